@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.22)
+project(carom VERSION 0.1.0 DESCRIPTION "A collision engine with hard and soft contacts" LANGUAGES CXX)
+
+option(CAROM_TESTS "Build the tests" OFF)
+option(CAROM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CAROM_STRICT "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-adds would make the last bits depend on the machine.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-unknown-pragmas
+                    -Wno-missing-field-initializers $<$<BOOL:${CAROM_STRICT}>:-Werror>)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # GCC 12 warns falsely about std::string
+if(CAROM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/EmbedScenes.cmake)
+
+# The core opens no file and prints nothing, so it also runs in a browser.
+file(GLOB core_sources CONFIGURE_DEPENDS src/math/*.cpp src/scene/*.cpp src/world/*.cpp src/hard/*.cpp src/soft/*.cpp
+     src/simulation/*.cpp)
+add_library(carom_core STATIC ${core_sources})
+target_compile_features(carom_core PUBLIC cxx_std_20)
+target_include_directories(carom_core PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(carom_core PRIVATE carom_dependencies)
+if(EMSCRIPTEN)
+  return()
+endif()
+
+file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.cpp)
+add_library(carom STATIC ${io_sources})
+add_library(carom::carom ALIAS carom)
+target_include_directories(carom PRIVATE src)
+target_link_libraries(carom PUBLIC carom_core PRIVATE carom_dependencies ZLIB::ZLIB nlohmann_json::nlohmann_json)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(carom_cli ${cli_sources})
+set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)
+target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(carom_cli PRIVATE carom fmt::fmt CLI11::CLI11)
+
+if(CAROM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/carom.hpp"
+
+namespace carom::cli {
+
+/// What the commands that run a scene have in common.
+struct SceneRequest {
+  std::string scene;
+  std::vector<std::string> settings;
+  std::optional<double> until;
+  int threads = 0;
+
+  [[nodiscard]] Scene load() const;
+  [[nodiscard]] Options options() const;
+  /// The time at which to stop.
+  [[nodiscard]] double end_of(const Scene& loaded) const;
+};
+
+struct RunRequest {
+  SceneRequest source;
+  std::string contacts;
+  Outputs outputs;
+  bool json = false;
+};
+
+struct CompareRequest {
+  SceneRequest source;
+  std::vector<double> stiffnesses;
+};
+
+struct ScenesRequest {
+  std::string name;
+  bool keys = false;
+};
+
+// Each returns the exit status, or throws an Error.
+int run(const RunRequest& request);
+int compare(const CompareRequest& request);
+int scenes(const ScenesRequest& request);
+
+namespace status {
+constexpr int done = 0;
+constexpr int bad_input = 2;
+constexpr int failed = 3;
+constexpr int interrupted = 130;
+}  // namespace status
+
+}  // namespace carom::cli

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "commands.hpp"
+#include "describe.hpp"
+#include "terminal.hpp"
+
+namespace carom::cli {
+namespace {
+
+class Interrupted : public std::exception {};
+
+/// Five stiffnesses, each ten times the last: from the scene's own, or from just below the one that Carom would choose.
+std::vector<double> ladder(const Comparison& comparison, bool scene_has_stiffness) {
+  const double usual = comparison.usual_stiffness();
+  const double first = scene_has_stiffness ? usual : std::pow(10, std::floor(std::log10(usual)) - 1);
+  return {first, first * 1e1, first * 1e2, first * 1e3, first * 1e4};
+}
+
+void print_row(const std::vector<std::string>& cells) {
+  fmt::print("{:>10}  {:>12}  {:>13}  {:>11}  {:>9}  {:>9}  {:>9}  {:>9}\n", cells[0], cells[1], cells[2], cells[3],
+             cells[4], cells[5], cells[6], cells[7]);
+  (void)std::fflush(stdout);
+}
+
+std::string brief(double number) { return fmt::format("{:.3g}", number); }
+
+void print_trial(const Comparison& comparison, double stiffness) {
+  try {
+    const SoftTrial trial = comparison.soft(stiffness);
+    const Summary& summary = trial.summary;
+    print_row({fmt::format("{:.4g}", stiffness), brief(trial.contact_time), with_commas(summary.steps),
+               with_commas(summary.collisions), brief(summary.max_overlap), brief(trial.position_difference),
+               brief(trial.velocity_difference), fmt::format("{:.1e}", summary.energy.error)});
+    for (const std::string& warning : summary.warnings) {
+      fmt::print(stderr, "carom: warning: at stiffness {:.4g}, {}\n", stiffness, warning);
+    }
+  } catch (const RunError& error) {
+    fmt::print("{:>10.4g}  {}\n", stiffness, error.what());
+  }
+}
+
+}  // namespace
+
+int compare(const CompareRequest& request) {
+  const Scene scene = request.source.load();
+  for (const double stiffness : request.stiffnesses) Scene().set("contact.stiffness", stiffness, "--stiffness");
+  const double end = request.source.end_of(scene);
+  catch_interrupts();
+  const auto run_to_end = [end](Simulation& simulation) {
+    ProgressBar progress;
+    while (!simulation.advance_toward(end)) {
+      if (is_interrupted()) throw Interrupted();
+      progress.show(simulation.time(), end);
+    }
+  };
+
+  try {
+    const Comparison comparison(scene, request.source.options(), run_to_end);
+    const Summary hard = comparison.hard();
+    for (const std::string& warning : hard.warnings)
+      fmt::print(stderr, "carom: warning: under hard contacts, {}\n", warning);
+    fmt::print("Soft contacts against hard, to time {:.6g}\n\n", end);
+    print_row({"", "shortest", "steps", "", "deepest", "position", "velocity", "energy"});
+    print_row({"stiffness", "contact", "needed", "collisions", "overlap", "off by", "off by", "error"});
+    const auto& given = request.stiffnesses;
+    for (const double stiffness : given.empty() ? ladder(comparison, scene.contact.stiffness.has_value()) : given) {
+      print_trial(comparison, stiffness);
+    }
+    print_row(
+        {"hard", "0", "0", with_commas(hard.collisions), "0", "0", "0", fmt::format("{:.1e}", hard.energy.error)});
+    fmt::print(
+        "\n\"Off by\" is the root mean square over the bodies at the end. It falls tenfold for each hundredfold in\n"
+        "stiffness, until chaos takes over: if it does not fall, shorten the run with --until.\n");
+  } catch (const Interrupted&) {
+    return status::interrupted;
+  }
+  return status::done;
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,118 @@
+#include "describe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "terminal.hpp"
+
+namespace carom::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::size_t most_bodies_shown = 8;
+
+std::string short_text(double number) { return fmt::format("{:.6g}", number + 0.0); }
+
+std::string short_text(const Value& value) {
+  if (value.number() != nullptr) return short_text(*value.number());
+  if (value.list() == nullptr) return to_string(value);
+  std::string text;
+  for (const Value& item : *value.list()) text += (text.empty() ? "" : ", ") + short_text(item);
+  return value.list()->size() == 1 ? text : '(' + text + ')';
+}
+
+std::string heading(const Scene& scene, const Summary& summary) {
+  std::string title = scene.title;
+  std::replace_if(title.begin(), title.end(), [](unsigned char byte) { return byte < 0x20; }, ' ');
+  return fmt::format("{}{}{} {}, {} contacts, to time {}\n", title, title.empty() ? "" : ": ",
+                     with_commas(summary.bodies), summary.bodies == 1 ? "body" : "bodies",
+                     summary.contacts == Contacts::hard ? "hard" : "soft", short_text(summary.time));
+}
+
+void add_energy(const Energy& energy, Rows& rows) {
+  rows.push_back(
+      {"energy", fmt::format("{} at the start, {} now", short_text(energy.initial), short_text(energy.total))});
+  rows.push_back({"  kinetic", short_text(energy.kinetic)});
+  const auto unless_zero = [&](const char* label, double amount) {
+    if (amount != 0) rows.push_back({label, short_text(amount)});
+  };
+  unless_zero("    of it in spin", energy.rotational);
+  unless_zero("  potential", energy.potential);
+  unless_zero("  in contacts", energy.contact);
+  unless_zero("dissipated", energy.dissipated);
+  unless_zero("work put in", energy.work);
+}
+
+Rows facts(const Summary& summary) {
+  const auto vector = [&](const Vec& components) { return short_text(Value(components, summary.dimensions)); };
+  Rows rows;
+  rows.push_back({"collisions", with_commas(summary.collisions)});
+  if (summary.wall_collisions > 0)
+    rows.back()[1] += fmt::format(", {} of them with walls", with_commas(summary.wall_collisions));
+  if (summary.touching > 0) rows.push_back({"touching now", with_commas(summary.touching)});
+  if (summary.stiffness) {
+    rows.push_back({"stiffness", short_text(*summary.stiffness)});
+    rows.push_back({"deepest overlap", short_text(summary.max_overlap)});
+  }
+  if (summary.step)
+    rows.push_back({"steps", fmt::format("{} of {}", with_commas(summary.steps), short_text(*summary.step))});
+  add_energy(summary.energy, rows);
+
+  const Momentum& momentum = summary.momentum;
+  rows.push_back({"momentum", vector(momentum.total)});
+  rows.push_back({"  at the start", vector(momentum.initial)});
+  if (momentum.external != Vec{}) rows.push_back({"  from outside", vector(momentum.external)});
+  if (summary.pressure) rows.push_back({"pressure", short_text(*summary.pressure)});
+  for (const WallLoad& wall : summary.walls) {
+    if (wall.force != Vec{}) rows.push_back({"mean force on " + wall.name, vector(wall.force)});
+  }
+  return rows;
+}
+
+Rows bodies(const Simulation& simulation) {
+  const int dimensions = simulation.scene().dimensions;
+  Rows rows{{"body", "position", "velocity"}};
+  for (std::size_t i = 0; i < simulation.body_count(); ++i) {
+    const BodyState body = simulation.body(i);
+    rows.push_back({simulation.body_name(i), short_text(Value(body.position, dimensions)),
+                    short_text(Value(body.velocity, dimensions))});
+  }
+  return rows;
+}
+
+std::string verdict(const Summary& summary) {
+  const auto closeness = [](double error) { return error == 0 ? "exactly" : fmt::format("to {:.1e}", error); };
+  if (summary.balanced) {
+    return fmt::format("The books balance: energy {}, momentum {}.\n", closeness(summary.energy.error),
+                       closeness(summary.momentum.error));
+  }
+  return fmt::format("The books do NOT balance: energy is out by {:.2g} and momentum by {:.2g} of what is in play.\n",
+                     summary.energy.error, summary.momentum.error);
+}
+
+}  // namespace
+
+std::string with_commas(std::uint64_t count) {
+  std::string digits = std::to_string(count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string describe(const Simulation& simulation, const std::vector<std::string>& watch) {
+  const Summary summary = simulation.summary();
+  Rows rows = facts(summary);
+  for (const std::string& path : watch) rows.push_back({path, short_text(simulation.get(path))});
+  rows.push_back({"computed in", duration_text(summary.seconds)});
+  if (summary.contacts == Contacts::soft) {
+    rows.back()[1] +=
+        fmt::format(" on {} thread{}, {}", summary.threads, summary.threads == 1 ? "" : "s", summary.simd);
+  }
+
+  std::string text = heading(simulation.scene(), summary) + '\n' + aligned(rows) + '\n';
+  if (summary.bodies > 0 && summary.bodies <= most_bodies_shown) text += aligned(bodies(simulation)) + '\n';
+  return text + verdict(summary);
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <functional>
+
+#include "commands.hpp"
+
+namespace carom::cli {
+namespace {
+
+void add_scene_options(CLI::App& command, SceneRequest& request) {
+  request.scene = built_in_scenes().front().name;
+  command
+      .add_option("scene", request.scene, "A scene file, or a built-in scene's name (default: " + request.scene + ")")
+      ->type_name("");
+  command.add_option("--set", request.settings, "Change a value of the scene, as in block2.mass=3; may be repeated")
+      ->type_name("PATH=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--until", request.until, "End at this time, in place of the scene's duration")->type_name("T");
+  command.add_option("--threads", request.threads, "Use at most this many threads (default: every core)")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+}
+
+void add_run(CLI::App& app, RunRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("run", "Run a scene and print its summary");
+  add_scene_options(command, request.source);
+  Outputs& outputs = request.outputs;
+  command.add_option("--contacts", request.contacts, "Use this contact model, whatever the scene says")
+      ->type_name("hard|soft");
+  command.add_flag("--json", request.json, "Print the whole summary as JSON");
+  command.add_option("--final", outputs.final, "Write each body's state at the end")->type_name("FILE.csv");
+  command.add_option("--events", outputs.events, "Write each collision")->type_name("FILE.csv");
+  command.add_option("--series", outputs.series, "Write the energies, the momentum and watched values over time")
+      ->type_name("FILE.csv");
+  command.add_option("--every", outputs.every, "The time between rows of the series (default: 1/100 of the run)")
+      ->type_name("DT");
+  command.add_option("--watch", outputs.watch, "Add a value to the summary and the series; may be repeated")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  command.footer(
+      "Examples:\n"
+      "  carom run pi --set big.mass=1e8\n"
+      "  carom run --contacts soft --events hits.csv\n"
+      "  carom run mine.toml --series out.csv --every 0.01 --watch block1.position");
+  command.callback([&] { status = run(request); });
+}
+
+void add_compare(CLI::App& app, CompareRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("compare", "Show soft contacts nearing hard ones as the stiffness rises");
+  add_scene_options(command, request.source);
+  command
+      .add_option("--stiffness", request.stiffnesses, "The stiffnesses to try (default: five, each ten times the last)")
+      ->delimiter(',')
+      ->type_name("A,B,C")
+      ->allow_extra_args(false);
+  command.callback([&] { status = compare(request); });
+}
+
+void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("scenes", "List the built-in scenes, or print one to start from");
+  CLI::Option* name = command.add_option("name", request.name, "The scene to print")->type_name("");
+  command.add_flag("--keys", request.keys, "Print every key that a scene file can have")->excludes(name);
+  command.callback([&] { status = scenes(request); });
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Carom: colliding blocks, discs and spheres, by exact impacts or by spring forces.", "carom");
+  app.set_version_flag("--version", "carom " CAROM_VERSION, "Print the version");
+  app.get_formatter()->column_width(26);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.require_subcommand(0, 1);
+
+  int status = status::done;
+  RunRequest run_request;
+  CompareRequest compare_request;
+  ScenesRequest scenes_request;
+  add_run(app, run_request, status);
+  add_compare(app, compare_request, status);
+  add_scenes(app, scenes_request, status);
+  app.footer(
+      "Start with `carom run`, and see `carom COMMAND --help`.\n"
+      "Exit status: 0 done, 2 bad input, 3 the run failed, 130 interrupted.");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request_for_help) {
+    return app.exit(request_for_help);
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    throw InputError(
+        fmt::format("{}. See `carom {}--help`.", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " "));
+  }
+  if (app.get_subcommands().empty()) fmt::print("{}", app.help());
+  if (std::fflush(stdout) != 0) throw RunError("could not write to standard output.");
+  return status;
+}
+
+int report(const char* message, int status) {
+  (void)std::fprintf(stderr, "carom: %s\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace carom::cli
+
+int main(int argc, char** argv) {
+  namespace cli = carom::cli;
+  (void)std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then a failed write like any other
+  try {
+    return cli::dispatch(argc, argv);
+  } catch (const carom::InputError& error) {
+    return cli::report(error.what(), cli::status::bad_input);
+  } catch (const std::bad_alloc&) {
+    return cli::report("out of memory. Use fewer bodies.", cli::status::failed);
+  } catch (const std::exception& error) {
+    return cli::report(error.what(), cli::status::failed);
+  }
+}

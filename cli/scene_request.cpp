@@ -1,0 +1,22 @@
+#include <fmt/core.h>
+
+#include "commands.hpp"
+
+namespace carom::cli {
+
+Scene SceneRequest::load() const {
+  if (until && !(*until >= 0 && std::isfinite(*until))) {
+    throw InputError(fmt::format("--until {} will not do: it must be a time, 0 or more.", *until));
+  }
+  return load_scene(scene, settings);
+}
+
+Options SceneRequest::options() const { return {threads, false, available_memory()}; }
+
+double SceneRequest::end_of(const Scene& loaded) const {
+  if (until) return *until;
+  if (loaded.run.duration) return *loaded.run.duration;
+  throw InputError(fmt::format("{}: duration is missing. Add [run] with duration = ..., or give --until.", scene));
+}
+
+}  // namespace carom::cli

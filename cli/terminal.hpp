@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace carom::cli {
+
+/// From now on Ctrl-C and SIGTERM only ask the run to stop. A second Ctrl-C ends the program at once.
+void catch_interrupts();
+bool is_interrupted();
+
+/// Shows how far a run is, and how long it has to go, if standard error is a terminal and the run is not over at once.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar(ProgressBar&&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ProgressBar& operator=(ProgressBar&&) = delete;
+  ~ProgressBar() { clear(); }
+
+  void show(double time, double end);
+  void clear();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  bool on_terminal_;
+  bool visible_ = false;
+  Clock::time_point started_;
+  Clock::time_point next_drawing_;
+};
+
+/// "0.42 ms", "12 s", "3.5 min"
+std::string duration_text(double seconds);
+
+/// Lines up cells in columns two spaces apart, each line indented by two.
+std::string aligned(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace carom::cli

@@ -1,0 +1,27 @@
+# carom_dependencies: what the core is compiled against.
+add_library(carom_dependencies INTERFACE)
+
+if(EMSCRIPTEN)
+  # The system's libraries are used as headers alone. /usr/include itself would hide emscripten's C library, so each
+  # is linked into a folder of its own.
+  set(linked ${PROJECT_BINARY_DIR}/system-headers)
+  file(MAKE_DIRECTORY ${linked})
+  foreach(library fmt toml++ fast_float hwy)
+    find_path(${library}_parent ${library} PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+    file(CREATE_LINK ${${library}_parent}/${library} ${linked}/${library} SYMBOLIC)
+  endforeach()
+  target_include_directories(carom_dependencies SYSTEM INTERFACE ${linked})
+  target_compile_definitions(carom_dependencies INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_EMU128)
+  target_compile_options(carom_dependencies INTERFACE -msimd128 -fexceptions)
+  target_link_options(carom_dependencies INTERFACE -fexceptions)
+  return()
+endif()
+
+foreach(package fmt tomlplusplus FastFloat hwy OpenMP ZLIB nlohmann_json CLI11)
+  find_package(${package} REQUIRED)
+endforeach()
+target_link_libraries(carom_dependencies INTERFACE fmt::fmt tomlplusplus::tomlplusplus FastFloat::fast_float hwy::hwy
+                                                   OpenMP::OpenMP_CXX)
+# The kernels need a lane count that is known when they are compiled.
+target_compile_definitions(carom_dependencies
+                           INTERFACE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

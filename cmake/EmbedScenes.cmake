@@ -1,0 +1,11 @@
+# Writes the files under scenes/ as C++ string literals, in the order that `carom scenes` lists them.
+set(built_in_scenes colliding-blocks spring-force single-spring molecule general-gravity newtons-cradle pi gas)
+
+set(entries "")
+foreach(name ${built_in_scenes})
+  set(path ${PROJECT_SOURCE_DIR}/scenes/${name}.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  string(APPEND entries "{\"${name}\", R\"scene(${text})scene\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/built_in_scenes.inc CONTENT "@entries@" @ONLY)

@@ -1,0 +1,9 @@
+#pragma once
+
+// All of Carom's public interface.
+
+#include "carom/compare.hpp"
+#include "carom/error.hpp"
+#include "carom/files.hpp"
+#include "carom/scene.hpp"
+#include "carom/simulation.hpp"

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "carom/value.hpp"
+#include "carom/vec.hpp"
+
+// A scene is plain data: one struct for each table of a scene file, one member for each key. docs/scenes.md gives
+// the meaning of each. An empty optional is a key left out, for which Carom chooses a value.
+
+namespace carom {
+
+enum class Contacts : std::uint8_t { hard, soft };
+enum class Locate : std::uint8_t { predict, bisect };
+enum class Boundary : std::uint8_t { wall, periodic, open };
+enum class Law : std::uint8_t { linear };
+enum class Shape : std::uint8_t { block, disc, sphere };
+enum class Pattern : std::uint8_t { random, lattice };
+
+/// `[run]`: how long, and by which method.
+struct RunSettings {
+  std::optional<double> duration;
+  Contacts contacts = Contacts::hard;
+  Locate locate = Locate::predict;
+  std::optional<double> step;
+  double warmup = 0;
+  std::int64_t seed = 1;
+};
+
+/// `[world]`: the box and the forces that act everywhere.
+struct WorldSettings {
+  std::optional<Vec> min;
+  std::optional<Vec> max;
+  std::array<Boundary, 3> boundary{};
+  Vec gravity;
+  double drag = 0;
+  double attraction = 0;
+};
+
+/// `[contact]`: what happens where two things touch.
+struct ContactSettings {
+  double restitution = 1;
+  Law law = Law::linear;
+  std::optional<double> stiffness;
+  double slack = 0;
+};
+
+/// `[material.NAME]`
+struct Material {
+  std::string name;
+  double density = 1;
+  std::string color;
+};
+
+/// `[[body]]`: one block, disc or sphere.
+struct Body {
+  std::string name;
+  Vec position;
+  Vec velocity;
+  Vec spin;
+  double diameter = 0;
+  std::optional<double> mass;
+  std::optional<Shape> shape;
+  std::string material = "default";
+  std::string color;
+  bool fixed = false;
+};
+
+/// `[[spring]]`: each end is a fixed point or a body's name.
+struct Spring {
+  using End = std::variant<Vec, std::string>;
+  std::string name;
+  End from;
+  End to;
+  double stiffness = 0;
+  double length = 0;
+  double damping = 0;
+};
+
+/// `[[wall]]`: a plane. Bodies stay on the side that `normal` points to.
+struct Wall {
+  std::string name;
+  Vec point;
+  Vec normal;
+  std::string material = "wall";
+};
+
+/// `[[fill]]`: many bodies, none overlapping.
+struct Fill {
+  std::int64_t count = 0;
+  std::array<double, 2> diameter{};  ///< the smallest and the largest
+  std::optional<Vec> min;
+  std::optional<Vec> max;
+  Pattern pattern = Pattern::random;
+  double temperature = 0;
+  Vec velocity;
+  std::optional<double> mass;
+  std::optional<Shape> shape;
+  std::string material = "default";
+  std::string color;
+};
+
+/// The bodies of another program's file, in order of id. A column that the file lacks is empty.
+struct Packing {
+  std::vector<Vec> position;
+  std::vector<Vec> velocity;
+  std::vector<Vec> spin;
+  std::vector<double> diameter;
+  std::vector<double> density;  ///< of a sphere, unless the import names another shape
+  std::vector<double> mass;
+  std::vector<int> type;
+  std::optional<Vec> min;
+  std::optional<Vec> max;
+};
+
+/// `[[import]]`: bodies from a file.
+struct Import {
+  std::string file;
+  double scale = 1;
+  std::optional<double> diameter;
+  std::optional<Shape> shape;
+  std::string material = "default";
+  std::shared_ptr<const Packing> packing;  ///< filled in by `load_imports`
+};
+
+/// Where a key was given, for error messages: a file and line, or an option such as `--set`.
+struct Origin {
+  std::string source;
+  int line = 0;
+};
+
+struct Scene {
+  std::int64_t format = 1;
+  int dimensions = 0;
+  std::string title;
+  std::string about;
+  RunSettings run;
+  WorldSettings world;
+  ContactSettings contact;
+  std::vector<Material> materials;
+  std::vector<Body> bodies;
+  std::vector<Spring> springs;
+  std::vector<Wall> walls;
+  std::vector<Fill> fills;
+  std::vector<Import> imports;
+
+  std::string file;                       ///< where it was read from, if from a file
+  std::map<std::string, Origin> origins;  ///< empty for a scene built in code
+
+  /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
+  [[nodiscard]] Value get(std::string_view path) const;
+
+  /// Changes the value at a path, or throws InputError and changes nothing. Errors name `source` as the place.
+  void set(std::string_view path, const Value& value, const std::string& source = {});
+};
+
+/// Reads a scene from TOML text. Errors name `source` as the file.
+Scene parse_scene(std::string_view text, const std::string& source = "scene");
+
+/// A scene that is built into the program.
+struct BuiltInScene {
+  std::string_view name;
+  std::string_view text;
+};
+
+/// All built-in scenes, the default one first.
+const std::vector<BuiltInScene>& built_in_scenes();
+
+/// The text of one built-in scene. Throws InputError if there is none of that name.
+std::string_view built_in_text(std::string_view name);
+
+/// Every key of a scene file with its default, range and meaning, as Markdown tables.
+std::string scene_reference();
+
+}  // namespace carom

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/error.hpp"
+#include "carom/event.hpp"
+#include "carom/scene.hpp"
+#include "carom/summary.hpp"
+#include "carom/value.hpp"
+
+namespace carom {
+
+/// How a scene is run. None of this changes the motion.
+struct Options {
+  int threads = 0;             ///< the most to use; 0 for every core
+  bool record_events = false;  ///< keep collisions for `take_events`
+  double memory = 0;           ///< refuse a scene that needs more bytes than this; 0 for no limit
+};
+
+/// One body at one moment.
+struct BodyState {
+  Vec position;
+  Vec velocity;
+  Vec spin;
+  double diameter = 0;
+  double mass = 0;
+};
+
+/// A scene in motion. Looking at it, and advancing in pieces, never change the result. A copy is a snapshot.
+/// One object serves one thread at a time, even for reading.
+class Simulation {
+ public:
+  /// Checks the scene and places its bodies. Throws InputError.
+  explicit Simulation(Scene scene, const Options& options = {});
+  Simulation(const Simulation& other);
+  Simulation(Simulation&& other) noexcept;
+  Simulation& operator=(const Simulation& other);
+  Simulation& operator=(Simulation&& other) noexcept;
+  ~Simulation();
+
+  /// Moves on by `duration`, or to the moment `time`. Throws RunError if the run fails.
+  void advance(double duration);
+  void advance_to(double time);
+
+  /// Moves toward `time` for some milliseconds at most, so that the caller stays responsive. True once it is there.
+  bool advance_toward(double time);
+
+  [[nodiscard]] double time() const;
+  [[nodiscard]] Summary summary() const;
+  /// The warnings so far, without the cost of a summary.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+  /// The present value at a path: a key of the summary, a body's state, or a setting of the scene.
+  [[nodiscard]] Value get(std::string_view path) const;
+
+  /// The scene that was given, less the bodies of its imports.
+  [[nodiscard]] const Scene& scene() const;
+
+  /// Bodies are numbered from 0 in the order made: `[[body]]`, `[[import]]`, `[[fill]]`.
+  [[nodiscard]] std::size_t body_count() const;
+  [[nodiscard]] BodyState body(std::size_t index) const;
+  [[nodiscard]] std::string body_name(std::size_t index) const;
+  [[nodiscard]] std::string wall_name(std::size_t index) const;
+
+  /// The collisions that have ended since the last call.
+  std::vector<Event> take_events();
+  /// The soft contacts that `take_events` cannot give yet, as they stand now.
+  [[nodiscard]] std::vector<Event> open_events() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace carom

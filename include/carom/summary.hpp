@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/scene.hpp"
+#include "carom/value.hpp"
+#include "carom/vec.hpp"
+
+namespace carom {
+
+/// The energy ledger. It balances when total + dissipated - work = initial.
+struct Energy {
+  double kinetic = 0;  ///< includes `rotational`
+  double rotational = 0;
+  double potential = 0;  ///< springs, gravity and attraction
+  double contact = 0;    ///< stored in overlaps
+  double total = 0;
+  double initial = 0;
+  double dissipated = 0;  ///< summed from forces and impulses, never found by subtraction
+  double work = 0;
+  double error = 0;  ///< the imbalance, relative to the largest energy in play
+};
+
+/// The momentum ledger. It balances when total - external = initial.
+struct Momentum {
+  Vec initial;
+  Vec total;
+  Vec external;  ///< the summed impulse of walls, anchors, fixed bodies, gravity and drag
+  double error = 0;
+};
+
+/// What the bodies gave one wall.
+struct WallLoad {
+  std::string name;
+  Vec impulse;
+  Vec force;  ///< the mean since `warmup`
+  double torque = 0;
+};
+
+/// Everything known about a run at one moment. docs/commands.md describes each member.
+struct Summary {
+  int dimensions = 0;
+  double time = 0;
+  std::uint64_t bodies = 0;
+  std::uint64_t removed = 0;
+  double removed_mass = 0;
+  Contacts contacts = Contacts::hard;
+  std::optional<double> step;
+  std::optional<double> stiffness;
+  std::uint64_t steps = 0;
+  std::uint64_t collisions = 0;
+  std::uint64_t wall_collisions = 0;
+  std::uint64_t guarded = 0;
+  std::uint64_t touching = 0;
+  double max_overlap = 0;
+  std::optional<double> pressure;
+  Energy energy;
+  Momentum momentum;
+  bool balanced = true;  ///< both errors are within what the method should achieve
+  std::vector<WallLoad> walls;
+  double seconds = 0;
+  int threads = 1;
+  int ranks = 1;
+  std::string simd;
+  std::vector<std::string> warnings;
+};
+
+/// One fact of a summary: `{"energy", "kinetic"}` and its value.
+struct SummaryEntry {
+  std::vector<std::string> keys;
+  Value value;
+};
+
+/// The facts of a summary, under the names that JSON and paths use.
+std::vector<SummaryEntry> entries_of(const Summary& summary);
+
+}  // namespace carom

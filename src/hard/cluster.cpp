@@ -1,0 +1,191 @@
+#include "hard/cluster.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "carom/error.hpp"
+
+namespace carom::hard {
+namespace {
+
+/// Bodies that are pressed together part fast enough to rise this share of a diameter.
+constexpr double guard_height = 1e-6;
+
+/// With nothing pressing them, bodies that close less than this share of a diameter between impacts are collapsing.
+constexpr double collapsed_gap = 1e-10;
+
+}  // namespace
+
+Cluster::Cluster(const World& world)
+    : member_(world.dimensions > 1 ? world.size() : 0, none),
+      last_impact_(world.restitution < 1 ? member_.size() : 0, -1e300) {}
+
+void Cluster::gather(const Paths& paths, const Shells& shells, Index body, Neighbour hit, const Precise& now) {
+  bodies_.assign(1, body);
+  member_[body] = 0;
+  contacts_.clear();
+  for (Index member = 0; member < bodies_.size(); ++member) {
+    const Index at = bodies_[member];
+    const Vec position = paths.sight(at, now).position;
+    for (const Neighbour other : shells.neighbours_of(at)) {
+      const bool was_hit = member == 0 && other == hit;
+      if (member_of(other) < member || !(was_hit || may_touch(paths, at, position, other, now))) continue;
+      const Contact contact = measure(paths, at, position, other, now);
+      if (!contact.touching && !was_hit) continue;
+      contacts_.push_back(contact);
+      if (other.moves(paths.world()) && member_of(other) == none) {
+        member_[other.index()] = static_cast<Index>(bodies_.size());
+        bodies_.push_back(other.index());
+      }
+    }
+  }
+}
+
+Vec Cluster::relative_velocity(const Contact& contact) const {
+  const Index other = member_of(contact.other);
+  const Vec& velocity = velocity_[member_[contact.body]];
+  return other == none ? velocity : velocity - velocity_[other];
+}
+
+/// Poses a problem: `wanted` gives the rise in parting speed that a contact needs, or nothing to leave it out.
+template <class Wanted>
+void Cluster::ask(const Wanted& wanted) {
+  rows_.clear();
+  asked_.clear();
+  for (const Contact& contact : contacts_) {
+    const std::optional<double> rise = wanted(contact);
+    if (!rise) continue;
+    rows_.push_back({member_[contact.body], member_of(contact.other), contact.normal, *rise});
+    asked_.push_back({&contact, parting_speed(contact)});
+  }
+}
+
+/// Solves the problem, and gives the bodies its impulses: v' = v + J n / m, equal and opposite.
+void Cluster::push(const Paths& paths, const Precise& now) {
+  if (!solver_.solve(rows_, inverse_mass_)) {
+    throw RunError(
+        fmt::format("at time {} {} is wedged with no room to bounce, which hard contacts cannot resolve. "
+                    "Leave it some room, or set run.contacts = \"soft\".",
+                    now.value(), paths.world().names.of(bodies_[0])));
+  }
+  for (const ImpulseSolver::Row& row : rows_) {
+    velocity_[row.body] += row.impulse * inverse_mass_[row.body] * row.normal;
+    if (row.other != none) velocity_[row.other] -= row.impulse * inverse_mass_[row.other] * row.normal;
+  }
+}
+
+/// The same for a problem that holds every contact and is no collision. Returns the work done, sum J (u + u') / 2.
+double Cluster::push_all(const Paths& paths, Books& books, const Precise& now) {
+  push(paths, now);
+  double work = 0;
+  for (std::size_t i = 0; i < contacts_.size(); ++i) {
+    work += rows_[i].impulse * (asked_[i].parting_speed + parting_speed(contacts_[i])) / 2;
+    books.transmit(paths.world(), contacts_[i], rows_[i].impulse);
+  }
+  return work;
+}
+
+/// Inelastic bodies can collide endlessly in a finite time. The guard makes such repeats elastic.
+bool Cluster::repeats_too_quickly(const Paths& paths, const Contact& contact, const Precise& now) const {
+  double interval = now - last_impact_[contact.body];
+  if (member_of(contact.other) != none) interval = std::max(interval, now - last_impact_[contact.other.index()]);
+  const double closed = -parting_speed(contact) * interval;
+  const double size = size_at(paths, contact);
+  if (closed <= 0 || closed >= guard_height * size) return false;
+  const double acceleration = norm(paths.load_on(contact.body, now).force) * inverse_mass_[member_[contact.body]];
+  return closed < collapsed_gap * size ||
+         (acceleration > 0 && acceleration * squared(interval) < 2 * guard_height * size);
+}
+
+/// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
+void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
+  const World& world = paths.world();
+  double restitution = world.restitution;
+  if (restitution < 1 && std::any_of(
+                             contacts_.begin(), contacts_.end(),
+                             [&](const Contact& contact) { return repeats_too_quickly(paths, contact, now); })) {
+    restitution = 1;
+    ++books.guarded;
+  }
+
+  double fastest = 0;
+  for (const Vec& velocity : velocity_) fastest = std::max(fastest, largest_component(velocity));
+  const auto size = static_cast<double>(contacts_.size());
+  const double elastic_limit = 1e6 / size + 4 * size;
+  const double rounds = most_rounds(restitution, elastic_limit);
+  for (std::int64_t round = 0;; ++round) {
+    ask([&](const Contact& contact) -> std::optional<double> {
+      const double speed = -parting_speed(contact);
+      if (speed <= still * fastest) return std::nullopt;
+      return (1 + restitution) * speed;
+    });
+    if (rows_.empty()) return;
+    if (static_cast<double>(round) >= rounds) break;
+
+    push(paths, now);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      if (rows_[i].impulse == 0) continue;
+      books.collide(world, *asked_[i].contact, rows_[i].impulse, now);
+      if (restitution < 1)
+        books.ledger.dissipated += (1 - restitution) * rows_[i].impulse * -asked_[i].parting_speed / 2;
+    }
+  }
+
+  // The limit of the endless impacts that would follow is that nothing closes any more.
+  if (rounds == elastic_limit && world.restitution == 1) ++books.jams;
+  ask([&](const Contact& contact) { return std::optional(-parting_speed(contact)); });
+  books.ledger.dissipated += -push_all(paths, books, now);
+}
+
+/// sqrt(2 a h) for a contact that its forces close with acceleration a; 0 for one that they do not.
+double Cluster::least_parting_speed(const Paths& paths, const Contact& contact, const Precise& now) const {
+  double pressing = 0;
+  const auto add = [&](Index body, double sign) {
+    const Load load = paths.load_on(body, now);
+    pressing += (sign * dot(contact.normal, load.force) - load.blur) * inverse_mass_[member_[body]];
+  };
+  add(contact.body, -1);
+  if (member_of(contact.other) != none) add(contact.other.index(), 1);
+  if (!contact.other.is_wall()) {
+    const double reach = paths.radius(contact.body) + paths.radius(contact.other.index());
+    pressing -= squared(cross(contact.normal, relative_velocity(contact))) / reach;
+  }
+  return pressing > 0 ? std::sqrt(2 * pressing * guard_height * size_at(paths, contact)) : 0;
+}
+
+void Cluster::lift(const Paths& paths, Books& books, const Precise& now) {
+  bool needed = false;
+  ask([&](const Contact& contact) {
+    const double least = least_parting_speed(paths, contact, now);
+    const double rise = least - parting_speed(contact);
+    needed = needed || (least > 0 && rise > 1e-6 * least);
+    return std::optional(rise);
+  });
+  if (!needed) return;
+  books.ledger.work += push_all(paths, books, now);
+  ++books.guarded;
+}
+
+void Cluster::settle(Paths& paths, const Shells& shells, Books& books, Index body, Neighbour hit, const Precise& now) {
+  gather(paths, shells, body, hit, now);
+  for (const Contact& contact : contacts_) books.ledger.max_overlap = std::max(books.ledger.max_overlap, -contact.gap);
+  velocity_.clear();
+  inverse_mass_.clear();
+  for (const Index member : bodies_) {
+    paths.halt(member, now, books.ledger);
+    velocity_.push_back(paths.flight(member).velocity);
+    inverse_mass_.push_back(1 / paths.world().mass[member]);
+  }
+
+  collide(paths, books, now);
+  if (paths.has_smooth_forces()) lift(paths, books, now);
+
+  for (const Index member : bodies_) {
+    paths.flight(member).velocity = velocity_[member_[member]];
+    if (!last_impact_.empty()) last_impact_[member] = now;
+    member_[member] = none;
+  }
+}
+
+}  // namespace carom::hard

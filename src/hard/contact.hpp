@@ -1,0 +1,59 @@
+#pragma once
+
+#include "hard/neighbour.hpp"
+#include "hard/paths.hpp"
+
+namespace carom::hard {
+
+/// A body and something that it may touch.
+struct Contact {
+  Index body = none;
+  Neighbour other;
+  Vec normal;  ///< toward `body`
+  double gap = 0;
+  bool touching = false;  ///< the gap is within rounding
+};
+
+/// How a body, now at `position`, stands to a neighbour.
+inline Contact measure(const Paths& paths, Index body, const Vec& position, Neighbour other, const Precise& time) {
+  Contact contact{body, other, {}};
+  double blur = paths.blur(body, position);
+  if (other.is_wall()) {
+    const Plane& wall = paths.world().walls[other.index()];
+    contact.normal = wall.normal;
+    contact.gap = wall.distance(position) - paths.radius(body);
+  } else {
+    const Vec partner = paths.sight(other.index(), time).position;
+    const Vec apart = position - partner - other.shift(paths.world().box);
+    const double distance = norm(apart);
+    contact.normal = apart / distance;
+    contact.gap = distance - (paths.radius(body) + paths.radius(other.index()));
+    blur += paths.blur(other.index(), partner);
+  }
+  contact.touching = contact.gap <= blur;
+  return contact;
+}
+
+/// A quick test that passes whatever `measure` would find touching.
+inline bool may_touch(const Paths& paths, Index body, const Vec& position, Neighbour other, const Precise& time) {
+  if (other.is_wall()) return true;
+  const Vec apart = position - paths.sight(other.index(), time).position - other.shift(paths.world().box);
+  return squared(apart) < 1.001 * squared(paths.radius(body) + paths.radius(other.index()));
+}
+
+/// The smaller diameter of the two sides.
+inline double size_at(const Paths& paths, const Contact& contact) {
+  const double radius = paths.radius(contact.body);
+  return 2 * (contact.other.is_wall() ? radius : std::min(radius, paths.radius(contact.other.index())));
+}
+
+/// Closing speeds below this share of the fastest body's speed are rounding.
+constexpr double still = 16 * epsilon;
+
+/// How many rounds of impacts one instant may hold before it is taken to be a collapse, which ends with no bounce.
+/// Each round costs a share 1 - e of the closing speeds, so by then they are spent.
+inline double most_rounds(double restitution, double elastic_limit) {
+  return restitution < 1 ? std::min(64 / (1 - restitution), elastic_limit) : elastic_limit;
+}
+
+}  // namespace carom::hard

@@ -1,0 +1,280 @@
+#include "hard/expansion.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "world/forces.hpp"
+
+namespace carom::hard {
+namespace {
+
+constexpr int force_terms = taylor_order - 1;
+
+// Answers of best_doubling that are not counts.
+constexpr int series_are_exact = 1 << 20;
+constexpr int series_overflowed = -series_are_exact;
+
+/// The most doublings of the unit after which `term`, of order `order`, is still 2^-bits of `lead`, of order
+/// `lead_order`.
+int doublings_allowed(double lead, int lead_order, double term, int order, int bits) {
+  if (term == 0) return 64;
+  if (lead == 0) return -64;
+  const int room = std::ilogb(lead) - std::ilogb(term) - bits;
+  return static_cast<int>(std::floor(static_cast<double>(room) / (order - lead_order)));
+}
+
+void stretch(Island& island, double factor) {
+  island.unit *= factor;
+  for (Series& x : island.position) x.stretch(factor);
+  for (Series& force : island.outside_force) force.stretch(factor);
+  for (Series& term : island.virial) term.stretch(factor);
+  for (Island::Damper& damper : island.dampers) damper.rate.stretch(factor);
+  for (Island::Support& support : island.supports) support.force.stretch(factor);
+}
+
+}  // namespace
+
+Expansion::Expansion(const World& world) : dimensions_(world.dimensions) {
+  const double rate = fastest_smooth_rate(world);
+  first_unit_ = rate > 0 ? power_of_two_below(1 / rate) : 1;
+}
+
+void Expansion::find_groups(Paths& paths, const Island& island) {
+  const World& world = paths.world();
+  const Track& track = paths.track();
+  groups_.clear();
+  for (Index first = 0; first < island.bodies.size(); first = groups_.back().end) {
+    Index body = island.bodies[first];
+    Index end = first + 1;
+    double mass = world.mass[body];
+    bool anchored = !track.empty() && track[body].held[left];
+    while (!track.empty() && track[body].held[right]) {
+      const Neighbour next = track[body].neighbour[right];
+      if (!next.moves(world)) {
+        anchored = true;
+        break;
+      }
+      // Rounding would slowly walk the members apart, so each is set against the last.
+      paths.flight(next.index()).position.x =
+          paths.flight(body).position.x + (paths.radius(body) + paths.radius(next.index())) - next.shift(world.box).x;
+      body = island.bodies[end++];
+      mass += world.mass[body];
+    }
+    groups_.push_back({first, end, anchored ? 0 : 1 / mass});
+  }
+}
+
+void Expansion::find_bonds(const Paths& paths, const Island& island) {
+  const World& world = paths.world();
+  const auto slot = [&](Index body) { return body == none || paths.is_fixed(body) ? none : paths.slot_of(body); };
+  bonds_.clear();
+  for (const Index body : island.bodies) {
+    for (const Index i : paths.springs_of(body)) {
+      const Tether& spring = world.springs[i];
+      if (std::min(slot(spring.from), slot(spring.to)) != slot(body)) continue;  // it is met from both ends
+      bonds_.push_back({&spring, 0, slot(spring.from), slot(spring.to), paths.spring_span(i, island.start)});
+    }
+    for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
+      if (slot(other) <= slot(body)) continue;
+      const Vec span = paths.sight(other, island.start).position - paths.sight(body, island.start).position;
+      bonds_.push_back(
+          {nullptr, world.attraction * (world.mass[body] * world.mass[other]), slot(body), slot(other), span});
+    }
+  }
+  if (series_.size() < bonds_.size()) series_.resize(bonds_.size());
+}
+
+/// Term k of a bond's span and of the lengths that follow from it.
+void Expansion::extend_geometry(const Island& island, const Bond& bond, BondSeries& series, int k) const {
+  for (int axis = 0; axis < dimensions_; ++axis) {
+    const auto term = [&](Index slot) { return slot == none ? 0 : island.position[slot * dimensions_ + axis][k]; };
+    series.span[axis][k] = k == 0 ? bond.first_span[axis] : term(bond.to) - term(bond.from);
+  }
+  if (bond.spring != nullptr && dimensions_ == 1) {
+    series.extent[k] = bond.spring->direction * series.span[0][k];
+    return;
+  }
+
+  double& distance_squared = series.distance_squared[k] = k == 0 && bond.spring != nullptr ? bond.spring->corner : 0;
+  for (int axis = 0; axis < dimensions_; ++axis)
+    distance_squared += product_term(series.span[axis], series.span[axis], k);
+  if (k == 0) {
+    series.extent[0] = std::sqrt(distance_squared);
+    series.inverse[0] = 1 / (bond.spring != nullptr ? series.extent[0] : series.extent[0] * distance_squared);
+  } else if (bond.spring != nullptr) {
+    series.extent[k] = power_term(series.distance_squared, series.extent, 0.5, k);
+    series.inverse[k] = power_term(series.distance_squared, series.inverse, -0.5, k);
+  } else {
+    series.inverse[k] = power_term(series.distance_squared, series.inverse, -1.5, k);
+  }
+}
+
+/// Adds term k of a bond's force to its two ends.
+void Expansion::add_bond_force(Island& island, const Bond& bond, BondSeries& series, int k) {
+  const Tether* spring = bond.spring;
+  if (spring != nullptr) {
+    const double stretch = series.extent[k] - (k == 0 ? spring->length : 0);
+    const double rate = (k + 1) * series.extent[k + 1] / island.unit;
+    series.tension[k] = spring->stiffness * stretch + spring->damping * rate;
+    if (dimensions_ > 1) series.tension_per_length[k] = product_term(series.tension, series.inverse, k);
+  } else {
+    series.tension_per_length[k] = bond.strength * series.inverse[k];
+  }
+
+  for (int axis = 0; axis < dimensions_; ++axis) {
+    const double pull = spring != nullptr && dimensions_ == 1
+                            ? spring->direction * series.tension[k]
+                            : product_term(series.tension_per_length, series.span[axis], k);
+    if (bond.from != none) force_[bond.from * dimensions_ + axis][k] += pull;
+    if (bond.to != none) force_[bond.to * dimensions_ + axis][k] -= pull;
+    if (bond.from == none) island.outside_force[axis][k] -= pull;
+    if (bond.to == none) island.outside_force[axis][k] += pull;
+  }
+}
+
+void Expansion::run_recurrences(const Paths& paths, Island& island) {
+  const World& world = paths.world();
+  const bool anchored =
+      std::any_of(bonds_.begin(), bonds_.end(), [](const Bond& bond) { return bond.from == none || bond.to == none; });
+  island.outside_force.assign(anchored ? dimensions_ : 0, {});
+  island.position.resize(island.bodies.size() * dimensions_);
+  force_.assign(island.position.size(), {});
+  for (std::size_t slot = 0; slot < island.bodies.size(); ++slot) {
+    const Sighting seen = paths.sight(island.bodies[slot], island.start);
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      island.position[slot * dimensions_ + axis][0] = seen.position[axis];
+      island.position[slot * dimensions_ + axis][1] = seen.velocity[axis] * island.unit;
+      force_[slot * dimensions_ + axis][0] = world.mass[island.bodies[slot]] * world.gravity[axis];
+    }
+  }
+  for (std::size_t i = 0; i < bonds_.size(); ++i) extend_geometry(island, bonds_[i], series_[i], 0);
+
+  const double drag_per_unit = world.drag / island.unit;
+  for (int k = 0; k < force_terms; ++k) {
+    for (std::size_t i = 0; i < bonds_.size(); ++i) {
+      extend_geometry(island, bonds_[i], series_[i], k + 1);
+      add_bond_force(island, bonds_[i], series_[i], k);
+    }
+    const double twice_integrated = island.unit * island.unit / ((k + 1) * (k + 2));
+    for (const Group& group : groups_) {
+      for (int axis = 0; axis < dimensions_; ++axis) {
+        const double drag = drag_per_unit * (k + 1) * island.position[group.first * dimensions_ + axis][k + 1];
+        double force = 0;
+        for (Index slot = group.first; slot < group.end; ++slot) force += force_[slot * dimensions_ + axis][k] -= drag;
+        for (Index slot = group.first; slot < group.end; ++slot) {
+          island.position[slot * dimensions_ + axis][k + 2] = force * (group.inverse_mass * twice_integrated);
+        }
+      }
+    }
+  }
+  for (Series& x : island.position) x.trim();
+  for (Series& force : island.outside_force) force.trim();
+}
+
+/// How many times the unit should be doubled, or if negative halved, for the series to be good to rounding at s = 1.
+int Expansion::best_doubling(const Island& island) const {
+  std::array<double, taylor_order + 1> largest{};
+  int size = 0;
+  for (const Series& x : island.position) {
+    if (!std::isfinite(x[taylor_order] + x[taylor_order - 1])) return series_overflowed;
+    size = std::max(size, x.size);
+    for (const int k : {1, 2, taylor_order - 1, taylor_order}) largest[k] = std::max(largest[k], std::abs(x[k]));
+  }
+
+  int doublings = size <= 3 ? series_are_exact : 64;
+  for (const int k : {taylor_order - 1, taylor_order}) {
+    if (largest[k] == 0) continue;
+    doublings = std::min(doublings, std::max(doublings_allowed(largest[1], 1, largest[k], k, 54),
+                                             doublings_allowed(largest[2], 2, largest[k], k, 54)));
+  }
+  // Ends that pass through each other in a straight line show in 1 / distance alone.
+  for (std::size_t i = 0; i < bonds_.size(); ++i) {
+    if (bonds_[i].spring != nullptr && dimensions_ == 1) continue;
+    const Series& inverse = series_[i].inverse;
+    for (const int k : {force_terms - 1, force_terms}) {
+      if (!std::isfinite(inverse[k])) return series_overflowed;
+      if (inverse[k] != 0)
+        doublings = std::min(doublings, doublings_allowed(inverse[0], 0, std::abs(inverse[k]), k, 30));
+    }
+  }
+  return doublings;
+}
+
+void Expansion::record_bonds(const World& world, Island& island) const {
+  island.dampers.clear();
+  island.virial.assign(world.box.periodic_volume() > 0 ? 1 : 0, {});
+  for (std::size_t i = 0; i < bonds_.size(); ++i) {
+    const Tether* spring = bonds_[i].spring;
+    if (spring == nullptr) continue;
+    if (spring->damping > 0) {
+      Series rate;
+      for (int k = 0; k < force_terms; ++k) rate[k] = (k + 1) * series_[i].extent[k + 1] / island.unit;
+      rate.trim();
+      island.dampers.push_back({spring->damping, rate});
+    }
+    for (Series& virial : island.virial) {
+      for (int k = 0; k < force_terms; ++k) virial[k] -= product_term(series_[i].tension, series_[i].extent, k);
+      virial.trim();
+    }
+  }
+}
+
+/// Each contact of a group carries what the bodies between it and the free end need in order to keep up.
+void Expansion::record_supports(const Paths& paths, const Group& group, Island& island) const {
+  const Track& track = paths.track();
+  if (track.empty() || (group.end - group.first == 1 && group.inverse_mass > 0)) return;
+  Series total;
+  double blur = 0;
+  for (Index slot = group.first; slot < group.end; ++slot) {
+    for (int k = 0; k < force_terms; ++k) total[k] += force_[slot][k];
+    blur += paths.load_on(island.bodies[slot], island.start).blur;
+  }
+
+  const int side = track[island.bodies[group.first]].held[left] ? left : right;
+  const double direction = side == left ? 1 : -1;
+  Series carried;
+  for (Index step = 0; step < group.end - group.first; ++step) {
+    const Index slot = side == left ? group.end - 1 - step : group.first + step;
+    const Index body = island.bodies[slot];
+    const double share = paths.world().mass[body] * group.inverse_mass;
+    for (int k = 0; k < force_terms; ++k) carried[k] += direction * (share * total[k] - force_[slot][k]);
+    carried.trim();
+    if (track[body].held[side])
+      island.supports.push_back({body, track[body].neighbour[side], direction, carried, blur});
+  }
+}
+
+void Expansion::expand(Paths& paths, Island& island) {
+  find_groups(paths, island);
+  find_bonds(paths, island);
+
+  // Rescaling by a power of two is exact, unless the first guess was so far off that terms left the range of doubles.
+  constexpr int safe_doublings = 16;
+  island.unit = first_unit_;
+  int doublings = 0;
+  for (int attempt = 0;; ++attempt) {
+    run_recurrences(paths, island);
+    doublings = best_doubling(island);
+    if (doublings == series_are_exact || std::abs(doublings) < safe_doublings) break;
+    if (attempt == 24) {
+      throw RunError(fmt::format("at time {} the forces on {} are past the range of numbers. Choose other units.",
+                                 island.start.value(), paths.world().names.of(island.bodies[0])));
+    }
+    if (doublings > 0 && attempt >= 8) {
+      doublings = 0;
+      break;
+    }
+    island.unit = std::ldexp(island.unit, doublings > 0 ? safe_doublings / 2 : -safe_doublings);
+  }
+
+  record_bonds(paths.world(), island);
+  island.supports.clear();
+  for (const Group& group : groups_) record_supports(paths, group, island);
+  if (doublings != series_are_exact) stretch(island, std::ldexp(1.0, doublings));
+  island.lifetime = doublings == series_are_exact ? infinity : island.unit;
+  island.find_next_change();
+}
+
+}  // namespace carom::hard

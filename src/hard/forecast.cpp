@@ -1,0 +1,120 @@
+#include "hard/forecast.hpp"
+
+#include "hard/locate.hpp"
+#include "math/roots.hpp"
+
+namespace carom::hard {
+
+Forecaster::Forecaster(const Paths& paths, Index body, const Precise& now, double bisect_step)
+    : paths_(paths),
+      world_(paths.world()),
+      body_(body),
+      now_(now),
+      bisect_step_(bisect_step),
+      island_(paths.island_of(body)),
+      seen_(paths.sight(body, now)),
+      blur_(epsilon * (largest_component(seen_.position) + paths.radius(body))) {}
+
+Forecast Forecaster::contact_with(Neighbour other, double limit) const {
+  if (other.is_wall()) return contact_with_wall(world_.walls[other.index()], limit);
+  const bool fall_alike = island_ == nullptr && paths_.island_of(other.index()) == nullptr &&
+                          (!paths_.is_fixed(other.index()) || !paths_.has_smooth_forces());
+  if (fall_alike && bisect_step_ == 0) return {free_flight_contact(other), true};
+  return contact_with_body(other, limit);
+}
+
+/// Two bodies that fall alike close in a straight line: |r + v t| = reach.
+double Forecaster::free_flight_contact(Neighbour other) const {
+  const Sighting partner = paths_.sight(other.index(), now_);
+  const Vec r = partner.position - seen_.position + other.shift(world_.box);
+  const Vec v = partner.velocity - seen_.velocity;
+  const double closing = -dot(r, v);
+  if (closing <= 0) return infinity;
+  const double reach = paths_.radius(body_) + paths_.radius(other.index());
+  if (world_.dimensions == 1) return std::max(std::abs(r.x) - reach, blur_) / std::abs(v.x);
+
+  // The two forms of the discriminant are equal; each keeps its digits where the other loses them.
+  const double excess = std::max(squared(r) - reach * reach, 2 * reach * blur_);
+  const double discriminant = excess < 16 * reach * reach ? closing * closing - squared(v) * excess
+                                                          : squared(v) * reach * reach - squared(cross(r, v));
+  return discriminant > 0 ? excess / (closing + std::sqrt(discriminant)) : infinity;
+}
+
+Forecast Forecaster::contact_with_wall(const Plane& wall, double limit) const {
+  Polynomial gap;
+  for (int axis = 0; axis < world_.dimensions; ++axis) {
+    if (wall.normal[axis] != 0) gap.add(wall.normal[axis], paths_.coordinate(body_, axis, now_, own_unit()));
+  }
+  gap[0] = gap[0] - wall.offset - paths_.radius(body_);
+  return locate(gap, blur_, own_unit(), limit);
+}
+
+Forecast Forecaster::contact_with_body(Neighbour other, double limit) const {
+  double unit = own_unit();
+  if (const Island* island = paths_.island_of(other.index())) {
+    // When its series expire, the partner looks again from its side.
+    limit = std::min(limit, island->lifetime - (now_ - island->start));
+    unit = island_ != nullptr ? std::min(unit, island->unit) : island->unit;
+  }
+  const double reach = paths_.radius(body_) + paths_.radius(other.index());
+  const Vec shift = other.shift(world_.box);
+  std::array<Series, 3> apart;
+  for (int axis = 0; axis < world_.dimensions; ++axis) {
+    apart[axis] = paths_.coordinate(other.index(), axis, now_, unit);
+    apart[axis].add(-1, paths_.coordinate(body_, axis, now_, unit));
+    apart[axis][0] += shift[axis];
+  }
+
+  Polynomial gap;
+  if (world_.dimensions == 1) {
+    gap.add(apart[0][0] > 0 ? 1 : -1, apart[0]);
+    gap[0] -= reach;
+    return locate(gap, blur_, unit, limit);
+  }
+
+  const double distance = norm({apart[0][0], apart[1][0], apart[2][0]});
+  if (limit < infinity) {
+    const double end = limit / unit;
+    if (distance - reach > norm({apart[0].swing_to(end), apart[1].swing_to(end), apart[2].swing_to(end)}) + blur_)
+      return {};
+  }
+  // A squared distance cannot resolve a contact from far off, so that takes a closer look.
+  const double target = std::max(reach, distance / 16);
+  for (int axis = 0; axis < world_.dimensions; ++axis) add_product(gap, apart[axis], apart[axis]);
+  gap[0] -= target * target;
+  Forecast forecast = locate(gap, 2 * reach * blur_, unit, limit);
+  forecast.is_contact = forecast.is_contact && target == reach;
+  return forecast;
+}
+
+Forecast Forecaster::locate(Polynomial& gap, double blur, double unit, double limit) const {
+  if (bisect_step_ == 0) return {unit * first_fall(gap, clear_start(gap, blur, limit / unit), limit / unit), true};
+
+  constexpr double steps_ahead = 32;
+  const double elapsed = now_.value() - bisect_step_ * std::floor(now_.value() / bisect_step_);
+  const double first_step = bisect_step_ - std::clamp(elapsed, 0.0, bisect_step_);
+  const double horizon = first_step + steps_ahead * bisect_step_;
+  const double end = std::min(limit, horizon) / unit;
+  const double s = bisect_to_contact(gap, clear_start(gap, blur, end), end, first_step / unit, bisect_step_ / unit);
+  return s < infinity ? Forecast{unit * s, true} : Forecast{horizon, false};
+}
+
+double Forecaster::escape_from(const Vec& centre, double distance, double limit) const {
+  if (island_ == nullptr && world_.gravity == Vec{}) {
+    const Vec r = seen_.position - centre;
+    return first_fall(std::max(distance * distance - squared(r), 0.0), -2 * dot(r, seen_.velocity),
+                      -squared(seen_.velocity));
+  }
+  Polynomial offset_squared;
+  for (int axis = 0; axis < world_.dimensions; ++axis) {
+    Series offset = paths_.coordinate(body_, axis, now_, own_unit());
+    offset[0] -= centre[axis];
+    add_product(offset_squared, offset, offset);
+  }
+  Polynomial room;
+  room.add(-1, offset_squared);
+  room[0] += distance * distance;
+  return room[0] > 0 ? own_unit() * first_fall(room, 0, limit / own_unit()) : 0;
+}
+
+}  // namespace carom::hard

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "hard/paths.hpp"
+
+namespace carom::hard {
+
+/// When two things next need attention, if their paths stay as they are.
+struct Forecast {
+  double delay = infinity;
+  bool is_contact = false;  ///< otherwise it is only time to look again
+};
+
+/// Looks ahead from one moment along one body's path.
+class Forecaster {
+ public:
+  /// A `bisect_step` of 0 predicts contacts instead of searching for them.
+  Forecaster(const Paths& paths, Index body, const Precise& now, double bisect_step);
+
+  /// The body's next contact with `other`. One beyond `limit` need not be found.
+  [[nodiscard]] Forecast contact_with(Neighbour other, double limit) const;
+
+  /// The delay until the body's centre is `distance` from `centre`. One beyond `limit` need not be found.
+  [[nodiscard]] double escape_from(const Vec& centre, double distance, double limit) const;
+
+ private:
+  [[nodiscard]] double free_flight_contact(Neighbour other) const;
+  [[nodiscard]] Forecast contact_with_wall(const Plane& wall, double limit) const;
+  [[nodiscard]] Forecast contact_with_body(Neighbour other, double limit) const;
+  [[nodiscard]] Forecast locate(Polynomial& gap, double blur, double unit, double limit) const;
+  [[nodiscard]] double own_unit() const { return island_ != nullptr ? island_->unit : 1; }
+
+  const Paths& paths_;
+  const World& world_;
+  Index body_;
+  Precise now_;
+  double bisect_step_;
+  const Island* island_;
+  Sighting seen_;
+  double blur_;  ///< the least gap that the body's coordinates can resolve
+};
+
+}  // namespace carom::hard

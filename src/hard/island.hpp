@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "hard/neighbour.hpp"
+#include "math/polynomial.hpp"
+#include "math/precise.hpp"
+#include "world/ledger.hpp"
+
+namespace carom::hard {
+
+/// Bodies that act on each other smoothly, through springs, attraction or lasting contact, with their paths as Taylor
+/// series in s = (t - start) / unit. A body under drag alone is an island of one.
+struct Island {
+  /// The force that a lasting contact puts on `body`, along the track and away from `other`.
+  struct Support {
+    Index body;
+    Neighbour other;
+    double direction;
+    Series force;
+    double blur;  ///< rounding in the force
+  };
+
+  struct Damper {
+    double damping;
+    Series rate;  ///< of stretch
+  };
+
+  Precise start;
+  double unit = 1;      ///< a power of two
+  double lifetime = 0;  ///< `unit`, or infinity where the series are exact
+  std::vector<Index> bodies;
+  std::vector<Series> position;  ///< one for each axis of each body
+  std::vector<Support> supports;
+
+  // What the ledger needs.
+  std::vector<Damper> dampers;
+  std::vector<Series> outside_force;  ///< from anchors and fixed bodies, by axis; empty if there are none
+  std::vector<Series> virial;         ///< terms of sum r . F, in a periodic box
+
+  /// When the series must be made again, after `start`; and the body whose support gives way then, if that is why.
+  double next_change = 0;
+  Index released = none;
+
+  /// Books what the island's forces have done from `start` to `time`.
+  void book(const World& world, const Precise& time, Ledger& ledger) const;
+
+  /// Sets `next_change` and `released`: a support holds until its force would pull.
+  void find_next_change();
+};
+
+}  // namespace carom::hard

@@ -1,0 +1,195 @@
+#include "hard/paths.hpp"
+
+#include "hard/expansion.hpp"
+#include "world/forces.hpp"
+
+namespace carom::hard {
+
+Paths::Paths(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
+    : world_(std::move(world)),
+      has_smooth_forces_(world_->gravity != Vec{} || world_->drag > 0 || world_->attraction > 0),
+      has_pressure_(world_->box.periodic_volume() > 0),
+      track_(line_up(*world_, frame)),
+      flights_(world_->size()),
+      traits_(world_->size()),
+      spring_periods_(world_->springs.size()) {
+  for (Index body = 0; body < world_->size(); ++body) {
+    flights_[body] = {frame.position[body], frame.velocity[body], now};
+    traits_[body] = {world_->radius(body), world_->fixed(body) ? fixed : halted};
+    if (!world_->fixed(body)) halted_.push_back(body);
+  }
+  for (Index i = 0; i < world_->springs.size(); ++i) {
+    const Tether& spring = world_->springs[i];
+    spring_periods_[i] = world_->box.periods_in(frame.spring_span[i] - spring_span(i, now));
+    if (!spring.acts()) continue;
+    has_smooth_forces_ = true;
+    for (const Index end : {spring.from, spring.to}) {
+      if (end == none) continue;
+      if (end >= springs_of_.size()) springs_of_.resize(end + 1);
+      springs_of_[end].push_back(i);
+    }
+  }
+}
+
+Sighting Paths::sight_otherwise(Index body, const Precise& time) const {
+  Sighting seen{flights_[body].position, flights_[body].velocity};
+  const Island* island = island_of(body);
+  if (island == nullptr || time == island->start) return seen;
+  const double s = (time - island->start) / island->unit;
+  for (int axis = 0; axis < world_->dimensions; ++axis) {
+    const Series& x = island->position[slot_of(body) * world_->dimensions + axis];
+    seen.position[axis] = x.at(s);
+    seen.velocity[axis] = x.slope_at(s) / island->unit;
+  }
+  return seen;
+}
+
+Series Paths::coordinate(Index body, int axis, const Precise& from, double unit) const {
+  Series x;
+  if (const Island* island = island_of(body)) {
+    x = island->position[slot_of(body) * world_->dimensions + axis];
+    x.shift((from - island->start) / island->unit);
+    x.stretch(unit / island->unit);
+  } else {
+    const Sighting seen = sight(body, from);
+    x[0] = seen.position[axis];
+    x[1] = seen.velocity[axis] * unit;
+    x[2] = is_fixed(body) ? 0 : world_->gravity[axis] * unit * unit / 2;
+    x.size = 3;
+  }
+  return x;
+}
+
+Vec Paths::spring_span(Index spring, const Precise& time) const {
+  const Tether& tether = world_->springs[spring];
+  const auto place = [&](Index end) { return end == none ? tether.anchor : sight(end, time).position; };
+  return place(tether.to) - place(tether.from) + spring_periods_[spring];
+}
+
+Load Paths::load_on(Index body, const Precise& time) const {
+  const World& world = *world_;
+  const Sighting seen = sight(body, time);
+  Vec force;
+  double size = 0;
+  const auto add = [&](const Vec& term) {
+    force += term;
+    size += largest_component(term);
+  };
+  add(world.mass[body] * world.gravity);
+  add(-world.drag * seen.velocity);
+  if (world.attraction > 0) add(attraction_on(world, body, [&](Index other) { return sight(other, time).position; }));
+  for (const Index i : springs_of(body)) {
+    const Tether& spring = world.springs[i];
+    const auto velocity = [&](Index end) { return end == none ? Vec{} : sight(end, time).velocity; };
+    const Vec span = spring_span(i, time);
+    const SpringPull pull = pull_of(spring, span, velocity(spring.to) - velocity(spring.from));
+    add((spring.from == body ? 1 : -1) * (pull.elastic + pull.damping));
+    size += spring.stiffness * (largest_component(seen.position) + largest_component(span) + radius(body)) +
+            spring.damping * largest_component(seen.velocity);
+  }
+  return {force, 16 * epsilon * size};
+}
+
+/// Pressure needs the integral of m v^2 over each flight.
+void Paths::book_flight(Index body, const Precise& time, Ledger& ledger) const {
+  if (!has_pressure_) return;
+  const Flight& flight = flights_[body];
+  const double t = time - flight.since;
+  const Vec gained = t * world_->gravity;
+  ledger.virial += world_->mass[body] * t * (dot(flight.velocity, flight.velocity + gained) + squared(gained) / 3);
+}
+
+void Paths::stop(Index body, const Precise& time) {
+  const Sighting seen = sight(body, time);
+  flights_[body] = {seen.position, seen.velocity, time};
+  traits_[body].island = halted;
+  ++traits_[body].version;
+  halted_.push_back(body);
+}
+
+void Paths::halt(Index body, const Precise& time, Ledger& ledger) {
+  if (traits_[body].island == in_flight) {
+    book_flight(body, time, ledger);
+    stop(body, time);
+  } else if (const Island* island = island_of(body)) {
+    island->book(*world_, time, ledger);
+    spare_islands_.push_back(traits_[body].island);
+    for (const Index member : island->bodies) stop(member, time);
+  }
+}
+
+void Paths::book_all(const Precise& time, Ledger& ledger) const {
+  for (Index body = 0; body < world_->size(); ++body) {
+    if (traits_[body].island == in_flight) book_flight(body, time, ledger);
+    if (island_of(body) != nullptr && slot_of(body) == 0) island_of(body)->book(*world_, time, ledger);
+  }
+}
+
+void Paths::wrap(Index body, Ledger& ledger) {
+  const Vec excess = world_->box.excess(flights_[body].position);
+  flights_[body].position -= excess;
+  ledger.wrapped_moment += world_->mass[body] * excess;
+  for (Index i = 0; i < world_->springs.size(); ++i) {
+    if (world_->springs[i].to == body) spring_periods_[i] += excess;
+    if (world_->springs[i].from == body) spring_periods_[i] -= excess;
+  }
+}
+
+bool Paths::needs_island(Index body) const {
+  const bool held = !track_.empty() && (track_[body].held[left] || track_[body].held[right]);
+  return held || world_->drag > 0 || world_->attraction > 0 || !springs_of(body).empty();
+}
+
+/// Adds a halted body to an island. Bodies in lasting contact go in together, from left to right.
+void Paths::enlist(Index body, Index island) {
+  if (body == none || traits_[body].island != halted) return;
+  const auto holds = [&](int side) {
+    return !track_.empty() && track_[body].held[side] && track_[body].neighbour[side].moves(*world_);
+  };
+  while (holds(left)) body = track_[body].neighbour[left].index();
+  while (true) {
+    traits_[body].island = island;
+    traits_[body].slot = static_cast<Index>(islands_[island].bodies.size());
+    islands_[island].bodies.push_back(body);
+    if (!holds(right)) return;
+    body = track_[body].neighbour[right].index();
+  }
+}
+
+void Paths::gather(Index seed, Index island) {
+  const std::vector<Index>& bodies = islands_[island].bodies;
+  enlist(seed, island);
+  for (Index body = 0; world_->attraction > 0 && body < world_->size(); ++body) enlist(body, island);
+  for (std::size_t next = 0; next < bodies.size();) {
+    for (const Index spring : springs_of(bodies[next++])) {
+      enlist(world_->springs[spring].from, island);
+      enlist(world_->springs[spring].to, island);
+    }
+  }
+}
+
+const std::vector<Index>& Paths::launch(const Precise& time, Expansion& expansion) {
+  for (const Index body : halted_) {
+    if (traits_[body].island != halted) continue;
+    if (!has_smooth_forces_ || !needs_island(body)) {
+      traits_[body].island = in_flight;
+      continue;
+    }
+    if (spare_islands_.empty()) {
+      spare_islands_.push_back(static_cast<Index>(islands_.size()));
+      islands_.emplace_back();
+    }
+    const Index index = spare_islands_.back();
+    spare_islands_.pop_back();
+    Island& island = islands_[index];
+    island.start = time;
+    island.bodies.clear();
+    gather(body, index);
+    expansion.expand(*this, island);
+  }
+  std::swap(launched_, halted_);
+  halted_.clear();
+  return launched_;
+}
+
+}  // namespace carom::hard

@@ -1,0 +1,48 @@
+#include "hard/track.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace carom::hard {
+namespace {
+
+/// Of the walls that face along `facing`, only the innermost can be reached.
+Neighbour innermost_wall(const World& world, double facing) {
+  Neighbour found;
+  for (Index wall = 0; wall < world.walls.size(); ++wall) {
+    if (world.walls[wall].normal.x * facing < 0) continue;
+    if (!found.exists() || world.walls[wall].offset > world.walls[found.index()].offset) found = Neighbour::wall(wall);
+  }
+  return found;
+}
+
+}  // namespace
+
+Track line_up(const World& world, const Frame& frame) {
+  if (world.dimensions > 1 || world.size() == 0) return {};
+  std::vector<Index> order(world.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Index a, Index b) { return frame.position[a].x < frame.position[b].x; });
+
+  // A fixed body may lie within a wider fixed one, so a body's neighbour is the one whose face is nearest.
+  Track track(world.size());
+  const auto link = [&](auto first, auto last, int side, Neighbour nearest) {
+    const double inward = side == left ? 1 : -1;
+    double face = -infinity;
+    if (nearest.exists() && nearest.is_wall()) face = world.walls[nearest.index()].offset;
+    for (; first != last; ++first) {
+      track[*first].neighbour[side] = nearest;
+      const double own_face = inward * frame.position[*first].x + world.radius(*first);
+      if (own_face < face) continue;
+      face = own_face;
+      nearest = Neighbour::body(*first);
+    }
+  };
+  const bool ring = world.box.period.x > 0 && world.size() > 1;
+  link(order.begin(), order.end(), left, ring ? Neighbour::body(order.back(), -1) : innermost_wall(world, 1));
+  link(order.rbegin(), order.rend(), right, ring ? Neighbour::body(order.front(), 1) : innermost_wall(world, -1));
+  return track;
+}
+
+}  // namespace carom::hard

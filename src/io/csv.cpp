@@ -1,0 +1,37 @@
+#include "io/csv.hpp"
+
+#include <fmt/compile.h>
+
+namespace carom {
+
+void CsvFile::number(double value) { fmt::format_to(fmt::appender(row_), FMT_COMPILE("{},"), value + 0.0); }
+
+void CsvFile::text(std::string_view value) {
+  const bool quoted = value.find_first_of(",\"\n\r") != std::string_view::npos;
+  if (quoted) row_.push_back('"');
+  if (value.find_first_of("=+-@") == 0) row_.push_back('\'');
+  for (const char letter : value) {
+    if (letter == '"') row_.push_back('"');
+    row_.push_back(letter);
+  }
+  if (quoted) row_.push_back('"');
+  row_.push_back(',');
+}
+
+void CsvFile::value(const Value& value) {
+  if (value.number() != nullptr) {
+    number(*value.number());
+  } else if (value.text() != nullptr) {
+    text(*value.text());
+  } else {
+    text(value.empty() ? "" : to_string(value));
+  }
+}
+
+void CsvFile::end_row() {
+  row_[row_.size() - 1] = '\n';
+  file_.write({row_.data(), row_.size()});
+  row_.clear();
+}
+
+}  // namespace carom

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+
+#include "carom/value.hpp"
+#include "io/output_file.hpp"
+
+namespace carom {
+
+/// Writes a CSV file, a cell at a time.
+class CsvFile {
+ public:
+  explicit CsvFile(std::string path) : file_(std::move(path)) {}
+
+  /// With the fewest digits that read back to the same bits.
+  void number(double value);
+  /// Quoted where needed. A text that a spreadsheet would take for a formula gets an apostrophe in front.
+  void text(std::string_view value);
+  void value(const Value& value);
+  void end_row();
+  void commit() { file_.commit(); }
+
+ private:
+  OutputFile file_;
+  fmt::memory_buffer row_;
+};
+
+}  // namespace carom

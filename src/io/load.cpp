@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "carom/files.hpp"
+#include "io/lammps_data.hpp"
+#include "scene/fields.hpp"
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Reads one byte past the limit at most, which is enough for the scene to be refused.
+std::string read_scene_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> chunk{};
+  while (file && text.size() <= limits::scene_bytes) {
+    file.read(chunk.data(), chunk.size());
+    text.append(chunk.data(), file.gcount());
+  }
+  if (!file && !file.eof()) refuse({path}, fmt::format("cannot read this scene: {}.", std::strerror(errno)));
+  return text;
+}
+
+Scene read_scene(const std::string& name) {
+  std::error_code error;
+  const fs::file_status status = fs::status(name, error);
+  if (fs::exists(status) && !fs::is_directory(status)) {
+    Scene scene = parse_scene(read_scene_file(name), name);
+    scene.file = name;
+    return scene;
+  }
+  try {
+    return parse_scene(built_in_text(name), name);
+  } catch (const InputError& unknown) {
+    if (fs::is_directory(status)) refuse({name}, "this is a folder. Name a scene file in it.");
+    if (name.find_first_of("./") == std::string::npos) {
+      throw InputError(fmt::format("there is no such file, and {}", unknown.what()));
+    }
+    refuse({name}, "there is no such file. `carom scenes` lists the built-in scenes.");
+  }
+}
+
+void apply(const std::string& setting, Scene& scene) {
+  const std::string source = "--set " + excerpt(setting);
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos) refuse({source}, "write it as PATH=VALUE, such as world.drag=0.1.");
+  scene.set(setting.substr(0, equals), parse_value(setting.substr(equals + 1)), source);
+}
+
+}  // namespace
+
+Scene load_scene(const std::string& file_or_name, const std::vector<std::string>& settings) {
+  Scene scene = read_scene(file_or_name);
+  for (const std::string& setting : settings) apply(setting, scene);
+  load_imports(scene);
+  return scene;
+}
+
+void load_imports(Scene& scene) {
+  constexpr double least_bytes_per_body = 300;
+  double room = std::min(limits::bodies, available_memory() / least_bytes_per_body);
+  for (std::size_t index = 0; index < scene.imports.size(); ++index) {
+    Import& import = scene.imports[index];
+    if (import.file.empty()) continue;  // checking the scene says what is missing
+    const std::string path = path_in(scene, import.file);
+    std::error_code error;
+    if (!fs::exists(path, error) || fs::is_directory(path, error)) {
+      refuse(scene, {"import", index}, "file",
+             fmt::format("there is no file {}. File names are relative to the scene.", path));
+    }
+    LineReader lines(path);
+    import.packing = std::make_shared<const Packing>(read_lammps_data(lines, room));
+    room -= static_cast<double>(import.packing->position.size());
+  }
+}
+
+std::string path_in(const Scene& scene, const std::string& file) { return fs::path(scene.file).parent_path() / file; }
+
+double available_memory() {
+  double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) == 0) bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
+  }
+  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (double container = 0; std::ifstream(path) >> container) bytes = std::min(bytes, container);
+  }
+  return bytes;
+}
+
+}  // namespace carom

@@ -1,0 +1,160 @@
+#include "scene/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "scene/fields.hpp"
+#include "scene/names.hpp"
+
+namespace carom {
+namespace {
+
+/// Storing each value back puts a scene that was built in code through the same tests as a file.
+void check_fields(Scene& scene, const TableKind& kind, std::size_t index) {
+  const TableId table{kind.key, index};
+  const bool from_file = scene.origins.contains(table.origin_key());
+  for (const Field& field : kind.fields(scene, index)) {
+    if (field.need == Field::synonym) continue;
+    if (field.need == Field::required && from_file && !scene.origins.contains(table.origin_key(field.key))) {
+      refuse(scene, table, {},
+             fmt::format("this {} needs the key {}: {}.", kind.heading(), field.key, field.slot.expects));
+    }
+    const Value value = field.slot.get();
+    if (!value.empty() && !field.slot.set(value)) assign(field, value, origin_of(scene, table, field.key));
+  }
+}
+
+void check_names(Scene& scene) {
+  struct Named {
+    const std::string* name;
+    Origin origin;
+  };
+  std::vector<Named> named;
+  for (const TableKind& kind : table_kinds()) {
+    if (kind.form != TableKind::repeated || kind.name == nullptr) continue;
+    for (std::size_t index = 0; index < kind.count(scene); ++index) {
+      named.push_back({kind.name(scene, index), origin_of(scene, {kind.key, index}, "name")});
+    }
+  }
+  std::stable_sort(named.begin(), named.end(),
+                   [](const Named& a, const Named& b) { return a.origin.line < b.origin.line; });
+
+  std::unordered_set<std::string_view> seen;
+  for (const Named& item : named) {
+    if (!seen.insert(*item.name).second) {
+      refuse(item.origin, fmt::format("the name {} is already in use. Give each thing its own.", *item.name));
+    }
+  }
+}
+
+void check_material(const Scene& scene, const TableId& table, const std::string& name) {
+  if (find_material(scene, name) != nullptr) return;
+  std::vector<std::string> known{"default"};
+  for (const Material& material : scene.materials) {
+    if (material.name != "default") known.push_back(material.name);
+  }
+  refuse(scene, table, "material", fmt::format("there is no [material.{}]. {}", name, suggestion(name, known)));
+}
+
+void check_shape(const Scene& scene, const TableId& table, std::optional<Shape> shape) {
+  if (shape == Shape::block && scene.dimensions > 1) {
+    refuse(scene, table, "shape", R"(shape = "block" needs a track (dimensions = 1). Elsewhere bodies are round.)");
+  }
+  if (shape == Shape::disc && scene.dimensions == 3) {
+    refuse(scene, table, "shape", R"(shape = "disc" cannot be in three dimensions. Use "sphere".)");
+  }
+}
+
+template <class Table>
+void check_matter(const Scene& scene, std::string_view kind, const std::vector<Table>& tables) {
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    check_material(scene, {kind, index}, tables[index].material);
+    check_shape(scene, {kind, index}, tables[index].shape);
+  }
+}
+
+void check_bodies(const Scene& scene) {
+  for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
+    const Body& body = scene.bodies[index];
+    if (body.fixed && (body.velocity != Vec{} || body.spin != Vec{})) {
+      const char* key = body.velocity != Vec{} ? "velocity" : "spin";
+      refuse(scene, {"body", index}, key,
+             fmt::format("{} is fixed, so it cannot have a {}. Remove one of the two keys.", body.name, key));
+    }
+  }
+}
+
+void check_springs(const Scene& scene) {
+  std::vector<std::string> names;
+  names.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) names.push_back(body.name);
+  const std::unordered_set<std::string> known(names.begin(), names.end());
+
+  for (std::size_t index = 0; index < scene.springs.size(); ++index) {
+    const Spring& spring = scene.springs[index];
+    const auto check_end = [&](const Spring::End& end, const char* key) {
+      const std::string* name = std::get_if<std::string>(&end);
+      if (name == nullptr || known.contains(*name)) return;
+      refuse(scene, {"spring", index}, key,
+             fmt::format("{} = \"{}\" names no [[body]]. {}", key, excerpt(*name), suggestion(*name, names)));
+    };
+    check_end(spring.from, "from");
+    check_end(spring.to, "to");
+    const bool both_points = std::holds_alternative<Vec>(spring.from) && std::holds_alternative<Vec>(spring.to);
+    if (both_points || spring.from == spring.to) {
+      refuse(scene, {"spring", index}, "to",
+             fmt::format("{} would move nothing. Let from and to be two bodies, or a body and a point.", spring.name));
+    }
+  }
+}
+
+void check_walls(const Scene& scene) {
+  if (scene.walls.size() > limits::walls) {
+    refuse(scene, {"wall", limits::walls}, {}, fmt::format("a scene may have at most {} walls.", limits::walls));
+  }
+  for (std::size_t index = 0; index < scene.walls.size(); ++index) {
+    check_material(scene, {"wall", index}, scene.walls[index].material);
+    if (norm(scene.walls[index].normal) < limits::smallest_positive) {
+      refuse(scene, {"wall", index}, "normal", "normal is zero. Point it to the side that the bodies are on.");
+    }
+  }
+}
+
+void check_fills(const Scene& scene) {
+  for (std::size_t index = 0; index < scene.fills.size(); ++index) {
+    if (scene.fills[index].count == 1 && scene.fills[index].temperature > 0) {
+      refuse(scene, {"fill", index}, "temperature",
+             "temperature needs a count of 2 or more, since it adds no net momentum. Use velocity for one body.");
+    }
+  }
+}
+
+}  // namespace
+
+const Material* find_material(const Scene& scene, const std::string& name) {
+  static const Material plain;
+  for (const Material& material : scene.materials) {
+    if (material.name == name) return &material;
+  }
+  return name == "default" || name == "wall" ? &plain : nullptr;
+}
+
+void check_scene(Scene& scene) {
+  name_the_unnamed(scene);
+  for (const TableKind& kind : table_kinds()) {
+    for (std::size_t index = 0; index < kind.count(scene); ++index) check_fields(scene, kind, index);
+  }
+  check_names(scene);
+  check_matter(scene, "body", scene.bodies);
+  check_matter(scene, "fill", scene.fills);
+  check_matter(scene, "import", scene.imports);
+  check_bodies(scene);
+  check_springs(scene);
+  check_walls(scene);
+  check_fills(scene);
+}
+
+}  // namespace carom

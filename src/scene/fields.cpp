@@ -1,0 +1,177 @@
+#include "scene/fields.hpp"
+
+namespace carom {
+namespace {
+
+using Fields = std::vector<Field>;
+constexpr auto required = Field::required;
+constexpr auto synonym = Field::synonym;
+
+Fields top_fields(Scene& scene, std::size_t /*index*/) {
+  return {
+      {"format", slot::whole(scene.format, 1, limits::newest_format), "The version of the file format."},
+      {"dimensions", slot::dimensions(scene.dimensions), "1: blocks on a track. 2: discs. 3: spheres.", required},
+      {"title", slot::text(scene.title), "Heads the summary."},
+      {"about", slot::text(scene.about), "A sentence on what the scene shows."},
+  };
+}
+
+Fields run_fields(Scene& scene, std::size_t /*index*/) {
+  RunSettings& run = scene.run;
+  return {
+      {"duration", slot::number(run.duration, not_negative), "Simulated time. Needed unless `--until` gives it."},
+      {"contacts", slot::word(run.contacts, {"hard", "soft"}),
+       "Impulses at exact instants, or a spring force while bodies overlap."},
+      {"locate", slot::word(run.locate, {"predict", "bisect"}),
+       "Hard: solve for the instant of contact, or step, back up and search for it."},
+      {"step", slot::number(run.step, positive), "The time step of soft contacts and of bisect. Chosen if left out."},
+      {"warmup", slot::number(run.warmup, not_negative), "Pressure and wall forces are averaged from this time on."},
+      {"seed", slot::whole(run.seed, 0, 1e15), "Starts the random numbers of fills."},
+  };
+}
+
+Fields world_fields(Scene& scene, std::size_t /*index*/) {
+  WorldSettings& world = scene.world;
+  const int dimensions = scene.dimensions;
+  return {
+      {"min", slot::corner(world.min, dimensions), "The box's low corner, with walls `xmin`, `ymin` and `zmin`."},
+      {"max", slot::corner(world.max, dimensions), "Its high corner. A component of `inf` leaves that side out."},
+      {"boundary", slot::boundary(world.boundary, dimensions), "Past an open side a body flies on."},
+      {"gravity", slot::vector(world.gravity, dimensions), "The acceleration of every free body."},
+      {"drag", slot::number(world.drag, not_negative), "Every body feels the force −drag·v."},
+      {"attraction", slot::number(world.attraction, not_negative), "G: every pair attracts with G·m₁·m₂/r²."},
+  };
+}
+
+Fields contact_fields(Scene& scene, std::size_t /*index*/) {
+  ContactSettings& contact = scene.contact;
+  return {
+      {"restitution", slot::number(contact.restitution, zero_to_one),
+       "Parting speed over closing speed. Soft contacts go no lower than 0.02."},
+      {"law", slot::word(contact.law, {"linear"}), "Soft: force = stiffness × overlap."},
+      {"stiffness", slot::number(contact.stiffness, positive),
+       "Soft. If left out, chosen to keep overlap near 1% of the smallest diameter."},
+      {"slack", slot::number(contact.slack, not_negative), "Bodies touch as if each diameter were this much less."},
+  };
+}
+
+Fields material_fields(Scene& scene, std::size_t index) {
+  Material& material = scene.materials[index];
+  return {
+      {"density", slot::number(material.density, positive), "Mass for each unit of length, area or volume."},
+      {"color", slot::color(material.color), "For drawing."},
+  };
+}
+
+Fields body_fields(Scene& scene, std::size_t index) {
+  Body& body = scene.bodies[index];
+  const int dimensions = scene.dimensions;
+  return {
+      {"name", slot::name(body.name), "`body1`, `body2`, … if left out."},
+      {"position", slot::vector(body.position, dimensions), "Of the centre.", required},
+      {"velocity", slot::vector(body.velocity, dimensions), "At the start."},
+      {"spin", slot::spin(body.spin, dimensions), "Radians per unit time. In 2D one number, anticlockwise."},
+      {"diameter", slot::number(body.diameter, positive), "The size.", required},
+      {"width", slot::number(body.diameter, positive), "In place of `diameter`.", synonym},
+      {"radius", slot::radius(body.diameter), "In place of `diameter`.", synonym},
+      {"mass", slot::number(body.mass, positive), "Density × size if left out."},
+      {"shape", slot::shape(body.shape), "Gives the size and the moment of inertia. By `dimensions` if left out."},
+      {"material", slot::name(body.material), "Gives the density."},
+      {"color", slot::color(body.color), "For drawing."},
+      {"fixed", slot::truth(body.fixed), "A fixed body never moves."},
+  };
+}
+
+Fields spring_fields(Scene& scene, std::size_t index) {
+  Spring& spring = scene.springs[index];
+  return {
+      {"name", slot::name(spring.name), "`spring1`, `spring2`, … if left out."},
+      {"from", slot::spring_end(spring.from, scene.dimensions), "A `[[body]]`'s centre, or a fixed point.", required},
+      {"to", slot::spring_end(spring.to, scene.dimensions), "The other end.", required},
+      {"stiffness", slot::number(spring.stiffness, not_negative), "Force for each unit of stretch.", required},
+      {"length", slot::number(spring.length, not_negative), "At rest.", required},
+      {"damping", slot::number(spring.damping, not_negative), "Force for each unit of the rate of stretch."},
+  };
+}
+
+Fields wall_fields(Scene& scene, std::size_t index) {
+  Wall& wall = scene.walls[index];
+  return {
+      {"name", slot::name(wall.name), "`wall1`, `wall2`, … if left out."},
+      {"point", slot::vector(wall.point, scene.dimensions), "Any point of the plane.", required},
+      {"normal", slot::vector(wall.normal, scene.dimensions), "Points to the bodies' side. Any length.", required},
+      {"material", slot::name(wall.material), "What it is made of."},
+  };
+}
+
+Fields fill_fields(Scene& scene, std::size_t index) {
+  Fill& fill = scene.fills[index];
+  const int dimensions = scene.dimensions;
+  return {
+      {"count", slot::whole(fill.count, 0, limits::bodies), "How many bodies.", required},
+      {"diameter", slot::size_range(fill.diameter), "A range is drawn from uniformly.", required},
+      {"min", slot::vector(fill.min, dimensions), "The region's low corner. The box's if left out."},
+      {"max", slot::vector(fill.max, dimensions), "The region's high corner. The box's if left out."},
+      {"pattern", slot::word(fill.pattern, {"random", "lattice"}),
+       "The lattice is even, hexagonal or face-centred cubic, stretched over the region."},
+      {"temperature", slot::number(fill.temperature, not_negative),
+       "T: Gaussian velocities with no net momentum and kinetic energy dimensions·count·T/2."},
+      {"velocity", slot::vector(fill.velocity, dimensions), "Added to every body."},
+      {"mass", slot::number(fill.mass, positive), "Of each body. Density × size if left out."},
+      {"shape", slot::shape(fill.shape), "As for a body."},
+      {"material", slot::name(fill.material), "As for a body."},
+      {"color", slot::color(fill.color), "For drawing."},
+  };
+}
+
+Fields import_fields(Scene& scene, std::size_t index) {
+  Import& import = scene.imports[index];
+  return {
+      {"file", slot::text(import.file), "A LAMMPS data file, gzipped or not, relative to the scene.", required},
+      {"scale", slot::number(import.scale, positive), "Multiplies the file's positions, sizes, velocities and box."},
+      {"diameter", slot::number(import.diameter, positive), "For a file with no sizes. It is not scaled."},
+      {"shape", slot::shape(import.shape), "If left out, a density in the file is a sphere's, in 2D too."},
+      {"material", slot::name(import.material), "Type N takes the material `typeN` instead, if the scene has it."},
+  };
+}
+
+TableKind single(std::string_view key, decltype(TableKind::fields) fields, std::vector<std::string_view> not_built) {
+  return {key,    TableKind::single,   [](const Scene&) { return std::size_t{1}; }, [](Scene&) {}, nullptr,
+          fields, std::move(not_built)};
+}
+
+template <auto Tables>
+TableKind many(std::string_view key, TableKind::Form form, decltype(TableKind::fields) fields,
+               std::vector<std::string_view> not_built) {
+  TableKind kind = single(key, fields, std::move(not_built));
+  kind.form = form;
+  kind.count = [](const Scene& scene) { return (scene.*Tables).size(); };
+  kind.add = [](Scene& scene) { (scene.*Tables).emplace_back(); };
+  if constexpr (requires(Scene scene) { (scene.*Tables)[0].name; }) {
+    kind.name = [](Scene& scene, std::size_t index) { return &(scene.*Tables)[index].name; };
+  }
+  return kind;
+}
+
+}  // namespace
+
+const std::vector<TableKind>& table_kinds() {
+  static const std::vector<TableKind> kinds{
+      single("", top_fields, {"pair", "sink", "view"}),
+      single("run", run_fields, {}),
+      single("world", world_fields, {}),
+      single("contact", contact_fields,
+             {"friction", "tangential_restitution", "tangential_stiffness", "rolling_friction"}),
+      many<&Scene::materials>("material", TableKind::named, material_fields, {"youngs_modulus", "poisson_ratio"}),
+      many<&Scene::bodies>("body", TableKind::repeated, body_fields, {}),
+      many<&Scene::springs>("spring", TableKind::repeated, spring_fields, {}),
+      many<&Scene::walls>("wall", TableKind::repeated, wall_fields,
+                          {"until", "points", "mesh", "scale", "offset", "center", "radius", "axis", "velocity",
+                           "rotate", "vibrate", "start"}),
+      many<&Scene::fills>("fill", TableKind::repeated, fill_fields, {"rate", "cylinder"}),
+      many<&Scene::imports>("import", TableKind::repeated, import_fields, {}),
+  };
+  return kinds;
+}
+
+}  // namespace carom

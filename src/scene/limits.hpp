@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+// What Carom accepts. docs/scenes.md states each of these.
+
+namespace carom::limits {
+
+constexpr int newest_format = 1;
+constexpr std::size_t scene_bytes = std::size_t{16} << 20U;
+constexpr int nesting = 16;
+constexpr std::size_t name_bytes = 200;
+constexpr std::size_t walls = 1000;
+constexpr double bodies = 1e8;
+
+/// Attraction is summed over all pairs, and under hard contacts each pair needs its own Taylor series.
+constexpr std::size_t attracting_bodies_hard = 500;
+constexpr std::size_t attracting_bodies_soft = 20'000;
+
+/// Within these sizes no square or product that the solvers form can overflow.
+constexpr double largest_number = 1e50;
+constexpr double smallest_positive = 1e-50;
+
+}  // namespace carom::limits

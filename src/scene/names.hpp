@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "carom/scene.hpp"
+
+namespace carom {
+
+constexpr std::string_view axis_letters = "xyz";
+
+/// Names each body, spring and wall that has none: body1, body2, ..., passing over names that are in use.
+void name_the_unnamed(Scene& scene);
+
+/// N if `name` is `stem` followed by a number N >= 1.
+std::optional<std::size_t> number_in_name(std::string_view name, std::string_view stem);
+
+/// The names of all bodies. Those of imports and fills are worked out when asked for, since there may be millions.
+class BodyNames {
+ public:
+  BodyNames() = default;
+  explicit BodyNames(const Scene& scene);
+
+  [[nodiscard]] std::string of(std::size_t body) const;
+  /// The body of that name. The caller checks it against the number of bodies.
+  [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
+
+ private:
+  std::vector<std::string> listed_;
+  std::unordered_map<std::string, std::size_t> index_;
+  std::vector<std::size_t> taken_;  ///< each N for which something is called bodyN, ascending
+};
+
+}  // namespace carom

@@ -1,0 +1,137 @@
+#include "scene/paths.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "math/constants.hpp"
+#include "scene/fields.hpp"
+#include "scene/names.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::string_view material_prefix = "material.";
+
+std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index) {
+  if (kind.form == TableKind::single) return std::string(kind.key);
+  if (kind.form == TableKind::named) return fmt::format("{}.{}", kind.key, *kind.name(scene, index));
+  return kind.name != nullptr ? *kind.name(scene, index) : fmt::format("{}{}", kind.key, index + 1);
+}
+
+bool has_key(Scene& scene, const TableId& table, const std::string& key) {
+  const std::vector<Field> fields = table_kind(table.kind).fields(scene, table.index);
+  return std::any_of(fields.begin(), fields.end(), [&](const Field& field) { return field.key == lower_case(key); });
+}
+
+/// The table that a path is in. A body may be called "world", so the key settles a tie.
+TableId find_table(Scene& scene, const Path& path, const Origin& origin) {
+  std::string owner = path.owner;
+  if (lower_case(owner).starts_with(material_prefix)) owner.replace(0, material_prefix.size(), material_prefix);
+
+  std::optional<TableId> found;
+  std::vector<std::string> known;
+  for (const TableKind& kind : table_kinds()) {
+    for (std::size_t index = 0; index < kind.count(scene); ++index) {
+      std::string name = owner_name(scene, kind, index);
+      if (name == (kind.name != nullptr ? owner : lower_case(owner))) {
+        found = TableId{kind.key, index};
+        if (has_key(scene, *found, path.key)) return *found;
+      }
+      if (!name.empty()) known.push_back(std::move(name));
+    }
+  }
+  if (found) return *found;
+  refuse(origin, fmt::format("the scene has nothing called {}. {}", excerpt(owner), suggestion(owner, known)));
+}
+
+/// The material that bodies have unless they say otherwise can be set without being declared.
+void declare_default_material(Scene& scene, const Path& path) {
+  const auto is_default = [](const Material& material) { return material.name == "default"; };
+  if (lower_case(path.owner) == "material.default" &&
+      std::none_of(scene.materials.begin(), scene.materials.end(), is_default)) {
+    scene.materials.emplace_back().name = "default";
+  }
+}
+
+Value with_component(const Scene& scene, const Path& path, int axis, Value whole, const Value& component) {
+  if (whole.empty() && lower_case(path.owner) == "world") {
+    const double unbounded = lower_case(path.key) == "min" ? -infinity : infinity;
+    whole = Value({unbounded, unbounded, unbounded}, scene.dimensions);
+  }
+  if (whole.empty() && scene.dimensions == 1) whole = Value({}, 1);
+  (void)path.select(whole);
+  std::get<Value::List>(whole.data)[axis] = component;
+  return whole;
+}
+
+}  // namespace
+
+Path::Path(std::string_view path) {
+  path = trimmed(path);
+  if (path.size() > 2 && path[path.size() - 2] == '.') {
+    const std::size_t letter = axis_letters.find(lower_case(path.substr(path.size() - 1)));
+    const std::string_view rest = path.substr(0, path.size() - 2);
+    if (letter != std::string_view::npos && rest.find('.') != std::string_view::npos) {
+      axis = static_cast<int>(letter);
+      path = rest;
+    }
+  }
+  const std::size_t dot = path.rfind('.');
+  if (dot != std::string_view::npos) owner = path.substr(0, dot);
+  key = path.substr(dot + 1);
+}
+
+Value Path::select(const Value& whole) const {
+  if (!axis) return whole;
+  if (whole.empty()) throw InputError(fmt::format("{} is not set, so give all of it, as a list.", excerpt(key)));
+  if (whole.list() == nullptr || *axis >= static_cast<int>(whole.list()->size())) {
+    throw InputError(fmt::format("{} has no {} component here; it is {}.", excerpt(key), axis_letters[*axis],
+                                 excerpt(to_string(whole))));
+  }
+  return (*whole.list())[*axis];
+}
+
+Value Scene::get(std::string_view path) const {
+  const Path parts(path);
+  if (lower_case(parts.owner) == "material.default" && materials.empty()) {
+    Scene plain;
+    declare_default_material(plain, parts);
+    return plain.get(path);
+  }
+  // Slots are made for writing too; these are only read.
+  auto& self = const_cast<Scene&>(*this);
+  const TableId table = find_table(self, parts, {});
+  const TableKind& kind = table_kind(table.kind);
+  const std::vector<Field> fields = kind.fields(self, table.index);
+  return parts.select(fields[find_field(fields, kind, parts.key, {})].slot.get());
+}
+
+void Scene::set(std::string_view path, const Value& value, const std::string& source) {
+  const Path parts(path);
+  const Origin origin{source};
+  name_the_unnamed(*this);
+  declare_default_material(*this, parts);
+  const TableId table = find_table(*this, parts, origin);
+  const TableKind& kind = table_kind(table.kind);
+  const std::vector<Field> fields = kind.fields(*this, table.index);
+  const std::size_t index = find_field(fields, kind, parts.key, origin);
+  const Field& field = fields[index];
+  if (field.key == "dimensions" && dimensions != 0) {
+    refuse(origin, "dimensions cannot be set, since every vector depends on it. Change it in the scene file.");
+  }
+
+  Value whole = value;
+  if (parts.axis) {
+    try {
+      whole = with_component(*this, parts, *parts.axis, field.slot.get(), value);
+    } catch (const InputError& error) {
+      refuse(origin, error.what());
+    }
+  }
+  assign(field, whole, origin);
+  origins[table.origin_key(main_key(fields, index))] = origin;
+}
+
+}  // namespace carom

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "carom/value.hpp"
+
+namespace carom {
+
+/// A path in its parts: `block1` `position` `x`. The owner may itself hold dots.
+struct Path {
+  std::string owner;
+  std::string key;
+  std::optional<int> axis;
+
+  explicit Path(std::string_view path);
+
+  /// The component of `whole` that the path asks for, or all of it. Throws InputError if it has no such component.
+  [[nodiscard]] Value select(const Value& whole) const;
+};
+
+}  // namespace carom

@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "carom/error.hpp"
+#include "scene/fields.hpp"
+
+namespace carom {
+namespace {
+
+/// Whether a value holds a number that is refused for its size alone.
+bool is_extreme(const Value& value) {
+  if (const Value::List* items = value.list()) return std::any_of(items->begin(), items->end(), is_extreme);
+  const double* number = value.number();
+  return number != nullptr &&
+         (std::abs(*number) > limits::largest_number || (*number > 0 && *number < limits::smallest_positive));
+}
+
+/// The tables that do have a key, for one that was put in the wrong place.
+std::vector<std::string> homes_of(std::string_view key) {
+  std::vector<std::string> homes;
+  for (const TableKind& kind : table_kinds()) {
+    Scene sample;
+    kind.add(sample);
+    for (const Field& field : kind.fields(sample, 0)) {
+      if (field.key == key) homes.push_back(kind.heading());
+    }
+  }
+  return homes;
+}
+
+}  // namespace
+
+std::string TableKind::heading() const {
+  if (key.empty()) return "the top of the file";
+  if (form == named) return fmt::format("[{}.NAME]", key);
+  return form == single ? fmt::format("[{}]", key) : fmt::format("[[{}]]", key);
+}
+
+const TableKind& table_kind(std::string_view key) {
+  const auto& kinds = table_kinds();
+  return *std::find_if(kinds.begin(), kinds.end(), [&](const TableKind& kind) { return kind.key == key; });
+}
+
+std::string TableId::origin_key(std::string_view key) const { return fmt::format("{}/{}/{}", kind, index, key); }
+
+Origin origin_of(const Scene& scene, const TableId& table, std::string_view key) {
+  for (const std::string& entry : {table.origin_key(key), table.origin_key(), TableId{}.origin_key()}) {
+    if (const auto found = scene.origins.find(entry); found != scene.origins.end()) return found->second;
+  }
+  const bool numbered = table_kind(table.kind).form != TableKind::single;
+  return {numbered ? fmt::format("{} {}", table.kind, table.index + 1) : std::string(table.kind)};
+}
+
+void refuse(const Origin& origin, const std::string& message) {
+  if (origin.source.empty()) throw InputError(message);
+  if (origin.line == 0) throw InputError(fmt::format("{}: {}", origin.source, message));
+  throw InputError(fmt::format("{}:{}: {}", origin.source, origin.line, message), origin.line);
+}
+
+void refuse(const Scene& scene, const TableId& table, std::string_view key, const std::string& message) {
+  refuse(origin_of(scene, table, key), message);
+}
+
+std::size_t find_field(const std::vector<Field>& fields, const TableKind& kind, std::string_view key,
+                       const Origin& origin) {
+  const std::string lower = lower_case(key);
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i].key == lower) return i;
+  }
+  if (std::find(kind.not_built.begin(), kind.not_built.end(), lower) != kind.not_built.end()) {
+    refuse(origin, fmt::format("{} is not built yet, so this version cannot honour it. Remove it.", lower));
+  }
+
+  std::vector<std::string> known;
+  known.reserve(fields.size());
+  for (const Field& field : fields) known.emplace_back(field.key);
+  for (const TableKind& table : table_kinds()) {
+    if (kind.key.empty() && !table.key.empty()) known.emplace_back(table.key);
+  }
+  const std::vector<std::string> homes = homes_of(lower);
+  const std::string remedy = homes.empty() ? suggestion(key, known) : fmt::format("It belongs in {}.", listed(homes));
+  refuse(origin, fmt::format("{} has no key {}. {}", kind.heading(), excerpt(key), remedy));
+}
+
+std::string_view main_key(const std::vector<Field>& fields, std::size_t index) {
+  while (fields[index].need == Field::synonym) --index;
+  return fields[index].key;
+}
+
+void assign(const Field& field, const Value& value, const Origin& origin) {
+  if (field.slot.set(value)) return;
+  std::string message =
+      fmt::format("{} = {} will not do: it must be {}.", field.key, excerpt(to_string(value)), field.slot.expects);
+  if (is_extreme(value)) {
+    message +=
+        fmt::format(" Sizes run from {} to {}; change the units.", limits::smallest_positive, limits::largest_number);
+  } else if (field.key == "law" && slot::index_of_word(value, {"hertz"})) {
+    message += " The hertz law is not built yet.";
+  }
+  refuse(origin, message);
+}
+
+}  // namespace carom

@@ -1,0 +1,73 @@
+#include "carom/value.hpp"
+
+#include <fmt/format.h>
+
+#include "scene/text.hpp"
+
+namespace carom {
+namespace {
+
+Value parse_item(std::string_view typed) {
+  typed = trimmed(typed);
+  if (typed.size() >= 2 && (typed.front() == '"' || typed.front() == '\'') && typed.back() == typed.front()) {
+    return std::string(typed.substr(1, typed.size() - 2));
+  }
+  if (const auto number = parse_number(typed)) return *number;
+  if (const std::size_t slash = typed.find('/'); slash != std::string_view::npos) {
+    const auto numerator = parse_number(trimmed(typed.substr(0, slash)));
+    const auto denominator = parse_number(trimmed(typed.substr(slash + 1)));
+    if (numerator && denominator) return *numerator / *denominator;
+  }
+  const std::string word = lower_case(typed);
+  if (word == "true" || word == "false") return word == "true";
+  return std::string(typed);
+}
+
+std::string quoted(const std::string& text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (letter == '"' || letter == '\\') result += '\\';
+    if (code < 0x20 || code == 0x7F) {
+      result += fmt::format("\\u{:04X}", code);
+    } else {
+      result += letter;
+    }
+  }
+  return result + '"';
+}
+
+}  // namespace
+
+Value::Value(const Vec& vector, int dimensions) {
+  List components;
+  for (int axis = 0; axis < dimensions; ++axis) components.emplace_back(vector[axis]);
+  data = std::move(components);
+}
+
+Value parse_value(std::string_view typed) {
+  typed = trimmed(typed);
+  if (!typed.starts_with('[') || !typed.ends_with(']')) return parse_item(typed);
+  Value::List items;
+  std::string_view rest = typed.substr(1, typed.size() - 2);
+  while (!trimmed(rest).empty()) {
+    const std::size_t comma = rest.find(',');
+    items.push_back(parse_item(rest.substr(0, comma)));
+    rest = comma == std::string_view::npos ? std::string_view() : rest.substr(comma + 1);
+  }
+  return items;
+}
+
+std::string to_string(const Value& value) {
+  if (const bool* truth = value.truth()) return *truth ? "true" : "false";
+  if (const double* number = value.number()) return fmt::format("{}", *number);
+  if (const std::string* text = value.text()) return quoted(*text);
+  if (const Value::List* items = value.list()) {
+    std::string joined;
+    for (const Value& item : *items) joined += (joined.empty() ? "" : ", ") + to_string(item);
+    return '[' + joined + ']';
+  }
+  return "none";
+}
+
+}  // namespace carom

@@ -1,0 +1,56 @@
+#include "carom/compare.hpp"
+
+#include "scene/check.hpp"
+#include "soft/settings.hpp"
+
+namespace carom {
+namespace {
+
+Scene under(Contacts contacts, Scene scene) {
+  scene.run.contacts = contacts;
+  scene.run.locate = Locate::predict;
+  scene.run.step.reset();
+  check_scene(scene);
+  return scene;
+}
+
+}  // namespace
+
+Comparison::Comparison(Scene scene, const Options& options, Runner runner)
+    : scene_(under(Contacts::soft, std::move(scene))),
+      options_(options),
+      runner_(std::move(runner)),
+      hard_(under(Contacts::hard, scene_), options) {
+  runner_(hard_);
+}
+
+double Comparison::usual_stiffness() const {
+  const Setup setup = build_world(scene_, options_.memory);
+  return soft::choose_settings(scene_, setup.world, setup.frame).law.stiffness;
+}
+
+SoftTrial Comparison::soft(double stiffness) const {
+  Scene scene = scene_;
+  scene.contact.stiffness = stiffness;
+  const Setup setup = build_world(scene, options_.memory);
+  SoftTrial trial;
+  trial.stiffness = stiffness;
+  trial.contact_time = soft::choose_settings(scene, setup.world, setup.frame).contact_time;
+
+  Simulation simulation(std::move(scene), options_);
+  runner_(simulation);
+  trial.summary = simulation.summary();
+
+  const auto count = static_cast<double>(simulation.body_count());
+  double positions = 0;
+  double velocities = 0;
+  for (std::size_t i = 0; i < simulation.body_count(); ++i) {
+    positions += squared(setup.world.box.nearest_image(simulation.body(i).position - hard_.body(i).position)) / count;
+    velocities += squared(simulation.body(i).velocity - hard_.body(i).velocity) / count;
+  }
+  trial.position_difference = std::sqrt(positions);
+  trial.velocity_difference = std::sqrt(velocities);
+  return trial;
+}
+
+}  // namespace carom

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include "scene/paths.hpp"
+#include "scene/text.hpp"
+#include "simulation/state.hpp"
+
+// What a path means in a running simulation.
+
+namespace carom {
+namespace {
+
+std::optional<Value> body_value(const BodyState& body, const std::string& key, int dimensions) {
+  if (key == "position") return Value(body.position, dimensions);
+  if (key == "velocity") return Value(body.velocity, dimensions);
+  if (key == "momentum") return Value(body.mass * body.velocity, dimensions);
+  if (key == "speed") return Value(norm(body.velocity));
+  if (key == "spin") return dimensions == 3 ? Value(body.spin, 3) : Value(body.spin.z);
+  if (key == "mass") return Value(body.mass);
+  if (key == "diameter" || key == "width") return Value(body.diameter);
+  if (key == "radius") return Value(body.diameter / 2);
+  return std::nullopt;
+}
+
+/// Keys ignore case, but the name of a wall does not.
+bool is_entry(const SummaryEntry& entry, const Path& path) {
+  if (entry.keys.back() != lower_case(path.key)) return false;
+  if (entry.keys.size() == 1) return path.owner.empty();
+  if (entry.keys.size() == 2) return lower_case(path.owner) == entry.keys[0];
+  return lower_case(path.owner).starts_with("walls.") && path.owner.substr(6) == entry.keys[1];
+}
+
+std::string path_of(const SummaryEntry& entry) {
+  std::string path;
+  for (const std::string& key : entry.keys) path += (path.empty() ? "" : ".") + key;
+  return path;
+}
+
+}  // namespace
+
+Value Simulation::get(std::string_view path) const {
+  const Path parts(path);
+  const World& world = *state_->world;
+  if (const auto index = world.names.find(parts.owner); index && *index < world.size()) {
+    if (const auto value = body_value(body(*index), lower_case(parts.key), world.dimensions))
+      return parts.select(*value);
+    if (*index >= scene().bodies.size()) {
+      throw InputError(fmt::format(
+          "{} has no {}. {}", parts.owner, excerpt(parts.key),
+          suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "mass", "diameter"})));
+    }
+  }
+
+  const Summary& summary = state_->summarise();
+  const std::string owner = lower_case(parts.owner);
+  if (owner == "run" && lower_case(parts.key) == "step" && summary.step) return parts.select(*summary.step);
+  if (owner == "contact" && lower_case(parts.key) == "stiffness" && summary.stiffness)
+    return parts.select(*summary.stiffness);
+  const std::vector<SummaryEntry> entries = entries_of(summary);
+  for (const SummaryEntry& entry : entries) {
+    if (is_entry(entry, parts)) return parts.select(entry.value);
+  }
+
+  try {
+    return scene().get(path);
+  } catch (const InputError&) {
+    if (!owner.empty() && owner != "energy" && owner != "momentum" && !owner.starts_with("walls")) throw;
+  }
+  std::vector<std::string> known;
+  known.reserve(entries.size());
+  for (const SummaryEntry& entry : entries) known.push_back(path_of(entry));
+  for (const Body& listed : scene().bodies) known.push_back(listed.name + ".position");
+  throw InputError(fmt::format("there is no value called {}. {}", excerpt(path), suggestion(path, known)));
+}
+
+}  // namespace carom

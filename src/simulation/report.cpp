@@ -1,0 +1,119 @@
+#include "simulation/report.hpp"
+
+#include "world/forces.hpp"
+
+namespace carom {
+namespace {
+
+double ratio(double imbalance, double scale) { return scale > 0 ? imbalance / scale : 0; }
+
+}  // namespace
+
+Summary summarise(const World& world, const Observation& seen, const Baseline& baseline) {
+  const Holdings held = holdings_of(world, seen.frame);
+  Ledger ledger = seen.ledger;
+  ledger.widen_scales(held.kinetic + seen.contact_energy, held.spring, held.momentum_size);
+
+  Summary summary;
+  summary.dimensions = world.dimensions;
+  summary.time = seen.time;
+  summary.bodies = world.size();
+  summary.steps = seen.steps;
+  summary.collisions = ledger.collisions;
+  summary.wall_collisions = ledger.wall_collisions;
+  summary.guarded = seen.guarded;
+  summary.touching = seen.touching;
+  summary.max_overlap = ledger.max_overlap;
+
+  // A body that falls through a periodic side goes on losing height. The origin's own height is left out of the
+  // comparison, where it would only add rounding.
+  const double potential = held.spring + held.field - dot(world.gravity, ledger.wrapped_moment);
+  const double total = held.kinetic + potential + seen.contact_energy;
+  const double origin_potential = -world.free_mass * dot(world.gravity, world.origin);
+  Energy& energy = summary.energy;
+  energy.kinetic = held.kinetic;
+  energy.rotational = world.rotational_energy;
+  energy.potential = potential + origin_potential;
+  energy.contact = seen.contact_energy;
+  energy.total = total + origin_potential;
+  energy.initial = baseline.energy + origin_potential;
+  energy.dissipated = ledger.dissipated.value();
+  energy.work = ledger.work.value();
+  energy.error = ratio(std::abs(total + energy.dissipated - energy.work - baseline.energy), ledger.energy_scale);
+
+  Momentum& momentum = summary.momentum;
+  momentum.initial = baseline.momentum;
+  momentum.total = held.momentum;
+  momentum.external = ledger.external.value();
+  momentum.error = ratio(norm(momentum.total - momentum.external - momentum.initial),
+                         std::max(ledger.momentum_scale, ledger.external_size));
+
+  const Baseline::Mark* mark =
+      baseline.warmed_up && baseline.warmed_up->time < seen.time ? &*baseline.warmed_up : nullptr;
+  for (std::size_t i = 0; i < world.walls.size(); ++i) {
+    WallLoad wall{world.walls[i].name, ledger.wall_impulse[i].value(), {}};
+    if (mark != nullptr)
+      wall.force = (ledger.wall_impulse[i] - mark->ledger.wall_impulse[i]) / (seen.time - mark->time);
+    summary.walls.push_back(wall);
+  }
+  // The virial theorem: P = <2 K + sum of r . F> / (dimensions x volume).
+  if (const double volume = world.box.periodic_volume(); mark != nullptr && volume > 0) {
+    summary.pressure = (ledger.virial - mark->ledger.virial) / (seen.time - mark->time) / (world.dimensions * volume);
+  }
+  return summary;
+}
+
+std::vector<SummaryEntry> entries_of(const Summary& summary) {
+  const auto count = [](std::uint64_t number) { return Value(static_cast<double>(number)); };
+  const auto maybe = [](std::optional<double> number) { return number ? Value(*number) : Value(); };
+  const auto vector = [&](const Vec& components) { return Value(components, summary.dimensions); };
+  const Energy& energy = summary.energy;
+  const Momentum& momentum = summary.momentum;
+
+  std::vector<SummaryEntry> entries;
+  entries.reserve(40 + 3 * summary.walls.size());
+  const auto add = [&](std::vector<std::string> keys, Value value) {
+    entries.push_back({std::move(keys), std::move(value)});
+  };
+  add({"time"}, summary.time);
+  add({"bodies"}, count(summary.bodies));
+  add({"removed"}, count(summary.removed));
+  add({"removed_mass"}, summary.removed_mass);
+  add({"contacts"}, summary.contacts == Contacts::hard ? "hard" : "soft");
+  add({"step"}, maybe(summary.step));
+  add({"steps"}, count(summary.steps));
+  add({"stiffness"}, maybe(summary.stiffness));
+  add({"collisions"}, count(summary.collisions));
+  add({"wall_collisions"}, count(summary.wall_collisions));
+  add({"guarded"}, count(summary.guarded));
+  add({"touching"}, count(summary.touching));
+  add({"max_overlap"}, summary.max_overlap);
+  add({"pressure"}, maybe(summary.pressure));
+  add({"energy", "kinetic"}, energy.kinetic);
+  add({"energy", "rotational"}, energy.rotational);
+  add({"energy", "potential"}, energy.potential);
+  add({"energy", "contact"}, energy.contact);
+  add({"energy", "total"}, energy.total);
+  add({"energy", "initial"}, energy.initial);
+  add({"energy", "dissipated"}, energy.dissipated);
+  add({"energy", "work"}, energy.work);
+  add({"energy", "error"}, energy.error);
+  add({"momentum", "initial"}, vector(momentum.initial));
+  add({"momentum", "total"}, vector(momentum.total));
+  add({"momentum", "external"}, vector(momentum.external));
+  add({"momentum", "error"}, momentum.error);
+  add({"balanced"}, summary.balanced);
+  for (const WallLoad& wall : summary.walls) {
+    add({"walls", wall.name, "impulse"}, vector(wall.impulse));
+    add({"walls", wall.name, "force"}, vector(wall.force));
+    add({"walls", wall.name, "torque"}, wall.torque);
+  }
+  add({"seconds"}, summary.seconds);
+  add({"threads"}, summary.threads);
+  add({"ranks"}, summary.ranks);
+  add({"simd"}, summary.simd);
+  add({"warnings"}, Value::List(summary.warnings.begin(), summary.warnings.end()));
+  return entries;
+}
+
+}  // namespace carom

@@ -1,0 +1,134 @@
+#include "carom/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "hard/hard_solver.hpp"
+#include "scene/check.hpp"
+#include "simulation/state.hpp"
+#include "soft/soft_solver.hpp"
+#include "world/forces.hpp"
+
+namespace carom {
+
+template <class Job>
+auto Simulation::State::attempt(const Job& job) {
+  if (!failure.empty()) throw RunError(failure);
+  const auto started = std::chrono::steady_clock::now();
+  try {
+    auto result = job();
+    seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    return result;
+  } catch (const RunError& error) {
+    failure = error.what();
+    throw;
+  }
+}
+
+const Observation& Simulation::State::observe() {
+  if (!observation) observation = attempt([&] { return solver->observe(time); });
+  return *observation;
+}
+
+const Summary& Simulation::State::summarise() {
+  if (summary) return *summary;
+  Summary made = carom::summarise(*world, observe(), baseline);
+  if (!std::isfinite(made.energy.total + made.energy.error + made.momentum.error)) {
+    throw RunError(fmt::format("by time {} the energy is past the range of numbers. Choose other units.", time));
+  }
+  const Method method = solver->method();
+  made.contacts = scene->run.contacts;
+  made.step = method.step;
+  made.stiffness = method.stiffness;
+  made.threads = method.threads;
+  made.simd = method.simd;
+  made.seconds = seconds;
+  made.warnings = solver->warnings();
+  const double error = std::max(made.energy.error, made.momentum.error);
+  made.balanced = error <= method.tolerance;
+  if (!made.balanced) {
+    made.warnings.push_back(
+        fmt::format("the books are out by {:.2g} of what is in play, so do not trust this run. {}", error,
+                    made.contacts == Contacts::soft
+                        ? "Shorten run.step."
+                        : "Look for sizes, distances or masses that differ by more than 16 digits can hold."));
+  }
+  return summary.emplace(std::move(made));
+}
+
+Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
+  check_scene(scene);
+  Setup setup = build_world(scene, options.memory);
+  for (Import& import : scene.imports) import.packing.reset();
+  State& state = *state_;
+  state.scene = std::make_shared<const Scene>(std::move(scene));
+  state.world = std::make_shared<const World>(std::move(setup.world));
+
+  const Holdings held = holdings_of(*state.world, setup.frame);
+  Observation start;
+  start.frame = std::move(setup.frame);
+  start.ledger.wall_impulse.resize(state.world->walls.size());
+  start.ledger.widen_scales(held.kinetic, held.spring, held.momentum_size);
+  if (state.scene->run.warmup == 0) state.baseline.warmed_up = {0, start.ledger};
+
+  const bool is_soft = state.scene->run.contacts == Contacts::soft;
+  const auto make_solver = is_soft ? soft::make_solver : hard::make_solver;
+  state.solver = State::OwnedSolver(make_solver(*state.scene, state.world, std::move(start), options));
+  const double contact_energy = is_soft ? state.observe().contact_energy : 0;
+  state.baseline.energy = held.kinetic + (held.spring + held.field) + contact_energy;
+  state.baseline.momentum = held.momentum;
+}
+
+Simulation::Simulation(const Simulation& other) : state_(std::make_unique<State>(*other.state_)) {}
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(const Simulation& other) { return *this = Simulation(other); }
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+void Simulation::advance(double duration) { advance_to(time() + duration); }
+
+void Simulation::advance_to(double time) {
+  while (!advance_toward(time)) {
+  }
+}
+
+bool Simulation::advance_toward(double time) {
+  State& state = *state_;
+  if (!(time >= state.time) || std::isinf(time)) {
+    throw InputError(fmt::format("cannot advance from time {} to {}. Give a later time.", state.time, time));
+  }
+  if (time == state.time) return true;
+  state.observation.reset();
+  state.summary.reset();
+
+  const double warmup = state.scene->run.warmup;
+  const double goal = state.baseline.warmed_up ? time : std::min(time, warmup);
+  state.time = std::max(state.time, state.attempt([&] { return state.solver->advance(goal); }));
+  if (state.time == warmup && !state.baseline.warmed_up) state.baseline.warmed_up = {warmup, state.observe().ledger};
+  return state.time == time;
+}
+
+double Simulation::time() const { return state_->time; }
+Summary Simulation::summary() const { return state_->summarise(); }
+std::vector<std::string> Simulation::warnings() const { return state_->solver->warnings(); }
+const Scene& Simulation::scene() const { return *state_->scene; }
+std::size_t Simulation::body_count() const { return state_->world->size(); }
+
+BodyState Simulation::body(std::size_t index) const {
+  const World& world = *state_->world;
+  const Frame& frame = state_->observe().frame;
+  return {frame.position.at(index) + world.origin, frame.velocity[index],
+          index < world.spin.size() ? world.spin[index] : Vec{}, world.diameter[index], world.mass[index]};
+}
+
+std::string Simulation::body_name(std::size_t index) const { return state_->world->names.of(index); }
+std::string Simulation::wall_name(std::size_t index) const { return state_->world->walls.at(index).name; }
+
+std::vector<Event> Simulation::take_events() { return state_->solver->take_events(); }
+
+std::vector<Event> Simulation::open_events() const {
+  return state_->attempt([&] { return state_->solver->open_events(state_->time); });
+}
+
+}  // namespace carom

@@ -1,0 +1,62 @@
+#include "soft/contact_log.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace carom::soft {
+namespace {
+
+/// A fixed order, whatever the order of slots and of the hash table.
+bool earlier(const Event& x, const Event& y) {
+  return std::tie(x.time, x.a, x.with_wall, x.b) < std::tie(y.time, y.a, y.with_wall, y.b);
+}
+
+}  // namespace
+
+void ContactLog::begin_step(double time) {
+  last_step_ = std::exchange(started_, true) ? time - time_ : 0;
+  time_ = time;
+}
+
+void ContactLog::note(const Touch& touch) {
+  const std::uint64_t key = std::uint64_t{touch.a} << 33U | std::uint64_t{touch.b} << 1U | (touch.with_wall ? 1U : 0U);
+  const auto [entry, is_new] = spells_.try_emplace(key);
+  Spell& spell = entry->second;
+  if (is_new) {
+    const double since_touch = touch.closing_speed > 0 ? touch.overlap / touch.closing_speed : 0;
+    spell.event = {time_ - std::min(since_touch, last_step_), touch.a, touch.b, touch.with_wall};
+  }
+  spell.event.impulse += touch.impulse;
+  spell.event.duration = time_ - spell.event.time;
+  spell.event.overlap = std::max(spell.event.overlap, touch.overlap);
+  spell.time_to_part = touch.closing_speed < 0 ? touch.overlap / -touch.closing_speed : infinity;
+  spell.noted = true;
+}
+
+void ContactLog::end_step() {
+  const auto before = static_cast<std::ptrdiff_t>(ended_.size());
+  for (auto entry = spells_.begin(); entry != spells_.end();) {
+    Spell& spell = entry->second;
+    if (std::exchange(spell.noted, false)) {
+      ++entry;
+      continue;
+    }
+    spell.event.duration += std::min(spell.time_to_part, last_step_);
+    ended_.push_back(spell.event);
+    entry = spells_.erase(entry);
+  }
+  std::sort(ended_.begin() + before, ended_.end(), earlier);
+}
+
+std::vector<Event> ContactLog::take_ended() { return std::exchange(ended_, {}); }
+
+std::vector<Event> ContactLog::lasting() const {
+  std::vector<Event> events;
+  events.reserve(spells_.size());
+  for (const auto& entry : spells_) events.push_back(entry.second.event);
+  std::sort(events.begin(), events.end(), earlier);
+  return events;
+}
+
+}  // namespace carom::soft

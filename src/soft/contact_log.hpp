@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "carom/event.hpp"
+#include "world/world.hpp"
+
+namespace carom::soft {
+
+/// Turns the contacts of each step into events. First and last touch are interpolated between steps.
+class ContactLog {
+ public:
+  struct Touch {
+    Index a;
+    Index b;
+    bool with_wall;
+    double overlap;
+    double closing_speed;
+    double impulse;  ///< in this step
+  };
+
+  void begin_step(double time);
+  void note(const Touch& touch);
+  /// Ends the contacts that this step did not note.
+  void end_step();
+
+  std::vector<Event> take_ended();
+  /// The contacts that still last, as they stand.
+  [[nodiscard]] std::vector<Event> lasting() const;
+
+ private:
+  struct Spell {
+    Event event;
+    double time_to_part = 0;
+    bool noted = false;
+  };
+
+  double time_ = 0;
+  double last_step_ = 0;
+  bool started_ = false;
+  std::unordered_map<std::uint64_t, Spell> spells_;
+  std::vector<Event> ended_;
+};
+
+}  // namespace carom::soft

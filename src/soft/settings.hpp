@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "soft/law.hpp"
+#include "world/world.hpp"
+
+namespace carom::soft {
+
+/// The stiffness and step of a run: the scene's, or else chosen from its bodies and their start.
+struct Settings {
+  ContactLaw law;
+  double step = 0;
+  double safe_step = 0;     ///< what would have been chosen
+  double contact_time = 0;  ///< of the quickest elastic contact; infinite if nothing can touch
+  std::vector<std::string> warnings;
+};
+
+Settings choose_settings(const Scene& scene, const World& world, const Frame& frame);
+
+}  // namespace carom::soft

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "soft/particles.hpp"
+#include "world/cells.hpp"
+
+namespace carom::soft {
+
+/// Sorts the particles by size class and then by cell, so that a row of cells is a range of slots. Each doubling of
+/// size has a grid of its own, and a pair is found by its smaller body.
+class SortedGrid {
+ public:
+  /// Reorders `particles`. The grid finds every pair whose gap is less than `skin`.
+  SortedGrid(const Box& box, double skin, Particles& particles);
+
+  /// Calls visit(first, end) for ranges of slots above `slot` that hold all its neighbours there, none twice.
+  template <class Visit>
+  void for_candidates(Index slot, const Place& place, Visit&& visit) const {
+    for (const Level& level : levels_) {
+      if (level.end_slot <= slot + 1) continue;
+      const Index* starts = starts_.data() + level.first_entry;
+      level.cells.for_runs_near(place.position, place.radius + level.largest + skin_, [&](Index first, Index end) {
+        if (starts[end] > slot + 1) visit(std::max(starts[first], slot + 1), starts[end]);
+      });
+    }
+  }
+
+ private:
+  struct Level {
+    Cells cells;
+    double largest = 0;
+    Index count = 0;
+    Index first_entry = 0;
+    Index end_slot = 0;
+  };
+
+  double skin_;
+  std::vector<Level> levels_;
+  std::vector<Index> starts_;  ///< the first slot of each entry of each level, and one past the last
+};
+
+}  // namespace carom::soft

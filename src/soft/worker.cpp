@@ -1,0 +1,204 @@
+#include "soft/worker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::soft {
+namespace {
+
+template <class Item>
+void make_room(std::vector<Item>& buffer, std::size_t count) {
+  if (buffer.size() < count + kernel_padding) buffer.resize(count + kernel_padding);
+}
+
+struct WallTouch {
+  double overlap;
+  double closing_speed;
+};
+
+WallTouch touch_of(const StepPlan& plan, const Pair& pair) {
+  const Plane& wall = plan.world.walls[pair.j];
+  const Place& place = plan.particles.place[pair.i];
+  return {place.radius - wall.distance(place.position), -dot(wall.normal, plan.particles.motion[pair.i].velocity)};
+}
+
+}  // namespace
+
+void StepTally::merge(const StepTally& other) {
+  contacts.energy.merge(other.contacts.energy);
+  contacts.virial.merge(other.contacts.virial);
+  contacts.loss.merge(other.contacts.loss);
+  contacts.deepest = std::max(contacts.deepest, other.contacts.deepest);
+  contacts.deepest_share = std::max(contacts.deepest_share, other.contacts.deepest_share);
+  contacts.strongest = std::max(contacts.strongest, other.contacts.strongest);
+  motion.twice_kinetic.merge(other.motion.twice_kinetic);
+  motion.momentum_size.merge(other.motion.momentum_size);
+  motion.speed_squared.merge(other.motion.speed_squared);
+  motion.velocity.merge(other.motion.velocity);
+  for (std::size_t wall = 0; wall < wall_force.size(); ++wall) wall_force[wall].merge(other.wall_force[wall]);
+  wrapped_moment.merge(other.wrapped_moment);
+  pairs += other.pairs;
+  wall_contacts += other.wall_contacts;
+  pairs_after += other.pairs_after;
+  wall_contacts_after += other.wall_contacts_after;
+}
+
+void Worker::add_pair_forces(const StepPlan& plan, std::span<const Pair> candidates) {
+  make_room(touching_, tally.pairs + candidates.size());
+  Pair* const pairs = touching_.data() + tally.pairs;
+  const std::size_t count = select_pairs(plan.space(), candidates, 0, pairs);
+  if (count == 0) return;
+
+  const std::size_t column = count + kernel_padding;
+  make_room(components_, 3 * column);
+  PairForces forces{components_.data(), components_.data() + column, components_.data() + 2 * column, nullptr};
+  if (plan.rule.law.is_damped()) {
+    make_room(damping_, tally.pairs + count);
+    forces.damping = damping_.data() + tally.pairs;
+  }
+  contact_forces(plan.space(), plan.rule, {pairs, count}, forces, tally.contacts);
+  tally.pairs += count;
+
+  Vec* const total = plan.force.data();
+  for (std::size_t k = 0; k < count; ++k) {
+    const Vec force{forces.x[k], forces.y[k], forces.z[k]};
+    total[pairs[k].i] -= force;
+    if (pairs[k].j < end_) {
+      total[pairs[k].j] += force;
+    } else {
+      held_.push_back({pairs[k].j, force});
+    }
+  }
+}
+
+void Worker::add_wall_force(const StepPlan& plan, const Pair& pair) {
+  const WallTouch touch = touch_of(plan, pair);
+  if (touch.overlap <= 0) return;
+  const ForceRule& rule = plan.rule;
+  const double size =
+      rule.law.force(touch.overlap, touch.closing_speed, plan.particles.motion[pair.i].inverse_mass, rule.rate_limit);
+  const Vec rounder{rule.rounder, rule.rounder, rule.rounder};
+  const Vec force = (size * plan.world.walls[pair.j].normal + rounder) - rounder;
+  plan.force[pair.i] += force;
+  tally.wall_force[pair.j].add(force);
+
+  const double spring = rule.law.stiffness * touch.overlap;
+  wall_contacts_.push_back({pair, size - spring});
+  ContactTally& contacts = tally.contacts;
+  contacts.energy.add(spring * touch.overlap / 2);
+  contacts.loss.add((size - spring) * touch.closing_speed);
+  contacts.deepest = std::max(contacts.deepest, touch.overlap);
+  contacts.deepest_share = std::max(contacts.deepest_share, touch.overlap / plan.particles.place[pair.i].radius);
+  contacts.strongest = std::max(contacts.strongest, size);
+}
+
+void Worker::find_contact_forces(const StepPlan& plan, std::span<const NeighbourLists::Block> blocks) {
+  first_ = blocks.empty() ? 0 : blocks.front().first;
+  end_ = blocks.empty() ? 0 : blocks.back().end;
+  held_.clear();
+  wall_contacts_.clear();
+  for (const NeighbourLists::Block& block : blocks) {
+    if (!block.inner.empty()) add_pair_forces(plan, block.inner);
+    for (const Pair& pair : block.walls) add_wall_force(plan, pair);
+  }
+  tally.wall_contacts = wall_contacts_.size();
+}
+
+void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> earlier) const {
+  for (const Worker& worker : earlier) {
+    for (const HeldForce& held : worker.held_) {
+      if (held.slot >= first_ && held.slot < end_) plan.force[held.slot] += held.force;
+    }
+  }
+}
+
+/// Velocity Verlet with its two half kicks joined. Drag acts on the velocity before the kick for the half step behind,
+/// and on the velocity after it for the half step ahead, so its impulse is exactly -drag x the displacement.
+template <bool HasDrag>
+void Worker::move(const StepPlan& plan) {
+  const Box& box = plan.world.box;
+  Vec low{-infinity, -infinity, -infinity};
+  Vec high{infinity, infinity, infinity};
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (box.period[axis] == 0) continue;
+    low[axis] = box.low[axis];
+    high[axis] = box.high[axis];
+  }
+  const double kick = plan.kick();
+  const double step = plan.step;
+  const Vec fall = kick * plan.world.gravity;
+  Place* const places = plan.particles.place.data();
+  Motion* const motions = plan.particles.motion.data();
+  Vec* const forces = plan.force.data();
+
+  double top_speed_squared = 0;
+  for (Index slot = first_, end = end_; slot < end; ++slot) {
+    const double inverse_mass = motions[slot].inverse_mass;
+    const Vec gain = kick * inverse_mass * std::exchange(forces[slot], {}) + fall;
+    if (inverse_mass == 0) continue;
+    Vec v = motions[slot].velocity;
+    if constexpr (HasDrag) {
+      const double half_rate = plan.world.drag * inverse_mass / 2;
+      v = ((1 - half_rate * plan.last_step) * v + gain) / (1 + half_rate * step);
+    } else {
+      v += gain;
+    }
+    Vec x = places[slot].position + step * v;
+    if (x.x < low.x || x.x > high.x || x.y < low.y || x.y > high.y || x.z < low.z || x.z > high.z) [[unlikely]] {
+      const Vec excess = box.excess(x);
+      x -= excess;
+      tally.wrapped_moment.add(excess / inverse_mass);
+    }
+    motions[slot].velocity = v;
+    places[slot].position = x;
+    top_speed_squared = std::max(top_speed_squared, squared(v));
+  }
+  tally.top_speed_squared = top_speed_squared;
+}
+
+void Worker::kick_and_drift(const StepPlan& plan) {
+  if (plan.world.drag > 0) {
+    move<true>(plan);
+  } else {
+    move<false>(plan);
+  }
+}
+
+void Worker::follow_up(const StepPlan& plan, bool wants_kinetic, bool wants_all_motion) {
+  if (tally.pairs > 0) {
+    const double* damping = plan.rule.law.is_damped() ? damping_.data() : nullptr;
+    tally.pairs_after =
+        follow_contacts(plan.space(), {touching_.data(), tally.pairs}, damping, plan.step, tally.contacts.loss);
+  }
+  for (const WallContact& contact : wall_contacts_) {
+    const WallTouch touch = touch_of(plan, contact.pair);
+    tally.contacts.loss.add(contact.damping * touch.closing_speed);
+    if (touch.overlap > 0) ++tally.wall_contacts_after;
+  }
+  if (wants_kinetic || wants_all_motion) {
+    tally_motion({plan.particles.motion.data() + first_, end_ - first_}, wants_all_motion, tally.motion);
+  }
+}
+
+void Worker::report_contacts(const StepPlan& plan, ContactLog& log) const {
+  const Particles& particles = plan.particles;
+  const auto impulse = [&](double overlap, double closing_speed, double inverse_mass) {
+    return plan.kick() * plan.rule.law.force(overlap, closing_speed, inverse_mass, plan.rule.rate_limit);
+  };
+  for (const auto [i, j] : std::span(touching_.data(), tally.pairs)) {
+    const Vec apart = plan.world.box.nearest_image(particles.place[j].position - particles.place[i].position);
+    const double distance = std::max(norm(apart), 0x1p-1000);
+    const double overlap = std::max(particles.place[i].radius + particles.place[j].radius - distance, 0x1p-1000);
+    const double closing_speed = dot(particles.motion[i].velocity - particles.motion[j].velocity, apart) / distance;
+    log.note({std::min(particles.body[i], particles.body[j]), std::max(particles.body[i], particles.body[j]), false,
+              overlap, closing_speed,
+              impulse(overlap, closing_speed, particles.motion[i].inverse_mass + particles.motion[j].inverse_mass)});
+  }
+  for (const WallContact& contact : wall_contacts_) {
+    const WallTouch touch = touch_of(plan, contact.pair);
+    log.note({particles.body[contact.pair.i], contact.pair.j, true, touch.overlap, touch.closing_speed,
+              impulse(touch.overlap, touch.closing_speed, particles.motion[contact.pair.i].inverse_mass)});
+  }
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "math/precise.hpp"
+#include "scene/check.hpp"
+#include "world/matter.hpp"
+#include "world/placing.hpp"
+#include "world/site.hpp"
+
+namespace carom {
+namespace {
+
+Site site_for(const Scene& scene, std::size_t index, const Setup& setup) {
+  const Fill& fill = scene.fills[index];
+  const World& world = setup.world;
+  Site site{world, {}, {}, SphereGrid(world.box, (fill.diameter[1] - world.slack) / 2)};
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    double& low = site.low[axis] = fill.min.value_or(world.box.low)[axis];
+    double& high = site.high[axis] = fill.max.value_or(world.box.high)[axis];
+    if (scene.world.boundary[axis] == Boundary::wall) {
+      low = std::max(low, world.box.low[axis]);
+      high = std::min(high, world.box.high[axis]);
+    }
+    if (std::isinf(low) || std::isinf(high)) {
+      refuse(scene, {"fill", index}, {},
+             fmt::format("this [[fill]] has no bounds along {}. Give it, or [world], a min and a max.",
+                         axis_letters[axis]));
+    }
+    if (site.wraps(axis)) {
+      low = world.box.low[axis];
+      high = world.box.high[axis];
+    } else if (high - low < fill.diameter[1] - world.slack) {
+      refuse(scene, {"fill", index}, "max",
+             fmt::format("this [[fill]] has {} of room along {}, too little for a diameter of {}. Move its min and "
+                         "max apart, inside the box.",
+                         std::max(high - low, 0.0), axis_letters[axis], fill.diameter[1]));
+    }
+  }
+  for (Index body = 0; body < world.size(); ++body) {
+    site.grid.place(body, {setup.frame.position[body], world.radius(body)});
+  }
+  return site;
+}
+
+/// The share of the region that the fill's bodies would take up.
+double packing_fraction(const Fill& fill, const Site& site) {
+  const int dimensions = site.world.dimensions;
+  const double small = fill.diameter[0] - site.world.slack;
+  const double large = fill.diameter[1] - site.world.slack;
+  const Shape shape = natural_shape(dimensions);
+  // Simpson's rule is exact for the mean of a cubic.
+  const double mean = (size_of(shape, small) + 4 * size_of(shape, (small + large) / 2) + size_of(shape, large)) / 6;
+  double fraction = static_cast<double>(fill.count) * mean;
+  for (int axis = 0; axis < dimensions; ++axis) fraction /= site.high[axis] - site.low[axis];
+  return fraction;
+}
+
+[[noreturn]] void refuse_count(const Scene& scene, std::size_t index, double fraction) {
+  const Fill& fill = scene.fills[index];
+  const bool lattice_may_help =
+      fill.pattern == Pattern::random && fraction < std::array{1.0, 0.9, 0.74}[scene.dimensions - 1];
+  refuse(scene, {"fill", index}, "count",
+         fmt::format("count = {} does not fit: the fill would take up {:.3g}% of its region, besides walls and "
+                     "earlier bodies. Lower the count or the diameter, {}.",
+                     fill.count, 100 * fraction,
+                     lattice_may_help ? "widen the region, or try pattern = \"lattice\"" : "or widen the region"));
+}
+
+/// Maxwell's distribution, with no net momentum and a kinetic energy of exactly dimensions x count x T / 2.
+void add_thermal_motion(double temperature, Index first, Random& random, Setup& setup) {
+  const World& world = setup.world;
+  std::vector<Vec> thermal(world.size() - first);
+  PreciseVec momentum;
+  Precise mass;
+  for (Index i = 0; i < thermal.size(); ++i) {
+    for (int axis = 0; axis < world.dimensions; ++axis) {
+      thermal[i][axis] = random.gaussian() / std::sqrt(world.mass[first + i]);
+    }
+    momentum += world.mass[first + i] * thermal[i];
+    mass += world.mass[first + i];
+  }
+  Precise twice_kinetic;
+  for (Index i = 0; i < thermal.size(); ++i) {
+    thermal[i] -= momentum.value() / mass.value();
+    twice_kinetic += world.mass[first + i] * squared(thermal[i]);
+  }
+  const double freedoms = world.dimensions * static_cast<double>(thermal.size());
+  const double scale = std::sqrt(freedoms * temperature / twice_kinetic.value());
+  for (Index i = 0; i < thermal.size(); ++i) setup.frame.velocity[first + i] += scale * thermal[i];
+}
+
+}  // namespace
+
+bool Site::is_clear(const SphereGrid::Sphere& sphere) const {
+  const double rounding = 4 * epsilon * (largest_component(sphere.centre) + sphere.radius);
+  const double radius = sphere.radius - rounding;
+  return std::all_of(world.walls.begin(), world.walls.end(),
+                     [&](const Plane& wall) { return wall.distance(sphere.centre) >= radius; }) &&
+         grid.for_each_near(sphere, [&](Index other) {
+           return squared(world.box.nearest_image(grid[other].centre - sphere.centre)) >=
+                  squared(grid[other].radius + radius);
+         });
+}
+
+void add_fill(const Scene& scene, std::size_t index, Random& random, Setup& setup) {
+  const Fill& fill = scene.fills[index];
+  const Material& material = *find_material(scene, fill.material);
+  const Shape shape = fill.shape.value_or(natural_shape(scene.dimensions));
+  add_kind(setup.world, {shape, false, fill.color.empty() ? material.color : fill.color});
+  if (fill.count == 0) return;
+
+  // Past these fractions the search is hopeless, so the answer comes at once.
+  constexpr std::array densest_random{1.0, 0.82, 0.62};
+  Site site = site_for(scene, index, setup);
+  const double fraction = packing_fraction(fill, site);
+  const bool at_random = fill.pattern == Pattern::random;
+  if (fraction > (at_random ? densest_random[scene.dimensions - 1] : 1 + 1e-12)) refuse_count(scene, index, fraction);
+
+  std::vector<double> diameters(fill.count);
+  std::vector<double> radii(fill.count);
+  for (std::size_t i = 0; i < diameters.size(); ++i) {
+    diameters[i] = random.uniform(fill.diameter[0], fill.diameter[1]);
+    radii[i] = (diameters[i] - setup.world.slack) / 2;
+  }
+  const auto centres = at_random ? scatter(site, radii, random)
+                                 : lattice(site, radii.size(), *std::max_element(radii.begin(), radii.end()));
+  if (!centres) refuse_count(scene, index, fraction);
+
+  const Index first = setup.world.size();
+  for (std::size_t i = 0; i < diameters.size(); ++i) {
+    add_body(setup, (*centres)[i], fill.velocity, {}, diameters[i],
+             fill.mass.value_or(material.density * size_of(shape, diameters[i])));
+  }
+  if (fill.temperature > 0) add_thermal_motion(fill.temperature, first, random, setup);
+}
+
+}  // namespace carom

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cmath>
+
+#include "math/elementary.hpp"
+#include "world/world.hpp"
+
+// The smooth forces, and the energies that go with them.
+
+namespace carom {
+
+/// The distance between a spring's ends. On a track it is negative once they have passed each other.
+inline double extent_of(const Tether& spring, const Vec& span) {
+  return spring.direction != 0 ? spring.direction * span.x : std::sqrt(squared(span) + spring.corner);
+}
+
+/// The forces of a spring on its `from` end. The `to` end feels the opposite.
+struct SpringPull {
+  Vec elastic;
+  Vec damping;
+};
+
+/// F = (k (extent - length) + c d(extent)/dt) along the spring. `span_rate` is v_to - v_from.
+inline SpringPull pull_of(const Tether& spring, const Vec& span, const Vec& span_rate) {
+  const double extent = extent_of(spring, span);
+  const Vec axis = spring.direction != 0 ? Vec{spring.direction} : span / extent;
+  return {spring.stiffness * (extent - spring.length) * axis, spring.damping * dot(span_rate, axis) * axis};
+}
+
+inline double energy_of(const Tether& spring, const Vec& span) {
+  return spring.stiffness * squared(extent_of(spring, span) - spring.length) / 2;
+}
+
+/// The attraction on a body from all the others. `position_of` gives a body's position.
+template <class Positions>
+Vec attraction_on(const World& world, Index body, const Positions& position_of) {
+  const Vec here = position_of(body);
+  Vec force;
+  for (Index other = 0; other < world.size(); ++other) {
+    const Vec apart = position_of(other) - here;
+    const double distance = norm(apart);
+    if (distance == 0) continue;
+    force += world.attraction * (world.mass[body] * world.mass[other]) / (distance * distance * distance) * apart;
+  }
+  return force;
+}
+
+/// The energy and momentum of the bodies, less what is stored in overlaps.
+struct Holdings {
+  double kinetic = 0;  ///< spin included
+  double spring = 0;
+  double field = 0;  ///< gravity, from the world's origin, and attraction
+  Vec momentum;
+  double momentum_size = 0;  ///< sum of m |v|
+};
+
+Holdings holdings_of(const World& world, const Frame& frame);
+
+/// A bound on how fast the smooth forces turn the motion, in radians per unit time; 0 if they do not.
+double fastest_smooth_rate(const World& world);
+
+/// The most kinetic energy that one impact is likely to have, from the start's speeds, heights and springs.
+double impact_energy(const World& world, const Frame& frame);
+
+}  // namespace carom

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "math/precise.hpp"
+#include "world/world.hpp"
+
+namespace carom {
+
+/// A run's totals so far. Solvers book each entry from the forces and impulses that they apply, so comparing the
+/// ledger with the bodies' energy and momentum is a real test.
+struct Ledger {
+  Precise dissipated;
+  Precise work;
+  PreciseVec external;
+  std::vector<PreciseVec> wall_impulse;  ///< given to each wall
+  Precise virial;                        ///< the integral over time of 2 K + sum of r . F
+  Vec wrapped_moment;                    ///< sum of mass x the periods taken off positions
+
+  std::uint64_t collisions = 0;
+  std::uint64_t wall_collisions = 0;
+  double max_overlap = 0;
+
+  // What the errors are measured against.
+  double energy_scale = 0;
+  double momentum_scale = 0;
+  double external_size = 0;
+
+  /// The bodies received an impulse from outside.
+  void receive(const Vec& impulse) {
+    external += impulse;
+    external_size += norm(impulse);
+  }
+
+  void receive_from_wall(Index wall, const Vec& impulse) {
+    receive(impulse);
+    wall_impulse[wall] += -impulse;
+  }
+
+  /// Takes in the energy of motion and overlap, that of springs, and the sum of m |v|, as they are now.
+  void widen_scales(double motion_energy, double spring_energy, double momentum_size) {
+    energy_scale = std::max({energy_scale, motion_energy, spring_energy, dissipated.value(), std::abs(work.value())});
+    momentum_scale = std::max(momentum_scale, momentum_size);
+  }
+};
+
+}  // namespace carom

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "math/random.hpp"
+#include "scene/fields.hpp"
+#include "world/world.hpp"
+
+// The steps of build_world.
+
+namespace carom {
+
+/// Gives the world its box and its walls.
+void add_box_and_walls(const Scene& scene, World& world);
+
+/// Starts a new kind, which the bodies added next belong to.
+void add_kind(World& world, Kind kind);
+void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec& spin, double diameter, double mass);
+
+void add_import(const Scene& scene, std::size_t index, Setup& setup);
+void add_fill(const Scene& scene, std::size_t index, Random& random, Setup& setup);
+
+/// Refuses slack that leaves nothing of a body, and a periodic side that would let one pair touch twice.
+void check_sizes(const Scene& scene, const World& world);
+
+/// Refuses bodies that start behind a wall or, under hard contacts, inside each other. `tables` tells, for each kind,
+/// where in the scene it came from.
+void check_start(const Scene& scene, const Setup& setup, const std::vector<TableId>& tables);
+
+}  // namespace carom

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/event.hpp"
+#include "world/ledger.hpp"
+#include "world/world.hpp"
+
+namespace carom {
+
+/// A run at one moment, with its books made up to that moment.
+struct Observation {
+  double time = 0;
+  Frame frame;
+  Ledger ledger;
+  double contact_energy = 0;
+  std::uint64_t touching = 0;
+  std::uint64_t steps = 0;
+  std::uint64_t guarded = 0;
+};
+
+/// How a solver works, as the summary reports it.
+struct Method {
+  std::optional<double> step;
+  std::optional<double> stiffness;
+  int threads = 1;
+  std::string simd = "none";
+  double tolerance = 0;  ///< the largest ledger error that counts as balanced
+};
+
+/// Moves a world on, by hard or by soft contacts. A solver rests on its last event or whole step, and looks ahead
+/// from there without moving, so being watched changes nothing.
+class Solver {
+ public:
+  Solver() = default;
+  Solver(const Solver&) = default;
+  Solver(Solver&&) = delete;
+  Solver& operator=(const Solver&) = delete;
+  Solver& operator=(Solver&&) = delete;
+  virtual ~Solver() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<Solver> clone() const = 0;
+  [[nodiscard]] virtual Method method() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> warnings() const = 0;
+
+  /// Does a few milliseconds of the work that leads up to `time`. Returns the time reached. Throws RunError.
+  virtual double advance(double time) = 0;
+
+  /// The run at a time that `advance` has just reached.
+  virtual Observation observe(double time) = 0;
+
+  virtual std::vector<Event> take_events() = 0;
+  /// The events up to `time` that `take_events` does not have yet.
+  virtual std::vector<Event> open_events(double time) = 0;
+};
+
+}  // namespace carom

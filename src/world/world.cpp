@@ -1,0 +1,177 @@
+#include "world/world.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "math/elementary.hpp"
+#include "math/precise.hpp"
+#include "scene/check.hpp"
+#include "world/matter.hpp"
+#include "world/placing.hpp"
+
+namespace carom {
+namespace {
+
+/// A generous figure for a dense scene, looking at it included.
+double bytes_per_body(const Scene& scene) {
+  if (scene.run.contacts == Contacts::soft) return 300;
+  return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
+}
+
+/// Counts the bodies that the scene asks for, and refuses too many before anything is allocated.
+std::size_t count_bodies(const Scene& scene, double memory) {
+  std::size_t count = scene.bodies.size();
+  const auto add = [&](std::size_t more, const TableId& table, const char* key) {
+    count += more;
+    const auto bodies = static_cast<double>(count);
+    if (bodies > limits::bodies) {
+      refuse(scene, table, key,
+             fmt::format("this {} brings the scene to {} bodies, past the limit of {:g}. Use fewer.", key, count,
+                         limits::bodies));
+    }
+    if (memory > 0 && bodies * bytes_per_body(scene) > memory) {
+      refuse(
+          scene, table, key,
+          fmt::format("this {} brings the scene to {} bodies, which need about {:.1f} GB of memory. There is "
+                      "{:.1f} GB, enough for {:.0f}.",
+                      key, count, bodies * bytes_per_body(scene) / 1e9, memory / 1e9, memory / bytes_per_body(scene)));
+    }
+  };
+  for (std::size_t i = 0; i < scene.imports.size(); ++i) {
+    const auto& packing = scene.imports[i].packing;
+    if (!packing) refuse(scene, {"import", i}, "file", "this file has not been read. Call load_imports first.");
+    add(packing->position.size(), {"import", i}, "file");
+  }
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) add(scene.fills[i].count, {"fill", i}, "count");
+
+  const bool hard = scene.run.contacts == Contacts::hard;
+  if (scene.world.attraction > 0 && count > (hard ? limits::attracting_bodies_hard : limits::attracting_bodies_soft)) {
+    refuse(scene, {"world"}, "attraction",
+           fmt::format("attraction joins every pair, so it is limited to {} bodies under hard contacts and {} under "
+                       "soft. The scene has {}.",
+                       limits::attracting_bodies_hard, limits::attracting_bodies_soft, count));
+  }
+  return count;
+}
+
+void add_listed_body(const Scene& scene, const Body& body, Setup& setup) {
+  const Material& material = *find_material(scene, body.material);
+  const Shape shape = body.shape.value_or(natural_shape(scene.dimensions));
+  add_kind(setup.world, {shape, body.fixed, body.color.empty() ? material.color : body.color});
+  add_body(setup, body.position, body.velocity, body.spin, body.diameter,
+           body.mass.value_or(material.density * size_of(shape, body.diameter)));
+}
+
+void add_spring(const Spring& spring, Setup& setup) {
+  Tether tether;
+  tether.stiffness = spring.stiffness;
+  tether.length = spring.length;
+  tether.damping = spring.damping;
+  const auto attach = [&](const Spring::End& end, Index& body) {
+    if (const Vec* point = std::get_if<Vec>(&end)) return tether.anchor = *point;
+    body = static_cast<Index>(setup.world.names.find(std::get<std::string>(end)).value_or(none));
+    return setup.frame.position[body];
+  };
+  const Vec from = attach(spring.from, tether.from);
+  const Vec span = setup.world.box.nearest_image(attach(spring.to, tether.to) - from);
+  if (setup.world.dimensions == 1) tether.direction = span.x < 0 ? -1 : 1;
+  tether.corner = squared(0x1p-30 * std::max(spring.length, setup.world.diameter[std::min(tether.from, tether.to)]));
+  setup.world.springs.push_back(tether);
+  setup.frame.spring_span.push_back(span);
+}
+
+/// Moves the origin to the first body, along each axis on which all bodies are far from zero compared with their
+/// spread. They are then within a factor of two of it, so no position is rounded (Sterbenz's lemma).
+void recentre(Setup& setup) {
+  World& world = setup.world;
+  std::vector<Vec>& positions = setup.frame.position;
+  for (int axis = 0; axis < world.dimensions && !positions.empty(); ++axis) {
+    const double first = positions[0][axis];
+    const auto is_close = [&](double x) { return std::abs(x - first) < std::abs(first) / 64; };
+    const auto is_close_or_absent = [&](double side) { return std::isinf(side) || is_close(side); };
+    if (is_close(first + world.diameter[0]) && is_close_or_absent(world.box.low[axis]) &&
+        is_close_or_absent(world.box.high[axis]) &&
+        std::all_of(positions.begin(), positions.end(), [&](const Vec& x) { return is_close(x[axis]); })) {
+      world.origin[axis] = first;
+    }
+  }
+  for (Vec& position : positions) position -= world.origin;
+  for (Plane& wall : world.walls) wall.offset -= dot(wall.normal, world.origin);
+  for (Tether& spring : world.springs) spring.anchor -= world.origin;
+  world.box.low -= world.origin;
+  world.box.high -= world.origin;
+}
+
+void add_up(World& world) {
+  Precise mass;
+  Precise rotation;
+  for (Index body = 0; body < world.size(); ++body) mass += world.fixed(body) ? 0 : world.mass[body];
+  for (Index body = 0; body < world.spin.size(); ++body) {
+    const Shape shape = world.kinds[world.kind[body]].shape;
+    rotation += moment_of_inertia(shape, world.mass[body], world.diameter[body]) * squared(world.spin[body]) / 2;
+  }
+  world.free_mass = mass.value();
+  world.rotational_energy = rotation.value();
+}
+
+}  // namespace
+
+void add_kind(World& world, Kind kind) { world.kinds.push_back(std::move(kind)); }
+
+void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec& spin, double diameter, double mass) {
+  World& world = setup.world;
+  if (spin != Vec{}) {
+    world.spin.resize(world.size());
+    world.spin.push_back(spin);
+  }
+  world.diameter.push_back(diameter);
+  world.mass.push_back(mass);
+  world.kind.push_back(static_cast<Index>(world.kinds.size() - 1));
+  setup.frame.position.push_back(position - world.box.excess(position));
+  setup.frame.velocity.push_back(velocity);
+}
+
+Setup build_world(const Scene& scene, double memory) {
+  Setup setup;
+  World& world = setup.world;
+  world.dimensions = scene.dimensions;
+  world.gravity = scene.world.gravity;
+  world.drag = scene.world.drag;
+  world.attraction = scene.world.attraction;
+  world.restitution = scene.contact.restitution;
+  world.slack = scene.contact.slack;
+  world.names = BodyNames(scene);
+
+  const std::size_t count = count_bodies(scene, memory);
+  add_box_and_walls(scene, world);
+  world.diameter.reserve(count);
+  world.mass.reserve(count);
+  world.kind.reserve(count);
+  setup.frame.position.reserve(count);
+  setup.frame.velocity.reserve(count);
+
+  std::vector<TableId> tables;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    add_listed_body(scene, scene.bodies[i], setup);
+    tables.push_back({"body", i});
+  }
+  for (std::size_t i = 0; i < scene.imports.size(); ++i) {
+    add_import(scene, i, setup);
+    tables.resize(world.kinds.size(), {"import", i});
+  }
+  check_sizes(scene, world);
+  Random random(scene.run.seed);
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) {
+    add_fill(scene, i, random, setup);
+    tables.push_back({"fill", i});
+  }
+  check_start(scene, setup, tables);
+
+  for (const Spring& spring : scene.springs) add_spring(spring, setup);
+  recentre(setup);
+  add_up(world);
+  return setup;
+}
+
+}  // namespace carom
