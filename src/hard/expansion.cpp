@@ -86,17 +86,37 @@ void Expansion::find_bonds(const Paths& paths, const Island& island) {
   if (series_.size() < bonds_.size()) series_.resize(bonds_.size());
 }
 
+inline double Expansion::span_term(const Island& island, const Bond& bond, int axis, int k) const {
+  const auto term = [&](Index slot) { return slot == none ? 0 : island.position[slot * dimensions_ + axis][k]; };
+  return k == 0 ? bond.first_span[axis] : term(bond.to) - term(bond.from);
+}
+
+/// Adds term k of the force on a bond's `from` end, and of the opposite force on its other end.
+inline void Expansion::apply(Island& island, const Bond& bond, int axis, int k, double pull) {
+  if (bond.from != none) force_[bond.from * dimensions_ + axis][k] += pull;
+  if (bond.to != none) force_[bond.to * dimensions_ + axis][k] -= pull;
+  if (bond.from == none) island.outside_force[axis][k] -= pull;
+  if (bond.to == none) island.outside_force[axis][k] += pull;
+}
+
+/// Term k of k (extent - length) + c d(extent)/dt.
+inline double Expansion::tension_term(const Tether& spring, const Series& extent, double unit, int k) {
+  const double elastic = spring.stiffness * (k == 0 ? extent[0] - spring.length : extent[k]);
+  return spring.damping == 0 ? elastic : elastic + spring.damping * (k + 1) / unit * extent[k + 1];
+}
+
+/// On a track a spring is linear, which spares it all of the geometry.
+inline void Expansion::add_track_spring(Island& island, const Bond& bond, BondSeries& series, int k) {
+  const Tether& spring = *bond.spring;
+  if (k == 0) series.extent[0] = spring.direction * span_term(island, bond, 0, 0);
+  series.extent[k + 1] = spring.direction * span_term(island, bond, 0, k + 1);
+  series.tension[k] = tension_term(spring, series.extent, island.unit, k);
+  apply(island, bond, 0, k, spring.direction * series.tension[k]);
+}
+
 /// Term k of a bond's span and of the lengths that follow from it.
 void Expansion::extend_geometry(const Island& island, const Bond& bond, BondSeries& series, int k) const {
-  for (int axis = 0; axis < dimensions_; ++axis) {
-    const auto term = [&](Index slot) { return slot == none ? 0 : island.position[slot * dimensions_ + axis][k]; };
-    series.span[axis][k] = k == 0 ? bond.first_span[axis] : term(bond.to) - term(bond.from);
-  }
-  if (bond.spring != nullptr && dimensions_ == 1) {
-    series.extent[k] = bond.spring->direction * series.span[0][k];
-    return;
-  }
-
+  for (int axis = 0; axis < dimensions_; ++axis) series.span[axis][k] = span_term(island, bond, axis, k);
   double& distance_squared = series.distance_squared[k] = k == 0 && bond.spring != nullptr ? bond.spring->corner : 0;
   for (int axis = 0; axis < dimensions_; ++axis)
     distance_squared += product_term(series.span[axis], series.span[axis], k);
@@ -111,26 +131,18 @@ void Expansion::extend_geometry(const Island& island, const Bond& bond, BondSeri
   }
 }
 
-/// Adds term k of a bond's force to its two ends.
-void Expansion::add_bond_force(Island& island, const Bond& bond, BondSeries& series, int k) {
-  const Tether* spring = bond.spring;
-  if (spring != nullptr) {
-    const double stretch = series.extent[k] - (k == 0 ? spring->length : 0);
-    const double rate = (k + 1) * series.extent[k + 1] / island.unit;
-    series.tension[k] = spring->stiffness * stretch + spring->damping * rate;
-    if (dimensions_ > 1) series.tension_per_length[k] = product_term(series.tension, series.inverse, k);
+/// The force is the span times (tension / distance) for a spring, and times G m1 m2 / distance^3 for attraction.
+void Expansion::add_bond(Island& island, const Bond& bond, BondSeries& series, int k) {
+  if (k == 0) extend_geometry(island, bond, series, 0);
+  extend_geometry(island, bond, series, k + 1);
+  if (bond.spring != nullptr) {
+    series.tension[k] = tension_term(*bond.spring, series.extent, island.unit, k);
+    series.tension_per_length[k] = product_term(series.tension, series.inverse, k);
   } else {
     series.tension_per_length[k] = bond.strength * series.inverse[k];
   }
-
   for (int axis = 0; axis < dimensions_; ++axis) {
-    const double pull = spring != nullptr && dimensions_ == 1
-                            ? spring->direction * series.tension[k]
-                            : product_term(series.tension_per_length, series.span[axis], k);
-    if (bond.from != none) force_[bond.from * dimensions_ + axis][k] += pull;
-    if (bond.to != none) force_[bond.to * dimensions_ + axis][k] -= pull;
-    if (bond.from == none) island.outside_force[axis][k] -= pull;
-    if (bond.to == none) island.outside_force[axis][k] += pull;
+    apply(island, bond, axis, k, product_term(series.tension_per_length, series.span[axis], k));
   }
 }
 
@@ -149,13 +161,15 @@ void Expansion::run_recurrences(const Paths& paths, Island& island) {
       force_[slot * dimensions_ + axis][0] = world.mass[island.bodies[slot]] * world.gravity[axis];
     }
   }
-  for (std::size_t i = 0; i < bonds_.size(); ++i) extend_geometry(island, bonds_[i], series_[i], 0);
 
   const double drag_per_unit = world.drag / island.unit;
   for (int k = 0; k < force_terms; ++k) {
     for (std::size_t i = 0; i < bonds_.size(); ++i) {
-      extend_geometry(island, bonds_[i], series_[i], k + 1);
-      add_bond_force(island, bonds_[i], series_[i], k);
+      if (dimensions_ == 1 && bonds_[i].spring != nullptr) {
+        add_track_spring(island, bonds_[i], series_[i], k);
+      } else {
+        add_bond(island, bonds_[i], series_[i], k);
+      }
     }
     const double twice_integrated = island.unit * island.unit / ((k + 1) * (k + 2));
     for (const Group& group : groups_) {

@@ -49,7 +49,11 @@ class Expansion {
   void find_bonds(const Paths& paths, const Island& island);
   void run_recurrences(const Paths& paths, Island& island);
   void extend_geometry(const Island& island, const Bond& bond, BondSeries& series, int k) const;
-  void add_bond_force(Island& island, const Bond& bond, BondSeries& series, int k);
+  [[nodiscard]] double span_term(const Island& island, const Bond& bond, int axis, int k) const;
+  static double tension_term(const Tether& spring, const Series& extent, double unit, int k);
+  void apply(Island& island, const Bond& bond, int axis, int k, double pull);
+  void add_track_spring(Island& island, const Bond& bond, BondSeries& series, int k);
+  void add_bond(Island& island, const Bond& bond, BondSeries& series, int k);
   [[nodiscard]] int best_doubling(const Island& island) const;
   void record_bonds(const World& world, Island& island) const;
   void record_supports(const Paths& paths, const Group& group, Island& island) const;

@@ -224,15 +224,16 @@ class HardSolver final : public Solver {
       plan_for(body);
       return;
     }
+    const Island* island = paths_.island_of(body);
+    const Index released = island != nullptr ? island->released : none;
+    if (plan.kind == Plan::renew_series) paths_.halt(body, now_, books_.ledger);
     if (events_until_scales_-- == 0) widen_scales();
     if (plan.kind == Plan::contact) {
       settle(body, plan.other);
     } else if (plan.kind == Plan::leave_shell) {
       leave_shell(body);
-    } else if (const Index released = paths_.island_of(body)->released; released != none) {
+    } else if (released != none) {
       settle(released, {});
-    } else {
-      paths_.halt(body, now_, books_.ledger);
     }
     launch();
   }

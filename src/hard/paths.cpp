@@ -37,9 +37,9 @@ Sighting Paths::sight_otherwise(Index body, const Precise& time) const {
   if (island == nullptr || time == island->start) return seen;
   const double s = (time - island->start) / island->unit;
   for (int axis = 0; axis < world_->dimensions; ++axis) {
-    const Series& x = island->position[slot_of(body) * world_->dimensions + axis];
-    seen.position[axis] = x.at(s);
-    seen.velocity[axis] = x.slope_at(s) / island->unit;
+    const auto [value, slope] = island->position[slot_of(body) * world_->dimensions + axis].value_and_slope_at(s);
+    seen.position[axis] = value;
+    seen.velocity[axis] = slope / island->unit;
   }
   return seen;
 }

@@ -7,6 +7,7 @@
 #include "hard/island.hpp"
 #include "hard/track.hpp"
 #include "math/elementary.hpp"
+#include "world/large_vector.hpp"
 
 namespace carom::hard {
 
@@ -114,8 +115,8 @@ class Paths {
   bool has_smooth_forces_;
   bool has_pressure_;
   Track track_;
-  std::vector<Flight> flights_;
-  std::vector<Traits> traits_;
+  LargeVector<Flight> flights_;
+  LargeVector<Traits> traits_;
   std::vector<Island> islands_;
   std::vector<Index> spare_islands_;
   std::vector<Index> halted_;

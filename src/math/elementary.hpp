@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 
 #include "carom/vec.hpp"
 
@@ -19,8 +21,14 @@ double logarithm(double x);
 /// The positive y with y^degree = x, for x > 0.
 double root(double x, int degree);
 
-/// The largest power of two that is at most x > 0.
-inline double power_of_two_below(double x) { return std::ldexp(1.0, std::ilogb(x)); }
+/// The largest power of two that is at most x > 0: its exponent without its mantissa.
+inline double power_of_two_below(double x) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &x, sizeof x);
+  bits &= 0x7FF0'0000'0000'0000U;
+  std::memcpy(&x, &bits, sizeof x);
+  return x;
+}
 
 constexpr double squared(double x) { return x * x; }
 

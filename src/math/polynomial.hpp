@@ -27,6 +27,17 @@ struct PolynomialOf {
     return slope;
   }
 
+  /// Both of the above, in the time of one.
+  [[nodiscard]] std::array<double, 2> value_and_slope_at(double s) const {
+    double value = c[size - 1];
+    double slope = 0;
+    for (int k = size - 2; k >= 0; --k) {
+      slope = slope * s + value;
+      value = value * s + c[k];
+    }
+    return {value, slope};
+  }
+
   /// The integral from 0 to s.
   [[nodiscard]] double integral_to(double s) const {
     double sum = 0;
@@ -78,7 +89,7 @@ struct PolynomialOf {
   }
 };
 
-constexpr int taylor_order = 20;
+constexpr int taylor_order = 24;
 
 /// One coordinate of a path, as a Taylor series.
 using Series = PolynomialOf<taylor_order + 1>;

@@ -15,7 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::soft::HWY_NAMESPACE {
 
 HWY_FLATTEN std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
-  const hn::RebindToUnsigned<Tag> whole_pairs;
   const Place* place = space.place;
   const Images images(space.period);
   std::size_t count = 0;
@@ -23,9 +22,13 @@ HWY_FLATTEN std::size_t select_pairs(const Space& space, std::span<const Pair> p
     Ends ends = load_ends(place, batch);
     const Real reach = ends.i + ends.j + all(margin);
     const Mask near = hn::And(valid, images.fold(ends.difference) < reach * reach);
-    count += hn::CompressStore(hn::LoadU(whole_pairs, reinterpret_cast<const std::uint64_t*>(batch)),
-                               hn::RebindMask(whole_pairs, near), whole_pairs,
-                               reinterpret_cast<std::uint64_t*>(kept + count));
+    // Highway 1.0's CompressStore copies its table on every call, which costs more than all the rest.
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(tag, near, bits.data());
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      kept[count] = batch[lane];
+      count += (static_cast<unsigned>(bits[0]) >> lane) & 1U;
+    }
   });
   return count;
 }
@@ -113,13 +116,77 @@ HWY_FLATTEN std::size_t follow_contacts(const Space& space, std::span<const Pair
   return touching;
 }
 
+HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* motions, OrderlessVec& wrapped_moment) {
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (motions[i].inverse_mass == 0) continue;
+    const Vec excess = box.excess(places[i].position);
+    places[i].position -= excess;
+    wrapped_moment.add(excess / motions[i].inverse_mass);
+  }
+}
+
+template <bool HasDrag>
+HWY_INLINE double move_under(const MoveRule& shared_rule, const Bodies& bodies, OrderlessVec& wrapped_moment) {
+  const MoveRule rule = shared_rule;  // a copy cannot alias the bodies, so it stays in registers
+  const double kick = (rule.last_step + rule.step) / 2;
+  Vec low{-infinity, -infinity, -infinity};
+  Vec high{infinity, infinity, infinity};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (rule.box.period[axis] == 0) continue;
+    low[axis] = rule.box.low[axis];
+    high[axis] = rule.box.high[axis];
+  }
+
+  Real top_speed_squared = all(0);
+  const auto move = [&](Place* places, Motion* motions, Force* forces) {
+    Records place = load_run(places);
+    Records motion = load_run(motions);
+    const Triple force = load_run(forces).vector;
+    const Mask moving = motion.scalar > all(0);
+    const Real kick_per_mass = all(kick) * motion.scalar;
+    const Real half_drag_rate = all(rule.drag / 2) * motion.scalar;
+
+    Mask outside = hn::FirstN(tag, 0);
+    const auto along = [&](int axis, Real f, Real& v, Real& x) {
+      const Real gain = kick_per_mass * f + hn::IfThenElseZero(moving, all(kick * rule.gravity[axis]));
+      if constexpr (HasDrag) {
+        v = ((all(1) - half_drag_rate * all(rule.last_step)) * v + gain) / (all(1) + half_drag_rate * all(rule.step));
+      } else {
+        v = v + gain;
+      }
+      x = x + all(rule.step) * v;
+      outside = hn::Or(outside, hn::Or(x<all(low[axis]), x> all(high[axis])));
+    };
+    along(0, force.x, motion.vector.x, place.vector.x);
+    along(1, force.y, motion.vector.y, place.vector.y);
+    along(2, force.z, motion.vector.z, place.vector.z);
+    top_speed_squared = hn::Max(top_speed_squared, dot(motion.vector, motion.vector));
+
+    store_run(place, places);
+    store_run(motion, motions);
+    for (std::size_t part = 0; part < 4; ++part)
+      hn::StoreU(all(0), tag, reinterpret_cast<double*>(forces) + part * lanes);
+    if (HWY_UNLIKELY(!hn::AllFalse(tag, outside))) wrap(rule.box, {places, lanes}, motions, wrapped_moment);
+  };
+  const std::size_t count = bodies.count;
+  Place* const places = bodies.place;
+  Motion* const motions = bodies.motion;
+  Force* const forces = bodies.force;
+  for (std::size_t first = 0; first < count; first += lanes) move(places + first, motions + first, forces + first);
+  return largest_lane(top_speed_squared);
+}
+
+HWY_FLATTEN double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment) {
+  return rule.drag > 0 ? move_under<true>(rule, bodies, wrapped_moment)
+                       : move_under<false>(rule, bodies, wrapped_moment);
+}
+
 HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally) {
   LaneSum twice_kinetic(tally.twice_kinetic);
   std::array<LaneSum, 5> others{LaneSum(tally.momentum_size), LaneSum(tally.speed_squared), LaneSum(tally.velocity.x),
                                 LaneSum(tally.velocity.y), LaneSum(tally.velocity.z)};
   for_batches(motions, [&](const Motion* batch, std::size_t /*first*/, Mask valid) {
-    const Records motion =
-        load_records([=](std::size_t lane) { return reinterpret_cast<const double*>(batch + lane); });
+    const Records motion = load_run(batch);
     const Mask moving = hn::And(valid, motion.scalar > all(0));
     const Real speed_squared = dot(motion.vector, motion.vector);
     twice_kinetic.add(moving, speed_squared / motion.scalar);
@@ -145,6 +212,7 @@ namespace carom::soft {
 HWY_EXPORT(select_pairs);
 HWY_EXPORT(contact_forces);
 HWY_EXPORT(follow_contacts);
+HWY_EXPORT(kick_and_drift);
 HWY_EXPORT(tally_motion);
 HWY_EXPORT(target_name);
 
@@ -160,6 +228,10 @@ void contact_forces(const Space& space, const ForceRule& rule, std::span<const P
 std::size_t follow_contacts(const Space& space, std::span<const Pair> pairs, const double* damping, double step,
                             OrderlessSum& loss) {
   return HWY_DYNAMIC_DISPATCH(follow_contacts)(space, pairs, damping, step, loss);
+}
+
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment) {
+  return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment);
 }
 
 void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally) {

@@ -12,9 +12,6 @@
 
 namespace carom::soft {
 
-/// A kernel may write this many items past the last one that counts.
-constexpr std::size_t kernel_padding = 8;
-
 /// The bodies, as a kernel sees them.
 struct Space {
   const Place* place;
@@ -56,6 +53,27 @@ void contact_forces(const Space& space, const ForceRule& rule, std::span<const P
 /// `loss`, if `damping` is not null. Returns how many of the pairs still touch.
 std::size_t follow_contacts(const Space& space, std::span<const Pair> pairs, const double* damping, double step,
                             OrderlessSum& loss);
+
+struct MoveRule {
+  Box box;
+  Vec gravity;
+  double drag;
+  double last_step;
+  double step;
+};
+
+/// A range of slots. It must end at a multiple of `kernel_padding` or at the last body, which spare slots follow.
+struct Bodies {
+  Place* place;
+  Motion* motion;
+  Force* force;
+  std::size_t count;
+};
+
+/// Velocity Verlet with its two half kicks joined: v += (F / m + g) (last_step + step) / 2, then x += v step. Drag acts
+/// on the velocity before the kick for the half step behind, and on that after it for the half step ahead, so its
+/// impulse is exactly -drag x the displacement. Wraps positions, clears forces, and returns the top speed squared.
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment);
 
 struct MotionTally {
   OrderlessSum twice_kinetic;

@@ -33,7 +33,7 @@ struct Triple {
 
 HWY_INLINE Real dot(const Triple& a, const Triple& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-/// A Place or a Motion in each lane.
+/// A Place, a Motion or a Force in each lane.
 struct Records {
   Triple vector;
   Real scalar;
@@ -67,6 +67,40 @@ HWY_INLINE Records load_records(const Address& address) {
   return {{hn::InterleaveLower(tag, even_front, odd_front), hn::InterleaveUpper(tag, even_front, odd_front),
            hn::InterleaveLower(tag, even_back, odd_back)},
           hn::InterleaveUpper(tag, even_back, odd_back)};
+#endif
+}
+
+/// Loads one record after another.
+template <class Record>
+HWY_INLINE Records load_run(const Record* records) {
+  return load_records([=](std::size_t lane) { return reinterpret_cast<const double*>(records + lane); });
+}
+
+#if HWY_TARGET != HWY_SCALAR
+/// Undoes load_halves for records that follow each other.
+template <class D>
+HWY_INLINE void store_halves(D d, hn::Vec<D> halves, double* record) {
+  if constexpr (hn::MaxLanes(D()) == 2) {
+    hn::Store(halves, d, record);
+  } else {
+    const hn::Half<D> half;
+    store_halves(half, hn::LowerHalf(half, halves), record);
+    store_halves(half, hn::UpperHalf(half, halves), record + 4 * hn::MaxLanes(half));
+  }
+}
+#endif
+
+template <class Record>
+HWY_INLINE void store_run(const Records& values, Record* records) {
+  auto* first = reinterpret_cast<double*>(records);
+  const Triple& vector = values.vector;
+#if HWY_TARGET == HWY_SCALAR
+  for (const Real value : {vector.x, vector.y, vector.z, values.scalar}) *first++ = hn::GetLane(value);
+#else
+  store_halves(tag, hn::InterleaveLower(tag, vector.x, vector.y), first);
+  store_halves(tag, hn::InterleaveLower(tag, vector.z, values.scalar), first + 2);
+  store_halves(tag, hn::InterleaveUpper(tag, vector.x, vector.y), first + 4);
+  store_halves(tag, hn::InterleaveUpper(tag, vector.z, values.scalar), first + 6);
 #endif
 }
 

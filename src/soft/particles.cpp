@@ -5,18 +5,23 @@
 namespace carom::soft {
 namespace {
 
-template <class Item>
-void gather(std::vector<Item>& items, const std::vector<Index>& from) {
-  std::vector<Item> gathered;
-  gathered.reserve(from.size());
+template <class Column>
+void gather(Column& items, const std::vector<Index>& from) {
+  Column gathered;
+  gathered.reserve(items.size());
   for (const Index source : from) gathered.push_back(items[source]);
+  gathered.resize(items.size());
   items = std::move(gathered);
 }
 
 }  // namespace
 
 Particles::Particles(const World& world, const Frame& frame)
-    : place(world.size()), motion(world.size()), body(world.size()), slot(world.size()) {
+    : place(world.size() + kernel_padding),
+      motion(place.size()),
+      force(place.size()),
+      body(world.size()),
+      slot(world.size()) {
   for (Index i = 0; i < world.size(); ++i) {
     place[i] = {frame.position[i], world.radius(i)};
     motion[i] = {frame.velocity[i], world.inverse_mass(i)};

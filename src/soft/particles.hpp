@@ -2,9 +2,13 @@
 
 #include <vector>
 
+#include "world/large_vector.hpp"
 #include "world/world.hpp"
 
 namespace carom::soft {
+
+/// The most lanes of any kernel, and so the most items that one touches past the last that counts.
+constexpr std::size_t kernel_padding = 8;
 
 // Kernels load these records whole, so each is four doubles.
 
@@ -18,6 +22,11 @@ struct alignas(32) Motion {
   double inverse_mass = 0;  ///< 0 for a fixed body
 };
 
+struct alignas(32) Force {
+  Vec sum;
+  double unused = 0;
+};
+
 /// Two slots that may touch, i < j. For a contact with a wall, j is the wall.
 struct Pair {
   Index i;
@@ -26,8 +35,11 @@ struct Pair {
 
 /// The bodies, in slots that are sorted by place so that neighbours are near each other in memory too.
 struct Particles {
-  std::vector<Place> place;
-  std::vector<Motion> motion;
+  // These end in spare slots, which never move.
+  LargeVector<Place> place;
+  LargeVector<Motion> motion;
+  LargeVector<Force> force;  ///< zero between steps
+
   std::vector<Index> body;  ///< the body in each slot
   std::vector<Index> slot;  ///< the slot of each body
 

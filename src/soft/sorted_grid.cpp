@@ -2,12 +2,13 @@
 
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <utility>
 
 namespace carom::soft {
 
 SortedGrid::SortedGrid(const Box& box, double skin, Particles& particles) : skin_(skin) {
-  const std::vector<Place>& place = particles.place;
+  const std::span<const Place> place(particles.place.data(), particles.size());
   double smallest = infinity;
   for (const Place& one : place) smallest = std::min(smallest, one.radius);
 

@@ -24,7 +24,6 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       particles_(*world_, start.frame),
       lists_(*world_, team_),
       workers_(team_.size()),
-      force_(world_->size()),
       spring_damping_(world_->springs.size()) {
   progress_.ledger = std::move(start.ledger);
   progress_.spring_span = std::move(start.frame.spring_span);
@@ -48,6 +47,11 @@ void Stepper::start_tallies() {
   // A step can add at most about this speed, so the bound holds for the closing speeds after it too.
   const double speed = progress_.top_speed + largest_diameter_ / safe_step_;
   if (law_.is_damped()) blank_.contacts.loss = OrderlessSum(strongest_contact_ * world_->size() * speed);
+  const double mass = world_->free_mass;
+  const double count = world_->size();
+  const double top = progress_.top_speed;
+  blank_.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
+                   OrderlessVec(count * top)};
   for (Worker& worker : workers_) worker.tally = blank_;
 }
 
@@ -58,7 +62,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
     const auto position_of = [&](Index body) { return particles_.place[particles_.slot[body]].position; };
     team_.run([&](int member) {
       for (Index slot = member; slot < world.size(); slot += team_.size()) {
-        force_[slot] += attraction_on(world, particles_.body[slot], position_of);
+        particles_.force[slot].sum += attraction_on(world, particles_.body[slot], position_of);
       }
     });
   }
@@ -72,13 +76,13 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
     const Vec span_rate = velocity_of(spring.to) - velocity_of(spring.from);
     const SpringPull pull = pull_of(spring, progress_.spring_span[i], span_rate);
     const Vec force = pull.elastic + pull.damping;
-    (spring.from == none ? external : force_[particles_.slot[spring.from]]) += force;
-    (spring.to == none ? external : force_[particles_.slot[spring.to]]) -= force;
+    (spring.from == none ? external : particles_.force[particles_.slot[spring.from]].sum) += force;
+    (spring.to == none ? external : particles_.force[particles_.slot[spring.to]].sum) -= force;
     spring_damping_[i] = pull.damping;
     progress_.ledger.dissipated += plan.kick() * dot(pull.damping, span_rate) / 2;
     progress_.ledger.virial += -plan.kick() * dot(force, progress_.spring_span[i]);
   }
-  for (const Index body : fixed_bodies_) external += force_[particles_.slot[body]];
+  for (const Index body : fixed_bodies_) external += particles_.force[particles_.slot[body]].sum;
   progress_.ledger.receive(-plan.kick() * external);
 }
 
@@ -117,7 +121,7 @@ void Stepper::check_stability(double time) {
 
 /// Dashpots are booked with the mean of the closing speeds before and after the kick, and the sums of motion by the
 /// midpoint rule. Both are of second order, like the integrator.
-void Stepper::book(const StepPlan& plan, const StepTally& tally, bool takes_scales) {
+void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   const World& world = *world_;
   Ledger& ledger = progress_.ledger;
   if (tally.pairs + tally.wall_contacts > 0) {
@@ -134,18 +138,18 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally, bool takes_scal
   }
   if (world.box.any_periodic()) {
     ledger.wrapped_moment += tally.wrapped_moment.value();
-    ledger.virial += plan.step * tally.motion.twice_kinetic.value();
+    ledger.virial += plan.last_step * tally.motion.twice_kinetic.value();
   }
   if (world.drag > 0) {
-    ledger.dissipated += plan.step * world.drag * tally.motion.speed_squared.value();
-    ledger.receive(-plan.step * world.drag * tally.motion.velocity.value());
+    ledger.dissipated += plan.last_step * world.drag * tally.motion.speed_squared.value();
+    ledger.receive(-plan.last_step * world.drag * tally.motion.velocity.value());
   }
 
   progress_.contact_energy = tally.contacts.energy.value();
   progress_.touching = tally.pairs + tally.wall_contacts;
   progress_.pairs_lasting = tally.pairs_after;
   progress_.wall_contacts_lasting = tally.wall_contacts_after;
-  if (!takes_scales) return;
+  if (!plan.takes_scales) return;
   double spring_energy = 0;
   for (std::size_t i = 0; i < world.springs.size(); ++i)
     spring_energy += energy_of(world.springs[i], progress_.spring_span[i]);
@@ -159,7 +163,7 @@ void Stepper::step(double time, double length, ContactLog* log) {
   const World& world = *world_;
   lists_.prepare(world, team_, particles_, progress_.top_speed * std::max(length, progress_.last_step));
   const ForceRule rule{law_, 1 / progress_.last_step, rounder_for(4 * strongest_contact_)};
-  const StepPlan plan{world, particles_, force_, rule, progress_.last_step, length};
+  const StepPlan plan{world, particles_, rule, progress_.last_step, length, progress_.steps++ % steps_per_scale == 0};
   const auto collect = [&](int member) { workers_[member].collect_forces(plan, std::span(workers_.data(), member)); };
 
   start_tallies();
@@ -178,30 +182,20 @@ void Stepper::step(double time, double length, ContactLog* log) {
   }
   team_.run([&](int member) {
     if (!has_smooth_forces_) collect(member);
-    workers_[member].kick_and_drift(plan);
+    workers_[member].move(plan);
   });
 
   double top_speed_squared = 0;
   for (const Worker& worker : workers_) top_speed_squared = std::max(top_speed_squared, worker.tally.top_speed_squared);
-  const double top_speed = progress_.top_speed = std::sqrt(top_speed_squared);
+  progress_.top_speed = std::sqrt(top_speed_squared);
   progress_.last_step = length;
-  lists_.note_travel(top_speed * length);
+  lists_.note_travel(progress_.top_speed * length);
   check_stability(time);
 
-  const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
-  const bool wants_kinetic = world.box.periodic_volume() > 0;
-  const bool wants_all_motion = takes_scales || world.drag > 0;
-  team_.run([&](int member) {
-    if (wants_kinetic || wants_all_motion) {
-      workers_[member].tally.motion = {
-          OrderlessSum(world.free_mass * top_speed_squared), OrderlessSum(world.free_mass * top_speed),
-          OrderlessSum(world.size() * top_speed_squared), OrderlessVec(world.size() * top_speed)};
-    }
-    workers_[member].follow_up(plan, wants_kinetic, wants_all_motion);
-  });
+  team_.run([&](int member) { workers_[member].follow_up(plan); });
   follow_springs(plan);
   for (std::size_t member = 1; member < workers_.size(); ++member) workers_[0].tally.merge(workers_[member].tally);
-  book(plan, workers_[0].tally, takes_scales);
+  book(plan, workers_[0].tally);
 }
 
 Observation Stepper::look_ahead(double time, double length, ContactLog* log) {

@@ -45,7 +45,7 @@ class Stepper {
   void add_smooth_forces(const StepPlan& plan);
   void follow_springs(const StepPlan& plan);
   void check_stability(double time);
-  void book(const StepPlan& plan, const StepTally& tally, bool takes_scales);
+  void book(const StepPlan& plan, const StepTally& tally);
 
   std::shared_ptr<const World> world_;
   ContactLaw law_;
@@ -55,7 +55,6 @@ class Stepper {
   Progress progress_;
   NeighbourLists lists_;
   std::vector<Worker> workers_;
-  std::vector<Vec> force_;
   std::vector<Vec> spring_damping_;  ///< in the step in hand
   std::vector<Index> fixed_bodies_;
   bool has_smooth_forces_ = false;

@@ -1,7 +1,6 @@
 #include "soft/worker.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace carom::soft {
 namespace {
@@ -59,12 +58,12 @@ void Worker::add_pair_forces(const StepPlan& plan, std::span<const Pair> candida
   contact_forces(plan.space(), plan.rule, {pairs, count}, forces, tally.contacts);
   tally.pairs += count;
 
-  Vec* const total = plan.force.data();
+  Force* const total = plan.particles.force.data();
   for (std::size_t k = 0; k < count; ++k) {
     const Vec force{forces.x[k], forces.y[k], forces.z[k]};
-    total[pairs[k].i] -= force;
+    total[pairs[k].i].sum -= force;
     if (pairs[k].j < end_) {
-      total[pairs[k].j] += force;
+      total[pairs[k].j].sum += force;
     } else {
       held_.push_back({pairs[k].j, force});
     }
@@ -79,7 +78,7 @@ void Worker::add_wall_force(const StepPlan& plan, const Pair& pair) {
       rule.law.force(touch.overlap, touch.closing_speed, plan.particles.motion[pair.i].inverse_mass, rule.rate_limit);
   const Vec rounder{rule.rounder, rule.rounder, rule.rounder};
   const Vec force = (size * plan.world.walls[pair.j].normal + rounder) - rounder;
-  plan.force[pair.i] += force;
+  plan.particles.force[pair.i].sum += force;
   tally.wall_force[pair.j].add(force);
 
   const double spring = rule.law.stiffness * touch.overlap;
@@ -107,64 +106,28 @@ void Worker::find_contact_forces(const StepPlan& plan, std::span<const Neighbour
 void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> earlier) const {
   for (const Worker& worker : earlier) {
     for (const HeldForce& held : worker.held_) {
-      if (held.slot >= first_ && held.slot < end_) plan.force[held.slot] += held.force;
+      if (held.slot >= first_ && held.slot < end_) plan.particles.force[held.slot].sum += held.force;
     }
   }
 }
 
-/// Velocity Verlet with its two half kicks joined. Drag acts on the velocity before the kick for the half step behind,
-/// and on the velocity after it for the half step ahead, so its impulse is exactly -drag x the displacement.
-template <bool HasDrag>
 void Worker::move(const StepPlan& plan) {
-  const Box& box = plan.world.box;
-  Vec low{-infinity, -infinity, -infinity};
-  Vec high{infinity, infinity, infinity};
-  for (int axis = 0; axis < box.dimensions; ++axis) {
-    if (box.period[axis] == 0) continue;
-    low[axis] = box.low[axis];
-    high[axis] = box.high[axis];
-  }
-  const double kick = plan.kick();
-  const double step = plan.step;
-  const Vec fall = kick * plan.world.gravity;
-  Place* const places = plan.particles.place.data();
-  Motion* const motions = plan.particles.motion.data();
-  Vec* const forces = plan.force.data();
-
-  double top_speed_squared = 0;
-  for (Index slot = first_, end = end_; slot < end; ++slot) {
-    const double inverse_mass = motions[slot].inverse_mass;
-    const Vec gain = kick * inverse_mass * std::exchange(forces[slot], {}) + fall;
-    if (inverse_mass == 0) continue;
-    Vec v = motions[slot].velocity;
-    if constexpr (HasDrag) {
-      const double half_rate = plan.world.drag * inverse_mass / 2;
-      v = ((1 - half_rate * plan.last_step) * v + gain) / (1 + half_rate * step);
-    } else {
-      v += gain;
-    }
-    Vec x = places[slot].position + step * v;
-    if (x.x < low.x || x.x > high.x || x.y < low.y || x.y > high.y || x.z < low.z || x.z > high.z) [[unlikely]] {
-      const Vec excess = box.excess(x);
-      x -= excess;
-      tally.wrapped_moment.add(excess / inverse_mass);
-    }
-    motions[slot].velocity = v;
-    places[slot].position = x;
-    top_speed_squared = std::max(top_speed_squared, squared(v));
-  }
-  tally.top_speed_squared = top_speed_squared;
-}
-
-void Worker::kick_and_drift(const StepPlan& plan) {
-  if (plan.world.drag > 0) {
-    move<true>(plan);
-  } else {
-    move<false>(plan);
+  const World& world = plan.world;
+  Particles& particles = plan.particles;
+  const MoveRule rule{world.box, world.gravity, world.drag, plan.last_step, plan.step};
+  const bool tallies_all = plan.takes_scales || world.drag > 0;
+  const bool tallies_kinetic = tallies_all || world.box.periodic_volume() > 0;
+  // A piece at a time, so that the second loop finds the velocities in the cache.
+  constexpr Index piece = 32 * kernel_padding;
+  for (Index first = first_; first < end_; first += piece) {
+    const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first],
+                        std::min(piece, end_ - first)};
+    if (tallies_kinetic) tally_motion({bodies.motion, bodies.count}, tallies_all, tally.motion);
+    tally.top_speed_squared = std::max(tally.top_speed_squared, kick_and_drift(rule, bodies, tally.wrapped_moment));
   }
 }
 
-void Worker::follow_up(const StepPlan& plan, bool wants_kinetic, bool wants_all_motion) {
+void Worker::follow_up(const StepPlan& plan) {
   if (tally.pairs > 0) {
     const double* damping = plan.rule.law.is_damped() ? damping_.data() : nullptr;
     tally.pairs_after =
@@ -174,9 +137,6 @@ void Worker::follow_up(const StepPlan& plan, bool wants_kinetic, bool wants_all_
     const WallTouch touch = touch_of(plan, contact.pair);
     tally.contacts.loss.add(contact.damping * touch.closing_speed);
     if (touch.overlap > 0) ++tally.wall_contacts_after;
-  }
-  if (wants_kinetic || wants_all_motion) {
-    tally_motion({plan.particles.motion.data() + first_, end_ - first_}, wants_all_motion, tally.motion);
   }
 }
 

@@ -13,10 +13,10 @@ namespace carom::soft {
 struct StepPlan {
   const World& world;
   Particles& particles;
-  std::vector<Vec>& force;  ///< by slot
   ForceRule rule;
   double last_step;
   double step;
+  bool takes_scales;  ///< for the ledger
 
   /// The time for which this step's forces act.
   [[nodiscard]] double kick() const { return (last_step + step) / 2; }
@@ -26,7 +26,7 @@ struct StepPlan {
 /// A step's sums. Each has the same bits however the work was shared out.
 struct StepTally {
   ContactTally contacts;
-  MotionTally motion;
+  MotionTally motion;                    ///< before the kick
   std::vector<OrderlessVec> wall_force;  ///< on the bodies
   OrderlessVec wrapped_moment;
   std::size_t pairs = 0;
@@ -48,9 +48,9 @@ class alignas(64) Worker {
   /// Stage 2.
   void collect_forces(const StepPlan& plan, std::span<const Worker> earlier) const;
   /// Stage 3. Leaves the forces at zero.
-  void kick_and_drift(const StepPlan& plan);
+  void move(const StepPlan& plan);
   /// Stage 4.
-  void follow_up(const StepPlan& plan, bool wants_kinetic, bool wants_all_motion);
+  void follow_up(const StepPlan& plan);
 
   /// Between stages 1 and 3.
   void report_contacts(const StepPlan& plan, ContactLog& log) const;
@@ -67,8 +67,6 @@ class alignas(64) Worker {
 
   void add_pair_forces(const StepPlan& plan, std::span<const Pair> candidates);
   void add_wall_force(const StepPlan& plan, const Pair& pair);
-  template <bool HasDrag>
-  void move(const StepPlan& plan);
 
   Index first_ = 0;
   Index end_ = 0;
