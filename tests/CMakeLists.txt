@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(carom_tests ${test_sources})
+target_include_directories(carom_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(carom_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom_cli>"
+                                               CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(carom_tests PRIVATE carom carom_dependencies GTest::gmock rapidcheck ZLIB::ZLIB
+                                          nlohmann_json::nlohmann_json)
+target_compile_options(carom_tests PRIVATE -O1)  # the time goes into the library, not into the tests' own code
+add_dependencies(carom_tests carom_cli)
+add_test(NAME carom_tests COMMAND carom_tests --gtest_brief=1)
