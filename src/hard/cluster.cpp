@@ -7,19 +7,9 @@
 #include "carom/error.hpp"
 
 namespace carom::hard {
-namespace {
-
-/// Bodies that are pressed together part fast enough to rise this share of a diameter.
-constexpr double guard_height = 1e-6;
-
-/// With nothing pressing them, bodies that close less than this share of a diameter between impacts are collapsing.
-constexpr double collapsed_gap = 1e-10;
-
-}  // namespace
 
 Cluster::Cluster(const World& world)
-    : member_(world.dimensions > 1 ? world.size() : 0, none),
-      last_impact_(world.restitution < 1 ? member_.size() : 0, -1e300) {}
+    : guard_(world), member_(world.dimensions > 1 ? world.size() : 0, none) {}
 
 void Cluster::gather(const Paths& paths, const Shells& shells, Index body, Neighbour hit, const Precise& now) {
   bodies_.assign(1, body);
@@ -86,25 +76,16 @@ double Cluster::push_all(const Paths& paths, Books& books, const Precise& now) {
   return work;
 }
 
-/// Inelastic bodies can collide endlessly in a finite time. The guard makes such repeats elastic.
-bool Cluster::repeats_too_quickly(const Paths& paths, const Contact& contact, const Precise& now) const {
-  double interval = now - last_impact_[contact.body];
-  if (member_of(contact.other) != none) interval = std::max(interval, now - last_impact_[contact.other.index()]);
-  const double closed = -parting_speed(contact) * interval;
-  const double size = size_at(paths, contact);
-  if (closed <= 0 || closed >= guard_height * size) return false;
-  const double acceleration = norm(paths.load_on(contact.body, now).force) * inverse_mass_[member_[contact.body]];
-  return closed < collapsed_gap * size ||
-         (acceleration > 0 && acceleration * squared(interval) < 2 * guard_height * size);
-}
-
 /// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
 void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
   const World& world = paths.world();
   double restitution = world.restitution;
-  if (restitution < 1 && std::any_of(
-                             contacts_.begin(), contacts_.end(),
-                             [&](const Contact& contact) { return repeats_too_quickly(paths, contact, now); })) {
+  bool too_quick = false;
+  for (const Contact& contact : contacts_) {
+    if (restitution == 1 || parting_speed(contact) >= 0) continue;
+    too_quick |= guard_.finds_too_quick(paths, contact, -parting_speed(contact), now);
+  }
+  if (too_quick) {
     restitution = 1;
     ++books.guarded;
   }
@@ -138,26 +119,11 @@ void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
   books.ledger.dissipated += -push_all(paths, books, now);
 }
 
-/// sqrt(2 a h) for a contact that its forces close with acceleration a; 0 for one that they do not.
-double Cluster::least_parting_speed(const Paths& paths, const Contact& contact, const Precise& now) const {
-  double pressing = 0;
-  const auto add = [&](Index body, double sign) {
-    const Load load = paths.load_on(body, now);
-    pressing += (sign * dot(contact.normal, load.force) - load.blur) * inverse_mass_[member_[body]];
-  };
-  add(contact.body, -1);
-  if (member_of(contact.other) != none) add(contact.other.index(), 1);
-  if (!contact.other.is_wall()) {
-    const double reach = paths.radius(contact.body) + paths.radius(contact.other.index());
-    pressing -= squared(cross(contact.normal, relative_velocity(contact))) / reach;
-  }
-  return pressing > 0 ? std::sqrt(2 * pressing * guard_height * size_at(paths, contact)) : 0;
-}
-
+/// Raises every pressed contact to its least parting speed at once, with none of the others closing.
 void Cluster::lift(const Paths& paths, Books& books, const Precise& now) {
   bool needed = false;
   ask([&](const Contact& contact) {
-    const double least = least_parting_speed(paths, contact, now);
+    const double least = Guard::least_parting_speed(paths, contact, relative_velocity(contact), now);
     const double rise = least - parting_speed(contact);
     needed = needed || (least > 0 && rise > 1e-6 * least);
     return std::optional(rise);
@@ -183,7 +149,7 @@ void Cluster::settle(Paths& paths, const Shells& shells, Books& books, Index bod
 
   for (const Index member : bodies_) {
     paths.flight(member).velocity = velocity_[member_[member]];
-    if (!last_impact_.empty()) last_impact_[member] = now;
+    guard_.note_impact_time(member, now);
     member_[member] = none;
   }
 }

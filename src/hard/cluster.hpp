@@ -4,6 +4,7 @@
 
 #include "hard/books.hpp"
 #include "hard/contact.hpp"
+#include "hard/guard.hpp"
 #include "hard/impulses.hpp"
 #include "hard/shells.hpp"
 
@@ -38,12 +39,10 @@ class Cluster {
   double push_all(const Paths& paths, Books& books, const Precise& now);
 
   void collide(const Paths& paths, Books& books, const Precise& now);
-  [[nodiscard]] bool repeats_too_quickly(const Paths& paths, const Contact& contact, const Precise& now) const;
   void lift(const Paths& paths, Books& books, const Precise& now);
-  [[nodiscard]] double least_parting_speed(const Paths& paths, const Contact& contact, const Precise& now) const;
-
+  
+  Guard guard_;
   std::vector<Index> member_;         ///< for each body of the world, its place in the lists below, or `none`
-  std::vector<Precise> last_impact_;  ///< for each body of the world, if impacts lose energy
   std::vector<Index> bodies_;
   std::vector<Vec> velocity_;
   std::vector<double> inverse_mass_;
