@@ -10,4 +10,5 @@ target_link_libraries(carom_tests PRIVATE carom carom_dependencies GTest::gmock 
                                           nlohmann_json::nlohmann_json)
 target_compile_options(carom_tests PRIVATE -O1)  # the time goes into the library, not into the tests' own code
 add_dependencies(carom_tests carom_cli)
-add_test(NAME carom_tests COMMAND carom_tests --gtest_brief=1)
+include(GoogleTest)
+gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)

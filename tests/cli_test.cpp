@@ -39,9 +39,12 @@ TEST_F(Program, SaysWhenTheBooksDoNotBalance) {
 
 TEST_F(Program, WritesItsThreeTables) {
   ASSERT_EQ(carom("run shuttle.toml --final f.csv --events e.csv --series s.csv --every 1.9 --watch cart.position "
-                  "--watch walls.xmax.force").status, 0);
+                  "--watch walls.xmax.force")
+                .status,
+            0);
   EXPECT_EQ(read_file(folder.path("f.csv")), "name,x,vx,diameter,mass\ncart,1.5,2,1,3\n");
-  EXPECT_EQ(read_file(folder.path("e.csv")), "time,a,b,impulse,duration,overlap\n1.5,cart,xmax,12,0,0\n3.5,cart,xmin,12,0,0\n");
+  EXPECT_EQ(read_file(folder.path("e.csv")),
+            "time,a,b,impulse,duration,overlap\n1.5,cart,xmax,12,0,0\n3.5,cart,xmin,12,0,0\n");
   const auto rows = read_csv(folder.path("s.csv"));
   ASSERT_EQ(rows.size(), 5);
   EXPECT_EQ(rows[0][10], "cart.position");
@@ -88,7 +91,8 @@ TEST_F(Program, BadInputExitsTwoAndTouchesNoFile) {
 }
 
 TEST_F(Program, AFailedRunExitsThreeAndKeepsItsHistory) {
-  const Outcome outcome = carom("run --contacts soft --set contact.stiffness=1e6 --set run.step=0.05 --series s.csv --final f.csv");
+  const Outcome outcome =
+      carom("run --contacts soft --set contact.stiffness=1e6 --set run.step=0.05 --series s.csv --final f.csv");
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(folder.names(), ElementsAre("s.csv", "shuttle.toml"));
   EXPECT_EQ(carom("run shuttle.toml --final /dev/full").status, 3);
@@ -110,13 +114,17 @@ wait $!)");
 
 TEST_F(Program, APrintedSceneRunsLikeTheBuiltInOne) {
   EXPECT_THAT(carom("scenes").out, HasSubstr("newtons-cradle"));
-  ASSERT_EQ(shell(folder, "carom scenes molecule > m.toml; carom run m.toml --final a.csv; carom run molecule --final b.csv").status, 0);
+  ASSERT_EQ(
+      shell(folder, "carom scenes molecule > m.toml; carom run m.toml --final a.csv; carom run molecule --final b.csv")
+          .status,
+      0);
   EXPECT_EQ(read_file(folder.path("a.csv")), read_file(folder.path("b.csv")));
 }
 
 TEST_F(Program, CompareListsEachStiffnessAndThenHard) {
   // pi sqrt(3 / 300) = 0.314
-  EXPECT_THAT(carom("compare shuttle.toml --stiffness 300,3e4").out, testing::ContainsRegex("300 +0.314 .*\n +3e.04 +0.0314 .*\n +hard"));
+  EXPECT_THAT(carom("compare shuttle.toml --stiffness 300,3e4").out,
+              testing::ContainsRegex("300 +0.314 .*\n +3e.04 +0.0314 .*\n +hard"));
 }
 
 TEST_F(Program, HelpAndVersionGoToStandardOutput) {

@@ -6,7 +6,8 @@ namespace carom::test {
 namespace {
 
 /// Bodies of diameter 1 and mass 1, each given as {position, velocity}.
-Scene balls(int dimensions, const std::vector<std::array<Vec, 2>>& bodies, const std::vector<std::string>& settings = {}) {
+Scene balls(int dimensions, const std::vector<std::array<Vec, 2>>& bodies,
+            const std::vector<std::string>& settings = {}) {
   Scene scene = scene_of("dimensions = " + std::to_string(dimensions), settings);
   for (const auto& [x, v] : bodies) scene.bodies.push_back({.position = x, .velocity = v, .diameter = 1, .mass = 1});
   return scene;
@@ -77,7 +78,8 @@ TEST(Space, ASpringsEndPassesThroughItsAnchor) {
 }
 
 TEST(Space, ASpringFollowsItsBodiesThroughAPeriodicSide) {
-  Scene scene = balls(2, {{Vec{9, 5}, {3, 0}}, {Vec{1.5, 5}, {3, 0}}}, {"world.min=[0,0]", "world.max=[10,10]", "world.boundary=periodic"});
+  Scene scene = balls(2, {{Vec{9, 5}, {3, 0}}, {Vec{1.5, 5}, {3, 0}}},
+                      {"world.min=[0,0]", "world.max=[10,10]", "world.boundary=periodic"});
   scene.springs.push_back({.from = "body1", .to = "body2", .stiffness = 2, .length = 2});
   for (const Contacts contacts : {Contacts::hard, Contacts::soft}) {
     scene.run.contacts = contacts;
@@ -127,7 +129,8 @@ TEST(Guard, HoldsADiscOnAnotherAndBooksItsWork) {
 }
 
 TEST(Guard, LetsAPileCarryItsWeight) {
-  const Simulation simulation = run(gas(12, 5, {"world.boundary=wall", "world.gravity=[0,-10]", "contact.restitution=0.2", "run.warmup=3"}), 4);
+  const Simulation simulation =
+      run(gas(12, 5, {"world.boundary=wall", "world.gravity=[0,-10]", "contact.restitution=0.2", "run.warmup=3"}), 4);
   EXPECT_NEAR(number(simulation, "walls.ymin.force.y"), -120, 5);
   EXPECT_GT(narrowest_gap(simulation), -1e-12);
   EXPECT_TRUE(balances(simulation, 1e-10));

@@ -10,7 +10,8 @@ Scene blocks(const std::vector<std::string>& settings = {}) { return load_scene(
 /// Blocks of width 1, each given as {position, velocity, mass}.
 Scene row(const std::vector<std::array<double, 3>>& bodies, const std::vector<std::string>& settings = {}) {
   Scene scene = scene_of("dimensions = 1", settings);
-  for (const auto& [x, v, mass] : bodies) scene.bodies.push_back({.position = {x}, .velocity = {v}, .diameter = 1, .mass = mass});
+  for (const auto& [x, v, mass] : bodies)
+    scene.bodies.push_back({.position = {x}, .velocity = {v}, .diameter = 1, .mass = mass});
   return scene;
 }
 
@@ -69,6 +70,15 @@ TEST(Track, ADampedSpringFollowsItsFormula) {
   EXPECT_TRUE(balances(simulation, 1e-14));
 }
 
+TEST(Track, MotionThatDiesAwayStaysDead) {
+  Scene scene = row({{0, 1, 0.05}, {3, 0, 0.09}}, {"world.drag=5"});
+  scene.springs.push_back({.from = "body1", .to = "body2", .stiffness = 93, .length = 4.75});
+  const Simulation simulation = run(scene, 500);
+  // Under equal drags the sum of the positions moves by the momentum over the drag.
+  EXPECT_NEAR(simulation.body(0).position.x + simulation.body(1).position.x, 3 + 0.05 / 5, 1e-13);
+  EXPECT_TRUE(balances(simulation, 1e-13));
+}
+
 TEST(Track, AGrazeIsFoundEvenBetweenSteps) {
   // x = 2 - cos t peaks at 3.
   for (const double depth : {1e-9, -1e-9}) {
@@ -94,7 +104,8 @@ TEST(Track, ACradlePassesTwoForTwo) {
 }
 
 TEST(Track, ABallComesToRestWhenItsGeometricSeriesEnds) {
-  Simulation simulation = run(row({{1.75, 0, 2}}, {"world.min=0", "world.gravity=-10", "contact.restitution=0.8", "run.warmup=5"}), 50);
+  Simulation simulation =
+      run(row({{1.75, 0, 2}}, {"world.min=0", "world.gravity=-10", "contact.restitution=0.8", "run.warmup=5"}), 50);
   const std::vector<Event> events = simulation.take_events();
   for (int n = 0; n < 30; ++n) EXPECT_NEAR(events.at(n).time, 4.5 - 4 * std::pow(0.8, n), 1e-10);
   EXPECT_EQ(simulation.body(0).velocity.x, 0);
@@ -146,7 +157,8 @@ TEST(Track, AWedgedBlockStopsAndSaysSo) {
 TEST(Track, RodsOnARingHaveTonksPressure) {
   const Simulation simulation = run(scene_of(R"(dimensions = 1
 world = {min = 0, max = 100, boundary = "periodic"}
-fill = [{count = 40, diameter = 1, temperature = 3}])"), 2000);
+fill = [{count = 40, diameter = 1, temperature = 3}])"),
+                                    2000);
   EXPECT_NEAR(number(simulation, "pressure"), 40 * 3 / 60.0, 0.004);
 }
 

@@ -33,9 +33,11 @@ std::string replaced(const std::string& text, const std::string& pattern, const 
 
 class Imports : public testing::Test {
  protected:
-  Simulation start(const std::string& data, const std::string& more = "", const std::vector<std::string>& settings = {}) {
+  Simulation start(const std::string& data, const std::string& more = "",
+                   const std::vector<std::string>& settings = {}) {
     folder.write("bodies", data);
-    return Simulation(load_scene(folder.write("scene.toml", "dimensions = 2\n[[import]]\nfile = \"bodies\"\n" + more), settings));
+    return Simulation(
+        load_scene(folder.write("scene.toml", "dimensions = 2\n[[import]]\nfile = \"bodies\"\n" + more), settings));
   }
 
   std::string gzipped(const std::string& text) {

@@ -71,7 +71,8 @@ TEST(Scene, DeepDottedKeysAreRefusedButDotsInTextAreNot) {
   for (int i = 0; i < 100'000; ++i) key += ".'a'";
   EXPECT_THAT(refusal_of(key + " = 1"), HasSubstr("nested"));
   const std::string noise = std::string(50, '.') + std::string(50, '[');
-  EXPECT_EQ(refusal_of("dimensions = 1 # " + noise + "\ntitle = \"\\\"" + noise + "\"\nabout = '''\n" + noise + "'''"), "accepted");
+  EXPECT_EQ(refusal_of("dimensions = 1 # " + noise + "\ntitle = \"\\\"" + noise + "\"\nabout = '''\n" + noise + "'''"),
+            "accepted");
 }
 
 TEST(Scene, KeysThatAreNotBuiltAreRefusedByName) {
@@ -86,7 +87,10 @@ TEST(Scene, ReadsFilesAsEditorsSaveThem) {
     utf16 += {static_cast<char>(unit & 0xFFU), static_cast<char>(unit >> 8U)};
   }
   EXPECT_EQ(parse_scene(utf16).title, "é€😀");
-  EXPECT_EQ(parse_scene("\xEF\xBB\xBF" "dimensions = 1\r\ntitle = \"é€\"").title, "é€");
+  EXPECT_EQ(parse_scene("\xEF\xBB\xBF"
+                        "dimensions = 1\r\ntitle = \"é€\"")
+                .title,
+            "é€");
   EXPECT_EQ(parse_scene("dimensions = 1\rtitle = \"\xE9\x80\"\r").title, "é€");
   EXPECT_EQ(parse_scene("DIMENSIONS = 1.0\n[Run]\nContacts = \"SOFT\"").run.contacts, Contacts::soft);
 }
@@ -128,7 +132,8 @@ TEST(Paths, ARefusedValueChangesNothing) {
 }
 
 TEST(Paths, ANameMayHoldDotsOrBeATablesName) {
-  Scene scene = scene_of(puck, {"puck.name=world", "world.mass=4", "world.drag=2", "world.name=a.x", "a.x.velocity.x=7"});
+  Scene scene =
+      scene_of(puck, {"puck.name=world", "world.mass=4", "world.drag=2", "world.name=a.x", "a.x.velocity.x=7"});
   EXPECT_EQ(scene.bodies[0].mass, 4);
   EXPECT_EQ(scene.world.drag, 2);
   EXPECT_EQ(number(run(scene, 0), "a.x.momentum.x"), 28);
@@ -137,7 +142,8 @@ TEST(Paths, ANameMayHoldDotsOrBeATablesName) {
 TEST(Names, UnnamedBodiesAreNumberedAroundThoseInUse) {
   const Simulation simulation = run(scene_of(R"(dimensions = 1
 body = [{name = "body3", width = 1, position = -9}, {width = 1, position = -7}, {name = "x", width = 1, position = -5}]
-fill = [{count = 3, diameter = 1, min = 0, max = 30, pattern = "lattice"}])"), 0);
+fill = [{count = 3, diameter = 1, min = 0, max = 30, pattern = "lattice"}])"),
+                                    0);
   std::string names;
   for (std::size_t i = 0; i < 6; ++i) names += simulation.body_name(i) + ' ';
   EXPECT_EQ(names, "body3 body1 x body2 body4 body5 ");
@@ -157,11 +163,6 @@ TEST(BuiltInScenes, EachRunsCleanlyUnderBothModels) {
       EXPECT_TRUE(summary.balanced) << built_in.name;
     }
   }
-}
-
-TEST(Docs, TheKeyReferenceIsCurrent) {
-  EXPECT_EQ(read_file(CAROM_SOURCE_DIR "/docs/scene-keys.md"), scene_reference())
-      << "Run: build/carom scenes --keys > docs/scene-keys.md";
 }
 
 }  // namespace

@@ -69,7 +69,8 @@ RC_GTEST_PROP(NeighbourLists, HoldEveryTouchingPairOnceAsBodiesWander, ()) {
         const soft::Place& a = particles.place[i];
         const soft::Place& b = particles.place[j];
         const bool both_fixed = world.fixed(particles.body[i]) && world.fixed(particles.body[j]);
-        if (!both_fixed && norm(apart_of(world, a.position, b.position)) < a.radius + b.radius) RC_ASSERT(listed.contains({i, j}));
+        if (!both_fixed && norm(apart_of(world, a.position, b.position)) < a.radius + b.radius)
+          RC_ASSERT(listed.contains({i, j}));
       }
     }
     for (Index i = 0; i < world.size(); ++i) {
@@ -96,9 +97,12 @@ Frame plain_steps(const World& world, Frame frame, const soft::Settings& setting
       };
       for (Index j = 0; j < world.size(); ++j) {
         const Vec apart = apart_of(world, frame.position[j], frame.position[i]);
-        if (j != i) push(world.radius(i) + world.radius(j) - norm(apart), apart / norm(apart), frame.velocity[j], world.inverse_mass(j));
+        if (j != i)
+          push(world.radius(i) + world.radius(j) - norm(apart), apart / norm(apart), frame.velocity[j],
+               world.inverse_mass(j));
       }
-      for (const Plane& wall : world.walls) push(world.radius(i) - wall.distance(frame.position[i]), wall.normal, {}, 0);
+      for (const Plane& wall : world.walls)
+        push(world.radius(i) - wall.distance(frame.position[i]), wall.normal, {}, 0);
       acceleration[i] = force / world.mass[i] + world.gravity;
     }
   };
@@ -147,7 +151,8 @@ world = {min = [0, 0], max = [130, 130], gravity = [0, -1], drag = 0.1}
 contact = {restitution = 0.7, stiffness = 2000}
 body = [{diameter = 20, position = [50, 50], fixed = true}, {diameter = 9, position = [80, 80], velocity = [-3, 1]}]
 spring = [{from = "body1", to = "body2", stiffness = 50, length = 30, damping = 1}]
-fill = [{count = 6000, diameter = [0.7, 2], mass = 1, temperature = 4}])", {boundary});
+fill = [{count = 6000, diameter = [0.7, 2], mass = 1, temperature = 4}])",
+                                 {boundary});
     std::set<std::string> outcomes;
     for (const int threads : {1, 2, 5}) {
       Simulation simulation(scene, {.threads = threads, .record_events = true});

@@ -17,7 +17,9 @@ run = {contacts = "soft"}
 wall = [{point = [0, 0], normal = [3, 4]}]
 body = [{name = "ball", diameter = 1, mass = 2, position = [0.6, 0.8], velocity = [-0.6, -0.8]}])";
 
-double parting_speed(const Simulation& simulation) { return simulation.body(1).velocity.x - simulation.body(0).velocity.x; }
+double parting_speed(const Simulation& simulation) {
+  return simulation.body(1).velocity.x - simulation.body(0).velocity.x;
+}
 
 TEST(Soft, AContactIsHalfAPeriodOfItsSpring) {
   Simulation simulation = run(scene_of(head_on, {"run.step=1e-5"}), 0.5);
@@ -103,12 +105,14 @@ TEST(Soft, AnOrbitStaysCircular) {
 run = {contacts = "soft"}
 world = {attraction = 4}
 body = [{diameter = 0.5, mass = 1, position = [-1, 0], velocity = [0, -1]},
-        {diameter = 0.5, mass = 1, position = [1, 0], velocity = [0, 1]}])"), 2 * pi);
+        {diameter = 0.5, mass = 1, position = [1, 0], velocity = [0, 1]}])"),
+                                    2 * pi);
   EXPECT_LT(norm(simulation.body(1).position - Vec{1, 0}), 1e-5);
 }
 
 TEST(Soft, AGasHasHendersonsPressure) {
-  const Simulation simulation = run(load_scene("gas", {"run.contacts=soft", "contact.stiffness=1e4", "run.warmup=1"}), 12);
+  const Simulation simulation =
+      run(load_scene("gas", {"run.contacts=soft", "contact.stiffness=1e4", "run.warmup=1"}), 12);
   const double fraction = 500 * pi / 4 * std::pow(1 - std::sqrt(pi / 2e4), 2) / 1600;
   const double compressibility = (1 + fraction * fraction / 8) / std::pow(1 - fraction, 2);
   EXPECT_NEAR(number(simulation, "pressure") / (500.0 / 1600) / compressibility, 1, 0.03);
@@ -123,7 +127,8 @@ TEST(Soft, WarnsOfWhatItCannotDo) {
 }
 
 TEST(Soft, ARunThatBlowsUpSaysWhenAndWho) {
-  Simulation simulation(load_scene("colliding-blocks", {"run.contacts=soft", "contact.stiffness=1e6", "run.step=0.05"}));
+  Simulation simulation(
+      load_scene("colliding-blocks", {"run.contacts=soft", "contact.stiffness=1e6", "run.step=0.05"}));
   EXPECT_THAT([&] { simulation.advance(100); },
               testing::ThrowsMessage<RunError>(AllOf(HasSubstr("at time"), HasSubstr("block"), HasSubstr("run.step"))));
   EXPECT_THROW((void)simulation.summary(), RunError);

@@ -35,13 +35,16 @@ std::string refusal_of(std::string_view text, const std::vector<std::string>& se
   return refusal([&] { const Simulation simulation(scene_of(text, settings), {.memory = 1e9}); });
 }
 
-double number(const Simulation& simulation, std::string_view path) { return std::get<double>(simulation.get(path).data); }
+double number(const Simulation& simulation, std::string_view path) {
+  return std::get<double>(simulation.get(path).data);
+}
 
 std::vector<double> motion_of(const Simulation& simulation) {
   std::vector<double> numbers;
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
     const BodyState body = simulation.body(i);
-    for (const Vec& vector : {body.position, body.velocity}) numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
+    for (const Vec& vector : {body.position, body.velocity})
+      numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
   }
   return numbers;
 }
@@ -68,7 +71,8 @@ double narrowest_gap(const Simulation& simulation) {
 testing::AssertionResult balances(const Simulation& simulation, double tolerance) {
   const Summary summary = simulation.summary();
   if (summary.energy.error <= tolerance && summary.momentum.error <= tolerance) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "energy error " << summary.energy.error << ", momentum error " << summary.momentum.error;
+  return testing::AssertionFailure() << "energy error " << summary.energy.error << ", momentum error "
+                                     << summary.momentum.error;
 }
 
 Folder::Folder() {

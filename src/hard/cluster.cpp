@@ -8,8 +8,7 @@
 
 namespace carom::hard {
 
-Cluster::Cluster(const World& world)
-    : guard_(world), member_(world.dimensions > 1 ? world.size() : 0, none) {}
+Cluster::Cluster(const World& world) : guard_(world), member_(world.dimensions > 1 ? world.size() : 0, none) {}
 
 void Cluster::gather(const Paths& paths, const Shells& shells, Index body, Neighbour hit, const Precise& now) {
   bodies_.assign(1, body);

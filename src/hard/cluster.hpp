@@ -40,9 +40,9 @@ class Cluster {
 
   void collide(const Paths& paths, Books& books, const Precise& now);
   void lift(const Paths& paths, Books& books, const Precise& now);
-  
+
   Guard guard_;
-  std::vector<Index> member_;         ///< for each body of the world, its place in the lists below, or `none`
+  std::vector<Index> member_;  ///< for each body of the world, its place in the lists below, or `none`
   std::vector<Index> bodies_;
   std::vector<Vec> velocity_;
   std::vector<double> inverse_mass_;

@@ -10,8 +10,6 @@
 namespace carom::hard {
 namespace {
 
-constexpr int force_terms = taylor_order - 1;
-
 // Answers of best_doubling that are not counts.
 constexpr int series_are_exact = 1 << 20;
 constexpr int series_overflowed = -series_are_exact;
@@ -163,7 +161,7 @@ void Expansion::run_recurrences(const Paths& paths, Island& island) {
   }
 
   const double drag_per_unit = world.drag / island.unit;
-  for (int k = 0; k < force_terms; ++k) {
+  for (int k = 0; k < island.force_terms(); ++k) {
     for (std::size_t i = 0; i < bonds_.size(); ++i) {
       if (dimensions_ == 1 && bonds_[i].spring != nullptr) {
         add_track_spring(island, bonds_[i], series_[i], k);
@@ -183,8 +181,8 @@ void Expansion::run_recurrences(const Paths& paths, Island& island) {
       }
     }
   }
-  for (Series& x : island.position) x.trim();
-  for (Series& force : island.outside_force) force.trim();
+  for (Series& x : island.position) x.keep(island.order + 1);
+  for (Series& force : island.outside_force) force.keep(island.force_terms());
 }
 
 /// How many times the unit should be doubled, or if negative halved, for the series to be good to rounding at s = 1.
@@ -192,13 +190,13 @@ int Expansion::best_doubling(const Island& island) const {
   std::array<double, taylor_order + 1> largest{};
   int size = 0;
   for (const Series& x : island.position) {
-    if (!std::isfinite(x[taylor_order] + x[taylor_order - 1])) return series_overflowed;
+    if (!std::isfinite(x[island.order] + x[island.order - 1])) return series_overflowed;
     size = std::max(size, x.size);
-    for (const int k : {1, 2, taylor_order - 1, taylor_order}) largest[k] = std::max(largest[k], std::abs(x[k]));
+    for (const int k : {1, 2, island.order - 1, island.order}) largest[k] = std::max(largest[k], std::abs(x[k]));
   }
 
   int doublings = size <= 3 ? series_are_exact : 64;
-  for (const int k : {taylor_order - 1, taylor_order}) {
+  for (const int k : {island.order - 1, island.order}) {
     if (largest[k] == 0) continue;
     doublings = std::min(doublings, std::max(doublings_allowed(largest[1], 1, largest[k], k, 54),
                                              doublings_allowed(largest[2], 2, largest[k], k, 54)));
@@ -207,7 +205,7 @@ int Expansion::best_doubling(const Island& island) const {
   for (std::size_t i = 0; i < bonds_.size(); ++i) {
     if (bonds_[i].spring != nullptr && dimensions_ == 1) continue;
     const Series& inverse = series_[i].inverse;
-    for (const int k : {force_terms - 1, force_terms}) {
+    for (const int k : {island.force_terms() - 1, island.force_terms()}) {
       if (!std::isfinite(inverse[k])) return series_overflowed;
       if (inverse[k] != 0)
         doublings = std::min(doublings, doublings_allowed(inverse[0], 0, std::abs(inverse[k]), k, 30));
@@ -224,13 +222,14 @@ void Expansion::record_bonds(const World& world, Island& island) const {
     if (spring == nullptr) continue;
     if (spring->damping > 0) {
       Series rate;
-      for (int k = 0; k < force_terms; ++k) rate[k] = (k + 1) * series_[i].extent[k + 1] / island.unit;
-      rate.trim();
+      for (int k = 0; k < island.force_terms(); ++k) rate[k] = (k + 1) * series_[i].extent[k + 1] / island.unit;
+      rate.keep(island.force_terms());
       island.dampers.push_back({spring->damping, rate});
     }
     for (Series& virial : island.virial) {
-      for (int k = 0; k < force_terms; ++k) virial[k] -= product_term(series_[i].tension, series_[i].extent, k);
-      virial.trim();
+      for (int k = 0; k < island.force_terms(); ++k)
+        virial[k] -= product_term(series_[i].tension, series_[i].extent, k);
+      virial.keep(island.force_terms());
     }
   }
 }
@@ -242,7 +241,7 @@ void Expansion::record_supports(const Paths& paths, const Group& group, Island& 
   Series total;
   double blur = 0;
   for (Index slot = group.first; slot < group.end; ++slot) {
-    for (int k = 0; k < force_terms; ++k) total[k] += force_[slot][k];
+    for (int k = 0; k < island.force_terms(); ++k) total[k] += force_[slot][k];
     blur += paths.load_on(island.bodies[slot], island.start).blur;
   }
 
@@ -253,8 +252,8 @@ void Expansion::record_supports(const Paths& paths, const Group& group, Island& 
     const Index slot = side == left ? group.end - 1 - step : group.first + step;
     const Index body = island.bodies[slot];
     const double share = paths.world().mass[body] * group.inverse_mass;
-    for (int k = 0; k < force_terms; ++k) carried[k] += direction * (share * total[k] - force_[slot][k]);
-    carried.trim();
+    for (int k = 0; k < island.force_terms(); ++k) carried[k] += direction * (share * total[k] - force_[slot][k]);
+    carried.keep(island.force_terms());
     if (track[body].held[side])
       island.supports.push_back({body, track[body].neighbour[side], direction, carried, blur});
   }

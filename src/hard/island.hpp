@@ -27,7 +27,11 @@ struct Island {
     Series rate;  ///< of stretch
   };
 
+  /// Bodies that rattle use only the very start of each series, for which this order is enough.
+  static constexpr int brief_order = 10;
+
   Precise start;
+  int order = taylor_order;
   double unit = 1;      ///< a power of two
   double lifetime = 0;  ///< `unit`, or infinity where the series are exact
   std::vector<Index> bodies;
@@ -42,6 +46,14 @@ struct Island {
   /// When the series must be made again, after `start`; and the body whose support gives way then, if that is why.
   double next_change = 0;
   Index released = none;
+
+  [[nodiscard]] int force_terms() const { return order - 1; }
+
+  /// Whether the series that follow these, which were used until `time`, should be brief.
+  [[nodiscard]] bool is_rattling(const Precise& time) const {
+    const double used = (time - start) / unit;
+    return lifetime < infinity && used < (order == brief_order ? 0.99 : 1.0 / 64);
+  }
 
   /// Books what the island's forces have done from `start` to `time`.
   void book(const World& world, const Precise& time, Ledger& ledger) const;

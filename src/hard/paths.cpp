@@ -5,6 +5,17 @@
 
 namespace carom::hard {
 
+namespace {
+
+/// Damped motion dies away until its series would underflow and look exact. It is ended long before that.
+void flush(Vec& vector) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(vector[axis]) < 1e-150) vector[axis] = 0;
+  }
+}
+
+}  // namespace
+
 Paths::Paths(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
     : world_(std::move(world)),
       has_smooth_forces_(world_->gravity != Vec{} || world_->drag > 0 || world_->attraction > 0),
@@ -114,7 +125,12 @@ void Paths::halt(Index body, const Precise& time, Ledger& ledger) {
   } else if (const Island* island = island_of(body)) {
     island->book(*world_, time, ledger);
     spare_islands_.push_back(traits_[body].island);
-    for (const Index member : island->bodies) stop(member, time);
+    for (const Index member : island->bodies) {
+      traits_[member].rattling = island->is_rattling(time);
+      stop(member, time);
+      flush(flights_[member].position);
+      flush(flights_[member].velocity);
+    }
   }
 }
 
@@ -183,6 +199,7 @@ const std::vector<Index>& Paths::launch(const Precise& time, Expansion& expansio
     spare_islands_.pop_back();
     Island& island = islands_[index];
     island.start = time;
+    island.order = traits_[body].rattling ? Island::brief_order : taylor_order;
     island.bodies.clear();
     gather(body, index);
     expansion.expand(*this, island);

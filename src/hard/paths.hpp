@@ -102,6 +102,7 @@ class Paths {
     Index island = halted;
     Index slot = 0;
     Index version = 0;
+    bool rattling = false;
   };
 
   [[nodiscard]] Sighting sight_otherwise(Index body, const Precise& time) const;

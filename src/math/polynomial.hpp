@@ -82,9 +82,10 @@ struct PolynomialOf {
     for (int k = 0; k < other.size; ++k) c[k] += weight * other[k];
   }
 
-  /// Sets `size` from the last coefficient that is not zero.
-  void trim() {
-    size = Capacity;
+  /// Keeps the first `count` coefficients, less any zeros at their end.
+  void keep(int count) {
+    std::fill(c.begin() + count, c.begin() + std::max(size, count), 0);
+    size = count;
     while (size > 1 && c[size - 1] == 0) --size;
   }
 };

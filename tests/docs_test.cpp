@@ -1,0 +1,49 @@
+#include <sstream>
+
+#include "program.hpp"
+
+namespace carom::test {
+namespace {
+
+/// The fenced blocks of one language in the README and the docs.
+std::vector<std::string> examples_in(const std::string& language) {
+  std::vector<std::filesystem::path> pages{CAROM_SOURCE_DIR "/README.md"};
+  for (const auto& entry : std::filesystem::directory_iterator(CAROM_SOURCE_DIR "/docs")) pages.push_back(entry);
+  std::vector<std::string> examples;
+  for (const auto& page : pages) {
+    std::istringstream lines(page.extension() == ".md" ? read_file(page) : "");
+    bool inside = false;
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with("```")) {
+        inside = line == "```" + language;
+        if (inside) examples.emplace_back();
+      } else if (inside) {
+        examples.back() += line + '\n';
+      }
+    }
+  }
+  return examples;
+}
+
+TEST(Docs, EverySceneRuns) {
+  const std::vector<std::string> examples = examples_in("toml");
+  ASSERT_FALSE(examples.empty());
+  for (const std::string& example : examples) EXPECT_TRUE(run(parse_scene(example), 1).summary().balanced) << example;
+}
+
+TEST(Docs, EveryCommandRuns) {
+  const std::vector<std::string> examples = examples_in("sh");
+  ASSERT_FALSE(examples.empty());
+  for (const std::string& example : examples) {
+    const Outcome outcome = shell(Folder(), "set -e\n" + example);
+    EXPECT_EQ(outcome.status, 0) << example << outcome.err;
+  }
+}
+
+TEST(Docs, TheKeyReferenceIsCurrent) {
+  EXPECT_EQ(read_file(CAROM_SOURCE_DIR "/docs/scene-keys.md"), scene_reference())
+      << "Run: build/carom scenes --keys > docs/scene-keys.md";
+}
+
+}  // namespace
+}  // namespace carom::test
