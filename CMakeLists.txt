@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(carom VERSION 0.1.0 DESCRIPTION "A collision engine with hard and soft contacts" LANGUAGES CXX)
 
 option(CAROM_TESTS "Build the tests" OFF)
+option(CAROM_LAB "Build the browser lab into the program; needs emscripten and npm" OFF)
 option(CAROM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CAROM_STRICT "Treat warnings as errors" OFF)
 
@@ -32,7 +33,13 @@ add_library(carom_core STATIC ${core_sources})
 target_compile_features(carom_core PUBLIC cxx_std_20)
 target_include_directories(carom_core PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(carom_core PRIVATE carom_dependencies)
+
+file(GLOB lab_sources CONFIGURE_DEPENDS web/engine/*.cpp)
 if(EMSCRIPTEN)
+  add_executable(carom-engine ${lab_sources})
+  target_link_libraries(carom-engine PRIVATE carom_core carom_dependencies)
+  target_link_options(carom-engine PRIVATE --bind -sMODULARIZE -sEXPORT_NAME=createEngine -sSINGLE_FILE
+                      -sENVIRONMENT=worker -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0)
   return()
 endif()
 
@@ -46,9 +53,15 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(carom_cli ${cli_sources})
 set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)
 target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(carom_cli PRIVATE carom fmt::fmt CLI11::CLI11)
+target_link_libraries(carom_cli PRIVATE carom fmt::fmt CLI11::CLI11 PkgConfig::terminal_and_server)
+if(CAROM_LAB)
+  include(cmake/Lab.cmake)
+endif()
 
 if(CAROM_TESTS)
+  # Never built here. It tells clang-tidy and editors how the lab's C++ is compiled.
+  add_library(carom_lab_sources OBJECT EXCLUDE_FROM_ALL ${lab_sources})
+  target_link_libraries(carom_lab_sources PRIVATE carom_core)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -38,9 +38,21 @@ struct ScenesRequest {
   bool keys = false;
 };
 
+struct LabRequest {
+  SceneRequest source;
+  std::optional<int> port;
+  bool no_open = false;
+  std::string file;
+};
+
+/// The lab as one HTML file; empty if this build has none.
+std::string_view lab_page();
+
 // Each returns the exit status, or throws an Error.
 int run(const RunRequest& request);
 int compare(const CompareRequest& request);
+int console(const SceneRequest& request);
+int lab(const LabRequest& request);
 int scenes(const ScenesRequest& request);
 
 namespace status {

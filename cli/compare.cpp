@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 #include "commands.hpp"
 #include "describe.hpp"
@@ -19,25 +20,23 @@ std::vector<double> ladder(const Comparison& comparison, bool scene_has_stiffnes
 }
 
 void print_row(const std::vector<std::string>& cells) {
-  fmt::print("{:>10}  {:>12}  {:>13}  {:>11}  {:>9}  {:>9}  {:>9}  {:>9}\n", cells[0], cells[1], cells[2], cells[3],
+  fmt::print("{:>9} {:>9} {:>11} {:>10} {:>9} {:>9} {:>9} {:>7}\n", cells[0], cells[1], cells[2], cells[3],
              cells[4], cells[5], cells[6], cells[7]);
   (void)std::fflush(stdout);
 }
 
 std::string brief(double number) { return fmt::format("{:.3g}", number); }
 
-void print_trial(const Comparison& comparison, double stiffness) {
+void print_trial(const Comparison& comparison, double stiffness, std::set<std::string>& warnings) {
   try {
     const SoftTrial trial = comparison.soft(stiffness);
     const Summary& summary = trial.summary;
-    print_row({fmt::format("{:.4g}", stiffness), brief(trial.contact_time), with_commas(summary.steps),
+    print_row({fmt::format("{:.4g}", stiffness), summary.contact_time ? brief(*summary.contact_time) : "none", with_commas(summary.steps),
                with_commas(summary.collisions), brief(summary.max_overlap), brief(trial.position_difference),
                brief(trial.velocity_difference), fmt::format("{:.1e}", summary.energy.error)});
-    for (const std::string& warning : summary.warnings) {
-      fmt::print(stderr, "carom: warning: at stiffness {:.4g}, {}\n", stiffness, warning);
-    }
+    warnings.insert(summary.warnings.begin(), summary.warnings.end());
   } catch (const RunError& error) {
-    fmt::print("{:>10.4g}  {}\n", stiffness, error.what());
+    fmt::print("{:>9.4g} {}\n", stiffness, error.what());
   }
 }
 
@@ -59,20 +58,23 @@ int compare(const CompareRequest& request) {
   try {
     const Comparison comparison(scene, request.source.options(), run_to_end);
     const Summary hard = comparison.hard();
-    for (const std::string& warning : hard.warnings)
-      fmt::print(stderr, "carom: warning: under hard contacts, {}\n", warning);
+    std::set<std::string> warnings(hard.warnings.begin(), hard.warnings.end());
     fmt::print("Soft contacts against hard, to time {:.6g}\n\n", end);
     print_row({"", "shortest", "steps", "", "deepest", "position", "velocity", "energy"});
     print_row({"stiffness", "contact", "needed", "collisions", "overlap", "off by", "off by", "error"});
     const auto& given = request.stiffnesses;
     for (const double stiffness : given.empty() ? ladder(comparison, scene.contact.stiffness.has_value()) : given) {
-      print_trial(comparison, stiffness);
+      print_trial(comparison, stiffness, warnings);
     }
     print_row(
         {"hard", "0", "0", with_commas(hard.collisions), "0", "0", "0", fmt::format("{:.1e}", hard.energy.error)});
     fmt::print(
-        "\n\"Off by\" is the root mean square over the bodies at the end. It falls tenfold for each hundredfold in\n"
-        "stiffness, until chaos takes over: if it does not fall, shorten the run with --until.\n");
+        "\n\"Off by\" is the root mean square over the bodies at the end. It falls tenfold\n"
+        "for each hundredfold in stiffness. If it levels off, either the motion is\n"
+        "chaotic (shorten it with --until), or three bodies touch at once, where the\n"
+        "two models really differ.\n");
+    (void)std::fflush(stdout);
+    for (const std::string& warning : warnings) fmt::print(stderr, "carom: warning: {}\n", warning);
   } catch (const Interrupted&) {
     return status::interrupted;
   }

@@ -103,6 +103,9 @@ std::string with_commas(std::uint64_t count) {
 std::string describe(const Simulation& simulation, const std::vector<std::string>& watch) {
   const Summary summary = simulation.summary();
   Rows rows = facts(summary);
+  if (const double warmup = simulation.scene().run.warmup; warmup > 0 && summary.time <= warmup) {
+    rows.push_back({"averages", fmt::format("none yet: run.warmup is {}", short_text(warmup))});
+  }
   for (const std::string& path : watch) rows.push_back({path, short_text(simulation.get(path))});
   rows.push_back({"computed in", duration_text(summary.seconds)});
   if (summary.contacts == Contacts::soft) {

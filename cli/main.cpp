@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <functional>
+#include <set>
 
 #include "commands.hpp"
 
@@ -17,6 +17,10 @@ void add_scene_options(CLI::App& command, SceneRequest& request) {
   command.add_option("--set", request.settings, "Change a value of the scene, as in block2.mass=3; may be repeated")
       ->type_name("PATH=VALUE")
       ->allow_extra_args(false);
+}
+
+void add_run_options(CLI::App& command, SceneRequest& request) {
+  add_scene_options(command, request);
   command.add_option("--until", request.until, "End at this time, in place of the scene's duration")->type_name("T");
   command.add_option("--threads", request.threads, "Use at most this many threads (default: every core)")
       ->check(CLI::Range(1, 1024).description(""))
@@ -25,7 +29,7 @@ void add_scene_options(CLI::App& command, SceneRequest& request) {
 
 void add_run(CLI::App& app, RunRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("run", "Run a scene and print its summary");
-  add_scene_options(command, request.source);
+  add_run_options(command, request.source);
   Outputs& outputs = request.outputs;
   command.add_option("--contacts", request.contacts, "Use this contact model, whatever the scene says")
       ->type_name("hard|soft");
@@ -49,7 +53,7 @@ void add_run(CLI::App& app, RunRequest& request, int& status) {
 
 void add_compare(CLI::App& app, CompareRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("compare", "Show soft contacts nearing hard ones as the stiffness rises");
-  add_scene_options(command, request.source);
+  add_run_options(command, request.source);
   command
       .add_option("--stiffness", request.stiffnesses, "The stiffnesses to try (default: five, each ten times the last)")
       ->delimiter(',')
@@ -58,11 +62,38 @@ void add_compare(CLI::App& app, CompareRequest& request, int& status) {
   command.callback([&] { status = compare(request); });
 }
 
+void add_console(CLI::App& app, SceneRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("console", "Steer a scene with the lab's terminal, from standard input");
+  add_scene_options(command, request);
+  command.footer("Example:\n  echo 'block2.mass = 1/2; next; block2.velocity' | carom console");
+  command.callback([&] { status = console(request); });
+}
+
+void add_lab(CLI::App& app, LabRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("lab", "Watch and play with a scene in the browser");
+  add_scene_options(command, request.source);
+  CLI::Option* port = command.add_option("--port", request.port, "Serve on this port of 127.0.0.1 (default: 8137, or any that is free)")
+                          ->check(CLI::Range(0, 65535).description(""))
+                          ->type_name("N");
+  command.add_flag("--no-open", request.no_open, "Print the address, but do not open a browser");
+  command.add_option("--export", request.file, "Write the lab and the scene as one file that works offline")->type_name("FILE.html")->excludes(port);
+  command.callback([&] { status = lab(request); });
+}
+
 void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("scenes", "List the built-in scenes, or print one to start from");
   CLI::Option* name = command.add_option("name", request.name, "The scene to print")->type_name("");
   command.add_flag("--keys", request.keys, "Print every key that a scene file can have")->excludes(name);
   command.callback([&] { status = scenes(request); });
+}
+
+[[noreturn]] void refuse_extra(const CLI::App& app) {
+  const std::string word = app.remaining(true).front();
+  const std::set<std::string> planned{"resume", "sweep", "--trajectory", "--plot", "--movie", "--checkpoint", "--checkpoint-every"};
+  if (planned.contains(word)) throw InputError(fmt::format("{} is not built yet.", word));
+  const auto chosen = app.get_subcommands();
+  if (!chosen.empty()) throw InputError(fmt::format("{} was not expected. See `carom {} --help`.", word, chosen[0]->get_name()));
+  throw InputError(fmt::format("{0} is not a command. For a scene, say `carom run {0}`; or see `carom --help`.", word));
 }
 
 int dispatch(int argc, char** argv) {
@@ -76,7 +107,11 @@ int dispatch(int argc, char** argv) {
   RunRequest run_request;
   CompareRequest compare_request;
   ScenesRequest scenes_request;
+  SceneRequest console_request;
+  LabRequest lab_request;
   add_run(app, run_request, status);
+  add_lab(app, lab_request, status);
+  add_console(app, console_request, status);
   add_compare(app, compare_request, status);
   add_scenes(app, scenes_request, status);
   app.footer(
@@ -87,6 +122,8 @@ int dispatch(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::Success& request_for_help) {
     return app.exit(request_for_help);
+  } catch (const CLI::ExtrasError&) {
+    refuse_extra(app);
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
     throw InputError(

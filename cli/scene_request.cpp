@@ -11,7 +11,7 @@ Scene SceneRequest::load() const {
   return load_scene(scene, settings);
 }
 
-Options SceneRequest::options() const { return {threads, false, available_memory()}; }
+Options SceneRequest::options() const { return {.threads = threads, .memory = available_memory()}; }
 
 double SceneRequest::end_of(const Scene& loaded) const {
   if (until) return *until;

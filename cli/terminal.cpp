@@ -27,13 +27,16 @@ void catch_interrupts() {
   struct sigaction action{};
   action.sa_handler = [](int) { interrupted = 1; };
   action.sa_flags = SA_RESTART;
-  // Tools such as timeout signal a process twice, so only a person at a terminal gets to insist.
-  sigaction(SIGTERM, &action, nullptr);
-  if (isatty(STDERR_FILENO) != 0) action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-  sigaction(SIGINT, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction inherited{};
+    sigaction(signal, nullptr, &inherited);
+    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // nohup keeps its word
+  }
 }
 
 bool is_interrupted() { return interrupted != 0; }
+
+void forget_interrupt() { interrupted = 0; }
 
 ProgressBar::ProgressBar()
     : on_terminal_(isatty(STDERR_FILENO) != 0),

@@ -6,9 +6,10 @@
 
 namespace carom::cli {
 
-/// From now on Ctrl-C and SIGTERM only ask the run to stop. A second Ctrl-C ends the program at once.
+/// From now on Ctrl-C, SIGTERM and a hang-up only ask the run to stop.
 void catch_interrupts();
 bool is_interrupted();
+void forget_interrupt();
 
 /// Shows how far a run is, and how long it has to go, if standard error is a terminal and the run is not over at once.
 class ProgressBar {

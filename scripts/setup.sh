@@ -2,7 +2,7 @@
 # Shared by ./run and ./test. Everything here talks on standard error, so that results can be piped.
 
 build_packages=(g++ cmake ninja-build libhwy-dev libtomlplusplus-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
-  libcli11-dev zlib1g-dev)
+  libcli11-dev zlib1g-dev pkg-config libedit-dev libcpp-httplib-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -28,6 +28,12 @@ need_packages() {
   say "Installing Debian packages${as_root:+ with sudo}: ${missing[*]}"
   "${as_root[@]}" apt-get update -qq </dev/null >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# A Node.js from elsewhere brings its own npm, which Debian's would conflict with.
+need_lab_packages() {
+  need_packages emscripten
+  command -v npm >/dev/null || need_packages npm
 }
 
 # Runs a command, showing its output only if it fails.

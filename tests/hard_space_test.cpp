@@ -111,6 +111,19 @@ TEST(Space, AGasThatEscapesCostsNoMoreAsItSpreads) {
   EXPECT_EQ(simulation.time(), 1e12);
 }
 
+TEST(Space, AWedgedRowStopsAcrossButStillSlidesAlong) {
+  for (const char* width : {"world.max=[2,inf]", "world.max=[2.0000000001,inf]"}) {
+    const Simulation simulation = run(balls(2, {{Vec{0.5, 1}, {1, 2}}, {Vec{1.5, 1}, {0, 2}}}, {"world.min=[0,0]", width}), 1);
+    EXPECT_LT(norm(simulation.body(0).velocity - Vec{0, 2}), 1e-12);
+    EXPECT_THAT(simulation.summary().warnings.at(0), HasSubstr("no room"));
+  }
+}
+
+TEST(Space, DiscsInATightChannelStillBounceAlongIt) {
+  const Scene scene = balls(2, {{Vec{1, 0.5}, {1, 0}}, {Vec{3, 0.5}, {}}}, {"world.min=[0,0]", "world.max=[9,1]"});
+  EXPECT_NEAR(run(scene, 2).body(1).velocity.x, 1, 1e-14);
+}
+
 TEST(Guard, KeepsACollapsingGasMoving) {
   const Simulation simulation = run(gas(150, 18, {"contact.restitution=0.05"}), 40);
   EXPECT_GT(simulation.summary().guarded, 0);

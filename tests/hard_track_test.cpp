@@ -154,6 +154,28 @@ TEST(Track, AWedgedBlockStopsAndSaysSo) {
   EXPECT_TRUE(balances(simulation, 1e-14));
 }
 
+TEST(Track, AStackAtRestBalances) {
+  Scene scene = row({{0.15, 0, 1}, {0.45, 0, 2}}, {"world.min=0", "world.gravity=-9.81"});
+  for (Body& body : scene.bodies) body.diameter = 0.3;
+  EXPECT_TRUE(balances(run(scene, 1), 1e-15));
+  EXPECT_TRUE(run(row({{1000, 0, 1}}, {"world.gravity=-9.81"}), 1e-5).summary().balanced);
+}
+
+TEST(Track, ABallRestsWhereTheCoordinatesAreCoarse) {
+  Scene scene = row({{1, 0, 1}, {1e8 - 2, 0, 1}}, {"world.max=1e8", "world.gravity=10", "contact.restitution=0.5"});
+  scene.bodies[0].fixed = true;
+  const Simulation simulation = run(scene, 10);
+  EXPECT_EQ(simulation.body(1).velocity.x, 0);
+  EXPECT_NEAR(simulation.body(1).position.x, 1e8 - 0.5, 1e-6);
+}
+
+TEST(Track, RoundARingTheWidestFixedBodyIsHit) {
+  Scene scene = row({{3, -1, 1}, {8, 0, 1}, {8.2, 0, 1}}, {"world.min=0", "world.max=10", "world.boundary=periodic"});
+  scene.bodies[1].fixed = scene.bodies[2].fixed = true;
+  scene.bodies[1].diameter = 3;
+  EXPECT_DOUBLE_EQ(run(scene, 4).take_events().at(0).time, 3);
+}
+
 TEST(Track, RodsOnARingHaveTonksPressure) {
   const Simulation simulation = run(scene_of(R"(dimensions = 1
 world = {min = 0, max = 100, boundary = "periodic"}

@@ -64,6 +64,24 @@ TEST(Soft, TheLedgerIsOfSecondOrder) {
   EXPECT_NEAR(error_at("run.step=2e-3") / error_at("run.step=1e-3"), 4, 0.2);
 }
 
+TEST(Soft, ADamperIsOfSecondOrder) {
+  const double exact = run(load_scene("single-spring", {"spring.damping=1"}), 2).body(0).velocity.x;
+  const auto error_at = [&](const char* step) {
+    return run(load_scene("single-spring", {"run.contacts=soft", "spring.damping=1", step}), 2).body(0).velocity.x - exact;
+  };
+  EXPECT_NEAR(error_at("run.step=2e-3") / error_at("run.step=1e-3"), 4, 0.2);
+}
+
+TEST(Soft, TheChosenStiffnessAllowsForALongRamp) {
+  const Summary summary = run(scene_of(R"(dimensions = 2
+run = {contacts = "soft"}
+world = {gravity = [0, -10]}
+wall = [{point = [0, 0], normal = [3, 4]}, {point = [80, 0], normal = [-1, 0]}]
+body = [{diameter = 1, position = [0.3, 0.4]}])"), 6).summary();
+  EXPECT_GT(summary.max_overlap, 0.005);
+  EXPECT_LT(summary.max_overlap, 0.012);
+}
+
 TEST(Soft, TheForceNeverPulls) {
   Simulation simulation(scene_of(head_on, {"contact.restitution=0.1"}));
   for (double last = -3; simulation.time() < 0.45; simulation.advance(1e-3)) {
@@ -140,8 +158,8 @@ TEST(Compare, SoftNearsHardAsTheRootOfTheStiffness) {
   const double speed = std::sqrt((2.25 * 2.25 + 0.75 * 0.75) / 2);
   for (const double stiffness : {1e3, 1e5}) {
     const SoftTrial trial = comparison.soft(stiffness);
-    EXPECT_NEAR(trial.contact_time, pi * std::sqrt(0.75 / stiffness), 1e-12);
-    EXPECT_NEAR(trial.position_difference / (speed * trial.contact_time), 1, 0.05);
+    EXPECT_NEAR(trial.summary.contact_time.value_or(0), pi * std::sqrt(0.75 / stiffness), 1e-12);
+    EXPECT_NEAR(trial.position_difference / (speed * trial.summary.contact_time.value_or(0)), 1, 0.05);
   }
 }
 

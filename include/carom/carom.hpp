@@ -3,7 +3,9 @@
 // All of Carom's public interface.
 
 #include "carom/compare.hpp"
+#include "carom/console.hpp"
 #include "carom/error.hpp"
+#include "carom/explain.hpp"
 #include "carom/files.hpp"
 #include "carom/scene.hpp"
 #include "carom/simulation.hpp"

@@ -11,8 +11,6 @@ namespace carom {
 
 /// One soft run, held against the hard run of the same scene.
 struct SoftTrial {
-  double stiffness = 0;
-  double contact_time = 0;  ///< of the quickest contact
   Summary summary;
   double position_difference = 0;  ///< root mean square over the bodies, at the end
   double velocity_difference = 0;

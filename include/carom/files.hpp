@@ -13,6 +13,13 @@ namespace carom {
 /// for `--set`. Throws InputError.
 Scene load_scene(const std::string& file_or_name, const std::vector<std::string>& settings = {});
 
+/// What `load_scene` would give, checked, as text that needs no other file: imported bodies are listed in it. A scene
+/// with no imports or settings keeps its own text. Throws InputError.
+std::string portable_scene_text(const std::string& file_or_name, const std::vector<std::string>& settings = {});
+
+/// Writes a file whole, or not at all.
+void write_file(const std::string& path, std::string_view content);
+
 /// Reads the file of each `[[import]]`. Throws InputError.
 void load_imports(Scene& scene);
 

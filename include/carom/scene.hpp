@@ -131,6 +131,13 @@ struct Import {
   std::shared_ptr<const Packing> packing;  ///< filled in by `load_imports`
 };
 
+/// `[view]`: how the lab first shows the scene.
+struct ViewSettings {
+  double speed = 1;
+  std::vector<std::string> graph;
+  std::vector<std::string> controls;
+};
+
 /// Where a key was given, for error messages: a file and line, or an option such as `--set`.
 struct Origin {
   std::string source;
@@ -151,6 +158,7 @@ struct Scene {
   std::vector<Wall> walls;
   std::vector<Fill> fills;
   std::vector<Import> imports;
+  ViewSettings view;
 
   std::string file;                       ///< where it was read from, if from a file
   std::map<std::string, Origin> origins;  ///< empty for a scene built in code
@@ -164,6 +172,9 @@ struct Scene {
 
 /// Reads a scene from TOML text. Errors name `source` as the file.
 Scene parse_scene(std::string_view text, const std::string& source = "scene");
+
+/// The scene as the text of a scene file, without the keys that have their default values.
+std::string to_toml(Scene scene);
 
 /// A scene that is built into the program.
 struct BuiltInScene {

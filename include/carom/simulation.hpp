@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -19,6 +20,7 @@ namespace carom {
 struct Options {
   int threads = 0;             ///< the most to use; 0 for every core
   bool record_events = false;  ///< keep collisions for `take_events`
+  bool record_searches = false;  ///< and with each, the probes of `bisect`
   double memory = 0;           ///< refuse a scene that needs more bytes than this; 0 for no limit
 };
 
@@ -29,6 +31,27 @@ struct BodyState {
   Vec spin;
   double diameter = 0;
   double mass = 0;
+};
+
+/// Where things are and what they look like, for drawing.
+struct Layout {
+  struct Wall {
+    std::string name;
+    Vec point;
+    Vec normal;
+  };
+  struct Look {
+    Shape shape = Shape::block;
+    bool fixed = false;
+    std::string color;
+  };
+
+  Vec min;     ///< of the box; infinite where it has no side
+  Vec max;
+  Vec period;  ///< 0 along an axis that is not periodic
+  std::vector<Wall> walls;
+  std::vector<Look> looks;
+  std::vector<std::uint32_t> look_of;  ///< for each body
 };
 
 /// A scene in motion. Looking at it, and advancing in pieces, never change the result. A copy is a snapshot.
@@ -58,7 +81,18 @@ class Simulation {
   /// The present value at a path: a key of the summary, a body's state, or a setting of the scene.
   [[nodiscard]] Value get(std::string_view path) const;
 
-  /// The scene that was given, less the bodies of its imports.
+  /// Changes a value now. The ledger books the change of energy as work, and that of momentum as external. Throws
+  /// InputError and changes nothing if the value is refused, or is one for which `is_live` is false.
+  void set(std::string_view path, const Value& value);
+  /// False for a path that says how the scene starts, such as a fill's.
+  [[nodiscard]] bool is_live(std::string_view path) const;
+
+  /// Moves a body toward `target` by hand, pushing others aside and stopping at walls, and holds it still there until
+  /// `release`. This is booked like `set`.
+  void hold(std::size_t body, const Vec& target);
+  void release();
+
+  /// The scene with the changes made so far, less the bodies of its imports. Positions and velocities are the start's.
   [[nodiscard]] const Scene& scene() const;
 
   /// Bodies are numbered from 0 in the order made: `[[body]]`, `[[import]]`, `[[fill]]`.
@@ -66,6 +100,13 @@ class Simulation {
   [[nodiscard]] BodyState body(std::size_t index) const;
   [[nodiscard]] std::string body_name(std::size_t index) const;
   [[nodiscard]] std::string wall_name(std::size_t index) const;
+
+  /// Throws InputError if there is no body of that name.
+  [[nodiscard]] std::size_t body_index(const std::string& name) const;
+
+  [[nodiscard]] Layout layout() const;
+  /// Where a spring's two ends are now.
+  [[nodiscard]] std::array<Vec, 2> spring_ends(std::size_t index) const;
 
   /// The collisions that have ended since the last call.
   std::vector<Event> take_events();

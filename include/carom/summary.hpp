@@ -50,6 +50,8 @@ struct Summary {
   Contacts contacts = Contacts::hard;
   std::optional<double> step;
   std::optional<double> stiffness;
+  std::optional<double> safe_step;     ///< the soft step that Carom would choose
+  std::optional<double> contact_time;  ///< of the quickest soft contact
   std::uint64_t steps = 0;
   std::uint64_t collisions = 0;
   std::uint64_t wall_collisions = 0;
@@ -72,6 +74,9 @@ struct Summary {
 struct SummaryEntry {
   std::vector<std::string> keys;
   Value value;
+
+  /// The keys joined by dots.
+  [[nodiscard]] std::string path() const;
 };
 
 /// The facts of a summary, under the names that JSON and paths use.

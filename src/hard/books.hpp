@@ -27,16 +27,37 @@ struct Books {
     ledger.virial += impulse * (world.radius(contact.body) + world.radius(other));
   }
 
-  /// The same, for an impulse that counts as a collision.
-  void collide(const World& world, const Contact& contact, double impulse, const Precise& time) {
+  /// What an impact did to the two sides of a contact.
+  struct Outcome {
+    double impulse;
+    double restitution;
+    Vec body_before;
+    Vec body_after;
+    Vec other_before;
+    Vec other_after;
+  };
+
+  /// The same, for an impulse that counts as a collision. `outcome` is only called if events are being recorded.
+  template <class Describe>
+  void collide(const World& world, const Contact& contact, double impulse, const Precise& time, const Describe& outcome) {
     transmit(world, contact, impulse);
-    const bool with_wall = contact.other.is_wall();
     ++ledger.collisions;
-    if (with_wall) ++ledger.wall_collisions;
-    if (!recording) return;
-    Event event{time.value(), contact.body, contact.other.index(), with_wall, impulse};
-    if (!with_wall && event.b < event.a) std::swap(event.a, event.b);
-    events.push_back(event);
+    if (contact.other.is_wall()) ++ledger.wall_collisions;
+    if (recording) record(world, contact, time.value(), outcome());
+  }
+
+  void record(const World& world, const Contact& contact, double time, const Outcome& outcome) {
+    Event event{time, contact.body, contact.other.index(), contact.other.is_wall(), outcome.impulse};
+    event.normal = -contact.normal;
+    event.side_a = {world.mass[event.a], outcome.body_before, outcome.body_after};
+    event.side_b = {contact.other.moves(world) ? world.mass[event.b] : infinity, outcome.other_before, outcome.other_after};
+    event.loss = (1 - outcome.restitution) * outcome.impulse * dot(event.normal, outcome.body_before - outcome.other_before) / 2;
+    if (!event.with_wall && event.b < event.a) {
+      std::swap(event.a, event.b);
+      std::swap(event.side_a, event.side_b);
+      event.normal = contact.normal;
+    }
+    events.push_back(std::move(event));
   }
 };
 

@@ -1,12 +1,10 @@
 #include "hard/chain.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom::hard {
 namespace {
-
-/// A bounce lower than this share of a body's size is rest. Each factor of 100 lower would cost ten times the impacts.
-constexpr double lowest_bounce = 1e-9;
 
 constexpr auto momentum = [](const auto& member) { return member.mass * member.velocity; };
 constexpr auto force = [](const auto& member) { return member.force; };
@@ -28,7 +26,7 @@ void Chain::gather(Paths& paths, Index body, Neighbour hit, const Precise& now) 
       if (!next.exists()) return;
       contact = measure(paths, at, paths.sight(at, now).position, next, now);
       contact.touching = contact.touching || place.held[side] || (at == body && next == hit);
-      const bool is_near = contact.touching || contact.gap < lowest_bounce * size_at(paths, contact);
+      const bool is_near = contact.touching || contact.gap < lowest_bounce(paths, contact);
       if (!is_near || (next.moves(world) && members_.size() == world.size())) contact = {};
       if (!contact.other.moves(world)) return;
       add_member(at = next.index());
@@ -108,9 +106,19 @@ void Chain::reflect(const Run& run, double restitution, Ledger& ledger) {
     Member& member = members_[k];
     const double relative = member.velocity - v_cm;
     if (restitution < 1) ledger.dissipated += (1 - squared(restitution)) * member.mass * squared(relative) / 2;
-    member.velocity = v_cm - restitution * relative;
+    member.before = std::exchange(member.velocity, v_cm - restitution * relative);
   }
   for (std::size_t k = run.first; k <= run.last + 1; ++k) joints_[k].load *= 1 + restitution;
+}
+
+Books::Outcome Chain::outcome_at(std::size_t joint, double restitution) const {
+  const Member unmoving{none, infinity, 0};
+  const Member& on_left = joint > 0 ? members_[joint - 1] : unmoving;
+  const Member& on_right = joint < members_.size() ? members_[joint] : unmoving;
+  const bool body_is_left = joints_[joint].contact.body == on_left.body;
+  const Member& body = body_is_left ? on_left : on_right;
+  const Member& other = body_is_left ? on_right : on_left;
+  return {joints_[joint].load, restitution, {body.before}, {body.velocity}, {other.before}, {other.velocity}};
 }
 
 /// Gives each joined run one velocity: an impact with no bounce, which is not counted as a collision.
@@ -154,7 +162,8 @@ void Chain::collide(const World& world, Books& books, const Precise& now) {
       if (run.first == run.last && !is_anchored(run)) continue;
       reflect(run, world.restitution, books.ledger);
       for (std::size_t k = run.first; k <= run.last + 1; ++k) {
-        if (joints_[k].joined) books.collide(world, joints_[k].contact, joints_[k].load, now);
+        if (!joints_[k].joined) continue;
+        books.collide(world, joints_[k].contact, joints_[k].load, now, [&] { return outcome_at(k, world.restitution); });
       }
     }
   }
@@ -181,7 +190,7 @@ bool Chain::release_bouncing(const Paths& paths) {
     // The force needs the time impulse / force to stop the joint, which meanwhile moves at half its speed.
     const double height_times_force = std::abs(closing_speed(k) * joint.load) / 2;
     const double pressing = std::max(forces_[k], 0.0);
-    if (height_times_force > pressing * lowest_bounce * size_at(paths, joint.contact) ||
+    if (height_times_force > pressing * lowest_bounce(paths, joint.contact) ||
         (pressing == 0 && !joint.contact.touching)) {
       joint.joined = false;
       any = true;
@@ -209,7 +218,8 @@ void Chain::choose_lasting(const Paths& paths, const Precise& now) {
 /// Closes a run's last tiny gaps, keeping its anchor or its centre of mass. The work of the forces over that distance
 /// would have been lost in the impacts that this stands for.
 void Chain::close_gaps(Paths& paths, const Run& run, Ledger& ledger) {
-  const auto gap = [&](std::size_t k) { return joints_[k].joined ? joints_[k].contact.gap : 0; };
+  const auto gap = [&](std::size_t k) { const Contact& contact = joints_[k].contact;
+ return joints_[k].joined && std::abs(contact.gap) > contact.blur ? contact.gap : 0; };
   double closed = 0;
   double moment = 0;
   double mass = 0;

@@ -19,6 +19,7 @@ class Chain {
     Index body;
     double mass;
     double velocity;
+    double before = 0;  ///< its velocity before the last impact
     double force = 0;
     double force_blur = 0;
   };
@@ -47,6 +48,7 @@ class Chain {
 
   void collide(const World& world, Books& books, const Precise& now);
   void reflect(const Run& run, double restitution, Ledger& ledger);
+  [[nodiscard]] Books::Outcome outcome_at(std::size_t joint, double restitution) const;
   void move_as_one(const World& world, Books& books);
   void choose_lasting(const Paths& paths, const Precise& now);
   bool release_bouncing(const Paths& paths);

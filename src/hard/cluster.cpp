@@ -20,8 +20,9 @@ void Cluster::gather(const Paths& paths, const Shells& shells, Index body, Neigh
     for (const Neighbour other : shells.neighbours_of(at)) {
       const bool was_hit = member == 0 && other == hit;
       if (member_of(other) < member || !(was_hit || may_touch(paths, at, position, other, now))) continue;
-      const Contact contact = measure(paths, at, position, other, now);
-      if (!contact.touching && !was_hit) continue;
+      Contact contact = measure(paths, at, position, other, now);
+      contact.touching = contact.touching || was_hit;
+      if (!contact.touching && contact.gap > lowest_bounce(paths, contact)) continue;
       contacts_.push_back(contact);
       if (other.moves(paths.world()) && member_of(other) == none) {
         member_[other.index()] = static_cast<Index>(bodies_.size());
@@ -75,13 +76,24 @@ double Cluster::push_all(const Paths& paths, Books& books, const Precise& now) {
   return work;
 }
 
+/// Whether some contact that closes faster than `noise` could only open by closing another, so that a bounce would
+/// rattle for ever. That takes a chain from wall to wall, or round the box.
+bool Cluster::is_wedged(const World& world, double noise) {
+  const auto is_anchored = [&](const Contact& contact) { return !contact.other.moves(world); };
+  if (contacts_.size() < 2 || !(world.box.any_periodic() || std::any_of(contacts_.begin(), contacts_.end(), is_anchored))) {
+    return false;
+  }
+  ask([&](const Contact& contact) { return std::optional(contact.touching && -parting_speed(contact) > noise ? 1.0 : 0.0); });
+  return !solver_.solve(rows_, inverse_mass_);
+}
+
 /// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
 void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
   const World& world = paths.world();
   double restitution = world.restitution;
   bool too_quick = false;
   for (const Contact& contact : contacts_) {
-    if (restitution == 1 || parting_speed(contact) >= 0) continue;
+    if (restitution == 1 || !contact.touching || parting_speed(contact) >= 0) continue;
     too_quick |= guard_.finds_too_quick(paths, contact, -parting_speed(contact), now);
   }
   if (too_quick) {
@@ -94,26 +106,35 @@ void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
   const auto size = static_cast<double>(contacts_.size());
   const double elastic_limit = 1e6 / size + 4 * size;
   const double rounds = most_rounds(restitution, elastic_limit);
-  for (std::int64_t round = 0;; ++round) {
+  bool wedged = false;
+  for (std::uint64_t round = 0;; ++round) {
+    // The test is dear, so it comes at rounds 0, 1, 2, 4, 8, ...
+    wedged = (round & (round - 1)) == 0 && is_wedged(paths.world(), still * fastest);
+    if (wedged) break;
     ask([&](const Contact& contact) -> std::optional<double> {
       const double speed = -parting_speed(contact);
-      if (speed <= still * fastest) return std::nullopt;
+      if (!contact.touching || speed <= still * fastest) return std::nullopt;
       return (1 + restitution) * speed;
     });
     if (rows_.empty()) return;
     if (static_cast<double>(round) >= rounds) break;
 
+    const std::vector<Vec> before = books.recording ? velocity_ : std::vector<Vec>();
     push(paths, now);
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      if (rows_[i].impulse == 0) continue;
-      books.collide(world, *asked_[i].contact, rows_[i].impulse, now);
+      const ImpulseSolver::Row& row = rows_[i];
+      if (row.impulse == 0) continue;
+      books.collide(world, *asked_[i].contact, row.impulse, now, [&] {
+        const auto of_other = [&](const std::vector<Vec>& list) { return row.other == none ? Vec{} : list[row.other]; };
+        return Books::Outcome{row.impulse, restitution, before[row.body], velocity_[row.body], of_other(before), of_other(velocity_)};
+      });
       if (restitution < 1)
         books.ledger.dissipated += (1 - restitution) * rows_[i].impulse * -asked_[i].parting_speed / 2;
     }
   }
 
   // The limit of the endless impacts that would follow is that nothing closes any more.
-  if (rounds == elastic_limit && world.restitution == 1) ++books.jams;
+  if (wedged || (rounds == elastic_limit && world.restitution == 1)) ++books.jams;
   ask([&](const Contact& contact) { return std::optional(-parting_speed(contact)); });
   books.ledger.dissipated += -push_all(paths, books, now);
 }
@@ -122,7 +143,7 @@ void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
 void Cluster::lift(const Paths& paths, Books& books, const Precise& now) {
   bool needed = false;
   ask([&](const Contact& contact) {
-    const double least = Guard::least_parting_speed(paths, contact, relative_velocity(contact), now);
+    const double least = contact.touching ? Guard::least_parting_speed(paths, contact, relative_velocity(contact), now) : 0;
     const double rise = least - parting_speed(contact);
     needed = needed || (least > 0 && rise > 1e-6 * least);
     return std::optional(rise);

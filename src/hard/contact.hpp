@@ -11,6 +11,7 @@ struct Contact {
   Neighbour other;
   Vec normal;  ///< toward `body`
   double gap = 0;
+  double blur = 0;  ///< how much of the gap may be rounding
   bool touching = false;  ///< the gap is within rounding
 };
 
@@ -30,6 +31,7 @@ inline Contact measure(const Paths& paths, Index body, const Vec& position, Neig
     contact.gap = distance - (paths.radius(body) + paths.radius(other.index()));
     blur += paths.blur(other.index(), partner);
   }
+  contact.blur = blur;
   contact.touching = contact.gap <= blur;
   return contact;
 }
@@ -46,6 +48,15 @@ inline double size_at(const Paths& paths, const Contact& contact) {
   const double radius = paths.radius(contact.body);
   return 2 * (contact.other.is_wall() ? radius : std::min(radius, paths.radius(contact.other.index())));
 }
+
+/// A share of the smaller diameter, or more where the coordinates are too coarse to show that.
+inline double small_length(const Paths& paths, const Contact& contact, double share) {
+  return std::max(share * size_at(paths, contact), 16 * contact.blur);
+}
+
+/// A bounce lower than this is rest, and a gap narrower than this is no room. Each factor of 100 lower would cost ten
+/// times the impacts.
+inline double lowest_bounce(const Paths& paths, const Contact& contact) { return small_length(paths, contact, 1e-9); }
 
 /// Closing speeds below this share of the fastest body's speed are rounding.
 constexpr double still = 16 * epsilon;

@@ -43,7 +43,7 @@ bool EventQueue::draw_up() {
 
   std::vector<double> delays;
   for (std::size_t body = 0; body < time_.size(); body += time_.size() / 256 + 1) {
-    if (time_[body].value() < infinity) delays.push_back(time_[body] - start_);
+    if (start_ < time_[body] && time_[body].value() < infinity) delays.push_back(time_[body] - start_);
   }
   const auto median = delays.begin() + static_cast<std::ptrdiff_t>(delays.size() / 2);
   std::nth_element(delays.begin(), median, delays.end());

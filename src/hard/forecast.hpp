@@ -19,6 +19,9 @@ class Forecaster {
   /// The body's next contact with `other`. One beyond `limit` need not be found.
   [[nodiscard]] Forecast contact_with(Neighbour other, double limit) const;
 
+  /// From now on, a search adds the delay of each of its probes to `probes`.
+  void trace_into(std::vector<double>& probes) { probes_ = &probes; }
+
   /// The delay until the body's centre is `distance` from `centre`. One beyond `limit` need not be found.
   [[nodiscard]] double escape_from(const Vec& centre, double distance, double limit) const;
 
@@ -34,6 +37,7 @@ class Forecaster {
   Index body_;
   Precise now_;
   double bisect_step_;
+  std::vector<double>* probes_ = nullptr;
   const Island* island_;
   Sighting seen_;
   double blur_;  ///< the least gap that the body's coordinates can resolve

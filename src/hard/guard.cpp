@@ -32,7 +32,7 @@ bool Guard::finds_too_quick(const Paths& paths, const Contact& contact, double c
   const double size = size_at(paths, contact);
   const double closed = closing_speed * interval / size;
 
-  bool quick = closed < collapsed_gap;
+  bool quick = closed * size < small_length(paths, contact, collapsed_gap);
   if (!quick && closed < 10 * quick_height_ && paths.has_smooth_forces()) {
     const double acceleration = norm(paths.load_on(body, now).force) / paths.world().mass[body];
     const double fall = acceleration * squared(interval) / 2 / size;
@@ -59,7 +59,7 @@ double Guard::least_parting_speed(const Paths& paths, const Contact& contact, co
     const double reach = paths.radius(contact.body) + paths.radius(contact.other.index());
     pressing -= squared(cross(contact.normal, relative_velocity)) / reach;
   }
-  return pressing > 0 ? std::sqrt(2 * pressing * lift_height * size_at(paths, contact)) : 0;
+  return pressing > 0 ? std::sqrt(2 * pressing * small_length(paths, contact, lift_height)) : 0;
 }
 
 }  // namespace carom::hard

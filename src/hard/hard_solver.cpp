@@ -53,7 +53,9 @@ class HardSolver final : public Solver {
         cluster_(world_) {
     books_.ledger = std::move(start.ledger);
     books_.recording = options.record_events;
+    books_.guarded = start.guarded;
     if (scene.run.locate == Locate::bisect) choose_step(scene.run.step, start.frame);
+    traces_searches_ = options.record_events && options.record_searches && bisect_step_ > 0;
     launch();
     for (Index body = 0; body < world_.size(); ++body) {
       bool touches = false;
@@ -75,21 +77,22 @@ class HardSolver final : public Solver {
     std::vector<std::string> warnings = setup_warnings_;
     if (books_.guarded > 0) {
       warnings.push_back(fmt::format(
-          "the guard acted {} times to keep time moving where bodies come to rest on each other; the energy it gave "
-          "is booked as work. For piles and lasting contact, set run.contacts = \"soft\".",
-          books_.guarded));
+          "the guard acted {} time{} to keep time moving where bodies press on each other, so the motion there is not "
+          "exact. What energy it gave is booked as work. For piles and lasting contact, set run.contacts = \"soft\".",
+          books_.guarded, books_.guarded == 1 ? "" : "s"));
     }
     if (books_.jams > 0) {
       warnings.push_back(fmt::format(
-          "{} impacts had no room to end in a bounce, so the bodies stopped each other and the energy is booked as "
+          "wedged bodies had no room to bounce ({} time{}), so they stopped each other and the energy is booked as "
           "dissipated. Leave them some room, or set run.contacts = \"soft\".",
-          books_.jams));
+          books_.jams, books_.jams == 1 ? "" : "s"));
     }
     return warnings;
   }
 
   double advance(double time) override {
     if (world_.size() == 0 || time == start_) return time;
+    if (bisect_step_ > 0) check_step_count(time - start_, bisect_step_);
     constexpr std::uint64_t slice = 5000;
     for (const std::uint64_t enough = effort_ + slice; effort_ < enough;) {
       const Index body = queue_.first();
@@ -132,12 +135,11 @@ class HardSolver final : public Solver {
 
  private:
   void choose_step(std::optional<double> given, const Frame& frame) {
-    bisect_step_ = given.value_or(safe_bisect_step(world_, frame) / 4);
-    const double rate = fastest_smooth_rate(world_);
-    if (bisect_step_ * rate > 0.5) {
+    const double safe = safe_bisect_step(world_, frame);
+    bisect_step_ = given.value_or(safe / 4);
+    if (paths_.has_smooth_forces() && bisect_step_ > 4 * safe) {
       setup_warnings_.push_back(fmt::format(
-          "run.step = {} is too long for the fastest spring or force, so bisect may miss a contact. {:.2g} is safe.",
-          bisect_step_, 0.1 / rate));
+          "run.step = {} is too long to follow these curved paths, so bisect may miss a contact. {:.2g} is safe.", bisect_step_, safe));
     }
   }
 
@@ -197,13 +199,35 @@ class HardSolver final : public Solver {
     for (const Index body : launched) plan_for(body);
   }
 
+  /// Repeats the search for the contact that is due now, from the start of its step.
+  [[nodiscard]] std::vector<Event::Probe> trace_search(Index body, Neighbour hit) const {
+    Precise from = std::max(Precise(bisect_step_ * std::floor(now_.value() / bisect_step_)), paths_.since(body));
+    if (!hit.is_wall()) from = std::max(from, paths_.since(hit.index()));
+    std::vector<double> delays;
+    Forecaster ahead(paths_, body, from, bisect_step_);
+    ahead.trace_into(delays);
+    (void)ahead.contact_with(hit, 2 * bisect_step_);
+    delays.insert(delays.begin(), 0);
+
+    std::vector<Event::Probe> probes;
+    for (const double delay : delays) {
+      const Precise time = from + delay;
+      const Contact contact = measure(paths_, body, paths_.sight(body, time).position, hit, time);
+      probes.push_back({time.value(), contact.gap});
+    }
+    return probes;
+  }
+
   void settle(Index body, Neighbour hit) {
     const std::uint64_t collisions = books_.ledger.collisions;
+    const std::size_t first_event = books_.events.size();
+    std::vector<Event::Probe> search = traces_searches_ && hit.exists() ? trace_search(body, hit) : std::vector<Event::Probe>();
     if (world_.dimensions == 1) {
       chain_.settle(paths_, books_, body, hit, now_);
     } else {
       cluster_.settle(paths_, shells_, books_, body, hit, now_);
     }
+    if (first_event < books_.events.size()) books_.events[first_event].search = std::move(search);
     effort_ += (books_.ledger.collisions - collisions) / 8;
   }
 
@@ -259,6 +283,7 @@ class HardSolver final : public Solver {
   double start_;
   Precise now_;
   double bisect_step_ = 0;
+  bool traces_searches_ = false;
   std::vector<std::string> setup_warnings_;
 
   Paths paths_;

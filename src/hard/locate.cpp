@@ -27,8 +27,11 @@ double clear_start(Polynomial& gap, double blur, double end) {
   return 0;
 }
 
-double bisect_to_contact(const Polynomial& gap, double from, double end, double first_step, double step) {
-  const auto is_open = [&](double s) { return gap.at(s) > 0; };
+double bisect_to_contact(const Polynomial& gap, double from, double end, double first_step, double step, std::vector<double>* probes) {
+  const auto is_open = [&](double s) {
+    if (probes != nullptr) probes->push_back(s);
+    return gap.at(s) > 0;
+  };
   const auto is_closing = [&](double s) { return gap.slope_at(s) < 0; };
   double before = from;
   for (int steps = 0; before < end; ++steps) {

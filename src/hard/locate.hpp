@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "math/polynomial.hpp"
 
 // The two ways to find the instant at which a gap closes. Both take the gap as a polynomial in s.
@@ -14,6 +16,8 @@ double clear_start(Polynomial& gap, double blur, double end);
 
 /// Steps from `from` to `end`, first by `first_step` and then by `step`, until the gap has closed or is closed at its
 /// narrowest within a step. Then backs up, and halves its way to the last s before contact. Infinity if it stays open.
-double bisect_to_contact(const Polynomial& gap, double from, double end, double first_step, double step);
+/// `probes`, if not null, receives each s at which the gap was tested.
+double bisect_to_contact(const Polynomial& gap, double from, double end, double first_step, double step,
+ std::vector<double>* probes);
 
 }  // namespace carom::hard

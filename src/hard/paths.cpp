@@ -32,6 +32,7 @@ Paths::Paths(std::shared_ptr<const World> world, const Frame& frame, const Preci
   for (Index i = 0; i < world_->springs.size(); ++i) {
     const Tether& spring = world_->springs[i];
     spring_periods_[i] = world_->box.periods_in(frame.spring_span[i] - spring_span(i, now));
+    end_of_tethered_ = std::max({end_of_tethered_, spring.from + 1, spring.to + 1});  // an anchor wraps round to 0
     if (!spring.acts()) continue;
     has_smooth_forces_ = true;
     for (const Index end : {spring.from, spring.to}) {
@@ -145,7 +146,7 @@ void Paths::wrap(Index body, Ledger& ledger) {
   const Vec excess = world_->box.excess(flights_[body].position);
   flights_[body].position -= excess;
   ledger.wrapped_moment += world_->mass[body] * excess;
-  for (Index i = 0; i < world_->springs.size(); ++i) {
+  for (Index i = 0; body < end_of_tethered_ && i < world_->springs.size(); ++i) {
     if (world_->springs[i].to == body) spring_periods_[i] += excess;
     if (world_->springs[i].from == body) spring_periods_[i] -= excess;
   }

@@ -48,6 +48,7 @@ class Paths {
   [[nodiscard]] const Island* island_of(Index body) const {
     return traits_[body].island < halted ? &islands_[traits_[body].island] : nullptr;
   }
+  [[nodiscard]] const Precise& since(Index body) const { return flights_[body].since; }
   /// Changes whenever the body's path does.
   [[nodiscard]] Index version(Index body) const { return traits_[body].version; }
 
@@ -115,6 +116,7 @@ class Paths {
   std::shared_ptr<const World> world_;
   bool has_smooth_forces_;
   bool has_pressure_;
+  Index end_of_tethered_ = 0;  ///< no body from here on has a spring, even an idle one
   Track track_;
   LargeVector<Flight> flights_;
   LargeVector<Traits> traits_;

@@ -27,10 +27,16 @@ Track line_up(const World& world, const Frame& frame) {
 
   // A fixed body may lie within a wider fixed one, so a body's neighbour is the one whose face is nearest.
   Track track(world.size());
-  const auto link = [&](auto first, auto last, int side, Neighbour nearest) {
+  const auto link = [&](auto first, const auto& last, int side, Neighbour nearest) {
     const double inward = side == left ? 1 : -1;
     double face = -infinity;
     if (nearest.exists() && nearest.is_wall()) face = world.walls[nearest.index()].offset;
+    if (world.box.period.x > 0 && world.size() > 1) {
+      const auto reach = [&](Index body) { return inward * frame.position[body].x + world.radius(body); };
+      const Index outermost = *std::max_element(first, last, [&](Index a, Index b) { return reach(a) < reach(b); });
+      nearest = Neighbour::body(outermost, side == left ? -1 : 1);
+      face = reach(outermost) - world.box.period.x;
+    }
     for (; first != last; ++first) {
       track[*first].neighbour[side] = nearest;
       const double own_face = inward * frame.position[*first].x + world.radius(*first);
@@ -39,9 +45,8 @@ Track line_up(const World& world, const Frame& frame) {
       nearest = Neighbour::body(*first);
     }
   };
-  const bool ring = world.box.period.x > 0 && world.size() > 1;
-  link(order.begin(), order.end(), left, ring ? Neighbour::body(order.back(), -1) : innermost_wall(world, 1));
-  link(order.rbegin(), order.rend(), right, ring ? Neighbour::body(order.front(), 1) : innermost_wall(world, -1));
+  link(order.begin(), order.end(), left, innermost_wall(world, 1));
+  link(order.rbegin(), order.rend(), right, innermost_wall(world, -1));
   return track;
 }
 

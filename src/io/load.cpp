@@ -30,16 +30,17 @@ std::string read_scene_file(const std::string& path) {
   return text;
 }
 
-Scene read_scene(const std::string& name) {
+/// Leaves the text that it read in `text`.
+Scene read_scene(const std::string& name, std::string& text) {
   std::error_code error;
   const fs::file_status status = fs::status(name, error);
   if (fs::exists(status) && !fs::is_directory(status)) {
-    Scene scene = parse_scene(read_scene_file(name), name);
+    Scene scene = parse_scene(text = read_scene_file(name), name);
     scene.file = name;
     return scene;
   }
   try {
-    return parse_scene(built_in_text(name), name);
+    return parse_scene(text = built_in_text(name), name);
   } catch (const InputError& unknown) {
     if (fs::is_directory(status)) refuse({name}, "this is a folder. Name a scene file in it.");
     if (name.find_first_of("./") == std::string::npos) {
@@ -56,13 +57,45 @@ void apply(const std::string& setting, Scene& scene) {
   scene.set(setting.substr(0, equals), parse_value(setting.substr(equals + 1)), source);
 }
 
-}  // namespace
-
-Scene load_scene(const std::string& file_or_name, const std::vector<std::string>& settings) {
-  Scene scene = read_scene(file_or_name);
+Scene load(const std::string& name, const std::vector<std::string>& settings, std::string& text) {
+  Scene scene = read_scene(name, text);
   for (const std::string& setting : settings) apply(setting, scene);
   load_imports(scene);
   return scene;
+}
+
+}  // namespace
+
+Scene load_scene(const std::string& file_or_name, const std::vector<std::string>& settings) {
+  std::string text;
+  return load(file_or_name, settings, text);
+}
+
+std::string portable_scene_text(const std::string& file_or_name, const std::vector<std::string>& settings) {
+  constexpr std::size_t most_listed = 50'000;
+  std::string text;
+  Scene scene = load(file_or_name, settings, text);
+  std::size_t listed = scene.bodies.size();
+  for (const Import& import : scene.imports) listed += import.packing ? import.packing->position.size() : 0;
+  if (!scene.imports.empty() && listed > most_listed) {
+    refuse(scene, {"import"}, "file", fmt::format("the lab takes at most {} imported bodies. Use carom run.", most_listed));
+  }
+  const Simulation start(scene, {.memory = available_memory()});
+  if (scene.imports.empty()) return settings.empty() ? as_clean_text(text) : to_toml(scene);
+
+  const Layout layout = start.layout();
+  scene.world.min = scene.world.max = Vec{};
+  for (int axis = 0; axis < scene.dimensions; ++axis) {
+    (*scene.world.min)[axis] = layout.min[axis];
+    (*scene.world.max)[axis] = layout.max[axis];
+  }
+  for (std::size_t i = scene.bodies.size(); i < listed; ++i) {
+    const BodyState body = start.body(i);
+    const Layout::Look& look = layout.looks[layout.look_of[i]];
+    scene.bodies.push_back({start.body_name(i), body.position, body.velocity, body.spin, body.diameter, body.mass, look.shape, "default", look.color});
+  }
+  scene.imports.clear();
+  return to_toml(std::move(scene));
 }
 
 void load_imports(Scene& scene) {

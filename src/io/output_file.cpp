@@ -7,13 +7,13 @@
 #include <cstring>
 #include <filesystem>
 
-#include "carom/error.hpp"
+#include "carom/files.hpp"
 
 namespace carom {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_), file_(nullptr, std::fclose) {
+OutputFile::OutputFile(std::string path) : path_(path == "-" ? "/dev/stdout" : std::move(path)), target_(path_), file_(nullptr, std::fclose) {
   const auto refuse = [&] {
     throw InputError(fmt::format("cannot write {}: {}. Choose another name or folder.", path_, std::strerror(errno)));
   };
@@ -50,6 +50,12 @@ void OutputFile::commit() {
   if (std::fclose(file_.release()) != 0) fail();
   if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  OutputFile file(path);
+  file.write(content);
+  file.commit();
 }
 
 }  // namespace carom

@@ -80,22 +80,24 @@ void write_events(const Simulation& simulation, const std::vector<Event>& events
 }  // namespace
 
 struct Recorder::Files {
+  Files(Simulation& run, double from, double to, double interval, SeriesTable columns)
+      : simulation(run), start(from), end(to), every(interval), table(std::move(columns)) {}
+
   Simulation& simulation;
   double start;
   double end;
   double every;
   SeriesTable table;
-  std::optional<CsvFile> final{};
-  std::optional<CsvFile> events{};
-  std::optional<CsvFile> series{};
+  std::optional<CsvFile> final;
+  std::optional<CsvFile> events;
+  std::optional<CsvFile> series;
   double rows = 0;
   double last_row_time = -1;
 
   [[nodiscard]] double next_row_time() const {
-    // Dividing by 10 gives 0.3 where multiplying by 0.1 gives 0.30000000000000004.
-    const double rate = std::round(1 / every);
-    const double time = start + (1 / rate == every ? rows / rate : rows * every);
-    return time < end - 1e-9 * every ? time : end;
+    // Fifteen digits give 0.3, where the product is 0.30000000000000004.
+    const double time = parse_number(fmt::format("{:.15g}", start + rows * every)).value_or(end);
+    return time < end - 1e-9 * every ? std::max(time, simulation.time()) : end;
   }
 
   void write_row() {
@@ -122,7 +124,7 @@ Recorder::Recorder(Simulation& simulation, const Outputs& outputs, double end) {
     throw InputError(fmt::format("--every {} must be a time above 0 that gives at most {:g} rows.", every, most_rows));
   }
   check_names(simulation.scene(), outputs);
-  files_.reset(new Files{simulation, simulation.time(), end, every, SeriesTable(simulation, outputs.watch)});
+  files_ = std::make_unique<Files>(simulation, simulation.time(), end, every, SeriesTable(simulation, outputs.watch));
 
   if (!outputs.final.empty()) files_->final.emplace(outputs.final);
   if (!outputs.events.empty()) {

@@ -23,7 +23,8 @@ bool is_utf8(std::string_view bytes) {
     if (lead < 0x80) continue;
     if (lead < 0xC2 || lead > 0xF4) return false;
     for (int following = lead < 0xE0 ? 1 : (lead < 0xF0 ? 2 : 3); following > 0; --following) {
-      if (i == bytes.size() || (byte_at(bytes, i++) & 0xC0U) != 0x80) return false;
+      if (i == bytes.size() || (byte_at(bytes, i) & 0xC0U) != 0x80) return false;
+      ++i;
     }
   }
   return true;

@@ -135,6 +135,15 @@ Fields import_fields(Scene& scene, std::size_t index) {
   };
 }
 
+Fields view_fields(Scene& scene, std::size_t /*index*/) {
+  ViewSettings& view = scene.view;
+  return {
+      {"speed", slot::number(view.speed, positive), "Simulated time for each second in the lab."},
+      {"graph", slot::paths(view.graph), "The first graph: the path along x, then those along y."},
+      {"controls", slot::paths(view.controls), "The sliders. Chosen from the scene if left out."},
+  };
+}
+
 TableKind single(std::string_view key, decltype(TableKind::fields) fields, std::vector<std::string_view> not_built) {
   return {key,    TableKind::single,   [](const Scene&) { return std::size_t{1}; }, [](Scene&) {}, nullptr,
           fields, std::move(not_built)};
@@ -157,7 +166,7 @@ TableKind many(std::string_view key, TableKind::Form form, decltype(TableKind::f
 
 const std::vector<TableKind>& table_kinds() {
   static const std::vector<TableKind> kinds{
-      single("", top_fields, {"pair", "sink", "view"}),
+      single("", top_fields, {"pair", "sink"}),
       single("run", run_fields, {}),
       single("world", world_fields, {}),
       single("contact", contact_fields,
@@ -170,6 +179,7 @@ const std::vector<TableKind>& table_kinds() {
                            "rotate", "vibrate", "start"}),
       many<&Scene::fills>("fill", TableKind::repeated, fill_fields, {"rate", "cylinder"}),
       many<&Scene::imports>("import", TableKind::repeated, import_fields, {}),
+      single("view", view_fields, {}),
   };
   return kinds;
 }

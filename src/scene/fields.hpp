@@ -48,6 +48,9 @@ struct TableKind {
 const std::vector<TableKind>& table_kinds();
 const TableKind& table_kind(std::string_view key);
 
+/// What a path calls a table: "world", "material.glass", "block1", "fill1".
+std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index);
+
 /// One table of one scene.
 struct TableId {
   std::string_view kind;

@@ -17,7 +17,7 @@ constexpr double bodies = 1e8;
 constexpr std::size_t attracting_bodies_hard = 500;
 constexpr std::size_t attracting_bodies_soft = 20'000;
 
-/// Within these sizes no square or product that the solvers form can overflow.
+/// Room for any system of units. A run whose products overflow all the same stops with a message.
 constexpr double largest_number = 1e50;
 constexpr double smallest_positive = 1e-50;
 

@@ -14,12 +14,6 @@ namespace {
 
 constexpr std::string_view material_prefix = "material.";
 
-std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index) {
-  if (kind.form == TableKind::single) return std::string(kind.key);
-  if (kind.form == TableKind::named) return fmt::format("{}.{}", kind.key, *kind.name(scene, index));
-  return kind.name != nullptr ? *kind.name(scene, index) : fmt::format("{}{}", kind.key, index + 1);
-}
-
 bool has_key(Scene& scene, const TableId& table, const std::string& key) {
   const std::vector<Field> fields = table_kind(table.kind).fields(scene, table.index);
   return std::any_of(fields.begin(), fields.end(), [&](const Field& field) { return field.key == lower_case(key); });
@@ -46,13 +40,17 @@ TableId find_table(Scene& scene, const Path& path, const Origin& origin) {
   refuse(origin, fmt::format("the scene has nothing called {}. {}", excerpt(owner), suggestion(owner, known)));
 }
 
-/// The material that bodies have unless they say otherwise can be set without being declared.
-void declare_default_material(Scene& scene, const Path& path) {
-  const auto is_default = [](const Material& material) { return material.name == "default"; };
-  if (lower_case(path.owner) == "material.default" &&
-      std::none_of(scene.materials.begin(), scene.materials.end(), is_default)) {
-    scene.materials.emplace_back().name = "default";
-  }
+/// A material that something is made of can be set without being declared.
+void declare_material(Scene& scene, const Path& path) {
+  if (!lower_case(path.owner).starts_with(material_prefix)) return;
+  const std::string name = path.owner.substr(material_prefix.size());
+  const auto uses = [&](const auto& tables) {
+    return std::any_of(tables.begin(), tables.end(), [&](const auto& table) { return table.material == name; });
+  };
+  const bool in_use = name == "default" || uses(scene.bodies) || uses(scene.fills) || uses(scene.imports) ||
+                      uses(scene.walls) || (!scene.imports.empty() && number_in_name(name, "type"));
+  const auto is_it = [&](const Material& material) { return material.name == name; };
+  if (in_use && std::none_of(scene.materials.begin(), scene.materials.end(), is_it)) scene.materials.emplace_back().name = name;
 }
 
 Value with_component(const Scene& scene, const Path& path, int axis, Value whole, const Value& component) {
@@ -67,6 +65,12 @@ Value with_component(const Scene& scene, const Path& path, int axis, Value whole
 }
 
 }  // namespace
+
+std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index) {
+  if (kind.form == TableKind::single) return std::string(kind.key);
+  if (kind.form == TableKind::named) return fmt::format("{}.{}", kind.key, *kind.name(scene, index));
+  return kind.name != nullptr ? *kind.name(scene, index) : fmt::format("{}{}", kind.key, index + 1);
+}
 
 Path::Path(std::string_view path) {
   path = trimmed(path);
@@ -83,6 +87,11 @@ Path::Path(std::string_view path) {
   key = path.substr(dot + 1);
 }
 
+bool Path::is_motion() const {
+  const std::string word = lower_case(key);
+  return word == "position" || word == "velocity" || word == "spin";
+}
+
 Value Path::select(const Value& whole) const {
   if (!axis) return whole;
   if (whole.empty()) throw InputError(fmt::format("{} is not set, so give all of it, as a list.", excerpt(key)));
@@ -95,9 +104,9 @@ Value Path::select(const Value& whole) const {
 
 Value Scene::get(std::string_view path) const {
   const Path parts(path);
-  if (lower_case(parts.owner) == "material.default" && materials.empty()) {
+  if (parts.owner == "material.default" && materials.empty()) {
     Scene plain;
-    declare_default_material(plain, parts);
+    declare_material(plain, parts);
     return plain.get(path);
   }
   // Slots are made for writing too; these are only read.
@@ -112,7 +121,7 @@ void Scene::set(std::string_view path, const Value& value, const std::string& so
   const Path parts(path);
   const Origin origin{source};
   name_the_unnamed(*this);
-  declare_default_material(*this, parts);
+  declare_material(*this, parts);
   const TableId table = find_table(*this, parts, origin);
   const TableKind& kind = table_kind(table.kind);
   const std::vector<Field> fields = kind.fields(*this, table.index);

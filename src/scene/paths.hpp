@@ -16,6 +16,9 @@ struct Path {
 
   explicit Path(std::string_view path);
 
+  /// Whether it is a position, a velocity or a spin.
+  [[nodiscard]] bool is_motion() const;
+
   /// The component of `whole` that the path asks for, or all of it. Throws InputError if it has no such component.
   [[nodiscard]] Value select(const Value& whole) const;
 };

@@ -16,7 +16,7 @@ Slot make(std::string expects, Member& member, Encode encode, Decode decode) {
   return {std::move(expects), [&member, encode] { return Value(encode(member)); },
           [&member, decode](const Value& value) {
             const auto decoded = decode(value);
-            if (decoded) member = *decoded;
+            if (decoded) member = static_cast<Member>(*decoded);  // NOLINT(bugprone-optional-value-conversion): not always one
             return decoded.has_value();
           }};
 }
@@ -107,7 +107,12 @@ Slot number(double& member, const Range& range) {
 }
 
 Slot number(std::optional<double>& member, const Range& range) {
-  return make(range.words, member, if_given(as_is), [range](const Value& value) { return number_in(value, range); });
+  return {range.words, [&member] { return member ? Value(*member) : Value(); }, [&member, range](const Value& value) {
+            const auto number = number_in(value, range);
+            if (!number && !index_of_word(value, {"auto"})) return false;
+            member = number;
+            return true;
+          }};
 }
 
 Slot whole(std::int64_t& member, double low, double high) {
@@ -221,6 +226,21 @@ Slot spring_end(Spring::End& member, int dimensions) {
       [=](const Value& value) -> std::optional<Spring::End> {
         if (value.text() != nullptr) return *value.text();
         return vector_in(value, dimensions);
+      });
+}
+
+Slot paths(std::vector<std::string>& member) {
+  using Paths = std::vector<std::string>;
+  return make(
+      "a list of up to 32 paths in quotes", member,
+      [](const Paths& paths) { return paths.empty() ? Value() : Value(Value::List(paths.begin(), paths.end())); },
+      [](const Value& value) -> std::optional<Paths> {
+        Paths paths;
+        for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+          if (item.text() == nullptr || paths.size() == 32) return std::nullopt;
+          paths.push_back(*item.text());
+        }
+        return paths;
       });
 }
 

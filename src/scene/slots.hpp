@@ -32,6 +32,7 @@ constexpr Range zero_to_one{0, 1, "a number from 0 to 1"};
 namespace slot {
 
 Slot number(double& member, const Range& range);
+/// The word "auto" leaves it out again.
 Slot number(std::optional<double>& member, const Range& range);
 Slot whole(std::int64_t& member, double low, double high);
 Slot dimensions(int& member);
@@ -48,6 +49,7 @@ Slot radius(double& diameter);
 Slot size_range(std::array<double, 2>& member);
 Slot boundary(std::array<Boundary, 3>& member, int dimensions);
 Slot spring_end(Spring::End& member, int dimensions);
+Slot paths(std::vector<std::string>& member);
 Slot shape(std::optional<Shape>& member);
 
 /// The place of a word in a list, in any letter case.

@@ -50,7 +50,7 @@ Origin origin_of(const Scene& scene, const TableId& table, std::string_view key)
     if (const auto found = scene.origins.find(entry); found != scene.origins.end()) return found->second;
   }
   const bool numbered = table_kind(table.kind).form != TableKind::single;
-  return {numbered ? fmt::format("{} {}", table.kind, table.index + 1) : std::string(table.kind)};
+  return {numbered ? fmt::format("{} {}", table.kind, table.index + 1) : std::string()};
 }
 
 void refuse(const Origin& origin, const std::string& message) {

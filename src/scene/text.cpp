@@ -45,7 +45,7 @@ std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;
   const char* end = text.data() + text.size();
-  const auto result = fast_float::from_chars(text.data(), end, number);
+  const auto result = fast_float::from_chars(end - text.size(), end, number);
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return number;
 }

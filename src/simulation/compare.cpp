@@ -1,7 +1,7 @@
 #include "carom/compare.hpp"
 
 #include "scene/check.hpp"
-#include "soft/settings.hpp"
+#include "world/box.hpp"
 
 namespace carom {
 namespace {
@@ -25,27 +25,24 @@ Comparison::Comparison(Scene scene, const Options& options, Runner runner)
 }
 
 double Comparison::usual_stiffness() const {
-  const Setup setup = build_world(scene_, options_.memory);
-  return soft::choose_settings(scene_, setup.world, setup.frame).law.stiffness;
+  return Simulation(scene_, options_).summary().stiffness.value_or(1);
 }
 
 SoftTrial Comparison::soft(double stiffness) const {
   Scene scene = scene_;
   scene.contact.stiffness = stiffness;
-  const Setup setup = build_world(scene, options_.memory);
   SoftTrial trial;
-  trial.stiffness = stiffness;
-  trial.contact_time = soft::choose_settings(scene, setup.world, setup.frame).contact_time;
-
   Simulation simulation(std::move(scene), options_);
   runner_(simulation);
   trial.summary = simulation.summary();
 
+  const Layout layout = simulation.layout();
+  const Box box{scene_.dimensions, layout.min, layout.max, layout.period};
   const auto count = static_cast<double>(simulation.body_count());
   double positions = 0;
   double velocities = 0;
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
-    positions += squared(setup.world.box.nearest_image(simulation.body(i).position - hard_.body(i).position)) / count;
+    positions += squared(box.nearest_image(simulation.body(i).position - hard_.body(i).position)) / count;
     velocities += squared(simulation.body(i).velocity - hard_.body(i).velocity) / count;
   }
   trial.position_difference = std::sqrt(positions);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "scene/paths.hpp"
 #include "scene/text.hpp"
 #include "simulation/state.hpp"
@@ -29,13 +31,15 @@ bool is_entry(const SummaryEntry& entry, const Path& path) {
   return lower_case(path.owner).starts_with("walls.") && path.owner.substr(6) == entry.keys[1];
 }
 
-std::string path_of(const SummaryEntry& entry) {
-  std::string path;
-  for (const std::string& key : entry.keys) path += (path.empty() ? "" : ".") + key;
-  return path;
-}
-
 }  // namespace
+
+bool is_result(const Simulation& simulation, std::string_view path) {
+  const Path parts(path);
+  const std::string key = lower_case(parts.key);
+  if ((key == "speed" || key == "momentum") && lower_case(parts.owner) != "view") return true;
+  const std::vector<SummaryEntry> entries = entries_of(simulation.summary());
+  return std::any_of(entries.begin(), entries.end(), [&](const SummaryEntry& entry) { return is_entry(entry, parts); });
+}
 
 Value Simulation::get(std::string_view path) const {
   const Path parts(path);
@@ -55,6 +59,9 @@ Value Simulation::get(std::string_view path) const {
   if (owner == "run" && lower_case(parts.key) == "step" && summary.step) return parts.select(*summary.step);
   if (owner == "contact" && lower_case(parts.key) == "stiffness" && summary.stiffness)
     return parts.select(*summary.stiffness);
+  if (owner == "world" && !scene().imports.empty() && (lower_case(parts.key) == "min" || lower_case(parts.key) == "max")) {
+    return parts.select(Value((lower_case(parts.key) == "min" ? world.box.low : world.box.high) + world.origin, world.dimensions));
+  }
   const std::vector<SummaryEntry> entries = entries_of(summary);
   for (const SummaryEntry& entry : entries) {
     if (is_entry(entry, parts)) return parts.select(entry.value);
@@ -67,8 +74,14 @@ Value Simulation::get(std::string_view path) const {
   }
   std::vector<std::string> known;
   known.reserve(entries.size());
-  for (const SummaryEntry& entry : entries) known.push_back(path_of(entry));
-  for (const Body& listed : scene().bodies) known.push_back(listed.name + ".position");
+  for (const SummaryEntry& entry : entries) known.push_back(entry.path());
+  for (const Body& named : scene().bodies) {
+    for (const char* key : {".position", ".velocity", ".speed", ".momentum", ".mass"}) known.push_back(named.name + key);
+  }
+  std::vector<std::string> within;
+  std::copy_if(known.begin(), known.end(), std::back_inserter(within),
+               [&](const std::string& name) { return name.starts_with(std::string(path) + '.'); });
+  if (!within.empty()) throw InputError(fmt::format("{} is not one value. Choose from {}.", path, listed(within)));
   throw InputError(fmt::format("there is no value called {}. {}", excerpt(path), suggestion(path, known)));
 }
 

@@ -9,7 +9,13 @@ double ratio(double imbalance, double scale) { return scale > 0 ? imbalance / sc
 
 }  // namespace
 
-Summary summarise(const World& world, const Observation& seen, const Baseline& baseline) {
+double potential_of(const World& world, const Holdings& held, const Ledger& ledger) {
+  return held.spring + held.field - dot(world.gravity, ledger.wrapped_moment);
+}
+
+double origin_potential_of(const World& world) { return -world.free_mass * dot(world.gravity, world.origin); }
+
+Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance) {
   const Holdings held = holdings_of(world, seen.frame);
   Ledger ledger = seen.ledger;
   ledger.widen_scales(held.kinetic + seen.contact_energy, held.spring, held.momentum_size);
@@ -25,21 +31,21 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
   summary.touching = seen.touching;
   summary.max_overlap = ledger.max_overlap;
 
-  // A body that falls through a periodic side goes on losing height. The origin's own height is left out of the
-  // comparison, where it would only add rounding.
-  const double potential = held.spring + held.field - dot(world.gravity, ledger.wrapped_moment);
+  // The origin's own height is left out of the comparison, where it would only add rounding.
+  const double potential = potential_of(world, held, ledger);
   const double total = held.kinetic + potential + seen.contact_energy;
-  const double origin_potential = -world.free_mass * dot(world.gravity, world.origin);
+  const double origin_potential = origin_potential_of(world);
   Energy& energy = summary.energy;
   energy.kinetic = held.kinetic;
   energy.rotational = world.rotational_energy;
   energy.potential = potential + origin_potential;
   energy.contact = seen.contact_energy;
   energy.total = total + origin_potential;
-  energy.initial = baseline.energy + origin_potential;
+  energy.initial = baseline.energy + baseline.origin_potential;
   energy.dissipated = ledger.dissipated.value();
-  energy.work = ledger.work.value();
-  energy.error = ratio(std::abs(total + energy.dissipated - energy.work - baseline.energy), ledger.energy_scale);
+  energy.work = ledger.work.value() + (origin_potential - baseline.origin_potential);
+  const double imbalance = std::abs(total + energy.dissipated - ledger.work.value() - baseline.energy);
+  energy.error = ratio(imbalance, ledger.energy_scale);
 
   Momentum& momentum = summary.momentum;
   momentum.initial = baseline.momentum;
@@ -47,6 +53,9 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
   momentum.external = ledger.external.value();
   momentum.error = ratio(norm(momentum.total - momentum.external - momentum.initial),
                          std::max(ledger.momentum_scale, ledger.external_size));
+
+  // Where next to nothing moves, the rounding of heights is all that the energy error can show.
+  summary.balanced = momentum.error <= tolerance && (energy.error <= tolerance || imbalance < 64 * epsilon * held.field_size);
 
   const Baseline::Mark* mark =
       baseline.warmed_up && baseline.warmed_up->time < seen.time ? &*baseline.warmed_up : nullptr;
@@ -61,6 +70,12 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
     summary.pressure = (ledger.virial - mark->ledger.virial) / (seen.time - mark->time) / (world.dimensions * volume);
   }
   return summary;
+}
+
+std::string SummaryEntry::path() const {
+  std::string joined;
+  for (const std::string& key : keys) joined += (joined.empty() ? "" : ".") + key;
+  return joined;
 }
 
 std::vector<SummaryEntry> entries_of(const Summary& summary) {
@@ -83,6 +98,8 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   add({"step"}, maybe(summary.step));
   add({"steps"}, count(summary.steps));
   add({"stiffness"}, maybe(summary.stiffness));
+  add({"safe_step"}, maybe(summary.safe_step));
+  add({"contact_time"}, maybe(summary.contact_time));
   add({"collisions"}, count(summary.collisions));
   add({"wall_collisions"}, count(summary.wall_collisions));
   add({"guarded"}, count(summary.guarded));

@@ -3,14 +3,35 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <utility>
 
 #include "hard/hard_solver.hpp"
 #include "scene/check.hpp"
+#include "scene/fields.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/forces.hpp"
 
 namespace carom {
+
+namespace {
+
+void check_view(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  const auto check = [&](const char* key, const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) {
+      try {
+        (void)simulation.get(path);
+      } catch (const InputError& error) {
+        refuse(scene, {"view"}, key, fmt::format("in {}, {}", key, error.what()));
+      }
+    }
+  };
+  check("graph", scene.view.graph);
+  check("controls", scene.view.controls);
+}
+
+}  // namespace
 
 template <class Job>
 auto Simulation::State::attempt(const Job& job) {
@@ -26,27 +47,44 @@ auto Simulation::State::attempt(const Job& job) {
   }
 }
 
+void Simulation::State::start_solver(Observation start) {
+  const auto make_solver = scene->run.contacts == Contacts::soft ? soft::make_solver : hard::make_solver;
+  solver = OwnedSolver(make_solver(*scene, world, std::move(start), options));
+}
+
 const Observation& Simulation::State::observe() {
-  if (!observation) observation = attempt([&] { return solver->observe(time); });
+  if (observation) return *observation;
+  observation = attempt([&] { return solver->observe(time); });
+  observation->ledger.work += edit_work;
+  observation->ledger.receive(edit_impulse);
   return *observation;
+}
+
+std::vector<std::string> Simulation::State::warnings() const {
+  std::vector<std::string> all = world->warnings;
+  for (std::string& warning : solver->warnings()) all.push_back(std::move(warning));
+  return all;
 }
 
 const Summary& Simulation::State::summarise() {
   if (summary) return *summary;
-  Summary made = carom::summarise(*world, observe(), baseline);
+  const Method method = solver->method();
+  Summary made = carom::summarise(*world, observe(), baseline, method.tolerance);
   if (!std::isfinite(made.energy.total + made.energy.error + made.momentum.error)) {
     throw RunError(fmt::format("by time {} the energy is past the range of numbers. Choose other units.", time));
   }
-  const Method method = solver->method();
+  
   made.contacts = scene->run.contacts;
   made.step = method.step;
   made.stiffness = method.stiffness;
+  made.safe_step = method.safe_step;
+  made.contact_time = method.contact_time;
   made.threads = method.threads;
   made.simd = method.simd;
   made.seconds = seconds;
-  made.warnings = solver->warnings();
+  made.warnings = warnings();
   const double error = std::max(made.energy.error, made.momentum.error);
-  made.balanced = error <= method.tolerance;
+  
   if (!made.balanced) {
     made.warnings.push_back(
         fmt::format("the books are out by {:.2g} of what is in play, so do not trust this run. {}", error,
@@ -72,12 +110,13 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   start.ledger.widen_scales(held.kinetic, held.spring, held.momentum_size);
   if (state.scene->run.warmup == 0) state.baseline.warmed_up = {0, start.ledger};
 
-  const bool is_soft = state.scene->run.contacts == Contacts::soft;
-  const auto make_solver = is_soft ? soft::make_solver : hard::make_solver;
-  state.solver = State::OwnedSolver(make_solver(*state.scene, state.world, std::move(start), options));
-  const double contact_energy = is_soft ? state.observe().contact_energy : 0;
+  state.options = options;
+  state.start_solver(std::move(start));
+  const double contact_energy = state.scene->run.contacts == Contacts::soft ? state.observe().contact_energy : 0;
+  state.baseline.origin_potential = origin_potential_of(*state.world);
   state.baseline.energy = held.kinetic + (held.spring + held.field) + contact_energy;
   state.baseline.momentum = held.momentum;
+  check_view(*this);
 }
 
 Simulation::Simulation(const Simulation& other) : state_(std::make_unique<State>(*other.state_)) {}
@@ -111,7 +150,7 @@ bool Simulation::advance_toward(double time) {
 
 double Simulation::time() const { return state_->time; }
 Summary Simulation::summary() const { return state_->summarise(); }
-std::vector<std::string> Simulation::warnings() const { return state_->solver->warnings(); }
+std::vector<std::string> Simulation::warnings() const { return state_->warnings(); }
 const Scene& Simulation::scene() const { return *state_->scene; }
 std::size_t Simulation::body_count() const { return state_->world->size(); }
 
@@ -125,7 +164,38 @@ BodyState Simulation::body(std::size_t index) const {
 std::string Simulation::body_name(std::size_t index) const { return state_->world->names.of(index); }
 std::string Simulation::wall_name(std::size_t index) const { return state_->world->walls.at(index).name; }
 
-std::vector<Event> Simulation::take_events() { return state_->solver->take_events(); }
+std::size_t Simulation::body_index(const std::string& name) const {
+  const auto index = state_->world->names.find(name);
+  if (index && *index < body_count()) return *index;
+  std::vector<std::string> known;
+  for (std::size_t i = 0; i < std::min<std::size_t>(body_count(), 100); ++i) known.push_back(body_name(i));
+  throw InputError(fmt::format("there is no body called {}. {}", excerpt(name), suggestion(name, known)));
+}
+
+Layout Simulation::layout() const {
+  const World& world = *state_->world;
+  Layout layout{world.box.low + world.origin, world.box.high + world.origin, world.box.period};
+  for (const Plane& wall : world.walls) {
+    layout.walls.push_back({wall.name, wall.offset * wall.normal + world.origin, wall.normal});
+  }
+  for (const Kind& kind : world.kinds) layout.looks.push_back({kind.shape, kind.fixed, kind.color});
+  layout.look_of = world.kind;
+  if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed)) layout.looks[world.kind[state_->held]].fixed = false;
+  return layout;
+}
+
+std::array<Vec, 2> Simulation::spring_ends(std::size_t index) const {
+  const Tether& spring = state_->world->springs.at(index);
+  const Vec from = spring.from == none ? spring.anchor + state_->world->origin : body(spring.from).position;
+  return {from, from + state_->observe().frame.spring_span[index]};
+}
+
+std::vector<Event> Simulation::take_events() {
+  std::vector<Event> events = state_->solver->take_events();
+  events.insert(events.begin(), state_->earlier_events.begin(), state_->earlier_events.end());
+  state_->earlier_events.clear();
+  return events;
+}
 
 std::vector<Event> Simulation::open_events() const {
   return state_->attempt([&] { return state_->solver->open_events(state_->time); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -8,6 +9,9 @@
 #include "world/solver.hpp"
 
 namespace carom {
+
+/// Whether a path names something that is worked out, such as `energy.kinetic` or `block1.speed`.
+bool is_result(const Simulation& simulation, std::string_view path);
 
 struct Simulation::State {
   /// A solver that is copied with its owner.
@@ -30,6 +34,14 @@ struct Simulation::State {
   std::shared_ptr<const World> world;
   OwnedSolver solver;
   Baseline baseline;
+  Options options;
+  Index held = none;
+  std::vector<Event> earlier_events;  ///< of solvers that edits have replaced
+
+  // What the last edit did, which the present solver's ledger does not know.
+  double edit_work = 0;
+  Vec edit_impulse;
+
   double time = 0;
   double seconds = 0;
   std::string failure;  ///< why the run cannot go on, if it cannot
@@ -38,8 +50,15 @@ struct Simulation::State {
   std::optional<Observation> observation;
   std::optional<Summary> summary;
 
+  void start_solver(Observation start);
+  /// A change to the bodies, made on a new world and its frame.
+  using Change = std::function<void(Setup&)>;
+  /// The state that follows from going on under `revised`.
+  [[nodiscard]] std::unique_ptr<State> revise(Scene revised, Index hold, const Change& change);
+
   const Observation& observe();
   const Summary& summarise();
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// Runs one of the solver's jobs on the clock. A failure leaves the solver in no state to be used again.
   template <class Job>

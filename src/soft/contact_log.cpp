@@ -12,6 +12,16 @@ bool earlier(const Event& x, const Event& y) {
   return std::tie(x.time, x.a, x.with_wall, x.b) < std::tie(y.time, y.a, y.with_wall, y.b);
 }
 
+Event::Side side_of(const Particles& particles, Index body) {
+  const Motion& motion = particles.motion[particles.slot[body]];
+  return {1 / motion.inverse_mass, motion.velocity, motion.velocity};
+}
+
+void update_velocities(Event& event, const Particles& particles) {
+  event.side_a.after = side_of(particles, event.a).after;
+  if (!event.with_wall) event.side_b.after = side_of(particles, event.b).after;
+}
+
 }  // namespace
 
 void ContactLog::begin_step(double time) {
@@ -19,25 +29,30 @@ void ContactLog::begin_step(double time) {
   time_ = time;
 }
 
-void ContactLog::note(const Touch& touch) {
+void ContactLog::note(const Touch& touch, const Particles& particles) {
   const std::uint64_t key = std::uint64_t{touch.a} << 33U | std::uint64_t{touch.b} << 1U | (touch.with_wall ? 1U : 0U);
   const auto [entry, is_new] = spells_.try_emplace(key);
   Spell& spell = entry->second;
   if (is_new) {
     const double since_touch = touch.closing_speed > 0 ? touch.overlap / touch.closing_speed : 0;
     spell.event = {time_ - std::min(since_touch, last_step_), touch.a, touch.b, touch.with_wall};
+    spell.event.normal = touch.normal;
+    spell.event.side_a = side_of(particles, touch.a);
+    spell.event.side_b = touch.with_wall ? Event::Side{infinity} : side_of(particles, touch.b);
   }
   spell.event.impulse += touch.impulse;
+  spell.event.loss += touch.loss;
   spell.event.duration = time_ - spell.event.time;
   spell.event.overlap = std::max(spell.event.overlap, touch.overlap);
   spell.time_to_part = touch.closing_speed < 0 ? touch.overlap / -touch.closing_speed : infinity;
   spell.noted = true;
 }
 
-void ContactLog::end_step() {
+void ContactLog::end_step(const Particles& particles) {
   const auto before = static_cast<std::ptrdiff_t>(ended_.size());
   for (auto entry = spells_.begin(); entry != spells_.end();) {
     Spell& spell = entry->second;
+    update_velocities(spell.event, particles);
     if (std::exchange(spell.noted, false)) {
       ++entry;
       continue;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "carom/event.hpp"
-#include "world/world.hpp"
+#include "soft/particles.hpp"
 
 namespace carom::soft {
 
@@ -19,12 +19,14 @@ class ContactLog {
     double overlap;
     double closing_speed;
     double impulse;  ///< in this step
+    double loss;
+    Vec normal;  ///< from a toward b
   };
 
   void begin_step(double time);
-  void note(const Touch& touch);
+  void note(const Touch& touch, const Particles& particles);
   /// Ends the contacts that this step did not note.
-  void end_step();
+  void end_step(const Particles& particles);
 
   std::vector<Event> take_ended();
   /// The contacts that still last, as they stand.

@@ -13,6 +13,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::soft::HWY_NAMESPACE {
+namespace {
 
 HWY_FLATTEN std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
   const Place* place = space.place;
@@ -52,7 +53,7 @@ HWY_INLINE void forces_under(const Space& space, const ForceRule& rule, std::spa
     const Real overlap = hn::Max(places.i + places.j - distance, all(0x1p-1000));
     const Real spring = all(rule.law.stiffness) * overlap;
 
-    Real force = spring;
+    Real force = spring;  // NOLINT(misc-const-correctness): it is not when damped
     if constexpr (Damped) {
       // ContactLaw::force, in lanes.
       const Ends motions = load_ends(space.motion, batch);
@@ -203,6 +204,7 @@ HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, Mot
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
+}  // namespace
 }  // namespace carom::soft::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -48,6 +48,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Frame& fr
   if (!scene.contact.stiffness && anything_moves) {
     const double diameter = 2 * extremes.smallest_radius;
     stiffness = (energy > 0 ? 2 * energy : extremes.heaviest * squared(diameter)) / squared(usual_overlap * diameter);
+    settings.unexpected_overlap = 5 * usual_overlap * diameter;
   }
 
   // The quickest contact is between the two lightest bodies, or the only one and a wall.
@@ -66,7 +67,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Frame& fr
   limit_step(0.075 / (damping_ratio_for(world.restitution) * frequency), "the dashpot of so low a restitution");
   limit_step(2 * pi / fastest_smooth_rate(world) / steps_per_period, "the fastest spring, drag or orbit");
   if (can_touch) {
-    const double top_speed = std::max(extremes.top_speed, std::sqrt(2 * energy / extremes.heaviest));
+    const double top_speed = std::max(extremes.top_speed, std::sqrt(2 * energy / extremes.lightest));
     limit_step(0.05 * extremes.smallest_radius / top_speed, "the fastest body");
   }
   if (settings.safe_step == infinity) settings.safe_step = 1;  // free fall, which any step follows exactly

@@ -14,6 +14,7 @@ struct Settings {
   double step = 0;
   double safe_step = 0;     ///< what would have been chosen
   double contact_time = 0;  ///< of the quickest elastic contact; infinite if nothing can touch
+  double unexpected_overlap = infinity;
   std::vector<std::string> warnings;
 };
 

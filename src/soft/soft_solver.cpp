@@ -7,12 +7,19 @@
 namespace carom::soft {
 namespace {
 
+/// Some milliseconds of work; more for a large scene, so that gathering its threads is a small part of it.
+std::uint64_t steps_per_slice(const World& world) {
+  const std::uint64_t bodies = world.size();
+  if (world.attraction > 0) return 1 + 800'000 / (80 + bodies * bodies);
+  return std::max(200'000 / (20 + bodies), std::clamp<std::uint64_t>(2'000'000 / (1 + bodies), 1, 20));
+}
+
 class SoftSolver final : public Solver {
  public:
   SoftSolver(const Scene& scene, const std::shared_ptr<const World>& world, Observation start, const Options& options)
       : weight_(world->free_mass * world->gravity),
         start_(start.time),
-        steps_per_slice_(1 + 200'000 / (20 + world->size() * (world->attraction > 0 ? world->size() / 4 + 1 : 1))),
+        steps_per_slice_(steps_per_slice(*world)),
         settings_(choose_settings(scene, *world, start.frame)),
         stepper_(world, settings_, std::move(start), options.threads),
         recording_(options.record_events) {}
@@ -20,7 +27,8 @@ class SoftSolver final : public Solver {
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<SoftSolver>(*this); }
 
   [[nodiscard]] Method method() const override {
-    return {settings_.step, settings_.law.stiffness, stepper_.threads(), instruction_set(), 0.02};
+    const auto contact_time = settings_.contact_time < infinity ? std::optional(settings_.contact_time) : std::nullopt;
+    return {settings_.step, settings_.law.stiffness, settings_.safe_step, contact_time, stepper_.threads(), instruction_set(), 0.02};
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const override {
@@ -30,27 +38,28 @@ class SoftSolver final : public Solver {
           fmt::format("an overlap reached {:.3g} times a body's radius, so bodies may pass through each "
                       "other or the walls. Raise contact.stiffness, or start them farther apart.",
                       stepper_.progress().deepest_share));
+    } else if (stepper_.progress().ledger.max_overlap > settings_.unexpected_overlap) {
+      warnings.push_back(fmt::format("an overlap reached {:.3g}, several times what the chosen stiffness was meant to "
+                                     "allow. Set contact.stiffness above {:.3g}.",
+                                     stepper_.progress().ledger.max_overlap, settings_.law.stiffness));
     }
     return warnings;
   }
 
   double advance(double time) override {
     const double whole_steps = std::floor((time - start_ + rounding_at(time)) / settings_.step);
-    if (whole_steps > 0x1p50) {
-      throw RunError(
-          fmt::format("time {} is {:.2g} steps of {:.3g} away, which no machine could take. Shorten the "
-                      "run, or lower contact.stiffness.",
-                      time, whole_steps, settings_.step));
-    }
-    for (std::uint64_t taken = 0; static_cast<double>(stepper_.progress().steps) < whole_steps; ++taken) {
-      if (taken == steps_per_slice_) return now();
-      stepper_.step(now(), settings_.step, recording_ ? &log_ : nullptr);
-    }
-    return time;
+    check_step_count(time - start_, settings_.step);
+    const auto goal = static_cast<std::uint64_t>(whole_steps);
+    const std::uint64_t last = std::min(goal, stepper_.progress().steps + steps_per_slice_);
+    stepper_.with_threads([&] {
+      while (stepper_.progress().steps < last) stepper_.step(now(), settings_.step, recording_ ? &log_ : nullptr);
+    });
+    return last == goal ? time : now();
   }
 
   Observation observe(double time) override {
-    Observation seen = stepper_.look_ahead(now(), remainder_to(time), nullptr);
+    Observation seen;
+    stepper_.with_threads([&] { seen = stepper_.look_ahead(now(), remainder_to(time), nullptr); });
     seen.time = time;
     seen.ledger.receive((time - start_) * weight_);
     return seen;

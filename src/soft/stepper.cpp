@@ -24,8 +24,11 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       particles_(*world_, start.frame),
       lists_(*world_, team_),
       workers_(team_.size()),
-      spring_damping_(world_->springs.size()) {
+      kicked_springs_(world_->springs.size()) {
   progress_.ledger = std::move(start.ledger);
+  progress_.spring_rate_change.resize(world_->springs.size());
+  takes_over_ = start.time > 0;
+  steps_before_ = start.steps;
   progress_.spring_span = std::move(start.frame.spring_span);
   for (Index body = 0; body < world_->size(); ++body) {
     largest_diameter_ = std::max(largest_diameter_, 2 * world_->radius(body));
@@ -74,12 +77,13 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   for (std::size_t i = 0; i < world.springs.size(); ++i) {
     const Tether& spring = world.springs[i];
     const Vec span_rate = velocity_of(spring.to) - velocity_of(spring.from);
-    const SpringPull pull = pull_of(spring, progress_.spring_span[i], span_rate);
+    // The rate is half a step old. Carrying it forward keeps the damper of second order.
+    const Vec present_rate = span_rate + plan.last_step / 2 * progress_.spring_rate_change[i];
+    const SpringPull pull = pull_of(spring, progress_.spring_span[i], present_rate);
     const Vec force = pull.elastic + pull.damping;
     (spring.from == none ? external : particles_.force[particles_.slot[spring.from]].sum) += force;
     (spring.to == none ? external : particles_.force[particles_.slot[spring.to]].sum) -= force;
-    spring_damping_[i] = pull.damping;
-    progress_.ledger.dissipated += plan.kick() * dot(pull.damping, span_rate) / 2;
+    kicked_springs_[i] = {pull.damping, span_rate};
     progress_.ledger.virial += -plan.kick() * dot(force, progress_.spring_span[i]);
   }
   for (const Index body : fixed_bodies_) external += particles_.force[particles_.slot[body]].sum;
@@ -98,8 +102,10 @@ void Stepper::follow_springs(const StepPlan& plan) {
     Vec& span = progress_.spring_span[i];
     const Vec within_box = place(spring.to) - place(spring.from);
     span = within_box + world_->box.periods_in(span - within_box);
-    progress_.ledger.dissipated +=
-        plan.kick() * dot(spring_damping_[i], velocity(spring.to) - velocity(spring.from)) / 2;
+    const Vec rate = velocity(spring.to) - velocity(spring.from);
+    const KickedSpring& before = kicked_springs_[i];
+    progress_.ledger.dissipated += plan.kick() * dot(before.damping, before.span_rate + rate) / 2;
+    if (plan.kick() > 0) progress_.spring_rate_change[i] = (rate - before.span_rate) / plan.kick();
   }
 }
 
@@ -125,6 +131,10 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   const World& world = *world_;
   Ledger& ledger = progress_.ledger;
   if (tally.pairs + tally.wall_contacts > 0) {
+    if (takes_over_ && progress_.steps == 1) {
+      progress_.pairs_lasting = tally.pairs;
+      progress_.wall_contacts_lasting = tally.wall_contacts;
+    }
     const std::uint64_t wall_contacts_begun = tally.wall_contacts - progress_.wall_contacts_lasting;
     ledger.wall_collisions += wall_contacts_begun;
     ledger.collisions += wall_contacts_begun + (tally.pairs - progress_.pairs_lasting);
@@ -174,7 +184,7 @@ void Stepper::step(double time, double length, ContactLog* log) {
   if (log != nullptr) {
     log->begin_step(time);
     for (const Worker& worker : workers_) worker.report_contacts(plan, *log);
-    log->end_step();
+    log->end_step(particles_);
   }
   if (has_smooth_forces_) {
     team_.run(collect);
@@ -212,7 +222,7 @@ Observation Stepper::look_ahead(double time, double length, ContactLog* log) {
   seen.ledger = std::move(after.ledger);
   seen.contact_energy = after.contact_energy;
   seen.touching = after.touching;
-  seen.steps = after.steps - 1;
+  seen.steps = steps_before_ + after.steps - 1;
   return seen;
 }
 

@@ -13,6 +13,7 @@ namespace carom::soft {
 struct Progress {
   Ledger ledger;
   std::vector<Vec> spring_span;
+  std::vector<Vec> spring_rate_change;  ///< of the rate of its span, for each unit of time, in the last kick
   std::uint64_t steps = 0;
   double last_step = 0;
   double top_speed = 0;
@@ -39,8 +40,15 @@ class Stepper {
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
   [[nodiscard]] int threads() const { return team_.size(); }
+  /// Steps taken within `job` use all the threads.
+  void with_threads(const std::function<void()>& job) { team_.assemble(job); }
 
  private:
+  struct KickedSpring {
+    Vec damping;
+    Vec span_rate;  ///< before the kick
+  };
+
   void start_tallies();
   void add_smooth_forces(const StepPlan& plan);
   void follow_springs(const StepPlan& plan);
@@ -55,9 +63,11 @@ class Stepper {
   Progress progress_;
   NeighbourLists lists_;
   std::vector<Worker> workers_;
-  std::vector<Vec> spring_damping_;  ///< in the step in hand
+  std::vector<KickedSpring> kicked_springs_;  ///< in the step in hand
   std::vector<Index> fixed_bodies_;
   bool has_smooth_forces_ = false;
+  bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already
+  std::uint64_t steps_before_ = 0;
 
   // Bounds for the exact sums.
   double largest_diameter_ = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <exception>
+#include <functional>
 
 namespace carom::soft {
 
@@ -13,28 +13,28 @@ class Team {
 
   [[nodiscard]] int size() const { return size_; }
 
-  /// Calls work(member) for each member at once, and waits for all.
+  /// Does `job` on this thread, with the others standing by for the calls of `run` that it makes.
+  ///
+  /// One OpenMP region thus spans many steps. Between regions OpenMP would spin, which is ten times slower than one
+  /// thread when the cores are shared; these threads yield instead.
+  void assemble(const std::function<void()>& job);
+
+  /// Calls work(member) for each member, at once if the team is assembled, and waits for all.
   template <class Work>
   void run(const Work& work) const {
-    if (size_ == 1) {
-      work(0);
+    if (post_ != nullptr) {
+      hand_out(std::cref(work));
       return;
     }
-    std::exception_ptr failure;
-#pragma omp parallel for num_threads(size_) schedule(static, 1)
-    for (int member = 0; member < size_; ++member) {
-      try {
-        work(member);
-      } catch (...) {
-#pragma omp critical
-        failure = std::current_exception();
-      }
-    }
-    if (failure) std::rethrow_exception(failure);
+    for (int member = 0; member < size_; ++member) work(member);
   }
 
  private:
+  struct Post;
+  void hand_out(const std::function<void(int)>& work) const;
+
   int size_;
+  Post* post_ = nullptr;  ///< while assembled
 };
 
 }  // namespace carom::soft

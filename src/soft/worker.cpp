@@ -142,22 +142,28 @@ void Worker::follow_up(const StepPlan& plan) {
 
 void Worker::report_contacts(const StepPlan& plan, ContactLog& log) const {
   const Particles& particles = plan.particles;
-  const auto impulse = [&](double overlap, double closing_speed, double inverse_mass) {
-    return plan.kick() * plan.rule.law.force(overlap, closing_speed, inverse_mass, plan.rule.rate_limit);
+  const ContactLaw& law = plan.rule.law;
+  const auto note = [&](ContactLog::Touch touch, double inverse_mass) {
+    const double force = law.force(touch.overlap, touch.closing_speed, inverse_mass, plan.rule.rate_limit);
+    touch.impulse = plan.kick() * force;
+    const double mean_closing_speed = touch.closing_speed - touch.impulse * inverse_mass / 2;
+    touch.loss = plan.kick() * (force - law.stiffness * touch.overlap) * mean_closing_speed;
+    log.note(touch, particles);
   };
-  for (const auto [i, j] : std::span(touching_.data(), tally.pairs)) {
+  for (auto [i, j] : std::span(touching_.data(), tally.pairs)) {
+    if (particles.body[i] > particles.body[j]) std::swap(i, j);
     const Vec apart = plan.world.box.nearest_image(particles.place[j].position - particles.place[i].position);
     const double distance = std::max(norm(apart), 0x1p-1000);
     const double overlap = std::max(particles.place[i].radius + particles.place[j].radius - distance, 0x1p-1000);
     const double closing_speed = dot(particles.motion[i].velocity - particles.motion[j].velocity, apart) / distance;
-    log.note({std::min(particles.body[i], particles.body[j]), std::max(particles.body[i], particles.body[j]), false,
-              overlap, closing_speed,
-              impulse(overlap, closing_speed, particles.motion[i].inverse_mass + particles.motion[j].inverse_mass)});
+    note({particles.body[i], particles.body[j], false, overlap, closing_speed, 0, 0, apart / distance},
+         particles.motion[i].inverse_mass + particles.motion[j].inverse_mass);
   }
   for (const WallContact& contact : wall_contacts_) {
+    const auto [slot, wall] = contact.pair;
     const WallTouch touch = touch_of(plan, contact.pair);
-    log.note({particles.body[contact.pair.i], contact.pair.j, true, touch.overlap, touch.closing_speed,
-              impulse(touch.overlap, touch.closing_speed, particles.motion[contact.pair.i].inverse_mass)});
+    note({particles.body[slot], wall, true, touch.overlap, touch.closing_speed, 0, 0, -plan.world.walls[wall].normal},
+         particles.motion[slot].inverse_mass);
   }
 }
 

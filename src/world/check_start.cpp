@@ -9,8 +9,7 @@
 namespace carom {
 namespace {
 
-/// How far two things that were typed as touching can overlap in binary.
-double rounding_at(const Vec& position, double reach) { return 16 * epsilon * (largest_component(position) + reach); }
+
 
 class StartCheck {
  public:
@@ -22,13 +21,12 @@ class StartCheck {
       const double distance = wall.distance(position_[body]);
       const double rounding = rounding_at(position_[body], world_.radius(body));
       if (distance < -rounding) {
-        refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.",
-                                      world_.names.of(body), wall.name, -distance));
+        refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.{}", world_.names.of(body), wall.name, -distance, periodic_hint(body)));
       }
       if (hard() && !world_.fixed(body) && distance < world_.radius(body) - rounding) {
         refuse_body(body, fmt::format("{} reaches {:.3g} into the wall {}, which hard contacts do not allow. Move it, "
-                                      "or set run.contacts = \"soft\".",
-                                      world_.names.of(body), world_.radius(body) - distance, wall.name));
+                                      "or set run.contacts = \"soft\".{}",
+                                      world_.names.of(body), world_.radius(body) - distance, wall.name, periodic_hint(body)));
       }
     }
   }
@@ -53,7 +51,7 @@ class StartCheck {
   void check_pairs() const {
     Index count = 0;
     double smallest = infinity;
-    for (; count < world_.size() && table_of(count).kind != "fill"; ++count) {
+    for (; count < world_.size() && (tables_.empty() || table_of(count).kind != "fill"); ++count) {
       smallest = std::min(smallest, world_.radius(count));
     }
     SphereGrid grid(world_.box, smallest);
@@ -68,10 +66,21 @@ class StartCheck {
   }
 
  private:
+  /// How far two things that were typed as touching can overlap in binary. A run adds rounding of its own.
+  [[nodiscard]] double rounding_at(const Vec& position, double reach) const {
+    return (tables_.empty() ? 1e4 : 16) * epsilon * (largest_component(position) + reach);
+  }
+
   [[nodiscard]] bool hard() const { return scene_.run.contacts == Contacts::hard; }
   [[nodiscard]] const TableId& table_of(Index body) const { return tables_[world_.kind[body]]; }
 
+  [[nodiscard]] std::string periodic_hint(Index body) const {
+    const bool imported = !tables_.empty() && table_of(body).kind == "import";
+    return imported && sides_are_unsaid(scene_) ? std::string(" ") + periodic_advice : "";
+  }
+
   [[noreturn]] void refuse_body(Index body, const std::string& message) const {
+    if (tables_.empty()) refuse({}, message);
     refuse(scene_, table_of(body), table_of(body).kind == "import" ? "file" : "position", message);
   }
 
@@ -96,7 +105,7 @@ void check_ring_has_room(const Scene& scene, const World& world) {
 
 }  // namespace
 
-void check_sizes(const Scene& scene, const World& world) {
+void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>& fills_to_come) {
   double smallest = infinity;
   double largest = 0;
   double second = 0;
@@ -106,7 +115,7 @@ void check_sizes(const Scene& scene, const World& world) {
     largest = std::max(largest, diameter);
   };
   for (const double diameter : world.diameter) include(diameter);
-  for (const Fill& fill : scene.fills) {
+  for (const Fill& fill : fills_to_come) {
     if (fill.count > 0) include(fill.diameter[1]);
     if (fill.count > 1) include(fill.diameter[1]);
     if (fill.count > 0) smallest = std::min(smallest, fill.diameter[0]);

@@ -7,27 +7,46 @@
 namespace carom {
 namespace {
 
-/// How far a body can fall: to the lowest corner of a box with a floor, else to a plane below it.
-double drop_of(const World& world, const Vec& position, double scene_size) {
-  const Vec down = world.gravity / norm(world.gravity);
-  double into_box = 0;
-  for (int axis = 0; axis < world.dimensions; ++axis) {
-    if (down[axis] == 0) continue;
-    const double side = down[axis] < 0 ? world.box.low[axis] : world.box.high[axis];
-    into_box += world.box.period[axis] > 0 ? infinity : (side - position[axis]) * down[axis];
+/// The steepest way down that leads into none of the `touched` walls: straight, along one, or along the edge of two.
+Vec way_down(const Vec& down, const std::vector<Vec>& touched) {
+  Vec best;
+  const auto consider = [&](const Vec& way) {
+    const auto is_clear = [&](const Vec& normal) { return dot(way, normal) > -1e-12; };
+    if (squared(way) > squared(best) && std::all_of(touched.begin(), touched.end(), is_clear)) best = way;
+  };
+  consider(down);
+  for (const Vec& a : touched) {
+    consider(down - dot(down, a) * a);
+    for (const Vec& b : touched) {
+      const Vec edge = cross(a, b);
+      if (squared(edge) > 1e-12) consider(dot(down, edge) / squared(edge) * edge);
+    }
   }
-  if (into_box < infinity) return std::max(into_box, 0.0);
+  return best;
+}
 
-  double onto_plane = 0;
-  for (const Plane& wall : world.walls) {
-    const double facing = -dot(wall.normal, down);
-    if (facing > 0) onto_plane = std::max(onto_plane, wall.distance(position) / std::max(facing, 0.1));
+/// Slides a point down the walls as far as it goes. If it can fall for ever, this is the last wall that it meets.
+Vec lowest_point(const World& world, Vec point, double scene_size) {
+  const Vec down = world.gravity / norm(world.gravity);
+  for (std::size_t turn = 0; turn <= 2 * world.walls.size(); ++turn) {
+    std::vector<Vec> touched;
+    for (const Plane& wall : world.walls) {
+      if (wall.distance(point) < 1e-9 * scene_size && touched.size() < 16) touched.push_back(wall.normal);
+    }
+    const Vec way = way_down(down, touched);
+    double length = infinity;
+    for (const Plane& wall : world.walls) {
+      const double approach = -dot(way, wall.normal);
+      if (approach > 1e-12) length = std::min(length, wall.distance(point) / approach);
+    }
+    if (length == infinity) return squared(way) > 1e-18 ? point + scene_size * down : point;
+    point += length * way;
   }
-  return std::max(onto_plane, scene_size);
+  return point;
 }
 
 double size_of(const World& world, const Frame& frame) {
-  double size = largest_component(world.box.period);
+  double size = std::max(largest_component(world.box.period), world.diameter[0]);
   for (const Vec& position : frame.position) size = std::max(size, norm(position - frame.position[0]));
   return size;
 }
@@ -44,6 +63,7 @@ Holdings holdings_of(const World& world, const Frame& frame) {
     const double mass = world.mass[body];
     kinetic += mass * squared(frame.velocity[body]) / 2;
     field += -mass * dot(world.gravity, frame.position[body]);
+    holdings.field_size += mass * norm(world.gravity) * (norm(frame.position[body]) + world.diameter[body]);
     momentum += mass * frame.velocity[body];
     holdings.momentum_size += mass * norm(frame.velocity[body]);
   }
@@ -57,6 +77,7 @@ Holdings holdings_of(const World& world, const Frame& frame) {
   }
   holdings.kinetic = kinetic.value();
   holdings.field = field.value();
+  holdings.field_size += std::abs(holdings.field);
   holdings.momentum = momentum.value();
   return holdings;
 }
@@ -89,14 +110,14 @@ double fastest_smooth_rate(const World& world) {
 
 double impact_energy(const World& world, const Frame& frame) {
   const double g = norm(world.gravity);
-  const double scene_size = g > 0 ? size_of(world, frame) : 0;
+  const Vec bottom = g > 0 && world.size() > 0 ? lowest_point(world, frame.position[0], size_of(world, frame)) : Vec{};
   double total = 0;
   double largest = 0;
   for (Index body = 0; body < world.size(); ++body) {
     if (world.fixed(body)) continue;
     const double mass = world.mass[body];
     double energy = mass * squared(frame.velocity[body]) / 2;
-    if (g > 0) energy += mass * g * (drop_of(world, frame.position[body], scene_size) + world.radius(body));
+    if (g > 0) energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.radius(body));
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (other == body) continue;
       const double share = world.fixed(other) ? 1 : 0.5;

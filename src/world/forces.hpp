@@ -50,6 +50,7 @@ struct Holdings {
   double kinetic = 0;  ///< spin included
   double spring = 0;
   double field = 0;  ///< gravity, from the world's origin, and attraction
+  double field_size = 0;  ///< of its terms, which sets its rounding
   Vec momentum;
   double momentum_size = 0;  ///< sum of m |v|
 };

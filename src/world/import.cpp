@@ -29,7 +29,22 @@ void check_flat(const Scene& scene, const TableId& table, const Packing& packing
   }
 }
 
+void warn_of_bodies_in_walls(const Import& import, Index first, Setup& setup) {
+  World& world = setup.world;
+  for (Index body = first; body < world.size(); ++body) {
+    for (const Plane& wall : world.walls) {
+      if (wall.distance(setup.frame.position[body]) > world.radius(body) / 2) continue;
+      world.warnings.push_back(fmt::format("bodies of {} start deep in the wall {}. {}", import.file, wall.name, periodic_advice));
+      return;
+    }
+  }
+}
+
 }  // namespace
+
+bool sides_are_unsaid(const Scene& scene) {
+  return !scene.world.min && !scene.world.max && !scene.origins.contains(TableId{"world"}.origin_key("boundary"));
+}
 
 void add_import(const Scene& scene, std::size_t index, Setup& setup) {
   const Import& import = scene.imports[index];
@@ -39,7 +54,11 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
   if (packing.diameter.empty() && !import.diameter && !packing.position.empty()) {
     refuse(scene, table, "file", "this file gives no sizes. Add diameter = ... to the [[import]].");
   }
+  if (!packing.diameter.empty() && import.diameter) {
+    setup.world.warnings.push_back(fmt::format("{} has sizes of its own, so the import's diameter is not used.", import.file));
+  }
   check_flat(scene, table, packing);
+  const Index first = setup.world.size();
   const Shape shape = import.shape.value_or(packing.density.empty() ? natural_shape(dimensions) : Shape::sphere);
 
   struct Type {
@@ -66,6 +85,7 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
     add_body(setup, flattened(import.scale * packing.position[i], dimensions), velocity, spin, diameter, mass);
     setup.world.kind.back() = type.kind;
   }
+  if (sides_are_unsaid(scene)) warn_of_bodies_in_walls(import, first, setup);
 }
 
 }  // namespace carom

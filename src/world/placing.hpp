@@ -18,14 +18,18 @@ void add_box_and_walls(const Scene& scene, World& world);
 void add_kind(World& world, Kind kind);
 void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec& spin, double diameter, double mass);
 
+/// A data file does not say which sides are periodic, and a scene that does not either gets walls.
+bool sides_are_unsaid(const Scene& scene);
+constexpr const char* periodic_advice = "If the file's box is periodic, add boundary = \"periodic\" to [world].";
+
 void add_import(const Scene& scene, std::size_t index, Setup& setup);
 void add_fill(const Scene& scene, std::size_t index, Random& random, Setup& setup);
 
 /// Refuses slack that leaves nothing of a body, and a periodic side that would let one pair touch twice.
-void check_sizes(const Scene& scene, const World& world);
+void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>& fills_to_come);
 
 /// Refuses bodies that start behind a wall or, under hard contacts, inside each other. `tables` tells, for each kind,
-/// where in the scene it came from.
+/// where in the scene it came from; it is empty for bodies that have been moving.
 void check_start(const Scene& scene, const Setup& setup, const std::vector<TableId>& tables);
 
 }  // namespace carom

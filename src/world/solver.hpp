@@ -27,10 +27,15 @@ struct Observation {
 struct Method {
   std::optional<double> step;
   std::optional<double> stiffness;
+  std::optional<double> safe_step;
+  std::optional<double> contact_time;
   int threads = 1;
   std::string simd = "none";
   double tolerance = 0;  ///< the largest ledger error that counts as balanced
 };
+
+/// Throws RunError if a span of time is more steps than any machine could take.
+void check_step_count(double span, double step);
 
 /// Moves a world on, by hard or by soft contacts. A solver rests on its last event or whole step, and looks ahead
 /// from there without moving, so being watched changes nothing.

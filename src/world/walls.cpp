@@ -33,7 +33,7 @@ void add_sides(const Scene& scene, int axis, World& world) {
   const double high = world.box.high[axis];
   if (!(low < high)) {
     refuse(scene, {"world"}, "max",
-           fmt::format("max must be above min, but along {} they are {} and {}.", letter, high, low));
+           fmt::format("max must be above min, but along {} max is {} and min is {}.", letter, high, low));
   }
   if (scene.world.boundary[axis] == Boundary::periodic) {
     if (high - low == infinity) {

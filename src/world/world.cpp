@@ -19,6 +19,16 @@ double bytes_per_body(const Scene& scene) {
   return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
 }
 
+void check_attraction(const Scene& scene, std::size_t count) {
+  const bool hard = scene.run.contacts == Contacts::hard;
+  if (scene.world.attraction > 0 && count > (hard ? limits::attracting_bodies_hard : limits::attracting_bodies_soft)) {
+    refuse(scene, {"world"}, "attraction",
+           fmt::format("attraction joins every pair, so it is limited to {} bodies under hard contacts and {} under "
+                       "soft. The scene has {}.",
+                       limits::attracting_bodies_hard, limits::attracting_bodies_soft, count));
+  }
+}
+
 /// Counts the bodies that the scene asks for, and refuses too many before anything is allocated.
 std::size_t count_bodies(const Scene& scene, double memory) {
   std::size_t count = scene.bodies.size();
@@ -45,13 +55,7 @@ std::size_t count_bodies(const Scene& scene, double memory) {
   }
   for (std::size_t i = 0; i < scene.fills.size(); ++i) add(scene.fills[i].count, {"fill", i}, "count");
 
-  const bool hard = scene.run.contacts == Contacts::hard;
-  if (scene.world.attraction > 0 && count > (hard ? limits::attracting_bodies_hard : limits::attracting_bodies_soft)) {
-    refuse(scene, {"world"}, "attraction",
-           fmt::format("attraction joins every pair, so it is limited to {} bodies under hard contacts and {} under "
-                       "soft. The scene has {}.",
-                       limits::attracting_bodies_hard, limits::attracting_bodies_soft, count));
-  }
+  check_attraction(scene, count);
   return count;
 }
 
@@ -97,11 +101,28 @@ void recentre(Setup& setup) {
     }
   }
   for (Vec& position : positions) position -= world.origin;
+}
+
+void move_fixtures_to_origin(World& world) {
   for (Plane& wall : world.walls) wall.offset -= dot(wall.normal, world.origin);
   for (Tether& spring : world.springs) spring.anchor -= world.origin;
   world.box.low -= world.origin;
   world.box.high -= world.origin;
 }
+
+World settings_of(const Scene& scene) {
+  World world;
+  world.dimensions = scene.dimensions;
+  world.gravity = scene.world.gravity;
+  world.drag = scene.world.drag;
+  world.attraction = scene.world.attraction;
+  world.restitution = scene.contact.restitution;
+  world.slack = scene.contact.slack;
+  world.names = BodyNames(scene);
+  return world;
+}
+
+}  // namespace
 
 void add_up(World& world) {
   Precise mass;
@@ -114,8 +135,6 @@ void add_up(World& world) {
   world.free_mass = mass.value();
   world.rotational_energy = rotation.value();
 }
-
-}  // namespace
 
 void add_kind(World& world, Kind kind) { world.kinds.push_back(std::move(kind)); }
 
@@ -133,16 +152,8 @@ void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec&
 }
 
 Setup build_world(const Scene& scene, double memory) {
-  Setup setup;
+  Setup setup{settings_of(scene), {}};
   World& world = setup.world;
-  world.dimensions = scene.dimensions;
-  world.gravity = scene.world.gravity;
-  world.drag = scene.world.drag;
-  world.attraction = scene.world.attraction;
-  world.restitution = scene.contact.restitution;
-  world.slack = scene.contact.slack;
-  world.names = BodyNames(scene);
-
   const std::size_t count = count_bodies(scene, memory);
   add_box_and_walls(scene, world);
   world.diameter.reserve(count);
@@ -160,7 +171,7 @@ Setup build_world(const Scene& scene, double memory) {
     add_import(scene, i, setup);
     tables.resize(world.kinds.size(), {"import", i});
   }
-  check_sizes(scene, world);
+  check_sizes(scene, world, scene.fills);
   Random random(scene.run.seed);
   for (std::size_t i = 0; i < scene.fills.size(); ++i) {
     add_fill(scene, i, random, setup);
@@ -170,7 +181,31 @@ Setup build_world(const Scene& scene, double memory) {
 
   for (const Spring& spring : scene.springs) add_spring(spring, setup);
   recentre(setup);
+  move_fixtures_to_origin(world);
   add_up(world);
+  return setup;
+}
+
+Setup revise_world(const Scene& scene, const World& old, const Frame& now) {
+  check_attraction(scene, old.size());
+  Setup setup{settings_of(scene), {}};
+  World& world = setup.world;
+  add_box_and_walls(scene, world);
+  for (const Body& body : scene.bodies) add_listed_body(scene, body, setup);
+  for (const Spring& spring : scene.springs) add_spring(spring, setup);
+
+  // Imports and fills are not made again. Their kinds follow those of the listed bodies, one each.
+  const auto listed = static_cast<std::ptrdiff_t>(scene.bodies.size());
+  const auto carry_over = [&](auto& column, const auto& from) { column.insert(column.end(), from.begin() + listed, from.end()); };
+  carry_over(world.diameter, old.diameter);
+  carry_over(world.mass, old.mass);
+  carry_over(world.kind, old.kind);
+  carry_over(world.kinds, old.kinds);
+  world.spin = old.spin;
+  world.origin = old.origin;
+  move_fixtures_to_origin(world);
+  for (std::size_t i = 0; i < world.springs.size(); ++i) world.springs[i].direction = old.springs[i].direction;
+  setup.frame = now;
   return setup;
 }
 

@@ -44,6 +44,7 @@ struct Kind {
   Shape shape = Shape::block;
   bool fixed = false;
   std::string color;
+  Index stands_in_for = none;  ///< for a body that is held by hand, the kind that it goes back to
 };
 
 /// What a scene fixes for a whole run. Solvers share it and never change it.
@@ -67,6 +68,7 @@ struct World {
   std::vector<Kind> kinds;
   BodyNames names;
 
+  std::vector<std::string> warnings;
   double free_mass = 0;  ///< of the bodies that are not fixed
   double rotational_energy = 0;
 
@@ -92,5 +94,12 @@ struct Setup {
 
 /// Places the bodies of a checked scene, in at most `memory` bytes (0 for any amount). Throws InputError.
 Setup build_world(const Scene& scene, double memory);
+
+/// The world of a changed scene that has the same bodies, with those bodies as they are now. The caller may change
+/// them further, and must then call `add_up`.
+Setup revise_world(const Scene& scene, const World& old, const Frame& now);
+
+/// Sets the world's totals from its columns.
+void add_up(World& world);
 
 }  // namespace carom

@@ -1,0 +1,89 @@
+#include <editline/readline.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <clocale>
+#include <cstring>
+#include <iostream>
+#include <memory>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace carom::cli {
+namespace {
+
+/// libedit's completion takes a plain function, so this is how it finds the words.
+const Console* completing = nullptr;
+
+char* next_completion(const char* typed, int already_given) {
+  static std::vector<std::string> matches;
+  if (already_given == 0) {
+    matches = completing->completions();
+    std::erase_if(matches, [&](const std::string& word) { return !word.starts_with(typed); });
+  }
+  const auto index = static_cast<std::size_t>(already_given);
+  return index < matches.size() ? strdup(matches[index].c_str()) : nullptr;
+}
+
+std::optional<std::string> read_line(bool from_person) {
+  if (!from_person) {
+    std::string line;
+    return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
+  }
+  const std::unique_ptr<char, void (*)(void*)> line(readline("command > "), std::free);
+  if (!line) return is_interrupted() ? std::optional(std::string()) : std::nullopt;
+  if (*line != '\0') add_history(line.get());
+  return line.get();
+}
+
+/// Carries out what has been submitted. False if any of it was refused.
+bool finish(Console& console) {
+  bool accepted = true;
+  for (bool idle = false; !idle;) {
+    if (is_interrupted()) console.cancel();
+    idle = console.work();
+    for (const Console::Reply& reply : console.take_replies()) {
+      fmt::print(reply.is_error ? stderr : stdout, "{}{}\n", reply.is_error ? "carom: " : "", reply.text);
+      (void)std::fflush(stdout);
+      accepted = accepted && !reply.is_error;
+    }
+  }
+  return accepted;
+}
+
+}  // namespace
+
+int console(const SceneRequest& request) {
+  Console console(request.load(), "", request.options(), {.load = [](const std::string& name) { return load_scene(name); }});
+  const bool from_person = isatty(STDIN_FILENO) != 0;
+  if (from_person) {
+    (void)std::setlocale(LC_CTYPE, "");
+    completing = &console;
+    rl_completion_entry_function = next_completion;
+    catch_interrupts();
+    fmt::print("Type help for the commands. Tab completes, Ctrl-C stops a run, and Ctrl-D leaves.\n");
+  }
+
+  bool all_accepted = true;
+  std::vector<std::string> warned;
+  for (auto asked = std::chrono::steady_clock::now(); const auto line = read_line(from_person); asked = std::chrono::steady_clock::now()) {
+    forget_interrupt();
+    // For a person the clock runs while they type. In a script only commands move time, so that it repeats.
+    if (from_person && console.playing) {
+      const double waited = std::chrono::duration<double>(std::chrono::steady_clock::now() - asked).count();
+      console.submit(fmt::format("run {}", waited * console.timeline().now().scene().view.speed));
+    }
+    console.submit(*line);
+    all_accepted = finish(console) && all_accepted;
+    forget_interrupt();
+    const std::vector<std::string> warnings = console.timeline().now().warnings();
+    for (std::size_t i = warned.size(); i < warnings.size(); ++i) fmt::print(stderr, "carom: warning: {}\n", warnings[i]);
+    warned = warnings;
+  }
+  completing = nullptr;
+  return all_accepted || from_person ? status::done : status::bad_input;
+}
+
+}  // namespace carom::cli

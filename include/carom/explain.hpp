@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "carom/timeline.hpp"
+
+// The numbers that a teacher would put on the board.
+
+namespace carom {
+
+struct CentreOfMass {
+  Vec position;
+  Vec velocity;
+};
+
+/// Of the bodies that are not fixed.
+CentreOfMass centre_of_mass(const Simulation& simulation);
+
+/// One collision, worked through along the line of centres; on a track, along x. Pairs are for a, then b.
+struct Working {
+  std::array<double, 2> before{};
+  std::array<double, 2> after{};
+  double v_cm = 0;
+  double reduced_mass = 0;
+  double restitution = 0;  ///< as delivered
+  double momentum_before = 0;
+  double momentum_after = 0;
+  bool is_isolated = false;  ///< no third thing took a noticeable part, so the two-body formulas hold
+};
+
+Working work_through(const Event& event, int dimensions);
+
+/// The force of a soft collision against time, as {time, force}, found by running it again.
+std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const Event& event);
+
+}  // namespace carom

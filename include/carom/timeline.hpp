@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/simulation.hpp"
+
+namespace carom {
+
+/// A change that someone makes to a running simulation.
+struct Edit {
+  enum Kind : std::uint8_t { set, hold, release };
+
+  Kind kind = set;
+  std::string target;  ///< a path, or the body to hold
+  Value value;         ///< the new value, or where to hold it
+  double time = 0;     ///< filled in by the timeline
+};
+
+/// A simulation that can go back in time, by restoring a snapshot and replaying the edits since. What it keeps is
+/// bounded: snapshots thin out, and the oldest edits and collisions are forgotten.
+class Timeline {
+ public:
+  static constexpr std::size_t most_collisions = 20'000;
+  static constexpr std::size_t most_edits = 20'000;
+
+  Timeline(Scene scene, Options options);
+
+  [[nodiscard]] const Simulation& now() const { return present_.simulation; }
+  [[nodiscard]] double time() const { return now().time(); }
+  /// The span that it can go to.
+  [[nodiscard]] double earliest() const { return snapshots_.front().simulation.time(); }
+  [[nodiscard]] double latest() const { return latest_; }
+
+  /// Moves toward an earlier or a later time for some milliseconds. True once it is there. If the run fails, it returns
+  /// to where it was and throws RunError.
+  bool move_toward(double time);
+
+  /// Makes a change now, which ends any future that had been run. Throws InputError and changes nothing if refused.
+  void edit(Edit edit);
+
+  [[nodiscard]] const std::deque<Edit>& edits() const { return edits_; }
+  /// Counts the edits that lie behind the present, forgotten ones too.
+  [[nodiscard]] std::uint64_t edits_made() const { return present_.edits; }
+
+  /// The collisions up to `latest`, in the order in which they ended.
+  [[nodiscard]] const std::deque<Event>& collisions() const { return collisions_; }
+  /// How many came before the first of them.
+  [[nodiscard]] std::uint64_t collisions_forgotten() const { return collisions_forgotten_; }
+
+  /// A copy of the simulation at another time within the span.
+  [[nodiscard]] Simulation at(double time) const;
+
+ private:
+  struct Moment {
+    Simulation simulation;
+    std::uint64_t edits = 0;
+    std::uint64_t collisions = 0;
+  };
+
+  [[nodiscard]] const Moment& snapshot_before(double time) const;
+  bool replay_toward(Moment& moment, double time) const;
+  void collect_collisions();
+  void take_snapshot();
+
+  Moment present_;
+  double latest_ = 0;
+  std::vector<Moment> snapshots_;
+  double snapshot_spacing_ = 0.02;  ///< in seconds of computing
+  double computed_since_snapshot_ = 0;
+  std::deque<Edit> edits_;
+  std::uint64_t edits_forgotten_ = 0;
+  std::deque<Event> collisions_;
+  std::uint64_t collisions_forgotten_ = 0;
+};
+
+}  // namespace carom

@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "scene/fields.hpp"
+
+namespace carom {
+namespace {
+
+/// On a track a vector is a bare number.
+std::string text_of(const Value& value) {
+  const Value::List* items = value.list();
+  return to_string(items != nullptr && items->size() == 1 ? items->front() : value);
+}
+
+}  // namespace
+
+std::string to_toml(Scene scene) {
+  std::string text;
+  for (const TableKind& kind : table_kinds()) {
+    Scene plain;
+    plain.dimensions = scene.dimensions;
+    kind.add(plain);
+    const std::vector<Field> defaults = kind.fields(plain, 0);
+
+    for (std::size_t index = 0; index < kind.count(scene); ++index) {
+      const std::vector<Field> fields = kind.fields(scene, index);
+      std::string keys;
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        const std::string value = text_of(fields[i].slot.get());
+        const bool is_default = fields[i].need == Field::optional && value == text_of(defaults[i].slot.get());
+        if (fields[i].need != Field::synonym && !is_default) keys += fmt::format("{} = {}\n", fields[i].key, value);
+      }
+      if (kind.form == TableKind::named) {
+        text += fmt::format("\n[{}.{}]\n", kind.key, to_string(*kind.name(scene, index)));
+      } else if (!kind.key.empty() && !keys.empty()) {
+        text += fmt::format("\n{}\n", kind.heading());
+      }
+      text += keys;
+    }
+  }
+  return text;
+}
+
+}  // namespace carom

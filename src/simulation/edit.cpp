@@ -1,0 +1,201 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "scene/check.hpp"
+#include "scene/paths.hpp"
+#include "simulation/state.hpp"
+#include "world/placing.hpp"
+#include "world/shove.hpp"
+
+// An edit makes a new world and a new solver, which go on from the present with the old ledger.
+
+namespace carom {
+namespace {
+
+bool is_one_of(const std::string& key, std::initializer_list<std::string_view> keys) {
+  return std::find(keys.begin(), keys.end(), key) != keys.end();
+}
+
+/// Keeps each wall's impulse with its name, though walls may have come and gone.
+void follow_walls(const World& old, const World& world, Ledger& ledger) {
+  std::vector<PreciseVec> impulses(world.walls.size());
+  for (std::size_t i = 0; i < world.walls.size(); ++i) {
+    for (std::size_t j = 0; j < old.walls.size(); ++j) {
+      if (old.walls[j].name == world.walls[i].name) impulses[i] = ledger.wall_impulse[j];
+    }
+  }
+  ledger.wall_impulse = std::move(impulses);
+}
+
+/// Makes the springs' spans follow their ends, and wraps what has left a periodic box.
+void tidy_up(const World& old, const Frame& before, Setup& setup) {
+  const World& world = setup.world;
+  Frame& frame = setup.frame;
+  const auto raw_span = [](const Tether& spring, const Frame& at) {
+    const auto place = [&](Index end) { return end == none ? spring.anchor : at.position[end]; };
+    return place(spring.to) - place(spring.from);
+  };
+  for (std::size_t i = 0; i < world.springs.size(); ++i) {
+    const Vec periods = world.box.periods_in(before.spring_span[i] - raw_span(old.springs[i], before));
+    frame.spring_span[i] = raw_span(world.springs[i], frame) + periods;
+  }
+  for (Index body = 0; body < world.size(); ++body) {
+    frame.position[body] -= world.box.excess(frame.position[body]);
+    if (!world.fixed(body)) continue;
+    frame.velocity[body] = {};
+    if (body < world.spin.size()) setup.world.spin[body] = {};
+  }
+}
+
+/// A held body is a fixed one. One from a fill gets a kind of its own for the while, at the end of the list.
+void change_hold(const Scene& scene, Index was_held, Index hold, World& world) {
+  if (was_held != none && was_held >= scene.bodies.size()) {
+    world.kind[was_held] = world.kinds.back().stands_in_for;
+    world.kinds.pop_back();
+  }
+  if (hold == none) return;
+  if (hold >= scene.bodies.size()) {
+    world.kinds.push_back(world.kinds[world.kind[hold]]);
+    world.kinds.back().stands_in_for = std::exchange(world.kind[hold], static_cast<Index>(world.kinds.size() - 1));
+  }
+  world.kinds[world.kind[hold]].fixed = true;
+}
+
+/// What is changed before time moves is the scene's new start.
+void adopt_as_start(const Setup& setup, Scene& scene) {
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    scene.bodies[i].position = setup.frame.position[i] + setup.world.origin;
+    scene.bodies[i].velocity = setup.frame.velocity[i];
+    scene.bodies[i].spin = i < setup.world.spin.size() ? setup.world.spin[i] : Vec{};
+  }
+}
+
+/// Refuses a change of size or of the walls that would keep the scene from being started again.
+void check_restart(Scene scene) {
+  scene.fills.clear();
+  scene.imports.clear();
+  try {
+    (void)build_world(scene, 0);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("the scene could not start like that: {}", error.what()));
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Index hold, const Change& change) {
+  const Observation& before = observe();
+  if (!revised.imports.empty()) {
+    revised.world.min = revised.world.min.value_or(world->box.low + world->origin);
+    revised.world.max = revised.world.max.value_or(world->box.high + world->origin);
+  }
+  check_scene(revised);
+  Setup setup = revise_world(revised, *world, before.frame);
+  change_hold(revised, held, hold, setup.world);
+  change(setup);
+  tidy_up(*world, before.frame, setup);
+  add_up(setup.world);
+  check_sizes(revised, setup.world, {});
+  if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position) check_start(revised, setup, {});
+  if (time == 0) adopt_as_start(setup, revised);
+
+  auto next = std::make_unique<State>();
+  next->scene = std::make_shared<const Scene>(std::move(revised));
+  next->world = std::make_shared<const World>(std::move(setup.world));
+  next->baseline = baseline;
+  next->options = options;
+  next->held = hold;
+  next->time = time;
+  next->seconds = seconds;
+
+  Observation start{time, std::move(setup.frame), before.ledger, 0, 0, before.steps, before.guarded};
+  follow_walls(*world, *next->world, start.ledger);
+  if (next->baseline.warmed_up) follow_walls(*world, *next->world, next->baseline.warmed_up->ledger);
+  next->start_solver(std::move(start));
+
+  const Observation& after = next->observe();
+  const Holdings had = holdings_of(*world, before.frame);
+  const Holdings has = holdings_of(*next->world, after.frame);
+  next->edit_work = (has.kinetic - had.kinetic) + (after.contact_energy - before.contact_energy) +
+                    (potential_of(*next->world, has, after.ledger) - potential_of(*world, had, before.ledger));
+  next->edit_impulse = has.momentum - had.momentum;
+  next->observation.reset();
+
+  // The old solver's contacts end here. Nothing after this can fail.
+  const std::vector<Event> open = solver->open_events(time);
+  next->earlier_events = std::move(earlier_events);
+  for (const auto& events : {solver->take_events(), open}) {
+    next->earlier_events.insert(next->earlier_events.end(), events.begin(), events.end());
+  }
+  return next;
+}
+
+bool Simulation::is_live(std::string_view path) const {
+  const Path parts(path);
+  const std::string key = lower_case(parts.key);
+  const std::string owner = lower_case(parts.owner);
+  if (state_->world->names.find(parts.owner)) return key != "name";
+  return !is_one_of(key, {"name", "seed", "warmup"}) && !owner.starts_with("material.") &&
+         !number_in_name(owner, "fill") && !number_in_name(owner, "import");
+}
+
+void Simulation::set(std::string_view path, const Value& value) {
+  const Path parts(path);
+  const std::string key = lower_case(parts.key);
+  if (is_result(*this, path)) throw InputError(fmt::format("{} is a result, so it cannot be set.", excerpt(path)));
+  if (!is_live(path)) throw InputError(fmt::format("{} says how the scene starts. Set it there, and start again.", excerpt(path)));
+
+  Scene revised = scene();
+  revised.origins.clear();
+  
+  const bool is_matter = is_one_of(key, {"mass", "diameter", "width", "radius"});
+  const std::size_t index = state_->world->names.find(parts.owner).value_or(body_count());
+  const bool is_listed = index < revised.bodies.size();
+  State::Change change = [](Setup&) {};
+
+  if (index < body_count() && (parts.is_motion() || (is_matter && !is_listed))) {
+    // The body as it is now goes through the scene's own checks.
+    const BodyState now = body(index);
+    Scene alone;
+    alone.dimensions = revised.dimensions;
+    alone.bodies.push_back({parts.owner, now.position, now.velocity, now.spin, now.diameter, now.mass});
+    alone.bodies[0].fixed = is_listed && revised.bodies[index].fixed;
+    alone.set(path, value);
+    check_scene(alone);
+    change = [index, key, edited = alone.bodies[0]](Setup& setup) {
+      World& world = setup.world;
+      if (key == "position") setup.frame.position[index] = edited.position - world.origin;
+      setup.frame.velocity[index] = edited.velocity;
+      world.spin.resize(std::max(world.spin.size(), index + 1));
+      world.spin[index] = edited.spin;
+      world.diameter[index] = edited.diameter;
+      world.mass[index] = edited.mass.value_or(world.mass[index]);
+    };
+  } else {
+    revised.set(path, value);
+    if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};
+    if (revised.run.contacts != scene().run.contacts && revised.run.contacts == Contacts::hard) change = separate;
+    if (time() > 0 && is_one_of(key, {"diameter", "width", "radius", "min", "max", "boundary", "slack", "point", "normal"})) {
+      check_restart(revised);
+    }
+  }
+  state_ = state_->revise(std::move(revised), state_->held, change);
+}
+
+void Simulation::hold(std::size_t body, const Vec& target) {
+  if (body >= body_count() || !(largest_component(target) <= limits::largest_number)) {
+    throw InputError("there is no such body or place.");
+  }
+  const auto index = static_cast<Index>(body);
+  Vec within_dimensions;
+  for (int axis = 0; axis < scene().dimensions; ++axis) within_dimensions[axis] = target[axis];
+  state_ = state_->revise(scene(), index, [&](Setup& setup) { shove(setup, index, within_dimensions - setup.world.origin); });
+}
+
+void Simulation::release() {
+  if (state_->held != none) state_ = state_->revise(scene(), none, [](Setup&) {});
+}
+
+}  // namespace carom

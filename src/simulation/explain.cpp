@@ -1,0 +1,75 @@
+#include "carom/explain.hpp"
+
+#include <algorithm>
+
+namespace carom {
+
+CentreOfMass centre_of_mass(const Simulation& simulation) {
+  const std::vector<Body>& listed = simulation.scene().bodies;
+  CentreOfMass centre;
+  double mass = 0;
+  for (std::size_t i = 0; i < simulation.body_count(); ++i) {
+    if (i < listed.size() && listed[i].fixed) continue;
+    const BodyState body = simulation.body(i);
+    mass += body.mass;
+    centre.position += body.mass * body.position;
+    centre.velocity += body.mass * body.velocity;
+  }
+  return mass > 0 ? CentreOfMass{centre.position / mass, centre.velocity / mass} : centre;
+}
+
+Working work_through(const Event& event, int dimensions) {
+  const Vec axis = dimensions == 1 ? Vec{1} : event.normal;
+  const Event::Side& a = event.side_a;
+  const Event::Side& b = event.side_b;
+  const bool b_moves = std::isfinite(b.mass);
+  const bool a_moves = std::isfinite(a.mass);
+  const double mass_a = a_moves ? a.mass : 0;
+  const double mass_b = b_moves ? b.mass : 0;
+
+  Working working;
+  working.before = {dot(a.before, axis), dot(b.before, axis)};
+  working.after = {dot(a.after, axis), dot(b.after, axis)};
+  working.momentum_before = mass_a * working.before[0] + mass_b * working.before[1];
+  working.momentum_after = mass_a * working.after[0] + mass_b * working.after[1];
+  working.v_cm = a_moves && b_moves ? working.momentum_before / (mass_a + mass_b) : 0;
+  working.reduced_mass = 1 / (1 / a.mass + 1 / b.mass);
+  const double closing = working.before[0] - working.before[1];
+  working.restitution = closing != 0 ? (working.after[1] - working.after[0]) / closing : 0;
+
+  const auto feels_only_this = [&](const Event::Side& side, double sign) {
+    if (!std::isfinite(side.mass)) return true;
+    const double felt = sign * side.mass * dot(side.after - side.before, event.normal);
+    return std::abs(felt - event.impulse) <= (event.duration > 0 ? 0.05 : 1e-4) * event.impulse;
+  };
+  working.is_isolated = feels_only_this(a, -1) && feels_only_this(b, 1);
+  return working;
+}
+
+std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const Event& event) {
+  constexpr double most_points = 160;
+  const double first = std::max(event.time - event.duration / 8, timeline.earliest());
+  Simulation replay = timeline.at(first);
+  replay.take_events();
+
+  // The force is the impulse's rate. Whole steps are used, since those are what the bodies felt.
+  const double step = replay.summary().step.value_or(event.duration);
+  const double interval = step * std::ceil(1.25 * event.duration / most_points / step);
+  const auto is_it = [&](const Event& other) {
+    return other.a == event.a && other.b == event.b && other.with_wall == event.with_wall &&
+           std::abs(other.time - event.time) < step;
+  };
+  std::vector<std::array<double, 2>> profile;
+  double impulse = 0;
+  while (interval > 0 && replay.time() < event.time + 1.125 * event.duration + interval) {
+    const double before = impulse;
+    replay.advance(interval);
+    for (const auto& events : {replay.take_events(), replay.open_events()}) {
+      for (const Event& other : events) impulse = is_it(other) ? other.impulse : impulse;
+    }
+    profile.push_back({replay.time() - interval / 2, (impulse - before) / interval});
+  }
+  return profile;
+}
+
+}  // namespace carom

@@ -1,0 +1,136 @@
+#include "carom/timeline.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace carom {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+Options recording(Options options) {
+  options.record_events = true;
+  return options;
+}
+
+void apply(const Edit& edit, Simulation& simulation) {
+  if (edit.kind == Edit::set) {
+    simulation.set(edit.target, edit.value);
+  } else if (edit.kind == Edit::release) {
+    simulation.release();
+  } else {
+    Scene place;
+    place.dimensions = simulation.scene().dimensions;
+    place.bodies.push_back({"place"});
+    place.set("place.position", edit.value);
+    simulation.hold(simulation.body_index(edit.target), place.bodies[0].position);
+  }
+}
+
+}  // namespace
+
+Timeline::Timeline(Scene scene, Options options) : present_{Simulation(std::move(scene), recording(options))} {
+  snapshots_.push_back(present_);
+}
+
+const Timeline::Moment& Timeline::snapshot_before(double time) const {
+  const auto after = std::find_if(snapshots_.begin() + 1, snapshots_.end(),
+                                  [&](const Moment& snapshot) { return snapshot.simulation.time() > time; });
+  return *(after - 1);
+}
+
+bool Timeline::replay_toward(Moment& moment, double time) const {
+  const std::size_t next = moment.edits - edits_forgotten_;
+  if (next == edits_.size() || edits_[next].time > time) return moment.simulation.advance_toward(time);
+  if (moment.simulation.advance_toward(edits_[next].time)) {
+    apply(edits_[next], moment.simulation);
+    ++moment.edits;
+  }
+  return false;
+}
+
+Simulation Timeline::at(double time) const {
+  time = std::max(time, earliest());
+  Moment moment = snapshot_before(time);
+  while (!replay_toward(moment, time)) moment.simulation.take_events();
+  return std::move(moment.simulation);
+}
+
+void Timeline::collect_collisions() {
+  for (Event& event : present_.simulation.take_events()) {
+    if (present_.collisions++ < collisions_forgotten_ + collisions_.size()) continue;  // it is being replayed
+    collisions_.push_back(std::move(event));
+    if (collisions_.size() <= most_collisions) continue;
+    collisions_.pop_front();
+    ++collisions_forgotten_;
+  }
+}
+
+/// Snapshots are spaced by the clock. That only decides how long going back takes, never what it gives.
+void Timeline::take_snapshot() {
+  if (computed_since_snapshot_ < snapshot_spacing_ || time() < latest_) return;
+  computed_since_snapshot_ = 0;
+  snapshots_.push_back(present_);
+  if (snapshots_.size() > std::clamp<std::size_t>(200'000 / (now().body_count() + 1), 4, 256)) {
+    for (std::size_t i = 1; 2 * i < snapshots_.size(); ++i) snapshots_[i] = std::move(snapshots_[2 * i]);
+    snapshots_.erase(snapshots_.begin() + static_cast<std::ptrdiff_t>((snapshots_.size() + 1) / 2), snapshots_.end());
+    snapshot_spacing_ *= 2;
+  }
+}
+
+bool Timeline::move_toward(double time) {
+  time = std::max(time, earliest());
+  const Moment& snapshot = snapshot_before(time);
+  if (time < this->time() || snapshot.simulation.time() > this->time()) present_ = snapshot;
+
+  const auto started = Clock::now();
+  const double from = this->time();
+  bool arrived = false;
+  try {
+    arrived = replay_toward(present_, time);
+    if (arrived && now().body_count() > 0) (void)now().body(0);  // looking ahead can fail too
+  } catch (const RunError&) {
+    present_ = snapshot_before(from);
+    while (!replay_toward(present_, from)) collect_collisions();
+    collect_collisions();
+    throw;
+  }
+  collect_collisions();
+  if (this->time() > latest_) {
+    latest_ = this->time();
+    computed_since_snapshot_ += seconds_since(started);
+    take_snapshot();
+  }
+  return arrived;
+}
+
+void Timeline::edit(Edit edit) {
+  const auto started = Clock::now();
+  edit.time = time();
+  apply(edit, present_.simulation);
+
+  // The future that had been run is no more.
+  latest_ = time();
+  edits_.resize(present_.edits - edits_forgotten_);
+  while (snapshots_.size() > 1 && (snapshots_.back().simulation.time() > time() || snapshots_.back().edits > present_.edits)) {
+    snapshots_.pop_back();
+  }
+  collisions_forgotten_ = std::min(collisions_forgotten_, present_.collisions);
+  collisions_.resize(present_.collisions - collisions_forgotten_);
+
+  edits_.push_back(std::move(edit));
+  ++present_.edits;
+  collect_collisions();
+  computed_since_snapshot_ += seconds_since(started);
+  take_snapshot();
+
+  while (edits_.size() > most_edits) {
+    if (snapshots_.size() == 1) snapshots_.push_back(present_);
+    snapshots_.erase(snapshots_.begin());
+    for (; edits_forgotten_ < snapshots_.front().edits; ++edits_forgotten_) edits_.pop_front();
+  }
+}
+
+}  // namespace carom

@@ -1,0 +1,138 @@
+#include "sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace carom::lab {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Runs a copy ahead, and adds the moments that show the collisions on the way. Returns how far it got.
+double add_collision_stops(Simulation scout, double end, std::vector<double>& stops) {
+  constexpr std::size_t most_stops = 400;
+  try {
+    scout.advance_toward(end);
+    for (const auto& events : {scout.take_events(), scout.open_events()}) {
+      for (const Event& event : events) {
+        if (event.a >= Sampler::most_bodies || stops.size() > most_stops) continue;
+        stops.push_back(std::nextafter(event.time, 0.0));
+        stops.push_back(std::nextafter(event.time + event.duration, infinity));
+        if (event.duration == 0 || event.duration > 8 * (end - event.time)) continue;
+        for (int eighth = 1; eighth < 8; ++eighth) stops.push_back(event.time + eighth * event.duration / 8);
+      }
+    }
+    return scout.time();
+  } catch (const RunError&) {
+    return end;  // the real run will fail there too, and say why
+  }
+}
+
+}  // namespace
+
+/// Calls add(owner, key, axis, value) for each column. The axis is -1 for a plain number.
+template <class Add>
+void Sampler::visit(const Simulation& simulation, const Add& add) const {
+  const Summary summary = simulation.summary();
+  const auto add_vector = [&](const std::string& owner, const char* key, const Vec& vector) {
+    for (int axis = 0; axis < summary.dimensions; ++axis) add(owner, key, axis, vector[axis]);
+  };
+  add("", "time", -1, summary.time);
+  for (std::size_t i = 0; i < std::min(simulation.body_count(), most_bodies); ++i) {
+    const BodyState body = simulation.body(i);
+    const std::string owner = simulation.body_name(i) + '.';
+    add_vector(owner, "position", body.position);
+    add_vector(owner, "velocity", body.velocity);
+    add_vector(owner, "momentum", body.mass * body.velocity);
+    add(owner, "speed", -1, norm(body.velocity));
+  }
+  const Energy& energy = summary.energy;
+  for (const auto& [key, amount] : {std::pair{"kinetic", energy.kinetic}, {"potential", energy.potential}, {"contact", energy.contact},
+                                    {"total", energy.total}, {"dissipated", energy.dissipated}, {"work", energy.work},
+                                    {"error", energy.error}}) {
+    add("energy.", key, -1, amount);
+  }
+  add_vector("momentum.", "total", summary.momentum.total);
+  add_vector("momentum.", "external", summary.momentum.external);
+  add("", "collisions", -1, static_cast<double>(summary.collisions));
+  add("", "touching", -1, static_cast<double>(summary.touching));
+  add("", "pressure", -1, summary.pressure.value_or(std::nan("")));
+
+  // Edits can add and remove walls, but the columns stay those of the start.
+  const double elapsed = summary.time - sampled_until_;
+  for (const WallLoad& last : last_walls_) {
+    const auto wall = std::find_if(summary.walls.begin(), summary.walls.end(), [&](const WallLoad& load) { return load.name == last.name; });
+    const Vec impulse = wall != summary.walls.end() ? wall->impulse : last.impulse;
+    add_vector("walls." + last.name + '.', "impulse", impulse);
+    add_vector("walls." + last.name + '.', "force", elapsed > 1e-6 * interval ? (impulse - last.impulse) / elapsed : last.force);
+  }
+}
+
+std::vector<double> Sampler::present(const Simulation& simulation) {
+  std::vector<double> row;
+  visit(simulation, [&](const std::string&, const char*, int, double value) { row.push_back(value); });
+  return row;
+}
+
+void Sampler::sample(const Simulation& simulation) {
+  const std::vector<double> row = present(simulation);
+  rows_.insert(rows_.end(), row.begin(), row.end());
+  // The impulse of a hard hit is spread over the interval that follows it, not over no time at all.
+  const bool is_jump = simulation.time() - sampled_until_ <= 1e-6 * interval;
+  sampled_until_ = simulation.time();
+  for (const WallLoad& wall : simulation.summary().walls) {
+    for (WallLoad& last : last_walls_) {
+      if (last.name == wall.name && !is_jump) last.impulse = wall.impulse;
+    }
+  }
+}
+
+void Sampler::restart(const Timeline& timeline) {
+  constexpr std::size_t most_walls = 8;
+  last_walls_ = timeline.now().summary().walls;
+  last_walls_.resize(std::min(last_walls_.size(), most_walls));
+  sampled_until_ = 0;
+  columns_.clear();
+  rows_.clear();
+  visit(timeline.now(), [&](const std::string& owner, const char* key, int axis, double) {
+    columns_.push_back(owner + key + (axis < 0 ? "" : std::string{'.', static_cast<char>('x' + axis)}));
+  });
+  sample(timeline.now());
+}
+
+void Sampler::note_edit(const Timeline& timeline) {
+  if (timeline.latest() < sampled_until_ || timeline.time() == timeline.latest()) {
+    sampled_until_ = -infinity;
+    sample(timeline.now());
+  }
+}
+
+bool Sampler::move(Timeline& timeline, double goal) {
+  if (timeline.time() < timeline.latest()) {
+    const double known = std::min(goal, timeline.latest());
+    return timeline.move_toward(known) && known == goal;
+  }
+
+  // A long run is sampled more thinly, and a scene that is dear to look at, less often.
+  const std::size_t bodies = timeline.now().body_count();
+  const double spacing = std::max(interval * (bodies > 300 ? 4 : 1), (goal - timeline.time()) / 1000);
+  double end = std::min(goal, timeline.time() + 8 * spacing);
+  if (end == timeline.time()) end = goal;
+  std::vector<double> stops;
+  for (int k = 1; k <= 8; ++k) stops.push_back((std::floor(timeline.time() / spacing) + k) * spacing);
+  if (bodies <= 600) end = add_collision_stops(timeline.now(), end, stops);
+  std::sort(stops.begin(), stops.end());
+
+  for (const double stop : stops) {
+    if (stop <= timeline.time() || stop > end) continue;
+    if (!timeline.move_toward(stop)) return false;
+    sample(timeline.now());
+  }
+  return timeline.move_toward(end) && end == goal;
+}
+
+std::vector<double> Sampler::take_rows() { return std::exchange(rows_, {}); }
+
+}  // namespace carom::lab

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "carom/timeline.hpp"
+
+namespace carom::lab {
+
+/// Takes the rows that graphs are drawn from: at a steady interval, and on both sides of each collision, so that a jump
+/// is drawn at its true instant.
+class Sampler {
+ public:
+  /// Of a larger scene, only so many bodies can be graphed.
+  static constexpr std::size_t most_bodies = 12;
+
+  double interval = 1;
+
+  /// Begins again with a new timeline.
+  void restart(const Timeline& timeline);
+  /// Notes the jump that an edit has just made.
+  void note_edit(const Timeline& timeline);
+  /// Does what Timeline::move_toward does, sampling on the way.
+  bool move(Timeline& timeline, double goal);
+
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  /// The rows since the last call, one after another.
+  std::vector<double> take_rows();
+  /// A row for the present, which is not kept.
+  std::vector<double> present(const Simulation& simulation);
+
+ private:
+  template <class Add>
+  void visit(const Simulation& simulation, const Add& add) const;
+  void sample(const Simulation& simulation);
+
+  std::vector<std::string> columns_;
+  std::vector<double> rows_;
+  double sampled_until_ = 0;
+  std::vector<WallLoad> last_walls_;
+};
+
+}  // namespace carom::lab

@@ -1,0 +1,25 @@
+/** A number to so many significant digits, with an exponent only where it would be long without one. */
+export function short(value: number, digits = 4): string {
+  const rounded = Number(value.toPrecision(digits));
+  const size = Math.abs(rounded);
+  return size !== 0 && (size < 1e-3 || size >= 1e7) ? rounded.toExponential().replace("e+", "e") : String(rounded);
+}
+
+export function shortVector(vector: number[], dimensions: number, digits = 4): string {
+  const components = vector.slice(0, dimensions).map((component) => short(component, digits));
+  return dimensions === 1 ? components.join() : `(${components.join(", ")})`;
+}
+
+export const counted = (count: number): string => Math.round(count).toLocaleString("en");
+
+/** Numbers keep every digit. A text that a spreadsheet would take for a formula gets an apostrophe in front. */
+export function csv(rows: (string | number)[][]): string {
+  const cell = (value: string | number): string => {
+    if (typeof value === "number") return Number.isNaN(value) ? "" : String(value);
+    const text = /^[=+\-@]/.test(value) ? `'${value}` : value;
+    return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+  return rows.map((row) => row.map(cell).join(",") + "\n").join("");
+}
+
+export const axisLetters = (dimensions: number): string[] => ["x", "y", "z"].slice(0, dimensions);

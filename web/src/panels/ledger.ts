@@ -1,0 +1,91 @@
+import { element, part, setText, swatch, throttled } from "../dom";
+import { short, shortVector } from "../format";
+import type { Lab } from "../lab";
+import type { Summary } from "../protocol";
+
+type Line = [name: string, amount: string, kind?: "sum"];
+
+function fill(id: string, caption: string, lines: Line[]): void {
+  const rows = lines.map(([name, amount, kind]) =>
+    element("tr", { class: kind ?? "" }, element("th", { scope: "row" }, name), element("td", {}, amount)),
+  );
+  part(id).replaceChildren(element("caption", {}, caption), element("tbody", {}, ...rows));
+}
+
+function showLedger({ energy, momentum, walls, balanced }: Summary, dimensions: number): void {
+  const amount = (value: number): string => short(value, 6);
+  fill("energy-ledger", "Energy", [
+    ["at the start", amount(energy.initial)],
+    ["+ work done on it", amount(energy.work)],
+    ["− dissipated", amount(energy.dissipated)],
+    ["now", amount(energy.total), "sum"],
+    ["as kinetic", amount(energy.kinetic)],
+    ["as potential", amount(energy.potential)],
+    ["in contacts", amount(energy.contact)],
+  ]);
+
+  const vector = (components: number[]): string => shortVector(components, dimensions, dimensions === 1 ? 6 : 4);
+  const fromWalls = Object.entries(walls)
+    .slice(0, 12)
+    .map(([name, { impulse }]) => [name, impulse.map((given) => -given)] as const);
+  const rest = momentum.external.map((total, axis) => {
+    const left = fromWalls.reduce((sum, [, impulse]) => sum - (impulse[axis] ?? 0), total);
+    return Math.abs(left) > 1e-12 * Math.abs(total) ? left : 0;
+  });
+  fill("momentum-ledger", "Momentum", [
+    ["at the start", vector(momentum.initial)],
+    ...fromWalls.map(([name, impulse]): Line => [`+ from ${name}`, vector(impulse)]),
+    ["+ from anchors, gravity, drag and hands", vector(rest)],
+    ["now", vector(momentum.total), "sum"],
+  ]);
+
+  const closeness = (error: number): string => (error === 0 ? "exactly" : `to ${short(error, 2)}`);
+  part("verdict").classList.toggle("bad", !balanced);
+  setText(
+    part("verdict"),
+    balanced
+      ? `The books balance: energy ${closeness(energy.error)}, momentum ${closeness(momentum.error)}.`
+      : `The books do not balance: energy is out by ${short(energy.error, 2)} of what is in play.`,
+  );
+}
+
+/** The parts of the energy, side by side. A potential is drawn from the lowest that it has been, if that is negative. */
+function setUpEnergyBar(lab: Lab): void {
+  const colours = ["var(--colour2)", "var(--colour3)", "var(--colour4)", "var(--wall)"];
+  const parts = (["kinetic", "potential", "contact", "dissipated"] as const).map((name, index) => {
+    const [piece, text] = [element("div"), element("span")];
+    piece.style.background = colours[index] ?? "";
+    part("energy-bar").append(piece);
+    part("energy-key").append(element("span", {}, swatch(colours[index] ?? ""), text));
+    return { name, piece, text };
+  });
+  let floor = 0;
+  const showKey = throttled(150, () => {
+    const energy = lab.state?.frame.summary.energy;
+    for (const { name, text } of parts) setText(text, `${name} ${short(energy?.[name] ?? 0, 3)}`);
+    part("energy-bar").ariaLabel = `Energy bar: ${parts.map(({ text }) => text.textContent).join(", ")}`;
+  });
+  lab.listen(
+    (
+      {
+        frame: {
+          summary: { energy },
+        },
+      },
+      news,
+    ) => {
+      floor = Math.min(news.setting ? 0 : floor, energy.potential);
+      const whole = energy.total + energy.dissipated - floor;
+      for (const { name, piece } of parts) {
+        const share = whole > 0 ? (energy[name] - (name === "potential" ? floor : 0)) / whole : 0;
+        piece.style.width = `${(100 * share).toFixed(1)}%`;
+      }
+      showKey();
+    },
+  );
+}
+
+export function setUpLedger(lab: Lab): void {
+  lab.listen(throttled(200, () => lab.state && showLedger(lab.state.frame.summary, lab.state.setting.dimensions)));
+  setUpEnergyBar(lab);
+}

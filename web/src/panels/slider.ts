@@ -1,0 +1,63 @@
+import { element, NumberField } from "../dom";
+import { short } from "../format";
+import type { Lab } from "../lab";
+
+export interface Scale {
+  low: number;
+  high: number;
+  logarithmic?: boolean;
+}
+
+/** A range that suits a value of this kind and size. */
+export function scaleFor(path: string, value: number): Scale {
+  const roundUp = (size: number): number => {
+    const decade = 10 ** Math.floor(Math.log10(size));
+    return decade * ([1, 2, 5].find((factor) => factor * decade >= size) ?? 10);
+  };
+  if (path.endsWith(".restitution")) return { low: 0, high: 1 };
+  if (/\.(mass|density)$|^contact\.stiffness$/.test(path))
+    return { low: value / 100, high: value * 100, logarithmic: true };
+  if (/\.(diameter|width|radius)$/.test(path)) return { low: value / 4, high: value * 4, logarithmic: true };
+  const high = value !== 0 ? roundUp(3 * Math.abs(value)) : /\.(drag|damping)$/.test(path) ? 2 : 20;
+  return { low: /\.(gravity|position|velocity|spin)\b/.test(path) ? -high : 0, high };
+}
+
+/** A slider with a number field, for one path. */
+export class Slider {
+  private static made = 0;
+  readonly element: HTMLElement;
+  private readonly range = element("input", { type: "range", min: "0", max: "200", id: `slider-${Slider.made++}` });
+  private readonly field: NumberField;
+
+  constructor(
+    lab: Lab,
+    readonly path: string,
+    public scale: Scale,
+    name = path.replace(/^(world|contact|run)\./, "").replaceAll(".", " "),
+  ) {
+    this.field = new NumberField(`${name} value`, (value) => lab.attempt({ op: "set", path, value }));
+    this.range.oninput = () => {
+      const { low, high, logarithmic } = this.scale;
+      const share = this.range.valueAsNumber / 200;
+      const value = logarithmic ? low * (high / low) ** share : low + (high - low) * share;
+      lab.steer(path, { op: "set", path, value: value.toPrecision(3) });
+    };
+    this.element = element(
+      "div",
+      { class: "slider" },
+      element("label", { for: this.range.id, title: path }, name),
+      this.range,
+      this.field.element,
+    );
+  }
+
+  show(value: number): void {
+    const margin = 0.01 * Math.abs(value);
+    if (value + margin < this.scale.low || value - margin > this.scale.high) this.scale = scaleFor(this.path, value);
+    const { low, high, logarithmic } = this.scale;
+    const share = logarithmic ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
+    if (!this.range.matches(":active")) this.range.valueAsNumber = 200 * share;
+    this.range.ariaValueText = short(value);
+    this.field.show(short(value));
+  }
+}

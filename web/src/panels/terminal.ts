@@ -1,0 +1,63 @@
+import { element, input, notify, part } from "../dom";
+import type { Lab } from "../lab";
+
+const mostLines = 1000;
+
+function print(text: string, kind = ""): void {
+  const log = part("log");
+  log.append(element("div", { class: kind }, text));
+  while (log.childElementCount > mostLines) log.firstElementChild?.remove();
+  log.scrollTop = log.scrollHeight;
+}
+
+/** Completes the last word as far as it is certain, and lists the choices if that adds nothing. */
+async function complete(lab: Lab, line: HTMLInputElement): Promise<void> {
+  const typed = line.value;
+  const word = /[^\s;=]*$/.exec(typed)?.[0] ?? "";
+  const matches = [...new Set(await lab.ask("completions"))].filter((choice) => choice.startsWith(word));
+  let common = matches[0] ?? word;
+  while (!matches.every((choice) => choice.startsWith(common))) common = common.slice(0, -1);
+  if (line.value === typed) line.value += common.slice(word.length);
+  if (common === word && matches.length > 1) print(matches.join("  "), "typed");
+}
+
+export function setUpTerminal(lab: Lab): void {
+  const line = input("line");
+  const history: string[] = [];
+  let recalled = 0;
+
+  part("show-terminal").onclick = () => {
+    part("console").hidden = !part("console").hidden;
+    part("show-terminal").ariaExpanded = String(!part("console").hidden);
+    line.focus();
+  };
+  part("prompt").onsubmit = (event) => {
+    event.preventDefault();
+    if (line.value.trim() === "") return;
+    print(`> ${line.value}`, "typed");
+    lab.act({ op: "command", line: line.value, speed: lab.speed });
+    history.push(line.value);
+    history.splice(0, history.length - mostLines);
+    recalled = history.length;
+    line.value = "";
+  };
+  line.onkeydown = (event) => {
+    if (event.key === "ArrowUp" || event.key === "ArrowDown") {
+      recalled = Math.min(Math.max(recalled + (event.key === "ArrowUp" ? -1 : 1), 0), history.length);
+      line.value = history[recalled] ?? "";
+    } else if (event.key === "Tab" && !event.shiftKey && /[^\s;=]$/.test(line.value)) {
+      void complete(lab, line); // on an empty line Tab moves on, so the keyboard is never trapped
+    } else if (event.key === "Escape") {
+      lab.press("pause");
+    } else {
+      return;
+    }
+    event.preventDefault();
+  };
+  lab.listen(({ frame }) => {
+    for (const { text, isError } of frame.replies) {
+      print(text, isError ? "error" : "");
+      if (part("console").hidden) notify(text);
+    }
+  });
+}

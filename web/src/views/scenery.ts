@@ -1,0 +1,211 @@
+import { subtract } from "../bodies";
+import type { Setting, Vec } from "../protocol";
+import { theme } from "../theme";
+import { dot, label, stroke, ticksFor, type Pen, type Point } from "./canvas";
+import type { Framing } from "./framing";
+
+/** Maps the observer's coordinates to the canvas, with the same scale along both axes. */
+export class Camera {
+  readonly scale: number;
+  private readonly middle: Point;
+  private readonly centre: Point;
+
+  constructor(
+    readonly framing: Framing,
+    readonly width: number,
+    readonly height: number,
+    readonly onTrack: boolean,
+    /** Half the height of the tallest block on a track. */
+    readonly halfHeight: number,
+  ) {
+    const { low, high } = framing;
+    const [left, right, top, bottom] = onTrack ? [26, 26, 0, 0] : [58, 18, 18, 40];
+    const tall = onTrack ? 5 * halfHeight : high[1] - low[1];
+    this.scale = Math.min((width - left - right) / (high[0] - low[0]), (height - top - bottom) / tall);
+    this.middle = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];
+    this.centre = [(left + width - right) / 2, onTrack ? 0.6 * height : (top + height - bottom) / 2];
+  }
+
+  /** Where a point in the observer's coordinates is on the canvas. */
+  seen([x, y]: Vec): Point {
+    return [this.centre[0] + (x - this.middle[0]) * this.scale, this.centre[1] - (y - this.middle[1]) * this.scale];
+  }
+
+  place(position: Vec): Point {
+    return this.seen(subtract(position, this.framing.origin));
+  }
+
+  /** The inverse of `place`. */
+  positionAt([across, down]: Point): Vec {
+    const [x, y] = this.framing.origin;
+    return [
+      x + this.middle[0] + (across - this.centre[0]) / this.scale,
+      y + this.middle[1] - (down - this.centre[1]) / this.scale,
+      0,
+    ];
+  }
+}
+
+function drawTrack(pen: Pen, camera: Camera, setting: Setting): void {
+  const { low, high } = camera.framing;
+  const [[left, middle], [right]] = [camera.seen(low), camera.seen(high)];
+  const floor = middle + camera.halfHeight * camera.scale;
+  stroke(
+    pen,
+    [
+      [left, floor + 1],
+      [right, floor + 1],
+    ],
+    theme.wall,
+    2,
+  );
+  for (const [value, text] of ticksFor(low[0], high[0], (right - left) / 60)) {
+    const [across] = camera.seen([value, 0, 0]);
+    stroke(
+      pen,
+      [
+        [across, floor + 1],
+        [across, floor + 8],
+      ],
+      theme.wall,
+    );
+    label(pen, text, [across, floor + 20]);
+  }
+  const tall = Math.min(Math.max(3.6 * camera.halfHeight * camera.scale, 60), floor - 4);
+  pen.fillStyle = theme.wall;
+  for (const { point, normal } of setting.walls)
+    pen.fillRect(camera.place(point)[0], floor + 2 - tall, -12 * normal[0], tall);
+}
+
+function drawPlane(pen: Pen, camera: Camera, setting: Setting): void {
+  const { low, high, origin } = camera.framing;
+  // Where the box has no side, the grid runs to the edge of the canvas.
+  const corner = (at: Point): Vec => subtract(camera.positionAt(at), origin);
+  const [first, last] = [corner([58, camera.height - 40]), corner([camera.width - 18, 18])];
+  const from: Vec = [setting.min[0] === null ? first[0] : low[0], setting.min[1] === null ? first[1] : low[1], 0];
+  const to: Vec = [setting.max[0] === null ? last[0] : high[0], setting.max[1] === null ? last[1] : high[1], 0];
+  const [[left, bottom], [right, top]] = [camera.seen(from), camera.seen(to)];
+  for (const [value, text] of ticksFor(from[0], to[0], (right - left) / 60)) {
+    const [across] = camera.seen([value, 0, 0]);
+    stroke(
+      pen,
+      [
+        [across, top],
+        [across, bottom],
+      ],
+      theme.grid,
+    );
+    label(pen, text, [across, bottom + 20]);
+  }
+  for (const [value, text] of ticksFor(from[1], to[1], (bottom - top) / 60)) {
+    const [, down] = camera.seen([0, value, 0]);
+    stroke(
+      pen,
+      [
+        [left, down],
+        [right, down],
+      ],
+      theme.grid,
+    );
+    label(pen, text, [left - 12, down], "right");
+  }
+
+  // Each wall is cut off by the others.
+  const thickness = 6;
+  const reach = 4 * (camera.width + camera.height);
+  pen.save();
+  pen.beginPath();
+  pen.rect(left - thickness, top - thickness, right - left + 2 * thickness, bottom - top + 2 * thickness);
+  pen.clip();
+  const sideOf = ({ point, normal }: Setting["walls"][number], near: number, far: number): void => {
+    const [x, y] = camera.place(point);
+    const [nx, ny] = [normal[0], -normal[1]];
+    const along = (camera.width / 2 - x) * -ny + (camera.height / 2 - y) * nx;
+    pen.beginPath();
+    for (const [out, side] of [
+      [near, -reach],
+      [near, reach],
+      [far, reach],
+      [far, -reach],
+    ] as const) {
+      pen.lineTo(x + out * nx - (along + side) * ny, y + out * ny + (along + side) * nx);
+    }
+  };
+  for (const wall of setting.walls) {
+    sideOf(wall, -thickness, reach);
+    pen.clip();
+  }
+  pen.fillStyle = theme.wall;
+  for (const wall of setting.walls) {
+    sideOf(wall, -thickness, 0);
+    pen.fill();
+  }
+  pen.restore();
+}
+
+/** The axes, the walls, and a dashed line for each periodic side. */
+export function drawScenery(pen: Pen, camera: Camera, setting: Setting): void {
+  if (camera.onTrack) drawTrack(pen, camera, setting);
+  else drawPlane(pen, camera, setting);
+
+  const reach = camera.onTrack ? 2 * camera.halfHeight : 0;
+  const [left, bottom] = camera.place([
+    setting.min[0] ?? -1e30,
+    camera.onTrack ? -reach / 2 : (setting.min[1] ?? -1e30),
+    0,
+  ]);
+  const [right, top] = camera.place([setting.max[0] ?? 1e30, camera.onTrack ? reach : (setting.max[1] ?? 1e30), 0]);
+  const within = (value: number): number => Math.min(Math.max(value, -10), 1e4);
+  pen.setLineDash([5, 6]);
+  for (const x of setting.period[0] > 0 ? [left, right] : [])
+    stroke(
+      pen,
+      [
+        [x, within(top)],
+        [x, within(bottom)],
+      ],
+      theme.wall,
+      1.5,
+    );
+  for (const y of setting.period[1] > 0 ? [top, bottom] : [])
+    stroke(
+      pen,
+      [
+        [within(left), y],
+        [within(right), y],
+      ],
+      theme.wall,
+      1.5,
+    );
+  pen.setLineDash([]);
+}
+
+/** A helix seen from the side, with a straight lead at each end. */
+export function drawSpring(pen: Pen, from: Point, to: Point, width: number): void {
+  const span = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
+  const [x, y] = [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
+  const coils = 10.5;
+  const points: Point[] = [from];
+  for (let step = 0; step <= 16 * coils; step++) {
+    const angle = (step * Math.PI) / 8;
+    const loop = Math.min(0.3 * width, 0.03 * span);
+    const along = 0.12 * span + ((0.76 * span - 2 * loop) * step) / (16 * coils) + loop * (1 - Math.cos(angle));
+    const across = width * Math.sin(angle);
+    points.push([from[0] + along * x - across * y, from[1] + along * y + across * x]);
+  }
+  stroke(pen, [...points, to], theme.quiet, 2);
+  dot(pen, from, 3, theme.quiet);
+  dot(pen, to, 3, theme.quiet);
+}
+
+/** The quartered circle that marks a centre of mass. */
+export function drawCentre(pen: Pen, [x, y]: Point): void {
+  dot(pen, [x, y], 9, theme.ink);
+  pen.fillStyle = theme.card;
+  for (const start of [0, Math.PI]) {
+    pen.beginPath();
+    pen.moveTo(x, y);
+    pen.arc(x, y, 7.5, start, start + Math.PI / 2);
+    pen.fill();
+  }
+}

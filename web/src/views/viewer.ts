@@ -1,0 +1,131 @@
+import { byId, download, element, input, notify, part } from "../dom";
+import type { Lab } from "../lab";
+import { theme } from "../theme";
+import { Framing } from "./framing";
+import { Graph } from "./graph";
+import { Stage } from "./stage";
+import { Stage3d } from "./stage3d";
+
+const tabs = ["sim", "graph", "time", "multi"];
+const switches = ["sim", "velocity", "momentum", "centre", "trails", "frame"];
+
+/** The four tabs, and what is drawn in them. */
+export class Viewer {
+  private tab = "sim";
+  private readonly framing = new Framing();
+  private readonly xyGraph = new Graph(part("xy-graph"), false);
+  private readonly timeGraph = new Graph(part("time-graph"), true);
+  private readonly stage: Stage;
+  private stage3d: Stage3d | null | undefined;
+
+  constructor(private readonly lab: Lab) {
+    this.stage = new Stage(byId("stage", HTMLCanvasElement), lab, this.framing);
+    tabs.forEach((tab, index) => {
+      part(`tab-${tab}`).onclick = () => this.select(tab);
+      part(`tab-${tab}`).onkeydown = (event) => {
+        const target = ({ ArrowLeft: index + 3, ArrowRight: index + 1, Home: 0, End: 3 } as Record<string, number>)[
+          event.key
+        ];
+        if (target === undefined) return;
+        event.preventDefault();
+        this.select(tabs[target % 4] ?? "sim");
+        part(`tab-${this.tab}`).focus();
+      };
+    });
+    for (const name of switches) {
+      input(`show-${name}`).addEventListener("change", () => {
+        if (name === "frame") this.framing.forget();
+        this.select(this.tab);
+      });
+    }
+    part("png").onclick = () => this.savePicture();
+    const observer = new ResizeObserver(() => this.draw());
+    for (const canvas of part("views").querySelectorAll("canvas")) observer.observe(canvas);
+
+    lab.listen((state, news) => {
+      if (news.start) this.framing.forget();
+      for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
+      if (news.scene) {
+        this.xyGraph.choose(state.setting.columns, state.setting.graph);
+        this.timeGraph.choose(state.setting.columns, []);
+      }
+      this.draw();
+    });
+    this.select("sim");
+  }
+
+  draw(): void {
+    const { state } = this.lab;
+    if (!state) return;
+    this.framing.follow(state);
+    part("stage").hidden = state.setting.dimensions === 3;
+    part("stage-3d").hidden = state.setting.dimensions !== 3;
+    (state.setting.dimensions === 3 ? this.needStage3d() : this.stage)?.draw();
+    this.xyGraph.draw();
+    this.timeGraph.draw();
+  }
+
+  /** What a link keeps of the view. */
+  save(view: URLSearchParams): void {
+    view.set("tab", this.tab);
+    view.set("show", switches.filter((name) => input(`show-${name}`).checked).join("."));
+    for (const path of this.xyGraph.paths) view.append("graph", path);
+    for (const path of this.timeGraph.paths) view.append("series", path);
+  }
+
+  restore(view: URLSearchParams): void {
+    const shown = view.get("show")?.split(".");
+    for (const name of shown ? switches : []) input(`show-${name}`).checked = !!shown?.includes(name);
+    const columns = this.lab.state?.setting.columns ?? [];
+    if (view.has("graph")) this.xyGraph.choose(columns, view.getAll("graph"));
+    if (view.has("series")) this.timeGraph.choose(columns, view.getAll("series"));
+    this.framing.forget();
+    this.select(tabs.find((tab) => tab === view.get("tab")) ?? this.tab);
+  }
+
+  private select(chosen: string): void {
+    this.tab = chosen;
+    for (const tab of tabs) {
+      part(`tab-${tab}`).ariaSelected = String(tab === chosen);
+      part(`tab-${tab}`).tabIndex = tab === chosen ? 0 : -1;
+    }
+    part("views").setAttribute("aria-labelledby", `tab-${chosen}`);
+    part("sim").hidden = chosen !== "sim" && !input("show-sim").checked;
+    part("xy-graph").hidden = chosen !== "graph" && chosen !== "multi";
+    part("time-graph").hidden = chosen !== "time" && chosen !== "multi";
+    part("views").classList.toggle("three", chosen === "multi" && input("show-sim").checked);
+    this.draw();
+  }
+
+  private needStage3d(): Stage3d | null {
+    if (this.stage3d !== undefined) return this.stage3d;
+    try {
+      this.stage3d = new Stage3d(byId("stage-3d", HTMLCanvasElement), this.lab, this.framing);
+    } catch (error) {
+      this.stage3d = null;
+      notify((error as Error).message);
+    }
+    return this.stage3d;
+  }
+
+  /** One picture of all the canvases in sight, laid out as they are. */
+  private savePicture(): void {
+    this.draw();
+    this.xyGraph.drawKey();
+    this.timeGraph.drawKey();
+    const area = part("views").getBoundingClientRect();
+    const picture = element("canvas");
+    [picture.width, picture.height] = [area.width * devicePixelRatio, area.height * devicePixelRatio];
+    const pen = picture.getContext("2d");
+    if (!pen) return;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.fillStyle = theme.card;
+    pen.fillRect(0, 0, area.width, area.height);
+    for (const canvas of part("views").querySelectorAll("canvas")) {
+      const { left, top, width, height } = canvas.getBoundingClientRect();
+      if (width > 0) pen.drawImage(canvas, left - area.left, top - area.top, width, height);
+    }
+    picture.toBlob((blob) => blob && download("carom.png", blob));
+    this.draw();
+  }
+}

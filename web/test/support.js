@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const program = process.env.CAROM_PROGRAM ?? path.resolve("../build/carom");
+export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "carom-lab-"));
+process.on("exit", () => fs.rmSync(folder, { recursive: true }));
+
+export const carom = (args, input) => execFileSync(program, args, { input, encoding: "utf8", cwd: folder, stdio: "pipe" });
+
+export function write(name, content) {
+  fs.writeFileSync(path.join(folder, name), content);
+  return path.join(folder, name);
+}
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"] });
+}
+
+/** The lab as a file. */
+export function exported(...args) {
+  const file = path.join(fs.mkdtempSync(path.join(folder, "export-")), "lab.html");
+  carom(["lab", ...args, "--export", file]);
+  return { url: pathToFileURL(file).href, file, stop() {} };
+}
+
+/** The lab from its server. */
+export async function served(...args) {
+  const server = spawn(program, ["lab", ...args, "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "ignore"] });
+  const [line] = await once(server.stdout, "data");
+  return { url: /http:\S+/.exec(line)[0], stop: () => server.kill() };
+}
+
+/** Retries a check until it passes, since the page answers a moment after each action. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + 15_000; ; ) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 40));
+    }
+  }
+}
+
+export const near = (value, expected, tolerance) => assert.ok(Math.abs(value - expected) <= tolerance, `${value} is not within ${tolerance} of ${expected}`);
+
+/** A user at one page. */
+export class User {
+  faults = [];
+
+  static async visit(browser, url, options = {}) {
+    const user = new User();
+    const page = (user.page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options }));
+    page.setDefaultTimeout(20_000);
+    page.on("console", (message) => message.type() === "error" && user.faults.push(message.text()));
+    page.on("pageerror", (error) => user.faults.push(error.message));
+    page.on("request", (request) => {
+      if (!/^(data|blob):/.test(request.url()) && !request.isNavigationRequest()) user.faults.push(request.url());
+    });
+    await page.goto(url);
+    await page.locator(".katex").first().waitFor();
+    return user;
+  }
+
+  async leave() {
+    await this.page.close();
+    assert.deepEqual(this.faults, []);
+  }
+
+  click = (name, scope = this.page) => scope.getByRole("button", { name, exact: true }).click();
+  tab = (name) => this.page.getByRole("tab", { name, exact: true }).click();
+  labelled = (name) => this.page.getByLabel(name, { exact: true });
+  sees = (selector, pattern) => eventually(async () => assert.match(await this.page.locator(selector).innerText(), pattern));
+
+  /** Types a line into the terminal, and returns what it prints. */
+  async type(line, { fails = false } = {}) {
+    const input = this.page.getByLabel("command");
+    if (!(await input.isVisible())) await this.click("terminal");
+    const lines = this.page.getByRole("log").locator("div");
+    const before = await lines.count();
+    await input.fill(`${line}; ranks`); // which prints 1 when all before it is done
+    await input.press("Enter");
+    return eventually(async () => {
+      const printed = (await lines.allTextContents()).slice(before + 1);
+      if (fails) {
+        assert.ok(printed.length > 0);
+        return printed;
+      }
+      assert.equal(printed.at(-1), "1");
+      return printed.slice(0, -1);
+    });
+  }
+
+  value = async (path) => Number((await this.type(path))[0]);
+
+  async download(name, scope) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click(name, scope)]);
+    return fs.readFileSync(await download.path());
+  }
+
+  /** The box on the page that a colour of the theme fills within a canvas, or null. */
+  async find(canvas, colour) {
+    await this.page.locator(canvas).scrollIntoViewIfNeeded();
+    return this.page.locator(canvas).evaluate((element, name) => {
+      const wanted = getComputedStyle(element).getPropertyValue(name).match(/\w\w/g).map((pair) => parseInt(pair, 16));
+      const { data, width } = element.getContext("2d").getImageData(0, 0, element.width, element.height);
+      let [left, top, right, bottom] = [Infinity, Infinity, -1, -1];
+      for (let i = 0; i < data.length; i += 4) {
+        if (wanted.some((level, channel) => data[i + channel] !== level)) continue;
+        const [x, y] = [(i / 4) % width, Math.floor(i / 4 / width)];
+        [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), Math.max(bottom, y + 1)];
+      }
+      const { x, y } = element.getBoundingClientRect();
+      return right < 0 ? null : { x: x + (left + right) / 2, y: y + (top + bottom) / 2, width: right - left, height: bottom - top };
+    }, colour);
+  }
+
+  picture = (canvas) => this.page.locator(canvas).evaluate((element) => element.toDataURL());
+
+  async drag(from, to) {
+    await this.page.mouse.move(from.x, from.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(to.x, to.y, { steps: 6 });
+    await this.page.mouse.up();
+  }
+}

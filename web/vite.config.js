@@ -1,0 +1,24 @@
+import path from "node:path";
+import { defineConfig } from "vite";
+import { viteSingleFile } from "vite-plugin-singlefile";
+
+const build = process.env.CAROM_BUILD ?? path.resolve("../build");
+
+/** KaTeX offers twenty fonts in three formats. The page embeds the few that its formulas use, in one. */
+const fewerFonts = {
+  name: "fewer-fonts",
+  enforce: "pre",
+  transform(css, id) {
+    if (!id.endsWith("katex.min.css")) return null;
+    const used = /KaTeX_(Main-Regular|Math-Italic|Size[1-4]-Regular)\.woff2/;
+    return css.replace(/@font-face\{[^}]*\}/g, (face) =>
+      used.test(face) ? face.replace(/,url\([^)]*\.(woff|ttf)\) format\("[a-z]+"\)/g, "") : "",
+    );
+  },
+};
+
+export default defineConfig({
+  plugins: [fewerFonts, viteSingleFile()],
+  resolve: { alias: { "@engine": path.join(build, "wasm") } },
+  build: { outDir: path.join(build, "lab"), emptyOutDir: true, target: "es2022", modulePreload: false },
+});
