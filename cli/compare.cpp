@@ -20,8 +20,8 @@ std::vector<double> ladder(const Comparison& comparison, bool scene_has_stiffnes
 }
 
 void print_row(const std::vector<std::string>& cells) {
-  fmt::print("{:>9} {:>9} {:>11} {:>10} {:>9} {:>9} {:>9} {:>7}\n", cells[0], cells[1], cells[2], cells[3],
-             cells[4], cells[5], cells[6], cells[7]);
+  fmt::print("{:>9} {:>9} {:>11} {:>10} {:>9} {:>9} {:>9} {:>7}\n", cells[0], cells[1], cells[2], cells[3], cells[4],
+             cells[5], cells[6], cells[7]);
   (void)std::fflush(stdout);
 }
 
@@ -31,9 +31,10 @@ void print_trial(const Comparison& comparison, double stiffness, std::set<std::s
   try {
     const SoftTrial trial = comparison.soft(stiffness);
     const Summary& summary = trial.summary;
-    print_row({fmt::format("{:.4g}", stiffness), summary.contact_time ? brief(*summary.contact_time) : "none", with_commas(summary.steps),
-               with_commas(summary.collisions), brief(summary.max_overlap), brief(trial.position_difference),
-               brief(trial.velocity_difference), fmt::format("{:.1e}", summary.energy.error)});
+    print_row({fmt::format("{:.4g}", stiffness), summary.contact_time ? brief(*summary.contact_time) : "none",
+               with_commas(summary.steps), with_commas(summary.collisions), brief(summary.max_overlap),
+               brief(trial.position_difference), brief(trial.velocity_difference),
+               fmt::format("{:.1e}", summary.energy.error)});
     warnings.insert(summary.warnings.begin(), summary.warnings.end());
   } catch (const RunError& error) {
     fmt::print("{:>9.4g} {}\n", stiffness, error.what());

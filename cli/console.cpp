@@ -56,7 +56,8 @@ bool finish(Console& console) {
 }  // namespace
 
 int console(const SceneRequest& request) {
-  Console console(request.load(), "", request.options(), {.load = [](const std::string& name) { return load_scene(name); }});
+  Console console(request.load(), "", request.options(),
+                  {.load = [](const std::string& name) { return load_scene(name); }});
   const bool from_person = isatty(STDIN_FILENO) != 0;
   if (from_person) {
     (void)std::setlocale(LC_CTYPE, "");
@@ -68,7 +69,8 @@ int console(const SceneRequest& request) {
 
   bool all_accepted = true;
   std::vector<std::string> warned;
-  for (auto asked = std::chrono::steady_clock::now(); const auto line = read_line(from_person); asked = std::chrono::steady_clock::now()) {
+  for (auto asked = std::chrono::steady_clock::now(); const auto line = read_line(from_person);
+       asked = std::chrono::steady_clock::now()) {
     forget_interrupt();
     // For a person the clock runs while they type. In a script only commands move time, so that it repeats.
     if (from_person && console.playing) {
@@ -79,7 +81,8 @@ int console(const SceneRequest& request) {
     all_accepted = finish(console) && all_accepted;
     forget_interrupt();
     const std::vector<std::string> warnings = console.timeline().now().warnings();
-    for (std::size_t i = warned.size(); i < warnings.size(); ++i) fmt::print(stderr, "carom: warning: {}\n", warnings[i]);
+    for (std::size_t i = warned.size(); i < warnings.size(); ++i)
+      fmt::print(stderr, "carom: warning: {}\n", warnings[i]);
     warned = warnings;
   }
   completing = nullptr;

@@ -18,7 +18,8 @@ constexpr const char* loopback = "127.0.0.1";
 /// The page, with the scene as a JSON string in the element that waits for it.
 std::string page_with(const std::string& scene_text) {
   std::string json;
-  for (const char letter : to_string(Value(scene_text))) json += letter == '<' ? std::string("\\u003C") : std::string(1, letter);
+  for (const char letter : to_string(Value(scene_text)))
+    json += letter == '<' ? std::string("\\u003C") : std::string(1, letter);
   constexpr std::string_view opening = R"(<script id="given-scene" type="application/json">)";
   std::string page(lab_page());
   const std::size_t start = page.rfind(opening) + opening.size();
@@ -30,7 +31,8 @@ void open_browser(std::string address) {
   std::array<char*, 3> arguments{opener.data(), address.data(), nullptr};
   posix_spawn_file_actions_t silence;
   posix_spawn_file_actions_init(&silence);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_addopen(&silence, stream, "/dev/null", O_WRONLY, 0);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&silence, stream, "/dev/null", O_WRONLY, 0);
   (void)std::signal(SIGCHLD, SIG_IGN);
   pid_t child = 0;
   if (posix_spawnp(&child, opener.c_str(), &silence, nullptr, arguments.data(), environ) != 0) {
@@ -48,7 +50,9 @@ int bind_port(httplib::Server& server, std::optional<int> wanted) {
   const int port = wanted.value_or(usual_port);
   if (port != 0 && server.bind_to_port(loopback, port)) return port;
   const int free_port = wanted.value_or(0) == 0 ? server.bind_to_any_port(loopback) : -1;
-  if (free_port < 0) throw InputError(fmt::format("port {} is in use or not allowed. Choose another with --port, or leave it out.", port));
+  if (free_port < 0)
+    throw InputError(
+        fmt::format("port {} is in use or not allowed. Choose another with --port, or leave it out.", port));
   return free_port;
 }
 
@@ -65,7 +69,9 @@ void serve(const std::string& page, const LabRequest& request) {
     response.set_header("Cache-Control", "no-store");
     // A provider is sent as it is. Plain content would first be compressed, which takes seconds.
     response.set_content_provider(page.size(), "text/html; charset=utf-8",
-                                  [&](std::size_t offset, std::size_t length, httplib::DataSink& sink) { return sink.write(page.data() + offset, length); });
+                                  [&](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+                                    return sink.write(page.data() + offset, length);
+                                  });
   });
   const std::string address = fmt::format("http://{}:{}/", loopback, bind_port(server, request.port));
   fmt::print("The lab is at {}\n", address);
@@ -80,7 +86,8 @@ void serve(const std::string& page, const LabRequest& request) {
 int lab(const LabRequest& request) {
   const std::string text = portable_scene_text(request.source.scene, request.source.settings);
   if (lab_page().empty()) {
-    throw InputError("this build has no lab, which needs emscripten and npm. Run `./run lab`, or configure with -DCAROM_LAB=ON.");
+    throw InputError(
+        "this build has no lab, which needs emscripten and npm. Run `./run lab`, or configure with -DCAROM_LAB=ON.");
   }
   const std::string page = page_with(text);
   if (request.file.empty()) {
@@ -90,7 +97,8 @@ int lab(const LabRequest& request) {
       throw InputError(fmt::format("--export {}: a browser needs the name to end in .html.", request.file));
     }
     write_file(request.file, page);
-    fmt::print("Wrote {} ({:.1f} MB). It works offline, in any folder.\n", request.file, static_cast<double>(page.size()) / 1e6);
+    fmt::print("Wrote {} ({:.1f} MB). It works offline, in any folder.\n", request.file,
+               static_cast<double>(page.size()) / 1e6);
   }
   return status::done;
 }

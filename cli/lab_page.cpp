@@ -4,7 +4,8 @@
 // The assembler embeds megabytes at once, where the compiler would take a minute.
 asm(".pushsection .rodata\n"
     "carom_lab_page:\n"
-    ".incbin \"" CAROM_LAB_PAGE "\"\n"
+    ".incbin \"" CAROM_LAB_PAGE
+    "\"\n"
     ".byte 0\n"
     ".popsection\n");
 extern "C" [[gnu::visibility("hidden")]] const char carom_lab_page;

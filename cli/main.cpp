@@ -72,11 +72,15 @@ void add_console(CLI::App& app, SceneRequest& request, int& status) {
 void add_lab(CLI::App& app, LabRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("lab", "Watch and play with a scene in the browser");
   add_scene_options(command, request.source);
-  CLI::Option* port = command.add_option("--port", request.port, "Serve on this port of 127.0.0.1 (default: 8137, or any that is free)")
-                          ->check(CLI::Range(0, 65535).description(""))
-                          ->type_name("N");
+  CLI::Option* port =
+      command
+          .add_option("--port", request.port, "Serve on this port of 127.0.0.1 (default: 8137, or any that is free)")
+          ->check(CLI::Range(0, 65535).description(""))
+          ->type_name("N");
   command.add_flag("--no-open", request.no_open, "Print the address, but do not open a browser");
-  command.add_option("--export", request.file, "Write the lab and the scene as one file that works offline")->type_name("FILE.html")->excludes(port);
+  command.add_option("--export", request.file, "Write the lab and the scene as one file that works offline")
+      ->type_name("FILE.html")
+      ->excludes(port);
   command.callback([&] { status = lab(request); });
 }
 
@@ -89,10 +93,12 @@ void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
 
 [[noreturn]] void refuse_extra(const CLI::App& app) {
   const std::string word = app.remaining(true).front();
-  const std::set<std::string> planned{"resume", "sweep", "--trajectory", "--plot", "--movie", "--checkpoint", "--checkpoint-every"};
+  const std::set<std::string> planned{"resume",  "sweep",        "--trajectory",      "--plot",
+                                      "--movie", "--checkpoint", "--checkpoint-every"};
   if (planned.contains(word)) throw InputError(fmt::format("{} is not built yet.", word));
   const auto chosen = app.get_subcommands();
-  if (!chosen.empty()) throw InputError(fmt::format("{} was not expected. See `carom {} --help`.", word, chosen[0]->get_name()));
+  if (!chosen.empty())
+    throw InputError(fmt::format("{} was not expected. See `carom {} --help`.", word, chosen[0]->get_name()));
   throw InputError(fmt::format("{0} is not a command. For a scene, say `carom run {0}`; or see `carom --help`.", word));
 }
 

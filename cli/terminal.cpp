@@ -30,7 +30,8 @@ void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
-    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // nohup keeps its word
+    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN)
+      sigaction(signal, &action, nullptr);  // nohup keeps its word
   }
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Shared by ./run and ./test. Everything here talks on standard error, so that results can be piped.
 
+# shellcheck disable=SC2034  # for the scripts that source this one
 build_packages=(g++ cmake ninja-build libhwy-dev libtomlplusplus-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
   libcli11-dev zlib1g-dev pkg-config libedit-dev libcpp-httplib-dev)
 

@@ -16,7 +16,8 @@ class Terminal {
     while (!console.work()) {
     }
     std::string printed;
-    for (const Console::Reply& reply : console.take_replies()) printed += (reply.is_error ? "! " : "") + reply.text + '\n';
+    for (const Console::Reply& reply : console.take_replies())
+      printed += (reply.is_error ? "! " : "") + reply.text + '\n';
     return printed;
   }
 
@@ -38,13 +39,21 @@ TEST(Console, ARefusalGivesItsReasonChangesNothingAndEndsTheLine) {
   Terminal type;
   type("run 0.2");
   const std::vector<double> before = motion_of(type.now());
-  const std::vector<std::pair<std::string, std::string>> faults{
-      {"block1.mass = 0", "above 0"}, {"block1.mass = 1/0", "above 0"},  {"block1.position = 3.1", "overlap"},
-      {"block1.width = 4", "xmin"},   {"world.max = 2", "xmax"},         {"time = 3", "result"},
-      {"blok1.mass", "block1"},       {"rest", "Did you mean reset?"},   {"run -1", "not a time"},
-      {"run", "run T"},               {"load nothing", "no built-in"},   {"remove ghost", "no body"},
-      {"hold block1 [1, 2]", "one number"}};
-  for (const auto& [line, reason] : faults) EXPECT_THAT(type(line + "; run 1"), AllOf(testing::StartsWith("! "), HasSubstr(reason)));
+  const std::vector<std::pair<std::string, std::string>> faults{{"block1.mass = 0", "above 0"},
+                                                                {"block1.mass = 1/0", "above 0"},
+                                                                {"block1.position = 3.1", "overlap"},
+                                                                {"block1.width = 4", "xmin"},
+                                                                {"world.max = 2", "xmax"},
+                                                                {"time = 3", "result"},
+                                                                {"blok1.mass", "block1"},
+                                                                {"rest", "Did you mean reset?"},
+                                                                {"run -1", "not a time"},
+                                                                {"run", "run T"},
+                                                                {"load nothing", "no built-in"},
+                                                                {"remove ghost", "no body"},
+                                                                {"hold block1 [1, 2]", "one number"}};
+  for (const auto& [line, reason] : faults)
+    EXPECT_THAT(type(line + "; run 1"), AllOf(testing::StartsWith("! "), HasSubstr(reason)));
   EXPECT_EQ(motion_of(type.now()), before);
 }
 
@@ -59,7 +68,8 @@ TEST(Console, NextAndBackStopJustAfterEachCollision) {
 TEST(Console, AnEditIsBookedAsWorkAndOutlastsAReset) {
   Terminal type;
   // Doubling the mass in flight doubles the kinetic energy.
-  EXPECT_NEAR(type.value("run 0.2; block1.mass = 1; energy.work"), 12 * std::pow(std::sin(std::sqrt(12) * 0.2), 2), 1e-13);
+  EXPECT_NEAR(type.value("run 0.2; block1.mass = 1; energy.work"), 12 * std::pow(std::sin(std::sqrt(12) * 0.2), 2),
+              1e-13);
   EXPECT_EQ(type("block1.velocity = 3; reset; block1.mass; block1.velocity; energy.work"), "1\n0\n0\n");
   EXPECT_EQ(type("block1.position = 1.5; run 1; reset; energy.initial"), "3\n");
 }
@@ -69,6 +79,30 @@ TEST(Console, DraggingPushesNeighboursAndStopsAtTheWall) {
   EXPECT_NEAR(type.value("hold block1 [100]; run 1; block1.position"), 6.1, 1e-9);
   EXPECT_NEAR(type.value("block2.position"), 6.7, 1e-9);
   EXPECT_NEAR(type.value("release; run 0.1; block1.position"), 2.5 + 3.6 * std::cos(std::sqrt(12) * 0.1), 1e-9);
+}
+
+TEST(Console, AnEditInsideASoftContactLeavesItWhole) {
+  Terminal type;
+  const double stiffness = type.value("run.contacts = soft; next; contact.stiffness");
+  EXPECT_EQ(type.value("view.speed = 2; spring2.length = 1; contact.stiffness"), stiffness);
+  EXPECT_NEAR(type.value("run 0.5; energy.work"), 0, 1e-9);
+  ASSERT_EQ(type.console.timeline().collisions().size(), 1);
+  EXPECT_NEAR(type.console.timeline().collisions()[0].impulse, 0.75 * std::sqrt(12 * 3.99), 0.02);
+  EXPECT_EQ(type("run.contacts = hard; run 1; balanced"), "true\n");
+}
+
+TEST(Console, AnEditInsideAReplayedDragLetsGo) {
+  Terminal type;
+  EXPECT_GT(
+      type.value("hold block2 [3]; run 0.2; release; run 1; goto 0.1; block1.mass = 0.4; run 0.5; block2.velocity"), 1);
+}
+
+TEST(Console, NoAcceptedEditKeepsTheSceneFromStartingAgain) {
+  Terminal type;
+  EXPECT_THAT(type("view.graph = [nope]"), HasSubstr("nope"));
+  EXPECT_EQ(
+      type("block1.name = cart; run.contacts = soft; block2.position = 0.9; run 0.01; run.contacts = hard; reset"), "");
+  EXPECT_EQ(type(R"(spring1.to; title = "a\"; b"; title)"), "cart\na\"; b\n");
 }
 
 TEST(Console, AChangeToAFillStartsAgain) {
@@ -94,16 +128,23 @@ TEST(Console, AnEditInThePastEndsTheOldFuture) {
 
 RC_GTEST_PROP(ConsoleProperty, AnyEditsKeepTheBooksAndReplayToTheSameBits, ()) {
   const bool crowd = one_in(2);
-  const Scene scene = crowd ? load_scene("gas", {"fill1.count=30", "world.max=[12,12]"}) : load_scene("colliding-blocks");
+  const Scene scene =
+      crowd ? load_scene("gas", {"fill1.count=30", "world.max=[12,12]"}) : load_scene("colliding-blocks");
   const std::string body = crowd ? "body3" : "block2";
   Terminal type(scene);
   bool was_soft = false;
   for (int turn = 0; turn < 8; ++turn) {
     const std::string amount = std::to_string(draw(0.3, 1));
     const std::string place = '[' + std::to_string(draw(-2, 14)) + (crowd ? ",5]" : "]");
-    const std::vector<std::string> edits{body + ".mass = " + amount, body + ".velocity.x = " + amount, "hold " + body + ' ' + place,
-                                         "release", "world.drag = " + amount, "world.gravity.x = " + amount,
-                                         "contact.restitution = " + amount, "run.contacts = soft", "run.contacts = hard"};
+    const std::vector<std::string> edits{body + ".mass = " + amount,
+                                         "release; " + body + ".velocity.x = " + amount,
+                                         "hold " + body + ' ' + place,
+                                         "release",
+                                         "world.drag = " + amount,
+                                         "world.gravity.x = " + amount,
+                                         "contact.restitution = " + amount,
+                                         "run.contacts = soft",
+                                         "run.contacts = hard"};
     const std::string& edit = edits[draw_whole(0, 8)];
     was_soft = was_soft || edit.ends_with("soft");
     RC_ASSERT(type("run " + std::to_string(draw(0, 0.1)) + "; " + edit).empty());

@@ -113,7 +113,8 @@ TEST(Space, AGasThatEscapesCostsNoMoreAsItSpreads) {
 
 TEST(Space, AWedgedRowStopsAcrossButStillSlidesAlong) {
   for (const char* width : {"world.max=[2,inf]", "world.max=[2.0000000001,inf]"}) {
-    const Simulation simulation = run(balls(2, {{Vec{0.5, 1}, {1, 2}}, {Vec{1.5, 1}, {0, 2}}}, {"world.min=[0,0]", width}), 1);
+    const Simulation simulation =
+        run(balls(2, {{Vec{0.5, 1}, {1, 2}}, {Vec{1.5, 1}, {0, 2}}}, {"world.min=[0,0]", width}), 1);
     EXPECT_LT(norm(simulation.body(0).velocity - Vec{0, 2}), 1e-12);
     EXPECT_THAT(simulation.summary().warnings.at(0), HasSubstr("no room"));
   }

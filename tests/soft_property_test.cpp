@@ -121,7 +121,7 @@ Frame plain_steps(const World& world, Frame frame, const soft::Settings& setting
 RC_GTEST_PROP(Kernels, EveryInstructionSetAgreesWithThePlainLoopAndTheOthers, ()) {
   const Scene scene = draw_crowd();
   const auto [world, start] = build_world(scene, 0);
-  const soft::Settings settings = soft::choose_settings(scene, world, start);
+  const soft::Settings settings = soft::choose_settings(scene, world, {.frame = start});
   constexpr int steps = 12;
   const Frame expected = plain_steps(world, start, settings, steps);
 

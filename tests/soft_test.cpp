@@ -67,7 +67,8 @@ TEST(Soft, TheLedgerIsOfSecondOrder) {
 TEST(Soft, ADamperIsOfSecondOrder) {
   const double exact = run(load_scene("single-spring", {"spring.damping=1"}), 2).body(0).velocity.x;
   const auto error_at = [&](const char* step) {
-    return run(load_scene("single-spring", {"run.contacts=soft", "spring.damping=1", step}), 2).body(0).velocity.x - exact;
+    return run(load_scene("single-spring", {"run.contacts=soft", "spring.damping=1", step}), 2).body(0).velocity.x -
+           exact;
   };
   EXPECT_NEAR(error_at("run.step=2e-3") / error_at("run.step=1e-3"), 4, 0.2);
 }
@@ -77,7 +78,9 @@ TEST(Soft, TheChosenStiffnessAllowsForALongRamp) {
 run = {contacts = "soft"}
 world = {gravity = [0, -10]}
 wall = [{point = [0, 0], normal = [3, 4]}, {point = [80, 0], normal = [-1, 0]}]
-body = [{diameter = 1, position = [0.3, 0.4]}])"), 6).summary();
+body = [{diameter = 1, position = [0.3, 0.4]}])"),
+                              6)
+                              .summary();
   EXPECT_GT(summary.max_overlap, 0.005);
   EXPECT_LT(summary.max_overlap, 0.012);
 }

@@ -37,9 +37,14 @@ await user.tab("Multi Graph");
 await user.page.getByLabel("Speed").selectOption("100");
 const session = await browser.newBrowserCDPSession();
 for (const hours of [1, 2, 3]) {
-  await user.page.waitForFunction((time) => Number(document.getElementById("clock").textContent) > time, 3600 * hours, { timeout: 0, polling: 500 });
+  await user.page.waitForFunction((time) => Number(document.getElementById("clock").textContent) > time, 3600 * hours, {
+    timeout: 0,
+    polling: 500,
+  });
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const kilobytes = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => Number(/RssAnon:\s*(\d+)/.exec(fs.readFileSync(`/proc/${id}/status`, "utf8"))[1]));
+  const kilobytes = processInfo
+    .filter(({ type }) => type === "renderer")
+    .map(({ id }) => Number(/RssAnon:\s*(\d+)/.exec(fs.readFileSync(`/proc/${id}/status`, "utf8"))[1]));
   console.log(`after ${hours} simulated h: ${Math.round(Math.max(...kilobytes) / 1000)} MB`);
 }
 await browser.close();

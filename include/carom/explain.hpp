@@ -31,7 +31,8 @@ struct Working {
 
 Working work_through(const Event& event, int dimensions);
 
-/// The force of a soft collision against time, as {time, force}, found by running it again.
+/// The force of a soft collision against time, as {time, force}, found by running it again. Empty for a contact
+/// that lasted too long to run again at once.
 std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const Event& event);
 
 }  // namespace carom

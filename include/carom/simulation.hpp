@@ -18,10 +18,10 @@ namespace carom {
 
 /// How a scene is run. None of this changes the motion.
 struct Options {
-  int threads = 0;             ///< the most to use; 0 for every core
-  bool record_events = false;  ///< keep collisions for `take_events`
+  int threads = 0;               ///< the most to use; 0 for every core
+  bool record_events = false;    ///< keep collisions for `take_events`
   bool record_searches = false;  ///< and with each, the probes of `bisect`
-  double memory = 0;           ///< refuse a scene that needs more bytes than this; 0 for no limit
+  double memory = 0;             ///< refuse a scene that needs more bytes than this; 0 for no limit
 };
 
 /// One body at one moment.
@@ -46,7 +46,7 @@ struct Layout {
     std::string color;
   };
 
-  Vec min;     ///< of the box; infinite where it has no side
+  Vec min;  ///< of the box; infinite where it has no side
   Vec max;
   Vec period;  ///< 0 along an axis that is not periodic
   std::vector<Wall> walls;
@@ -91,6 +91,7 @@ class Simulation {
   /// `release`. This is booked like `set`.
   void hold(std::size_t body, const Vec& target);
   void release();
+  [[nodiscard]] bool is_holding() const;
 
   /// The scene with the changes made so far, less the bodies of its imports. Positions and velocities are the start's.
   [[nodiscard]] const Scene& scene() const;

@@ -59,6 +59,7 @@ class Timeline {
     Simulation simulation;
     std::uint64_t edits = 0;
     std::uint64_t collisions = 0;
+    double computed = 0;  ///< seconds that it took to get here
   };
 
   [[nodiscard]] const Moment& snapshot_before(double time) const;
@@ -69,8 +70,6 @@ class Timeline {
   Moment present_;
   double latest_ = 0;
   std::vector<Moment> snapshots_;
-  double snapshot_spacing_ = 0.02;  ///< in seconds of computing
-  double computed_since_snapshot_ = 0;
   std::deque<Edit> edits_;
   std::uint64_t edits_forgotten_ = 0;
   std::deque<Event> collisions_;

@@ -39,7 +39,8 @@ struct Books {
 
   /// The same, for an impulse that counts as a collision. `outcome` is only called if events are being recorded.
   template <class Describe>
-  void collide(const World& world, const Contact& contact, double impulse, const Precise& time, const Describe& outcome) {
+  void collide(const World& world, const Contact& contact, double impulse, const Precise& time,
+               const Describe& outcome) {
     transmit(world, contact, impulse);
     ++ledger.collisions;
     if (contact.other.is_wall()) ++ledger.wall_collisions;
@@ -50,8 +51,10 @@ struct Books {
     Event event{time, contact.body, contact.other.index(), contact.other.is_wall(), outcome.impulse};
     event.normal = -contact.normal;
     event.side_a = {world.mass[event.a], outcome.body_before, outcome.body_after};
-    event.side_b = {contact.other.moves(world) ? world.mass[event.b] : infinity, outcome.other_before, outcome.other_after};
-    event.loss = (1 - outcome.restitution) * outcome.impulse * dot(event.normal, outcome.body_before - outcome.other_before) / 2;
+    event.side_b = {contact.other.moves(world) ? world.mass[event.b] : infinity, outcome.other_before,
+                    outcome.other_after};
+    event.loss =
+        (1 - outcome.restitution) * outcome.impulse * dot(event.normal, outcome.body_before - outcome.other_before) / 2;
     if (!event.with_wall && event.b < event.a) {
       std::swap(event.a, event.b);
       std::swap(event.side_a, event.side_b);

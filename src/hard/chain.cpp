@@ -163,7 +163,8 @@ void Chain::collide(const World& world, Books& books, const Precise& now) {
       reflect(run, world.restitution, books.ledger);
       for (std::size_t k = run.first; k <= run.last + 1; ++k) {
         if (!joints_[k].joined) continue;
-        books.collide(world, joints_[k].contact, joints_[k].load, now, [&] { return outcome_at(k, world.restitution); });
+        books.collide(world, joints_[k].contact, joints_[k].load, now,
+                      [&] { return outcome_at(k, world.restitution); });
       }
     }
   }
@@ -218,8 +219,10 @@ void Chain::choose_lasting(const Paths& paths, const Precise& now) {
 /// Closes a run's last tiny gaps, keeping its anchor or its centre of mass. The work of the forces over that distance
 /// would have been lost in the impacts that this stands for.
 void Chain::close_gaps(Paths& paths, const Run& run, Ledger& ledger) {
-  const auto gap = [&](std::size_t k) { const Contact& contact = joints_[k].contact;
- return joints_[k].joined && std::abs(contact.gap) > contact.blur ? contact.gap : 0; };
+  const auto gap = [&](std::size_t k) {
+    const Contact& contact = joints_[k].contact;
+    return joints_[k].joined && std::abs(contact.gap) > contact.blur ? contact.gap : 0;
+  };
   double closed = 0;
   double moment = 0;
   double mass = 0;

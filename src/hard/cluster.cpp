@@ -80,10 +80,13 @@ double Cluster::push_all(const Paths& paths, Books& books, const Precise& now) {
 /// rattle for ever. That takes a chain from wall to wall, or round the box.
 bool Cluster::is_wedged(const World& world, double noise) {
   const auto is_anchored = [&](const Contact& contact) { return !contact.other.moves(world); };
-  if (contacts_.size() < 2 || !(world.box.any_periodic() || std::any_of(contacts_.begin(), contacts_.end(), is_anchored))) {
+  if (contacts_.size() < 2 ||
+      !(world.box.any_periodic() || std::any_of(contacts_.begin(), contacts_.end(), is_anchored))) {
     return false;
   }
-  ask([&](const Contact& contact) { return std::optional(contact.touching && -parting_speed(contact) > noise ? 1.0 : 0.0); });
+  ask([&](const Contact& contact) {
+    return std::optional(contact.touching && -parting_speed(contact) > noise ? 1.0 : 0.0);
+  });
   return !solver_.solve(rows_, inverse_mass_);
 }
 
@@ -126,7 +129,8 @@ void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
       if (row.impulse == 0) continue;
       books.collide(world, *asked_[i].contact, row.impulse, now, [&] {
         const auto of_other = [&](const std::vector<Vec>& list) { return row.other == none ? Vec{} : list[row.other]; };
-        return Books::Outcome{row.impulse, restitution, before[row.body], velocity_[row.body], of_other(before), of_other(velocity_)};
+        return Books::Outcome{row.impulse,         restitution,      before[row.body],
+                              velocity_[row.body], of_other(before), of_other(velocity_)};
       });
       if (restitution < 1)
         books.ledger.dissipated += (1 - restitution) * rows_[i].impulse * -asked_[i].parting_speed / 2;
@@ -143,7 +147,8 @@ void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
 void Cluster::lift(const Paths& paths, Books& books, const Precise& now) {
   bool needed = false;
   ask([&](const Contact& contact) {
-    const double least = contact.touching ? Guard::least_parting_speed(paths, contact, relative_velocity(contact), now) : 0;
+    const double least =
+        contact.touching ? Guard::least_parting_speed(paths, contact, relative_velocity(contact), now) : 0;
     const double rise = least - parting_speed(contact);
     needed = needed || (least > 0 && rise > 1e-6 * least);
     return std::optional(rise);

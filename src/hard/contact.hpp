@@ -11,7 +11,7 @@ struct Contact {
   Neighbour other;
   Vec normal;  ///< toward `body`
   double gap = 0;
-  double blur = 0;  ///< how much of the gap may be rounding
+  double blur = 0;        ///< how much of the gap may be rounding
   bool touching = false;  ///< the gap is within rounding
 };
 

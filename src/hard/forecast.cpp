@@ -95,7 +95,8 @@ Forecast Forecaster::locate(Polynomial& gap, double blur, double unit, double li
   const double first_step = bisect_step_ - std::clamp(elapsed, 0.0, bisect_step_);
   const double horizon = first_step + steps_ahead * bisect_step_;
   const double end = std::min(limit, horizon) / unit;
-  const double s = bisect_to_contact(gap, clear_start(gap, blur, end), end, first_step / unit, bisect_step_ / unit, probes_);
+  const double s =
+      bisect_to_contact(gap, clear_start(gap, blur, end), end, first_step / unit, bisect_step_ / unit, probes_);
   for (std::size_t i = 0; probes_ != nullptr && i < probes_->size(); ++i) (*probes_)[i] *= unit;
   return s < infinity ? Forecast{unit * s, true} : Forecast{horizon, false};
 }

@@ -139,7 +139,8 @@ class HardSolver final : public Solver {
     bisect_step_ = given.value_or(safe / 4);
     if (paths_.has_smooth_forces() && bisect_step_ > 4 * safe) {
       setup_warnings_.push_back(fmt::format(
-          "run.step = {} is too long to follow these curved paths, so bisect may miss a contact. {:.2g} is safe.", bisect_step_, safe));
+          "run.step = {} is too long to follow these curved paths, so bisect may miss a contact. {:.2g} is safe.",
+          bisect_step_, safe));
     }
   }
 
@@ -221,7 +222,8 @@ class HardSolver final : public Solver {
   void settle(Index body, Neighbour hit) {
     const std::uint64_t collisions = books_.ledger.collisions;
     const std::size_t first_event = books_.events.size();
-    std::vector<Event::Probe> search = traces_searches_ && hit.exists() ? trace_search(body, hit) : std::vector<Event::Probe>();
+    std::vector<Event::Probe> search =
+        traces_searches_ && hit.exists() ? trace_search(body, hit) : std::vector<Event::Probe>();
     if (world_.dimensions == 1) {
       chain_.settle(paths_, books_, body, hit, now_);
     } else {

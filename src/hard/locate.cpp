@@ -27,7 +27,8 @@ double clear_start(Polynomial& gap, double blur, double end) {
   return 0;
 }
 
-double bisect_to_contact(const Polynomial& gap, double from, double end, double first_step, double step, std::vector<double>* probes) {
+double bisect_to_contact(const Polynomial& gap, double from, double end, double first_step, double step,
+                         std::vector<double>* probes) {
   const auto is_open = [&](double s) {
     if (probes != nullptr) probes->push_back(s);
     return gap.at(s) > 0;

@@ -18,6 +18,6 @@ double clear_start(Polynomial& gap, double blur, double end);
 /// narrowest within a step. Then backs up, and halves its way to the last s before contact. Infinity if it stays open.
 /// `probes`, if not null, receives each s at which the gap was tested.
 double bisect_to_contact(const Polynomial& gap, double from, double end, double first_step, double step,
- std::vector<double>* probes);
+                         std::vector<double>* probes);
 
 }  // namespace carom::hard

@@ -78,7 +78,8 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
   std::size_t listed = scene.bodies.size();
   for (const Import& import : scene.imports) listed += import.packing ? import.packing->position.size() : 0;
   if (!scene.imports.empty() && listed > most_listed) {
-    refuse(scene, {"import"}, "file", fmt::format("the lab takes at most {} imported bodies. Use carom run.", most_listed));
+    refuse(scene, {"import"}, "file",
+           fmt::format("the lab takes at most {} imported bodies. Use carom run.", most_listed));
   }
   const Simulation start(scene, {.memory = available_memory()});
   if (scene.imports.empty()) return settings.empty() ? as_clean_text(text) : to_toml(scene);
@@ -92,7 +93,8 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
   for (std::size_t i = scene.bodies.size(); i < listed; ++i) {
     const BodyState body = start.body(i);
     const Layout::Look& look = layout.looks[layout.look_of[i]];
-    scene.bodies.push_back({start.body_name(i), body.position, body.velocity, body.spin, body.diameter, body.mass, look.shape, "default", look.color});
+    scene.bodies.push_back({start.body_name(i), body.position, body.velocity, body.spin, body.diameter, body.mass,
+                            look.shape, "default", look.color});
   }
   scene.imports.clear();
   return to_toml(std::move(scene));

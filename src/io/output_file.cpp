@@ -13,7 +13,8 @@ namespace carom {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(std::string path) : path_(path == "-" ? "/dev/stdout" : std::move(path)), target_(path_), file_(nullptr, std::fclose) {
+OutputFile::OutputFile(std::string path)
+    : path_(path == "-" ? "/dev/stdout" : std::move(path)), target_(path_), file_(nullptr, std::fclose) {
   const auto refuse = [&] {
     throw InputError(fmt::format("cannot write {}: {}. Choose another name or folder.", path_, std::strerror(errno)));
   };

@@ -50,7 +50,21 @@ void declare_material(Scene& scene, const Path& path) {
   const bool in_use = name == "default" || uses(scene.bodies) || uses(scene.fills) || uses(scene.imports) ||
                       uses(scene.walls) || (!scene.imports.empty() && number_in_name(name, "type"));
   const auto is_it = [&](const Material& material) { return material.name == name; };
-  if (in_use && std::none_of(scene.materials.begin(), scene.materials.end(), is_it)) scene.materials.emplace_back().name = name;
+  if (in_use && std::none_of(scene.materials.begin(), scene.materials.end(), is_it))
+    scene.materials.emplace_back().name = name;
+}
+
+void follow_rename(Scene& scene, const std::string& old_name, const std::string& name) {
+  for (Spring& spring : scene.springs) {
+    for (Spring::End* end : {&spring.from, &spring.to}) {
+      if (*end == Spring::End(old_name)) *end = name;
+    }
+  }
+  for (auto* paths : {&scene.view.graph, &scene.view.controls}) {
+    for (std::string& path : *paths) {
+      if (Path(path).owner == old_name) path.replace(path.find(old_name), old_name.size(), name);
+    }
+  }
 }
 
 Value with_component(const Scene& scene, const Path& path, int axis, Value whole, const Value& component) {
@@ -140,6 +154,7 @@ void Scene::set(std::string_view path, const Value& value, const std::string& so
     }
   }
   assign(field, whole, origin);
+  if (field.key == "name") follow_rename(*this, parts.owner, std::get<std::string>(whole.data));
   origins[table.origin_key(main_key(fields, index))] = origin;
 }
 

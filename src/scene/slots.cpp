@@ -16,7 +16,8 @@ Slot make(std::string expects, Member& member, Encode encode, Decode decode) {
   return {std::move(expects), [&member, encode] { return Value(encode(member)); },
           [&member, decode](const Value& value) {
             const auto decoded = decode(value);
-            if (decoded) member = static_cast<Member>(*decoded);  // NOLINT(bugprone-optional-value-conversion): not always one
+            if (decoded)
+              member = static_cast<Member>(*decoded);  // NOLINT(bugprone-optional-value-conversion): not always one
             return decoded.has_value();
           }};
 }
@@ -107,7 +108,8 @@ Slot number(double& member, const Range& range) {
 }
 
 Slot number(std::optional<double>& member, const Range& range) {
-  return {range.words, [&member] { return member ? Value(*member) : Value(); }, [&member, range](const Value& value) {
+  return {range.words, [&member] { return member ? Value(*member) : Value(); },
+          [&member, range](const Value& value) {
             const auto number = number_in(value, range);
             if (!number && !index_of_word(value, {"auto"})) return false;
             member = number;

@@ -7,10 +7,21 @@
 namespace carom {
 namespace {
 
+/// Undoes \" and \\, as `quoted` writes them. Any other backslash is itself.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i, 2) == R"(\")" || text.substr(i, 2) == R"(\\)") ++i;
+    plain += text[i];
+  }
+  return plain;
+}
+
 Value parse_item(std::string_view typed) {
   typed = trimmed(typed);
   if (typed.size() >= 2 && (typed.front() == '"' || typed.front() == '\'') && typed.back() == typed.front()) {
-    return std::string(typed.substr(1, typed.size() - 2));
+    const std::string_view inside = typed.substr(1, typed.size() - 2);
+    return typed.front() == '"' ? unescaped(inside) : std::string(inside);
   }
   if (const auto number = parse_number(typed)) return *number;
   if (const std::size_t slash = typed.find('/'); slash != std::string_view::npos) {

@@ -24,9 +24,7 @@ Comparison::Comparison(Scene scene, const Options& options, Runner runner)
   runner_(hard_);
 }
 
-double Comparison::usual_stiffness() const {
-  return Simulation(scene_, options_).summary().stiffness.value_or(1);
-}
+double Comparison::usual_stiffness() const { return Simulation(scene_, options_).summary().stiffness.value_or(1); }
 
 SoftTrial Comparison::soft(double stiffness) const {
   Scene scene = scene_;

@@ -19,6 +19,10 @@ constexpr std::size_t longest_line = 1 << 20;
 std::size_t find_unquoted(std::string_view text, char mark) {
   bool quoted = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
+    if (quoted && text[i] == '\\') {
+      ++i;
+      continue;
+    }
     if (text[i] == '"') quoted = !quoted;
     if (text[i] == mark && !quoted) return i;
   }
@@ -27,7 +31,8 @@ std::size_t find_unquoted(std::string_view text, char mark) {
 
 std::string unquoted(std::string_view text) {
   text = trimmed(text);
-  return std::string(text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2) : text);
+  return std::string(text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2)
+                                                                                   : text);
 }
 
 double time_in(const std::string& argument) {
@@ -48,7 +53,8 @@ double moment_of(const Event& event) {
 const std::vector<Console::Command>& Console::commands() {
   using Text = const std::string&;
   static const std::vector<Command> all{
-      {"run", "T", "advance by the time T", [](Console& self, Text span) { self.go_to(self.timeline_.time() + time_in(span)); }},
+      {"run", "T", "advance by the time T",
+       [](Console& self, Text span) { self.go_to(self.timeline_.time() + time_in(span)); }},
       {"step", "", "pause, and advance by one time step, or by 1/40 of a second if there is none",
        [](Console& self, Text) {
          const Simulation& now = self.timeline_.now();
@@ -69,7 +75,8 @@ const std::vector<Console::Command>& Console::commands() {
          self.preamble_ = {"load " + argument};
        }},
       {"add", "", "start again with one more body", [](Console& self, Text) { self.add_body(); }},
-      {"remove", "BODY", "start again without a body", [](Console& self, Text name) { self.remove_body(unquoted(name)); }},
+      {"remove", "BODY", "start again without a body",
+       [](Console& self, Text name) { self.remove_body(unquoted(name)); }},
       {"hold", "BODY [X, Y]", "drag a body to a place, and hold it there",
        [](Console& self, Text argument) {
          const std::size_t place = argument.ends_with(']') ? argument.rfind('[') : argument.rfind(' ');
@@ -85,14 +92,18 @@ const std::vector<Console::Command>& Console::commands() {
        [](Console& self, Text) {
          for (const std::string& path : self.names()) self.say(fmt::format("{} = {}", path, self.value_text(path)));
        }},
-      {"script", "", "print the commands that lead from the scene to this moment", [](Console& self, Text) { self.say(self.script()); }},
+      {"script", "", "print the commands that lead from the scene to this moment",
+       [](Console& self, Text) { self.say(self.script()); }},
       {"url", "", "print a link to the scene with its settings", [](Console& self, Text) { self.say(self.url()); }},
       {"help", "", "print this list",
        [](Console& self, Text) {
-         const auto line = [&](std::string_view usage, std::string_view help) { self.say(fmt::format("{:<18}{}", usage, help)); };
+         const auto line = [&](std::string_view usage, std::string_view help) {
+           self.say(fmt::format("{:<18}{}", usage, help));
+         };
          line("PATH", "print a value, such as energy.kinetic");
          line("PATH = VALUE", "set one, as in block1.mass = 1/3");
-         for (const Command& command : commands()) line(fmt::format("{} {}", command.word, command.argument), command.help);
+         for (const Command& command : commands())
+           line(fmt::format("{} {}", command.word, command.argument), command.help);
          line("A; B", "one command after another");
        }},
   };
@@ -160,7 +171,9 @@ void Console::go_on() {
   if (target < infinity) {
     go_to(target);
   } else {
-    scout_.emplace(Scout{timeline_.at(timeline_.latest()), timeline_.now().scene().view.speed / 64});
+    const bool at_end = timeline_.time() == timeline_.latest();
+    scout_.emplace(
+        Scout{at_end ? timeline_.now() : timeline_.at(timeline_.latest()), timeline_.now().scene().view.speed / 64});
     scout_->simulation.take_events();
   }
 }
@@ -180,6 +193,7 @@ void Console::scout() {
     scout_ = std::move(ahead);
   } else {
     say(fmt::format("There is no collision up to time {:.6g}.", ahead.simulation.time()));
+    if (ahead.slices == 400) go_to(ahead.simulation.time());  // so that asking again looks further
   }
 }
 

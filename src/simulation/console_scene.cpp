@@ -32,7 +32,8 @@ std::string quoted_if_needed(const std::string& name) {
 
 std::string command_for(const Edit& edit) {
   if (edit.kind == Edit::release) return "release";
-  return fmt::format(fmt::runtime(edit.kind == Edit::set ? "{} = {}" : "hold {} {}"), quoted_if_needed(edit.target), to_string(edit.value));
+  return fmt::format(fmt::runtime(edit.kind == Edit::set ? "{} = {}" : "hold {} {}"), quoted_if_needed(edit.target),
+                     to_string(edit.value));
 }
 
 /// A body like the last, at rest, under a name that is free.
@@ -50,7 +51,11 @@ Body newcomer(const Simulation& simulation) {
 }  // namespace
 
 Console::Console(Scene scene, std::string text, const Options& options, Host host)
-    : options_(options), host_(std::move(host)), loaded_(scene), text_(std::move(text)), timeline_(std::move(scene), options) {}
+    : options_(options),
+      host_(std::move(host)),
+      loaded_(scene),
+      text_(std::move(text)),
+      timeline_(std::move(scene), options) {}
 
 void Console::start(Scene scene) {
   Timeline fresh(scene, options_);
@@ -59,6 +64,7 @@ void Console::start(Scene scene) {
     const bool is_motion = edit.kind != Edit::set || Path(edit.target).is_motion();
     if (edit.time <= timeline_.time() && (edit.time == 0 || !is_motion)) preamble_.push_back(command_for(edit));
   }
+  if (!timeline_.edits().empty()) preamble_.emplace_back("reset");
   if (preamble_.size() > Timeline::most_edits) preamble_.resize(Timeline::most_edits);
   timeline_ = std::move(fresh);
   goal_.reset();
@@ -85,12 +91,14 @@ void Console::reset() { start(revised_scene()); }
 void Console::edit(const Edit& edit) {
   if (edit.kind != Edit::set || timeline_.now().is_live(edit.target)) {
     timeline_.edit(edit);
+    scout_.reset();
     return;
   }
   Scene scene = revised_scene();
   scene.set(edit.target, edit.value);
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
-    if (scene.imports[i].file != loaded_.imports[i].file) throw InputError("an import's file is read when the scene is loaded. Change it in the scene file.");
+    if (scene.imports[i].file != loaded_.imports[i].file)
+      throw InputError("an import's file is read when the scene is loaded. Change it in the scene file.");
   }
   const bool had_moved = timeline_.time() > 0;
   start(std::move(scene));
@@ -156,7 +164,9 @@ void Console::remove_body(const std::string& name) {
     if (fill == scene.fills.rend()) throw InputError(fmt::format("{} comes from a file. Remove it there.", name));
     --fill->count;
   }
-  const auto is_gone = [&](const std::string& path) { return std::find(gone.begin(), gone.end(), Path(path).owner) != gone.end(); };
+  const auto is_gone = [&](const std::string& path) {
+    return std::find(gone.begin(), gone.end(), Path(path).owner) != gone.end();
+  };
   std::erase_if(scene.view.controls, is_gone);
   if (std::any_of(scene.view.graph.begin(), scene.view.graph.end(), is_gone)) scene.view.graph.clear();
   scene.origins.clear();
@@ -171,7 +181,8 @@ std::string Console::scene_text() const {
 
 std::string Console::url() const {
   if (!loaded_.imports.empty()) {
-    throw InputError("a link cannot hold an imported file. Use carom lab SCENE --export FILE.html to share this scene.");
+    throw InputError(
+        "a link cannot hold an imported file. Use carom lab SCENE --export FILE.html to share this scene.");
   }
   const std::string text = scene_text();
   return fmt::format("{}#format=1&bytes={}&scene={}{}", host_.link_start, text.size(), base64url(text), host_.link_end);
@@ -185,7 +196,8 @@ std::string Console::script() const {
   const auto reach = [&](double later) {
     if (later > time) add(fmt::format("goto {}", time = later));
   };
-  if (timeline_.edits_made() > timeline_.edits().size() || preamble_.size() >= Timeline::most_edits) throw InputError("there have been too many changes to list. Use url.");
+  if (timeline_.edits_made() > timeline_.edits().size() || preamble_.size() >= Timeline::most_edits)
+    throw InputError("there have been too many changes to list. Use url.");
   for (const Edit& edit : timeline_.edits()) {
     if (edit.time > timeline_.time()) break;
     reach(edit.time);
@@ -209,7 +221,8 @@ std::vector<std::string> Console::names() const {
   for (const TableKind& kind : table_kinds()) {
     for (std::size_t index = 0; index < std::min(kind.count(scene), most_of_a_kind) && !kind.key.empty(); ++index) {
       for (const Field& field : kind.fields(scene, index)) {
-        if (field.need == Field::synonym || field.key == "name" || (field.key == "spin" && scene.dimensions == 1)) continue;
+        if (field.need == Field::synonym || field.key == "name" || (field.key == "spin" && scene.dimensions == 1))
+          continue;
         paths.push_back(fmt::format("{}.{}", owner_name(scene, kind, index), field.key));
       }
     }

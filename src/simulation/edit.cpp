@@ -72,9 +72,19 @@ void adopt_as_start(const Setup& setup, Scene& scene) {
   }
 }
 
+/// Hard contacts must be able to start the scene again too.
+void separate_start(Scene& scene) {
+  Scene listed = scene;
+  listed.run.contacts = Contacts::soft;
+  listed.fills.clear();
+  listed.imports.clear();
+  Setup start = build_world(listed, 0);
+  separate(start);
+  adopt_as_start(start, scene);
+}
+
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
 void check_restart(Scene scene) {
-  scene.fills.clear();
   scene.imports.clear();
   try {
     (void)build_world(scene, 0);
@@ -98,7 +108,8 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   tidy_up(*world, before.frame, setup);
   add_up(setup.world);
   check_sizes(revised, setup.world, {});
-  if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position) check_start(revised, setup, {});
+  if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position)
+    check_start(revised, setup, {});
   if (time == 0) adopt_as_start(setup, revised);
 
   auto next = std::make_unique<State>();
@@ -109,8 +120,12 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->held = hold;
   next->time = time;
   next->seconds = seconds;
+  next->tolerance = time > 0 ? tolerance : 0;
 
-  Observation start{time, std::move(setup.frame), before.ledger, 0, 0, before.steps, before.guarded};
+  Observation start{time, std::move(setup.frame), before.ledger, 0, before.touching, before.steps, before.guarded};
+  if (!scene->contact.stiffness && time > 0) start.chosen_stiffness = solver->method().stiffness;
+  std::vector<Event> cut_short = time > 0 ? solver->open_events(time) : std::vector<Event>();
+  if (next->scene->run.contacts == Contacts::soft) start.open_events.swap(cut_short);
   follow_walls(*world, *next->world, start.ledger);
   if (next->baseline.warmed_up) follow_walls(*world, *next->world, next->baseline.warmed_up->ledger);
   next->start_solver(std::move(start));
@@ -123,13 +138,22 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->edit_impulse = has.momentum - had.momentum;
   next->observation.reset();
 
-  // The old solver's contacts end here. Nothing after this can fail.
-  const std::vector<Event> open = solver->open_events(time);
+  // Nothing after this can fail.
   next->earlier_events = std::move(earlier_events);
-  for (const auto& events : {solver->take_events(), open}) {
+  for (const auto& events : {solver->take_events(), cut_short}) {
     next->earlier_events.insert(next->earlier_events.end(), events.begin(), events.end());
   }
   return next;
+}
+
+void Simulation::State::relabel(const Simulation& owner, Scene revised) {
+  const auto old = std::exchange(scene, std::make_shared<const Scene>(std::move(revised)));
+  try {
+    check_view(owner);
+  } catch (const InputError&) {
+    scene = old;
+    throw;
+  }
 }
 
 bool Simulation::is_live(std::string_view path) const {
@@ -145,17 +169,27 @@ void Simulation::set(std::string_view path, const Value& value) {
   const Path parts(path);
   const std::string key = lower_case(parts.key);
   if (is_result(*this, path)) throw InputError(fmt::format("{} is a result, so it cannot be set.", excerpt(path)));
-  if (!is_live(path)) throw InputError(fmt::format("{} says how the scene starts. Set it there, and start again.", excerpt(path)));
+  if (!is_live(path))
+    throw InputError(fmt::format("{} says how the scene starts. Set it there, and start again.", excerpt(path)));
 
   Scene revised = scene();
   revised.origins.clear();
-  
+
+  if (!state_->world->names.find(parts.owner) &&
+      (is_one_of(lower_case(parts.owner), {"", "view"}) || key == "duration")) {
+    revised.set(path, value);
+    state_->relabel(*this, std::move(revised));
+    return;
+  }
+
   const bool is_matter = is_one_of(key, {"mass", "diameter", "width", "radius"});
   const std::size_t index = state_->world->names.find(parts.owner).value_or(body_count());
   const bool is_listed = index < revised.bodies.size();
   State::Change change = [](Setup&) {};
 
   if (index < body_count() && (parts.is_motion() || (is_matter && !is_listed))) {
+    if (index == state_->held && parts.is_motion())
+      throw InputError(fmt::format("{} is being held. Release it first.", parts.owner));
     // The body as it is now goes through the scene's own checks.
     const BodyState now = body(index);
     Scene alone;
@@ -176,8 +210,12 @@ void Simulation::set(std::string_view path, const Value& value) {
   } else {
     revised.set(path, value);
     if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};
-    if (revised.run.contacts != scene().run.contacts && revised.run.contacts == Contacts::hard) change = separate;
-    if (time() > 0 && is_one_of(key, {"diameter", "width", "radius", "min", "max", "boundary", "slack", "point", "normal"})) {
+    if (revised.run.contacts != scene().run.contacts && revised.run.contacts == Contacts::hard) {
+      change = separate;
+      separate_start(revised);
+    }
+    if ((time() > 0 || !revised.fills.empty()) &&
+        is_one_of(key, {"diameter", "width", "radius", "min", "max", "boundary", "slack", "point", "normal"})) {
       check_restart(revised);
     }
   }
@@ -191,7 +229,8 @@ void Simulation::hold(std::size_t body, const Vec& target) {
   const auto index = static_cast<Index>(body);
   Vec within_dimensions;
   for (int axis = 0; axis < scene().dimensions; ++axis) within_dimensions[axis] = target[axis];
-  state_ = state_->revise(scene(), index, [&](Setup& setup) { shove(setup, index, within_dimensions - setup.world.origin); });
+  state_ = state_->revise(scene(), index,
+                          [&](Setup& setup) { shove(setup, index, within_dimensions - setup.world.origin); });
 }
 
 void Simulation::release() {

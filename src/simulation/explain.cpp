@@ -48,6 +48,9 @@ Working work_through(const Event& event, int dimensions) {
 
 std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const Event& event) {
   constexpr double most_points = 160;
+  constexpr double most_body_steps = 2e7;  // a second or so
+  const double steps = event.duration / timeline.now().summary().step.value_or(event.duration);
+  if (steps * static_cast<double>(timeline.now().body_count() + 20) > most_body_steps) return {};
   const double first = std::max(event.time - event.duration / 8, timeline.earliest());
   Simulation replay = timeline.at(first);
   replay.take_events();

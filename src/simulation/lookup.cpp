@@ -59,8 +59,10 @@ Value Simulation::get(std::string_view path) const {
   if (owner == "run" && lower_case(parts.key) == "step" && summary.step) return parts.select(*summary.step);
   if (owner == "contact" && lower_case(parts.key) == "stiffness" && summary.stiffness)
     return parts.select(*summary.stiffness);
-  if (owner == "world" && !scene().imports.empty() && (lower_case(parts.key) == "min" || lower_case(parts.key) == "max")) {
-    return parts.select(Value((lower_case(parts.key) == "min" ? world.box.low : world.box.high) + world.origin, world.dimensions));
+  if (owner == "world" && !scene().imports.empty() &&
+      (lower_case(parts.key) == "min" || lower_case(parts.key) == "max")) {
+    return parts.select(
+        Value((lower_case(parts.key) == "min" ? world.box.low : world.box.high) + world.origin, world.dimensions));
   }
   const std::vector<SummaryEntry> entries = entries_of(summary);
   for (const SummaryEntry& entry : entries) {
@@ -76,7 +78,8 @@ Value Simulation::get(std::string_view path) const {
   known.reserve(entries.size());
   for (const SummaryEntry& entry : entries) known.push_back(entry.path());
   for (const Body& named : scene().bodies) {
-    for (const char* key : {".position", ".velocity", ".speed", ".momentum", ".mass"}) known.push_back(named.name + key);
+    for (const char* key : {".position", ".velocity", ".speed", ".momentum", ".mass"})
+      known.push_back(named.name + key);
   }
   std::vector<std::string> within;
   std::copy_if(known.begin(), known.end(), std::back_inserter(within),

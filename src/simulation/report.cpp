@@ -55,7 +55,8 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
                          std::max(ledger.momentum_scale, ledger.external_size));
 
   // Where next to nothing moves, the rounding of heights is all that the energy error can show.
-  summary.balanced = momentum.error <= tolerance && (energy.error <= tolerance || imbalance < 64 * epsilon * held.field_size);
+  summary.balanced =
+      momentum.error <= tolerance && (energy.error <= tolerance || imbalance < 64 * epsilon * held.field_size);
 
   const Baseline::Mark* mark =
       baseline.warmed_up && baseline.warmed_up->time < seen.time ? &*baseline.warmed_up : nullptr;

@@ -14,8 +14,6 @@
 
 namespace carom {
 
-namespace {
-
 void check_view(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const auto check = [&](const char* key, const std::vector<std::string>& paths) {
@@ -30,8 +28,6 @@ void check_view(const Simulation& simulation) {
   check("graph", scene.view.graph);
   check("controls", scene.view.controls);
 }
-
-}  // namespace
 
 template <class Job>
 auto Simulation::State::attempt(const Job& job) {
@@ -50,6 +46,7 @@ auto Simulation::State::attempt(const Job& job) {
 void Simulation::State::start_solver(Observation start) {
   const auto make_solver = scene->run.contacts == Contacts::soft ? soft::make_solver : hard::make_solver;
   solver = OwnedSolver(make_solver(*scene, world, std::move(start), options));
+  tolerance = std::max(tolerance, solver->method().tolerance);
 }
 
 const Observation& Simulation::State::observe() {
@@ -69,11 +66,11 @@ std::vector<std::string> Simulation::State::warnings() const {
 const Summary& Simulation::State::summarise() {
   if (summary) return *summary;
   const Method method = solver->method();
-  Summary made = carom::summarise(*world, observe(), baseline, method.tolerance);
+  Summary made = carom::summarise(*world, observe(), baseline, tolerance);
   if (!std::isfinite(made.energy.total + made.energy.error + made.momentum.error)) {
     throw RunError(fmt::format("by time {} the energy is past the range of numbers. Choose other units.", time));
   }
-  
+
   made.contacts = scene->run.contacts;
   made.step = method.step;
   made.stiffness = method.stiffness;
@@ -84,7 +81,7 @@ const Summary& Simulation::State::summarise() {
   made.seconds = seconds;
   made.warnings = warnings();
   const double error = std::max(made.energy.error, made.momentum.error);
-  
+
   if (!made.balanced) {
     made.warnings.push_back(
         fmt::format("the books are out by {:.2g} of what is in play, so do not trust this run. {}", error,
@@ -148,6 +145,7 @@ bool Simulation::advance_toward(double time) {
   return state.time == time;
 }
 
+bool Simulation::is_holding() const { return state_->held != none; }
 double Simulation::time() const { return state_->time; }
 Summary Simulation::summary() const { return state_->summarise(); }
 std::vector<std::string> Simulation::warnings() const { return state_->warnings(); }
@@ -180,7 +178,8 @@ Layout Simulation::layout() const {
   }
   for (const Kind& kind : world.kinds) layout.looks.push_back({kind.shape, kind.fixed, kind.color});
   layout.look_of = world.kind;
-  if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed)) layout.looks[world.kind[state_->held]].fixed = false;
+  if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed))
+    layout.looks[world.kind[state_->held]].fixed = false;
   return layout;
 }
 

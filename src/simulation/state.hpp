@@ -13,6 +13,9 @@ namespace carom {
 /// Whether a path names something that is worked out, such as `energy.kinetic` or `block1.speed`.
 bool is_result(const Simulation& simulation, std::string_view path);
 
+/// Refuses a `[view]` with a path that names nothing.
+void check_view(const Simulation& simulation);
+
 struct Simulation::State {
   /// A solver that is copied with its owner.
   class OwnedSolver {
@@ -42,6 +45,7 @@ struct Simulation::State {
   double edit_work = 0;
   Vec edit_impulse;
 
+  double tolerance = 0;  ///< the loosest of the solvers so far, whose drift is still on the books
   double time = 0;
   double seconds = 0;
   std::string failure;  ///< why the run cannot go on, if it cannot
@@ -55,6 +59,9 @@ struct Simulation::State {
   using Change = std::function<void(Setup&)>;
   /// The state that follows from going on under `revised`.
   [[nodiscard]] std::unique_ptr<State> revise(Scene revised, Index hold, const Change& change);
+
+  /// Takes a scene that differs only in what has no bearing on the motion, so the solver goes on undisturbed.
+  void relabel(const Simulation& owner, Scene revised);
 
   const Observation& observe();
   const Summary& summarise();

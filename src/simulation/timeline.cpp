@@ -70,14 +70,18 @@ void Timeline::collect_collisions() {
 
 /// Snapshots are spaced by the clock. That only decides how long going back takes, never what it gives.
 void Timeline::take_snapshot() {
-  if (computed_since_snapshot_ < snapshot_spacing_ || time() < latest_) return;
-  computed_since_snapshot_ = 0;
+  const auto bodies = static_cast<double>(now().body_count());
+  if (present_.computed - snapshots_.back().computed < 0.02 + 5e-6 * bodies) return;
   snapshots_.push_back(present_);
-  if (snapshots_.size() > std::clamp<std::size_t>(200'000 / (now().body_count() + 1), 4, 256)) {
-    for (std::size_t i = 1; 2 * i < snapshots_.size(); ++i) snapshots_[i] = std::move(snapshots_[2 * i]);
-    snapshots_.erase(snapshots_.begin() + static_cast<std::ptrdiff_t>((snapshots_.size() + 1) / 2), snapshots_.end());
-    snapshot_spacing_ *= 2;
-  }
+  if (static_cast<double>(snapshots_.size()) <= std::clamp(1e5 / (bodies + 1), 4.0, 256.0)) return;
+
+  // The one to go leaves the smallest gap for its age, so the recent past stays quick to reach.
+  const auto gap_for_age = [&](std::size_t i) {
+    return (snapshots_[i + 1].computed - snapshots_[i - 1].computed) / (present_.computed - snapshots_[i - 1].computed);
+  };
+  std::size_t least = 1;
+  for (std::size_t i = 2; i + 1 < snapshots_.size(); ++i) least = gap_for_age(i) < gap_for_age(least) ? i : least;
+  snapshots_.erase(snapshots_.begin() + static_cast<std::ptrdiff_t>(least));
 }
 
 bool Timeline::move_toward(double time) {
@@ -98,15 +102,23 @@ bool Timeline::move_toward(double time) {
     throw;
   }
   collect_collisions();
+  present_.computed += seconds_since(started);
   if (this->time() > latest_) {
     latest_ = this->time();
-    computed_since_snapshot_ += seconds_since(started);
     take_snapshot();
   }
   return arrived;
 }
 
 void Timeline::edit(Edit edit) {
+  if (edit.kind == Edit::release && !now().is_holding()) return;
+  if (edit.kind == Edit::set && now().is_holding() && time() < latest_) {
+    // This hold is being replayed, and its release is about to go with the future.
+    Simulation trial = now();
+    trial.release();
+    apply(edit, trial);
+    this->edit({Edit::release});
+  }
   const auto started = Clock::now();
   edit.time = time();
   apply(edit, present_.simulation);
@@ -114,7 +126,8 @@ void Timeline::edit(Edit edit) {
   // The future that had been run is no more.
   latest_ = time();
   edits_.resize(present_.edits - edits_forgotten_);
-  while (snapshots_.size() > 1 && (snapshots_.back().simulation.time() > time() || snapshots_.back().edits > present_.edits)) {
+  while (snapshots_.size() > 1 &&
+         (snapshots_.back().simulation.time() > time() || snapshots_.back().edits > present_.edits)) {
     snapshots_.pop_back();
   }
   collisions_forgotten_ = std::min(collisions_forgotten_, present_.collisions);
@@ -123,7 +136,7 @@ void Timeline::edit(Edit edit) {
   edits_.push_back(std::move(edit));
   ++present_.edits;
   collect_collisions();
-  computed_since_snapshot_ += seconds_since(started);
+  present_.computed += seconds_since(started);
   take_snapshot();
 
   while (edits_.size() > most_edits) {

@@ -12,6 +12,10 @@ bool earlier(const Event& x, const Event& y) {
   return std::tie(x.time, x.a, x.with_wall, x.b) < std::tie(y.time, y.a, y.with_wall, y.b);
 }
 
+std::uint64_t key_of(std::uint64_t a, std::uint64_t b, bool with_wall) {
+  return a << 33U | b << 1U | (with_wall ? 1U : 0U);
+}
+
 Event::Side side_of(const Particles& particles, Index body) {
   const Motion& motion = particles.motion[particles.slot[body]];
   return {1 / motion.inverse_mass, motion.velocity, motion.velocity};
@@ -24,14 +28,17 @@ void update_velocities(Event& event, const Particles& particles) {
 
 }  // namespace
 
+ContactLog::ContactLog(const std::vector<Event>& lasting) {
+  for (const Event& event : lasting) spells_[key_of(event.a, event.b, event.with_wall)].event = event;
+}
+
 void ContactLog::begin_step(double time) {
   last_step_ = std::exchange(started_, true) ? time - time_ : 0;
   time_ = time;
 }
 
 void ContactLog::note(const Touch& touch, const Particles& particles) {
-  const std::uint64_t key = std::uint64_t{touch.a} << 33U | std::uint64_t{touch.b} << 1U | (touch.with_wall ? 1U : 0U);
-  const auto [entry, is_new] = spells_.try_emplace(key);
+  const auto [entry, is_new] = spells_.try_emplace(key_of(touch.a, touch.b, touch.with_wall));
   Spell& spell = entry->second;
   if (is_new) {
     const double since_touch = touch.closing_speed > 0 ? touch.overlap / touch.closing_speed : 0;

@@ -23,6 +23,9 @@ class ContactLog {
     Vec normal;  ///< from a toward b
   };
 
+  /// Carries on with contacts that have already begun.
+  explicit ContactLog(const std::vector<Event>& lasting);
+
   void begin_step(double time);
   void note(const Touch& touch, const Particles& particles);
   /// Ends the contacts that this step did not note.

@@ -37,7 +37,8 @@ Extremes extremes_of(const World& world, const Frame& frame) {
 
 }  // namespace
 
-Settings choose_settings(const Scene& scene, const World& world, const Frame& frame) {
+Settings choose_settings(const Scene& scene, const World& world, const Observation& start) {
+  const Frame& frame = start.frame;
   Settings settings;
   const Extremes extremes = extremes_of(world, frame);
   const bool anything_moves = extremes.heaviest > 0;
@@ -48,6 +49,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Frame& fr
   if (!scene.contact.stiffness && anything_moves) {
     const double diameter = 2 * extremes.smallest_radius;
     stiffness = (energy > 0 ? 2 * energy : extremes.heaviest * squared(diameter)) / squared(usual_overlap * diameter);
+    if (start.chosen_stiffness) stiffness = std::max(start.touching > 0 ? 0 : stiffness, *start.chosen_stiffness);
     settings.unexpected_overlap = 5 * usual_overlap * diameter;
   }
 

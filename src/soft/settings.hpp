@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "soft/law.hpp"
-#include "world/world.hpp"
+#include "world/solver.hpp"
 
 namespace carom::soft {
 
@@ -18,6 +18,7 @@ struct Settings {
   std::vector<std::string> warnings;
 };
 
-Settings choose_settings(const Scene& scene, const World& world, const Frame& frame);
+/// A stiffness that was chosen earlier in the run is never lowered, and is not changed while anything touches.
+Settings choose_settings(const Scene& scene, const World& world, const Observation& start);
 
 }  // namespace carom::soft

@@ -20,7 +20,8 @@ class SoftSolver final : public Solver {
       : weight_(world->free_mass * world->gravity),
         start_(start.time),
         steps_per_slice_(steps_per_slice(*world)),
-        settings_(choose_settings(scene, *world, start.frame)),
+        settings_(choose_settings(scene, *world, start)),
+        log_(start.open_events),
         stepper_(world, settings_, std::move(start), options.threads),
         recording_(options.record_events) {}
 
@@ -28,7 +29,13 @@ class SoftSolver final : public Solver {
 
   [[nodiscard]] Method method() const override {
     const auto contact_time = settings_.contact_time < infinity ? std::optional(settings_.contact_time) : std::nullopt;
-    return {settings_.step, settings_.law.stiffness, settings_.safe_step, contact_time, stepper_.threads(), instruction_set(), 0.02};
+    return {settings_.step,
+            settings_.law.stiffness,
+            settings_.safe_step,
+            contact_time,
+            stepper_.threads(),
+            instruction_set(),
+            0.02};
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const override {
@@ -39,9 +46,10 @@ class SoftSolver final : public Solver {
                       "other or the walls. Raise contact.stiffness, or start them farther apart.",
                       stepper_.progress().deepest_share));
     } else if (stepper_.progress().ledger.max_overlap > settings_.unexpected_overlap) {
-      warnings.push_back(fmt::format("an overlap reached {:.3g}, several times what the chosen stiffness was meant to "
-                                     "allow. Set contact.stiffness above {:.3g}.",
-                                     stepper_.progress().ledger.max_overlap, settings_.law.stiffness));
+      warnings.push_back(
+          fmt::format("an overlap reached {:.3g}, several times what the chosen stiffness was meant to "
+                      "allow. Set contact.stiffness above {:.3g}.",
+                      stepper_.progress().ledger.max_overlap, settings_.law.stiffness));
     }
     return warnings;
   }
@@ -88,9 +96,9 @@ class SoftSolver final : public Solver {
   double start_;
   std::uint64_t steps_per_slice_;
   Settings settings_;
+  ContactLog log_;
   Stepper stepper_;
   bool recording_;
-  ContactLog log_;
 };
 
 }  // namespace

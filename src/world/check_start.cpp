@@ -9,8 +9,6 @@
 namespace carom {
 namespace {
 
-
-
 class StartCheck {
  public:
   StartCheck(const Scene& scene, const Setup& setup, const std::vector<TableId>& tables)
@@ -21,12 +19,14 @@ class StartCheck {
       const double distance = wall.distance(position_[body]);
       const double rounding = rounding_at(position_[body], world_.radius(body));
       if (distance < -rounding) {
-        refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.{}", world_.names.of(body), wall.name, -distance, periodic_hint(body)));
+        refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.{}",
+                                      world_.names.of(body), wall.name, -distance, periodic_hint(body)));
       }
       if (hard() && !world_.fixed(body) && distance < world_.radius(body) - rounding) {
-        refuse_body(body, fmt::format("{} reaches {:.3g} into the wall {}, which hard contacts do not allow. Move it, "
-                                      "or set run.contacts = \"soft\".{}",
-                                      world_.names.of(body), world_.radius(body) - distance, wall.name, periodic_hint(body)));
+        refuse_body(body,
+                    fmt::format("{} reaches {:.3g} into the wall {}, which hard contacts do not allow. Move it, "
+                                "or set run.contacts = \"soft\".{}",
+                                world_.names.of(body), world_.radius(body) - distance, wall.name, periodic_hint(body)));
       }
     }
   }

@@ -64,7 +64,10 @@ double packing_fraction(const Fill& fill, const Site& site) {
          fmt::format("count = {} does not fit: the fill would take up {:.3g}% of its region, besides walls and "
                      "earlier bodies. Lower the count or the diameter, {}.{}",
                      fill.count, 100 * fraction,
-                     lattice_may_help ? "widen the region, or try pattern = \"lattice\"" : "or widen the region", index > 0 && scene.fills[index - 1].diameter[1] < fill.diameter[1] ? " Larger bodies fit more easily if their fill comes first." : ""));
+                     lattice_may_help ? "widen the region, or try pattern = \"lattice\"" : "or widen the region",
+                     index > 0 && scene.fills[index - 1].diameter[1] < fill.diameter[1]
+                         ? " Larger bodies fit more easily if their fill comes first."
+                         : ""));
 }
 
 /// Maxwell's distribution, with no net momentum and a kinetic energy of exactly dimensions x count x T / 2.

@@ -117,7 +117,8 @@ double impact_energy(const World& world, const Frame& frame) {
     if (world.fixed(body)) continue;
     const double mass = world.mass[body];
     double energy = mass * squared(frame.velocity[body]) / 2;
-    if (g > 0) energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.radius(body));
+    if (g > 0)
+      energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.radius(body));
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (other == body) continue;
       const double share = world.fixed(other) ? 1 : 0.5;

@@ -49,7 +49,7 @@ Vec attraction_on(const World& world, Index body, const Positions& position_of) 
 struct Holdings {
   double kinetic = 0;  ///< spin included
   double spring = 0;
-  double field = 0;  ///< gravity, from the world's origin, and attraction
+  double field = 0;       ///< gravity, from the world's origin, and attraction
   double field_size = 0;  ///< of its terms, which sets its rounding
   Vec momentum;
   double momentum_size = 0;  ///< sum of m |v|

@@ -34,7 +34,8 @@ void warn_of_bodies_in_walls(const Import& import, Index first, Setup& setup) {
   for (Index body = first; body < world.size(); ++body) {
     for (const Plane& wall : world.walls) {
       if (wall.distance(setup.frame.position[body]) > world.radius(body) / 2) continue;
-      world.warnings.push_back(fmt::format("bodies of {} start deep in the wall {}. {}", import.file, wall.name, periodic_advice));
+      world.warnings.push_back(
+          fmt::format("bodies of {} start deep in the wall {}. {}", import.file, wall.name, periodic_advice));
       return;
     }
   }
@@ -55,7 +56,8 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
     refuse(scene, table, "file", "this file gives no sizes. Add diameter = ... to the [[import]].");
   }
   if (!packing.diameter.empty() && import.diameter) {
-    setup.world.warnings.push_back(fmt::format("{} has sizes of its own, so the import's diameter is not used.", import.file));
+    setup.world.warnings.push_back(
+        fmt::format("{} has sizes of its own, so the import's diameter is not used.", import.file));
   }
   check_flat(scene, table, packing);
   const Index first = setup.world.size();

@@ -21,6 +21,10 @@ struct Observation {
   std::uint64_t touching = 0;
   std::uint64_t steps = 0;
   std::uint64_t guarded = 0;
+
+  // For a soft solver that takes over from another.
+  std::optional<double> chosen_stiffness;
+  std::vector<Event> open_events;
 };
 
 /// How a solver works, as the summary reports it.

@@ -196,7 +196,9 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now) {
 
   // Imports and fills are not made again. Their kinds follow those of the listed bodies, one each.
   const auto listed = static_cast<std::ptrdiff_t>(scene.bodies.size());
-  const auto carry_over = [&](auto& column, const auto& from) { column.insert(column.end(), from.begin() + listed, from.end()); };
+  const auto carry_over = [&](auto& column, const auto& from) {
+    column.insert(column.end(), from.begin() + listed, from.end());
+  };
   carry_over(world.diameter, old.diameter);
   carry_over(world.mass, old.mass);
   carry_over(world.kind, old.kind);

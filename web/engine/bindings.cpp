@@ -13,7 +13,10 @@ emscripten::val numbers_of(const carom::lab::Lab& lab) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(carom) {
-  emscripten::class_<carom::lab::Lab>("Lab").constructor().function("answer", &carom::lab::Lab::answer).function("numbers", &numbers_of);
+  emscripten::class_<carom::lab::Lab>("Lab")
+      .constructor()
+      .function("answer", &carom::lab::Lab::answer)
+      .function("numbers", &numbers_of);
 }
 
 #endif

@@ -162,7 +162,8 @@ Json Lab::frame() {
     if (spring.stiffness > 0 || spring.damping > 0) springs.push_back({json_of(from), json_of(to)});
   }
   Json replies = Json::array();
-  for (const Console::Reply& reply : console_.take_replies()) replies.push_back({{"text", reply.text}, {"isError", reply.is_error}});
+  for (const Console::Reply& reply : console_.take_replies())
+    replies.push_back({{"text", reply.text}, {"isError", reply.is_error}});
   const CentreOfMass centre = centre_of_mass(now);
 
   Json frame{{"start", starts_},

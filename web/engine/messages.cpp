@@ -49,7 +49,8 @@ Json collision_of(const Simulation& simulation, const Event& event, std::uint64_
   return {{"number", number},
           {"time", event.time},
           {"a", simulation.body_name(event.a)},
-          {"b", wall_is_gone ? "a wall" : (event.with_wall ? simulation.wall_name(event.b) : simulation.body_name(event.b))},
+          {"b",
+           wall_is_gone ? "a wall" : (event.with_wall ? simulation.wall_name(event.b) : simulation.body_name(event.b))},
           {"sides", {side_of(event.side_a), side_of(event.side_b)}},
           {"impulse", event.impulse},
           {"loss", event.loss},
@@ -75,11 +76,14 @@ Json setting_of(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const Layout layout = simulation.layout();
   Json walls = Json::array();
-  for (const Layout::Wall& wall : layout.walls) walls.push_back({{"point", json_of(wall.point)}, {"normal", json_of(wall.normal)}});
+  for (const Layout::Wall& wall : layout.walls)
+    walls.push_back({{"point", json_of(wall.point)}, {"normal", json_of(wall.normal)}});
   Json looks = Json::array();
-  for (const Layout::Look& look : layout.looks) looks.push_back({{"round", look.shape != Shape::block}, {"fixed", look.fixed}, {"color", look.color}});
+  for (const Layout::Look& look : layout.looks)
+    looks.push_back({{"round", look.shape != Shape::block}, {"fixed", look.fixed}, {"color", look.color}});
   Json names = Json::array();
-  for (std::size_t i = 0; i < std::min(simulation.body_count(), most_named); ++i) names.push_back(simulation.body_name(i));
+  for (std::size_t i = 0; i < std::min(simulation.body_count(), most_named); ++i)
+    names.push_back(simulation.body_name(i));
   return {{"title", scene.title},
           {"about", scene.about},
           {"dimensions", scene.dimensions},
@@ -166,7 +170,11 @@ Json gallery() {
   Json scenes = Json::array();
   for (const BuiltInScene& built_in : built_in_scenes()) {
     const Scene scene = parse_scene(built_in.text);
-    scenes.push_back({{"name", built_in.name}, {"title", scene.title}, {"about", scene.about}, {"text", built_in.text}, {"dimensions", scene.dimensions}});
+    scenes.push_back({{"name", built_in.name},
+                      {"title", scene.title},
+                      {"about", scene.about},
+                      {"text", built_in.text},
+                      {"dimensions", scene.dimensions}});
   }
   return scenes;
 }

@@ -49,8 +49,12 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     add(owner, "speed", -1, norm(body.velocity));
   }
   const Energy& energy = summary.energy;
-  for (const auto& [key, amount] : {std::pair{"kinetic", energy.kinetic}, {"potential", energy.potential}, {"contact", energy.contact},
-                                    {"total", energy.total}, {"dissipated", energy.dissipated}, {"work", energy.work},
+  for (const auto& [key, amount] : {std::pair{"kinetic", energy.kinetic},
+                                    {"potential", energy.potential},
+                                    {"contact", energy.contact},
+                                    {"total", energy.total},
+                                    {"dissipated", energy.dissipated},
+                                    {"work", energy.work},
                                     {"error", energy.error}}) {
     add("energy.", key, -1, amount);
   }
@@ -63,10 +67,12 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   // Edits can add and remove walls, but the columns stay those of the start.
   const double elapsed = summary.time - sampled_until_;
   for (const WallLoad& last : last_walls_) {
-    const auto wall = std::find_if(summary.walls.begin(), summary.walls.end(), [&](const WallLoad& load) { return load.name == last.name; });
+    const auto wall = std::find_if(summary.walls.begin(), summary.walls.end(),
+                                   [&](const WallLoad& load) { return load.name == last.name; });
     const Vec impulse = wall != summary.walls.end() ? wall->impulse : last.impulse;
     add_vector("walls." + last.name + '.', "impulse", impulse);
-    add_vector("walls." + last.name + '.', "force", elapsed > 1e-6 * interval ? (impulse - last.impulse) / elapsed : last.force);
+    add_vector("walls." + last.name + '.', "force",
+               elapsed > 1e-6 * interval ? (impulse - last.impulse) / elapsed : last.force);
   }
 }
 

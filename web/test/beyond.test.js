@@ -8,13 +8,22 @@ const firstHit = Math.acos(0.05) / Math.sqrt(12);
 async function seriousFindings(page) {
   await page.evaluate(fs.readFileSync("node_modules/axe-core/axe.min.js", "utf8"));
   const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-  return violations.filter(({ impact }) => ["serious", "critical"].includes(impact)).map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
 
 inBothPlaces({
   async "gives the command line's numbers to the last digit, at any frame rate"(user) {
-    for (const [scene, contacts, time] of [["colliding-blocks", "hard", 50], ["molecule", "hard", 30], ["general-gravity", "hard", 40], ["spring-force", "soft", 120000]]) {
-      const { energy, momentum } = JSON.parse(carom(["run", scene, "--json", "--until", time, "--set", "contact.restitution=0.9", "--contacts", contacts]));
+    for (const [scene, contacts, time] of [
+      ["colliding-blocks", "hard", 50],
+      ["molecule", "hard", 30],
+      ["general-gravity", "hard", 40],
+      ["spring-force", "soft", 120000],
+    ]) {
+      const { energy, momentum } = JSON.parse(
+        carom(["run", scene, "--json", "--until", time, "--set", "contact.restitution=0.9", "--contacts", contacts]),
+      );
       await user.type(`load ${scene}; contact.restitution = 0.9; resume`);
       await user.sees("#clock", /[1-9]/);
       const printed = await user.type(`pause; goto ${time}; energy.kinetic; momentum.total.x`);
@@ -46,7 +55,10 @@ inBothPlaces({
     await user.type("run.step = 0.01; run 2");
     await user.click("Work through collision 1");
     // v_cm = sqrt(12 x 3.99) / 4
-    await user.sees("#working", /block1 \(1\) meets block2 \(2\)[^]*1\.7299[^]*a step to time 0\.44 found an overlap of 0\.0068\d*\. It backed up to 0\.43,/);
+    await user.sees(
+      "#working",
+      /block1 \(1\) meets block2 \(2\)[^]*1\.7299[^]*a step to time 0\.44 found an overlap of 0\.0068\d*\. It backed up to 0\.43,/,
+    );
     assert.ok((await user.page.locator("#working tbody tr").count()) > 40);
     const [, first] = String(await user.download("Collisions CSV")).split("\n");
     near(Number(first.split(",")[3]), 0.75 * Math.sqrt(12 * 3.99), 1e-12);
@@ -107,7 +119,8 @@ inBothPlaces({
   },
 
   async "the editor marks an error at its line, and runs what is right"(user) {
-    const scene = (mass) => `dimensions = 2\n[[body]]\nname = "<img src=x onerror=alert(1)>"\nposition = [0, 0]\ndiameter = 1\nmass = ${mass}\n`;
+    const scene = (mass) =>
+      `dimensions = 2\n[[body]]\nname = "<img src=x onerror=alert(1)>"\nposition = [0, 0]\ndiameter = 1\nmass = ${mass}\n`;
     await user.labelled("Scene text").fill(scene(0));
     await user.click("Run this scene");
     await user.sees("#source-error", /^Line 6: mass/);

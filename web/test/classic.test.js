@@ -37,7 +37,10 @@ inBothPlaces({
   async "graphs a jump of velocity at its true instant"(user) {
     await user.tab("Time Graph");
     await user.type("run 1");
-    const [heading, ...rows] = String(await user.download("CSV")).trim().split("\n").map((line) => line.split(","));
+    const [heading, ...rows] = String(await user.download("CSV"))
+      .trim()
+      .split("\n")
+      .map((line) => line.split(","));
     assert.deepEqual(heading, ["time", "block1.velocity.x", "block2.velocity.x", "energy.kinetic"]);
     const jump = rows.findIndex((row) => Number(row[2]) > 0);
     near(Number(rows[jump - 1][0]), firstHit, 1e-14);
@@ -52,7 +55,10 @@ inBothPlaces({
     await user.type("run 3");
     await user.labelled("x axis").selectOption("energy.potential");
     await user.labelled("y axis").selectOption("energy.kinetic");
-    for (const line of String(await user.download("CSV")).trim().split("\n").slice(1)) {
+    for (const line of String(await user.download("CSV"))
+      .trim()
+      .split("\n")
+      .slice(1)) {
       const [, potential, kinetic] = line.split(",").map(Number);
       near(potential + kinetic, 12, 1e-12);
     }
@@ -88,7 +94,10 @@ inBothPlaces({
     const block = await user.find("#stage", "--colour1");
     const session = await user.page.context().newCDPSession(user.page);
     await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: block.x, y: block.y }] });
-    await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: block.x + 100, y: block.y }] });
+    await session.send("Input.dispatchTouchEvent", {
+      type: "touchMove",
+      touchPoints: [{ x: block.x + 100, y: block.y }],
+    });
     await eventually(async () => near((await user.find("#stage", "--colour1")).x, block.x + 100, 3));
     await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await user.sees("#play", /Pause/);
@@ -132,7 +141,9 @@ inBothPlaces({
 
   async "typesets the mathematics"(user) {
     assert.ok((await user.page.locator("#mathematics .katex-display").count()) >= 7);
-    assert.ok(await user.page.evaluate(() => document.fonts.load("italic 1em KaTeX_Math").then(({ length }) => length > 0)));
+    assert.ok(
+      await user.page.evaluate(() => document.fonts.load("italic 1em KaTeX_Math").then(({ length }) => length > 0)),
+    );
   },
 
   async "adds and removes bodies, and edits their values in the table"(user) {

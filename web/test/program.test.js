@@ -20,7 +20,10 @@ it("an exported file is under 3 MB, and holds its scene as text", async () => {
 
 it("an exported file carries the bodies of an import", async () => {
   write("two.data", "t\n2 atoms\n0 9 xlo xhi\n0 9 ylo yhi\nAtoms\n1 1 1 6 2 2 0\n2 1 1 6 5 5 0\n");
-  const user = await User.visit(browser, exported(write("two.toml", 'dimensions = 2\n[[import]]\nfile = "two.data"\n')).url);
+  const user = await User.visit(
+    browser,
+    exported(write("two.toml", 'dimensions = 2\n[[import]]\nfile = "two.data"\n')).url,
+  );
   assert.deepEqual(await user.type("body2.position; world.max; body1.mass"), ["[5, 5]", "[9, 9]", String(Math.PI)]);
   await user.leave();
 });
@@ -31,7 +34,9 @@ it("the server is on loopback, keeps its port, and answers only to its own name"
     const { hostname, port } = new URL(lab.url);
     assert.equal(hostname, "127.0.0.1");
     assert.throws(() => carom(["lab", "--no-open", "--port", port]), { status: 2, stderr: /in use/ });
-    const response = await new Promise((resolve) => http.get(lab.url, { headers: { Host: "elsewhere.example" } }, resolve));
+    const response = await new Promise((resolve) =>
+      http.get(lab.url, { headers: { Host: "elsewhere.example" } }, resolve),
+    );
     response.resume();
     assert.equal(response.statusCode, 403);
   } finally {

@@ -3,7 +3,10 @@ import { exported, launch, served, User } from "./support.js";
 
 /** Runs each scenario on the server's page and on an exported file, starting paused at time 0. */
 export function inBothPlaces(scenarios) {
-  for (const [place, start] of [["from the server", served], ["from a file", exported]]) {
+  for (const [place, start] of [
+    ["from the server", served],
+    ["from a file", exported],
+  ]) {
     describe(place, () => {
       let browser, lab;
       before(async () => ([browser, lab] = await Promise.all([launch(), start()])));
@@ -13,7 +16,8 @@ export function inBothPlaces(scenarios) {
       });
       for (const [name, scenario] of Object.entries(scenarios)) {
         it(name, async () => {
-          const visit = (url = lab.url, options = {}) => User.visit(browser, url, { reducedMotion: "reduce", ...options });
+          const visit = (url = lab.url, options = {}) =>
+            User.visit(browser, url, { reducedMotion: "reduce", ...options });
           const user = await visit();
           try {
             await scenario(user, visit);

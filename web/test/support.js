@@ -11,7 +11,8 @@ export const program = process.env.CAROM_PROGRAM ?? path.resolve("../build/carom
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "carom-lab-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
 
-export const carom = (args, input) => execFileSync(program, args, { input, encoding: "utf8", cwd: folder, stdio: "pipe" });
+export const carom = (args, input) =>
+  execFileSync(program, args, { input, encoding: "utf8", cwd: folder, stdio: "pipe" });
 
 export function write(name, content) {
   fs.writeFileSync(path.join(folder, name), content);
@@ -19,8 +20,12 @@ export function write(name, content) {
 }
 
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"] });
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"],
+  });
 }
 
 /** The lab as a file. */
@@ -39,7 +44,7 @@ export async function served(...args) {
 
 /** Retries a check until it passes, since the page answers a moment after each action. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + 15_000; ; ) {
+  for (const deadline = Date.now() + 15_000; ;) {
     try {
       return await check();
     } catch (error) {
@@ -49,7 +54,8 @@ export async function eventually(check) {
   }
 }
 
-export const near = (value, expected, tolerance) => assert.ok(Math.abs(value - expected) <= tolerance, `${value} is not within ${tolerance} of ${expected}`);
+export const near = (value, expected, tolerance) =>
+  assert.ok(Math.abs(value - expected) <= tolerance, `${value} is not within ${tolerance} of ${expected}`);
 
 /** A user at one page. */
 export class User {
@@ -77,7 +83,8 @@ export class User {
   click = (name, scope = this.page) => scope.getByRole("button", { name, exact: true }).click();
   tab = (name) => this.page.getByRole("tab", { name, exact: true }).click();
   labelled = (name) => this.page.getByLabel(name, { exact: true });
-  sees = (selector, pattern) => eventually(async () => assert.match(await this.page.locator(selector).innerText(), pattern));
+  sees = (selector, pattern) =>
+    eventually(async () => assert.match(await this.page.locator(selector).innerText(), pattern));
 
   /** Types a line into the terminal, and returns what it prints. */
   async type(line, { fails = false } = {}) {
@@ -109,16 +116,26 @@ export class User {
   async find(canvas, colour) {
     await this.page.locator(canvas).scrollIntoViewIfNeeded();
     return this.page.locator(canvas).evaluate((element, name) => {
-      const wanted = getComputedStyle(element).getPropertyValue(name).match(/\w\w/g).map((pair) => parseInt(pair, 16));
+      const wanted = getComputedStyle(element)
+        .getPropertyValue(name)
+        .match(/\w\w/g)
+        .map((pair) => parseInt(pair, 16));
       const { data, width } = element.getContext("2d").getImageData(0, 0, element.width, element.height);
       let [left, top, right, bottom] = [Infinity, Infinity, -1, -1];
       for (let i = 0; i < data.length; i += 4) {
         if (wanted.some((level, channel) => data[i + channel] !== level)) continue;
         const [x, y] = [(i / 4) % width, Math.floor(i / 4 / width)];
-        [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), Math.max(bottom, y + 1)];
+        [left, top, right, bottom] = [
+          Math.min(left, x),
+          Math.min(top, y),
+          Math.max(right, x + 1),
+          Math.max(bottom, y + 1),
+        ];
       }
       const { x, y } = element.getBoundingClientRect();
-      return right < 0 ? null : { x: x + (left + right) / 2, y: y + (top + bottom) / 2, width: right - left, height: bottom - top };
+      return right < 0
+        ? null
+        : { x: x + (left + right) / 2, y: y + (top + bottom) / 2, width: right - left, height: bottom - top };
     }, colour);
   }
 

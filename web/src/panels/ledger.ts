@@ -35,7 +35,7 @@ function showLedger({ energy, momentum, walls, balanced }: Summary, dimensions: 
   fill("momentum-ledger", "Momentum", [
     ["at the start", vector(momentum.initial)],
     ...fromWalls.map(([name, impulse]): Line => [`+ from ${name}`, vector(impulse)]),
-    ["+ from anchors, gravity, drag and hands", vector(rest)],
+    ["+ from other forces", vector(rest)],
     ["now", vector(momentum.total), "sum"],
   ]);
 

@@ -8,7 +8,7 @@ function setUpSliders(lab: Lab): void {
   lab.listen(({ setting: { controls } }, news) => {
     if (!news.setting && !news.refusal) return;
     if (news.scene || sliders.map(({ path }) => path).join() !== controls.map(({ path }) => path).join()) {
-      sliders = controls.map(({ path, value }) => new Slider(lab, path, scaleFor(path, value)));
+      sliders = controls.map(({ path, value }) => new Slider(lab, path, scaleFor(path, value, lab.state)));
       part("sliders").replaceChildren(...sliders.map(({ element }) => element));
     }
     controls.forEach(({ value }, index) => sliders[index]?.show(value));
@@ -33,13 +33,13 @@ function setUpModelRate(lab: Lab): void {
 }
 
 function setUpSoftSliders(lab: Lab): void {
-  const stiffness = new Slider(lab, "contact.stiffness", scaleFor("contact.stiffness", 1), "contact stiffness");
+  const stiffness = new Slider(lab, "contact.stiffness", scaleFor("contact.stiffness", 1, null), "contact stiffness");
   const step = new Slider(lab, "run.step", { low: 1, high: 2 }, "time step");
   part("soft-sliders").append(stiffness.element, step.element);
   part("safe-step").onclick = () => lab.act({ op: "set", path: "run.step", value: "auto" });
   lab.listen(({ frame: { summary } }, news) => {
     if (!news.setting || !summary.stiffness || !summary.step || !summary.safe_step) return;
-    if (news.scene) stiffness.scale = scaleFor("contact.stiffness", summary.stiffness);
+    if (news.scene) stiffness.scale = scaleFor("contact.stiffness", summary.stiffness, null);
     stiffness.show(summary.stiffness);
     // It reaches well past the longest step that can work, to show what goes wrong.
     step.scale = {

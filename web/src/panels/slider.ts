@@ -1,6 +1,6 @@
 import { element, NumberField } from "../dom";
 import { short } from "../format";
-import type { Lab } from "../lab";
+import type { Lab, State } from "../lab";
 
 export interface Scale {
   low: number;
@@ -8,8 +8,17 @@ export interface Scale {
   logarithmic?: boolean;
 }
 
+/** How far a slider that starts at 0 should go: far enough to matter within a second, to the first body. */
+function reachFromZero(path: string, state: State | null): number {
+  const time = state?.setting.speed ?? 1;
+  const [mass, radius] = [state?.bodies.mass(0) || 1, state?.bodies.radius(0) || 1];
+  if (/\.(drag|damping)$/.test(path)) return (4 * mass) / time;
+  if (path.endsWith(".stiffness")) return (40 * mass) / time ** 2;
+  return (20 * radius) / time ** (path.includes(".gravity") ? 2 : path.includes(".velocity") ? 1 : 0);
+}
+
 /** A range that suits a value of this kind and size. */
-export function scaleFor(path: string, value: number): Scale {
+export function scaleFor(path: string, value: number, state: State | null): Scale {
   const roundUp = (size: number): number => {
     const decade = 10 ** Math.floor(Math.log10(size));
     return decade * ([1, 2, 5].find((factor) => factor * decade >= size) ?? 10);
@@ -18,7 +27,7 @@ export function scaleFor(path: string, value: number): Scale {
   if (/\.(mass|density)$|^contact\.stiffness$/.test(path))
     return { low: value / 100, high: value * 100, logarithmic: true };
   if (/\.(diameter|width|radius)$/.test(path)) return { low: value / 4, high: value * 4, logarithmic: true };
-  const high = value !== 0 ? roundUp(3 * Math.abs(value)) : /\.(drag|damping)$/.test(path) ? 2 : 20;
+  const high = roundUp(value !== 0 ? 3 * Math.abs(value) : reachFromZero(path, state));
   return { low: /\.(gravity|position|velocity|spin)\b/.test(path) ? -high : 0, high };
 }
 
@@ -30,7 +39,7 @@ export class Slider {
   private readonly field: NumberField;
 
   constructor(
-    lab: Lab,
+    private readonly lab: Lab,
     readonly path: string,
     public scale: Scale,
     name = path.replace(/^(world|contact|run)\./, "").replaceAll(".", " "),
@@ -53,7 +62,8 @@ export class Slider {
 
   show(value: number): void {
     const margin = 0.01 * Math.abs(value);
-    if (value + margin < this.scale.low || value - margin > this.scale.high) this.scale = scaleFor(this.path, value);
+    if (value + margin < this.scale.low || value - margin > this.scale.high)
+      this.scale = scaleFor(this.path, value, this.lab.state);
     const { low, high, logarithmic } = this.scale;
     const share = logarithmic ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
     if (!this.range.matches(":active")) this.range.valueAsNumber = 200 * share;

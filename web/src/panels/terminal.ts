@@ -29,7 +29,8 @@ export function setUpTerminal(lab: Lab): void {
   part("show-terminal").onclick = () => {
     part("console").hidden = !part("console").hidden;
     part("show-terminal").ariaExpanded = String(!part("console").hidden);
-    line.focus();
+    line.focus({ preventScroll: true });
+    part("console").scrollIntoView({ block: "nearest" });
   };
   part("prompt").onsubmit = (event) => {
     event.preventDefault();

@@ -16,7 +16,8 @@ function setUpTimeline(lab: Lab): void {
       const surface = beginDrawing(byId("ticks", HTMLCanvasElement));
       if (!surface) return;
       surface.pen.fillStyle = theme.quiet;
-      for (const tick of ticks) surface.pen.fillRect(Math.round((tick / 1000) * (surface.width - 2)), 0, 2, surface.height);
+      for (const tick of ticks)
+        surface.pen.fillRect(Math.round((tick / 1000) * (surface.width - 2)), 0, 2, surface.height);
     });
   });
   lab.listen(({ frame }) => {

@@ -69,7 +69,7 @@ function chart(
   draw: (pen: CanvasRenderingContext2D, places: Point[], axes: Axes) => void,
 ): HTMLElement {
   const canvas = element("canvas", { role: "img", "aria-label": description });
-  const rangeOf = (values: number[]): [number, number] => padded(Math.min(0, ...values), Math.max(0, ...values), 0.1);
+  const rangeOf = (values: number[]): [number, number] => padded(Math.min(0, ...values), Math.max(0, ...values), 0.15);
   const observer = new ResizeObserver(() => {
     if (!canvas.isConnected) observer.disconnect();
     const surface = beginDrawing(canvas);
@@ -132,7 +132,7 @@ function search({ collision, search: probes }: Explanation): HTMLElement[] {
     element(
       "tr",
       {},
-      ...[index > overshoot ? String(index - overshoot) : "", String(time), short(gap), outcome(gap, index)].map(
+      ...[index > overshoot ? String(index - overshoot) : "", short(time, 15), short(gap), outcome(gap, index)].map(
         (text) => element("td", {}, text),
       ),
     ),
