@@ -147,7 +147,9 @@ RC_GTEST_PROP(ConsoleProperty, AnyEditsKeepTheBooksAndReplayToTheSameBits, ()) {
                                          "run.contacts = hard"};
     const std::string& edit = edits[draw_whole(0, 8)];
     was_soft = was_soft || edit.ends_with("soft");
-    RC_ASSERT(type("run " + std::to_string(draw(0, 0.1)) + "; " + edit).empty());
+    const std::string printed = type("run " + std::to_string(draw(0, 0.1)) + "; " + edit);
+    RC_LOG() << edit << '\n' << printed;
+    RC_ASSERT(printed.empty());
   }
   type("run 0.1");
   RC_ASSERT(static_cast<bool>(balances(type.now(), was_soft ? 5e-3 : 1e-11)));

@@ -186,6 +186,7 @@ void Simulation::set(std::string_view path, const Value& value) {
   const std::size_t index = state_->world->names.find(parts.owner).value_or(body_count());
   const bool is_listed = index < revised.bodies.size();
   State::Change change = [](Setup&) {};
+  Index hold = state_->held;
 
   if (index < body_count() && (parts.is_motion() || (is_matter && !is_listed))) {
     if (index == state_->held && parts.is_motion())
@@ -212,6 +213,7 @@ void Simulation::set(std::string_view path, const Value& value) {
     if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};
     if (revised.run.contacts != scene().run.contacts && revised.run.contacts == Contacts::hard) {
       change = separate;
+      hold = none;  // it may have to give way
       separate_start(revised);
     }
     if ((time() > 0 || !revised.fills.empty()) &&
@@ -219,7 +221,7 @@ void Simulation::set(std::string_view path, const Value& value) {
       check_restart(revised);
     }
   }
-  state_ = state_->revise(std::move(revised), state_->held, change);
+  state_ = state_->revise(std::move(revised), hold, change);
 }
 
 void Simulation::hold(std::size_t body, const Vec& target) {

@@ -88,9 +88,11 @@ export class Lab {
   runClock(): void {
     let last = 0;
     let pending = false;
-    const refresh = (now: number): void => {
-      requestAnimationFrame(refresh);
+    let overdue = false;
+    const tick = (): void => {
+      overdue = pending;
       if (pending) return;
+      const now = performance.now();
       const seconds = Math.min((now - last) / 1000, 0.1);
       last = now;
       if (!this.state?.frame.playing && !this.state?.frame.busy) return;
@@ -98,9 +100,14 @@ export class Lab {
       void this.attempt({ op: "tick", seconds, speed: this.speed }).then((refusal) => {
         pending = false;
         if (refusal) this.onRefusal(refusal);
+        if (overdue) tick(); // an engine that missed a refresh must not then idle until the next
       });
     };
-    requestAnimationFrame(refresh);
+    const refresh = (): void => {
+      requestAnimationFrame(refresh);
+      tick();
+    };
+    refresh();
   }
 
   private flush(): void {

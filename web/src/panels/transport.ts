@@ -24,7 +24,7 @@ function setUpTimeline(lab: Lab): void {
     const { earliest, latest, summary } = frame;
     const share = latest > earliest ? (summary.time - earliest) / (latest - earliest) : 0;
     if (!scrub.matches(":active") && !frame.busy) scrub.valueAsNumber = 1000 * share;
-    scrub.ariaValueText = `time ${summary.time.toPrecision(4)}`;
+    if (!frame.playing) scrub.ariaValueText = `time ${summary.time.toPrecision(4)}`;
     drawTicks();
   });
 }

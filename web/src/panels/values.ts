@@ -65,12 +65,13 @@ export function setUpValues(lab: Lab): void {
   let updates: ((state: State) => void)[] = [];
   let shown = "";
   const widest = { reach: 0 };
-  const refresh = throttled(120, () => {
+  const refresh = throttled(200, () => {
     if (lab.state) for (const update of updates) update(lab.state);
   });
   const drawSum = (): void => {
-    part("sum-figure").hidden = !input("show-momentum").checked;
-    if (lab.state) drawMomentumSum(lab.state, widest);
+    const wanted = input("show-momentum").checked;
+    part("sum-figure").toggleAttribute("hidden", !wanted);
+    if (wanted && lab.state) drawMomentumSum(lab.state, widest);
   };
   input("show-momentum").addEventListener("change", drawSum);
   part("add").onclick = () => lab.act({ op: "add" });

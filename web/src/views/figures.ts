@@ -2,6 +2,7 @@ import { length, subtract, type Bodies } from "../bodies";
 import type { Setting, Vec } from "../protocol";
 import { bodyColour, theme } from "../theme";
 import { label, type Pen, type Point } from "./canvas";
+import { drawCrowd } from "./crowd";
 import { mostAnnotated } from "./framing";
 import type { Camera } from "./scenery";
 
@@ -26,7 +27,7 @@ function flatsOf(setting: Setting, bodies: Bodies, body: number): [Vec, number][
     const [x, y] = subtract(position, point);
     return [[-normal[0], -normal[1], 0], x * normal[0] + y * normal[1]];
   });
-  for (let other = 0; other < bodies.count; other++) {
+  for (let other = 0; other < bodies.count && bodies.count <= mostAnnotated; other++) {
     const apart = subtract(bodies.position(other), position);
     const distance = length(apart);
     if (distance > 0)
@@ -62,22 +63,11 @@ function drawOne(pen: Pen, camera: Camera, setting: Setting, bodies: Bodies, bod
 
 /** Few bodies are drawn with their names and their squash; many are drawn quickly. */
 export function drawBodies(pen: Pen, camera: Camera, setting: Setting, bodies: Bodies): void {
-  let look = -1;
-  for (let body = 0; body < bodies.count; body++) {
-    if (bodies.count <= mostAnnotated) {
-      drawOne(pen, camera, setting, bodies, body);
-      continue;
-    }
-    if (look !== (look = setting.lookOf[body] ?? 0)) pen.fillStyle = bodyColour(setting, body);
-    const radius = Math.max(bodies.radius(body) * camera.scale, 0.8);
-    const [x, y] = centreOf(camera, bodies, body);
-    if (radius < 1.5) {
-      pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-    } else {
-      outline(pen, [x, y], radius, isRound(setting, body));
-      pen.fill();
-    }
+  if (bodies.count > mostAnnotated && !camera.onTrack) {
+    drawCrowd(pen, camera, setting, bodies);
+    return;
   }
+  for (let body = 0; body < bodies.count; body++) drawOne(pen, camera, setting, bodies, body);
 }
 
 export function drawOutline(pen: Pen, camera: Camera, setting: Setting, bodies: Bodies, body: number, gap = 0): void {

@@ -43,7 +43,11 @@ export class Viewer {
     for (const canvas of part("views").querySelectorAll("canvas")) observer.observe(canvas);
 
     lab.listen((state, news) => {
-      if (news.start) this.framing.forget();
+      if (news.start) {
+        this.framing.forget();
+        part("stage").hidden = state.setting.dimensions === 3;
+        part("stage-3d").hidden = state.setting.dimensions !== 3;
+      }
       for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
       if (news.scene) {
         this.xyGraph.choose(state.setting.columns, state.setting.graph);
@@ -58,8 +62,6 @@ export class Viewer {
     const { state } = this.lab;
     if (!state) return;
     this.framing.follow(state);
-    part("stage").hidden = state.setting.dimensions === 3;
-    part("stage-3d").hidden = state.setting.dimensions !== 3;
     (state.setting.dimensions === 3 ? this.needStage3d() : this.stage)?.draw();
     this.xyGraph.draw();
     this.timeGraph.draw();
