@@ -33,6 +33,7 @@ std::optional<std::string> read_line(bool from_person) {
     return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
   }
   const std::unique_ptr<char, void (*)(void*)> line(readline("command > "), std::free);
+  if (!line) fmt::print("\n");
   if (!line) return is_interrupted() ? std::optional(std::string()) : std::nullopt;
   if (*line != '\0') add_history(line.get());
   return line.get();

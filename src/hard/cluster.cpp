@@ -90,20 +90,21 @@ bool Cluster::is_wedged(const World& world, double noise) {
   return !solver_.solve(rows_, inverse_mass_);
 }
 
-/// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
-void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
-  const World& world = paths.world();
-  double restitution = world.restitution;
+double Cluster::choose_restitution(const Paths& paths, Books& books, const Precise& now) {
+  const double restitution = paths.world().restitution;
   bool too_quick = false;
   for (const Contact& contact : contacts_) {
     if (restitution == 1 || !contact.touching || parting_speed(contact) >= 0) continue;
     too_quick |= guard_.finds_too_quick(paths, contact, -parting_speed(contact), now);
   }
-  if (too_quick) {
-    restitution = 1;
-    ++books.guarded;
-  }
+  if (too_quick) ++books.guarded;
+  return too_quick ? 1 : restitution;
+}
 
+/// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
+void Cluster::collide(const Paths& paths, Books& books, const Precise& now) {
+  const World& world = paths.world();
+  const double restitution = choose_restitution(paths, books, now);
   double fastest = 0;
   for (const Vec& velocity : velocity_) fastest = std::max(fastest, largest_component(velocity));
   const auto size = static_cast<double>(contacts_.size());

@@ -38,6 +38,7 @@ class Cluster {
   void push(const Paths& paths, const Precise& now);
   double push_all(const Paths& paths, Books& books, const Precise& now);
 
+  double choose_restitution(const Paths& paths, Books& books, const Precise& now);
   bool is_wedged(const World& world, double noise);
   void collide(const Paths& paths, Books& books, const Precise& now);
   void lift(const Paths& paths, Books& books, const Precise& now);

@@ -43,6 +43,13 @@ double time_in(const std::string& argument) {
   return *value.number();
 }
 
+/// The keys of the world and of contacts are what people most often type alone.
+void refuse_bare_key(const std::string& word) {
+  for (const std::string_view path : {"world.drag", "world.gravity", "world.attraction", "contact.restitution"}) {
+    if (path.substr(path.find('.') + 1) == word) throw InputError(fmt::format("that value is called {}.", path));
+  }
+}
+
 /// Where to stop for a collision: just after a hard one, and in the middle of a soft one.
 double moment_of(const Event& event) {
   return event.duration > 0 ? event.time + event.duration / 2 : std::nextafter(event.time, infinity);
@@ -124,6 +131,7 @@ void Console::submit(std::string_view line) {
 }
 
 void Console::execute(const std::string& statement) {
+  refuse_bare_key(lower_case(trimmed(std::string_view(statement).substr(0, find_unquoted(statement, '=')))));
   if (const std::size_t equals = find_unquoted(statement, '='); equals != std::string::npos) {
     edit({Edit::set, unquoted(statement.substr(0, equals)), parse_value(statement.substr(equals + 1))});
     return;

@@ -79,6 +79,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
     settings.warnings.push_back(
         fmt::format("run.step = {} is too long to follow {}, so the results may be wrong. A step of {:.2g} is safe.",
                     settings.step, limit, settings.safe_step));
+    settings.unexpected_overlap = infinity;  // the step would be to blame, not the stiffness
   }
   if (world.restitution < least_restitution) {
     settings.warnings.push_back(fmt::format("soft contacts cannot give a restitution of {}; they use {}, the least.",

@@ -11,7 +11,7 @@ namespace {
 std::uint64_t steps_per_slice(const World& world) {
   const std::uint64_t bodies = world.size();
   if (world.attraction > 0) return 1 + 800'000 / (80 + bodies * bodies);
-  return std::max(200'000 / (20 + bodies), std::clamp<std::uint64_t>(2'000'000 / (1 + bodies), 1, 20));
+  return std::max(50'000 / (20 + bodies), std::clamp<std::uint64_t>(2'000'000 / (1 + bodies), 1, 20));
 }
 
 class SoftSolver final : public Solver {

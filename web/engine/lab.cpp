@@ -11,7 +11,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// A frame's share of computing. A scene that needs more slows down.
-constexpr auto budget = std::chrono::milliseconds(12);
+constexpr auto budget = std::chrono::milliseconds(7);
 
 /// The page keeps snapshots too, so a scene may take a part of the 2 GB that WebAssembly has.
 constexpr Options options{.threads = 1, .record_events = true, .record_searches = true, .memory = 1e8};

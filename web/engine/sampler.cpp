@@ -10,13 +10,16 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Runs a copy ahead, and adds the moments that show the collisions on the way. Returns how far it got.
-double add_collision_stops(Simulation scout, double end, std::vector<double>& stops) {
+/// Runs a copy ahead, and adds the moments that show the collisions on the way. Returns how far it got: if there
+/// are too many and it `may_wait`, only as far as the last that it added.
+double add_collision_stops(Simulation scout, double end, bool may_wait, std::vector<double>& stops) {
   constexpr std::size_t most_stops = 400;
   try {
+    const double start = scout.time();
     scout.advance_toward(end);
     for (const auto& events : {scout.take_events(), scout.open_events()}) {
       for (const Event& event : events) {
+        if (may_wait && stops.size() > most_stops && event.time > start) return std::min(event.time, scout.time());
         if (event.a >= Sampler::most_bodies || stops.size() > most_stops) continue;
         stops.push_back(std::nextafter(event.time, 0.0));
         stops.push_back(std::nextafter(event.time + event.duration, infinity));
@@ -128,7 +131,8 @@ bool Sampler::move(Timeline& timeline, double goal) {
   if (end == timeline.time()) end = goal;
   std::vector<double> stops;
   for (int k = 1; k <= 8; ++k) stops.push_back((std::floor(timeline.time() / spacing) + k) * spacing);
-  if (bodies <= 600) end = add_collision_stops(timeline.now(), end, stops);
+  // Once collisions outnumber what the graphs can hold, the run no longer slows down to show each.
+  if (bodies <= 600) end = add_collision_stops(timeline.now(), end, timeline.collisions_forgotten() == 0, stops);
   std::sort(stops.begin(), stops.end());
 
   for (const double stop : stops) {

@@ -18,7 +18,11 @@ async function main(): Promise<void> {
   const lab = new Lab();
   lab.onRefusal = ({ text }) => notify(text);
   part("dismiss").onclick = dismissNotice;
+  let hasFailed = false;
   lab.listen(({ setting }, news) => {
+    // A refusal is out of date once the scene has started again.
+    if (news.start && hasFailed) dismissNotice();
+    hasFailed = (news.refusal && !news.start) || (hasFailed && !news.start);
     if (!news.setting) return;
     part("title").textContent = setting.title || "Untitled scene";
     part("about").textContent = setting.about;

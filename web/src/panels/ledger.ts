@@ -1,5 +1,5 @@
 import { element, part, setText, swatch, throttled } from "../dom";
-import { short, shortVector } from "../format";
+import { counted, short, shortVector } from "../format";
 import type { Lab } from "../lab";
 import type { Summary } from "../protocol";
 
@@ -59,10 +59,15 @@ function setUpEnergyBar(lab: Lab): void {
     part("energy-key").append(element("span", {}, swatch(colours[index] ?? ""), text));
     return { name, piece, text };
   });
+  const count = part("energy-key").appendChild(element("b", { class: "end" }));
   let floor = 0;
   const showKey = throttled(150, () => {
     const energy = lab.state?.frame.summary.energy;
-    for (const { name, text } of parts) setText(text, `${name} ${short(energy?.[name] ?? 0, 3)}`);
+    for (const { name, text } of parts) {
+      const from = name === "potential" && floor < 0 ? `, drawn from ${short(floor, 3)}` : "";
+      setText(text, `${name} ${short(energy?.[name] ?? 0, 3)}${from}`);
+    }
+    setText(count, `${counted(lab.state?.frame.summary.collisions ?? 0)} collisions`);
     part("energy-bar").ariaLabel = `Energy bar: ${parts.map(({ text }) => text.textContent).join(", ")}`;
   });
   lab.listen(

@@ -51,6 +51,11 @@ export class Framing {
       this.origin = shows("frame") ? frame.centre : zero;
       this.drift = shows("frame") ? frame.centreVelocity : zero;
       this.widen(state);
+      // The scale holds still, unless every arrow has shrunk to a dot.
+      const speeds = Array.from({ length: Math.min(bodies.count, mostAnnotated) }, (_, body) =>
+        length(bodies.velocity(body)),
+      );
+      if (Math.max(...speeds) < this.topSpeed / 30) this.topSpeed = this.topMomentum = 0;
       this.topSpeed = Math.max(this.topSpeed, (0.05 * this.size) / setting.speed);
       for (let body = 0; body < Math.min(bodies.count, mostAnnotated); body++) {
         const speed = length(subtract(bodies.velocity(body), this.drift));

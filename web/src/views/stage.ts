@@ -2,7 +2,7 @@ import { add, length, scale, subtract } from "../bodies";
 import type { Lab, State } from "../lab";
 import type { Vec } from "../protocol";
 import { bodyColour, seriesColour, theme } from "../theme";
-import { arrow, beginDrawing, dot, label, stroke, type Pen, type Point } from "./canvas";
+import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "./canvas";
 import { centreOf, drawBodies, drawOutline } from "./figures";
 import { mostAnnotated, shows, type Framing } from "./framing";
 import { Camera, drawCentre, drawScenery, drawSpring } from "./scenery";
@@ -66,6 +66,7 @@ export class Stage {
       drawOutline(pen, camera, setting, bodies, this.chosen, 4);
     for (let body = 0; body < bodies.count && bodies.count <= mostAnnotated; body++)
       this.drawArrows(pen, camera, state, body);
+    if (shows("frame")) label(pen, "seen from the centre of mass; the tables keep the walls' frame", [8, 9], "left");
     if (shows("centre") || shows("frame")) drawCentre(pen, camera.place(frame.centre));
   }
 
@@ -110,9 +111,11 @@ export class Stage {
     }
     if (shows("velocity")) {
       const [foot, tip] = this.velocityArrow(camera, state, body);
-      pen.globalAlpha = 0.16;
-      dot(pen, tip, 9, theme.ink);
-      pen.globalAlpha = 1;
+      pen.beginPath();
+      pen.arc(...tip, 8, 0, 2 * Math.PI);
+      pen.strokeStyle = theme.wall;
+      pen.lineWidth = 1;
+      pen.stroke();
       arrow(pen, foot, tip, theme.ink);
     }
   }
