@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "draw.hpp"
 #include "program.hpp"
 
@@ -136,9 +138,9 @@ RC_GTEST_PROP(ConsoleProperty, AnyEditsKeepTheBooksAndReplayToTheSameBits, ()) {
   for (int turn = 0; turn < 8; ++turn) {
     const std::string amount = std::to_string(draw(0.3, 1));
     const std::string place = '[' + std::to_string(draw(-2, 14)) + (crowd ? ",5]" : "]");
-    const std::vector<std::string> edits{body + ".mass = " + amount,
-                                         "release; " + body + ".velocity.x = " + amount,
-                                         "hold " + body + ' ' + place,
+    const std::vector<std::string> edits{fmt::format("{}.mass = {}", body, amount),
+                                         fmt::format("release; {}.velocity.x = {}", body, amount),
+                                         fmt::format("hold {} {}", body, place),
                                          "release",
                                          "world.drag = " + amount,
                                          "world.gravity.x = " + amount,
@@ -163,7 +165,7 @@ RC_GTEST_PROP(ConsoleProperty, AnyEditsKeepTheBooksAndReplayToTheSameBits, ()) {
 }
 
 TEST(Console, ReadsStandardInput) {
-  const Outcome outcome = shell(Folder(), "printf 'run 3\\r\\ntime\\nnonsense\\nbig.mass\\n' | carom console pi");
+  const Outcome outcome = shell(Folder(), R"(printf 'run 3\r\ntime\nnonsense\nbig.mass\n' | carom console pi)");
   EXPECT_EQ(outcome.out, "3\n1000000\n");
   EXPECT_THAT(outcome.err, HasSubstr("nonsense"));
   EXPECT_EQ(outcome.status, 2);

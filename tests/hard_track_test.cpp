@@ -142,7 +142,7 @@ TEST(Track, LastingContactEndsWhenItWouldPull) {
 }
 
 TEST(Track, AHeavyBlockStillBouncesOffALightOneThatRests) {
-  Scene scene = row({{0.5, 0, 1e-6}, {1.5 + 1e-5, 0, 1}}, {"world.min=0", "world.gravity=-10"});
+  const Scene scene = row({{0.5, 0, 1e-6}, {1.5 + 1e-5, 0, 1}}, {"world.min=0", "world.gravity=-10"});
   EXPECT_LT(run(scene, 0.01).summary().energy.dissipated, 1e-3 * 10 * 1e-5);
 }
 

@@ -58,7 +58,8 @@ TEST(Soft, DeliversTheRestitutionAskedForAtTheChosenStep) {
 
 TEST(Soft, TheLedgerIsOfSecondOrder) {
   const auto error_at = [](const char* step) {
-    Scene scene = load_scene("single-spring", {"run.contacts=soft", "world.drag=0.3", "spring.damping=0.4", step});
+    const Scene scene =
+        load_scene("single-spring", {"run.contacts=soft", "world.drag=0.3", "spring.damping=0.4", step});
     return run(scene, 1).summary().energy.error;
   };
   EXPECT_NEAR(error_at("run.step=2e-3") / error_at("run.step=1e-3"), 4, 0.2);
@@ -102,7 +103,8 @@ TEST(Soft, TheChosenStiffnessKeepsOverlapNearOnePercent) {
 }
 
 TEST(Soft, AStackSinksByItsWeightOverTheStiffness) {
-  Scene scene = scene_of(head_on, {"world.min=-0.5", "world.gravity=-10", "contact.restitution=0.1", "run.warmup=8"});
+  const Scene scene =
+      scene_of(head_on, {"world.min=-0.5", "world.gravity=-10", "contact.restitution=0.1", "run.warmup=8"});
   const Simulation simulation = run(scene, 10);
   EXPECT_NEAR(simulation.body(0).position.x, -40 / 1e4, 1e-9);
   EXPECT_NEAR(simulation.body(1).position.x, 1 - 70 / 1e4, 1e-9);

@@ -86,7 +86,7 @@ class Console {
   void go_to(double time);
   void go_back();
   void go_on();
-  void scout();
+  void scout(Scout ahead);
   void say(std::string text) { replies_.push_back({std::move(text)}); }
   [[nodiscard]] std::string value_text(const std::string& path) const;
   [[nodiscard]] std::string script() const;

@@ -186,9 +186,8 @@ void Console::go_on() {
   }
 }
 
-void Console::scout() {
+void Console::scout(Scout ahead) {
   // It gives up after a second or two of work, or an hour of the lab's time.
-  Scout ahead = std::move(scout_.value());
   scout_.reset();
   if (ahead.simulation.advance_toward(timeline_.latest() + ahead.window)) ahead.window *= 2;
   double target = infinity;
@@ -208,7 +207,7 @@ void Console::scout() {
 bool Console::work() {
   try {
     if (scout_) {
-      scout();
+      scout(std::move(*scout_));
     } else if (goal_) {
       const bool is_watched = host_.move && *goal_ > timeline_.time();
       if (is_watched ? host_.move(timeline_, *goal_) : timeline_.move_toward(*goal_)) goal_.reset();

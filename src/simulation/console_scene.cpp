@@ -58,7 +58,7 @@ Console::Console(Scene scene, std::string text, const Options& options, Host hos
       timeline_(std::move(scene), options) {}
 
 void Console::start(Scene scene) {
-  Timeline fresh(scene, options_);
+  Timeline fresh(std::move(scene), options_);
   // Only the edits that are part of the new start are kept in the script.
   for (const Edit& edit : timeline_.edits()) {
     const bool is_motion = edit.kind != Edit::set || Path(edit.target).is_motion();

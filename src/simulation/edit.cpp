@@ -127,7 +127,7 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   std::vector<Event> cut_short = time > 0 ? solver->open_events(time) : std::vector<Event>();
   if (next->scene->run.contacts == Contacts::soft) start.open_events.swap(cut_short);
   follow_walls(*world, *next->world, start.ledger);
-  if (next->baseline.warmed_up) follow_walls(*world, *next->world, next->baseline.warmed_up->ledger);
+  if (auto& mark = next->baseline.warmed_up; mark) follow_walls(*world, *next->world, mark->ledger);
   next->start_solver(std::move(start));
 
   const Observation& after = next->observe();

@@ -12,10 +12,12 @@ namespace {
 void set_corners(const Scene& scene, Box& box) {
   bool first = true;
   for (const Import& import : scene.imports) {
-    if (!import.packing || !import.packing->min || !import.packing->max) continue;
+    if (!import.packing) continue;
+    const Packing& packing = *import.packing;
+    if (!packing.min || !packing.max) continue;
     for (int axis = 0; axis < box.dimensions; ++axis) {
-      const double low = import.scale * (*import.packing->min)[axis];
-      const double high = import.scale * (*import.packing->max)[axis];
+      const double low = import.scale * (*packing.min)[axis];
+      const double high = import.scale * (*packing.max)[axis];
       box.low[axis] = first ? low : std::min(box.low[axis], low);
       box.high[axis] = first ? high : std::max(box.high[axis], high);
     }
