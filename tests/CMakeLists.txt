@@ -8,7 +8,8 @@ target_compile_definitions(carom_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:caro
                                                CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(carom_tests PRIVATE carom carom_dependencies GTest::gmock rapidcheck ZLIB::ZLIB
                                           nlohmann_json::nlohmann_json)
-target_compile_options(carom_tests PRIVATE -O1)  # the time goes into the library, not into the tests' own code
+# The time goes into the library, so the tests' own code is compiled for a quick build.
+target_compile_options(carom_tests PRIVATE $<IF:$<BOOL:${CAROM_SANITIZE}>,-O0,-O1>)
 add_dependencies(carom_tests carom_cli)
 include(GoogleTest)
 gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
