@@ -177,11 +177,17 @@ struct Packing {
   std::vector<Vec> velocity;
   std::vector<Vec> spin;
   std::vector<double> diameter;
-  std::vector<double> density;  ///< of a sphere, unless the import names another shape
+  std::vector<double> density;
   std::vector<double> mass;
-  std::vector<int> type;
+  std::vector<int> type;  ///< N takes the material typeN, and -N the material `labels[N - 1]`
   std::optional<Vec> min;
   std::optional<Vec> max;
+
+  std::vector<std::string> name;                    ///< empty for a body with none; it may end after the last one
+  std::vector<std::string> labels;                  ///< the types that are words
+  std::optional<std::array<Boundary, 3>> boundary;  ///< `load_imports` gives it to a scene that has none
+  bool density_is_of_spheres = true;                ///< else of the scene's natural shape
+  std::vector<std::string> warnings;
 };
 
 /// `[[import]]`: bodies from a file.

@@ -187,10 +187,11 @@ Fields sink_fields(Scene& scene, std::size_t index) {
 Fields import_fields(Scene& scene, std::size_t index) {
   Import& import = scene.imports[index];
   return {
-      {"file", slot::text(import.file), "A LAMMPS data file, gzipped or not, relative to the scene.", required},
+      {"file", slot::text(import.file), "CSV, `x y z r` text, LAMMPS data or dump, or XYZ, relative to the scene.",
+       required},
       {"scale", slot::number(import.scale, positive), "Multiplies the file's positions, sizes, velocities and box."},
       {"diameter", slot::number(import.diameter, positive), "For a file with no sizes. It is not scaled."},
-      {"shape", slot::shape(import.shape), "If left out, a density in the file is a sphere's, in 2D too."},
+      {"shape", slot::shape(import.shape), "If left out, a density in a LAMMPS file is a sphere's, in 2D too."},
       {"material", slot::name(import.material), "Type N takes the material `typeN` instead, if the scene has it."},
   };
 }

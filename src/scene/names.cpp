@@ -1,5 +1,7 @@
 #include "scene/names.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -43,21 +45,50 @@ std::optional<std::size_t> number_in_name(std::string_view name, std::string_vie
   return std::stoul(digits);
 }
 
-BodyNames::BodyNames(const Scene& scene) {
+std::vector<ImportedName> imported_names(const Scene& scene) {
+  std::vector<ImportedName> names;
+  std::size_t first = 0;
+  for (const Import& import : scene.imports) {
+    if (!import.packing) continue;
+    const Packing& packing = *import.packing;
+    for (std::size_t i = 0; i < std::min(packing.name.size(), packing.position.size()); ++i) {
+      const std::string& name = packing.name[i];
+      if (!name.empty() && !number_in_name(name, "body")) names.push_back({first + i, name});
+    }
+    first += packing.position.size();
+  }
+  return names;
+}
+
+BodyNames::BodyNames(const Scene& scene, std::vector<ImportedName> imported) : imported_(std::move(imported)) {
   for (const Body& body : scene.bodies) {
     index_.emplace(body.name, listed_.size());
     listed_.push_back(body.name);
   }
+  const auto refuse_twice = [&](const std::string& name) {
+    refuse(
+        scene, {"import"}, "file",
+        fmt::format("an imported body is called {}, and that name is already in use. Give each thing its own.", name));
+  };
+  for (const ImportedName& body : imported_) {
+    if (!index_.emplace(body.name, listed_.size() + body.place).second) refuse_twice(body.name);
+  }
   for (const std::string& name : names_in(scene)) {
     if (const auto number = number_in_name(name, "body")) taken_.push_back(*number);
+    if (const auto found = index_.find(name); found != index_.end() && found->second >= listed_.size())
+      refuse_twice(name);
   }
   std::sort(taken_.begin(), taken_.end());
 }
 
 std::string BodyNames::of(std::size_t body) const {
   if (body < listed_.size()) return listed_[body];
+  const std::size_t place = body - listed_.size();
+  const auto named = std::partition_point(imported_.begin(), imported_.end(),
+                                          [&](const ImportedName& other) { return other.place < place; });
+  if (named != imported_.end() && named->place == place) return named->name;
   // The n-th free number is n plus the count of taken ones below it; taken_[i] has taken_[i] - 1 - i free below it.
-  const std::size_t n = body - listed_.size() + 1;
+  const std::size_t n = place - static_cast<std::size_t>(named - imported_.begin()) + 1;
   const auto above = std::partition_point(taken_.begin(), taken_.end(), [&](const std::size_t& number) {
     return number - 1 - static_cast<std::size_t>(&number - taken_.data()) < n;
   });
@@ -70,7 +101,11 @@ std::optional<std::size_t> BodyNames::find(const std::string& name) const {
   if (!number) return std::nullopt;
   const auto above = std::lower_bound(taken_.begin(), taken_.end(), *number);
   if (above != taken_.end() && *above == *number) return std::nullopt;
-  return listed_.size() + *number - 1 - static_cast<std::size_t>(above - taken_.begin());
+  const std::size_t unnamed_before = *number - 1 - static_cast<std::size_t>(above - taken_.begin());
+  const auto after = std::partition_point(imported_.begin(), imported_.end(), [&](const ImportedName& other) {
+    return other.place - static_cast<std::size_t>(&other - imported_.data()) <= unnamed_before;
+  });
+  return listed_.size() + unnamed_before + static_cast<std::size_t>(after - imported_.begin());
 }
 
 }  // namespace carom

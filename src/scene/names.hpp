@@ -19,11 +19,23 @@ void name_the_unnamed(Scene& scene);
 /// N if `name` is `stem` followed by a number N >= 1.
 std::optional<std::size_t> number_in_name(std::string_view name, std::string_view stem);
 
-/// The names of all bodies. Those of imports and fills are worked out when asked for, since there may be millions.
+/// A name from an imported file, with its body's place after the scene's listed bodies.
+struct ImportedName {
+  std::size_t place = 0;
+  std::string name;
+};
+
+/// The names that the files of a scene's imports give.
+std::vector<ImportedName> imported_names(const Scene& scene);
+
+/// The names of all bodies. Those like body7 are worked out when asked for, since there may be millions.
 class BodyNames {
  public:
   BodyNames() = default;
-  explicit BodyNames(const Scene& scene);
+  /// `imported` is in order of place. Throws InputError if one of them is in use.
+  explicit BodyNames(const Scene& scene, std::vector<ImportedName> imported = {});
+
+  [[nodiscard]] const std::vector<ImportedName>& imported() const { return imported_; }
 
   [[nodiscard]] std::string of(std::size_t body) const;
   /// The body of that name. The caller checks it against the number of bodies.
@@ -31,6 +43,7 @@ class BodyNames {
 
  private:
   std::vector<std::string> listed_;
+  std::vector<ImportedName> imported_;
   std::unordered_map<std::string, std::size_t> index_;
   std::vector<std::size_t> taken_;  ///< each N for which something is called bodyN, ascending
 };

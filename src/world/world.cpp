@@ -135,7 +135,7 @@ void add_revised_walls(const Scene& scene, const World& old, World& world) {
   }
 }
 
-World settings_of(const Scene& scene) {
+World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
   World world;
   world.dimensions = scene.dimensions;
   world.gravity = scene.world.gravity;
@@ -145,7 +145,7 @@ World settings_of(const Scene& scene) {
   for (const Sink& sink : scene.sinks) world.sinks.push_back({sink.min, sink.max});
   world.slack = scene.contact.slack;
   world.seed = scene.run.seed;
-  world.names = BodyNames(scene);
+  world.names = BodyNames(scene, std::move(imported));
   return world;
 }
 
@@ -175,7 +175,7 @@ void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec&
 }
 
 Setup build_world(const Scene& scene, double memory) {
-  Setup setup{settings_of(scene), {}};
+  Setup setup{settings_of(scene, imported_names(scene)), {}};
   World& world = setup.world;
   const std::size_t count = count_bodies(scene, memory);
   add_box_and_walls(scene, world);
@@ -212,7 +212,7 @@ Setup build_world(const Scene& scene, double memory) {
 
 Setup revise_world(const Scene& scene, const World& old, const Frame& now, double time) {
   check_attraction(scene, old.size());
-  Setup setup{settings_of(scene), {}, time};
+  Setup setup{settings_of(scene, old.names.imported()), {}, time};
   World& world = setup.world;
   add_revised_walls(scene, old, world);
   for (const Body& body : scene.bodies) add_listed_body(scene, body, setup);
