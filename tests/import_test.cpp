@@ -1,8 +1,5 @@
-#include <zlib.h>
-
-#include <regex>
-
-#include "support.hpp"
+#include "import_support.hpp"
+#include "io/import/formats.hpp"
 
 namespace carom::test {
 namespace {
@@ -26,29 +23,6 @@ Velocities
 4 1 0 0 0 0 2
 9 -1 0.5 0 0 0 0
 )";
-
-std::string replaced(const std::string& text, const std::string& pattern, const std::string& with) {
-  return std::regex_replace(text, std::regex(pattern), with);
-}
-
-class Imports : public testing::Test {
- protected:
-  Simulation start(const std::string& data, const std::string& more = "",
-                   const std::vector<std::string>& settings = {}) {
-    folder.write("bodies", data);
-    return Simulation(
-        load_scene(folder.write("scene.toml", "dimensions = 2\n[[import]]\nfile = \"bodies\"\n" + more), settings));
-  }
-
-  std::string gzipped(const std::string& text) {
-    gzFile file = gzopen(folder.path("packed").c_str(), "wb1");
-    gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
-    gzclose(file);
-    return read_file(folder.path("packed"));
-  }
-
-  Folder folder;
-};
 
 TEST_F(Imports, BodiesComeInOrderOfIdWithSpheresMassesAndTheFilesBox) {
   Simulation simulation = start(two_spheres);
@@ -80,13 +54,13 @@ TEST_F(Imports, ReadFilesAsPeopleSaveThem) {
   for (const std::string& data :
        {gzipped(two_spheres), "\xEF\xBB\xBF" + replaced(two_spheres, "\n", "\r\n"), replaced(two_spheres, "\n", "\r"),
         replaced(two_spheres, " ", " \t"), replaced(two_spheres, "\n+$", ""), replaced(two_spheres, " # sphere", ""),
-        replaced(two_spheres, "Atoms", "Pair Coeffs # x\n\n1 1 1\n\nAtoms")}) {
+        as_utf16(two_spheres, false), replaced(two_spheres, "Atoms", "Pair Coeffs # x\n\n1 1 1\n\nAtoms")}) {
     EXPECT_EQ(motion_of(start(data)), expected);
   }
 }
 
 TEST_F(Imports, FaultsAreNamedWithTheirLine) {
-  const std::vector<std::pair<std::string, std::string>> faults{
+  expect_refusals({
       {replaced(two_spheres, "0 0 0 xy", "1 0 0 xy"), ":8: the box is tilted"},
       {replaced(two_spheres, "2 atoms", "3 atoms"), "says 3 atoms, but the Atoms section has 2"},
       {replaced(two_spheres, "2 atoms", "1 atoms"), "section has more"},
@@ -99,15 +73,52 @@ TEST_F(Imports, FaultsAreNamedWithTheirLine) {
       {replaced(two_spheres, "9 -1", "8 -1"), ":18: no atom above has the id 8"},
       {replaced(two_spheres, "# sphere", "# ellipsoid"), "style ellipsoid"},
       {replaced(two_spheres, " 6 1 0 ", " 6 1 3 "), "dimensions = 3"},
-      {"ITEM: TIMESTEP\n0\n", "dump"},
-      {"x,y\n1,2\n", "LAMMPS data files alone"},
-      {"", "LAMMPS data files alone"},
+      {replaced(two_spheres, "^.*\n\n", ""), "needs a title"},
       {gzipped(two_spheres).substr(0, 100), "cut short"},
-      {gzipped(std::string(30U << 20U, '\n')), "8 MiB"},
-      {std::string(1U << 20U, 'x'), "longer than"},
-  };
-  for (const auto& fault : faults) EXPECT_THAT(refusal([&] { start(fault.first); }), HasSubstr(fault.second));
+  });
   EXPECT_THAT(refusal([&] { start(two_spheres, "", {"import1.file=gone"}); }), HasSubstr("no file"));
+}
+
+TEST_F(Imports, OtherKindsOfFileAreNamed) {
+  expect_refusals({{"", "empty"},
+                   {"PK\x03\x04 and so on", "Save the sheet as CSV"},
+                   {"BZh91AY", "bzip2"},
+                   {gzipped(gzipped(two_spheres)), "gzipped twice"},
+                   {as_utf16(two_spheres, false).substr(2), "UTF-16 with no byte-order mark"},
+                   {"solid cube\nendsolid\n", "no row names the columns"}});
+}
+
+TEST_F(Imports, WhatIsPastALimitIsRefused) {
+  const std::string frame = "ITEM: NUMBER OF ATOMS\n0\n" + repeated("ITEM: " + std::string(900, 'x') + '\n', 2) +
+                            "ITEM: ATOMS x y radius\n";
+  expect_refusals({{"ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n1000000000000\n", ":4: 1000000000000 atoms are more"},
+                   {"1000000000000\n\nX 0 0 0\n", ":1: 1000000000000 atoms are more"},
+                   {gzipped(repeated(frame, 1000), 100), "swells"},
+                   {repeated('#' + std::string(999, ' ') + '\n', 9000), "8 MiB"},
+                   {std::string(1U << 20U, 'x'), "longer than"},
+                   {"x,y" + repeated(",note", 999) + "\n1,2\n", "at most 1000 columns"},
+                   {"x,y,name\n1,2,\"" + repeated("and on\n", 200), ":2: a quote is never closed"}});
+
+  Scene scene = scene_of("dimensions = 1");
+  LineReader lines(folder.write("three.txt", "1 1\n2 1\n3 1\n"));
+  EXPECT_THAT(refusal([&] { read_packing(lines, scene, {}, 2); }), HasSubstr(":3: this file's bodies are more than the 2"));
+}
+
+TEST_F(Imports, LinesAreWholeWhereverTheyFallInTheBuffer) {
+  // Its nine units of UTF-16 shift along from one 64 KiB to the next, so that the pair and the CR LF get cut.
+  const std::u16string wide = u"ab\U0001F3B1cde\r\n";
+  const std::string narrow = "ab\U0001F3B1cde";
+  constexpr int count = 40'000;
+  const std::string little = as_utf16(wide, false);
+  const std::string big = as_utf16(wide, true);
+  for (const std::string& text : {repeated(narrow + "\r\n", count), little.substr(0, 2) + repeated(little.substr(2), count),
+                                  big.substr(0, 2) + repeated(big.substr(2), count)}) {
+    LineReader lines(folder.write("lines", text));
+    int whole = 0;
+    while (lines.next() == narrow) ++whole;
+    EXPECT_EQ(whole, count);
+    EXPECT_EQ(lines.line(), count);
+  }
 }
 
 }  // namespace

@@ -6,38 +6,96 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <limits>
 
+#include "scene/encoding.hpp"
 #include "scene/fields.hpp"
 
 namespace carom {
+namespace {
 
-LineReader::LineReader(std::string path)
-    : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose), buffer_(4 * longest_line) {
-  if (!file_) refuse(fmt::format("cannot open it: {}.", std::strerror(errno)));
-  refill();
-  const std::string_view start(buffer_.data(), end_);
-  if (start.starts_with("\xEF\xBB\xBF")) begin_ = 3;
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) refuse("this file is UTF-16. Save it as UTF-8.");
+constexpr std::size_t chunk_bytes = LineReader::longest_line;
+
+/// Numbers pack to a third or so, and a lattice at rest to a fiftieth. Mere repetition packs far tighter.
+constexpr std::uint64_t most_swelling = 100;
+constexpr std::uint64_t free_swelling = 16U << 20U;
+
+/// It looks a stretch at a time, so that a file with only one kind of line end is not searched far for the other.
+std::size_t length_of_first_line(std::string_view text) {
+  constexpr std::size_t stretch = 256;
+  for (std::size_t from = 0; from < text.size(); from += stretch) {
+    const std::string_view part = text.substr(from, stretch);
+    const std::size_t newline = part.find('\n');
+    const std::size_t end = std::min(newline, part.substr(0, newline).find('\r'));
+    if (end != std::string_view::npos) return from + end;
+  }
+  return text.size();
 }
 
-void LineReader::refuse(const std::string& message) const { carom::refuse({path_, line_}, message); }
+}  // namespace
 
-bool LineReader::refill() {
-  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
-  end_ -= begin_;
-  begin_ = 0;
-  const int count = gzread(file_.get(), buffer_.data() + end_, static_cast<unsigned>(buffer_.size() - end_));
+LineReader::LineReader(std::string path)
+    : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose), buffer_(4 * chunk_bytes) {
+  if (!file_) refuse(fmt::format("cannot open it: {}.", std::strerror(errno)));
+  const std::string_view start = peek(3);
+  if (start == "\xEF\xBB\xBF") {
+    begin_ = start.size();
+  } else if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+    encoding_ = start[0] == '\xFE' ? Encoding::utf16_big : Encoding::utf16_little;
+    undecoded_.assign(buffer_.data() + 2, end_ - 2);
+    end_ = 0;
+    decode_more();
+  }
+}
+
+void LineReader::refuse_at(int line, const std::string& message) const { carom::refuse({path_, line}, message); }
+
+std::size_t LineReader::unpack(char* into, std::size_t most) {
+  const int count = gzread(file_.get(), into, static_cast<unsigned>(most));
   int status = Z_OK;
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) refuse(fmt::format("cannot read it: {}.", std::strerror(errno)));
   if (status != Z_OK) refuse("this gzip file is damaged or cut short. Copy or compress it again.");
-  end_ += count;
-  bytes_read_ += count;
-  return count > 0;
+  unpacked_ += count;
+  at_end_ = static_cast<std::size_t>(count) < most;
+  if (unpacked_ > free_swelling && gzdirect(file_.get()) == 0) {
+    const auto packed = gzoffset(file_.get());  // -1 for a pipe
+    if (packed >= 0 && unpacked_ > free_swelling + most_swelling * packed) {
+      refuse_at(0, fmt::format("this gzip file swells to over {} times its size. If that is right, unpack it first.",
+                               most_swelling));
+    }
+  }
+  return count;
+}
+
+/// A character whose second half is yet to be read waits for the next chunk.
+void LineReader::decode_more() {
+  const bool big_endian = encoding_ == Encoding::utf16_big;
+  std::size_t whole = undecoded_.size();
+  if (!at_end_ && (static_cast<unsigned char>(undecoded_[whole - (big_endian ? 2 : 1)]) & 0xFCU) == 0xD8U) whole -= 2;
+  const std::string text = from_utf16(std::string_view(undecoded_).substr(0, whole), big_endian);
+  undecoded_.erase(0, whole);
+  end_ += text.copy(buffer_.data() + end_, text.size());
+}
+
+void LineReader::need(std::size_t count) {
+  while (end_ - begin_ < count && !at_end_) {
+    std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+    end_ -= begin_;
+    begin_ = 0;
+    if (encoding_ == Encoding::bytes) {
+      end_ += unpack(buffer_.data() + end_, chunk_bytes);
+    } else {
+      const std::size_t waiting = undecoded_.size();
+      undecoded_.resize(waiting + chunk_bytes);
+      undecoded_.resize(waiting + unpack(undecoded_.data() + waiting, chunk_bytes));
+      decode_more();
+    }
+  }
 }
 
 std::string_view LineReader::peek(std::size_t count) {
-  if (end_ - begin_ < count && gzeof(file_.get()) == 0) refill();
+  need(count);
   return {buffer_.data() + begin_, std::min(count, end_ - begin_)};
 }
 
@@ -48,19 +106,21 @@ std::string_view LineReader::take(std::size_t count) {
 }
 
 std::optional<std::string_view> LineReader::next() {
-  if (end_ - begin_ <= longest_line + 1 && gzeof(file_.get()) == 0) refill();
+  need(longest_line + 2);
   if (after_carriage_return_ && begin_ < end_ && buffer_[begin_] == '\n') ++begin_;
   if (begin_ == end_) return std::nullopt;
 
-  ++line_;
-  const char* first = buffer_.data() + begin_;
-  const char* last = first + std::min(end_ - begin_, longest_line + 1);
-  const char* stop = std::find_if(first, last, [](char letter) { return letter == '\n' || letter == '\r'; });
-  const std::string_view line(first, stop - first);
+  if (line_ < std::numeric_limits<int>::max()) ++line_;
+  const std::string_view ahead(buffer_.data() + begin_, std::min(end_ - begin_, longest_line + 1));
+  const std::string_view line = ahead.substr(0, length_of_first_line(ahead));
   if (line.size() > longest_line) {
     refuse(fmt::format("this line is longer than {} bytes. Is it a text file?", longest_line));
   }
-  after_carriage_return_ = stop != last && *stop == '\r';
+  used_ += line.size() + 1;
+  if (used_ > allowance_) {
+    refuse("this file holds over 8 MiB more than its bodies or triangles account for. Remove what is not needed.");
+  }
+  after_carriage_return_ = line.size() < ahead.size() && ahead[line.size()] == '\r';
   begin_ = std::min(begin_ + line.size() + 1, end_);
   return line;
 }

@@ -12,10 +12,12 @@ struct gzFile_s;
 namespace carom {
 
 /// Reads a text file, gzipped or not, a line at a time, in constant memory. It takes any line ends and a byte-order
-/// mark.
+/// mark, and turns UTF-16 into UTF-8.
 class LineReader {
  public:
   static constexpr std::size_t longest_line = 1 << 16;
+  /// What a body or a triangle may take beyond its own row: comments, blank lines and sections that are not used.
+  static constexpr std::size_t bytes_per_item = 2000;
 
   /// Throws InputError if the file cannot be opened.
   explicit LineReader(std::string path);
@@ -27,21 +29,36 @@ class LineReader {
   std::string_view peek(std::size_t count);
   std::string_view take(std::size_t count);
 
-  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
+  /// `next` refuses to go on for long through lines that give nothing. Those that do give something earn more.
+  void allow(std::size_t bytes) { allowance_ += bytes; }
 
-  /// Throws an InputError at the present line.
-  [[noreturn]] void refuse(const std::string& message) const;
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] int line() const { return line_; }
+
+  /// Throws an InputError at the present line, or at another. Line 0 is the whole file.
+  [[noreturn]] void refuse(const std::string& message) const { refuse_at(line_, message); }
+  [[noreturn]] void refuse_at(int line, const std::string& message) const;
 
  private:
-  bool refill();
+  enum class Encoding : std::uint8_t { bytes, utf16_little, utf16_big };
+
+  [[nodiscard]] std::size_t unpack(char* into, std::size_t most);
+  void decode_more();
+  /// Makes at least `count` bytes ready, unless the file ends first.
+  void need(std::size_t count);
 
   std::string path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
-  std::uint64_t bytes_read_ = 0;
+  Encoding encoding_ = Encoding::bytes;
+  std::string undecoded_;
+  std::uint64_t unpacked_ = 0;
+  std::uint64_t used_ = 0;
+  std::uint64_t allowance_ = 8U << 20U;
   int line_ = 0;
+  bool at_end_ = false;
   bool after_carriage_return_ = false;
 };
 

@@ -9,7 +9,7 @@
 #include <fstream>
 
 #include "carom/files.hpp"
-#include "io/lammps_data.hpp"
+#include "io/import/formats.hpp"
 #include "io/stl.hpp"
 #include "scene/fields.hpp"
 
@@ -65,6 +65,27 @@ LineReader open_named_file(const Scene& scene, const TableId& table, const char*
     refuse(scene, table, key, fmt::format("there is no file {}. File names are relative to the scene.", path));
   }
   return LineReader(path);
+}
+
+/// The files' periodic flags become the scene's own, so that they outlast the files' bodies.
+void adopt_boundary(Scene& scene) {
+  if (gives_boundary(scene)) return;
+  const Import* first = nullptr;
+  for (std::size_t index = 0; index < scene.imports.size(); ++index) {
+    const Import& import = scene.imports[index];
+    const auto flags = import.packing ? import.packing->boundary : std::nullopt;
+    if (!flags) continue;
+    for (int axis = 0; axis < scene.dimensions; ++axis) {
+      if (first != nullptr && scene.world.boundary[axis] != (*flags)[axis]) {
+        refuse(scene, {"import", index}, "file",
+               fmt::format("{} and {} disagree on which sides are periodic. Add boundary to [world].", first->file,
+                           import.file));
+      }
+      scene.world.boundary[axis] = (*flags)[axis];
+    }
+    first = &import;
+    scene.origins[TableId{"world"}.origin_key("boundary")] = origin_of(scene, {"import", index}, "file");
+  }
 }
 
 /// Puts the triangles of each mesh file into the scene itself. Returns whether there were any.
@@ -137,9 +158,10 @@ void load_imports(Scene& scene) {
     Import& import = scene.imports[index];
     if (import.file.empty()) continue;  // checking the scene says what is missing
     LineReader lines = open_named_file(scene, {"import", index}, "file", import.file);
-    import.packing = std::make_shared<const Packing>(read_lammps_data(lines, room));
+    import.packing = std::make_shared<const Packing>(read_packing(lines, scene, import, room));
     room -= static_cast<double>(import.packing->position.size());
   }
+  adopt_boundary(scene);
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     Wall& wall = scene.walls[index];
     if (wall.mesh.empty()) continue;

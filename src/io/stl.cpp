@@ -98,9 +98,6 @@ class TextReader {
     while (std::all_of(rest_.begin(), rest_.end(), is_blank)) {
       const auto line = file_.next();
       if (!line) return {};
-      if (file_.bytes_read() > (8U << 20U) + 2000 * triangles_.size()) {
-        file_.refuse("this file holds over 8 MiB more than its triangles can account for. Export it again.");
-      }
       rest_ = *line;
     }
     const auto* const first = std::find_if_not(rest_.begin(), rest_.end(), is_blank);
@@ -136,6 +133,7 @@ class TextReader {
     }
     if (corners < 3) file_.refuse(fmt::format("this facet has {} vertices, and needs three.", corners));
     triangles_.push_back(triangle);
+    file_.allow(LineReader::bytes_per_item);
   }
 
   [[noreturn]] void refuse_end() const { file_.refuse("the file ends inside a facet. Copy or export it again."); }

@@ -1,3 +1,5 @@
+#include "scene/encoding.hpp"
+
 #include <cstdint>
 
 #include "scene/text.hpp"
@@ -30,22 +32,6 @@ bool is_utf8(std::string_view bytes) {
   return true;
 }
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t i) {
-    return byte_at(bytes, big_endian ? i : i + 1) << 8U | byte_at(bytes, big_endian ? i + 1 : i);
-  };
-  std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    std::uint32_t code = unit(i);
-    if (code >= 0xD800 && code < 0xDC00 && i + 3 < bytes.size()) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(i) & 0x3FFU);
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
 std::string from_windows_1252(std::string_view bytes) {
   // The code page is Latin-1 but for 0x80 to 0x9F.
   constexpr std::u16string_view extras = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
@@ -65,6 +51,22 @@ std::string decoded(std::string_view bytes) {
 }
 
 }  // namespace
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t i) {
+    return byte_at(bytes, big_endian ? i : i + 1) << 8U | byte_at(bytes, big_endian ? i + 1 : i);
+  };
+  std::string text;
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    std::uint32_t code = unit(i);
+    if (code >= 0xD800 && code < 0xDC00 && i + 3 < bytes.size()) {
+      i += 2;
+      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(i) & 0x3FFU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
 
 std::string as_clean_text(std::string_view bytes) {
   std::string text = decoded(bytes);

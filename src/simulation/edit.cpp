@@ -112,8 +112,11 @@ void check_restart(Scene scene) {
 std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Index hold, const Change& change) {
   const Observation& before = observe();
   if (!revised.imports.empty()) {
-    revised.world.min = revised.world.min.value_or(world->box.low + world->origin);
-    revised.world.max = revised.world.max.value_or(world->box.high + world->origin);
+    Vec low = world->box.low + world->origin;
+    Vec high = world->box.high + world->origin;
+    for (int axis = world->dimensions; axis < 3; ++axis) low[axis] = high[axis] = 0;
+    revised.world.min = revised.world.min.value_or(low);
+    revised.world.max = revised.world.max.value_or(high);
   }
   check_scene(revised);
   Setup setup = revise_world(revised, *world, before.frame, time);

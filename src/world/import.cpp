@@ -29,6 +29,11 @@ void check_flat(const Scene& scene, const TableId& table, const Packing& packing
   }
 }
 
+std::string name_of_type(const Packing& packing, int type) {
+  const auto label = static_cast<std::size_t>(-1 - type);
+  return type < 0 && label < packing.labels.size() ? packing.labels[label] : fmt::format("type{}", type);
+}
+
 void warn_of_bodies_in_walls(const Import& import, Index first, Setup& setup) {
   World& world = setup.world;
   for (Index body = first; body < world.size(); ++body) {
@@ -54,15 +59,22 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
   const TableId table{"import", index};
   const int dimensions = scene.dimensions;
   if (packing.diameter.empty() && !import.diameter && !packing.position.empty()) {
-    refuse(scene, table, "file", "this file gives no sizes. Add diameter = ... to the [[import]].");
+    refuse(scene, table, "file",
+           "this file gives no sizes. Add diameter = ... to the [[import]], or give the file a column called diameter "
+           "or radius.");
   }
   if (!packing.diameter.empty() && import.diameter) {
     setup.world.warnings.push_back(
         fmt::format("{} has sizes of its own, so the import's diameter is not used.", import.file));
   }
+  for (const std::string& warning : packing.warnings) {
+    setup.world.warnings.push_back(fmt::format("{}: {}", import.file, warning));
+  }
   check_flat(scene, table, packing);
   const Index first = setup.world.size();
-  const Shape shape = import.shape.value_or(packing.density.empty() ? natural_shape(dimensions) : Shape::sphere);
+  const bool are_spheres = !packing.density.empty() && packing.density_is_of_spheres;
+  const Shape shape = import.shape.value_or(are_spheres ? Shape::sphere : natural_shape(dimensions));
+  if (!packing.spin.empty()) setup.frame.spin.reserve(first + packing.spin.size());
 
   struct Type {
     const Material* material;
@@ -72,7 +84,7 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
   for (std::size_t i = 0; i < packing.position.size(); ++i) {
     const int number = packing.type.empty() ? 0 : packing.type[i];
     if (!types.contains(number)) {
-      std::string name = fmt::format("type{}", number);
+      std::string name = name_of_type(packing, number);
       if (find_material(scene, name) == nullptr) name = import.material;
       const Material* material = find_material(scene, name);
       types[number] = {material, static_cast<Index>(setup.world.kinds.size())};

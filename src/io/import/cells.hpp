@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Cutting a line into cells, and reading one as a number or as text.
+
+namespace carom {
+
+using Row = std::vector<std::string_view>;
+
+/// As a separator, any run of spaces and tabs.
+constexpr char blanks = ' ';
+
+/// Without blanks at either end, no-break spaces and control characters included.
+std::string_view stripped(std::string_view cell);
+
+/// Cuts at blanks, with no regard for quotes.
+void split_words(std::string_view line, Row& words);
+
+/// Cuts at a separator, and strips each cell of blanks and of its quotes. False if the line ends inside quotes.
+bool split_cells(std::string_view line, char separator, Row& cells);
+
+/// A number that may have a decimal comma, a typeset minus sign or Fortran's D.
+std::optional<double> parse_typed_number(std::string_view cell);
+
+/// Whether this is like 1,234, where the comma could as well part thousands.
+bool could_be_thousands(std::string_view cell);
+
+/// What a cell says, in UTF-8 on one line, without the apostrophe that guards a spreadsheet against formulas.
+std::string text_of(std::string_view cell);
+
+/// A cell as a message shows it.
+std::string shown(std::string_view cell);
+
+}  // namespace carom

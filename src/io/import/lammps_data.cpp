@@ -1,0 +1,180 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "io/import/formats.hpp"
+#include "scene/names.hpp"
+
+namespace carom {
+namespace {
+
+/// The columns of an atom style. Three image flags may follow them.
+struct AtomStyle {
+  std::string_view name;
+  std::string_view columns;
+};
+
+constexpr std::array<AtomStyle, 8> atom_styles{{{"sphere", "id type diameter density x y z"},
+                                                {"atomic", "id type x y z"},
+                                                {"granular", "id type diameter density x y z"},
+                                                {"charge", "id type q x y z"},
+                                                {"bond", "id mol type x y z"},
+                                                {"angle", "id mol type x y z"},
+                                                {"molecular", "id mol type x y z"},
+                                                {"full", "id mol type q x y z"}}};
+
+class DataReader {
+ public:
+  DataReader(LineReader& lines, Packer& packer) : lines_(lines), packer_(packer) {}
+
+  void read() {
+    lines_.next();  // the title
+    for (advance(); at_row(); advance()) read_header_line();
+    if (!count_) lines_.refuse("a data file needs a title, and a line such as \"100 atoms\" below it.");
+    const std::size_t count = *count_;
+    while (!words_.empty()) read_section();
+    if (packer_.size() < count) lines_.refuse("the file ends with no Atoms section.");
+    if (packer_.packing().density.empty() && !masses_.empty()) assign_masses();
+  }
+
+ private:
+  /// Moves to the next line that has words. `words_` is empty at the end of the file.
+  void advance() {
+    words_.clear();
+    while (words_.empty()) {
+      const auto line = lines_.next();
+      if (!line) return;
+      const std::size_t hash = std::min(line->find('#'), line->size());
+      comment_ = line->substr(std::min(hash + 1, line->size()));
+      split_words(line->substr(0, hash), words_);
+    }
+  }
+
+  /// Rows start with a number, and the headings of sections with a word.
+  [[nodiscard]] bool at_row() const { return !words_.empty() && static_cast<unsigned char>(words_[0][0]) < 'A'; }
+
+  [[nodiscard]] bool is_tilt() {
+    return packer_.number(words_, 0, "tilt") != 0 || packer_.number(words_, 1, "tilt") != 0 ||
+           packer_.number(words_, 2, "tilt") != 0;
+  }
+
+  void read_header_line() {
+    const std::string last = lower_case(words_.back());
+    if (words_.size() == 2 && last == "atoms") {
+      count_ = packer_.announced(words_);
+    } else if (words_.size() == 4 && (last == "xhi" || last == "yhi" || last == "zhi")) {
+      const double low = packer_.number(words_, 0, "low side");
+      packer_.set_side(static_cast<int>(axis_letters.find(last[0])), low, packer_.number(words_, 1, "high side"));
+    } else if ((words_.size() == 6 && last == "yz" && is_tilt()) || last.ends_with("vec")) {
+      packer_.refuse_tilt();
+    } else if (words_.size() == 2 && last[0] >= 'a' && packer_.number(words_, 0, "count") > 0) {
+      lines_.refuse(
+          fmt::format("the file has {}, which Carom cannot run. Import free round bodies alone.", shown(last)));
+    }
+  }
+
+  void read_section() {
+    const std::string heading = words_.size() == 1 ? lower_case(words_[0]) : "";
+    const std::string_view comment = stripped(comment_);
+    const std::string hint = lower_case(comment.substr(0, comment.find_first_of(" \t/")));
+    advance();
+    if (heading == "atoms") {
+      read_atoms(hint);
+    } else if (heading == "velocities") {
+      read_velocities();
+    }
+    for (; at_row(); advance()) {
+      if (heading != "masses") continue;
+      if (words_.size() != 2) lines_.refuse("a row of Masses must be a type and a mass.");
+      masses_[packer_.whole(words_, 0, "type", 1e9)] = packer_.number(words_, 1, "mass", positive);
+    }
+  }
+
+  [[nodiscard]] const AtomStyle& style_for(const std::string& hint) const {
+    for (const AtomStyle& style : atom_styles) {
+      if (style.name == hint) return style;
+    }
+    if (!hint.empty()) {
+      lines_.refuse(
+          fmt::format("the atom style {} is not one that Carom reads. Save it as sphere or atomic.", shown(hint)));
+    }
+    if (words_.size() == 5 || words_.size() == 8) return atom_styles[1];
+    if (!masses_.empty())
+      lines_.refuse("these columns could be of several atom styles. Say which, as in \"Atoms # sphere\".");
+    return atom_styles[0];
+  }
+
+  void check_row_count(std::size_t rows, const char* section) const {
+    if (rows == count_ && !at_row()) return;
+    lines_.refuse(
+        fmt::format("the header says {} atoms, but the {} section has {}. Mend the count, or copy the file again.",
+                    count_.value_or(0), section, at_row() ? "more" : std::to_string(rows)));
+  }
+
+  void read_atoms(const std::string& hint) {
+    if (has_atoms_) lines_.refuse("this is a second Atoms section. Keep one.");
+    has_atoms_ = true;
+    const AtomStyle& style = style_for(hint);
+    const std::size_t count = count_.value_or(0);
+    packer_.start_frame(count);
+    packer_.use(Columns::of(style.columns));
+    const std::size_t width = packer_.columns().width();
+    for (; at_row() && packer_.size() < count; advance()) {
+      if (words_.size() != width && words_.size() != width + 3) {
+        lines_.refuse(fmt::format("this row has {} columns, but the atom style {} has {}, or {} with image flags.",
+                                  words_.size(), style.name, width, width + 3));
+      }
+      packer_.add(words_);
+    }
+    check_row_count(packer_.size(), "Atoms");
+    packer_.sort_by_id();
+  }
+
+  void read_velocities() {
+    if (has_velocities_) lines_.refuse("this is a second Velocities section. Keep one.");
+    has_velocities_ = true;
+    const Columns columns = Columns::of("id vx vy vz wx wy wz");
+    std::vector<bool> given(packer_.size());
+    std::size_t rows = 0;
+    for (; at_row() && rows < count_; advance(), ++rows) {
+      if (words_.size() != 4 && words_.size() != 7) {
+        lines_.refuse("a row of Velocities must be an id, three of velocity and perhaps three of spin.");
+      }
+      const std::size_t body = packer_.body_with_id(packer_.whole(words_, 0, "id", 1e15));
+      if (given[body]) lines_.refuse("this atom already has a velocity. Keep one row for each.");
+      given[body] = true;
+      words_.resize(7, "0");
+      packer_.set_motion(body, words_, columns);
+    }
+    check_row_count(rows, "Velocities");
+  }
+
+  void assign_masses() {
+    Packing& packing = packer_.packing();
+    for (const int type : packing.type) {
+      const auto found = masses_.find(type);
+      if (found == masses_.end()) {
+        const std::string name = type < 0 ? packing.labels[-1 - type] : std::to_string(type);
+        lines_.refuse(fmt::format("the Masses section has no row for type {}. Add one.", name));
+      }
+      packing.mass.push_back(found->second);
+    }
+  }
+
+  LineReader& lines_;
+  Packer& packer_;
+  Row words_;
+  std::string_view comment_;
+  std::optional<std::size_t> count_;
+  std::map<std::int64_t, double> masses_;
+  bool has_atoms_ = false;
+  bool has_velocities_ = false;
+};
+
+}  // namespace
+
+void read_lammps_data(LineReader& lines, Packer& packer) { DataReader(lines, packer).read(); }
+
+}  // namespace carom

@@ -1,0 +1,283 @@
+#include "io/import/packer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scene/check.hpp"
+#include "scene/names.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t most_labels = 10'000;
+
+std::string_view cell_at(const Row& row, std::size_t index) { return index < row.size() ? row[index] : ""; }
+
+/// A column that is zero throughout takes no memory.
+void store(std::vector<Vec>& column, std::size_t body, const Vec& value, std::size_t expected) {
+  if (value == Vec{}) return;
+  if (column.empty()) column.reserve(expected);
+  if (column.size() <= body) column.resize(body + 1);
+  column[body] = value;
+}
+
+using Order = std::vector<std::pair<std::int64_t, std::size_t>>;
+
+template <class Item>
+void reorder(std::vector<Item>& column, const Order& order) {
+  if (column.empty()) return;
+  column.resize(order.size());
+  std::vector<Item> sorted;
+  sorted.reserve(order.size());
+  for (const auto& entry : order) sorted.push_back(std::move(column[entry.second]));
+  column = std::move(sorted);
+}
+
+}  // namespace
+
+void Packer::allow_decimal_commas(bool is_certain) {
+  allows_commas_ = true;
+  commas_are_decimal_ = is_certain;
+}
+
+void Packer::note(Mark& mark, std::string_view cell) {
+  if (mark.line != 0) return;
+  mark = {lines_.line(), shown(cell)};
+  if (point_.line == 0 || comma_.line == 0) return;
+  lines_.refuse(
+      fmt::format("{} on line {} has a point and {} on line {} a comma, so one of them may part thousands. Save the "
+                  "numbers with one decimal mark and no thousands separator.",
+                  point_.cell, point_.line, comma_.cell, comma_.line));
+}
+
+std::optional<double> Packer::parse(std::string_view cell) {
+  std::optional<double> value = parse_number(cell);
+  if (!value) {
+    const bool has_comma = cell.find(',') != std::string_view::npos;
+    if (has_comma && !allows_commas_) return std::nullopt;
+    value = parse_typed_number(cell);
+    if (value && has_comma) {
+      note(comma_, cell);
+      commas_are_decimal_ = commas_are_decimal_ || !could_be_thousands(cell);
+    }
+  }
+  if (value && point_.line == 0 && cell.find('.') != std::string_view::npos) note(point_, cell);
+  return value;
+}
+
+void Packer::refuse_number(std::string_view cell, std::size_t index, const char* what, const char* words) const {
+  const std::string text = text_of(cell);
+  const bool is_grouped = text.find_first_not_of("0123456789-,.' \u202F") == std::string::npos &&
+                          std::count_if(text.begin(), text.end(), [](char it) { return it < '0' && it != '-'; }) > 1;
+  lines_.refuse(fmt::format("the {} in column {} is {}, but must be {}.{}", what, index + 1, shown(cell), words,
+                            is_grouped ? " Save the numbers with no thousands separator." : ""));
+}
+
+double Packer::number(const Row& row, std::size_t index, const char* what, const Range& range) {
+  const std::string_view cell = cell_at(row, index);
+  const std::optional<double> value = parse(cell);
+  if (!value || !(*value >= range.low && *value <= range.high)) {
+    const bool is_huge = value && std::isfinite(*value) && std::abs(*value) > limits::largest_number;
+    refuse_number(cell, index, what, is_huge ? "at most 1e50 in size" : range.words);
+  }
+  return *value;
+}
+
+std::int64_t Packer::whole(const Row& row, std::size_t index, const char* what, double high) {
+  const Range range{0, high, "a whole number, 0 or more"};
+  const double value = number(row, index, what, range);
+  if (value != std::floor(value)) refuse_number(row[index], index, what, range.words);
+  return static_cast<std::int64_t>(value);
+}
+
+void Packer::refuse_count(const std::string& bodies) const {
+  lines_.refuse(fmt::format("{} are more than the {:.0f} that this machine can run. Use fewer.", bodies, most_bodies_));
+}
+
+std::size_t Packer::announced(const Row& row) {
+  if (number(row, 0, "number of atoms") > most_bodies_) refuse_count(shown(row[0]) + " atoms");
+  return whole(row, 0, "number of atoms", most_bodies_);
+}
+
+void Packer::set_side(int axis, double low, double high) {
+  if (low >= high) lines_.refuse("the low side of the box must be below the high side.");
+  // These are LAMMPS's sides for an axis that a file leaves out.
+  Vec min = packing_.min.value_or(Vec{-0.5, -0.5, -0.5});
+  Vec max = packing_.max.value_or(Vec{0.5, 0.5, 0.5});
+  min[axis] = low;
+  max[axis] = high;
+  packing_.min = min;
+  packing_.max = max;
+}
+
+void Packer::refuse_tilt() const {
+  lines_.refuse("the box is tilted (triclinic), and Carom's boxes are not. Save the bodies in an upright box.");
+}
+
+void Packer::start_frame(std::size_t count) {
+  const auto clear = [](auto&... column) { (column.clear(), ...); };
+  clear(ids_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density, packing_.mass,
+        packing_.type, packing_.name);
+  if (!names_.empty()) names_ = decltype(names_)();  // clearing it would sweep all its buckets, frame after frame
+  packing_.position.reserve(count);
+  lines_.allow(LineReader::bytes_per_item);
+}
+
+void Packer::use(Columns columns) {
+  const std::string fault = columns.fault(scene_.dimensions);
+  if (!fault.empty()) lines_.refuse(fault);
+  columns_ = std::move(columns);
+}
+
+void Packer::check_width(const Row& row) const {
+  if (row.size() == columns_.width()) return;
+  lines_.refuse(fmt::format("this row has {} columns, but should have {}. Mend it, or copy the file again.", row.size(),
+                            columns_.width()));
+}
+
+Vec Packer::vector(const Row& row, const Columns& columns, Quantity first, const char* what) {
+  Vec value;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t index = columns[component(first, axis)].index;
+    if (index != Column::absent) value[axis] = number(row, index, what);
+  }
+  return value;
+}
+
+Vec Packer::position(const Row& row) {
+  Vec position = vector(row, columns_, Quantity::x, "position");
+  for (int axis = 0; axis < 3; ++axis) {
+    const Column& column = columns_[component(Quantity::x, axis)];
+    if (column.form != Meaning::fraction_of_box) continue;
+    if (!packing_.min || !packing_.max) {
+      lines_.refuse(
+          fmt::format("{} is a fraction of the box, but the file has no box. If it is a length, rename it {}.",
+                      column.heading, axis_letters[axis]));
+    }
+    const double low = (*packing_.min)[axis];
+    position[axis] = low + position[axis] * ((*packing_.max)[axis] - low);
+    if (!(std::abs(position[axis]) <= limits::largest_number))
+      lines_.refuse("this position is too far outside the box.");
+  }
+  return position;
+}
+
+int Packer::type(const Row& row) {
+  const Column& column = columns_[Quantity::type];
+  const std::string_view cell = cell_at(row, column.index);
+  if (cell.empty() || cell == "-1") return 0;  // Yade's material that has no number
+  if (cell[0] < 'A' && parse_typed_number(cell)) return static_cast<int>(whole(row, column.index, "type", 1e9));
+
+  std::vector<std::string>& labels = packing_.labels;
+  const auto [entry, is_new] = type_of_label_.try_emplace(std::string(cell), -1 - static_cast<int>(labels.size()));
+  if (is_new) {
+    if (labels.size() == most_labels) lines_.refuse(fmt::format("a file may name at most {} types.", most_labels));
+    labels.push_back(excerpt(text_of(cell)));
+    if (column.form == Meaning::material && find_material(scene_, labels.back()) == nullptr) {
+      warn(fmt::format("the scene has no [material.{}], so such bodies take the import's material.", labels.back()));
+    }
+  }
+  return entry->second;
+}
+
+void Packer::add_name(std::string_view cell) {
+  if (names_repeat_ || cell.empty() || number_in_name(cell, "body")) return;
+  std::string name = text_of(cell);
+  if (name.size() > limits::name_bytes) {
+    lines_.refuse(fmt::format("this name is longer than {} bytes. Shorten it.", limits::name_bytes));
+  }
+  if (names_.insert(name).second) {
+    packing_.name.resize(size() - 1);
+    packing_.name.push_back(std::move(name));
+    return;
+  }
+  warn(fmt::format("the name {} comes again on line {}, so the file's names are not used.", name, lines_.line()));
+  names_repeat_ = true;
+  packing_.name.clear();
+}
+
+void Packer::add(const Row& row) {
+  if (static_cast<double>(size()) + 1 > most_bodies_) refuse_count("this file's bodies");
+  lines_.allow(LineReader::bytes_per_item + 32 * row.size());
+  const auto index = [&](Quantity quantity) { return columns_[quantity].index; };
+
+  if (columns_.has(Quantity::id)) ids_.push_back(whole(row, index(Quantity::id), "id", 1e15));
+  if (columns_.has(Quantity::type)) packing_.type.push_back(type(row));
+  packing_.position.push_back(position(row));
+  if (columns_.has(Quantity::size)) {
+    const bool is_radius = columns_[Quantity::size].form == Meaning::radius;
+    const double size = number(row, index(Quantity::size), is_radius ? "radius" : "diameter", positive);
+    packing_.diameter.push_back(is_radius ? 2 * size : size);
+  }
+  if (columns_.has(Quantity::mass)) packing_.mass.push_back(number(row, index(Quantity::mass), "mass", positive));
+  if (columns_.has(Quantity::density)) {
+    packing_.density.push_back(number(row, index(Quantity::density), "density", positive));
+  }
+  set_motion(size() - 1, row, columns_);
+  if (columns_.has(Quantity::name)) add_name(cell_at(row, index(Quantity::name)));
+  if (columns_.has(Quantity::clump) && number(row, index(Quantity::clump), "clump") >= 0) {
+    lines_.refuse("this sphere is part of a clump, which Carom cannot run. Remove that column to set it free.");
+  }
+}
+
+void Packer::set_motion(std::size_t body, const Row& row, const Columns& columns) {
+  Vec velocity = vector(row, columns, Quantity::vx, "velocity");
+  for (int axis = 0; axis < 3; ++axis) {
+    if (columns[component(Quantity::vx, axis)].form == Meaning::momentum) velocity[axis] /= packing_.mass[body];
+  }
+  const std::size_t expected = packing_.position.capacity();
+  store(packing_.velocity, body, velocity, expected);
+  store(packing_.spin, body, vector(row, columns, Quantity::wx, "spin"), expected);
+}
+
+void Packer::sort_by_id() {
+  if (!std::is_sorted(ids_.begin(), ids_.end())) {
+    Order order(ids_.size());
+    for (std::size_t i = 0; i < order.size(); ++i) order[i] = {ids_[i], i};
+    std::sort(order.begin(), order.end());
+    const auto arrange = [&](auto&... column) { (reorder(column, order), ...); };
+    arrange(ids_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density,
+            packing_.mass, packing_.type, packing_.name);
+  }
+  // Ids that are all 0 mean that the file has none.
+  const auto twice = std::adjacent_find(ids_.begin(), ids_.end());
+  if (twice != ids_.end() && ids_.back() != 0) {
+    lines_.refuse_at(0, fmt::format("the file has the id {} twice. Give each body its own.", *twice));
+  }
+}
+
+std::size_t Packer::body_with_id(std::int64_t id) const {
+  const auto guess = static_cast<std::size_t>(id - 1);
+  if (guess < ids_.size() && ids_[guess] == id) return guess;
+  const auto found = std::lower_bound(ids_.begin(), ids_.end(), id);
+  if (found == ids_.end() || *found != id) lines_.refuse(fmt::format("no atom above has the id {}.", id));
+  return static_cast<std::size_t>(found - ids_.begin());
+}
+
+void Packer::warn(const std::string& message) {
+  constexpr std::size_t most_warnings = 10;
+  if (packing_.warnings.size() < most_warnings) packing_.warnings.push_back(message);
+}
+
+Packing Packer::finish() {
+  if (comma_.line != 0 && !commas_are_decimal_) {
+    lines_.refuse_at(comma_.line, fmt::format("the comma in {} could be a decimal mark or part thousands. Save the "
+                                              "numbers with decimal points and no thousands separator.",
+                                              comma_.cell));
+  }
+  sort_by_id();
+  for (std::vector<Vec>* column : {&packing_.velocity, &packing_.spin}) {
+    if (!column->empty()) column->resize(size());
+  }
+  if (size() == 0) warn("it has no bodies.");
+  if (const std::string heading = columns_.doubtful_heading(); !heading.empty()) {
+    warn(
+        fmt::format("the column {} is not one that Carom knows, and is not used. Some that it does know are vx, wz, "
+                    "mass and density.",
+                    heading));
+  }
+  return std::move(packing_);
+}
+
+}  // namespace carom

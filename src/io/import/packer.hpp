@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "carom/scene.hpp"
+#include "io/import/cells.hpp"
+#include "io/import/columns.hpp"
+#include "io/line_reader.hpp"
+#include "scene/slots.hpp"
+
+namespace carom {
+
+/// Turns rows into a packing, for the readers of every format. Whatever it refuses, it refuses at the present line.
+class Packer {
+ public:
+  Packer(LineReader& lines, const Scene& scene, double most_bodies)
+      : lines_(lines), scene_(scene), most_bodies_(most_bodies) {}
+
+  /// A cell as a number, which messages call `what`.
+  double number(const Row& row, std::size_t index, const char* what, const Range& range = any_number);
+  std::int64_t whole(const Row& row, std::size_t index, const char* what, double high);
+  /// The number of bodies that a header announces in its first cell.
+  std::size_t announced(const Row& row);
+  /// Lets numbers have a decimal comma. Unless `is_certain`, one such as 1,234 does not show that they do.
+  void allow_decimal_commas(bool is_certain);
+
+  void set_side(int axis, double low, double high);
+  [[noreturn]] void refuse_tilt() const;
+
+  /// Forgets the bodies so far, and makes room for `count`.
+  void start_frame(std::size_t count);
+  void use(Columns columns);
+  /// Refuses a row that does not have one cell for each column.
+  void check_width(const Row& row) const;
+  void add(const Row& row);
+  /// Takes velocity and spin alone from a row, for a body that is there already.
+  void set_motion(std::size_t body, const Row& row, const Columns& columns);
+
+  void sort_by_id();
+  /// After sorting.
+  [[nodiscard]] std::size_t body_with_id(std::int64_t id) const;
+
+  void warn(const std::string& message);
+  [[nodiscard]] std::size_t size() const { return packing_.position.size(); }
+  [[nodiscard]] const Columns& columns() const { return columns_; }
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] Packing& packing() { return packing_; }
+  Packing finish();
+
+ private:
+  /// The first number in the file that has a certain decimal mark.
+  struct Mark {
+    int line = 0;
+    std::string cell;
+  };
+
+  std::optional<double> parse(std::string_view cell);
+  void note(Mark& mark, std::string_view cell);
+  [[noreturn]] void refuse_number(std::string_view cell, std::size_t index, const char* what, const char* words) const;
+  [[noreturn]] void refuse_count(const std::string& bodies) const;
+  Vec vector(const Row& row, const Columns& columns, Quantity first, const char* what);
+  Vec position(const Row& row);
+  int type(const Row& row);
+  void add_name(std::string_view cell);
+
+  LineReader& lines_;
+  const Scene& scene_;
+  double most_bodies_;
+  Columns columns_;
+  Packing packing_;
+  std::vector<std::int64_t> ids_;
+  std::unordered_map<std::string, int> type_of_label_;
+  std::unordered_set<std::string> names_;
+  bool names_repeat_ = false;
+
+  bool allows_commas_ = false;
+  bool commas_are_decimal_ = false;
+  Mark point_;
+  Mark comma_;
+};
+
+}  // namespace carom

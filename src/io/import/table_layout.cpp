@@ -1,0 +1,95 @@
+#include "io/import/table_layout.hpp"
+
+#include <algorithm>
+
+#include "scene/text.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::string_view comment_marks = "#%/` \t";
+
+/// With blanks between the headings, "x (mm)" is still one.
+void join_units(Row& words) {
+  std::size_t kept = 0;
+  for (const std::string_view word : words) {
+    if (kept > 0 && word.find_first_of("([") == 0) {
+      words[kept - 1] = {words[kept - 1].begin(), word.end()};
+    } else {
+      words[kept++] = word;
+    }
+  }
+  words.resize(kept);
+}
+
+std::optional<TableLayout> layout_by(std::string_view line, char separator, int dimensions) {
+  Row cells;
+  if (!split_cells(line, separator, cells)) return std::nullopt;
+  if (separator == blanks) join_units(cells);
+  if (separator != blanks && cells.size() < 2) return std::nullopt;
+  Columns columns(cells, dimensions);
+  if (!columns.has(Quantity::x) || (columns.recognised() < 2 && dimensions > 1)) return std::nullopt;
+  return TableLayout{separator, std::move(columns)};
+}
+
+}  // namespace
+
+std::optional<TableLayout> layout_from_headings(std::string_view line, std::string_view separators, int dimensions) {
+  std::optional<TableLayout> best;
+  for (const char separator : separators) {
+    auto layout = layout_by(line, separator, dimensions);
+    if (layout && (!best || layout->columns.recognised() > best->columns.recognised())) best = std::move(layout);
+  }
+  // Several tabs together line up columns by eye, as spaces do.
+  const bool is_aligned = best && best->separator == '\t' && stripped(line).find("\t\t") != std::string_view::npos;
+  if (best && !is_aligned) return best;
+  auto by_blanks = layout_by(line, blanks, dimensions);
+  return by_blanks ? by_blanks : best;
+}
+
+std::optional<TableLayout> layout_from_comment(std::string_view comment, int dimensions) {
+  std::string text(comment.substr(std::min(comment.find_first_not_of(comment_marks), comment.size())));
+  if (text.starts_with("format ")) {
+    text.erase(0, text.find(' '));
+    std::replace(text.begin(), text.end(), '_', ' ');
+  } else if (const std::size_t colon = text.find(": "); colon != std::string::npos) {
+    text.erase(0, colon + 2);  // as in "columns: x y z d"
+  }
+  text.erase(text.find_last_not_of(",; \t") + 1);
+  return layout_from_headings(text, any_separator, dimensions);
+}
+
+std::optional<char> split_numbers(std::string_view line, Row& cells) {
+  line = line.substr(0, line.find(" #"));
+  line = line.substr(0, line.find("\t#"));
+  const auto is_number = [](std::string_view cell) { return parse_typed_number(cell).has_value(); };
+  for (const char separator : {';', '|', blanks, ','}) {
+    if (!split_cells(line, separator, cells)) continue;
+    const bool is_cut = cells.size() > 1;
+    drop_empty_end(cells);
+    if (cells.empty() || !std::all_of(cells.begin(), cells.end(), is_number)) continue;
+    if (is_cut || (separator == blanks && line.find(',') == std::string_view::npos)) return separator;
+  }
+  return std::nullopt;
+}
+
+std::optional<Columns> unnamed_columns(const Row& first_row, int dimensions, bool needs_sizes) {
+  const auto width = static_cast<int>(first_row.size());
+  if (width == 4) return Columns::of("x y z r");
+  if (width == 5 && first_row[4] == "-1") return Columns::of("x y z r clumpid");  // as Yade saves a SpherePack
+  if (width > 4 || width < dimensions) return std::nullopt;
+  const bool ends_in_radius = needs_sizes && width == dimensions + 1;
+  const std::string axes = std::string("x y z ").substr(0, 2 * (ends_in_radius ? dimensions : width));
+  return Columns::of(ends_in_radius ? axes + "r" : axes);
+}
+
+bool is_comment(std::string_view line) {
+  line = stripped(line);
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with("```");
+}
+
+void drop_empty_end(Row& cells) {
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+}  // namespace carom
