@@ -50,12 +50,14 @@ TEST_F(Imports, ColumnsGoByTheirUsualNames) {
   std::vector<std::string> files;
   for (const char* headings :
        {"NAME,X,Y,VX,VY,WZ,Diameter,Mass", "Name,Position.X,Position.Y,Velocity X,Velocity Y,Spin,Width,M",
-        "name,x (m),y [m],v_x (m/s),v_y/m/s,omega_z (rad/s),d_m,mass in kg", "name,xpos,ypos,xvel,yvel,omegaz,diam,masses",
+        "name,x (m),y [m],v_x (m/s),v_y/m/s,omega_z (rad/s),d_m,mass in kg",
+        "name,xpos,ypos,xvel,yvel,omegaz,diam,masses",
         "name,Points:0,Points:1,Velocity:0,Velocity:1,Omega:2,Particle diameter,mass",
         "name,\"x\n(m)\",y,u,v,wz,diameter,mass"}) {
     files.push_back(headings + sheet_rows);
   }
-  files.emplace_back(",mass,Radius,note,wz,vy,vx,y,x,ID\n0,8,1,\"a,\nb\",0,-1,0,4.125,7,12\n1,1250.5,.5,,3,0,.5,-2.25,1.5,3\n");
+  files.emplace_back(
+      ",mass,Radius,note,wz,vy,vx,y,x,ID\n0,8,1,\"a,\nb\",0,-1,0,4.125,7,12\n1,1250.5,.5,,3,0,.5,-2.25,1.5,3\n");
   expect_bodies(sheet_bodies, files);
 
   EXPECT_EQ(start("x,y,r,g,b\n0,0,255,1,1\n", "diameter = 2").body(0).diameter, 2);
@@ -70,12 +72,13 @@ TEST_F(Imports, PlainNumbersAreXYZAndRadius) {
   const std::vector<double> bodies = everything_about(start(plain));
   EXPECT_THAT(std::vector(bodies.begin() + 11, bodies.end()),
               ElementsAre(4, 5.5, 6, 0, 0, 0, 0, 0, 0, 2, testing::DoubleEq(4 * pi / 3)));
-  expect_bodies(bodies, {replaced(plain, " ", ","), replaced(plain, "\\.", ","), "2\n" + plain, "My packing\n\n" + plain,
-                         "# made by x at 10 o'clock\n" + replaced(plain, "\n", "  # a ball\n% more\n"),
-                         "#format x_y_z_r\n# a comment\n" + replaced(plain, " ", "\t"),
-                         "#format id_x_y_z_r_matId\n1\t4\t5.5\t6\t1\t-1\n0\t1\t2\t3\t0.5\t0\n",
-                         "#format x_y_z_r_attrs\n" + replaced(plain, "\n", " 7 8\n"),
-                         "# columns: x y z d\n1 2 3 1\n4 5.5 6 2\n", "x (m) y (m) z (m) r (m)\n" + plain});
+  expect_bodies(
+      bodies, {replaced(plain, " ", ","), replaced(plain, " ", "\u00A0"), replaced(plain, "\\.", ","), "2\n" + plain,
+               "My packing\n\n" + plain, "# made by x at 10 o'clock\n" + replaced(plain, "\n", "  # a ball\n% more\n"),
+               "#format x_y_z_r\n# a comment\n" + replaced(plain, " ", "\t"),
+               "#format id_x_y_z_r_matId\n1\t4\t5.5\t6\t1\t-1\n0\t1\t2\t3\t0.5\t0\n",
+               "#format x_y_z_r_attrs\n" + replaced(plain, "\n", " 7 8\n"), "# columns: x y z d\n1 2 3 1\n4 5.5 6 2\n",
+               "x (m) y (m) z (m) r (m)\n" + plain});
   EXPECT_EQ(start("##PERIODIC:: 7 8 9\n" + replaced(plain, "\n", " -1\n")).layout().period, (Vec{7, 8, 9}));
 
   dimensions = 2;
@@ -101,6 +104,9 @@ TEST_F(Imports, WhatIsAmbiguousInATableIsRefusedByItsCause) {
       {"x,height,r\n0,0,1\n", "no column gives y"},
       {"xs,ys,r\n0,0,1\n", "fraction of the box"},
       {"a,b,c,size\n1,2,0,4\n", ":1: no row names the columns"},
+      {"#DIV/0!,2,0,4\n9,9,0,1\n", ":1: this row is neither"},
+      {"about 1 2 0 4\n9 9 0 1\n", ":1: this row is neither"},
+      {"x;y;r\n12\u00A0000;0;1\n", "no thousands separator"},
       {"1 2 0 4 5\n", "these 5 columns have no headings"},
       {"# x y z diameter of my grains\n1 2 0 4\n", "speaks of diameters"},
       {"1 2 0 1\n5 5 1\n", ":2: this row has 3 columns"},

@@ -89,9 +89,10 @@ TEST_F(Imports, OtherKindsOfFileAreNamed) {
 }
 
 TEST_F(Imports, WhatIsPastALimitIsRefused) {
-  const std::string frame = "ITEM: NUMBER OF ATOMS\n0\n" + repeated("ITEM: " + std::string(900, 'x') + '\n', 2) +
-                            "ITEM: ATOMS x y radius\n";
+  const std::string frame =
+      "ITEM: NUMBER OF ATOMS\n0\n" + repeated("ITEM: " + std::string(900, 'x') + '\n', 2) + "ITEM: ATOMS x y radius\n";
   expect_refusals({{"ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n1000000000000\n", ":4: 1000000000000 atoms are more"},
+                   {repeated("0\nProperties=pos:R:3\n0\nProperties=pos:R:2\n", 501), "columns change over 1000 times"},
                    {"1000000000000\n\nX 0 0 0\n", ":1: 1000000000000 atoms are more"},
                    {gzipped(repeated(frame, 1000), 100), "swells"},
                    {repeated('#' + std::string(999, ' ') + '\n', 9000), "8 MiB"},
@@ -101,7 +102,8 @@ TEST_F(Imports, WhatIsPastALimitIsRefused) {
 
   Scene scene = scene_of("dimensions = 1");
   LineReader lines(folder.write("three.txt", "1 1\n2 1\n3 1\n"));
-  EXPECT_THAT(refusal([&] { read_packing(lines, scene, {}, 2); }), HasSubstr(":3: this file's bodies are more than the 2"));
+  EXPECT_THAT(refusal([&] { read_packing(lines, scene, {}, 2); }),
+              HasSubstr(":3: this file's bodies are more than the 2"));
 }
 
 TEST_F(Imports, LinesAreWholeWhereverTheyFallInTheBuffer) {
@@ -111,8 +113,9 @@ TEST_F(Imports, LinesAreWholeWhereverTheyFallInTheBuffer) {
   constexpr int count = 40'000;
   const std::string little = as_utf16(wide, false);
   const std::string big = as_utf16(wide, true);
-  for (const std::string& text : {repeated(narrow + "\r\n", count), little.substr(0, 2) + repeated(little.substr(2), count),
-                                  big.substr(0, 2) + repeated(big.substr(2), count)}) {
+  for (const std::string& text :
+       {repeated(narrow + "\r\n", count), little.substr(0, 2) + repeated(little.substr(2), count),
+        big.substr(0, 2) + repeated(big.substr(2), count)}) {
     LineReader lines(folder.write("lines", text));
     int whole = 0;
     while (lines.next() == narrow) ++whole;

@@ -166,5 +166,13 @@ TEST(BuiltInScenes, EachRunsCleanlyUnderBothModels) {
   }
 }
 
+TEST(Scene, WhatPastingDoesToTextIsNamed) {
+  EXPECT_THAT(refusal_of("```toml\ndimensions = 1\n```"), HasSubstr("code fence"));
+  EXPECT_THAT(refusal_of("dimensions\u00A0= 1"), HasSubstr("no-break space"));
+  EXPECT_THAT(refusal_of("dimensions = 1\ntitle = “Blocks”"), HasSubstr("curly quotes"));
+  EXPECT_THAT(refusal_of("dimensions = 1\n[world]\ngravity = −1"), HasSubstr("minus sign"));
+  EXPECT_THAT(refusal_of("dimensions = 1\n[[import]]\nfile = \"C:\\grains.csv\""), HasSubstr("backslash"));
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -18,7 +18,7 @@ constexpr std::size_t chunk_bytes = LineReader::longest_line;
 
 /// Numbers pack to a third or so, and a lattice at rest to a fiftieth. Mere repetition packs far tighter.
 constexpr std::uint64_t most_swelling = 100;
-constexpr std::uint64_t free_swelling = 16U << 20U;
+constexpr std::uint64_t free_swelling = 4U << 20U;
 
 /// It looks a stretch at a time, so that a file with only one kind of line end is not searched far for the other.
 std::size_t length_of_first_line(std::string_view text) {

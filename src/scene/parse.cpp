@@ -98,16 +98,27 @@ std::string line_of(std::string_view text, int line) {
   return excerpt(trimmed(found));
 }
 
+/// Much bad TOML has been through a web page or a word processor.
+std::string_view advice_for(std::string_view line) {
+  const auto has = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
+  if (line.starts_with("```")) return "This is a code fence from Markdown. Remove it, and the one at the end.";
+  if (has("\u00A0")) return "This line has a no-break space, as text from a web page does. Type a plain space there.";
+  if (has("“") || has("”")) return "This line has curly quotes. Type plain ones, as in \"soft\".";
+  if (has("−")) return "This line has a typeset minus sign. Type a plain one, as in -1.";
+  if (has("\\")) return "A backslash in quotes starts an escape. Write a file's path with / instead.";
+  return "Give each key once, as key = value. Write numbers as 0.5, words as \"soft\" in plain quotes, and vectors as "
+         "[1, 2].";
+}
+
 toml::table parse_toml(std::string_view text, const std::string& source) {
   check_nesting(text, source);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
     const auto line = static_cast<int>(error.source().begin.line);
+    const std::string faulty = line_of(text, line);
     refuse({source, line},
-           fmt::format("this is not valid TOML: {}\n  {}\n  Give each key once, as key = value. Write numbers as 0.5, "
-                       "words as \"soft\" in plain quotes, and vectors as [1, 2].",
-                       error.description(), line_of(text, line)));
+           fmt::format("this is not valid TOML: {}\n  {}\n  {}", error.description(), faulty, advice_for(faulty)));
   }
 }
 

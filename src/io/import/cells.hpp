@@ -14,6 +14,8 @@ using Row = std::vector<std::string_view>;
 /// As a separator, any run of spaces and tabs.
 constexpr char blanks = ' ';
 
+constexpr std::string_view no_break_space = "\u00A0";
+
 /// Without blanks at either end, no-break spaces and control characters included.
 std::string_view stripped(std::string_view cell);
 
@@ -28,6 +30,11 @@ std::optional<double> parse_typed_number(std::string_view cell);
 
 /// Whether this is like 1,234, where the comma could as well part thousands.
 bool could_be_thousands(std::string_view cell);
+
+/// Whether this is like 1,234.5 or 12 000.
+bool has_grouped_digits(std::string_view cell);
+
+void make_spaces_plain(std::string& text);
 
 /// What a cell says, in UTF-8 on one line, without the apostrophe that guards a spreadsheet against formulas.
 std::string text_of(std::string_view cell);

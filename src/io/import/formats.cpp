@@ -32,7 +32,7 @@ void refuse_foreign(const LineReader& lines, std::string_view start) {
   for (const Foreign& foreign : known) {
     if (start.starts_with(foreign.start)) lines.refuse(fmt::format("this is {}.", foreign.message));
   }
-  if (start.substr(0, start.find_first_of("\r\n")).find('\0') != std::string_view::npos) {
+  if (!start.starts_with('#') && start.substr(0, start.find_first_of("\r\n")).find('\0') != std::string_view::npos) {
     lines.refuse("this is a binary file, or UTF-16 with no byte-order mark. Save it as UTF-8 text.");
   }
 }

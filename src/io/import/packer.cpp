@@ -1,16 +1,20 @@
 #include "io/import/packer.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "scene/check.hpp"
 #include "scene/names.hpp"
+#include "world/large_vector.hpp"
 
 namespace carom {
 namespace {
 
 constexpr std::size_t most_labels = 10'000;
+constexpr int most_changes_of_columns = 1000;
 
 std::string_view cell_at(const Row& row, std::size_t index) { return index < row.size() ? row[index] : ""; }
 
@@ -22,7 +26,24 @@ void store(std::vector<Vec>& column, std::size_t body, const Vec& value, std::si
   column[body] = value;
 }
 
-using Order = std::vector<std::pair<std::int64_t, std::size_t>>;
+/// For each place, the row that belongs there.
+using Order = std::vector<std::uint32_t>;
+
+/// Ids usually have few gaps, and can then be counted into place in linear time.
+Order order_of(const std::vector<std::int64_t>& ids) {
+  Order order(ids.size());
+  const auto highest = static_cast<std::size_t>(*std::max_element(ids.begin(), ids.end()));
+  if (highest > 4 * ids.size()) {
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) { return ids[a] < ids[b]; });
+    return order;
+  }
+  std::vector<std::uint32_t> place(highest + 2);
+  for (const std::int64_t id : ids) ++place[id + 1];
+  std::partial_sum(place.begin(), place.end(), place.begin());
+  for (std::uint32_t row = 0; row < ids.size(); ++row) order[place[ids[row]]++] = row;
+  return order;
+}
 
 template <class Item>
 void reorder(std::vector<Item>& column, const Order& order) {
@@ -30,7 +51,7 @@ void reorder(std::vector<Item>& column, const Order& order) {
   column.resize(order.size());
   std::vector<Item> sorted;
   sorted.reserve(order.size());
-  for (const auto& entry : order) sorted.push_back(std::move(column[entry.second]));
+  for (const std::uint32_t row : order) sorted.push_back(std::move(column[row]));
   column = std::move(sorted);
 }
 
@@ -67,15 +88,21 @@ std::optional<double> Packer::parse(std::string_view cell) {
 }
 
 void Packer::refuse_number(std::string_view cell, std::size_t index, const char* what, const char* words) const {
-  const std::string text = text_of(cell);
-  const bool is_grouped = text.find_first_not_of("0123456789-,.' \u202F") == std::string::npos &&
-                          std::count_if(text.begin(), text.end(), [](char it) { return it < '0' && it != '-'; }) > 1;
   lines_.refuse(fmt::format("the {} in column {} is {}, but must be {}.{}", what, index + 1, shown(cell), words,
-                            is_grouped ? " Save the numbers with no thousands separator." : ""));
+                            has_grouped_digits(cell) ? " Save the numbers with no thousands separator." : ""));
 }
 
 double Packer::number(const Row& row, std::size_t index, const char* what, const Range& range) {
   const std::string_view cell = cell_at(row, index);
+  // Nearly every cell is a plain number, and says nothing new about the decimal mark.
+  double plain = 0;
+  const auto [end, error] = fast_float::from_chars(cell.begin(), cell.end(), plain);
+  const bool is_plain = error == std::errc() && end == cell.end() && plain >= range.low && plain <= range.high;
+  if (is_plain && (!allows_commas_ || point_.line != 0)) return plain;
+  return unusual_number(cell, index, what, range);
+}
+
+double Packer::unusual_number(std::string_view cell, std::size_t index, const char* what, const Range& range) {
   const std::optional<double> value = parse(cell);
   if (!value || !(*value >= range.low && *value <= range.high)) {
     const bool is_huge = value && std::isfinite(*value) && std::abs(*value) > limits::largest_number;
@@ -125,6 +152,9 @@ void Packer::start_frame(std::size_t count) {
 }
 
 void Packer::use(Columns columns) {
+  if (changes_of_columns_++ > most_changes_of_columns) {
+    lines_.refuse(fmt::format("the columns change over {} times. Keep the last frame alone.", most_changes_of_columns));
+  }
   const std::string fault = columns.fault(scene_.dimensions);
   if (!fault.empty()) lines_.refuse(fault);
   columns_ = std::move(columns);
@@ -222,6 +252,9 @@ void Packer::add(const Row& row) {
 }
 
 void Packer::set_motion(std::size_t body, const Row& row, const Columns& columns) {
+  // Rows may come in any order, and reading one takes as long as fetching its place.
+  if (body < packing_.velocity.size()) fetch_early(&packing_.velocity[body]);
+  if (body < packing_.spin.size()) fetch_early(&packing_.spin[body]);
   Vec velocity = vector(row, columns, Quantity::vx, "velocity");
   for (int axis = 0; axis < 3; ++axis) {
     if (columns[component(Quantity::vx, axis)].form == Meaning::momentum) velocity[axis] /= packing_.mass[body];
@@ -233,9 +266,7 @@ void Packer::set_motion(std::size_t body, const Row& row, const Columns& columns
 
 void Packer::sort_by_id() {
   if (!std::is_sorted(ids_.begin(), ids_.end())) {
-    Order order(ids_.size());
-    for (std::size_t i = 0; i < order.size(); ++i) order[i] = {ids_[i], i};
-    std::sort(order.begin(), order.end());
+    const Order order = order_of(ids_);
     const auto arrange = [&](auto&... column) { (reorder(column, order), ...); };
     arrange(ids_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density,
             packing_.mass, packing_.type, packing_.name);
@@ -248,8 +279,8 @@ void Packer::sort_by_id() {
 }
 
 std::size_t Packer::body_with_id(std::int64_t id) const {
-  const auto guess = static_cast<std::size_t>(id - 1);
-  if (guess < ids_.size() && ids_[guess] == id) return guess;
+  const bool has_no_gaps = !ids_.empty() && ids_.back() - ids_.front() + 1 == std::ssize(ids_);
+  if (has_no_gaps && id >= ids_.front() && id <= ids_.back()) return id - ids_.front();
   const auto found = std::lower_bound(ids_.begin(), ids_.end(), id);
   if (found == ids_.end() || *found != id) lines_.refuse(fmt::format("no atom above has the id {}.", id));
   return static_cast<std::size_t>(found - ids_.begin());

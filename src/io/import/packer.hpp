@@ -60,6 +60,7 @@ class Packer {
   };
 
   std::optional<double> parse(std::string_view cell);
+  double unusual_number(std::string_view cell, std::size_t index, const char* what, const Range& range);
   void note(Mark& mark, std::string_view cell);
   [[noreturn]] void refuse_number(std::string_view cell, std::size_t index, const char* what, const char* words) const;
   [[noreturn]] void refuse_count(const std::string& bodies) const;
@@ -72,6 +73,7 @@ class Packer {
   const Scene& scene_;
   double most_bodies_;
   Columns columns_;
+  int changes_of_columns_ = 0;
   Packing packing_;
   std::vector<std::int64_t> ids_;
   std::unordered_map<std::string, int> type_of_label_;

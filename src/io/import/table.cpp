@@ -24,11 +24,7 @@ class TableReader {
     packer_.packing().density_is_of_spheres = false;
     const bool has_rows = find_first_row();
     if (!has_layout_) refuse_no_headings();
-    if (stray_.line != 0) {
-      lines_.refuse_at(
-          stray_.line,
-          fmt::format("this row is neither headings, units nor a body: {}. Mend or remove it.", stray_.text));
-    }
+    if (stray_.line != 0) refuse_stray(stray_);
     const std::size_t id = layout_.columns[Quantity::id].index;
     if (has_rows && id < cells_.size() && !parse_typed_number(cells_[id])) layout_.columns.take_ids_as_names();
     if (const std::string fault = layout_.columns.fault(dimensions_); !fault.empty()) {
@@ -58,6 +54,10 @@ class TableReader {
   bool advance() {
     while (const auto line = lines_.next()) {
       line_ = *line;
+      if (line_.find(no_break_space) != std::string_view::npos) {
+        make_spaces_plain(joined_ = line_);
+        line_ = joined_;
+      }
       if (stripped(line_).find_first_not_of(",;|\" \t") != std::string_view::npos) return true;
       if (lines_.line() <= rows_in_a_sheet) lines_.allow(line_.size());
     }
@@ -107,6 +107,7 @@ class TableReader {
         count_.reset();
       } else if (!(has_layout_ && layout_.columns.take_units(cells_)) && !take_count()) {
         if (stray_.line == 0) stray_ = {lines_.line(), shown(line_)};
+        if (damaged_.line == 0 && is_mostly_numbers(line_)) damaged_ = {lines_.line(), shown(line_)};
         title_ = line_;
       }
     }
@@ -161,16 +162,19 @@ class TableReader {
   bool starts_without_headings() {
     const std::optional<char> separator = split_numbers(line_, cells_);
     if (separator && cells_.size() == 1 && dimensions_ > 1) return false;
-    if (take_comment_as_headings(separator)) return true;
-    if (!separator) return false;
+    const bool has_headings = take_comment_as_headings(separator);
+    if (!has_headings && !separator) return false;
+    if (damaged_.line != 0) refuse_stray(damaged_);
+    if (has_headings) return true;
 
     // Headings that mean nothing to Carom must not pass for a title.
+    const char cut_by = separator.value_or(blanks);
     const std::size_t width = cells_.size();
     std::optional<Columns> columns = unnamed_columns(cells_, dimensions_, needs_sizes_);
     Row titles;
-    split_cells(title_, title_.find('\t') != std::string::npos ? '\t' : *separator, titles);
+    split_cells(title_, title_.find('\t') != std::string::npos ? '\t' : cut_by, titles);
     drop_empty_end(titles);
-    if (titles.size() >= std::max<std::size_t>(width, 2) && (*separator != blanks || titles.size() == width)) {
+    if (titles.size() >= std::max<std::size_t>(width, 2) && (cut_by != blanks || titles.size() == width)) {
       refuse_no_headings();
     }
     if (Columns::of(title_).has(Quantity::size)) refuse_no_headings();
@@ -178,7 +182,7 @@ class TableReader {
       lines_.refuse(
           fmt::format("these {} columns have no headings, and could mean several things. {}", width, headings_advice));
     }
-    adopt({*separator, std::move(*columns)});
+    adopt({cut_by, std::move(*columns)});
     return true;
   }
 
@@ -203,6 +207,11 @@ class TableReader {
       }
     }
     return false;
+  }
+
+  [[noreturn]] void refuse_stray(const Stray& stray) const {
+    lines_.refuse_at(stray.line,
+                     fmt::format("this row is neither headings, units nor a body: {}. Mend or remove it.", stray.text));
   }
 
   [[noreturn]] void refuse_no_headings() const {
@@ -275,6 +284,7 @@ class TableReader {
   std::deque<std::string> comments_;
   std::string title_;  ///< the last one
   Stray stray_;
+  Stray damaged_;  ///< the first that is mostly numbers
   std::optional<std::size_t> count_;
   TableLayout layout_;
   bool has_layout_ = false;

@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::string_view comment_marks = "#%/` \t";
 
+bool is_number(std::string_view cell) { return parse_typed_number(cell).has_value(); }
+
 /// With blanks between the headings, "x (mm)" is still one.
 void join_units(Row& words) {
   std::size_t kept = 0;
@@ -62,7 +64,6 @@ std::optional<TableLayout> layout_from_comment(std::string_view comment, int dim
 std::optional<char> split_numbers(std::string_view line, Row& cells) {
   line = line.substr(0, line.find(" #"));
   line = line.substr(0, line.find("\t#"));
-  const auto is_number = [](std::string_view cell) { return parse_typed_number(cell).has_value(); };
   for (const char separator : {';', '|', blanks, ','}) {
     if (!split_cells(line, separator, cells)) continue;
     const bool is_cut = cells.size() > 1;
@@ -83,8 +84,22 @@ std::optional<Columns> unnamed_columns(const Row& first_row, int dimensions, boo
   return Columns::of(ends_in_radius ? axes + "r" : axes);
 }
 
+bool is_mostly_numbers(std::string_view line) {
+  Row cells;
+  return std::ranges::any_of(std::array{';', ',', blanks}, [&](char separator) {
+    split_cells(line, separator, cells);
+    drop_empty_end(cells);
+    const auto numbers = std::ranges::count_if(cells, is_number);
+    return numbers > 1 && 2 * numbers > std::ssize(cells);
+  });
+}
+
 bool is_comment(std::string_view line) {
   line = stripped(line);
+  if (line.empty() || comment_marks.find(line[0]) == std::string_view::npos) return false;
+  for (const std::string_view error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
+    if (line.starts_with(error)) return false;
+  }
   return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with("```");
 }
 

@@ -31,6 +31,10 @@ std::optional<char> split_numbers(std::string_view line, Row& cells);
 /// What so many columns with no headings must be, if that is plain.
 std::optional<Columns> unnamed_columns(const Row& first_row, int dimensions, bool needs_sizes);
 
+/// Such a line is more likely a damaged body than a title.
+bool is_mostly_numbers(std::string_view line);
+
+/// A spreadsheet's error, such as #N/A, is none.
 bool is_comment(std::string_view line);
 void drop_empty_end(Row& cells);
 
