@@ -79,7 +79,7 @@ RC_GTEST_PROP(NeighbourLists, HoldEveryTouchingPairOnceAsBodiesWander, ()) {
   const auto [world, frame, time] = build_world(draw_squashed_crowd(), 0);
   const soft::Team team(1, world.size());
   Particles particles(world, frame);
-  soft::NeighbourLists lists(world, team, 0);
+  soft::NeighbourLists lists(world, team, {});
   const double stride = draw_log(1e-3, 0.3);
 
   for (int step = 0; step < 30; ++step) {
@@ -178,6 +178,26 @@ TEST(Threads, AMachineGivesTheSameBitsHoweverItIsRunOrWatched) {
     outcomes.insert(outcome_of(simulation));
   }
   EXPECT_EQ(outcomes.size(), 1);
+}
+
+/// When nothing watches, most blocks move as soon as their forces are known, and the rest wait for other threads.
+TEST(Threads, BlocksThatMoveEarlyGiveTheSameBits) {
+  const Scene gas = scene_of(R"(dimensions = 3
+run = {contacts = "soft"}
+world = {min = [0, 0, 0], max = [14, 14, 60], boundary = "periodic"}
+contact = {stiffness = 2000}
+fill = [{count = 30, diameter = 3, mass = 5}, {count = 6000, diameter = [0.7, 1.1], mass = 1, temperature = 4}])");
+  for (const Scene& scene : {gas, scene_of(machine)}) {
+    Simulation watched(scene, {.threads = 1, .record_events = true});
+    watched.advance_to(0.25);
+    EXPECT_GT(watched.take_events().size(), 500);
+    for (const int threads : {1, 2, 5}) {
+      Simulation simulation(scene, {.threads = threads});
+      simulation.advance_to(0.25);
+      EXPECT_EQ(motion_of(simulation), motion_of(watched));
+      EXPECT_EQ(simulation.summary().energy.dissipated, watched.summary().energy.dissipated);
+    }
+  }
 }
 
 TEST(Threads, OneTwoAndFiveGiveTheSameBits) {

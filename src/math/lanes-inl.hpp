@@ -40,6 +40,8 @@ HWY_INLINE Triple cross(const Triple& a, const Triple& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 HWY_INLINE Triple all(const Vec& v) { return {all(v.x), all(v.y), all(v.z)}; }
+/// The part of `v` at right angles to a unit vector.
+HWY_INLINE Triple across(const Triple& unit, const Triple& v) { return v - dot(v, unit) * unit; }
 
 /// A record of four doubles in each lane.
 struct Records {
@@ -69,34 +71,46 @@ HWY_INLINE Real quarters(Real low, Real high) {
 }
 #endif
 
-/// Loads the record at address(lane) into each lane. Whole loads and a transpose beat gather instructions.
+/// A record for each lane, as they are loaded. Each vector holds whole records or halves of them.
+using Rows = std::array<Real, 4>;
+
 template <class Address>
-HWY_INLINE Records load_records(const Address& address) {
+HWY_INLINE Rows load_rows(const Address& address) {
 #if HWY_TARGET == HWY_SCALAR
   const double* record = address(0);
-  return {{all(record[0]), all(record[1]), all(record[2])}, all(record[3])};
+  return {all(record[0]), all(record[1]), all(record[2]), all(record[3])};
 #elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   // Two whole records fit a vector, which halves the loads.
   const hn::Half<Tag> half;
   const auto two = [&](std::size_t lane) {
     return hn::Combine(tag, hn::Load(half, address(lane + 2)), hn::Load(half, address(lane)));
   };
-  const std::array<Real, 4> rows{two(0), two(1), two(4), two(5)};
-  const Real low_xz = hn::InterleaveLower(tag, rows[0], rows[1]);
-  const Real low_yw = hn::InterleaveUpper(tag, rows[0], rows[1]);
-  const Real high_xz = hn::InterleaveLower(tag, rows[2], rows[3]);
-  const Real high_yw = hn::InterleaveUpper(tag, rows[2], rows[3]);
-  return {{quarters<0x88>(low_xz, high_xz), quarters<0x88>(low_yw, high_yw), quarters<0xDD>(low_xz, high_xz)},
-          quarters<0xDD>(low_yw, high_yw)};
+  return {two(0), two(1), two(4), two(5)};
 #else
-  const Real even_front = load_halves(tag, address, 0, 0);
-  const Real odd_front = load_halves(tag, address, 1, 0);
-  const Real even_back = load_halves(tag, address, 0, 2);
-  const Real odd_back = load_halves(tag, address, 1, 2);
-  return {{hn::InterleaveLower(tag, even_front, odd_front), hn::InterleaveUpper(tag, even_front, odd_front),
-           hn::InterleaveLower(tag, even_back, odd_back)},
-          hn::InterleaveUpper(tag, even_back, odd_back)};
+  return {load_halves(tag, address, 0, 0), load_halves(tag, address, 1, 0), load_halves(tag, address, 0, 2),
+          load_halves(tag, address, 1, 2)};
 #endif
+}
+
+HWY_INLINE Records transposed(const Rows& rows) {
+#if HWY_TARGET == HWY_SCALAR
+  return {{rows[0], rows[1], rows[2]}, rows[3]};
+#else
+  const Rows mixed{hn::InterleaveLower(tag, rows[0], rows[1]), hn::InterleaveUpper(tag, rows[0], rows[1]),
+                   hn::InterleaveLower(tag, rows[2], rows[3]), hn::InterleaveUpper(tag, rows[2], rows[3])};
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {{quarters<0x88>(mixed[0], mixed[2]), quarters<0x88>(mixed[1], mixed[3]), quarters<0xDD>(mixed[0], mixed[2])},
+          quarters<0xDD>(mixed[1], mixed[3])};
+#else
+  return {{mixed[0], mixed[1], mixed[2]}, mixed[3]};
+#endif
+#endif
+}
+
+/// Loads the record at address(lane) into each lane. Whole loads and a transpose beat gather instructions.
+template <class Address>
+HWY_INLINE Records load_records(const Address& address) {
+  return transposed(load_rows(address));
 }
 
 /// Loads one record after another.
@@ -158,19 +172,26 @@ HWY_INLINE void for_batches(std::span<const Item> items, const Work& work) {
   work(rest.data(), first, hn::FirstN(tag, items.size() - first));
 }
 
-/// The same for long work, whose code is then there only once.
-template <class Item, class Work>
-HWY_INLINE void for_batches_once(std::span<const Item> items, const Work& work) {
-  std::array<Item, lanes> rest;
-  for (std::size_t first = 0; first < items.size(); first += lanes) {
-    const Item* batch = items.data() + first;
-    if (HWY_UNLIKELY(first + lanes > items.size())) {
-      for (std::size_t lane = 0; lane < lanes; ++lane) rest[lane] = items[std::min(first + lane, items.size() - 1)];
-      batch = rest.data();
-    }
-    work(batch, first, hn::FirstN(tag, std::min(lanes, items.size() - first)));
+/// The same batches, for work that is long or passes over them several times.
+template <class Item>
+class Batches {
+ public:
+  explicit HWY_INLINE Batches(std::span<const Item> items) : items_(items), whole_(items.size() / lanes * lanes) {
+    if (whole_ == items.size()) return;
+    for (std::size_t lane = 0; lane < lanes; ++lane) rest_[lane] = items[std::min(whole_ + lane, items.size() - 1)];
   }
-}
+
+  [[nodiscard]] HWY_INLINE std::size_t size() const { return items_.size(); }
+  [[nodiscard]] HWY_INLINE const Item* from(std::size_t first) const {
+    return first < whole_ ? &items_[first] : rest_.data();
+  }
+  [[nodiscard]] HWY_INLINE Mask valid_from(std::size_t first) const { return hn::FirstN(tag, size() - first); }
+
+ private:
+  std::span<const Item> items_;
+  std::size_t whole_;
+  std::array<Item, lanes> rest_;
+};
 
 /// A bit for each lane.
 HWY_INLINE unsigned bits_of(Mask mask) {

@@ -5,7 +5,7 @@
 namespace carom::soft {
 
 void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_body, const Particles& particles,
-            std::size_t memory_width, std::vector<Block>& blocks) {
+            const memory::Widths& widths, std::vector<Block>& blocks) {
   const auto moved = [&](Index old_slot) { return particles.slot[old_body[old_slot]]; };
   struct Filed {
     WallContact contact;
@@ -22,8 +22,7 @@ void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_b
       on_walls.back().contact.i = moved(old.walls[k].i);
     }
   }
-  for (Block& block : blocks)
-    block.contacts = {ContactList<Pair>(memory_width), ContactList<WallContact>(memory_width)};
+  for (Block& block : blocks) block.contacts = BlockContacts(widths);
 
   std::stable_sort(on_walls.begin(), on_walls.end(),
                    [](const Filed& a, const Filed& b) { return a.contact < b.contact; });

@@ -18,7 +18,7 @@ struct Block {
 
   Index first = 0;
   Index end = 0;
-  Index reach = 0;  ///< past the last slot in `inner` and `contacts`
+  bool waits = false;  ///< another thread's pairs reach into it, so it cannot move until all forces are found
   BlockContacts contacts;
 
   std::vector<Pair> outer;
@@ -33,6 +33,6 @@ struct Block {
 /// Gives the blocks their contacts, after the particles have been reordered. `old_body` is the body that was in each
 /// slot when the contacts were listed.
 void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_body, const Particles& particles,
-            std::size_t memory_width, std::vector<Block>& blocks);
+            const memory::Widths& widths, std::vector<Block>& blocks);
 
 }  // namespace carom::soft

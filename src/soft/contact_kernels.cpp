@@ -16,6 +16,8 @@ namespace {
 /// Stands in for an overlap of 0 or less. It is far from the range in which arithmetic slows down.
 constexpr double no_overlap = 0x1p-200;
 
+constexpr std::size_t largest_group = 8 * most_lanes;
+
 /// ContactTally, in lanes.
 class LaneTally {
  public:
@@ -90,47 +92,42 @@ HWY_INLINE void add_to(Force& total, const Force& term) {
   }
 }
 
-/// Contacts go through each stage in groups that stay in the nearest cache. Each stage is a short loop, so the
-/// processor can overlap one batch's square roots and divisions with the next one's loads.
-constexpr std::size_t group_size = 4 * most_lanes;
-
-/// A contact in each lane.
-struct Batch {
-  Meeting at;
-  Rubbing rubbing;
-  Real arm_i;  ///< from each centre to the point that is rubbed
-  Real arm_j;
-  Real distance;
-  Real smaller_radius;
-  NormalForce pressing;
-  Shear shear;
-};
-
-/// The stages that contacts with bodies and with walls have in common.
+/// Takes a few batches of contacts, which stay in the nearest cache, through the stages that contacts with bodies and
+/// with walls have in common. Each stage is a short loop that ends in its roots and divisions, so the processor can get
+/// on with the next batch while it waits for them.
+template <class Model>
 class Group {
  public:
-  std::array<Batch, group_size / lanes> batches;
-  std::array<LaneLaw, group_size / lanes> own_laws;  ///< if there are several
+  static constexpr std::size_t size = Model::is_rough ? 4 * most_lanes : largest_group;
 
-  HWY_INLINE Group(const ForceRule& rule, bool stiffness_varies, ContactTally& tally)
-      : rule_(rule),
+  std::array<Batch, size / lanes> batches;
+  std::array<LaneLaw, Model::is_plain ? 1 : size / lanes> own_laws;  ///< if there are several
+
+  HWY_INLINE Group(const Model& model, const ForceRule& rule, ContactTally& tally)
+      : model_(model),
+        rule_(rule),
         step_{all(rule.last_step), all(1 / rule.last_step)},
-        only_law_(load_laws([&](std::size_t) -> const ContactLaw& { return rule.laws.table[0]; })),
-        tally_(tally),
-        stiffness_varies_(stiffness_varies) {}
+        only_law_(same_in_all_lanes(rule.laws.table[0])),
+        tally_(tally) {}
 
   [[nodiscard]] HWY_INLINE const Interval& step() const { return step_; }
+
+  /// Completes a batch whose meeting is known.
+  HWY_INLINE void weigh(std::size_t index) {
+    batches[index].coefficients = coefficients_of(model_, law_of(index), batches[index].at);
+  }
 
   /// Takes the batches to be `count` contacts, from number `first` on, and finds their pushes.
   template <class Key>
   HWY_INLINE void resolve(ContactList<Key>& contacts, std::size_t first, std::size_t count, const Pushes& pushes,
-                          ContactReport* reports) {
-    for (std::size_t k = 0; k < count; k += lanes) memories_[k / lanes] = contacts.memory_of(first + k);
-    press(count);
-    if (rule_.laws.is_rough) {
-      finish<true>(count, pushes, reports);
+                          ContactReport* reports, Fetcher& fetcher) {
+    if constexpr (Model::needs_motion) {
+      for (std::size_t k = 0; k < count; k += lanes) memories_[k / lanes] = contacts.memory_of(first + k);
+    }
+    if constexpr (Model::is_rough) {
+      rub(count, pushes, reports, fetcher);
     } else {
-      finish<false>(count, pushes, reports);
+      press(count, pushes, reports);
     }
   }
 
@@ -143,98 +140,122 @@ class Group {
   HWY_INLINE void close() { tally_.finish(); }
 
  private:
-  [[nodiscard]] HWY_INLINE const LaneLaw& law_of(std::size_t batch) const {
-    return rule_.laws.classes > 1 ? own_laws[batch] : only_law_;
+  [[nodiscard]] HWY_INLINE const LaneLaw& law_of(std::size_t index) const {
+    return model_.has_several_laws() ? own_laws[index] : only_law_;
   }
 
-  HWY_NOINLINE void press(std::size_t count) {
-    for (std::size_t index = 0; index * lanes < count; ++index) {
-      Batch& batch = batches[index];
-      const LaneMemory remembered(memories_[index]);
-      batch.pressing = normal_force(rule_.laws, law_of(index), batch.at, step_, remembered);
-      if (!rule_.laws.is_rough) continue;
-      batch.shear = shear_of(law_of(index), batch.at, batch.pressing, step_, stiffness_varies_, remembered);
+  HWY_INLINE void find_pressing(std::size_t index) {
+    Batch& batch = batches[index];
+    batch.pressing = normal_force(model_, law_of(index), batch.at, batch.coefficients, step_);
+  }
+
+  /// `k` is the number of the batch's first contact, out of `count`.
+  HWY_INLINE void book(std::size_t k, std::size_t count, const Energies& energies, ContactReport* reports) {
+    const Batch& batch = batches[k / lanes];
+    const Meeting& at = batch.at;
+    const Mask valid = hn::FirstN(tag, count - k);
+    if (rule_.sums_energy) {
+      tally_.add_energy(valid, all(rule_.laws.energy_share()) * batch.pressing.spring * at.overlap + energies.stored);
+    }
+    if (Model::is_rough || model_.is_damped()) tally_.add_loss(valid, energies.loss);
+    tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, batch.pressing.size);
+    if (Model::needs_motion && !Model::is_plain && reports != nullptr) {
+      report(batch.rubbing.turning.normal, at, batch.pressing.size, energies.loss, reports + k);
     }
   }
 
-  template <bool Rough>
-  HWY_NOINLINE void finish(std::size_t count, const Pushes& pushes, ContactReport* reports) {
-    const Laws& laws = rule_.laws;
+  HWY_INLINE void press(std::size_t count, const Pushes& pushes, ContactReport* reports) {
     for (std::size_t k = 0; k < count; k += lanes) {
       const Batch& batch = batches[k / lanes];
-      const Meeting& at = batch.at;
-      const Triple& normal = batch.rubbing.turning.normal;
-      const Traction pull = Rough ? traction(laws, law_of(k / lanes), at, batch.rubbing, batch.pressing, batch.shear,
-                                             step_, LaneMemory(memories_[k / lanes]))
-                                  : Traction{};
-      store_rounded(batch.pressing.size * normal - pull.force, rule_.force_rounder, pushes.on_j + k);
-      if constexpr (Rough) {
-        const Triple lever = cross(normal, pull.force);
-        store_rounded(batch.arm_i * lever + pull.rolling_torque, rule_.torque_rounder, pushes.torque_on_i + k);
-        store_rounded(batch.arm_j * lever - pull.rolling_torque, rule_.torque_rounder, pushes.torque_on_j + k);
-      }
-
-      const Real energy = all(laws.energy_share()) * batch.pressing.spring * at.overlap + pull.energy;
-      const Real loss = batch.pressing.loss + pull.loss;
-      const Mask valid = hn::FirstN(tag, count - k);
-      if (rule_.sums_energy) tally_.add_energy(valid, energy);
-      if (Rough || laws.is_damped) tally_.add_loss(valid, loss);
-      tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius,
-                           batch.pressing.size);
-      if (reports != nullptr) report(normal, at, batch.pressing.size, loss, reports + k);
+      find_pressing(k / lanes);
+      const Real loss =
+          model_.is_damped() ? normal_loss(batch.at, batch.pressing, step_, LaneMemory(memories_[k / lanes])) : all(0);
+      store_rounded(batch.pressing.size * batch.rubbing.turning.normal, rule_.force_rounder, pushes.on_j + k);
+      book(k, count, {all(0), loss}, reports);
     }
   }
 
+  HWY_NOINLINE void rub(std::size_t count, const Pushes& pushes, ContactReport* reports, Fetcher& fetcher) {
+    for (std::size_t index = 0; index * lanes < count; ++index) {
+      fetcher.go_on();
+      find_pressing(index);
+      drive_sliders(model_, law_of(index), step_, LaneMemory(memories_[index]), batches[index]);
+    }
+    for (std::size_t k = 0; k < count; k += lanes) {
+      book(k, count, settle_sliders(model_, step_, LaneMemory(memories_[k / lanes]), batches[k / lanes]), reports);
+    }
+    for (std::size_t k = 0; k < count; k += lanes) {
+      const Batch& batch = batches[k / lanes];
+      const Triple& normal = batch.rubbing.turning.normal;
+      fetcher.go_on();
+      const Triple lever = cross(normal, batch.friction);
+      Triple on_i = batch.arm_i * lever;
+      Triple on_j = batch.arm_j * lever;
+      if (model_.resists_rolling()) {
+        on_i = on_i + batch.rolling_torque;
+        on_j = on_j - batch.rolling_torque;
+      }
+      store_rounded(batch.pressing.size * normal - batch.friction, rule_.force_rounder, pushes.on_j + k);
+      store_rounded(on_i, rule_.torque_rounder, pushes.torque_on_i + k);
+      store_rounded(on_j, rule_.torque_rounder, pushes.torque_on_j + k);
+    }
+  }
+
+  Model model_;
   const ForceRule& rule_;
   Interval step_;
   LaneLaw only_law_;
   LaneTally tally_;
-  std::array<double*, group_size / lanes> memories_{};
-  bool stiffness_varies_;
+  std::array<double*, size / lanes> memories_;
 };
 
-/// How much of the bodies' state a law needs.
-enum class Needs : std::uint8_t { place, motion, spin };
+/// The first stage for pairs. It leaves the separation in the normal, and the radii in the arms.
+template <class Model>
+HWY_INLINE void locate(const Model& model, const Space& space, const Pair* pairs, Batch& batch) {
+  const Records i = load_end<&Pair::i>(space.place, pairs);
+  const Records j = load_end<&Pair::j>(space.place, pairs);
+  Triple apart = j.vector - i.vector;
+  const Real distance_squared = fold(space.periods, apart);
+  const Real reach = i.scalar + j.scalar;
+  batch.rubbing.turning.normal = apart;
+  batch.arm_i = i.scalar;
+  batch.arm_j = j.scalar;
+  batch.at.touching = distance_squared < reach * reach;
+  batch.distance = hn::Sqrt(distance_squared);
+  batch.per_distance = hn::IfThenElseZero(distance_squared > all(0), all(1) / batch.distance);
+  if (model.is_hertz() || model.resists_rolling()) batch.at.radius = i.scalar * j.scalar / reach;
+}
 
-template <Needs Needed>
-HWY_INLINE void meet(const Space& space, const Images& images, const Laws& laws, const Interval& step,
-                     const Pair* pairs, Batch& batch) {
-  Ends places = load_ends(space.place, pairs);
-  const Real distance_squared = images.fold(places.difference);
-  const Real distance = batch.distance = hn::Sqrt(distance_squared);
-  const Real inverse = all(1) / distance;
-
-  // These loads fill the wait for the root and the division.
-  const Ends motions = Needed >= Needs::motion ? load_ends(space.motion, pairs) : Ends{};
-  const Triple spin_i = Needed == Needs::spin ? load_end<&Pair::i>(space.spin, pairs).vector : Triple{};
-  const Triple spin_j = Needed == Needs::spin ? load_end<&Pair::j>(space.spin, pairs).vector : Triple{};
-
-  const Real per_distance = hn::IfThenElseZero(distance > all(0), inverse);
-  const Triple normal = batch.rubbing.turning.normal = per_distance * places.difference;
-  const Real reach = places.i + places.j;
+/// The second: how the surfaces meet and rub.
+template <class Model>
+HWY_INLINE void meet(const Model& model, const Space& space, const Interval& step, const Pair* pairs, Batch& batch) {
   Meeting& at = batch.at;
-  at.touching = distance_squared < reach * reach;
-  at.overlap = hn::Max(reach - distance, all(no_overlap));
-  at.weight = all(1);
-  batch.smaller_radius = hn::Min(places.i, places.j);
+  Rubbing& rubbing = batch.rubbing;
+  const Triple normal = rubbing.turning.normal = batch.per_distance * rubbing.turning.normal;
+  at.overlap = hn::Max(batch.arm_i + batch.arm_j - batch.distance, all(no_overlap));
+  batch.smaller_radius = hn::Min(batch.arm_i, batch.arm_j);
+  if constexpr (!Model::is_plain) at.weight = all(1);
+  if constexpr (!Model::needs_motion) return;
 
-  if constexpr (Needed >= Needs::motion) {
-    at.inverse_mass = motions.i + motions.j;
-    at.closing_speed = hn::Neg(dot(motions.difference, normal));
-    const Triple sideways = motions.difference + at.closing_speed * normal;
-    const Triple tilt = (step.length * per_distance) * sideways;
+  const auto [velocity, inverse_mass] = load_across(space.motion, pairs);
+  at.inverse_mass = inverse_mass;
+  at.closing_speed = hn::Neg(dot(velocity, normal));
+  const Triple sideways = velocity + at.closing_speed * normal;
+  const Triple tilt = (step.length * batch.per_distance) * sideways;
+  if constexpr (!Model::is_rough) {
     at.earlier_closing_speed = at.closing_speed + dot(sideways, tilt);
-    if constexpr (Needed == Needs::spin) {
-      // Both bodies are rubbed at one point, so angular momentum is kept.
-      batch.arm_i = places.i - all(0.5) * at.overlap;
-      batch.arm_j = places.j - all(0.5) * at.overlap;
-      batch.rubbing.turning.tilt = tilt;
-      batch.rubbing.turning.twist = all(0.5) * step.length * dot(spin_i + spin_j, normal);
-      batch.rubbing.slip = sideways + cross(normal, batch.arm_i * spin_i + batch.arm_j * spin_j);
-      if (laws.resists_rolling) batch.rubbing.spin = spin_j - spin_i;
-    }
+    return;
   }
-  if (laws.is_hertz || laws.resists_rolling) at.radius = places.i * places.j / reach;
+
+  // Both bodies are rubbed at one point, so angular momentum is kept.
+  const Triple spin_i = load_end<&Pair::i>(space.spin, pairs).vector;
+  const Triple spin_j = load_end<&Pair::j>(space.spin, pairs).vector;
+  batch.arm_i = batch.arm_i - all(0.5) * at.overlap;
+  batch.arm_j = batch.arm_j - all(0.5) * at.overlap;
+  rubbing.turning.tilt = tilt;
+  rubbing.turning.twist = all(0.5) * step.length * dot(spin_i + spin_j, normal);
+  rubbing.slip = sideways + cross(normal, batch.arm_i * spin_i + batch.arm_j * spin_j);
+  if (model.resists_rolling()) rubbing.roll = at.radius * across(normal, spin_j - spin_i);
 }
 
 template <bool Rough>
@@ -255,81 +276,111 @@ HWY_INLINE void hand_out(std::span<const Pair> pairs, const Pushes& pushes, Pair
   }
 }
 
-template <Needs Needed>
-HWY_NOINLINE void push_pairs_with(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts,
-                                  PairResults& results, ContactTally& tally) {
-  thread_local std::array<std::array<Force, group_size>, 3> room;  // kept, which spares clearing it
+template <class Model>
+HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts,
+                                   PairResults& results, ContactTally& tally) {
+  thread_local std::array<std::array<Force, largest_group>, 3> room;  // kept, which spares clearing it
   const Pushes pushes{room[0].data(), room[1].data(), room[2].data()};
-  const Laws& laws = rule.laws;
-  const Images images(space.period);
+  const Model model{rule.laws};
+  Group<Model> group(model, rule, tally);
 
-  Group group(rule, laws.is_hertz, tally);
-
-  for (std::size_t first = 0; first < contacts.size(); first += group_size) {
-    const std::span<const Pair> pairs(&contacts[first], std::min(group_size, contacts.size() - first));
-    for_batches_once(pairs, [&](const Pair* some, std::size_t k, Mask valid) {
+  for (std::size_t first = 0; first < contacts.size(); first += group.size) {
+    const Batches<Pair> pairs({&contacts[first], std::min(group.size, contacts.size() - first)});
+    for (std::size_t k = 0; k < pairs.size(); k += lanes) {
       Batch& batch = group.batches[k / lanes];
-      if (k % most_lanes == 0) contacts.fetch_memory(first + k);  // for the later stages
-      meet<Needed>(space, images, laws, group.step(), some, batch);
-      results.ended = list_lanes(hn::AndNot(batch.at.touching, valid), first + k, results.ended);
-      if (laws.classes == 1) return;
-      group.own_laws[k / lanes] = load_laws([&](std::size_t lane) -> const ContactLaw& {
-        return laws.between(space.contact_class[some[lane].i], space.contact_class[some[lane].j]);
-      });
-    });
-    group.resolve(contacts, first, pairs.size(), pushes,
-                  results.reports != nullptr ? results.reports + first : nullptr);
-    if (space.period.x > 0) group.add_virial(pairs.size());
-    hand_out<Needed == Needs::spin>(pairs, pushes, results);
+      if (Model::needs_motion && k % most_lanes == 0) contacts.fetch_memory(first + k);  // for the later stages
+      if (!Model::is_rough) results.fetcher.go_on();
+      locate(model, space, pairs.from(k), batch);
+      results.ended = list_lanes(hn::AndNot(batch.at.touching, pairs.valid_from(k)), first + k, results.ended);
+    }
+    for (std::size_t k = 0; k < pairs.size(); k += lanes) {
+      const Pair* some = pairs.from(k);
+      if (model.has_several_laws()) {
+        group.own_laws[k / lanes] = load_laws([&](std::size_t lane) -> const ContactLaw& {
+          return rule.laws.between(space.contact_class[some[lane].i], space.contact_class[some[lane].j]);
+        });
+      }
+      meet(model, space, group.step(), some, group.batches[k / lanes]);
+      group.weigh(k / lanes);
+    }
+    group.resolve(contacts, first, pairs.size(), pushes, results.reports != nullptr ? results.reports + first : nullptr,
+                  results.fetcher);
+    if (space.periods.length.x > 0) group.add_virial(pairs.size());
+    hand_out<Model::is_rough>({&contacts[first], pairs.size()}, pushes, results);
   }
   group.close();
+}
+
+template <Needs Needed>
+HWY_INLINE auto* pair_kernel(bool is_plain) {
+  return is_plain ? &push_pairs_under<Model<Needed, true>> : &push_pairs_under<Model<Needed, false>>;
 }
 
 void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts, PairResults& results,
                 ContactTally& tally) {
-  if (rule.laws.is_rough) {
-    push_pairs_with<Needs::spin>(space, rule, contacts, results, tally);
-  } else if (rule.laws.is_damped || results.reports != nullptr) {
-    push_pairs_with<Needs::motion>(space, rule, contacts, results, tally);
-  } else {
-    push_pairs_with<Needs::place>(space, rule, contacts, results, tally);
+  const Laws& laws = rule.laws;
+  const bool reports = results.reports != nullptr;
+  const bool is_plain = !laws.is_hertz && !laws.resists_rolling && laws.classes == 1 && !reports;
+  const auto kernel = laws.is_rough               ? pair_kernel<Needs::spin>(is_plain)
+                      : laws.is_damped || reports ? pair_kernel<Needs::motion>(is_plain)
+                                                  : pair_kernel<Needs::place>(is_plain);
+  kernel(space, rule, contacts, results, tally);
+}
+
+template <class Model>
+HWY_INLINE void meet_wall(const Model& model, const Interval& step, const WallMeeting* meetings, std::size_t count,
+                          Batch& batch) {
+  const auto load = [&](Vec WallMeeting::* record) {
+    return load_records([&](std::size_t lane) { return &(meetings[std::min(lane, count - 1)].*record).x; });
+  };
+  const auto [normal, overlap] = load(&WallMeeting::normal);
+  const auto [velocity, inverse_mass] = load(&WallMeeting::velocity);
+  const auto [tilt, weight] = load(&WallMeeting::tilt);
+  const auto [body_spin, radius] = load(&WallMeeting::body_spin);
+  const Real closing_speed = hn::Neg(dot(velocity, normal));
+  batch.at = {overlap > all(0), hn::Max(overlap, all(no_overlap)),  radius, weight, inverse_mass,
+              closing_speed,    closing_speed + dot(velocity, tilt)};
+  batch.smaller_radius = radius;
+  batch.rubbing.turning.normal = normal;
+  if constexpr (!Model::is_rough) return;
+
+  const Triple wall_spin = load(&WallMeeting::wall_spin).vector;
+  batch.arm_i = radius - batch.at.overlap;
+  batch.arm_j = all(0);
+  batch.rubbing.turning = {normal, tilt, all(0.5) * step.length * dot(body_spin + wall_spin, normal)};
+  batch.rubbing.slip = velocity + closing_speed * normal + cross(normal, batch.arm_i * body_spin);
+  if (model.resists_rolling()) batch.rubbing.roll = radius * across(normal, wall_spin - body_spin);
+}
+
+template <class Model>
+HWY_NOINLINE void push_off_walls_under(const WallMeeting* meetings, const ForceRule& rule,
+                                       ContactList<WallContact>& contacts, const Pushes& pushes, ContactReport* reports,
+                                       ContactTally& tally) {
+  const Model model{rule.laws, true};
+  Fetcher idle;
+  Group<Model> group(model, rule, tally);
+  for (std::size_t first = 0; first < contacts.size(); first += group.size) {
+    const std::size_t count = std::min(group.size, contacts.size() - first);
+    for (std::size_t k = 0; k < count; k += lanes) {
+      const WallMeeting* some = meetings + first + k;
+      if (model.has_several_laws()) {
+        group.own_laws[k / lanes] =
+            load_laws([&](std::size_t lane) -> const ContactLaw& { return *some[std::min(lane, count - k - 1)].law; });
+      }
+      meet_wall(model, group.step(), some, count - k, group.batches[k / lanes]);
+      group.weigh(k / lanes);
+    }
+    group.resolve(contacts, first, count, {pushes.on_j + first, pushes.torque_on_i + first, pushes.torque_on_j + first},
+                  reports != nullptr ? reports + first : nullptr, idle);
   }
+  group.close();
 }
 
 void push_off_walls(const WallMeeting* meetings, const ForceRule& rule, ContactList<WallContact>& contacts,
                     const Pushes& pushes, ContactReport* reports, ContactTally& tally) {
-  Group group(rule, true, tally);
-  for (std::size_t first = 0; first < contacts.size(); first += group_size) {
-    const std::size_t count = std::min(group_size, contacts.size() - first);
-    for (std::size_t k = 0; k < count; k += lanes) {
-      const auto in = [&](std::size_t lane) -> const WallMeeting& {
-        return meetings[first + std::min(k + lane, count - 1)];
-      };
-      const auto load = [&](Vec WallMeeting::* record) {
-        return load_records([&](std::size_t lane) { return &(in(lane).*record).x; });
-      };
-      const auto [normal, overlap] = load(&WallMeeting::normal);
-      const auto [velocity, inverse_mass] = load(&WallMeeting::velocity);
-      const auto [tilt, weight] = load(&WallMeeting::tilt);
-      const auto [body_spin, radius] = load(&WallMeeting::body_spin);
-      const Triple wall_spin = load(&WallMeeting::wall_spin).vector;
-      const Real closing_speed = hn::Neg(dot(velocity, normal));
-
-      Batch& batch = group.batches[k / lanes];
-      batch.at = {overlap > all(0), hn::Max(overlap, all(no_overlap)),  radius, weight, inverse_mass,
-                  closing_speed,    closing_speed + dot(velocity, tilt)};
-      batch.smaller_radius = radius;
-      batch.arm_i = radius - batch.at.overlap;
-      batch.arm_j = all(0);
-      batch.rubbing = {{normal, tilt, all(0.5) * group.step().length * dot(body_spin + wall_spin, normal)},
-                       velocity + closing_speed * normal + cross(normal, batch.arm_i * body_spin),
-                       wall_spin - body_spin};
-      group.own_laws[k / lanes] = load_laws([&](std::size_t lane) -> const ContactLaw& { return *in(lane).law; });
-    }
-    group.resolve(contacts, first, count, {pushes.on_j + first, pushes.torque_on_i + first, pushes.torque_on_j + first},
-                  reports != nullptr ? reports + first : nullptr);
-  }
-  group.close();
+  const auto kernel = rule.laws.is_rough ? &push_off_walls_under<Model<Needs::spin, false>>
+                                         : &push_off_walls_under<Model<Needs::motion, false>>;
+  kernel(meetings, rule, contacts, pushes, reports, tally);
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ struct PairResults {
   HeldPush* held;          ///< moves past what is added
   Index* ended;            ///< the contacts that no longer touch, in order; it moves likewise
   ContactReport* reports;  ///< for each contact, unless null
+  Fetcher& fetcher;
 };
 
 void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts, PairResults& results,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <vector>
 
 #include "soft/law.hpp"
@@ -8,18 +9,29 @@
 
 namespace carom::soft {
 
-/// What a contact remembers from the last step. A law keeps only the first few of these, as many as it needs.
+/// What a contact remembers from the last step. A law keeps only the first few of these, as many as it needs. The
+/// vectors act on the first body.
 namespace memory {
-constexpr std::size_t damping = 0;     ///< the normal force, less its spring's
-constexpr std::size_t compliance = 1;  ///< of the tangential spring
-constexpr std::size_t sliding = 2;     ///< two vectors, on the first body: the force of the spring and of the dashpot
-constexpr std::size_t rolling = 8;     ///< the same, for the torque over R*
-constexpr std::size_t end = 14;
+constexpr std::size_t damping = 0;     ///< without friction, this alone: the normal force, less its spring's
+constexpr std::size_t sliding = 0;     ///< two vectors: the force of the tangential spring, and that of both dashpots
+constexpr std::size_t compliance = 6;  ///< of the tangential spring
+constexpr std::size_t rolling = 7;     ///< two vectors: the torques of the spring and the dashpot, over R*
+constexpr std::size_t end = 13;
 
-inline std::size_t width_for(const Laws& laws) {
-  if (laws.is_rough) return laws.resists_rolling ? end : rolling;
-  return laws.is_damped ? compliance : 0;
+/// How many numbers each contact keeps.
+struct Widths {
+  std::size_t pairs = 0;
+  std::size_t walls = 0;
+};
+
+inline Widths widths_for(const Laws& laws) {
+  if (!laws.is_rough) return laws.is_damped ? Widths{1, 1} : Widths{};
+  if (laws.resists_rolling) return {end, end};
+  return {laws.is_hertz ? rolling : compliance, rolling};
 }
+
+/// Whether a number changes sign when the two bodies change places.
+constexpr bool is_directed(std::size_t column, std::size_t width) { return width > 1 && column != compliance; }
 }  // namespace memory
 
 /// One number for each of as many contacts as a kernel takes at once.
@@ -58,10 +70,10 @@ class ContactList {
     for (int axis = 0; axis < 3; ++axis) at(contact, column + axis) = value[axis];
   }
 
-  /// Memories are most of a dense scene's bytes, so they grow by an eighth and do not double.
+  /// Memories are most of a dense scene's bytes, so they grow by a sixteenth and do not double.
   void reserve(std::size_t count) {
     if (count <= keys_.capacity() && rows_for(count) <= rows_.capacity()) return;
-    keys_.reserve(count + count / 8 + most_lanes);
+    keys_.reserve(count + count / 16 + most_lanes);
     rows_.reserve(rows_for(keys_.capacity()));
   }
 
@@ -76,7 +88,7 @@ class ContactList {
     make_room_for(key);
     for (std::size_t column = 0; column < width_; ++column) {
       const double value = others.at(other, column);
-      at(size() - 1, column) = reversed && column >= memory::sliding ? -value : value;
+      at(size() - 1, column) = reversed && memory::is_directed(column, width_) ? -value : value;
     }
   }
 
@@ -85,6 +97,7 @@ class ContactList {
     keys_[contact] = keys_.back();
     for (std::size_t column = 0; column < width_; ++column) at(contact, column) = at(size() - 1, column);
     keys_.pop_back();
+    ++disorder_;
   }
 
   /// Keeps the order of the rest. `is_unwanted` is given each contact's number once.
@@ -102,16 +115,36 @@ class ContactList {
 
   void clear() { keys_.clear(); }
 
+  /// How many contacts have been added or moved since the last `sort`.
+  [[nodiscard]] std::size_t disorder() const { return disorder_; }
+
+  /// A counting sort by first slot, each of which lies among the `Slots` from `first` on.
+  template <std::size_t Slots>
+  void sort(Index first, ContactList& room) {
+    std::array<Index, Slots + 1> starts{};
+    for (const Key& key : keys_) ++starts[key.i - first + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    room = *this;
+    for (std::size_t from = 0; from < size(); ++from) {
+      const Index to = starts[room[from].i - first]++;
+      keys_[to] = room[from];
+      for (std::size_t column = 0; column < width_; ++column) at(to, column) = room.at(from, column);
+    }
+    disorder_ = 0;
+  }
+
  private:
   [[nodiscard]] std::size_t rows_for(std::size_t count) const { return (count + most_lanes - 1) / most_lanes * width_; }
 
   void make_room_for(const Key& key) {
     reserve(size() + 1);
     keys_.push_back(key);
+    ++disorder_;
     if (rows_.size() < rows_for(size())) rows_.resize(rows_for(size()));
   }
 
   std::size_t width_ = 0;
+  std::size_t disorder_ = 0;
   std::vector<Key> keys_;
   std::vector<MemoryRow> rows_;
 };
@@ -127,6 +160,9 @@ struct WallContact : Pair {
 struct BlockContacts {
   ContactList<Pair> pairs;
   ContactList<WallContact> walls;  ///< in order of slot, then wall
+
+  BlockContacts() = default;
+  explicit BlockContacts(const memory::Widths& widths) : pairs(widths.pairs), walls(widths.walls) {}
 };
 
 }  // namespace carom::soft

@@ -5,9 +5,11 @@
 namespace carom::soft {
 namespace {
 
+/// A spring whose stiffness cannot change does not remember it.
 template <class Key>
-Grip grip_of(const ContactList<Key>& contacts, std::size_t k, Grip grip) {
-  grip.compliance = contacts.at(k, memory::compliance);
+Grip grip_of(const ContactList<Key>& contacts, std::size_t k, const ContactLaw& law, Grip grip) {
+  const bool remembers = contacts.width() > memory::compliance;
+  grip.compliance = remembers ? contacts.at(k, memory::compliance) : law.tangential_compliance;
   grip.sliding = contacts.vector_at(k, memory::sliding);
   if (contacts.width() > memory::rolling) grip.rolling = contacts.vector_at(k, memory::rolling);
   return grip;
@@ -17,15 +19,15 @@ template <class Key>
 void add_grip(const Key& key, const Grip& grip, ContactList<Key>& contacts) {
   const std::size_t k = contacts.size();
   contacts.add(key);
-  contacts.at(k, memory::compliance) = grip.compliance;
   contacts.set_vector(k, memory::sliding, grip.sliding);
+  if (contacts.width() > memory::compliance) contacts.at(k, memory::compliance) = grip.compliance;
   if (contacts.width() > memory::rolling) contacts.set_vector(k, memory::rolling, grip.rolling);
 }
 
 template <class Key>
-double tangential_energy(const ContactList<Key>& contacts, std::size_t k) {
-  if (contacts.width() <= memory::sliding) return 0;
-  const Grip grip = grip_of(contacts, k, {});
+double tangential_energy(const Laws& laws, const ContactLaw& law, const ContactList<Key>& contacts, std::size_t k) {
+  if (!laws.is_rough) return 0;
+  const Grip grip = grip_of(contacts, k, law, {});
   return (squared(grip.sliding) + squared(grip.rolling)) * grip.compliance / 2;
 }
 
@@ -41,18 +43,19 @@ std::vector<Grip> grips_in(const std::vector<Block>& blocks, const Particles& pa
   for (const Block& block : blocks) {
     const auto& [pairs, walls] = block.contacts;
     for (std::size_t k = 0; k < pairs.size(); ++k) {
-      grips.push_back(grip_of(pairs, k, {particles.body[pairs[k].i], particles.body[pairs[k].j]}));
+      const auto [i, j] = pairs[k];
+      const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
+      grips.push_back(grip_of(pairs, k, law, {particles.body[i], particles.body[j]}));
     }
     for (std::size_t k = 0; k < walls.size(); ++k) {
-      grips.push_back(grip_of(walls, k, {particles.body[walls[k].i], walls[k].j, true, walls[k].normal}));
+      grips.push_back(grip_of(walls, k, {}, {particles.body[walls[k].i], walls[k].j, true, walls[k].normal}));
     }
   }
   return grips;
 }
 
 NeighbourLists::Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws) {
-  const std::size_t width = memory::width_for(laws);
-  BlockContacts contacts{ContactList<Pair>(width), ContactList<WallContact>(width)};
+  BlockContacts contacts(memory::widths_for(laws));
   for (const Grip& grip : grips) {
     if (!laws.is_rough || (world.fixed(grip.a) && (grip.with_wall || world.fixed(grip.b)))) continue;
     if (grip.with_wall) {
@@ -81,7 +84,7 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
       const double distance = norm(world.box.nearest_image(particles.place[j].position - particles.place[i].position));
       const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
       released.add(normal_energy(laws, law, reach - distance, radius_of(i) * radius_of(j) / reach) +
-                   tangential_energy(pairs, k));
+                   tangential_energy(laws, law, pairs, k));
       pairs.remove(k);
     }
 
@@ -92,7 +95,7 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
       if (!is_gone(contact.i) && wall.exists_at(time)) return false;
       const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
       released.add(contact.weight * normal_energy(laws, law, contact.overlap, radius_of(contact.i)) +
-                   tangential_energy(walls, k));
+                   tangential_energy(laws, law, walls, k));
       return true;
     });
   }

@@ -15,115 +15,142 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::soft::HWY_NAMESPACE {
 namespace {
 
-HWY_FLATTEN std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
-  const Place* place = space.place;
-  const Images images(space.period);
-  std::size_t count = 0;
+template <bool OnlyApart>
+HWY_INLINE std::size_t select(const Space& shared_space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  const Space space = shared_space;  // a copy cannot alias the list, so it stays in registers
+  Pair* end = kept;
   for_batches(pairs, [&](const Pair* batch, std::size_t /*first*/, Mask valid) {
-    Ends ends = load_ends(place, batch);
-    const Real reach = ends.i + ends.j + all(margin);
-    const Mask near = hn::And(valid, images.fold(ends.difference) < reach * reach);
-    // Highway 1.0's CompressStore copies its table on every call, which costs more than all the rest.
-    const unsigned bits = bits_of(near);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      kept[count] = batch[lane];
-      count += (bits >> lane) & 1U;
-    }
+    auto [apart, reach] = load_across(space.place, batch);
+    const Real distance_squared = fold(space.periods, apart);
+    const Real range = reach + all(margin);
+    const Mask near = hn::And(valid, distance_squared < range * range);
+    end = keep(OnlyApart ? hn::AndNot(distance_squared < reach * reach, near) : near, batch, end);
   });
-  return count;
+  return end - kept;
 }
 
-HWY_FLATTEN std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index* found) {
-  const Place* place = space.place;
-  const Images images(space.period);
+HWY_FLATTEN std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  return select<false>(space, pairs, margin, kept);
+}
+
+HWY_FLATTEN std::size_t select_pairs_apart(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  return select<true>(space, pairs, margin, kept);
+}
+
+HWY_FLATTEN std::size_t find_touching(const Space& shared_space, std::span<const Pair> pairs, Index* found,
+                                      Fetcher& shared_fetcher) {
+  const Space space = shared_space;
+  Fetcher fetcher = shared_fetcher;
   Index* end = found;
   for_batches(pairs, [&](const Pair* batch, std::size_t first, Mask valid) {
-    Ends ends = load_ends(place, batch);
-    const Real reach = ends.i + ends.j;
-    end = list_lanes(hn::And(valid, images.fold(ends.difference) < reach * reach), first, end);
+    auto [apart, reach] = load_across(space.place, batch);
+    end = list_lanes(hn::And(valid, fold(space.periods, apart) < reach * reach), first, end);
+    fetcher.go_on();
   });
+  shared_fetcher = fetcher;
   return end - found;
 }
 
-HWY_INLINE void clear_run(Force* forces) {
-  for (std::size_t part = 0; part < 4; ++part)
-    hn::StoreU(all(0), tag, reinterpret_cast<double*>(forces) + part * lanes);
+// Moving bodies treats every axis alike, so it works on their records as they lie, a slice at a time.
+
+/// A slice is a vector, or a whole record if vectors are shorter than that.
+constexpr std::size_t parts = std::max<std::size_t>(4 / lanes, 1);
+constexpr std::size_t bodies_per_slice = parts * lanes / 4;
+
+/// One record over and over, as the parts of a slice.
+HWY_INLINE std::array<Real, parts> repeated(const Vec& vector, double scalar) {
+  const std::array<double, 8> twice{vector.x, vector.y, vector.z, scalar, vector.x, vector.y, vector.z, scalar};
+  std::array<Real, parts> slice;
+  for (std::size_t part = 0; part < parts; ++part) slice[part] = hn::LoadU(tag, &twice[part * lanes]);
+  return slice;
+}
+
+/// The inverse mass of the body that each lane of a slice belongs to.
+HWY_INLINE Real inverse_masses(const Motion* slice) {
+  if constexpr (bodies_per_slice == 1) return all(slice->inverse_mass);
+  static constexpr std::array<std::int64_t, 8> last_of_each{3, 3, 3, 3, 7, 7, 7, 7};
+  return hn::TableLookupLanes(hn::LoadU(tag, &slice->velocity.x), hn::SetTableIndices(tag, last_of_each.data()));
+}
+
+template <class Record>
+HWY_INLINE double* part_of(Record* slice, std::size_t part) {
+  return reinterpret_cast<double*>(slice) + part * lanes;
+}
+
+HWY_INLINE double top_speed_squared(const Motion* motions, std::size_t count) {
+  Real top = all(0);
+  for (std::size_t first = 0; first < count; first += lanes) {
+    const Triple velocity = load_run(motions + first).vector;
+    top = hn::Max(top, dot(velocity, velocity));
+  }
+  return largest_lane(top);
 }
 
 HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* motions, OrderlessVec& wrapped_moment) {
   for (std::size_t i = 0; i < places.size(); ++i) {
-    if (motions[i].inverse_mass == 0) continue;
     const Vec excess = box.excess(places[i].position);
+    if (excess == Vec{} || motions[i].inverse_mass == 0) continue;
     places[i].position -= excess;
     wrapped_moment.add(excess / motions[i].inverse_mass);
   }
 }
 
 template <bool HasDrag>
-HWY_INLINE double move_under(const MoveRule& shared_rule, const Bodies& bodies, OrderlessVec& wrapped_moment) {
-  const MoveRule rule = shared_rule;  // a copy cannot alias the bodies, so it stays in registers
-  const double kick = (rule.last_step + rule.step) / 2;
-  Vec low{-infinity, -infinity, -infinity};
-  Vec high{infinity, infinity, infinity};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (rule.box.period[axis] == 0) continue;
-    low[axis] = rule.box.low[axis];
-    high[axis] = rule.box.high[axis];
-  }
+HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, Fetcher fetcher) {
+  // Each record's scalar is left as it is, since it gets a factor of 0.
+  const double duration = (rule.last_step + rule.step) / 2;
+  const Vec ones{1, 1, 1};
+  const auto fall = repeated(duration * rule.gravity, 0);
+  const auto step = repeated(rule.step * ones, 0);
+  const auto drag_behind = repeated(rule.drag * rule.last_step / 2 * ones, 0);
+  const auto drag_ahead = repeated(rule.drag * rule.step / 2 * ones, 0);
+  const auto low = repeated(rule.wraps_below, -infinity);
+  const auto high = repeated(rule.wraps_above, infinity);
 
-  Real top_speed_squared = all(0);
-  const auto move = [&](Place* places, Motion* motions, Force* forces) {
-    Records place = load_run(places);
-    Records motion = load_run(motions);
-    const Triple force = load_run(forces).vector;
-    const Mask moving = motion.scalar > all(0);
-    const Real kick_per_mass = all(kick) * motion.scalar;
-    const Real half_drag_rate = all(rule.drag / 2) * motion.scalar;
-
-    Mask outside = hn::FirstN(tag, 0);
-    const auto along = [&](int axis, Real f, Real& v, Real& x) {
-      const Real gain = kick_per_mass * f + hn::IfThenElseZero(moving, all(kick * rule.gravity[axis]));
+  Mask outside = hn::FirstN(tag, 0);
+  for (std::size_t first = 0; first < bodies.count; first += bodies_per_slice) {
+    fetcher.go_on();
+    const Real inverse_mass = inverse_masses(bodies.motion + first);
+    for (std::size_t part = 0; part < parts; ++part) {
+      double* const position = part_of(bodies.place + first, part);
+      double* const velocity = part_of(bodies.motion + first, part);
+      double* const force = part_of(bodies.force + first, part);
+      const Real gain =
+          all(duration) * inverse_mass * hn::LoadU(tag, force) + hn::IfThenElseZero(inverse_mass > all(0), fall[part]);
+      Real v = hn::LoadU(tag, velocity);
       if constexpr (HasDrag) {
-        v = ((all(1) - half_drag_rate * all(rule.last_step)) * v + gain) / (all(1) + half_drag_rate * all(rule.step));
+        v = ((all(1) - drag_behind[part] * inverse_mass) * v + gain) / (all(1) + drag_ahead[part] * inverse_mass);
       } else {
         v = v + gain;
       }
-      x = x + all(rule.step) * v;
-      outside = hn::Or(outside, hn::Or(x<all(low[axis]), x> all(high[axis])));
-    };
-    along(0, force.x, motion.vector.x, place.vector.x);
-    along(1, force.y, motion.vector.y, place.vector.y);
-    along(2, force.z, motion.vector.z, place.vector.z);
-    top_speed_squared = hn::Max(top_speed_squared, dot(motion.vector, motion.vector));
-
-    store_run(place, places);
-    store_run(motion, motions);
-    clear_run(forces);
-    if (HWY_UNLIKELY(!hn::AllFalse(tag, outside))) wrap(rule.box, {places, lanes}, motions, wrapped_moment);
-  };
-  const std::size_t count = bodies.count;
-  Place* const places = bodies.place;
-  Motion* const motions = bodies.motion;
-  Force* const forces = bodies.force;
-  for (std::size_t first = 0; first < count; first += lanes) move(places + first, motions + first, forces + first);
-  return largest_lane(top_speed_squared);
+      const Real x = hn::LoadU(tag, position) + step[part] * v;
+      outside = hn::Or(outside, hn::Or(hn::Lt(x, low[part]), hn::Gt(x, high[part])));
+      hn::StoreU(x, tag, position);
+      hn::StoreU(v, tag, velocity);
+      hn::StoreU(all(0), tag, force);
+    }
+  }
+  if (!hn::AllFalse(tag, outside)) wrap(rule.box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
+  return top_speed_squared(bodies.motion, bodies.count);
 }
 
-HWY_FLATTEN double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment) {
-  return rule.drag > 0 ? move_under<true>(rule, bodies, wrapped_moment)
-                       : move_under<false>(rule, bodies, wrapped_moment);
+HWY_FLATTEN double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
+                                  Fetcher fetcher) {
+  return rule.drag > 0 ? move_under<true>(rule, bodies, wrapped_moment, fetcher)
+                       : move_under<false>(rule, bodies, wrapped_moment, fetcher);
 }
 
 HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
-  Real top_spin_squared = all(0);
-  for (std::size_t first = 0; first < spins.size(); first += lanes) {
-    Records spin = load_run(spins.data() + first);
-    spin.vector = spin.vector + (all(kick) * spin.scalar) * load_run(torques + first).vector;
-    top_spin_squared = hn::Max(top_spin_squared, dot(spin.vector, spin.vector));
-    store_run(spin, spins.data() + first);
-    clear_run(torques + first);
+  for (std::size_t first = 0; first < spins.size(); first += bodies_per_slice) {
+    const Real inverse_inertia = inverse_masses(&spins[first]);
+    for (std::size_t part = 0; part < parts; ++part) {
+      double* const spin = part_of(&spins[first], part);
+      double* const torque = part_of(torques + first, part);
+      hn::StoreU(hn::LoadU(tag, spin) + all(kick) * inverse_inertia * hn::LoadU(tag, torque), tag, spin);
+      hn::StoreU(all(0), tag, torque);
+    }
   }
-  return largest_lane(top_spin_squared);
+  return top_speed_squared(spins.data(), spins.size());
 }
 
 HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally) {
@@ -156,6 +183,7 @@ HWY_AFTER_NAMESPACE();
 namespace carom::soft {
 
 HWY_EXPORT(select_pairs);
+HWY_EXPORT(select_pairs_apart);
 HWY_EXPORT(find_touching);
 HWY_EXPORT(kick_spins);
 HWY_EXPORT(kick_and_drift);
@@ -166,16 +194,20 @@ std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double
   return HWY_DYNAMIC_DISPATCH(select_pairs)(space, pairs, margin, kept);
 }
 
-std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index* found) {
-  return HWY_DYNAMIC_DISPATCH(find_touching)(space, pairs, found);
+std::size_t select_pairs_apart(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  return HWY_DYNAMIC_DISPATCH(select_pairs_apart)(space, pairs, margin, kept);
+}
+
+std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index* found, Fetcher& fetcher) {
+  return HWY_DYNAMIC_DISPATCH(find_touching)(space, pairs, found, fetcher);
 }
 
 double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
   return HWY_DYNAMIC_DISPATCH(kick_spins)(spins, torques, kick);
 }
 
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment) {
-  return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment);
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, Fetcher fetcher) {
+  return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, fetcher);
 }
 
 void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally) {

@@ -4,13 +4,27 @@
 #include <string>
 
 #include "math/orderless_sum.hpp"
-
-#include "soft/particles.hpp"
+#include "soft/fetcher.hpp"
 
 // The loops that a large scene spends its time in. Each is written once, with Highway, and runs on the widest vectors
 // that the machine has. They use lane-wise + - * / sqrt and exact sums alone, so every width gives the same bits.
 
 namespace carom::soft {
+
+/// The periodic sides, ready for folding.
+struct Periods {
+  Vec length;
+  Vec inverse;
+  double nearest_for_sure = infinity;  ///< a squared distance within which no other image is nearer
+
+  explicit Periods(const Box& box) : length(box.period) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (length[axis] == 0) continue;
+      inverse[axis] = 1 / length[axis];
+      nearest_for_sure = std::min(nearest_for_sure, squared(0.49 * length[axis]));
+    }
+  }
+};
 
 /// The bodies, as a kernel sees them.
 struct Space {
@@ -18,28 +32,46 @@ struct Space {
   const Motion* motion;
   const Motion* spin;
   const std::uint8_t* contact_class;
-  Vec period;
+  Periods periods;
 
   Space(const Particles& particles, const Box& box)
       : place(particles.place.data()),
         motion(particles.motion.data()),
         spin(particles.spin.data()),
         contact_class(particles.contact_class.data()),
-        period(box.period) {}
+        periods(box) {}
 };
+
+/// Sizes a kernel's output.
+template <class Item>
+void make_room(std::vector<Item>& buffer, std::size_t count) {
+  if (buffer.size() < count + kernel_padding) buffer.resize(count + count / 2 + kernel_padding);
+}
 
 /// Copies the pairs whose gap is less than `margin` to `kept`, in order. Returns how many.
 std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept);
+/// The same, less those that touch.
+std::size_t select_pairs_apart(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept);
 
 /// Lists the numbers of the pairs that touch, in order. Returns how many. It is quickest when they are few.
-std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index* found);
+std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index* found, Fetcher& fetcher);
 
 struct MoveRule {
   Box box;
   Vec gravity;
   double drag;
-  double last_step;
-  double step;
+  double last_step = 0;
+  double step = 0;
+  Vec wraps_below{-infinity, -infinity, -infinity};
+  Vec wraps_above{infinity, infinity, infinity};
+
+  explicit MoveRule(const World& world) : box(world.box), gravity(world.gravity), drag(world.drag) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (box.period[axis] == 0) continue;
+      wraps_below[axis] = box.low[axis];
+      wraps_above[axis] = box.high[axis];
+    }
+  }
 };
 
 /// A range of slots. It must end at a multiple of `kernel_padding` or at the last body, which spare slots follow.
@@ -53,7 +85,7 @@ struct Bodies {
 /// Velocity Verlet with its two half kicks joined: v += (F / m + g) (last_step + step) / 2, then x += v step. Drag acts
 /// on the velocity before the kick for the half step behind, and on that after it for the half step ahead, so its
 /// impulse is exactly -drag x the displacement. Wraps positions, clears forces, and returns the top speed squared.
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment);
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, Fetcher fetcher);
 
 /// spin += torque / inertia x `kick`, for a range like that of Bodies. Clears torques, and returns the top spin
 /// squared.

@@ -14,51 +14,63 @@ namespace carom::soft::HWY_NAMESPACE {
 
 using namespace carom::HWY_NAMESPACE;
 
-/// The two ends of a batch of pairs: j's vector less i's, and each one's scalar.
-struct Ends {
-  Triple difference;
-  Real i;
-  Real j;
-};
+template <Index Pair::* End, class Record>
+HWY_INLINE Rows load_rows_at(const Record* records, const Pair* pairs) {
+  return load_rows([=](std::size_t lane) { return reinterpret_cast<const double*>(records + pairs[lane].*End); });
+}
 
 template <Index Pair::* End, class Record>
 HWY_INLINE Records load_end(const Record* records, const Pair* pairs) {
-  return load_records([=](std::size_t lane) { return reinterpret_cast<const double*>(records + pairs[lane].*End); });
+  return transposed(load_rows_at<End>(records, pairs));
 }
 
+/// For a batch of pairs, j's vector less i's, and the sum of their scalars. Joining the ends first spares a transpose.
 template <class Record>
-HWY_INLINE Ends load_ends(const Record* records, const Pair* pairs) {
-  const Records i = load_end<&Pair::i>(records, pairs);
-  const Records j = load_end<&Pair::j>(records, pairs);
-  return {j.vector - i.vector, i.scalar, j.scalar};
+HWY_INLINE Records load_across(const Record* records, const Pair* pairs) {
+  alignas(32) static constexpr std::array<double, 4> signs{-1, -1, -1, 1};
+  const Rows sign = load_rows([](std::size_t) { return signs.data(); });
+  const Rows i = load_rows_at<&Pair::i>(records, pairs);
+  const Rows j = load_rows_at<&Pair::j>(records, pairs);
+  // The product is exact, so it does not matter whether it is fused.
+  const auto joined = [&](int row) { return hn::MulAdd(sign[row], i[row], j[row]); };
+  return transposed({joined(0), joined(1), joined(2), joined(3)});
 }
 
-/// Takes separations to their nearest periodic image.
-class Images {
- public:
-  explicit HWY_INLINE Images(const Vec& period) : period_(period) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (period[axis] == 0) continue;
-      inverse_[axis] = 1 / period[axis];
-      nearest_for_sure_ = std::min(nearest_for_sure_, squared(0.49 * period[axis]));
+/// Takes separations to their nearest periodic image, and returns their squares. Few batches cross a side, and folding
+/// changes nothing in the rest.
+HWY_INLINE Real fold(const Periods& periods, Triple& apart) {
+  const Real distance_squared = dot(apart, apart);
+  if (HWY_LIKELY(hn::AllFalse(tag, distance_squared > all(periods.nearest_for_sure)))) return distance_squared;
+  apart.x = apart.x - all(periods.length.x) * hn::Round(apart.x * all(periods.inverse.x));
+  apart.y = apart.y - all(periods.length.y) * hn::Round(apart.y * all(periods.inverse.y));
+  apart.z = apart.z - all(periods.length.z) * hn::Round(apart.z * all(periods.inverse.z));
+  return dot(apart, apart);
+}
+
+/// Writes the chosen pairs of a batch, and perhaps others after them. Returns the end of the chosen. Highway 1.0's
+/// CompressStore copies its table on every call, which costs more than all the rest of a filter.
+HWY_INLINE Pair* keep(Mask chosen, const Pair* batch, Pair* kept) {
+  const unsigned bits = bits_of(chosen);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  _mm512_storeu_si512(kept, _mm512_maskz_compress_epi64(chosen.raw, _mm512_loadu_si512(batch)));
+#elif HWY_TARGET == HWY_AVX2
+  alignas(32) static constexpr auto orders = [] {
+    std::array<std::array<std::int32_t, 8>, 16> table{};
+    for (int mask = 0; mask < 16; ++mask) {
+      for (int from = 0, to = 0; from < 8; ++from) {
+        if ((mask >> (from / 2) & 1) != 0) table[mask][to++] = from;
+      }
     }
-  }
-
-  /// Returns the squared distance. Few batches cross a side, and folding changes nothing in the rest.
-  HWY_INLINE Real fold(Triple& apart) const {
-    const Real distance_squared = dot(apart, apart);
-    if (HWY_LIKELY(hn::AllFalse(tag, distance_squared > all(nearest_for_sure_)))) return distance_squared;
-    apart.x = apart.x - all(period_.x) * hn::Round(apart.x * all(inverse_.x));
-    apart.y = apart.y - all(period_.y) * hn::Round(apart.y * all(inverse_.y));
-    apart.z = apart.z - all(period_.z) * hn::Round(apart.z * all(inverse_.z));
-    return dot(apart, apart);
-  }
-
- private:
-  Vec period_;
-  Vec inverse_;
-  double nearest_for_sure_ = infinity;
-};
+    return table;
+  }();
+  const hn::Repartition<Index, Tag> words;
+  const auto slots = hn::LoadU(words, &batch->i);
+  hn::StoreU(hn::TableLookupLanes(slots, hn::SetTableIndices(words, orders[bits].data())), words, &kept->i);
+#else
+  for (std::size_t lane = 0, count = 0; lane < lanes; count += (bits >> lane++) & 1U) kept[count] = batch[lane];
+#endif
+  return kept + __builtin_popcount(bits);
+}
 
 }  // namespace carom::soft::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "soft/block.hpp"
-#include "soft/sorted_grid.hpp"
-#include "soft/team.hpp"
+#include "soft/pair_search.hpp"
+#include "soft/shares.hpp"
+#include "soft/skins.hpp"
 
 namespace carom::soft {
 
@@ -22,23 +23,27 @@ class NeighbourLists {
     std::vector<Index> body;
   };
 
-  NeighbourLists(const World& world, const Team& team, std::size_t memory_width);
+  NeighbourLists(const World& world, const Team& team, const memory::Widths& widths);
 
   /// No body has moved farther than `distance` since the last call.
-  void note_travel(double distance) { travel_ += distance; }
+  void note_travel(double distance) {
+    travel_ += distance;
+    drift_ += distance;
+  }
 
   /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles. `stride` is
   /// how far the fastest body moves in a `step`.
   void prepare(const World& world, const Team& team, Particles& particles, double time, double stride, double step);
 
-  [[nodiscard]] std::vector<Block>& blocks() { return blocks_; }
-  /// One member's share of the work.
-  [[nodiscard]] std::span<Block> share_of(int member) {
-    return {blocks_.data() + shares_[member], shares_[member + 1] - shares_[member]};
-  }
+  /// If the prepared inner lists would hardly outlast the coming step, returns a sieve. That step must then sift every
+  /// block after finding its forces, which is much cheaper than leaving it to `prepare`.
+  std::optional<Sieve> sieve_for_step(const World& world, const Team& team, const Particles& particles);
 
-  /// Earlier members touch no slot from this one on.
-  [[nodiscard]] Index reach_before(int member) const;
+  [[nodiscard]] std::vector<Block>& blocks() { return blocks_; }
+  [[nodiscard]] std::span<Block> share_of(int member) { return shares_.of(member, blocks_); }
+  [[nodiscard]] std::span<Block> waiting_share_of(int member) { return shares_.waiting_for(member, blocks_); }
+  /// See SortedGrid::usual_lead.
+  [[nodiscard]] Index lead() const { return lead_; }
 
   [[nodiscard]] Remembered remember(const Particles& particles) const;
   /// Puts these contacts in place of the present ones. The lists must have been prepared at some time.
@@ -60,37 +65,36 @@ class NeighbourLists {
   void welcome(const World& world, const Particles& particles);
 
  private:
-  struct Scratch {
-    std::vector<Pair> candidates;
-    std::vector<Pair> kept;
-
-    double farthest_squared = 0;
-  };
-
   void make_blocks(Index slots);
-  double farthest_moved(const World& world, const Team& team, const Particles& particles);
+  bool choose_inner_skin(const World& world, const Team& team, const Particles& particles);
+  [[nodiscard]] double farthest_moved(const World& world, const Team& team, const Particles& particles) const;
+  void count_costs();
   void rebuild(const World& world, const Team& team, Particles& particles);
-  void find_pairs(const World& world, const Particles& particles, Block& block, Scratch& scratch) const;
-  void share_out(const Team& team);
   void sift(const World& world, const Team& team, const Particles& particles);
 
-  std::size_t memory_width_;
-  double outer_skin_ = 0;
-  double inner_skin_ = 0;
+  memory::Widths widths_;
   bool any_fixed_ = false;
+
+  Skins skins_;
+  double inner_skin_ = 0;
+  ListCosts costs_;
+  int sifts_ = 0;  ///< of the present outer list
 
   double time_ = 0;
   double step_ = 0;
+  double closing_ = 0;        ///< the most by which a gap can close in a step
   double travel_ = infinity;  ///< since the last sift; a wall's counts half
-  double swept_ = infinity;   ///< by walls, since the last rebuild
+  double drift_ = 0;          ///< no body is farther than this from where it was at the last rebuild
+  double swept_ = infinity;   ///< by walls, since then
   double sweep_speed_ = 0;
   std::vector<Vec> built_at_;
 
   SortedGrid grid_;
   Index sorted_count_ = 0;  ///< later slots have been filled since the grid was made
+  Index lead_ = 0;
   std::vector<Block> blocks_;
-  std::vector<std::size_t> shares_;
-  std::vector<Scratch> scratch_;
+  Shares shares_;
+  std::vector<PairSearch> searches_;  ///< one for each member of the team
 };
 
 }  // namespace carom::soft

@@ -10,25 +10,20 @@
 namespace carom::soft {
 namespace {
 
+/// Reorders a column by way of `room`, which spares the system making and clearing fresh pages.
 template <class Column>
-void gather(Column& items, const std::vector<Index>& from) {
+void gather(Column& items, const std::vector<Index>& from, Index old_count, Force* room, const Team& team) {
+  using Item = typename Column::value_type;
+  static_assert(sizeof(Item) <= sizeof(Force));
   if (items.empty()) return;
-  Column gathered;
-  gathered.reserve(items.size());
-  for (const Index source : from) gathered.push_back(items[source]);
-  gathered.resize(items.size());
-  items = std::move(gathered);
-}
-
-/// The same in place, by way of `room`, which spares the system making and clearing fresh pages.
-template <class Record>
-void gather(LargeVector<Record>& records, const std::vector<Index>& from, Index old_count, LargeVector<Force>& room) {
-  static_assert(sizeof(Record) == sizeof(Force));
-  if (records.empty()) return;
-  for (std::size_t k = 0; k < from.size(); ++k)
-    std::memcpy(static_cast<void*>(&room[k]), &records[from[k]], sizeof(Record));
-  std::memcpy(static_cast<void*>(records.data()), room.data(), from.size() * sizeof(Record));
-  std::fill(records.begin() + from.size(), records.begin() + old_count, Record{});
+  auto* const bytes = reinterpret_cast<std::byte*>(room);
+  team.split(from.size(), [&](std::size_t first, std::size_t end) {
+    for (std::size_t k = first; k < end; ++k) std::memcpy(bytes + k * sizeof(Item), &items[from[k]], sizeof(Item));
+  });
+  team.split(from.size(), [&](std::size_t first, std::size_t end) {
+    std::memcpy(static_cast<void*>(items.data() + first), bytes + first * sizeof(Item), (end - first) * sizeof(Item));
+  });
+  std::fill(items.begin() + from.size(), items.begin() + old_count, Item{});
 }
 
 }  // namespace
@@ -43,6 +38,7 @@ Particles::Particles(const World& world, const Frame& frame)
       slot(world.size(), none) {
   body.reserve(world.size());
   for (Index i = 0; i < world.size(); ++i) {
+    smallest_radius = std::min(smallest_radius, world.radius(i));
     if (frame.has(i)) add(world, i, frame.position[i], frame.velocity[i], frame.spin_of(i));
   }
 }
@@ -63,23 +59,22 @@ void Particles::vacate(Index at) {
   if (!spin.empty()) spin[at] = {};
 }
 
-void Particles::close_gaps() {
+void Particles::close_gaps(const Team& team) {
   std::vector<Index> from;
   for (Index at = 0; at < size(); ++at) {
     if (!is_vacant(at)) from.push_back(at);
   }
-  if (from.size() < size()) reorder(from);
+  if (from.size() < size()) reorder(from, team);
 }
 
-void Particles::reorder(const std::vector<Index>& from) {
-  gather(place, from, size(), force);
-  gather(motion, from, size(), force);
-  gather(spin, from, size(), force);
-  std::fill_n(force.begin(), from.size(), Force{});
-  gather(contact_class, from);
-  gather(body, from);
+void Particles::reorder(const std::vector<Index>& from, const Team& team) {
+  const auto gather_each = [&](auto&... columns) { (gather(columns, from, size(), force.data(), team), ...); };
+  gather_each(place, motion, spin, contact_class, body);
   body.resize(from.size());
-  for (Index at = 0; at < size(); ++at) slot[body[at]] = at;
+  team.split(size(), [&](Index first, Index end) {
+    std::fill(force.begin() + first, force.begin() + end, Force{});
+    for (Index at = first; at < end; ++at) slot[body[at]] = at;
+  });
 }
 
 void Particles::copy_to(Frame& frame) const {

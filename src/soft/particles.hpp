@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "soft/team.hpp"
 #include "world/large_vector.hpp"
 #include "world/world.hpp"
 
@@ -48,8 +49,9 @@ struct Particles {
   LargeVector<Force> torque;                ///< empty if no spin can change
   std::vector<std::uint8_t> contact_class;  ///< empty if there is only one
 
-  std::vector<Index> body;  ///< the body in each slot
-  std::vector<Index> slot;  ///< the slot of each body, or `none`
+  std::vector<Index> body;            ///< the body in each slot
+  std::vector<Index> slot;            ///< the slot of each body, or `none`
+  double smallest_radius = infinity;  ///< of all the world's bodies
 
   Particles(const World& world, const Frame& frame);
 
@@ -62,10 +64,10 @@ struct Particles {
   void add(const World& world, Index newcomer, const Vec& position, const Vec& velocity, const Vec& its_spin);
   /// Leaves a slot vacant until `close_gaps`.
   void vacate(Index at);
-  void close_gaps();
+  void close_gaps(const Team& team);
 
   /// Moves the content of slot `from[k]` to slot k.
-  void reorder(const std::vector<Index>& from);
+  void reorder(const std::vector<Index>& from, const Team& team);
 
   /// The positions, velocities and spins by body. What the frame says of absent bodies is left as it is.
   void copy_to(Frame& frame) const;

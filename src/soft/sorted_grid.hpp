@@ -14,7 +14,10 @@ class SortedGrid {
  public:
   SortedGrid() = default;
   /// Reorders `particles`. The grid finds every pair whose gap is less than `skin`.
-  SortedGrid(const Box& box, double skin, Particles& particles);
+  SortedGrid(const Box& box, double skin, Particles& particles, const Team& team);
+
+  /// How many slots later than a body its last neighbour of like size usually is.
+  [[nodiscard]] Index usual_lead(const Particles& particles) const;
 
   /// Calls visit(first, end) for ranges of slots, from `from` on, that hold all the neighbours there of a body at
   /// `place`, none twice.
@@ -37,6 +40,11 @@ class SortedGrid {
     Index first_entry = 0;
     Index end_slot = 0;
   };
+
+  /// Makes the levels, and returns each slot's.
+  std::vector<Index> classify(const Particles& particles, const Team& team);
+  /// Returns the number of entries in all.
+  Index lay_cells(const Box& box, const Particles& particles, const std::vector<Index>& level_of);
 
   double skin_ = 0;
   std::vector<Level> levels_;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "soft/contact_kernels.hpp"
+#include "soft/pair_search.hpp"
 
 namespace carom::soft {
 
@@ -18,16 +19,18 @@ struct StepPlan {
   const World& world;
   Particles& particles;
   const std::vector<WallNow>& walls;
+  Space space;
   ForceRule rule;
-  double step;
-  bool takes_scales;  ///< for the ledger
-  bool is_watched;    ///< workers keep a Sighting of each contact
-  bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache
+  const MoveRule& moving;
+  const std::optional<Sieve>& sieve;  ///< see NeighbourLists::sieve_for_step
+  Index lead;                         ///< see SortedGrid::usual_lead
+  bool takes_scales;                  ///< for the ledger
+  bool is_watched;                    ///< workers keep a Sighting of each contact
+  bool moves_early;  ///< contacts are all that a body waits for, so it can move while it is still in the cache
 
   [[nodiscard]] double last_step() const { return rule.last_step; }
   /// The time for which this step's forces act.
-  [[nodiscard]] double kick() const { return (rule.last_step + step) / 2; }
-  [[nodiscard]] Space space() const { return {particles, world.box}; }
+  [[nodiscard]] double kick() const { return (rule.last_step + moving.step) / 2; }
 };
 
 struct Sighting {
@@ -59,11 +62,5 @@ struct StepTally {
 
   void merge(const StepTally& other);
 };
-
-/// Sizes a kernel's output.
-template <class Item>
-void make_room(std::vector<Item>& buffer, std::size_t count) {
-  if (buffer.size() < count + kernel_padding) buffer.resize(count + count / 2 + kernel_padding);
-}
 
 }  // namespace carom::soft

@@ -20,12 +20,13 @@ constexpr std::uint64_t steps_per_scale = 16;
 Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads)
     : world_(std::move(world)),
       laws_(settings.laws),
+      moving_(*world_),
       safe_step_(settings.safe_step),
       team_(threads, world_->size()),
       particles_(*world_, start.frame),
       traffic_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
-      lists_(*world_, team_, memory::width_for(laws_)),
+      lists_(*world_, team_, memory::widths_for(laws_)),
       workers_(team_.size()),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
@@ -190,23 +191,30 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   const bool is_watched = watch.log != nullptr || watch.loads != nullptr;
   const ForceRule rule{laws_, progress_.last_step, rounder_for(4 * strongest_contact_),
                        rounder_for(2 * strongest_contact_ * largest_diameter_), takes_scales || length == 0};
-  const StepPlan plan{*world_, particles_,   progress_.walls, rule,
-                      length,  takes_scales, is_watched,      !is_watched && !has_smooth_forces_};
-  const auto collect = [&](int member) { workers_[member].collect_forces(plan, std::span(workers_.data(), member)); };
+  const std::optional<Sieve> sieve = lists_.sieve_for_step(*world_, team_, particles_);
+  moving_.last_step = progress_.last_step;
+  moving_.step = length;
+  const StepPlan plan{
+      *world_,       particles_,   progress_.walls, {particles_, world_->box},         rule, moving_, sieve,
+      lists_.lead(), takes_scales, is_watched,      !is_watched && !has_smooth_forces_};
+  const auto rest_of = [&](int member) {
+    return plan.moves_early ? lists_.waiting_share_of(member) : lists_.share_of(member);
+  };
+  const auto collect = [&](int member) { Worker::collect_forces(plan, workers_, rest_of(member)); };
 
   start_tallies();
-  team_.run([&](int member) {
-    workers_[member].find_contact_forces(plan, lists_.share_of(member), lists_.reach_before(member));
-  });
+  team_.run([&](int member) { workers_[member].find_contact_forces(plan, lists_.share_of(member)); });
   if (plan.is_watched) report_contacts(plan, time, watch);
   if (has_smooth_forces_) {
     team_.run(collect);
     add_smooth_forces(plan);
   }
-  team_.run([&](int member) {
-    if (!has_smooth_forces_) collect(member);
-    workers_[member].move(plan);
-  });
+  if (!plan.moves_early || team_.size() > 1) {
+    team_.run([&](int member) {
+      if (!has_smooth_forces_) collect(member);
+      workers_[member].move_rest(plan, rest_of(member));
+    });
+  }
 
   StepTally& tally = workers_[0].tally;
   for (std::size_t member = 1; member < workers_.size(); ++member) tally.merge(workers_[member].tally);

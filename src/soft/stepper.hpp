@@ -69,6 +69,7 @@ class Stepper {
 
   std::shared_ptr<const World> world_;
   Laws laws_;
+  MoveRule moving_;
   double safe_step_;
   Team team_;
   Particles particles_;

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <tuple>
+#include <utility>
 
 namespace carom::soft {
 
@@ -27,6 +29,17 @@ class Team {
       return;
     }
     for (int member = 0; member < size_; ++member) work(member);
+  }
+
+  /// The first and the end of a member's equal part of a range.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> part_of(std::size_t count, int member) const {
+    return {count * member / size_, count * (member + 1) / size_};
+  }
+
+  /// Calls work(first, end) for equal parts of a range.
+  template <class Work>
+  void split(std::size_t count, const Work& work) const {
+    run([&](int member) { std::apply(work, part_of(count, member)); });
   }
 
  private:

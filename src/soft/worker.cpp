@@ -4,6 +4,18 @@
 
 namespace carom::soft {
 
+namespace {
+
+/// So many bodies stay in the cache from one step to the next.
+constexpr Index always_cached = 4096;
+
+Fetcher fetcher_after(const Particles& particles, const Block& block, Index lead) {
+  if (particles.size() <= always_cached) return {};
+  return {particles, block.end + lead, block.end + lead + Block::size};
+}
+
+}  // namespace
+
 void StepTally::merge(const StepTally& other) {
   contacts.merge(other.contacts);
   motion.twice_kinetic.merge(other.motion.twice_kinetic);
@@ -24,26 +36,10 @@ void StepTally::merge(const StepTally& other) {
   top_spin_squared = std::max(top_spin_squared, other.top_spin_squared);
 }
 
-/// Contacts visit bodies in no order that the processor can foresee, and would wait for each that is not in the cache.
-/// Reading them in order first is several times quicker.
-void Worker::fetch_bodies(const Particles& particles, const Block& block) {
-  if (block.contacts.pairs.size() < Block::size / 2) return;
-  const Index first = std::max(fetched_, block.first);
-  fetched_ = std::clamp(block.reach, first, first + 8 * Block::size);
-  const auto fetch = [&](const auto& column) {
-    for (Index slot = first; slot < fetched_ && !column.empty(); slot += 2) fetch_early(&column[slot]);
-  };
-  fetch(particles.place);
-  fetch(particles.motion);
-  fetch(particles.spin);
-  fetch(particles.force);
-  fetch(particles.torque);
-}
-
 /// Moves the pairs that have come to touch from the inner list to the contacts.
 void Worker::begin_contacts(const StepPlan& plan, Block& block) {
   make_room(changed_, block.inner.size());
-  const std::size_t count = find_touching(plan.space(), block.inner, changed_.data());
+  const std::size_t count = find_touching(plan.space, block.inner, changed_.data(), fetcher_);
   for (std::size_t k = count; k-- > 0;) {
     Pair& pair = block.inner[changed_[k]];
     block.contacts.pairs.add(pair);
@@ -56,6 +52,9 @@ void Worker::begin_contacts(const StepPlan& plan, Block& block) {
 /// Applies the forces of the contacts, and moves those that have ended back to the inner list.
 void Worker::push_contacts(const StepPlan& plan, Block& block) {
   ContactList<Pair>& contacts = block.contacts.pairs;
+  // In order, neighbours find each other's bodies still in the nearest cache.
+  if (contacts.size() > Block::size / 2 && contacts.disorder() > contacts.size() / 4)
+    contacts.sort<Block::size>(block.first, unsorted_);
   make_room(changed_, contacts.size());
   make_room(held_, held_count_ + contacts.size());
   if (plan.is_watched) make_room(reports_, contacts.size());
@@ -64,8 +63,9 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
                       end_,
                       held_.data() + held_count_,
                       changed_.data(),
-                      plan.is_watched ? reports_.data() : nullptr};
-  push_pairs(plan.space(), plan.rule, contacts, results, tally.contacts);
+                      plan.is_watched ? reports_.data() : nullptr,
+                      fetcher_};
+  push_pairs(plan.space, plan.rule, contacts, results, tally.contacts);
   held_count_ = results.held - held_.data();
   for (std::size_t k = 0; plan.is_watched && k < contacts.size(); ++k) {
     sightings.push_back({contacts[k], false, reports_[k]});
@@ -79,50 +79,51 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
   tally.pairs += contacts.size();
 }
 
-void Worker::find_contact_forces(const StepPlan& plan, std::span<Block> blocks, Index shared_end) {
-  first_ = blocks.empty() ? 0 : blocks.front().first;
+void Worker::find_contact_forces(const StepPlan& plan, std::span<Block> blocks) {
   end_ = blocks.empty() ? 0 : blocks.back().end;
-  fetched_ = unmoved_end_ = first_;
   held_count_ = 0;
   sightings.clear();
   for (Block& block : blocks) {
-    fetch_bodies(plan.particles, block);
+    fetcher_ = fetcher_after(plan.particles, block, plan.lead);
     if (!block.inner.empty()) begin_contacts(plan, block);
     if (block.contacts.pairs.size() > 0) push_contacts(plan, block);
     if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, sightings);
+    if (plan.sieve) search_.sift_after_forces(plan.space, *plan.sieve, block);
     // Pairs only look forward, so no later block needs this one's old positions.
-    if (plan.moves_early && block.first >= shared_end) {
-      move(plan, block.first, block.end);
-    } else {
-      unmoved_end_ = block.end;
-    }
+    if (plan.moves_early && !block.waits) move(plan, block);
   }
 }
 
-void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> earlier) const {
-  for (const Worker& worker : earlier) {
+void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> workers, std::span<const Block> blocks) {
+  if (blocks.empty()) return;
+  for (const Worker& worker : workers) {
     for (const HeldPush& held : std::span(worker.held_.data(), worker.held_count_)) {
-      if (held.slot < first_ || held.slot >= end_) continue;
+      if (held.slot < blocks.front().first || held.slot >= blocks.back().end) continue;
       plan.particles.force[held.slot].sum += held.force.sum;
       if (plan.rule.laws.is_rough) plan.particles.torque[held.slot].sum += held.torque.sum;
     }
   }
 }
 
-void Worker::move(const StepPlan& plan) {
-  for (Index first = first_; first < unmoved_end_; first += Block::size)
-    move(plan, first, std::min(first + Block::size, unmoved_end_));
+void Worker::move_rest(const StepPlan& plan, std::span<const Block> blocks) {
+  for (const Block& block : blocks) {
+    if (plan.moves_early && !block.waits) continue;
+    fetcher_ = fetcher_after(plan.particles, block, 0);
+    move(plan, block);
+  }
 }
 
-void Worker::move(const StepPlan& plan, Index first, Index end) {
+void Worker::move(const StepPlan& plan, const Block& block) {
+  const Index first = block.first;
   const World& world = plan.world;
   Particles& particles = plan.particles;
-  const MoveRule rule{world.box, world.gravity, world.drag, plan.last_step(), plan.step};
-  const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], end - first};
+
+  const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], block.end - first};
   const bool tallies_all = plan.takes_scales || world.drag > 0;
   if (tallies_all || world.box.periodic_volume() > 0)
     tally_motion({bodies.motion, bodies.count}, tallies_all, tally.motion);
-  tally.top_speed_squared = std::max(tally.top_speed_squared, kick_and_drift(rule, bodies, tally.wrapped_moment));
+  tally.top_speed_squared =
+      std::max(tally.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
 
   if (!plan.rule.laws.is_rough) return;
   const std::span<Motion> spins(&particles.spin[first], bodies.count);

@@ -13,26 +13,25 @@ class alignas(64) Worker {
   StepTally tally;
   std::vector<Sighting> sightings;  ///< after stage 1, if the step is watched
 
-  /// Stage 1. Pushes on slots of later workers are held back for them to collect. If the plan allows, a block
-  /// that starts at or after `shared_end` moves as soon as its forces are known.
-  void find_contact_forces(const StepPlan& plan, std::span<Block> blocks, Index shared_end);
-  /// Stage 2.
-  void collect_forces(const StepPlan& plan, std::span<const Worker> earlier) const;
-  /// Stage 3. Moves the rest, and leaves the forces at zero.
-  void move(const StepPlan& plan);
+  /// Stage 1. Pushes on other workers' slots are held back. If the plan allows, a block that need not wait moves as
+  /// soon as its forces are known.
+  void find_contact_forces(const StepPlan& plan, std::span<Block> blocks);
+  /// Stage 2. Adds what the workers have held back for these blocks.
+  static void collect_forces(const StepPlan& plan, std::span<const Worker> workers, std::span<const Block> blocks);
+  /// Stage 3. Moves those of the blocks that have not moved. That leaves all forces at zero.
+  void move_rest(const StepPlan& plan, std::span<const Block> blocks);
 
  private:
-  void fetch_bodies(const Particles& particles, const Block& block);
-  void move(const StepPlan& plan, Index first, Index end);
+  void move(const StepPlan& plan, const Block& block);
   void begin_contacts(const StepPlan& plan, Block& block);
   void push_contacts(const StepPlan& plan, Block& block);
 
-  Index first_ = 0;
   Index end_ = 0;
-  Index fetched_ = 0;
-  Index unmoved_end_ = 0;
+  Fetcher fetcher_;
+  PairSearch search_;
   std::vector<Index> changed_;  ///< the numbers of pairs that begin or cease to touch
   std::vector<ContactReport> reports_;
+  ContactList<Pair> unsorted_;
   std::vector<HeldPush> held_;
   std::size_t held_count_ = 0;
   WallWorker walls_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <vector>
 
@@ -33,16 +35,22 @@ struct HugePageAllocator {
 
   Item* allocate(std::size_t count) {
     if (!is_large(count)) return static_cast<Item*>(::operator new(count * sizeof(Item), alignment_for(count)));
-    const std::size_t bytes = (count * sizeof(Item) + huge_page - 1) / huge_page * huge_page;
+    // Arrays that all began on a page would have each body's records fight over one set of the cache.
+    static std::atomic<std::size_t> made = 0;
+    const std::size_t stagger = made++ % 5 * 832;
+    const std::size_t bytes = (count * sizeof(Item) + stagger + huge_page - 1) / huge_page * huge_page;
     void* memory = ::operator new(bytes, alignment_for(count));
 #ifdef __linux__
     // A last page that would be mostly empty is left small.
     madvise(memory, (count * sizeof(Item) + huge_page / 3) / huge_page * huge_page, MADV_HUGEPAGE);
 #endif
-    return static_cast<Item*>(memory);
+    return reinterpret_cast<Item*>(static_cast<std::byte*>(memory) + stagger);
   }
 
-  void deallocate(Item* items, std::size_t count) { ::operator delete(items, alignment_for(count)); }
+  void deallocate(Item* items, std::size_t count) {
+    const std::size_t stagger = is_large(count) ? reinterpret_cast<std::uintptr_t>(items) % huge_page : 0;
+    ::operator delete(reinterpret_cast<std::byte*>(items) - stagger, alignment_for(count));
+  }
 
   friend bool operator==(const HugePageAllocator&, const HugePageAllocator&) = default;
 };

@@ -1,0 +1,84 @@
+#include "soft/pair_search.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace carom::soft {
+namespace {
+
+/// Drops the `near` pairs that are among the block's contacts. Returns how many are left.
+std::size_t drop_contacts(std::span<Pair> near, const Block& block) {
+  // Each slot's first few partners are compared at once, without a branch. No partner is 0, since i < j.
+  constexpr Index few = 4;
+  std::array<std::array<Index, few>, Block::size> partners;
+  std::fill_n(partners.begin(), block.end - block.first, std::array<Index, few>{});
+  std::vector<Pair> more;
+  for (const Pair& pair : block.contacts.pairs.keys()) {
+    std::array<Index, few>& known = partners[pair.i - block.first];
+    if (known.back() != 0) more.push_back({pair.i, known.back()});
+    known = {pair.j, known[0], known[1], known[2]};
+  }
+  std::sort(more.begin(), more.end());
+
+  std::size_t count = 0;
+  for (const Pair pair : near) {
+    const std::array<Index, few>& known = partners[pair.i - block.first];
+    Index found = 0;
+    for (const Index partner : known) found += static_cast<Index>(partner == pair.j);
+    if (known.back() != 0 && std::binary_search(more.begin(), more.end(), pair)) found = 1;
+    near[count] = pair;
+    count += 1 - found;
+  }
+  return count;
+}
+
+void sift_walls(const Sieve& sieve, Block& block) {
+  block.inner_walls.clear();
+  block.facets.clear();
+  for (const Pair& pair : block.outer_walls) sieve.surroundings.list_inner(pair, sieve.skin, block);
+}
+
+}  // namespace
+
+std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, double skin, Block& block) {
+  std::size_t tested = 0;
+  std::size_t candidates = 0;
+  std::size_t kept = 0;
+  const auto select = [&] {
+    make_room(kept_, kept + candidates);
+    kept += select_pairs(space, {candidates_.data(), candidates}, skin, kept_.data() + kept);
+    tested += candidates;
+    candidates = 0;
+  };
+
+  for (Index i = block.first; i < block.end; ++i) {
+    grid.for_candidates(i + 1, space.place[i], [&](Index first, Index end) {
+      // Writing whole groups of eight, needed or not, spares a mispredicted branch on most runs.
+      make_room(candidates_, candidates + (end - first));
+      Pair* out = candidates_.data() + candidates;
+      for (Index j = first; j < end; j += kernel_padding, out += kernel_padding) {
+        for (Index k = 0; k < kernel_padding; ++k) out[k] = {i, j + k};
+      }
+      candidates += end - first;
+    });
+    if (candidates > 1024) select();
+  }
+  select();
+  block.outer.assign(kept_.data(), kept_.data() + kept);
+  return tested;
+}
+
+void PairSearch::sift(const Space& space, const Sieve& sieve, Block& block) {
+  make_room(kept_, block.outer.size());
+  const std::size_t near = select_pairs(space, block.outer, sieve.skin, kept_.data());
+  block.inner.assign(kept_.data(), kept_.data() + drop_contacts({kept_.data(), near}, block));
+  sift_walls(sieve, block);
+}
+
+void PairSearch::sift_after_forces(const Space& space, const Sieve& sieve, Block& block) {
+  make_room(kept_, block.outer.size());
+  block.inner.assign(kept_.data(), kept_.data() + select_pairs_apart(space, block.outer, sieve.skin, kept_.data()));
+  sift_walls(sieve, block);
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "soft/kernels.hpp"
+#include "soft/sorted_grid.hpp"
+#include "soft/surroundings.hpp"
+
+namespace carom::soft {
+
+/// What a sifting of the outer lists goes by.
+struct Sieve {
+  Surroundings surroundings;
+  double skin;
+};
+
+/// Fills the lists of one block after another.
+class PairSearch {
+ public:
+  /// Makes the outer list of pairs. Returns how many it had to test.
+  std::size_t find_pairs(const SortedGrid& grid, const Space& space, double skin, Block& block);
+
+  /// Makes the inner lists from the outer ones.
+  void sift(const Space& space, const Sieve& sieve, Block& block);
+  /// The same, just after the block's forces were found. Its contacts are then exactly the pairs that touch, so they
+  /// need not be looked up.
+  void sift_after_forces(const Space& space, const Sieve& sieve, Block& block);
+
+ private:
+  std::vector<Pair> candidates_;
+  std::vector<Pair> kept_;
+};
+
+}  // namespace carom::soft
