@@ -48,7 +48,7 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.cpp src/io/import/*.cpp)
+file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.cpp src/io/import/*.cpp src/io/output/*.cpp)
 add_library(carom STATIC ${io_sources})
 add_library(carom::carom ALIAS carom)
 target_include_directories(carom PRIVATE src)

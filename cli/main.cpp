@@ -34,13 +34,17 @@ void add_run(CLI::App& app, RunRequest& request, int& status) {
   command.add_option("--contacts", request.contacts, "Use this contact model, whatever the scene says")
       ->type_name("hard|soft");
   command.add_flag("--json", request.json, "Print the whole summary as JSON");
-  command.add_option("--final", outputs.final, "Write each body's state at the end")->type_name("FILE.csv");
+  command.add_option("--final", outputs.final, "Write each body's state at the end: .csv, .data, .dump, .xyz, .vtp or .toml")->type_name("FILE");
   command.add_option("--events", outputs.events, "Write each collision")->type_name("FILE.csv");
   command.add_option("--series", outputs.series, "Write the energies, the momentum and watched values over time")
       ->type_name("FILE.csv");
-  command.add_option("--every", outputs.every, "The time between rows of the series (default: 1/100 of the run)")
+  command.add_option("--trajectory", outputs.trajectory, "Write the bodies over time: .csv, .dump, .xyz or .pvd")
+      ->type_name("FILE");
+  command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
+  command.add_option("--movie", outputs.movie, "Film the run")->type_name("FILE.gif");
+  command.add_option("--every", outputs.every, "The time between rows and between frames (default: 1/100 of the run)")
       ->type_name("DT");
-  command.add_option("--watch", outputs.watch, "Add a value to the summary and the series; may be repeated")
+  command.add_option("--watch", outputs.watch, "Add a value to the summary, the series and the plot; may be repeated")
       ->type_name("PATH")
       ->allow_extra_args(false);
   command.footer(
@@ -93,8 +97,7 @@ void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
 
 [[noreturn]] void refuse_extra(const CLI::App& app) {
   const std::string word = app.remaining(true).front();
-  const std::set<std::string> planned{"resume",  "sweep",        "--trajectory",      "--plot",
-                                      "--movie", "--checkpoint", "--checkpoint-every"};
+  const std::set<std::string> planned{"resume",  "sweep",        "--checkpoint", "--checkpoint-every"};
   if (planned.contains(word)) throw InputError(fmt::format("{} is not built yet.", word));
   const auto chosen = app.get_subcommands();
   if (!chosen.empty())

@@ -7,8 +7,8 @@
 namespace carom::cli {
 
 int run(const RunRequest& request) {
-  if (request.outputs.every && request.outputs.series.empty()) {
-    throw InputError("--every spaces the rows of a series. Add --series FILE.csv.");
+  if (request.outputs.every && !request.outputs.has_samples()) {
+    throw InputError("--every spaces rows and frames. Add --series, --trajectory, --plot or --movie.");
   }
   Scene scene = request.source.load();
   if (!request.contacts.empty()) scene.set("run.contacts", request.contacts, "--contacts");

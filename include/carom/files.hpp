@@ -17,7 +17,7 @@ Scene load_scene(const std::string& file_or_name, const std::vector<std::string>
 /// with no imports or settings keeps its own text. Throws InputError.
 std::string portable_scene_text(const std::string& file_or_name, const std::vector<std::string>& settings = {});
 
-/// Writes a file whole, or not at all.
+/// Writes a file whole, or not at all, and waits until it is on the disk.
 void write_file(const std::string& path, std::string_view content);
 
 /// Reads the file of each `[[import]]`, and the mesh of each `[[wall]]` that has one. Throws InputError.
@@ -32,30 +32,54 @@ double available_memory();
 /// The summary as one JSON object, with any further facts after it.
 std::string to_json(const Summary& summary, const std::vector<SummaryEntry>& more = {});
 
-/// The files that a run writes. An empty name leaves one out.
+/// The files that a run writes, as docs/outputs.md describes them. An empty name leaves one out.
 struct Outputs {
   std::string final;  ///< the bodies at the end
   std::string events;
   std::string series;
-  std::optional<double> every;     ///< between rows of the series; a hundredth of the run if left out
-  std::vector<std::string> watch;  ///< paths that become columns of the series
+  std::optional<double> every;     ///< between samples; a hundredth of the run if left out
+  std::vector<std::string> watch;  ///< paths that become columns of the series and lines of the plot
+  std::string trajectory;          ///< the bodies at each sample
+  std::string plot;
+  std::string movie;
+
+  /// Whether any of the files is one that `every` spaces.
+  [[nodiscard]] bool has_samples() const;
 };
 
-/// Advances a simulation while writing its outputs. Each file appears whole, at `finish`, or not at all.
+/// The outputs that a bookmark goes on with. Given the file that the bookmark is kept in, as `Recorder::bookmark` was,
+/// it finds them even if they have been moved together with that file. Throws InputError.
+Outputs outputs_of(std::string_view bookmark, const std::string& kept_in = {});
+
+/// Throws InputError if `path`, which `option` names, is one of the scene's files or one of the outputs.
+void check_apart(const Scene& scene, const Outputs& outputs, const std::string& option, const std::string& path);
+
+/// Advances a simulation while writing its outputs. Each file grows as NAME.partial, and takes its name at `finish`.
 class Recorder {
  public:
   /// Throws InputError, with no file touched, if a path is wrong or a file cannot be written. For `events`, the
   /// simulation must have been made with `record_events`.
   Recorder(Simulation& simulation, const Outputs& outputs, double end);
+  /// Goes on from a bookmark, with the simulation as it was then. The outputs that it knows lose whatever was written
+  /// after it, and others begin now. Also throws InputError if one of the former has been altered or lost.
+  Recorder(Simulation& simulation, const Outputs& outputs, double end, std::string_view bookmark,
+           const std::string& kept_in = {});
   Recorder(const Recorder&) = delete;
   Recorder(Recorder&&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   Recorder& operator=(Recorder&&) = delete;
+  /// Unfinished files are removed, unless a bookmark refers to them.
   ~Recorder();
 
-  /// Does some milliseconds of the run. True once it is at the end. If the run fails, the events and the series are
-  /// kept as far as they go, and RunError is thrown.
+  /// Does some milliseconds of the run. True once it is at the end. If the run fails, all files but the final one are
+  /// completed as far as they go, and RunError is thrown.
   bool advance();
+  /// The same, but it goes no further than `pause`, and is true there too. Pausing changes no output.
+  bool advance(double pause);
+
+  /// Puts all that has been written on the disk, and returns bytes from which another Recorder can go on at the
+  /// simulation's present time. Call it before `finish`, and before saving the simulation. Throws RunError.
+  std::string bookmark(const std::string& kept_in = {});
 
   /// Completes the files at the simulation's present time, which may be short of the end.
   void finish();

@@ -1,17 +1,52 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace carom {
 
-/// A file that is written under another name and takes its own at `commit`, so that it is never seen half written and
+/// How far some bytes go, and their CRC-32.
+struct Mark {
+  std::uint64_t length = 0;
+  std::uint32_t checksum = 0;
+
+  void add(std::string_view bytes);
+  friend bool operator==(const Mark&, const Mark&) = default;
+};
+
+/// An open file of the operating system, or none.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(const Descriptor&) = delete;
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int number() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+  /// Adds the file's first `most` bytes to a mark, or as many as can be read.
+  void read_into(Mark& mark, std::uint64_t most = UINT64_MAX) const;
+
+ private:
+  int number_;
+};
+
+/// Waits until a file, or the names in a folder, are on the disk. Throws RunError.
+void sync_path(const std::string& path);
+
+/// A file that is written as NAME.partial and takes its own name at `commit`, so that it is never seen half written and
 /// an earlier one survives a failure. Pipes and devices are written directly.
 class OutputFile {
  public:
-  /// Throws InputError if the file cannot be written.
+  /// Throws InputError if the file cannot be written, or another run is writing it. What such a run left behind is
+  /// not touched before the first write.
   explicit OutputFile(std::string path);
   OutputFile(const OutputFile&) = delete;
   OutputFile(OutputFile&&) = delete;
@@ -19,17 +54,43 @@ class OutputFile {
   OutputFile& operator=(OutputFile&&) = delete;
   ~OutputFile();
 
-  /// These throw RunError.
+  /// Where the file of that name is until it is complete.
+  static std::string draft_of(const std::string& path);
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] Mark written() const;
+
+  /// Goes on from a mark of `keep`, whether or not the file was completed since. Throws InputError if it is lost or
+  /// altered. What follows the mark is cut off at the first write.
+  void return_to(const Mark& mark);
+
+  // These throw RunError.
+
+  /// Readers of the partial file see each text whole or not at all.
   void write(std::string_view text);
+  void flush();
+  /// Flushes, and waits for the disk. So will `commit`.
+  void sync();
+  /// Syncs, and from now on leaves the partial file in place if it is never completed.
+  Mark keep();
   void commit();
 
  private:
   [[noreturn]] void fail() const;
+  void open_draft();
+  void take_over();
 
   std::string path_;
   std::string target_;  ///< the path with links followed
   std::string draft_;   ///< empty when writing directly, and once committed
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  Descriptor file_;
+  Descriptor completed_;  ///< the file to go on with, if it has its own name already
+  std::string waiting_;
+  Mark flushed_;
+  bool is_ours_ = false;  ///< the draft holds nothing of an earlier run's but what we go on from
+  bool is_begun_ = false;
+  bool is_synced_ = false;
+  bool is_kept_ = false;
 };
 
 }  // namespace carom

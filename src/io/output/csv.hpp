@@ -11,9 +11,9 @@
 namespace carom {
 
 /// Writes a CSV file, a cell at a time.
-class CsvFile {
+class CsvWriter {
  public:
-  explicit CsvFile(std::string path) : file_(std::move(path)) {}
+  explicit CsvWriter(OutputFile& file) : file_(file) {}
 
   /// With the fewest digits that read back to the same bits.
   void number(double value);
@@ -21,10 +21,9 @@ class CsvFile {
   void text(std::string_view value);
   void value(const Value& value);
   void end_row();
-  void commit() { file_.commit(); }
 
  private:
-  OutputFile file_;
+  OutputFile& file_;
   fmt::memory_buffer row_;
 };
 

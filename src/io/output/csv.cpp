@@ -1,12 +1,12 @@
-#include "io/csv.hpp"
+#include "io/output/csv.hpp"
 
 #include <fmt/compile.h>
 
 namespace carom {
 
-void CsvFile::number(double value) { fmt::format_to(fmt::appender(row_), FMT_COMPILE("{},"), value + 0.0); }
+void CsvWriter::number(double value) { fmt::format_to(fmt::appender(row_), FMT_COMPILE("{},"), value + 0.0); }
 
-void CsvFile::text(std::string_view value) {
+void CsvWriter::text(std::string_view value) {
   const bool quoted = value.find_first_of(",\"\n\r") != std::string_view::npos;
   if (quoted) row_.push_back('"');
   if (value.find_first_of("=+-@") == 0) row_.push_back('\'');
@@ -18,7 +18,7 @@ void CsvFile::text(std::string_view value) {
   row_.push_back(',');
 }
 
-void CsvFile::value(const Value& value) {
+void CsvWriter::value(const Value& value) {
   if (value.number() != nullptr) {
     number(*value.number());
   } else if (value.text() != nullptr) {
@@ -28,7 +28,7 @@ void CsvFile::value(const Value& value) {
   }
 }
 
-void CsvFile::end_row() {
+void CsvWriter::end_row() {
   row_[row_.size() - 1] = '\n';
   file_.write({row_.data(), row_.size()});
   row_.clear();

@@ -1,0 +1,38 @@
+#include "io/output/csv.hpp"
+#include "io/output/output.hpp"
+
+namespace carom {
+namespace {
+
+class EventsOutput : public Output {
+ public:
+  using Output::Output;
+
+  void begin() override {
+    for (const char* heading : {"time", "a", "b", "impulse", "duration", "overlap"}) csv_.text(heading);
+    csv_.end_row();
+  }
+  void follow() override { write(simulation().take_events()); }
+  void close() override { write(simulation().open_events()); }
+
+ private:
+  void write(const std::vector<Event>& events) {
+    for (const Event& event : events) {
+      csv_.number(event.time);
+      csv_.text(simulation().body_name(event.a));
+      csv_.text(event.with_wall ? simulation().wall_name(event.b) : simulation().body_name(event.b));
+      csv_.number(event.impulse);
+      csv_.number(event.duration);
+      csv_.number(event.overlap);
+      csv_.end_row();
+    }
+  }
+
+  CsvWriter csv_{file()};
+};
+
+}  // namespace
+
+std::unique_ptr<Output> make_events(const Output::Order& order) { return std::make_unique<EventsOutput>(order); }
+
+}  // namespace carom

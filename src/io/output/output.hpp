@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/files.hpp"
+#include "io/output/notes.hpp"
+#include "io/output_file.hpp"
+
+namespace carom {
+
+/// One of the files that a run writes. Making it and restoring it may throw InputError, and change nothing on the disk.
+/// What it writes before `finish` does not depend on when the run will end, so that any run can be taken further.
+class Output {
+ public:
+  /// What it is made from.
+  struct Order {
+    Simulation& simulation;
+    const std::string& path;
+    const std::vector<std::string>& watch;
+  };
+
+  explicit Output(const Order& order) : simulation_(order.simulation), file_(order.path) {}
+  Output(const Output&) = delete;
+  Output(Output&&) = delete;
+  Output& operator=(const Output&) = delete;
+  Output& operator=(Output&&) = delete;
+  virtual ~Output() = default;
+
+  /// Writes what comes first in a new file.
+  virtual void begin() {}
+  /// After each stretch of the run.
+  virtual void follow() {}
+  virtual void sample() {}
+  /// Writes what is still under way at the end of a run that has not failed.
+  virtual void close() {}
+  /// Writes what comes last.
+  virtual void finish() {}
+
+  /// What it needs to go on, besides the file itself.
+  virtual void save(NoteWriter& /*notes*/) {}
+  virtual void restore(NoteReader& /*notes*/) {}
+
+  OutputFile& file() { return file_; }
+
+ protected:
+  Simulation& simulation() { return simulation_; }
+
+ private:
+  Simulation& simulation_;
+  OutputFile file_;
+};
+
+std::unique_ptr<Output> make_events(const Output::Order& order);
+std::unique_ptr<Output> make_series(const Output::Order& order);
+std::unique_ptr<Output> make_trajectory(const Output::Order& order);
+std::unique_ptr<Output> make_plot(const Output::Order& order);
+std::unique_ptr<Output> make_movie(const Output::Order& order);
+std::unique_ptr<Output> make_final(const Output::Order& order);
+
+struct OutputKind {
+  std::string_view option;
+  std::string Outputs::* path;
+  std::string_view extensions;  ///< a name with none takes the first
+  bool is_sampled;
+  std::unique_ptr<Output> (*make)(const Output::Order&);
+};
+
+/// Bookmarks know the kinds by their places here.
+inline constexpr std::array<OutputKind, 6> output_kinds{{
+    {"--events", &Outputs::events, ".csv", false, make_events},
+    {"--series", &Outputs::series, ".csv", true, make_series},
+    {"--trajectory", &Outputs::trajectory, ".csv .dump .xyz .pvd", true, make_trajectory},
+    {"--plot", &Outputs::plot, ".svg", true, make_plot},
+    {"--movie", &Outputs::movie, ".gif", true, make_movie},
+    {"--final", &Outputs::final, ".csv .data .dump .xyz .vtp .toml", false, make_final},
+}};
+
+}  // namespace carom

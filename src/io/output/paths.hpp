@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "carom/files.hpp"
+
+namespace carom {
+
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path);
+
+/// Whether two names lead to one file, which need not exist yet.
+bool same_file(const std::string& a, const std::string& b);
+
+/// The folder that holds the frames of a .pvd file.
+std::string frames_folder_of(const std::string& path);
+
+/// Refuses an output of unknown format, and one that would overwrite an input or another output.
+void check_paths(const Scene& scene, const Outputs& outputs);
+
+}  // namespace carom

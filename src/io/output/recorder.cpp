@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "carom/files.hpp"
+#include "io/output/bookmark.hpp"
+#include "io/output/paths.hpp"
+#include "io/output/schedule.hpp"
+#include "io/output/watched.hpp"
+
+namespace carom {
+namespace {
+
+/// An output in use.
+struct Reel {
+  std::size_t kind = 0;
+  std::string path;
+  Schedule schedule;
+  std::unique_ptr<Output> output;
+  bool is_new = true;
+
+  [[nodiscard]] bool is_sampled() const { return output_kinds[kind].is_sampled; }
+  [[nodiscard]] bool is_history() const { return output_kinds[kind].path != &Outputs::final; }
+
+  void sample(double time) {
+    output->sample();
+    schedule.note_sample(time);
+  }
+};
+
+/// A curve needs more points than a table, and gets them where looking is cheap.
+double default_samples(const OutputKind& kind, const Simulation& simulation) {
+  return kind.path == &Outputs::plot && simulation.body_count() <= 10'000 ? 1000 : 100;
+}
+
+}  // namespace
+
+bool Outputs::has_samples() const {
+  return std::any_of(output_kinds.begin(), output_kinds.end(),
+                     [&](const OutputKind& kind) { return kind.is_sampled && !(this->*kind.path).empty(); });
+}
+
+struct Recorder::Files {
+  using Clock = std::chrono::steady_clock;
+
+  Simulation& simulation;
+  Outputs outputs;
+  double origin = 0;
+  double end = 0;
+  std::vector<Reel> reels;
+  Clock::time_point flushed = Clock::now();
+
+  void open(std::size_t kind, const Bookmark::Entry& saved) {
+    const std::string& path = outputs.*output_kinds[kind].path;
+    if (path.empty()) return;
+    const double span = end - simulation.time();
+    const double parts = default_samples(output_kinds[kind], simulation);
+    Reel reel{kind, path, Schedule(origin, simulation.time(), span, outputs.every, parts),
+              output_kinds[kind].make({simulation, path, outputs.watch})};
+    if (reel.is_history() && !saved.path.empty() && (path == saved.path || same_file(path, saved.path))) {
+      NoteReader notes(saved.notes);
+      reel.schedule.restore(notes, reel.is_sampled() ? span : 0);
+      reel.output->file().return_to(saved.mark);
+      reel.output->restore(notes);
+      reel.is_new = false;
+    }
+    reels.push_back(std::move(reel));
+  }
+
+  [[nodiscard]] double next_stop(double pause) const {
+    double stop = std::min(pause, end);
+    for (const Reel& reel : reels) {
+      if (reel.is_sampled()) stop = std::min(stop, reel.schedule.next(end));
+    }
+    return std::max(stop, simulation.time());
+  }
+
+  [[nodiscard]] bool is_due(const Reel& reel) const {
+    return reel.is_sampled() && reel.schedule.next(end) <= simulation.time();
+  }
+
+  void record() {
+    for (Reel& reel : reels) {
+      reel.output->follow();
+      if (!is_due(reel)) continue;
+      reel.sample(simulation.time());
+      reel.schedule.pass();
+    }
+    if (Clock::now() - flushed > std::chrono::milliseconds(500)) flush();
+  }
+
+  /// For those who read along.
+  void flush() {
+    for (const Reel& reel : reels) reel.output->file().flush();
+    flushed = Clock::now();
+  }
+
+  /// No file takes its name before all are written, so a full disk replaces none of an earlier run's.
+  void commit() {
+    for (const Reel& reel : reels) {
+      reel.output->finish();
+      reel.output->file().flush();
+    }
+    for (const Reel& reel : reels) reel.output->file().commit();
+    reels.clear();
+  }
+
+  void salvage() {
+    std::erase_if(reels, [](const Reel& reel) { return !reel.is_history(); });
+    for (const Reel& reel : reels) reel.output->follow();
+    commit();
+  }
+};
+
+Recorder::Recorder(Simulation& simulation, const Outputs& outputs, double end)
+    : Recorder(simulation, outputs, end, {}) {}
+
+Recorder::Recorder(Simulation& simulation, const Outputs& outputs, double end, std::string_view bookmark,
+                   const std::string& kept_in) {
+  const double now = simulation.time();
+  const Bookmark saved = bookmark.empty() ? Bookmark{now, now} : decode_bookmark(bookmark, kept_in);
+  if (saved.time != now) {
+    throw InputError(fmt::format("the bookmark is of time {}, but the simulation is at {}.", saved.time, now));
+  }
+  if (!(end >= now)) throw InputError(fmt::format("cannot run from time {} to {}. Give a later time.", now, end));
+  (void)Watched(simulation, outputs.watch);  // a wrong path is refused even if no file would show it
+  check_paths(simulation.scene(), outputs);
+  files_ = std::make_unique<Files>(Files{simulation, outputs, saved.origin, end});
+  for (std::size_t kind = 0; kind < output_kinds.size(); ++kind) files_->open(kind, saved.entries[kind]);
+
+  // Nothing more can be refused, so files may now be touched.
+  for (Reel& reel : files_->reels) {
+    if (!reel.is_new) continue;
+    reel.output->begin();
+    if (reel.is_sampled()) reel.sample(now);
+  }
+}
+
+Recorder::~Recorder() = default;
+
+bool Recorder::advance() { return advance(files_->end); }
+
+bool Recorder::advance(double pause) {
+  Files& files = *files_;
+  try {
+    files.simulation.advance_toward(files.next_stop(pause));
+    if (std::any_of(files.reels.begin(), files.reels.end(), [&](const Reel& reel) { return files.is_due(reel); })) {
+      (void)files.simulation.summary();  // looking ahead can fail too
+    }
+  } catch (const RunError&) {
+    files.salvage();
+    throw;
+  }
+  files.record();
+  return files.simulation.time() >= std::min(pause, files.end);
+}
+
+std::string Recorder::bookmark(const std::string& kept_in) {
+  const Files& files = *files_;
+  Bookmark made{files.simulation.time(), files.origin, files.outputs.every, files.outputs.watch};
+  for (const Reel& reel : files.reels) {
+    reel.output->follow();
+    NoteWriter notes;
+    reel.schedule.save(notes);
+    reel.output->save(notes);
+    made.entries[reel.kind] = {reel.path, reel.output->file().keep(), notes.bytes()};
+  }
+  return encode_bookmark(made, kept_in);
+}
+
+void Recorder::finish() {
+  Files& files = *files_;
+  const double now = files.simulation.time();
+  for (Reel& reel : files.reels) {
+    reel.output->follow();
+    reel.output->close();
+    if (reel.is_sampled() && reel.schedule.lacks(now, files.end)) reel.sample(now);
+  }
+  files.commit();
+}
+
+}  // namespace carom

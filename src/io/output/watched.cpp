@@ -1,0 +1,92 @@
+#include "io/output/watched.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "scene/fields.hpp"
+#include "scene/names.hpp"
+#include "scene/paths.hpp"
+
+namespace carom {
+namespace {
+
+std::string component(const std::string& path, int axis) { return path + '.' + axis_letters[axis]; }
+
+}  // namespace
+
+Watched::Watched(const Simulation& simulation, const std::vector<std::string>& paths) : last_time_(simulation.time()) {
+  const int dimensions = simulation.scene().dimensions;
+  for (const std::string& path : paths) {
+    try {
+      const Value value = simulation.get(path);
+      const bool is_vector = value.list() != nullptr && dimensions > 1 &&
+                             static_cast<int>(value.list()->size()) == dimensions && lower_case(path) != "warnings";
+      for (int axis = 0; axis < (is_vector ? dimensions : 1); ++axis) {
+        add(simulation, is_vector ? component(path, axis) : path);
+      }
+    } catch (const InputError& error) {
+      refuse({"--watch " + excerpt(path)}, error.what());
+    }
+  }
+}
+
+void Watched::add(const Simulation& simulation, const std::string& path) {
+  if (std::any_of(columns_.begin(), columns_.end(), [&](const Column& column) { return column.path == path; })) return;
+  Column column{path, {}};
+  const Path parts(path);
+  const std::string key = lower_case(parts.key);
+  if (lower_case(parts.owner).starts_with("walls.") && (key == "force" || key == "torque")) {
+    column.impulse_path =
+        key == "force" ? component(parts.owner + ".impulse", parts.axis.value_or(0)) : parts.owner + ".angular_impulse";
+    column.last_impulse = *simulation.get(column.impulse_path).number();
+  }
+  columns_.push_back(column);
+}
+
+std::vector<std::string> Watched::names() const {
+  std::vector<std::string> all;
+  all.reserve(columns_.size());
+  for (const Column& column : columns_) all.push_back(column.path);
+  return all;
+}
+
+std::vector<Value> Watched::measure(const Simulation& simulation) {
+  const double interval = simulation.time() - std::exchange(last_time_, simulation.time());
+  std::vector<Value> values;
+  for (Column& column : columns_) {
+    if (column.impulse_path.empty()) {
+      const Value value = simulation.get(column.path);
+      values.push_back(value.list() != nullptr && value.list()->size() == 1 ? value.list()->front() : value);
+    } else {
+      const double impulse = *simulation.get(column.impulse_path).number();
+      values.emplace_back(interval > 0 ? (impulse - column.last_impulse) / interval : 0);
+      column.last_impulse = impulse;
+    }
+  }
+  return values;
+}
+
+void Watched::save(NoteWriter& notes) const {
+  notes.number(last_time_);
+  notes.count(columns_.size());
+  for (const Column& column : columns_) {
+    notes.text(column.path);
+    notes.number(column.last_impulse);
+  }
+}
+
+void Watched::restore(NoteReader& notes, const std::string& file) {
+  last_time_ = notes.number();
+  bool is_same = notes.count() == columns_.size();
+  for (std::size_t i = 0; is_same && i < columns_.size(); ++i) {
+    is_same = notes.text() == columns_[i].path;
+    columns_[i].last_impulse = notes.number();
+  }
+  if (is_same) return;
+  throw InputError(fmt::format(
+      "{} was begun with other --watch paths. Leave --watch out to go on with it, or name another file.", file));
+}
+
+}  // namespace carom

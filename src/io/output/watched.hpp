@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "carom/simulation.hpp"
+#include "io/output/notes.hpp"
+
+namespace carom {
+
+/// Paths as the columns of a series or the lines of a plot: one for each axis of a vector, and none twice.
+class Watched {
+ public:
+  /// Throws InputError if a path names nothing.
+  Watched(const Simulation& simulation, const std::vector<std::string>& paths);
+
+  [[nodiscard]] std::vector<std::string> names() const;
+  /// The values now. A wall's force or torque is its mean since the call before.
+  std::vector<Value> measure(const Simulation& simulation);
+
+  void save(NoteWriter& notes) const;
+  /// Throws InputError if `file` was begun with other paths.
+  void restore(NoteReader& notes, const std::string& file);
+
+ private:
+  struct Column {
+    std::string path;
+    std::string impulse_path;  ///< for a wall's force or torque
+    double last_impulse = 0;
+  };
+
+  void add(const Simulation& simulation, const std::string& path);
+
+  std::vector<Column> columns_;
+  double last_time_;
+};
+
+}  // namespace carom
