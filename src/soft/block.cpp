@@ -4,6 +4,19 @@
 
 namespace carom::soft {
 
+void PackedPairs::assign(std::span<const Pair> pairs) {
+  if (pairs.size() > j.capacity() || pairs.size() < j.capacity() / 2) *this = {};
+  i.resize(pairs.size());
+  j.resize(pairs.size());
+  std::transform(pairs.begin(), pairs.end(), i.begin(),
+                 [](const Pair& pair) { return static_cast<std::uint8_t>(pair.i); });
+  std::transform(pairs.begin(), pairs.end(), j.begin(), [](const Pair& pair) { return pair.j; });
+}
+
+void PackedPairs::unpack(Index first, Pair* pairs) const {
+  std::transform(i.begin(), i.end(), j.begin(), pairs, [=](Index offset, Index partner) { return Pair{first + offset, partner}; });
+}
+
 void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_body, const Particles& particles,
             const memory::Widths& widths, std::vector<Block>& blocks) {
   const auto moved = [&](Index old_slot) { return particles.slot[old_body[old_slot]]; };

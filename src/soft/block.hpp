@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "soft/contacts.hpp"
@@ -11,23 +12,42 @@ struct WallNeighbour : Pair {
   Index facets_end = 0;  ///< its facets follow those of the neighbour before
 };
 
+/// The pairs of one block, in five bytes each. They are much of a large scene's memory.
+struct PackedPairs {
+  std::vector<std::uint8_t> i;  ///< counted from the block's first slot
+  std::vector<Index> j;
+
+  [[nodiscard]] std::size_t size() const { return j.size(); }
+  void push_back(const Pair& pair) {
+    i.push_back(static_cast<std::uint8_t>(pair.i));
+    j.push_back(pair.j);
+  }
+  void assign(std::span<const Pair> pairs);
+  void unpack(Index first, Pair* pairs) const;
+};
+
 /// What may touch the bodies in a range of slots that is small enough to stay in the cache. A pair belongs to the block
 /// of its first slot. Lists of walls are in order of slot, then wall.
 struct Block {
-  static constexpr Index size = 256;
+  static constexpr Index size = 256;  ///< as many as a byte can tell apart
 
   Index first = 0;
   Index end = 0;
   bool waits = false;  ///< another thread's pairs reach into it, so it cannot move until all forces are found
   BlockContacts contacts;
 
-  std::vector<Pair> outer;
+  PackedPairs outer;
   std::vector<Pair> inner;  ///< less those that are in `contacts`
 
   std::vector<Pair> outer_walls;
   std::vector<WallNeighbour> inner_walls;
   std::vector<Index> facets;
   std::vector<Index> near_sinks;
+
+  /// Leaves some room for contacts that end, and less than a vector would.
+  void reserve_inner(std::size_t count) {
+    if (count > inner.capacity()) inner.reserve(count + count / 8 + 8);
+  }
 };
 
 /// Gives the blocks their contacts, after the particles have been reordered. `old_body` is the body that was in each

@@ -57,11 +57,9 @@ HWY_FLATTEN std::size_t find_touching(const Space& shared_space, std::span<const
 constexpr std::size_t parts = std::max<std::size_t>(4 / lanes, 1);
 constexpr std::size_t bodies_per_slice = parts * lanes / 4;
 
-/// One record over and over, as the parts of a slice.
-HWY_INLINE std::array<Real, parts> repeated(const Vec& vector, double scalar) {
-  const std::array<double, 8> twice{vector.x, vector.y, vector.z, scalar, vector.x, vector.y, vector.z, scalar};
+HWY_INLINE std::array<Real, parts> slice_of(const MoveRule::Repeated& record) {
   std::array<Real, parts> slice;
-  for (std::size_t part = 0; part < parts; ++part) slice[part] = hn::LoadU(tag, &twice[part * lanes]);
+  for (std::size_t part = 0; part < parts; ++part) slice[part] = hn::Load(tag, &record.lane[part * lanes]);
   return slice;
 }
 
@@ -97,15 +95,13 @@ HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* mo
 
 template <bool HasDrag>
 HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, Fetcher fetcher) {
-  // Each record's scalar is left as it is, since it gets a factor of 0.
   const double duration = (rule.last_step + rule.step) / 2;
-  const Vec ones{1, 1, 1};
-  const auto fall = repeated(duration * rule.gravity, 0);
-  const auto step = repeated(rule.step * ones, 0);
-  const auto drag_behind = repeated(rule.drag * rule.last_step / 2 * ones, 0);
-  const auto drag_ahead = repeated(rule.drag * rule.step / 2 * ones, 0);
-  const auto low = repeated(rule.wraps_below, -infinity);
-  const auto high = repeated(rule.wraps_above, infinity);
+  const auto fall = slice_of(rule.fall);
+  const auto step = slice_of(rule.drift);
+  const auto drag_behind = slice_of(rule.drag_behind);
+  const auto drag_ahead = slice_of(rule.drag_ahead);
+  const auto low = slice_of(rule.wraps_below);
+  const auto high = slice_of(rule.wraps_above);
 
   Mask outside = hn::FirstN(tag, 0);
   for (std::size_t first = 0; first < bodies.count; first += bodies_per_slice) {
@@ -130,14 +126,14 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
       hn::StoreU(all(0), tag, force);
     }
   }
-  if (!hn::AllFalse(tag, outside)) wrap(rule.box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
+  if (!hn::AllFalse(tag, outside)) wrap(rule.world->box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
   return top_speed_squared(bodies.motion, bodies.count);
 }
 
 HWY_FLATTEN double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
-                                  Fetcher fetcher) {
-  return rule.drag > 0 ? move_under<true>(rule, bodies, wrapped_moment, fetcher)
-                       : move_under<false>(rule, bodies, wrapped_moment, fetcher);
+                                  const Fetcher& fetcher) {
+  return rule.world->drag > 0 ? move_under<true>(rule, bodies, wrapped_moment, fetcher)
+                              : move_under<false>(rule, bodies, wrapped_moment, fetcher);
 }
 
 HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
@@ -153,12 +149,12 @@ HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double ki
   return top_speed_squared(spins.data(), spins.size());
 }
 
-HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally) {
-  LaneSum twice_kinetic(tally.twice_kinetic);
+HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& shared_fetcher) { Fetcher fetcher = shared_fetcher; LaneSum twice_kinetic(tally.twice_kinetic);
   std::array<LaneSum, 5> others{LaneSum(tally.momentum_size), LaneSum(tally.speed_squared), LaneSum(tally.velocity.x),
                                 LaneSum(tally.velocity.y), LaneSum(tally.velocity.z)};
   for_batches(motions, [&](const Motion* batch, std::size_t /*first*/, Mask valid) {
-    const Records motion = load_run(batch);
+    for (std::size_t turn = 0; turn < bodies_per_slice; ++turn) fetcher.go_on();
+const Records motion = load_run(batch);
     const Mask moving = hn::And(valid, motion.scalar > all(0));
     const Real speed_squared = dot(motion.vector, motion.vector);
     twice_kinetic.add(moving, speed_squared / motion.scalar);
@@ -169,8 +165,7 @@ HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, Mot
     others[3].add(moving, motion.vector.y);
     others[4].add(moving, motion.vector.z);
   });
-  twice_kinetic.finish();
-  for (LaneSum& sum : others) sum.finish();
+  shared_fetcher = fetcher; twice_kinetic.finish(); if (!in_full) return; for (LaneSum& sum : others) sum.finish();
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
@@ -190,6 +185,28 @@ HWY_EXPORT(kick_and_drift);
 HWY_EXPORT(tally_motion);
 HWY_EXPORT(target_name);
 
+MoveRule::Repeated::Repeated(const Vec& vector, double fourth) {
+  for (std::size_t k = 0; k < lane.size(); ++k) lane[k] = k % 4 < 3 ? vector[static_cast<int>(k % 4)] : fourth;
+}
+
+MoveRule::MoveRule(const World& its_world, double its_last_step, double its_step)
+    : world(&its_world), last_step(its_last_step), step(its_step) {
+  const Vec ones{1, 1, 1};
+  fall = {(last_step + step) / 2 * world->gravity, 0};
+  drift = {step * ones, 0};
+  drag_behind = {world->drag * last_step / 2 * ones, 0};
+  drag_ahead = {world->drag * step / 2 * ones, 0};
+  Vec low = -infinity * ones;
+  Vec high = infinity * ones;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (world->box.period[axis] == 0) continue;
+    low[axis] = world->box.low[axis];
+    high[axis] = world->box.high[axis];
+  }
+  wraps_below = {low, -infinity};
+  wraps_above = {high, infinity};
+}
+
 std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
   return HWY_DYNAMIC_DISPATCH(select_pairs)(space, pairs, margin, kept);
 }
@@ -206,12 +223,12 @@ double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
   return HWY_DYNAMIC_DISPATCH(kick_spins)(spins, torques, kick);
 }
 
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, Fetcher fetcher) {
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
+                      const Fetcher& fetcher) {
   return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, fetcher);
 }
 
-void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally) {
-  HWY_DYNAMIC_DISPATCH(tally_motion)(motions, in_full, tally);
+void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) { HWY_DYNAMIC_DISPATCH(tally_motion)(motions, in_full, tally, fetcher);
 }
 
 std::string instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
@@ -44,7 +45,7 @@ struct Space {
 
 /// Sizes a kernel's output.
 template <class Item>
-void make_room(std::vector<Item>& buffer, std::size_t count) {
+[[gnu::always_inline]] inline void make_room(std::vector<Item>& buffer, std::size_t count) {
   if (buffer.size() < count + kernel_padding) buffer.resize(count + count / 2 + kernel_padding);
 }
 
@@ -56,22 +57,27 @@ std::size_t select_pairs_apart(const Space& space, std::span<const Pair> pairs, 
 /// Lists the numbers of the pairs that touch, in order. Returns how many. It is quickest when they are few.
 std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index* found, Fetcher& fetcher);
 
+/// What a step does to every body alike. The kernel reads it like the bodies' own records, so each entry is a record
+/// over and over, whose fourth number leaves the body's as it is.
 struct MoveRule {
-  Box box;
-  Vec gravity;
-  double drag;
-  double last_step = 0;
-  double step = 0;
-  Vec wraps_below{-infinity, -infinity, -infinity};
-  Vec wraps_above{infinity, infinity, infinity};
+  struct alignas(8 * most_lanes) Repeated {
+    std::array<double, most_lanes> lane{};
 
-  explicit MoveRule(const World& world) : box(world.box), gravity(world.gravity), drag(world.drag) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (box.period[axis] == 0) continue;
-      wraps_below[axis] = box.low[axis];
-      wraps_above[axis] = box.high[axis];
-    }
-  }
+    Repeated() = default;
+    Repeated(const Vec& vector, double fourth);
+  };
+
+  const World* world;
+  double last_step;
+  double step;
+  Repeated fall;
+  Repeated drift;
+  Repeated drag_behind;
+  Repeated drag_ahead;
+  Repeated wraps_below;
+  Repeated wraps_above;
+
+  MoveRule(const World& its_world, double its_last_step, double its_step);
 };
 
 /// A range of slots. It must end at a multiple of `kernel_padding` or at the last body, which spare slots follow.
@@ -85,7 +91,7 @@ struct Bodies {
 /// Velocity Verlet with its two half kicks joined: v += (F / m + g) (last_step + step) / 2, then x += v step. Drag acts
 /// on the velocity before the kick for the half step behind, and on that after it for the half step ahead, so its
 /// impulse is exactly -drag x the displacement. Wraps positions, clears forces, and returns the top speed squared.
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, Fetcher fetcher);
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, const Fetcher& fetcher);
 
 /// spin += torque / inertia x `kick`, for a range like that of Bodies. Clears torques, and returns the top spin
 /// squared.
@@ -99,7 +105,7 @@ struct MotionTally {
   OrderlessVec velocity;
 };
 
-void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally);
+void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher);
 
 /// The name of the instruction set in use, such as "AVX2".
 std::string instruction_set();

@@ -35,26 +35,26 @@ void NeighbourLists::prepare(const World& world, const Team& team, Particles& pa
   travel_ += swept / 2;
   if (2 * travel_ <= usable * inner_skin_) return;
 
-  if (!choose_inner_skin(world, team, particles)) {
+  if (!choose_inner_skin(team, particles)) {
     rebuild(world, team, particles);
-    choose_inner_skin(world, team, particles);
+    choose_inner_skin(team, particles);
   }
   sift(world, team, particles);
 }
 
 std::optional<Sieve> NeighbourLists::sieve_for_step(const World& world, const Team& team, const Particles& particles) {
   const bool is_due = 2 * travel_ + speeding * closing_ > usable * inner_skin_;
-  if (!is_due || !choose_inner_skin(world, team, particles)) return std::nullopt;
+  if (!is_due || !choose_inner_skin(team, particles)) return std::nullopt;
   return Sieve{{world, particles, time_}, inner_skin_};
 }
 
 /// Begins a new inner list, unless the outer one has too little skin left for it.
-bool NeighbourLists::choose_inner_skin(const World& world, const Team& team, const Particles& particles) {
+bool NeighbourLists::choose_inner_skin(const Team& team, const Particles& particles) {
   if (swept_ == infinity) return false;
   if (sifts_ > 0) count_costs();
   const double wanted = skins_.inner_after(inner_skin_, closing_, costs_);
   const auto spare = [&] { return usable * skins_.outer() - swept_ - 2 * drift_; };
-  if (spare() < wanted) drift_ = farthest_moved(world, team, particles);
+  if (spare() < wanted && drift_ < DriftGauge::range * skins_.outer()) drift_ = gauge_.farthest(particles, team);
   if (!(spare() >= wanted / 2)) return false;
   inner_skin_ = std::min(wanted, spare());
   travel_ = 0;
@@ -63,7 +63,7 @@ bool NeighbourLists::choose_inner_skin(const World& world, const Team& team, con
 }
 
 void NeighbourLists::count_costs() {
-  costs_.sorting = cost_of_rebuild + cost_of_sorting_body * static_cast<double>(built_at_.size());
+  costs_.sorting = cost_of_rebuild + cost_of_sorting_body * static_cast<double>(gauge_.size());
   costs_.sifting = costs_.checking = 0;
   for (const Block& block : blocks_) {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
@@ -83,16 +83,18 @@ NeighbourLists::Remembered NeighbourLists::remember(const Particles& particles) 
 
 void NeighbourLists::adopt(Remembered remembered, const Particles& particles) {
   refile(std::move(remembered.contacts), remembered.body, particles, widths_, blocks_);
-  travel_ = drift_ = infinity;
+  travel_ = infinity;
 }
 
 void NeighbourLists::recall(Remembered remembered, const Particles& particles) {
+  drift_ += last_travel_;  // the way back
+
   if (remembered.body != particles.body) {
     adopt(std::move(remembered), particles);
     return;
   }
   for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i].contacts = std::move(remembered.contacts[i]);
-  travel_ = drift_ = infinity;
+  travel_ = infinity;
 }
 
 void NeighbourLists::welcome(const World& world, const Particles& particles) {
@@ -101,15 +103,15 @@ void NeighbourLists::welcome(const World& world, const Particles& particles) {
   make_blocks(particles.size());
   shares_.extend(blocks_);
 
-  // It is listed as if it had been here when the others were.
+  // It is listed as if it had been here before the others drifted.
   for_each_near(place.position, place.radius, [&](Index slot) {
-    const double reach = place.radius + particles.place[slot].radius + skins_.outer();
-    if (!(squared(world.box.nearest_image(built_at_[slot] - place.position)) < reach * reach)) return;
+    const double reach = place.radius + particles.place[slot].radius + skins_.outer() + drift_;
+    if (!(squared(world.box.nearest_image(particles.place[slot].position - place.position)) < reach * reach)) return;
     Block& block = blocks_[slot / Block::size];
     block.outer.push_back({slot, newcomer});
     block.inner.push_back({slot, newcomer});
   });
-  built_at_.push_back(place.position);
+  gauge_.mark_next(place.position);
 
   Block& block = blocks_.back();
   const Surroundings surroundings(world, particles, time_);
@@ -133,20 +135,6 @@ void NeighbourLists::make_blocks(Index slots) {
   }
 }
 
-double NeighbourLists::farthest_moved(const World& world, const Team& team, const Particles& particles) const {
-  std::vector<double> farthest_squared(team.size());
-  team.run([&](int member) {
-    double farthest = 0;
-    const auto [first, end] = team.part_of(particles.size(), member);
-    for (std::size_t slot = first; slot < end; ++slot) {
-      const Vec moved = particles.place[slot].position - built_at_[slot];
-      if (squared(moved) > farthest) farthest = std::max(farthest, squared(world.box.nearest_image(moved)));
-    }
-    farthest_squared[member] = farthest;
-  });
-  return std::sqrt(*std::max_element(farthest_squared.begin(), farthest_squared.end()));
-}
-
 void NeighbourLists::rebuild(const World& world, const Team& team, Particles& particles) {
   if (sifts_ > 0) skins_.renew_outer(costs_, sifts_, swept_ < infinity);
   const double skin = skins_.outer();
@@ -160,25 +148,21 @@ void NeighbourLists::rebuild(const World& world, const Team& team, Particles& pa
   make_blocks(particles.size());
   refile(std::move(remembered.contacts), remembered.body, particles, widths_, blocks_);
 
-  built_at_.resize(particles.size());
+  gauge_.reset(world.box, skin, particles.size());
   const Space space(particles, world.box);
   const Surroundings surroundings(world, particles, time_);
   const bool has_surroundings = !world.walls.empty() || !world.sinks.empty();
-  const auto are_fixed = [&](const Pair& pair) {
-    return space.motion[pair.i].inverse_mass + space.motion[pair.j].inverse_mass == 0;
-  };
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> tested = 0;
   team.run([&](int member) {
     for (std::size_t index = next++; index < blocks_.size(); index = next++) {
       Block& block = blocks_[index];
-      tested += searches_[member].find_pairs(grid_, space, skin, block);
-      if (any_fixed_) std::erase_if(block.outer, are_fixed);
+      tested += searches_[member].find_pairs(grid_, space, skin, any_fixed_, block);
       block.outer_walls.clear();
       block.near_sinks.clear();
       for (Index slot = block.first; slot < block.end; ++slot) {
         if (has_surroundings) surroundings.list_outer(slot, skin, step_, block);
-        built_at_[slot] = particles.place[slot].position;
+        gauge_.mark(slot, particles.place[slot].position);
       }
     }
   });

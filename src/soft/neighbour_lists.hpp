@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "soft/drift_gauge.hpp"
 #include "soft/pair_search.hpp"
 #include "soft/shares.hpp"
 #include "soft/skins.hpp"
@@ -29,6 +30,7 @@ class NeighbourLists {
   void note_travel(double distance) {
     travel_ += distance;
     drift_ += distance;
+    if (distance > 0) last_travel_ = distance;
   }
 
   /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles. `stride` is
@@ -59,15 +61,15 @@ class NeighbourLists {
     grid_.for_candidates(0, {point, reach}, [&](Index first, Index end) {
       for (Index slot = first; slot < end; ++slot) visit(slot);
     });
-    for (Index slot = sorted_count_; slot < built_at_.size(); ++slot) visit(slot);
+    for (Index slot = sorted_count_; slot < gauge_.size(); ++slot) visit(slot);
   }
   /// Takes in the body that was just given the last slot. The lists must be prepared again afterwards.
   void welcome(const World& world, const Particles& particles);
 
  private:
   void make_blocks(Index slots);
-  bool choose_inner_skin(const World& world, const Team& team, const Particles& particles);
-  [[nodiscard]] double farthest_moved(const World& world, const Team& team, const Particles& particles) const;
+  bool choose_inner_skin(const Team& team, const Particles& particles);
+
   void count_costs();
   void rebuild(const World& world, const Team& team, Particles& particles);
   void sift(const World& world, const Team& team, const Particles& particles);
@@ -85,9 +87,10 @@ class NeighbourLists {
   double closing_ = 0;        ///< the most by which a gap can close in a step
   double travel_ = infinity;  ///< since the last sift; a wall's counts half
   double drift_ = 0;          ///< no body is farther than this from where it was at the last rebuild
-  double swept_ = infinity;   ///< by walls, since then
+  double last_travel_ = 0;
+  double swept_ = infinity;  ///< by walls, since then
   double sweep_speed_ = 0;
-  std::vector<Vec> built_at_;
+  DriftGauge gauge_;
 
   SortedGrid grid_;
   Index sorted_count_ = 0;  ///< later slots have been filled since the grid was made

@@ -32,15 +32,10 @@ std::size_t drop_contacts(std::span<Pair> near, const Block& block) {
   return count;
 }
 
-void sift_walls(const Sieve& sieve, Block& block) {
-  block.inner_walls.clear();
-  block.facets.clear();
-  for (const Pair& pair : block.outer_walls) sieve.surroundings.list_inner(pair, sieve.skin, block);
-}
-
 }  // namespace
 
-std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, double skin, Block& block) {
+std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed,
+                                   Block& block) {
   std::size_t tested = 0;
   std::size_t candidates = 0;
   std::size_t kept = 0;
@@ -53,32 +48,54 @@ std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, d
 
   for (Index i = block.first; i < block.end; ++i) {
     grid.for_candidates(i + 1, space.place[i], [&](Index first, Index end) {
-      // Writing whole groups of eight, needed or not, spares a mispredicted branch on most runs.
-      make_room(candidates_, candidates + (end - first));
+      // Writing whole groups, needed or not, spares a mispredicted branch on most runs.
+      constexpr Index group = 12;
+      make_room(candidates_, candidates + (end - first) + group);
       Pair* out = candidates_.data() + candidates;
-      for (Index j = first; j < end; j += kernel_padding, out += kernel_padding) {
-        for (Index k = 0; k < kernel_padding; ++k) out[k] = {i, j + k};
-      }
+      Index j = first;
+      do {
+        for (Index k = 0; k < group; ++k) *out++ = {i, j++};
+      } while (j < end);
       candidates += end - first;
     });
     if (candidates > 1024) select();
   }
   select();
-  block.outer.assign(kept_.data(), kept_.data() + kept);
+  if (any_fixed) {
+    const auto are_fixed = [&](const Pair& pair) {
+      return space.motion[pair.i].inverse_mass + space.motion[pair.j].inverse_mass == 0;
+    };
+    kept = std::remove_if(kept_.data(), kept_.data() + kept, are_fixed) - kept_.data();
+  }
+  block.outer.assign({kept_.data(), kept});
   return tested;
 }
 
-void PairSearch::sift(const Space& space, const Sieve& sieve, Block& block) {
+std::span<const Pair> PairSearch::unpack_outer(const Block& block) {
+  make_room(candidates_, block.outer.size());
   make_room(kept_, block.outer.size());
-  const std::size_t near = select_pairs(space, block.outer, sieve.skin, kept_.data());
-  block.inner.assign(kept_.data(), kept_.data() + drop_contacts({kept_.data(), near}, block));
-  sift_walls(sieve, block);
+  block.outer.unpack(block.first, candidates_.data());
+  return {candidates_.data(), block.outer.size()};
+}
+
+void PairSearch::set_inner(std::size_t count, const Sieve& sieve, Block& block) const {
+  block.inner.clear();
+  block.reserve_inner(count);
+  block.inner.assign(kept_.data(), kept_.data() + count);
+  block.inner_walls.clear();
+  block.facets.clear();
+  for (const Pair& pair : block.outer_walls) sieve.surroundings.list_inner(pair, sieve.skin, block);
+}
+
+void PairSearch::sift(const Space& space, const Sieve& sieve, Block& block) {
+  const std::span<const Pair> outer = unpack_outer(block);
+  const std::size_t near = select_pairs(space, outer, sieve.skin, kept_.data());
+  set_inner(drop_contacts({kept_.data(), near}, block), sieve, block);
 }
 
 void PairSearch::sift_after_forces(const Space& space, const Sieve& sieve, Block& block) {
-  make_room(kept_, block.outer.size());
-  block.inner.assign(kept_.data(), kept_.data() + select_pairs_apart(space, block.outer, sieve.skin, kept_.data()));
-  sift_walls(sieve, block);
+  const std::span<const Pair> outer = unpack_outer(block);
+  set_inner(select_pairs_apart(space, outer, sieve.skin, kept_.data()), sieve, block);
 }
 
 }  // namespace carom::soft

@@ -18,7 +18,7 @@ struct Sieve {
 class PairSearch {
  public:
   /// Makes the outer list of pairs. Returns how many it had to test.
-  std::size_t find_pairs(const SortedGrid& grid, const Space& space, double skin, Block& block);
+  std::size_t find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed, Block& block);
 
   /// Makes the inner lists from the outer ones.
   void sift(const Space& space, const Sieve& sieve, Block& block);
@@ -27,6 +27,9 @@ class PairSearch {
   void sift_after_forces(const Space& space, const Sieve& sieve, Block& block);
 
  private:
+  std::span<const Pair> unpack_outer(const Block& block);
+  void set_inner(std::size_t count, const Sieve& sieve, Block& block) const;
+
   std::vector<Pair> candidates_;
   std::vector<Pair> kept_;
 };

@@ -43,14 +43,12 @@ void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) const {
   team.run([&](int member) {
     const std::span<Block> own = of(member, blocks);
     if (own.empty() || own.back().end == blocks.back().end) return;
-    const auto mark = [&, end = own.back().end](const std::vector<Pair>& pairs) {
-      for (const Pair& pair : pairs) {
-        if (pair.j >= end) is_reached[pair.j / Block::size].store(true, std::memory_order_relaxed);
-      }
+    const auto mark = [&, end = own.back().end](Index slot) {
+      if (slot >= end) is_reached[slot / Block::size].store(true, std::memory_order_relaxed);
     };
     for (const Block& block : own) {
-      mark(block.outer);
-      mark(block.contacts.pairs.keys());
+      for (const Index slot : block.outer.j) mark(slot);
+      for (const Pair& pair : block.contacts.pairs.keys()) mark(pair.j);
     }
   });
   for (std::size_t index = 0; index < blocks.size(); ++index) blocks[index].waits = is_reached[index];

@@ -7,7 +7,7 @@ namespace carom::soft {
 namespace {
 
 // In diameters.
-constexpr double thinnest_inner = 0.01;
+constexpr double thinnest_inner = 0.0005;
 constexpr double thinnest_outer = 0.1;
 constexpr double thickest_outer = 8;
 

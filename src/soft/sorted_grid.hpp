@@ -26,9 +26,15 @@ class SortedGrid {
     for (const Level& level : levels_) {
       if (level.end_slot <= from) continue;
       const Index* starts = starts_.data() + level.first_entry;
-      level.cells.for_runs_near(place.position, place.radius + level.largest + skin_, [&](Index first, Index end) {
+      const auto visit_slots = [&](Index first, Index end) {
         if (starts[end] > from) visit(std::max(starts[first], from), starts[end]);
-      });
+      };
+      const double reach = place.radius + level.largest + skin_;
+      if (place.radius <= level.largest) {
+        level.cells.for_runs_around(place.position, reach, visit_slots);
+      } else {
+        level.cells.for_runs_near(place.position, reach, visit_slots);
+      }
     }
   }
 

@@ -20,7 +20,7 @@ constexpr std::uint64_t steps_per_scale = 16;
 Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads)
     : world_(std::move(world)),
       laws_(settings.laws),
-      moving_(*world_),
+      moving_(*world_, 0, 0),
       safe_step_(settings.safe_step),
       team_(threads, world_->size()),
       particles_(*world_, start.frame),
@@ -38,6 +38,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     progress_.top_spin = std::max(progress_.top_spin, norm(start.frame.spin_of(body)));
     if (world_->fixed(body)) fixed_bodies_.push_back(body);
   }
+  has_pressure_ = world_->box.periodic_volume() > 0;
   has_smooth_forces_ = !world_->springs.empty() || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
     const Barrier& wall = world_->walls[index];
@@ -53,6 +54,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.walls.assign(world_->walls.size(),
                       {OrderlessVec(all_forces), OrderlessSum(all_forces * 64 * largest_diameter_)});
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
+  for (Worker& worker : workers_) worker.tally = blank_;
 
   if (start.grips.empty()) return;
   prepare_lists(start.time, settings.step);
@@ -84,17 +86,24 @@ void Stepper::release_contacts(double time) {
   progress_.ledger.work += -released.value();
 }
 
-void Stepper::start_tallies() {
+void Stepper::start_tallies(const StepPlan& plan) {
   const double mass = world_->free_mass;
   const double count = world_->size();
   const double top = progress_.top_speed;
-  blank_.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
-                   OrderlessVec(count * top)};
-  if (laws_.is_rough) {
-    blank_.spin.twice_kinetic = OrderlessSum(mass * squared((largest_diameter_ + world_->slack) * progress_.top_spin));
+  for (Worker& worker : workers_) {
+    StepTally& tally = worker.tally;
+    tally.counts = {};
+    tally.contacts = blank_.contacts;
+    tally.contacts.deepest_share = progress_.deepest_share;
+    tally.wrapped_moment = blank_.wrapped_moment;
+    for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
+      if (tally.walls[wall].is_met) tally.walls[wall] = blank_.walls[wall];
+    }
+    if (!plan.tallies_motion()) continue;
+    tally.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
+                    OrderlessVec(count * top)};
+    tally.spin.twice_kinetic = OrderlessSum(mass * squared((largest_diameter_ + world_->slack) * progress_.top_spin));
   }
-  blank_.contacts.deepest_share = progress_.deepest_share;
-  for (Worker& worker : workers_) worker.tally = blank_;
 }
 
 void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& watch) const {
@@ -147,28 +156,30 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   const World& world = *world_;
   Ledger& ledger = progress_.ledger;
   if (!takes_over_ || progress_.steps > 1) {
-    ledger.wall_collisions += tally.wall_contacts_begun;
-    ledger.collisions += tally.wall_contacts_begun + tally.pairs_begun;
+    ledger.wall_collisions += tally.counts.wall_contacts_begun;
+    ledger.collisions += tally.counts.wall_contacts_begun + tally.counts.pairs_begun;
   }
-  if (tally.pairs + tally.wall_contacts + progress_.touching > 0 || progress_.steps == 1) {
+  if (tally.counts.pairs + tally.counts.wall_contacts + progress_.touching > 0 || progress_.steps == 1) {
     ledger.max_overlap = std::max(ledger.max_overlap, tally.contacts.deepest);
     progress_.deepest_share = tally.contacts.deepest_share;
     progress_.deepest = std::max(progress_.deepest, tally.contacts.deepest);
-    ledger.dissipated += tally.contacts.loss.value();
-    ledger.virial += plan.kick() * tally.contacts.virial.value();
+    if (tally.contacts.loss.value() != 0) ledger.dissipated += tally.contacts.loss.value();
   }
-  for (Index wall = 0; tally.wall_contacts > 0 && wall < world.walls.size(); ++wall) {
+  for (Index wall = 0; tally.counts.wall_contacts > 0 && wall < world.walls.size(); ++wall) {
+    if (!tally.walls[wall].is_met) continue;
     const Vec impulse = plan.kick() * tally.walls[wall].force.value();
     if (impulse == Vec{}) continue;
-    const double angular_impulse = plan.kick() * tally.walls[wall].torque.value();
-    const Pose& pose = progress_.walls[wall].pose;
     ledger.receive_from_wall(wall, impulse);
+    const Pose& pose = progress_.walls[wall].pose;
+    if (pose.axis == Vec{} && pose.velocity == Vec{}) continue;
+    const double angular_impulse = plan.kick() * tally.walls[wall].torque.value();
     ledger.walls[wall].angular_impulse += -angular_impulse;
     ledger.work += dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
   }
   if (world.box.any_periodic()) {
     ledger.wrapped_moment += tally.wrapped_moment.value();
-    ledger.virial += plan.last_step() * tally.motion.twice_kinetic.value();
+    ledger.virial += plan.kick() * tally.contacts.virial.value();
+    if (plan.tallies_motion()) ledger.virial += plan.last_step() * tally.motion.twice_kinetic.value();
   }
   if (world.drag > 0) {
     ledger.dissipated += plan.last_step() * world.drag * tally.motion.speed_squared.value();
@@ -176,7 +187,7 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   }
 
   progress_.contact_energy = tally.contacts.energy.value();
-  progress_.touching = tally.pairs + tally.wall_contacts;
+  progress_.touching = tally.counts.pairs + tally.counts.wall_contacts;
   if (!plan.takes_scales) return;
   // Velocities and overlaps are half a step apart here, so their energies are not added.
   const double kinetic = (tally.motion.twice_kinetic.value() + tally.spin.twice_kinetic.value()) / 2;
@@ -192,17 +203,17 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   const ForceRule rule{laws_, progress_.last_step, rounder_for(4 * strongest_contact_),
                        rounder_for(2 * strongest_contact_ * largest_diameter_), takes_scales || length == 0};
   const std::optional<Sieve> sieve = lists_.sieve_for_step(*world_, team_, particles_);
-  moving_.last_step = progress_.last_step;
-  moving_.step = length;
-  const StepPlan plan{
-      *world_,       particles_,   progress_.walls, {particles_, world_->box},         rule, moving_, sieve,
-      lists_.lead(), takes_scales, is_watched,      !is_watched && !has_smooth_forces_};
+  if (moving_.last_step != progress_.last_step || moving_.step != length)
+    moving_ = {*world_, progress_.last_step, length};
+  const StepPlan plan{*world_,       particles_,   progress_.walls, {particles_, world_->box},
+                      rule,          moving_,      sieve,           lists_.lead(),
+                      has_pressure_, takes_scales, is_watched,      !is_watched && !has_smooth_forces_};
   const auto rest_of = [&](int member) {
     return plan.moves_early ? lists_.waiting_share_of(member) : lists_.share_of(member);
   };
   const auto collect = [&](int member) { Worker::collect_forces(plan, workers_, rest_of(member)); };
 
-  start_tallies();
+  start_tallies(plan);
   team_.run([&](int member) { workers_[member].find_contact_forces(plan, lists_.share_of(member)); });
   if (plan.is_watched) report_contacts(plan, time, watch);
   if (has_smooth_forces_) {
@@ -218,12 +229,12 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
 
   StepTally& tally = workers_[0].tally;
   for (std::size_t member = 1; member < workers_.size(); ++member) tally.merge(workers_[member].tally);
-  progress_.top_speed = std::sqrt(tally.top_speed_squared);
-  progress_.top_spin = std::sqrt(tally.top_spin_squared);
+  progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
+  if (laws_.is_rough) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
   lists_.note_travel(progress_.top_speed * length);
   check_stability(time, tally);
-  progress_.springs.follow(plan, progress_.ledger);
+  if (has_smooth_forces_) progress_.springs.follow(plan, progress_.ledger);
   book(plan, tally);
 }
 

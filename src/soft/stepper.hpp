@@ -61,7 +61,7 @@ class Stepper {
   void prepare_lists(double time, double length);
   void move_walls(double time);
   void release_contacts(double time);
-  void start_tallies();
+  void start_tallies(const StepPlan& plan);
   void report_contacts(const StepPlan& plan, double time, const Watch& watch) const;
   void add_smooth_forces(const StepPlan& plan);
   void check_stability(double time, const StepTally& tally) const;
@@ -79,6 +79,7 @@ class Stepper {
   std::vector<Worker> workers_;
   std::vector<Index> fixed_bodies_;
   std::vector<Index> changing_walls_;
+  bool has_pressure_ = false;
   bool has_smooth_forces_ = false;
   bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already
   std::uint64_t steps_before_ = 0;

@@ -22,42 +22,52 @@ void WallWorker::add_meeting(const StepPlan& plan, const WallContact& contact, c
   const Particles& particles = plan.particles;
   const Place& place = particles.place[contact.i];
   const Motion& motion = particles.motion[contact.i];
+  WallMeeting& meeting = meetings_[contacts_.size() - 1];
+  meeting.normal = contact.normal;
+  meeting.overlap = contact.overlap;
+  meeting.velocity = -motion.velocity;
+  meeting.inverse_mass = motion.inverse_mass;
+  meeting.tilt = across(contact.normal, contact.normal - earlier_normal);
+  meeting.weight = contact.weight;
+  meeting.body_spin = particles.spin_of(contact.i);
+  meeting.radius = place.radius;
+  meeting.law = &plan.rule.laws.between(particles.class_of(contact.i), plan.world.walls[contact.j].contact_class);
+
   const Pose& midway = plan.walls[contact.j].midway;
+  meeting.wall_spin = midway.spin;
+  if (midway.spin == Vec{} && midway.velocity == Vec{}) return;
   const Vec point_midway =
       place.position + (place.radius - contact.overlap) * contact.normal - plan.last_step() / 2 * motion.velocity;
-  const ContactLaw& law =
-      plan.rule.laws.between(particles.class_of(contact.i), plan.world.walls[contact.j].contact_class);
-  meetings_.push_back({contact.normal, contact.overlap, midway.velocity_at(point_midway) - motion.velocity,
-                       motion.inverse_mass, across(contact.normal, contact.normal - earlier_normal), contact.weight,
-                       particles.spin_of(contact.i), place.radius, midway.spin, 0, &law});
+  meeting.velocity += midway.velocity_at(point_midway);
 }
 
 void WallWorker::follow(const StepPlan& plan, const Pair& pair, std::span<const WallTouch> touches,
                         const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally) {
-  goes_on_.assign(end - first, false);
+  goes_on_.assign(end - first, 0);
+  make_room(meetings_, contacts_.size() + touches.size() + (end - first));
   for (const WallTouch& touch : touches) {
     const WallContact contact{pair, -plan.walls[pair.j].pose.turn(touch.normal), touch.overlap, touch.weight};
     // It goes on from the contact whose normal was most like its own. No sound step turns one by 25 degrees.
     std::size_t earlier = end;
     double likeness = 0.9;
     for (std::size_t k = first; k < end; ++k) {
-      if (goes_on_[k - first] || dot(old[k].normal, contact.normal) <= likeness) continue;
+      if (goes_on_[k - first] != 0 || dot(old[k].normal, contact.normal) <= likeness) continue;
       likeness = dot(old[k].normal, contact.normal);
       earlier = k;
     }
     if (earlier == end) {
       contacts_.add(contact);
-      ++tally.wall_contacts_begun;
+      ++tally.counts.wall_contacts_begun;
     } else {
       contacts_.add(contact, old, earlier);
-      goes_on_[earlier - first] = true;
+      goes_on_[earlier - first] = 1;
     }
     add_meeting(plan, contact, earlier == end ? contact.normal : old[earlier].normal);
   }
-  tally.wall_contacts += touches.size();
+  tally.counts.wall_contacts += touches.size();
 
   for (std::size_t k = first; k < end; ++k) {
-    if (goes_on_[k - first]) continue;
+    if (goes_on_[k - first] != 0) continue;
     const WallContact ended{pair, old[k].normal, 0, old[k].weight};
     contacts_.add(ended, old, k);
     add_meeting(plan, ended, ended.normal);
@@ -77,6 +87,7 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<Sight
     const Vec& torque = torques_[k].sum;
     particles.force[pair.i].sum += force;
     if (plan.rule.laws.is_rough) particles.torque[pair.i].sum += torque;
+    tally.walls[pair.j].is_met = true;
     tally.walls[pair.j].force.add(force);
     if (const Pose& pose = plan.walls[pair.j].pose; pose.axis != Vec{}) {
       const Vec arm = pose.arm_to(particles.place[pair.i].position);
@@ -92,7 +103,6 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
   const ContactList<WallContact>& old = block.contacts.walls;
   if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.width());
   contacts_.clear();
-  meetings_.clear();
 
   // The old contacts and the neighbours are in the same order, so one walk pairs them up.
   std::size_t next = 0;
@@ -109,7 +119,7 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
     facets_first = neighbour.facets_end;
   }
   while (next < old.size()) follow_next(old[next], {});
-  if (meetings_.empty()) return;
+  if (contacts_.size() == 0) return;
 
   apply(plan, tally, sightings);
   contacts_.remove_if([&](std::size_t k) { return contacts_[k].overlap == 0; });

@@ -20,12 +20,13 @@ class WallWorker {
   /// Lists the contacts of one body with one wall. Those numbered `first` to `end` in `old` are last step's.
   void follow(const StepPlan& plan, const Pair& pair, std::span<const WallTouch> touches,
               const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally);
+  /// For the contact that was listed last.
   void add_meeting(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal);
   void apply(const StepPlan& plan, StepTally& tally, std::vector<Sighting>& sightings);
 
   WallTouch only_touch_;
   FacetTouches facet_touches_;
-  std::vector<bool> goes_on_;
+  std::vector<std::uint8_t> goes_on_;
 
   // One entry for each contact, those that have just ended included.
   ContactList<WallContact> contacts_;

@@ -24,16 +24,17 @@ void StepTally::merge(const StepTally& other) {
   motion.velocity.merge(other.motion.velocity);
   spin.twice_kinetic.merge(other.spin.twice_kinetic);
   for (std::size_t wall = 0; wall < walls.size(); ++wall) {
+    walls[wall].is_met |= other.walls[wall].is_met;
     walls[wall].force.merge(other.walls[wall].force);
     walls[wall].torque.merge(other.walls[wall].torque);
   }
   wrapped_moment.merge(other.wrapped_moment);
-  pairs += other.pairs;
-  wall_contacts += other.wall_contacts;
-  pairs_begun += other.pairs_begun;
-  wall_contacts_begun += other.wall_contacts_begun;
-  top_speed_squared = std::max(top_speed_squared, other.top_speed_squared);
-  top_spin_squared = std::max(top_spin_squared, other.top_spin_squared);
+  counts.pairs += other.counts.pairs;
+  counts.wall_contacts += other.counts.wall_contacts;
+  counts.pairs_begun += other.counts.pairs_begun;
+  counts.wall_contacts_begun += other.counts.wall_contacts_begun;
+  counts.top_speed_squared = std::max(counts.top_speed_squared, other.counts.top_speed_squared);
+  counts.top_spin_squared = std::max(counts.top_spin_squared, other.counts.top_spin_squared);
 }
 
 /// Moves the pairs that have come to touch from the inner list to the contacts.
@@ -46,7 +47,7 @@ void Worker::begin_contacts(const StepPlan& plan, Block& block) {
     pair = block.inner.back();
     block.inner.pop_back();
   }
-  tally.pairs_begun += count;
+  tally.counts.pairs_begun += count;
 }
 
 /// Applies the forces of the contacts, and moves those that have ended back to the inner list.
@@ -71,12 +72,13 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
     sightings.push_back({contacts[k], false, reports_[k]});
   }
 
+  block.reserve_inner(block.inner.size() + (results.ended - changed_.data()));
   while (results.ended != changed_.data()) {
     const Index ended = *--results.ended;
     block.inner.push_back(contacts[ended]);
     contacts.remove(ended);
   }
-  tally.pairs += contacts.size();
+  tally.counts.pairs += contacts.size();
 }
 
 void Worker::find_contact_forces(const StepPlan& plan, std::span<Block> blocks) {
@@ -115,20 +117,19 @@ void Worker::move_rest(const StepPlan& plan, std::span<const Block> blocks) {
 
 void Worker::move(const StepPlan& plan, const Block& block) {
   const Index first = block.first;
-  const World& world = plan.world;
+
   Particles& particles = plan.particles;
 
   const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], block.end - first};
-  const bool tallies_all = plan.takes_scales || world.drag > 0;
-  if (tallies_all || world.box.periodic_volume() > 0)
-    tally_motion({bodies.motion, bodies.count}, tallies_all, tally.motion);
-  tally.top_speed_squared =
-      std::max(tally.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
+  if (plan.tallies_motion()) tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
+  tally.counts.top_speed_squared =
+      std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
 
   if (!plan.rule.laws.is_rough) return;
   const std::span<Motion> spins(&particles.spin[first], bodies.count);
-  if (plan.takes_scales) tally_motion(spins, false, tally.spin);
-  tally.top_spin_squared = std::max(tally.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick()));
+  if (plan.takes_scales) tally_motion(spins, false, tally.spin, fetcher_);
+  tally.counts.top_spin_squared =
+      std::max(tally.counts.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick()));
 }
 
 }  // namespace carom::soft

@@ -47,6 +47,26 @@ class Cells {
     }
   }
 
+  /// The same, for a `reach` no longer than the side of a cell. Away from the table's edges it takes the cells next to
+  /// the centre's, which is a pattern that the processor can foresee.
+  template <class Visit>
+  void for_runs_around(const Vec& centre, double reach, Visit&& visit) const {
+    const std::int64_t x = axes_[0].fold(axes_[0].cell(centre.x));
+    const std::int64_t y = axes_[1].fold(axes_[1].cell(centre.y));
+    const std::int64_t z = axes_[2].slots > 1 ? axes_[2].fold(axes_[2].cell(centre.z)) : 0;
+    const std::int64_t layers = axes_[2].slots > 1 ? 1 : 0;
+    if (!axes_[0].is_inner(x) || !axes_[1].is_inner(y) || (layers > 0 && !axes_[2].is_inner(z))) {
+      for_runs_near(centre, reach, visit);
+      return;
+    }
+    for (std::int64_t k = z - layers; k <= z + layers; ++k) {
+      for (std::int64_t j = y - 1; j <= y + 1; ++j) {
+        const std::int64_t middle = (k * axes_[1].slots + j) * axes_[0].slots + x;
+        visit(static_cast<Index>(middle - 1), static_cast<Index>(middle + 2));
+      }
+    }
+  }
+
  private:
   struct Span {
     std::int64_t first;
@@ -69,6 +89,8 @@ class Cells {
       const std::int64_t remainder = cell % slots;
       return remainder < 0 ? remainder + slots : remainder;
     }
+
+    [[nodiscard]] bool is_inner(std::int64_t slot) const { return slot > 0 && slot + 1 < slots; }
 
     [[nodiscard]] std::int64_t after(std::int64_t slot, std::int64_t steps) const {
       return slot + steps < slots ? slot + steps : slot + steps - slots;
