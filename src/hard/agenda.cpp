@@ -48,6 +48,18 @@ void Agenda::plan_for(const Paths& paths, Index body, const Outlook& outlook, co
     consider(outlook.delay, Plan::contact, outlook.first);
     neighbours = neighbours.first(count_walls(neighbours));
   }
+  const auto settle = [&] {
+    plan.made_at = paths.changes();
+    schedule(body, delay < 1e200 ? now + std::max(delay, 0.0) : infinity, plan);
+  };
+  if (outlook.is_valid && neighbours.empty() && shells_.are_bounded() && world.gravity == Vec{}) {
+    // Within a gas, a body's shell is all that is left to look at.
+    const double leash = shells_.leash(body, paths.radius(body));
+    consider(straight_escape(paths.sight(body, now), shells_.centre(body), leash), Plan::leave_shell, {});
+    settle();
+    return;
+  }
+
   const Forecaster ahead(paths, body, now, bisect_step_);
   if (const Island* island = paths.island_of(body)) {
     consider(island->next_change - (now - island->start), Plan::renew_series, {});
@@ -61,8 +73,7 @@ void Agenda::plan_for(const Paths& paths, Index body, const Outlook& outlook, co
     const Forecast forecast = ahead.contact_with(neighbours[k], delay);
     consider(forecast.delay, forecast.is_contact ? Plan::contact : Plan::look_again, neighbours[k]);
   }
-  plan.made_at = paths.changes();
-  schedule(body, delay < 1e200 ? now + std::max(delay, 0.0) : infinity, plan);
+  settle();
 }
 
 /// Each stage needs what the one before has loaded: a body's plan and list; then its partner's; then their neighbours.

@@ -53,6 +53,7 @@ class Agenda {
   [[nodiscard]] const Plan& plan_of(Index body) const { return plans_[body]; }
   /// How many plans have been made, as a measure of work.
   [[nodiscard]] std::uint64_t plans_made() const { return plans_made_; }
+  void count_plan() { ++plans_made_; }
 
   /// Looks over a body's neighbours the quick way. The outlook is not valid where that way does not apply.
   Outlook look_around(const Paths& paths, Index body, const Precise& now);

@@ -194,11 +194,7 @@ Forecast Forecaster::locate(Polynomial& gap, double blur, double unit, double li
 }
 
 double Forecaster::escape_from(const Vec& centre, double distance, double limit) const {
-  if (island_ == nullptr && world_.gravity == Vec{}) {
-    const Vec r = seen_.position - centre;
-    return first_fall(std::max(distance * distance - squared(r), 0.0), -2 * dot(r, seen_.velocity),
-                      -squared(seen_.velocity));
-  }
+  if (island_ == nullptr && world_.gravity == Vec{}) return straight_escape(seen_, centre, distance);
   Polynomial offset_squared;
   for (int axis = 0; axis < world_.dimensions; ++axis) {
     Series offset = paths_.coordinate(body_, axis, now_, own_unit());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hard/paths.hpp"
+#include "math/roots.hpp"
 
 namespace carom::hard {
 
@@ -9,6 +10,13 @@ struct Forecast {
   double delay = infinity;
   bool is_contact = false;  ///< otherwise it is only time to look again
 };
+
+/// The delay until a point that moves in a straight line is `distance` from `centre`.
+inline double straight_escape(const Sighting& seen, const Vec& centre, double distance) {
+  const Vec r = seen.position - centre;
+  return first_fall(std::max(distance * distance - squared(r), 0.0), -2 * dot(r, seen.velocity),
+                    -squared(seen.velocity));
+}
 
 /// Looks ahead from one moment along one body's path.
 class Forecaster {

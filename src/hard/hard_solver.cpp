@@ -12,6 +12,7 @@
 #include "hard/expansion.hpp"
 #include "hard/forecast.hpp"
 #include "hard/lone_impact.hpp"
+#include "hard/track_impact.hpp"
 #include "world/forces.hpp"
 
 namespace carom::hard {
@@ -224,6 +225,15 @@ class HardSolver final : public Solver {
     for (const Index member : released) settle(member, {});
   }
 
+  /// Most impacts are between two things in free flight that touch nothing else.
+  bool takes_shortcut(Index body, const Plan& plan) {
+    if (bisect_step_ > 0 || !plan.other.exists()) return false;
+    if (world_.dimensions == 1) {
+      return !paths_.has_smooth_forces() && collide_alone_on_track(paths_, agenda_, books_, body, plan.other, now_);
+    }
+    return plan.is_with_body() && collide_alone(paths_, agenda_, guard_, books_, body, plan.other, now_);
+  }
+
   void carry_out(Index body) {
     const Plan plan = agenda_.plan_of(body);
 
@@ -233,8 +243,7 @@ class HardSolver final : public Solver {
     }
     if (events_until_scales_-- == 0) widen_scales();
     if (plan.kind == Plan::contact) {
-      const bool may_be_alone = plan.is_with_body() && world_.dimensions > 1 && bisect_step_ == 0;
-      if (may_be_alone && collide_alone(paths_, agenda_, guard_, books_, body, plan.other, now_)) return;
+      if (takes_shortcut(body, plan)) return;
       settle(body, plan.other);
     } else if (plan.kind == Plan::leave_shell) {
       leave_shell(body);

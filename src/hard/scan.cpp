@@ -24,8 +24,8 @@ HWY_INLINE Outlook scan_under(const Paths& paths, const ImageShifts& shifts, Ind
 
   Real soonest = all(infinity);
   Real soonest_place = all(0);
-  Real latest_start = all(0);
-  Real close = all(0);
+  Mask is_not_flying = hn::FirstN(tag, 0);
+  int close = 0;
   Real place_in_list = hn::Iota(tag, 0);
   const bool all_at_home = Neighbour::are_at_home(others);
   for_batches(others, [&](const Neighbour* batch, std::size_t /*first*/, Mask valid) {
@@ -33,7 +33,7 @@ HWY_INLINE Outlook scan_under(const Paths& paths, const ImageShifts& shifts, Ind
     const Records place = load_records(flight);
     const Records motion = load_records([&](std::size_t lane) { return flight(lane) + 4; });
     const Real t = (all(now.value()) - motion.scalar) + all(late);
-    latest_start = hn::Max(latest_start, motion.scalar);
+    is_not_flying = hn::Or(is_not_flying, motion.scalar == all(infinity));
 
     Triple v = motion.vector;
     Triple r = place.vector;
@@ -66,15 +66,14 @@ HWY_INLINE Outlook scan_under(const Paths& paths, const ImageShifts& shifts, Ind
     soonest_place = hn::IfThenElse(sooner, place_in_list, soonest_place);
 
     const Mask is_close = raw_excess < reach * (all(1e-8) * reach + all(1024 * blur));
-    close = close + hn::IfThenElseZero(hn::And(is_close, valid), all(1));
+    close += static_cast<int>(hn::CountTrue(tag, hn::And(is_close, valid)));
     place_in_list = place_in_list + all(lanes);
   });
 
   // Of equals, the first in the list wins, whichever lane it was in.
   const Real delay = hn::MinOfLanes(tag, soonest);
   const Real place = hn::MinOfLanes(tag, hn::IfThenElse(soonest == delay, soonest_place, all(infinity)));
-  return {largest_lane(latest_start) < infinity, hn::GetLane(delay), others[static_cast<int>(hn::GetLane(place))],
-          static_cast<int>(hn::GetLane(hn::SumOfLanes(tag, close)))};
+  return {hn::AllFalse(tag, is_not_flying), hn::GetLane(delay), others[static_cast<int>(hn::GetLane(place))], close};
 }
 
 HWY_FLATTEN Outlook scan(const Paths& paths, const ImageShifts& shifts, Index body, std::span<const Neighbour> others,

@@ -98,14 +98,17 @@ void Shells::renew(const Paths& paths, Index body, const Vec& position) {
   const std::span<const Neighbour> old = neighbours_[body];
   const double skin = grid_[body].radius - paths.radius(body);
   const bool is_lonely = old.size() < fewest_neighbours(world.dimensions);
-  fit(paths, body, position, is_lonely ? std::min(skin * skin_growth, thickest_) : skin);
+
+  // A body in a crowd rattles in a cage, and is now at its edge. A shell that follows it halfway finds the middle.
+  Vec centre = position;
+  if (skin <= 1.001 * thinnest_ && 2 * old.size() >= 3 * fewest_neighbours(world.dimensions)) {
+    const Vec middle = position + 0.5 * world.box.nearest_image(grid_[body].centre - position);
+    if (world.box.excess(middle) == Vec{}) centre = middle;
+  }
+  fit(paths, body, centre, is_lonely ? std::min(skin * skin_growth, thickest_) : skin);
 
   // Most neighbours stay, and their lists are left alone.
-  const auto lacks = [](const auto& list, Neighbour other) {
-    bool found = false;
-    for (const Neighbour listed : list) found |= listed == other;
-    return !found;
-  };
+  const auto lacks = [](const auto& list, Neighbour other) { return std::count(list.begin(), list.end(), other) == 0; };
   for (const Neighbour other : old) {
     if (lacks(found_, other) && other.moves(world)) neighbours_.remove(other.index(), other.mirrored(body));
   }

@@ -14,7 +14,8 @@ void PackedPairs::assign(std::span<const Pair> pairs) {
 }
 
 void PackedPairs::unpack(Index first, Pair* pairs) const {
-  std::transform(i.begin(), i.end(), j.begin(), pairs, [=](Index offset, Index partner) { return Pair{first + offset, partner}; });
+  std::transform(i.begin(), i.end(), j.begin(), pairs,
+                 [=](Index offset, Index partner) { return Pair{first + offset, partner}; });
 }
 
 void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_body, const Particles& particles,

@@ -149,12 +149,15 @@ HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double ki
   return top_speed_squared(spins.data(), spins.size());
 }
 
-HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& shared_fetcher) { Fetcher fetcher = shared_fetcher; LaneSum twice_kinetic(tally.twice_kinetic);
+HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally,
+                              Fetcher& shared_fetcher) {
+  Fetcher fetcher = shared_fetcher;
+  LaneSum twice_kinetic(tally.twice_kinetic);
   std::array<LaneSum, 5> others{LaneSum(tally.momentum_size), LaneSum(tally.speed_squared), LaneSum(tally.velocity.x),
                                 LaneSum(tally.velocity.y), LaneSum(tally.velocity.z)};
   for_batches(motions, [&](const Motion* batch, std::size_t /*first*/, Mask valid) {
     for (std::size_t turn = 0; turn < bodies_per_slice; ++turn) fetcher.go_on();
-const Records motion = load_run(batch);
+    const Records motion = load_run(batch);
     const Mask moving = hn::And(valid, motion.scalar > all(0));
     const Real speed_squared = dot(motion.vector, motion.vector);
     twice_kinetic.add(moving, speed_squared / motion.scalar);
@@ -165,7 +168,10 @@ const Records motion = load_run(batch);
     others[3].add(moving, motion.vector.y);
     others[4].add(moving, motion.vector.z);
   });
-  shared_fetcher = fetcher; twice_kinetic.finish(); if (!in_full) return; for (LaneSum& sum : others) sum.finish();
+  shared_fetcher = fetcher;
+  twice_kinetic.finish();
+  if (!in_full) return;
+  for (LaneSum& sum : others) sum.finish();
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
@@ -228,7 +234,8 @@ double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& 
   return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, fetcher);
 }
 
-void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) { HWY_DYNAMIC_DISPATCH(tally_motion)(motions, in_full, tally, fetcher);
+void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) {
+  HWY_DYNAMIC_DISPATCH(tally_motion)(motions, in_full, tally, fetcher);
 }
 
 std::string instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }

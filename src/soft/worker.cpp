@@ -121,7 +121,8 @@ void Worker::move(const StepPlan& plan, const Block& block) {
   Particles& particles = plan.particles;
 
   const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], block.end - first};
-  if (plan.tallies_motion()) tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
+  if (plan.tallies_motion())
+    tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
   tally.counts.top_speed_squared =
       std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
 
