@@ -15,6 +15,7 @@ struct SceneRequest {
   std::optional<double> until;
   int threads = 0;
 
+  void check_until() const;
   [[nodiscard]] Scene load() const;
   [[nodiscard]] Options options() const;
   /// The time at which to stop.
@@ -26,6 +27,10 @@ struct RunRequest {
   std::string contacts;
   Outputs outputs;
   bool json = false;
+  std::string checkpoint;
+  std::optional<double> checkpoint_every;
+
+  [[nodiscard]] Options options() const;
 };
 
 struct CompareRequest {
@@ -50,6 +55,11 @@ std::string_view lab_page();
 
 // Each returns the exit status, or throws an Error.
 int run(const RunRequest& request);
+/// The request's scene is the checkpoint.
+int resume(RunRequest request);
+/// What those two share. The itinerary's bookmark, if it has one, came from the file `kept_in`.
+int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerary& itinerary,
+               const std::string& kept_in = {});
 int compare(const CompareRequest& request);
 int console(const SceneRequest& request);
 int lab(const LabRequest& request);

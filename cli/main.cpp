@@ -9,32 +9,37 @@
 namespace carom::cli {
 namespace {
 
-void add_scene_options(CLI::App& command, SceneRequest& request) {
-  request.scene = built_in_scenes().front().name;
-  command
-      .add_option("scene", request.scene, "A scene file, or a built-in scene's name (default: " + request.scene + ")")
-      ->type_name("");
+void add_settings(CLI::App& command, SceneRequest& request) {
   command.add_option("--set", request.settings, "Change a value of the scene, as in block2.mass=3; may be repeated")
       ->type_name("PATH=VALUE")
       ->allow_extra_args(false);
 }
 
-void add_run_options(CLI::App& command, SceneRequest& request) {
-  add_scene_options(command, request);
+void add_scene_options(CLI::App& command, SceneRequest& request) {
+  request.scene = built_in_scenes().front().name;
+  command
+      .add_option("scene", request.scene, "A scene file, or a built-in scene's name (default: " + request.scene + ")")
+      ->type_name("");
+  add_settings(command, request);
+}
+
+void add_limits(CLI::App& command, SceneRequest& request) {
   command.add_option("--until", request.until, "End at this time, in place of the scene's duration")->type_name("T");
   command.add_option("--threads", request.threads, "Use at most this many threads (default: every core)")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
 }
 
-void add_run(CLI::App& app, RunRequest& request, int& status) {
-  CLI::App& command = *app.add_subcommand("run", "Run a scene and print its summary");
-  add_run_options(command, request.source);
+void add_run_options(CLI::App& command, RunRequest& request) {
+  add_limits(command, request.source);
   Outputs& outputs = request.outputs;
   command.add_option("--contacts", request.contacts, "Use this contact model, whatever the scene says")
       ->type_name("hard|soft");
   command.add_flag("--json", request.json, "Print the whole summary as JSON");
-  command.add_option("--final", outputs.final, "Write each body's state at the end: .csv, .data, .dump, .xyz, .vtp or .toml")->type_name("FILE");
+  command
+      .add_option("--final", outputs.final,
+                  "Write each body's state at the end: .csv, .data, .dump, .xyz, .vtp or .toml")
+      ->type_name("FILE");
   command.add_option("--events", outputs.events, "Write each collision")->type_name("FILE.csv");
   command.add_option("--series", outputs.series, "Write the energies, the momentum and watched values over time")
       ->type_name("FILE.csv");
@@ -47,6 +52,19 @@ void add_run(CLI::App& app, RunRequest& request, int& status) {
   command.add_option("--watch", outputs.watch, "Add a value to the summary, the series and the plot; may be repeated")
       ->type_name("PATH")
       ->allow_extra_args(false);
+  command
+      .add_option("--checkpoint", request.checkpoint, "Save the run as it goes, at its end and when it is interrupted")
+      ->type_name("FILE");
+  command
+      .add_option("--checkpoint-every", request.checkpoint_every,
+                  "The simulated time between checkpoints (default: ten minutes of real time)")
+      ->type_name("DT");
+}
+
+void add_run(CLI::App& app, RunRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("run", "Run a scene and print its summary");
+  add_scene_options(command, request.source);
+  add_run_options(command, request);
   command.footer(
       "Examples:\n"
       "  carom run pi --set big.mass=1e8\n"
@@ -55,9 +73,23 @@ void add_run(CLI::App& app, RunRequest& request, int& status) {
   command.callback([&] { status = run(request); });
 }
 
+void add_resume(CLI::App& app, RunRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("resume", "Go on from a checkpoint, into the same outputs");
+  command.add_option("file", request.source.scene, "A file that --checkpoint wrote")->required()->type_name("");
+  add_settings(command, request.source);
+  add_run_options(command, request);
+  command.footer(
+      "Options that are left out stay as the run had them.\n\n"
+      "Examples:\n"
+      "  carom resume run.ckpt\n"
+      "  carom resume run.ckpt --until 60 --set contact.friction=0.2 --checkpoint later.ckpt");
+  command.callback([&] { status = resume(request); });
+}
+
 void add_compare(CLI::App& app, CompareRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("compare", "Show soft contacts nearing hard ones as the stiffness rises");
-  add_run_options(command, request.source);
+  add_scene_options(command, request.source);
+  add_limits(command, request.source);
   command
       .add_option("--stiffness", request.stiffnesses, "The stiffnesses to try (default: five, each ten times the last)")
       ->delimiter(',')
@@ -97,7 +129,7 @@ void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
 
 [[noreturn]] void refuse_extra(const CLI::App& app) {
   const std::string word = app.remaining(true).front();
-  const std::set<std::string> planned{"resume",  "sweep",        "--checkpoint", "--checkpoint-every"};
+  const std::set<std::string> planned{"sweep"};
   if (planned.contains(word)) throw InputError(fmt::format("{} is not built yet.", word));
   const auto chosen = app.get_subcommands();
   if (!chosen.empty())
@@ -114,11 +146,13 @@ int dispatch(int argc, char** argv) {
 
   int status = status::done;
   RunRequest run_request;
+  RunRequest resume_request;
   CompareRequest compare_request;
   ScenesRequest scenes_request;
   SceneRequest console_request;
   LabRequest lab_request;
   add_run(app, run_request, status);
+  add_resume(app, resume_request, status);
   add_lab(app, lab_request, status);
   add_console(app, console_request, status);
   add_compare(app, compare_request, status);

@@ -1,32 +1,53 @@
 #include <fmt/core.h>
 
+#include <filesystem>
+
+#include "checkpoints.hpp"
 #include "commands.hpp"
 #include "describe.hpp"
 #include "terminal.hpp"
 
 namespace carom::cli {
 
+Options RunRequest::options() const {
+  Options options = source.options();
+  options.record_events = !outputs.events.empty();
+  return options;
+}
+
 int run(const RunRequest& request) {
+  Scene scene = request.source.load();
+  if (!request.contacts.empty()) scene.set("run.contacts", request.contacts, "--contacts");
+  // The run may be resumed from another folder, and must still keep clear of its inputs.
+  if (!request.checkpoint.empty() && !scene.file.empty()) scene.file = std::filesystem::absolute(scene.file);
+  Simulation simulation(std::move(scene), request.options());
+  const double end = request.source.end_of(simulation.scene());
+  return run_to_end(simulation, request, {end, request.checkpoint_every, request.source.threads});
+}
+
+int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerary& itinerary,
+               const std::string& kept_in) {
   if (request.outputs.every && !request.outputs.has_samples()) {
     throw InputError("--every spaces rows and frames. Add --series, --trajectory, --plot or --movie.");
   }
-  Scene scene = request.source.load();
-  if (!request.contacts.empty()) scene.set("run.contacts", request.contacts, "--contacts");
-  Options options = request.source.options();
-  options.record_events = !request.outputs.events.empty();
-  Simulation simulation(std::move(scene), options);
-  const double end = request.source.end_of(simulation.scene());
-
+  const double end = itinerary.end;
   catch_interrupts();
-  Recorder recorder(simulation, request.outputs, end);
+  Checkpointer checkpoints(request.checkpoint, itinerary, simulation, request.outputs);
+  Recorder recorder(simulation, request.outputs, end, itinerary.bookmark, kept_in);
   // What is known at the start is said at the start, before a long run is wasted.
   const std::vector<std::string> early_warnings = simulation.warnings();
   for (const std::string& warning : early_warnings) fmt::print(stderr, "carom: warning: {}\n", warning);
   {
     ProgressBar progress;
-    while (!is_interrupted() && !recorder.advance()) progress.show(simulation.time(), end);
+    while (!is_interrupted()) {
+      recorder.advance(checkpoints.next());
+      if (simulation.time() == end) break;
+      if (checkpoints.is_due()) checkpoints.write(recorder);
+      progress.show(simulation.time(), end);
+    }
   }
   const Summary summary = simulation.summary();
+  checkpoints.write(recorder);
   recorder.finish();
 
   for (std::size_t i = early_warnings.size(); i < summary.warnings.size(); ++i) {
@@ -43,6 +64,7 @@ int run(const RunRequest& request) {
   if (simulation.time() == end) return status::done;
   fmt::print(stderr, "carom: interrupted at time {:.6g} of {:.6g}. The outputs are complete up to then.\n",
              simulation.time(), end);
+  if (!request.checkpoint.empty()) fmt::print(stderr, "To go on: carom resume {}\n", request.checkpoint);
   return status::interrupted;
 }
 

@@ -4,10 +4,14 @@
 
 namespace carom::cli {
 
-Scene SceneRequest::load() const {
+void SceneRequest::check_until() const {
   if (until && !(*until >= 0 && std::isfinite(*until))) {
     throw InputError(fmt::format("--until {} will not do: it must be a time, 0 or more.", *until));
   }
+}
+
+Scene SceneRequest::load() const {
+  check_until();
   return load_scene(scene, settings);
 }
 

@@ -2,6 +2,7 @@
 
 // All of Carom's public interface.
 
+#include "carom/checkpoint.hpp"
 #include "carom/compare.hpp"
 #include "carom/console.hpp"
 #include "carom/error.hpp"

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "carom/bytes.hpp"
 #include "carom/error.hpp"
 #include "carom/event.hpp"
 #include "carom/scene.hpp"
@@ -134,8 +135,20 @@ class Simulation {
   /// The soft contacts that `take_events` cannot give yet, as they stand now.
   [[nodiscard]] std::vector<Event> open_events() const;
 
+  /// Writes all that the run needs in order to go on, as docs/checkpoints.md describes. Throws RunError if it has
+  /// failed.
+  void save(const ByteSink& sink) const;
+  /// What `save` wrote, in this release or an earlier one. It goes on with the same bits, whatever the options. Throws
+  /// InputError if the bytes are damaged or newer; they have no checksum, so not all damage can be seen.
+  static Simulation restore(ByteSource& source, const Options& options = {});
+  /// The same two, in memory.
+  [[nodiscard]] std::string to_bytes() const;
+  static Simulation from_bytes(std::string_view bytes, const Options& options = {});
+
  private:
   struct State;
+  explicit Simulation(std::unique_ptr<State> state);
+
   std::unique_ptr<State> state_;
 };
 

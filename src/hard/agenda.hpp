@@ -72,6 +72,8 @@ class Agenda {
   /// Starts to load what the next few events will need. Their bodies lie anywhere in memory.
   void prefetch(const Paths& paths);
 
+  void transfer(Archive& archive, const Paths& paths, const Precise& now);
+
  private:
   void prefetch_neighbours(const Paths& paths);
 

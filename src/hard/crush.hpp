@@ -24,6 +24,9 @@ class CrushWatch {
     if (ledger.collisions - first_count_ >= next_count_) take_reading(paths, ledger, body, now, goal);
   }
 
+  /// To be read, it must have been made with the same surfaces.
+  void transfer(Archive& archive);
+
  private:
   struct Reading {
     Precise time;

@@ -43,6 +43,8 @@ class Guard {
   /// The same for the whole of the force on either side, as if the contact faced it squarely.
   static double hopping_speed(const Paths& paths, const Contact& contact, const Precise& now);
 
+  void transfer(Archive& archive);
+
  private:
   struct History {
     double last_impact = -1e100;

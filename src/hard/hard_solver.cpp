@@ -14,6 +14,7 @@
 #include "hard/lone_impact.hpp"
 #include "hard/track_impact.hpp"
 #include "world/forces.hpp"
+#include "world/saving.hpp"
 
 namespace carom::hard {
 namespace {
@@ -28,13 +29,17 @@ double safe_bisect_step(const World& world, const Frame& frame) {
   return rate > 0 ? 1 / rate : 1;
 }
 
+void transfer_step(Archive& archive, double& bisect_step) {
+  archive.section({"HARD", 1}, [&] { archive.finite(bisect_step); });
+}
+
 class HardSolver final : public Solver {
  public:
-  HardSolver(const Scene& scene, std::shared_ptr<const World> shared, Observation start, const Options& options)
+  HardSolver(const RunSettings& run, std::shared_ptr<const World> shared, Observation start, const Options& options)
       : world_(*shared),
         start_(start.time),
         now_(start.time),
-        bisect_step_(choose_step(scene.run, start.frame)),
+        bisect_step_(choose_step(run, start.frame)),
         traces_searches_(options.record_events && options.record_searches && bisect_step_ > 0),
         paths_(std::move(shared), std::exchange(start.frame, {}), now_),
         agenda_(world_, bisect_step_),
@@ -47,7 +52,6 @@ class HardSolver final : public Solver {
           "rolling_friction has no effect under hard contacts, so a body that rolls never stops. Use world.drag, or "
           "set run.contacts = \"soft\".");
     }
-    set_out();
   }
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<HardSolver>(*this); }
@@ -128,6 +132,45 @@ class HardSolver final : public Solver {
   std::vector<Event> take_events() override { return std::exchange(books_.events, {}); }
   std::vector<Event> open_events(double /*time*/) override { return {}; }
 
+  void save(Archive& archive, double time) override {
+    Observation state = observe(time);
+    transfer_motion(archive, world_, state);
+    transfer_step(archive, bisect_step_);
+    transfer_progress(archive, time);
+  }
+
+  /// Returns false if the paths were not there to be read.
+  bool transfer_progress(Archive& archive, double time) {
+    archive.section({"HITS", 1}, [&] {
+      archive(books_.jams);
+      archive.texts(setup_warnings_);
+      transfer(archive, world_, books_.events);
+    });
+    return archive.section({"path", 1}, [&] {
+      archive.finite(start_, now_);
+      archive.require(0 <= start_ && start_ <= now_.value() && now_.value() <= std::nextafter(time, infinity));
+      archive(events_until_scales_);
+      transfer(archive, world_, books_.ledger);
+      paths_.transfer(archive, expansion_);
+      agenda_.transfer(archive, paths_, now_);
+      guard_.transfer(archive);
+      if (archive.is_reading()) crush_watch_ = CrushWatch(paths_.surfaces(), books_.ledger);
+      crush_watch_.transfer(archive);
+    });
+  }
+
+  /// Sends every body on its way from a halt. Those that touch something are looked at first.
+  void set_out() {
+    agenda_.survey(paths_);
+    launch();
+    for (Index body = 0; body < world_.size(); ++body) {
+      const std::vector<Contact>& contacts = contacts_of(body, now_);
+      if (std::any_of(contacts.begin(), contacts.end(), [](const Contact& contact) { return contact.touching; })) {
+        agenda_.schedule(body, now_, {Plan::contact, {}});
+      }
+    }
+  }
+
  private:
   double choose_step(const RunSettings& run, const Frame& frame) {
     if (run.locate != Locate::bisect) return 0;
@@ -148,18 +191,6 @@ class HardSolver final : public Solver {
     contacts_.clear();
     if (!paths_.is_fixed(body)) find_contacts(paths_, body, agenda_.neighbours_of(paths_, body), {}, time, contacts_);
     return contacts_;
-  }
-
-  /// Sends every body on its way from a halt. Those that touch something are looked at first.
-  void set_out() {
-    agenda_.survey(paths_);
-    launch();
-    for (Index body = 0; body < world_.size(); ++body) {
-      const std::vector<Contact>& contacts = contacts_of(body, now_);
-      if (std::any_of(contacts.begin(), contacts.end(), [](const Contact& contact) { return contact.touching; })) {
-        agenda_.schedule(body, now_, {Plan::contact, {}});
-      }
-    }
   }
 
   void change_walls(double time) {
@@ -296,7 +327,22 @@ class HardSolver final : public Solver {
 
 std::unique_ptr<Solver> make_solver(const Scene& scene, const std::shared_ptr<const World>& world, Observation start,
                                     const Options& options) {
-  return std::make_unique<HardSolver>(scene, world, std::move(start), options);
+  auto solver = std::make_unique<HardSolver>(scene.run, world, std::move(start), options);
+  solver->set_out();
+  return solver;
+}
+
+std::unique_ptr<Solver> restore_solver(Archive& archive, const Scene& scene, const std::shared_ptr<const World>& world,
+                                       Observation saved, const Options& options) {
+  const double time = saved.time;
+  double step = 0;
+  transfer_step(archive, step);
+  archive.require(scene.run.locate == Locate::bisect ? step > 0 : step == 0);
+  RunSettings run = scene.run;
+  run.step = step;
+  auto solver = std::make_unique<HardSolver>(run, world, std::move(saved), options);
+  if (!solver->transfer_progress(archive, time)) solver->set_out();
+  return solver;
 }
 
 }  // namespace carom::hard

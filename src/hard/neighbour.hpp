@@ -47,6 +47,9 @@ class Neighbour {
   /// Whether it is a body that can move.
   [[nodiscard]] bool moves(const World& world) const { return exists() && !is_wall() && !world.fixed(index()); }
 
+  [[nodiscard]] Index bits() const { return bits_; }
+  static Neighbour of_bits(Index bits) { return {bits >> code_bits, bits % (1U << code_bits)}; }
+
   friend bool operator==(Neighbour, Neighbour) = default;
 
  private:

@@ -164,6 +164,9 @@ class Paths {
   /// A body's place in its island's list.
   [[nodiscard]] Index slot_of(Index body) const { return traits_[body].slot; }
 
+  /// To be read, the paths must be as they were made: all halted.
+  void transfer(Archive& archive, Expansion& expansion);
+
  private:
   // Values of Traits::island that are not islands.
   static constexpr Index fixed = none;
@@ -194,6 +197,8 @@ class Paths {
   void stop(Index body, const Precise& time);
   void enlist(Index body, Index island);
   void gather(Index seed, Index island);
+  void transfer_footings(Archive& archive);
+  void transfer_islands(Archive& archive, Expansion& expansion);
 
   std::shared_ptr<const World> world_;
   bool has_smooth_forces_;

@@ -34,6 +34,8 @@ class Shells {
     if (are_bounded()) fetch_early(&grid_[body]);
   }
 
+  void transfer(Archive& archive, const Paths& paths);
+
  private:
   bool find_neighbours(const World& world, Index body, const SphereGrid::Sphere& shell, std::size_t most);
   void fit(const Paths& paths, Index body, const Vec& position, double skin);

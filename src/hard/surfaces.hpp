@@ -39,6 +39,7 @@ class Surfaces {
   [[nodiscard]] Index size() const { return static_cast<Index>(surfaces_.size()); }
   [[nodiscard]] const Surface& operator[](Index surface) const { return surfaces_[surface]; }
 
+  [[nodiscard]] double from() const { return from_; }
   /// When the spell ends.
   [[nodiscard]] double next_change() const { return next_change_; }
   /// The time since it began. Surfaces are given as they were then.

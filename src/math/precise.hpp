@@ -9,8 +9,11 @@ namespace carom {
 class Precise {
  public:
   constexpr Precise(double value = 0) : high_(value) {}
+  constexpr Precise(double value, double rest) : high_(value), low_(rest) {}
 
   [[nodiscard]] constexpr double value() const { return high_; }
+  /// What `value` leaves out.
+  [[nodiscard]] constexpr double rest() const { return low_; }
 
   /// Knuth's two-sum. The term must be finite.
   constexpr Precise& operator+=(double term) {

@@ -111,13 +111,7 @@ void check_restart(Scene scene) {
 
 std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Index hold, const Change& change) {
   const Observation& before = observe();
-  if (!revised.imports.empty()) {
-    Vec low = world->box.low + world->origin;
-    Vec high = world->box.high + world->origin;
-    for (int axis = world->dimensions; axis < 3; ++axis) low[axis] = high[axis] = 0;
-    revised.world.min = revised.world.min.value_or(low);
-    revised.world.max = revised.world.max.value_or(high);
-  }
+  keep_imported_box(*world, revised);
   check_scene(revised);
   Setup setup = revise_world(revised, *world, before.frame, time);
   change_hold(revised, held, hold, setup.world);

@@ -129,6 +129,7 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   check_view(*this);
 }
 
+Simulation::Simulation(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Simulation::Simulation(const Simulation& other) : state_(std::make_unique<State>(*other.state_)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(const Simulation& other) { return *this = Simulation(other); }

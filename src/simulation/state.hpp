@@ -63,6 +63,9 @@ struct Simulation::State {
   /// Takes a scene that differs only in what has no bearing on the motion, so the solver goes on undisturbed.
   void relabel(const Simulation& owner, Scene revised);
 
+  /// The part of a checkpoint that is neither scene, world nor solver.
+  void transfer(Archive& archive);
+
   const Observation& observe();
   const Summary& summarise();
   [[nodiscard]] std::vector<std::string> warnings() const;

@@ -30,7 +30,11 @@ void update_velocities(Event& event, const Particles& particles) {
 }  // namespace
 
 ContactLog::ContactLog(const std::vector<Event>& lasting) {
-  for (const Event& event : lasting) spells_[key_of(event.a, event.b, event.with_wall)].event = event;
+  for (const Event& event : lasting) spell_of(event).event = event;
+}
+
+ContactLog::Spell& ContactLog::spell_of(const Event& event) {
+  return spells_[key_of(event.a, event.b, event.with_wall)];
 }
 
 void ContactLog::begin_step(double time) {

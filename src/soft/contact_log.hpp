@@ -24,6 +24,13 @@ class ContactLog {
   std::vector<Event> take_ended();
   /// The contacts that still last, as they stand.
   [[nodiscard]] std::vector<Event> lasting() const;
+  /// For when no more steps will be noted.
+  void forget_lasting() {
+    spells_.clear();
+    started_ = false;
+  }
+
+  void transfer(Archive& archive, const World& world);
 
  private:
   struct Spell {
@@ -31,6 +38,8 @@ class ContactLog {
     double time_to_part = 0;
     bool noted = false;
   };
+
+  Spell& spell_of(const Event& event);
 
   double time_ = 0;
   double last_step_ = 0;

@@ -259,7 +259,8 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
                                             least, least_restitution));
   }
   // The law's correction for the step is of first order, so it is not carried past the steps that it holds for.
-  settings.laws = Laws(world, scene.contact.law, stiffness, std::min(settings.step, longest_step));
+  settings.law_step = std::min(settings.step, longest_step);
+  settings.laws = Laws(world, scene.contact.law, stiffness, settings.law_step);
   return settings;
 }
 

@@ -17,6 +17,7 @@ struct Settings {
   Laws laws;
   std::optional<double> stiffness;  ///< of the linear law, where no `[[pair]]` gives one
   double step = 0;
+  double law_step = 0;                 ///< the step that the dashpots allow for
   double safe_step = 0;                ///< what would have been chosen
   double contact_time = 0;             ///< of the quickest elastic contact; infinite if nothing can touch
   double intended_overlap = infinity;  ///< of a chosen stiffness
@@ -26,6 +27,9 @@ struct Settings {
 
 /// A stiffness that was chosen earlier in the run is never lowered, and is not changed while anything touches.
 Settings choose_settings(const Scene& scene, const World& world, const Observation& start);
+
+/// All but the laws, which follow from the rest.
+void transfer(Archive& archive, Settings& settings);
 
 /// What to raise for stiffer contacts.
 inline const char* stiffness_key(const Laws& laws) { return laws.is_hertz ? "youngs_modulus" : "contact.stiffness"; }

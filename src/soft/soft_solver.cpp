@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "soft/stepper.hpp"
+#include "world/saving.hpp"
 
 namespace carom::soft {
 namespace {
@@ -17,13 +18,21 @@ std::uint64_t steps_per_slice(const World& world) {
   return std::max(50'000 / (20 + cost), std::clamp<std::uint64_t>(2'000'000 / (1 + cost), 1, 20));
 }
 
+/// What a solver is made with: when it took over, and what it chose then.
+void transfer_outset(Archive& archive, double& start, Settings& settings) {
+  archive.section({"SOFT", 1}, [&] {
+    archive.finite(start);
+    transfer(archive, settings);
+  });
+}
+
 class SoftSolver final : public Solver {
  public:
-  SoftSolver(const Scene& scene, const std::shared_ptr<const World>& world, Observation start, const Options& options)
+  SoftSolver(Settings settings, const std::shared_ptr<const World>& world, Observation start, const Options& options)
       : world_(world),
         start_(start.time),
         steps_per_slice_(steps_per_slice(*world)),
-        settings_(choose_settings(scene, *world, start)),
+        settings_(std::move(settings)),
         log_(start.open_events),
         stepper_(world, settings_, std::move(start), options.threads),
         recording_(options.record_events) {}
@@ -85,6 +94,22 @@ class SoftSolver final : public Solver {
     return events;
   }
 
+  void save(Archive& archive, double time) override {
+    Observation state = stepper_.at_rest();
+    transfer_motion(archive, *world_, state);
+    transfer_outset(archive, start_, settings_);
+    transfer_progress(archive, time);
+  }
+
+  void transfer_progress(Archive& archive, double time) {
+    archive.section({"STEP", 1}, [&] { stepper_.transfer(archive); });
+    archive.require(start_ >= 0 && start_ <= time &&
+                    std::abs(time - now()) <= 2 * (settings_.step + rounding_at(time)));
+    archive.section({"GRIP", 1}, [&] { stepper_.transfer_contacts(archive, now(), settings_.step); });
+    archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });
+    if (!recording_) log_.forget_lasting();
+  }
+
  private:
   /// A time this close to a whole step is on it.
   static double rounding_at(double time) { return 4 * epsilon * time; }
@@ -140,7 +165,19 @@ class SoftSolver final : public Solver {
 
 std::unique_ptr<Solver> make_solver(const Scene& scene, const std::shared_ptr<const World>& world, Observation start,
                                     const Options& options) {
-  return std::make_unique<SoftSolver>(scene, world, std::move(start), options);
+  Settings settings = choose_settings(scene, *world, start);
+  return std::make_unique<SoftSolver>(std::move(settings), world, std::move(start), options);
+}
+
+std::unique_ptr<Solver> restore_solver(Archive& archive, const Scene& scene, const std::shared_ptr<const World>& world,
+                                       Observation saved, const Options& options) {
+  const double time = saved.time;
+  Settings settings;
+  transfer_outset(archive, saved.time, settings);
+  settings.laws = Laws(*world, scene.contact.law, settings.stiffness.value_or(1), settings.law_step);
+  auto solver = std::make_unique<SoftSolver>(std::move(settings), world, std::move(saved), options);
+  solver->transfer_progress(archive, time);
+  return solver;
 }
 
 }  // namespace carom::soft

@@ -20,6 +20,9 @@ class Springs {
   /// After the drift: follows their ends, and books what their dampers took.
   void follow(const StepPlan& plan, Ledger& ledger);
 
+  /// All but the spans.
+  void transfer(Archive& archive);
+
  private:
   struct State {
     Vec rate_change;  ///< of the rate of its span, for each unit of time, in the last kick

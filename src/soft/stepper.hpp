@@ -56,6 +56,13 @@ class Stepper {
   /// Steps taken within `job` use all the threads.
   void with_threads(const std::function<void()>& job) { team_.assemble(job); }
 
+  // For checkpoints. A stepper that is made from `at_rest` needs the two transfers to be the same.
+
+  /// The state as it is between steps, with the velocities half a step behind.
+  [[nodiscard]] Observation at_rest() const;
+  void transfer(Archive& archive);
+  void transfer_contacts(Archive& archive, double time, double step);
+
  private:
   void integrate(double time, double length, const Watch& watch);
   void prepare_lists(double time, double length);

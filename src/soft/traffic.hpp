@@ -37,6 +37,9 @@ class Traffic {
   [[nodiscard]] double mass_time_until(double time) const;
   [[nodiscard]] std::vector<std::string> warnings(const World& world) const;
 
+  /// What the frame that it was made with does not say.
+  void transfer(Archive& archive);
+
  private:
   struct Queue {
     Index next = 0;  ///< counted from the pour's first body

@@ -67,6 +67,8 @@ class Cells {
     }
   }
 
+  void transfer(Archive& archive, std::size_t most_bodies);
+
  private:
   struct Span {
     std::int64_t first;

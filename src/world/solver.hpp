@@ -79,6 +79,9 @@ class Solver {
   /// The events up to `time` that `take_events` does not have yet.
   virtual std::vector<Event> open_events(double time) = 0;
 
+  /// Writes its sections of a checkpoint, at a time that `advance` has just reached.
+  virtual void save(Archive& archive, double time) = 0;
+
   /// The summed sizes of the normal forces on each body, where the solver has forces.
   virtual std::vector<double> contact_loads(double /*time*/) { return {}; }
   /// What another solver needs to go on with the same friction.

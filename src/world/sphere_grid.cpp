@@ -5,8 +5,12 @@
 
 namespace carom {
 
+std::size_t SphereGrid::level_number_for(double radius) const {
+  return radius <= usual_radius_ ? 0 : std::ilogb(radius / usual_radius_) + 1;
+}
+
 SphereGrid::Level& SphereGrid::level_for(double radius) {
-  const std::size_t index = radius <= usual_radius_ ? 0 : std::ilogb(radius / usual_radius_) + 1;
+  const std::size_t index = level_number_for(radius);
   if (index >= levels_.size()) levels_.resize(index + 1);
   return levels_[index];
 }
@@ -88,13 +92,18 @@ bool SphereGrid::find_overlapping(const Sphere& probe, std::size_t most, std::ve
   return count <= most;
 }
 
-/// Shapes the table after the spheres as they are now. It happens seldom enough to cost a constant per placement.
-void SphereGrid::replan(Level& level) {
+std::vector<Index> SphereGrid::members_of(const Level& level) const {
   std::vector<Index> members;
   members.reserve(level.count);
   for (const Index head : level.heads) {
     for (Index id = head; id != none; id = next_[id]) members.push_back(id);
   }
+  return members;
+}
+
+/// Shapes the table after the spheres as they are now. It happens seldom enough to cost a constant per placement.
+void SphereGrid::replan(Level& level) {
+  const std::vector<Index> members = members_of(level);
   std::vector<Vec> sample;
   for (std::size_t i = 0; i < members.size(); i += members.size() / Cells::sample_size + 1) {
     sample.push_back(spheres_[members[i]].centre);

@@ -50,6 +50,9 @@ class SphereGrid {
   /// another order.
   bool find_overlapping(const Sphere& probe, std::size_t most, std::vector<Index>& found) const;
 
+  /// For a grid that holds the spheres from 0 to `count`.
+  void transfer(Archive& archive, const Box& box, Index count);
+
  private:
   struct Level {
     Cells cells;
@@ -60,6 +63,8 @@ class SphereGrid {
     std::size_t placements = 0;  ///< since the table was planned
   };
 
+  [[nodiscard]] std::size_t level_number_for(double radius) const;
+  [[nodiscard]] std::vector<Index> members_of(const Level& level) const;
   Level& level_for(double radius);
   void link(Level& level, Index id);
   void unlink(Index id);

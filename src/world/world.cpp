@@ -13,13 +13,6 @@
 namespace carom {
 namespace {
 
-/// A generous figure for a dense scene, looking at it included.
-double bytes_per_body(const Scene& scene) {
-  const bool has_friction = scene.contact.friction + scene.contact.rolling_friction > 0 || !scene.pairs.empty();
-  if (scene.run.contacts == Contacts::soft) return has_friction ? 900 : 300;
-  return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
-}
-
 void check_attraction(const Scene& scene, std::size_t count) {
   const auto is_poured = [](const Fill& fill) { return fill.rate.has_value(); };
   if (scene.world.attraction > 0 &&
@@ -150,6 +143,21 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
 }
 
 }  // namespace
+
+double bytes_per_body(const Scene& scene) {
+  const bool has_friction = scene.contact.friction + scene.contact.rolling_friction > 0 || !scene.pairs.empty();
+  if (scene.run.contacts == Contacts::soft) return has_friction ? 900 : 300;
+  return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
+}
+
+void keep_imported_box(const World& world, Scene& scene) {
+  if (scene.imports.empty()) return;
+  Vec low = world.box.low + world.origin;
+  Vec high = world.box.high + world.origin;
+  for (int axis = world.dimensions; axis < 3; ++axis) low[axis] = high[axis] = 0;
+  scene.world.min = scene.world.min.value_or(low);
+  scene.world.max = scene.world.max.value_or(high);
+}
 
 void add_up(World& world) {
   Precise mass;

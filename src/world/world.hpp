@@ -14,6 +14,8 @@
 
 namespace carom {
 
+class Archive;
+
 /// A spring with its ends resolved. Its span is the vector from one end to the other.
 struct Tether {
   Index from = none;  ///< a body, or `none` for the anchor
@@ -120,6 +122,12 @@ struct Setup {
 
 /// Places the bodies of a checked scene, in at most `memory` bytes (0 for any amount). Throws InputError.
 Setup build_world(const Scene& scene, double memory);
+
+/// A generous figure for a dense scene, looking at it included.
+double bytes_per_body(const Scene& scene);
+
+/// Writes into a scene the corners of the box that its imports gave, since their files are not read again.
+void keep_imported_box(const World& world, Scene& scene);
 
 /// The world of a changed scene that has the same bodies, with those bodies as they are now. The caller may change
 /// them further, and must then call `add_up`.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "carom/simulation.hpp"
+
+// A run in a file, as docs/checkpoints.md describes it.
+
+namespace carom {
+
+/// What a checkpoint knows of a run besides its simulation.
+struct Itinerary {
+  double end = 0;               ///< the time at which the run is to stop
+  std::optional<double> every;  ///< between checkpoints
+  int threads = 0;              ///< as in `Options`
+  std::string bookmark;         ///< from `Recorder::bookmark`; empty if there was no Recorder
+};
+
+struct Checkpoint {
+  Simulation simulation;
+  Itinerary itinerary;
+};
+
+/// Throws InputError, with no file touched, if a checkpoint could not be written there.
+void check_writable(const std::string& path);
+
+/// Replaces the file whole or not at all, and waits until it is on the disk. Throws RunError.
+void write_checkpoint(const std::string& path, const Simulation& simulation, const Itinerary& itinerary);
+
+/// Events are also recorded if the run was writing them, and a `threads` of 0 takes the run's own. Throws InputError if
+/// the file is no checkpoint, or is cut short, altered or newer.
+Checkpoint read_checkpoint(const std::string& path, Options options = {});
+
+}  // namespace carom

@@ -1,0 +1,205 @@
+#include "hard/agenda.hpp"
+#include "hard/crush.hpp"
+#include "hard/expansion.hpp"
+#include "hard/guard.hpp"
+#include "world/archive.hpp"
+
+// What the hard solver needs, beyond the bodies' motion, to go on with the same bits. A release that changes any of it
+// gives the section a new version, and then starts an older checkpoint's bodies afresh from where they are.
+//
+// Taylor series are not kept, since they follow from the state at their start. Nor is the calendar, which has no effect
+// on the order of events.
+
+namespace carom::hard {
+namespace {
+
+void transfer_neighbour(Archive& archive, const Paths& paths, Index owner, Neighbour& other) {
+  Index bits = other.bits();
+  archive(bits);
+  other = Neighbour::of_bits(bits);
+  if (!other.exists()) return;
+  archive.require(other.is_wall()
+                      ? other.index() < paths.surfaces().size()
+                      : other.image() < 27 && other.index() < paths.world().size() && other.index() != owner);
+}
+
+void transfer_footing(Archive& archive, const Paths& paths, Footing& footing) {
+  archive(footing.count, footing.is_pinned);
+  archive.require(footing.count > 0 && footing.count <= paths.world().dimensions);
+  for (int i = 0; i < footing.count; ++i) {
+    Footing::Foot& foot = footing.feet[i];
+    archive(foot.surface, foot.wall);
+    archive.finite(foot.wall_velocity, foot.normal, foot.dual);
+    archive.require(foot.surface < paths.surfaces().size() && foot.wall == paths.surfaces()[foot.surface].wall);
+  }
+  archive.choice(footing.grip, Footing::swerving);
+  archive.finite(footing.friction, footing.spin_share, footing.heading, footing.slip_to_spare);
+  archive(footing.until);
+}
+
+/// Neighbours agree about each other, and no ring is held all the way round.
+bool is_sound(const World& world, const Track& track) {
+  const auto holds = [&](Index body, int side) {
+    return track[body].held[side] && track[body].neighbour[side].moves(world);
+  };
+  std::int64_t unreached = 0;
+  for (Index body = 0; body < track.size(); ++body) {
+    for (const int side : {left, right}) {
+      const Neighbour next = track[body].neighbour[side];
+      if (track[body].held[side] && !next.exists()) return false;
+      if (world.fixed(body) || !next.moves(world)) continue;
+      const TrackPlace& there = track[next.index()];
+      if (there.neighbour[1 - side] != next.mirrored(body) || there.held[1 - side] != track[body].held[side])
+        return false;
+    }
+  }
+  for (Index body = 0; body < track.size(); ++body) {
+    if (world.fixed(body)) continue;
+    if (holds(body, left)) {
+      ++unreached;
+      continue;
+    }
+    for (Index at = body; holds(at, right); at = track[at].neighbour[right].index()) --unreached;
+  }
+  return unreached == 0;
+}
+
+/// A scramble of who lists whom. Summed over all lists, it shows whether each entry has its mirror image.
+std::uint64_t fingerprint(Index body, Neighbour other) {
+  std::uint64_t bits = std::uint64_t{body} << 32U | other.bits();
+  for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 31U) * 0x9E3779B97F4A7C15;
+  return bits;
+}
+
+}  // namespace
+
+void Paths::transfer(Archive& archive, Expansion& expansion) {
+  const World& world = *world_;
+  double spell_start = surfaces_.from();
+  archive.finite(spell_start);
+  archive(changes_);
+  if (archive.is_reading()) surfaces_ = Surfaces(world, spell_start);
+
+  archive.rows(world.size(), [&](std::size_t body) {
+    Flight& flight = flights_[body];
+    Traits& traits = traits_[body];
+    bool rattling = traits.rattling;
+    archive.finite(flight.position, flight.velocity);
+    archive(flight.since, traits.last_change, rattling);
+    archive.require(flight.since == infinity || (flight.since >= 0 && flight.since < 1e150));
+    traits.rattling = rattling;
+  });
+  const std::size_t spinning = spin_.size();
+  archive.list(spin_, sizeof(Vec), [&](Vec& spin) { archive.finite(spin); });
+  archive.require(spin_.size() == spinning);
+  for (Vec& periods : spring_periods_) archive.finite(periods);
+
+  for (Index body = 0; body < track_.size(); ++body) {
+    for (const int side : {left, right}) {
+      transfer_neighbour(archive, *this, body, track_[body].neighbour[side]);
+      archive(track_[body].held[side]);
+    }
+  }
+  archive.require(is_sound(world, track_));
+  transfer_footings(archive);
+  transfer_islands(archive, expansion);
+}
+
+void Paths::transfer_footings(Archive& archive) {
+  std::vector<Index> grounded;
+  for (Index body = 0; !footings_.empty() && body < world_->size(); ++body) {
+    if (traits_[body].grounded) grounded.push_back(body);
+  }
+  archive.list(grounded, 150, [&](Index& body) {
+    archive(body);
+    archive.require(world_->dimensions > 1 && body < world_->size() && !is_fixed(body));
+    traits_[body].grounded = true;
+    transfer_footing(archive, *this, footings_[body]);
+  });
+}
+
+void Paths::transfer_islands(Archive& archive, Expansion& expansion) {
+  std::vector<Index> seeds;
+  for (Index body = 0; body < world_->size(); ++body) {
+    if (island_of(body) != nullptr && slot_of(body) == 0) seeds.push_back(body);
+    if (!archive.is_reading() || is_fixed(body)) continue;
+    const bool flies = !has_smooth_forces_ || !needs_island(body);
+    archive.require(flies == (flights_[body].since < infinity));
+    if (flies) traits_[body].island = in_flight;
+  }
+
+  archive.list(seeds, 21, [&](Index& seed) {
+    archive(seed);
+    archive.require(seed < world_->size() && traits_[seed].island == halted);
+    Island& island = archive.is_reading() ? islands_.emplace_back() : islands_[traits_[seed].island];
+    bool is_brief = island.order == Island::brief_order;
+    archive.finite(island.start);
+    archive(is_brief);
+    if (!archive.is_reading()) return;
+    island.order = is_brief ? Island::brief_order : taylor_order;
+    gather(seed, static_cast<Index>(islands_.size() - 1));
+    expansion.expand(*this, island);
+  });
+  for (const Index body : halted_) archive.require(traits_[body].island != halted);
+  halted_ = std::vector<Index>();
+}
+
+void Shells::transfer(Archive& archive, const Paths& paths) {
+  const World& world = paths.world();
+  archive(shortest_period_, thickest_);
+  archive.finite(thinnest_);
+  archive.require(thickest_ >= thinnest_);
+  if (are_bounded()) grid_.transfer(archive, world.box, world.size());
+
+  if (archive.is_reading()) neighbours_ = NeighbourTable(world.size());
+  std::uint64_t unmatched = 0;
+  std::vector<Neighbour> listed;
+  for (Index body = 0; body < world.size(); ++body) {
+    listed.assign(neighbours_[body].begin(), neighbours_[body].end());
+    archive.list(listed, 4, [&](Neighbour& other) { transfer_neighbour(archive, paths, body, other); });
+    if (!archive.is_reading()) continue;
+    bool is_past_walls = false;
+    for (const Neighbour other : listed) {
+      archive.require(other.exists() && !(is_past_walls && other.is_wall()));
+      is_past_walls = !other.is_wall();
+      neighbours_.append(body, other);
+      if (paths.is_fixed(body) || other.is_wall() || paths.is_fixed(other.index())) continue;
+      unmatched += fingerprint(body, other) - fingerprint(other.index(), other.mirrored(body));
+    }
+  }
+  archive.require(unmatched == 0);
+}
+
+void Agenda::transfer(Archive& archive, const Paths& paths, const Precise& now) {
+  if (paths.world().dimensions > 1) shells_.transfer(archive, paths);
+  archive.rows(paths.world().size(), [&](std::size_t row) {
+    const auto body = static_cast<Index>(row);
+    Plan plan = plans_[body];
+    Precise time = time_of(body);
+    archive.choice(plan.kind, Plan::renew_series);
+    transfer_neighbour(archive, paths, body, plan.other);
+    archive(plan.made_at, time);
+    if (!archive.is_reading()) return;
+    archive.require(time.value() >= now.value() && std::abs(time.rest()) <= epsilon * time.value());
+    archive.require(!paths.is_fixed(body) || time.value() == infinity);
+    archive.require(plan.kind != Plan::leave_shell || shells_.are_bounded());
+    archive.require(plan.kind != Plan::renew_series || paths.island_of(body) != nullptr);
+    schedule(body, time, plan);
+  });
+}
+
+void Guard::transfer(Archive& archive) {
+  archive.rows(history_.size(), [&](std::size_t body) {
+    History& history = history_[body];
+    archive(history.last_impact, history.last_impact_rest, history.haste, history.with_flat_walls_alone);
+  });
+}
+
+void CrushWatch::transfer(Archive& archive) {
+  const bool has_piston = next_count_ != UINT64_MAX;
+  archive(first_count_, next_count_, first_work_, first_energy_);
+  for (Reading& reading : readings_) archive(reading.time, reading.work);
+  if (!has_piston) next_count_ = UINT64_MAX;
+}
+
+}  // namespace carom::hard

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "world/archive.hpp"
+#include "world/solver.hpp"
+
+// What both solvers keep in a checkpoint.
+
+namespace carom {
+
+/// The section of the bodies' motion, and of the books that go with it.
+void transfer_motion(Archive& archive, const World& world, Observation& state);
+
+void transfer(Archive& archive, const World& world, Ledger& ledger);
+void transfer(Archive& archive, const World& world, Event& event);
+void transfer(Archive& archive, const World& world, std::vector<Event>& events);
+
+/// The bytes of an event with no search.
+constexpr std::size_t event_bytes = 193;
+
+}  // namespace carom
