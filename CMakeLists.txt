@@ -52,7 +52,7 @@ file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.cpp src/io/import/*.cpp src/io/o
 add_library(carom STATIC ${io_sources})
 add_library(carom::carom ALIAS carom)
 target_include_directories(carom PRIVATE src)
-target_link_libraries(carom PUBLIC carom_core PRIVATE carom_dependencies ZLIB::ZLIB nlohmann_json::nlohmann_json)
+target_link_libraries(carom PUBLIC carom_core PRIVATE carom_dependencies ZLIB::ZLIB GIF::GIF nlohmann_json::nlohmann_json)
 carom_unite_by_folder(carom)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

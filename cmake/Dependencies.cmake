@@ -20,7 +20,7 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-foreach(package fmt tomlplusplus FastFloat hwy OpenMP ZLIB nlohmann_json CLI11 PkgConfig)
+foreach(package fmt tomlplusplus FastFloat hwy OpenMP ZLIB GIF nlohmann_json CLI11 PkgConfig)
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(terminal_and_server REQUIRED IMPORTED_TARGET libedit cpp-httplib)

@@ -8,5 +8,6 @@
 #include "carom/error.hpp"
 #include "carom/explain.hpp"
 #include "carom/files.hpp"
+#include "carom/plot.hpp"
 #include "carom/scene.hpp"
 #include "carom/simulation.hpp"

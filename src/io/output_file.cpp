@@ -59,6 +59,11 @@ void Mark::add(std::string_view bytes) {
   checksum = static_cast<std::uint32_t>(crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
+void Mark::add(const Mark& later) {
+  length += later.length;
+  checksum = static_cast<std::uint32_t>(crc32_combine(checksum, later.checksum, static_cast<z_off_t>(later.length)));
+}
+
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
@@ -77,6 +82,12 @@ void Descriptor::read_into(Mark& mark, std::uint64_t most) const {
 void sync_path(const std::string& path) {
   const Descriptor file(open(path.empty() ? "." : path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file && !reaches_disk(file)) fail_to_write(path);
+}
+
+void refuse_to_continue(const std::string& fault) {
+  throw InputError(fmt::format(
+      "{} since the checkpoint, so it cannot be continued. Put it back, or name another file to start one from here.",
+      fault));
 }
 
 std::string OutputFile::draft_of(const std::string& path) { return end_of_links(path) + ".partial"; }
@@ -125,10 +136,8 @@ void OutputFile::return_to(const Mark& mark) {
   if (draft_.empty() || begins_as(file_, mark)) return;
   completed_ = Descriptor(open(target_.c_str(), O_RDWR | O_APPEND | O_CLOEXEC));
   if (completed_ && begins_as(completed_, mark) && lock(completed_)) return;
-  const std::string fault = !is_ours_ ? draft_ + " has been altered" : path_ + (completed_ ? " has been altered" : " has gone missing");
-  throw InputError(fmt::format(
-      "{} since the checkpoint, so it cannot be continued. Put it back, or name another file to start one from here.",
-      fault));
+  refuse_to_continue(!is_ours_ ? draft_ + " has been altered"
+                               : path_ + (completed_ ? " has been altered" : " has gone missing"));
 }
 
 /// Each step leaves the bytes up to the mark under one of the file's two names.
@@ -173,6 +182,12 @@ Mark OutputFile::keep() {
   if (is_new && !draft_.empty()) sync_path(fs::path(draft_).parent_path());
   is_kept_ = flushed_.length > 0;
   return flushed_;
+}
+
+void OutputFile::set_aside() {
+  flush();
+  if (close(dup(file_.number())) != 0) fail();
+  is_kept_ = true;
 }
 
 void OutputFile::commit() {

@@ -13,6 +13,7 @@ struct Mark {
   std::uint32_t checksum = 0;
 
   void add(std::string_view bytes);
+  void add(const Mark& later);
   friend bool operator==(const Mark&, const Mark&) = default;
 };
 
@@ -40,6 +41,9 @@ class Descriptor {
 
 /// Waits until a file, or the names in a folder, are on the disk. Throws RunError.
 void sync_path(const std::string& path);
+
+/// Throws the InputError for an output to which `fault` has happened since a checkpoint.
+[[noreturn]] void refuse_to_continue(const std::string& fault);
 
 /// A file that is written as NAME.partial and takes its own name at `commit`, so that it is never seen half written and
 /// an earlier one survives a failure. Pipes and devices are written directly.
@@ -73,6 +77,8 @@ class OutputFile {
   void sync();
   /// Syncs, and from now on leaves the partial file in place if it is never completed.
   Mark keep();
+  /// Flushes, and leaves the partial file to the caller, who will name it or remove it.
+  void set_aside();
   void commit();
 
  private:

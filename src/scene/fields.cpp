@@ -146,7 +146,7 @@ Fields wall_fields(Scene& scene, std::size_t index) {
       {"vibrate.amplitude", slot::vector(wall.vibrate.amplitude, dimensions),
        "Soft: it moves by amplitude × sin(2π × frequency × time)."},
       {"vibrate.frequency", slot::number(wall.vibrate.frequency, not_negative), "Cycles per unit time."},
-      {"start", slot::number(wall.start, not_negative), "When it begins to move."},
+      {"start", slot::number(wall.start, any_number), "When it begins to move. Below 0, it is already on its way."},
       {"until", slot::number(wall.until, not_negative), "When it is taken away. Never, if left out."},
   };
 }

@@ -55,7 +55,7 @@ struct Barrier {
   template <class Visit>
   void for_each_within(const Vec& position, double reach, double time, const Visit& visit) const {
     if (!exists_at(time)) return;
-    const Pose pose = time > 0 ? motion.pose_at(time) : Pose{};
+    const Pose pose = time > 0 || motion.start < 0 ? motion.pose_at(time) : Pose{};
     const Vec point = pose.at_rest(position);
     const auto report = [&](const Clearance& found) { visit(Clearance{found.distance, pose.turn(found.normal)}); };
     if (form == faceted) {

@@ -1,71 +1,53 @@
-#include "io/output/csv.hpp"
-#include "io/output/output.hpp"
+#include "io/output/formats.hpp"
 #include "io/output/paths.hpp"
-#include "scene/names.hpp"
 
 namespace carom {
 namespace {
 
-int first_spin_axis(int dimensions) { return dimensions == 3 ? 0 : (dimensions == 2 ? 2 : 3); }
+/// A file of frames, one after another. `--final` is such a file, with a single frame.
+class BodiesOutput : public Output {
+ public:
+  BodiesOutput(const Order& order, bool is_final)
+      : Output(order), extension_(extension_of(order.path)), is_final_(is_final) {}
 
-void write_csv_heading(int dimensions, bool with_time, OutputFile& file) {
-  CsvWriter csv(file);
-  if (with_time) csv.text("time");
-  csv.text("name");
-  for (int axis = 0; axis < dimensions; ++axis) csv.text(axis_letters.substr(axis, 1));
-  for (int axis = 0; axis < dimensions; ++axis) csv.text(fmt::format("v{}", axis_letters[axis]));
-  for (int axis = first_spin_axis(dimensions); axis < 3; ++axis) csv.text(fmt::format("w{}", axis_letters[axis]));
-  csv.text("diameter");
-  csv.text("mass");
-  csv.end_row();
-}
-
-void write_csv_rows(const Simulation& simulation, bool with_time, OutputFile& file) {
-  const int dimensions = simulation.scene().dimensions;
-  CsvWriter csv(file);
-  for (std::size_t index = 0; index < simulation.body_count(); ++index) {
-    if (!simulation.is_present(index)) continue;
-    const BodyState body = simulation.body(index);
-    if (with_time) csv.number(simulation.time());
-    csv.text(simulation.body_name(index));
-    for (int axis = 0; axis < dimensions; ++axis) csv.number(body.position[axis]);
-    for (int axis = 0; axis < dimensions; ++axis) csv.number(body.velocity[axis]);
-    for (int axis = first_spin_axis(dimensions); axis < 3; ++axis) csv.number(body.spin[axis]);
-    csv.number(body.diameter);
-    csv.number(body.mass);
-    csv.end_row();
+  void sample() override {
+    if (extension_ == ".data") {
+      write_lammps_data(simulation(), file());
+    } else if (extension_ == ".dump") {
+      write_lammps_dump(simulation(), frames_, file());
+    } else if (extension_ == ".xyz") {
+      write_xyz(simulation(), file());
+    } else if (extension_ == ".vtp") {
+      write_vtp(simulation(), file());
+    } else {
+      const ExtraColumn extra = is_final_ ? ExtraColumn::none : ExtraColumn::time;
+      if (frames_ == 0) write_csv_heading(simulation().scene().dimensions, extra, file());
+      write_csv_rows(simulation(), extra, file());
+    }
+    ++frames_;
   }
-}
 
-class CsvTrajectory : public Output {
- public:
-  using Output::Output;
-  void begin() override { write_csv_heading(simulation().scene().dimensions, true, file()); }
-  void sample() override { write_csv_rows(simulation(), true, file()); }
-};
-
-class CsvFinal : public Output {
- public:
-  using Output::Output;
   void finish() override {
-    write_csv_heading(simulation().scene().dimensions, false, file());
-    write_csv_rows(simulation(), false, file());
+    if (is_final_) sample();
   }
-};
 
-[[noreturn]] void not_built(const Output::Order& order) { throw InputError(order.path + ": this format is not built yet."); }
+  void save(NoteWriter& notes) override { notes.count(frames_); }
+  void restore(NoteReader& notes) override { frames_ = notes.count(); }
+
+ private:
+  std::string extension_;
+  bool is_final_;
+  std::uint64_t frames_ = 0;
+};
 
 }  // namespace
 
 std::unique_ptr<Output> make_trajectory(const Output::Order& order) {
-  if (extension_of(order.path).size() > 1 && extension_of(order.path) != ".csv") not_built(order);
-  return std::make_unique<CsvTrajectory>(order);
+  return extension_of(order.path) == ".pvd" ? make_pvd(order) : std::make_unique<BodiesOutput>(order, false);
 }
+
 std::unique_ptr<Output> make_final(const Output::Order& order) {
-  if (extension_of(order.path).size() > 1 && extension_of(order.path) != ".csv") not_built(order);
-  return std::make_unique<CsvFinal>(order);
+  return extension_of(order.path) == ".toml" ? make_final_scene(order) : std::make_unique<BodiesOutput>(order, true);
 }
-std::unique_ptr<Output> make_plot(const Output::Order& order) { not_built(order); }
-std::unique_ptr<Output> make_movie(const Output::Order& order) { not_built(order); }
 
 }  // namespace carom

@@ -10,13 +10,15 @@
 
 namespace carom {
 
-/// Writes a CSV file, a cell at a time.
+/// Writes a CSV file, or other rows of numbers, a cell at a time.
 class CsvWriter {
  public:
-  explicit CsvWriter(OutputFile& file) : file_(file) {}
+  explicit CsvWriter(OutputFile& file, char separator = ',') : file_(file), separator_(separator) {}
 
   /// With the fewest digits that read back to the same bits.
   void number(double value);
+  void whole(std::size_t value);
+  void vector(const Vec& value);
   /// Quoted where needed. A text that a spreadsheet would take for a formula gets an apostrophe in front.
   void text(std::string_view value);
   void value(const Value& value);
@@ -24,6 +26,7 @@ class CsvWriter {
 
  private:
   OutputFile& file_;
+  char separator_;
   fmt::memory_buffer row_;
 };
 

@@ -20,7 +20,7 @@ class Output {
   struct Order {
     Simulation& simulation;
     const std::string& path;
-    const std::vector<std::string>& watch;
+    const Outputs& outputs;
   };
 
   explicit Output(const Order& order) : simulation_(order.simulation), file_(order.path) {}
@@ -39,6 +39,8 @@ class Output {
   virtual void close() {}
   /// Writes what comes last.
   virtual void finish() {}
+  /// Gives its files their names, once all outputs are written.
+  virtual void commit() { file_.commit(); }
 
   /// What it needs to go on, besides the file itself.
   virtual void save(NoteWriter& /*notes*/) {}

@@ -29,9 +29,10 @@ struct Reel {
   }
 };
 
-/// A curve needs more points than a table, and gets them where looking is cheap.
+/// Curves and movies need more samples than a table, and get them where looking is cheap.
 double default_samples(const OutputKind& kind, const Simulation& simulation) {
-  return kind.path == &Outputs::plot && simulation.body_count() <= 10'000 ? 1000 : 100;
+  if (simulation.body_count() > 10'000) return 100;
+  return kind.path == &Outputs::plot ? 1000 : (kind.path == &Outputs::movie ? 200 : 100);
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ struct Recorder::Files {
     const double span = end - simulation.time();
     const double parts = default_samples(output_kinds[kind], simulation);
     Reel reel{kind, path, Schedule(origin, simulation.time(), span, outputs.every, parts),
-              output_kinds[kind].make({simulation, path, outputs.watch})};
+              output_kinds[kind].make({simulation, path, outputs})};
     if (reel.is_history() && !saved.path.empty() && (path == saved.path || same_file(path, saved.path))) {
       NoteReader notes(saved.notes);
       reel.schedule.restore(notes, reel.is_sampled() ? span : 0);
@@ -102,7 +103,7 @@ struct Recorder::Files {
       reel.output->finish();
       reel.output->file().flush();
     }
-    for (const Reel& reel : reels) reel.output->file().commit();
+    for (const Reel& reel : reels) reel.output->commit();
     reels.clear();
   }
 

@@ -29,7 +29,7 @@ bool is_in_every_series(const std::string& path) {
 }
 
 std::vector<std::string> further_columns(const Output::Order& order) {
-  std::vector<std::string> paths = Watched(order.simulation, order.watch).names();
+  std::vector<std::string> paths = Watched(order.simulation, order.outputs.watch).names();
   std::erase_if(paths, is_in_every_series);
   return paths;
 }
