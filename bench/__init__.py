@@ -1,0 +1,5 @@
+"""Measures Carom's speed and memory, alone and against other programs. See docs/performance.md."""
+
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent

@@ -1,0 +1,14 @@
+"""The parts of the suite. To add one, list it here and put its two pairs of markers in docs/performance.md."""
+
+from typing import Any
+
+from bench.parts import growth, hard, races, small, threads
+from bench.report import Part
+
+PARTS: dict[str, Part[Any]] = {
+    "races": Part(races.measure, races.report),
+    "threads": Part(threads.measure, threads.report),
+    "growth": Part(growth.measure, growth.report),
+    "hard": Part(hard.measure, hard.report),
+    "small": Part(small.measure, small.report),
+}
