@@ -11,7 +11,8 @@ std::string dump_frame(const std::string& atoms, const std::string& flags = "pp 
          "\n-4 12\n0 8\n-0.5 0.5\nITEM: ATOMS " + atoms;
 }
 
-const std::string dump_atoms = "id type x y z vx vy omegaz radius mass\n9 2 8 6 0 0 -1 0 1 8\n4 1 0 2 0 0.5 0 3 0.5 2\n";
+const std::string dump_atoms =
+    "id type x y z vx vy omegaz radius mass\n9 2 8 6 0 0 -1 0 1 8\n4 1 0 2 0 0.5 0 3 0.5 2\n";
 const std::string xyz_frame =
     "2\nLattice=\"16 0 0 0 8 0 0 0 1\" Origin=\"-4 0 -0.5\" pbc=\"T F T\" "
     "Properties=species:S:1:pos:R:3:velo:R:3:omega:R:3:radius:R:1:masses:R:1:id:I:1\n"
@@ -22,8 +23,8 @@ const std::vector<double> frame_bodies{0, 2, 0, 0.5, 0,  0, 0, 0, 3, 1, 2,  //
 TEST_F(Imports, ADumpGivesItsLastFrameWhateverItsColumns) {
   const std::string dump = dump_frame(dump_atoms);
   expect_bodies(frame_bodies,
-                {dump, gzipped(dump), replaced(dump, "\n", " \r\n"), "ITEM: UNITS\nsi\nITEM: TIME\n0.5\n" + dump,
-                 dump_frame("x y radius vx\n1 1 1 7\n5 5 1 7\n") + dump,
+                {dump, gzipped(dump), replaced(dump, " ", "\u00A0"), replaced(dump, "\n", " \r\n"),
+                 "ITEM: UNITS\nsi\nITEM: TIME\n0.5\n" + dump, dump_frame("x y radius vx\n1 1 1 7\n5 5 1 7\n") + dump,
                  replaced(dump_frame(dump_atoms, "xy xz yz pp ff pp"), "12\n0 8\n-0.5 0.5", "12 0\n0 8 0\n-0.5 0.5 0"),
                  dump_frame("mass diameter v_x omegaz vy vx ys xs\n2 1 9 3 0 0.5 0.25 0.25\n8 2 9 0 -1 0 0.75 0.75\n"),
                  dump_frame("xu yu vx vy omegaz radius mass\n32 2 0.5 0 3 0.5 2\n-8 6 0 -1 0 1 8\n"),
@@ -53,13 +54,14 @@ TEST_F(Imports, TheFilesBoxAndFlagsApplyWhereTheSceneGivesNone) {
 }
 
 TEST_F(Imports, XyzGivesItsLastFrameWhateverItsProperties) {
-  expect_bodies(frame_bodies,
-                {xyz_frame, "1\n\nAr 1 1 0\n" + xyz_frame + "\n\n", replaced(xyz_frame, "\n", "\r\n"),
-                 replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"",
-                          "note=\"pbc=no\" lattice = [[16, 0, 0], [4.9e-16, 8, 0], [0, 0, 0]]"),
-                 "2\nProperties=Z:I:1:pos:R:3:stress:R:4:momenta:R:3:masses:R:1:omega:R:3:diameter:R:1\n"
-                 "18 0 2 0 9 9 9 9 1 0 0 2 0 0 3 1\n18 8 6 0 9 9 9 9 0 -8 0 8 0 0 0 2\n"});
-  const Simulation plain = start("2\nany comment at all\nAr 1 2 0\nPb 5 2 0\n", "diameter = 2\n[material.Pb]\ndensity = 11");
+  expect_bodies(frame_bodies, {xyz_frame, replaced(xyz_frame, " ", "\u00A0"), "1\n\nAr 1 1 0\n" + xyz_frame + "\n\n",
+                               replaced(xyz_frame, "\n", "\r\n"),
+                               replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"",
+                                        "note=\"pbc=no\" lattice = [[16, 0, 0], [4.9e-16, 8, 0], [0, 0, 0]]"),
+                               "2\nProperties=Z:I:1:pos:R:3:stress:R:4:momenta:R:3:masses:R:1:omega:R:3:diameter:R:1\n"
+                               "18 0 2 0 9 9 9 9 1 0 0 2 0 0 3 1\n18 8 6 0 9 9 9 9 0 -8 0 8 0 0 0 2\n"});
+  const Simulation plain =
+      start("2\nany comment at all\nAr 1 2 0\nPb 5 2 0\n", "diameter = 2\n[material.Pb]\ndensity = 11");
   EXPECT_EQ(plain.body(1).position, (Vec{5, 2}));
   EXPECT_DOUBLE_EQ(plain.body(0).mass, pi);
   EXPECT_DOUBLE_EQ(plain.body(1).mass, 11 * pi);
@@ -76,6 +78,7 @@ TEST_F(Imports, FaultsInFramesAreNamedWithTheirLine) {
       {dump.substr(0, dump.size() - 7), ":11: this row has 8 columns"},
       {dump + "5 1 4 4 0 0 0 0 1 1\n", ":12: this frame has more"},
       {dump_frame("\n1 1 0.5 0.5 0.5\n"), ":9: the columns have no names"},
+      {replaced(dump, "ITEM: BOX", "BOX"), ":5: \"BOX BOUNDS pp ff pp\" stands where"},
       {dump_frame("id fx fy\n"), ":9: no column gives x"},
       {replaced(dump, "OF ATOMS", "OF ENTRIES"), "dump custom"},
       {replaced(xyz_frame, "16 0 0 0 8", "16 0 0 1 8"), ":2: the box is tilted"},

@@ -122,6 +122,8 @@ TEST_F(Imports, WhatIsLeftUnusedDrawsAWarning) {
   EXPECT_THAT(warnings_of("x,y,r,time\n0,0,1,0\n5,0,1,1\n"), ElementsAre(HasSubstr("2 frames")));
   EXPECT_THAT(warnings_of("x,y,r,material\n0,0,1,lead\n"), ElementsAre(HasSubstr("no [material.lead]")));
   EXPECT_THAT(warnings_of("name,x,y,r\na,0,0,1\na,5,0,1\n"), ElementsAre(HasSubstr("again on line 3")));
+  EXPECT_THAT(warnings_of("x;y;r\n12.000;0;1\n"), ElementsAre(HasSubstr("point in 12.000 on line 2")));
+  EXPECT_THAT(warnings_of("x;y;r\n12.000;0;0.500\n"), IsEmpty());
   EXPECT_THAT(warnings_of("x,y,r\n"), ElementsAre(HasSubstr("no bodies")));
   EXPECT_DOUBLE_EQ(start("x,y,r,material\n0,0,1,lead\n", "[material.lead]\ndensity = 11").body(0).mass, 11 * pi);
 }

@@ -54,9 +54,20 @@ TEST_F(Imports, ReadFilesAsPeopleSaveThem) {
   for (const std::string& data :
        {gzipped(two_spheres), "\xEF\xBB\xBF" + replaced(two_spheres, "\n", "\r\n"), replaced(two_spheres, "\n", "\r"),
         replaced(two_spheres, " ", " \t"), replaced(two_spheres, "\n+$", ""), replaced(two_spheres, " # sphere", ""),
+        replaced(two_spheres, " ", "\u00A0"), replaced(two_spheres, "types", "types\n0 bonds\n1 extra bond per atom"),
         as_utf16(two_spheres, false), replaced(two_spheres, "Atoms", "Pair Coeffs # x\n\n1 1 1\n\nAtoms")}) {
     EXPECT_EQ(motion_of(start(data)), expected);
   }
+}
+
+TEST_F(Imports, NoPartOfADataFileIsLostInSilence) {
+  EXPECT_EQ(start(replaced(two_spheres, "-", "−")).layout().min.y, -5);
+  EXPECT_THAT(start(replaced(two_spheres, "Velocities", "Velocity")).warnings(),
+              testing::ElementsAre(HasSubstr("section \"Velocity\" on line 15")));
+  expect_refusals({{replaced(two_spheres, "0 10 xlo", "The box:\n0 10 xlo"), ":5: \"The box:\" cuts the header"},
+                   {replaced(two_spheres, "ylo yhi", "ylo"), ":6: this is no line of a header"},
+                   {replaced(two_spheres, "0 0 0 xy", "1 0 xy"), ":8: this is no line of a header"},
+                   {replaced(two_spheres, "Atoms # sphere", ""), ":12: this is no line of a header"}});
 }
 
 TEST_F(Imports, FaultsAreNamedWithTheirLine) {

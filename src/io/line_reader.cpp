@@ -122,7 +122,18 @@ std::optional<std::string_view> LineReader::next() {
   }
   after_carriage_return_ = line.size() < ahead.size() && ahead[line.size()] == '\r';
   begin_ = std::min(begin_ + line.size() + 1, end_);
-  return line;
+  return with_plain_spaces(line);
+}
+
+std::string_view LineReader::with_plain_spaces(std::string_view line) {
+  constexpr std::string_view no_break = "\u00A0";
+  std::size_t found = line.find(no_break);
+  if (found == std::string_view::npos) return line;
+  for (plain_.clear(); found != std::string_view::npos; found = line.find(no_break)) {
+    plain_.append(line.substr(0, found)).push_back(' ');
+    line.remove_prefix(found + no_break.size());
+  }
+  return plain_.append(line);
 }
 
 }  // namespace carom

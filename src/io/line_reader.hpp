@@ -12,7 +12,7 @@ struct gzFile_s;
 namespace carom {
 
 /// Reads a text file, gzipped or not, a line at a time, in constant memory. It takes any line ends and a byte-order
-/// mark, and turns UTF-16 into UTF-8.
+/// mark, and turns UTF-16 into UTF-8 and no-break spaces into plain ones.
 class LineReader {
  public:
   static constexpr std::size_t longest_line = 1 << 16;
@@ -44,6 +44,7 @@ class LineReader {
 
   [[nodiscard]] std::size_t unpack(char* into, std::size_t most);
   void decode_more();
+  std::string_view with_plain_spaces(std::string_view line);
   /// Makes at least `count` bytes ready, unless the file ends first.
   void need(std::size_t count);
 
@@ -54,6 +55,7 @@ class LineReader {
   std::size_t end_ = 0;
   Encoding encoding_ = Encoding::bytes;
   std::string undecoded_;
+  std::string plain_;
   std::uint64_t unpacked_ = 0;
   std::uint64_t used_ = 0;
   std::uint64_t allowance_ = 8U << 20U;

@@ -95,10 +95,10 @@ std::optional<double> parse_typed_number(std::string_view cell) {
   return parse_number(plain);
 }
 
-bool could_be_thousands(std::string_view cell) {
+bool could_be_thousands(std::string_view cell, char mark) {
   cell.remove_prefix(std::min(cell.find_first_of(digits), cell.size()));
-  const std::size_t comma = cell.find(',');
-  return comma <= 3 && cell[0] != '0' && cell.size() == comma + 4 && cell.find_last_not_of(digits) == comma;
+  const std::size_t place = cell.find(mark);
+  return place <= 3 && cell[0] != '0' && cell.size() == place + 4 && cell.find_last_not_of(digits) == place;
 }
 
 bool has_grouped_digits(std::string_view cell) {

@@ -28,8 +28,8 @@ bool split_cells(std::string_view line, char separator, Row& cells);
 /// A number that may have a decimal comma, a typeset minus sign or Fortran's D.
 std::optional<double> parse_typed_number(std::string_view cell);
 
-/// Whether this is like 1,234, where the comma could as well part thousands.
-bool could_be_thousands(std::string_view cell);
+/// Whether this is like 1,234 or 1.234, where the `mark` could as well part thousands.
+bool could_be_thousands(std::string_view cell, char mark);
 
 /// Whether this is like 1,234.5 or 12 000.
 bool has_grouped_digits(std::string_view cell);

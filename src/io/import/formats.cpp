@@ -84,7 +84,8 @@ bool gives_boundary(const Scene& scene) {
 }
 
 Packing read_packing(LineReader& lines, const Scene& scene, const Import& import, double most_bodies) {
-  const std::string_view start = lines.peek(LineReader::longest_line);
+  std::string start(lines.peek(LineReader::longest_line));
+  make_spaces_plain(start);
   refuse_foreign(lines, start);
   Packer packer(lines, scene, most_bodies);
   switch (format_of(start)) {

@@ -53,7 +53,9 @@ class DataReader {
   }
 
   /// Rows start with a number, and the headings of sections with a word.
-  [[nodiscard]] bool at_row() const { return !words_.empty() && static_cast<unsigned char>(words_[0][0]) < 'A'; }
+  [[nodiscard]] bool at_row() const {
+    return !words_.empty() && (static_cast<unsigned char>(words_[0][0]) < 'A' || words_[0].starts_with("−"));
+  }
 
   [[nodiscard]] bool is_tilt() {
     return packer_.number(words_, 0, "tilt") != 0 || packer_.number(words_, 1, "tilt") != 0 ||
@@ -67,16 +69,32 @@ class DataReader {
     } else if (words_.size() == 4 && (last == "xhi" || last == "yhi" || last == "zhi")) {
       const double low = packer_.number(words_, 0, "low side");
       packer_.set_side(static_cast<int>(axis_letters.find(last[0])), low, packer_.number(words_, 1, "high side"));
-    } else if ((words_.size() == 6 && last == "yz" && is_tilt()) || last.ends_with("vec")) {
-      packer_.refuse_tilt();
-    } else if (words_.size() == 2 && last[0] >= 'a' && packer_.number(words_, 0, "count") > 0) {
+    } else if ((words_.size() == 6 && last == "yz") || last.ends_with("vec")) {
+      if (last != "yz" || is_tilt()) packer_.refuse_tilt();
+    } else if (words_.size() == 2 && last[0] >= 'a' && !last.ends_with("lo") && !last.ends_with("hi")) {
+      if (packer_.number(words_, 0, "count") == 0) return;
       lines_.refuse(
           fmt::format("the file has {}, which Carom cannot run. Import free round bodies alone.", shown(last)));
+    } else if (last != "types" && last != "atom" && last != "origin") {  // as in "2 extra bond per atom"
+      lines_.refuse(
+          R"(this is no line of a header, such as "0 10 xlo xhi". Mend it, or put its section's name above it.)");
     }
   }
 
+  /// A section that a fix has added does no harm, but a misspelt one or a stray remark would hide what is below it.
+  void check_unknown_section(const std::string& name, int line) {
+    if (!at_row() || lower_case(name).ends_with("coeffs") || lower_case(name).ends_with("labels")) return;
+    if (static_cast<unsigned char>(words_.back()[0]) >= 'A') {
+      lines_.refuse_at(line, fmt::format(R"("{}" cuts the header in two. Put a # in front of it.)", shown(name)));
+    }
+    packer_.warn(fmt::format(R"(the section "{}" on line {} is not used. Carom reads Atoms, Velocities and Masses.)",
+                             shown(name), line));
+  }
+
   void read_section() {
-    const std::string heading = words_.size() == 1 ? lower_case(words_[0]) : "";
+    const std::string name(words_.front().begin(), words_.back().end());
+    const std::string heading = lower_case(name);
+    const int line = lines_.line();
     const std::string_view comment = stripped(comment_);
     const std::string hint = lower_case(comment.substr(0, comment.find_first_of(" \t/")));
     advance();
@@ -84,6 +102,8 @@ class DataReader {
       read_atoms(hint);
     } else if (heading == "velocities") {
       read_velocities();
+    } else if (heading != "masses") {
+      check_unknown_section(name, line);
     }
     for (; at_row(); advance()) {
       if (heading != "masses") continue;
@@ -118,8 +138,8 @@ class DataReader {
     has_atoms_ = true;
     const AtomStyle& style = style_for(hint);
     const std::size_t count = count_.value_or(0);
-    packer_.start_frame(count);
     packer_.use(Columns::of(style.columns));
+    packer_.start_frame(count);
     const std::size_t width = packer_.columns().width();
     for (; at_row() && packer_.size() < count; advance()) {
       if (words_.size() != width && words_.size() != width + 3) {

@@ -60,6 +60,10 @@ class DumpReader {
       read_box();
     }
     advance();
+    if (at_row() && (item == "number" || item == "box")) {
+      lines_.refuse(
+          fmt::format(R"("{}" stands where a line that starts with "ITEM:" should. Mend or remove it.)", shown(line_)));
+    }
     while (at_row()) advance();
   }
 

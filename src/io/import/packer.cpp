@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 #include "scene/check.hpp"
@@ -18,10 +19,24 @@ constexpr int most_changes_of_columns = 1000;
 
 std::string_view cell_at(const Row& row, std::size_t index) { return index < row.size() ? row[index] : ""; }
 
+/// Rows out of order land all over a column, and with small pages most of the time goes into finding them.
+template <class Item>
+void make_room(std::vector<Item>& column, std::size_t count) {
+  if (count <= column.capacity()) return;
+  column.reserve(count);
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = HugePageAllocator<Item>::huge_page;
+  void* start = column.data();
+  std::size_t bytes = count * sizeof(Item);
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
 /// A column that is zero throughout takes no memory.
 void store(std::vector<Vec>& column, std::size_t body, const Vec& value, std::size_t expected) {
   if (value == Vec{}) return;
-  if (column.empty()) column.reserve(expected);
+  if (column.empty()) make_room(column, expected);
   if (column.size() <= body) column.resize(body + 1);
   column[body] = value;
 }
@@ -50,7 +65,7 @@ void reorder(std::vector<Item>& column, const Order& order) {
   if (column.empty()) return;
   column.resize(order.size());
   std::vector<Item> sorted;
-  sorted.reserve(order.size());
+  make_room(sorted, order.size());
   for (const std::uint32_t row : order) sorted.push_back(std::move(column[row]));
   column = std::move(sorted);
 }
@@ -60,6 +75,7 @@ void reorder(std::vector<Item>& column, const Order& order) {
 void Packer::allow_decimal_commas(bool is_certain) {
   allows_commas_ = true;
   commas_are_decimal_ = is_certain;
+  points_are_decimal_ = !is_certain;
 }
 
 void Packer::note(Mark& mark, std::string_view cell) {
@@ -80,10 +96,13 @@ std::optional<double> Packer::parse(std::string_view cell) {
     value = parse_typed_number(cell);
     if (value && has_comma) {
       note(comma_, cell);
-      commas_are_decimal_ = commas_are_decimal_ || !could_be_thousands(cell);
+      commas_are_decimal_ = commas_are_decimal_ || !could_be_thousands(cell, ',');
     }
   }
-  if (value && point_.line == 0 && cell.find('.') != std::string_view::npos) note(point_, cell);
+  if (value && cell.find('.') != std::string_view::npos) {
+    note(point_, cell);
+    points_are_decimal_ = points_are_decimal_ || !could_be_thousands(cell, '.');
+  }
   return value;
 }
 
@@ -98,7 +117,7 @@ double Packer::number(const Row& row, std::size_t index, const char* what, const
   double plain = 0;
   const auto [end, error] = fast_float::from_chars(cell.begin(), cell.end(), plain);
   const bool is_plain = error == std::errc() && end == cell.end() && plain >= range.low && plain <= range.high;
-  if (is_plain && (!allows_commas_ || point_.line != 0)) return plain;
+  if (is_plain && (!allows_commas_ || (point_.line != 0 && points_are_decimal_))) return plain;
   return unusual_number(cell, index, what, range);
 }
 
@@ -147,7 +166,12 @@ void Packer::start_frame(std::size_t count) {
   clear(ids_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density, packing_.mass,
         packing_.type, packing_.name);
   if (!names_.empty()) names_ = decltype(names_)();  // clearing it would sweep all its buckets, frame after frame
-  packing_.position.reserve(count);
+  make_room(packing_.position, count);
+  if (columns_.has(Quantity::id)) make_room(ids_, count);
+  if (columns_.has(Quantity::type)) make_room(packing_.type, count);
+  if (columns_.has(Quantity::size)) make_room(packing_.diameter, count);
+  if (columns_.has(Quantity::mass)) make_room(packing_.mass, count);
+  if (columns_.has(Quantity::density)) make_room(packing_.density, count);
   lines_.allow(LineReader::bytes_per_item);
 }
 
@@ -296,6 +320,11 @@ Packing Packer::finish() {
     lines_.refuse_at(comma_.line, fmt::format("the comma in {} could be a decimal mark or part thousands. Save the "
                                               "numbers with decimal points and no thousands separator.",
                                               comma_.cell));
+  }
+  if (point_.line != 0 && !points_are_decimal_) {
+    warn(fmt::format(
+        "the point in {} on line {} is read as a decimal mark. If it parts thousands, save the numbers without it.",
+        point_.cell, point_.line));
   }
   sort_by_id();
   for (std::vector<Vec>* column : {&packing_.velocity, &packing_.spin}) {

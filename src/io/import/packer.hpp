@@ -27,14 +27,15 @@ class Packer {
   /// The number of bodies that a header announces in its first cell.
   std::size_t announced(const Row& row);
   /// Lets numbers have a decimal comma. Unless `is_certain`, one such as 1,234 does not show that they do.
+  /// If it is certain, 1.234 is the doubtful one.
   void allow_decimal_commas(bool is_certain);
 
   void set_side(int axis, double low, double high);
   [[noreturn]] void refuse_tilt() const;
 
+  void use(Columns columns);
   /// Forgets the bodies so far, and makes room for `count`.
   void start_frame(std::size_t count);
-  void use(Columns columns);
   /// Refuses a row that does not have one cell for each column.
   void check_width(const Row& row) const;
   void add(const Row& row);
@@ -82,6 +83,7 @@ class Packer {
 
   bool allows_commas_ = false;
   bool commas_are_decimal_ = false;
+  bool points_are_decimal_ = true;
   Mark point_;
   Mark comma_;
 };

@@ -54,10 +54,6 @@ class TableReader {
   bool advance() {
     while (const auto line = lines_.next()) {
       line_ = *line;
-      if (line_.find(no_break_space) != std::string_view::npos) {
-        make_spaces_plain(joined_ = line_);
-        line_ = joined_;
-      }
       if (stripped(line_).find_first_not_of(",;|\" \t") != std::string_view::npos) return true;
       if (lines_.line() <= rows_in_a_sheet) lines_.allow(line_.size());
     }

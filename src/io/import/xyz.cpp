@@ -71,12 +71,12 @@ class XyzReader {
       lines_.refuse("a frame should start here, with its number of atoms. Mend the count of the frame above.");
     }
     const std::size_t count = packer_.announced(words_);
-    packer_.start_frame(count);
     const std::string_view comment = lines_.next().value_or("");
     lines_.allow(comment.size());
     const FrameKeys keys = keys_in(comment);
     read_box(keys);
     read_properties(keys.properties.empty() ? "species:S:1:pos:R:3" : keys.properties);
+    packer_.start_frame(count);
     const bool is_plain = keys.properties.empty();
 
     while (packer_.size() < count) {
