@@ -65,6 +65,10 @@ if(CAROM_LAB)
   include(cmake/Lab.cmake)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(fuzz)
+endif()
+
 if(CAROM_TESTS)
   # Never built here. It tells clang-tidy and editors how the lab's C++ is compiled.
   add_library(carom_lab_sources OBJECT EXCLUDE_FROM_ALL ${lab_sources})

@@ -73,7 +73,10 @@ HWY_INLINE Outlook scan_under(const Paths& paths, const ImageShifts& shifts, Ind
   // Of equals, the first in the list wins, whichever lane it was in.
   const Real delay = hn::MinOfLanes(tag, soonest);
   const Real place = hn::MinOfLanes(tag, hn::IfThenElse(soonest == delay, soonest_place, all(infinity)));
-  return {hn::AllFalse(tag, is_not_flying), hn::GetLane(delay), others[static_cast<int>(hn::GetLane(place))], close};
+  // Highway's emulated vectors take the least of infinities to be the largest finite number.
+  const bool hits = hn::GetLane(delay) < hwy::HighestValue<double>();
+  return {hn::AllFalse(tag, is_not_flying), hits ? hn::GetLane(delay) : infinity,
+          others[hits ? static_cast<int>(hn::GetLane(place)) : 0], close};
 }
 
 HWY_FLATTEN Outlook scan(const Paths& paths, const ImageShifts& shifts, Index body, std::span<const Neighbour> others,

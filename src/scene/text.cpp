@@ -65,6 +65,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& c
   const std::string* closest = nullptr;
   std::size_t least = lower.size() / 3 + 2;
   for (const std::string& candidate : candidates) {
+    if (candidate.size() >= lower.size() + least || lower.size() >= candidate.size() + least) continue;
     const std::size_t distance = edit_distance(lower, lower_case(candidate));
     if (distance < least && distance < candidate.size()) {
       least = distance;
