@@ -12,6 +12,9 @@ void SceneRequest::check_until() const {
 
 Scene SceneRequest::load() const {
   check_until();
+  if (is_checkpoint(scene)) {
+    throw InputError(fmt::format("{0} is a checkpoint, not a scene. To go on from it, say `carom resume {0}`.", scene));
+  }
   return load_scene(scene, settings);
 }
 

@@ -81,7 +81,7 @@ std::map<std::string, std::pair<std::size_t, std::size_t>> outputs_in(const Fold
 
 void expect_to_survive_kills(const char* scene, const std::string& outputs) {
   const std::string plain =
-      "run scene.toml --json --final end.csv --events hits.csv --series series.csv --every 0.13 "
+      "run scene.toml --json --final end.csv --events hits.csv --series series.csv --every 0.29 "
       "--watch walls.ymin.force " +
       outputs;
   const std::string start = plain + " --checkpoint run.ckpt --checkpoint-every 0.2";
@@ -104,7 +104,7 @@ void expect_to_survive_kills(const char* scene, const std::string& outputs) {
       const bool can_resume = fs::exists(folder.path("run.ckpt"));
       const Process process(folder, can_resume ? "resume run.ckpt --json" : start);
       if (kills < 50) {
-        std::this_thread::sleep_for(random.uniform(0, 0.4) * whole_run);
+        std::this_thread::sleep_for(random.uniform(0, 0.3) * whole_run);
         process.send(SIGKILL);
       }
       status = process.wait();
@@ -115,9 +115,13 @@ void expect_to_survive_kills(const char* scene, const std::string& outputs) {
   }
 }
 
-TEST(Resuming, AHardRunThatIsKilledFiftyTimesEndsAsAnUnbrokenOne) { expect_to_survive_kills(rough_discs, ""); }
+TEST(Resuming, AHardRunThatIsKilledFiftyTimesEndsAsAnUnbrokenOne) {
+  expect_to_survive_kills(rough_discs, "--trajectory path.dump --plot plot.svg --movie film.gif");
+}
 
-TEST(Resuming, ASoftRunThatIsKilledFiftyTimesEndsAsAnUnbrokenOne) { expect_to_survive_kills(poured_grains, ""); }
+TEST(Resuming, ASoftRunThatIsKilledFiftyTimesEndsAsAnUnbrokenOne) {
+  expect_to_survive_kills(poured_grains, "--trajectory path.pvd");
+}
 
 TEST(Resuming, AnInterruptedRunLeavesACheckpointWhereItStopped) {
   for (const int signal : {SIGINT, SIGTERM}) {
@@ -200,6 +204,7 @@ TEST(Resuming, RefusesOptionsThatWouldLoseSomethingBeforeItTouchesAFile) {
       {"resume run.ckpt --checkpoint s.csv", "would overwrite the file of --series"},
       {"resume run.ckpt --until 0.5", "later --until"},
       {"resume run.ckpt --set fill1.count=3", "how the scene starts"},
+      {"run run.ckpt", "carom resume run.ckpt"},
       {"resume gone.ckpt", "gone.ckpt"}};
   for (const auto& [arguments, fault] : cases) {
     const Outcome outcome = shell(folder, "carom " + arguments);
@@ -214,8 +219,10 @@ TEST(Resuming, AFullDiskStopsTheRunAndLeavesTheLastCheckpointWhole) {
   Folder folder;
   folder.write("scene.toml", poured_grains);
   const Outcome unbroken = shell(folder, "carom run scene.toml --json --checkpoint last.ckpt");
-  // Checkpoints grow with the pile's contacts, so the limit is met part of the way.
-  const std::string limit = std::to_string(fs::file_size(folder.path("last.ckpt")) * 2 / 3 / 1024);
+  // Checkpoints grow with the pile's contacts, so a limit that the first just meets is passed later.
+  shell(folder, "carom run scene.toml --until 0.5 --checkpoint run.ckpt");
+  const std::string limit = std::to_string(fs::file_size(folder.path("run.ckpt")) / 1024 + 1);
+  fs::remove(folder.path("run.ckpt"));
   const Outcome full =
       shell(folder, "ulimit -f " + limit + "; carom run scene.toml --checkpoint run.ckpt --checkpoint-every 0.5");
   EXPECT_EQ(full.status, 3);

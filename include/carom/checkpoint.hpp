@@ -22,6 +22,9 @@ struct Checkpoint {
   Itinerary itinerary;
 };
 
+/// Whether there is a file that begins as a checkpoint does.
+bool is_checkpoint(const std::string& path);
+
 /// Throws InputError, with no file touched, if a checkpoint could not be written there.
 void check_writable(const std::string& path);
 

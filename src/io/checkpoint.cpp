@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 
 #include "carom/files.hpp"
 #include "io/output_file.hpp"
@@ -104,6 +106,14 @@ class CheckpointFile {
 };
 
 }  // namespace
+
+bool is_checkpoint(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return false;
+  std::string start(opening.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), opening.size());
+  return start == opening;
+}
 
 void check_writable(const std::string& path) {
   if (path.empty() || path == "-" || path.starts_with("/dev/std")) {
