@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "checkpoints.hpp"
@@ -50,8 +51,9 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   checkpoints.write(recorder);
   recorder.finish();
 
-  for (std::size_t i = early_warnings.size(); i < summary.warnings.size(); ++i) {
-    fmt::print(stderr, "carom: warning: {}\n", summary.warnings[i]);
+  for (const std::string& warning : summary.warnings) {
+    const bool is_new = std::find(early_warnings.begin(), early_warnings.end(), warning) == early_warnings.end();
+    if (is_new) fmt::print(stderr, "carom: warning: {}\n", warning);
   }
   if (request.json) {
     std::vector<SummaryEntry> watched;

@@ -71,7 +71,7 @@ std::map<std::string, std::pair<std::size_t, std::size_t>> outputs_in(const Fold
   std::map<std::string, std::pair<std::size_t, std::size_t>> files;
   for (const auto& entry : fs::recursive_directory_iterator(folder.path())) {
     const std::string name = entry.path().lexically_relative(folder.path());
-    if (entry.is_directory() || name == "run.ckpt") continue;
+    if (entry.is_directory() || name == "run.ckpt" || name == "errors") continue;
     const std::string text =
         name == "summary.json" ? facts_in(read_file(entry.path())).dump() : read_file(entry.path());
     files[name] = {text.size(), std::hash<std::string>()(text)};
