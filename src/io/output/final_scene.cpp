@@ -106,11 +106,13 @@ class Sequel {
 
   void keep_pours() {
     std::size_t end = simulation_.body_count();
-    for (auto fill = scene_.fills.rbegin(); fill != scene_.fills.rend(); ++fill) {
+    for (const Fill& fill : scene_.fills) end -= fill.count;
+    for (Fill& fill : scene_.fills) {
+      end += fill.count;
       std::int64_t waiting = 0;
-      while (fill->rate && waiting < fill->count && is_waiting(end - 1 - waiting)) ++waiting;
-      end -= std::exchange(fill->count, waiting);
-      if (waiting == 1) fill->temperature = 0;
+      while (fill.rate && waiting < fill.count && is_waiting(end - 1 - waiting)) ++waiting;
+      fill.count = waiting;
+      if (waiting == 1) fill.temperature = 0;
     }
     std::erase_if(scene_.fills, [](const Fill& fill) { return fill.count == 0; });
   }
