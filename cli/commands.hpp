@@ -38,6 +38,14 @@ struct CompareRequest {
   std::vector<double> stiffnesses;
 };
 
+struct SweepRequest {
+  SceneRequest source;
+  std::vector<std::string> vary;
+  std::vector<std::string> watch;
+  std::string contacts;
+  std::string plot;
+};
+
 struct ScenesRequest {
   std::string name;
   bool keys = false;
@@ -61,6 +69,7 @@ int resume(RunRequest request);
 int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerary& itinerary,
                const std::string& kept_in = {});
 int compare(const CompareRequest& request);
+int sweep(const SweepRequest& request);
 int console(const SceneRequest& request);
 int lab(const LabRequest& request);
 int scenes(const ScenesRequest& request);

@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <set>
 
 #include "commands.hpp"
 
@@ -30,11 +29,14 @@ void add_limits(CLI::App& command, SceneRequest& request) {
       ->type_name("N");
 }
 
+void add_contacts(CLI::App& command, std::string& contacts) {
+  command.add_option("--contacts", contacts, "Use this contact model, whatever the scene says")->type_name("hard|soft");
+}
+
 void add_run_options(CLI::App& command, RunRequest& request) {
   add_limits(command, request.source);
   Outputs& outputs = request.outputs;
-  command.add_option("--contacts", request.contacts, "Use this contact model, whatever the scene says")
-      ->type_name("hard|soft");
+  add_contacts(command, request.contacts);
   command.add_flag("--json", request.json, "Print the whole summary as JSON");
   command
       .add_option("--final", outputs.final,
@@ -98,6 +100,25 @@ void add_compare(CLI::App& app, CompareRequest& request, int& status) {
   command.callback([&] { status = compare(request); });
 }
 
+void add_sweep(CLI::App& app, SweepRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("sweep", "Run a scene with many values, and print a CSV row for each run");
+  add_scene_options(command, request.source);
+  command.add_option("--vary", request.vary, "Try FROM:TO:COUNT, FROM:TO:COUNT:log or A,B,C; may be repeated")
+      ->required()
+      ->type_name("PATH=VALUES");
+  command.add_option("--watch", request.watch, "Add a value at the run's end to the table; may be repeated")
+      ->type_name("PATH");
+  add_limits(command, request.source);
+  add_contacts(command, request.contacts);
+  command.add_option("--plot", request.plot, "Draw the watched values against the first varied number")
+      ->type_name("FILE.svg");
+  command.footer(
+      "Examples:\n"
+      "  carom sweep pi --vary big.mass=1:1e6:4:log --watch collisions\n"
+      "  carom sweep --vary block2.mass=0.5:5:10 --vary run.contacts=hard,soft --watch block2.speed --plot speed.svg");
+  command.callback([&] { status = sweep(request); });
+}
+
 void add_console(CLI::App& app, SceneRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("console", "Steer a scene with the lab's terminal, from standard input");
   add_scene_options(command, request);
@@ -129,8 +150,6 @@ void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
 
 [[noreturn]] void refuse_extra(const CLI::App& app) {
   const std::string word = app.remaining(true).front();
-  const std::set<std::string> planned{"sweep"};
-  if (planned.contains(word)) throw InputError(fmt::format("{} is not built yet.", word));
   const auto chosen = app.get_subcommands();
   if (!chosen.empty())
     throw InputError(fmt::format("{} was not expected. See `carom {} --help`.", word, chosen[0]->get_name()));
@@ -148,6 +167,7 @@ int dispatch(int argc, char** argv) {
   RunRequest run_request;
   RunRequest resume_request;
   CompareRequest compare_request;
+  SweepRequest sweep_request;
   ScenesRequest scenes_request;
   SceneRequest console_request;
   LabRequest lab_request;
@@ -156,6 +176,7 @@ int dispatch(int argc, char** argv) {
   add_lab(app, lab_request, status);
   add_console(app, console_request, status);
   add_compare(app, compare_request, status);
+  add_sweep(app, sweep_request, status);
   add_scenes(app, scenes_request, status);
   app.footer(
       "Start with `carom run`, and see `carom COMMAND --help`.\n"

@@ -21,7 +21,7 @@ class ProgressBar {
   ProgressBar& operator=(ProgressBar&&) = delete;
   ~ProgressBar() { clear(); }
 
-  void show(double time, double end);
+  void show(double time, double end, const char* label = "time");
   void clear();
 
  private:

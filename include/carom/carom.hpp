@@ -11,3 +11,4 @@
 #include "carom/plot.hpp"
 #include "carom/scene.hpp"
 #include "carom/simulation.hpp"
+#include "carom/sweep.hpp"

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "carom/value.hpp"
 #include "io/output_file.hpp"
@@ -29,5 +30,8 @@ class CsvWriter {
   char separator_;
   fmt::memory_buffer row_;
 };
+
+/// One row as text, with its cells as `CsvWriter::value` writes them.
+std::string csv_line(const std::vector<Value>& cells);
 
 }  // namespace carom

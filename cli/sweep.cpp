@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "commands.hpp"
+#include "describe.hpp"
+#include "sweep_crew.hpp"
+#include "terminal.hpp"
+
+namespace carom::cli {
+namespace {
+
+Sweep plan_sweep(const SweepRequest& request) {
+  Scene scene = request.source.load();
+  std::vector<Variation> variations;
+  variations.reserve(request.vary.size());
+  for (const std::string& typed : request.vary) variations.push_back(parse_variation(typed));
+  if (!request.contacts.empty()) {
+    scene.set("run.contacts", request.contacts, "--contacts");
+    for (const Variation& variation : variations) {
+      if (variation.path == "run.contacts") throw InputError("--contacts and --vary run.contacts disagree. Drop one.");
+    }
+  }
+  const std::vector<std::string> usual{"collisions", "energy.kinetic", "energy.error"};
+  return {std::move(scene), std::move(variations), request.watch.empty() ? usual : request.watch, request.source.until};
+}
+
+/// Takes rows in any order, from whoever made them, and prints each once those before it are out.
+class SweepReport {
+ public:
+  SweepReport(const Sweep& sweep, const std::string& plot) : sweep_(sweep) {
+    if (!plot.empty()) plot_.emplace(sweep, plot);
+    put(sweep.csv_header());
+  }
+
+  [[nodiscard]] bool is_complete() const { return printed_ == sweep_.size(); }
+
+  void take(SweepRows rows) {
+    waiting_.merge(rows);
+    std::string lines;
+    while (waiting_.contains(printed_)) lines += release_first();
+    if (!lines.empty()) put(lines);
+    progress_.show(static_cast<double>(printed_ + waiting_.size()), static_cast<double>(sweep_.size()), "run");
+  }
+
+  /// Prints the rows that still wait for an abandoned run, too. Returns the exit status.
+  int finish() {
+    while (!waiting_.empty()) put(release_first());
+    progress_.clear();
+    if (plot_) plot_->finish();
+    if (unshown_warnings_ > 0) {
+      fmt::print(stderr, "carom: and {} more warnings. `--watch warnings` puts them all in the table.\n",
+                 with_commas(unshown_warnings_));
+    }
+    const std::string runs = with_commas(sweep_.size());
+    if (failed_ > 0) {
+      fmt::print(stderr, "carom: {} of {} runs failed. The error column says why.\n", with_commas(failed_), runs);
+    }
+    if (is_complete()) return failed_ > 0 ? status::failed : status::done;
+    fmt::print(stderr, "carom: interrupted after {} of {} runs. Their rows are complete.\n", with_commas(printed_),
+               runs);
+    return status::interrupted;
+  }
+
+ private:
+  std::string release_first() {
+    const auto first = waiting_.extract(waiting_.begin());
+    const SweepRow& row = first.mapped();
+    ++printed_;
+    if (!row.error.empty()) ++failed_;
+    if (plot_) plot_->add(first.key(), row);
+    for (const std::string& warning : row.warnings) warn(warning);
+    return sweep_.csv_row(first.key(), row);
+  }
+
+  void warn(const std::string& warning) {
+    constexpr std::size_t most_shown = 10;
+    if (warnings_.size() == most_shown || warnings_.contains(warning)) {
+      ++unshown_warnings_;
+      return;
+    }
+    warnings_.insert(warning);
+    progress_.clear();
+    fmt::print(stderr, "carom: warning: row {}: {}\n", printed_, warning);
+  }
+
+  void put(const std::string& lines) {
+    if (shares_terminal_) progress_.clear();
+    if (std::fwrite(lines.data(), 1, lines.size(), stdout) != lines.size() || std::fflush(stdout) != 0) {
+      throw RunError("could not write to standard output.");
+    }
+  }
+
+  const Sweep& sweep_;
+  std::optional<SweepPlot> plot_;
+  SweepRows waiting_;
+  std::size_t printed_ = 0;
+  std::size_t failed_ = 0;
+  std::set<std::string> warnings_;
+  std::size_t unshown_warnings_ = 0;
+  ProgressBar progress_;
+  bool shares_terminal_ = isatty(STDOUT_FILENO) != 0;
+};
+
+}  // namespace
+
+int sweep(const SweepRequest& request) {
+  const Sweep runs = plan_sweep(request);
+  catch_interrupts();
+  SweepReport report(runs, request.plot);
+  SweepCrew crew(runs, request.source.options());
+  while (!report.is_complete() && !is_interrupted()) report.take(crew.collect());
+  crew.dismiss();
+  report.take(crew.collect());
+  return report.finish();
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "carom/sweep.hpp"
+
+namespace carom::cli {
+
+/// Rows by the number of their run.
+using SweepRows = std::map<std::size_t, SweepRow>;
+
+/// Threads that share out a sweep's runs, starting them in order. A run waits until there is memory for it beside those
+/// that are under way, so one that needs it all runs alone.
+class SweepCrew {
+ public:
+  /// The threads and the memory of `whole` are for all the runs together.
+  SweepCrew(const Sweep& sweep, const Options& whole);
+  SweepCrew(const SweepCrew&) = delete;
+  SweepCrew(SweepCrew&&) = delete;
+  SweepCrew& operator=(const SweepCrew&) = delete;
+  SweepCrew& operator=(SweepCrew&&) = delete;
+  ~SweepCrew() { dismiss(); }
+
+  /// The rows finished since the last call. It waits a moment for one.
+  SweepRows collect();
+  /// Abandons the runs that are under way, and starts no more.
+  void dismiss();
+
+ private:
+  void work();
+  /// Waits for the run's turn and its memory. False if the crew is dismissed first.
+  bool admit(std::size_t number, double bytes);
+
+  const Sweep& sweep_;
+  Options each_;
+  std::atomic<std::size_t> claimed_ = 0;
+  std::atomic<bool> is_dismissed_ = false;
+
+  std::mutex mutex_;  ///< guards the next four
+  std::size_t admitted_ = 0;
+  std::size_t running_ = 0;
+  double bytes_in_use_ = 0;
+  SweepRows finished_;
+  std::condition_variable has_room_;
+  std::condition_variable has_rows_;
+
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace carom::cli

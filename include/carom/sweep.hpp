@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/simulation.hpp"
+
+namespace carom {
+
+/// A path of the scene, and the values to try for it.
+struct Variation {
+  std::string path;
+  std::vector<Value> values;
+  bool is_logarithmic = false;  ///< so is the axis of a plot
+};
+
+/// Reads `PATH=FROM:TO:COUNT`, `PATH=FROM:TO:COUNT:log` or `PATH=A,B,C`. Throws InputError.
+Variation parse_variation(std::string_view typed);
+
+/// What came of one run of a sweep.
+struct SweepRow {
+  std::vector<Value> results;  ///< one for each of `Sweep::watched`; all empty if the run failed
+  std::string error;
+  std::vector<std::string> warnings;
+};
+
+/// A scene's runs with every combination of some values. They are numbered from 0, and the last variation changes
+/// fastest. A row depends on the run's number alone, so any threads or machines may share the runs out.
+class Sweep {
+ public:
+  static constexpr std::size_t most_runs = 1'000'000;
+
+  /// Each run ends at `until`, or else at its scene's duration. Throws InputError if a path is wrong, or if no run
+  /// seems able to start.
+  Sweep(Scene scene, std::vector<Variation> variations, const std::vector<std::string>& watch,
+        std::optional<double> until = {});
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const std::vector<Variation>& variations() const { return variations_; }
+  /// The watched paths, with one for each axis of a vector.
+  [[nodiscard]] const std::vector<std::string>& watched() const { return watched_; }
+  /// Those values at the start of some run, which shows their kinds.
+  [[nodiscard]] const std::vector<Value>& specimen() const { return specimen_; }
+
+  /// Which value of each variation a run takes.
+  [[nodiscard]] std::vector<std::size_t> choices(std::size_t number) const;
+  /// About how many bytes a run needs.
+  [[nodiscard]] double memory_for(std::size_t number) const;
+  /// Makes one run. A failure goes into the row. There is no row if `stop`, which is asked every few milliseconds,
+  /// says so.
+  [[nodiscard]] std::optional<SweepRow> run(std::size_t number, const Options& options = {},
+                                            const std::function<bool()>& stop = {}) const;
+
+  /// Lines of CSV: the varied values, the watched ones, and the error.
+  [[nodiscard]] std::string csv_header() const;
+  [[nodiscard]] std::string csv_row(std::size_t number, const SweepRow& row) const;
+
+ private:
+  [[nodiscard]] Scene scene_for(std::size_t number) const;
+  [[nodiscard]] std::vector<Value> measure(const Simulation& simulation) const;
+  void rehearse(const std::vector<std::string>& watch);
+
+  Scene scene_;
+  std::vector<Variation> variations_;
+  std::optional<double> until_;
+  std::size_t size_ = 1;
+  std::vector<std::string> watched_;
+  std::vector<Value> specimen_;
+};
+
+/// An SVG file of a sweep's watched numbers against its first variation that is all numbers. Each combination of the
+/// other variations has lines of its own.
+class SweepPlot {
+ public:
+  /// Throws InputError, with no file touched, if there is nothing to draw or the file cannot be written.
+  SweepPlot(const Sweep& sweep, const std::string& path);
+  SweepPlot(const SweepPlot&) = delete;
+  SweepPlot(SweepPlot&&) = delete;
+  SweepPlot& operator=(const SweepPlot&) = delete;
+  SweepPlot& operator=(SweepPlot&&) = delete;
+  ~SweepPlot();
+
+  void add(std::size_t number, const SweepRow& row);
+  /// Writes the file. Runs that failed or were never added leave gaps.
+  void finish();
+
+ private:
+  struct Drawing;
+  std::unique_ptr<Drawing> drawing_;
+};
+
+}  // namespace carom
