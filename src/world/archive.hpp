@@ -91,8 +91,8 @@ class Archive {
   void maybe(std::optional<Item>& item, const Transfer& transfer_item) {
     bool is_there = item.has_value();
     transfer(is_there);
-    if (is_there) transfer_item(item ? *item : item.emplace());
-    if (!is_there && is_reading()) item.reset();
+    if (is_reading()) item = is_there ? std::optional(Item{}) : std::nullopt;
+    if (item) transfer_item(*item);
   }
 
  private:
@@ -108,7 +108,8 @@ class Archive {
   static bool is_moderate(const Vec& v) { return is_moderate(v.x) && is_moderate(v.y) && is_moderate(v.z); }
   static bool is_moderate(const Precise& total) { return is_moderate(total.value()) && is_moderate(total.rest()); }
 
-  template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
   void transfer(Number& number) {
     transfer_bytes(reinterpret_cast<char*>(&number), sizeof number);
   }

@@ -1,4 +1,4 @@
-#include <cmath>
+#include <algorithm>
 
 #include "world/archive.hpp"
 #include "world/sphere_grid.hpp"
@@ -46,11 +46,12 @@ void SphereGrid::transfer(Archive& archive, const Box& box, Index count) {
     if (!archive.is_reading()) return;
     level.heads.assign(level.cells.size(), none);
     level.count = members.size();
-    for (auto id = members.rbegin(); id != members.rend(); ++id) {
-      archive.require(*id < count && !is_linked[*id]);
-      archive.require(level_number_for(spheres_[*id].radius) == static_cast<std::size_t>(&level - levels_.data()));
-      is_linked[*id] = true;
-      link(level, *id);
+    std::reverse(members.begin(), members.end());  // each is linked in at the head
+    for (const Index id : members) {
+      archive.require(id < count && !is_linked[id]);
+      archive.require(level_number_for(spheres_[id].radius) == static_cast<std::size_t>(&level - levels_.data()));
+      is_linked[id] = true;
+      link(level, id);
     }
     linked += members.size();
   });
