@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 
 // A ball of mass 1 and speed 1 meets one that rests.
-constexpr std::string_view head_on = R"(dimensions = 2
+constexpr std::string_view ball_and_target = R"(dimensions = 2
 run.duration = 3
 body = [{name = "a", position = [0, 0], velocity = [1, 0], diameter = 1, mass = 1},
         {name = "b", position = [2, 0], diameter = 1, mass = 1}]
@@ -18,7 +18,7 @@ body = [{name = "a", position = [0, 0], velocity = [1, 0], diameter = 1, mass = 
 
 class SweepCommand : public testing::Test {
  protected:
-  SweepCommand() { folder.write("two.toml", head_on); }
+  SweepCommand() { folder.write("two.toml", ball_and_target); }
   Outcome sweep(const std::string& arguments) { return shell(folder, "carom sweep two.toml " + arguments); }
   std::vector<std::vector<std::string>> table(const std::string& text) { return read_csv(folder.write("t.csv", text)); }
 
