@@ -5,6 +5,8 @@ option(CAROM_TESTS "Build the tests" OFF)
 option(CAROM_LAB "Build the browser lab into the program; needs emscripten and npm" OFF)
 option(CAROM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CAROM_STRICT "Treat warnings as errors" OFF)
+option(CAROM_CLI "Build the program" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_INSTALL "Make the rules for installing, and for the Debian package" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -12,7 +14,16 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+# Exact sums do not survive fast math, which a parent project or a packager may have asked for.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+get_directory_property(inherited_options COMPILE_OPTIONS)
+if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inherited_options}" MATCHES "-Ofast|-f[a-z-]+-math")
+  add_compile_options(-fno-fast-math)
+endif()
 
 # Fused multiply-adds would make the last bits depend on the machine.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-unknown-pragmas
@@ -32,8 +43,9 @@ file(GLOB core_sources CONFIGURE_DEPENDS src/math/*.cpp src/scene/*.cpp src/worl
      src/simulation/*.cpp)
 add_library(carom_core STATIC ${core_sources})
 target_compile_features(carom_core PUBLIC cxx_std_20)
-target_include_directories(carom_core PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(carom_core PRIVATE carom_dependencies)
+target_include_directories(carom_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           PRIVATE src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(carom_core PRIVATE $<BUILD_INTERFACE:carom_dependencies>)
 carom_unite_by_folder(carom_core)
 
 file(GLOB lab_sources CONFIGURE_DEPENDS web/engine/*.cpp)
@@ -52,21 +64,20 @@ file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.cpp src/io/import/*.cpp src/io/o
 add_library(carom STATIC ${io_sources})
 add_library(carom::carom ALIAS carom)
 target_include_directories(carom PRIVATE src)
-target_link_libraries(carom PUBLIC carom_core PRIVATE carom_dependencies ZLIB::ZLIB GIF::GIF nlohmann_json::nlohmann_json)
+target_link_libraries(carom PUBLIC carom_core PRIVATE $<BUILD_INTERFACE:carom_dependencies> ZLIB::ZLIB GIF::GIF
+                                                      $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 carom_unite_by_folder(carom)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(carom_cli ${cli_sources})
-set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)
-target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(carom_cli PRIVATE carom fmt::fmt CLI11::CLI11 PkgConfig::terminal_and_server)
-carom_unite_by_folder(carom_cli)
-if(CAROM_LAB)
-  include(cmake/Lab.cmake)
+if(CAROM_CLI OR CAROM_LAB OR CAROM_PYTHON OR CAROM_TESTS)
+  include(cmake/Program.cmake)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(fuzz)
+endif()
+
+if(CAROM_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 if(CAROM_TESTS)

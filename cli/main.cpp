@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "commands.hpp"
+#include "usage.hpp"
 
 namespace carom::cli {
 namespace {
@@ -148,6 +149,30 @@ void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
   command.callback([&] { status = scenes(request); });
 }
 
+Usage usage_of(const CLI::App& app) {
+  Usage usage{app.get_name(), app.get_description(), app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option == app.get_help_ptr()) continue;
+    const std::string type = option->get_items_expected_max() > 0 ? option->get_type_name() : "";
+    usage.arguments.push_back({option->get_name(), type, option->get_description(), option->get_required()});
+  }
+  for (const CLI::App* command : app.get_subcommands({})) usage.commands.push_back(usage_of(*command));
+  return usage;
+}
+
+/// A flag that prints a document made from the options, and does nothing else.
+void add_document(CLI::App& app, const char* flag, const char* help, std::string (*write)(const Usage&)) {
+  app.add_flag_callback(flag, [&app, write] { throw CLI::CallForVersion(write(usage_of(app)), status::done); }, help);
+}
+
+/// Scripts read the version, so it has standard output to itself.
+[[noreturn]] void print_version() {
+  (void)std::puts("carom " CAROM_VERSION);
+  (void)std::fflush(stdout);
+  fmt::print(stderr, "{}", missing_parts());
+  throw CLI::Success();
+}
+
 [[noreturn]] void refuse_extra(const CLI::App& app) {
   const std::string word = app.remaining(true).front();
   const auto chosen = app.get_subcommands();
@@ -158,7 +183,9 @@ void add_scenes(CLI::App& app, ScenesRequest& request, int& status) {
 
 int dispatch(int argc, char** argv) {
   CLI::App app("Carom: colliding blocks, discs and spheres, by exact impacts or by spring forces.", "carom");
-  app.set_version_flag("--version", "carom " CAROM_VERSION, "Print the version");
+  app.add_flag_callback("--version", print_version, "Print the version, and what this build lacks");
+  add_document(app, "--man-page", "Print the man page", man_page);
+  add_document(app, "--bash-completion", "Print the script that lets bash complete these words", bash_completion);
   app.get_formatter()->column_width(26);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.require_subcommand(0, 1);

@@ -20,12 +20,13 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-foreach(package fmt tomlplusplus FastFloat hwy OpenMP ZLIB GIF nlohmann_json CLI11 PkgConfig)
+# An installed Carom needs the linked packages too. The others are headers alone.
+set(carom_linked_packages fmt tomlplusplus hwy OpenMP ZLIB GIF)
+foreach(package ${carom_linked_packages} FastFloat nlohmann_json)
   find_package(${package} REQUIRED)
 endforeach()
-pkg_check_modules(terminal_and_server REQUIRED IMPORTED_TARGET libedit cpp-httplib)
-target_link_libraries(carom_dependencies INTERFACE fmt::fmt tomlplusplus::tomlplusplus FastFloat::fast_float hwy::hwy
-                                                   OpenMP::OpenMP_CXX)
+set(carom_core_libraries fmt::fmt tomlplusplus::tomlplusplus hwy::hwy OpenMP::OpenMP_CXX)
+target_link_libraries(carom_dependencies INTERFACE ${carom_core_libraries} FastFloat::fast_float)
 # The kernels need a lane count that is known when they are compiled. Processors that stop at SSSE3 take scalar code.
 target_compile_definitions(carom_dependencies
                            INTERFACE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")

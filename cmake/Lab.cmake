@@ -1,6 +1,12 @@
 # The lab's page: the core compiled to WebAssembly, bundled with web/ into one HTML file, and embedded in the program.
-find_program(EMCMAKE emcmake REQUIRED)
-find_program(NPM npm REQUIRED)
+find_program(EMCMAKE emcmake)
+find_program(NPM npm)
+if(NOT EMCMAKE OR NOT NPM)
+  message(WARNING "CAROM_LAB is turned off, since emscripten or npm is missing.")
+  set_property(CACHE CAROM_LAB PROPERTY VALUE OFF)
+  set(CAROM_LAB OFF)
+  return()
+endif()
 
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(wasm_build ${PROJECT_BINARY_DIR}/wasm)

@@ -1,0 +1,22 @@
+# carom_cli: the command line, which is built as `carom`.
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(terminal_and_server REQUIRED IMPORTED_TARGET libedit cpp-httplib)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(carom_cli ${cli_sources})
+set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)
+target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(carom_cli PRIVATE carom fmt::fmt CLI11::CLI11 PkgConfig::terminal_and_server Threads::Threads)
+carom_unite_by_folder(carom_cli)
+
+if(CAROM_LAB)
+  include(cmake/Lab.cmake)
+endif()
+if(NOT CAROM_LAB)
+  message(STATUS "Carom will have no lab. -DCAROM_LAB=ON adds it, and needs emscripten and npm.")
+endif()
+if(NOT CAROM_MPI)
+  message(STATUS "Carom will have no MPI, so it runs on one machine. -DCAROM_MPI=ON adds it, and needs an MPI library.")
+endif()
