@@ -14,6 +14,10 @@ constexpr double most_checkpoints = 1e9;
 /// By the clock on the wall, for a run that was given no interval.
 constexpr std::chrono::minutes usual_interval(10);
 
+/// Until the first is written, the file may be an earlier run's, or lack the edits that this one was resumed with. A
+/// run that fails at once still leaves it alone.
+constexpr std::chrono::seconds first_interval(1);
+
 }  // namespace
 
 Checkpointer::Checkpointer(std::string path, Itinerary itinerary, const Simulation& simulation, const Outputs& outputs)
@@ -42,7 +46,9 @@ void Checkpointer::plan_next() {
 }
 
 bool Checkpointer::is_due() const {
-  return simulation_.time() >= next_ || (!itinerary_.every && Clock::now() - written_ > usual_interval);
+  const Clock::duration waited = Clock::now() - written_;
+  if (is_first_ && waited > first_interval) return true;
+  return simulation_.time() >= next_ || (!itinerary_.every && waited > usual_interval);
 }
 
 void Checkpointer::write(Recorder& recorder) {
@@ -50,6 +56,7 @@ void Checkpointer::write(Recorder& recorder) {
     itinerary_.bookmark = recorder.bookmark(path_);
     write_checkpoint(path_, simulation_, itinerary_);
   }
+  is_first_ = false;
   plan_next();
 }
 

@@ -27,6 +27,7 @@ class Checkpointer {
   const Simulation& simulation_;
   double next_ = 0;
   Clock::time_point written_;
+  bool is_first_ = true;
 };
 
 }  // namespace carom::cli

@@ -162,6 +162,28 @@ TEST(Resuming, TakesARunFurtherWithEditsFromAnotherFolder) {
   EXPECT_THAT(heights, testing::ElementsAre(0, -1, -1 - 2 - 2, -1 - 4 - 8));
 }
 
+TEST(Resuming, GoesOnWithAnOutputThatWasRenamedOrCopied) {
+  Folder folder;
+  const Outcome outcome = shell(folder, R"(set -e
+    carom run molecule --until 2 --every 0.5 --series whole.csv --trajectory whole.xyz
+    carom run molecule --until 1 --every 0.5 --series a.csv --trajectory a.xyz --checkpoint run.ckpt
+    mv a.csv b.csv; cp a.xyz b.xyz
+    carom resume run.ckpt --until 2 --series b.csv --trajectory b.xyz)");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(read_file(folder.path("b.csv")), read_file(folder.path("whole.csv")));
+  EXPECT_EQ(read_file(folder.path("b.xyz")), read_file(folder.path("whole.xyz")));
+  EXPECT_LT(fs::file_size(folder.path("a.xyz")), fs::file_size(folder.path("b.xyz")));
+}
+
+TEST(Resuming, ALongRunIsSavedSoonAfterItStarts) {
+  Folder folder;
+  const Process process(folder, "run gas --until 1e9 --set run.seed=7 --checkpoint run.ckpt");
+  wait_for_file(folder.path("run.ckpt"));
+  process.send(SIGKILL);
+  ASSERT_EQ(process.wait(), -SIGKILL);
+  EXPECT_EQ(read_checkpoint(folder.path("run.ckpt")).simulation.scene().run.seed, 7);
+}
+
 TEST(Resuming, RefusesWhatIsNoWholeCheckpointByName) {
   Folder folder;
   ASSERT_EQ(shell(folder, "carom run pi --until 1 --checkpoint good.ckpt").status, 0);

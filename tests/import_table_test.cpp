@@ -126,6 +126,7 @@ TEST_F(Imports, WhatIsLeftUnusedDrawsAWarning) {
   EXPECT_THAT(warnings_of("x;y;r\n12.000;0;0.500\n"), IsEmpty());
   EXPECT_THAT(warnings_of("x,y,r\n"), ElementsAre(HasSubstr("no bodies")));
   EXPECT_DOUBLE_EQ(start("x,y,r,material\n0,0,1,lead\n", "[material.lead]\ndensity = 11").body(0).mass, 11 * pi);
+  EXPECT_DOUBLE_EQ(start("x,y,r,material\n0,0,1,304\n", "[material.304]\ndensity = 8").body(0).mass, 8 * pi);
 }
 
 TEST_F(Imports, NamesAreKeptAndTheRestAreNumbered) {

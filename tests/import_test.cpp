@@ -1,5 +1,6 @@
 #include "import_support.hpp"
 #include "io/import/formats.hpp"
+#include "program.hpp"
 
 namespace carom::test {
 namespace {
@@ -44,6 +45,9 @@ TEST_F(Imports, AtomicFilesTakeTheirSizeFromTheScene) {
   const std::string atoms = "t\n2 atoms\n0 9 xlo xhi\n0 9 ylo yhi\nAtoms\n1 1 2 2 0\n2 2 5 5 0\n";
   EXPECT_THAT(refusal([&] { start(atoms); }), HasSubstr("diameter"));
   EXPECT_EQ(start(atoms + "Masses\n1 7\n2 8\n", "diameter = 2").body(1).mass, 8);
+  const std::string labelled =
+      "t\n2 atoms\nAtom Type Labels\n1 C\n2 H\nMasses\nC 12\nH 1\nAtoms\n1 C 2 2 0\n2 H 5 5 0\n";
+  EXPECT_EQ(start(labelled, "diameter = 2").body(0).mass, 12);
   const Simulation by_type = start(atoms, "diameter = 2\n[material.type2]\ndensity = 5");
   EXPECT_DOUBLE_EQ(by_type.body(0).mass, pi);
   EXPECT_DOUBLE_EQ(by_type.body(1).mass, 5 * pi);
@@ -90,6 +94,13 @@ TEST_F(Imports, FaultsAreNamedWithTheirLine) {
   EXPECT_THAT(refusal([&] { start(two_spheres, "", {"import1.file=gone"}); }), HasSubstr("no file"));
 }
 
+TEST_F(Imports, GzipFilesMayBeJoinedAndPaddedButNothingAfterThemIsDropped) {
+  const std::string first = gzipped("x,y,d,m\n0,0,1,2\n");
+  const std::string second = gzipped("5,0,1,3\n");
+  EXPECT_EQ(start(first + second + std::string(40'000, '\0')).body(1).mass, 3);
+  expect_refusals({{first + second.substr(1), "damaged"}, {first + "5,0,1,3\n", "damaged"}});
+}
+
 TEST_F(Imports, OtherKindsOfFileAreNamed) {
   expect_refusals({{"", "empty"},
                    {"PK\x03\x04 and so on", "Save the sheet as CSV"},
@@ -110,6 +121,10 @@ TEST_F(Imports, WhatIsPastALimitIsRefused) {
                    {std::string(1U << 20U, 'x'), "longer than"},
                    {"x,y" + repeated(",note", 999) + "\n1,2\n", "at most 1000 columns"},
                    {"x,y,name\n1,2,\"" + repeated("and on\n", 200), ":2: a quote is never closed"}});
+
+  folder.write("swelling", gzipped(repeated(frame, 1000), 100));
+  EXPECT_THAT(shell(folder, "cat swelling | carom run scene.toml --until 0 --set import1.file=/dev/stdin").err,
+              HasSubstr("swells"));
 
   Scene scene = scene_of("dimensions = 1");
   LineReader lines(folder.write("three.txt", "1 1\n2 1\n3 1\n"));

@@ -203,6 +203,28 @@ TEST(Outputs, AFullDiskExitsThreeAndLeavesEarlierFilesWhole) {
   }
 }
 
+TEST(Outputs, ARunThatFailsInItsLastPartOfAStepKeepsItsSeries) {
+  Folder folder;
+  folder.write("s.toml", R"(dimensions = 1
+run = {contacts = "soft", step = 1}
+contact.stiffness = 1e4
+world = {min = 0, max = 3}
+body = [{width = 1, position = 1, velocity = 1}])");
+  EXPECT_EQ(shell(folder, "carom run s.toml --until 2.9 --every 1 --series s.csv").status, 3);
+  EXPECT_EQ(read_csv(folder.path("s.csv")).size(), 4);
+}
+
+TEST(Outputs, AMovieIsFramedWhereTheWallsAreAtTheStart) {
+  const Folder folder;
+  const auto film = [&](const std::string& wall) {
+    const std::string scene =
+        "dimensions = 2\nbody = [{diameter = 1, position = [0, 0]}]\n[[wall]]\nvelocity = [1, 0]\n";
+    recorded(scene_of(scene + wall), {.every = 1, .movie = folder.path("run.gif")}, 1);
+    return read_file(folder.path("run.gif"));
+  };
+  EXPECT_TRUE(film("points = [[-43, -4], [-43, 4]]\nstart = -40") == film("points = [[-3, -4], [-3, 4]]"));
+}
+
 /// Runs a scene to `half`, and on for as long again both as it is and from its final scene.
 void expect_sequel_goes_on(const Scene& scene, double half, double tolerance, const std::string& path) {
   Simulation first = recorded(scene, {.final = path}, half);
@@ -230,6 +252,22 @@ TEST(FinalScene, HasRoomForABodyWhereAWallOnceStood) {
 body = [{position = 2, velocity = -1.3, width = 1}]
 wall = [{point = 0, normal = 1, velocity = -1}])"),
                         3, 1e-12, folder.path("end.toml"));
+}
+
+TEST(FinalScene, GoesOnWithMovingWallsOfEachShapeUnderBothSolvers) {
+  const Folder folder;
+  const std::string discs =
+      "dimensions = 2\ncontact.stiffness = 1e4\nrun.step = 1e-4\n"
+      "body = [{position = [0, 0.5], diameter = 1}]\n[[wall]]\nvelocity = [1, 0]\n";
+  for (const std::string wall :
+       {"point = [-3, 0]\nnormal = [2, 1]", "points = [[-3, -4], [-3, 4]]", "center = [0, 0]\nradius = 3"}) {
+    for (const std::string contacts : {"hard", "soft"}) {
+      SCOPED_TRACE(contacts + ' ' + wall);
+      const Scene scene = scene_of(discs + wall, {"run.contacts=" + contacts});
+      expect_sequel_goes_on(scene, 2, 1e-6, folder.path("end.toml"));
+      EXPECT_GT(run(scene, 4).summary().wall_collisions, run(scene, 2).summary().wall_collisions);
+    }
+  }
 }
 
 TEST(FinalScene, OfAnyHardSceneIsAcceptedAndHasTheSameEnergy) {

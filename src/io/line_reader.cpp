@@ -1,10 +1,8 @@
 #include "io/line_reader.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <limits>
 
@@ -15,10 +13,6 @@ namespace carom {
 namespace {
 
 constexpr std::size_t chunk_bytes = LineReader::longest_line;
-
-/// Numbers pack to a third or so, and a lattice at rest to a fiftieth. Mere repetition packs far tighter.
-constexpr std::uint64_t most_swelling = 100;
-constexpr std::uint64_t free_swelling = 4U << 20U;
 
 /// It looks a stretch at a time, so that a file with only one kind of line end is not searched far for the other.
 std::size_t length_of_first_line(std::string_view text) {
@@ -34,9 +28,7 @@ std::size_t length_of_first_line(std::string_view text) {
 
 }  // namespace
 
-LineReader::LineReader(std::string path)
-    : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose), buffer_(4 * chunk_bytes) {
-  if (!file_) refuse(fmt::format("cannot open it: {}.", std::strerror(errno)));
+LineReader::LineReader(std::string path) : file_(std::move(path)), buffer_(4 * chunk_bytes) {
   const std::string_view start = peek(3);
   if (start == "\xEF\xBB\xBF") {
     begin_ = start.size();
@@ -48,23 +40,11 @@ LineReader::LineReader(std::string path)
   }
 }
 
-void LineReader::refuse_at(int line, const std::string& message) const { carom::refuse({path_, line}, message); }
+void LineReader::refuse_at(int line, const std::string& message) const { carom::refuse({path(), line}, message); }
 
 std::size_t LineReader::unpack(char* into, std::size_t most) {
-  const int count = gzread(file_.get(), into, static_cast<unsigned>(most));
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) refuse(fmt::format("cannot read it: {}.", std::strerror(errno)));
-  if (status != Z_OK) refuse("this gzip file is damaged or cut short. Copy or compress it again.");
-  unpacked_ += count;
-  at_end_ = static_cast<std::size_t>(count) < most;
-  if (unpacked_ > free_swelling && gzdirect(file_.get()) == 0) {
-    const auto packed = gzoffset(file_.get());  // -1 for a pipe
-    if (packed >= 0 && unpacked_ > free_swelling + most_swelling * packed) {
-      refuse_at(0, fmt::format("this gzip file swells to over {} times its size. If that is right, unpack it first.",
-                               most_swelling));
-    }
-  }
+  const std::size_t count = file_.read(into, most);
+  at_end_ = count < most;
   return count;
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-struct gzFile_s;
+#include "io/unpacker.hpp"
 
 namespace carom {
 
@@ -32,7 +31,7 @@ class LineReader {
   /// `next` refuses to go on for long through lines that give nothing. Those that do give something earn more.
   void allow(std::size_t bytes) { allowance_ += bytes; }
 
-  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const std::string& path() const { return file_.path(); }
   [[nodiscard]] int line() const { return line_; }
 
   /// Throws an InputError at the present line, or at another. Line 0 is the whole file.
@@ -48,15 +47,13 @@ class LineReader {
   /// Makes at least `count` bytes ready, unless the file ends first.
   void need(std::size_t count);
 
-  std::string path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  Unpacker file_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   Encoding encoding_ = Encoding::bytes;
   std::string undecoded_;
   std::string plain_;
-  std::uint64_t unpacked_ = 0;
   std::uint64_t used_ = 0;
   std::uint64_t allowance_ = 8U << 20U;
   int line_ = 0;

@@ -85,9 +85,10 @@ void sync_path(const std::string& path) {
 }
 
 void refuse_to_continue(const std::string& fault) {
-  throw InputError(fmt::format(
-      "{} since the checkpoint, so it cannot be continued. Put it back, or name another file to start one from here.",
-      fault));
+  throw InputError(
+      fmt::format("{} since the checkpoint, so it cannot be continued. Put it back, give its new name, or name another "
+                  "file to start one from here.",
+                  fault));
 }
 
 std::string OutputFile::draft_of(const std::string& path) { return end_of_links(path) + ".partial"; }
@@ -129,6 +130,11 @@ Mark OutputFile::written() const {
   Mark mark = flushed_;
   mark.add(waiting_);
   return mark;
+}
+
+bool OutputFile::starts_with(const Mark& mark) const {
+  if (draft_.empty() || mark.length == 0) return false;
+  return begins_as(file_, mark) || begins_as(Descriptor(open(target_.c_str(), O_RDONLY | O_CLOEXEC)), mark);
 }
 
 void OutputFile::return_to(const Mark& mark) {

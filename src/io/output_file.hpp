@@ -64,6 +64,8 @@ class OutputFile {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Mark written() const;
 
+  /// Whether the file, complete or partial, starts with the bytes of a mark that is not empty.
+  [[nodiscard]] bool starts_with(const Mark& mark) const;
   /// Goes on from a mark of `keep`, whether or not the file was completed since. Throws InputError if it is lost or
   /// altered. What follows the mark is cut off at the first write.
   void return_to(const Mark& mark);

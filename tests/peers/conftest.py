@@ -52,6 +52,11 @@ def carom(tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture
+def resume():
+    return lambda *options: subprocess.run([PROGRAM, "resume", *options], check=True, stdout=subprocess.DEVNULL)
+
+
 class Run:
     """One of the scenes, with its frames as the CSV trajectory gives them."""
 

@@ -44,3 +44,25 @@ def test_dump_gives_a_frame_from_its_middle(run):
     seen = lammps(run, f"read_data end.data\nread_dump run.dump 3 {fields} box yes purge yes add keep replace no")
     for name in ["id", "position", "velocity"]:
         assert_array_equal(seen[name], run.frames[3][name], name)
+
+
+def test_dump_has_the_columns_that_lammps_writes_for_the_same_bodies(run):
+    """read_dump takes no spins, sizes or masses, so LAMMPS gets them from a data file and writes a dump to compare."""
+    run.write("--final", "end.data")
+    run.write("--final", "end.dump")
+    lammps(run, "read_data end.data")
+    ours, theirs = (Path(name).read_text().splitlines() for name in ["end.dump", "seen.txt"])
+    assert ours[:5] == theirs[:5]
+    assert ours[8].split() == theirs[8].split() + ["time"]
+    assert_allclose(np.loadtxt(ours[9:], ndmin=2)[:, :-1], np.loadtxt(theirs[9:], ndmin=2), rtol=1e-15)
+    for flags, our_sides, their_sides in zip(BOUNDARY[run.name].split(), ours[5:8], theirs[5:8]):
+        if flags != "ss":
+            assert_array_equal(np.loadtxt([our_sides]), np.loadtxt([their_sides]))
+
+
+def test_dump_gives_the_time_of_each_frame(run):
+    run.write("--trajectory", "run.dump")
+    frames = Path("run.dump").read_text().split("ITEM: TIMESTEP")[1:]
+    assert len(frames) == len(run.times)
+    for frame, time, bodies in zip(frames, run.times, run.frames):
+        assert [float(row.split()[-1]) for row in frame.splitlines()[9:]] == [time] * len(bodies["id"])

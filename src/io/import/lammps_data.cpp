@@ -102,13 +102,20 @@ class DataReader {
       read_atoms(hint);
     } else if (heading == "velocities") {
       read_velocities();
-    } else if (heading != "masses") {
+    } else if (heading == "masses") {
+      read_masses();
+    } else {
       check_unknown_section(name, line);
+      while (at_row()) advance();
     }
-    for (; at_row(); advance()) {
-      if (heading != "masses") continue;
+  }
+
+  /// A type may go by its label, so these rows can start with a word.
+  void read_masses() {
+    for (; at_row() || (words_.size() == 2 && parse_typed_number(words_[1])); advance()) {
       if (words_.size() != 2) lines_.refuse("a row of Masses must be a type and a mass.");
-      masses_[packer_.whole(words_, 0, "type", 1e9)] = packer_.number(words_, 1, "mass", positive);
+      const std::string type = at_row() ? std::to_string(packer_.whole(words_, 0, "type", 1e9)) : shown(words_[0]);
+      masses_[type] = packer_.number(words_, 1, "mass", positive);
     }
   }
 
@@ -174,11 +181,10 @@ class DataReader {
   void assign_masses() {
     Packing& packing = packer_.packing();
     for (const int type : packing.type) {
-      const auto found = masses_.find(type);
-      if (found == masses_.end()) {
-        const std::string name = type < 0 ? packing.labels[-1 - type] : std::to_string(type);
+      const std::string name = type < 0 ? packing.labels[-1 - type] : std::to_string(type);
+      const auto found = masses_.find(name);
+      if (found == masses_.end())
         lines_.refuse(fmt::format("the Masses section has no row for type {}. Add one.", name));
-      }
       packing.mass.push_back(found->second);
     }
   }
@@ -188,7 +194,7 @@ class DataReader {
   Row words_;
   std::string_view comment_;
   std::optional<std::size_t> count_;
-  std::map<std::int64_t, double> masses_;
+  std::map<std::string, double> masses_;  ///< by a type's number or label
   bool has_atoms_ = false;
   bool has_velocities_ = false;
 };

@@ -221,7 +221,11 @@ int Packer::type(const Row& row) {
   const Column& column = columns_[Quantity::type];
   const std::string_view cell = cell_at(row, column.index);
   if (cell.empty() || cell == "-1") return 0;  // Yade's material that has no number
-  if (cell[0] < 'A' && parse_typed_number(cell)) return static_cast<int>(whole(row, column.index, "type", 1e9));
+  if (cell[0] < 'A' && parse_typed_number(cell)) {
+    // Alloys have names like 304.
+    const bool is_name = column.form == Meaning::material && find_material(scene_, std::string(cell)) != nullptr;
+    if (!is_name) return static_cast<int>(whole(row, column.index, "type", 1e9));
+  }
 
   std::vector<std::string>& labels = packing_.labels;
   const auto [entry, is_new] = type_of_label_.try_emplace(std::string(cell), -1 - static_cast<int>(labels.size()));

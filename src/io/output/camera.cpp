@@ -1,6 +1,7 @@
 #include "io/output/camera.hpp"
 
 #include "io/output/census.hpp"
+#include "math/constants.hpp"
 #include "math/elementary.hpp"
 
 namespace carom {
@@ -15,19 +16,23 @@ void include_ball(const Vec& centre, double radius, Bounds& bounds) {
 }
 
 /// An endless wall counts where it comes nearest to `middle`.
-void include_wall(const Layout::Wall& wall, const Vec& middle, Bounds& bounds) {
+void include_wall(const Layout::Wall& wall, const WallPlacing& moved, const Vec& middle, Bounds& bounds) {
   for (const Triangle& triangle : wall.triangles) {
-    for (const Vec& corner : triangle) bounds.include(corner);
+    for (const Vec& corner : triangle) bounds.include(moved(corner));
   }
-  if (wall.normal != Vec{}) bounds.include(middle - dot(middle - wall.point, wall.normal) * wall.normal);
+  const Vec offset = middle - moved(wall.point);
+  const Vec normal = moved.turn(wall.normal);
+  if (normal != Vec{}) bounds.include(middle - dot(offset, normal) * normal);
   if (wall.radius == 0) return;
+  const Vec along = moved.turn(wall.axis);
   Vec reach;
-  for (int axis = 0; axis < 3; ++axis)
-    reach[axis] = wall.radius * std::sqrt(std::max(1 - squared(wall.axis[axis]), 0.0));
-  for (const Vec& side : {-reach, reach}) bounds.include(middle - across(wall.axis, middle - wall.point) + side);
+  for (int axis = 0; axis < 3; ++axis) reach[axis] = wall.radius * std::sqrt(std::max(1 - squared(along[axis]), 0.0));
+  for (const Vec& side : {-reach, reach}) bounds.include(middle - across(along, offset) + side);
 }
 
 }  // namespace
+
+WallPlacing::WallPlacing(const WallPose& now) : pose_{now.pivot, now.axis, angle_of(now.angle / (2 * pi)), now.shift} {}
 
 Camera::Camera(const Simulation& simulation, const Layout& layout) : dimensions_(simulation.scene().dimensions) {
   if (dimensions_ == 3) look_along(simulation.scene().world.gravity);
@@ -69,8 +74,9 @@ void Camera::frame_the_start(const Simulation& simulation, const Layout& layout)
   }
   const Vec middle = stage_.low.x <= stage_.high.x ? (stage_.low + stage_.high) / 2 : Vec{};
   bool has_vessel = false;
-  for (const Layout::Wall& wall : layout.walls) {
-    include_wall(wall, middle, stage_);
+  for (std::size_t index = 0; index < layout.walls.size(); ++index) {
+    const Layout::Wall& wall = layout.walls[index];
+    include_wall(wall, WallPlacing(simulation.wall_pose(index)), middle, stage_);
     has_vessel = has_vessel || wall.normal == Vec{};
   }
   if (!(largest_component(stage_.high - stage_.low) > 0) || stage_.low.x > stage_.high.x)

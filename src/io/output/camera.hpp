@@ -3,8 +3,21 @@
 #include "carom/simulation.hpp"
 #include "io/output/notes.hpp"
 #include "world/bounds.hpp"
+#include "world/wall_motion.hpp"
 
 namespace carom {
+
+/// Takes a wall's places and directions from where the layout has them to where they are now.
+class WallPlacing {
+ public:
+  explicit WallPlacing(const WallPose& now);
+
+  [[nodiscard]] Vec operator()(const Vec& place) const { return pose_.pivot + turn(place - pose_.pivot) + pose_.shift; }
+  [[nodiscard]] Vec turn(const Vec& direction) const { return pose_.turn(direction); }
+
+ private:
+  Pose pose_;
+};
 
 /// What a movie shows of space. It holds the box; where that has no side, it draws back to follow the bodies, though
 /// not so far that a stray spoils the view. In 3D it looks from a little above, with no perspective.

@@ -110,7 +110,8 @@ GifEncoder::Parts GifEncoder::encode(const Canvas& canvas) {
   std::array<GifByteType, 4> extension{};
   EGifGCBToExtension(&control, extension.data());
   EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data());
-  check_gif(EGifPutImageDesc(gif, 0, 0, width, height, false, nullptr) == GIF_OK);
+  // A run that was resumed with other colours has another palette than the head of its file.
+  check_gif(EGifPutImageDesc(gif, 0, 0, width, height, false, &map) == GIF_OK);
   std::vector<GifPixelType> row(width);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) row[x] = nearest(canvas.pixel(x, y));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 
 #include "carom/files.hpp"
 #include "io/output/bookmark.hpp"
@@ -22,6 +23,15 @@ struct Reel {
 
   [[nodiscard]] bool is_sampled() const { return output_kinds[kind].is_sampled; }
   [[nodiscard]] bool is_history() const { return output_kinds[kind].path != &Outputs::final; }
+
+  /// Whether this is a bookmark's file, even if it has been renamed or copied since.
+  [[nodiscard]] bool continues(const Bookmark::Entry& saved) const {
+    if (!is_history() || saved.path.empty()) return false;
+    if (path == saved.path || same_file(path, saved.path)) return true;
+    // A .pvd file has the name of its frames' folder in it, so it can move but not change its name.
+    const bool is_renamed = std::filesystem::path(path).filename() != std::filesystem::path(saved.path).filename();
+    return !(is_renamed && extension_of(path) == ".pvd") && output->file().starts_with(saved.mark);
+  }
 
   void sample(double time) {
     output->sample();
@@ -59,7 +69,7 @@ struct Recorder::Files {
     const double parts = default_samples(output_kinds[kind], simulation);
     Reel reel{kind, path, Schedule(origin, simulation.time(), span, outputs.every, parts),
               output_kinds[kind].make({simulation, path, outputs})};
-    if (reel.is_history() && !saved.path.empty() && (path == saved.path || same_file(path, saved.path))) {
+    if (reel.continues(saved)) {
       NoteReader notes(saved.notes);
       reel.schedule.restore(notes, reel.is_sampled() ? span : 0);
       reel.output->file().return_to(saved.mark);
@@ -79,6 +89,11 @@ struct Recorder::Files {
 
   [[nodiscard]] bool is_due(const Reel& reel) const {
     return reel.is_sampled() && reel.schedule.next(end) <= simulation.time();
+  }
+
+  [[nodiscard]] bool is_time_to_look() const {
+    const auto needs_look = [&](const Reel& reel) { return is_due(reel) || simulation.time() == end; };
+    return std::any_of(reels.begin(), reels.end(), needs_look);
   }
 
   void record() {
@@ -146,9 +161,7 @@ bool Recorder::advance(double pause) {
   Files& files = *files_;
   try {
     files.simulation.advance_toward(files.next_stop(pause));
-    if (std::any_of(files.reels.begin(), files.reels.end(), [&](const Reel& reel) { return files.is_due(reel); })) {
-      (void)files.simulation.summary();  // looking ahead can fail too
-    }
+    if (files.is_time_to_look()) (void)files.simulation.summary();  // looking ahead can fail too
   } catch (const RunError&) {
     files.salvage();
     throw;

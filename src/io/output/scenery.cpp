@@ -123,14 +123,13 @@ void Scenery::draw_wall(std::size_t index) {
   const Layout::Wall& wall = layout_.walls[index];
   const WallPose now = simulation_.wall_pose(index);
   if (!now.is_present) return;
-  const Pose pose{now.pivot, now.axis, angle_of(now.angle / (2 * pi))};
-  const auto moved = [&](const Vec& place) { return now.pivot + pose.turn(place - now.pivot) + now.shift; };
+  const WallPlacing moved(now);
 
   if (wall.radius > 0) {
-    draw_tube(moved(wall.point), pose.turn(wall.axis), wall.radius * pose.turn(at_right_angles_to(wall.axis)),
+    draw_tube(moved(wall.point), moved.turn(wall.axis), wall.radius * moved.turn(at_right_angles_to(wall.axis)),
               now.axis != Vec{});
   } else if (wall.normal != Vec{}) {
-    draw_plane(moved(wall.point), pose.turn(wall.normal),
+    draw_plane(moved(wall.point), moved.turn(wall.normal),
                index + simulation_.scene().walls.size() < layout_.walls.size());
   }
   for (const Triangle& corners : wall.triangles) {

@@ -102,12 +102,12 @@ void write_lammps_data(const Simulation& simulation, OutputFile& file) {
 }
 
 void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, OutputFile& file) {
-  // There is no ITEM: TIME, since many readers count on a header of nine lines.
+  // The time is a column and not an ITEM: TIME, since many readers count on a header of nine lines.
   const Census census(simulation);
   file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS{}\n", frame, census.count,
                          boundary_flags(census, simulation.scene().dimensions)));
   for (int axis = 0; axis < 3; ++axis) file.write(fmt::format("{} {}\n", census.box.low[axis], census.box.high[axis]));
-  file.write("ITEM: ATOMS id type x y z vx vy vz omegax omegay omegaz diameter mass\n");
+  file.write("ITEM: ATOMS id type x y z vx vy vz omegax omegay omegaz diameter mass time\n");
   CsvWriter row(file, ' ');
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     row.whole(Census::id_of(index));
@@ -115,6 +115,7 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
     for (const Vec& vector : {body.position, body.velocity, body.spin}) row.vector(vector);
     row.number(body.diameter);
     row.number(body.mass);
+    row.number(simulation.time());
     row.end_row();
   });
 }
