@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <set>
 
 #include "commands.hpp"
@@ -11,7 +12,21 @@
 namespace carom::cli {
 namespace {
 
-Sweep plan_sweep(const SweepRequest& request) {
+/// `--vary` and `--watch` take several words, so a scene that is named after one of them ends up in its list.
+void recover_scene(std::vector<std::string>& words, std::string& scene) {
+  const std::vector<BuiltInScene>& scenes = built_in_scenes();
+  const auto found = std::find_if(words.begin(), words.end(), [&](const std::string& word) {
+    if (word.ends_with(".toml")) return word.find('=') == std::string::npos;
+    return std::any_of(scenes.begin(), scenes.end(), [&](const BuiltInScene& known) { return known.name == word; });
+  });
+  if (found == words.end() || scene != scenes.front().name) return;
+  scene = *found;
+  words.erase(found);
+}
+
+Sweep plan_sweep(SweepRequest request) {
+  recover_scene(request.vary, request.source.scene);
+  recover_scene(request.watch, request.source.scene);
   Scene scene = request.source.load();
   std::vector<Variation> variations;
   variations.reserve(request.vary.size());

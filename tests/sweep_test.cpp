@@ -1,7 +1,6 @@
 #include "carom/sweep.hpp"
 
-#include <algorithm>
-
+#include "../cli/sweep_crew.hpp"
 #include "program.hpp"
 
 namespace carom::test {
@@ -68,6 +67,12 @@ TEST_F(SweepCommand, TakesWordsVectorsAndTheOptionsOfRun) {
             "a.position.x,final.a.position.x,error\n-9,-6,\n");
 }
 
+TEST_F(SweepCommand, TheSceneMayComeLast) {
+  EXPECT_EQ(shell(folder, "carom sweep --vary a.mass=2 --watch time two.toml").out, "a.mass,time,error\n2,3,\n");
+  EXPECT_EQ(shell(folder, "carom sweep --watch collisions --vary big.mass=100 pi").out,
+            "big.mass,collisions,error\n100,31,\n");
+}
+
 TEST_F(SweepCommand, AFailedRunKeepsItsRowAndTheRest) {
   const Outcome outcome = sweep("--vary b.position.x=0.5,2,far,3 --watch b.velocity.x");
   EXPECT_EQ(outcome.status, 3);
@@ -128,6 +133,20 @@ TEST_F(SweepCommand, AVariedImportIsReadAgain) {
   EXPECT_EQ(
       sweep("--vary import1.file=two.csv,one.csv --vary import1.scale=3 --until 0 --watch bodies body1.diameter").out,
       "import1.file,import1.scale,bodies,body1.diameter,error\ntwo.csv,3,2,3,\none.csv,3,1,3,\n");
+}
+
+TEST(SweepCrew, RunsGoSideBySideOnlyIfThereIsMemoryForBoth) {
+  // The first run would take years, so the second can end only beside it.
+  const Sweep runs(load_scene("colliding-blocks"), {parse_variation("run.duration=1e15,0")}, {"time"});
+  const auto second_ends = [&](double room, int waits) {
+    cli::SweepCrew crew(runs, {.threads = 2, .memory = room * runs.memory_for(0)});
+    while (waits-- > 0) {
+      if (crew.collect().contains(1)) return true;
+    }
+    return false;
+  };
+  EXPECT_TRUE(second_ends(2, 2000));
+  EXPECT_FALSE(second_ends(1.9, 4));
 }
 
 }  // namespace
