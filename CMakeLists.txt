@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(carom VERSION 0.1.0 DESCRIPTION "A collision engine with hard and soft contacts" LANGUAGES CXX)
 
 option(CAROM_TESTS "Build the tests" OFF)
+option(CAROM_PYTHON "Build the Python package, in python/ of the build folder; needs pybind11" OFF)
 option(CAROM_LAB "Build the browser lab into the program; needs emscripten and npm" OFF)
 option(CAROM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CAROM_STRICT "Treat warnings as errors" OFF)
@@ -67,6 +68,9 @@ target_include_directories(carom PRIVATE src)
 target_link_libraries(carom PUBLIC carom_core PRIVATE $<BUILD_INTERFACE:carom_dependencies> ZLIB::ZLIB GIF::GIF
                                                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 carom_unite_by_folder(carom)
+# The same objects serve the program and the Python module. Hidden names keep their calls direct.
+set_target_properties(carom_core carom PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                                  VISIBILITY_INLINES_HIDDEN ON)
 
 if(CAROM_CLI OR CAROM_LAB OR CAROM_PYTHON OR CAROM_TESTS)
   include(cmake/Program.cmake)
@@ -78,6 +82,9 @@ endif()
 
 if(CAROM_INSTALL)
   include(cmake/Install.cmake)
+endif()
+if(CAROM_PYTHON)
+  include(cmake/Python.cmake)
 endif()
 
 if(CAROM_TESTS)

@@ -99,7 +99,7 @@ def _losses(races: list[Race]) -> Iterator[str]:
 
     if lost := [race for race in races if _ratio(race) < 1]:
         yield f"Carom is slower than {named(lost)}."
-    if narrow := [race for race in races if 1 <= _ratio(race) and round(_ratio(race), 1) < 2]:
+    if narrow := [race for race in races if _ratio(race) >= 1 and round(_ratio(race), 1) < 2]:
         yield f"Carom is less than twice as fast as {named(narrow)}."
     if races and not lost and not narrow:
         yield f"No peer is faster on one core. The nearest is {named([min(races, key=_ratio)])}."

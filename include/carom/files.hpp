@@ -16,6 +16,8 @@ Scene load_scene(const std::string& file_or_name, const std::vector<std::string>
 /// What `load_scene` would give, checked, as text that needs no other file: imported bodies are listed in it. A scene
 /// with no imports or settings keeps its own text. Throws InputError.
 std::string portable_scene_text(const std::string& file_or_name, const std::vector<std::string>& settings = {});
+/// The same for a scene in memory, whose imports are loaded.
+std::string portable_scene_text(Scene scene);
 
 /// Writes a file whole, or not at all, and waits until it is on the disk.
 void write_file(const std::string& path, std::string_view content);

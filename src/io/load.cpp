@@ -88,8 +88,8 @@ void adopt_boundary(Scene& scene) {
   }
 }
 
-/// Puts the triangles of each mesh file into the scene itself. Returns whether there were any.
-bool write_out_meshes(Scene& scene) {
+/// Puts the triangles of each mesh file into the scene itself.
+void write_out_meshes(Scene& scene) {
   constexpr std::size_t most_written = 60'000;  // which leaves room in a scene's text
   std::size_t written = 0;
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
@@ -104,7 +104,6 @@ bool write_out_meshes(Scene& scene) {
     wall.triangles = *wall.mesh_triangles;
     wall.mesh.clear();
   }
-  return written > 0;
 }
 
 Scene load(const std::string& name, const std::vector<std::string>& settings, std::string& text) {
@@ -122,9 +121,17 @@ Scene load_scene(const std::string& file_or_name, const std::vector<std::string>
 }
 
 std::string portable_scene_text(const std::string& file_or_name, const std::vector<std::string>& settings) {
-  constexpr std::size_t most_listed = 50'000;
   std::string text;
   Scene scene = load(file_or_name, settings, text);
+  const bool has_meshes =
+      std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) { return !wall.mesh.empty(); });
+  const bool keeps_its_text = settings.empty() && scene.imports.empty() && !has_meshes;
+  const std::string written = portable_scene_text(std::move(scene));
+  return keeps_its_text ? as_clean_text(text) : written;
+}
+
+std::string portable_scene_text(Scene scene) {
+  constexpr std::size_t most_listed = 50'000;
   std::size_t listed = scene.bodies.size();
   for (const Import& import : scene.imports) listed += import.packing ? import.packing->position.size() : 0;
   if (!scene.imports.empty() && listed > most_listed) {
@@ -132,8 +139,8 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
            fmt::format("the lab takes at most {} imported bodies. Use carom run.", most_listed));
   }
   const Simulation start(scene, {.memory = available_memory()});
-  const bool had_meshes = write_out_meshes(scene);
-  if (scene.imports.empty()) return settings.empty() && !had_meshes ? as_clean_text(text) : to_toml(scene);
+  write_out_meshes(scene);
+  if (scene.imports.empty()) return to_toml(std::move(scene));
 
   const Layout layout = start.layout();
   scene.world.min = scene.world.max = Vec{};

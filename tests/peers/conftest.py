@@ -60,7 +60,7 @@ def resume():
 class Run:
     """One of the scenes, with its frames as the CSV trajectory gives them."""
 
-    times = [0, 0.25, 0.5, 0.75, 1]
+    times = (0, 0.25, 0.5, 0.75, 1)
 
     def __init__(self, name, carom):
         self.name = name

@@ -13,7 +13,7 @@ CELLS = {
 def test_extended_xyz_gives_every_frame(run):
     run.write("--trajectory", "run.xyz")
     frames = ase.io.read("run.xyz", ":")
-    assert [atoms.info["Time"] for atoms in frames] == run.times
+    assert [atoms.info["Time"] for atoms in frames] == list(run.times)
     for atoms, bodies in zip(frames, run.frames):
         assert (list(atoms.cell.lengths()), list(atoms.pbc)) == CELLS[run.name]
         assert_array_equal(atoms.arrays["id"], bodies["id"])

@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <chrono>
+
+#include "bindings.hpp"
+#include "io/output/colors.hpp"
+
+namespace carom::python {
+namespace {
+
+Options options_of(int threads, bool events) {
+  return {.threads = threads, .record_events = events, .memory = available_memory()};
+}
+
+Simulation start_of(Scene scene, int threads, bool events) {
+  const WithoutGil unlocked;
+  return Simulation(std::move(scene), options_of(threads, events));
+}
+
+bool advance_a_while(Simulation& simulation, double time) {
+  const auto pause = std::chrono::steady_clock::now() + slice;
+  while (!simulation.advance_toward(time)) {
+    if (std::chrono::steady_clock::now() > pause) return false;
+  }
+  return true;
+}
+
+std::vector<std::int64_t> present_bodies(const Simulation& simulation) {
+  std::vector<std::int64_t> indices;
+  for (std::size_t index = 0; index < simulation.body_count(); ++index) {
+    if (simulation.is_present(index)) indices.push_back(static_cast<std::int64_t>(index));
+  }
+  return indices;
+}
+
+/// The components from `first` up to `end` of one vector of each present body.
+template <Vec BodyState::* Member>
+py::bytes vectors_of(const Simulation& simulation, int first, int end) {
+  std::vector<double> numbers;
+  numbers.reserve(simulation.body_count() * (end - first));
+  for (const std::int64_t index : present_bodies(simulation)) {
+    const Vec vector = simulation.body(index).*Member;
+    for (int axis = first; axis < end; ++axis) numbers.push_back(vector[axis]);
+  }
+  return bytes_of(numbers);
+}
+
+template <double BodyState::* Member>
+py::bytes numbers_of(const Simulation& simulation) {
+  std::vector<double> numbers;
+  for (const std::int64_t index : present_bodies(simulation)) numbers.push_back(simulation.body(index).*Member);
+  return bytes_of(numbers);
+}
+
+py::list names_of(const Simulation& simulation) {
+  py::list names;
+  for (const std::int64_t index : present_bodies(simulation)) names.append(simulation.body_name(index));
+  return names;
+}
+
+/// Four numbers and two names for each event.
+py::tuple batch_of(const Simulation& simulation, const std::vector<Event>& events) {
+  std::vector<std::array<double, 4>> numbers;
+  py::list names;
+  for (const Event& event : events) {
+    numbers.push_back({event.time, event.impulse, event.duration, event.overlap});
+    names.append(simulation.body_name(event.a));
+    names.append(event.with_wall ? simulation.wall_name(event.b) : simulation.body_name(event.b));
+  }
+  return py::make_tuple(bytes_of(numbers), names);
+}
+
+/// It appends them itself, since Ctrl-C could lose a result on its way back.
+void take_events_into(Simulation& simulation, py::list& batches) {
+  const std::vector<Event> events = simulation.take_events();
+  if (!events.empty()) batches.append(batch_of(simulation, events));
+}
+
+py::dict scenery_of(const Simulation& simulation) {
+  using py::literals::operator""_a;
+  const Layout layout = simulation.layout();
+  py::list walls;
+  for (std::size_t index = 0; index < layout.walls.size(); ++index) {
+    const Layout::Wall& wall = layout.walls[index];
+    const WallPose pose = simulation.wall_pose(index);
+    if (!pose.is_present) continue;
+    walls.append(py::dict("point"_a = wall.point, "normal"_a = wall.normal, "axis"_a = wall.axis,
+                          "radius"_a = wall.radius, "triangles"_a = bytes_of(wall.triangles), "pivot"_a = pose.pivot,
+                          "turning_axis"_a = pose.axis, "angle"_a = pose.angle, "shift"_a = pose.shift));
+  }
+  std::vector<std::array<Vec, 2>> springs;
+  for (std::size_t index = 0; index < simulation.scene().springs.size(); ++index) {
+    if (simulation.scene().springs[index].stiffness > 0) springs.push_back(simulation.spring_ends(index));
+  }
+  std::vector<Rgb> palette;
+  for (const Layout::Look& look : layout.looks) {
+    palette.push_back(parse_color(look.color).value_or(look.fixed ? color::wall : series_color(palette.size())));
+  }
+  std::vector<Rgb> colors;
+  for (const std::int64_t index : present_bodies(simulation)) colors.push_back(palette[layout.look_of[index]]);
+  return py::dict("min"_a = layout.min, "max"_a = layout.max, "gravity"_a = simulation.scene().world.gravity,
+                  "walls"_a = walls, "springs"_a = bytes_of(springs), "colors"_a = bytes_of(colors));
+}
+
+void write_bodies(Simulation& simulation, const std::string& path) {
+  Recorder(simulation, {.final = path}, simulation.time()).finish();
+}
+
+void save_checkpoint(const Simulation& simulation, const std::string& path) {
+  check_writable(path);
+  check_apart(simulation.scene(), {}, "--checkpoint", path);
+  write_checkpoint(path, simulation, {.end = std::max(simulation.time(), simulation.scene().run.duration.value_or(0))});
+}
+
+Simulation restored(const std::string& bytes, int threads, bool events) {
+  return Simulation::from_bytes(bytes, options_of(threads, events));
+}
+
+py::bytes checkpoint_bytes(const std::string& path) {
+  return read_checkpoint(path, options_of(0, false)).simulation.to_bytes();
+}
+
+}  // namespace
+
+void bind_simulation(py::module_& module) {
+  // carom.Simulation lets one thread at a time in.
+  py::class_<Simulation>(module, "Simulation")
+      .def(py::init(&start_of))
+      .def(
+          "copy", [](const Simulation& simulation) { return simulation; }, ReleasesGil())
+      .def("advance_toward", advance_a_while, ReleasesGil())
+      .def("time", &Simulation::time)
+      .def("dimensions", [](const Simulation& simulation) { return simulation.scene().dimensions; })
+      .def("duration", [](const Simulation& simulation) { return simulation.scene().run.duration; })
+      .def("summary_json", [](const Simulation& simulation) { return to_json(simulation.summary()); })
+      .def("warnings",
+           [](const Simulation& simulation) {
+             const std::vector<std::string> warnings = simulation.warnings();
+             return Value::List(warnings.begin(), warnings.end());
+           })
+      .def("get", &Simulation::get)
+      .def("set", &Simulation::set)
+      .def("indices", [](const Simulation& simulation) { return bytes_of(present_bodies(simulation)); })
+      .def("names", names_of)
+      .def("positions", vectors_of<&BodyState::position>)
+      .def("velocities", vectors_of<&BodyState::velocity>)
+      .def("spins", vectors_of<&BodyState::spin>)
+      .def("diameters", numbers_of<&BodyState::diameter>)
+      .def("masses", numbers_of<&BodyState::mass>)
+      .def("take_events_into", take_events_into)
+      .def("open_events", [](const Simulation& simulation) { return batch_of(simulation, simulation.open_events()); })
+      .def("scenery", scenery_of)
+      .def("write_bodies", write_bodies, ReleasesGil())
+      .def("save_checkpoint", save_checkpoint, ReleasesGil())
+      .def("to_bytes", [](const Simulation& simulation) { return py::bytes(simulation.to_bytes()); });
+  module.def("restore", restored, ReleasesGil());
+  module.def("checkpoint_bytes", checkpoint_bytes);
+}
+
+}  // namespace carom::python

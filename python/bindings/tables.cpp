@@ -1,0 +1,164 @@
+#include "tables.hpp"
+
+#include <fmt/core.h>
+
+#include "scene/fields.hpp"
+#include "scene/names.hpp"
+
+namespace carom::python {
+namespace {
+
+bool may_name_a_file(const std::string& kind) { return kind == "import" || kind == "wall"; }
+
+/// Reads the files that `scene` names and `before` did not.
+void load_new_files(Scene& scene, const Scene& before) {
+  Scene unread = scene;
+  for (std::size_t i = 0; i < before.imports.size(); ++i) {
+    Import& import = unread.imports[i];
+    // A diameter changes what the columns of plain numbers mean.
+    const bool is_same = import.file == before.imports[i].file && import.diameter == before.imports[i].diameter;
+    if (is_same || import.file == arrays_file) import.file.clear();
+  }
+  for (std::size_t i = 0; i < before.walls.size(); ++i) {
+    if (unread.walls[i].mesh == before.walls[i].mesh) unread.walls[i].mesh.clear();
+  }
+  load_imports(unread);
+  for (std::size_t i = 0; i < scene.imports.size(); ++i) unread.imports[i].file = scene.imports[i].file;
+  for (std::size_t i = 0; i < scene.walls.size(); ++i) unread.walls[i].mesh = scene.walls[i].mesh;
+  scene = std::move(unread);
+}
+
+template <class Edit>
+void revise(Scene& scene, const Edit& edit) {
+  Scene revised = scene;
+  edit(revised);
+  load_new_files(revised, scene);
+  scene = std::move(revised);
+}
+
+Origin origin_in_code(const TableKind& kind, std::size_t index) {
+  return {kind.form == TableKind::single ? "" : fmt::format("{} {}", kind.key, index + 1)};
+}
+
+/// Origins are noted as a file's are, so that checking the scene finds the required keys that are missing.
+void append(Scene& scene, const TableKind& kind, const Entries& entries, const Origin& origin) {
+  const TableId table{kind.key, kind.count(scene)};
+  kind.add(scene);
+  scene.origins[table.origin_key()] = origin;
+  const std::vector<Field> fields = kind.fields(scene, table.index);
+  for (const auto& [key, value] : entries) {
+    const std::size_t field = find_field(fields, kind, key, origin);
+    if (!scene.origins.emplace(table.origin_key(main_key(fields, field)), origin).second) {
+      refuse(origin, fmt::format("{} gives the {} again. Keep one of them.", key, main_key(fields, field)));
+    }
+    assign(fields[field], value, origin);
+  }
+}
+
+/// Tries the entries on an empty scene first, which is cheaper than a copy of a large one.
+void append_whole(Scene& scene, const TableKind& kind, const Entries& entries) {
+  const Origin origin = origin_in_code(kind, kind.count(scene));
+  Scene trial;
+  trial.dimensions = scene.dimensions;
+  append(trial, kind, entries, origin);
+  append(scene, kind, entries, origin);
+}
+
+std::vector<double> numbers_in(const py::dict& arrays, const char* key) {
+  const py::buffer_info array = arrays[key].cast<py::buffer>().request();
+  return items_of<double>({static_cast<const char*>(array.ptr), static_cast<std::size_t>(array.size * array.itemsize)});
+}
+
+/// `width` numbers to a row, which become the components from `first` on.
+std::vector<Vec> vectors_in(const py::dict& arrays, const char* key, int width, int first = 0) {
+  const std::vector<double> numbers = numbers_in(arrays, key);
+  std::vector<Vec> vectors(numbers.size() / width);
+  for (std::size_t row = 0; row < vectors.size(); ++row) {
+    for (int axis = 0; axis < width; ++axis) vectors[row][first + axis] = numbers[row * width + axis];
+  }
+  return vectors;
+}
+
+}  // namespace
+
+std::size_t add_table(Scene& scene, const std::string& kind, const std::string& name, const Entries& entries) {
+  const TableKind& tables = table_kind(kind);
+  const std::size_t index = tables.count(scene);
+  if (tables.form == TableKind::named) {
+    std::string checked;
+    assign({"name", slot::name(checked)}, name, origin_in_code(tables, index));
+    for (std::size_t other = 0; other < index; ++other) {
+      if (*tables.name(scene, other) != name) continue;
+      throw InputError(fmt::format("there is a [{}.{}] already. Change that one, or choose another name.", kind, name));
+    }
+  }
+  if (may_name_a_file(kind)) {
+    revise(scene, [&](Scene& revised) { append_whole(revised, tables, entries); });
+  } else {
+    append_whole(scene, tables, entries);
+  }
+  if (tables.form == TableKind::named) *tables.name(scene, index) = name;
+  return index;
+}
+
+std::size_t add_arrays(Scene& scene, const Entries& entries, const py::dict& arrays) {
+  auto packing = std::make_shared<Packing>();
+  packing->position = vectors_in(arrays, "position", scene.dimensions);
+  packing->velocity = vectors_in(arrays, "velocity", scene.dimensions);
+  packing->spin = scene.dimensions == 3 ? vectors_in(arrays, "spin", 3) : vectors_in(arrays, "spin", 1, 2);
+  packing->diameter = numbers_in(arrays, "diameter");
+  packing->mass = numbers_in(arrays, "mass");
+
+  Entries with_file = entries;
+  with_file.emplace_back("file", std::string(arrays_file));
+  append_whole(scene, table_kind("import"), with_file);
+  scene.imports.back().packing = std::move(packing);
+  return scene.imports.size() - 1;
+}
+
+Value get_key(Scene& scene, const std::string& kind, std::size_t index, const std::string& key) {
+  const TableKind& tables = table_kind(kind);
+  if (key == "name" && tables.name != nullptr) {
+    if (tables.name(scene, index)->empty()) name_the_unnamed(scene);
+    return *tables.name(scene, index);
+  }
+  const std::vector<Field> fields = tables.fields(scene, index);
+  return fields[find_field(fields, tables, key, {})].slot.get();
+}
+
+void set_key(Scene& scene, const std::string& kind, std::size_t index, const std::string& key, const Value& value) {
+  const TableKind& tables = table_kind(kind);
+  const std::vector<Field> fields = tables.fields(scene, index);
+  const std::size_t field = find_field(fields, tables, key, {});
+  if (kind.empty() || fields[field].key == "name" || may_name_a_file(kind)) {
+    // These have consequences. The rest are spared a path's search through every table.
+    name_the_unnamed(scene);
+    set_path(scene, kind.empty() ? key : owner_name(scene, tables, index) + '.' + key, value);
+    return;
+  }
+  const Origin origin = origin_in_code(tables, index);
+  assign(fields[field], value, origin);
+  scene.origins[TableId{tables.key, index}.origin_key(main_key(fields, field))] = origin;
+}
+
+void set_path(Scene& scene, const std::string& path, const Value& value) {
+  revise(scene, [&](Scene& revised) { revised.set(path, value); });
+}
+
+Entries given_entries(Scene& scene, const std::string& kind, std::size_t index) {
+  const TableKind& tables = table_kind(kind);
+  Scene plain;
+  plain.dimensions = kind.empty() ? 0 : scene.dimensions;
+  tables.add(plain);
+  const std::vector<Field> defaults = tables.fields(plain, 0);
+  const std::vector<Field> fields = tables.fields(scene, index);
+  Entries entries;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    Value value = fields[i].slot.get();
+    if (fields[i].need == Field::synonym || to_string(value) == to_string(defaults[i].slot.get())) continue;
+    entries.emplace_back(fields[i].key, std::move(value));
+  }
+  return entries;
+}
+
+}  // namespace carom::python

@@ -1,0 +1,32 @@
+"""Colliding blocks, discs and spheres, by exact impacts or by spring forces.
+
+>>> import carom
+>>> sim = carom.Simulation(carom.load("colliding-blocks"))
+>>> sim.advance(10)
+>>> sim.summary.collisions
+11
+"""
+
+from carom import _core
+from carom.errors import Error, InputError, RunError, RunWarning
+from carom.results import Columns, Summary
+from carom.scene import Scene, built_in_scenes, load
+from carom.simulation import Simulation, resume
+from carom.tables import Table
+
+__version__ = _core.version
+
+__all__ = [
+    "Columns",
+    "Error",
+    "InputError",
+    "RunError",
+    "RunWarning",
+    "Scene",
+    "Simulation",
+    "Summary",
+    "Table",
+    "built_in_scenes",
+    "load",
+    "resume",
+]

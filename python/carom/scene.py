@@ -1,0 +1,187 @@
+"""A scene: what is there at the start, and the rules."""
+
+import html
+import os
+from collections.abc import Mapping
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from carom import _core, program
+from carom.errors import Error, InputError
+from carom.tables import PLURALS, SINGLE_KINDS, Table, Tables, entries_of, table_of
+from carom.values import File, checked_rows, from_engine, real_array, to_engine
+
+
+class Scene:
+    """A scene file as an object. Each table and key is an attribute, and each path is an item.
+
+    >>> scene = Scene(dimensions=2, world={"gravity": [0, -9.81]})
+    >>> scene.contact.restitution = 0.9
+    >>> ball = scene.add_body(name="ball", position=[0, 1], diameter=0.1)
+    >>> scene["ball.position.y"]
+    1.0
+    """
+
+    __slots__ = ("_engine",)
+    _engine: _core.Scene
+
+    def __init__(self, dimensions: int, **keys: object) -> None:
+        self._engine = _core.Scene()
+        self.dimensions = dimensions
+        for key, value in keys.items():
+            setattr(self, key, value)
+
+    @classmethod
+    def from_toml(cls, text: str) -> Self:
+        """The scene that a file with this text would give."""
+        return cls._of(_core.parse_scene(text))
+
+    def to_toml(self) -> str:
+        """The text of a scene file."""
+        if any(table.file == _core.arrays_file for table in self.imports):
+            raise InputError('bodies from arrays need a file of their own. Use Simulation(scene).write("scene.toml").')
+        return self._engine.to_toml()
+
+    def copy(self) -> Self:
+        return self._of(self._engine.copy())
+
+    def add_body(self, **keys: object) -> Table:
+        """Adds a `[[body]]`. It needs `position`, and `diameter` or `radius`."""
+        return self._add("body", keys)
+
+    def add_bodies(
+        self,
+        position: ArrayLike,
+        diameter: ArrayLike,
+        *,
+        velocity: ArrayLike | None = None,
+        spin: ArrayLike | None = None,
+        mass: ArrayLike | None = None,
+        **keys: object,
+    ) -> Table:
+        """Adds a body for each row of `position`. The other arrays have a row for each body, or one for all.
+
+        The arrays are copied. The bodies count as an `[[import]]`, and take its keys, such as `material` and `shape`.
+        """
+        dimensions = self.dimensions
+        position = real_array("position", position)
+        if position.shape[1:] != (dimensions,) and not position.ndim == dimensions == 1:
+            raise InputError(f"position has the shape {position.shape}. Give a row of {dimensions} for each body.")
+        if spin is not None and dimensions == 1:
+            raise InputError("nothing turns on a track. Leave spin out.")
+        count = len(position)
+        arrays = {
+            "position": checked_rows("position", position, (count, dimensions)),
+            "velocity": checked_rows("velocity", velocity, (count, dimensions)),
+            "spin": checked_rows("spin", spin, (count, 3) if dimensions == 3 else (count,)),
+            "diameter": checked_rows("diameter", diameter, (count,), _core.smallest_positive),
+            "mass": checked_rows("mass", mass, (count,), _core.smallest_positive),
+        }
+        return table_of(self._engine, "import", self._engine.add_arrays(given(keys), arrays))
+
+    def add_spring(self, from_: object, to: object, **keys: object) -> Table:
+        """Adds a `[[spring]]`. Each end is a body, its name, or a point. It needs `stiffness` and `length`."""
+        return self._add("spring", {"from": from_, "to": to, **keys})
+
+    def add_wall(self, **keys: object) -> Table:
+        """Adds a `[[wall]]`: `point` and `normal`, `center` and `radius`, `points`, or `mesh`."""
+        return self._add("wall", keys)
+
+    def add_fill(self, **keys: object) -> Table:
+        """Adds a `[[fill]]` of many bodies, none overlapping. It needs `count` and `diameter`."""
+        return self._add("fill", keys)
+
+    def add_import(self, file: File, **keys: object) -> Table:
+        """Adds an `[[import]]`, and reads its file now."""
+        return self._add("import", {"file": file, **keys})
+
+    def add_sink(self, **keys: object) -> Table:
+        """Adds a `[[sink]]`. It needs `min` and `max`."""
+        return self._add("sink", keys)
+
+    def add_material(self, name: str, **keys: object) -> Table:
+        """Adds a `[material.NAME]`."""
+        return self._add("material", keys, name)
+
+    def add_pair(self, between: object, **keys: object) -> Table:
+        """Adds a `[[pair]]`: what differs from `contact` between two materials."""
+        return self._add("pair", {"between": between, **keys})
+
+    def lab(self) -> str:
+        """The lab with this scene in it, as a page of HTML that works offline. It is how a notebook shows a scene."""
+        return program.lab_page(self._engine.portable_text())
+
+    def __getitem__(self, path: str) -> Any:
+        return from_engine(self._engine.get_path(path))
+
+    def __setitem__(self, path: str, value: object) -> None:
+        self._engine.set_path(path, to_engine(value))
+
+    def __getattr__(self, attribute: str) -> Any:
+        if attribute.startswith("_"):
+            raise AttributeError(attribute)
+        if attribute in SINGLE_KINDS:
+            return table_of(self._engine, attribute)
+        if attribute in PLURALS:
+            return Tables(self._engine, PLURALS[attribute])
+        return getattr(table_of(self._engine, ""), attribute)
+
+    def __setattr__(self, attribute: str, value: object) -> None:
+        if attribute in Scene.__slots__:
+            object.__setattr__(self, attribute, value)
+        elif attribute in PLURALS:
+            raise InputError(f"{attribute} cannot be replaced. Use add_{PLURALS[attribute]}, or change one of them.")
+        elif attribute in SINGLE_KINDS:
+            if not isinstance(value, Mapping):
+                raise InputError(f"{attribute} is a table. Set one of its keys, or give a dict of them.")
+            for key, item in value.items():
+                setattr(table_of(self._engine, attribute), key, item)
+        else:
+            setattr(table_of(self._engine, ""), attribute, value)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *SINGLE_KINDS, *PLURALS, *dir(table_of(self._engine, ""))]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._of, (self._engine,)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        counts = "".join(f", {name}: {count}" for name, kind in PLURALS.items() if (count := self._engine.count(kind)))
+        return f"<carom.Scene{f' {self.title!r}' if self.title else ''} in {self.dimensions}D{counts}>"
+
+    def _repr_html_(self) -> str:
+        try:
+            return program.framed(self.lab())
+        except Error as error:
+            return f"<pre>{html.escape(repr(self))}</pre><p>The lab cannot show it: {html.escape(str(error))}</p>"
+
+    @classmethod
+    def _of(cls, engine: _core.Scene) -> Self:
+        scene = cls.__new__(cls)
+        scene._engine = engine
+        return scene
+
+    def _add(self, kind: str, keys: Mapping[str, object], name: str = "") -> Table:
+        return table_of(self._engine, kind, self._engine.add_table(kind, name, given(keys)))
+
+
+def given(keys: Mapping[str, object]) -> list[tuple[str, Any]]:
+    """None is a key left out."""
+    return [(key, value) for key, value in entries_of(keys) if value is not None]
+
+
+def load(file_or_name: File, settings: Mapping[str, object] | None = None) -> Scene:
+    """Reads a scene file, or the built-in scene of that name, and sets some paths: `load("pi", {"big.mass": 1e6})`."""
+    scene = Scene._of(_core.load_scene(os.fsencode(file_or_name)))
+    for path, value in (settings or {}).items():
+        scene[path] = value
+    return scene
+
+
+def built_in_scenes() -> list[str]:
+    """The names that `load` knows."""
+    return _core.built_in_names()

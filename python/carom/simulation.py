@@ -1,0 +1,322 @@
+"""A scene in motion."""
+
+import contextlib
+import json
+import math
+import operator
+import os
+import re
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carom import _core, progress
+from carom.errors import InputError, RunError, RunWarning
+from carom.history import History
+from carom.results import Columns, EventBatch, Summary, columns_of_events
+from carom.scene import Scene, load
+from carom.values import Array, File, from_engine, rows_of, to_engine
+
+if TYPE_CHECKING:
+    from matplotlib.animation import FuncAnimation
+    from matplotlib.axes import Axes
+
+    from carom.drawing import Picture
+
+MOST_THREADS = 1024
+
+
+class Simulation:
+    """A scene in motion. Looking at it, and advancing in pieces, never change the result.
+
+    `scene` may also be a file or a built-in scene's name. `threads` is the most to use; 0 is every core. `events=True`
+    keeps collisions from the start. `progress` shows a bar during long runs: by default, in terminals and notebooks.
+
+    Its arrays are read-only copies, with a row for each body that is present. Threads that share one take turns.
+    """
+
+    __slots__ = ("__weakref__", "_batches", "_engine", "_history", "_lock", "_said", "_threads", "progress")
+    _engine: _core.Simulation
+    _history: History
+    _batches: list[EventBatch] | None  # None while events are not kept
+    _said: set[str]
+    _lock: threading.RLock
+
+    def __init__(
+        self, scene: Scene | File, *, threads: int = 0, events: bool = False, progress: bool | None = None
+    ) -> None:
+        start = scene if isinstance(scene, Scene) else load(scene)
+        self._begin(History(start._engine.copy()), threads, events, progress)
+        self._warn(self._engine.warnings())
+
+    def advance(self, duration: float) -> None:
+        """Moves on by `duration`. After Ctrl-C it can go on from where it stopped."""
+        with self._lock:
+            self._advance_to(self.time + duration)
+            self._warn(self._engine.warnings())
+
+    def advance_to(self, time: float) -> None:
+        """Moves on to the moment `time`."""
+        with self._lock:
+            self._advance_to(time)
+            self._warn(self._engine.warnings())
+
+    def run(self) -> Summary:
+        """Moves on to the scene's `run.duration`, and gives the summary there."""
+        with self._lock:
+            self._advance_to(self._end_after(None))
+            summary = self._summarise()
+            self._warn(summary.warnings)
+            return summary
+
+    def record(self, paths: str | Sequence[str], every: float | None = None, duration: float | None = None) -> Columns:
+        """Moves on by `duration`, or to the scene's end, and gives `time` and the paths: now, and after each `every`.
+
+        A vector has a column for each axis. `every` is a hundredth of the whole if left out.
+        """
+        with self._lock:
+            end = self._end_after(duration)
+            series = _core.Series(self._engine, ["time", *([paths] if isinstance(paths, str) else paths)], every, end)
+            self._repeat(lambda: series.advance(self._engine), end)
+            self._warn(self._summarise().warnings)
+        return Columns(
+            (path, rows_of(column).copy() if isinstance(column, bytes) else np.array(column, object))
+            for path, column in series.columns().items()
+        )
+
+    @property
+    def time(self) -> float:
+        with self._lock:
+            return self._engine.time()
+
+    @property
+    def positions(self) -> Array:
+        """Of shape (bodies, dimensions)."""
+        return self._vectors(_core.Simulation.positions)
+
+    @property
+    def velocities(self) -> Array:
+        """Of shape (bodies, dimensions)."""
+        return self._vectors(_core.Simulation.velocities)
+
+    @property
+    def spins(self) -> Array:
+        """A vector for each body in 3D, and else a number."""
+        with self._lock:
+            if self._engine.dimensions() == 3:
+                return self._vectors(_core.Simulation.spins)
+            return rows_of(self._engine.spins(2, 3))
+
+    @property
+    def diameters(self) -> Array:
+        with self._lock:
+            return rows_of(self._engine.diameters())
+
+    @property
+    def masses(self) -> Array:
+        with self._lock:
+            return rows_of(self._engine.masses())
+
+    @property
+    def names(self) -> list[str]:
+        """Of the body in each row."""
+        with self._lock:
+            return self._engine.names()
+
+    @property
+    def indices(self) -> NDArray[np.int64]:
+        """The number of the body in each row, which it keeps while others are poured or removed."""
+        with self._lock:
+            return np.frombuffer(self._engine.indices(), np.int64)
+
+    @property
+    def summary(self) -> Summary:
+        """The ledgers, the counts and the walls' forces, now."""
+        with self._lock:
+            summary = self._summarise()
+            self._warn(summary.warnings)
+            return summary
+
+    @property
+    def events(self) -> Columns:
+        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration` and `overlap`.
+
+        Unless it was made with `events=True`, the first look repeats the run to find them. They are kept from then on.
+        """
+        with self._lock:
+            if self._batches is None:
+                again = self._of(self._history, self._threads, True, self.progress)
+                self._history.replay(again._engine, self.time, again._advance_to)
+                self._engine, self._batches = again._engine, again._batches
+            self._collect_events()
+            batches = list(self._batches or [])
+            with contextlib.suppress(RunError):  # a run that has failed still tells of the collisions that ended
+                batches.append(self._engine.open_events())
+            return columns_of_events(batches)
+
+    def __getitem__(self, path: str) -> Any:
+        """The present value at a path, such as `block1.velocity` or `energy.kinetic`."""
+        with self._lock:
+            return from_engine(self._engine.get(path))
+
+    def __setitem__(self, path: str, value: object) -> None:
+        """Changes a value now. The ledger books the change as work."""
+        plain = to_engine(value)
+        with self._lock:
+            self._history.edits.append((self.time, path, plain))  # first, so that Ctrl-C cannot come between the two
+            try:
+                self._engine.set(path, plain)
+            except Exception:
+                self._history.edits.pop()
+                raise
+            self._warn(self._engine.warnings())
+
+    def copy(self) -> Self:
+        """A snapshot, which goes on with the same bits."""
+        with self._lock:
+            return self._from_state(self._state(), self._engine.copy())
+
+    def save(self, file: File) -> None:
+        """Writes a checkpoint, for `carom.resume` or the command `carom resume`."""
+        with self._lock:
+            self._engine.save_checkpoint(os.fsencode(file))
+
+    def write(self, file: File) -> None:
+        """Writes the bodies as they are now, like `--final`: .csv, .data, .dump, .xyz, .vtp or .toml."""
+        with self._lock:
+            self._engine.write_bodies(os.fsencode(file))
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draws the bodies, walls and springs as they are now, with Matplotlib. 3D is seen from the side."""
+        from carom import drawing
+
+        return drawing.draw(self._picture(), ax)
+
+    def animate(self, duration: float | None = None, frames: int = 100) -> "FuncAnimation":
+        """Films a copy for `duration`, or to the scene's end. A notebook plays it, and its `save` writes a file."""
+        from carom import drawing
+
+        if frames < 2:
+            raise InputError(f"frames = {frames} will not do: it must be 2 or more.")
+        actor = self.copy()
+        end = actor._end_after(duration)
+        times = iter(np.linspace(actor.time, end, frames))
+        pictures = []
+
+        def take_picture() -> bool:
+            actor._advance_to(next(times))
+            pictures.append(actor._picture())
+            return len(pictures) == frames
+
+        actor.progress = False
+        progress.repeat(take_picture, actor._engine.time, end, self.progress)
+        return drawing.film(pictures)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        with self._lock:
+            return self._from_state, (self._state(), self._engine.to_bytes())
+
+    def __repr__(self) -> str:
+        with self._lock:
+            return f"<carom.Simulation of {len(self.indices)} bodies at time {self.time:g}>"
+
+    def _begin(
+        self, history: History, threads: int, events: bool, shown: bool | None, engine: _core.Simulation | None = None
+    ) -> None:
+        if not 0 <= operator.index(threads) <= MOST_THREADS:
+            raise InputError(f"threads = {threads} will not do: it must be from 1 to {MOST_THREADS}, or 0 for all.")
+        self.progress = shown
+        self._threads = threads
+        self._history = history
+        self._engine = engine or history.begin(threads, events)
+        self._batches = [] if events else None
+        self._said = set()
+        self._lock = threading.RLock()
+
+    @classmethod
+    def _of(
+        cls, history: History, threads: int, events: bool, shown: bool | None, engine: _core.Simulation | None = None
+    ) -> Self:
+        simulation = cls.__new__(cls)
+        simulation._begin(history, threads, events, shown, engine)
+        return simulation
+
+    def _state(self) -> dict[str, Any]:
+        """All but the engine. Take it first, since it moves the engine's events into the batches."""
+        self._collect_events()
+        return {
+            "history": self._history.copy(),
+            "threads": self._threads,
+            "batches": None if self._batches is None else list(self._batches),
+            "said": set(self._said),
+            "progress": self.progress,
+        }
+
+    @classmethod
+    def _from_state(cls, state: dict[str, Any], engine: _core.Simulation | bytes) -> Self:
+        events = state["batches"] is not None
+        if isinstance(engine, bytes):
+            engine = _core.restore(engine, state["threads"], events)
+        simulation = cls._of(state["history"], state["threads"], events, state["progress"], engine)
+        simulation._batches, simulation._said = state["batches"], state["said"]
+        return simulation
+
+    def _end_after(self, duration: float | None) -> float:
+        end = self._engine.duration() if duration is None else self.time + duration
+        if end is None:
+            raise InputError("duration is missing. Set scene.run.duration, or give a duration.")
+        if not self.time <= end < math.inf:
+            raise InputError(f"cannot advance from time {self.time:g} to {end:g}. Give a later time.")
+        return end
+
+    def _advance_to(self, time: float) -> None:
+        self._repeat(lambda: self._engine.advance_toward(time), time)
+
+    def _repeat(self, step: Callable[[], bool], end: float) -> None:
+        def step_and_collect() -> bool:
+            is_there = step()
+            self._collect_events()
+            return is_there
+
+        progress.repeat(step_and_collect, self._engine.time, end, self.progress)
+
+    def _collect_events(self) -> None:
+        if self._batches is not None:
+            self._engine.take_events_into(self._batches)
+
+    def _summarise(self) -> Summary:
+        summary: Summary = json.loads(self._engine.summary_json(), object_hook=Summary)
+        return summary
+
+    def _warn(self, texts: list[str]) -> None:
+        """Says each thing once, though its figures may change as the run goes on."""
+        gists = {re.sub(r"\b\d[\d.e+-]*", "", text): text for text in texts}
+        for gist in [gist for gist in gists if gist not in self._said]:
+            self._said.add(gist)
+            warnings.warn(gists[gist], RunWarning, stacklevel=3)
+
+    def _vectors(self, read: Callable[[_core.Simulation, int, int], bytes]) -> Array:
+        with self._lock:
+            dimensions = self._engine.dimensions()
+            return rows_of(read(self._engine, 0, dimensions), dimensions)
+
+    def _picture(self) -> "Picture":
+        from carom.drawing import Picture
+
+        with self._lock:
+            return Picture(self.time, self.positions, self.diameters, self._engine.scenery())
+
+
+def resume(checkpoint: File, *, threads: int = 0, events: bool = False, progress: bool | None = None) -> Simulation:
+    """Goes on from a file that `Simulation.save` or `--checkpoint` wrote. Its `events` begin there."""
+    return Simulation._of(History(_core.checkpoint_bytes(os.fsencode(checkpoint))), threads, events, progress)

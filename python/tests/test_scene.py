@@ -1,0 +1,165 @@
+import copy
+import pickle
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import carom
+
+TRIANGLE = (
+    "solid\nfacet normal 0 0 1\nouter loop\nvertex -9 -9 0\nvertex 9 -9 0\nvertex 0 9 0\nendloop\nendfacet\nendsolid\n"
+)
+
+
+def test_a_scene_in_code_is_the_one_in_its_file():
+    scene = carom.Scene(dimensions=2, title="Drum", run={"contacts": "soft"})
+    scene.world.gravity = np.array([0, -1])
+    glass = scene.add_material("glass", density=np.float32(2.5))
+    scene.add_pair([glass, "wall"], friction=0.3)
+    ball = scene.add_body(position=(0, 1), radius=0.25, material=glass, mass=None)
+    scene.add_spring([0, 0], ball, stiffness=3, length=1)
+    scene.add_wall(center=[0, 0], radius=4, rotate={"center": [0, 0]}).rotate.rate = 2
+    scene.add_sink(min=[5, 5], max=[np.inf, np.inf])
+    scene.springs[0].name, scene.walls[0].name = "tie", "drum"
+    expected = """
+        dimensions = 2
+        title = "Drum"
+        run.contacts = "soft"
+        world.gravity = [0, -1]
+        material.glass.density = 2.5
+        pair = [{between = ["glass", "wall"], friction = 0.3}]
+        body = [{position = [0, 1], diameter = 0.5, material = "glass"}]
+        spring = [{name = "tie", from = [0, 0], to = "body1", stiffness = 3, length = 1}]
+        wall = [{name = "drum", center = [0, 0], radius = 4, rotate = {center = [0, 0], rate = 2}}]
+        sink = [{min = [5, 5], max = [inf, inf]}]
+    """
+    assert scene.to_toml() == carom.Scene.from_toml(expected).to_toml()
+    assert carom.Simulation(scene).masses == pytest.approx([2.5 * np.pi * 0.25**2])
+
+
+def test_every_key_of_the_reference_is_an_attribute_with_help(command):
+    scene = carom.Scene(dimensions=3)
+    listed = re.findall(r"\n## `\[+(\w+).*?\n\n(.*?)(?=\n##|$)", command("scenes", "--keys").stdout, re.DOTALL)
+    assert len(listed) >= 12
+    for kind, rows in listed:
+        needed = {"material": ["glass"], "pair": [None], "spring": [None, None], "import": [None]}.get(kind, [])
+        table = getattr(scene, kind) if hasattr(scene, kind) else getattr(scene, f"add_{kind}")(*needed)
+        for key in re.findall(r"^\| `(\w+)", rows, re.MULTILINE):
+            attribute = "from_" if key == "from" else key
+            assert attribute in dir(table)
+            assert attribute in type(table).__doc__
+            getattr(table, attribute)
+
+
+def test_attributes_and_paths_are_the_same_values():
+    scene = carom.load("colliding-blocks", {"block2.mass": 3})
+    assert scene.bodies["block2"].mass == scene.bodies[-1].mass == 3
+    scene.bodies[0].name = "cart"
+    assert scene.springs[0].to == "cart"
+    scene["cart.position"] = 1
+    assert scene.bodies[0].position == 1
+    assert scene.run.step is None
+    assert isinstance(scene.run.seed, int)
+
+
+def test_a_vector_cannot_be_changed_in_vain():
+    with pytest.raises(ValueError, match="read-only"):
+        carom.Scene(dimensions=2).world.gravity[1] = -1
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("scene.contact.restitution = 2", "restitution = 2 will not do: it must be a number from 0 to 1"),
+        ("scene.contact.frictoin = 1", "friction"),
+        ("scene.contact.frictoin", "friction"),
+        ("scene.gravity = 1", r"belongs in \[world\]"),
+        ("scene.world = 3", "is a table"),
+        ("scene.bodies = []", "add_body"),
+        ("scene.dimensions = 2", "dimensions cannot be set"),
+        ("scene.title = object()", "will not do"),
+        ("scene.bodies['nobody']", "no body called nobody"),
+        ("scene.add_body(position=1, diameter=-1)", "body 3: diameter = -1 will not do"),
+        ("scene.add_body(position=1, diameter=1, radius=1)", "gives the diameter again"),
+        ("scene.add_import('absent.csv')", "no file absent.csv"),
+        ("scene.add_material('')", "will not do"),
+        ("scene.add_bodies([[1, 2]], 1)", r"position has the shape \(1, 2\)"),
+        ("scene.add_bodies([1, 2, 3], [1, 1])", r"diameter has the shape \(2,\)"),
+        ("scene.add_bodies([1, 2], [1, 0])", r"diameter\[1\] = 0.0 will not do"),
+        ("scene.add_bodies([1, np.nan], 1)", r"position\[1, 0\] = nan"),
+        ("scene.add_bodies([1j], 1)", "real numbers"),
+        ("scene.add_bodies([[1], [1, 2]], 1)", "rows of one length"),
+        ("scene.add_bodies([1], 1, spin=2)", "nothing turns"),
+        ("scene.add_bodies([1], 1, colour='red')", "no key colour"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Creating an ndarray")
+def test_what_is_refused_changes_nothing(statement, message):
+    scene = carom.load("colliding-blocks")
+    before = pickle.dumps(scene)
+    with pytest.raises(carom.InputError, match=message):
+        exec(statement, {"scene": scene, "np": np})
+    assert pickle.dumps(scene) == before
+
+
+def test_a_missing_key_is_named():
+    scene = carom.Scene(dimensions=2)
+    scene.add_body(diameter=1)
+    with pytest.raises(carom.InputError, match=r"body 1: this \[\[body\]\] needs the key position"):
+        carom.Simulation(scene)
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+def test_bodies_from_arrays_arrive_and_survive_pickling(dimensions):
+    random = np.random.default_rng(dimensions)
+    positions = np.asfortranarray(np.arange(50)[::-1, np.newaxis] + random.uniform(0, 0.1, (50, dimensions)))
+    velocities = random.normal(size=(100, dimensions))[::2]
+    spins = [None, random.normal(size=50), random.normal(size=(50, 3))][dimensions - 1]
+    scene = carom.Scene(dimensions)
+    scene.add_bodies(positions, 0.5, velocity=velocities, spin=spins, mass=range(1, 51))
+    expected = positions.copy()
+    positions[:] = 0
+
+    first = carom.Simulation(pickle.loads(pickle.dumps(scene, protocol=0)))
+    for sim in (first, pickle.loads(pickle.dumps(first))):
+        assert np.array_equal(sim.positions, expected)
+        assert np.array_equal(sim.velocities, velocities)
+        assert np.array_equal(sim.spins, np.zeros(50) if spins is None else spins)
+        assert sim.masses.tolist() == list(range(1, 51))
+        assert sim.diameters.tolist() == [0.5] * 50
+    with pytest.raises(carom.InputError, match="write"):
+        scene.to_toml()
+    first.write("scene.toml")
+    assert np.array_equal(carom.Simulation("scene.toml").positions, expected)
+
+
+def test_files_are_read_once_and_travel_with_the_scene():
+    Path("floor.stl").write_text(TRIANGLE)
+    Path("balls.csv").write_text("name,x,y,z,diameter,vz\nball,0,0,1,1,-1\n")
+    scene = carom.Scene(dimensions=3, run={"contacts": "soft"})
+    scene.add_import(Path("balls.csv"))
+    scene.add_wall(mesh="floor.stl")
+    for file in ("floor.stl", "balls.csv"):
+        Path(file).unlink()
+    scene["world.drag"] = 0
+    scene.add_bodies([[5, 5, 5]], 1).scale = 2
+    sim = carom.Simulation(pickle.loads(pickle.dumps(scene)))
+    sim.advance(1)
+    assert sim["ball.velocity.z"] == pytest.approx(1, rel=1e-2)
+    assert sim.positions[1].tolist() == [10, 10, 10]
+
+
+@pytest.mark.parametrize("name", carom.built_in_scenes())
+def test_built_in_scenes_survive_pickling(name):
+    scene = carom.load(name)
+    assert pickle.loads(pickle.dumps(scene)).to_toml() == scene.to_toml()
+
+
+@pytest.mark.parametrize("duplicate", [carom.Scene.copy, copy.copy, copy.deepcopy])
+def test_copies_and_simulations_are_apart_from_their_scene(duplicate):
+    scene = carom.load("colliding-blocks")
+    other, sim = duplicate(scene), carom.Simulation(scene)
+    scene["block1.mass"] = 9
+    assert other["block1.mass"] == sim["block1.mass"] == 0.5
