@@ -13,11 +13,6 @@ void PackedPairs::assign(std::span<const Pair> pairs) {
   std::transform(pairs.begin(), pairs.end(), j.begin(), [](const Pair& pair) { return pair.j; });
 }
 
-void PackedPairs::unpack(Index first, Pair* pairs) const {
-  std::transform(i.begin(), i.end(), j.begin(), pairs,
-                 [=](Index offset, Index partner) { return Pair{first + offset, partner}; });
-}
-
 void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_body, const Particles& particles,
             const memory::Widths& widths, std::vector<Block>& blocks) {
   const auto moved = [&](Index old_slot) { return particles.slot[old_body[old_slot]]; };

@@ -23,7 +23,6 @@ struct PackedPairs {
     j.push_back(pair.j);
   }
   void assign(std::span<const Pair> pairs);
-  void unpack(Index first, Pair* pairs) const;
 };
 
 /// What may touch the bodies in a range of slots that is small enough to stay in the cache. A pair belongs to the block

@@ -262,13 +262,13 @@ template <bool Rough>
 HWY_INLINE void hand_out(std::span<const Pair> pairs, const Pushes& pushes, PairResults& results) {
   Force* const force = results.force;
   Force* const torque = results.torque;
-  const Index end = results.end;
+  const Claim claim = results.claim;
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const auto [i, j] = pairs[k];
     add_to<-1>(force[i], pushes.on_j[k]);
     if constexpr (Rough) add_to<1>(torque[i], pushes.torque_on_i[k]);
-    if (HWY_UNLIKELY(j >= end)) {
-      *results.held++ = {pushes.on_j[k], pushes.torque_on_j[k], j};
+    if (HWY_UNLIKELY(!claim.covers(j))) {
+      *results.held++ = {pushes.on_j[k].sum, pushes.torque_on_j[k].sum, j};
       continue;
     }
     add_to<1>(force[j], pushes.on_j[k]);

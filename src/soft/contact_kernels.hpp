@@ -1,6 +1,6 @@
 #pragma once
 
-#include "soft/contacts.hpp"
+#include "soft/block.hpp"
 #include "soft/kernels.hpp"
 
 // The kernels that find the forces of contacts and bring their memories up to date.
@@ -38,16 +38,25 @@ struct ContactReport {
 
 /// A push on a slot that another thread owns.
 struct HeldPush {
-  Force force;
-  Force torque;
+  Vec force;
+  Vec torque;
   Index slot = none;
+};
+
+/// Which slots a thread may push on.
+struct Claim {
+  Index end = 0;                          ///< all up to this, from the block in hand
+  const std::uint16_t* owners = nullptr;  ///< and beyond it, those whose block has this member as its owner
+  int member = 0;
+
+  [[nodiscard]] bool covers(Index slot) const { return slot < end || owners[slot / Block::size] == member; }
 };
 
 /// Where the results for pairs go. Each list needs room for every contact.
 struct PairResults {
   Force* force;  ///< by slot
   Force* torque;
-  Index end;               ///< pushes on this slot and later ones are held back
+  Claim claim;             ///< other pushes are held back
   HeldPush* held;          ///< moves past what is added
   Index* ended;            ///< the contacts that no longer touch, in order; it moves likewise
   ContactReport* reports;  ///< for each contact, unless null

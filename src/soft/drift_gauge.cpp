@@ -17,23 +17,18 @@ void DriftGauge::reset(const Box& box, double skin, Index slots) {
   marks_.resize(slots);
 }
 
-double DriftGauge::farthest(const Particles& particles, const Team& team) const {
-  std::vector<double> farthest_squared(team.size());
-  team.run([&](int member) {
-    double most = 0;
-    const auto [first, end] = team.part_of(particles.size(), member);
-    for (std::size_t slot = first; slot < end; ++slot) {
-      const Vec& position = particles.place[slot].position;
-      const Reading now = reading_of(position);
-      const auto along = [&](int axis) {
-        return unit_[axis] * static_cast<std::int16_t>(now[axis] - marks_[slot][axis]);
-      };
-      most = std::max(most, squared(Vec{along(0), along(1), along(2)}));
-      if (!(largest_component(position) < readable_)) most = infinity;
-    }
-    farthest_squared[member] = most;
-  });
-  return std::sqrt(*std::max_element(farthest_squared.begin(), farthest_squared.end())) + norm(unit_);
+double DriftGauge::farthest(const Particles& particles, Index first, Index end) const {
+  double most = 0;
+  for (Index slot = first; slot < end; ++slot) {
+    const Vec& position = particles.place[slot].position;
+    const Reading now = reading_of(position);
+    const auto along = [&](int axis) {
+      return unit_[axis] * static_cast<std::int16_t>(now[axis] - marks_[slot][axis]);
+    };
+    most = std::max(most, squared(Vec{along(0), along(1), along(2)}));
+    if (!(largest_component(position) < readable_)) most = infinity;
+  }
+  return std::sqrt(most) + norm(unit_);
 }
 
 }  // namespace carom::soft

@@ -22,8 +22,8 @@ class DriftGauge {
   void mark_next(const Vec& position) { marks_.push_back(reading_of(position)); }
   [[nodiscard]] Index size() const { return static_cast<Index>(marks_.size()); }
 
-  /// No body is farther from its mark than this.
-  [[nodiscard]] double farthest(const Particles& particles, const Team& team) const;
+  /// No body in a range of slots is farther from its mark than this.
+  [[nodiscard]] double farthest(const Particles& particles, Index first, Index end) const;
 
  private:
   using Reading = std::array<std::uint16_t, 3>;

@@ -70,35 +70,33 @@ NeighbourLists::Remembered contacts_with(const std::vector<Grip>& grips, const W
   return remembered;
 }
 
-void release_contacts(const World& world, const Laws& laws, const Particles& particles, double time,
-                      std::vector<Block>& blocks, OrderlessSum& released) {
+void release_contacts(const World& world, const Laws& laws, const Particles& particles, double time, Block& block,
+                      OrderlessSum& released) {
   // This is quicker than `is_vacant`, which looks far away in memory.
   const auto is_gone = [&](Index slot) { return std::isnan(particles.place[slot].radius); };
   const auto radius_of = [&](Index slot) { return world.radius(particles.body[slot]); };
-  for (Block& block : blocks) {
-    ContactList<Pair>& pairs = block.contacts.pairs;
-    for (std::size_t k = pairs.size(); k-- > 0;) {
-      const auto [i, j] = pairs[k];
-      if (!is_gone(i) && !is_gone(j)) continue;
-      const double reach = radius_of(i) + radius_of(j);
-      const double distance = norm(world.box.nearest_image(particles.place[j].position - particles.place[i].position));
-      const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
-      released.add(normal_energy(laws, law, reach - distance, radius_of(i) * radius_of(j) / reach) +
-                   tangential_energy(laws, law, pairs, k));
-      pairs.remove(k);
-    }
-
-    ContactList<WallContact>& walls = block.contacts.walls;
-    walls.remove_if([&](std::size_t k) {
-      const WallContact& contact = walls[k];
-      const Barrier& wall = world.walls[contact.j];
-      if (!is_gone(contact.i) && wall.exists_at(time)) return false;
-      const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
-      released.add(contact.weight * normal_energy(laws, law, contact.overlap, radius_of(contact.i)) +
-                   tangential_energy(laws, law, walls, k));
-      return true;
-    });
+  ContactList<Pair>& pairs = block.contacts.pairs;
+  for (std::size_t k = pairs.size(); k-- > 0;) {
+    const auto [i, j] = pairs[k];
+    if (!is_gone(i) && !is_gone(j)) continue;
+    const double reach = radius_of(i) + radius_of(j);
+    const double distance = norm(world.box.nearest_image(particles.place[j].position - particles.place[i].position));
+    const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
+    released.add(normal_energy(laws, law, reach - distance, radius_of(i) * radius_of(j) / reach) +
+                 tangential_energy(laws, law, pairs, k));
+    pairs.remove(k);
   }
+
+  ContactList<WallContact>& walls = block.contacts.walls;
+  walls.remove_if([&](std::size_t k) {
+    const WallContact& contact = walls[k];
+    const Barrier& wall = world.walls[contact.j];
+    if (!is_gone(contact.i) && wall.exists_at(time)) return false;
+    const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
+    released.add(contact.weight * normal_energy(laws, law, contact.overlap, radius_of(contact.i)) +
+                 tangential_energy(laws, law, walls, k));
+    return true;
+  });
 }
 
 }  // namespace carom::soft

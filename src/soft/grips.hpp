@@ -17,7 +17,7 @@ std::vector<Grip> grips_in(const std::vector<Block>& blocks, const Particles& pa
 NeighbourLists::Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws);
 
 /// Removes the contacts of bodies and walls that are gone, and adds the energy in their springs to `released`.
-void release_contacts(const World& world, const Laws& laws, const Particles& particles, double time,
-                      std::vector<Block>& blocks, OrderlessSum& released);
+void release_contacts(const World& world, const Laws& laws, const Particles& particles, double time, Block& block,
+                      OrderlessSum& released);
 
 }  // namespace carom::soft

@@ -15,6 +15,12 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::soft::HWY_NAMESPACE {
 namespace {
 
+HWY_FLATTEN void unpack(const PackedPairs& packed, Index first, Pair* HWY_RESTRICT pairs) {
+  const std::uint8_t* const i = packed.i.data();
+  const Index* const j = packed.j.data();
+  for (std::size_t k = 0, count = packed.size(); k < count; ++k) pairs[k] = {first + i[k], j[k]};
+}
+
 template <bool OnlyApart>
 HWY_INLINE std::size_t select(const Space& shared_space, std::span<const Pair> pairs, double margin, Pair* kept) {
   const Space space = shared_space;  // a copy cannot alias the list, so it stays in registers
@@ -183,6 +189,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom::soft {
 
+HWY_EXPORT(unpack);
 HWY_EXPORT(select_pairs);
 HWY_EXPORT(select_pairs_apart);
 HWY_EXPORT(find_touching);
@@ -212,6 +219,8 @@ MoveRule::MoveRule(const World& its_world, double its_last_step, double its_step
   wraps_below = {low, -infinity};
   wraps_above = {high, infinity};
 }
+
+void unpack(const PackedPairs& packed, Index first, Pair* pairs) { HWY_DYNAMIC_DISPATCH(unpack)(packed, first, pairs); }
 
 std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
   return HWY_DYNAMIC_DISPATCH(select_pairs)(space, pairs, margin, kept);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "math/orderless_sum.hpp"
+#include "soft/block.hpp"
 #include "soft/fetcher.hpp"
 
 // The loops that a large scene spends its time in. Each is written once, with Highway, and runs on the widest vectors
@@ -48,6 +49,9 @@ template <class Item>
 [[gnu::always_inline]] inline void make_room(std::vector<Item>& buffer, std::size_t count) {
   if (buffer.size() < count + kernel_padding) buffer.resize(count + count / 2 + kernel_padding);
 }
+
+/// Writes out the pairs of the block that begins at slot `first`.
+void unpack(const PackedPairs& packed, Index first, Pair* pairs);
 
 /// Copies the pairs whose gap is less than `margin` to `kept`, in order. Returns how many.
 std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept);

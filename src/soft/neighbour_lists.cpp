@@ -54,12 +54,23 @@ bool NeighbourLists::choose_inner_skin(const Team& team, const Particles& partic
   if (sifts_ > 0) count_costs();
   const double wanted = skins_.inner_after(inner_skin_, closing_, costs_);
   const auto spare = [&] { return usable * skins_.outer() - swept_ - 2 * drift_; };
-  if (spare() < wanted && drift_ < DriftGauge::range * skins_.outer()) drift_ = gauge_.farthest(particles, team);
+  if (spare() < wanted && drift_ < DriftGauge::range * skins_.outer()) drift_ = measure_drift(team, particles);
   if (!(spare() >= wanted / 2)) return false;
   inner_skin_ = std::min(wanted, spare());
   travel_ = 0;
   ++sifts_;
   return true;
+}
+
+double NeighbourLists::measure_drift(const Team& team, const Particles& particles) const {
+  std::vector<double> farthest(team.size());
+  team.run([&](int member) {
+    for (const Share::Run& run : shares_.of(member).runs) {
+      const double drift = gauge_.farthest(particles, blocks_[run.first].first, blocks_[run.end - 1].end);
+      farthest[member] = std::max(farthest[member], drift);
+    }
+  });
+  return *std::max_element(farthest.begin(), farthest.end());
 }
 
 void NeighbourLists::count_costs() {
@@ -146,6 +157,7 @@ void NeighbourLists::rebuild(const World& world, const Team& team, Particles& pa
   sorted_count_ = particles.size();
   lead_ = particles.size() > Block::size ? grid_.usual_lead(particles) : 0;
   make_blocks(particles.size());
+  shares_.line_up(blocks_, particles, grid_.class_ends(), world.dimensions - 1);
   refile(std::move(remembered.contacts), remembered.body, particles, widths_, blocks_);
 
   gauge_.reset(world.box, skin, particles.size());

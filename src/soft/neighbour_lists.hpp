@@ -42,8 +42,7 @@ class NeighbourLists {
   std::optional<Sieve> sieve_for_step(const World& world, const Team& team, const Particles& particles);
 
   [[nodiscard]] std::vector<Block>& blocks() { return blocks_; }
-  [[nodiscard]] std::span<Block> share_of(int member) { return shares_.of(member, blocks_); }
-  [[nodiscard]] std::span<Block> waiting_share_of(int member) { return shares_.waiting_for(member, blocks_); }
+  [[nodiscard]] const Shares& shares() const { return shares_; }
   /// See SortedGrid::usual_lead.
   [[nodiscard]] Index lead() const { return lead_; }
 
@@ -70,6 +69,7 @@ class NeighbourLists {
   void make_blocks(Index slots);
   bool choose_inner_skin(const Team& team, const Particles& particles);
 
+  [[nodiscard]] double measure_drift(const Team& team, const Particles& particles) const;
   void count_costs();
   void rebuild(const World& world, const Team& team, Particles& particles);
   void sift(const World& world, const Team& team, const Particles& particles);

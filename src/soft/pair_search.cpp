@@ -74,7 +74,7 @@ std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, d
 std::span<const Pair> PairSearch::unpack_outer(const Block& block) {
   make_room(candidates_, block.outer.size());
   make_room(kept_, block.outer.size());
-  block.outer.unpack(block.first, candidates_.data());
+  unpack(block.outer, block.first, candidates_.data());
   return {candidates_.data(), block.outer.size()};
 }
 

@@ -1,62 +1,101 @@
 #include "soft/shares.hpp"
 
+#include <algorithm>
 #include <atomic>
+#include <numeric>
 
 namespace carom::soft {
 namespace {
 
-/// Sets the bounds of parts that cost about the same.
-template <class Cost>
-void cut_evenly(const std::vector<Block>& blocks, const Cost& cost, std::vector<std::size_t>& bounds) {
-  const std::size_t members = bounds.size() - 1;
-  std::uint64_t total = 0;
-  for (const Block& block : blocks) total += cost(block);
-  std::uint64_t given = 0;
-  std::size_t index = 0;
-  for (std::size_t member = 1; member < members; ++member) {
-    while (index < blocks.size() && (given + cost(blocks[index]) / 2) * members < total * member) {
-      given += cost(blocks[index++]);
-    }
-    bounds[member] = index;
-  }
-  bounds.back() = blocks.size();
-}
-
 /// In tests of one pair.
 std::uint64_t cost_of_step(const Block& block) {
   const auto& [pairs, walls] = block.contacts;
-  const std::size_t moving = block.waits ? 0 : 2 * (block.end - block.first);
+  const std::size_t moving = (pairs.width() > 1 ? 4 : 2) * std::size_t{block.end - block.first};
   return moving + block.outer.size() / 6 + block.inner.size() + 4 * block.inner_walls.size() + 4 * block.facets.size() +
          (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size());
 }
 
 }  // namespace
 
-void Shares::divide(const Team& team, std::vector<Block>& blocks) {
-  cut_evenly(blocks, cost_of_step, for_forces_);
-  if (team.size() > 1) mark_waiting(team, blocks);
-  cut_evenly(blocks, [](const Block& block) -> std::uint64_t { return block.waits ? 2 : 0; }, for_waiting_);
+void Shares::line_up(const std::vector<Block>& blocks, const Particles& particles, const std::vector<Index>& class_ends,
+                     int axis) {
+  line_.resize(blocks.size());
+  std::iota(line_.begin(), line_.end(), 0);
+  owners_.assign(blocks.size(), 0);
+  if (shares_.size() == 1 || class_ends.size() <= 1) return;
+
+  // A class's blocks are in layers along the axis. Heights never fall within a class, so they keep their order.
+  std::vector<double> height(blocks.size());
+  auto class_end = class_ends.begin();
+  double highest = -infinity;
+  for (std::size_t index = 0; index < blocks.size(); ++index) {
+    const Index middle = (blocks[index].first + blocks[index].end) / 2;
+    for (; middle >= *class_end; ++class_end) highest = -infinity;
+    const auto height_of = [&](Index slot) { return particles.place[slot].position[axis]; };
+    // A stray may be folded into any layer, but two in a row are rare.
+    height[index] = highest = std::max(highest, std::min(height_of(middle), height_of(blocks[index].first)));
+  }
+  std::stable_sort(line_.begin(), line_.end(), [&](Index a, Index b) { return height[a] < height[b]; });
 }
 
-void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) const {
+void Shares::give(std::size_t block) {
+  std::vector<Share::Run>& runs = shares_[owners_[block]].runs;
+  if (runs.empty() || runs.back().end != block) runs.push_back({block, block});
+  ++runs.back().end;
+}
+
+void Shares::divide(const Team& team, std::vector<Block>& blocks) {
+  std::uint64_t total = 0;
+  for (const Block& block : blocks) total += cost_of_step(block);
+  std::uint64_t given = 0;
+  for (const Index index : line_) {
+    const std::uint64_t cost = cost_of_step(blocks[index]);
+    owners_[index] = static_cast<std::uint16_t>((given + cost / 2) * shares_.size() / total);
+    given += cost;
+  }
+  for (Share& share : shares_) {
+    share.runs.clear();
+    share.sources.clear();
+  }
+  for (std::size_t index = 0; index < blocks.size(); ++index) give(index);
+  if (team.size() > 1) mark_waiting(team, blocks);
+}
+
+void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) {
   std::vector<std::atomic<bool>> is_reached(blocks.size());
+  std::vector<std::vector<bool>> reaches(team.size(), std::vector<bool>(team.size()));
   team.run([&](int member) {
-    const std::span<Block> own = of(member, blocks);
-    if (own.empty() || own.back().end == blocks.back().end) return;
-    const auto mark = [&, end = own.back().end](Index slot) {
-      if (slot >= end) is_reached[slot / Block::size].store(true, std::memory_order_relaxed);
+    const auto mark = [&](Index slot) {
+      const Index block = slot / Block::size;
+      if (owners_[block] == member) return;
+      is_reached[block].store(true, std::memory_order_relaxed);
+      reaches[member][owners_[block]] = true;
     };
-    for (const Block& block : own) {
+    for_each_of(member, blocks, [&](const Block& block) {
       for (const Index slot : block.outer.j) mark(slot);
       for (const Pair& pair : block.contacts.pairs.keys()) mark(pair.j);
-    }
+    });
   });
   for (std::size_t index = 0; index < blocks.size(); ++index) blocks[index].waits = is_reached[index];
+  for (int member = 0; member < team.size(); ++member) {
+    for (int source = 0; source < team.size(); ++source) {
+      if (reaches[source][member]) shares_[member].sources.push_back(source);
+    }
+  }
 }
 
 void Shares::extend(std::vector<Block>& blocks) {
-  for_forces_.back() = for_waiting_.back() = blocks.size();
-  blocks.back().waits = for_forces_.size() > 2;
+  if (owners_.size() < blocks.size()) {
+    line_.push_back(static_cast<Index>(owners_.size()));
+    owners_.push_back(static_cast<std::uint16_t>(shares_.size() - 1));
+    give(line_.back());
+  }
+  blocks.back().waits = shares_.size() > 1;
+  std::vector<int>& sources = shares_[owners_.back()].sources;
+  sources.clear();
+  for (std::size_t source = 0; source < shares_.size(); ++source) {
+    if (source != owners_.back()) sources.push_back(static_cast<int>(source));
+  }
 }
 
 }  // namespace carom::soft

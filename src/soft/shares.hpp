@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -8,10 +9,26 @@
 
 namespace carom::soft {
 
-/// Which member of a team does which blocks.
+/// What one member of a team does in a step.
+struct Share {
+  /// Blocks that follow each other.
+  struct Run {
+    std::size_t first = 0;
+    std::size_t end = 0;
+  };
+
+  std::vector<Run> runs;     ///< in order
+  std::vector<int> sources;  ///< the other members whose pairs reach into them
+};
+
+/// Gives each member of a team a slab of space, which is a run of blocks in each size class.
 class Shares {
  public:
-  explicit Shares(const Team& team) : for_forces_(team.size() + 1), for_waiting_(team.size() + 1) {}
+  explicit Shares(const Team& team) : shares_(team.size()) {}
+
+  /// Puts the blocks in the order in which slabs take them. `class_ends` has the end of each size class, as a slot.
+  void line_up(const std::vector<Block>& blocks, const Particles& particles, const std::vector<Index>& class_ends,
+               int axis);
 
   /// Gives each member about the same work, and marks the blocks that have to wait.
   void divide(const Team& team, std::vector<Block>& blocks);
@@ -19,24 +36,24 @@ class Shares {
   /// The last block may be new, or have new pairs that reach into it.
   void extend(std::vector<Block>& blocks);
 
-  /// The blocks whose forces a member finds.
-  [[nodiscard]] std::span<Block> of(int member, std::vector<Block>& blocks) const {
-    return part(for_forces_, member, blocks);
-  }
-  /// The blocks among which it moves those that have waited.
-  [[nodiscard]] std::span<Block> waiting_for(int member, std::vector<Block>& blocks) const {
-    return part(for_waiting_, member, blocks);
+  [[nodiscard]] const Share& of(int member) const { return shares_[member]; }
+  /// The member that has each block.
+  [[nodiscard]] const std::uint16_t* owners() const { return owners_.data(); }
+
+  template <class Blocks, class Visit>
+  void for_each_of(int member, Blocks& blocks, const Visit& visit) const {
+    for (const Share::Run& run : shares_[member].runs) {
+      for (std::size_t index = run.first; index < run.end; ++index) visit(blocks[index]);
+    }
   }
 
  private:
-  static std::span<Block> part(const std::vector<std::size_t>& bounds, int member, std::vector<Block>& blocks) {
-    return {blocks.data() + bounds[member], bounds[member + 1] - bounds[member]};
-  }
+  void give(std::size_t block);
+  void mark_waiting(const Team& team, std::vector<Block>& blocks);
 
-  void mark_waiting(const Team& team, std::vector<Block>& blocks) const;
-
-  std::vector<std::size_t> for_forces_;
-  std::vector<std::size_t> for_waiting_;
+  std::vector<Index> line_;
+  std::vector<std::uint16_t> owners_;
+  std::vector<Share> shares_;
 };
 
 }  // namespace carom::soft

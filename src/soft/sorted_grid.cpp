@@ -72,6 +72,14 @@ Index SortedGrid::lay_cells(const Box& box, const Particles& particles, const st
   return entries;
 }
 
+std::vector<Index> SortedGrid::class_ends() const {
+  std::vector<Index> ends;
+  for (const Level& level : levels_) {
+    if (level.count > 0) ends.push_back(level.end_slot);
+  }
+  return ends;
+}
+
 Index SortedGrid::usual_lead(const Particles& particles) const {
   std::array<Index, 31> leads{};
   for (std::size_t sample = 0; sample < leads.size() && particles.size() > 0; ++sample) {

@@ -16,6 +16,9 @@ class SortedGrid {
   /// Reorders `particles`. The grid finds every pair whose gap is less than `skin`.
   SortedGrid(const Box& box, double skin, Particles& particles, const Team& team);
 
+  /// The slot at which each size class ends.
+  [[nodiscard]] std::vector<Index> class_ends() const;
+
   /// How many slots later than a body its last neighbour of like size usually is.
   [[nodiscard]] Index usual_lead(const Particles& particles) const;
 

@@ -4,6 +4,7 @@
 
 #include "soft/contact_kernels.hpp"
 #include "soft/pair_search.hpp"
+#include "soft/shares.hpp"
 
 namespace carom::soft {
 
@@ -18,6 +19,8 @@ struct WallNow {
 struct StepPlan {
   const World& world;
   Particles& particles;
+  std::span<Block> blocks;
+  const Shares& shares;
   const std::vector<WallNow>& walls;
   Space space;
   ForceRule rule;

@@ -27,9 +27,9 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       traffic_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
       lists_(*world_, team_, memory::widths_for(laws_)),
-      workers_(team_.size()),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
+  for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);
   progress_.deepest_share = start.deepest_share;
   for (Index body = 0; body < world_->size(); ++body) {
     largest_diameter_ = std::max(largest_diameter_, 2 * world_->radius(body));
@@ -81,9 +81,14 @@ void Stepper::move_walls(double time) {
 
 /// What was stored in the contacts of a body or a wall leaves with it.
 void Stepper::release_contacts(double time) {
-  OrderlessSum released = blank_.contacts.energy;
-  soft::release_contacts(*world_, laws_, particles_, time, lists_.blocks(), released);
-  progress_.ledger.work += -released.value();
+  std::vector<OrderlessSum> released(team_.size(), blank_.contacts.energy);
+  team_.run([&](int member) {
+    lists_.shares().for_each_of(member, lists_.blocks(), [&](Block& block) {
+      soft::release_contacts(*world_, laws_, particles_, time, block, released[member]);
+    });
+  });
+  for (std::size_t member = 1; member < released.size(); ++member) released[0].merge(released[member]);
+  progress_.ledger.work += -released[0].value();
 }
 
 void Stepper::start_tallies(const StepPlan& plan) {
@@ -205,16 +210,24 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   const std::optional<Sieve> sieve = lists_.sieve_for_step(*world_, team_, particles_);
   if (moving_.last_step != progress_.last_step || moving_.step != length)
     moving_ = {*world_, progress_.last_step, length};
-  const StepPlan plan{*world_,       particles_,   progress_.walls, {particles_, world_->box},
-                      rule,          moving_,      sieve,           lists_.lead(),
-                      has_pressure_, takes_scales, is_watched,      !is_watched && !has_smooth_forces_};
-  const auto rest_of = [&](int member) {
-    return plan.moves_early ? lists_.waiting_share_of(member) : lists_.share_of(member);
-  };
-  const auto collect = [&](int member) { Worker::collect_forces(plan, workers_, rest_of(member)); };
+  const StepPlan plan{*world_,
+                      particles_,
+                      lists_.blocks(),
+                      lists_.shares(),
+                      progress_.walls,
+                      {particles_, world_->box},
+                      rule,
+                      moving_,
+                      sieve,
+                      lists_.lead(),
+                      has_pressure_,
+                      takes_scales,
+                      is_watched,
+                      !is_watched && !has_smooth_forces_};
+  const auto collect = [&](int member) { workers_[member].collect_forces(plan, workers_); };
 
   start_tallies(plan);
-  team_.run([&](int member) { workers_[member].find_contact_forces(plan, lists_.share_of(member)); });
+  team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
   if (plan.is_watched) report_contacts(plan, time, watch);
   if (has_smooth_forces_) {
     team_.run(collect);
@@ -223,7 +236,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   if (!plan.moves_early || team_.size() > 1) {
     team_.run([&](int member) {
       if (!has_smooth_forces_) collect(member);
-      workers_[member].move_rest(plan, rest_of(member));
+      workers_[member].move_rest(plan);
     });
   }
 

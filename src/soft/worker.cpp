@@ -9,9 +9,10 @@ namespace {
 /// So many bodies stay in the cache from one step to the next.
 constexpr Index always_cached = 4096;
 
-Fetcher fetcher_after(const Particles& particles, const Block& block, Index lead) {
+/// It stops at `end`, since to fetch what another thread is writing would slow both.
+Fetcher fetcher_after(const Particles& particles, const Block& block, Index lead, Index end) {
   if (particles.size() <= always_cached) return {};
-  return {particles, block.end + lead, block.end + lead + Block::size};
+  return {particles, block.end + lead, std::min(block.end + lead + Block::size, end)};
 }
 
 }  // namespace
@@ -61,7 +62,7 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
   if (plan.is_watched) make_room(reports_, contacts.size());
   PairResults results{plan.particles.force.data(),
                       plan.particles.torque.data(),
-                      end_,
+                      claim_,
                       held_.data() + held_count_,
                       changed_.data(),
                       plan.is_watched ? reports_.data() : nullptr,
@@ -81,38 +82,44 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
   tally.counts.pairs += contacts.size();
 }
 
-void Worker::find_contact_forces(const StepPlan& plan, std::span<Block> blocks) {
-  end_ = blocks.empty() ? 0 : blocks.back().end;
-  held_count_ = 0;
-  sightings.clear();
-  for (Block& block : blocks) {
-    fetcher_ = fetcher_after(plan.particles, block, plan.lead);
-    if (!block.inner.empty()) begin_contacts(plan, block);
-    if (block.contacts.pairs.size() > 0) push_contacts(plan, block);
-    if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, sightings);
-    if (plan.sieve) search_.sift_after_forces(plan.space, *plan.sieve, block);
-    // Pairs only look forward, so no later block needs this one's old positions.
-    if (plan.moves_early && !block.waits) move(plan, block);
-  }
+void Worker::find_forces_in(const StepPlan& plan, Block& block) {
+  fetcher_ = fetcher_after(plan.particles, block, plan.lead, claim_.end);
+  if (!block.inner.empty()) begin_contacts(plan, block);
+  if (block.contacts.pairs.size() > 0) push_contacts(plan, block);
+  if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, sightings);
+  if (plan.sieve) search_.sift_after_forces(plan.space, *plan.sieve, block);
 }
 
-void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> workers, std::span<const Block> blocks) {
-  if (blocks.empty()) return;
-  for (const Worker& worker : workers) {
-    for (const HeldPush& held : std::span(worker.held_.data(), worker.held_count_)) {
-      if (held.slot < blocks.front().first || held.slot >= blocks.back().end) continue;
-      plan.particles.force[held.slot].sum += held.force.sum;
-      if (plan.rule.laws.is_rough) plan.particles.torque[held.slot].sum += held.torque.sum;
+void Worker::find_contact_forces(const StepPlan& plan) {
+  claim_.owners = plan.shares.owners();
+  held_count_ = 0;
+  sightings.clear();
+  for (const Share::Run& run : plan.shares.of(claim_.member).runs) {
+    claim_.end = plan.blocks[run.end - 1].end;
+    for (Block& block : plan.blocks.subspan(run.first, run.end - run.first)) {
+      find_forces_in(plan, block);
+      // Pairs only look forward, so no later block needs this one's old positions.
+      if (plan.moves_early && !block.waits) move(plan, block);
     }
   }
 }
 
-void Worker::move_rest(const StepPlan& plan, std::span<const Block> blocks) {
-  for (const Block& block : blocks) {
-    if (plan.moves_early && !block.waits) continue;
-    fetcher_ = fetcher_after(plan.particles, block, 0);
-    move(plan, block);
+void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> workers) const {
+  for (const int source : plan.shares.of(claim_.member).sources) {
+    for (const HeldPush& held : std::span(workers[source].held_.data(), workers[source].held_count_)) {
+      if (claim_.owners[held.slot / Block::size] != claim_.member) continue;
+      plan.particles.force[held.slot].sum += held.force;
+      if (plan.rule.laws.is_rough) plan.particles.torque[held.slot].sum += held.torque;
+    }
   }
+}
+
+void Worker::move_rest(const StepPlan& plan) {
+  plan.shares.for_each_of(claim_.member, plan.blocks, [&](const Block& block) {
+    if (plan.moves_early && !block.waits) return;
+    fetcher_ = fetcher_after(plan.particles, block, 0, claim_.end);
+    move(plan, block);
+  });
 }
 
 void Worker::move(const StepPlan& plan, const Block& block) {
