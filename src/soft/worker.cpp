@@ -15,6 +15,15 @@ Fetcher fetcher_after(const Particles& particles, const Block& block, Index lead
   return {particles, block.end + lead, std::min(block.end + lead + Block::size, end)};
 }
 
+/// So many bodies' lists come from main memory, and each list is too short for the processor to see it coming.
+constexpr Index never_cached = 500'000;
+
+void fetch_lists(const Block& block) {
+  for (const std::vector<Pair>* list : {&block.inner, &block.contacts.pairs.keys()}) {
+    for (std::size_t k = 0; k < list->size(); k += 64 / sizeof(Pair)) fetch_early(&(*list)[k]);
+  }
+}
+
 }  // namespace
 
 void StepTally::merge(const StepTally& other) {
@@ -98,6 +107,7 @@ void Worker::find_contact_forces(const StepPlan& plan) {
     claim_.end = plan.blocks[run.end - 1].end;
     for (Block& block : plan.blocks.subspan(run.first, run.end - run.first)) {
       find_forces_in(plan, block);
+      if (plan.particles.size() > never_cached && block.end < claim_.end) fetch_lists((&block)[1]);
       // Pairs only look forward, so no later block needs this one's old positions.
       if (plan.moves_early && !block.waits) move(plan, block);
     }
