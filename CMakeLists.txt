@@ -4,6 +4,7 @@ project(carom VERSION 0.1.0 DESCRIPTION "A collision engine with hard and soft c
 option(CAROM_TESTS "Build the tests" OFF)
 option(CAROM_PYTHON "Build the Python package, in python/ of the build folder; needs pybind11" OFF)
 option(CAROM_LAB "Build the browser lab into the program; needs emscripten and npm" OFF)
+option(CAROM_MPI "Let the program divide a run among MPI ranks, if MPI is found" ON)
 option(CAROM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CAROM_STRICT "Treat warnings as errors" OFF)
 option(CAROM_CLI "Build the program" ${PROJECT_IS_TOP_LEVEL})

@@ -138,8 +138,9 @@ std::string describe(const Simulation& simulation, const std::vector<std::string
   for (const std::string& path : watch) rows.push_back({path, short_text(simulation.get(path))});
   rows.push_back({"computed in", duration_text(summary.seconds)});
   if (summary.contacts == Contacts::soft) {
+    const std::string ranks = summary.ranks > 1 ? fmt::format("{} ranks of ", summary.ranks) : "";
     rows.back()[1] +=
-        fmt::format(" on {} thread{}, {}", summary.threads, summary.threads == 1 ? "" : "s", summary.simd);
+        fmt::format(" on {}{} thread{}, {}", ranks, summary.threads, summary.threads == 1 ? "" : "s", summary.simd);
   }
 
   std::string text = heading(simulation.scene(), summary) + '\n' + aligned(rows) + '\n';

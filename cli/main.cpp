@@ -3,7 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "cluster.hpp"
 #include "commands.hpp"
+#include "sweep_ranks.hpp"
+#include "terminal.hpp"
 #include "usage.hpp"
 
 namespace carom::cli {
@@ -230,19 +233,42 @@ int report(const char* message, int status) {
   return status;
 }
 
+template <class Job>
+int status_of(const Job& job) {
+  try {
+    return job();
+  } catch (const InputError& error) {
+    return report(error.what(), status::bad_input);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory. Use fewer bodies.", status::failed);
+  } catch (const std::exception& error) {
+    return report(error.what(), status::failed);
+  }
+}
+
+/// Rank 0 alone reads the command line, and speaks for all.
+int take_part(int argc, char** argv) {
+  const Cluster cluster;
+  Ranks* const ranks = Cluster::ranks();
+  if (ranks == nullptr || ranks->rank() == 0) {
+    const int status = status_of([&] { return dispatch(argc, argv); });
+    if (ranks != nullptr) dismiss(*ranks);
+    return status;
+  }
+
+  catch_interrupts();  // rank 0 needs this rank for its last checkpoint
+  try {
+    while (follow(*ranks) == call_to_sweep) dispatch(argc, argv);
+  } catch (const std::exception& error) {
+    ranks->abort(error.what());
+  }
+  return status::done;
+}
+
 }  // namespace
 }  // namespace carom::cli
 
 int main(int argc, char** argv) {
-  namespace cli = carom::cli;
   (void)std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then a failed write like any other
-  try {
-    return cli::dispatch(argc, argv);
-  } catch (const carom::InputError& error) {
-    return cli::report(error.what(), cli::status::bad_input);
-  } catch (const std::bad_alloc&) {
-    return cli::report("out of memory. Use fewer bodies.", cli::status::failed);
-  } catch (const std::exception& error) {
-    return cli::report(error.what(), cli::status::failed);
-  }
+  return carom::cli::status_of([&] { return carom::cli::take_part(argc, argv); });
 }

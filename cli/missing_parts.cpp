@@ -1,3 +1,4 @@
+#include "cluster.hpp"
 #include "commands.hpp"
 #include "usage.hpp"
 
@@ -6,9 +7,7 @@ namespace carom::cli {
 std::string missing_parts() {
   std::string lines;
   if (lab_page().empty()) lines += "This build has no lab. -DCAROM_LAB=ON adds it, and needs emscripten and npm.\n";
-#ifndef CAROM_MPI
-  lines += "This build has no MPI. -DCAROM_MPI=ON adds it, and needs an MPI library.\n";
-#endif
+  if (!has_mpi()) lines += "This build has no MPI. One that is made where libopenmpi-dev is installed has it.\n";
   return lines;
 }
 

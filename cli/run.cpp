@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "checkpoints.hpp"
+#include "cluster.hpp"
 #include "commands.hpp"
 #include "describe.hpp"
 #include "terminal.hpp"
@@ -13,6 +14,9 @@ namespace carom::cli {
 Options RunRequest::options() const {
   Options options = source.options();
   options.record_events = !outputs.events.empty();
+  options.ranks = Cluster::ranks();
+  // The bodies are shared among the machines, but at first rank 0 holds about a third of each.
+  options.memory *= std::min(Cluster::machines(), 3);
   return options;
 }
 

@@ -4,9 +4,10 @@
 #include <algorithm>
 #include <set>
 
+#include "cluster.hpp"
 #include "commands.hpp"
 #include "describe.hpp"
-#include "sweep_crew.hpp"
+#include "sweep_ranks.hpp"
 #include "terminal.hpp"
 
 namespace carom::cli {
@@ -118,11 +119,29 @@ class SweepReport {
   bool shares_terminal_ = isatty(STDOUT_FILENO) != 0;
 };
 
+int sweep_on_ranks(const Sweep& runs, const SweepRequest& request, Ranks& ranks) {
+  std::optional<SweepReport> report;
+  if (ranks.rank() == 0) report.emplace(runs, request.plot);
+  Options options = request.source.options();
+  options.memory /= Cluster::neighbours();
+  if (options.threads == 0) options.threads = ranks.cores();
+  SweepCrew crew(runs, options, ranks.rank(), ranks.count());
+  if (!report) {
+    attend_rounds(ranks, crew);
+    return status::done;
+  }
+  SweepRounds rounds(ranks, crew);
+  while (!report->is_complete() && !is_interrupted()) report->take(rounds.collect());
+  report->take(rounds.finish());
+  return report->finish();
+}
+
 }  // namespace
 
 int sweep(const SweepRequest& request) {
   const Sweep runs = plan_sweep(request);
   catch_interrupts();
+  if (Cluster::ranks() != nullptr) return sweep_on_ranks(runs, request, *Cluster::ranks());
   SweepReport report(runs, request.plot);
   SweepCrew crew(runs, request.source.options());
   while (!report.is_complete() && !is_interrupted()) report.take(crew.collect());

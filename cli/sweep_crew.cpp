@@ -1,27 +1,18 @@
 #include "sweep_crew.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <chrono>
 #include <system_error>
 #include <utility>
 
+#include "cluster.hpp"
+
 namespace carom::cli {
-namespace {
 
-/// A batch system may have given this process fewer cores than the machine has.
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(1U, std::thread::hardware_concurrency());
-}
-
-}  // namespace
-
-SweepCrew::SweepCrew(const Sweep& sweep, const Options& whole) : sweep_(sweep), each_(whole) {
+SweepCrew::SweepCrew(const Sweep& sweep, const Options& whole, std::size_t first, std::size_t stride)
+    : sweep_(sweep), each_(whole), stride_(stride), claimed_(first), admitted_(first) {
   const std::size_t threads = whole.threads > 0 ? whole.threads : usable_cores();
-  const std::size_t at_once = std::min(threads, sweep.size());
+  const std::size_t at_once = std::min(threads, (sweep.size() + stride - 1) / stride);
   each_.threads = static_cast<int>(threads / at_once);
   try {
     while (threads_.size() < at_once) threads_.emplace_back([this] { work(); });
@@ -31,7 +22,7 @@ SweepCrew::SweepCrew(const Sweep& sweep, const Options& whole) : sweep_(sweep), 
 }
 
 void SweepCrew::work() {
-  for (std::size_t number = claimed_++; number < sweep_.size(); number = claimed_++) {
+  for (std::size_t number = claimed_.fetch_add(stride_); number < sweep_.size(); number = claimed_.fetch_add(stride_)) {
     const double bytes = sweep_.memory_for(number);
     if (!admit(number, bytes)) return;
     std::optional<SweepRow> row = sweep_.run(number, each_, [this] { return is_dismissed_.load(); });
@@ -49,7 +40,7 @@ bool SweepCrew::admit(std::size_t number, double bytes) {
   std::unique_lock lock(mutex_);
   has_room_.wait(lock, [&] { return is_dismissed_ || (number == admitted_ && fits()); });
   if (is_dismissed_) return false;
-  ++admitted_;
+  admitted_ += stride_;
   ++running_;
   bytes_in_use_ += bytes;
   has_room_.notify_all();
@@ -59,6 +50,11 @@ bool SweepCrew::admit(std::size_t number, double bytes) {
 SweepRows SweepCrew::collect() {
   std::unique_lock lock(mutex_);
   has_rows_.wait_for(lock, std::chrono::milliseconds(50), [this] { return is_dismissed_ || !finished_.empty(); });
+  return std::exchange(finished_, {});
+}
+
+SweepRows SweepCrew::take_finished() {
+  const std::scoped_lock lock(mutex_);
   return std::exchange(finished_, {});
 }
 

@@ -18,8 +18,8 @@ using SweepRows = std::map<std::size_t, SweepRow>;
 /// that are under way, so one that needs it all runs alone.
 class SweepCrew {
  public:
-  /// The threads and the memory of `whole` are for all the runs together.
-  SweepCrew(const Sweep& sweep, const Options& whole);
+  /// The threads and the memory of `whole` are for all the runs together. It makes every `stride`th from `first`.
+  SweepCrew(const Sweep& sweep, const Options& whole, std::size_t first = 0, std::size_t stride = 1);
   SweepCrew(const SweepCrew&) = delete;
   SweepCrew(SweepCrew&&) = delete;
   SweepCrew& operator=(const SweepCrew&) = delete;
@@ -28,6 +28,8 @@ class SweepCrew {
 
   /// The rows finished since the last call. It waits a moment for one.
   SweepRows collect();
+  /// The same, at once.
+  SweepRows take_finished();
   /// Abandons the runs that are under way, and starts no more.
   void dismiss();
 
@@ -38,11 +40,12 @@ class SweepCrew {
 
   const Sweep& sweep_;
   Options each_;
-  std::atomic<std::size_t> claimed_ = 0;
+  std::size_t stride_;
+  std::atomic<std::size_t> claimed_;
   std::atomic<bool> is_dismissed_ = false;
 
   std::mutex mutex_;  ///< guards the next four
-  std::size_t admitted_ = 0;
+  std::size_t admitted_;
   std::size_t running_ = 0;
   double bytes_in_use_ = 0;
   SweepRows finished_;

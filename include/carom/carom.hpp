@@ -9,6 +9,7 @@
 #include "carom/explain.hpp"
 #include "carom/files.hpp"
 #include "carom/plot.hpp"
+#include "carom/ranks.hpp"
 #include "carom/scene.hpp"
 #include "carom/simulation.hpp"
 #include "carom/sweep.hpp"

@@ -11,6 +11,7 @@
 #include "carom/bytes.hpp"
 #include "carom/error.hpp"
 #include "carom/event.hpp"
+#include "carom/ranks.hpp"
 #include "carom/scene.hpp"
 #include "carom/summary.hpp"
 #include "carom/value.hpp"
@@ -23,6 +24,7 @@ struct Options {
   bool record_events = false;    ///< keep collisions for `take_events`
   bool record_searches = false;  ///< and with each, the probes of `bisect`
   double memory = 0;             ///< refuse a scene that needs more bytes than this; 0 for no limit
+  Ranks* ranks = nullptr;        ///< processes to share the bodies among; they must outlast the simulation
 };
 
 /// One body at one moment.

@@ -110,6 +110,9 @@ void check_restart(Scene scene) {
 }  // namespace
 
 std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Index hold, const Change& change) {
+  // An edit looks at all bodies together, so for the while rank 0 has them all.
+  if (is_divided()) return moved_to(nullptr)->revise(std::move(revised), hold, change)->moved_to(options.ranks);
+
   const Observation& before = observe();
   keep_imported_box(*world, revised);
   check_scene(revised);

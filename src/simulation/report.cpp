@@ -18,7 +18,7 @@ double potential_of(const World& world, const Holdings& held, const Ledger& ledg
 double origin_potential_of(const World& world) { return -world.free_mass * dot(world.gravity, world.origin); }
 
 Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance) {
-  const Holdings held = holdings_of(world, seen.frame);
+  const Holdings held = holdings_of(world, seen.frame, seen.pager ? &*seen.pager : nullptr);
   Ledger ledger = seen.ledger;
   ledger.widen_scales(held.kinetic + seen.contact_energy, held.spring, held.momentum_size);
 

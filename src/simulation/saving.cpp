@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 
 #include "hard/hard_solver.hpp"
+#include "simulation/leading.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/saving.hpp"
@@ -41,17 +43,37 @@ void Simulation::State::transfer(Archive& archive) {
   archive.require(held == none || can_be_held(*scene, *world, held));
 }
 
-void Simulation::save(const ByteSink& sink) const {
-  State& state = *state_;
-  if (!state.failure.empty()) throw RunError(state.failure);
-  state.observation.reset();  // the solver is about to need as much room
-  Archive archive(sink);
-  save_scene(archive, *state.scene);
-  save_world(archive, *state.scene, *state.world);
-  state.transfer(archive);
-  state.solver->save(archive, state.time);
+void Simulation::State::save(const ByteSink& sink) {
+  if (!failure.empty()) throw RunError(failure);
+  observation.reset();  // the solver is about to need as much room
+
+  // Other ranks cannot be stopped halfway, so a failure to write waits until they are done.
+  std::exception_ptr failed_write;
+  const ByteSink patient_sink = [&](std::string_view piece) {
+    try {
+      if (!failed_write) sink(piece);
+    } catch (...) {
+      failed_write = std::current_exception();
+    }
+  };
+  Archive archive(is_divided() ? patient_sink : sink);
+  save_scene(archive, *scene);
+  save_world(archive, *scene, *world);
+  transfer(archive);
+  solver->save(archive, time);
   mark_end(archive);
+  if (failed_write) std::rethrow_exception(failed_write);
 }
+
+std::unique_ptr<Simulation::State> Simulation::State::moved_to(Ranks* ranks) {
+  std::string bytes;
+  save([&](std::string_view piece) { bytes += piece; });
+  Options there = options;
+  there.ranks = ranks;
+  return std::move(from_bytes(bytes, there).state_);
+}
+
+void Simulation::save(const ByteSink& sink) const { state_->save(sink); }
 
 Simulation Simulation::restore(ByteSource& source, const Options& options) {
   Archive archive(source);
@@ -61,12 +83,16 @@ Simulation Simulation::restore(ByteSource& source, const Options& options) {
   state->world = std::make_shared<World>(restore_world(archive, *state->scene, options.memory));
   state->transfer(archive);
 
-  Observation saved{state->time};
-  transfer_motion(archive, *state->world, saved);
-  const bool is_soft = state->scene->run.contacts == Contacts::soft;
-  const auto restore_solver = is_soft ? soft::restore_solver : hard::restore_solver;
+  const auto read_solver = [&] {
+    const Scene& scene = *state->scene;
+    if (state->is_divided()) return lead_from_checkpoint(scene, state->world, state->time, source, options);
+    Observation saved{state->time};
+    transfer_motion(archive, *state->world, saved);
+    const auto restore_solver = scene.run.contacts == Contacts::soft ? soft::restore_solver : hard::restore_solver;
+    return restore_solver(archive, scene, state->world, std::move(saved), options);
+  };
   try {
-    state->solver = State::OwnedSolver(restore_solver(archive, *state->scene, state->world, std::move(saved), options));
+    state->solver = State::OwnedSolver(read_solver());
   } catch (const RunError& error) {
     throw InputError(fmt::format("the checkpoint is damaged: {}", error.what()));
   }

@@ -8,6 +8,7 @@
 #include "hard/hard_solver.hpp"
 #include "scene/check.hpp"
 #include "scene/fields.hpp"
+#include "simulation/leading.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/forces.hpp"
@@ -57,7 +58,8 @@ auto Simulation::State::attempt(const Job& job) {
 }
 
 void Simulation::State::start_solver(Observation start) {
-  const auto make_solver = scene->run.contacts == Contacts::soft ? soft::make_solver : hard::make_solver;
+  auto make_solver = scene->run.contacts == Contacts::soft ? soft::make_solver : hard::make_solver;
+  if (is_divided()) make_solver = lead_from_start;
   solver = OwnedSolver(make_solver(*scene, world, std::move(start), options));
   tolerance = std::max(tolerance, solver->method().tolerance);
 }
@@ -90,6 +92,7 @@ const Summary& Simulation::State::summarise() {
   made.safe_step = method.safe_step;
   made.contact_time = method.contact_time;
   made.threads = method.threads;
+  made.ranks = method.ranks;
   made.simd = method.simd;
   made.seconds = seconds;
   made.warnings = warnings();
@@ -173,9 +176,11 @@ bool Simulation::is_present(std::size_t index) const {
 
 BodyState Simulation::body(std::size_t index) const {
   const World& world = *state_->world;
-  const Frame& frame = state_->observe().frame;
-  return {frame.position.at(index) + world.origin, frame.velocity[index], frame.spin_of(static_cast<Index>(index)),
-          world.diameter[index], world.mass[index]};
+  const double diameter = world.diameter.at(index);
+  const auto number = static_cast<Index>(index);
+  const Frame& rows = state_->observe().rows_with(number);
+  return {rows.position_of(number) + world.origin, rows.velocity_of(number), rows.spin_of(number), diameter,
+          world.mass[index]};
 }
 
 std::string Simulation::body_name(std::size_t index) const { return state_->world->names.of(index); }

@@ -54,6 +54,8 @@ struct Simulation::State {
   std::optional<Observation> observation;
   std::optional<Summary> summary;
 
+  [[nodiscard]] bool is_divided() const { return options.ranks != nullptr && options.ranks->count() > 1; }
+
   void start_solver(Observation start);
   /// A change to the bodies, made on a new world and its frame.
   using Change = std::function<void(Setup&)>;
@@ -65,6 +67,9 @@ struct Simulation::State {
 
   /// The part of a checkpoint that is neither scene, world nor solver.
   void transfer(Archive& archive);
+  void save(const ByteSink& sink);
+  /// The same run, on other ranks or none.
+  [[nodiscard]] std::unique_ptr<State> moved_to(Ranks* ranks);
 
   const Observation& observe();
   const Summary& summarise();

@@ -1,6 +1,7 @@
 #include "soft/block.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace carom::soft {
 
@@ -13,9 +14,21 @@ void PackedPairs::assign(std::span<const Pair> pairs) {
   std::transform(pairs.begin(), pairs.end(), j.begin(), [](const Pair& pair) { return pair.j; });
 }
 
-void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_body, const Particles& particles,
-            const memory::Widths& widths, std::vector<Block>& blocks) {
-  const auto moved = [&](Index old_slot) { return particles.slot[old_body[old_slot]]; };
+std::uint64_t Block::cost_of_step() const {
+  const auto& [pairs, walls] = contacts;
+  const std::size_t moving = (pairs.width() > 1 ? 4 : 2) * std::size_t{end - first};
+  return moving + outer.size() / 6 + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
+         (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size());
+}
+
+void refile(Remembered remembered, const Particles& particles, const memory::Widths& widths,
+            std::vector<Block>& blocks) {
+  std::vector<BlockContacts>& contacts = remembered.contacts;
+  const auto moved = [&](Index old_slot) {
+    const Index slot = particles.slot[remembered.body[old_slot]];
+    if (slot == none) throw std::logic_error("a contact has lost one of its bodies. Please report this scene.");
+    return slot;
+  };
   struct Filed {
     WallContact contact;
     const ContactList<WallContact>* list;

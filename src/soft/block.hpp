@@ -32,7 +32,8 @@ struct Block {
 
   Index first = 0;
   Index end = 0;
-  bool waits = false;  ///< another thread's pairs reach into it, so it cannot move until all forces are found
+  bool is_lent = false;  ///< some of its bodies are ghosts on other ranks
+  bool waits = false;    ///< others' pairs reach into it, so it cannot move until all forces are found
   BlockContacts contacts;
 
   PackedPairs outer;
@@ -43,15 +44,23 @@ struct Block {
   std::vector<Index> facets;
   std::vector<Index> near_sinks;
 
+  /// In tests of one pair.
+  [[nodiscard]] std::uint64_t cost_of_step() const;
+
   /// Leaves some room for contacts that end, and less than a vector would.
   void reserve_inner(std::size_t count) {
     if (count > inner.capacity()) inner.reserve(count + count / 8 + 8);
   }
 };
 
-/// Gives the blocks their contacts, after the particles have been reordered. `old_body` is the body that was in each
-/// slot when the contacts were listed.
-void refile(std::vector<BlockContacts> contacts, const std::vector<Index>& old_body, const Particles& particles,
-            const memory::Widths& widths, std::vector<Block>& blocks);
+/// The contacts at one moment, with the body that was then in each slot.
+struct Remembered {
+  std::vector<BlockContacts> contacts;
+  std::vector<Index> body;
+};
+
+/// Gives the blocks their contacts, after the particles have been reordered.
+void refile(Remembered remembered, const Particles& particles, const memory::Widths& widths,
+            std::vector<Block>& blocks);
 
 }  // namespace carom::soft

@@ -393,15 +393,6 @@ namespace carom::soft {
 HWY_EXPORT(push_pairs);
 HWY_EXPORT(push_off_walls);
 
-void ContactTally::merge(const ContactTally& other) {
-  energy.merge(other.energy);
-  virial.merge(other.virial);
-  loss.merge(other.loss);
-  deepest = std::max(deepest, other.deepest);
-  deepest_share = std::max(deepest_share, other.deepest_share);
-  strongest = std::max(strongest, other.strongest);
-}
-
 void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts, PairResults& results,
                 ContactTally& tally) {
   HWY_DYNAMIC_DISPATCH(push_pairs)(space, rule, contacts, results, tally);

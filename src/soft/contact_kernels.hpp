@@ -22,8 +22,6 @@ struct ContactTally {
   double deepest = 0;
   double deepest_share = 0;  ///< of the smaller radius
   double strongest = 0;
-
-  void merge(const ContactTally& other);
 };
 
 /// How one contact stands, for those who watch.

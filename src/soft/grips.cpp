@@ -54,7 +54,7 @@ std::vector<Grip> grips_in(const std::vector<Block>& blocks, const Particles& pa
   return grips;
 }
 
-NeighbourLists::Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws) {
+Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws) {
   BlockContacts contacts(memory::widths_for(laws));
   for (const Grip& grip : grips) {
     if (!laws.is_rough || (world.fixed(grip.a) && (grip.with_wall || world.fixed(grip.b)))) continue;
@@ -65,7 +65,7 @@ NeighbourLists::Remembered contacts_with(const std::vector<Grip>& grips, const W
     }
   }
   // They are listed as if each body had the slot of its number.
-  NeighbourLists::Remembered remembered{{std::move(contacts)}, std::vector<Index>(world.size())};
+  Remembered remembered{{std::move(contacts)}, std::vector<Index>(world.size())};
   std::iota(remembered.body.begin(), remembered.body.end(), 0);
   return remembered;
 }

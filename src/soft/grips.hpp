@@ -14,7 +14,7 @@ namespace carom::soft {
 std::vector<Grip> grips_in(const std::vector<Block>& blocks, const Particles& particles, const Laws& laws);
 
 /// The contacts that go on from those of another solver.
-NeighbourLists::Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws);
+Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws);
 
 /// Removes the contacts of bodies and walls that are gone, and adds the energy in their springs to `released`.
 void release_contacts(const World& world, const Laws& laws, const Particles& particles, double time, Block& block,

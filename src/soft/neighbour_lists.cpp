@@ -21,8 +21,15 @@ constexpr double cost_of_facet = 12;
 
 }  // namespace
 
-NeighbourLists::NeighbourLists(const World& world, const Team& team, const memory::Widths& widths)
-    : widths_(widths), skins_(world), shares_(team), searches_(team.size()) {
+NeighbourLists::NeighbourLists(const World& world, const Team& team, const memory::Widths& widths,
+                               const Network& network)
+    : network_(network),
+      widths_(widths),
+      skins_(world),
+      shares_(team),
+      searches_(team.size()),
+      domains_(world.box),
+      ghosts_(network, world) {
   for (Index body = 0; body < world.size(); ++body) any_fixed_ = any_fixed_ || world.fixed(body);
 }
 
@@ -52,6 +59,7 @@ std::optional<Sieve> NeighbourLists::sieve_for_step(const World& world, const Te
 bool NeighbourLists::choose_inner_skin(const Team& team, const Particles& particles) {
   if (swept_ == infinity) return false;
   if (sifts_ > 0) count_costs();
+  if (is_worth_evening_out()) return false;
   const double wanted = skins_.inner_after(inner_skin_, closing_, costs_);
   const auto spare = [&] { return usable * skins_.outer() - swept_ - 2 * drift_; };
   if (spare() < wanted && drift_ < DriftGauge::range * skins_.outer()) drift_ = measure_drift(team, particles);
@@ -70,12 +78,13 @@ double NeighbourLists::measure_drift(const Team& team, const Particles& particle
       farthest[member] = std::max(farthest[member], drift);
     }
   });
-  return *std::max_element(farthest.begin(), farthest.end());
+  return network_.most(*std::max_element(farthest.begin(), farthest.end()));
 }
 
 void NeighbourLists::count_costs() {
   costs_.sorting = cost_of_rebuild + cost_of_sorting_body * static_cast<double>(gauge_.size());
   costs_.sifting = costs_.checking = 0;
+  double stepping = 0;
   for (const Block& block : blocks_) {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
     const double near_walls = std::max(count(block.inner_walls) - count(block.contacts.walls), 0.0);
@@ -83,22 +92,28 @@ void NeighbourLists::count_costs() {
     costs_.sifting +=
         cost_of_wall * (1 + count(block.outer_walls)) + cost_of_facet * count(block.facets) + count(block.outer);
     costs_.checking += cost_of_wall * near_walls + count(block.inner);
+    stepping += static_cast<double>(block.cost_of_step());
   }
+  double busiest = stepping;
+  network_.combine({&costs_.sorting, &costs_.sifting, &costs_.checking, &stepping}, {&busiest});
+  unevenness_ = std::max(busiest - Domains::fair_enough * stepping / network_.count(), 0.0);
 }
 
-NeighbourLists::Remembered NeighbourLists::remember(const Particles& particles) const {
+Remembered NeighbourLists::remember(const Particles& particles) {
+  closing_remembered_ = closing_;
   Remembered remembered{{}, particles.body};
   for (const Block& block : blocks_) remembered.contacts.push_back(block.contacts);
   return remembered;
 }
 
 void NeighbourLists::adopt(Remembered remembered, const Particles& particles) {
-  refile(std::move(remembered.contacts), remembered.body, particles, widths_, blocks_);
+  refile(std::move(remembered), particles, widths_, blocks_);
   travel_ = infinity;
 }
 
 void NeighbourLists::recall(Remembered remembered, const Particles& particles) {
   drift_ += last_travel_;  // the way back
+  closing_remembered_.reset();
 
   if (remembered.body != particles.body) {
     adopt(std::move(remembered), particles);
@@ -106,34 +121,6 @@ void NeighbourLists::recall(Remembered remembered, const Particles& particles) {
   }
   for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i].contacts = std::move(remembered.contacts[i]);
   travel_ = infinity;
-}
-
-void NeighbourLists::welcome(const World& world, const Particles& particles) {
-  const Index newcomer = particles.size() - 1;
-  const Place& place = particles.place[newcomer];
-  make_blocks(particles.size());
-  shares_.extend(blocks_);
-
-  // It is listed as if it had been here before the others drifted.
-  for_each_near(place.position, place.radius, [&](Index slot) {
-    const double reach = place.radius + particles.place[slot].radius + skins_.outer() + drift_;
-    if (!(squared(world.box.nearest_image(particles.place[slot].position - place.position)) < reach * reach)) return;
-    Block& block = blocks_[slot / Block::size];
-    block.outer.push_back({slot, newcomer});
-    block.inner.push_back({slot, newcomer});
-  });
-  gauge_.mark_next(place.position);
-
-  Block& block = blocks_.back();
-  const Surroundings surroundings(world, particles, time_);
-  const std::size_t listed = block.outer_walls.size();
-  surroundings.list_outer(newcomer, skins_.outer(), step_, block);
-  for (std::size_t k = listed; k < block.outer_walls.size(); ++k) {
-    surroundings.list_inner(block.outer_walls[k], inner_skin_, block);
-  }
-
-  // Newcomers are searched one by one, which at about this many costs as much as sorting them in.
-  if (newcomer - sorted_count_ > 64 + 8 * std::sqrt(sorted_count_)) travel_ = swept_ = infinity;
 }
 
 void NeighbourLists::make_blocks(Index slots) {
@@ -146,19 +133,53 @@ void NeighbourLists::make_blocks(Index slots) {
   }
 }
 
-void NeighbourLists::rebuild(const World& world, const Team& team, Particles& particles) {
-  if (sifts_ > 0) skins_.renew_outer(costs_, sifts_, swept_ < infinity);
-  const double skin = skins_.outer();
-
+/// Sends each body to its rank, sorts the bodies, and brings their ghosts and contacts.
+void NeighbourLists::sort_bodies(const World& world, const Team& team, Particles& particles) {
+  const bool migrates = network_.is_divided() && !closing_remembered_;
+  if (migrates) domains_.balance(network_, particles, blocks_);
   Remembered remembered{{}, particles.body};
   for (Block& block : blocks_) remembered.contacts.push_back(std::move(block.contacts));
+  if (migrates) migrate_contacts(network_, domains_, particles, widths_, remembered);
+  ghosts_.banish(particles);
+  if (migrates) migrate_bodies(network_, domains_, world, team, particles);
   if (!world.sinks.empty()) particles.close_gaps(team);
-  grid_ = SortedGrid(world.box, skin, particles, team);
+
+  grid_ = SortedGrid(world.box, skins_.outer(), particles, team);
   sorted_count_ = particles.size();
   lead_ = particles.size() > Block::size ? grid_.usual_lead(particles) : 0;
   make_blocks(particles.size());
+  // Newcomers are searched one by one, which at about this many costs as much as sorting them in.
+  most_newcomers_ = world.pours.empty() ? 0 : static_cast<Index>(64 + 8 * std::sqrt(network_.sum(sorted_count_)));
+  newcomers_ = 0;
+  if (network_.is_divided()) {
+    // The bodies of a contact have parted for a step since they touched, or for two if it is to be recalled.
+    const double parted = (closing_ + closing_remembered_.value_or(0)) / usable;
+    ghosts_.summon(world, domains_, particles, std::max(skins_.outer(), parted), most_newcomers_);
+    ghosts_.mark_lent(blocks_);
+  }
   shares_.line_up(blocks_, particles, grid_.class_ends(), world.dimensions - 1);
-  refile(std::move(remembered.contacts), remembered.body, particles, widths_, blocks_);
+  refile(std::move(remembered), particles, widths_, blocks_);
+}
+
+void NeighbourLists::list_ghost_pairs(const Team& team, const Particles& particles, const Space& space) {
+  std::vector<std::span<const Pair>> found(team.size());
+  team.run([&](int member) {
+    const auto [first, end] = team.part_of(ghosts_.end() - ghosts_.first(), member);
+    found[member] = searches_[member].find_ghost_pairs(grid_, space, skins_.outer(), ghosts_.first() + first,
+                                                       ghosts_.first() + end);
+  });
+  for (const std::span<const Pair> pairs : found) {
+    for (const Pair& pair : pairs) {
+      const bool can_move = particles.motion[pair.i].inverse_mass + particles.motion[pair.j].inverse_mass > 0;
+      if (can_move && ghosts_.has_pair(particles, pair.i, pair.j)) blocks_[pair.i / Block::size].outer.push_back(pair);
+    }
+  }
+}
+
+void NeighbourLists::rebuild(const World& world, const Team& team, Particles& particles) {
+  if (sifts_ > 0) skins_.renew_outer(costs_, sifts_, swept_ < infinity && !is_worth_evening_out());
+  const double skin = skins_.outer();
+  sort_bodies(world, team, particles);
 
   gauge_.reset(world.box, skin, particles.size());
   const Space space(particles, world.box);
@@ -178,9 +199,11 @@ void NeighbourLists::rebuild(const World& world, const Team& team, Particles& pa
       }
     }
   });
+  if (network_.is_divided()) list_ghost_pairs(team, particles, space);
   costs_.searching = static_cast<double>(tested);
   sweep_speed_ = surroundings.sweep_speed(skin);
-  swept_ = drift_ = 0;
+  network_.combine({&costs_.searching}, {&sweep_speed_});
+  swept_ = drift_ = waste_ = unevenness_ = 0;
   sifts_ = 0;
   if (world.pours.empty()) grid_ = {};
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "soft/drift_gauge.hpp"
+#include "soft/ghosts.hpp"
 #include "soft/pair_search.hpp"
 #include "soft/shares.hpp"
 #include "soft/skins.hpp"
@@ -15,22 +16,18 @@ namespace carom::soft {
 /// wide, has no effect on the motion.
 ///
 /// The outer list comes from the grid and lasts until some body has used up half of its skin. The inner list, which
-/// is what each step looks at, is sifted from it with a much thinner skin, every few steps.
+/// is what each step looks at, is sifted from it with a much thinner skin, every few steps. Ranks renew
+/// their lists together, and trade bodies and ghosts as they renew the outer ones.
 class NeighbourLists {
  public:
-  /// The contacts at one moment, with the body that was then in each slot.
-  struct Remembered {
-    std::vector<BlockContacts> contacts;
-    std::vector<Index> body;
-  };
-
-  NeighbourLists(const World& world, const Team& team, const memory::Widths& widths);
+  NeighbourLists(const World& world, const Team& team, const memory::Widths& widths, const Network& network = {});
 
   /// No body has moved farther than `distance` since the last call.
   void note_travel(double distance) {
     travel_ += distance;
     drift_ += distance;
     if (distance > 0) last_travel_ = distance;
+    waste_ += unevenness_;
   }
 
   /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles. `stride` is
@@ -43,10 +40,12 @@ class NeighbourLists {
 
   [[nodiscard]] std::vector<Block>& blocks() { return blocks_; }
   [[nodiscard]] const Shares& shares() const { return shares_; }
+  [[nodiscard]] Ghosts& ghosts() { return ghosts_; }
   /// See SortedGrid::usual_lead.
   [[nodiscard]] Index lead() const { return lead_; }
 
-  [[nodiscard]] Remembered remember(const Particles& particles) const;
+  /// Until `recall`, every body stays with its rank.
+  [[nodiscard]] Remembered remember(const Particles& particles);
   /// Puts these contacts in place of the present ones. The lists must have been prepared at some time.
   void adopt(Remembered remembered, const Particles& particles);
   /// The same for what `remember` gave, which is quicker.
@@ -62,8 +61,8 @@ class NeighbourLists {
     });
     for (Index slot = sorted_count_; slot < gauge_.size(); ++slot) visit(slot);
   }
-  /// Takes in the body that was just given the last slot. The lists must be prepared again afterwards.
-  void welcome(const World& world, const Particles& particles);
+  /// Adds a body to the particles and the lists, which must be prepared again afterwards.
+  void welcome(const World& world, Particles& particles, const BodyRecord& newcomer);
 
  private:
   void make_blocks(Index slots);
@@ -71,9 +70,16 @@ class NeighbourLists {
 
   [[nodiscard]] double measure_drift(const Team& team, const Particles& particles) const;
   void count_costs();
+  [[nodiscard]] bool is_worth_evening_out() const {
+    return waste_ * network_.count() > 2 * (costs_.sorting + costs_.searching);
+  }
+  void list_newcomer(const World& world, const Particles& particles, Index newcomer);
+  void sort_bodies(const World& world, const Team& team, Particles& particles);
+  void list_ghost_pairs(const Team& team, const Particles& particles, const Space& space);
   void rebuild(const World& world, const Team& team, Particles& particles);
   void sift(const World& world, const Team& team, const Particles& particles);
 
+  Network network_;
   memory::Widths widths_;
   bool any_fixed_ = false;
 
@@ -94,10 +100,18 @@ class NeighbourLists {
 
   SortedGrid grid_;
   Index sorted_count_ = 0;  ///< later slots have been filled since the grid was made
+  Index most_newcomers_ = 0;
+  Index newcomers_ = 0;  ///< on all ranks
   Index lead_ = 0;
   std::vector<Block> blocks_;
   Shares shares_;
   std::vector<PairSearch> searches_;  ///< one for each member of the team
+
+  Domains domains_;
+  Ghosts ghosts_;
+  std::optional<double> closing_remembered_;  ///< between `remember` and `recall`
+  double unevenness_ = 0;                     ///< what a step costs the busiest rank beyond its fair share
+  double waste_ = 0;                          ///< and what that has added up to since the last rebuild
 };
 
 }  // namespace carom::soft

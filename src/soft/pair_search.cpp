@@ -71,6 +71,21 @@ std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, d
   return tested;
 }
 
+std::span<const Pair> PairSearch::find_ghost_pairs(const SortedGrid& grid, const Space& space, double skin, Index first,
+                                                   Index end) {
+  std::size_t kept = 0;
+  for (Index ghost = first; ghost < end; ++ghost) {
+    std::size_t candidates = 0;
+    grid.for_candidates(0, space.place[ghost], [&](Index from, Index to) {
+      make_room(candidates_, candidates + (to - from));
+      for (Index slot = from; slot < to; ++slot) candidates_[candidates++] = {slot, ghost};
+    });
+    make_room(kept_, kept + candidates);
+    kept += select_pairs(space, {candidates_.data(), candidates}, skin, kept_.data() + kept);
+  }
+  return {kept_.data(), kept};
+}
+
 std::span<const Pair> PairSearch::unpack_outer(const Block& block) {
   make_room(candidates_, block.outer.size());
   make_room(kept_, block.outer.size());

@@ -19,6 +19,9 @@ class PairSearch {
  public:
   /// Makes the outer list of pairs. Returns how many it had to test.
   std::size_t find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed, Block& block);
+  /// The pairs of a sorted slot and one of a range of ghosts. They last until the next call.
+  std::span<const Pair> find_ghost_pairs(const SortedGrid& grid, const Space& space, double skin, Index first,
+                                         Index end);
 
   /// Makes the inner lists from the outer ones.
   void sift(const Space& space, const Sieve& sieve, Block& block);

@@ -28,28 +28,50 @@ void gather(Column& items, const std::vector<Index>& from, Index old_count, Forc
 
 }  // namespace
 
-Particles::Particles(const World& world, const Frame& frame)
-    : place(world.size() + kernel_padding),
+Particles::Particles(const World& world, const Frame& frame, const Network& network)
+    : place(frame.position.size() + kernel_padding),
       motion(place.size()),
       force(place.size()),
-      spin(is_rough(world) || !frame.spin.empty() ? place.size() : 0),
+      spin(network.any(is_rough(world) || !frame.spin.empty()) ? place.size() : 0),
       torque(is_rough(world) ? place.size() : 0),
       contact_class(world.rules.classes() > 1 ? place.size() : 0),
       slot(world.size(), none) {
-  body.reserve(world.size());
-  for (Index i = 0; i < world.size(); ++i) {
-    smallest_radius = std::min(smallest_radius, world.radius(i));
-    if (frame.has(i)) add(world, i, frame.position[i], frame.velocity[i], frame.spin_of(i));
+  body.reserve(frame.position.size());
+  for (Index i = 0; i < world.size(); ++i) smallest_radius = std::min(smallest_radius, world.radius(i));
+  for (Index i = frame.first; i < frame.end(); ++i) {
+    if (frame.has(i)) add(world, {i, frame.position_of(i), frame.velocity_of(i), frame.spin_of(i)});
   }
 }
 
-void Particles::add(const World& world, Index newcomer, const Vec& position, const Vec& velocity, const Vec& its_spin) {
-  const Index at = slot[newcomer] = size();
-  body.push_back(newcomer);
-  place[at] = {position, world.radius(newcomer)};
-  motion[at] = {velocity, world.inverse_mass(newcomer)};
-  if (!spin.empty()) spin[at] = {its_spin, world.inverse_inertia(newcomer)};
-  if (!contact_class.empty()) contact_class[at] = static_cast<std::uint8_t>(world.contact_class(newcomer));
+void Particles::make_room(std::size_t slots) {
+  if (slots + kernel_padding <= place.size()) return;
+  const auto grow = [&, count = slots + slots / 64 + kernel_padding](auto& column) {
+    if (column.empty()) return;
+    column.reserve(count);  // and not twice the old size
+    column.resize(count);
+  };
+  [&](auto&... columns) { (grow(columns), ...); }(place, motion, force, spin, torque, contact_class);
+  body.reserve(place.size());
+}
+
+Index Particles::add(const World& world, const BodyRecord& newcomer) {
+  put(size_, world, newcomer);
+  return size_++;
+}
+
+void Particles::put(Index at, const World& world, const BodyRecord& record) {
+  if (at >= body.size()) body.resize(at + 1);
+  body[at] = record.body;
+  slot[record.body] = at;
+  place[at] = {record.position, world.radius(record.body)};
+  motion[at] = {record.velocity, world.inverse_mass(record.body)};
+  if (!spin.empty()) spin[at] = {record.spin, world.inverse_inertia(record.body)};
+  if (!contact_class.empty()) contact_class[at] = static_cast<std::uint8_t>(world.contact_class(record.body));
+}
+
+void Particles::clear(Index at) {
+  vacate(at);
+  place[at] = {};
 }
 
 void Particles::vacate(Index at) {
@@ -71,6 +93,7 @@ void Particles::reorder(const std::vector<Index>& from, const Team& team) {
   const auto gather_each = [&](auto&... columns) { (gather(columns, from, size(), force.data(), team), ...); };
   gather_each(place, motion, spin, contact_class, body);
   body.resize(from.size());
+  size_ = static_cast<Index>(from.size());
   team.split(size(), [&](Index first, Index end) {
     std::fill(force.begin() + first, force.begin() + end, Force{});
     for (Index at = first; at < end; ++at) slot[body[at]] = at;
@@ -91,11 +114,14 @@ void Particles::copy_to(Frame& frame) const {
 
 void Particles::exchange_with(Frame& frame) {
   for (Index at = 0; at < size(); ++at) {
-    if (is_vacant(at)) continue;
-    std::swap(frame.position[body[at]], place[at].position);
-    std::swap(frame.velocity[body[at]], motion[at].velocity);
-    if (!spin.empty()) std::swap(frame.spin[body[at]], spin[at].velocity);
+    if (!is_vacant(at)) exchange(at, frame, body[at]);
   }
+}
+
+void Particles::exchange(Index at, Frame& frame, Index row) {
+  std::swap(frame.position[row], place[at].position);
+  std::swap(frame.velocity[row], motion[at].velocity);
+  if (!spin.empty()) std::swap(frame.spin[row], spin[at].velocity);
 }
 
 }  // namespace carom::soft

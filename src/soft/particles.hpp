@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
 #include "soft/team.hpp"
 #include "world/large_vector.hpp"
+#include "world/network.hpp"
 #include "world/world.hpp"
 
 namespace carom::soft {
@@ -39,9 +41,18 @@ struct Pair {
   friend bool operator<(const Pair& a, const Pair& b) { return a.i < b.i || (a.i == b.i && a.j < b.j); }
 };
 
+/// One body, apart from any slot.
+struct BodyRecord {
+  Index body = none;
+  Vec position;
+  Vec velocity;
+  Vec spin;
+};
+
 /// The bodies that are here, in slots that are sorted by place so that neighbours are near each other in memory too.
+/// A rank has only its own, and after some spare slots its Ghosts.
 struct Particles {
-  // These have room for every body of the world, and end in spare slots, which never move.
+  // These have room for all that may be poured, and end in spare slots, which never move.
   LargeVector<Place> place;
   LargeVector<Motion> motion;
   LargeVector<Force> force;                 ///< zero between steps
@@ -53,15 +64,29 @@ struct Particles {
   std::vector<Index> slot;            ///< the slot of each body, or `none`
   double smallest_radius = infinity;  ///< of all the world's bodies
 
-  Particles(const World& world, const Frame& frame);
+  Particles(const World& world, const Frame& frame, const Network& network = {});
 
-  [[nodiscard]] Index size() const { return static_cast<Index>(body.size()); }
+  /// Ghosts do not count.
+  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] bool owns(Index number) const { return slot[number] < size_; }
   [[nodiscard]] bool is_vacant(Index at) const { return slot[body[at]] == none; }
   [[nodiscard]] Index class_of(Index at) const { return contact_class.empty() ? 0 : contact_class[at]; }
   [[nodiscard]] Vec spin_of(Index at) const { return spin.empty() ? Vec{} : spin[at].velocity; }
+  [[nodiscard]] BodyRecord record_of(Index at) const {
+    return {body[at], place[at].position, motion[at].velocity, spin_of(at)};
+  }
+  /// Each doubling of size makes a class.
+  [[nodiscard]] Index size_class_for(double radius) const {
+    return radius >= 2 * smallest_radius ? std::ilogb(radius / smallest_radius) : 0;
+  }
+  [[nodiscard]] Index size_class_of(Index at) const { return size_class_for(place[at].radius); }
 
-  /// Gives a body the next slot.
-  void add(const World& world, Index newcomer, const Vec& position, const Vec& velocity, const Vec& its_spin);
+  void make_room(std::size_t slots);
+  /// Gives a body the next slot, and returns that.
+  Index add(const World& world, const BodyRecord& newcomer);
+  void put(Index at, const World& world, const BodyRecord& record);
+  /// Makes a ghost's slot a spare one.
+  void clear(Index at);
   /// Leaves a slot vacant until `close_gaps`.
   void vacate(Index at);
   void close_gaps(const Team& team);
@@ -72,6 +97,10 @@ struct Particles {
   /// The positions, velocities and spins by body. What the frame says of absent bodies is left as it is.
   void copy_to(Frame& frame) const;
   void exchange_with(Frame& frame);
+  void exchange(Index at, Frame& frame, Index row);
+
+ private:
+  Index size_ = 0;
 };
 
 }  // namespace carom::soft

@@ -33,34 +33,54 @@ void transfer_width(Archive& archive, std::size_t width) {
   archive.require(stated == width);
 }
 
+/// Contacts go in and out in lists of so many, each of which is freed in its turn.
+constexpr std::size_t most_listed = 4096;
+
+/// Rank 0 writes those of one rank after another, and asks for a list at a time.
 template <class Key>
-void write_contacts(Archive& archive, std::vector<Block>& blocks, ContactList<Key> BlockContacts::* list,
-                    std::size_t width, const Particles& particles) {
-  std::size_t count = 0;
-  for (const Block& block : blocks) count += (block.contacts.*list).size();
+void write_contacts(Archive& archive, const Network& network, const std::vector<Block>& blocks,
+                    ContactList<Key> BlockContacts::* list, std::size_t width, const Particles& particles) {
+  // Numbered over all ranks, the first contact of each block.
+  std::vector<std::size_t> starts{0};
+  for (const Block& block : blocks) starts.push_back(starts.back() + (block.contacts.*list).size());
+  const std::vector<std::size_t> counts = network.share(std::vector{starts.back()});
+  const std::size_t earlier = std::accumulate(counts.begin(), counts.begin() + network.rank(), std::size_t{0});
+  for (std::size_t& start : starts) start += earlier;
+
+  ContactList<Key> listed(width);
+  const auto fetch = [&](std::size_t first) {
+    Bytes bytes;
+    auto next = std::upper_bound(starts.begin(), starts.end(), std::max(first, earlier));
+    for (std::size_t k = std::max(first, earlier); k < std::min(first + most_listed, starts.back()); ++k) {
+      while (*next <= k) ++next;
+      pack_contact(bytes, blocks[next - starts.begin() - 1].contacts.*list, k - *(next - 1), particles.body);
+    }
+    bytes = network.gather(std::move(bytes));
+    listed.clear();
+    for (Unpacker from(bytes); !from.is_done();) unpack_contact(from, from.take<Key>(), listed);
+  };
+
   transfer_width(archive, width);
-  archive.count(count, 1);
-  for (Block& block : blocks) {
-    ContactList<Key>& contacts = block.contacts.*list;
-    archive.rows(contacts.size(), [&](std::size_t k) {
-      Key key = contacts[k];
-      key.i = particles.body[key.i];
-      if constexpr (std::is_same_v<Key, Pair>) key.j = particles.body[key.j];
-      transfer_key(archive, key);
-      transfer_memory(archive, contacts, k);
-    });
-  }
+  archive.rows(archive.count(std::accumulate(counts.begin(), counts.end(), std::size_t{0}), 1), [&](std::size_t k) {
+    if (k % most_listed == 0) fetch(k);
+    if (!network.leads()) return;
+    Key key = listed[k % most_listed];
+    transfer_key(archive, key);
+    transfer_memory(archive, listed, k % most_listed);
+  });
 }
 
-/// They are read into many short lists, each of which is freed as its contacts are filed.
-template <class Key, class Condition>
-void read_contacts(Archive& archive, std::vector<BlockContacts>& lists, ContactList<Key> BlockContacts::* list,
-                   const memory::Widths& widths, const Condition& is_possible) {
-  constexpr std::size_t most_listed = 1024;
+/// Each rank keeps those that are its own, and each must be some rank's.
+template <class Key, class Possible, class Own>
+void read_contacts(Archive& archive, const Network& network, std::vector<BlockContacts>& lists,
+                   ContactList<Key> BlockContacts::* list, const memory::Widths& widths, const Possible& is_possible,
+                   const Own& is_own) {
   constexpr bool are_pairs = std::is_same_v<Key, Pair>;
   const std::size_t width = are_pairs ? widths.pairs : widths.walls;
   transfer_width(archive, width);
-  for (std::size_t left = archive.count(0, (are_pairs ? pair_bytes : wall_contact_bytes) + 8 * width); left > 0;) {
+  const std::size_t count = archive.count(0, (are_pairs ? pair_bytes : wall_contact_bytes) + 8 * width);
+  double kept = 0;
+  for (std::size_t left = count; left > 0;) {
     ContactList<Key>& contacts = lists.emplace_back(widths).*list;
     contacts.reserve(std::min(left, most_listed));
     for (; left > 0 && contacts.size() < most_listed; --left) {
@@ -69,8 +89,11 @@ void read_contacts(Archive& archive, std::vector<BlockContacts>& lists, ContactL
       archive.require(is_possible(key));
       contacts.add(key);
       transfer_memory(archive, contacts, contacts.size() - 1);
+      if (!is_own(key)) contacts.remove(contacts.size() - 1);
     }
+    kept += static_cast<double>(contacts.size());
   }
+  archive.require(network.sum(kept) == static_cast<double>(count));
 }
 
 }  // namespace
@@ -105,14 +128,6 @@ void Springs::transfer(Archive& archive) {
   for (State& state : states_) archive.finite(state.rate_change);
 }
 
-Observation Stepper::at_rest() const {
-  Observation state{0, traffic_.absentees(), progress_.ledger};
-  particles_.copy_to(state.frame);
-  state.frame.spring_span = progress_.springs.spans();
-  state.steps = steps_before_;
-  return state;
-}
-
 void Stepper::transfer(Archive& archive) {
   archive(progress_.steps, progress_.touching, progress_.deepest_share, progress_.deepest);
   archive.finite(progress_.last_step, progress_.top_speed, progress_.top_spin);
@@ -125,21 +140,31 @@ void Stepper::transfer(Archive& archive) {
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   const memory::Widths widths = memory::widths_for(laws_);
   if (!archive.is_reading()) {
-    write_contacts(archive, lists_.blocks(), &BlockContacts::pairs, widths.pairs, particles_);
-    write_contacts(archive, lists_.blocks(), &BlockContacts::walls, widths.walls, particles_);
+    write_contacts(archive, network_, lists_.blocks(), &BlockContacts::pairs, widths.pairs, particles_);
+    write_contacts(archive, network_, lists_.blocks(), &BlockContacts::walls, widths.walls, particles_);
     return;
   }
 
   const World& world = *world_;
-  const auto is_here = [&](Index body) { return body < world.size() && particles_.slot[body] != none; };
-  NeighbourLists::Remembered saved{{}, std::vector<Index>(world.size())};
-  std::iota(saved.body.begin(), saved.body.end(), 0);
-  read_contacts(archive, saved.contacts, &BlockContacts::pairs, widths, [&](const Pair& pair) {
-    return is_here(pair.i) && is_here(pair.j) && pair.i != pair.j && !(world.fixed(pair.i) && world.fixed(pair.j));
-  });
-  read_contacts(archive, saved.contacts, &BlockContacts::walls, widths,
-                [&](const Pair& pair) { return is_here(pair.i) && pair.j < world.walls.size(); });
   prepare_lists(time, step);
+  const auto is_here = [&](Index body) { return body < world.size() && traffic_.absentees().has(body); };
+  const auto has_pair = [&](const Pair& pair) {
+    const Index i = particles_.slot[pair.i];
+    const Index j = particles_.slot[pair.j];
+    return i != none && j != none && lists_.ghosts().has_pair(particles_, i, j);
+  };
+  Remembered saved{{}, std::vector<Index>(world.size())};
+  std::iota(saved.body.begin(), saved.body.end(), 0);
+  read_contacts(
+      archive, network_, saved.contacts, &BlockContacts::pairs, widths,
+      [&](const Pair& pair) {
+        return is_here(pair.i) && is_here(pair.j) && pair.i != pair.j && !(world.fixed(pair.i) && world.fixed(pair.j));
+      },
+      has_pair);
+  read_contacts(
+      archive, network_, saved.contacts, &BlockContacts::walls, widths,
+      [&](const Pair& pair) { return is_here(pair.i) && pair.j < world.walls.size(); },
+      [&](const Pair& pair) { return particles_.owns(pair.i); });
   lists_.adopt(std::move(saved), particles_);
 }
 

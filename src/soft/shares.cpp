@@ -5,23 +5,12 @@
 #include <numeric>
 
 namespace carom::soft {
-namespace {
-
-/// In tests of one pair.
-std::uint64_t cost_of_step(const Block& block) {
-  const auto& [pairs, walls] = block.contacts;
-  const std::size_t moving = (pairs.width() > 1 ? 4 : 2) * std::size_t{block.end - block.first};
-  return moving + block.outer.size() / 6 + block.inner.size() + 4 * block.inner_walls.size() + 4 * block.facets.size() +
-         (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size());
-}
-
-}  // namespace
 
 void Shares::line_up(const std::vector<Block>& blocks, const Particles& particles, const std::vector<Index>& class_ends,
                      int axis) {
   line_.resize(blocks.size());
   std::iota(line_.begin(), line_.end(), 0);
-  owners_.assign(blocks.size(), 0);
+  owners_.assign(particles.place.size() / Block::size + 1, 0);
   if (shares_.size() == 1 || class_ends.size() <= 1) return;
 
   // A class's blocks are in layers along the axis. Heights never fall within a class, so they keep their order.
@@ -46,10 +35,10 @@ void Shares::give(std::size_t block) {
 
 void Shares::divide(const Team& team, std::vector<Block>& blocks) {
   std::uint64_t total = 0;
-  for (const Block& block : blocks) total += cost_of_step(block);
+  for (const Block& block : blocks) total += block.cost_of_step();
   std::uint64_t given = 0;
   for (const Index index : line_) {
-    const std::uint64_t cost = cost_of_step(blocks[index]);
+    const std::uint64_t cost = blocks[index].cost_of_step();
     owners_[index] = static_cast<std::uint16_t>((given + cost / 2) * shares_.size() / total);
     given += cost;
   }
@@ -58,11 +47,12 @@ void Shares::divide(const Team& team, std::vector<Block>& blocks) {
     share.sources.clear();
   }
   for (std::size_t index = 0; index < blocks.size(); ++index) give(index);
+  for (Block& block : blocks) block.waits = block.is_lent;
   if (team.size() > 1) mark_waiting(team, blocks);
 }
 
 void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) {
-  std::vector<std::atomic<bool>> is_reached(blocks.size());
+  std::vector<std::atomic<bool>> is_reached(owners_.size());
   std::vector<std::vector<bool>> reaches(team.size(), std::vector<bool>(team.size()));
   team.run([&](int member) {
     const auto mark = [&](Index slot) {
@@ -76,7 +66,8 @@ void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) {
       for (const Pair& pair : block.contacts.pairs.keys()) mark(pair.j);
     });
   });
-  for (std::size_t index = 0; index < blocks.size(); ++index) blocks[index].waits = is_reached[index];
+  for (std::size_t index = 0; index < blocks.size(); ++index)
+    blocks[index].waits = blocks[index].waits || is_reached[index];
   for (int member = 0; member < team.size(); ++member) {
     for (int source = 0; source < team.size(); ++source) {
       if (reaches[source][member]) shares_[member].sources.push_back(source);
@@ -84,17 +75,20 @@ void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) {
   }
 }
 
-void Shares::extend(std::vector<Block>& blocks) {
-  if (owners_.size() < blocks.size()) {
-    line_.push_back(static_cast<Index>(owners_.size()));
-    owners_.push_back(static_cast<std::uint16_t>(shares_.size() - 1));
-    give(line_.back());
+void Shares::extend(std::vector<Block>& blocks, Index slot) {
+  const Index block = slot / Block::size;
+  if (line_.size() < blocks.size()) {
+    line_.push_back(block);
+    owners_[block] = static_cast<std::uint16_t>(shares_.size() - 1);
+    give(block);
   }
-  blocks.back().waits = shares_.size() > 1;
-  std::vector<int>& sources = shares_[owners_.back()].sources;
-  sources.clear();
-  for (std::size_t source = 0; source < shares_.size(); ++source) {
-    if (source != owners_.back()) sources.push_back(static_cast<int>(source));
+  if (block < blocks.size()) blocks[block].waits = blocks[block].is_lent || shares_.size() > 1;
+  // Its pairs may reach it from any member, and reach the ghosts.
+  for (const std::size_t member : {std::size_t{owners_[block]}, std::size_t{0}}) {
+    shares_[member].sources.clear();
+    for (std::size_t source = 0; source < shares_.size(); ++source) {
+      if (source != member) shares_[member].sources.push_back(static_cast<int>(source));
+    }
   }
 }
 

@@ -33,11 +33,11 @@ class Shares {
   /// Gives each member about the same work, and marks the blocks that have to wait.
   void divide(const Team& team, std::vector<Block>& blocks);
 
-  /// The last block may be new, or have new pairs that reach into it.
-  void extend(std::vector<Block>& blocks);
+  /// Allows for a body that has been put in a slot, in the last block or among the ghosts.
+  void extend(std::vector<Block>& blocks, Index slot);
 
   [[nodiscard]] const Share& of(int member) const { return shares_[member]; }
-  /// The member that has each block.
+  /// The member that has each block. The first has the ghosts.
   [[nodiscard]] const std::uint16_t* owners() const { return owners_.data(); }
 
   template <class Blocks, class Visit>

@@ -18,12 +18,20 @@ std::uint64_t steps_per_slice(const World& world) {
   return std::max(50'000 / (20 + cost), std::clamp<std::uint64_t>(2'000'000 / (1 + cost), 1, 20));
 }
 
+int threads_for(const Options& options) {
+  return options.threads == 0 && options.ranks != nullptr ? options.ranks->cores() : options.threads;
+}
+
 /// What a solver is made with: when it took over, and what it chose then.
 void transfer_outset(Archive& archive, double& start, Settings& settings) {
   archive.section({"SOFT", 1}, [&] {
     archive.finite(start);
     transfer(archive, settings);
   });
+}
+
+Laws laws_for(const Scene& scene, const World& world, const Settings& settings) {
+  return {world, scene.contact.law, settings.stiffness.value_or(1), settings.law_step};
 }
 
 class SoftSolver final : public Solver {
@@ -34,7 +42,7 @@ class SoftSolver final : public Solver {
         steps_per_slice_(steps_per_slice(*world)),
         settings_(std::move(settings)),
         log_(start.open_events),
-        stepper_(world, settings_, std::move(start), options.threads),
+        stepper_(world, settings_, std::move(start), threads_for(options), Network(options.ranks)),
         recording_(options.record_events) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<SoftSolver>(*this); }
@@ -42,7 +50,7 @@ class SoftSolver final : public Solver {
   [[nodiscard]] Method method() const override {
     const auto contact_time = settings_.contact_time < infinity ? std::optional(settings_.contact_time) : std::nullopt;
     return {settings_.step,     settings_.stiffness, settings_.safe_step, contact_time,
-            stepper_.threads(), instruction_set(),   ledger_tolerance};
+            stepper_.threads(), instruction_set(),   ledger_tolerance,    stepper_.network().count()};
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const override {
@@ -108,6 +116,7 @@ class SoftSolver final : public Solver {
     archive.section({"GRIP", 1}, [&] { stepper_.transfer_contacts(archive, now(), settings_.step); });
     archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });
     if (!recording_) log_.forget_lasting();
+    if (!stepper_.network().leads()) log_ = ContactLog({});
   }
 
  private:
@@ -169,12 +178,19 @@ std::unique_ptr<Solver> make_solver(const Scene& scene, const std::shared_ptr<co
   return std::make_unique<SoftSolver>(std::move(settings), world, std::move(start), options);
 }
 
+std::unique_ptr<Solver> share_solver(Archive& archive, const Scene& scene, const std::shared_ptr<const World>& world,
+                                     Settings settings, Observation start, const Options& options) {
+  transfer_outset(archive, start.time, settings);
+  settings.laws = laws_for(scene, *world, settings);
+  return std::make_unique<SoftSolver>(std::move(settings), world, std::move(start), options);
+}
+
 std::unique_ptr<Solver> restore_solver(Archive& archive, const Scene& scene, const std::shared_ptr<const World>& world,
                                        Observation saved, const Options& options) {
   const double time = saved.time;
   Settings settings;
   transfer_outset(archive, saved.time, settings);
-  settings.laws = Laws(*world, scene.contact.law, settings.stiffness.value_or(1), settings.law_step);
+  settings.laws = laws_for(scene, *world, settings);
   auto solver = std::make_unique<SoftSolver>(std::move(settings), world, std::move(saved), options);
   solver->transfer_progress(archive, time);
   return solver;

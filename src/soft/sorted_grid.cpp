@@ -30,12 +30,11 @@ std::vector<Index> SortedGrid::classify(const Particles& particles, const Team& 
   std::vector<Index> level_of(particles.size());
   std::vector<std::vector<Level>> parts(team.size());
   team.run([&](int member) {
-    const double smallest = particles.smallest_radius;
     std::vector<Level>& levels = parts[member];
     const auto [first, end] = team.part_of(particles.size(), member);
     for (std::size_t slot = first; slot < end; ++slot) {
       const double radius = particles.place[slot].radius;
-      const Index level = level_of[slot] = radius < 2 * smallest ? 0 : std::ilogb(radius / smallest);
+      const Index level = level_of[slot] = particles.size_class_for(radius);
       if (level >= levels.size()) levels.resize(level + 1);
       levels[level].largest = std::max(levels[level].largest, radius);
       ++levels[level].count;

@@ -5,6 +5,7 @@
 #include "soft/contact_kernels.hpp"
 #include "soft/pair_search.hpp"
 #include "soft/shares.hpp"
+#include "soft/step_tally.hpp"
 
 namespace carom::soft {
 
@@ -45,34 +46,6 @@ struct Sighting {
   bool with_wall = false;
   ContactReport report;
   Vec wall_velocity;
-};
-
-/// What one wall does to the bodies.
-struct WallTally {
-  OrderlessVec force;
-  OrderlessSum torque;  ///< about its axis
-  bool is_met = false;
-};
-
-struct StepCounts {
-  std::size_t pairs = 0;
-  std::size_t wall_contacts = 0;
-  std::size_t pairs_begun = 0;
-  std::size_t wall_contacts_begun = 0;
-  double top_speed_squared = 0;
-  double top_spin_squared = 0;
-};
-
-/// A step's sums. Each has the same bits however the work was shared out.
-struct StepTally {
-  ContactTally contacts;
-  MotionTally motion;  ///< before the kick
-  MotionTally spin;
-  std::vector<WallTally> walls;
-  OrderlessVec wrapped_moment;
-  StepCounts counts;
-
-  void merge(const StepTally& other);
 };
 
 }  // namespace carom::soft

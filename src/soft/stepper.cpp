@@ -17,27 +17,32 @@ constexpr std::uint64_t steps_per_scale = 16;
 
 }  // namespace
 
-Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads)
+Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
+                 Network network)
     : world_(std::move(world)),
+      network_(std::move(network)),
       laws_(settings.laws),
       moving_(*world_, 0, 0),
       safe_step_(settings.safe_step),
-      team_(threads, world_->size()),
-      particles_(*world_, start.frame),
+      team_(threads, world_->size() / network_.count()),
+      particles_(*world_, start.frame, network_),
       traffic_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
-      lists_(*world_, team_, memory::widths_for(laws_)),
+      lists_(*world_, team_, memory::widths_for(laws_), network_),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);
   progress_.deepest_share = start.deepest_share;
   for (Index body = 0; body < world_->size(); ++body) {
     largest_diameter_ = std::max(largest_diameter_, 2 * world_->radius(body));
-    if (!start.frame.has(body)) continue;
-    progress_.top_speed = std::max(progress_.top_speed, norm(start.frame.velocity[body]));
-    progress_.top_spin = std::max(progress_.top_spin, norm(start.frame.spin_of(body)));
-    if (world_->fixed(body)) fixed_bodies_.push_back(body);
+    if (start.frame.has(body) && world_->fixed(body)) fixed_bodies_.push_back(body);
   }
+  for (Index slot = 0; slot < particles_.size(); ++slot) {
+    progress_.top_speed = std::max(progress_.top_speed, norm(particles_.motion[slot].velocity));
+    progress_.top_spin = std::max(progress_.top_spin, norm(particles_.spin_of(slot)));
+  }
+  network_.combine({}, {&progress_.top_speed, &progress_.top_spin});
+  ghosts_need_motion_ = laws_.is_damped || laws_.is_rough || !world_->springs.empty();
   has_pressure_ = world_->box.periodic_volume() > 0;
   has_smooth_forces_ = !world_->springs.empty() || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
@@ -54,6 +59,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.walls.assign(world_->walls.size(),
                       {OrderlessVec(all_forces), OrderlessSum(all_forces * 64 * largest_diameter_)});
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
+  blank_.on_fixed_bodies = OrderlessVec(all_forces);
   for (Worker& worker : workers_) worker.tally = blank_;
 
   if (start.grips.empty()) return;
@@ -88,6 +94,7 @@ void Stepper::release_contacts(double time) {
     });
   });
   for (std::size_t member = 1; member < released.size(); ++member) released[0].merge(released[member]);
+  network_.combine({&released[0].coarse, &released[0].fine});
   progress_.ledger.work += -released[0].value();
 }
 
@@ -101,6 +108,7 @@ void Stepper::start_tallies(const StepPlan& plan) {
     tally.contacts = blank_.contacts;
     tally.contacts.deepest_share = progress_.deepest_share;
     tally.wrapped_moment = blank_.wrapped_moment;
+    if (has_smooth_forces_) tally.on_fixed_bodies = blank_.on_fixed_bodies;
     for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
       if (tally.walls[wall].is_met) tally.walls[wall] = blank_.walls[wall];
     }
@@ -109,21 +117,6 @@ void Stepper::start_tallies(const StepPlan& plan) {
                     OrderlessVec(count * top)};
     tally.spin.twice_kinetic = OrderlessSum(mass * squared((largest_diameter_ + world_->slack) * progress_.top_spin));
   }
-}
-
-void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& watch) const {
-  if (watch.log != nullptr) watch.log->begin_step(time);
-  if (watch.loads != nullptr) watch.loads->assign(world_->size(), 0);
-  for (const Worker& worker : workers_) {
-    for (const Sighting& seen : worker.sightings) {
-      if (watch.log != nullptr) watch.log->note(seen, plan.kick(), particles_);
-      if (watch.loads == nullptr) continue;
-      const double load = (seen.report.force + plan.rule.force_rounder) - plan.rule.force_rounder;
-      (*watch.loads)[particles_.body[seen.pair.i]] += load;
-      if (!seen.with_wall) (*watch.loads)[particles_.body[seen.pair.j]] += load;
-    }
-  }
-  if (watch.log != nullptr) watch.log->end_step(particles_);
 }
 
 /// These come after the exact sums and in an order of their own, so they too are the same on any number of threads.
@@ -137,17 +130,23 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
       }
     });
   }
-  Vec external = progress_.springs.pull(plan, progress_.ledger);
-  for (const Index body : fixed_bodies_) external += particles_.force[particles_.slot[body]].sum;
-  progress_.ledger.receive(-plan.kick() * external);
+  progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
+  for (const Index body : fixed_bodies_) {
+    if (particles_.owns(body)) workers_[0].tally.on_fixed_bodies.add(particles_.force[particles_.slot[body]].sum);
+  }
 }
 
 void Stepper::check_stability(double time, const StepTally& tally) const {
   if (tally.contacts.strongest <= strongest_contact_ && progress_.top_speed < 1e100) return;
-  const auto fastest =
-      std::max_element(particles_.motion.begin(), particles_.motion.end(),
-                       [](const Motion& a, const Motion& b) { return squared(a.velocity) < squared(b.velocity); });
-  const std::string name = world_->names.of(particles_.body[fastest - particles_.motion.begin()]);
+  const auto speed_in = [&](Index slot) { return norm(particles_.motion[slot].velocity); };
+  double top_speed = 0;
+  for (Index slot = 0; slot < particles_.size(); ++slot) top_speed = std::max(top_speed, speed_in(slot));
+  top_speed = network_.most(top_speed);
+  Index fastest = world_->size() - 1;
+  for (Index slot = 0; slot < particles_.size(); ++slot) {
+    if (!(speed_in(slot) < top_speed)) fastest = std::min(fastest, particles_.body[slot]);
+  }
+  const std::string name = world_->names.of(static_cast<Index>(-network_.most(-static_cast<double>(fastest))));
   throw RunError(
       fmt::format("the run blew up at time {:.6g}, with {} at a speed of {:.3g}. {}", time, name, progress_.top_speed,
                   progress_.last_step > safe_step_
@@ -181,6 +180,7 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
     ledger.walls[wall].angular_impulse += -angular_impulse;
     ledger.work += dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
   }
+  if (!fixed_bodies_.empty()) ledger.receive(-plan.kick() * tally.on_fixed_bodies.value());
   if (world.box.any_periodic()) {
     ledger.wrapped_moment += tally.wrapped_moment.value();
     ledger.virial += plan.kick() * tally.contacts.virial.value();
@@ -198,6 +198,24 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   const double kinetic = (tally.motion.twice_kinetic.value() + tally.spin.twice_kinetic.value()) / 2;
   ledger.widen_scales(std::max(kinetic, progress_.contact_energy), progress_.springs.energy(world, particles_),
                       tally.motion.momentum_size.value());
+}
+
+void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
+  const bool is_divided = network_.is_divided();
+  if (is_divided && plan.is_watched && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
+  team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
+  if (plan.is_watched) report_contacts(plan, time, watch);
+  if (plan.moves_early && team_.size() == 1 && !is_divided) return;
+
+  const auto collect = [&](int member) { workers_[member].collect_forces(plan, workers_); };
+  const bool collects_first = has_smooth_forces_ || is_divided;
+  if (collects_first) team_.run(collect);
+  if (is_divided) lists_.ghosts().return_forces(particles_);
+  if (has_smooth_forces_) add_smooth_forces(plan);
+  team_.run([&](int member) {
+    if (!collects_first) collect(member);
+    workers_[member].move_rest(plan);
+  });
 }
 
 void Stepper::integrate(double time, double length, const Watch& watch) {
@@ -224,24 +242,15 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       takes_scales,
                       is_watched,
                       !is_watched && !has_smooth_forces_};
-  const auto collect = [&](int member) { workers_[member].collect_forces(plan, workers_); };
-
   start_tallies(plan);
-  team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
-  if (plan.is_watched) report_contacts(plan, time, watch);
-  if (has_smooth_forces_) {
-    team_.run(collect);
-    add_smooth_forces(plan);
-  }
-  if (!plan.moves_early || team_.size() > 1) {
-    team_.run([&](int member) {
-      if (!has_smooth_forces_) collect(member);
-      workers_[member].move_rest(plan);
-    });
-  }
+  find_forces_and_move(plan, time, watch);
 
   StepTally& tally = workers_[0].tally;
   for (std::size_t member = 1; member < workers_.size(); ++member) tally.merge(workers_[member].tally);
+  if (network_.is_divided()) {
+    lists_.ghosts().refresh(particles_, ghosts_need_motion_);
+    tally.merge(network_);
+  }
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
   if (laws_.is_rough) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
@@ -255,7 +264,7 @@ void Stepper::step(double time, double length, ContactLog* log) {
   integrate(time, length, {log});
   if (!world_->has_traffic()) return;
 
-  const Traffic::Moment now{*world_, particles_, lists_, progress_.ledger, time + length, length};
+  const Traffic::Moment now{*world_, network_, particles_, lists_, progress_.ledger, time + length, length};
   const auto prepare = [&] { prepare_lists(now.time, length); };
   if (!world_->sinks.empty()) {
     prepare();
@@ -266,29 +275,6 @@ void Stepper::step(double time, double length, ContactLog* log) {
     }
   }
   progress_.top_speed = std::max(progress_.top_speed, traffic_.pour(now, prepare));
-}
-
-Observation Stepper::look_ahead(double time, double length, const Watch& watch) {
-  prepare_lists(time, length);
-  Observation seen{time + length, traffic_.absentees()};
-  Progress before = progress_;
-  NeighbourLists::Remembered contacts = lists_.remember(particles_);
-  particles_.copy_to(seen.frame);
-
-  if (length > 0) integrate(time, length, {watch.log});
-  integrate(time + length, 0, watch);
-  if (watch.grips != nullptr) *watch.grips = grips_in(lists_.blocks(), particles_, laws_);
-
-  particles_.exchange_with(seen.frame);
-  lists_.recall(std::move(contacts), particles_);
-  Progress after = std::exchange(progress_, std::move(before));
-  seen.frame.spring_span = after.springs.spans();
-  seen.ledger = std::move(after.ledger);
-  seen.contact_energy = after.contact_energy;
-  seen.touching = after.touching;
-  seen.deepest_share = after.deepest_share;
-  seen.steps = steps_before_ + after.steps - 1;
-  return seen;
 }
 
 }  // namespace carom::soft

@@ -38,10 +38,12 @@ struct Watch {
 };
 
 /// Velocity Verlet. A step finds the forces at the present positions, kicks the velocities, and drifts. Velocities are
-/// thus half a step behind; a step of length 0 brings them level.
+/// thus half a step behind; a step of length 0 brings them level. In a divided run each rank has one, all take the
+/// same calls, and all keep the same Progress.
 class Stepper {
  public:
-  Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads);
+  Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
+          Network network);
 
   /// Steps from `time` by `length`, and tells `log`, if not null, of the contacts. Then bodies come and go. Throws
   /// RunError if it blows up.
@@ -52,6 +54,7 @@ class Stepper {
 
   [[nodiscard]] const Progress& progress() const { return progress_; }
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+  [[nodiscard]] const Network& network() const { return network_; }
   [[nodiscard]] int threads() const { return team_.size(); }
   /// Steps taken within `job` use all the threads.
   void with_threads(const std::function<void()>& job) { team_.assemble(job); }
@@ -65,6 +68,7 @@ class Stepper {
 
  private:
   void integrate(double time, double length, const Watch& watch);
+  void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
   void prepare_lists(double time, double length);
   void move_walls(double time);
   void release_contacts(double time);
@@ -75,6 +79,7 @@ class Stepper {
   void book(const StepPlan& plan, const StepTally& tally);
 
   std::shared_ptr<const World> world_;
+  Network network_;
   Laws laws_;
   MoveRule moving_;
   double safe_step_;
@@ -88,6 +93,7 @@ class Stepper {
   std::vector<Index> changing_walls_;
   bool has_pressure_ = false;
   bool has_smooth_forces_ = false;
+  bool ghosts_need_motion_ = false;
   bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already
   std::uint64_t steps_before_ = 0;
 

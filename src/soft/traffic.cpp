@@ -31,7 +31,7 @@ Traffic::Traffic(const World& world, const Frame& start, double time) : mass_sin
     if (!world.fixed(body) && start.has(body)) mass_ += world.mass[body];
   }
   if (!world.has_traffic()) return;
-  absent_ = {start.position, start.velocity, {}, {}, start.presence};
+  absent_ = {start.position, start.velocity, {}, {}, start.presence, start.first};
   absent_.presence.resize(world.size());
   for (const Pour& pour : world.pours) {
     Queue& queue = queues_.emplace_back();
@@ -43,15 +43,15 @@ double Traffic::mass_time_until(double time) const { return mass_time_.value() +
 
 /// Velocities are half a step behind, so a body is booked as it was when the last step began. Gravity and drag then
 /// add up exactly.
-void Traffic::book(const Moment& now, Index slot, double sign) {
+void Traffic::book(const Moment& now, const BodyRecord& record, double sign) {
   const World& world = now.world;
-  const Index body = now.particles.body[slot];
+  const Index body = record.body;
   const double mass = sign * world.mass[body];
-  const Vec midway = now.particles.motion[slot].velocity;
+  const Vec midway = record.velocity;
   const Vec velocity = drag_factor(now, body) * midway - now.last_step / 2 * world.gravity;
-  const Vec position = now.particles.place[slot].position - now.last_step * midway;
+  const Vec position = record.position - now.last_step * midway;
   now.ledger.work += mass * (squared(velocity) / 2 - dot(world.gravity, position)) +
-                     sign * world.inertia(body) * squared(now.particles.spin_of(slot)) / 2;
+                     sign * world.inertia(body) * squared(record.spin) / 2;
   now.ledger.receive(mass * velocity);
 
   const double time = now.time - now.last_step;
@@ -62,29 +62,33 @@ void Traffic::book(const Moment& now, Index slot, double sign) {
 
 bool Traffic::drain(const Moment& now) {
   Particles& particles = now.particles;
-  std::vector<Index> leaving;
+  std::vector<BodyRecord> leaving;
   for (const Block& block : now.lists.blocks()) {
     for (const Index slot : block.near_sinks) {
       const Vec position = particles.place[slot].position;
       const Vec before = position - now.last_step * particles.motion[slot].velocity;
       const auto holds_it = [&](const Bounds& sink) { return sink.meets(before, position); };
       if (std::any_of(now.world.sinks.begin(), now.world.sinks.end(), holds_it) && !particles.is_vacant(slot)) {
-        leaving.push_back(particles.body[slot]);
+        leaving.push_back(particles.record_of(slot));
       }
     }
   }
-  std::sort(leaving.begin(), leaving.end());
-  for (const Index body : leaving) {
-    const Index slot = particles.slot[body];
-    book(now, slot, -1);
+  if (!now.network.any(!leaving.empty())) return false;
+
+  leaving = now.network.share(std::move(leaving));
+  std::sort(leaving.begin(), leaving.end(), [](const BodyRecord& a, const BodyRecord& b) { return a.body < b.body; });
+  for (const BodyRecord& record : leaving) {
+    const Index body = record.body;
+    book(now, record, -1);
     ++now.ledger.removed;
     now.ledger.removed_mass += now.world.mass[body];
     absent_.presence[body] = Presence::gone;
-    absent_.position[body] = particles.place[slot].position;
-    absent_.velocity[body] = {};
-    particles.vacate(slot);
+    if (particles.slot[body] != none) particles.vacate(particles.slot[body]);
+    if (!has_row(body)) continue;
+    absent_.position[body - absent_.first] = record.position;
+    absent_.velocity[body - absent_.first] = {};
   }
-  return !leaving.empty();
+  return true;
 }
 
 std::optional<Vec> Traffic::find_room(const Moment& now, const Pour& pour, Index body) {
@@ -104,7 +108,7 @@ std::optional<Vec> Traffic::find_room(const Moment& now, const Pour& pour, Index
     const auto is_away = [&](const Barrier& wall) {
       return wall.nearest_within(centre, radius, now.time).distance >= radius;
     };
-    if (is_clear && std::all_of(world.walls.begin(), world.walls.end(), is_away)) return centre;
+    if (!now.network.any(!is_clear) && std::all_of(world.walls.begin(), world.walls.end(), is_away)) return centre;
   }
   return std::nullopt;
 }
@@ -123,10 +127,12 @@ double Traffic::pour(const Moment& now, const std::function<void()>& prepare_lis
         queue.most_overdue = std::max(queue.most_overdue, due - queue.next);
         break;
       }
-      const Vec midway = (absent_.velocity[body] + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
-      now.particles.add(now.world, body, *centre, midway, {});
-      now.lists.welcome(now.world, now.particles);
-      book(now, now.particles.slot[body], 1);
+      const Vec velocity =
+          now.network.share(has_row(body) ? std::vector{absent_.velocity_of(body)} : std::vector<Vec>()).front();
+      const Vec midway = (velocity + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
+      const BodyRecord newcomer{body, *centre, midway};
+      now.lists.welcome(now.world, now.particles, newcomer);
+      book(now, newcomer, 1);
       absent_.presence[body] = Presence::here;
       top_speed = std::max(top_speed, norm(midway));
     }

@@ -9,12 +9,13 @@
 
 namespace carom::soft {
 
-/// Pours bodies in and takes them out, and books what they carry.
+/// Pours bodies in and takes them out, and books what they carry. Every rank books them all.
 class Traffic {
  public:
   /// A moment just after a step.
   struct Moment {
     const World& world;
+    const Network& network;
     Particles& particles;
     NeighbourLists& lists;
     Ledger& ledger;
@@ -47,8 +48,9 @@ class Traffic {
   };
 
   [[nodiscard]] static std::optional<Vec> find_room(const Moment& now, const Pour& pour, Index body);
-  /// Books the body in a slot as arriving (sign 1) or leaving (-1).
-  void book(const Moment& now, Index slot, double sign);
+  [[nodiscard]] bool has_row(Index body) const { return body >= absent_.first && body < absent_.end(); }
+  /// Books a body as arriving (sign 1) or leaving (-1).
+  void book(const Moment& now, const BodyRecord& record, double sign);
 
   Frame absent_;
   std::vector<Queue> queues_;

@@ -26,27 +26,6 @@ void fetch_lists(const Block& block) {
 
 }  // namespace
 
-void StepTally::merge(const StepTally& other) {
-  contacts.merge(other.contacts);
-  motion.twice_kinetic.merge(other.motion.twice_kinetic);
-  motion.momentum_size.merge(other.motion.momentum_size);
-  motion.speed_squared.merge(other.motion.speed_squared);
-  motion.velocity.merge(other.motion.velocity);
-  spin.twice_kinetic.merge(other.spin.twice_kinetic);
-  for (std::size_t wall = 0; wall < walls.size(); ++wall) {
-    walls[wall].is_met |= other.walls[wall].is_met;
-    walls[wall].force.merge(other.walls[wall].force);
-    walls[wall].torque.merge(other.walls[wall].torque);
-  }
-  wrapped_moment.merge(other.wrapped_moment);
-  counts.pairs += other.counts.pairs;
-  counts.wall_contacts += other.counts.wall_contacts;
-  counts.pairs_begun += other.counts.pairs_begun;
-  counts.wall_contacts_begun += other.counts.wall_contacts_begun;
-  counts.top_speed_squared = std::max(counts.top_speed_squared, other.counts.top_speed_squared);
-  counts.top_spin_squared = std::max(counts.top_spin_squared, other.counts.top_spin_squared);
-}
-
 /// Moves the pairs that have come to touch from the inner list to the contacts.
 void Worker::begin_contacts(const StepPlan& plan, Block& block) {
   make_room(changed_, block.inner.size());

@@ -84,7 +84,7 @@ Vec bottom_of(const World& world, const Frame& frame) {
 
 }  // namespace
 
-Holdings holdings_of(const World& world, const Frame& frame) {
+Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   Precise kinetic;
   Precise rotational;
   Precise field;
@@ -93,12 +93,15 @@ Holdings holdings_of(const World& world, const Frame& frame) {
   for (Index body = 0; body < world.size(); ++body) {
     if (world.fixed(body) || !frame.has(body)) continue;
     const double mass = world.mass[body];
-    kinetic += mass * squared(frame.velocity[body]) / 2;
-    if (body < frame.spin.size()) rotational += world.inertia(body) * squared(frame.spin[body]) / 2;
-    field += -mass * dot(world.gravity, frame.position[body]);
-    holdings.field_size += mass * norm(world.gravity) * (norm(frame.position[body]) + world.diameter[body]);
-    momentum += mass * frame.velocity[body];
-    holdings.momentum_size += mass * norm(frame.velocity[body]);
+    const Frame& rows = pager != nullptr ? pager->page_with(body) : frame;
+    const Vec& position = rows.position_of(body);
+    const Vec& velocity = rows.velocity_of(body);
+    kinetic += mass * squared(velocity) / 2;
+    if (!rows.spin.empty()) rotational += world.inertia(body) * squared(rows.spin_of(body)) / 2;
+    field += -mass * dot(world.gravity, position);
+    holdings.field_size += mass * norm(world.gravity) * (norm(position) + world.diameter[body]);
+    momentum += mass * velocity;
+    holdings.momentum_size += mass * norm(velocity);
   }
   for (Index a = 0; world.attraction > 0 && a < world.size(); ++a) {
     for (Index b = 0; b < a; ++b) {

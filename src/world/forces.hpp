@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "math/elementary.hpp"
+#include "world/pager.hpp"
 #include "world/world.hpp"
 
 // The smooth forces, and the energies that go with them.
@@ -56,7 +57,8 @@ struct Holdings {
   double momentum_size = 0;  ///< sum of m |v|
 };
 
-Holdings holdings_of(const World& world, const Frame& frame);
+/// A `pager` serves for the rows that the frame lacks.
+Holdings holdings_of(const World& world, const Frame& frame, Pager* pager = nullptr);
 
 /// A bound on how fast the smooth forces turn the motion, in radians per unit time; 0 if they do not.
 double fastest_smooth_rate(const World& world);

@@ -15,26 +15,54 @@ bool has_orderly_queues(const World& world, const std::vector<Presence>& presenc
   return in_queues == std::count(presence.begin(), presence.end(), Presence::waiting);
 }
 
-void transfer_frame(Archive& archive, const World& world, Frame& frame) {
-  const auto column = [&](std::vector<Vec>& vectors) {
-    vectors.resize(archive.count(vectors.size(), sizeof(Vec)));
-    archive.rows(vectors.size(), [&](std::size_t k) { archive.finite(vectors[k]); });
-  };
-  for (std::vector<Vec>* vectors : {&frame.position, &frame.velocity, &frame.spin, &frame.spring_span})
-    column(*vectors);
+using Column = std::vector<Vec> Frame::*;
+
+/// Returns how many rows there were.
+std::size_t read_column(Archive& archive, std::pair<Index, Index> kept, std::vector<Vec>& vectors) {
+  const std::size_t count = archive.count(0, sizeof(Vec));
+  vectors.reserve(std::min<std::size_t>(count, kept.second - kept.first));
+  for (std::size_t row = 0; row < count; ++row) {
+    Vec vector;
+    archive.finite(vector);
+    if (row >= kept.first && row < kept.second) vectors.push_back(vector);
+  }
+  return count;
+}
+
+void write_column(Archive& archive, const World& world, const Observation& state, Column column) {
+  const bool is_paged = state.pager && world.size() > 0 && !(state.rows_with(0).*column).empty();
+  archive.rows(archive.count(is_paged ? world.size() : (state.frame.*column).size(), 1), [&](std::size_t body) {
+    const Frame& rows = state.rows_with(static_cast<Index>(body));
+    Vec vector = (rows.*column)[body - rows.first];
+    archive.finite(vector);
+  });
+}
+
+void transfer_frame(Archive& archive, const World& world, Observation& state, const Network& network) {
+  Frame& frame = state.frame;
+  const auto part = network.part_of(world.size());
+  for (const Column column : {&Frame::position, &Frame::velocity, &Frame::spin}) {
+    if (!archive.is_reading()) {
+      write_column(archive, world, state, column);
+      continue;
+    }
+    frame.first = part.first;
+    const std::size_t count = read_column(archive, part, frame.*column);
+    archive.require(count == world.size() || (count < world.size() && column == &Frame::spin));
+  }
+  archive.list(frame.spring_span, sizeof(Vec), [&](Vec& span) { archive.finite(span); });
   archive.list(frame.presence, 1, [&](Presence& presence) { archive.choice(presence, Presence::gone); });
 
-  archive.require(frame.position.size() == world.size() && frame.velocity.size() == world.size());
-  archive.require(frame.spin.size() <= world.size() && frame.spring_span.size() == world.springs.size());
+  archive.require(frame.spring_span.size() == world.springs.size());
   archive.require(frame.presence.size() == (world.has_traffic() ? world.size() : 0));
   archive.require(has_orderly_queues(world, frame.presence));
 }
 
 }  // namespace
 
-void transfer_motion(Archive& archive, const World& world, Observation& state) {
+void transfer_motion(Archive& archive, const World& world, Observation& state, const Network& network) {
   archive.section({"MOVE", 1}, [&] {
-    transfer_frame(archive, world, state.frame);
+    transfer_frame(archive, world, state, network);
     transfer(archive, world, state.ledger);
     archive(state.steps, state.guarded);
   });

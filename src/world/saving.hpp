@@ -1,14 +1,15 @@
 #pragma once
 
 #include "world/archive.hpp"
+#include "world/network.hpp"
 #include "world/solver.hpp"
 
 // What both solvers keep in a checkpoint.
 
 namespace carom {
 
-/// The section of the bodies' motion, and of the books that go with it.
-void transfer_motion(Archive& archive, const World& world, Observation& state);
+/// The section of the bodies' motion, and of the books that go with it. A rank reads the rows of its own part alone.
+void transfer_motion(Archive& archive, const World& world, Observation& state, const Network& network = {});
 
 void transfer(Archive& archive, const World& world, Ledger& ledger);
 void transfer(Archive& archive, const World& world, Event& event);

@@ -8,6 +8,7 @@
 
 #include "carom/event.hpp"
 #include "world/ledger.hpp"
+#include "world/pager.hpp"
 #include "world/world.hpp"
 
 namespace carom {
@@ -38,6 +39,11 @@ struct Observation {
   std::vector<Event> open_events;
   std::vector<Grip> grips;
   double deepest_share = 0;  ///< the deepest overlap so far, as a share of the smaller radius
+
+  /// In a divided run, this has the rows that the frame lacks.
+  mutable std::optional<Pager> pager;
+
+  [[nodiscard]] const Frame& rows_with(Index body) const { return pager ? pager->page_with(body) : frame; }
 };
 
 /// How a solver works, as the summary reports it.
@@ -49,6 +55,7 @@ struct Method {
   int threads = 1;
   std::string simd = "none";
   double tolerance = 0;  ///< the largest ledger error that counts as balanced
+  int ranks = 1;
 };
 
 /// Throws RunError if a span of time is more steps than any machine could take.

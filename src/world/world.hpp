@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -99,15 +100,27 @@ struct World {
 
 enum class Presence : std::uint8_t { here, waiting, gone };
 
-/// What moves, at one moment.
+/// What moves, at one moment. In a divided run its rows of positions, velocities and spins are those of some bodies
+/// only.
 struct Frame {
   std::vector<Vec> position;
   std::vector<Vec> velocity;
   std::vector<Vec> spring_span;    ///< followed through periodic sides, which positions alone cannot tell
   std::vector<Vec> spin;           ///< it may end after the last body that spins
   std::vector<Presence> presence;  ///< it may end after the last body that is not here
+  Index first = 0;                 ///< the body of the first row
 
-  [[nodiscard]] Vec spin_of(Index body) const { return body < spin.size() ? spin[body] : Vec{}; }
+  [[nodiscard]] Index end() const { return first + static_cast<Index>(position.size()); }
+  [[nodiscard]] const Vec& position_of(Index body) const { return position[body - first]; }
+  [[nodiscard]] const Vec& velocity_of(Index body) const { return velocity[body - first]; }
+  [[nodiscard]] Vec spin_of(Index body) const { return body - first < spin.size() ? spin[body - first] : Vec{}; }
+  void keep_rows_before(Index body) {
+    for (std::vector<Vec>* column : {&position, &velocity, &spin}) {
+      column->resize(std::min<std::size_t>(column->size(), body - first));
+      column->shrink_to_fit();
+    }
+  }
+
   [[nodiscard]] bool has(Index body) const { return body >= presence.size() || presence[body] == Presence::here; }
   /// A spring goes down a sink with either of its bodies.
   [[nodiscard]] bool has(const Tether& spring) const { return has(spring.from) && has(spring.to); }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "carom/ranks.hpp"
+
+namespace carom::cli {
+
+/// Joins the other processes that mpirun or srun has started, for as long as it lives. Without those it does nothing,
+/// and MPI is never started.
+class Cluster {
+ public:
+  /// Throws InputError if there are others, and this build has no MPI.
+  Cluster();
+  Cluster(const Cluster&) = delete;
+  Cluster(Cluster&&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  Cluster& operator=(Cluster&&) = delete;
+  ~Cluster();
+
+  /// Null in a process that is alone.
+  static Ranks* ranks() { return joined().ranks.get(); }
+  static int machines() { return joined().machines; }
+  /// The ranks on this machine, this one included.
+  static int neighbours() { return joined().neighbours; }
+
+  struct Membership {
+    std::unique_ptr<Ranks> ranks;
+    int machines = 1;
+    int neighbours = 1;
+  };
+
+ private:
+  static Membership& joined();
+};
+
+bool has_mpi();
+/// Starts MPI, which ends with the ranks. There are none in a build without it.
+Cluster::Membership join_with_mpi();
+
+/// A batch system may have given this process fewer cores than the machine has.
+int usable_cores();
+
+}  // namespace carom::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "carom/ranks.hpp"
+#include "sweep_crew.hpp"
+
+// A sweep on several ranks. Each has a crew for every so-manyth run, and they meet in rounds to hand in their rows.
+
+namespace carom::cli {
+
+/// What rank 0 dismisses the others with, so that they take up the same command line.
+constexpr const char* call_to_sweep = "sweep";
+
+/// Rank 0's side.
+class SweepRounds {
+ public:
+  SweepRounds(Ranks& ranks, SweepCrew& crew);
+  SweepRounds(const SweepRounds&) = delete;
+  SweepRounds(SweepRounds&&) = delete;
+  SweepRounds& operator=(const SweepRounds&) = delete;
+  SweepRounds& operator=(SweepRounds&&) = delete;
+  ~SweepRounds();
+
+  /// The rows that all ranks have finished since the last call. It takes a moment.
+  SweepRows collect();
+  /// Dismisses all crews, and returns their last rows.
+  SweepRows finish();
+
+ private:
+  SweepRows hold_round(bool is_last);
+
+  Ranks& ranks_;
+  SweepCrew& crew_;
+  bool is_over_ = false;
+};
+
+/// The other ranks' side. It returns after the last round.
+void attend_rounds(Ranks& ranks, SweepCrew& crew);
+
+}  // namespace carom::cli
