@@ -25,6 +25,7 @@ def cmake_options() -> list[str]:
         "-DCMAKE_BUILD_TYPE=Release",
         "-DCAROM_PYTHON=ON",
         "-DCAROM_INSTALL=OFF",
+        "-DCAROM_MPI=OFF",  # or the command would not start on a machine without it
         f"-DCAROM_LAB={'ON' if can_build_lab else 'OFF'}",
         f"-DPython_EXECUTABLE={sys.executable}",
         *shlex.split(os.environ.get("CMAKE_ARGS", "")),

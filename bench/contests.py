@@ -26,9 +26,10 @@ class Contest:
     peer: Peer
     as_points: dict[str, float | str] | None = None
 
-    def carom(self, bench: Bench, threads: int = 1) -> Run:
+    def carom(self, bench: Bench, threads: int = 1, ranks: int = 1) -> Run:
         scene = bench.scene(self.name, self.setting, states.imported(states.data_file(bench, self.name)))
-        return partial(bench.carom, scene, f"--until={self._steps(bench) * step_of(self.setting)}", threads=threads)
+        until = f"--until={self._steps(bench) * step_of(self.setting)}"
+        return partial(bench.carom, scene, until, threads=threads, ranks=ranks)
 
     def rival(self, bench: Bench, ranks: int = 1) -> Run:
         return self._run(bench, self.peer, states.data_file(bench, self.name), ranks)

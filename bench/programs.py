@@ -18,9 +18,8 @@ from validation.program import RunError
 
 DECKS = HERE / "decks"
 
-# One thread a rank. Ranks talk through shared memory, and to their launcher over loopback.
-PEER_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
+# Ranks talk through shared memory, and to their launcher over loopback.
+MPI_ENVIRONMENT = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_oob_tcp_if_include": "lo",
@@ -67,6 +66,7 @@ class Bench:
     rounds: int = 3
     quick: bool = False
     newer_lammps: Path | None = None
+    message_logs: Path | None = None
 
     def for_size(self, bodies: int) -> "Bench":
         """A large run is long enough to average out the machine's noise, and a small one can be spoilt by any."""
@@ -79,8 +79,9 @@ class Bench:
         (self.folder / f"{name}.toml").write_text(f"{_setting(setting)}\n{bodies}")
         return f"{name}.toml"
 
-    def carom(self, scene: str, *options: str, threads: int = 1) -> Outcome:
-        output, peak = self._measured([str(self.program), "run", scene, "--json", f"--threads={threads}", *options], {})
+    def carom(self, scene: str, *options: str, threads: int = 1, ranks: int = 1) -> Outcome:
+        command = [str(self.program), "run", scene, "--json", f"--threads={threads}", *options]
+        output, peak = self._measured(command, ranks, {})
         summary = json.loads(output)
         kinetic = summary["energy"]["kinetic"] - summary["energy"]["rotational"]
         return Outcome(summary["seconds"], peak, summary["bodies"], summary["steps"], kinetic, summary)
@@ -89,9 +90,7 @@ class Bench:
         command = [str(peer.command), "-in", str(DECKS / "run.in"), "-log", "none"]
         for name, value in {"decks": DECKS, "deck": peer.deck, **peer.tuning, **variables}.items():
             command += ["-var", name, str(value)]
-        if ranks > 1:
-            command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np", str(ranks), *command]
-        output, peak = self._measured(command, PEER_ENVIRONMENT)
+        output, peak = self._measured(command, ranks, {"OMP_NUM_THREADS": "1"})
         loop = re.search(r"^Loop time of (\S+) on (\d+) procs for (\d+) steps with (\d+) atoms", output, re.MULTILINE)
         kinetic = re.search(r"^kinetic (\S+)", output, re.MULTILINE)
         banner = re.search(r"^(LAMMPS|LIGGGHTS) \((?:Version \S+ )?(\d+ \w+ \d+|[\d.]+)", output, re.MULTILINE)
@@ -105,17 +104,33 @@ class Bench:
         rounds = [[run() for run in runs] for _ in range(self.rounds)]
         return [min(outcomes, key=attrgetter("seconds")) for outcomes in zip(*rounds)]
 
-    def _measured(self, command: list[str], environment: Mapping[str, str]) -> tuple[str, int]:
+    def _launcher(self, ranks: int) -> list[str]:
+        if ranks == 1:
+            return []
+        launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np", str(ranks)]
+        if self.message_logs:
+            launcher += ["--mca", "pml", "ob1,monitoring", "--mca", "pml_monitoring_enable", "2"]
+            launcher += ["--mca", "pml_monitoring_enable_output", "3"]
+            launcher += ["--mca", "pml_monitoring_filename", str(self.message_logs / "rank")]
+        return launcher
+
+    def _measured(self, command: list[str], ranks: int, variables: Mapping[str, str]) -> tuple[str, int]:
+        """The output, and the peak memory of the largest rank."""
         # A child of Python inherits its peak memory, and a child of GNU time has next to none to inherit.
-        with tempfile.NamedTemporaryFile("r") as peak:
-            timed = ["/usr/bin/time", "--format=%M", f"--output={peak.name}", *command]
+        with tempfile.NamedTemporaryFile("r") as peaks:
+            timer = ["/usr/bin/time", "--format=%M", "--append", f"--output={peaks.name}"]
             done = subprocess.run(
-                timed, cwd=self.folder, env={**os.environ, **environment}, capture_output=True, text=True, check=False
+                [*self._launcher(ranks), *timer, *command],
+                cwd=self.folder,
+                env={**os.environ, **MPI_ENVIRONMENT, **variables},
+                capture_output=True,
+                text=True,
+                check=False,
             )
             if done.returncode != 0:
                 complaint = f"{done.stdout[-500:]}{done.stderr[-500:]}".strip()
                 raise RunError(f"{shlex.join(command)}\nended with status {done.returncode}: {complaint}")
-            return done.stdout, 1024 * int(peak.read())
+            return done.stdout, 1024 * max(map(int, peaks))
 
 
 def _setting(name: str) -> str:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from bench.parts import growth, hard, races, small, threads
+from bench.parts import growth, hard, races, ranks, small, threads
 from bench.report import Part
 
 PARTS: dict[str, Part[Any]] = {
     "races": Part(races.measure, races.report),
     "threads": Part(threads.measure, threads.report),
+    "ranks": Part(ranks.measure, ranks.report),
     "growth": Part(growth.measure, growth.report),
     "hard": Part(hard.measure, hard.report),
     "small": Part(small.measure, small.report),

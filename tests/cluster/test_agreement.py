@@ -1,0 +1,83 @@
+"""A run on any number of ranks against the same run in one process."""
+
+import csv
+import io
+import json
+
+import pytest
+
+OUTPUTS = [
+    *("--final", "end.csv", "--trajectory", "frames.pvd", "--series", "series.csv", "--plot", "plot.svg"),
+    *("--movie", "movie.gif", "--every", "0.25", "--events", "events.csv"),
+    *("--watch", "walls.ramp.force", "--watch", "walls.paddle.torque", "--watch", "bob.position"),
+]
+
+
+def run_chute(carom, ranks):
+    done = carom.run(ranks, f"chute{ranks}", "run", carom.scenes / "chute.toml", "--json", *OUTPUTS)
+    return json.loads(done.stdout)
+
+
+def without_machine(summary):
+    return {key: value for key, value in summary.items() if key not in ("seconds", "threads", "ranks")}
+
+
+@pytest.fixture(scope="module")
+def alone(carom):
+    summary = run_chute(carom, 0)
+    assert summary["steps"] == 1000
+    assert summary["balanced"]
+    assert summary["removed"] > 100
+    assert summary["energy"]["rotational"] > 0
+    assert all(any(summary["walls"][name]["impulse"]) for name in ("ramp", "paddle", "floor"))
+    return summary
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3, 4])
+def test_every_output_has_the_same_bytes(carom, alone, ranks):
+    summary = run_chute(carom, ranks)
+    assert summary["ranks"] == ranks
+    assert without_machine(summary) == without_machine(alone)
+    assert carom.differing_files("chute0", f"chute{ranks}") == []
+
+    names = [row["name"] for row in csv.DictReader(io.StringIO(carom.files(f"chute{ranks}")["end.csv"].decode()))]
+    assert len(set(names)) == len(names) == 1 + 1500 + 300 - summary["removed"]
+
+
+@pytest.mark.parametrize(("final", "trajectory"), [("data", "dump"), ("toml", "xyz"), ("vtp", "csv")])
+def test_the_other_formats_too(carom, final, trajectory):
+    outputs = ["--final", f"end.{final}", "--trajectory", f"frames.{trajectory}", "--every", "0.0305"]
+    for ranks in (0, 3):
+        carom.run(ranks, f"{final}{ranks}", "run", carom.scenes / "chute.toml", "--until", "0.1", *outputs)
+    assert carom.differing_files(f"{final}0", f"{final}3") == []
+
+
+def test_threads_work_inside_ranks_on_an_imported_crowd(carom):
+    rows = [f"{x},{y},{(7 * x + 3 * y) % 5 - 2},{(3 * x + 5 * y) % 7 - 3}" for x in range(100) for y in range(60)]
+    (carom.root / "crowd.csv").write_text("\n".join(["x,y,vx,vy", *rows]))
+    (carom.root / "crowd.toml").write_text(
+        """dimensions = 2
+        run = {contacts = "soft", duration = 0.3}
+        contact = {law = "hertz", friction = 0.3}
+        material = {default = {youngs_modulus = 1e5}}
+        import = [{file = "crowd.csv", diameter = 0.9}]"""
+    )
+    for ranks, threads in ((0, 1), (2, 2)):
+        done = carom.run(
+            ranks, f"crowd{ranks}", "run", "../crowd.toml", "--threads", threads, "--final", "end.csv", "--json"
+        )
+        assert json.loads(done.stdout)["threads"] == threads
+    assert carom.differing_files("crowd0", "crowd2") == []
+
+
+def test_more_ranks_than_bodies(carom):
+    for ranks in (0, 4):
+        carom.run(ranks, f"blocks{ranks}", "run", "--contacts", "soft", "--until", "0.5", "--final", "end.csv")
+    assert carom.differing_files("blocks0", "blocks4") == []
+
+
+def test_a_sweep_spreads_hard_runs_and_keeps_their_order(carom):
+    done = carom.run(3, "sweep", "sweep", "pi", "--vary", "big.mass=1,100,-1,1e4,1e6", "--watch", "collisions", status=3)
+    rows = list(csv.DictReader(io.StringIO(done.stdout)))
+    assert [row["collisions"] for row in rows] == ["3", "31", "", "314", "3141"]
+    assert [bool(row["error"]) for row in rows] == [False, False, True, False, False]

@@ -1,0 +1,86 @@
+"""Errors, signals and checkpoints on several ranks."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+OUTPUTS = ["--final", "end.csv", "--trajectory", "frames.dump", "--series", "series.csv", "--every", "0.05"]
+SAVING = ["--checkpoint", "run.ckpt", "--checkpoint-every", "0.05"]
+
+
+def messages(done):
+    """Carom's own, without mpirun's remarks on them."""
+    return [line for line in done.stderr.splitlines() if line.startswith("carom: ") and "warning" not in line]
+
+
+def ranks_of(launcher):
+    """The process ids of a launcher's ranks, in their order."""
+    tasks = Path(f"/proc/{launcher.pid}/task").iterdir()
+    children = [int(child) for task in tasks for child in (task / "children").read_text().split()]
+
+    def rank(child):
+        return Path(f"/proc/{child}/environ").read_bytes().split(b"OMPI_COMM_WORLD_RANK=")[1].split(b"\0")[0]
+
+    return sorted(children, key=rank)
+
+
+def start_and_await_checkpoint(carom, folder):
+    launcher = carom.start(3, folder, "run", carom.scenes / "chute.toml", "--until", "1e4", *OUTPUTS, *SAVING)
+    while not (carom.root / folder / "run.ckpt").exists():
+        assert launcher.poll() is None, launcher.communicate()
+        time.sleep(0.005)
+    return launcher
+
+
+@pytest.fixture(scope="module")
+def unbroken(carom):
+    carom.run(0, "unbroken", "run", carom.scenes / "chute.toml", "--until", "3", *OUTPUTS)
+    return "unbroken"
+
+
+def test_a_run_passes_from_some_ranks_to_others(carom, unbroken):
+    carom.run(3, "relay", "run", carom.scenes / "chute.toml", "--until", "0.25", *OUTPUTS, *SAVING)
+    for ranks, end in ((0, 0.5), (4, 0.75), (2, 1), (1, 3)):
+        carom.run(ranks, "relay", "resume", "run.ckpt", "--until", end)
+    assert carom.differing_files(unbroken, "relay") == []
+
+
+@pytest.mark.parametrize("victim", [0, 2])
+def test_after_a_rank_is_killed_the_last_checkpoint_resumes(carom, unbroken, victim):
+    folder = f"killed{victim}"
+    launcher = start_and_await_checkpoint(carom, folder)
+    os.kill(ranks_of(launcher)[victim], signal.SIGKILL)
+    carom.finish(launcher, 128 + signal.SIGKILL)
+    carom.run(2, folder, "resume", "run.ckpt", "--until", "3")
+    assert carom.differing_files(unbroken, folder) == []
+
+
+def test_a_batch_system_that_ends_all_ranks_gets_a_checkpoint_of_that_moment(carom, unbroken):
+    launcher = start_and_await_checkpoint(carom, "ended")
+    for rank in reversed(ranks_of(launcher)):
+        os.kill(rank, signal.SIGTERM)
+    (message,) = messages(carom.finish(launcher, 130))
+    assert "interrupted at time" in message
+    carom.run(0, "ended", "resume", "run.ckpt", "--until", "3")
+    assert carom.differing_files(unbroken, "ended") == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["run", "colliding-blocks"], 2, "hard contacts cannot be divided"),
+        (["run", "general-gravity", "--contacts", "soft"], 2, "attraction cannot be divided"),
+        (["run", "hopper", "--set", "contact.fiction=1"], 2, "friction"),
+        (["run", "hopper", "--final", "nowhere/end.csv"], 2, "nowhere"),
+        (["run", "--nonsense"], 2, "--nonsense"),
+        (["resume", "missing.ckpt"], 2, "missing.ckpt"),
+        (["sweep", "--vary", "nobody.mass=1,2"], 2, "nobody"),
+        (["run", "spring-force", "--set", "run.step=5000", "--until", "1e7"], 3, "blew up"),
+    ],
+)
+def test_an_error_ends_all_ranks_with_one_message(carom, arguments, status, words):
+    (message,) = messages(carom.run(3, "errors", *arguments, status=status))
+    assert words in message
