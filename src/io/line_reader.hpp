@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/unpacker.hpp"
+#include "io/unzipper.hpp"
 
 namespace carom {
 
@@ -47,7 +47,7 @@ class LineReader {
   /// Makes at least `count` bytes ready, unless the file ends first.
   void need(std::size_t count);
 
-  Unpacker file_;
+  Unzipper file_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -1,4 +1,4 @@
-#include "io/unpacker.hpp"
+#include "io/unzipper.hpp"
 
 #include <fmt/core.h>
 
@@ -21,27 +21,27 @@ constexpr std::uint64_t free_swelling = 4U << 20U;
 
 }  // namespace
 
-Unpacker::Unpacker(std::string path)
+Unzipper::Unzipper(std::string path)
     : path_(std::move(path)), file_(std::fopen(path_.c_str(), "rbe"), std::fclose), input_(input_bytes) {
   if (!file_) refuse(fmt::format("cannot open it: {}.", std::strerror(errno)));
   is_gzip_ = has_input() && input_[0] == 0x1F && input_[1] == 0x8B;
   if (is_gzip_ && inflateInit2(&stream_, gzip_window) != Z_OK) throw std::bad_alloc();
 }
 
-void Unpacker::refuse(const std::string& message) const { carom::refuse({path_}, message); }
+void Unzipper::refuse(const std::string& message) const { carom::refuse({path_}, message); }
 
-std::size_t Unpacker::read(char* into, std::size_t most) {
+std::size_t Unzipper::read(char* into, std::size_t most) {
   return is_gzip_ ? read_gzip(into, most) : read_plain(into, most);
 }
 
-std::size_t Unpacker::read_file(void* into, std::size_t most) {
+std::size_t Unzipper::read_file(void* into, std::size_t most) {
   const std::size_t count = std::fread(into, 1, most, file_.get());
   if (std::ferror(file_.get()) != 0) refuse(fmt::format("cannot read it: {}.", std::strerror(errno)));
   packed_ += count;
   return count;
 }
 
-bool Unpacker::has_input() {
+bool Unzipper::has_input() {
   if (stream_.avail_in == 0) {
     stream_.next_in = input_.data();
     stream_.avail_in = static_cast<unsigned>(read_file(input_.data(), input_.size()));
@@ -49,12 +49,12 @@ bool Unpacker::has_input() {
   return stream_.avail_in > 0;
 }
 
-void Unpacker::skip_input(unsigned count) {
+void Unzipper::skip_input(unsigned count) {
   stream_.next_in += count;
   stream_.avail_in -= count;
 }
 
-std::size_t Unpacker::read_plain(char* into, std::size_t most) {
+std::size_t Unzipper::read_plain(char* into, std::size_t most) {
   const unsigned waiting = std::min(stream_.avail_in, static_cast<unsigned>(most));
   std::memcpy(into, stream_.next_in, waiting);
   skip_input(waiting);
@@ -62,14 +62,14 @@ std::size_t Unpacker::read_plain(char* into, std::size_t most) {
 }
 
 /// Gzip files may be joined end to end, and padded with zeros. Anything else that follows one may be lost data.
-bool Unpacker::start_member() {
+bool Unzipper::start_member() {
   while (has_input() && *stream_.next_in == 0) skip_input(1);
   in_member_ = has_input();
   inflateReset(&stream_);
   return in_member_;
 }
 
-std::size_t Unpacker::read_gzip(char* into, std::size_t most) {
+std::size_t Unzipper::read_gzip(char* into, std::size_t most) {
   stream_.next_out = reinterpret_cast<Bytef*>(into);
   stream_.avail_out = static_cast<unsigned>(most);
   while (stream_.avail_out > 0 && (in_member_ || start_member())) {

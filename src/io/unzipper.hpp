@@ -11,14 +11,14 @@
 namespace carom {
 
 /// Reads the bytes of a file or a pipe, and unpacks them if they are gzipped. All its faults are InputErrors.
-class Unpacker {
+class Unzipper {
  public:
-  explicit Unpacker(std::string path);
-  Unpacker(const Unpacker&) = delete;
-  Unpacker(Unpacker&&) = delete;
-  Unpacker& operator=(const Unpacker&) = delete;
-  Unpacker& operator=(Unpacker&&) = delete;
-  ~Unpacker() { inflateEnd(&stream_); }
+  explicit Unzipper(std::string path);
+  Unzipper(const Unzipper&) = delete;
+  Unzipper(Unzipper&&) = delete;
+  Unzipper& operator=(const Unzipper&) = delete;
+  Unzipper& operator=(Unzipper&&) = delete;
+  ~Unzipper() { inflateEnd(&stream_); }
 
   /// Gives fewer than `most` bytes only at the end.
   std::size_t read(char* into, std::size_t most);
