@@ -1,10 +1,6 @@
 #include "cluster.hpp"
 
-#include <sched.h>
-
-#include <algorithm>
 #include <cstdlib>
-#include <thread>
 
 #include "carom/error.hpp"
 
@@ -41,11 +37,5 @@ Cluster::Cluster() {
 }
 
 Cluster::~Cluster() { joined() = {}; }
-
-int usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-}
 
 }  // namespace carom::cli

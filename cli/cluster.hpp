@@ -38,7 +38,4 @@ bool has_mpi();
 /// Starts MPI, which ends with the ranks. There are none in a build without it.
 Cluster::Membership join_with_mpi();
 
-/// A batch system may have given this process fewer cores than the machine has.
-int usable_cores();
-
 }  // namespace carom::cli

@@ -1,4 +1,5 @@
 #include "cluster.hpp"
+#include "cores.hpp"
 
 #ifdef CAROM_MPI
 #include <fmt/core.h>

@@ -5,7 +5,7 @@
 #include <system_error>
 #include <utility>
 
-#include "cluster.hpp"
+#include "cores.hpp"
 
 namespace carom::cli {
 

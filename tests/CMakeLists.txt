@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(carom_tests ${test_sources} ${PROJECT_SOURCE_DIR}/cli/sweep_crew.cpp)
-target_include_directories(carom_tests PRIVATE ${PROJECT_SOURCE_DIR}/src )
+target_include_directories(carom_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(carom_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom_cli>"
                                                CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(carom_tests PRIVATE carom carom_dependencies GTest::gmock rapidcheck ZLIB::ZLIB
