@@ -162,8 +162,10 @@ fill = [{count = 3000, diameter = 1, min = [0, 0, 0], max = [30, 20, 20]}])");
   std::array<int, 6> counts{};
   for (const Vec& position : frame.position) ++counts.at(domains.owner_of(position));
   for (const int count : counts) EXPECT_NEAR(count, 500, 3);
-  EXPECT_TRUE(domains.is_near(domains.owner_of({0.1, 0.1, 0.1}), {499.5, 499.5, 499.5}, 0.87));
-  EXPECT_FALSE(domains.is_near(domains.owner_of({0.1, 0.1, 0.1}), {499.5, 499.5, 499.5}, 0.86));
+  // The longest side is cut, so the first domain ends at the periodic side x = 0.
+  const int first = domains.owner_of({0.1, 0.1, 0.1});
+  EXPECT_TRUE(domains.is_near(first, {499.5, 0.1, 0.1}, 0.51));
+  EXPECT_FALSE(domains.is_near(first, {499.5, 0.1, 0.1}, 0.49));
 }
 
 }  // namespace

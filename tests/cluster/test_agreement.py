@@ -77,7 +77,9 @@ def test_more_ranks_than_bodies(carom):
 
 
 def test_a_sweep_spreads_hard_runs_and_keeps_their_order(carom):
-    done = carom.run(3, "sweep", "sweep", "pi", "--vary", "big.mass=1,100,-1,1e4,1e6", "--watch", "collisions", status=3)
+    done = carom.run(
+        3, "sweep", "sweep", "pi", "--vary", "big.mass=1,100,-1,1e4,1e6", "--watch", "collisions", status=3
+    )
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     assert [row["collisions"] for row in rows] == ["3", "31", "", "314", "3141"]
     assert [bool(row["error"]) for row in rows] == [False, False, True, False, False]

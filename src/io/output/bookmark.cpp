@@ -62,9 +62,10 @@ Bookmark decode_bookmark(std::string_view bytes, const std::string& kept_in) {
   if (bytes.empty()) return bookmark;
   NoteReader notes(bytes);
   if (const std::uint64_t version = notes.count(); version != bookmark_version) {
-    throw InputError(fmt::format("the checkpoint records its outputs in format {}, and this Carom reads format {}. Use "
-                                 "the Carom that wrote it.",
-                                 version, bookmark_version));
+    throw InputError(
+        fmt::format("the checkpoint records its outputs in format {}, and this Carom reads format {}. Use "
+                    "the Carom that wrote it.",
+                    version, bookmark_version));
   }
   bookmark.time = notes.number();
   bookmark.origin = notes.number();
@@ -79,7 +80,8 @@ Bookmark decode_bookmark(std::string_view bytes, const std::string& kept_in) {
 Outputs outputs_of(std::string_view bookmark, const std::string& kept_in) {
   const Bookmark saved = decode_bookmark(bookmark, kept_in);
   Outputs outputs{.every = saved.every, .watch = saved.watch};
-  for (std::size_t kind = 0; kind < output_kinds.size(); ++kind) outputs.*output_kinds[kind].path = saved.entries[kind].path;
+  for (std::size_t kind = 0; kind < output_kinds.size(); ++kind)
+    outputs.*output_kinds[kind].path = saved.entries[kind].path;
   return outputs;
 }
 

@@ -72,7 +72,9 @@ bool same_file(const std::string& a, const std::string& b) {
   return !draft.empty() && draft == real_path(OutputFile::draft_of(b));
 }
 
-std::string frames_folder_of(const std::string& path) { return fs::path(path).replace_extension().string() + "_frames"; }
+std::string frames_folder_of(const std::string& path) {
+  return fs::path(path).replace_extension().string() + "_frames";
+}
 
 void check_paths(const Scene& scene, const Outputs& outputs) {
   std::vector<FileInUse> in_use = inputs_of(scene);
@@ -88,7 +90,8 @@ void check_paths(const Scene& scene, const Outputs& outputs) {
 void check_apart(const Scene& scene, const Outputs& outputs, const std::string& option, const std::string& path) {
   std::vector<FileInUse> in_use = inputs_of(scene);
   for (const OutputKind& kind : output_kinds) {
-    if (!(outputs.*kind.path).empty()) in_use.push_back({outputs.*kind.path, fmt::format("the file of {}", kind.option)});
+    if (!(outputs.*kind.path).empty())
+      in_use.push_back({outputs.*kind.path, fmt::format("the file of {}", kind.option)});
   }
   check_against(in_use, option, path);
 }
