@@ -44,6 +44,21 @@ TEST(WallKeys, EachFaultIsRefusedWithItsLine) {
   });
 }
 
+TEST(WallKeys, APaddleMayTurnWhereverItsCornersClearThePeriodicSides) {
+  const auto paddle = [](const std::string& corner) {
+    return R"(dimensions = 3
+run = {contacts = "soft"}
+world = {min = [0, 0, 0], max = [10, 10, 30], boundary = ["periodic", "periodic", "wall"]}
+body = [{position = [1, 1, 1], diameter = 1}]
+[[wall]]
+rotate = {center = [5, 5, 0], axis = [0, 0, 1], rate = 1}
+triangles = [[[5, 5, 5], [5, 5, 25], )" +
+           corner + "]]";
+  };
+  EXPECT_NO_THROW(Simulation(scene_of(paddle("[9.4, 5, 25]"))));
+  expect_refused({{paddle("[8.3, 8.3, 25]"), {"periodic x"}}});  // 4.67 from the axis, and a radius more
+}
+
 TEST(PairKeys, EachFaultIsRefusedWithItsLine) {
   const std::string pair = "[[pair]]\nbetween = [\"default\", \"wall\"]\n";
   expect_refused({

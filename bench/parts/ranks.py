@@ -147,6 +147,6 @@ def _model(traffic: Traffic) -> str:
         rank and step. Messages grow with its neighbours, from {CUBES - 1} to 26, to {rounded(messages)}. At
         {MODEL_BANDWIDTH / 1e9:g} GB a second for each rank, packing included, and {MODEL_LATENCY * 1e6:g} µs a message,
         they take {rounded(sending * 1e3)} ms. If every core keeps its rate, computing takes {rounded(computing * 1e3)}
-        ms. That is {rounded(1 / (computing + sending))} steps a second, with {sending / (computing + sending):.0%} of the
-        time in messages. [The limits](clusters.md#limits) say what else such a run would need."""
+        ms. That is {rounded(1 / (computing + sending))} steps a second, with {sending / (computing + sending):.0%} of
+        the time in messages. [The limits](clusters.md#limits) say what else such a run would need."""
     )

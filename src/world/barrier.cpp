@@ -81,14 +81,21 @@ bool stays_inside(const Barrier& wall, const std::vector<Triangle>& triangles, c
                   double margin) {
   const WallMotion& motion = wall.motion;
   if (wall.form == Barrier::plane || motion.velocity[axis] != 0) return false;
-  if (wall.form == Barrier::tube && wall.normal[axis] != 0) return false;
-  const Vec middle = motion.rate != 0 ? motion.pivot : wall.centre;
-  double reach = wall.form == Barrier::tube ? norm(across(wall.normal, wall.centre - middle)) + wall.radius : 0;
-  for (const Triangle& triangle : triangles) {
-    for (const Vec& corner : triangle) reach = std::max(reach, norm(corner - middle));
+  const auto keeps = [&](const Vec& point, double distance) {
+    const Vec arm = motion.rate != 0 ? across(motion.axis, point - motion.pivot) : Vec{};
+    const double middle = point[axis] - arm[axis];
+    const double swing = norm(arm) * std::sqrt(std::max(0.0, 1 - squared(motion.axis[axis])));
+    const double reach = swing + std::abs(motion.amplitude[axis]) + distance;
+    return middle - reach >= box.low[axis] && middle + reach <= box.high[axis];
+  };
+  if (wall.form == Barrier::tube) {
+    const bool may_tilt = motion.rate != 0 && std::abs(motion.axis[axis]) != 1;
+    const bool tilts = may_tilt && norm(across(motion.axis, wall.normal)) > 1e-12;
+    return wall.normal[axis] == 0 && !tilts && keeps(wall.centre, wall.radius);
   }
-  reach += std::abs(motion.amplitude[axis]) + (wall.form == Barrier::faceted ? margin : 0);
-  return middle[axis] - reach >= box.low[axis] && middle[axis] + reach <= box.high[axis];
+  return std::all_of(triangles.begin(), triangles.end(), [&](const Triangle& corners) {
+    return keeps(corners[0], margin) && keeps(corners[1], margin) && keeps(corners[2], margin);
+  });
 }
 
 double largest_radius(const Scene& scene) {
