@@ -6,6 +6,7 @@
 #include <omp.h>
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <thread>
 #include <vector>
@@ -16,16 +17,21 @@ namespace carom::soft {
 #ifdef _OPENMP
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr std::size_t bodies_per_thread = 1024;
 
+/// To yield on a busy machine is to lose the core for milliseconds. An idle helper should, but the first thread only
+/// when a helper seems to have lost its own.
+constexpr std::chrono::microseconds patience_for_work{2};
+constexpr std::chrono::microseconds patience_for_helpers{200};
+
 template <class Condition>
-void wait_until(const Condition& holds) {
-  for (int spins = 0; !holds();) {
-    if (spins < 2000) {
-      ++spins;
-    } else {
-      std::this_thread::yield();
-    }
+void wait_until(const Condition& holds, std::chrono::microseconds patience) {
+  if (holds()) return;
+  const Clock::time_point end_of_patience = Clock::now() + patience;
+  for (unsigned spins = 1; !holds(); ++spins) {
+    if (spins % 256 == 0 && Clock::now() > end_of_patience) std::this_thread::yield();
   }
 }
 
@@ -33,28 +39,40 @@ void wait_until(const Condition& holds) {
 
 /// Where the first thread leaves work for the others.
 struct Team::Post {
-  int threads = 1;  ///< OpenMP may grant fewer than there are members
-  std::vector<std::exception_ptr> failures;
-  const std::function<void(int)>* work = nullptr;  ///< null to go home
-  std::atomic<unsigned> round = 0;
-  std::atomic<int> unfinished = 0;
+  struct alignas(64) Share {
+    std::atomic<std::uint64_t> last_claimed = 0;  ///< a round
+    std::exception_ptr failure;
+  };
 
-  void do_share(int thread) {
-    for (std::size_t member = thread; member < failures.size(); member += threads) {
+  explicit Post(int members) : shares(members) {}
+
+  std::vector<Share> shares;
+  const std::function<void(int)>* work = nullptr;
+  std::atomic<std::uint64_t> round = 0;
+  std::atomic<int> unfinished = 0;
+  std::atomic<bool> is_dismissed = false;
+
+  /// A thread does its own share, and then any that nobody has begun, so none waits for a thread that has no core.
+  void do_shares(int thread, std::uint64_t now) {
+    for (std::size_t offset = 0; offset < shares.size() && (offset == 0 || unfinished > 0); ++offset) {
+      const std::size_t member = (thread + offset) % shares.size();
+      Share& share = shares[member];
+      std::uint64_t before = now - 1;
+      if (share.last_claimed != before || !share.last_claimed.compare_exchange_strong(before, now)) continue;
       try {
         (*work)(static_cast<int>(member));
       } catch (...) {
-        failures[member] = std::current_exception();
+        share.failure = std::current_exception();
       }
+      --unfinished;
     }
   }
 
   void stand_by(int thread) {
-    for (unsigned seen = 0;; ++seen) {
-      wait_until([&] { return round != seen; });
-      if (work == nullptr) return;
-      do_share(thread);
-      --unfinished;
+    for (std::uint64_t seen = 0; !is_dismissed;) {
+      wait_until([&] { return round != seen || is_dismissed; }, patience_for_work);
+      seen = round;
+      do_shares(thread, seen);
     }
   }
 };
@@ -63,18 +81,19 @@ Team::Team(int wanted, std::size_t bodies)
     : size_(std::clamp(static_cast<int>(bodies / bodies_per_thread), 1, wanted > 0 ? wanted : omp_get_max_threads())) {}
 
 void Team::assemble(const std::function<void()>& job) {
-  if (size_ == 1) {
+  if (size_ == 1 || Clock::now() < alone_until_) {
     job();
     return;
   }
-  Post post;
-  post.failures.resize(size_);
+  const Clock::time_point start = Clock::now();
+  Clock::duration working{};
+  Post post(size_);
   std::exception_ptr failure;
 #pragma omp parallel num_threads(size_)
   if (omp_get_thread_num() > 0) {
     post.stand_by(omp_get_thread_num());
   } else {
-    post.threads = omp_get_num_threads();
+    const Clock::time_point start_of_job = Clock::now();
     post_ = &post;
     try {
       job();
@@ -82,21 +101,23 @@ void Team::assemble(const std::function<void()>& job) {
       failure = std::current_exception();
     }
     post_ = nullptr;
-    post.work = nullptr;
-    ++post.round;
+    post.is_dismissed = true;
+    working = Clock::now() - start_of_job;
   }
+  // The region's ends do wait for every thread. If that was slow the cores are busy, and it is better done seldom.
+  const Clock::duration waiting = Clock::now() - start - working;
+  if (waiting > std::chrono::milliseconds(1)) alone_until_ = start + 20 * waiting;
   if (failure) std::rethrow_exception(failure);
 }
 
 void Team::hand_out(const std::function<void(int)>& work) const {
   Post& post = *post_;
   post.work = &work;
-  post.unfinished = post.threads - 1;
-  ++post.round;
-  post.do_share(0);
-  wait_until([&] { return post.unfinished == 0; });
-  for (const std::exception_ptr& failure : post.failures) {
-    if (failure) std::rethrow_exception(failure);
+  post.unfinished = size_;
+  post.do_shares(0, ++post.round);
+  wait_until([&] { return post.unfinished == 0; }, patience_for_helpers);
+  for (const Post::Share& share : post.shares) {
+    if (share.failure) std::rethrow_exception(share.failure);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <tuple>
@@ -17,11 +18,12 @@ class Team {
 
   /// Does `job` on this thread, with the others standing by for the calls of `run` that it makes.
   ///
-  /// One OpenMP region thus spans many steps. Between regions OpenMP would spin, which is ten times slower than one
-  /// thread when the cores are shared; these threads yield instead.
+  /// One OpenMP region thus spans many steps. OpenMP's own barriers wait for every thread, which is a hundred times
+  /// slower than one thread alone when the cores are busy.
   void assemble(const std::function<void()>& job);
 
-  /// Calls work(member) for each member, at once if the team is assembled, and waits for all.
+  /// Calls work(member) for each member, at once if the team is assembled, and waits for all. Any thread may serve
+  /// any member, so they must not wait for each other.
   template <class Work>
   void run(const Work& work) const {
     if (post_ != nullptr) {
@@ -47,7 +49,8 @@ class Team {
   void hand_out(const std::function<void(int)>& work) const;
 
   int size_;
-  Post* post_ = nullptr;  ///< while assembled
+  Post* post_ = nullptr;                               ///< while assembled
+  std::chrono::steady_clock::time_point alone_until_;  ///< which thread does a member's work changes no result
 };
 
 }  // namespace carom::soft
