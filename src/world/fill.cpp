@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "math/precise.hpp"
 #include "scene/check.hpp"
@@ -96,26 +97,66 @@ void check_pour(const Scene& scene, std::size_t index, const Site& site) {
 }
 
 /// Maxwell's distribution, with no net momentum and a kinetic energy of exactly dimensions x count x T / 2.
-void add_thermal_motion(double temperature, Index first, Random& random, Setup& setup) {
+void add_velocities(const Fill& fill, Index first, Random& random, Setup& setup) {
   const World& world = setup.world;
-  std::vector<Vec> thermal(world.size() - first);
+  setup.frame.velocity.resize(world.size(), fill.temperature > 0 ? Vec{} : fill.velocity);
+  if (fill.temperature == 0) return;
+
+  const std::span<Vec> velocities(setup.frame.velocity.data() + first, fill.count);
   PreciseVec momentum;
   Precise mass;
-  for (Index i = 0; i < thermal.size(); ++i) {
+  for (Index i = 0; i < velocities.size(); ++i) {
     for (int axis = 0; axis < world.dimensions; ++axis) {
-      thermal[i][axis] = random.gaussian() / std::sqrt(world.mass[first + i]);
+      velocities[i][axis] = random.gaussian() / std::sqrt(world.mass[first + i]);
     }
-    momentum += world.mass[first + i] * thermal[i];
+    momentum += world.mass[first + i] * velocities[i];
     mass += world.mass[first + i];
   }
   Precise twice_kinetic;
-  for (Index i = 0; i < thermal.size(); ++i) {
-    thermal[i] -= momentum.value() / mass.value();
-    twice_kinetic += world.mass[first + i] * squared(thermal[i]);
+  for (Index i = 0; i < velocities.size(); ++i) {
+    velocities[i] -= momentum.value() / mass.value();
+    twice_kinetic += world.mass[first + i] * squared(velocities[i]);
   }
-  const double freedoms = world.dimensions * static_cast<double>(thermal.size());
-  const double scale = std::sqrt(freedoms * temperature / twice_kinetic.value());
-  for (Index i = 0; i < thermal.size(); ++i) setup.frame.velocity[first + i] += scale * thermal[i];
+  const double freedoms = world.dimensions * static_cast<double>(velocities.size());
+  const double scale = std::sqrt(freedoms * fill.temperature / twice_kinetic.value());
+  for (Vec& velocity : velocities) velocity = fill.velocity + scale * velocity;
+}
+
+/// Adds the positions, and returns the diameters.
+std::vector<double> add_places(const Scene& scene, std::size_t index, Random& random, Setup& setup) {
+  // Past these fractions the search is hopeless, so the answer comes at once.
+  constexpr std::array densest_random{1.0, 0.82, 0.62};
+  const Fill& fill = scene.fills[index];
+  Site site = site_for(scene, index, setup);
+  const double fraction = packing_fraction(fill, site);
+  const bool at_random = fill.pattern == Pattern::random;
+  if (!fill.rate && fraction > (at_random ? densest_random[scene.dimensions - 1] : 1 + 1e-12))
+    refuse_count(scene, index, fraction);
+
+  std::vector<double> diameters(fill.count);
+  for (double& diameter : diameters) diameter = random.uniform(fill.diameter[0], fill.diameter[1]);
+  const auto radius_of = [&](double diameter) { return (diameter - setup.world.slack) / 2; };
+  const Index first = setup.world.size();
+  std::optional<std::vector<Vec>> centres;
+  if (fill.rate) {
+    check_pour(scene, index, site);
+    // Poured bodies find their places as they come. Until then they stand at the middle of their region.
+    centres.emplace(fill.count, (site.region.low + site.region.high) / 2);
+    setup.world.pours.push_back({index, first, static_cast<Index>(fill.count), *fill.rate, site.region});
+    setup.frame.presence.resize(first);
+    setup.frame.presence.resize(first + fill.count, Presence::waiting);
+  } else if (at_random) {
+    std::vector<double> radii(fill.count);
+    std::transform(diameters.begin(), diameters.end(), radii.begin(), radius_of);
+    centres = scatter(site, radii, random);
+  } else {
+    centres = lattice(site, fill.count, radius_of(*std::max_element(diameters.begin(), diameters.end())));
+  }
+  if (!centres) refuse_count(scene, index, fraction);
+
+  site.grid = {};
+  for (const Vec& centre : *centres) setup.frame.position.push_back(centre - setup.world.box.excess(centre));
+  return diameters;
 }
 
 }  // namespace
@@ -140,40 +181,15 @@ void add_fill(const Scene& scene, std::size_t index, Random& random, Setup& setu
   add_kind(setup.world, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material});
   if (fill.count == 0) return;
 
-  // Past these fractions the search is hopeless, so the answer comes at once.
-  constexpr std::array densest_random{1.0, 0.82, 0.62};
-  Site site = site_for(scene, index, setup);
-  const double fraction = packing_fraction(fill, site);
-  const bool at_random = fill.pattern == Pattern::random;
-  if (!fill.rate && fraction > (at_random ? densest_random[scene.dimensions - 1] : 1 + 1e-12))
-    refuse_count(scene, index, fraction);
-
-  std::vector<double> diameters(fill.count);
-  std::vector<double> radii(fill.count);
-  for (std::size_t i = 0; i < diameters.size(); ++i) {
-    diameters[i] = random.uniform(fill.diameter[0], fill.diameter[1]);
-    radii[i] = (diameters[i] - setup.world.slack) / 2;
+  // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of memory.
+  World& world = setup.world;
+  const Index first = world.size();
+  for (const double diameter : add_places(scene, index, random, setup)) {
+    world.diameter.push_back(diameter);
+    world.mass.push_back(fill.mass.value_or(material.density * size_of(shape, diameter)));
+    world.kind.push_back(static_cast<Index>(world.kinds.size() - 1));
   }
-  const Index first = setup.world.size();
-  std::optional<std::vector<Vec>> centres;
-  if (fill.rate) {
-    check_pour(scene, index, site);
-    // Poured bodies find their places as they come. Until then they stand at the middle of their region.
-    centres.emplace(fill.count, (site.region.low + site.region.high) / 2);
-    setup.world.pours.push_back({index, first, static_cast<Index>(fill.count), *fill.rate, site.region});
-    setup.frame.presence.resize(first);
-    setup.frame.presence.resize(first + fill.count, Presence::waiting);
-  } else {
-    centres = at_random ? scatter(site, radii, random)
-                        : lattice(site, radii.size(), *std::max_element(radii.begin(), radii.end()));
-  }
-  if (!centres) refuse_count(scene, index, fraction);
-
-  for (std::size_t i = 0; i < diameters.size(); ++i) {
-    add_body(setup, (*centres)[i], fill.velocity, {}, diameters[i],
-             fill.mass.value_or(material.density * size_of(shape, diameters[i])));
-  }
-  if (fill.temperature > 0) add_thermal_motion(fill.temperature, first, random, setup);
+  add_velocities(fill, first, random, setup);
 }
 
 }  // namespace carom

@@ -56,6 +56,7 @@ class LatticeSearch {
     const Vec spacing = spacing_of(rows, spread);
     const Vec centre = (site_.region.low + site_.region.high) / 2;
     std::vector<Vec> sites;
+    sites.reserve(rows[0] * rows[1] * rows[2] / (dimensions_ > 1 ? 2 : 1) + 1);
     for (std::size_t point = 0; point < rows[0] * rows[1] * rows[2]; ++point) {
       const Rows at{point % rows[0], point / rows[0] % rows[1], point / rows[0] / rows[1]};
       if (dimensions_ > 1 && (at[0] + at[1] + at[2]) % 2 == 1) continue;

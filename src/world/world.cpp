@@ -146,7 +146,7 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
 
 double bytes_per_body(const Scene& scene) {
   const bool has_friction = scene.contact.friction + scene.contact.rolling_friction > 0 || !scene.pairs.empty();
-  if (scene.run.contacts == Contacts::soft) return has_friction ? 900 : 300;
+  if (scene.run.contacts == Contacts::soft) return has_friction ? 800 : 300;
   return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
 }
 
