@@ -67,6 +67,11 @@ TEST_F(SweepCommand, TakesWordsVectorsAndTheOptionsOfRun) {
             "a.position.x,final.a.position.x,error\n-9,-6,\n");
 }
 
+TEST_F(SweepCommand, SaysWhyAnAverageIsMissing) {
+  const Outcome outcome = shell(folder, "carom sweep gas --vary run.warmup=0,5 --until 0.1 --watch pressure");
+  EXPECT_THAT(outcome.err, HasSubstr("row 2: there are no averages until run.warmup = 5"));
+}
+
 TEST_F(SweepCommand, TheSceneMayComeLast) {
   EXPECT_EQ(shell(folder, "carom sweep --vary a.mass=2 --watch time two.toml").out, "a.mass,time,error\n2,3,\n");
   EXPECT_EQ(shell(folder, "carom sweep --watch collisions --vary big.mass=100 pi").out,
@@ -92,6 +97,8 @@ TEST_F(SweepCommand, MistakesAreRefusedBeforeAnythingRuns) {
       {"--vary b.mass=0:2:3:log", "cross 0"},
       {"--vary b.mass=1:2:2000 --vary a.mass=1:2:2000", "limit of 1000000"},
       {"--vary b.mass=1 --vary b.mass=2", "twice"},
+      {"--vary b.width=0.5 --vary b.Diameter=0.2", "twice"},
+      {"--vary RUN.contacts=hard,soft --contacts soft", "disagree"},
       {"--vary run.duration=1,2 --until 3", "--until"},
       {"--vary run.contacts=hard,soft --plot p.svg", "numbers"},
       {"--vary b.mass=1,2 --plot two.toml", "overwrite"},

@@ -18,9 +18,12 @@ namespace carom {
 namespace {
 
 /// Whether `later` would undo `earlier`. The parts of a vector can be varied apart.
-bool overrides(const Path& later, const Path& earlier) {
-  return later.owner == earlier.owner && lower_case(later.key) == lower_case(earlier.key) &&
-         (!later.axis || later.axis == earlier.axis);
+bool overrides(const Scene& scene, const Variation& later, const Variation& earlier) {
+  const Path second(later.path);
+  const Path first(earlier.path);
+  if (lower_case(first.owner) != lower_case(second.owner) || (second.axis && second.axis != first.axis)) return false;
+  const std::string place = place_of(scene, first, {"--vary " + excerpt(earlier.path)});
+  return place == place_of(scene, second, {"--vary " + excerpt(later.path)});
 }
 
 bool affects_reading(const Variation& variation) {
@@ -64,7 +67,7 @@ Sweep::Sweep(Scene scene, std::vector<Variation> variations, const std::vector<s
       refuse(origin, "--until would end every run at the same time. Leave one of them out.");
     }
     for (std::size_t earlier = 0; earlier < i; ++earlier) {
-      if (overrides(Path(variation.path), Path(variations_[earlier].path))) {
+      if (overrides(scene_, variation, variations_[earlier])) {
         refuse(origin, "this is varied twice. List all its values in one --vary.");
       }
     }
@@ -153,7 +156,13 @@ std::optional<SweepRow> Sweep::run(std::size_t number, const Options& options,
     while (!simulation.advance_toward(end)) {
       if (stop && stop()) return std::nullopt;
     }
-    return SweepRow{measure(simulation), {}, simulation.summary().warnings};
+    SweepRow row{measure(simulation), {}, simulation.summary().warnings};
+    const double warmup = simulation.scene().run.warmup;
+    const auto is_empty = [](const Value& value) { return value.empty(); };
+    if (warmup > 0 && end <= warmup && std::any_of(row.results.begin(), row.results.end(), is_empty)) {
+      row.warnings.push_back(fmt::format("there are no averages until run.warmup = {}. End the run later.", warmup));
+    }
+    return row;
   } catch (const std::bad_alloc&) {
     return SweepRow{std::vector<Value>(watched_.size()), "out of memory. Use fewer bodies, or fewer threads."};
   } catch (const std::exception& error) {

@@ -131,6 +131,15 @@ Value Path::select(const Value& whole) const {
   return (*whole.list())[*axis];
 }
 
+std::string place_of(Scene scene, const Path& path, const Origin& origin) {
+  name_the_unnamed(scene);
+  declare_material(scene, path);
+  const TableId table = find_table(scene, path, origin);
+  const TableKind& kind = table_kind(table.kind);
+  const std::vector<Field> fields = kind.fields(scene, table.index);
+  return table.origin_key(main_key(fields, find_field(fields, kind, path.key, origin)));
+}
+
 Value Scene::get(std::string_view path) const {
   const Path parts(path);
   if (parts.owner == "material.default" && materials.empty()) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "carom/value.hpp"
+#include "carom/scene.hpp"
 
 namespace carom {
 
@@ -25,5 +25,9 @@ struct Path {
   /// The component of `whole` that the path asks for, or all of it. Throws InputError if it has no such component.
   [[nodiscard]] Value select(const Value& whole) const;
 };
+
+/// The same text for all paths that lead to one key, such as `block1.width` and `block1.Diameter`. Throws InputError if
+/// the path leads nowhere.
+std::string place_of(Scene scene, const Path& path, const Origin& origin);
 
 }  // namespace carom
