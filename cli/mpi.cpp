@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "commands.hpp"
+#include "terminal.hpp"
 
 namespace carom::cli {
 namespace {
@@ -78,7 +79,11 @@ class MpiRanks final : public Ranks {
                     MPI_COMM_WORLD);
     };
     reduce(sums, MPI_SUM);
+    if (maxima.empty()) return;
+    maxima.push_back(is_interrupted() ? 1 : 0);  // a signal to any rank thus reaches rank 0, with no message of its own
     reduce(maxima, MPI_MAX);
+    if (maxima.back() > 0) interrupt();
+    maxima.pop_back();
   }
 
   /// The launcher ends the others, and passes the status on.

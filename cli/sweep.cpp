@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,7 +36,8 @@ Sweep plan_sweep(SweepRequest request) {
   if (!request.contacts.empty()) {
     scene.set("run.contacts", request.contacts, "--contacts");
     for (const Variation& variation : variations) {
-      if (variation.path == "run.contacts") throw InputError("--contacts and --vary run.contacts disagree. Drop one.");
+      if (strcasecmp(variation.path.c_str(), "run.contacts") != 0) continue;
+      throw InputError("--contacts and --vary run.contacts disagree. Drop one.");
     }
   }
   const std::vector<std::string> usual{"collisions", "energy.kinetic", "energy.error"};
@@ -125,12 +127,13 @@ int sweep_on_ranks(const Sweep& runs, const SweepRequest& request, Ranks& ranks)
   Options options = request.source.options();
   options.memory /= Cluster::neighbours();
   if (options.threads == 0) options.threads = ranks.cores();
+  const std::string fingerprint = fingerprint_of(runs, request.source.until);
   SweepCrew crew(runs, options, ranks.rank(), ranks.count());
   if (!report) {
-    attend_rounds(ranks, crew);
+    attend_rounds(ranks, crew, fingerprint);
     return status::done;
   }
-  SweepRounds rounds(ranks, crew);
+  SweepRounds rounds(ranks, crew, fingerprint);
   while (!report->is_complete() && !is_interrupted()) report->take(rounds.collect());
   report->take(rounds.finish());
   return report->finish();

@@ -63,9 +63,34 @@ SweepRows rows_of_round(SweepCrew& crew, bool is_last) {
   return crew.take_finished();
 }
 
+template <class Number>
+std::string hash_of(const std::vector<Number>& numbers) {
+  const std::string_view bytes(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+  return std::to_string(std::hash<std::string_view>()(bytes));
+}
+
 }  // namespace
 
-SweepRounds::SweepRounds(Ranks& ranks, SweepCrew& crew) : ranks_(ranks), crew_(crew) { dismiss(ranks, call_to_sweep); }
+std::string fingerprint_of(const Sweep& sweep, std::optional<double> until) {
+  std::string text = to_toml(sweep.scene()) + sweep.csv_header() + to_string(until.value_or(-1));
+  for (const Variation& variation : sweep.variations()) text += to_string(variation.values);
+  for (const Import& import : sweep.scene().imports) {
+    if (!import.packing) continue;
+    const Packing& bodies = *import.packing;
+    text += hash_of(bodies.position) + hash_of(bodies.velocity) + hash_of(bodies.spin) + hash_of(bodies.diameter) +
+            hash_of(bodies.density) + hash_of(bodies.mass) + hash_of(bodies.type);
+  }
+  for (const Wall& wall : sweep.scene().walls) {
+    if (wall.mesh_triangles) text += hash_of(*wall.mesh_triangles);
+  }
+  return text;
+}
+
+SweepRounds::SweepRounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint) : ranks_(ranks), crew_(crew) {
+  dismiss(ranks, call_to_sweep);
+  Ranks::Bytes bytes(fingerprint.begin(), fingerprint.end());
+  ranks.broadcast(bytes);
+}
 
 SweepRounds::~SweepRounds() {
   if (!is_over_) hold_round(true);
@@ -94,7 +119,12 @@ SweepRows SweepRounds::hold_round(bool is_last) {
   return rows;
 }
 
-void attend_rounds(Ranks& ranks, SweepCrew& crew) {
+void attend_rounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint) {
+  Ranks::Bytes leaders;
+  ranks.broadcast(leaders);
+  if (std::string_view(leaders.data(), leaders.size()) != fingerprint) {
+    ranks.abort("this sweep is not that of rank 0. Give all ranks the same options, and the same scene and files.");
+  }
   for (Ranks::Bytes is_last_round; is_last_round.empty();) {
     ranks.broadcast(is_last_round);
     std::vector<Ranks::Message> to_leader(1);

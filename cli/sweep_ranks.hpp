@@ -10,10 +10,13 @@ namespace carom::cli {
 /// What rank 0 dismisses the others with, so that they take up the same command line.
 constexpr const char* call_to_sweep = "sweep";
 
+/// Each rank reads the scene for itself, and one machine may have an old copy. This would then differ.
+std::string fingerprint_of(const Sweep& sweep, std::optional<double> until);
+
 /// Rank 0's side.
 class SweepRounds {
  public:
-  SweepRounds(Ranks& ranks, SweepCrew& crew);
+  SweepRounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint);
   SweepRounds(const SweepRounds&) = delete;
   SweepRounds(SweepRounds&&) = delete;
   SweepRounds& operator=(const SweepRounds&) = delete;
@@ -34,6 +37,6 @@ class SweepRounds {
 };
 
 /// The other ranks' side. It returns after the last round.
-void attend_rounds(Ranks& ranks, SweepCrew& crew);
+void attend_rounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint);
 
 }  // namespace carom::cli

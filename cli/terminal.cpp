@@ -25,15 +25,17 @@ std::size_t width_of(const std::string& text) {
 
 void catch_interrupts() {
   struct sigaction action{};
-  action.sa_handler = [](int) { interrupted = 1; };
+  action.sa_handler = [](int) { interrupt(); };
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGHUP}) {
     struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
     if (signal != SIGHUP || inherited.sa_handler != SIG_IGN)
       sigaction(signal, &action, nullptr);  // nohup keeps its word
   }
 }
+
+void interrupt() { interrupted = 1; }
 
 bool is_interrupted() { return interrupted != 0; }
 

@@ -6,8 +6,9 @@
 
 namespace carom::cli {
 
-/// From now on Ctrl-C, SIGTERM and a hang-up only ask the run to stop.
+/// From now on Ctrl-C, SIGTERM, SIGUSR1 and a hang-up only ask the run to stop.
 void catch_interrupts();
+void interrupt();
 bool is_interrupted();
 void forget_interrupt();
 

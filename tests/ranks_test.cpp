@@ -39,7 +39,7 @@ std::string outcome_on(int ranks, const Scene& scene, double end, const Options&
 /// A run that blows up must do so in the same words.
 void assert_same_on_some_ranks(const Scene& scene, double steps) {
   RC_PRE(refusal([&] { const Simulation trial(scene); }) == "accepted");
-  const double end = steps * *Simulation(scene).summary().step;
+  const double end = steps * Simulation(scene).summary().step.value_or(0);
   const Options options{.threads = 1, .record_events = one_in(2)};
   RC_ASSERT(outcome_on(draw_whole(2, 5), scene, end, options) == outcome_on(1, scene, end, options));
 }
@@ -53,10 +53,9 @@ RC_GTEST_PROP(Ranks, GiveTheSameBitsWithSpringsWallsPouringAndSinks, ()) {
   scene.run.contacts = Contacts::soft;
   scene.world.attraction = 0;
   scene.contact.stiffness = 1000;
-  if (one_in(2)) {
-    scene.fills.push_back({.count = 12, .diameter = {0.2, 0.5}, .temperature = 1, .rate = 100});
-    scene.sinks.push_back({{-9, -9, -9}, {0.7, 9, 9}});
-  }
+  if (one_in(2)) scene.fills.push_back({.count = 12, .diameter = {0.2, 0.5}, .temperature = 1, .rate = 100});
+  if (one_in(4)) scene.fills.push_back({.count = 2, .diameter = {0.2, 0.2}});
+  if (one_in(2)) scene.sinks.push_back({{-9, -9, -9}, {0.7, 9, 9}});
   assert_same_on_some_ranks(scene, 150.7);
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <stdexcept>
 
 #include "simulation/orders.hpp"
 #include "simulation/saving.hpp"
@@ -11,6 +12,8 @@
 
 namespace carom {
 namespace {
+
+constexpr const char* out_of_step = "this rank has fallen out of step with rank 0. Run the same build on all machines.";
 
 Bytes next_broadcast(Ranks& ranks) {
   Bytes bytes;
@@ -36,18 +39,30 @@ ByteSource relay_from(Ranks& ranks) {
           }};
 }
 
+/// Rank 0 only wrote what is read here, so it would never learn of a fault in it.
+template <class Read>
+auto read_from_leader(const Read& read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    throw std::runtime_error(std::string("rank 0 sent a run that makes no sense here: ") + error.what());
+  }
+}
+
 std::unique_ptr<Solver> join_run(Ranks& ranks, const Order& order) {
   const Options options{.threads = order.threads, .record_events = order.record_events, .ranks = &ranks};
   ByteSource source = relay_from(ranks);
   Archive archive(source);
-  const Scene scene = restore_scene(archive);
-  const auto world = std::make_shared<const World>(restore_world(archive, scene, 0));
-  if (order.kind == Order::restore) source.read(reinterpret_cast<char*>(&source.left), sizeof source.left);
-
+  const Scene scene = read_from_leader([&] { return restore_scene(archive); });
+  const auto world = std::make_shared<const World>(read_from_leader([&] { return restore_world(archive, scene, 0); }));
   Observation start{order.time};
+  if (order.kind == Order::start) {
+    read_from_leader([&] { transfer_motion(archive, *world, start, Network(&ranks)); });
+    return soft::share_solver(archive, scene, world, {}, std::move(start), options);
+  }
+  source.read(reinterpret_cast<char*>(&source.left), sizeof source.left);
   transfer_motion(archive, *world, start, Network(&ranks));
-  return order.kind == Order::restore ? soft::restore_solver(archive, scene, world, std::move(start), options)
-                                      : soft::share_solver(archive, scene, world, {}, std::move(start), options);
+  return soft::restore_solver(archive, scene, world, std::move(start), options);
 }
 
 /// This rank's part of one run.
@@ -77,8 +92,12 @@ class Follower {
       case Order::save:
         solver_->save(archive, order.time);
         break;
-      default:
+      case Order::start:
+      case Order::restore:
         solver_ = join_run(ranks, order);
+        break;
+      default:
+        ranks.abort(out_of_step);
     }
   }
 
@@ -93,8 +112,9 @@ std::string follow(Ranks& ranks) {
   std::map<std::uint64_t, Follower> runs;
   while (true) {
     const Bytes bytes = next_broadcast(ranks);
+    if (bytes.size() != sizeof(Order)) ranks.abort(out_of_step);
     const auto order = Unpacker(bytes).take<Order>();
-    if (order.kind == Order::dismiss) break;
+    if (order.kind == Order::leave) break;
     if (order.kind == Order::drop) {
       runs.erase(order.solver);
       continue;

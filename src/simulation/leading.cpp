@@ -23,11 +23,10 @@ void pass_on(Ranks& ranks, std::string_view piece) {
   ranks.broadcast(bytes);
 }
 
-void check_divisible(const Scene& scene) {
+void check_divisible(const Scene& scene, const std::string& remedy) {
   if (scene.run.contacts == Contacts::hard) {
     refuse(scene, {"run"}, "contacts",
-           "hard contacts cannot be divided among ranks, since each collision waits for all earlier ones. Set "
-           "run.contacts = \"soft\", or run without mpirun.");
+           "hard contacts cannot be divided among ranks, since each collision waits for all earlier ones. " + remedy);
   }
   if (scene.world.attraction > 0) {
     refuse(scene, {"world"}, "attraction",
@@ -42,7 +41,6 @@ class Leader final : public Solver {
   Leader(Order order, const Scene& scene, const World& world, const Options& options, const Make& make)
       : ranks_(options.ranks), bodies_(world.size()) {
     static std::atomic<std::uint64_t> made = 0;
-    check_divisible(scene);
     order.solver = number_ = ++made;
     order.threads = options.threads;
     order.record_events = options.record_events;
@@ -111,7 +109,8 @@ class Leader final : public Solver {
 
 std::unique_ptr<Solver> lead_from_start(const Scene& scene, const std::shared_ptr<const World>& world,
                                         Observation start, const Options& options) {
-  check_divisible(scene);
+  check_divisible(scene, "Set run.contacts = \"soft\", or run without mpirun.");
+  if (world->has_traffic()) start.frame.presence.resize(world->size());
   soft::Settings settings = soft::choose_settings(scene, *world, start);
   return std::make_unique<Leader>(Order{Order::start}, scene, *world, options, [&](Archive& others) {
     transfer_motion(others, *world, start);
@@ -122,6 +121,7 @@ std::unique_ptr<Solver> lead_from_start(const Scene& scene, const std::shared_pt
 
 std::unique_ptr<Solver> lead_from_checkpoint(const Scene& scene, const std::shared_ptr<const World>& world, double time,
                                              ByteSource& source, const Options& options) {
+  check_divisible(scene, "Resume it without mpirun. If that is with --contacts soft, its next checkpoint divides.");
   return std::make_unique<Leader>(Order{Order::restore, 0, time}, scene, *world, options, [&](Archive& /*others*/) {
     // All ranks read the same bytes, and so find the same faults in them.
     Ranks& ranks = *options.ranks;
@@ -144,7 +144,7 @@ std::unique_ptr<Solver> lead_from_checkpoint(const Scene& scene, const std::shar
 }
 
 void dismiss(Ranks& ranks, const std::string& parting_word) {
-  issue(ranks, {Order::dismiss});
+  issue(ranks, {Order::leave});
   pass_on(ranks, parting_word);
 }
 

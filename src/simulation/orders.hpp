@@ -12,9 +12,9 @@
 namespace carom {
 
 struct Order {
-  enum Kind : std::uint8_t { start, restore, advance, observe, page, loads, open_events, save, drop, dismiss };
+  enum Kind : std::uint8_t { start, restore, advance, observe, page, loads, open_events, save, drop, leave };
 
-  Kind kind = dismiss;
+  Kind kind = leave;
   std::uint64_t solver = 0;  ///< tells the runs apart, if there are several
   double time = 0;
   Index first = 0;  ///< of a page

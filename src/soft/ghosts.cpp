@@ -20,7 +20,7 @@ void Ghosts::Links::add(int rank, Index slot) {
   slots[rank].push_back(slot);
 }
 
-Ghosts::Ghosts(Network network, const World& world) : network_(std::move(network)) {
+Ghosts::Ghosts(Network network, const World& world) : network_(network) {
   if (!network_.is_divided()) return;
   for (Index body = 0; body < world.size(); ++body) largest_radius_ = std::max(largest_radius_, world.radius(body));
   for (const Tether& spring : world.springs) {

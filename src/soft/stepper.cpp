@@ -20,7 +20,7 @@ constexpr std::uint64_t steps_per_scale = 16;
 Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
                  Network network)
     : world_(std::move(world)),
-      network_(std::move(network)),
+      network_(network),
       laws_(settings.laws),
       moving_(*world_, 0, 0),
       safe_step_(settings.safe_step),

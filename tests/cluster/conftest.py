@@ -20,6 +20,7 @@ ENVIRONMENT = {
 class Launcher:
     """Runs the program in folders of a test's own. With no `ranks`, it runs without mpirun."""
 
+    program = PROGRAM
     scenes = Path(__file__).parent
 
     def __init__(self, root):

@@ -58,14 +58,38 @@ def test_after_a_rank_is_killed_the_last_checkpoint_resumes(carom, unbroken, vic
     assert carom.differing_files(unbroken, folder) == []
 
 
-def test_a_batch_system_that_ends_all_ranks_gets_a_checkpoint_of_that_moment(carom, unbroken):
-    launcher = start_and_await_checkpoint(carom, "ended")
-    for rank in reversed(ranks_of(launcher)):
-        os.kill(rank, signal.SIGTERM)
+@pytest.mark.parametrize(("warning", "ranks"), [(signal.SIGTERM, [2, 1, 0]), (signal.SIGUSR1, [1])])
+def test_a_batch_systems_warning_gets_a_checkpoint_of_that_moment(carom, unbroken, warning, ranks):
+    launcher = start_and_await_checkpoint(carom, warning.name)
+    processes = ranks_of(launcher)
+    for rank in ranks:
+        os.kill(processes[rank], warning)
     (message,) = messages(carom.finish(launcher, 130))
     assert "interrupted at time" in message
-    carom.run(0, "ended", "resume", "run.ckpt", "--until", "3")
-    assert carom.differing_files(unbroken, "ended") == []
+    carom.run(0, warning.name, "resume", "run.ckpt", "--until", "3")
+    assert carom.differing_files(unbroken, warning.name) == []
+
+
+def test_a_full_disk_ends_all_ranks_with_one_message(carom):
+    done = carom.run(3, "full", "run", carom.scenes / "chute.toml", "--trajectory", "/dev/full", status=3)
+    (message,) = messages(done)
+    assert "/dev/full" in message
+
+
+def test_a_sweep_fails_if_a_rank_was_asked_for_other_runs(carom):
+    other = [":", "-np", 1, carom.program, "sweep", "pi", "--vary", "big.mass=2,3"]
+    done = carom.run(1, "apart", "sweep", "pi", "--vary", "big.mass=1,100", *other, status=3)
+    (message,) = messages(done)
+    assert "on rank 1" in message
+    assert len(done.stdout.splitlines()) == 1
+
+
+def test_a_hard_checkpoint_divides_once_it_is_made_soft(carom):
+    carom.run(0, "hard", "run", "--until", "1", "--checkpoint", "run.ckpt")
+    (message,) = messages(carom.run(2, "hard", "resume", "run.ckpt", "--contacts", "soft", status=2))
+    assert "Resume it without mpirun" in message
+    carom.run(0, "hard", "resume", "run.ckpt", "--contacts", "soft")
+    assert "2 ranks" in carom.run(2, "hard", "resume", "run.ckpt", "--until", "1.1").stdout
 
 
 @pytest.mark.parametrize(
