@@ -50,13 +50,13 @@ using ReleasesGil = py::call_guard<WithoutGil>;
 
 template <class Item>
 py::bytes bytes_of(const std::vector<Item>& items) {
-  return {static_cast<const char*>(static_cast<const void*>(items.data())), items.size() * sizeof(Item)};
+  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};
 }
 
 template <class Item>
 std::vector<Item> items_of(std::string_view bytes) {
   std::vector<Item> items(bytes.size() / sizeof(Item));
-  if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), items.size() * sizeof(Item));
+  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(Item));
   return items;
 }
 

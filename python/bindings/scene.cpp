@@ -27,6 +27,11 @@ py::list built_in_names() {
   return names;
 }
 
+Scene load_unless_checkpoint(const std::string& name) {
+  if (is_checkpoint(name)) throw InputError(name + " is a checkpoint, not a scene. Open it with carom.resume.");
+  return load_scene(name);
+}
+
 Scene parse_with_files(const std::string& text) {
   Scene scene = parse_scene(text);
   load_imports(scene);
@@ -64,7 +69,7 @@ void bind_scene(py::module_& module) {
       .def("given_entries", given_entries)
       .def("to_toml", [](const Scene& scene) { return text_of(to_toml(scene)); })
       .def("portable_text", [](const Scene& scene) { return py::bytes(portable_scene_text(scene)); });
-  module.def("load_scene", [](const std::string& name) { return load_scene(name); }, ReleasesGil());
+  module.def("load_scene", load_unless_checkpoint, ReleasesGil());
   module.def("parse_scene", parse_with_files, ReleasesGil());
 }
 

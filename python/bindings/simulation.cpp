@@ -92,6 +92,7 @@ py::dict scenery_of(const Simulation& simulation) {
     if (simulation.scene().springs[index].stiffness > 0) springs.push_back(simulation.spring_ends(index));
   }
   std::vector<Rgb> palette;
+  palette.reserve(layout.looks.size());
   for (const Layout::Look& look : layout.looks) {
     palette.push_back(parse_color(look.color).value_or(look.fixed ? color::wall : series_color(palette.size())));
   }

@@ -17,6 +17,9 @@ void load_new_files(Scene& scene, const Scene& before) {
     Import& import = unread.imports[i];
     // A diameter changes what the columns of plain numbers mean.
     const bool is_same = import.file == before.imports[i].file && import.diameter == before.imports[i].diameter;
+    if (import.file == arrays_file && import.diameter) {
+      throw InputError("these bodies have their diameters from an array. Give add_bodies another.");
+    }
     if (is_same || import.file == arrays_file) import.file.clear();
   }
   for (std::size_t i = 0; i < before.walls.size(); ++i) {
@@ -29,11 +32,11 @@ void load_new_files(Scene& scene, const Scene& before) {
 }
 
 template <class Edit>
-void revise(Scene& scene, const Edit& edit) {
-  Scene revised = scene;
-  edit(revised);
-  load_new_files(revised, scene);
-  scene = std::move(revised);
+void revise(Scene& before, const Edit& edit) {
+  Scene scene = before;
+  edit(scene);
+  load_new_files(scene, before);
+  before = std::move(scene);
 }
 
 Origin origin_in_code(const TableKind& kind, std::size_t index) {

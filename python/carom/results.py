@@ -37,6 +37,14 @@ class Columns(dict[str, NDArray[Any]]):
         return drawing.draw_columns(self, x, ax)
 
 
+def columns_of_series(series: dict[str, bytes | list[Any]]) -> Columns:
+    """A column that is not of numbers has an object in each row, even where that is a list."""
+    return Columns(
+        (path, rows_of(column).copy() if isinstance(column, bytes) else np.fromiter(column, object, len(column)))
+        for path, column in series.items()
+    )
+
+
 def columns_of_events(batches: list[EventBatch]) -> Columns:
     time, impulse, duration, overlap = rows_of(b"".join(numbers for numbers, _ in batches), 4).T.copy()
     a, b = np.array([name for _, names in batches for name in names], object).reshape(-1, 2).T

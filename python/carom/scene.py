@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from carom import _core, program
 from carom.errors import Error, InputError
-from carom.tables import PLURALS, SINGLE_KINDS, Table, Tables, entries_of, table_of
-from carom.values import File, checked_rows, from_engine, real_array, to_engine
+from carom.tables import PLURALS, SINGLE_KINDS, Table, Tables, entries_of, set_all, table_of
+from carom.values import File, checked_path, checked_rows, from_engine, real_array, to_engine
 
 
 class Scene:
@@ -113,10 +113,10 @@ class Scene:
         return program.lab_page(self._engine.portable_text())
 
     def __getitem__(self, path: str) -> Any:
-        return from_engine(self._engine.get_path(path))
+        return from_engine(self._engine.get_path(checked_path(path)))
 
     def __setitem__(self, path: str, value: object) -> None:
-        self._engine.set_path(path, to_engine(value))
+        self._engine.set_path(checked_path(path), to_engine(value))
 
     def __getattr__(self, attribute: str) -> Any:
         if attribute.startswith("_"):
@@ -135,8 +135,7 @@ class Scene:
         elif attribute in SINGLE_KINDS:
             if not isinstance(value, Mapping):
                 raise InputError(f"{attribute} is a table. Set one of its keys, or give a dict of them.")
-            for key, item in value.items():
-                setattr(table_of(self._engine, attribute), key, item)
+            set_all(self._engine, attribute, 0, list(entries_of(value)))
         else:
             setattr(table_of(self._engine, ""), attribute, value)
 

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from carom import _core, progress
 from carom.errors import InputError, RunError, RunWarning
 from carom.history import History
-from carom.results import Columns, EventBatch, Summary, columns_of_events
+from carom.results import Columns, EventBatch, Summary, columns_of_events, columns_of_series
 from carom.scene import Scene, load
-from carom.values import Array, File, from_engine, rows_of, to_engine
+from carom.values import Array, File, checked_path, checked_time, from_engine, rows_of, to_engine
 
 if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
@@ -39,7 +39,13 @@ class Simulation:
     Its arrays are read-only copies, with a row for each body that is present. Threads that share one take turns.
     """
 
-    __slots__ = ("__weakref__", "_batches", "_engine", "_history", "_lock", "_said", "_threads", "progress")
+    __slots__ = (
+        *("__weakref__", "_batches", "_engine", "_failed_before", "_history", "_lock", "_said", "_threads"),
+        *("progress", "recorded"),
+    )
+    recorded: Columns
+    """The rows of the last `record`."""
+    _failed_before: float | None  # where it was going when it failed; its time stops short of the failure
     _engine: _core.Simulation
     _history: History
     _batches: list[EventBatch] | None  # None while events are not kept
@@ -56,13 +62,13 @@ class Simulation:
     def advance(self, duration: float) -> None:
         """Moves on by `duration`. After Ctrl-C it can go on from where it stopped."""
         with self._lock:
-            self._advance_to(self.time + duration)
+            self._advance_to(self.time + checked_time("duration", duration))
             self._warn(self._engine.warnings())
 
     def advance_to(self, time: float) -> None:
         """Moves on to the moment `time`."""
         with self._lock:
-            self._advance_to(time)
+            self._advance_to(checked_time("time", time))
             self._warn(self._engine.warnings())
 
     def run(self) -> Summary:
@@ -76,17 +82,19 @@ class Simulation:
     def record(self, paths: str | Sequence[str], every: float | None = None, duration: float | None = None) -> Columns:
         """Moves on by `duration`, or to the scene's end, and gives `time` and the paths: now, and after each `every`.
 
-        A vector has a column for each axis. `every` is a hundredth of the whole if left out.
+        A vector has a column for each axis. `every` is a hundredth of the whole if left out. If Ctrl-C or a failure
+        cuts it short, the rows so far are in `recorded`.
         """
+        wanted = ["time", *map(checked_path, [paths] if isinstance(paths, str) else paths)]
         with self._lock:
             end = self._end_after(duration)
-            series = _core.Series(self._engine, ["time", *([paths] if isinstance(paths, str) else paths)], every, end)
-            self._repeat(lambda: series.advance(self._engine), end)
+            series = _core.Series(self._engine, wanted, None if every is None else checked_time("every", every), end)
+            try:
+                self._repeat(lambda: series.advance(self._engine), end)
+            finally:
+                self.recorded = columns_of_series(series.columns())
             self._warn(self._summarise().warnings)
-        return Columns(
-            (path, rows_of(column).copy() if isinstance(column, bytes) else np.array(column, object))
-            for path, column in series.columns().items()
-        )
+            return self.recorded
 
     @property
     def time(self) -> float:
@@ -150,7 +158,8 @@ class Simulation:
         with self._lock:
             if self._batches is None:
                 again = self._of(self._history, self._threads, True, self.progress)
-                self._history.replay(again._engine, self.time, again._advance_to)
+                with contextlib.suppress(RunError):  # it fails again if it failed before
+                    self._history.replay(again._engine, self._failed_before or self.time, again._advance_to)
                 self._engine, self._batches = again._engine, again._batches
             self._collect_events()
             batches = list(self._batches or [])
@@ -161,11 +170,11 @@ class Simulation:
     def __getitem__(self, path: str) -> Any:
         """The present value at a path, such as `block1.velocity` or `energy.kinetic`."""
         with self._lock:
-            return from_engine(self._engine.get(path))
+            return from_engine(self._engine.get(checked_path(path)))
 
     def __setitem__(self, path: str, value: object) -> None:
         """Changes a value now. The ledger books the change as work."""
-        plain = to_engine(value)
+        path, plain = checked_path(path), to_engine(value)
         with self._lock:
             self._history.edits.append((self.time, path, plain))  # first, so that Ctrl-C cannot come between the two
             try:
@@ -228,6 +237,8 @@ class Simulation:
 
     def __repr__(self) -> str:
         with self._lock:
+            if self._failed_before is not None:
+                return "<carom.Simulation that has failed>"
             return f"<carom.Simulation of {len(self.indices)} bodies at time {self.time:g}>"
 
     def _begin(
@@ -241,6 +252,8 @@ class Simulation:
         self._engine = engine or history.begin(threads, events)
         self._batches = [] if events else None
         self._said = set()
+        self._failed_before = None
+        self.recorded = Columns()
         self._lock = threading.RLock()
 
     @classmethod
@@ -260,6 +273,7 @@ class Simulation:
             "batches": None if self._batches is None else list(self._batches),
             "said": set(self._said),
             "progress": self.progress,
+            "failed_before": self._failed_before,
         }
 
     @classmethod
@@ -269,12 +283,13 @@ class Simulation:
             engine = _core.restore(engine, state["threads"], events)
         simulation = cls._of(state["history"], state["threads"], events, state["progress"], engine)
         simulation._batches, simulation._said = state["batches"], state["said"]
+        simulation._failed_before = state["failed_before"]
         return simulation
 
     def _end_after(self, duration: float | None) -> float:
-        end = self._engine.duration() if duration is None else self.time + duration
+        end = self._engine.duration() if duration is None else self.time + checked_time("duration", duration)
         if end is None:
-            raise InputError("duration is missing. Set scene.run.duration, or give a duration.")
+            raise InputError("the scene has no run.duration. Set it, or say how long to go on, as in advance(10).")
         if not self.time <= end < math.inf:
             raise InputError(f"cannot advance from time {self.time:g} to {end:g}. Give a later time.")
         return end
@@ -288,7 +303,11 @@ class Simulation:
             self._collect_events()
             return is_there
 
-        progress.repeat(step_and_collect, self._engine.time, end, self.progress)
+        try:
+            progress.repeat(step_and_collect, self._engine.time, end, self.progress)
+        except RunError:
+            self._failed_before = self._failed_before or end
+            raise
 
     def _collect_events(self) -> None:
         if self._batches is not None:

@@ -32,6 +32,13 @@ def entries_of(keys: Mapping[str, object], prefix: str = "") -> Iterator[tuple[s
             yield key, to_engine(value.name if isinstance(value, Table) else value)
 
 
+def set_all(scene: _core.Scene, kind: str, index: int, entries: list[tuple[str, Any]]) -> None:
+    """Several are tried on a copy first, so that a refusal changes nothing."""
+    for target in [scene.copy(), scene] if len(entries) > 1 else [scene]:
+        for key, value in entries:
+            target.set_key(kind, index, key, value)
+
+
 class Table:
     """One table of a scene, such as `scene.world` or a body. Its keys are attributes, which `help` lists."""
 
@@ -58,8 +65,7 @@ class Table:
         if attribute in Table.__slots__:
             object.__setattr__(self, attribute, value)
             return
-        for key, plain in list(entries_of({attribute: value}, self._prefix)):
-            self._scene.set_key(self._kind, self._index, key, plain)
+        set_all(self._scene, self._kind, self._index, list(entries_of({attribute: value}, self._prefix)))
 
     def __dir__(self) -> list[str]:
         keys = (key.removeprefix(self._prefix) for key in FIELDS[self._kind] if key.startswith(self._prefix))
@@ -105,6 +111,8 @@ class Tables(Sequence[Table]):
         if isinstance(place, slice):
             return [self[index] for index in range(len(self))[place]]
         if not isinstance(place, str):
+            if not -len(self) <= place < len(self):
+                raise IndexError(f"there is no {self._kind} at place {place}: the scene has {len(self)}.")
             return table_of(self._scene, self._kind, range(len(self))[place])
         for table in self:
             if table.name == place:

@@ -28,6 +28,18 @@ def to_engine(value: object) -> Any:
     raise InputError(f"a {type(value).__name__} will not do as a value. Give a number, a text, or a list of those.")
 
 
+def checked_time(name: str, time: object) -> float:
+    if not isinstance(time, numbers.Real):
+        raise InputError(f"{name} = {time!r} will not do: it must be a number.")
+    return float(time)
+
+
+def checked_path(path: object) -> str:
+    if not isinstance(path, str):
+        raise InputError(f'{path!r} will not do as a path. Give a text, such as "block1.mass".')
+    return path
+
+
 def from_engine(value: Any) -> Any:
     """Lists come back frozen, since a change to one would reach nothing. On a track a vector is a number."""
     if not isinstance(value, list):

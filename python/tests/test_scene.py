@@ -77,6 +77,7 @@ def test_a_vector_cannot_be_changed_in_vain():
         ("scene.contact.frictoin", "friction"),
         ("scene.gravity = 1", r"belongs in \[world\]"),
         ("scene.world = 3", "is a table"),
+        ("scene.world = {'gravity': -1, 'drag': -1}", "drag = -1 will not do"),
         ("scene.bodies = []", "add_body"),
         ("scene.dimensions = 2", "dimensions cannot be set"),
         ("scene.title = object()", "will not do"),
@@ -102,6 +103,18 @@ def test_what_is_refused_changes_nothing(statement, message):
     with pytest.raises(carom.InputError, match=message):
         exec(statement, {"scene": scene, "np": np})
     assert pickle.dumps(scene) == before
+
+
+def test_the_diameters_of_an_array_are_not_changed_in_vain():
+    table = carom.Scene(dimensions=1).add_bodies([1, 3], 1)
+    with pytest.raises(carom.InputError, match="from an array"):
+        table.diameter = 0.5
+
+
+def test_a_checkpoint_is_no_scene():
+    carom.Simulation("pi").save("run.ckpt")
+    with pytest.raises(carom.InputError, match=r"carom\.resume"):
+        carom.load("run.ckpt")
 
 
 def test_a_missing_key_is_named():

@@ -81,12 +81,32 @@ def test_a_run_that_fails_raises_with_the_command_lines_text(command):
     assert command("run", "crush.toml").stderr.endswith(f"carom: {raised.value}\n")
 
 
+@pytest.mark.filterwarnings("ignore::carom.RunWarning")
+def test_a_run_that_fails_keeps_its_rows_and_its_collisions():
+    scene = carom.load("hopper", {"run.step": 0.01})
+    kept, repeated = carom.Simulation(scene, events=True), carom.Simulation(scene)
+    with pytest.raises(carom.RunError):
+        kept.record("warnings", every=0.02)
+    with pytest.raises(carom.RunError):
+        repeated.run()
+    assert kept.recorded["time"][:3].tolist() == [0, 0.02, 0.04]
+    assert kept.recorded["warnings"].shape == kept.recorded["time"].shape
+    assert len(kept.events["time"]) > 0
+    assert repeated.events["time"].tolist() == kept.events["time"].tolist()
+    assert "failed" in repr(repeated)
+    with pytest.raises(carom.RunError):
+        repeated.advance(1)
+
+
 @pytest.mark.parametrize(
     "statement",
     [
         "sim.advance(-1)",
         "sim.advance(float('nan'))",
         "sim.advance_to(float('inf'))",
+        "sim.advance('1')",
+        "sim[0]",
+        "sim.record([1])",
         "sim['nobody.mass']",
         "sim['light.mass'] = -1",
         "sim['energy.total'] = 1",
