@@ -41,6 +41,16 @@ void print_trial(const Comparison& comparison, double stiffness, std::set<std::s
   }
 }
 
+template <class Run>
+Comparison start_comparison(const Scene& scene, const Options& options, const Run& run_to_end) {
+  try {
+    return Comparison(scene, options, run_to_end);
+  } catch (const InputError& error) {
+    if (scene.run.contacts == Contacts::hard) throw;
+    throw InputError(fmt::format("{}\nA scene must run under hard contacts too, to be compared.", error.what()));
+  }
+}
+
 }  // namespace
 
 int compare(const CompareRequest& request) {
@@ -57,7 +67,7 @@ int compare(const CompareRequest& request) {
   };
 
   try {
-    const Comparison comparison(scene, request.source.options(), run_to_end);
+    const Comparison comparison = start_comparison(scene, request.source.options(), run_to_end);
     const Summary hard = comparison.hard();
     std::set<std::string> warnings(hard.warnings.begin(), hard.warnings.end());
     fmt::print("Soft contacts against hard, to time {:.6g}\n\n", end);

@@ -15,6 +15,7 @@ namespace {
 void add_settings(CLI::App& command, SceneRequest& request) {
   command.add_option("--set", request.settings, "Change a value of the scene, as in block2.mass=3; may be repeated")
       ->type_name("PATH=VALUE")
+      ->option_text("PATH=VALUE")
       ->allow_extra_args(false);
 }
 
@@ -53,10 +54,11 @@ void add_run_options(CLI::App& command, RunRequest& request) {
       ->type_name("FILE");
   command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
   command.add_option("--movie", outputs.movie, "Film the run")->type_name("FILE.gif");
-  command.add_option("--every", outputs.every, "The time between rows and between frames (default: 1/100 of the run)")
+  command.add_option("--every", outputs.every, "The time between rows or frames (default: 100 to 1,000 in the run)")
       ->type_name("DT");
   command.add_option("--watch", outputs.watch, "Add a value to the summary, the series and the plot; may be repeated")
       ->type_name("PATH")
+      ->option_text("PATH")
       ->allow_extra_args(false);
   command
       .add_option("--checkpoint", request.checkpoint, "Save the run as it goes, at its end and when it is interrupted")
@@ -84,6 +86,7 @@ void add_resume(CLI::App& app, RunRequest& request, int& status) {
   command.add_option("file", request.source.scene, "A file that --checkpoint wrote")->required()->type_name("");
   add_settings(command, request.source);
   add_run_options(command, request);
+  command.get_option("--until")->description("End at this time, in place of the run's own end");
   command.footer(
       "Options that are left out stay as the run had them.\n\n"
       "Examples:\n"
@@ -181,6 +184,7 @@ void add_document(CLI::App& app, const char* flag, const char* help, std::string
   const auto chosen = app.get_subcommands();
   if (!chosen.empty())
     throw InputError(fmt::format("{} was not expected. See `carom {} --help`.", word, chosen[0]->get_name()));
+  if (word == "help") throw InputError("help is not a command. Say `carom --help`, or `carom COMMAND --help`.");
   throw InputError(fmt::format("{0} is not a command. For a scene, say `carom run {0}`; or see `carom --help`.", word));
 }
 

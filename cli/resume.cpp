@@ -72,6 +72,9 @@ int resume(RunRequest request) {
     throw InputError(fmt::format("{} is at time {}, which is past the end at {}. Give a later --until.", file,
                                  simulation.time(), itinerary.end));
   }
+  if (itinerary.end == simulation.time() && !request.source.until) {
+    fmt::print(stderr, "carom: {} is at its end already, at time {}. A later --until goes on.\n", file, itinerary.end);
+  }
   if (request.checkpoint_every) itinerary.every = request.checkpoint_every;
   if (request.source.threads > 0) itinerary.threads = request.source.threads;
   return run_to_end(simulation, request, itinerary, file);

@@ -136,9 +136,9 @@ TEST(Resuming, AnInterruptedRunLeavesACheckpointWhereItStopped) {
     const double stopped = facts_in(read_file(folder.path("summary.json")))["time"];
     EXPECT_EQ(read_checkpoint(folder.path("run.ckpt")).simulation.time(), stopped);
 
-    const std::string until = " --until " + std::to_string(stopped + 2);
-    const Outcome resumed = shell(folder, "carom resume run.ckpt" + until + options + "broken.csv");
-    const Outcome unbroken = shell(folder, "carom run scene.toml" + until + options + "unbroken.csv");
+    const std::string ending = " --until " + std::to_string(stopped + 2) + options;
+    const Outcome resumed = shell(folder, "carom resume run.ckpt" + ending + "broken.csv");
+    const Outcome unbroken = shell(folder, "carom run scene.toml" + ending + "unbroken.csv");
     EXPECT_EQ(facts_in(resumed.out), facts_in(unbroken.out));
     EXPECT_EQ(read_file(folder.path("broken.csv")), read_file(folder.path("unbroken.csv")));
   }
@@ -163,7 +163,7 @@ TEST(Resuming, TakesARunFurtherWithEditsFromAnotherFolder) {
 }
 
 TEST(Resuming, GoesOnWithAnOutputThatWasRenamedOrCopied) {
-  Folder folder;
+  const Folder folder;
   const Outcome outcome = shell(folder, R"(set -e
     carom run molecule --until 2 --every 0.5 --series whole.csv --trajectory whole.xyz
     carom run molecule --until 1 --every 0.5 --series a.csv --trajectory a.xyz --checkpoint run.ckpt
@@ -176,7 +176,7 @@ TEST(Resuming, GoesOnWithAnOutputThatWasRenamedOrCopied) {
 }
 
 TEST(Resuming, ALongRunIsSavedSoonAfterItStarts) {
-  Folder folder;
+  const Folder folder;
   const Process process(folder, "run gas --until 1e9 --set run.seed=7 --checkpoint run.ckpt");
   wait_for_file(folder.path("run.ckpt"));
   process.send(SIGKILL);

@@ -91,7 +91,7 @@ RC_GTEST_PROP(Saving, ASoftRunGoesOnWithTheSameBits, ()) {
     scene.sinks.push_back({{-9, -9, -9}, {0.7, 9, 9}});
   }
   RC_PRE(refusal([&] { const Simulation trial(scene); }) == "accepted");
-  const double step = *Simulation(scene).summary().step;
+  const double step = Simulation(scene).summary().step.value_or(0);
   const auto result = survives_saving(scene, draw_stops(std::min(0.5, 1500 * step)));
   if (!result) RC_FAIL(result.message());
 }
@@ -100,7 +100,7 @@ TEST(Saving, EveryBuiltInSceneGoesOnWithTheSameBits) {
   for (const BuiltInScene& built_in : built_in_scenes()) {
     const Scene scene = scene_of(built_in.text);
     Simulation probe(scene);
-    probe.advance_toward(*scene.run.duration / 2);
+    probe.advance_toward(scene.run.duration.value_or(0) / 2);
     const double slice = probe.time();
     EXPECT_TRUE(survives_saving(scene, {0.9 * slice, 1.3 * slice, 2 * slice})) << built_in.name;
   }

@@ -79,6 +79,7 @@ TEST_F(Program, BadInputExitsTwoAndTouchesNoFile) {
       {"missing.toml", "no such file"},
       {"molecul", "Did you mean molecule?"},
       {"/dev/zero", "16 MiB"},
+      {"f.csv", "[[import]] with file = \"f.csv\""},
   };
   for (const auto& [arguments, words] : faults) {
     const Outcome outcome = carom("run --final f.csv " + arguments);

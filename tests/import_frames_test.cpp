@@ -54,12 +54,14 @@ TEST_F(Imports, TheFilesBoxAndFlagsApplyWhereTheSceneGivesNone) {
 }
 
 TEST_F(Imports, XyzGivesItsLastFrameWhateverItsProperties) {
+  const std::string with_momenta =
+      "2\nProperties=Z:I:1:pos:R:3:stress:R:4:momenta:R:3:masses:R:1:omega:R:3:diameter:R:1\n"
+      "18 0 2 0 9 9 9 9 1 0 0 2 0 0 3 1\n18 8 6 0 9 9 9 9 0 -8 0 8 0 0 0 2\n";
   expect_bodies(frame_bodies, {xyz_frame, replaced(xyz_frame, " ", "\u00A0"), "1\n\nAr 1 1 0\n" + xyz_frame + "\n\n",
                                replaced(xyz_frame, "\n", "\r\n"),
                                replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"",
                                         "note=\"pbc=no\" lattice = [[16, 0, 0], [4.9e-16, 8, 0], [0, 0, 0]]"),
-                               "2\nProperties=Z:I:1:pos:R:3:stress:R:4:momenta:R:3:masses:R:1:omega:R:3:diameter:R:1\n"
-                               "18 0 2 0 9 9 9 9 1 0 0 2 0 0 3 1\n18 8 6 0 9 9 9 9 0 -8 0 8 0 0 0 2\n"});
+                               with_momenta});
   const Simulation plain =
       start("2\nany comment at all\nAr 1 2 0\nPb 5 2 0\n", "diameter = 2\n[material.Pb]\ndensity = 11");
   EXPECT_EQ(plain.body(1).position, (Vec{5, 2}));

@@ -262,7 +262,7 @@ TEST(FinalScene, GoesOnWithMovingWallsOfEachShapeUnderBothSolvers) {
   for (const std::string wall :
        {"point = [-3, 0]\nnormal = [2, 1]", "points = [[-3, -4], [-3, 4]]", "center = [0, 0]\nradius = 3"}) {
     for (const std::string contacts : {"hard", "soft"}) {
-      SCOPED_TRACE(contacts + ' ' + wall);
+      SCOPED_TRACE(testing::Message() << contacts << ' ' << wall);
       const Scene scene = scene_of(discs + wall, {"run.contacts=" + contacts});
       expect_sequel_goes_on(scene, 2, 1e-6, folder.path("end.toml"));
       EXPECT_GT(run(scene, 4).summary().wall_collisions, run(scene, 2).summary().wall_collisions);

@@ -12,6 +12,7 @@
 #include "io/import/formats.hpp"
 #include "io/stl.hpp"
 #include "scene/fields.hpp"
+#include "scene/names.hpp"
 
 namespace carom {
 namespace {
@@ -31,12 +32,28 @@ std::string read_scene_file(const std::string& path) {
   return text;
 }
 
+Scene parse_file(const std::string& text, const std::string& name) {
+  try {
+    return parse_scene(text, name);
+  } catch (const InputError&) {
+    const std::string ending = lower_case(fs::path(name).extension().string());
+    const auto advise = [&](const char* table, const char* key) {
+      refuse({name}, fmt::format("this is not a scene. Write one that has {} with {} = \"{}\".", table, key, name));
+    };
+    if (ending == ".stl") advise("[[wall]]", "mesh");
+    for (const char* of_bodies : {".csv", ".data", ".dump", ".xyz", ".gz"}) {
+      if (ending == of_bodies) advise("[[import]]", "file");
+    }
+    throw;
+  }
+}
+
 /// Leaves the text that it read in `text`.
 Scene read_scene(const std::string& name, std::string& text) {
   std::error_code error;
   const fs::file_status status = fs::status(name, error);
   if (fs::exists(status) && !fs::is_directory(status)) {
-    Scene scene = parse_scene(text = read_scene_file(name), name);
+    Scene scene = parse_file(text = read_scene_file(name), name);
     scene.file = name;
     return scene;
   }

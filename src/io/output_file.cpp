@@ -86,8 +86,8 @@ void sync_path(const std::string& path) {
 
 void refuse_to_continue(const std::string& fault) {
   throw InputError(
-      fmt::format("{} since the checkpoint, so it cannot be continued. Put it back, give its new name, or name another "
-                  "file to start one from here.",
+      fmt::format("{} since the checkpoint, so it cannot be continued. Put it back, give its new name, name another "
+                  "file to start one from here, or name /dev/null to do without.",
                   fault));
 }
 
