@@ -17,7 +17,8 @@ published data or another program. Error bars and ± are one standard error. `va
 if a tolerance is missed:
 
 ```
-validation/run                  # all but `endurance`: about a quarter of an hour on one core
+validation/run                  # the studies below: about a quarter of an hour on one core
+validation/run endurance        # add a run of a billion collisions, which takes longer than all of them
 validation/run haff maxwell     # only these; the other sections are kept
 validation/run --program FILE   # test that program instead of building one
 validation/run --keep FOLDER    # keep the runs' outputs, and reuse those of identical runs

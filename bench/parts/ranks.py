@@ -15,6 +15,7 @@ from bench.report import Report, listed, millions, paragraph, rounded, table
 from validation.program import RunError
 
 FAIR_GAINS = {"dense": 1.7, "bed": 1.7, "hopper": 1.5}
+FAIR_MEMORY = 0.4
 FRACTION = 0.55
 
 # Eight ranks cut a cube into eight cubes, which have neighbours on all sides as in a large run.
@@ -125,6 +126,8 @@ def report(figures: Figures) -> Report:
         if speed["two_ranks"] < FAIR_GAINS[speed["name"]] * speed["one_process"]
     ]
     losses = [f"Two ranks gain less than {listed(weak)}."] if weak else []
+    if share >= FAIR_MEMORY:
+        losses.append(f"The largest of four ranks needs over {FAIR_MEMORY:.0%} of one process's memory.")
     return Report(blocks, losses, [f"{speed['name']}: {speed['void']}" for speed in speeds if speed["void"]])
 
 
