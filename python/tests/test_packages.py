@@ -37,6 +37,8 @@ def run(folder):
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
     environment |= {"TMPDIR": str(folder), "CCACHE_BASEDIR": str(folder), "PIP_NO_INDEX": "1", "PIP_NO_CACHE_DIR": "1"}
     environment["CMAKE_ARGS"] = "-DCAROM_STRICT=ON -DCAROM_LAB=OFF"
+    if shutil.which("ccache"):
+        environment["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache"
 
     def run(*command, cwd=folder):
         outcome = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
@@ -70,6 +72,8 @@ def install(run, place, requirement, python=sys.executable):
 
 def without_the_checkout(place):
     """What runs a command with an empty folder over the checkout, where the system lets a user do that."""
+    if (place / "bin/python").resolve().is_relative_to(ROOT.resolve()):
+        return []  # the Python that has NumPy 2 would be hidden too
     hide = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', ROOT]
     return hide if shutil.which("unshare") and subprocess.run([*hide, "true"], cwd=place).returncode == 0 else []
 
