@@ -22,6 +22,10 @@ struct PackedPairs {
     i.push_back(static_cast<std::uint8_t>(pair.i));
     j.push_back(pair.j);
   }
+  void reserve_more(std::size_t count) {
+    i.reserve(size() + count);
+    j.reserve(size() + count);
+  }
   void assign(std::span<const Pair> pairs);
 };
 

@@ -65,16 +65,18 @@ Index Ghosts::add_ghost(const World& world, Particles& particles, const BodyReco
 
 void Ghosts::summon(const World& world, const Domains& domains, Particles& particles, double margin, Index newcomers) {
   const int here = network_.rank();
+  std::vector<double> depth(particles.size());
   double least_depth = 0;
   for (Index slot = 0; slot < particles.size(); ++slot) {
-    least_depth = std::min(least_depth, domains.depth_in(here, particles.place[slot].position));
+    depth[slot] = domains.depth_in(here, particles.place[slot].position);
+    least_depth = std::min(least_depth, depth[slot]);
   }
   stray_ = network_.most(-2 * least_depth);
 
   std::vector<Bytes> outgoing(network_.count());
   for (Index slot = 0; slot < particles.size(); ++slot) {
-    const auto& [position, radius] = particles.place[slot];
-    const bool is_inland = domains.depth_in(here, position) > 3 * radius + margin + stray_;
+    const double radius = particles.place[slot].radius;
+    const bool is_inland = depth[slot] > 3 * radius + margin + stray_;
     if (is_inland && particles.body[slot] >= is_on_spring_.size()) continue;
     const BodyRecord record = particles.record_of(slot);
     for (int rank = 0; rank < network_.count(); ++rank) {

@@ -168,12 +168,19 @@ void NeighbourLists::list_ghost_pairs(const Team& team, const Particles& particl
     found[member] = searches_[member].find_ghost_pairs(grid_, space, skins_.outer(), ghosts_.first() + first,
                                                        ghosts_.first() + end);
   });
-  for (const std::span<const Pair> pairs : found) {
-    for (const Pair& pair : pairs) {
-      const bool can_move = particles.motion[pair.i].inverse_mass + particles.motion[pair.j].inverse_mass > 0;
-      if (can_move && ghosts_.has_pair(particles, pair.i, pair.j)) blocks_[pair.i / Block::size].outer.push_back(pair);
+  const auto for_each_pair = [&](const auto& visit) {
+    for (const std::span<const Pair> pairs : found) {
+      for (const Pair& pair : pairs) {
+        const bool can_move = particles.motion[pair.i].inverse_mass + particles.motion[pair.j].inverse_mass > 0;
+        if (can_move && ghosts_.has_pair(particles, pair.i, pair.j)) visit(pair);
+      }
     }
-  }
+  };
+  // Left to grow by itself, every list near a border would double.
+  std::vector<std::size_t> more(blocks_.size());
+  for_each_pair([&](const Pair& pair) { ++more[pair.i / Block::size]; });
+  for (std::size_t index = 0; index < blocks_.size(); ++index) blocks_[index].outer.reserve_more(more[index]);
+  for_each_pair([&](const Pair& pair) { blocks_[pair.i / Block::size].outer.push_back(pair); });
 }
 
 void NeighbourLists::rebuild(const World& world, const Team& team, Particles& particles) {
