@@ -203,6 +203,22 @@ TEST(Saving, PassesOverAnUnknownSectionOnlyIfItIsInLowerCase) {
   EXPECT_THAT(refusal([&] { Simulation::from_bytes(newer); }), AllOf(HasSubstr("newer"), HasSubstr("MOVE")));
 }
 
+TEST(Saving, ASpinThatOverflowsTheFrictionStopsTheRunAtOnce) {
+  const Scene scene = scene_of(R"(
+    dimensions = 3
+    run = {duration = 1, contacts = "soft", step = 1e-4}
+    world = {min = [0, 0, 0], max = [4, 4, 4], gravity = [0, 0, -10]}
+    contact = {stiffness = 1e5, friction = 0.5, rolling_friction = 0.5, restitution = 0.2}
+    body = [{name = "top", position = [2, 2, 0.5], diameter = 1, spin = [1, 0, 0]}])");
+  std::string bytes = run(scene, 0.1).to_bytes();
+  constexpr std::size_t column = 8 + sizeof(Vec);  // a count and one row, of positions and then of velocities
+  const Vec spin{0, 0, 6e149};
+  std::memcpy(&bytes.at(find_section(bytes, "MOVE") + 16 + 2 * column + 8), &spin, sizeof spin);
+  Simulation restored = Simulation::from_bytes(bytes);
+  EXPECT_THAT([&] { restored.advance(1e-3); },
+              testing::ThrowsMessage<RunError>(AllOf(HasSubstr("blew up"), HasSubstr("top"))));
+}
+
 /// The sanitizers give this its teeth. Any exception but an InputError fails it.
 TEST(Saving, DamagedBytesAreRefusedOrHarmless) {
   for (const auto& [name, time] : {std::pair{"colliding-blocks", 1.0}, {"cooling-gas", 1.0}, {"hopper", 0.02}}) {

@@ -81,13 +81,17 @@ HWY_INLINE double* part_of(Record* slice, std::size_t part) {
   return reinterpret_cast<double*>(slice) + part * lanes;
 }
 
+/// It is infinite if any speed is not a number, which a maximum alone would pass over.
 HWY_INLINE double top_speed_squared(const Motion* motions, std::size_t count) {
   Real top = all(0);
+  Mask is_lost = hn::FirstN(tag, 0);
   for (std::size_t first = 0; first < count; first += lanes) {
     const Triple velocity = load_run(motions + first).vector;
-    top = hn::Max(top, dot(velocity, velocity));
+    const Real speed_squared = dot(velocity, velocity);
+    top = hn::Max(top, speed_squared);
+    is_lost = hn::Or(is_lost, hn::IsNaN(speed_squared));
   }
-  return largest_lane(top);
+  return hn::AllFalse(tag, is_lost) ? largest_lane(top) : infinity;
 }
 
 HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* motions, OrderlessVec& wrapped_moment) {
