@@ -21,11 +21,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Exact sums do not survive fast math, which a parent project or a packager may have asked for.
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-get_directory_property(inherited_options COMPILE_OPTIONS)
-if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${inherited_options}" MATCHES "-Ofast|-f[a-z-]+-math")
-  add_compile_options(-fno-fast-math)
-endif()
+add_compile_options(-fno-fast-math)
 
 # Fused multiply-adds would make the last bits depend on the machine.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-unknown-pragmas

@@ -192,12 +192,22 @@ struct Packing {
 
 /// `[[import]]`: bodies from a file.
 struct Import {
+  /// The file's own heading for each quantity. Where it is empty, the usual headings apply.
+  struct Headings {
+    std::string x, y, z, vx, vy, vz, wx, wy, wz;
+    std::string diameter, radius, mass, density, id, material, name, frame;
+    std::vector<std::string> ignore;
+
+    bool operator==(const Headings&) const = default;
+  };
+
   std::string file;
   double scale = 1;
   std::optional<double> diameter;
   std::optional<Shape> shape;
   std::string material = "default";
   std::shared_ptr<const Packing> packing;  ///< filled in by `load_imports`
+  Headings columns;
 };
 
 /// `[view]`: how the lab first shows the scene.
@@ -243,7 +253,7 @@ struct Scene {
   void set(std::string_view path, const Value& value, const std::string& source = {});
 };
 
-/// Reads a scene from TOML text. Errors name `source` as the file.
+/// Reads a scene from TOML text in UTF-8. Errors name `source` as the file.
 Scene parse_scene(std::string_view text, const std::string& source = "scene");
 
 /// The scene as the text of a scene file, without the keys that have their default values.
