@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "commands.hpp"
+#include "terminal.hpp"
 
 namespace carom::cli {
 namespace {
@@ -58,6 +59,12 @@ int bind_port(httplib::Server& server, std::optional<int> wanted) {
 
 void serve(const std::string& page, const LabRequest& request) {
   httplib::Server server;
+  // The library trusts a Range header, even past the end of what it sends. A server may ignore it, and send the whole.
+  server.set_pre_routing_handler([](const httplib::Request& asked, httplib::Response& /*response*/) {
+    const_cast<httplib::Request&>(asked)
+        .ranges.clear();  // NOLINT(cppcoreguidelines-pro-type-const-cast): it has no other way
+    return httplib::Server::HandlerResponse::Unhandled;
+  });
   server.Get("/", [&](const httplib::Request& asked, httplib::Response& response) {
     // Another site could point its own name at this address and read the scene.
     const std::string host = asked.get_header_value("Host");
@@ -75,7 +82,7 @@ void serve(const std::string& page, const LabRequest& request) {
   });
   const std::string address = fmt::format("http://{}:{}/", loopback, bind_port(server, request.port));
   fmt::print("The lab is at {}\n", address);
-  (void)std::fflush(stdout);
+  flush_standard_output();
   fmt::print(stderr, "Press Ctrl-C to stop serving it. A page that is open goes on working.\n");
   if (!request.no_open) open_browser(address);
   if (!server.listen_after_bind()) throw RunError("the lab's server failed.");

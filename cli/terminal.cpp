@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
+
+#include "carom/error.hpp"
 
 namespace carom::cli {
 namespace {
@@ -40,6 +43,10 @@ void interrupt() { interrupted = 1; }
 bool is_interrupted() { return interrupted != 0; }
 
 void forget_interrupt() { interrupted = 0; }
+
+void flush_standard_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw RunError("could not write to standard output.");
+}
 
 ProgressBar::ProgressBar()
     : on_terminal_(isatty(STDERR_FILENO) != 0),

@@ -12,6 +12,9 @@ void interrupt();
 bool is_interrupted();
 void forget_interrupt();
 
+/// Throws RunError if anything that was printed to standard output has not got there.
+void flush_standard_output();
+
 /// Shows how far a run is, and how long it has to go, if standard error is a terminal and the run is not over at once.
 class ProgressBar {
  public:

@@ -52,3 +52,21 @@ it("the server is on loopback, keeps its port, and answers only to its own name"
     lab.stop();
   }
 });
+
+it("the server sends its page and nothing more, whatever range is asked for", async () => {
+  const lab = await served();
+  try {
+    const page = Buffer.from(await (await fetch(lab.url)).arrayBuffer());
+    const end = page.length;
+    const past = end + 999;
+    for (const range of [`0-${past}`, `${end}-${past}`, `${past}-`, `-${past}`, `0-9,${end}-${past}`]) {
+      const headers = { Range: `bytes=${range}` };
+      const response = await fetch(lab.url, { headers });
+      assert.equal(response.status, 200, range);
+      assert.ok(page.equals(Buffer.from(await response.arrayBuffer())), range);
+      assert.equal((await fetch(`${lab.url}missing`, { headers })).status, 404, range);
+    }
+  } finally {
+    lab.stop();
+  }
+});
