@@ -180,12 +180,26 @@ void Simulation::State::relabel(const Simulation& owner, Scene revised) {
   }
 }
 
+void Simulation::State::move_warmup(const Simulation& owner, Scene revised) {
+  const double warmup = revised.run.warmup;
+  if (warmup == scene->run.warmup) return;
+  if (warmup < time) {
+    throw InputError(
+        fmt::format("averages cannot start at time {}, which has passed. Give run.warmup {} or more.", warmup, time));
+  }
+  std::optional<Baseline::Mark> mark;
+  if (warmup == time) mark = Baseline::Mark{time, observe().ledger};
+  relabel(owner, std::move(revised));
+  baseline.warmed_up = std::move(mark);
+  summary.reset();
+}
+
 bool Simulation::is_live(std::string_view path) const {
   const Path parts(path);
   const std::string key = lower_case(parts.key);
   const std::string owner = lower_case(parts.owner);
   if (state_->world->names.find(parts.owner)) return key != "name";
-  return !is_one_of(key, {"name", "seed", "warmup", "mesh"}) && !owner.starts_with("material.") &&
+  return !is_one_of(key, {"name", "seed", "mesh"}) && !owner.starts_with("material.") &&
          !number_in_name(owner, "fill") && !number_in_name(owner, "import");
 }
 
@@ -203,6 +217,12 @@ void Simulation::set(std::string_view path, const Value& value) {
       (is_one_of(lower_case(parts.owner), {"", "view"}) || key == "duration")) {
     revised.set(path, value);
     state_->relabel(*this, std::move(revised));
+    return;
+  }
+
+  if (key == "warmup") {
+    revised.set(path, value);
+    state_->move_warmup(*this, std::move(revised));
     return;
   }
 

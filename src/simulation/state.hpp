@@ -65,6 +65,9 @@ struct Simulation::State {
   /// Takes a scene that differs only in what has no bearing on the motion, so the solver goes on undisturbed.
   void relabel(const Simulation& owner, Scene revised);
 
+  /// Takes a scene that differs only in its `warmup`, and starts the averages afresh from then.
+  void move_warmup(const Simulation& owner, Scene revised);
+
   /// The part of a checkpoint that is neither scene, world nor solver.
   void transfer(Archive& archive);
   void save(const ByteSink& sink);
