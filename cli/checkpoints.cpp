@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <utility>
 
 namespace carom::cli {
@@ -14,14 +15,23 @@ constexpr double most_checkpoints = 1e9;
 /// By the clock on the wall, for a run that was given no interval.
 constexpr std::chrono::minutes usual_interval(10);
 
-/// Until the first is written, the file may be an earlier run's, or lack the edits that this one was resumed with. A
-/// run that fails at once still leaves it alone.
+/// Until the first is written, there may be no file to resume, or one that is to be overwritten. A run that fails at
+/// once still leaves that alone.
 constexpr std::chrono::seconds first_interval(1);
 
 }  // namespace
 
-Checkpointer::Checkpointer(std::string path, Itinerary itinerary, const Simulation& simulation, const Outputs& outputs)
-    : path_(std::move(path)), itinerary_(std::move(itinerary)), simulation_(simulation) {
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code error;
+  return std::filesystem::equivalent(one, other, error);
+}
+
+Checkpointer::Checkpointer(std::string path, Itinerary itinerary, const Simulation& simulation, const Outputs& outputs,
+                           const std::string& resumed_from)
+    : path_(std::move(path)),
+      itinerary_(std::move(itinerary)),
+      simulation_(simulation),
+      overwrites_(outputs.overwrite) {
   if (const auto every = itinerary_.every) {
     if (path_.empty()) throw InputError("--checkpoint-every spaces checkpoints. Add --checkpoint FILE.");
     if (!(*every > 0 && std::isfinite(*every) && itinerary_.end / *every <= most_checkpoints)) {
@@ -31,7 +41,13 @@ Checkpointer::Checkpointer(std::string path, Itinerary itinerary, const Simulati
   }
   if (!path_.empty()) {
     check_apart(simulation.scene(), outputs, "--checkpoint", path_);
-    check_writable(path_);
+    check_writable(path_, overwrites_);
+    if (!overwrites_ && is_checkpoint(path_) && !is_same_file(path_, resumed_from)) {
+      throw InputError(
+          fmt::format("--checkpoint {0} would replace an earlier run's. Go on with that by `carom resume {0}`, choose "
+                      "another name, or add --overwrite.",
+                      path_));
+    }
   }
   plan_next();
 }
@@ -54,7 +70,7 @@ bool Checkpointer::is_due() const {
 void Checkpointer::write(Recorder& recorder) {
   if (!path_.empty()) {
     itinerary_.bookmark = recorder.bookmark(path_);
-    write_checkpoint(path_, simulation_, itinerary_);
+    write_checkpoint(path_, simulation_, itinerary_, overwrites_);
   }
   is_first_ = false;
   plan_next();

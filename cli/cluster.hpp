@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
+#include <vector>
 
 #include "carom/ranks.hpp"
 
@@ -10,7 +12,7 @@ namespace carom::cli {
 /// and MPI is never started.
 class Cluster {
  public:
-  /// Throws InputError if there are others, and this build has no MPI.
+  /// Throws InputError if there are others, and this build cannot reach them.
   Cluster();
   Cluster(const Cluster&) = delete;
   Cluster(Cluster&&) = delete;
@@ -33,6 +35,9 @@ class Cluster {
  private:
   static Membership& joined();
 };
+
+/// All ranks must call this, and get the same answer.
+bool have_one_command_line(Ranks& ranks, const std::vector<std::string_view>& arguments);
 
 bool has_mpi();
 /// Starts MPI, which ends with the ranks. There are none in a build without it.

@@ -19,25 +19,28 @@ std::vector<double> ladder(const Comparison& comparison, bool scene_has_stiffnes
   return {first, first * 1e1, first * 1e2, first * 1e3, first * 1e4};
 }
 
-void print_row(const std::vector<std::string>& cells) {
-  fmt::print("{:>9} {:>9} {:>11} {:>10} {:>9} {:>9} {:>9} {:>7}\n", cells[0], cells[1], cells[2], cells[3], cells[4],
-             cells[5], cells[6], cells[7]);
-  (void)std::fflush(stdout);
+void print_row(const std::vector<std::string>& cells, bool is_balanced = true) {
+  fmt::print("{:>9} {:>9} {:>11} {:>10} {:>9} {:>9} {:>9} {:>7}{}\n", cells[0], cells[1], cells[2], cells[3], cells[4],
+             cells[5], cells[6], cells[7], is_balanced ? "" : "  does NOT balance");
 }
 
 std::string brief(double number) { return fmt::format("{:.3g}", number); }
 
-void print_trial(const Comparison& comparison, double stiffness, std::set<std::string>& warnings) {
+/// False if the run failed, or its books do not balance.
+bool print_trial(const Comparison& comparison, double stiffness, std::set<std::string>& warnings) {
   try {
     const SoftTrial trial = comparison.soft(stiffness);
     const Summary& summary = trial.summary;
     print_row({fmt::format("{:.4g}", stiffness), summary.contact_time ? brief(*summary.contact_time) : "none",
                with_commas(summary.steps), with_commas(summary.collisions), brief(summary.max_overlap),
                brief(trial.position_difference), brief(trial.velocity_difference),
-               fmt::format("{:.1e}", summary.energy.error)});
+               fmt::format("{:.1e}", summary.energy.error)},
+              summary.balanced);
     warnings.insert(summary.warnings.begin(), summary.warnings.end());
+    return summary.balanced;
   } catch (const RunError& error) {
     fmt::print("{:>9.4g} {}\n", stiffness, error.what());
+    return false;
   }
 }
 
@@ -73,23 +76,25 @@ int compare(const CompareRequest& request) {
     fmt::print("Soft contacts against hard, to time {:.6g}\n\n", end);
     print_row({"", "shortest", "steps", "", "deepest", "position", "velocity", "energy"});
     print_row({"stiffness", "contact", "needed", "collisions", "overlap", "off by", "off by", "error"});
+    bool are_all_sound = hard.balanced;
     const auto& given = request.stiffnesses;
     for (const double stiffness : given.empty() ? ladder(comparison, scene.contact.stiffness.has_value()) : given) {
-      print_trial(comparison, stiffness, warnings);
+      flush_standard_output();
+      are_all_sound &= print_trial(comparison, stiffness, warnings);
     }
-    print_row(
-        {"hard", "0", "0", with_commas(hard.collisions), "0", "0", "0", fmt::format("{:.1e}", hard.energy.error)});
+    print_row({"hard", "0", "0", with_commas(hard.collisions), "0", "0", "0", fmt::format("{:.1e}", hard.energy.error)},
+              hard.balanced);
     fmt::print(
         "\n\"Off by\" is the root mean square over the bodies at the end. It falls tenfold\n"
         "for each hundredfold in stiffness. If it levels off, either the motion is\n"
         "chaotic (shorten it with --until), or three bodies touch at once, where the\n"
         "two models really differ.\n");
-    (void)std::fflush(stdout);
+    flush_standard_output();
     for (const std::string& warning : warnings) fmt::print(stderr, "carom: warning: {}\n", warning);
+    return are_all_sound ? status::done : status::failed;
   } catch (const Interrupted&) {
     return status::interrupted;
   }
-  return status::done;
 }
 
 }  // namespace carom::cli

@@ -2,11 +2,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <clocale>
 #include <cstring>
 #include <iostream>
 #include <memory>
+#include <utility>
 
 #include "commands.hpp"
 #include "terminal.hpp"
@@ -39,17 +41,54 @@ std::optional<std::string> read_line(bool from_person) {
   return line.get();
 }
 
+/// Gives each warning once, and notes whether the books have been out.
+class Auditor {
+ public:
+  [[nodiscard]] bool has_found_fault() const { return has_found_fault_; }
+
+  void examine(const Simulation& simulation) {
+    std::vector<std::string> warnings = simulation.warnings();
+    for (const std::string& warning : warnings) {
+      if (std::find(given_.begin(), given_.end(), warning) == given_.end()) warn(warning);
+    }
+    given_ = std::move(warnings);
+
+    const std::string fault = fault_of(simulation);
+    if (!fault.empty() && was_sound_) warn(fault);
+    was_sound_ = fault.empty();
+    has_found_fault_ = has_found_fault_ || !was_sound_;
+  }
+
+ private:
+  static void warn(const std::string& warning) { fmt::print(stderr, "carom: warning: {}\n", warning); }
+
+  static std::string fault_of(const Simulation& simulation) {
+    try {
+      const Summary summary = simulation.summary();
+      return summary.balanced ? "" : summary.warnings.back();
+    } catch (const RunError& error) {
+      return error.what();
+    }
+  }
+
+  std::vector<std::string> given_;
+  bool was_sound_ = true;
+  bool has_found_fault_ = false;
+};
+
 /// Carries out what has been submitted. False if any of it was refused.
-bool finish(Console& console) {
+bool finish(Console& console, Auditor& auditor) {
   bool accepted = true;
   for (bool idle = false; !idle;) {
     if (is_interrupted()) console.cancel();
     idle = console.work();
-    for (const Console::Reply& reply : console.take_replies()) {
+    const std::vector<Console::Reply> replies = console.take_replies();
+    for (const Console::Reply& reply : replies) {
       fmt::print(reply.is_error ? stderr : stdout, "{}{}\n", reply.is_error ? "carom: " : "", reply.text);
-      (void)std::fflush(stdout);
+      flush_standard_output();
       accepted = accepted && !reply.is_error;
     }
+    if (idle || !replies.empty()) auditor.examine(console.timeline().now());
   }
   return accepted;
 }
@@ -69,7 +108,7 @@ int console(const SceneRequest& request) {
   }
 
   bool all_accepted = true;
-  std::vector<std::string> warned;
+  Auditor auditor;
   for (auto asked = std::chrono::steady_clock::now(); const auto line = read_line(from_person);
        asked = std::chrono::steady_clock::now()) {
     forget_interrupt();
@@ -79,15 +118,13 @@ int console(const SceneRequest& request) {
       console.submit(fmt::format("run {}", waited * console.timeline().now().scene().view.speed));
     }
     console.submit(*line);
-    all_accepted = finish(console) && all_accepted;
+    all_accepted = finish(console, auditor) && all_accepted;
     forget_interrupt();
-    const std::vector<std::string> warnings = console.timeline().now().warnings();
-    for (std::size_t i = warned.size(); i < warnings.size(); ++i)
-      fmt::print(stderr, "carom: warning: {}\n", warnings[i]);
-    warned = warnings;
   }
   completing = nullptr;
-  return all_accepted || from_person ? status::done : status::bad_input;
+  if (from_person) return status::done;
+  if (auditor.has_found_fault()) return status::failed;
+  return all_accepted ? status::done : status::bad_input;
 }
 
 }  // namespace carom::cli

@@ -45,12 +45,14 @@ void add_run_options(CLI::App& command, RunRequest& request) {
   command.add_flag("--json", request.json, "Print the whole summary as JSON");
   command
       .add_option("--final", outputs.final,
-                  "Write each body's state at the end: .csv, .data, .dump, .xyz, .vtp or .toml")
+                  "Write each body's state at the end: .csv, .data, .dump, .lammpstrj, .xyz, .vtp or .toml")
       ->type_name("FILE");
   command.add_option("--events", outputs.events, "Write each collision")->type_name("FILE.csv");
   command.add_option("--series", outputs.series, "Write the energies, the momentum and watched values over time")
       ->type_name("FILE.csv");
-  command.add_option("--trajectory", outputs.trajectory, "Write the bodies over time: .csv, .dump, .xyz or .pvd")
+  command
+      .add_option("--trajectory", outputs.trajectory,
+                  "Write the bodies over time: .csv, .dump, .lammpstrj, .xyz or .pvd")
       ->type_name("FILE");
   command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
   command.add_option("--movie", outputs.movie, "Film the run")->type_name("FILE.gif");
@@ -67,6 +69,8 @@ void add_run_options(CLI::App& command, RunRequest& request) {
       .add_option("--checkpoint-every", request.checkpoint_every,
                   "The simulated time between checkpoints (default: ten minutes of real time)")
       ->type_name("DT");
+  command.add_flag("--overwrite", outputs.overwrite,
+                   "Let the files named replace a checkpoint, a scene, or those of a variant's parent");
 }
 
 void add_run(CLI::App& app, RunRequest& request, int& status) {
@@ -88,7 +92,8 @@ void add_resume(CLI::App& app, RunRequest& request, int& status) {
   add_run_options(command, request);
   command.get_option("--until")->description("End at this time, in place of the run's own end");
   command.footer(
-      "Options that are left out stay as the run had them.\n\n"
+      "Options that are left out stay as the run had them. But with --set or --contacts\n"
+      "it is a variant, which writes only the files that are named now.\n\n"
       "Examples:\n"
       "  carom resume run.ckpt\n"
       "  carom resume run.ckpt --until 60 --set contact.friction=0.2 --checkpoint later.ckpt");
@@ -214,12 +219,14 @@ int dispatch(int argc, char** argv) {
   add_scenes(app, scenes_request, status);
   app.footer(
       "Start with `carom run`, and see `carom COMMAND --help`.\n"
-      "Exit status: 0 done, 2 bad input, 3 the run failed, 130 interrupted.");
+      "Exit status: 0 done, 2 bad input, 3 the run failed or its books do not balance, 130 interrupted.");
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request_for_help) {
-    return app.exit(request_for_help);
+    status = app.exit(request_for_help);
+    flush_standard_output();
+    return status;
   } catch (const CLI::ExtrasError&) {
     refuse_extra(app);
   } catch (const CLI::ParseError& error) {
@@ -228,7 +235,7 @@ int dispatch(int argc, char** argv) {
         fmt::format("{}. See `carom {}--help`.", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " "));
   }
   if (app.get_subcommands().empty()) fmt::print("{}", app.help());
-  if (std::fflush(stdout) != 0) throw RunError("could not write to standard output.");
+  flush_standard_output();
   return status;
 }
 
@@ -250,10 +257,17 @@ int status_of(const Job& job) {
   }
 }
 
-/// Rank 0 alone reads the command line, and speaks for all.
+/// Rank 0 alone acts on the command line, and speaks for all.
 int take_part(int argc, char** argv) {
   const Cluster cluster;
   Ranks* const ranks = Cluster::ranks();
+  if (ranks != nullptr && !have_one_command_line(*ranks, {argv + 1, argv + argc})) {
+    if (ranks->rank() != 0)
+      return status::done;  // a launcher ends all ranks at the first failure, before rank 0 has spoken
+    throw InputError(
+        "the ranks were given different command lines, but they make one run together. Give them all the same, or "
+        "start each run with an mpirun of its own.");
+  }
   if (ranks == nullptr || ranks->rank() == 0) {
     const int status = status_of([&] { return dispatch(argc, argv); });
     if (ranks != nullptr) dismiss(*ranks);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
 
 #include "checkpoints.hpp"
@@ -10,6 +11,34 @@
 #include "terminal.hpp"
 
 namespace carom::cli {
+namespace {
+
+/// A table on standard output has it to itself.
+void print_summary(const Simulation& simulation, const RunRequest& request) {
+  std::FILE* const stream = request.outputs.has_standard_output() ? stderr : stdout;
+  if (!request.json) {
+    fmt::print(stream, "{}", describe(simulation, request.outputs.watch));
+    return;
+  }
+  std::vector<SummaryEntry> watched;
+  watched.reserve(request.outputs.watch.size());
+  for (const std::string& path : request.outputs.watch) watched.push_back({{"watched", path}, simulation.get(path)});
+  fmt::print(stream, "{}\n", to_json(simulation.summary(), watched));
+}
+
+/// Reports a failure to write, and returns false, so that one lost result does not take the others with it.
+template <class Job>
+bool succeeds(const Job& job) {
+  try {
+    job();
+    return true;
+  } catch (const RunError& error) {
+    fmt::print(stderr, "carom: {}\n", error.what());
+    return false;
+  }
+}
+
+}  // namespace
 
 Options RunRequest::options() const {
   Options options = source.options();
@@ -37,37 +66,43 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   }
   const double end = itinerary.end;
   catch_interrupts();
-  Checkpointer checkpoints(request.checkpoint, itinerary, simulation, request.outputs);
+  Checkpointer checkpoints(request.checkpoint, itinerary, simulation, request.outputs, kept_in);
   Recorder recorder(simulation, request.outputs, end, itinerary.bookmark, kept_in);
   // What is known at the start is said at the start, before a long run is wasted.
   const std::vector<std::string> early_warnings = simulation.warnings();
   for (const std::string& warning : early_warnings) fmt::print(stderr, "carom: warning: {}\n", warning);
+  // A variant inherits the recording of events, but not their file.
+  const bool drops_events = request.outputs.events.empty() && !outputs_of(itinerary.bookmark).events.empty();
   {
     ProgressBar progress;
     while (!is_interrupted()) {
       recorder.advance(checkpoints.next());
+      if (drops_events) simulation.take_events();
       if (simulation.time() == end) break;
       if (checkpoints.is_due()) checkpoints.write(recorder);
       progress.show(simulation.time(), end);
     }
   }
   const Summary summary = simulation.summary();
-  checkpoints.write(recorder);
-  recorder.finish();
+  const bool is_at_end = simulation.time() == end;
+  std::string partial_files;
+  const bool is_saved = succeeds([&] { checkpoints.write(recorder); });
+  const bool is_written = succeeds([&] {
+    if (is_at_end && summary.balanced) {
+      recorder.finish();
+    } else {
+      partial_files = recorder.finish_without_replacing();
+    }
+  });
 
   for (const std::string& warning : summary.warnings) {
     const bool is_new = std::find(early_warnings.begin(), early_warnings.end(), warning) == early_warnings.end();
     if (is_new) fmt::print(stderr, "carom: warning: {}\n", warning);
   }
-  if (request.json) {
-    std::vector<SummaryEntry> watched;
-    watched.reserve(request.outputs.watch.size());
-    for (const std::string& path : request.outputs.watch) watched.push_back({{"watched", path}, simulation.get(path)});
-    fmt::print("{}\n", to_json(summary, watched));
-  } else {
-    fmt::print("{}", describe(simulation, request.outputs.watch));
-  }
-  if (simulation.time() == end) return status::done;
+  print_summary(simulation, request);
+  if (!partial_files.empty()) fmt::print(stderr, "{}\n", partial_files);
+  if (!is_saved || !is_written) return status::failed;
+  if (is_at_end) return summary.balanced ? status::done : status::failed;
   fmt::print(stderr, "carom: interrupted at time {:.6g} of {:.6g}. The outputs are complete up to then.\n",
              simulation.time(), end);
   if (!request.checkpoint.empty()) fmt::print(stderr, "To go on: carom resume {}\n", request.checkpoint);

@@ -48,6 +48,9 @@ Sweep plan_sweep(SweepRequest request) {
 class SweepReport {
  public:
   SweepReport(const Sweep& sweep, const std::string& plot) : sweep_(sweep) {
+    if (Outputs{.plot = plot}.has_standard_output()) {
+      throw InputError(fmt::format("--plot {} would be mixed with the table on standard output. Name a file.", plot));
+    }
     if (!plot.empty()) plot_.emplace(sweep, plot);
     put(sweep.csv_header());
   }
@@ -66,7 +69,7 @@ class SweepReport {
   int finish() {
     while (!waiting_.empty()) put(release_first());
     progress_.clear();
-    if (plot_) plot_->finish();
+    if (plot_) finish_plot(*plot_);
     if (unshown_warnings_ > 0) {
       fmt::print(stderr, "carom: and {} more warnings. `--watch warnings` puts them all in the table.\n",
                  with_commas(unshown_warnings_));
@@ -82,6 +85,14 @@ class SweepReport {
   }
 
  private:
+  void finish_plot(SweepPlot& plot) const {
+    if (is_complete() && failed_ == 0) {
+      plot.finish();
+    } else if (const std::string note = plot.finish_without_replacing(); !note.empty()) {
+      fmt::print(stderr, "{}\n", note);
+    }
+  }
+
   std::string release_first() {
     const auto first = waiting_.extract(waiting_.begin());
     const SweepRow& row = first.mapped();
@@ -105,9 +116,8 @@ class SweepReport {
 
   void put(const std::string& lines) {
     if (shares_terminal_) progress_.clear();
-    if (std::fwrite(lines.data(), 1, lines.size(), stdout) != lines.size() || std::fflush(stdout) != 0) {
-      throw RunError("could not write to standard output.");
-    }
+    (void)std::fwrite(lines.data(), 1, lines.size(), stdout);
+    flush_standard_output();
   }
 
   const Sweep& sweep_;

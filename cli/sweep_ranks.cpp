@@ -123,7 +123,7 @@ void attend_rounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint
   Ranks::Bytes leaders;
   ranks.broadcast(leaders);
   if (std::string_view(leaders.data(), leaders.size()) != fingerprint) {
-    ranks.abort("this sweep is not that of rank 0. Give all ranks the same options, and the same scene and files.");
+    ranks.abort("this sweep is not that of rank 0. Give all ranks the same scene and files.");
   }
   for (Ranks::Bytes is_last_round; is_last_round.empty();) {
     ranks.broadcast(is_last_round);

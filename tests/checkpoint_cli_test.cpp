@@ -151,7 +151,7 @@ TEST(Resuming, TakesARunFurtherWithEditsFromAnotherFolder) {
   const Outcome outcome = shell(folder, R"(set -e
     carom run fall.toml --checkpoint run.ckpt --series s.csv --every 1 --watch body1.position >/dev/null
     rm fall.toml; mkdir other; cd other
-    carom resume ../run.ckpt --until 2 --set world.gravity=-4 >/dev/null
+    carom resume ../run.ckpt --until 2 --set world.gravity=-4 --checkpoint ../run.ckpt --series ../s.csv --overwrite >/dev/null
     carom resume ../run.ckpt --set run.duration=3 --json)");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(facts_in(outcome.out)["time"], 3);
@@ -160,6 +160,82 @@ TEST(Resuming, TakesARunFurtherWithEditsFromAnotherFolder) {
     if (row[0] != "time") heights.push_back(std::stod(row.back()));
   }
   EXPECT_THAT(heights, testing::ElementsAre(0, -1, -1 - 2 - 2, -1 - 4 - 8));
+}
+
+TEST(Resuming, AVariantWritesOnlyFilesThatAreNamedAnew) {
+  Folder folder;
+  folder.write("fall.toml",
+               "dimensions = 1\nrun.duration = 1\nworld.gravity = -2\nbody = [{width = 1, position = 0}]\n");
+  ASSERT_EQ(shell(folder,
+                  "carom run fall.toml --checkpoint run.ckpt --checkpoint-every 0.5 --final end.toml --events e.csv "
+                  "--series s.csv --trajectory t.pvd --every 1 --watch body1.position")
+                .status,
+            0);
+  const std::string checkpoint = read_file(folder.path("run.ckpt"));
+  const auto files = outputs_in(folder);
+  const std::string variant = "carom resume run.ckpt --until 2 --json --set world.gravity=";
+  EXPECT_EQ(facts_in(shell(folder, variant + "-4").out)["watched"]["body1.position"][0], -1 - 2 - 2);
+  EXPECT_EQ(facts_in(shell(folder, variant + "-6 --overwrite").out)["watched"]["body1.position"][0], -1 - 2 - 3);
+  for (const char* option : {"--checkpoint ./run.ckpt", "--series s.csv", "--final e.csv", "--final end.toml",
+                             "--events end_bodies.csv", "--final t_frames/frame_000000.vtp"}) {
+    const Outcome outcome = shell(folder, variant + "-4 " + option);
+    EXPECT_EQ(outcome.status, 2) << option;
+    EXPECT_THAT(outcome.err, HasSubstr("--overwrite"));
+  }
+  EXPECT_EQ(outputs_in(folder), files);
+
+  ASSERT_EQ(shell(folder, variant + "-4 --checkpoint b.ckpt --series b.csv").status, 0);
+  EXPECT_EQ(shell(folder, variant + "-6 --checkpoint b.ckpt").status, 2);
+  ASSERT_EQ(shell(folder, "carom resume b.ckpt --until 3 --set world.gravity=-4").status, 0);
+  EXPECT_EQ(read_csv(folder.path("b.csv")).back().back(), "-13");
+  EXPECT_EQ(read_csv(folder.path("s.csv")).back().back(), "-1");
+  EXPECT_EQ(read_file(folder.path("run.ckpt")), checkpoint);
+}
+
+TEST(Resuming, AnEditOfTheWarmupStartsTheAveragesAfresh) {
+  // The cart gives the far wall an impulse of 12 at times 1.5, 5.5, 9.5, ...
+  Simulation first(scene_of(
+      "dimensions = 1\nworld = {min = 0, max = 5}\nbody = [{width = 1, mass = 3, position = 1.5, velocity = 2}]"));
+  first.advance_to(2);
+  EXPECT_THAT(refusal([&] { first.set("run.warmup", 1.0); }), HasSubstr("has passed"));
+  EXPECT_DOUBLE_EQ(number(first, "walls.xmax.force.x"), 12.0 / 2);
+  for (const double warmup : {2.0, 5.0}) {
+    Simulation edited = first;
+    edited.set("run.warmup", warmup);
+    Simulation resumed = Simulation::from_bytes(edited.to_bytes());
+    resumed.advance_to(7);
+    EXPECT_DOUBLE_EQ(number(resumed, "walls.xmax.force.x"), 12 / (7 - warmup));
+  }
+}
+
+TEST(Resuming, ARerunThatWasInterruptedGoesOnBesideTheEarlierOutputs) {
+  Folder folder;
+  const std::string outputs = " --every 100 --series s.csv --trajectory t.pvd";
+  ASSERT_EQ(shell(folder, "carom run --until 1" + outputs).status, 0);
+  const Process process(folder, "run --until 1e9 --checkpoint run.ckpt" + outputs);
+  wait_for_file(folder.path("s.csv.partial"));
+  process.send(SIGTERM);
+  ASSERT_EQ(process.wait(), 130);
+  EXPECT_EQ(read_csv(folder.path("s.csv")).back()[0], "1");
+  fs::remove(folder.path("summary.json"));
+
+  const std::string until =
+      " --until " + std::to_string(read_checkpoint(folder.path("run.ckpt")).simulation.time() + 150);
+  ASSERT_EQ(shell(folder, "carom resume run.ckpt" + until).status, 0);
+  const Folder unbroken;
+  ASSERT_EQ(shell(unbroken, "carom run" + until + outputs).status, 0);
+  EXPECT_EQ(outputs_in(folder), outputs_in(unbroken));
+}
+
+TEST(Resuming, TheLibraryReplacesACheckpointButNoOtherFile) {
+  Folder folder;
+  const Simulation simulation(load_scene("pi"));
+  const std::string path = folder.write("notes", "precious");
+  EXPECT_THAT(refusal([&] { write_checkpoint(path, simulation, {}); }), HasSubstr("not a checkpoint"));
+  EXPECT_EQ(read_file(path), "precious");
+  write_checkpoint(path, simulation, {.end = 1}, true);
+  write_checkpoint(path, simulation, {.end = 2});
+  EXPECT_EQ(read_checkpoint(path).itinerary.end, 2);
 }
 
 TEST(Resuming, GoesOnWithAnOutputThatWasRenamedOrCopied) {

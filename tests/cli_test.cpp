@@ -31,10 +31,92 @@ TEST_F(Program, TheSummaryHasItsFactsForPeopleAndForPrograms) {
   EXPECT_TRUE(summary["step"].is_null());
 }
 
-TEST_F(Program, SaysWhenTheBooksDoNotBalance) {
-  const Outcome outcome = carom("run shuttle.toml --contacts soft --set contact.stiffness=1e4 --set run.step=0.04");
+/// The step is about as long as a contact.
+constexpr const char* coarse_shuttle =
+    " shuttle.toml --set run.contacts=soft --set contact.stiffness=1e4 --set run.step=0.04";
+
+TEST_F(Program, BooksThatDoNotBalanceExitThreeWithTheSummaryAndTheOutputs) {
+  const Outcome outcome = carom(std::string("run --final f.csv --checkpoint run.ckpt") + coarse_shuttle);
+  EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.out, HasSubstr("do NOT balance"));
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("too long"), HasSubstr("do not trust")));
+  EXPECT_THAT(folder.names(), ElementsAre("f.csv", "run.ckpt", "shuttle.toml"));
+
+  const Outcome resumed = carom("resume run.ckpt --json");
+  EXPECT_EQ(resumed.status, 3);
+  EXPECT_EQ(Json::parse(resumed.out)["balanced"], false);
+
+  const Outcome steered = shell(folder, std::string("echo 'run 4; time; reset' | carom console") + coarse_shuttle);
+  EXPECT_EQ(steered.status, 3);
+  EXPECT_THAT(steered.err, HasSubstr("do not trust"));
+}
+
+TEST_F(Program, ARerunThatGoesWrongLeavesEarlierOutputsAndNamesItsOwn) {
+  const std::string outputs = " --final f.toml --series s.csv --trajectory t.pvd --every 1e7";
+  const std::vector<std::pair<std::string, int>> reruns{
+      {std::string("carom run") + coarse_shuttle + outputs, 3},
+      {"carom run --contacts soft --set contact.stiffness=1e6 --set run.step=0.05" + outputs, 3},
+      {"carom run shuttle.toml --until 1e15" + outputs +
+           " &\nfor try in $(seq 1000); do [ -e s.csv.partial ] && break; sleep 0.01; done\nkill -INT $!\nwait $!",
+       130}};
+  const auto results = [&] { return shell(folder, "cat f.toml s.csv t.pvd t_frames/*.vtp").out; };
+  for (const auto& [rerun, status] : reruns) {
+    ASSERT_EQ(carom("run shuttle.toml" + outputs).status, 0);
+    ASSERT_THAT(folder.names(), ElementsAre("f.toml", "s.csv", "shuttle.toml", "t.pvd", "t_frames"));
+    const std::string before = results();
+    const Outcome outcome = shell(folder, rerun);
+    EXPECT_EQ(outcome.status, status) << rerun;
+    EXPECT_EQ(results(), before) << rerun;
+    EXPECT_THAT(outcome.err, HasSubstr("s.csv.partial, t.pvd.partial"));
+    EXPECT_EQ(read_csv(folder.path("s.csv.partial")).at(1).at(0), "0");
+    EXPECT_THAT(read_file(folder.path("t_frames/frame_000000.vtp.partial")), HasSubstr("</VTKFile>"));
+  }
+}
+
+TEST_F(Program, WhatNoRerunCouldMakeAgainIsReplacedOnlyWhenAskedFor) {
+  ASSERT_EQ(shell(folder, R"(set -e
+    carom run shuttle.toml --checkpoint saved --final edited.toml --series s.csv
+    sed -i 's/mass = 3/mass = 4/' edited.toml; cp shuttle.toml bare; echo 'dimensions = [' > draft.toml)")
+                .status,
+            0);
+  const std::vector<std::pair<std::string, std::string>> risks{{"--final", "shuttle.toml"},
+                                                               {"--final", "edited.toml"},
+                                                               {"--final", "draft.toml"},
+                                                               {"--series", "bare"},
+                                                               {"--events", "saved"},
+                                                               {"--checkpoint", "saved"},
+                                                               {"--checkpoint", "shuttle.toml"},
+                                                               {"--checkpoint", "s.csv"}};
+  for (const auto& [option, name] : risks) {
+    const std::string before = read_file(folder.path(name));
+    const std::string command = std::string("run --until 1 ").append(option).append(" ").append(name);
+    const Outcome outcome = carom(command);
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr(name), HasSubstr("--overwrite")));
+    EXPECT_EQ(read_file(folder.path(name)), before);
+    EXPECT_EQ(carom(command + " --overwrite").status, 0) << command;
+    EXPECT_NE(read_file(folder.path(name)), before);
+    folder.write(name, before);
+  }
+  EXPECT_EQ(carom("run shuttle.toml --final shuttle.toml --overwrite").status, 2);
+}
+
+TEST_F(Program, ATableHasStandardOutputToItself) {
+  for (const std::string name : {"-", "/dev/stdout", "/dev/fd/1"}) {
+    const Outcome outcome = carom("run shuttle.toml --final " + name);
+    EXPECT_EQ(outcome.out, "name,x,vx,diameter,mass\ncart,1.5,2,1,3\n");
+    EXPECT_THAT(outcome.err, HasSubstr("The books balance"));
+    EXPECT_EQ(carom("run shuttle.toml --series - --final " + name).status, 2);
+  }
+  EXPECT_EQ(Json::parse(carom("run shuttle.toml --json --events -").err)["collisions"], 2);
+  EXPECT_EQ(carom("run shuttle.toml --series /dev/null --events /dev/null >/dev/null").err, "");
+}
+
+TEST_F(Program, EveryCommandFailsIfItsOutputIsLost) {
+  for (const std::string command : {"run", "compare --until 0.1 --stiffness 1e4", "console <<< time", "scenes",
+                                    "sweep --vary run.duration=1", "--help", "--version", "--man-page"}) {
+    EXPECT_EQ(carom(command + " >/dev/full").status, 3) << command;
+  }
 }
 
 TEST_F(Program, WritesItsThreeTables) {

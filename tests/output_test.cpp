@@ -203,6 +203,26 @@ TEST(Outputs, AFullDiskExitsThreeAndLeavesEarlierFilesWhole) {
   }
 }
 
+TEST(Outputs, AFileThatCannotTakeItsNameIsKeptAndNamed) {
+  const Folder folder;
+  Simulation simulation(scene_of(grains));
+  {
+    Recorder recorder(simulation, {.final = folder.path("end.csv"), .series = folder.path("s.csv")}, 0);
+    fs::create_directory(folder.path("s.csv"));
+    EXPECT_THAT([&] { recorder.finish(); }, testing::ThrowsMessage<RunError>(HasSubstr("s.csv.partial")));
+  }
+  EXPECT_THAT(folder.names(), ElementsAre("end.csv", "s.csv", "s.csv.partial"));
+  EXPECT_EQ(read_csv(folder.path("s.csv.partial")).size(), 2);
+}
+
+TEST(Outputs, LammpstrjIsADump) {
+  const Folder folder;
+  recorded(scene_of(grains), {.final = folder.path("end.lammpstrj"), .trajectory = folder.path("run.lammpstrj")}, 0.1);
+  recorded(scene_of(grains), {.final = folder.path("end.dump"), .trajectory = folder.path("run.dump")}, 0.1);
+  EXPECT_TRUE(read_file(folder.path("end.lammpstrj")) == read_file(folder.path("end.dump")));
+  EXPECT_TRUE(read_file(folder.path("run.lammpstrj")) == read_file(folder.path("run.dump")));
+}
+
 TEST(Outputs, ARunThatFailsInItsLastPartOfAStepKeepsItsSeries) {
   Folder folder;
   folder.write("s.toml", R"(dimensions = 1
@@ -302,6 +322,95 @@ rotate = {center = [0, 0, 0], axis = [1, 0, 0], rate = 0.2}
 vibrate = {amplitude = [0, 0, 0.05], frequency = 0.7})"));
   expect_sequel_goes_on(scene, 1, 1e-6, folder.path("link/end.toml"));
   EXPECT_GT(run(scene, 2).summary().wall_collisions, run(scene, 1).summary().wall_collisions);
+}
+
+/// Points and directions that fix where each wall is now.
+std::vector<double> wall_places(const Simulation& simulation) {
+  std::vector<double> numbers;
+  const Layout layout = simulation.layout();
+  for (std::size_t index = 0; index < layout.walls.size(); ++index) {
+    const Layout::Wall& wall = layout.walls[index];
+    const WallPose pose = simulation.wall_pose(index);
+    const auto turned = [&](const Vec& v) {
+      const Vec along = dot(pose.axis, v) * pose.axis;
+      return along + std::cos(pose.angle) * (v - along) + std::sin(pose.angle) * cross(pose.axis, v);
+    };
+    const auto placed = [&](const Vec& point) { return pose.pivot + turned(point - pose.pivot) + pose.shift; };
+    std::vector<Vec> marks{turned(wall.normal), turned(wall.axis), {dot(turned(wall.normal), placed(wall.point))}};
+    if (wall.radius > 0) marks.push_back(placed(wall.point));
+    for (const Triangle& triangle : wall.triangles) {
+      for (const Vec& corner : triangle) marks.push_back(placed(corner));
+    }
+    for (const Vec& mark : marks) numbers.insert(numbers.end(), {mark.x, mark.y, mark.z});
+  }
+  return numbers;
+}
+
+void expect_wall_goes_on(Simulation first, const std::string& path) {
+  Recorder(first, {.final = path}, first.time()).finish();
+  Simulation second(load_scene(path));
+  for (int looks = 0; looks < 2; ++looks) {
+    EXPECT_THAT(wall_places(second), testing::Pointwise(testing::DoubleNear(1e-11), wall_places(first)));
+    first.advance(0.37);
+    second.advance(0.37);
+  }
+}
+
+TEST(FinalScene, HasAWallOfAnyShapeWhereItIsAfterAnyEdit) {
+  Folder folder;
+  folder.write("tray.stl",
+               "solid\nfacet normal 0 0 1\nouter loop\nvertex -9 -9 0\nvertex 9 -9 0\nvertex 0 9 "
+               "1\nendloop\nendfacet\nendsolid\n");
+  const std::string common = "run = {contacts = 'soft', step = 0.01}\ncontact.stiffness = 1\n[[body]]\ndiameter = 1\n";
+  const std::string flat = "dimensions = 2\n" + common + R"(position = [20, 0]
+[[wall]]
+velocity = [0.3, 0.1]
+rotate = {center = [1, 2], rate = 0.2}
+vibrate = {amplitude = [0.1, 0.2], frequency = 0.7}
+)";
+  const std::string solid = "dimensions = 3\n" + common + R"(position = [20, 0, 0]
+[[wall]]
+velocity = [0.3, 0.1, -0.2]
+rotate = {center = [1, 2, 3], axis = [1, 1, 2], rate = 0.2}
+vibrate = {amplitude = [0.1, 0.2, 0.3], frequency = 0.7}
+)";
+  const std::vector<std::vector<std::pair<std::string, double>>> edits{
+      {{"velocity.x", -1}},
+      {{"rotate.rate", 0}},
+      {{"rotate.rate", -0.1}},
+      {{"vibrate.frequency", 1.9}},
+      {{"vibrate.amplitude.y", 0}},
+      {{"start", 0.5}},
+      {{"vibrate.frequency", 0}, {"rotate.rate", 0}, {"velocity.x", 0}, {"velocity.y", 0}},
+      {{"vibrate.frequency", 0}, {"start", 2.2}}};
+  for (const std::string& text :
+       {flat + "point = [-3, 0]\nnormal = [2, 1]", flat + "points = [[-3, -4], [-3, 4], [0, 5]]",
+        flat + "center = [2, 0]\nradius = 40", solid + "point = [-3, 0, 0]\nnormal = [2, 1, 1]",
+        solid + "center = [2, 0, 0]\naxis = [0, 1, 1]\nradius = 40",
+        solid + "triangles = [[[0, 0, 0], [1, 0, 0], [0, 1, 1]]]\nscale = 2\noffset = [0, 1, 0]",
+        solid + "mesh = 'tray.stl'\nscale = 0.5\noffset = [0, 1, 0]"}) {
+    for (const auto& changes : edits) {
+      SCOPED_TRACE(text + "\nedited in " + changes.back().first);
+      Simulation simulation(load_scene(folder.write("s.toml", text)));
+      simulation.advance_to(1.1);
+      for (const auto& [key, value] : changes) simulation.set("wall1." + key, value);
+      simulation.advance_to(2);
+      expect_wall_goes_on(std::move(simulation), folder.path("end.toml"));
+    }
+  }
+}
+
+TEST(FinalScene, IsNeverTooBigToBeReadBack) {
+  const Folder folder;
+  // Each [[body]] repeats its colour, so these would pass 16 MiB long before they are too many.
+  Scene scene =
+      scene_of("dimensions = 2\nworld = {min = [0, 0], max = [200, 200]}\nfill = [{count = 9000, diameter = 0.5}]");
+  scene.fills[0].color = std::string(2000, 'a');
+  const Simulation first = recorded(scene, {.final = folder.path("end.toml")}, 0);
+  EXPECT_TRUE(state_of(Simulation(load_scene(folder.path("end.toml")))) == state_of(first));
+
+  scene.about = std::string(std::size_t{16} << 20U, 'a');
+  EXPECT_THAT(refusal([&] { recorded(scene, {.final = folder.path("big.toml")}, 0); }), HasSubstr("16 MiB"));
 }
 
 TEST(FinalScene, PoursWhatIsLeftAndForgetsWhatHasGone) {

@@ -85,6 +85,17 @@ TEST_F(SweepCommand, AFailedRunKeepsItsRowAndTheRest) {
   EXPECT_THAT(outcome.err, HasSubstr("2 of 4 runs failed"));
 }
 
+TEST_F(SweepCommand, BooksThatDoNotBalanceMarkTheirRowAndCostNoEarlierPlot) {
+  folder.write("p.svg", "earlier");
+  const Outcome outcome = shell(folder,
+                                "carom sweep --contacts soft --set contact.stiffness=1e4 --vary run.step=1e-4,1e-2 "
+                                "--until 10 --watch time --plot p.svg");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, testing::ContainsRegex(",10,\n0.01,10,[^\n]*do not trust[^\n]*\n$"));
+  EXPECT_THAT(outcome.err, HasSubstr("p.svg.partial"));
+  EXPECT_EQ(read_file(folder.path("p.svg")), "earlier");
+}
+
 TEST_F(SweepCommand, MistakesAreRefusedBeforeAnythingRuns) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"", "--vary is required"},
@@ -102,6 +113,7 @@ TEST_F(SweepCommand, MistakesAreRefusedBeforeAnythingRuns) {
       {"--vary run.duration=1,2 --until 3", "--until"},
       {"--vary run.contacts=hard,soft --plot p.svg", "numbers"},
       {"--vary b.mass=1,2 --plot two.toml", "overwrite"},
+      {"--vary b.mass=1,2 --plot -", "standard output"},
       {"--vary b.mass=1,2 --plot nowhere/p.svg", "nowhere"}};
   for (const auto& [arguments, message] : mistakes) {
     const Outcome outcome = sweep(arguments);

@@ -25,11 +25,13 @@ struct Checkpoint {
 /// Whether there is a file that begins as a checkpoint does.
 bool is_checkpoint(const std::string& path);
 
-/// Throws InputError, with no file touched, if a checkpoint could not be written there.
-void check_writable(const std::string& path);
+/// Throws InputError, with no file touched, if `write_checkpoint` could not or would not write there.
+void check_writable(const std::string& path, bool overwrite = false);
 
-/// Replaces the file whole or not at all, and waits until it is on the disk. Throws RunError.
-void write_checkpoint(const std::string& path, const Simulation& simulation, const Itinerary& itinerary);
+/// Replaces the file whole or not at all, and waits until it is on the disk. Throws RunError; or InputError if the file
+/// holds something other than a checkpoint, unless it is told to `overwrite`.
+void write_checkpoint(const std::string& path, const Simulation& simulation, const Itinerary& itinerary,
+                      bool overwrite = false);
 
 /// Events are also recorded if the run was writing them, and a `threads` of 0 takes the run's own. Throws InputError if
 /// the file is no checkpoint, or is cut short, altered or newer.

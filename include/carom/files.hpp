@@ -44,9 +44,14 @@ struct Outputs {
   std::string trajectory;          ///< the bodies at each sample
   std::string plot;
   std::string movie;
+  bool overwrite = false;  ///< lets them replace a checkpoint, or a scene that someone wrote
 
   /// Whether any of the files is one that `every` spaces.
   [[nodiscard]] bool has_samples() const;
+  /// Whether any of them goes to standard output.
+  [[nodiscard]] bool has_standard_output() const;
+  /// Whether an output of that name and one of these would write to the same file.
+  [[nodiscard]] bool collides_with(const std::string& path) const;
 };
 
 /// The outputs that a bookmark goes on with. Given the file that the bookmark is kept in, as `Recorder::bookmark` was,
@@ -59,8 +64,8 @@ void check_apart(const Scene& scene, const Outputs& outputs, const std::string& 
 /// Advances a simulation while writing its outputs. Each file grows as NAME.partial, and takes its name at `finish`.
 class Recorder {
  public:
-  /// Throws InputError, with no file touched, if a path is wrong or a file cannot be written. For `events`, the
-  /// simulation must have been made with `record_events`.
+  /// Throws InputError, with no file touched, if a path is wrong, or a file cannot be written or must not be replaced.
+  /// For `events`, the simulation must have been made with `record_events`.
   Recorder(Simulation& simulation, const Outputs& outputs, double end);
   /// Goes on from a bookmark, with the simulation as it was then. The outputs that it knows lose whatever was written
   /// after it, and others begin now. Also throws InputError if one of the former has been altered or lost.
@@ -74,7 +79,7 @@ class Recorder {
   ~Recorder();
 
   /// Does some milliseconds of the run. True once it is at the end. If the run fails, all files but the final one are
-  /// completed as far as they go, and RunError is thrown.
+  /// completed as far as they go, as by `finish_without_replacing`, and RunError is thrown.
   bool advance();
   /// The same, but it goes no further than `pause`, and is true there too. Pausing changes no output.
   bool advance(double pause);
@@ -83,8 +88,11 @@ class Recorder {
   /// simulation's present time. Call it before `finish`, and before saving the simulation. Throws RunError.
   std::string bookmark(const std::string& kept_in = {});
 
-  /// Completes the files at the simulation's present time, which may be short of the end.
+  /// Completes the files at the simulation's present time, which may be short of the end. Throws RunError.
   void finish();
+  /// The same for a run that was cut short or cannot be trusted: a file whose name is taken stays NAME.partial.
+  /// Returns a sentence that names those, or nothing if there are none.
+  [[nodiscard]] std::string finish_without_replacing();
 
  private:
   struct Files;

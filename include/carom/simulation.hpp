@@ -70,6 +70,7 @@ struct WallPose {
   Vec axis;
   double angle = 0;
   Vec shift;
+  double cycles = 0;  ///< of its vibration, so far
 };
 
 /// A scene in motion. Looking at it, and advancing in pieces, never change the result. A copy is a snapshot.

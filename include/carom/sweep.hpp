@@ -25,7 +25,7 @@ Variation parse_variation(std::string_view typed);
 /// What came of one run of a sweep.
 struct SweepRow {
   std::vector<Value> results;  ///< one for each of `Sweep::watched`; all empty if the run failed
-  std::string error;
+  std::string error;           ///< why it failed, or that its books do not balance
   std::vector<std::string> warnings;
 };
 
@@ -87,8 +87,10 @@ class SweepPlot {
   ~SweepPlot();
 
   void add(std::size_t number, const SweepRow& row);
-  /// Writes the file. Runs that failed or were never added leave gaps.
+  /// Writes the file. Runs that have an error or were never added leave gaps.
   void finish();
+  /// The same as `Recorder::finish_without_replacing`.
+  [[nodiscard]] std::string finish_without_replacing();
 
  private:
   struct Drawing;

@@ -105,6 +105,12 @@ class CheckpointFile {
   std::uint64_t size_ = 0;
 };
 
+void check_is_replaceable(const std::string& path) {
+  if (!has_content(path) || is_checkpoint(path)) return;
+  throw InputError(
+      fmt::format("{} is not a checkpoint, and would be lost. Choose another name, or add --overwrite.", path));
+}
+
 }  // namespace
 
 bool is_checkpoint(const std::string& path) {
@@ -115,14 +121,17 @@ bool is_checkpoint(const std::string& path) {
   return start == opening;
 }
 
-void check_writable(const std::string& path) {
-  if (path.empty() || path == "-" || path.starts_with("/dev/std")) {
+void check_writable(const std::string& path, bool overwrite) {
+  if (path.empty() || is_standard_output(path) || path.starts_with("/dev/std")) {
     throw InputError("a checkpoint is replaced as the run goes on, so it needs a file. Name one, such as run.ckpt.");
   }
+  if (!overwrite) check_is_replaceable(path);
   const OutputFile trial(path);
 }
 
-void write_checkpoint(const std::string& path, const Simulation& simulation, const Itinerary& itinerary) {
+void write_checkpoint(const std::string& path, const Simulation& simulation, const Itinerary& itinerary,
+                      bool overwrite) {
+  if (!overwrite) check_is_replaceable(path);
   std::optional<OutputFile> opened;
   try {
     opened.emplace(path);

@@ -1,12 +1,13 @@
 #include "io/output_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -84,6 +85,29 @@ void sync_path(const std::string& path) {
   if (file && !reaches_disk(file)) fail_to_write(path);
 }
 
+bool is_standard_output(const std::string& path) {
+  const auto leads_there = [](const char* name) {
+    struct stat named{};
+    struct stat output{};
+    return stat(name, &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 && named.st_dev == output.st_dev &&
+           named.st_ino == output.st_ino;
+  };
+  return path == "-" || path == "/dev/stdout" || (leads_there(path.c_str()) && !leads_there("/dev/null"));
+}
+
+bool has_content(const std::string& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error) && !fs::is_empty(path, error);
+}
+
+std::string note_on_partial_files(const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
+  std::vector<std::string> drafts(paths.size());
+  std::transform(paths.begin(), paths.end(), drafts.begin(), OutputFile::draft_of);
+  return fmt::format("Kept as before: {}. This run's output is in {}.", fmt::join(paths, ", "),
+                     fmt::join(drafts, ", "));
+}
+
 void refuse_to_continue(const std::string& fault) {
   throw InputError(
       fmt::format("{} since the checkpoint, so it cannot be continued. Put it back, give its new name, name another "
@@ -96,9 +120,9 @@ std::string OutputFile::draft_of(const std::string& path) { return end_of_links(
 OutputFile::OutputFile(std::string path) : path_(path == "-" ? "/dev/stdout" : std::move(path)) {
   std::error_code error;
   const fs::file_status status = fs::status(path_, error);
-  if (path_ == "/dev/stdout" || path_ == "/dev/stderr") {
-    // Opening it anew would give it a position of its own, and the summary would land on top of it.
-    file_ = Descriptor(dup(path_ == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO));
+  if (is_standard_output(path_) || path_ == "/dev/stderr") {
+    // Opening it anew would give it a position of its own, and what else is printed would land on top of it.
+    file_ = Descriptor(dup(path_ == "/dev/stderr" ? STDERR_FILENO : STDOUT_FILENO));
   } else if (status.type() == fs::file_type::not_found || fs::is_regular_file(status)) {
     if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) refuse_to_write(path_);
     open_draft();
@@ -192,15 +216,18 @@ Mark OutputFile::keep() {
 
 void OutputFile::set_aside() {
   flush();
+  // Closing a copy hears of late failures, as on a network disk, and keeps the lock until the file has its name.
   if (close(dup(file_.number())) != 0) fail();
   is_kept_ = true;
 }
 
 void OutputFile::commit() {
-  is_synced_ ? sync() : flush();
-  // Closing a copy hears of late failures, as on a network disk, and keeps the lock until the file has its name.
-  if (close(dup(file_.number())) != 0) fail();
-  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  if (is_synced_) sync();
+  set_aside();
+  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) {
+    throw RunError(
+        fmt::format("could not replace {}: {}. The whole of it is in {}.", path_, std::strerror(errno), draft_));
+  }
   draft_.clear();
   file_ = Descriptor();
   if (is_synced_) sync_path(fs::path(target_).parent_path());

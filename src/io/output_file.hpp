@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace carom {
 
@@ -42,6 +43,15 @@ class Descriptor {
 /// Waits until a file, or the names in a folder, are on the disk. Throws RunError.
 void sync_path(const std::string& path);
 
+/// Whether a name is `-`, or leads to where standard output goes.
+bool is_standard_output(const std::string& path);
+
+/// Whether there is a plain file of that name, with something in it to lose.
+bool has_content(const std::string& path);
+
+/// A sentence on the files that stay partial so that earlier ones survive. Empty if there are none.
+std::string note_on_partial_files(const std::vector<std::string>& paths);
+
 /// Throws the InputError for an output to which `fault` has happened since a checkpoint.
 [[noreturn]] void refuse_to_continue(const std::string& fault);
 
@@ -63,6 +73,8 @@ class OutputFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Mark written() const;
+  /// Whether `commit` would cost an earlier file.
+  [[nodiscard]] bool would_replace() const { return !draft_.empty() && has_content(target_); }
 
   /// Whether the file, complete or partial, starts with the bytes of a mark that is not empty.
   [[nodiscard]] bool starts_with(const Mark& mark) const;
@@ -81,6 +93,7 @@ class OutputFile {
   Mark keep();
   /// Flushes, and leaves the partial file to the caller, who will name it or remove it.
   void set_aside();
+  /// If the name cannot be taken, as that of a bind mount cannot, the partial file stays.
   void commit();
 
  private:

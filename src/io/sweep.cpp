@@ -156,7 +156,12 @@ std::optional<SweepRow> Sweep::run(std::size_t number, const Options& options,
     while (!simulation.advance_toward(end)) {
       if (stop && stop()) return std::nullopt;
     }
-    SweepRow row{measure(simulation), {}, simulation.summary().warnings};
+    const Summary summary = simulation.summary();
+    SweepRow row{measure(simulation), {}, summary.warnings};
+    if (!summary.balanced) {
+      row.error = std::move(row.warnings.back());  // the last one says so, and why
+      row.warnings.pop_back();
+    }
     const double warmup = simulation.scene().run.warmup;
     const auto is_empty = [](const Value& value) { return value.empty(); };
     if (warmup > 0 && end <= warmup && std::any_of(row.results.begin(), row.results.end(), is_empty)) {

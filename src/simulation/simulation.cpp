@@ -208,8 +208,12 @@ Layout Simulation::layout() const {
 WallPose Simulation::wall_pose(std::size_t index) const {
   const Barrier& wall = state_->world->walls.at(index);
   const Pose pose = wall.motion.pose_at(time());
-  return {wall.exists_at(time()), pose.pivot + state_->world->origin, pose.axis, 2 * pi * wall.motion.turns_at(time()),
-          pose.shift};
+  return {wall.exists_at(time()),
+          pose.pivot + state_->world->origin,
+          pose.axis,
+          2 * pi * wall.motion.turns_at(time()),
+          pose.shift,
+          wall.motion.cycles_at(time())};
 }
 
 std::vector<double> Simulation::contact_loads() const {

@@ -47,6 +47,7 @@ struct WallMotion {
 
   [[nodiscard]] bool moves() const { return velocity != Vec{} || rate != 0 || (amplitude != Vec{} && frequency > 0); }
   [[nodiscard]] double turns_at(double time) const;
+  [[nodiscard]] double cycles_at(double time) const;
   [[nodiscard]] Pose pose_at(double time) const;
 
   /// Makes the pose at `time` that of an earlier motion.

@@ -26,13 +26,13 @@ class Launcher:
     def __init__(self, root):
         self.root = root
 
-    def start(self, ranks, folder, *arguments):
+    def start(self, ranks, folder, *arguments, variables=None):
         (self.root / folder).mkdir(exist_ok=True)
         launcher = [*MPIRUN, "-np", str(ranks)] if ranks else []
         return subprocess.Popen(
             [*launcher, PROGRAM, *map(str, arguments)],
             cwd=self.root / folder,
-            env=ENVIRONMENT,
+            env=ENVIRONMENT | (variables or {}),
             text=True,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -76,20 +76,53 @@ def test_a_full_disk_ends_all_ranks_with_one_message(carom):
     assert "/dev/full" in message
 
 
-def test_a_sweep_fails_if_a_rank_was_asked_for_other_runs(carom):
-    other = [":", "-np", 1, carom.program, "sweep", "pi", "--vary", "big.mass=2,3"]
-    done = carom.run(1, "apart", "sweep", "pi", "--vary", "big.mass=1,100", *other, status=3)
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("run hopper --until 0 --final a.csv", "run hopper --until 0 --final b.csv"),
+        ("sweep pi --vary big.mass=1,100", "sweep pi --vary big.mass=2,3"),
+        ("scenes", "run hopper"),
+    ],
+)
+def test_ranks_with_different_command_lines_are_refused(carom, first, second):
+    done = carom.run(2, "apart", *first.split(), ":", "-np", 1, carom.program, *second.split(), status=2)
+    (message,) = messages(done)
+    assert "different command lines" in message
+    assert not done.stdout
+    assert not carom.files("apart")
+
+
+def test_a_sweep_fails_if_a_rank_has_another_copy_of_the_scene(carom):
+    for folder, mass in (("fresh", 1), ("stale", 2)):
+        (carom.root / folder).mkdir()
+        scene = f"dimensions = 1\nbody = [{{position = 0, width = 1, mass = {mass}}}]"
+        (carom.root / folder / "s.toml").write_text(scene)
+    sweep = ["sweep", "s.toml", "--vary", "run.duration=1,2"]
+    done = carom.run(1, "fresh", *sweep, ":", "-np", 1, "-wdir", carom.root / "stale", carom.program, *sweep, status=3)
     (message,) = messages(done)
     assert "on rank 1" in message
     assert len(done.stdout.splitlines()) == 1
+
+
+@pytest.mark.parametrize("variables", [{"PMI_SIZE": "4", "PMI_RANK": "1"}, {"MPI_LOCALNRANKS": "2"}])
+def test_ranks_of_another_launcher_are_refused(carom, variables):
+    done = carom.finish(carom.start(0, "foreign", "run", "--final", "end.csv", variables=variables), 2)
+    (message,) = messages(done)
+    assert "several ranks" in message
+    assert not carom.files("foreign")
+
+
+@pytest.mark.parametrize(("ranks", "variables"), [(0, {"PMI_SIZE": "1"}), (1, {"SLURM_STEP_NUM_TASKS": "4"})])
+def test_a_launcher_may_start_one_rank(carom, ranks, variables):
+    assert "The books balance" in carom.finish(carom.start(ranks, "single", "run", variables=variables), 0).stdout
 
 
 def test_a_hard_checkpoint_divides_once_it_is_made_soft(carom):
     carom.run(0, "hard", "run", "--until", "1", "--checkpoint", "run.ckpt")
     (message,) = messages(carom.run(2, "hard", "resume", "run.ckpt", "--contacts", "soft", status=2))
     assert "Resume it without mpirun" in message
-    carom.run(0, "hard", "resume", "run.ckpt", "--contacts", "soft")
-    assert "2 ranks" in carom.run(2, "hard", "resume", "run.ckpt", "--until", "1.1").stdout
+    carom.run(0, "hard", "resume", "run.ckpt", "--contacts", "soft", "--checkpoint", "soft.ckpt")
+    assert "2 ranks" in carom.run(2, "hard", "resume", "soft.ckpt", "--until", "1.1").stdout
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ class BodiesOutput : public Output {
   void sample() override {
     if (extension_ == ".data") {
       write_lammps_data(simulation(), file());
-    } else if (extension_ == ".dump") {
+    } else if (extension_ == ".dump" || extension_ == ".lammpstrj") {
       write_lammps_dump(simulation(), frames_, file());
     } else if (extension_ == ".xyz") {
       write_xyz(simulation(), file());

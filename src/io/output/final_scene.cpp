@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <utility>
 
 #include "io/output/census.hpp"
 #include "io/output/colors.hpp"
 #include "io/output/formats.hpp"
+#include "io/output/paths.hpp"
+#include "io/output/restarted_wall.hpp"
+#include "io/output/seal.hpp"
 #include "scene/check.hpp"
+#include "scene/limits.hpp"
 #include "scene/names.hpp"
 #include "scene/paths.hpp"
 #include "scene/text.hpp"
@@ -20,9 +25,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A [[body]] takes some 350 bytes of the 16 MiB that a scene may have.
 constexpr std::size_t most_bodies_added = 10'000;
 constexpr std::size_t most_bodies_listed = 40'000;
+
+std::string mesh_file_of(const std::string& path, std::size_t wall) {
+  return fmt::format("{}_wall{}.stl", fs::path(path).replace_extension().string(), wall + 1);
+}
+
+/// As text, since binary STL has only seven digits.
+void write_stl(const std::vector<Triangle>& triangles, OutputFile& file) {
+  file.write("solid carom\n");
+  for (const Triangle& triangle : triangles) {
+    file.write("facet normal 0 0 0\nouter loop\n");
+    for (const Vec& corner : triangle) file.write(fmt::format("vertex {} {} {}\n", corner.x, corner.y, corner.z));
+    file.write("endloop\nendfacet\n");
+  }
+  file.write("endsolid carom\n");
+}
 
 /// Makes the scene whose time 0 is the simulation's present.
 class Sequel {
@@ -31,7 +50,8 @@ class Sequel {
       : simulation_(simulation), old_(simulation.scene()), layout_(simulation.layout()), scene_(old_) {
     scene_.origins.clear();
     scene_.imports.clear();
-    set_clocks();
+    scene_.run.warmup = std::max(old_.run.warmup - simulation.time(), 0.0);
+    restart_walls();
     set_box();
     keep_pours();
     keep_springs();
@@ -57,30 +77,72 @@ class Sequel {
     scene_.imports.push_back({.file = file, .shape = unless_natural(look.shape)});
   }
 
-  /// The text of a file in `folder`.
-  std::string text(const fs::path& folder) {
-    for (Wall& wall : scene_.walls) {
+  /// The most bytes that the text can come to later in the run, with the first `count` bodies listed. It spoils this
+  /// sequel.
+  std::size_t longest_text(std::size_t count, const std::string& path) && {
+    constexpr double longest = -1.2345678901234567e-101;
+    constexpr Vec wide{longest, longest, longest};
+    constexpr std::size_t per_wall = 1024;   // for its times, its place and a remark
+    constexpr std::size_t per_spring = 256;  // for an anchor and a remark
+    scene_.bodies.clear();
+    for (std::size_t index = 0; index < count; ++index) {
+      Body& body = scene_.bodies.emplace_back(table_of(index));
+      body.position = body.velocity = body.spin = wide;
+    }
+    for (const std::size_t index : displaced_) {
+      Wall& wall = scene_.walls[index];
+      std::fill(wall.points.begin(), wall.points.end(), wide);
+      std::fill(wall.triangles.begin(), wall.triangles.end(), Triangle{wide, wide, wide});
+    }
+    scene_.springs = old_.springs;
+    const bool springs_may_change = old_.dimensions == 1 || layout_.period != Vec{};
+    return text(path).size() + per_wall * (scene_.walls.size() + 1) +
+           (springs_may_change ? per_spring * old_.springs.size() : 0);
+  }
+
+  /// By the name of its file, each mesh that must be written beside the scene `path`.
+  [[nodiscard]] std::map<std::string, const std::vector<Triangle>*> new_meshes(const std::string& path) const {
+    std::map<std::string, const std::vector<Triangle>*> meshes;
+    for (const std::size_t index : remeshed_)
+      meshes[mesh_file_of(path, index)] = scene_.walls[index].mesh_triangles.get();
+    return meshes;
+  }
+
+  /// The text for a file of that name.
+  std::string text(const std::string& path) {
+    const fs::path folder = fs::absolute(path).parent_path();
+    for (std::size_t index = 0; index < scene_.walls.size(); ++index) {
+      Wall& wall = scene_.walls[index];
+      if (remeshed_.contains(index)) {
+        wall.mesh = fs::path(mesh_file_of(path, index)).filename();
+        continue;
+      }
       if (wall.mesh.empty() || fs::path(wall.mesh).is_absolute()) continue;
       const fs::path mesh = fs::absolute(path_in(old_, wall.mesh));
       std::error_code error;
       const fs::path way = fs::relative(mesh.parent_path(), folder, error);
       wall.mesh = error ? mesh : (way / mesh.filename()).lexically_normal();
     }
-    const auto is_lost = [&](const std::string& path) { return names_something_lost(path); };
+    const auto is_lost = [&](const std::string& watched) { return names_something_lost(watched); };
     std::erase_if(scene_.view.controls, is_lost);
     if (std::any_of(scene_.view.graph.begin(), scene_.view.graph.end(), is_lost)) scene_.view.graph.clear();
-    return fmt::format("# This scene goes on from time {} of a run. Its clock and its ledger start afresh.\n{}\n{}",
-                       simulation_.time(), remarks_, to_toml(scene_));
+    return sealed(
+        fmt::format("# This scene goes on from time {} of a run. Its clock and its ledger start afresh.\n{}\n{}",
+                    simulation_.time(), remarks_, to_toml(scene_)));
   }
 
  private:
-  void set_clocks() {
-    const double now = simulation_.time();
-    scene_.run.warmup = std::max(old_.run.warmup - now, 0.0);
-    for (Wall& wall : scene_.walls) {
-      const bool moves = wall.velocity != Vec{} || wall.rotate.rate != 0 || wall.vibrate.amplitude != Vec{};
-      wall.start = moves ? wall.start - now : std::max(wall.start - now, 0.0);
-      if (wall.until) wall.until = std::max(*wall.until - now, 0.0);
+  void restart_walls() {
+    const std::size_t first = layout_.walls.size() - old_.walls.size();  // those of the box come before
+    for (std::size_t index = 0; index < old_.walls.size(); ++index) {
+      const Wall& wall = old_.walls[index];
+      RestartedWall next = restarted(wall, simulation_.wall_pose(first + index), simulation_.time());
+      std::error_code error;
+      const bool has_lost_file = !wall.mesh.empty() && !fs::exists(path_in(old_, wall.mesh), error);
+      if (next.has_new_mesh || has_lost_file) remeshed_.insert(index);
+      if (next.is_displaced) displaced_.insert(index);
+      if (next.loses_phase) remarks_ += fmt::format("# The vibration of {} begins afresh.\n", excerpt(wall.name));
+      scene_.walls[index] = std::move(next.wall);
     }
   }
 
@@ -182,54 +244,93 @@ class Sequel {
   const Scene& old_;
   Layout layout_;
   Scene scene_;
-  std::set<std::string> lost_;  ///< the bodies and springs that have gone down a sink
+  std::set<std::string> lost_;       ///< the bodies and springs that have gone down a sink
+  std::set<std::size_t> displaced_;  ///< the walls whose shapes have been moved
+  std::set<std::size_t> remeshed_;   ///< those whose meshes are in no file
   std::string remarks_;
 };
 
-/// Where there are too many bodies to list, those of imports and fills go into a CSV file beside the scene.
+/// Where there are too many bodies to list, those of imports and fills go into a CSV file beside the scene. So does a
+/// mesh that is in no file, as STL.
 class FinalScene : public Output {
  public:
-  explicit FinalScene(const Order& order) : Output(order) {
+  explicit FinalScene(const Order& order) : Output(order), outputs_(order.outputs) {
     const std::size_t listed = simulation().scene().bodies.size();
     const std::size_t count = simulation().body_count();
-    const auto refuse_because = [&](const std::string& fault) {
-      throw InputError(
-          fmt::format("--final {} cannot hold {}. Use --final FILE.csv, or --checkpoint.", order.path, fault));
-    };
-    if (listed > most_bodies_listed) refuse_because(fmt::format("more than {} [[body]] tables", most_bodies_listed));
-    if (count - listed <= most_bodies_added) return;
-
-    const Layout layout = simulation().layout();
-    const auto shape_of = [&](std::size_t body) { return layout.looks[layout.look_of[body]].shape; };
-    for (std::size_t body = listed; body < count; ++body) {
-      if (shape_of(body) == shape_of(listed)) continue;
-      refuse_because(fmt::format("more than {} bodies of mixed shapes", most_bodies_added));
+    if (listed > most_bodies_listed) refuse_to_hold(fmt::format("more than {} [[body]] tables", most_bodies_listed));
+    lists_all_ = count - listed <= most_bodies_added && has_room_for(count);
+    if (!lists_all_) {
+      if (!has_room_for(listed)) refuse_to_hold("this scene in the 16 MiB that can be read back");
+      check_shapes(listed);
+      side_file(bodies_file_of(order.path));
     }
-    const std::string path = fs::path(order.path).replace_extension().string() + "_bodies.csv";
-    check_apart(simulation().scene(), order.outputs, "the bodies of --final in", path);
-    bodies_.emplace(path);
+    for (const auto& [path, mesh] : Sequel(simulation()).new_meshes(order.path)) side_file(path);
   }
 
   void finish() override {
     const Scene& scene = simulation().scene();
+    const std::string& path = file().path();
     Sequel sequel(simulation());
-    sequel.list_bodies(bodies_ ? scene.bodies.size() : simulation().body_count());
-    if (bodies_) {
-      write_csv_heading(scene.dimensions, ExtraColumn::material, *bodies_);
-      write_csv_rows(simulation(), ExtraColumn::material, *bodies_, scene.bodies.size());
-      bodies_->flush();
-      sequel.import_the_rest(fs::path(bodies_->path()).filename());
+    sequel.list_bodies(lists_all_ ? simulation().body_count() : scene.bodies.size());
+    if (!lists_all_) {
+      OutputFile& bodies = side_file(bodies_file_of(path));
+      write_csv_heading(scene.dimensions, ExtraColumn::material, bodies);
+      write_csv_rows(simulation(), ExtraColumn::material, bodies, scene.bodies.size());
+      sequel.import_the_rest(fs::path(bodies.path()).filename());
     }
-    file().write(sequel.text(fs::absolute(file().path()).parent_path()));
+    for (const auto& [name, mesh] : sequel.new_meshes(path)) write_stl(*mesh, side_file(name));
+    std::erase_if(side_files_, [](const auto& side) { return side.second.written().length == 0; });
+    for (auto& [name, side] : side_files_) side.flush();
+
+    const std::string text = sequel.text(path);
+    if (text.size() > limits::scene_bytes) {
+      throw RunError(fmt::format("edits have made the scene too big for {} to be read back. Write a .csv file.", path));
+    }
+    file().write(text);
+  }
+
+  void set_aside() override {
+    for (auto& [name, side] : side_files_) side.set_aside();
+    Output::set_aside();
+  }
+
+  [[nodiscard]] bool would_replace() const override {
+    return Output::would_replace() || std::any_of(side_files_.begin(), side_files_.end(),
+                                                  [](const auto& side) { return side.second.would_replace(); });
   }
 
   void commit() override {
-    if (bodies_) bodies_->commit();
+    for (auto& [name, side] : side_files_) side.commit();
     Output::commit();
   }
 
  private:
-  std::optional<OutputFile> bodies_;
+  [[noreturn]] void refuse_to_hold(const std::string& what) const {
+    throw InputError(
+        fmt::format("--final {} cannot hold {}. Use --final FILE.csv, or --checkpoint.", outputs_.final, what));
+  }
+
+  bool has_room_for(std::size_t count) {
+    return Sequel(simulation()).longest_text(count, outputs_.final) <= limits::scene_bytes;
+  }
+
+  /// An import has one shape.
+  void check_shapes(std::size_t first) {
+    const Layout layout = simulation().layout();
+    const auto shape_of = [&](std::size_t body) { return layout.looks[layout.look_of[body]].shape; };
+    for (std::size_t body = first; body < simulation().body_count(); ++body) {
+      if (shape_of(body) != shape_of(first)) refuse_to_hold("so many bodies of mixed shapes");
+    }
+  }
+
+  OutputFile& side_file(const std::string& path) {
+    check_apart(simulation().scene(), outputs_, "the part of --final in", path);
+    return side_files_.try_emplace(path, path).first->second;
+  }
+
+  Outputs outputs_;
+  bool lists_all_ = true;
+  std::map<std::string, OutputFile> side_files_;
 };
 
 }  // namespace

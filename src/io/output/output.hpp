@@ -39,7 +39,10 @@ class Output {
   virtual void close() {}
   /// Writes what comes last.
   virtual void finish() {}
-  /// Gives its files their names, once all outputs are written.
+  /// Once all outputs are written: from now on its files stay, as partial ones if they never get their names.
+  virtual void set_aside() { file_.set_aside(); }
+  [[nodiscard]] virtual bool would_replace() const { return file_.would_replace(); }
+  /// Gives its files their names.
   virtual void commit() { file_.commit(); }
 
   /// What it needs to go on, besides the file itself.
@@ -75,10 +78,10 @@ struct OutputKind {
 inline constexpr std::array<OutputKind, 6> output_kinds{{
     {"--events", &Outputs::events, ".csv", false, make_events},
     {"--series", &Outputs::series, ".csv", true, make_series},
-    {"--trajectory", &Outputs::trajectory, ".csv .dump .xyz .pvd", true, make_trajectory},
+    {"--trajectory", &Outputs::trajectory, ".csv .dump .lammpstrj .xyz .pvd", true, make_trajectory},
     {"--plot", &Outputs::plot, ".svg", true, make_plot},
     {"--movie", &Outputs::movie, ".gif", true, make_movie},
-    {"--final", &Outputs::final, ".csv .data .dump .xyz .vtp .toml", false, make_final},
+    {"--final", &Outputs::final, ".csv .data .dump .lammpstrj .xyz .vtp .toml", false, make_final},
 }};
 
 }  // namespace carom

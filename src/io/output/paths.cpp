@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <sstream>
 
+#include "carom/checkpoint.hpp"
 #include "io/output/output.hpp"
+#include "io/output/seal.hpp"
 #include "scene/text.hpp"
 
 namespace carom {
@@ -36,6 +38,7 @@ fs::path real_path(const std::string& path) {
 
 /// Whether writing the output `path` may write to `other`.
 bool reaches(const std::string& path, const std::string& other) {
+  if (is_standard_output(path)) return path != "-" && same_file(path, other);
   if (same_file(path, other) || same_file(OutputFile::draft_of(path), other)) return true;
   if (extension_of(path) != ".pvd") return false;
   const fs::path folder = real_path(frames_folder_of(path));
@@ -45,6 +48,10 @@ bool reaches(const std::string& path, const std::string& other) {
 
 void check_against(const std::vector<FileInUse>& in_use, std::string_view option, const std::string& path) {
   for (const FileInUse& other : in_use) {
+    if (is_standard_output(path) && is_standard_output(other.path)) {
+      throw InputError(fmt::format("{} {} would be mixed with {} on standard output. Name a file for one of them.",
+                                   option, path, other.role));
+    }
     if (!reaches(path, other.path) && !reaches(other.path, path)) continue;
     throw InputError(fmt::format("{} {} would overwrite {}. Choose another name.", option, path, other.role));
   }
@@ -60,7 +67,38 @@ void check_extension(const OutputKind& kind, const std::string& path) {
                                listed(known)));
 }
 
+void check_is_expendable(std::string_view option, const std::string& path) {
+  if (is_standard_output(path) || !has_content(path)) return;
+  if (is_checkpoint(path)) {
+    throw InputError(
+        fmt::format("{0} {1} would replace a checkpoint. Go on from it with `carom resume {1}`, choose another name, "
+                    "or add --overwrite.",
+                    option, path));
+  }
+  if (is_written_by_hand(path)) {
+    throw InputError(
+        fmt::format("{0} {1} would replace a scene that is not a run's output. To run it, say `carom run {1}`. Else "
+                    "choose another name, or add --overwrite.",
+                    option, path));
+  }
+}
+
 }  // namespace
+
+bool Outputs::has_standard_output() const {
+  return std::any_of(output_kinds.begin(), output_kinds.end(),
+                     [&](const OutputKind& kind) { return is_standard_output(this->*kind.path); });
+}
+
+bool Outputs::collides_with(const std::string& path) const {
+  const auto touches = [](const std::string& one, const std::string& other) {
+    return reaches(one, other) || (extension_of(one) == ".toml" && same_file(bodies_file_of(one), other));
+  };
+  return std::any_of(output_kinds.begin(), output_kinds.end(), [&](const OutputKind& kind) {
+    const std::string& own = this->*kind.path;
+    return !own.empty() && !path.empty() && (touches(own, path) || touches(path, own));
+  });
+}
 
 std::string extension_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }
 
@@ -76,6 +114,10 @@ std::string frames_folder_of(const std::string& path) {
   return fs::path(path).replace_extension().string() + "_frames";
 }
 
+std::string bodies_file_of(const std::string& path) {
+  return fs::path(path).replace_extension().string() + "_bodies.csv";
+}
+
 void check_paths(const Scene& scene, const Outputs& outputs) {
   std::vector<FileInUse> in_use = inputs_of(scene);
   for (const OutputKind& kind : output_kinds) {
@@ -83,6 +125,7 @@ void check_paths(const Scene& scene, const Outputs& outputs) {
     if (path.empty()) continue;
     check_against(in_use, kind.option, path);
     check_extension(kind, path);
+    if (!outputs.overwrite) check_is_expendable(kind.option, path);
     in_use.push_back({path, fmt::format("the file of {}", kind.option)});
   }
 }

@@ -15,7 +15,11 @@ bool same_file(const std::string& a, const std::string& b);
 /// The folder that holds the frames of a .pvd file.
 std::string frames_folder_of(const std::string& path);
 
-/// Refuses an output of unknown format, and one that would overwrite an input or another output.
+/// The file that holds the bodies of a final scene that has too many to list.
+std::string bodies_file_of(const std::string& path);
+
+/// Refuses an output of unknown format, and one that would overwrite an input or another output. Unless they say
+/// `overwrite`, it also refuses one that would replace a checkpoint, or a scene that someone wrote.
 void check_paths(const Scene& scene, const Outputs& outputs);
 
 }  // namespace carom

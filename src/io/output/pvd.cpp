@@ -33,6 +33,7 @@ class PvdOutput : public Output {
   PvdOutput& operator=(PvdOutput&&) = delete;
 
   ~PvdOutput() override {
+    if (is_set_aside_) return;
     std::error_code error;
     for (std::uint64_t frame = kept_; frame < frames_; ++frame) fs::remove(draft(frame), error);
     if (made_folder_) fs::remove(folder_, error);  // if it is empty
@@ -60,6 +61,11 @@ class PvdOutput : public Output {
   }
 
   void finish() override { file().write("</Collection>\n</VTKFile>\n"); }
+
+  void set_aside() override {
+    Output::set_aside();
+    is_set_aside_ = true;
+  }
 
   void commit() override {
     if (kept_ > 0) keep_frames();
@@ -122,6 +128,7 @@ class PvdOutput : public Output {
 
   fs::path folder_;
   bool made_folder_ = false;
+  bool is_set_aside_ = false;
   std::uint64_t frames_ = 0;
   std::uint64_t kept_ = 0;  ///< the frames that a bookmark refers to
   Mark all_frames_;         ///< as if they were one file

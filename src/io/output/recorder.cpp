@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <utility>
 
 #include "carom/files.hpp"
 #include "io/output/bookmark.hpp"
@@ -112,20 +113,53 @@ struct Recorder::Files {
     flushed = Clock::now();
   }
 
+  /// Writes what only a run that has not failed has at its end.
+  void close() {
+    const double now = simulation.time();
+    for (Reel& reel : reels) {
+      reel.output->follow();
+      reel.output->close();
+      if (reel.is_sampled() && reel.schedule.lacks(now, end)) reel.sample(now);
+    }
+  }
+
   /// No file takes its name before all are written, so a full disk replaces none of an earlier run's.
-  void commit() {
+  void complete() {
     for (const Reel& reel : reels) {
       reel.output->finish();
       reel.output->file().flush();
     }
-    for (const Reel& reel : reels) reel.output->commit();
-    reels.clear();
+    for (const Reel& reel : reels) reel.output->set_aside();
   }
 
-  void salvage() {
+  /// One file that cannot take its name does not keep the others from theirs.
+  void commit() {
+    std::string failures;
+    for (const Reel& reel : std::exchange(reels, {})) {
+      try {
+        reel.output->commit();
+      } catch (const RunError& error) {
+        failures += fmt::format("{}{}", failures.empty() ? "" : "\n", error.what());
+      }
+    }
+    if (!failures.empty()) throw RunError(failures);
+  }
+
+  std::string commit_where_free() {
+    std::vector<std::string> taken;
+    for (const Reel& reel : reels) {
+      if (reel.output->would_replace()) taken.push_back(reel.path);
+    }
+    std::erase_if(reels, [](const Reel& reel) { return reel.output->would_replace(); });
+    commit();
+    return note_on_partial_files(taken);
+  }
+
+  std::string salvage() {
     std::erase_if(reels, [](const Reel& reel) { return !reel.is_history(); });
     for (const Reel& reel : reels) reel.output->follow();
-    commit();
+    complete();
+    return commit_where_free();
   }
 };
 
@@ -162,9 +196,10 @@ bool Recorder::advance(double pause) {
   try {
     files.simulation.advance_toward(files.next_stop(pause));
     if (files.is_time_to_look()) (void)files.simulation.summary();  // looking ahead can fail too
-  } catch (const RunError&) {
-    files.salvage();
-    throw;
+  } catch (const RunError& error) {
+    const std::string note = files.salvage();
+    if (note.empty()) throw;
+    throw RunError(fmt::format("{}\n{}", error.what(), note));
   }
   files.record();
   return files.simulation.time() >= std::min(pause, files.end);
@@ -184,14 +219,15 @@ std::string Recorder::bookmark(const std::string& kept_in) {
 }
 
 void Recorder::finish() {
-  Files& files = *files_;
-  const double now = files.simulation.time();
-  for (Reel& reel : files.reels) {
-    reel.output->follow();
-    reel.output->close();
-    if (reel.is_sampled() && reel.schedule.lacks(now, files.end)) reel.sample(now);
-  }
-  files.commit();
+  files_->close();
+  files_->complete();
+  files_->commit();
+}
+
+std::string Recorder::finish_without_replacing() {
+  files_->close();
+  files_->complete();
+  return files_->commit_where_free();
 }
 
 }  // namespace carom

@@ -111,6 +111,7 @@ SweepPlot::SweepPlot(const Sweep& sweep, const std::string& path)
 SweepPlot::~SweepPlot() = default;
 
 void SweepPlot::add(std::size_t number, const SweepRow& row) {
+  if (!row.error.empty()) return;
   Drawing& drawing = *drawing_;
   const std::vector<std::size_t> choices = drawing.sweep.choices(number);
   const std::size_t place = drawing.place_of[choices[drawing.along_x]];
@@ -124,6 +125,17 @@ void SweepPlot::add(std::size_t number, const SweepRow& row) {
 void SweepPlot::finish() {
   drawing_->file->write(to_svg(drawing_->plot));
   drawing_->file->commit();
+}
+
+std::string SweepPlot::finish_without_replacing() {
+  OutputFile& file = *drawing_->file;
+  file.write(to_svg(drawing_->plot));
+  if (!file.would_replace()) {
+    file.commit();
+    return {};
+  }
+  file.set_aside();
+  return note_on_partial_files({file.path()});
 }
 
 }  // namespace carom
