@@ -61,8 +61,7 @@ void serve(const std::string& page, const LabRequest& request) {
   httplib::Server server;
   // The library trusts a Range header, even past the end of what it sends. A server may ignore it, and send the whole.
   server.set_pre_routing_handler([](const httplib::Request& asked, httplib::Response& /*response*/) {
-    const_cast<httplib::Request&>(asked)
-        .ranges.clear();  // NOLINT(cppcoreguidelines-pro-type-const-cast): it has no other way
+    const_cast<httplib::Request&>(asked).ranges.clear();
     return httplib::Server::HandlerResponse::Unhandled;
   });
   server.Get("/", [&](const httplib::Request& asked, httplib::Response& response) {

@@ -210,6 +210,12 @@ TEST_F(Program, CompareListsEachStiffnessAndThenHard) {
               testing::ContainsRegex("300 +0.314 .*\n +3e.04 +0.0314 .*\n +hard"));
 }
 
+TEST_F(Program, CompareFailsIfOneOfItsRunsDoesButGoesOn) {
+  const Outcome outcome = carom("compare shuttle.toml --stiffness 1e50,300");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("300 +0.314 .*\n +hard"));
+}
+
 TEST_F(Program, HelpAndVersionGoToStandardOutput) {
   EXPECT_THAT(carom("--version").out, testing::MatchesRegex("carom [0-9.]+\n"));
   EXPECT_THAT(carom("run --help").out, HasSubstr("--set PATH=VALUE"));
