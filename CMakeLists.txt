@@ -63,6 +63,7 @@ add_library(carom STATIC ${io_sources})
 add_library(carom::carom ALIAS carom)
 target_include_directories(carom PRIVATE src)
 target_link_libraries(carom PUBLIC carom_core PRIVATE $<BUILD_INTERFACE:carom_dependencies> ZLIB::ZLIB GIF::GIF
+                                                      tinyobjloader::tinyobjloader
                                                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 carom_unite_by_folder(carom)
 # The same objects serve the program and the Python module. Hidden names keep their calls direct.

@@ -15,7 +15,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # Depends is read from the program itself
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "bash-completion, xdg-utils, libfmt-dev, libgif-dev, libhwy-dev, libtomlplusplus-dev, zlib1g-dev")
+    "bash-completion, xdg-utils, libfmt-dev, libgif-dev, libhwy-dev, libtinyobjloader-dev, libtomlplusplus-dev, zlib1g-dev")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebContents.cmake)
 set(CPACK_CAROM_LAB ${CAROM_LAB})
 include(CPack)

@@ -21,7 +21,7 @@ if(EMSCRIPTEN)
 endif()
 
 # An installed Carom needs the linked packages too. The others are headers alone.
-set(carom_linked_packages fmt tomlplusplus hwy OpenMP ZLIB GIF)
+set(carom_linked_packages fmt tomlplusplus hwy OpenMP ZLIB GIF tinyobjloader)
 foreach(package ${carom_linked_packages} FastFloat nlohmann_json)
   find_package(${package} REQUIRED)
 endforeach()

@@ -1,9 +1,9 @@
-#include "io/stl.hpp"
+#include "io/mesh.hpp"
 #include "targets.hpp"
 
 namespace carom::fuzz {
 
-/// The input is an STL file, which becomes a wall with a ball near it.
+/// The input is an STL or OBJ file, which becomes a wall with a ball near it.
 void read_mesh(std::string_view input) {
   Scene scene;
   scene.dimensions = 3;
@@ -13,7 +13,7 @@ void read_mesh(std::string_view input) {
   wall.mesh = file_with(input, input.size() % 7 == 0);
 
   LineReader file(wall.mesh);
-  wall.mesh_triangles = std::make_shared<const std::vector<Triangle>>(read_stl(file));
+  wall.mesh_triangles = std::make_shared<const std::vector<Triangle>>(read_triangles(file));
   require(!wall.mesh_triangles->empty(), "a mesh has a triangle");
 
   Simulation simulation(std::move(scene), small_run);

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # for the scripts that source this one
 build_packages=(g++ cmake ninja-build libhwy-dev libtomlplusplus-dev libfmt-dev libfast-float-dev nlohmann-json3-dev
-  libcli11-dev zlib1g-dev libgif-dev pkg-config libedit-dev libcpp-httplib-dev libopenmpi-dev)
+  libcli11-dev zlib1g-dev libgif-dev libtinyobjloader-dev pkg-config libedit-dev libcpp-httplib-dev libopenmpi-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 

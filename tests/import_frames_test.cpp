@@ -26,9 +26,15 @@ TEST_F(Imports, ADumpGivesItsLastFrameWhateverItsColumns) {
                 {dump, gzipped(dump), replaced(dump, " ", "\u00A0"), replaced(dump, "\n", " \r\n"),
                  "ITEM: UNITS\nsi\nITEM: TIME\n0.5\n" + dump, dump_frame("x y radius vx\n1 1 1 7\n5 5 1 7\n") + dump,
                  replaced(dump_frame(dump_atoms, "xy xz yz pp ff pp"), "12\n0 8\n-0.5 0.5", "12 0\n0 8 0\n-0.5 0.5 0"),
-                 dump_frame("mass diameter v_x omegaz vy vx ys xs\n2 1 9 3 0 0.5 0.25 0.25\n8 2 9 0 -1 0 0.75 0.75\n"),
+                 replaced(dump_frame(dump_atoms, "abc origin pp ff pp"), "-4 12\n0 8\n-0.5 0.5",
+                          "16 0 0 -4\n0 8 0 0\n0 0 1 -0.5"),
+                 dump_frame("type type mol x y vx vy omegaz radius diameter shapex blockiness1 mass\n"
+                            "1 1 0 0 2 0.5 0 3 0.5 1 0.5 2 2\n1 1 0 8 6 0 -1 0 1 2 1 2 8\n"),
                  dump_frame("xu yu vx vy omegaz radius mass\n32 2 0.5 0 3 0.5 2\n-8 6 0 -1 0 1 8\n"),
                  dump_frame("xsu ysu vx vy omegaz radius mass\n1.25 .25 0.5 0 3 0.5 2\n-.25 .75 0 -1 0 1 8\n")});
+  expect_bodies(frame_bodies,
+                {dump_frame("mass diameter v_x omegaz vy vx ys xs\n2 1 9 3 0 0.5 0.25 0.25\n8 2 9 0 -1 0 0.75 0.75\n")},
+                "v_x");
   const Simulation by_density = start(dump_frame("type x y radius density\n1 1 1 1 3\n2 5 5 1 6\n"));
   EXPECT_DOUBLE_EQ(by_density.body(1).mass, 8 * pi);  // a sphere's
 }
@@ -61,7 +67,10 @@ TEST_F(Imports, XyzGivesItsLastFrameWhateverItsProperties) {
                                replaced(xyz_frame, "\n", "\r\n"),
                                replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"",
                                         "note=\"pbc=no\" lattice = [[16, 0, 0], [4.9e-16, 8, 0], [0, 0, 0]]"),
-                               with_momenta});
+                               replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"", "\"Lattice\"=\"16 8 1\"")});
+  expect_bodies(frame_bodies, {with_momenta}, "atomic number Z, stress.1, stress.2, stress.3, stress.4");
+  EXPECT_EQ(start(replaced(xyz_frame, "\"T F T\"", "T")).layout().period, (Vec{16, 8}));
+  EXPECT_EQ(start("1\nfour words of comment\n3 1 2 0\n", "diameter = 2").body(0).position, (Vec{1, 2}));
   const Simulation plain =
       start("2\nany comment at all\nAr 1 2 0\nPb 5 2 0\n", "diameter = 2\n[material.Pb]\ndensity = 11");
   EXPECT_EQ(plain.body(1).position, (Vec{5, 2}));
@@ -74,7 +83,13 @@ TEST_F(Imports, FaultsInFramesAreNamedWithTheirLine) {
   const std::string dump = dump_frame(dump_atoms);
   expect_refusals({
       {replaced(dump, "-4 12", "-4 12 0.5"), ":6: the box is tilted"},
-      {dump_frame(dump_atoms, "abc origin pp pp pp"), ":5: the box is tilted"},
+      {replaced(dump_frame(dump_atoms, "abc origin pp pp pp"), "-4 12", "16 1 0 -4"), ":6: the box is tilted"},
+      {dump.substr(0, dump.size() - 1), ":11: the file stops at 2 with no line end"},
+      {dump_frame("mol x y radius\n7 0 2 1\n7 2 2 1\n"), "share the mol 7"},
+      {dump_frame("x y radius shapex shapey\n0 2 1 1 0.5\n2 2 1 1 1\n"),
+       ":10: by its shapey, this body is a superquadric"},
+      {dump_frame("x y radius blockiness1\n0 2 1 2\n2 2 1 8\n"), ":11: by its blockiness1"},
+      {"1\nLattice=\"9 9 9\" pbc=F\nX -1 2 0\n", "no Origin"},
       {dump + dump.substr(0, dump.find("4 1 0")), "ends after 1 of its 2 atoms"},
       {dump + "ITEM: TIMESTEP\n5\n", "cut short"},
       {dump.substr(0, dump.size() - 7), ":11: this row has 8 columns"},

@@ -50,14 +50,16 @@ class Imports : public testing::Test {
     return Simulation(load_scene(folder.write("scene.toml", scene), settings));
   }
 
-  /// Each file reads as these bodies, with no warning.
-  void expect_bodies(const std::vector<double>& bodies, const std::vector<std::string>& files) {
+  /// Each file reads as these bodies, with no warning but that of the columns `left_out`.
+  void expect_bodies(const std::vector<double>& bodies, const std::vector<std::string>& files,
+                     const std::string& left_out = "") {
     for (const std::string& file : files) {
       SCOPED_TRACE(file);
       const auto read = [&] {
         const Simulation simulation = start(file);
         EXPECT_EQ(everything_about(simulation), bodies);
-        EXPECT_THAT(simulation.warnings(), IsEmpty());
+        EXPECT_THAT(simulation.warnings(), testing::SizeIs(left_out.empty() ? 0 : 1));
+        EXPECT_THAT(simulation.warnings(), testing::Each(HasSubstr("left out: " + left_out + ". ")));
       };
       EXPECT_EQ(refusal(read), "accepted");
     }

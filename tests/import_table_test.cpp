@@ -56,9 +56,12 @@ TEST_F(Imports, ColumnsGoByTheirUsualNames) {
         "name,\"x\n(m)\",y,u,v,wz,diameter,mass"}) {
     files.push_back(headings + sheet_rows);
   }
-  files.emplace_back(
-      ",mass,Radius,note,wz,vy,vx,y,x,ID\n0,8,1,\"a,\nb\",0,-1,0,4.125,7,12\n1,1250.5,.5,,3,0,.5,-2.25,1.5,3\n");
+  files.push_back("name,Points_0,Points_1,U:0,U:1,wz,d,m" + sheet_rows);
   expect_bodies(sheet_bodies, files);
+  expect_bodies(
+      sheet_bodies,
+      {",mass,Radius,note,wz,vy,vx,y,x,ID\n0,8,1,\"a,\nb\",0,-1,0,4.125,7,12\n1,1250.5,.5,,3,0,.5,-2.25,1.5,3\n"},
+      "note, number 1 (no heading)");
 
   EXPECT_EQ(start("x,y,r,g,b\n0,0,255,1,1\n", "diameter = 2").body(0).diameter, 2);
   EXPECT_DOUBLE_EQ(start("x,y,r,density\n0,0,2,3\n").body(0).mass, 12 * pi);  // a disc's
@@ -77,8 +80,8 @@ TEST_F(Imports, PlainNumbersAreXYZAndRadius) {
                "My packing\n\n" + plain, "# made by x at 10 o'clock\n" + replaced(plain, "\n", "  # a ball\n% more\n"),
                "#format x_y_z_r\n# a comment\n" + replaced(plain, " ", "\t"),
                "#format id_x_y_z_r_matId\n1\t4\t5.5\t6\t1\t-1\n0\t1\t2\t3\t0.5\t0\n",
-               "#format x_y_z_r_attrs\n" + replaced(plain, "\n", " 7 8\n"), "# columns: x y z d\n1 2 3 1\n4 5.5 6 2\n",
-               "x (m) y (m) z (m) r (m)\n" + plain});
+               "# columns: x y z d\n1 2 3 1\n4 5.5 6 2\n", "x (m) y (m) z (m) r (m)\n" + plain});
+  expect_bodies(bodies, {"#format x_y_z_r_attrs\n" + replaced(plain, "\n", " 7 8\n")}, "attrs, number 6 (no heading)");
   EXPECT_EQ(start("##PERIODIC:: 7 8 9\n" + replaced(plain, "\n", " -1\n")).layout().period, (Vec{7, 8, 9}));
 
   dimensions = 2;
@@ -101,6 +104,10 @@ TEST_F(Imports, WhatIsAmbiguousInATableIsRefusedByItsCause) {
       {"x,y,d\ncm,cm,mm\n0,0,1\n", "one unit of length"},
       {"x,y,d,spin [rpm]\n0,0,1,1\n", "radians"},
       {"x,y,r,X\n0,0,1,1\n", "columns 1 and 4 both give x"},
+      {"x,y,radius,d\n0,0,1,2\n5,0,1,1\n", ":3: columns 3 and 4 both give the size"},
+      {"x;y;r\n12.000;0;1\n", ":2: among semicolons, the point in 12.000"},
+      {"x (mm),y,d,density [kg/m³]\n0,0,1,1\n", "scale = 0.001"},
+      {"x,y,d,vx (m/s),vy (m/min)\n0,0,1,1,1\n", "one unit of time"},
       {"x,height,r\n0,0,1\n", "no column gives y"},
       {"xs,ys,r\n0,0,1\n", "fraction of the box"},
       {"a,b,c,size\n1,2,0,4\n", ":1: no row names the columns"},
@@ -118,15 +125,41 @@ TEST_F(Imports, WhatIsAmbiguousInATableIsRefusedByItsCause) {
 
 TEST_F(Imports, WhatIsLeftUnusedDrawsAWarning) {
   const auto warnings_of = [&](const char* data) { return start(data).warnings(); };
-  EXPECT_THAT(warnings_of("x,y,r,weight\n0,0,1,5\n"), ElementsAre(HasSubstr("column weight")));
+  EXPECT_THAT(warnings_of("x,y,r,weight\n0,0,1,5\n"), ElementsAre(HasSubstr("left out: weight.")));
   EXPECT_THAT(warnings_of("x,y,r,time\n0,0,1,0\n5,0,1,1\n"), ElementsAre(HasSubstr("2 frames")));
   EXPECT_THAT(warnings_of("x,y,r,material\n0,0,1,lead\n"), ElementsAre(HasSubstr("no [material.lead]")));
   EXPECT_THAT(warnings_of("name,x,y,r\na,0,0,1\na,5,0,1\n"), ElementsAre(HasSubstr("again on line 3")));
-  EXPECT_THAT(warnings_of("x;y;r\n12.000;0;1\n"), ElementsAre(HasSubstr("point in 12.000 on line 2")));
+  EXPECT_THAT(warnings_of("time,name,x,y,r\n0,a,0,0,1\n1,b,5,0,1\n"), ElementsAre(HasSubstr("2 frames")));
+  EXPECT_THAT(warnings_of("x,y,r,Ux,Uy,xu,v_1,v_2,v_3\n0,0,1,1,1,1,1,1,1\n"),
+              ElementsAre(HasSubstr("left out: Ux, Uy, xu, v_1, v_2, v_3.")));
   EXPECT_THAT(warnings_of("x;y;r\n12.000;0;0.500\n"), IsEmpty());
   EXPECT_THAT(warnings_of("x,y,r\n"), ElementsAre(HasSubstr("no bodies")));
   EXPECT_DOUBLE_EQ(start("x,y,r,material\n0,0,1,lead\n", "[material.lead]\ndensity = 11").body(0).mass, 11 * pi);
   EXPECT_DOUBLE_EQ(start("x,y,r,material\n0,0,1,304\n", "[material.304]\ndensity = 8").body(0).mass, 8 * pi);
+}
+
+TEST_F(Imports, ATypeFindsItsMaterialInAnyLetterCase) {
+  const std::string steel = "[material.steel]\ndensity = 8\n";
+  EXPECT_DOUBLE_EQ(start("x,y,r,type\n0,0,1,Steel\n", steel).body(0).mass, 8 * pi);
+  EXPECT_THAT(refusal([&] { start("x,y,r,type\n0,0,1,Steel\n", steel + "[material.STEEL]"); }),
+              HasSubstr("could be the material"));
+}
+
+TEST_F(Imports, AScaleCanReconcileLengthsWithADensity) {
+  EXPECT_DOUBLE_EQ(start("x (mm),y,r,rho (kg/m2)\n0,0,2,5\n", "scale = 0.001").body(0).mass, 5 * pi * 4e-6);
+}
+
+TEST_F(Imports, TheSceneCanNameTheColumns) {
+  const std::string file = "east,north,x,Ux,half,d,note\n1,2,9,3,0.5,7,a\n";
+  const std::string keys = "columns = {x = 'east', y = 'north', vx = 'Ux', radius = 'half', ignore = ['x', 'note']}";
+  const Simulation simulation = start(file, keys);
+  EXPECT_EQ(motion_of(simulation), (std::vector<double>{1, 2, 0, 3, 0, 0}));
+  EXPECT_EQ(simulation.body(0).diameter, 1);
+  EXPECT_THAT(simulation.warnings(), ElementsAre(HasSubstr("left out: d.")));
+  EXPECT_EQ(start(file, keys, {"import1.columns.y=d"}).body(0).position.y, 7);
+  EXPECT_EQ(parse_scene(to_toml(simulation.scene())).imports[0].columns, simulation.scene().imports[0].columns);
+  EXPECT_THAT(refusal([&] { start(file, keys, {"import1.columns.vx=ux"}); }), HasSubstr("Did you mean Ux?"));
+  EXPECT_THAT(refusal([&] { start(file, "columns.Ux = 'vx'"); }), HasSubstr("The quantity goes first"));
 }
 
 TEST_F(Imports, NamesAreKeptAndTheRestAreNumbered) {

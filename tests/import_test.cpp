@@ -64,6 +64,55 @@ TEST_F(Imports, ReadFilesAsPeopleSaveThem) {
   }
 }
 
+TEST_F(Imports, EachAtomStyleGivesTheSameSpheres) {
+  const auto with = [](const std::string& atoms) { return replaced(two_spheres, "Atoms[^V]*", "Atoms # " + atoms); };
+  const std::string edges = "10 0 0 avec\n0 10 0 bvec\n0 -5 -0.5 abc origin\n";
+  const std::string by_edges = replaced(two_spheres, "0 10 xlo[^A]*", edges);
+  expect_bodies(everything_about(start(two_spheres)),
+                {with("bpm/sphere\n9 1 2 2 3 6 1 0\n4 2 1 1 6 2 -1 0\n"),
+                 with("hybrid molecular sphere/kk\n9 2 6 1 0 0 2 3\n4 1 2 -1 0 0 1 6\n"),
+                 with("atom-ID type x y z density radius\n9 2 6 1 0 3 1\n4 1 2 -1 0 6 0.5\n"),
+                 with("my grains\n9 2 2 3 6 1 1e-17\n4 1 1 6 2 -1 0\n"), by_edges});
+  EXPECT_EQ(start(by_edges).layout().max, start(two_spheres).layout().max);
+  EXPECT_THAT(start(with("bpm/sphere\n9 1 2 2 3 6 1 0\n4 1 1 1 6 2 -1 0\n")).warnings(),
+              testing::ElementsAre(HasSubstr("column mol")));
+  expect_refusals({{with("hybrid\n9 2 6 1 0 2 3\n4 1 2 -1 0 1 6\n"), "Add its sub-styles"},
+                   {with("hybrid sphere ellipsoid\n"), "style ellipsoid"},
+                   {with("\n9 1 2 -0.5 6 1 0\n4 1 1 0.5 2 -1 0\n"), "several atom styles"},
+                   {with("\n9 1 2 6 1 0\n4 1 1 2 -1 0\n"), "several atom styles"},
+                   {with("\n9 1 2 0.5 6 1 0\n4 1 1 0.5 2 -1 0\nMasses\n1 1\n2 1\n"), "several atom styles"},
+                   {replaced(by_edges, "0 10 0 bvec", "1 10 0 bvec"), "tilted"},
+                   {replaced(two_spheres, "4 1 0 0 0 0 2", "4 1 0 0 3 0 2"), "spin about an axis"},
+                   {replaced(replaced(two_spheres, "a title", "via write_data"), "\n$", ""), "may be cut short"}});
+}
+
+TEST_F(Imports, ALabelAndItsNumberAreOneType) {
+  const std::string head = "t\n2 atoms\nAtom Type Labels\n1 C\n2 H\n";
+  const std::string atoms = "Atoms\n1 C 2 2 0\n2 2 5 5 0\n";
+  const Simulation weighed = start(head + "Masses\n1 12\nH 3\n" + atoms, "diameter = 2");
+  EXPECT_EQ(weighed.body(0).mass, 12);
+  EXPECT_EQ(weighed.body(1).mass, 3);
+  const Simulation made = start(head + atoms, "diameter = 2\n[material.type1]\ndensity = 5\n[material.H]\ndensity = 7");
+  EXPECT_DOUBLE_EQ(made.body(0).mass, 5 * pi);
+  EXPECT_DOUBLE_EQ(made.body(1).mass, 7 * pi);
+}
+
+TEST_F(Imports, CaromsOwnDataKeepsItsSidesAndShapes) {
+  for (const auto& [shape, inertia] : {std::pair{"disc", 0.5}, std::pair{"sphere", 0.4}}) {
+    folder.write("first.toml",
+                 "dimensions = 2\nworld = {min = [0, 0], max = [8, inf], boundary = ['periodic', 'wall']}\n"
+                 "body = [{position = [1, 2], radius = 1, mass = 3, spin = 2, shape = '" +
+                     std::string(shape) + "'}]");
+    shell(folder, "carom run first.toml --until 0 --final " + std::string(shape) + ".data");
+    const Simulation second = start(read_file(folder.path(std::string(shape) + ".data")));
+    EXPECT_EQ(second.layout().period, (Vec{8, 0}));
+    EXPECT_EQ(second.layout().max.y, infinity);
+    EXPECT_DOUBLE_EQ(second.body(0).mass, 3);
+    EXPECT_DOUBLE_EQ(second.summary().energy.rotational, inertia * 3 * 4 / 2);
+    EXPECT_THAT(second.warnings(), IsEmpty());
+  }
+}
+
 TEST_F(Imports, NoPartOfADataFileIsLostInSilence) {
   EXPECT_EQ(start(replaced(two_spheres, "-", "−")).layout().min.y, -5);
   EXPECT_THAT(start(replaced(two_spheres, "Velocities", "Velocity")).warnings(),
@@ -94,11 +143,15 @@ TEST_F(Imports, FaultsAreNamedWithTheirLine) {
   EXPECT_THAT(refusal([&] { start(two_spheres, "", {"import1.file=gone"}); }), HasSubstr("no file"));
 }
 
-TEST_F(Imports, GzipFilesMayBeJoinedAndPaddedButNothingAfterThemIsDropped) {
+TEST_F(Imports, GzipFilesMayBeJoinedAndPaddedButNotDamaged) {
   const std::string first = gzipped("x,y,d,m\n0,0,1,2\n");
   const std::string second = gzipped("5,0,1,3\n");
   EXPECT_EQ(start(first + second + std::string(40'000, '\0')).body(1).mass, 3);
-  expect_refusals({{first + second.substr(1), "damaged"}, {first + "5,0,1,3\n", "damaged"}});
+  folder.write("piped", first + second);
+  EXPECT_THAT(shell(folder, "cat piped | carom run scene.toml --until 0 --set import1.file=/dev/stdin --final -").out,
+              HasSubstr("body2,5,"));
+  expect_refusals({{first + second.substr(0, second.size() - 1), "cut short"},
+                   {first.substr(0, first.size() - 8) + "checksum", "damaged"}});
 }
 
 TEST_F(Imports, OtherKindsOfFileAreNamed) {
@@ -121,10 +174,6 @@ TEST_F(Imports, WhatIsPastALimitIsRefused) {
                    {std::string(1U << 20U, 'x'), "longer than"},
                    {"x,y" + repeated(",note", 999) + "\n1,2\n", "at most 1000 columns"},
                    {"x,y,name\n1,2,\"" + repeated("and on\n", 200), ":2: a quote is never closed"}});
-
-  folder.write("swelling", gzipped(repeated(frame, 1000), 100));
-  EXPECT_THAT(shell(folder, "cat swelling | carom run scene.toml --until 0 --set import1.file=/dev/stdin").err,
-              HasSubstr("swells"));
 
   Scene scene = scene_of("dimensions = 1");
   LineReader lines(folder.write("three.txt", "1 1\n2 1\n3 1\n"));

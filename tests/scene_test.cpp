@@ -85,12 +85,12 @@ TEST(Scene, ReadsFilesAsEditorsSaveThem) {
   for (const char16_t unit : std::u16string_view(u"dimensions = 1\r\ntitle = \"é€😀\"\r\n")) {
     utf16 += {static_cast<char>(unit & 0xFFU), static_cast<char>(unit >> 8U)};
   }
-  EXPECT_EQ(parse_scene(utf16).title, "é€😀");
-  EXPECT_EQ(parse_scene("\xEF\xBB\xBF"
-                        "dimensions = 1\r\ntitle = \"é€\"")
-                .title,
-            "é€");
-  EXPECT_EQ(parse_scene("dimensions = 1\rtitle = \"\xE9\x80\"\r").title, "é€");
+  Folder folder;
+  const auto title_in = [&](const std::string& bytes) { return load_scene(folder.write("saved.toml", bytes)).title; };
+  EXPECT_EQ(title_in(utf16), "é€😀");
+  EXPECT_EQ(title_in("\xEF\xBB\xBF" + std::string("dimensions = 1\r\ntitle = \"é€\"")), "é€");
+  EXPECT_EQ(title_in("dimensions = 1\rtitle = \"\xE9 \x80\x81\"\r"), "é €?");
+  EXPECT_EQ(title_in("dimensions = 1\ntitle = \"\xC3\xA9\" # caf\xE9"), "Ã©");
   EXPECT_EQ(parse_scene("DIMENSIONS = 1.0\n[Run]\nContacts = \"SOFT\"").run.contacts, Contacts::soft);
 }
 

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <limits>
 
-#include "scene/encoding.hpp"
 #include "scene/fields.hpp"
+#include "scene/text.hpp"
 
 namespace carom {
 namespace {
@@ -26,51 +26,31 @@ std::size_t length_of_first_line(std::string_view text) {
   return text.size();
 }
 
+bool is_ascii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char letter : text) bits |= static_cast<unsigned char>(letter);
+  return bits < 0x80;
+}
+
 }  // namespace
 
-LineReader::LineReader(std::string path) : file_(std::move(path)), buffer_(4 * chunk_bytes) {
-  const std::string_view start = peek(3);
-  if (start == "\xEF\xBB\xBF") {
-    begin_ = start.size();
-  } else if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-    encoding_ = start[0] == '\xFE' ? Encoding::utf16_big : Encoding::utf16_little;
-    undecoded_.assign(buffer_.data() + 2, end_ - 2);
-    end_ = 0;
-    decode_more();
-  }
+LineReader::LineReader(std::string path) : file_(std::move(path)), buffer_(5 * chunk_bytes) {
+  const std::string_view start = peek(chunk_bytes);
+  if (is_utf16(start)) end_ = utf16_.emplace("UTF-16").decode(start).copy(buffer_.data(), buffer_.size());
+  if (peek(3) == "\xEF\xBB\xBF") begin_ = 3;
 }
 
 void LineReader::refuse_at(int line, const std::string& message) const { carom::refuse({path(), line}, message); }
-
-std::size_t LineReader::unpack(char* into, std::size_t most) {
-  const std::size_t count = file_.read(into, most);
-  at_end_ = count < most;
-  return count;
-}
-
-/// A character whose second half is yet to be read waits for the next chunk.
-void LineReader::decode_more() {
-  const bool big_endian = encoding_ == Encoding::utf16_big;
-  std::size_t whole = undecoded_.size();
-  if (!at_end_ && (static_cast<unsigned char>(undecoded_[whole - (big_endian ? 2 : 1)]) & 0xFCU) == 0xD8U) whole -= 2;
-  const std::string text = from_utf16(std::string_view(undecoded_).substr(0, whole), big_endian);
-  undecoded_.erase(0, whole);
-  end_ += text.copy(buffer_.data() + end_, text.size());
-}
 
 void LineReader::need(std::size_t count) {
   while (end_ - begin_ < count && !at_end_) {
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
     end_ -= begin_;
     begin_ = 0;
-    if (encoding_ == Encoding::bytes) {
-      end_ += unpack(buffer_.data() + end_, chunk_bytes);
-    } else {
-      const std::size_t waiting = undecoded_.size();
-      undecoded_.resize(waiting + chunk_bytes);
-      undecoded_.resize(waiting + unpack(undecoded_.data() + waiting, chunk_bytes));
-      decode_more();
-    }
+    char* const room = buffer_.data() + end_;
+    const std::size_t bytes = file_.read(room, chunk_bytes);
+    at_end_ = bytes < chunk_bytes;
+    end_ += utf16_ ? utf16_->decode({room, bytes}).copy(room, buffer_.size() - end_) : bytes;
   }
 }
 
@@ -102,14 +82,16 @@ std::optional<std::string_view> LineReader::next() {
   }
   after_carriage_return_ = line.size() < ahead.size() && ahead[line.size()] == '\r';
   begin_ = std::min(begin_ + line.size() + 1, end_);
-  return with_plain_spaces(line);
+  stops_in_a_word_ = line.size() == ahead.size() && static_cast<unsigned char>(line.back()) > ' ';
+  return is_ascii(line) ? line : as_plain_text(line);
 }
 
-std::string_view LineReader::with_plain_spaces(std::string_view line) {
+std::string_view LineReader::as_plain_text(std::string_view line) {
   constexpr std::string_view no_break = "\u00A0";
-  std::size_t found = line.find(no_break);
-  if (found == std::string_view::npos) return line;
-  for (plain_.clear(); found != std::string_view::npos; found = line.find(no_break)) {
+  const std::string text = as_clean_text(line);
+  line = text;
+  plain_.clear();
+  for (std::size_t found = line.find(no_break); found != std::string_view::npos; found = line.find(no_break)) {
     plain_.append(line.substr(0, found)).push_back(' ');
     line.remove_prefix(found + no_break.size());
   }

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "io/unzipper.hpp"
+#include "scene/encoding.hpp"
 
 namespace carom {
 
-/// Reads a text file, gzipped or not, a line at a time, in constant memory. It takes any line ends and a byte-order
-/// mark, and turns UTF-16 into UTF-8 and no-break spaces into plain ones.
+/// Reads a text file, gzipped or not, a line at a time, in constant memory. It takes the line ends and encodings
+/// that a scene may have, and gives UTF-8 with plain spaces for no-break ones.
 class LineReader {
  public:
   static constexpr std::size_t longest_line = 1 << 16;
@@ -33,17 +34,15 @@ class LineReader {
 
   [[nodiscard]] const std::string& path() const { return file_.path(); }
   [[nodiscard]] int line() const { return line_; }
+  /// Whether the file stops in the present line's last word, with not even a line end after it.
+  [[nodiscard]] bool stops_in_a_word() const { return stops_in_a_word_; }
 
   /// Throws an InputError at the present line, or at another. Line 0 is the whole file.
   [[noreturn]] void refuse(const std::string& message) const { refuse_at(line_, message); }
   [[noreturn]] void refuse_at(int line, const std::string& message) const;
 
  private:
-  enum class Encoding : std::uint8_t { bytes, utf16_little, utf16_big };
-
-  [[nodiscard]] std::size_t unpack(char* into, std::size_t most);
-  void decode_more();
-  std::string_view with_plain_spaces(std::string_view line);
+  std::string_view as_plain_text(std::string_view line);
   /// Makes at least `count` bytes ready, unless the file ends first.
   void need(std::size_t count);
 
@@ -51,14 +50,14 @@ class LineReader {
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
-  Encoding encoding_ = Encoding::bytes;
-  std::string undecoded_;
+  std::optional<Decoder> utf16_;
   std::string plain_;
   std::uint64_t used_ = 0;
   std::uint64_t allowance_ = 8U << 20U;
   int line_ = 0;
   bool at_end_ = false;
   bool after_carriage_return_ = false;
+  bool stops_in_a_word_ = false;
 };
 
 }  // namespace carom

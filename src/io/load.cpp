@@ -1,6 +1,4 @@
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,7 +8,7 @@
 
 #include "carom/files.hpp"
 #include "io/import/formats.hpp"
-#include "io/stl.hpp"
+#include "io/mesh.hpp"
 #include "scene/fields.hpp"
 #include "scene/names.hpp"
 
@@ -19,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Reads one byte past the limit at most, which is enough for the scene to be refused.
+/// Of a file that is too long it reads just enough for the scene to be refused.
 std::string read_scene_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
@@ -29,7 +27,7 @@ std::string read_scene_file(const std::string& path) {
     text.append(chunk.data(), file.gcount());
   }
   if (!file && !file.eof()) refuse({path}, fmt::format("cannot read this scene: {}.", std::strerror(errno)));
-  return text;
+  return text.size() > limits::scene_bytes ? text : as_clean_text(text);
 }
 
 Scene parse_file(const std::string& text, const std::string& name) {
@@ -40,8 +38,8 @@ Scene parse_file(const std::string& text, const std::string& name) {
     const auto advise = [&](const char* table, const char* key) {
       refuse({name}, fmt::format("this is not a scene. Write one that has {} with {} = \"{}\".", table, key, name));
     };
-    if (ending == ".stl") advise("[[wall]]", "mesh");
-    for (const char* of_bodies : {".csv", ".data", ".dump", ".xyz", ".gz"}) {
+    if (ending == ".stl" || ending == ".obj") advise("[[wall]]", "mesh");
+    for (const char* of_bodies : {".csv", ".data", ".dump", ".lammpstrj", ".xyz", ".extxyz", ".gz"}) {
       if (ending == of_bodies) advise("[[import]]", "file");
     }
     throw;
@@ -144,7 +142,7 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
       std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) { return !wall.mesh.empty(); });
   const bool keeps_its_text = settings.empty() && scene.imports.empty() && !has_meshes;
   const std::string written = portable_scene_text(std::move(scene));
-  return keeps_its_text ? as_clean_text(text) : written;
+  return keeps_its_text ? text : written;
 }
 
 std::string portable_scene_text(Scene scene) {
@@ -190,22 +188,10 @@ void load_imports(Scene& scene) {
     Wall& wall = scene.walls[index];
     if (wall.mesh.empty()) continue;
     LineReader file = open_named_file(scene, {"wall", index}, "mesh", wall.mesh);
-    wall.mesh_triangles = std::make_shared<const std::vector<Triangle>>(read_stl(file));
+    wall.mesh_triangles = std::make_shared<const std::vector<Triangle>>(read_triangles(file));
   }
 }
 
 std::string path_in(const Scene& scene, const std::string& file) { return fs::path(scene.file).parent_path() / file; }
-
-double available_memory() {
-  double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) == 0) bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-  }
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (double container = 0; std::ifstream(path) >> container) bytes = std::min(bytes, container);
-  }
-  return bytes;
-}
 
 }  // namespace carom

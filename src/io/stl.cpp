@@ -1,5 +1,3 @@
-#include "io/stl.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "io/mesh.hpp"
 #include "scene/limits.hpp"
 #include "scene/text.hpp"
 
@@ -23,16 +22,17 @@ std::uint32_t little_endian(std::string_view bytes) {
   return word;
 }
 
-bool is_usable(double coordinate) { return std::abs(coordinate) <= limits::largest_number; }
-
-std::string too_many() {
-  return fmt::format("a mesh may have at most {} triangles. Export it more coarsely.", limits::triangles);
+/// Binary files may start with "solid" too. Their count of triangles has a zero byte, and they do not go on in words.
+bool is_binary_stl(LineReader& file) {
+  const std::string start = lower_case(file.peek(8 * header_bytes));
+  return start.size() >= header_bytes && start.find('\0') < header_bytes + record_bytes &&
+         start.find("vertex", header_bytes) == std::string::npos;
 }
 
 std::vector<Triangle> read_binary(LineReader& file) {
   const std::uint32_t count = little_endian(file.take(header_bytes).substr(title_bytes));
   if (count > limits::triangles)
-    file.refuse(fmt::format("if this is a binary STL file, it claims {} triangles; {}", count, too_many()));
+    file.refuse(fmt::format("if this is a binary STL file, it claims {} triangles; {}", count, too_many_triangles()));
 
   // Some programs stream their triangles, and leave the count at 0.
   std::vector<Triangle> triangles;
@@ -43,11 +43,11 @@ std::vector<Triangle> read_binary(LineReader& file) {
       file.refuse(
           fmt::format("this binary STL file goes on past the {} triangles that it claims. Export it again.", count));
     }
-    if (triangles.size() == limits::triangles) file.refuse(too_many());
+    if (triangles.size() == limits::triangles) file.refuse(too_many_triangles());
     Triangle& triangle = triangles.emplace_back();
     for (int k = 0; k < 9; ++k) {
       const double coordinate = triangle[k / 3][k % 3] = std::bit_cast<float>(little_endian(record.substr(12 + 4 * k)));
-      if (is_usable(coordinate)) continue;
+      if (std::abs(coordinate) <= limits::largest_number) continue;
       file.refuse(fmt::format("triangle {} has a coordinate of {}. Repair the mesh.", triangles.size(), coordinate));
     }
   }
@@ -63,9 +63,7 @@ class TextReader {
   explicit TextReader(LineReader& file) : file_(file) {}
 
   std::vector<Triangle> read() {
-    if (next_word() != "solid") {
-      file_.refuse("this is not an STL file, which starts with \"solid\" or is binary. Export the mesh as STL.");
-    }
+    next_word();  // solid
     skip_name();
     bool is_closed = false;
     for (std::string word = next_word(); !word.empty(); word = next_word()) {
@@ -108,20 +106,12 @@ class TextReader {
 
   double next_coordinate() {
     const std::string word = next_word();
-    // Some exporters write a decimal comma, or Fortran's D for the exponent.
-    std::string plain = word;
-    std::replace(plain.begin(), plain.end(), ',', '.');
-    std::replace(plain.begin(), plain.end(), 'd', 'e');
-    const std::optional<double> number = parse_number(plain);
     if (word.empty()) refuse_end();
-    if (!number || !is_usable(*number)) {
-      file_.refuse(fmt::format("a vertex needs three finite numbers, and \"{}\" is not one.", excerpt(word)));
-    }
-    return *number;
+    return read_coordinate(file_, word);
   }
 
   void read_facet() {
-    if (triangles_.size() == limits::triangles) file_.refuse(too_many());
+    if (triangles_.size() == limits::triangles) file_.refuse(too_many_triangles());
     Triangle triangle;
     std::size_t corners = 0;
     for (std::string word = next_word(); word != "endfacet"; word = next_word()) {
@@ -145,14 +135,12 @@ class TextReader {
 
 }  // namespace
 
+bool is_stl(LineReader& file) {
+  return is_binary_stl(file) || lower_case(trimmed(file.peek(LineReader::longest_line))).starts_with("solid");
+}
+
 std::vector<Triangle> read_stl(LineReader& file) {
-  // Binary files may start with "solid" too. Their count of triangles has a zero byte, and they do not go on in words.
-  const std::string start = lower_case(file.peek(8 * header_bytes));
-  const bool is_binary = start.size() >= header_bytes && start.find('\0') < header_bytes + record_bytes &&
-                         start.find("vertex", header_bytes) == std::string::npos;
-  std::vector<Triangle> triangles = is_binary ? read_binary(file) : TextReader(file).read();
-  if (triangles.empty()) file.refuse("this STL file has no triangles.");
-  return triangles;
+  return is_binary_stl(file) ? read_binary(file) : TextReader(file).read();
 }
 
 }  // namespace carom

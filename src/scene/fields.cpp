@@ -134,7 +134,7 @@ Fields wall_fields(Scene& scene, std::size_t index) {
       {"radius", slot::number(wall.radius, positive), "Of the circle or cylinder."},
       {"axis", slot::vector(wall.axis, dimensions), "The cylinder's direction."},
       {"points", slot::points(wall.points), "For a two-sided polyline, in 2D. Repeat the first point to close it."},
-      {"mesh", slot::text(wall.mesh), "Soft, 3D: a two-sided mesh from an STL file, relative to the scene."},
+      {"mesh", slot::text(wall.mesh), "Soft, 3D: a two-sided mesh from an STL or OBJ file, relative to the scene."},
       {"triangles", slot::triangles(wall.triangles), "Soft, 3D: a mesh written out, in place of a file."},
       {"scale", slot::number(wall.scale, positive), "Multiplies the mesh's coordinates."},
       {"offset", slot::vector(wall.offset, dimensions), "Then is added to them."},
@@ -186,6 +186,7 @@ Fields sink_fields(Scene& scene, std::size_t index) {
 
 Fields import_fields(Scene& scene, std::size_t index) {
   Import& import = scene.imports[index];
+  Import::Headings& columns = import.columns;
   return {
       {"file", slot::text(import.file), "CSV, `x y z r` text, LAMMPS data or dump, or XYZ, relative to the scene.",
        required},
@@ -193,6 +194,25 @@ Fields import_fields(Scene& scene, std::size_t index) {
       {"diameter", slot::number(import.diameter, positive), "For a file with no sizes. It is not scaled."},
       {"shape", slot::shape(import.shape), "If left out, a density in a LAMMPS file is a sphere's, in 2D too."},
       {"material", slot::name(import.material), "Type N takes the material `typeN` instead, if the scene has it."},
+      {"columns.x", slot::text(columns.x),
+       "The heading of the column that gives x, where the usual ones do not serve."},
+      {"columns.y", slot::text(columns.y), "The same for y."},
+      {"columns.z", slot::text(columns.z), "The same for z."},
+      {"columns.vx", slot::text(columns.vx), "The same for the velocity along x."},
+      {"columns.vy", slot::text(columns.vy), "The same for the velocity along y."},
+      {"columns.vz", slot::text(columns.vz), "The same for the velocity along z."},
+      {"columns.wx", slot::text(columns.wx), "The same for the spin about x."},
+      {"columns.wy", slot::text(columns.wy), "The same for the spin about y."},
+      {"columns.wz", slot::text(columns.wz), "The same for the spin about z."},
+      {"columns.diameter", slot::text(columns.diameter), "The same for the size, as a diameter."},
+      {"columns.radius", slot::text(columns.radius), "The same for the size, as a radius."},
+      {"columns.mass", slot::text(columns.mass), "The same for the mass."},
+      {"columns.density", slot::text(columns.density), "The same for the density."},
+      {"columns.id", slot::text(columns.id), "The same for the order of the bodies."},
+      {"columns.material", slot::text(columns.material), "The same for the material or type."},
+      {"columns.name", slot::text(columns.name), "The same for the body's name."},
+      {"columns.frame", slot::text(columns.frame), "The same for what tells a table's frames apart."},
+      {"columns.ignore", slot::headings(columns.ignore), "Columns to leave out, with no warning."},
   };
 }
 

@@ -223,7 +223,7 @@ Scene parse_scene(std::string_view text, const std::string& source) {
     refuse({source}, fmt::format("a scene file may be at most {} MiB. Put many bodies in a [[fill]] or an [[import]].",
                                  limits::scene_bytes >> 20U));
   }
-  const std::string clean = as_clean_text(text);
+  const std::string clean = with_plain_newlines(std::string(text));
   if (clean.find('\0') != std::string::npos) refuse({source}, "this is not a text file. A scene is TOML text.");
   return Reader(source).read(parse_toml(clean, source));
 }

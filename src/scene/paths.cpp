@@ -89,11 +89,18 @@ std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index) {
 
 bool has_parts(std::string_view key) {
   const std::string word = lower_case(key);
-  return word == "rotate" || word == "vibrate" || word == "cylinder";
+  return word == "rotate" || word == "vibrate" || word == "cylinder" || word == "columns";
 }
 
 Path::Path(std::string_view path) {
   path = trimmed(path);
+  // In import1.columns.x, the x is no component.
+  if (const std::size_t end = lower_case(path).find(".columns.");
+      end != std::string::npos && number_in_name(lower_case(path.substr(0, end)), "import")) {
+    owner = path.substr(0, end);
+    key = path.substr(end + 1);
+    return;
+  }
   if (path.size() > 2 && path[path.size() - 2] == '.') {
     const std::size_t letter = axis_letters.find(lower_case(path.substr(path.size() - 1)));
     const std::string_view rest = path.substr(0, path.size() - 2);

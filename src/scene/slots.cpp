@@ -109,6 +109,19 @@ bool is_color(const std::string& text) {
 
 Value unless_empty(const std::string& text) { return text.empty() ? Value() : Value(text); }
 
+Slot texts(const char* what, std::size_t most, std::vector<std::string>& member) {
+  using Texts = std::vector<std::string>;
+  return make(fmt::format("a list of up to {} {} in quotes", most, what), member, each(as_is),
+              [most](const Value& value) -> std::optional<Texts> {
+                Texts found;
+                for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+                  if (item.text() == nullptr || found.size() == most) return std::nullopt;
+                  found.push_back(*item.text());
+                }
+                return found;
+              });
+}
+
 }  // namespace
 
 std::optional<std::size_t> index_of_word(const Value& value, const std::vector<std::string>& words) {
@@ -291,18 +304,9 @@ Slot spring_end(Spring::End& member, int dimensions) {
       });
 }
 
-Slot paths(std::vector<std::string>& member) {
-  using Paths = std::vector<std::string>;
-  return make("a list of up to 32 paths in quotes", member, each(as_is),
-              [](const Value& value) -> std::optional<Paths> {
-                Paths paths;
-                for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
-                  if (item.text() == nullptr || paths.size() == 32) return std::nullopt;
-                  paths.push_back(*item.text());
-                }
-                return paths;
-              });
-}
+Slot paths(std::vector<std::string>& member) { return texts("paths", 32, member); }
+
+Slot headings(std::vector<std::string>& member) { return texts("headings", 1000, member); }
 
 Slot shape(std::optional<Shape>& member) {
   static const std::vector<std::string> words{"block", "disc", "sphere"};

@@ -54,6 +54,7 @@ Slot size_range(std::array<double, 2>& member);
 Slot boundary(std::array<Boundary, 3>& member, int dimensions);
 Slot spring_end(Spring::End& member, int dimensions);
 Slot paths(std::vector<std::string>& member);
+Slot headings(std::vector<std::string>& member);
 Slot shape(std::optional<Shape>& member);
 
 /// The place of a word in a list, in any letter case.

@@ -80,6 +80,11 @@ std::size_t find_field(const std::vector<Field>& fields, const TableKind& kind, 
                        lower, fmt::join(parts, ", ")));
   }
 
+  if (kind.key == "import" && lower.starts_with("columns.")) {
+    refuse(origin, fmt::format(R"(columns has no key {}. The quantity goes first, then its heading, as in vx = "Ux".)",
+                               excerpt(key.substr(key.find('.') + 1))));
+  }
+
   std::vector<std::string> known;
   known.reserve(fields.size());
   for (const Field& field : fields) known.emplace_back(field.key);

@@ -26,5 +26,6 @@ std::string excerpt(std::string_view text);
 
 /// A text file as editors save it (UTF-8, UTF-16 or Windows-1252; any line ends), as UTF-8 with plain newlines.
 std::string as_clean_text(std::string_view bytes);
+std::string with_plain_newlines(std::string text);
 
 }  // namespace carom

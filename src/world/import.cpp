@@ -1,7 +1,12 @@
+#include "world/import.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 
+#include "math/elementary.hpp"
 #include "scene/check.hpp"
 #include "world/matter.hpp"
 #include "world/placing.hpp"
@@ -14,18 +19,44 @@ Vec flattened(const Vec& vector, int dimensions) {
   return {vector.x, dimensions >= 2 ? vector.y : 0, dimensions == 3 ? vector.z : 0};
 }
 
+/// What rounding may leave of a component that should be 0.
+double rounding_of(const std::vector<Vec>& column) {
+  double largest = 0;
+  for (const Vec& vector : column) largest = std::max(largest, largest_component(vector));
+  return 1e-12 * largest;
+}
+
 /// Dropping an axis along which the bodies spread or move would run a different scene from the file's.
 void check_flat(const Scene& scene, const TableId& table, const Packing& packing) {
   for (int axis = scene.dimensions; axis < 3; ++axis) {
+    const double flat = rounding_of(packing.position);
+    const double still = rounding_of(packing.velocity);
     for (std::size_t i = 0; i < packing.position.size(); ++i) {
-      if (packing.position[i][axis] == packing.position[0][axis] &&
-          (packing.velocity.empty() || packing.velocity[i][axis] == 0)) {
+      if (std::abs(packing.position[i][axis] - packing.position[0][axis]) <= flat &&
+          (packing.velocity.empty() || std::abs(packing.velocity[i][axis]) <= still)) {
         continue;
       }
       refuse(scene, table, "file",
              fmt::format("the bodies of this file spread or move along {}, but dimensions = {}. Set dimensions = {}.",
                          axis_letters[axis], scene.dimensions, axis + 1));
     }
+  }
+}
+
+/// The components of `spin` that the scene has.
+Vec flattened_spin(const Vec& spin, int dimensions) {
+  return dimensions == 3 ? spin : Vec{0, 0, dimensions == 2 ? spin.z : 0};
+}
+
+void check_spins(const Scene& scene, const TableId& table, const Packing& packing) {
+  const double still = rounding_of(packing.spin);
+  for (const Vec& spin : packing.spin) {
+    if (largest_component(spin - flattened_spin(spin, scene.dimensions)) <= still) continue;
+    refuse(
+        scene, table, "file",
+        fmt::format("the bodies of this file spin about an axis that dimensions = {} does not allow. Set dimensions = "
+                    "3, or list the columns of that spin in columns.ignore.",
+                    scene.dimensions));
   }
 }
 
@@ -49,6 +80,22 @@ void warn_of_bodies_in_walls(const Import& import, Index first, Setup& setup) {
 
 }  // namespace
 
+const Material* material_of_type(const Scene& scene, const std::string& type) {
+  const Material* found = find_material(scene, type);
+  if (found != nullptr) return found;
+  const std::string lower = lower_case(type);
+  for (const Material& material : scene.materials) {
+    if (lower_case(material.name) != lower) continue;
+    if (found != nullptr) {
+      refuse(scene, {"import"}, "file",
+             fmt::format("the type {} could be the material {} or {}. Spell it as one of them.", type, found->name,
+                         material.name));
+    }
+    found = &material;
+  }
+  return found;
+}
+
 bool sides_are_unsaid(const Scene& scene) {
   return !scene.world.min && !scene.world.max && !scene.origins.contains(TableId{"world"}.origin_key("boundary"));
 }
@@ -71,6 +118,7 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
     setup.world.warnings.push_back(fmt::format("{}: {}", import.file, warning));
   }
   check_flat(scene, table, packing);
+  check_spins(scene, table, packing);
   const Index first = setup.world.size();
   const bool are_spheres = !packing.density.empty() && packing.density_is_of_spheres;
   const Shape shape = import.shape.value_or(are_spheres ? Shape::sphere : natural_shape(dimensions));
@@ -85,7 +133,12 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
     const int number = packing.type.empty() ? 0 : packing.type[i];
     if (!types.contains(number)) {
       std::string name = name_of_type(packing, number);
-      if (find_material(scene, name) == nullptr) name = import.material;
+      const Material* named = material_of_type(scene, name);
+      if (named == nullptr) {
+        name = import.material;
+      } else if (!named->name.empty()) {
+        name = named->name;
+      }
       const Material* material = find_material(scene, name);
       types[number] = {material, static_cast<Index>(setup.world.kinds.size())};
       add_kind(setup.world, {shape, false, material->color, name});
@@ -95,9 +148,8 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
     const double diameter = packing.diameter.empty() ? import.diameter.value_or(0) : import.scale * packing.diameter[i];
     const double density = packing.density.empty() ? type.material->density : packing.density[i];
     const double mass = packing.mass.empty() ? density * size_of(shape, diameter) : packing.mass[i];
-    const Vec velocity = packing.velocity.empty() ? Vec{} : import.scale * packing.velocity[i];
-    Vec spin = packing.spin.empty() || dimensions == 1 ? Vec{} : packing.spin[i];
-    if (dimensions == 2) spin = {0, 0, spin.z};
+    const Vec velocity = packing.velocity.empty() ? Vec{} : flattened(import.scale * packing.velocity[i], dimensions);
+    const Vec spin = packing.spin.empty() ? Vec{} : flattened_spin(packing.spin[i], dimensions);
     add_body(setup, flattened(import.scale * packing.position[i], dimensions), velocity, spin, diameter, mass);
     setup.world.kind.back() = type.kind;
   }

@@ -114,13 +114,13 @@ void make_spaces_plain(std::string& text) {
 
 std::string text_of(std::string_view cell) {
   if (cell.starts_with('\'') && cell.find_first_of("=+-@") == 1) cell.remove_prefix(1);
-  std::string text = as_clean_text(cell);
+  std::string text(cell);
   replace_all(text, "\"\"", '"');
   make_spaces_plain(text);
   std::replace_if(text.begin(), text.end(), [](char letter) { return is_blank(letter) || letter == '\x7F'; }, ' ');
   return std::string(trimmed(text));
 }
 
-std::string shown(std::string_view cell) { return cell.empty() ? "empty" : excerpt(as_clean_text(cell)); }
+std::string shown(std::string_view cell) { return cell.empty() ? "empty" : excerpt(cell); }
 
 }  // namespace carom

@@ -36,7 +36,7 @@ bool has_grouped_digits(std::string_view cell);
 
 void make_spaces_plain(std::string& text);
 
-/// What a cell says, in UTF-8 on one line, without the apostrophe that guards a spreadsheet against formulas.
+/// What a cell says, on one line, without the apostrophe that guards a spreadsheet against formulas.
 std::string text_of(std::string_view cell);
 
 /// A cell as a message shows it.

@@ -3,65 +3,101 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "io/import/cells.hpp"
 #include "io/import/headings.hpp"
+#include "io/import/units.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
 
 namespace carom {
+namespace {
 
-Columns::Columns(const Row& headings, int dimensions) {
-  for (const std::string_view heading : headings) add(heading, dimensions);
-
-  // Some letters mean what they do only in company.
-  const auto place_of = [&](std::string_view letter) {
-    const auto is_it = [&](std::string_view heading) {
-      return lower_case(heading.substr(0, heading.find_first_of(" ([_"))) == letter;
-    };
-    return static_cast<std::size_t>(std::find_if(headings.begin(), headings.end(), is_it) - headings.begin());
+/// The headings that a scene has named, with their meanings.
+std::vector<Column> chosen_columns(const Import::Headings& keys) {
+  std::vector<Column> chosen;
+  const auto choose = [&](const std::string& heading, Quantity quantity, Meaning::Form form = Meaning::plain) {
+    if (!heading.empty()) chosen.push_back({{quantity, Meaning::chosen, form}, Column::absent, heading});
   };
-  const std::size_t nowhere = headings.size();
-  if (place_of("g") != nowhere && place_of("b") != nowhere && place_of("r") == (*this)[Quantity::size].index) {
-    drop(Quantity::size);  // it is red
+  int place = 0;
+  for (const std::string& heading : {keys.x, keys.y, keys.z, keys.vx, keys.vy, keys.vz, keys.wx, keys.wy, keys.wz}) {
+    choose(heading, component(Quantity::x, place++));
   }
-  if (has_vector(Quantity::vx) || place_of("u") == nowhere || place_of("v") == nowhere) return;
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::size_t index = place_of(std::string_view("uvw").substr(axis, 1));
-    if (index == nowhere || holds_a_measure(index)) continue;
-    claim({component(Quantity::vx, axis)}, index, headings[index], unit_in(headings[index].substr(1)));
+  choose(keys.diameter, Quantity::size);
+  choose(keys.radius, Quantity::size, Meaning::radius);
+  choose(keys.mass, Quantity::mass);
+  choose(keys.density, Quantity::density);
+  choose(keys.id, Quantity::id);
+  choose(keys.material, Quantity::type, Meaning::material);
+  choose(keys.name, Quantity::name);
+  choose(keys.frame, Quantity::frame);
+  return chosen;
+}
+
+}  // namespace
+
+Columns::Columns(const Row& headings, const Glossary& glossary) : width_(headings.size()) {
+  std::vector<std::string> texts;
+  for (std::size_t index = 0; index < std::min(width_, most); ++index) texts.push_back(text_of(headings[index]));
+  const std::vector<std::optional<Heading>> usual = read_headings(texts, glossary);
+  std::vector<Column> chosen = chosen_columns(glossary.chosen);
+
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    const std::string& text = texts[index];
+    if (std::ranges::count(glossary.chosen.ignore, text) > 0) continue;
+    all_.push_back({{}, index, excerpt(text)});
+    bool is_chosen = false;
+    for (Column& choice : chosen) {
+      if (choice.heading != text) continue;
+      is_chosen = true;
+      choice.index = index;
+      choice.unit = unit_in(std::string_view(text).substr(std::min(text.find_first_of("(["), text.size())));
+      claim(choice);
+    }
+    if (const auto& known = usual[index]; known && !is_chosen)
+      claim({known->meaning, index, excerpt(text), known->unit});
+  }
+
+  // A size may have several headings, and none is more to be believed than another.
+  std::erase_if(repeats_, [&](const Column& repeat) {
+    const int best = at(repeat.quantity).rank;
+    return repeat.rank != best && (repeat.quantity != Quantity::size || best == Meaning::chosen);
+  });
+  // The choice of a density would be in vain beside a mass.
+  if (at(Quantity::density).rank == Meaning::chosen && at(Quantity::mass).rank != Meaning::chosen) {
+    at(Quantity::mass) = {};
+    std::erase_if(repeats_, [](const Column& repeat) { return repeat.quantity == Quantity::mass; });
+  }
+  if (const auto unmet = std::ranges::find(chosen, Column::absent, &Column::index); unmet != chosen.end()) {
+    unmet_choice_ = fmt::format("the import's columns name the heading {}, which this file lacks. {}",
+                                excerpt(unmet->heading), suggestion(unmet->heading, texts));
   }
 }
 
-Columns Columns::of(std::string_view headings) {
+Columns Columns::of(std::string_view headings, const Glossary& glossary) {
   Row words;
   split_words(headings, words);
-  return Columns(words);
+  return {words, glossary};
 }
 
-void Columns::add(std::string_view heading, int dimensions) {
-  const std::size_t index = width_++;
-  if (index >= most) return;
-  if (auto known = read_heading(heading, dimensions)) {
-    claim(known->meaning, index, heading, std::move(known->unit));
-  } else if (!heading.empty()) {
-    unknown_.emplace_back(heading);
+void Columns::claim(const Column& column) {
+  Column& used = at(column.quantity);
+  if (used.index == Column::absent) {
+    used = column;
+  } else {
+    repeats_.push_back(column.rank < used.rank ? std::exchange(used, column) : column);
   }
 }
 
-void Columns::claim(const Meaning& meaning, std::size_t index, std::string_view heading, std::string unit) {
-  Column& column = columns_[static_cast<std::size_t>(meaning.quantity)];
-  if (column.index == Column::absent || meaning.rank < column.rank) {
-    column = {meaning, index, Column::absent, shown(heading), std::move(unit)};
-  } else if (meaning.rank == column.rank) {
-    column.twin = index;
-  }
+void Columns::widen(std::size_t width) {
+  for (; width_ < width; ++width_) all_.push_back({{}, width_});
 }
 
 void Columns::take_ids_as_names() {
-  const Column& ids = (*this)[Quantity::id];
-  if (!has(Quantity::name)) claim({Quantity::name}, ids.index, ids.heading, {});
-  drop(Quantity::id);
+  if (!has(Quantity::name)) at(Quantity::name) = at(Quantity::id);
+  at(Quantity::name).quantity = Quantity::name;
+  at(Quantity::id) = {};
+  std::erase_if(repeats_, [](const Column& repeat) { return repeat.quantity == Quantity::id; });
 }
 
 bool Columns::take_units(const Row& cells) {
@@ -85,69 +121,30 @@ bool Columns::holds_a_measure(std::size_t index) const {
                      [&](const Column& it) { return it.index == index && it.quantity <= Quantity::density; });
 }
 
+std::vector<Column> Columns::left_out() const {
+  std::vector<Column> left = all_;
+  std::erase_if(left, [&](const Column& column) {
+    if (column.index == (*this)[Quantity::density].index) return !has(Quantity::mass);
+    const auto is_it = [&](const Column& read) { return read.index == column.index; };
+    return std::ranges::any_of(columns_, is_it) || std::ranges::any_of(repeats_, is_it);
+  });
+  return left;
+}
+
 std::string Columns::fault(int dimensions) const {
   if (width_ > most)
     return fmt::format("a file may have at most {} columns. Leave out those that are not needed.", most);
+  if (!unmet_choice_.empty()) return unmet_choice_;
   for (int axis = 0; axis < dimensions; ++axis) {
     if (has(component(Quantity::x, axis))) continue;
-    return fmt::format("no column gives {0}, which a scene with dimensions = {1} needs. Add one, or rename it {0}.",
-                       axis_letters[axis], dimensions);
+    return fmt::format(
+        R"(no column gives {0}, which a scene with dimensions = {1} needs. Name one in the [[import]], as in )"
+        R"(columns.{0} = "its heading".)",
+        axis_letters[axis], dimensions);
   }
-  for (const Column& column : columns_) {
-    if (column.twin != Column::absent) {
-      return fmt::format("columns {} and {} both give {}. Remove or rename one.", column.index + 1, column.twin + 1,
-                         column.heading);
-    }
-    if (column.form == Meaning::momentum && !has(Quantity::mass)) {
-      return "the file gives momenta but no masses. Save it with masses, or with velocities.";
-    }
-  }
-  return unit_fault();
-}
-
-/// Carom converts no units, so those that a file states must agree.
-std::string Columns::unit_fault() const {
-  const Column* first = nullptr;
-  for (const Quantity quantity :
-       {Quantity::x, Quantity::y, Quantity::z, Quantity::size, Quantity::vx, Quantity::vy, Quantity::vz}) {
-    const Column& column = (*this)[quantity];
-    if (length_in(column.unit).empty()) continue;
-    if (first == nullptr) first = &column;
-    if (length_in(column.unit) == length_in(first->unit)) continue;
-    return fmt::format("the column {} measures in {}, but {} in {}. Convert them to one unit of length.",
-                       first->heading, length_in(first->unit), column.heading, length_in(column.unit));
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    const Column& column = (*this)[component(Quantity::wx, axis)];
-    for (const std::string_view unit : {"rpm", "deg", "°", "rev", "hz"}) {
-      if (!column.unit.starts_with(unit)) continue;
-      return fmt::format("the column {} measures in {}. Convert it to radians per unit time.", column.heading, unit);
-    }
-  }
-  return {};
-}
-
-std::string Columns::doubtful_heading() const {
-  const bool lacks_mass = !has(Quantity::mass) && !has(Quantity::density);
-  const bool lacks_velocity = !has_vector(Quantity::vx);
-  const bool lacks_spin = !has_vector(Quantity::wx);
-  const std::array<std::pair<std::string_view, bool>, 12> hints{{{"mass", lacks_mass},
-                                                                 {"weight", lacks_mass},
-                                                                 {"dens", lacks_mass},
-                                                                 {"vel", lacks_velocity},
-                                                                 {"speed", lacks_velocity},
-                                                                 {"vx", !has(Quantity::vx)},
-                                                                 {"vy", !has(Quantity::vy)},
-                                                                 {"vz", !has(Quantity::vz)},
-                                                                 {"spin", lacks_spin},
-                                                                 {"omega", lacks_spin},
-                                                                 {"ang", lacks_spin},
-                                                                 {"fixed", true}}};
-  for (const std::string& heading : unknown_) {
-    const std::string lower = lower_case(heading);
-    for (const auto& [start, is_lacking] : hints) {
-      if (is_lacking && lower.starts_with(start)) return shown(heading);
-    }
+  const auto is_momentum = [](const Column& column) { return column.form == Meaning::momentum; };
+  if (std::ranges::any_of(columns_, is_momentum) && !has(Quantity::mass)) {
+    return "the file gives momenta but no masses. Save it with masses, or with velocities.";
   }
   return {};
 }

@@ -3,9 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "carom/scene.hpp"
+#include "io/import/cells.hpp"
 
 namespace carom {
 
@@ -27,14 +31,17 @@ enum class Quantity : std::uint8_t {
   type,
   name,
   frame,
-  clump
+  blockiness,  ///< of a superquadric; a sphere's is 2
+  molecule,    ///< bodies that share one above 0 are a clump
+  clump        ///< Yade's; a free body's is -1
 };
 
 constexpr Quantity component(Quantity first, int axis) { return static_cast<Quantity>(static_cast<int>(first) + axis); }
 
 /// What a heading means.
 struct Meaning {
-  enum Form : std::uint8_t { plain, radius, fraction_of_box, momentum, material };
+  enum Form : std::uint8_t { plain, radius, half_axis, fraction_of_box, momentum, material };
+  static constexpr int chosen = -1;  ///< the rank of a column that the scene has named
 
   Quantity quantity = Quantity::x;
   int rank = 0;  ///< of two columns with the same quantity, the lower rank is used
@@ -45,9 +52,15 @@ struct Column : Meaning {
   static constexpr std::size_t absent = std::numeric_limits<std::size_t>::max();
 
   std::size_t index = absent;
-  std::size_t twin = absent;  ///< a later column with as good a claim
   std::string heading;
   std::string unit;
+};
+
+/// What the meaning of a heading depends on.
+struct Glossary {
+  int dimensions = 3;
+  Import::Headings chosen;
+  bool has_computes = false;  ///< in a dump v_x is a variable of the user's, and c_x a compute
 };
 
 /// Which column holds what. Every format tells this by headings, and all of them share one vocabulary.
@@ -56,44 +69,44 @@ class Columns {
   static constexpr std::size_t most = 1000;
 
   Columns() = default;
-  /// From headings such as "x", "Position.Y", "v_z" or "Radius (mm)". Others are passed over.
-  explicit Columns(const std::vector<std::string_view>& headings, int dimensions = 3);
+  /// From headings such as "x", "Position.Y", "v_z" or "Radius (mm)".
+  Columns(const Row& headings, const Glossary& glossary);
   /// From headings with blanks between them.
-  static Columns of(std::string_view headings);
+  static Columns of(std::string_view headings, const Glossary& glossary = {});
 
-  void add(std::string_view heading, int dimensions = 3);
-  void skip(std::size_t count) { width_ += count; }
-  void drop(Quantity quantity) { columns_[static_cast<std::size_t>(quantity)] = {}; }
+  /// Adds columns with no headings.
+  void widen(std::size_t width);
   /// Lets the column of ids give names, unless there is one of those.
   void take_ids_as_names();
   /// Takes a row of units that stands below the headings. False if it is no such row.
-  bool take_units(const std::vector<std::string_view>& cells);
+  bool take_units(const Row& cells);
 
   [[nodiscard]] const Column& operator[](Quantity quantity) const {
     return columns_[static_cast<std::size_t>(quantity)];
   }
   [[nodiscard]] bool has(Quantity quantity) const { return (*this)[quantity].index != Column::absent; }
-  [[nodiscard]] bool has_vector(Quantity first) const {
-    return has(first) || has(component(first, 1)) || has(component(first, 2));
-  }
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] std::size_t recognised() const;
   [[nodiscard]] bool holds_a_measure(std::size_t index) const;
+  /// Columns that give a quantity over again, and so must agree with the one that is used.
+  [[nodiscard]] const std::vector<Column>& repeats() const { return repeats_; }
+  /// Those that are not read, though the scene does not ask to ignore them.
+  [[nodiscard]] std::vector<Column> left_out() const;
 
   /// Why these columns cannot be read as bodies, if they cannot.
   [[nodiscard]] std::string fault(int dimensions) const;
-  /// A heading that was passed over, though it sounds like something that the other columns lack.
-  [[nodiscard]] std::string doubtful_heading() const;
 
  private:
   static constexpr std::size_t quantities = static_cast<std::size_t>(Quantity::clump) + 1;
 
-  void claim(const Meaning& meaning, std::size_t index, std::string_view heading, std::string unit);
-  [[nodiscard]] std::string unit_fault() const;
+  Column& at(Quantity quantity) { return columns_[static_cast<std::size_t>(quantity)]; }
+  void claim(const Column& column);
 
   std::array<Column, quantities> columns_;
-  std::vector<std::string> unknown_;
+  std::vector<Column> repeats_;
+  std::vector<Column> all_;  ///< but those to ignore
   std::size_t width_ = 0;
+  std::string unmet_choice_;
 };
 
 }  // namespace carom

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/import/table_layout.hpp"
 #include "scene/fields.hpp"
 
 namespace carom {
@@ -44,23 +45,27 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-/// A count, a comment and atoms. A table can also start with a count, but its second line is like its third.
-bool is_xyz(std::string_view text) {
+/// A count, a comment and atoms. A table can also start with a count, but then come its headings or its first row.
+bool is_xyz(std::string_view text, const Packer& packer) {
   text = text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   const std::optional<double> count = parse_number(stripped(take_line(text)));
   if (!count) return false;
-  const std::string comment = lower_case(take_line(text));
-  if (comment.find("properties=") != std::string::npos || comment.find("lattice=") != std::string::npos) return true;
+  const std::string_view comment = take_line(text);
+  if (has_xyz_keys(comment)) return true;
   Row above;
   Row atom;
-  split_words(comment, above);
   split_words(take_line(text), atom);
   if (atom.size() < 4 || !parse_number(atom[1])) return *count == 0 && atom.size() < 2 && !parse_number(comment);
-  return !parse_number(atom[0]) || (above.size() != atom.size() && !comment.starts_with('#'));
+  if (!parse_number(atom[0])) return true;
+  if (split_numbers(comment, above)) return above.size() != atom.size();
+  const std::optional<TableLayout> layout = layout_from_comment(comment, packer.glossary());
+  if (layout && layout->columns.width() == atom.size()) return false;
+  // XYZ has no sizes, so an import that gives none expects x y z r.
+  return !is_comment(comment) || (atom.size() == 4 && packer.import().diameter);
 }
 
-Format format_of(std::string_view start) {
-  if (is_xyz(start)) return Format::xyz;
+Format format_of(std::string_view start, const Packer& packer) {
+  if (is_xyz(start, packer)) return Format::xyz;
   Row words;
   for (bool is_title = true; !start.empty(); is_title = false) {
     const std::string line = lower_case(take_line(start));
@@ -87,10 +92,10 @@ Packing read_packing(LineReader& lines, const Scene& scene, const Import& import
   std::string start(lines.peek(LineReader::longest_line));
   make_spaces_plain(start);
   refuse_foreign(lines, start);
-  Packer packer(lines, scene, most_bodies);
-  switch (format_of(start)) {
+  Packer packer(lines, scene, import, most_bodies);
+  switch (format_of(start, packer)) {
     case Format::table:
-      read_table(lines, packer, !import.diameter);
+      read_table(lines, packer);
       break;
     case Format::lammps_data:
       read_lammps_data(lines, packer);

@@ -1,9 +1,12 @@
 #include "io/import/headings.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 #include <unordered_map>
 
 #include "io/import/cells.hpp"
+#include "io/import/units.hpp"
 #include "scene/names.hpp"
 #include "scene/text.hpp"
 
@@ -52,6 +55,9 @@ Vocabulary make_vocabulary() {
   scalar("radius radii rad", {Quantity::size, 1, Meaning::radius});
   scalar("d", {Quantity::size, 2});
   scalar("r", {Quantity::size, 3, Meaning::radius});
+  scalar("shapex shapey shapez asphericalshapex asphericalshapey asphericalshapez",
+         {Quantity::size, 4, Meaning::half_axis});
+  scalar("blockiness1 blockiness2", {Quantity::blockiness});
   scalar("mass masses", {Quantity::mass});
   scalar("m", {Quantity::mass, 1});
   scalar("density rho", {Quantity::density});
@@ -59,11 +65,12 @@ Vocabulary make_vocabulary() {
   scalar("material", {Quantity::type, 0, Meaning::material});
   scalar("type", {Quantity::type, 1});
   scalar("matid materialid typeid", {Quantity::type, 2});
-  scalar("species element", {Quantity::type, 3});
+  scalar("species element typelabel", {Quantity::type, 3});
   scalar("name", {Quantity::name});
   scalar("frame", {Quantity::frame});
   scalar("time", {Quantity::frame, 1});
   scalar("step timestep", {Quantity::frame, 2});
+  scalar("mol idmultisphere", {Quantity::molecule});
   scalar("clumpid", {Quantity::clump});
   return known;
 }
@@ -95,16 +102,9 @@ bool starts_a_unit(std::string_view token) {
   return !length_in(token).empty() || std::find(others.begin(), others.end(), token) != others.end();
 }
 
-}  // namespace
-
-std::optional<Heading> read_heading(std::string_view text, int dimensions) {
+std::optional<Heading> read_heading(const std::string& lower, int dimensions) {
   static const Row owners = words_of("particle body grain sphere ball atom initial");
-  if (text.empty() || text.size() > 100) return std::nullopt;
-  std::string lower = lower_case(text_of(text));
-  // ParaView numbers the components: Points:0.
-  if (const std::size_t colon = lower.size() - 2; lower.size() > 2 && lower[colon] == ':') {
-    if (lower.back() >= '0' && lower.back() <= '2') lower.back() = axis_letters[lower.back() - '0'];
-  }
+  if (lower.empty() || lower.size() > 100) return std::nullopt;
   Row tokens = tokens_of(lower);
   if (tokens.size() > 1 && std::find(owners.begin(), owners.end(), tokens[0]) != owners.end()) {
     tokens.erase(tokens.begin());
@@ -123,6 +123,58 @@ std::optional<Heading> read_heading(std::string_view text, int dimensions) {
   return heading;
 }
 
+/// ParaView numbers a vector's components, as Points:0 or Points_0. Alone, v_0 is no such thing, nor v_1 to v_3.
+void letter_components(std::vector<std::string>& headings) {
+  const std::set<std::string> all(headings.begin(), headings.end());
+  for (std::string& heading : headings) {
+    if (heading.size() < 3 || heading.back() < '0' || heading.back() > '2') continue;
+    const std::string stem = heading.substr(0, heading.size() - 1);
+    const bool is_vector = all.contains(stem + '0') && all.contains(stem + '1');
+    if (all.contains(stem + '3') || !(stem.ends_with(':') || (stem.ends_with('_') && is_vector))) continue;
+    const bool is_velocity = stem.size() == 2 && stem[0] == 'u';  // as OpenFOAM has it
+    heading = (is_velocity ? "velocity " : stem) + axis_letters[heading.back() - '0'];
+  }
+}
+
+/// Some letters mean what they do only in company.
+void read_letters(const std::vector<std::string>& headings, std::vector<std::optional<Heading>>& known) {
+  const auto place_of = [&](std::string_view letter) {
+    const auto is_it = [&](std::string_view heading) {
+      return heading.substr(0, heading.find_first_of(" ([_")) == letter;
+    };
+    return static_cast<std::size_t>(std::ranges::find_if(headings, is_it) - headings.begin());
+  };
+  const auto has = [&](std::string_view letter) { return place_of(letter) < headings.size(); };
+  if (has("r") && has("g") && has("b")) known[place_of("r")].reset();  // it is red
+
+  const bool has_velocity = std::ranges::any_of(known, [](const std::optional<Heading>& it) {
+    return it && it->meaning.quantity >= Quantity::vx && it->meaning.quantity <= Quantity::vz;
+  });
+  if (has_velocity || !has("u") || !has("v")) return;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t index = place_of(std::string_view("uvw").substr(axis, 1));
+    if (index == headings.size() || known[index]) continue;
+    known[index] = {{component(Quantity::vx, axis)}, unit_in(std::string_view(headings[index]).substr(1))};
+  }
+}
+
+}  // namespace
+
+std::vector<std::optional<Heading>> read_headings(const std::vector<std::string>& texts, const Glossary& glossary) {
+  std::vector<std::string> headings;
+  headings.reserve(texts.size());
+  for (const std::string& text : texts) {
+    const bool is_computed = glossary.has_computes && text.size() > 2 && text[1] == '_';
+    headings.push_back(is_computed ? "" : lower_case(text));
+  }
+  letter_components(headings);
+  std::vector<std::optional<Heading>> known;
+  known.reserve(headings.size());
+  for (const std::string& heading : headings) known.push_back(read_heading(heading, glossary.dimensions));
+  read_letters(headings, known);
+  return known;
+}
+
 std::string unit_in(std::string_view text) {
   const std::string lower = lower_case(text_of(text));
   Row tokens = tokens_of(lower);
@@ -130,23 +182,6 @@ std::string unit_in(std::string_view text) {
   std::string unit;
   for (const std::string_view token : tokens) unit.append(unit.empty() ? "" : " ").append(token);
   return unit;
-}
-
-std::string_view length_in(std::string_view unit) {
-  static const std::vector<Row> spellings{words_of("m metre meter metres meters"),
-                                          words_of("mm millimetres millimeters"),
-                                          words_of("cm centimetres centimeters"),
-                                          words_of("µm μm um micron microns"),
-                                          words_of("in inch inches"),
-                                          words_of("px pixel pixels"),
-                                          words_of("ft feet"),
-                                          words_of("nm"),
-                                          words_of("km")};
-  const std::string_view first = unit.substr(0, unit.find(' '));
-  for (const Row& names : spellings) {
-    if (std::find(names.begin(), names.end(), first) != names.end()) return names[0];
-  }
-  return {};
 }
 
 }  // namespace carom

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/import/columns.hpp"
 
@@ -15,13 +16,10 @@ struct Heading {
   std::string unit;  ///< as by `unit_in`
 };
 
-/// Letter case and punctuation do not count, and a unit may follow the name.
-std::optional<Heading> read_heading(std::string_view text, int dimensions);
+/// What each of a file's headings usually means. Letter case and punctuation do not count, and a unit may follow.
+std::vector<std::optional<Heading>> read_headings(const std::vector<std::string>& texts, const Glossary& glossary);
 
 /// The words of a unit, with blanks between them: "mm s" for "[mm/s]".
 std::string unit_in(std::string_view text);
-
-/// The symbol of the length that a unit starts with, or nothing.
-std::string_view length_in(std::string_view unit);
 
 }  // namespace carom

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "io/import/formats.hpp"
-#include "math/constants.hpp"
 
 namespace carom {
 namespace {
@@ -17,7 +16,6 @@ class DumpReader {
     while (!words_.empty() && !at_item()) advance();
     while (!words_.empty()) read_item();
     if (!frame_is_whole_) refuse_cut("before its atoms");
-    if (!gives_boundary(packer_.scene())) lift_shrunk_sides();
   }
 
  private:
@@ -67,39 +65,18 @@ class DumpReader {
     while (at_row()) advance();
   }
 
+  /// A row has the two sides and perhaps a tilt, or else an edge and the origin's component.
   void read_box() {
-    flags_.clear();
-    for (const std::string_view word : words_) {
-      if (word == "abc") packer_.refuse_tilt();
-      const std::string flag = lower_case(word);
-      if (flag.size() == 2 && flag.find_first_not_of("pfsm") == std::string::npos) flags_ += flag;
-    }
-    if (flags_.size() != 6) flags_.clear();
-
-    std::array<Boundary, 3> boundary{};
+    FileBox& box = packer_.box();
+    box.set_flags(words_);
+    const bool has_edges = std::ranges::count(words_, "abc") > 0;
     for (int axis = 0; axis < 3; ++axis) {
       advance_to_row();
-      if (words_.size() > 2 && packer_.number(words_, 2, "tilt") != 0) packer_.refuse_tilt();
-      const double low = packer_.number(words_, 0, "low side");
-      const double high = packer_.number(words_, 1, "high side");
-      if (low != high || axis < packer_.scene().dimensions) packer_.set_side(axis, low, high);
-      if (!flags_.empty() && flags_[2 * axis] == 'p') boundary[axis] = Boundary::periodic;
-    }
-    packer_.packing().boundary = flags_.empty() ? std::nullopt : std::optional(boundary);
-  }
-
-  /// A shrink-wrapped side merely follows the outermost centre. A wall there would cut through that body.
-  void lift_shrunk_sides() {
-    Packing& packing = packer_.packing();
-    if (!packing.min || !packing.max) return;
-    for (std::size_t side = 0; side < flags_.size(); ++side) {
-      if (flags_[side] != 's' && flags_[side] != 'm') continue;
-      const auto axis = static_cast<int>(side / 2);
-      if (side % 2 == 0) {
-        (*packing.min)[axis] = -infinity;
-      } else {
-        (*packing.max)[axis] = infinity;
-      }
+      const auto number = [&](std::size_t index) { return packer_.number(words_, index, "box's bound"); };
+      if (!has_edges && words_.size() > 2 && number(2) != 0) box.refuse_tilt();
+      const double low = number(has_edges ? 3 : 0);
+      const double high = has_edges ? low + box.length_of({number(0), number(1), number(2)}, axis) : number(1);
+      if (low != high || axis < packer_.scene().dimensions) box.set_side(axis, low, high);
     }
   }
 
@@ -107,13 +84,9 @@ class DumpReader {
     if (line_ == headings_) return;
     headings_ = line_;
     if (words_.size() == 2) lines_.refuse("the columns have no names. Add them, as in \"ITEM: ATOMS id type x y z\".");
-    Columns columns;
-    for (std::size_t i = 2; i < words_.size(); ++i) {
-      // v_x is a variable of the user's, and c_x a compute.
-      const bool is_computed = words_[i].size() > 2 && words_[i][1] == '_';
-      columns.add(is_computed ? "" : words_[i]);
-    }
-    packer_.use(std::move(columns));
+    Glossary glossary = packer_.glossary();
+    glossary.has_computes = true;
+    packer_.use({{words_.begin() + 2, words_.end()}, glossary});
   }
 
   void read_atoms() {
@@ -124,6 +97,7 @@ class DumpReader {
     packer_.start_frame(count);
     for (advance(); at_row() && packer_.size() < count; advance()) {
       packer_.check_width(words_);
+      packer_.check_ending(words_, true);
       packer_.add(words_);
     }
     if (packer_.size() < count) refuse_cut(fmt::format("after {} of its {} atoms", packer_.size(), count));
@@ -137,7 +111,6 @@ class DumpReader {
   std::string_view line_;
   Row words_;
   std::string headings_;
-  std::string flags_;  ///< a letter for each side of the box
   std::optional<std::size_t> count_;
   bool frame_is_whole_ = false;
 };

@@ -1,14 +1,17 @@
 #include "io/import/packer.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
 #include <numeric>
 
+#include "io/import/formats.hpp"
+#include "io/import/units.hpp"
 #include "scene/check.hpp"
 #include "scene/names.hpp"
+#include "world/import.hpp"
 #include "world/large_vector.hpp"
 
 namespace carom {
@@ -18,6 +21,10 @@ constexpr std::size_t most_labels = 10'000;
 constexpr int most_changes_of_columns = 1000;
 
 std::string_view cell_at(const Row& row, std::size_t index) { return index < row.size() ? row[index] : ""; }
+
+std::string advice_to_ignore(const Column& column) {
+  return fmt::format("add columns.ignore = [{}] to the [[import]]", to_string(Value(column.heading)));
+}
 
 /// Rows out of order land all over a column, and with small pages most of the time goes into finding them.
 template <class Item>
@@ -146,25 +153,18 @@ std::size_t Packer::announced(const Row& row) {
   return whole(row, 0, "number of atoms", most_bodies_);
 }
 
-void Packer::set_side(int axis, double low, double high) {
-  if (low >= high) lines_.refuse("the low side of the box must be below the high side.");
-  // These are LAMMPS's sides for an axis that a file leaves out.
-  Vec min = packing_.min.value_or(Vec{-0.5, -0.5, -0.5});
-  Vec max = packing_.max.value_or(Vec{0.5, 0.5, 0.5});
-  min[axis] = low;
-  max[axis] = high;
-  packing_.min = min;
-  packing_.max = max;
-}
-
-void Packer::refuse_tilt() const {
-  lines_.refuse("the box is tilted (triclinic), and Carom's boxes are not. Save the bodies in an upright box.");
+void Packer::check_ending(const Row& row, bool is_from_a_program) {
+  if (!lines_.stops_in_a_word()) return;
+  const std::string doubt =
+      fmt::format("the file stops at {} with no line end, so that number may be cut short.", shown(row.back()));
+  if (is_from_a_program) lines_.refuse(doubt + " Copy the file again, or end the line if it is whole.");
+  warn(doubt + " If it is whole, end the line.");
 }
 
 void Packer::start_frame(std::size_t count) {
   const auto clear = [](auto&... column) { (column.clear(), ...); };
-  clear(ids_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density, packing_.mass,
-        packing_.type, packing_.name);
+  clear(ids_, molecules_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density,
+        packing_.mass, packing_.type, packing_.name);
   if (!names_.empty()) names_ = decltype(names_)();  // clearing it would sweep all its buckets, frame after frame
   make_room(packing_.position, count);
   if (columns_.has(Quantity::id)) make_room(ids_, count);
@@ -179,9 +179,26 @@ void Packer::use(Columns columns) {
   if (changes_of_columns_++ > most_changes_of_columns) {
     lines_.refuse(fmt::format("the columns change over {} times. Keep the last frame alone.", most_changes_of_columns));
   }
-  const std::string fault = columns.fault(scene_.dimensions);
-  if (!fault.empty()) lines_.refuse(fault);
+  if (const std::string fault = fault_of(columns); !fault.empty()) lines_.refuse(fault);
   columns_ = std::move(columns);
+  left_out_.clear();
+  unheaded_.clear();
+  for (const Column& column : columns_.left_out()) {
+    if (column.heading.empty()) {
+      unheaded_.push_back(column.index);
+    } else {
+      left_out_.push_back(column);
+    }
+  }
+}
+
+std::string Packer::fault_of(const Columns& columns) const {
+  const std::string fault = columns.fault(scene_.dimensions);
+  return fault.empty() ? unit_fault(columns, import_.scale) : fault;
+}
+
+void Packer::excuse(std::size_t index) {
+  std::erase_if(left_out_, [&](const Column& column) { return column.index == index; });
 }
 
 void Packer::check_width(const Row& row) const {
@@ -232,7 +249,7 @@ int Packer::type(const Row& row) {
   if (is_new) {
     if (labels.size() == most_labels) lines_.refuse(fmt::format("a file may name at most {} types.", most_labels));
     labels.push_back(excerpt(text_of(cell)));
-    if (column.form == Meaning::material && find_material(scene_, labels.back()) == nullptr) {
+    if (column.form == Meaning::material && material_of_type(scene_, labels.back()) == nullptr) {
       warn(fmt::format("the scene has no [material.{}], so such bodies take the import's material.", labels.back()));
     }
   }
@@ -263,20 +280,73 @@ void Packer::add(const Row& row) {
   if (columns_.has(Quantity::id)) ids_.push_back(whole(row, index(Quantity::id), "id", 1e15));
   if (columns_.has(Quantity::type)) packing_.type.push_back(type(row));
   packing_.position.push_back(position(row));
-  if (columns_.has(Quantity::size)) {
-    const bool is_radius = columns_[Quantity::size].form == Meaning::radius;
-    const double size = number(row, index(Quantity::size), is_radius ? "radius" : "diameter", positive);
-    packing_.diameter.push_back(is_radius ? 2 * size : size);
-  }
+  if (columns_.has(Quantity::size)) packing_.diameter.push_back(diameter(row, columns_[Quantity::size]));
   if (columns_.has(Quantity::mass)) packing_.mass.push_back(number(row, index(Quantity::mass), "mass", positive));
   if (columns_.has(Quantity::density)) {
     packing_.density.push_back(number(row, index(Quantity::density), "density", positive));
   }
   set_motion(size() - 1, row, columns_);
   if (columns_.has(Quantity::name)) add_name(cell_at(row, index(Quantity::name)));
-  if (columns_.has(Quantity::clump) && number(row, index(Quantity::clump), "clump") >= 0) {
-    lines_.refuse("this sphere is part of a clump, which Carom cannot run. Remove that column to set it free.");
+  for (const Column& repeat : columns_.repeats()) check_repeat(row, repeat);
+  if (columns_.has(Quantity::blockiness) && number(row, index(Quantity::blockiness), "blockiness") != 2) {
+    refuse_superquadric(columns_[Quantity::blockiness]);
   }
+  if (columns_.has(Quantity::clump) && number(row, index(Quantity::clump), "clump") >= 0) {
+    lines_.refuse(fmt::format("this sphere is part of a clump, which Carom cannot run. To set it free, {}.",
+                              advice_to_ignore(columns_[Quantity::clump])));
+  }
+  if (columns_.has(Quantity::molecule)) {
+    const double molecule = parse_typed_number(cell_at(row, index(Quantity::molecule))).value_or(0);
+    if (molecule > 0) molecules_.push_back(molecule);
+  }
+  std::erase_if(unheaded_, [&](std::size_t place) {
+    const bool is_filled = !cell_at(row, place).empty();
+    if (is_filled) left_out_.push_back({{}, place, fmt::format("number {} (no heading)", place + 1)});
+    return is_filled;
+  });
+}
+
+double Packer::diameter(const Row& row, const Column& column) {
+  if (column.form == Meaning::plain) return number(row, column.index, "diameter", positive);
+  return 2 * number(row, column.index, "radius", positive);
+}
+
+void Packer::check_repeat(const Row& row, const Column& repeat) {
+  const Column& used = columns_[repeat.quantity];
+  const std::string_view first = cell_at(row, used.index);
+  const std::string_view second = cell_at(row, repeat.index);
+  if (repeat.quantity == Quantity::size) {
+    // OVITO's spheres have half axes of 0, and LAMMPS prints six digits.
+    if (repeat.form == Meaning::half_axis && parse_number(second) == 0) return;
+    if (std::abs(diameter(row, repeat) / diameter(row, used) - 1) < 2e-5) return;
+  } else if (first == second ||
+             (parse_typed_number(first) && parse_typed_number(first) == parse_typed_number(second))) {
+    return;
+  }
+  if (repeat.form == Meaning::half_axis || repeat.quantity == Quantity::blockiness) refuse_superquadric(repeat);
+  lines_.refuse(fmt::format("columns {} and {} both give {}, and disagree: {} is {}, but {} is {}. Remove one, or {}.",
+                            used.index + 1, repeat.index + 1,
+                            repeat.quantity == Quantity::size ? "the size" : used.heading, used.heading, shown(first),
+                            repeat.heading, shown(second), advice_to_ignore(repeat)));
+}
+
+void Packer::refuse_superquadric(const Column& column) const {
+  lines_.refuse(
+      fmt::format("by its {}, this body is a superquadric or an ellipsoid, and Carom's are round. To run it as "
+                  "a sphere, list the columns of its shape in the import's columns.ignore.",
+                  column.heading));
+}
+
+bool Packer::free_molecules() {
+  const bool are_shared = shared_molecule().has_value();
+  molecules_ = {};
+  return are_shared;
+}
+
+std::optional<double> Packer::shared_molecule() {
+  std::ranges::sort(molecules_);
+  const auto twice = std::ranges::adjacent_find(molecules_);
+  return twice == molecules_.end() ? std::nullopt : std::optional(*twice);
 }
 
 void Packer::set_motion(std::size_t body, const Row& row, const Columns& columns) {
@@ -326,22 +396,36 @@ Packing Packer::finish() {
                                               comma_.cell));
   }
   if (point_.line != 0 && !points_are_decimal_) {
-    warn(fmt::format(
-        "the point in {} on line {} is read as a decimal mark. If it parts thousands, save the numbers without it.",
-        point_.cell, point_.line));
+    lines_.refuse_at(point_.line, fmt::format("among semicolons, the point in {0} could be a decimal mark or part "
+                                              "thousands. Save the numbers with no thousands separator, or write {0}0 "
+                                              "if it is a decimal mark.",
+                                              point_.cell));
   }
+  if (const auto molecule = shared_molecule()) {
+    const Column& column = columns_[Quantity::molecule];
+    lines_.refuse_at(0, fmt::format("several spheres share the {} {}, so they are a clump or a molecule, which Carom "
+                                    "cannot run. To set them free, {}.",
+                                    column.heading, *molecule, advice_to_ignore(column)));
+  }
+  if (!gives_boundary(scene_)) box_.lift_shrunk_sides();
   sort_by_id();
   for (std::vector<Vec>* column : {&packing_.velocity, &packing_.spin}) {
     if (!column->empty()) column->resize(size());
   }
   if (size() == 0) warn("it has no bodies.");
-  if (const std::string heading = columns_.doubtful_heading(); !heading.empty()) {
-    warn(
-        fmt::format("the column {} is not one that Carom knows, and is not used. Some that it does know are vx, wz, "
-                    "mass and density.",
-                    heading));
-  }
+  name_left_out();
   return std::move(packing_);
+}
+
+void Packer::name_left_out() {
+  std::vector<std::string> names;
+  for (const Column& column : left_out_) {
+    if (std::ranges::count(names, column.heading) == 0) names.push_back(column.heading);
+  }
+  if (names.empty()) return;
+  packing_.warnings.push_back(fmt::format(
+      R"({} left out: {}. In the [[import]], columns.vx = "heading" reads a column, and columns.ignore lists those not wanted.)",
+      names.size() == 1 ? "this column is" : "these columns are", fmt::join(names, ", ")));
 }
 
 }  // namespace carom

@@ -10,6 +10,7 @@
 #include "carom/scene.hpp"
 #include "io/import/cells.hpp"
 #include "io/import/columns.hpp"
+#include "io/import/file_box.hpp"
 #include "io/line_reader.hpp"
 #include "scene/slots.hpp"
 
@@ -18,8 +19,12 @@ namespace carom {
 /// Turns rows into a packing, for the readers of every format. Whatever it refuses, it refuses at the present line.
 class Packer {
  public:
-  Packer(LineReader& lines, const Scene& scene, double most_bodies)
-      : lines_(lines), scene_(scene), most_bodies_(most_bodies) {}
+  Packer(LineReader& lines, const Scene& scene, const Import& import, double most_bodies)
+      : lines_(lines),
+        scene_(scene),
+        import_(import),
+        glossary_{scene.dimensions, import.columns},
+        most_bodies_(most_bodies) {}
 
   /// A cell as a number, which messages call `what`.
   double number(const Row& row, std::size_t index, const char* what, const Range& range = any_number);
@@ -30,9 +35,11 @@ class Packer {
   /// If it is certain, 1.234 is the doubtful one.
   void allow_decimal_commas(bool is_certain);
 
-  void set_side(int axis, double low, double high);
-  [[noreturn]] void refuse_tilt() const;
+  /// Minds a row that the file stops in, since its last number may have lost digits. A program ends each row.
+  void check_ending(const Row& row, bool is_from_a_program);
 
+  /// Why `use` would refuse these, if it would.
+  [[nodiscard]] std::string fault_of(const Columns& columns) const;
   void use(Columns columns);
   /// Forgets the bodies so far, and makes room for `count`.
   void start_frame(std::size_t count);
@@ -42,6 +49,11 @@ class Packer {
   /// Takes velocity and spin alone from a row, for a body that is there already.
   void set_motion(std::size_t body, const Row& row, const Columns& columns);
 
+  /// Takes a column off the list of those that are left out.
+  void excuse(std::size_t index);
+  /// Lets bodies that share a molecule run free. False if none do.
+  bool free_molecules();
+
   void sort_by_id();
   /// After sorting.
   [[nodiscard]] std::size_t body_with_id(std::int64_t id) const;
@@ -50,6 +62,9 @@ class Packer {
   [[nodiscard]] std::size_t size() const { return packing_.position.size(); }
   [[nodiscard]] const Columns& columns() const { return columns_; }
   [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const Import& import() const { return import_; }
+  [[nodiscard]] const Glossary& glossary() const { return glossary_; }
+  [[nodiscard]] FileBox& box() { return box_; }
   [[nodiscard]] Packing& packing() { return packing_; }
   Packing finish();
 
@@ -69,14 +84,25 @@ class Packer {
   Vec position(const Row& row);
   int type(const Row& row);
   void add_name(std::string_view cell);
+  double diameter(const Row& row, const Column& column);
+  void check_repeat(const Row& row, const Column& repeat);
+  [[noreturn]] void refuse_superquadric(const Column& column) const;
+  std::optional<double> shared_molecule();
+  void name_left_out();
 
   LineReader& lines_;
   const Scene& scene_;
+  const Import& import_;
+  Glossary glossary_;
   double most_bodies_;
   Columns columns_;
+  std::vector<Column> left_out_;
+  std::vector<std::size_t> unheaded_;  ///< columns that have been empty so far
   int changes_of_columns_ = 0;
   Packing packing_;
+  FileBox box_{lines_, packing_};
   std::vector<std::int64_t> ids_;
+  std::vector<double> molecules_;
   std::unordered_map<std::string, int> type_of_label_;
   std::unordered_set<std::string> names_;
   bool names_repeat_ = false;

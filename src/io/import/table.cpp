@@ -13,12 +13,12 @@ constexpr int most_title_lines = 100;
 constexpr std::size_t comments_searched = 20;
 constexpr int rows_in_a_sheet = 1 << 20;
 
-constexpr const char* headings_advice = "Put a row such as x,y,z,diameter above the numbers.";
+constexpr const char* headings_advice =
+    "Put a row such as x,y,z,diameter above the numbers, or name the file's own headings in the import's columns.";
 
 class TableReader {
  public:
-  TableReader(LineReader& lines, Packer& packer, bool needs_sizes)
-      : lines_(lines), packer_(packer), dimensions_(packer.scene().dimensions), needs_sizes_(needs_sizes) {}
+  TableReader(LineReader& lines, Packer& packer) : lines_(lines), packer_(packer), glossary_(packer.glossary()) {}
 
   void read() {
     packer_.packing().density_is_of_spheres = false;
@@ -27,7 +27,7 @@ class TableReader {
     if (stray_.line != 0) refuse_stray(stray_);
     const std::size_t id = layout_.columns[Quantity::id].index;
     if (has_rows && id < cells_.size() && !parse_typed_number(cells_[id])) layout_.columns.take_ids_as_names();
-    if (const std::string fault = layout_.columns.fault(dimensions_); !fault.empty()) {
+    if (const std::string fault = packer_.fault_of(layout_.columns); !fault.empty()) {
       lines_.refuse_at(headings_line_, fault);
     }
     packer_.use(layout_.columns);
@@ -35,11 +35,11 @@ class TableReader {
 
     for (bool more = has_rows; more; more = advance()) read_row();
     check_count();
-    const bool is_trajectory =
-        layout_.columns[Quantity::frame].index == 0 && layout_.columns[Quantity::name].index == 1;
-    if (frames_ > 1 && !is_trajectory) {
-      packer_.warn(fmt::format("the column {} makes {} frames of it, and only the last is used.",
-                               layout_.columns[Quantity::frame].heading, frames_));
+    if (frames_ > 1 && !is_own_trajectory_) {
+      packer_.warn(
+          fmt::format("the column {} makes {} frames of it, and only the last is used. To read every row, "
+                      "list it in the import's columns.ignore.",
+                      layout_.columns[Quantity::frame].heading, frames_));
     }
   }
 
@@ -98,8 +98,9 @@ class TableReader {
       if (take_separator_line()) continue;
       split(has_layout_ ? layout_.separator : likeliest_separator());
       if (has_layout_ ? has_numbers(layout_.columns) : starts_without_headings()) return true;
-      if (auto layout = layout_from_headings(line_, separators_, dimensions_)) {
+      if (auto layout = layout_from_headings(line_, separators_, glossary_)) {
         adopt(std::move(*layout));
+        is_own_trajectory_ = line_.starts_with("time,name,x,") && line_.ends_with(",diameter,mass");
         count_.reset();
       } else if (!(has_layout_ && layout_.columns.take_units(cells_)) && !take_count()) {
         if (stray_.line == 0) stray_ = {lines_.line(), shown(line_)};
@@ -147,7 +148,7 @@ class TableReader {
     // Yade's periodic cell.
     if (line_.starts_with("##PERIODIC::")) {
       split_words(line_, cells_);
-      for (int axis = 0; axis < 3; ++axis) packer_.set_side(axis, 0, packer_.number(cells_, axis + 1, "period"));
+      for (int axis = 0; axis < 3; ++axis) packer_.box().set_side(axis, 0, packer_.number(cells_, axis + 1, "period"));
       packer_.packing().boundary = {Boundary::periodic, Boundary::periodic, Boundary::periodic};
     }
     if (comments_.size() == comments_searched) comments_.pop_front();
@@ -157,7 +158,7 @@ class TableReader {
   /// Whether this is a body whose columns a comment above has named, or that are plain from their number.
   bool starts_without_headings() {
     const std::optional<char> separator = split_numbers(line_, cells_);
-    if (separator && cells_.size() == 1 && dimensions_ > 1) return false;
+    if (separator && cells_.size() == 1 && glossary_.dimensions > 1) return false;
     const bool has_headings = take_comment_as_headings(separator);
     if (!has_headings && !separator) return false;
     if (damaged_.line != 0) refuse_stray(damaged_);
@@ -166,7 +167,7 @@ class TableReader {
     // Headings that mean nothing to Carom must not pass for a title.
     const char cut_by = separator.value_or(blanks);
     const std::size_t width = cells_.size();
-    std::optional<Columns> columns = unnamed_columns(cells_, dimensions_, needs_sizes_);
+    std::optional<Columns> columns = unnamed_columns(cells_, glossary_, !packer_.import().diameter);
     Row titles;
     split_cells(title_, title_.find('\t') != std::string::npos ? '\t' : cut_by, titles);
     drop_empty_end(titles);
@@ -184,15 +185,13 @@ class TableReader {
 
   bool take_comment_as_headings(std::optional<char> separator) {
     for (; !comments_.empty(); comments_.pop_back()) {
-      std::optional<TableLayout> layout = layout_from_comment(comments_.back(), dimensions_);
+      std::optional<TableLayout> layout = layout_from_comment(comments_.back(), glossary_);
       if (!layout) continue;
       layout->separator = separator.value_or(layout->separator);
       if (!separator) split_cells(line_, layout->separator, cells_);
       drop_empty_end(cells_);
       Columns& columns = layout->columns;
-      if (trimmed(comments_.back()).ends_with("_attrs") && cells_.size() > columns.width()) {
-        columns.skip(cells_.size() - columns.width());
-      }
+      if (trimmed(comments_.back()).ends_with("_attrs")) columns.widen(cells_.size());
       if (columns.width() == cells_.size() && has_numbers(columns)) {
         adopt(std::move(*layout));
         return true;
@@ -269,8 +268,7 @@ class TableReader {
 
   LineReader& lines_;
   Packer& packer_;
-  int dimensions_;
-  bool needs_sizes_;
+  const Glossary& glossary_;
 
   std::string_view line_;
   std::string joined_;
@@ -288,10 +286,11 @@ class TableReader {
 
   double frame_ = 0;
   std::size_t frames_ = 0;
+  bool is_own_trajectory_ = false;
 };
 
 }  // namespace
 
-void read_table(LineReader& lines, Packer& packer, bool needs_sizes) { TableReader(lines, packer, needs_sizes).read(); }
+void read_table(LineReader& lines, Packer& packer) { TableReader(lines, packer).read(); }
 
 }  // namespace carom

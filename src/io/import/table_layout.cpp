@@ -24,32 +24,33 @@ void join_units(Row& words) {
   words.resize(kept);
 }
 
-std::optional<TableLayout> layout_by(std::string_view line, char separator, int dimensions) {
+std::optional<TableLayout> layout_by(std::string_view line, char separator, const Glossary& glossary) {
   Row cells;
   if (!split_cells(line, separator, cells)) return std::nullopt;
   if (separator == blanks) join_units(cells);
   if (separator != blanks && cells.size() < 2) return std::nullopt;
-  Columns columns(cells, dimensions);
-  if (!columns.has(Quantity::x) || (columns.recognised() < 2 && dimensions > 1)) return std::nullopt;
+  Columns columns(cells, glossary);
+  if (!columns.has(Quantity::x) || (columns.recognised() < 2 && glossary.dimensions > 1)) return std::nullopt;
   return TableLayout{separator, std::move(columns)};
 }
 
 }  // namespace
 
-std::optional<TableLayout> layout_from_headings(std::string_view line, std::string_view separators, int dimensions) {
+std::optional<TableLayout> layout_from_headings(std::string_view line, std::string_view separators,
+                                                const Glossary& glossary) {
   std::optional<TableLayout> best;
   for (const char separator : separators) {
-    auto layout = layout_by(line, separator, dimensions);
+    auto layout = layout_by(line, separator, glossary);
     if (layout && (!best || layout->columns.recognised() > best->columns.recognised())) best = std::move(layout);
   }
   // Several tabs together line up columns by eye, as spaces do.
   const bool is_aligned = best && best->separator == '\t' && stripped(line).find("\t\t") != std::string_view::npos;
   if (best && !is_aligned) return best;
-  auto by_blanks = layout_by(line, blanks, dimensions);
+  auto by_blanks = layout_by(line, blanks, glossary);
   return by_blanks ? by_blanks : best;
 }
 
-std::optional<TableLayout> layout_from_comment(std::string_view comment, int dimensions) {
+std::optional<TableLayout> layout_from_comment(std::string_view comment, const Glossary& glossary) {
   std::string text(comment.substr(std::min(comment.find_first_not_of(comment_marks), comment.size())));
   if (text.starts_with("format ")) {
     text.erase(0, text.find(' '));
@@ -58,7 +59,7 @@ std::optional<TableLayout> layout_from_comment(std::string_view comment, int dim
     text.erase(0, colon + 2);  // as in "columns: x y z d"
   }
   text.erase(text.find_last_not_of(",; \t") + 1);
-  return layout_from_headings(text, any_separator, dimensions);
+  return layout_from_headings(text, any_separator, glossary);
 }
 
 std::optional<char> split_numbers(std::string_view line, Row& cells) {
@@ -74,14 +75,16 @@ std::optional<char> split_numbers(std::string_view line, Row& cells) {
   return std::nullopt;
 }
 
-std::optional<Columns> unnamed_columns(const Row& first_row, int dimensions, bool needs_sizes) {
+std::optional<Columns> unnamed_columns(const Row& first_row, const Glossary& glossary, bool needs_sizes) {
+  const int dimensions = glossary.dimensions;
   const auto width = static_cast<int>(first_row.size());
-  if (width == 4) return Columns::of("x y z r");
-  if (width == 5 && first_row[4] == "-1") return Columns::of("x y z r clumpid");  // as Yade saves a SpherePack
+  if (width == 4) return Columns::of("x y z r", glossary);
+  if (width == 5 && first_row[4] == "-1")
+    return Columns::of("x y z r clumpid", glossary);  // as Yade saves a SpherePack
   if (width > 4 || width < dimensions) return std::nullopt;
   const bool ends_in_radius = needs_sizes && width == dimensions + 1;
   const std::string axes = std::string("x y z ").substr(0, 2 * (ends_in_radius ? dimensions : width));
-  return Columns::of(ends_in_radius ? axes + "r" : axes);
+  return Columns::of(ends_in_radius ? axes + "r" : axes, glossary);
 }
 
 bool is_mostly_numbers(std::string_view line) {

@@ -15,6 +15,7 @@ struct FrameKeys {
   std::string_view lattice;
   std::string_view origin;
   std::string_view pbc;
+  std::string_view timestep;  ///< as LAMMPS writes
 };
 
 /// Takes a word, or whatever stands between quotes or brackets, from the front of `text`.
@@ -41,14 +42,17 @@ std::string_view take_value(std::string_view& text) {
 FrameKeys keys_in(std::string_view comment) {
   FrameKeys keys;
   for (std::size_t equals = comment.find('='); equals != std::string_view::npos; equals = comment.find('=')) {
-    const std::string_view before = stripped(comment.substr(0, equals));
-    const std::string key = lower_case(before.substr(before.find_last_of(" \t") + 1));
+    std::string_view before = stripped(comment.substr(0, equals));
+    const bool is_quoted = before.ends_with('"') || before.ends_with('\'');
+    if (is_quoted) before.remove_suffix(1);
+    const std::string key = lower_case(before.substr(before.find_last_of(is_quoted ? "\"'" : " \t") + 1));
     comment = stripped(comment.substr(equals + 1));
     const std::string_view value = take_value(comment);
     if (key == "properties") keys.properties = value;
     if (key == "lattice") keys.lattice = value;
     if (key == "origin") keys.origin = value;
     if (key == "pbc") keys.pbc = value;
+    if (key == "timestep") keys.timestep = value;
   }
   return keys;
 }
@@ -63,6 +67,7 @@ class XyzReader {
       split_words(*line, words_);
       if (!words_.empty()) read_frame();
     }
+    if (lacks_origin_) check_corner();
   }
 
  private:
@@ -95,7 +100,31 @@ class XyzReader {
             "Properties=species:S:1:pos:R:3:radius:R:1.");
       }
       packer_.check_width(words_);
+      packer_.check_ending(words_, false);
       packer_.add(words_);
+      if (words_[0] == "X") packer_.excuse(0);  // the element that is none
+    }
+  }
+
+  /// A Lattice with no Origin starts at 0, but LAMMPS writes one so wherever its box is. That would misplace the walls.
+  void check_corner() {
+    const Scene& scene = packer_.scene();
+    const Packing& packing = packer_.packing();
+    if (!packing.max || !packing.boundary || (scene.world.min && scene.world.max)) return;
+    const auto& boundary = gives_boundary(scene) ? scene.world.boundary : *packing.boundary;
+    constexpr const char* advice = R"(Add Origin="x y z" beside the Lattice, or give [world] a min and a max.)";
+    bool has_walls = false;
+    for (int axis = 0; axis < scene.dimensions; ++axis) {
+      const double side = (*packing.max)[axis];
+      if (boundary[axis] != Boundary::wall || side == infinity) continue;
+      has_walls = true;
+      if (std::ranges::all_of(packing.position, [&](const Vec& at) { return at[axis] >= 0 && at[axis] <= side; }))
+        continue;
+      lines_.refuse_at(
+          0, fmt::format("the Lattice has no Origin, and bodies lie outside a box that starts at 0. {}", advice));
+    }
+    if (has_walls && is_from_lammps_) {
+      packer_.warn(fmt::format("LAMMPS has not said where the box starts, so its walls are put from 0. {}", advice));
     }
   }
 
@@ -106,27 +135,28 @@ class XyzReader {
     if (!split_cells(properties, ':', words_) || words_.size() % 3 != 0) {
       lines_.refuse("Properties must be triples of name:type:count, as in species:S:1:pos:R:3.");
     }
-    Columns columns;
-    for (std::size_t i = 0; i < words_.size() && columns.width() <= Columns::most; i += 3) {
+    std::vector<std::string> headings;
+    for (std::size_t i = 0; i < words_.size(); i += 3) {
       const std::string_view name = words_[i];
       const std::int64_t count = packer_.whole(words_, i + 2, "count of a property", 1e9);
-      if (count == 1 && name != "Z") {  // which is the atomic number
-        columns.add(name);
-      } else if (count == 2 || count == 3) {
-        for (int axis = 0; axis < count; ++axis) columns.add(fmt::format("{}.{}", name, axis_letters[axis]));
-      } else {
-        columns.skip(count);
+      for (int part = 0; part < count && headings.size() <= Columns::most; ++part) {
+        if (count == 1) {
+          headings.emplace_back(name == "Z" ? "atomic number Z" : name);
+        } else {
+          headings.push_back(count <= 3 ? fmt::format("{}.{}", name, axis_letters[part])
+                                        : fmt::format("{}.{}", name, part + 1));
+        }
       }
     }
-    packer_.use(std::move(columns));
+    packer_.use({{headings.begin(), headings.end()}, packer_.glossary()});
   }
 
-  /// Leaves the `count` items of a list in `words_`.
-  void split_list(std::string_view value, std::size_t count, const char* key) {
+  /// Leaves the items of a list in `words_`: `count` of them, or a third as many.
+  void split_list(std::string_view value, std::size_t count, const char* key, bool may_be_short = false) {
     list_ = lower_case(value);
     std::replace_if(list_.begin(), list_.end(), [](char it) { return it == ',' || it == '[' || it == ']'; }, ' ');
     split_words(list_, words_);
-    if (words_.size() != count)
+    if (words_.size() != count && !(may_be_short && 3 * words_.size() == count))
       lines_.refuse(fmt::format("{} must have {} values, not {}.", key, count, words_.size()));
   }
 
@@ -134,6 +164,8 @@ class XyzReader {
     Packing& packing = packer_.packing();
     packing.min = packing.max = std::nullopt;
     packing.boundary.reset();
+    lacks_origin_ = keys.origin.empty();
+    is_from_lammps_ = !keys.timestep.empty();
     if (keys.lattice.empty()) return;
 
     Vec origin;
@@ -141,22 +173,25 @@ class XyzReader {
     for (int axis = 0; axis < 3; ++axis) origin[axis] = packer_.number(words_, axis, "Origin");
 
     Vec side;
-    split_list(keys.lattice, 9, "Lattice");
-    for (int axis = 0; axis < 3; ++axis) side[axis] = packer_.number(words_, 4 * axis, "Lattice", not_negative);
-    for (std::size_t i = 0; i < 9; ++i) {
-      // A cell that was made from its angles has the rounding of cos 90° in it.
-      if (i % 4 != 0 && std::abs(packer_.number(words_, i, "Lattice")) > 1e-14 * norm(side)) packer_.refuse_tilt();
+    split_list(keys.lattice, 9, "Lattice", true);
+    const auto number = [&](int index) { return packer_.number(words_, index, "Lattice"); };
+    for (int axis = 0; axis < 3; ++axis) {
+      const int first = 3 * axis;
+      side[axis] = words_.size() == 3
+                       ? number(axis)
+                       : packer_.box().length_of({number(first), number(first + 1), number(first + 2)}, axis);
     }
 
     std::array<Boundary, 3> boundary{};
-    split_list(keys.pbc.empty() ? "T T T" : keys.pbc, 3, "pbc");
+    split_list(keys.pbc.empty() ? "T" : keys.pbc, 3, "pbc", true);
+    words_.resize(3, std::string_view(words_[0]));
     for (int axis = 0; axis < 3; ++axis) {
       if (words_[axis].find_first_of("tf10") != 0) lines_.refuse("each value of pbc must be T or F.");
       if (side[axis] == 0) {
-        packer_.set_side(axis, -infinity, infinity);
+        packer_.box().set_side(axis, -infinity, infinity);
         continue;
       }
-      packer_.set_side(axis, origin[axis], origin[axis] + side[axis]);
+      packer_.box().set_side(axis, origin[axis], origin[axis] + side[axis]);
       if (words_[axis].find_first_of("t1") == 0) boundary[axis] = Boundary::periodic;
     }
     packing.boundary = boundary;
@@ -167,9 +202,16 @@ class XyzReader {
   Row words_;
   std::string list_;
   std::string properties_;
+  bool lacks_origin_ = false;
+  bool is_from_lammps_ = false;
 };
 
 }  // namespace
+
+bool has_xyz_keys(std::string_view comment) {
+  const FrameKeys keys = keys_in(comment);
+  return !keys.properties.empty() || !keys.lattice.empty();
+}
 
 void read_xyz(LineReader& lines, Packer& packer) { XyzReader(lines, packer).read(); }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "io/output/census.hpp"
 #include "io/output/csv.hpp"
 #include "io/output/formats.hpp"
@@ -74,8 +76,12 @@ void write_csv_rows(const Simulation& simulation, ExtraColumn extra, OutputFile&
 
 void write_lammps_data(const Simulation& simulation, OutputFile& file) {
   const Census census(simulation);
-  file.write(fmt::format("LAMMPS data file from Carom at time {}, for atom_style sphere and boundary{}\n\n",
-                         simulation.time(), boundary_flags(census, simulation.scene().dimensions)));
+  // An import reads the title, and takes the bodies for discs or blocks unless it says otherwise.
+  const int dimensions = simulation.scene().dimensions;
+  const auto is_sphere = [](const Layout::Look& look) { return look.shape == Shape::sphere; };
+  const bool says_spheres = dimensions < 3 && std::ranges::all_of(census.layout.looks, is_sphere);
+  file.write(fmt::format("LAMMPS data file from Carom at time {}{}, for atom_style sphere and boundary{}\n\n",
+                         simulation.time(), says_spheres ? " with spheres" : "", boundary_flags(census, dimensions)));
   file.write(fmt::format("{} atoms\n{} atom types\n\n", census.count, census.types));
   for (int axis = 0; axis < 3; ++axis) {
     file.write(fmt::format("{0} {1} {2}lo {2}hi\n", census.box.low[axis], census.box.high[axis], axis_letters[axis]));

@@ -1,8 +1,11 @@
 #include <zlib.h>
 
 #include <bit>
+#include <random>
 #include <regex>
 
+#include "io/polygon.hpp"
+#include "math/constants.hpp"
 #include "program.hpp"
 
 // Reading meshes.
@@ -99,7 +102,75 @@ TEST_F(Stl, RefusesWhatWouldLeaveAHole) {
   EXPECT_THAT(refusal_for(binary(4'000'000'000)), HasSubstr("at most 5000000"));
   EXPECT_THAT(refusal_for(binary(1, 1, INFINITY)), HasSubstr("triangle 1"));
   EXPECT_THAT(refusal_for("solid\nendsolid\n"), HasSubstr("no triangles"));
-  EXPECT_THAT(refusal_for("v 0 0 0\n"), HasSubstr("not an STL file"));
+  EXPECT_THAT(refusal_for("ply\n"), HasSubstr("not an STL file"));
+}
+
+using Obj = Stl;
+
+const std::string obj_vertices = "v 0 0 0\nv 1.5 0 0\nv 0 2.5 0\n";
+
+TEST_F(Obj, ReadsFacesAsExportersWriteThem) {
+  for (const char* faces : {"f 1 2 3", "f -3 -2 -1\r\n", "vt 0 0\nvn 0 0 1\nf 1/1/1 2//1 3/1 # a face\n",
+                            "mtllib none.mtl\ng a\nusemtl b\nl 1 2\nf 1 2 \\\r\n\t3\nv 9 9 9 1 0 0\n"}) {
+    EXPECT_EQ(read("# a part\r\n" + obj_vertices + faces), one_triangle) << faces;
+  }
+  EXPECT_EQ(read("v 0.3 0 0\n" + obj_vertices + "f 1 2 4")[0][0].x, 0.3);
+}
+
+TEST_F(Obj, RefusesWhatWouldLeaveAHole) {
+  EXPECT_THAT(refusal_for(obj_vertices), HasSubstr("no triangles"));
+  EXPECT_THAT(refusal_for(obj_vertices + "v 1 nan 0\n"), AllOf(HasSubstr(":4:"), HasSubstr("finite")));
+  EXPECT_THAT(refusal_for(obj_vertices + "v 1 1"), HasSubstr("finite"));
+  EXPECT_THAT(refusal_for(obj_vertices + "f 1 2"), HasSubstr("has 2 corners"));
+  for (const char* corner : {"0", "4", "-4", "3x", "4294967299"}) {
+    EXPECT_THAT(refusal_for(obj_vertices + "f 1 2 " + corner), HasSubstr("none of the 3 vertices"));
+  }
+  EXPECT_THAT(refusal_for(obj_vertices + "v 1.5 2.5 0\nf 1 2 3 4"), HasSubstr("crosses itself"));
+  EXPECT_THAT(refusal_for(obj_vertices + "surf 0 1 0 1 1 2 3"), HasSubstr("free-form"));
+}
+
+/// Triangles that spill out of a polygon, or overlap, have more area than it.
+double area_covered(const std::vector<Vec>& corners) {
+  std::vector<Triangle> triangles;
+  EXPECT_TRUE(triangulate(corners, triangles));
+  double area = 0;
+  for (const auto& [a, b, c] : triangles) area += norm(cross(b - a, c - a)) / 2;
+  return area;
+}
+
+TEST(Polygons, TrianglesCoverAStarOfAnySizeExactly) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> reach(0.05, 1);
+  for (int count = 4; count < 200; count += 3) {
+    const double scale = std::pow(10.0, count % 13 - 6);
+    const double angle = (count % 2 == 0 ? 2 : -2) * pi / count;
+    const Vec center = scale * Vec{5, -3, 7};
+    std::vector<Vec> corners;
+    for (int i = 0; i < count; ++i) {
+      const Vec along = std::cos(i * angle) * Vec{0.6, 0, 0.8} + std::sin(i * angle) * Vec{0, 1, 0};
+      corners.push_back(center + scale * reach(random) * along);
+    }
+    double area = 0;
+    for (int i = 0; i < count; ++i) area += norm(cross(corners[i] - center, corners[(i + 1) % count] - center)) / 2;
+    EXPECT_NEAR(area_covered(corners) / area, 1, 1e-10) << count;
+  }
+}
+
+TEST(Polygons, AThinArchHasEarsOnlyAtItsEnds) {
+  constexpr int sides = 500;
+  constexpr double angle = 5.0 / sides;
+  std::vector<Vec> arch;
+  for (int i = 0; i <= sides; ++i) arch.push_back(1.0001 * Vec{std::cos(i * angle), std::sin(i * angle)});
+  for (int i = sides; i >= 0; --i) arch.push_back({std::cos(i * angle), std::sin(i * angle)});
+  EXPECT_NEAR(area_covered(arch), sides * std::sin(angle) / 2 * (1.0001 * 1.0001 - 1), 1e-12);
+}
+
+TEST(Polygons, AHoleOnABridgeStaysOpen) {
+  std::vector<Vec> frame{{0, 0}, {2, 0}, {4, 0}, {4, 4}, {0, 4}, {0, 0}, {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1}};
+  for (std::size_t start = 0; start < frame.size(); ++start) {
+    std::ranges::rotate(frame, frame.begin() + 1);
+    EXPECT_DOUBLE_EQ(area_covered(frame), 12) << start;
+  }
 }
 
 TEST_F(Stl, AMissingFileIsNamedAtItsLine) {
