@@ -90,6 +90,7 @@ TEST_F(Imports, FaultsInFramesAreNamedWithTheirLine) {
        ":10: by its shapey, this body is a superquadric"},
       {dump_frame("x y radius blockiness1\n0 2 1 2\n2 2 1 8\n"), ":11: by its blockiness1"},
       {"1\nLattice=\"9 9 9\" pbc=F\nX -1 2 0\n", "no Origin"},
+      {"1\nTimestep=0 Lattice=\"9 9 9\" pbc=F\nX 1 2 0\n", "no Origin"},
       {dump + dump.substr(0, dump.find("4 1 0")), "ends after 1 of its 2 atoms"},
       {dump + "ITEM: TIMESTEP\n5\n", "cut short"},
       {dump.substr(0, dump.size() - 7), ":11: this row has 8 columns"},

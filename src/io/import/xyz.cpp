@@ -15,7 +15,6 @@ struct FrameKeys {
   std::string_view lattice;
   std::string_view origin;
   std::string_view pbc;
-  std::string_view timestep;  ///< as LAMMPS writes
 };
 
 /// Takes a word, or whatever stands between quotes or brackets, from the front of `text`.
@@ -52,7 +51,6 @@ FrameKeys keys_in(std::string_view comment) {
     if (key == "lattice") keys.lattice = value;
     if (key == "origin") keys.origin = value;
     if (key == "pbc") keys.pbc = value;
-    if (key == "timestep") keys.timestep = value;
   }
   return keys;
 }
@@ -79,6 +77,7 @@ class XyzReader {
     const std::string_view comment = lines_.next().value_or("");
     lines_.allow(comment.size());
     const FrameKeys keys = keys_in(comment);
+    is_from_lammps_ = comment.starts_with("Timestep=");
     read_box(keys);
     read_properties(keys.properties.empty() ? "species:S:1:pos:R:3" : keys.properties);
     packer_.start_frame(count);
@@ -112,19 +111,14 @@ class XyzReader {
     const Packing& packing = packer_.packing();
     if (!packing.max || !packing.boundary || (scene.world.min && scene.world.max)) return;
     const auto& boundary = gives_boundary(scene) ? scene.world.boundary : *packing.boundary;
-    constexpr const char* advice = R"(Add Origin="x y z" beside the Lattice, or give [world] a min and a max.)";
-    bool has_walls = false;
     for (int axis = 0; axis < scene.dimensions; ++axis) {
       const double side = (*packing.max)[axis];
       if (boundary[axis] != Boundary::wall || side == infinity) continue;
-      has_walls = true;
-      if (std::ranges::all_of(packing.position, [&](const Vec& at) { return at[axis] >= 0 && at[axis] <= side; }))
-        continue;
-      lines_.refuse_at(
-          0, fmt::format("the Lattice has no Origin, and bodies lie outside a box that starts at 0. {}", advice));
-    }
-    if (has_walls && is_from_lammps_) {
-      packer_.warn(fmt::format("LAMMPS has not said where the box starts, so its walls are put from 0. {}", advice));
+      const auto is_inside = [&](const Vec& at) { return at[axis] >= 0 && at[axis] <= side; };
+      if (!is_from_lammps_ && std::ranges::all_of(packing.position, is_inside)) continue;
+      lines_.refuse_at(0, fmt::format("the Lattice has no Origin, and {}, so the walls cannot be placed. Add "
+                                      "Origin=\"x y z\" beside it, or give [world] a min and a max.",
+                                      is_from_lammps_ ? "LAMMPS's box need not start at 0" : "bodies lie outside it"));
     }
   }
 
@@ -165,7 +159,6 @@ class XyzReader {
     packing.min = packing.max = std::nullopt;
     packing.boundary.reset();
     lacks_origin_ = keys.origin.empty();
-    is_from_lammps_ = !keys.timestep.empty();
     if (keys.lattice.empty()) return;
 
     Vec origin;
