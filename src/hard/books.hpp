@@ -21,7 +21,11 @@ struct Books {
     const Index other = contact.other.index();
     const Vec whole = impulse * contact.normal + friction;
     if (contact.other.is_wall()) {
-      ledger.receive_from_wall(paths.surfaces()[other].wall, whole);
+      const Index wall = paths.surfaces()[other].wall;
+      ledger.receive_from_wall(wall, whole);
+      if (paths.world().dimensions > 1) {
+        ledger.walls[wall].angular_impulse += -dot(paths.surfaces().axis_of(wall), cross(contact.arm, whole));
+      }
       ledger.work += dot(paths.surfaces()[other].velocity, whole);
       return;
     }

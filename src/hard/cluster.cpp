@@ -9,6 +9,15 @@ namespace {
 /// Past this leverage a chain is as good as straight.
 constexpr double tight_leverage = 1e3;
 
+/// The angle at which rounding alone may make a body meet a flat wall, as it slides on to that from another.
+double tilt_at(const Paths& paths, const Contact& contact) {
+  const Footing* footing = contact.is_flat ? paths.footing_of(contact.body) : nullptr;
+  if (footing == nullptr) return 0;
+  double tilt = paths.surfaces().tilt(contact.other.index());
+  for (int i = 0; i < footing->count; ++i) tilt += paths.surfaces().tilt(footing->feet[i].surface);
+  return tilt;
+}
+
 }  // namespace
 
 void Cluster::gather(const Paths& paths, const Shells& shells, Index body, Neighbour hit, const Precise& now) {
@@ -151,6 +160,7 @@ void Cluster::collide(const Paths& paths, Guard& guard, Books& books, const Prec
     ask([&](std::size_t i) -> std::optional<double> {
       const double speed = -parting_speed(i);
       if (!contacts_[i].touching || speed <= noise) return std::nullopt;
+      if (speed <= tilt_at(paths, contacts_[i]) * largest_component(relative_velocity(i))) return std::nullopt;
       return (1 + links_[i].restitution) * speed;
     });
     if (rows_.empty() && noise == still * fastest) return;

@@ -18,6 +18,7 @@ struct Contact {
   bool touching = false;  ///< the gap is within rounding
   bool is_flat = false;   ///< with a flat part of a wall
   bool can_last = false;  ///< it ends in rest, so the guard leaves it alone
+  Vec arm;                ///< with a wall, from its pivot to the point of contact
 };
 
 /// The contact of two bodies, from the vector between their centres.
@@ -38,7 +39,9 @@ inline Contact measure(const Paths& paths, Index body, const Vec& position, Neig
   blur += paths.surfaces().blur(other.index(), time);
   const Standing standing = paths.surfaces().standing(other.index(), position, time, blur);
   const double gap = standing.clearance.distance - paths.radius(body);
-  return {body, other, standing.clearance.normal, gap, blur, gap <= blur, standing.is_flat};
+  Contact contact{body, other, standing.clearance.normal, gap, blur, gap <= blur, standing.is_flat};
+  contact.arm = paths.surfaces().arm_to(other.index(), position, time) - paths.radius(body) * contact.normal;
+  return contact;
 }
 
 inline const ContactRule& rule_of(const Paths& paths, const Contact& contact) {
@@ -65,7 +68,7 @@ inline double small_length(const Paths& paths, const Contact& contact, double sh
 inline double lowest_bounce(const Paths& paths, const Contact& contact) { return small_length(paths, contact, 1e-9); }
 
 /// Appends a body's contacts that have no room. `hit`, if it exists, counts as touching, and so does what it rests on.
-/// Where two segments of a wall meet, their one contact is listed once.
+/// Walls and segments that lie flush are one surface, whose one contact is with the last of those walls.
 void find_contacts(const Paths& paths, Index body, std::span<const Neighbour> neighbours, Neighbour hit,
                    const Precise& time, std::vector<Contact>& contacts);
 

@@ -1,5 +1,7 @@
 #include "hard/forecast.hpp"
 
+#include <algorithm>
+
 #include "hard/locate.hpp"
 #include "math/roots.hpp"
 
@@ -70,7 +72,14 @@ Forecast Forecaster::contact_with_wall(Index surface, double limit) const {
   const double blur = blur_ + paths_.surfaces().blur(surface, now_) / 4;
   if (wall.form == Barrier::plane) return rests_on_it ? Forecast{} : contact_with_plane(wall, blur, limit);
   if (wall.form == Barrier::tube) return contact_with_tube(wall, blur, limit);
-  return contact_with_segment(wall, rests_on_it, blur, limit);
+
+  // A body passes the ends of many segments that it does not hit. To look again at each would cost the square of them.
+  const std::array<Series, 3> offset = offset_from(wall, wall.start);
+  const double clear = time_clear_of(wall, offset, blur, limit);
+  if (clear == infinity) return {};
+  Forecast forecast = contact_with_segment(wall, offset, rests_on_it, blur, limit);
+  if (forecast.delay < 0.99 * clear && !forecast.is_contact) forecast.delay = 0.99 * clear;
+  return forecast;
 }
 
 Forecast Forecaster::contact_with_plane(const Surface& plane, double blur, double limit) const {
@@ -105,12 +114,32 @@ Forecast Forecaster::contact_with_tube(const Surface& tube, double blur, double 
   return locate(gap, 2 * room * blur, own_unit(), limit);
 }
 
+/// A delay within which the body cannot touch a segment, by conservative advancement: the segment lies behind the
+/// plane through its nearest point, so nothing happens until the body reaches that plane. Infinity if past `limit`.
+double Forecaster::time_clear_of(const Surface& segment, const std::array<Series, 3>& offset, double blur,
+                                 double limit) const {
+  constexpr int most_advances = 8;
+  const double reach = paths_.radius(body_) + 64 * blur;
+  double s = 0;
+  for (int advance = 0; advance < most_advances && s < infinity; ++advance) {
+    const Vec centre{offset[0].at(s), offset[1].at(s)};
+    const Vec nearest = std::clamp(dot(centre, segment.along), 0.0, segment.size) * segment.along;
+    const Vec away = Clearance::of_offset(centre - nearest).normal;
+    Polynomial gap = component_along(away, offset);
+    gap[0] -= std::max(dot(away, segment.along) * segment.size, 0.0) + reach;
+    if (gap.at(s) <= blur) break;
+    s = first_fall(gap, s, limit / own_unit());
+  }
+  return own_unit() * s;
+}
+
 /// A body is either beside a segment, where it can hit its face, or beyond an end, where it can hit that point. It
 /// looks again when it has clearly passed from the one to the other.
-Forecast Forecaster::contact_with_segment(const Surface& segment, bool rests_on_it, double blur, double limit) const {
+Forecast Forecaster::contact_with_segment(const Surface& segment, const std::array<Series, 3>& offset, bool rests_on_it,
+                                          double blur, double limit) const {
   const double unit = own_unit();
-  const std::array<Series, 3> offset = offset_from(segment, segment.start);
   const Polynomial along = component_along(segment.along, offset);
+  const Polynomial height = component_along(segment.normal, offset);
   const auto passing = [&](double mark, double way) {
     Polynomial room;
     room.add(-way, along);
@@ -120,7 +149,11 @@ Forecast Forecaster::contact_with_segment(const Surface& segment, bool rests_on_
 
   if (!rests_on_it && (along[0] < 0 || along[0] > segment.size)) {
     const double mark = along[0] < 0 ? 0 : segment.size;
-    const Forecast change{passing(mark, along[0] < 0 ? 1 : -1), false};
+    Forecast change{passing(mark, along[0] < 0 ? 1 : -1), false};
+    // A body that rests on one wall may pass on to another that is flush with it.
+    if (change.delay < infinity && paths_.footing_of(body_) != nullptr) {
+      change.is_contact = std::abs(std::abs(height.at(change.delay / unit)) - paths_.radius(body_)) <= 16 * blur;
+    }
     // A body that slides along a face grazes its end, and rounding must not make that a hit.
     const Forecast hit = approach(offset_from(segment, segment.start + mark * segment.along),
                                   paths_.radius(body_) - 4 * blur, blur, unit, std::min(limit, change.delay));
@@ -129,7 +162,6 @@ Forecast Forecaster::contact_with_segment(const Surface& segment, bool rests_on_
 
   const Forecast change{std::min(passing(0, -1), passing(segment.size, 1)), rests_on_it};
   if (rests_on_it) return change;
-  const Polynomial height = component_along(segment.normal, offset);
   Polynomial gap;
   gap.add(height[0] < 0 ? -1 : 1, height);
   gap[0] -= paths_.radius(body_);

@@ -39,8 +39,10 @@ class Forecaster {
   [[nodiscard]] Forecast contact_with_wall(Index surface, double limit) const;
   [[nodiscard]] Forecast contact_with_plane(const Surface& plane, double blur, double limit) const;
   [[nodiscard]] Forecast contact_with_tube(const Surface& tube, double blur, double limit) const;
-  [[nodiscard]] Forecast contact_with_segment(const Surface& segment, bool rests_on_it, double blur,
-                                              double limit) const;
+  [[nodiscard]] double time_clear_of(const Surface& segment, const std::array<Series, 3>& offset, double blur,
+                                     double limit) const;
+  [[nodiscard]] Forecast contact_with_segment(const Surface& segment, const std::array<Series, 3>& offset,
+                                              bool rests_on_it, double blur, double limit) const;
   [[nodiscard]] Forecast approach(const std::array<Series, 3>& apart, double reach, double blur, double unit,
                                   double limit) const;
   [[nodiscard]] Forecast contact_with_body(Neighbour other, double limit) const;

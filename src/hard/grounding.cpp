@@ -1,5 +1,7 @@
 #include "hard/grounding.hpp"
 
+#include <algorithm>
+
 #include "math/roots.hpp"
 
 namespace carom::hard {
@@ -110,6 +112,31 @@ void Grounding::book(double s, double unit, Ledger& ledger) const {
     }
     ledger.receive_from_wall(foot.wall, impulse);
     ledger.work += dot(foot.wall_velocity, impulse);
+  }
+}
+
+/// A wall takes -axis . (arm x F), which is -arm . (F x axis).
+void Grounding::book_turning(const Surfaces& surfaces, std::span<const Series> path, const Precise& start, double s,
+                             double unit, Ledger& ledger) const {
+  const Vec centre{path[0][0], path[1][0], path.size() == 3 ? path[2][0] : 0};
+  for (int i = 0; i < footing_.count; ++i) {
+    const Footing::Foot& foot = footing_.feet[i];
+    const Vec& axis = surfaces.axis_of(foot.wall);
+    const Vec first_arm = surfaces.arm_to(foot.surface, centre, start) - radius_ * foot.normal;
+    for (int x = 0; x < static_cast<int>(path.size()); ++x) {
+      Series arm = path[x];
+      arm[0] = first_arm[x];
+      arm[1] -= unit * foot.wall_velocity[x];
+      arm.size = std::max(arm.size, 2);
+
+      const int y = (x + 1) % 3;
+      const int z = (x + 2) % 3;
+      Series turning;
+      turning.add(cross(foot.normal, axis)[x], normal_force_[i]);
+      turning.add(axis[z], friction_[y]);
+      turning.add(-axis[y], friction_[z]);
+      ledger.walls[foot.wall].angular_impulse += -unit * integral_of_product(arm, turning, s);
+    }
   }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "hard/footing.hpp"
+#include "hard/surfaces.hpp"
 #include "math/polynomial.hpp"
 #include "world/ledger.hpp"
 
@@ -30,6 +32,9 @@ class Grounding {
 
   /// Books the walls' impulses and work, and friction's loss, from 0 to s.
   void book(double s, double unit, Ledger& ledger) const;
+  /// The same for their angular impulses. `path` is the body's, by axis, and s is 0 at `start`.
+  void book_turning(const Surfaces& surfaces, std::span<const Series> path, const Precise& start, double s, double unit,
+                    Ledger& ledger) const;
 
  private:
   using Triple = std::array<Series, 3>;

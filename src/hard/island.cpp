@@ -1,10 +1,12 @@
 #include "hard/island.hpp"
 
+#include "hard/paths.hpp"
 #include "math/roots.hpp"
 
 namespace carom::hard {
 
-void Island::book(const World& world, const Precise& time, Ledger& ledger) const {
+void Island::book(const Paths& paths, const Precise& time, Ledger& ledger) const {
+  const World& world = paths.world();
   const double s = (time - start) / unit;
   if (s == 0) return;
 
@@ -34,7 +36,12 @@ void Island::book(const World& world, const Precise& time, Ledger& ledger) const
   }
   ledger.receive(outside);
 
-  for (const Grounding& grounding : groundings) grounding.book(s, unit, ledger);
+  for (const Grounding& grounding : groundings) {
+    const auto axes = static_cast<std::size_t>(world.dimensions);
+    const std::span path = std::span(position).subspan(paths.slot_of(grounding.body()) * axes, axes);
+    grounding.book(s, unit, ledger);
+    grounding.book_turning(paths.surfaces(), path, start, s, unit, ledger);
+  }
   for (const Support& support : supports) {
     const Index other = support.other.index();
     const double impulse = unit * support.force.integral_to(s);

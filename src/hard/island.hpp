@@ -2,14 +2,16 @@
 
 #include <array>
 #include <vector>
-#include "hard/grounding.hpp"
 
+#include "hard/grounding.hpp"
 #include "hard/neighbour.hpp"
 #include "math/polynomial.hpp"
 #include "math/precise.hpp"
 #include "world/ledger.hpp"
 
 namespace carom::hard {
+
+class Paths;
 
 /// Bodies that act on each other smoothly, through springs, attraction or lasting contact, with their paths as Taylor
 /// series in s = (t - start) / unit. A body under drag alone is an island of one.
@@ -59,7 +61,7 @@ struct Island {
   }
 
   /// Books what the island's forces have done from `start` to `time`.
-  void book(const World& world, const Precise& time, Ledger& ledger) const;
+  void book(const Paths& paths, const Precise& time, Ledger& ledger) const;
 
   /// Sets `next_change` and `released`: a contact lasts until its force would pull, or its grip changes.
   void find_next_change();

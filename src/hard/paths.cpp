@@ -172,7 +172,7 @@ void Paths::halt(Index body, const Precise& time, Ledger& ledger) {
     book_flight(body, flights_[body], time, ledger);
     stop(body, time);
   } else if (const Island* island = island_of(body)) {
-    island->book(*world_, time, ledger);
+    island->book(*this, time, ledger);
     spare_islands_.push_back(traits_[body].island);
     for (const Index member : island->bodies) {
       traits_[member].rattling = island->is_rattling(time);
@@ -197,7 +197,7 @@ void Paths::change_walls(double time, Ledger& ledger) {
 void Paths::book_all(const Precise& time, Ledger& ledger) const {
   for (Index body = 0; body < world_->size(); ++body) {
     if (traits_[body].island == in_flight) book_flight(body, flights_[body], time, ledger);
-    if (island_of(body) != nullptr && slot_of(body) == 0) island_of(body)->book(*world_, time, ledger);
+    if (island_of(body) != nullptr && slot_of(body) == 0) island_of(body)->book(*this, time, ledger);
   }
 }
 

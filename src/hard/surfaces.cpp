@@ -26,20 +26,25 @@ Surfaces::Surfaces(const World& world, double from) : from_(from) {
 }
 
 void Surfaces::add(const Barrier& barrier, Index wall) {
-  const Pose pose = barrier.motion.pose_at(from_);
-  Surface surface{barrier.form, wall, barrier.contact_class, barrier.exists_at(from_), pose.velocity, barrier.normal};
+  // A wall that turned under soft contacts stands as it was stopped.
+  const Pose& pose = poses_.emplace_back(barrier.motion.pose_at(from_));
+  const auto placed = [&](const Vec& point) {
+    return (pose.is_upright() ? point : pose.pivot + pose.turn(point - pose.pivot)) + pose.shift;
+  };
+  Surface surface{
+      barrier.form, wall, barrier.contact_class, barrier.exists_at(from_), pose.velocity, pose.turn(barrier.normal)};
   if (barrier.form != Barrier::faceted) {
-    surface.offset = barrier.offset + dot(barrier.normal, pose.shift);
-    surface.start = barrier.centre + pose.shift;
+    surface.offset = barrier.offset + dot(surface.normal, placed({}));
+    surface.start = placed(barrier.centre);
     surface.size = barrier.radius;
     surfaces_.push_back(surface);
     return;
   }
   for (Index facet = 0; facet < barrier.facets->size(); ++facet) {
     const Triangle& ends = (*barrier.facets)[facet].corner;
-    surface.start = ends[0] + pose.shift;
+    surface.start = placed(ends[0]);
     surface.size = norm(ends[1] - ends[0]);
-    surface.along = (ends[1] - ends[0]) / surface.size;
+    surface.along = pose.turn(ends[1] - ends[0]) / surface.size;
     surface.normal = {-surface.along.y, surface.along.x};
     surfaces_.push_back(surface);
   }
@@ -51,11 +56,11 @@ Index Surfaces::innermost(double facing) const {
     const Surface& wall = surfaces_[index];
     if (!wall.exists || wall.normal.x * facing < 0) continue;
     if (found == none) found = index;
-    // Of two that are level, the faster leads.
+    // Of two that are level, the faster leads, and else the later.
     const Surface& best = surfaces_[found];
     const double gain = facing * (wall.velocity.x - best.velocity.x);
     const double rounding = gain == 0 ? 0 : 8 * epsilon * (std::abs(wall.offset) + std::abs(gain) * from_);
-    if (wall.offset - best.offset > (gain > 0 ? -rounding : rounding)) found = index;
+    if (wall.offset - best.offset >= (gain > 0 ? -rounding : rounding)) found = index;
   }
   return found;
 }
@@ -69,6 +74,11 @@ void Surfaces::foresee_overtaking(double facing) {
     const double level = from_ + (surfaces_[leader].offset - wall.offset) / gain;
     next_change_ = std::min(next_change_, std::max(level, std::nextafter(from_, infinity)));
   }
+}
+
+double Surfaces::tilt(Index surface) const {
+  const Surface& wall = surfaces_[surface];
+  return 4 * epsilon * (1 + (wall.form == Barrier::faceted ? largest_component(wall.start) / wall.size : 0));
 }
 
 double Surfaces::blur(Index surface, const Precise& time) const {

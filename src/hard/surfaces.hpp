@@ -45,6 +45,16 @@ class Surfaces {
   /// The time since it began. Surfaces are given as they were then.
   [[nodiscard]] double elapsed(const Precise& time) const { return time - from_; }
 
+  /// The vector to a point from the pivot of a surface's wall, which moves with the wall.
+  [[nodiscard]] Vec arm_to(Index surface, const Vec& point, const Precise& time) const {
+    const Pose& pose = poses_[surfaces_[surface].wall];
+    return pose.arm_to(point) - elapsed(time) * pose.velocity;
+  }
+  /// The direction that a wall's torque is taken about.
+  [[nodiscard]] const Vec& axis_of(Index wall) const { return poses_[wall].axis; }
+
+  /// The angle by which rounding may have tilted a flat surface.
+  [[nodiscard]] double tilt(Index surface) const;
   /// What the surface's own coordinates add to the rounding of a gap.
   [[nodiscard]] double blur(Index surface, const Precise& time) const;
   [[nodiscard]] Standing standing(Index surface, const Vec& position, const Precise& time, double blur) const;
@@ -62,7 +72,7 @@ class Surfaces {
       if (reach == infinity || surfaces_[first].is_piston()) {
         for (Index surface = first; surface < first_of_wall_[wall + 1]; ++surface) visit(surface);
       } else if (barrier.form == Barrier::faceted) {
-        barrier.facets->for_each_within(point - barrier.motion.pose_at(from_).shift, reach,
+        barrier.facets->for_each_within(poses_[wall].at_rest(point), reach,
                                         [&](Index facet, const Vec&) { visit(first + facet); });
       } else if (standing(first, point, from_, 0).clearance.distance < reach) {
         visit(first);
@@ -78,6 +88,7 @@ class Surfaces {
   double next_change_ = infinity;
   std::vector<Surface> surfaces_;
   std::vector<Index> first_of_wall_;
+  std::vector<Pose> poses_;  ///< of each wall, as the spell began
 };
 
 }  // namespace carom::hard
