@@ -25,6 +25,8 @@ struct Options {
   bool record_searches = false;  ///< and with each, the probes of `bisect`
   double memory = 0;             ///< refuse a scene that needs more bytes than this; 0 for no limit
   Ranks* ranks = nullptr;        ///< processes to share the bodies among; they must outlast the simulation
+  /// Called often while bodies are placed, which can take long. It may throw, to give that up.
+  void (*while_placing)() = nullptr;
 };
 
 /// One body at one moment.

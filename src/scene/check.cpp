@@ -28,6 +28,11 @@ void check_fields(Scene& scene, const TableKind& kind, std::size_t index) {
 }
 
 void check_names(Scene& scene) {
+  for (std::size_t index = 0; index < scene.materials.size(); ++index) {
+    const std::string& name = scene.materials[index].name;
+    if (name.size() > limits::name_bytes) refuse(scene, {"material", index}, {}, fault_in_name(name).value_or(""));
+  }
+
   struct Named {
     const std::string* name;
     Origin origin;
@@ -61,8 +66,10 @@ void check_shape(const Scene& scene, const TableId& table, std::optional<Shape> 
 
 template <class Table>
 void check_matter(const Scene& scene, std::string_view kind, const std::vector<Table>& tables) {
+  const Materials materials(scene);
   for (std::size_t index = 0; index < tables.size(); ++index) {
-    check_material(scene, {kind, index}, "material", tables[index].material);
+    const std::string& name = tables[index].material;
+    if (materials.find(name) == nullptr) check_material(scene, {kind, index}, "material", name);
     check_shape(scene, {kind, index}, tables[index].shape);
   }
 }
@@ -89,8 +96,11 @@ void check_springs(const Scene& scene) {
     const auto check_end = [&](const Spring::End& end, const char* key) {
       const std::string* name = std::get_if<std::string>(&end);
       if (name == nullptr || known.contains(*name)) return;
+      const std::string remedy = name->size() > limits::name_bytes
+                                     ? fmt::format("A name has at most {} bytes.", limits::name_bytes)
+                                     : suggestion(*name, names);
       refuse(scene, {"spring", index}, key,
-             fmt::format("{} = \"{}\" names no [[body]]. {}", key, excerpt(*name), suggestion(*name, names)));
+             fmt::format("{} = \"{}\" names no [[body]]. {}", key, excerpt(*name), remedy));
     };
     check_end(spring.from, "from");
     check_end(spring.to, "to");
@@ -103,10 +113,13 @@ void check_springs(const Scene& scene) {
 }
 
 void check_pairs(const Scene& scene) {
+  const Materials materials(scene);
   std::map<std::array<std::string, 2>, std::size_t> seen;
   for (std::size_t index = 0; index < scene.pairs.size(); ++index) {
     std::array<std::string, 2> names = scene.pairs[index].between;
-    for (const std::string& name : names) check_material(scene, {"pair", index}, "between", name);
+    for (const std::string& name : names) {
+      if (materials.find(name) == nullptr) check_material(scene, {"pair", index}, "between", name);
+    }
     std::sort(names.begin(), names.end());
     if (const auto [earlier, fresh] = seen.emplace(names, index); !fresh) {
       refuse(scene, {"pair", index}, "between",

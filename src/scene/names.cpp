@@ -45,6 +45,29 @@ std::optional<std::size_t> number_in_name(std::string_view name, std::string_vie
   return std::stoul(digits);
 }
 
+std::optional<std::string> fault_in_name(std::string_view text) {
+  if (text.empty()) return "a name cannot be empty. Give it a letter or more.";
+  if (text.size() > limits::name_bytes) {
+    return fmt::format("this name is {} bytes long, and the limit is {}. Shorten it.", text.size(), limits::name_bytes);
+  }
+  if (std::any_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; })) {
+    return "a name cannot hold a tab, a line end or another control character. Remove it.";
+  }
+  if (trimmed(text) != text) return "a name cannot start or end with a space. Remove it.";
+  return std::nullopt;
+}
+
+Materials::Materials(const Scene& scene) {
+  static const Material plain;
+  for (const Material& material : scene.materials) index_.emplace(material.name, &material);
+  for (const std::string_view name : {"default", "wall"}) index_.emplace(name, &plain);
+}
+
+const Material* Materials::find(std::string_view name) const {
+  const auto found = index_.find(name);
+  return found == index_.end() ? nullptr : found->second;
+}
+
 std::vector<ImportedName> imported_names(const Scene& scene) {
   std::vector<ImportedName> names;
   std::size_t first = 0;

@@ -19,6 +19,21 @@ void name_the_unnamed(Scene& scene);
 /// N if `name` is `stem` followed by a number N >= 1.
 std::optional<std::size_t> number_in_name(std::string_view name, std::string_view stem);
 
+/// Why a text cannot be a name, with the remedy; or nothing.
+std::optional<std::string> fault_in_name(std::string_view text);
+
+/// A scene's materials by name, for when there are many to look up. The scene's list must not change meanwhile.
+class Materials {
+ public:
+  explicit Materials(const Scene& scene);
+
+  /// "default" and "wall" exist without being declared. Null if there is none.
+  [[nodiscard]] const Material* find(std::string_view name) const;
+
+ private:
+  std::unordered_map<std::string_view, const Material*> index_;
+};
+
 /// A name from an imported file, with its body's place after the scene's listed bodies.
 struct ImportedName {
   std::size_t place = 0;

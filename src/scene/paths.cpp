@@ -169,6 +169,14 @@ void Scene::set(std::string_view path, const Value& value, const std::string& so
   declare_material(*this, parts);
   const TableId table = find_table(*this, parts, origin);
   const TableKind& kind = table_kind(table.kind);
+  if (value.empty()) {
+    if (parts.axis) refuse(origin, fmt::format("one component cannot be left out. Unset all of {}.", parts.key));
+    unset(*this, table, parts.key, origin);
+    if (lower_case(parts.key) != "name") return;
+    name_the_unnamed(*this);
+    follow_rename(*this, parts.owner, *kind.name(*this, table.index));
+    return;
+  }
   const std::vector<Field> fields = kind.fields(*this, table.index);
   const std::size_t index = find_field(fields, kind, parts.key, origin);
   const Field& field = fields[index];

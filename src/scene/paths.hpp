@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "carom/scene.hpp"
+#include "scene/fields.hpp"
 
 namespace carom {
 
@@ -25,6 +26,9 @@ struct Path {
   /// The component of `whole` that the path asks for, or all of it. Throws InputError if it has no such component.
   [[nodiscard]] Value select(const Value& whole) const;
 };
+
+/// Leaves a key out again, or all the parts of one such as `rotate`. Refuses a key that the table needs.
+void unset(Scene& scene, const TableId& table, std::string_view key, const Origin& origin);
 
 /// The same text for all paths that lead to one key, such as `block1.width` and `block1.Diameter`. Throws InputError if
 /// the path leads nowhere.

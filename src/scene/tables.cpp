@@ -5,6 +5,7 @@
 
 #include "carom/error.hpp"
 #include "scene/fields.hpp"
+#include "scene/names.hpp"
 
 namespace carom {
 namespace {
@@ -15,6 +16,15 @@ bool is_extreme(const Value& value) {
   const double* number = value.number();
   return number != nullptr &&
          (std::abs(*number) > limits::largest_number || (*number > 0 && *number < limits::smallest_positive));
+}
+
+/// What is wrong with a name, or with one of a list of them.
+std::optional<std::string> fault_in_names(const Value& value) {
+  for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+    if (item.text() == nullptr) continue;
+    if (auto fault = fault_in_name(*item.text())) return fault;
+  }
+  return std::nullopt;
 }
 
 /// The tables that do have a key, for one that was put in the wrong place.
@@ -103,6 +113,10 @@ std::string_view main_key(const std::vector<Field>& fields, std::size_t index) {
 
 void assign(const Field& field, const Value& value, const Origin& origin) {
   if (field.slot.set(value)) return;
+  const bool takes_names = field.key == "name" || field.key == "material" || field.key == "between";
+  if (const auto fault = takes_names ? fault_in_names(value) : std::nullopt) {
+    refuse(origin, fmt::format("{} = {} will not do: {}", field.key, excerpt(to_string(value)), *fault));
+  }
   std::string message =
       fmt::format("{} = {} will not do: it must be {}.", field.key, excerpt(to_string(value)), field.slot.expects);
   if (is_extreme(value)) {

@@ -110,7 +110,7 @@ const Summary& Simulation::State::summarise() {
 
 Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
   check_scene(scene);
-  Setup setup = build_world(scene, options.memory);
+  Setup setup = build_world(scene, options.memory, options.while_placing);
   for (Import& import : scene.imports) import.packing.reset();
   State& state = *state_;
   state.scene = std::make_shared<const Scene>(std::move(scene));

@@ -42,10 +42,10 @@ void Surroundings::list_outer(Index slot, double skin, double step, Block& block
   if (world_.sinks.empty()) return;
   const double range = skin + step * norm(particles_.motion[slot].velocity);
   bool near_sink = false;
-  for (const Bounds& sink : world_.sinks) {
-    for_each_image(place.position, skin,
-                   [&](const Vec& image) { near_sink = near_sink || sink.distance_squared_to(image) < range * range; });
-  }
+  for_each_image(place.position, skin, [&](const Vec& image) {
+    const auto is_near = [&](const Bounds& sink) { return sink.distance_squared_to(image) < range * range; };
+    near_sink = near_sink || world_.sinks.any(is_near);
+  });
   if (near_sink) block.near_sinks.push_back(slot);
 }
 

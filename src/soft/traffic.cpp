@@ -68,7 +68,7 @@ bool Traffic::drain(const Moment& now) {
       const Vec position = particles.place[slot].position;
       const Vec before = position - now.last_step * particles.motion[slot].velocity;
       const auto holds_it = [&](const Bounds& sink) { return sink.meets(before, position); };
-      if (std::any_of(now.world.sinks.begin(), now.world.sinks.end(), holds_it) && !particles.is_vacant(slot)) {
+      if (now.world.sinks.any(holds_it) && !particles.is_vacant(slot)) {
         leaving.push_back(particles.record_of(slot));
       }
     }

@@ -156,9 +156,10 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
 
 void check_moduli(const Scene& scene, const World& world, const std::vector<TableId>& tables) {
   if (scene.contact.law != Law::hertz || scene.run.contacts != Contacts::soft) return;
+  const Materials materials(scene);
   for (std::size_t kind = 0; kind < world.kinds.size(); ++kind) {
     const std::string& name = world.kinds[kind].material;
-    if (find_material(scene, name)->youngs_modulus) continue;
+    if (materials.find(name)->youngs_modulus) continue;
     const std::string message = fmt::format(
         "law = \"hertz\" needs the stiffness of every body's material. Add youngs_modulus to [material.{}]{}.", name,
         name == "default" ? ", or give each body a material that has one" : "");

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <span>
 
 #include "math/precise.hpp"
@@ -19,18 +21,17 @@ void narrow_to(const Barrier& tube, int axis, double& low, double& high) {
   high = std::min(high, tube.centre[axis] + tube.radius);
 }
 
-Site site_for(const Scene& scene, std::size_t index, const Setup& setup) {
+Region region_of(const Scene& scene, std::size_t index, const World& world) {
   const Fill& fill = scene.fills[index];
-  const World& world = setup.world;
-  Site site{world, {}, SphereGrid(world.box, (fill.diameter[1] - world.slack) / 2)};
+  Region region;
   if (const Fill::Cylinder& cylinder = fill.cylinder; cylinder.radius) {
-    site.region.cylinder = tube_of(cylinder.center, cylinder.axis, *cylinder.radius);
+    region.cylinder = tube_of(cylinder.center, cylinder.axis, *cylinder.radius);
   }
   for (int axis = 0; axis < world.dimensions; ++axis) {
-    double& low = site.region.low[axis] = fill.min.value_or(world.box.low)[axis];
-    double& high = site.region.high[axis] = fill.max.value_or(world.box.high)[axis];
+    double& low = region.low[axis] = fill.min.value_or(world.box.low)[axis];
+    double& high = region.high[axis] = fill.max.value_or(world.box.high)[axis];
     for (const Barrier& wall : world.walls) narrow_to(wall, axis, low, high);
-    if (site.region.cylinder) narrow_to(*site.region.cylinder, axis, low, high);
+    if (region.cylinder) narrow_to(*region.cylinder, axis, low, high);
     if (scene.world.boundary[axis] == Boundary::wall) {
       low = std::max(low, world.box.low[axis]);
       high = std::min(high, world.box.high[axis]);
@@ -40,7 +41,7 @@ Site site_for(const Scene& scene, std::size_t index, const Setup& setup) {
              fmt::format("this [[fill]] has no bounds along {}. Give it, or [world], a min and a max.",
                          axis_letters[axis]));
     }
-    if (site.wraps(axis)) {
+    if (region.wraps(world.box, axis)) {
       low = world.box.low[axis];
       high = world.box.high[axis];
     } else if (high - low < fill.diameter[1] - world.slack) {
@@ -50,10 +51,7 @@ Site site_for(const Scene& scene, std::size_t index, const Setup& setup) {
                          std::max(high - low, 0.0), axis_letters[axis], fill.diameter[1]));
     }
   }
-  for (Index body = 0; body < world.size() && !fill.rate; ++body) {
-    if (setup.frame.has(body)) site.grid.place(body, {setup.frame.position[body], world.radius(body)});
-  }
-  return site;
+  return region;
 }
 
 /// The share of the region that the fill's bodies would take up.
@@ -67,20 +65,6 @@ double packing_fraction(const Fill& fill, const Site& site) {
   double fraction = static_cast<double>(fill.count) * mean;
   for (int axis = 0; axis < dimensions; ++axis) fraction /= site.region.high[axis] - site.region.low[axis];
   return fraction;
-}
-
-[[noreturn]] void refuse_count(const Scene& scene, std::size_t index, double fraction) {
-  const Fill& fill = scene.fills[index];
-  const bool lattice_may_help =
-      fill.pattern == Pattern::random && fraction < std::array{1.0, 0.9, 0.74}[scene.dimensions - 1];
-  refuse(scene, {"fill", index}, "count",
-         fmt::format("count = {} does not fit: the fill would take up {:.3g}% of its region, besides walls and "
-                     "earlier bodies. Lower the count or the diameter, {}.{}",
-                     fill.count, 100 * fraction,
-                     lattice_may_help ? "widen the region, or try pattern = \"lattice\"" : "or widen the region",
-                     index > 0 && scene.fills[index - 1].diameter[1] < fill.diameter[1]
-                         ? " Larger bodies fit more easily if their fill comes first."
-                         : ""));
 }
 
 /// A pour finds its places as it goes, so one that never can must be caught now.
@@ -122,74 +106,238 @@ void add_velocities(const Fill& fill, Index first, Random& random, Setup& setup)
   for (Vec& velocity : velocities) velocity = fill.velocity + scale * velocity;
 }
 
-/// Adds the positions, and returns the diameters.
-std::vector<double> add_places(const Scene& scene, std::size_t index, Random& random, Setup& setup) {
-  // Past these fractions the search is hopeless, so the answer comes at once.
-  constexpr std::array densest_random{1.0, 0.82, 0.62};
-  const Fill& fill = scene.fills[index];
-  Site site = site_for(scene, index, setup);
-  const double fraction = packing_fraction(fill, site);
-  const bool at_random = fill.pattern == Pattern::random;
-  if (!fill.rate && fraction > (at_random ? densest_random[scene.dimensions - 1] : 1 + 1e-12))
-    refuse_count(scene, index, fraction);
-
-  std::vector<double> diameters(fill.count);
-  for (double& diameter : diameters) diameter = random.uniform(fill.diameter[0], fill.diameter[1]);
-  const auto radius_of = [&](double diameter) { return (diameter - setup.world.slack) / 2; };
-  const Index first = setup.world.size();
-  std::optional<std::vector<Vec>> centres;
-  if (fill.rate) {
-    check_pour(scene, index, site);
-    // Poured bodies find their places as they come. Until then they stand at the middle of their region.
-    centres.emplace(fill.count, (site.region.low + site.region.high) / 2);
-    setup.world.pours.push_back({index, first, static_cast<Index>(fill.count), *fill.rate, site.region});
-    setup.frame.presence.resize(first);
-    setup.frame.presence.resize(first + fill.count, Presence::waiting);
-  } else if (at_random) {
-    std::vector<double> radii(fill.count);
-    std::transform(diameters.begin(), diameters.end(), radii.begin(), radius_of);
-    centres = scatter(site, radii, random);
-  } else {
-    centres = lattice(site, fill.count, radius_of(*std::max_element(diameters.begin(), diameters.end())));
+/// The share of one region's box that lies in another's.
+double share_within(const Region& part, const Region& whole, int dimensions) {
+  double share = 1;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const double common = std::min(part.high[axis], whole.high[axis]) - std::max(part.low[axis], whole.low[axis]);
+    share *= std::max(common, 0.0) / (part.high[axis] - part.low[axis]);
   }
-  if (!centres) refuse_count(scene, index, fraction);
-
-  site.grid = {};
-  for (const Vec& centre : *centres) setup.frame.position.push_back(centre - setup.world.box.excess(centre));
-  return diameters;
+  return share;
 }
+
+/// Numbers that are the same for regions that are.
+std::vector<double> figures_of(const Region& region) {
+  const Barrier tube = region.cylinder.value_or(Barrier{});
+  std::vector<double> figures{tube.radius};
+  for (const Vec& v : {region.low, region.high, tube.centre, tube.normal})
+    figures.insert(figures.end(), {v.x, v.y, v.z});
+  return figures;
+}
+
+/// Each fill in turn finds places among the bodies that are there. If one cannot, they all start again, together.
+class Filler {
+ public:
+  Filler(const Scene& scene, const std::function<void()>& while_placing, Setup& setup)
+      : scene_(scene),
+        setup_(setup),
+        world_(setup.world),
+        first_(world_.size()),
+        while_placing_(while_placing ? while_placing : [] {}),
+        random_(scene.run.seed) {
+    for (const Fill& fill : scene.fills) {
+      if (fill.count > 0 && !fill.rate) finest_ = std::min(finest_, radius_of(fill.diameter[1]));
+    }
+  }
+
+  void add(std::size_t index, const Material& material) {
+    const Fill& fill = scene_.fills[index];
+    const Shape shape = fill.shape.value_or(natural_shape(scene_.dimensions));
+    add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material});
+    if (fill.count == 0) return;
+
+    // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of
+    // memory.
+    const Index first = world_.size();
+    for (const double diameter : add_places(index)) {
+      world_.diameter.push_back(diameter);
+      world_.mass.push_back(fill.mass.value_or(material.density * size_of(shape, diameter)));
+      world_.kind.push_back(static_cast<Index>(world_.kinds.size() - 1));
+    }
+    add_velocities(fill, first, random_, setup_);
+  }
+
+  void finish() {
+    if (!is_crowded_) return;
+    start_grid(first_, finest_);
+    place_lattices();
+    std::vector<LooseBody> loose;
+    for (const Batch& batch : batches_) {
+      if (batch.fill->pattern != Pattern::random) continue;
+      for (Index body = batch.first; body < batch.end(); ++body) loose.push_back({body, &batch.site});
+    }
+    if (const Index stuck = pack(loose, random_); stuck != none) refuse_count(last_batch_at(stuck));
+    for (const LooseBody& one : loose) put(one.body, grid_[one.body].centre);
+  }
+
+ private:
+  /// The bodies of one fill.
+  struct Batch {
+    std::size_t index;
+    const Fill* fill;
+    Index first;
+    Site site;
+
+    [[nodiscard]] Index end() const { return first + static_cast<Index>(fill->count); }
+  };
+
+  [[nodiscard]] double radius_of(double diameter) const { return (diameter - world_.slack) / 2; }
+  void put(Index body, const Vec& centre) { setup_.frame.position[body] = centre - world_.box.excess(centre); }
+
+  /// Brings the bodies up to `end` into the grid.
+  void extend_grid(Index end) {
+    for (; gridded_ < end; ++gridded_) {
+      while_placing_();
+      if (setup_.frame.has(gridded_)) grid_.place(gridded_, {setup_.frame.position[gridded_], world_.radius(gridded_)});
+    }
+  }
+
+  void start_grid(Index end, double usual_radius) {
+    grid_ = SphereGrid(world_.box, usual_radius);
+    gridded_ = 0;
+    extend_grid(end);
+  }
+
+  /// Adds the positions, and returns the diameters.
+  std::vector<double> add_places(std::size_t index) {
+    // Past these fractions the search is hopeless, so the answer comes at once.
+    constexpr std::array densest_random{1.0, 0.82, 0.62};
+    const Fill& fill = scene_.fills[index];
+    Batch batch{index, &fill, world_.size(), {world_, region_of(scene_, index, world_), grid_, while_placing_}};
+    const Region& region = batch.site.region;
+    const double densest = fill.pattern == Pattern::random ? densest_random[scene_.dimensions - 1] : 1 + 1e-12;
+    if (!fill.rate && packing_fraction(fill, batch.site) > densest) refuse_count(batch);
+
+    std::vector<double> diameters(fill.count);
+    for (double& diameter : diameters) diameter = random_.uniform(fill.diameter[0], fill.diameter[1]);
+    if (fill.rate) {
+      check_pour(scene_, index, batch.site);
+      // Poured bodies find their places as they come. Until then they stand at the middle of their region.
+      const Vec middle = (region.low + region.high) / 2;
+      setup_.frame.position.resize(batch.end(), middle - world_.box.excess(middle));
+      world_.pours.push_back({index, batch.first, static_cast<Index>(fill.count), *fill.rate, region});
+      setup_.frame.presence.resize(batch.first);
+      setup_.frame.presence.resize(batch.end(), Presence::waiting);
+      return diameters;
+    }
+
+    const auto centres = is_crowded_ ? std::nullopt : find_places(batch, diameters);
+    is_crowded_ = !centres;
+    setup_.frame.position.resize(batch.end());
+    for (Index i = 0; centres && i < centres->size(); ++i) put(batch.first + i, (*centres)[i]);
+    batches_.push_back(std::move(batch));
+    return diameters;
+  }
+
+  std::optional<std::vector<Vec>> find_places(Batch& batch, const std::vector<double>& diameters) {
+    // A grid cut to a fill's size is the quickest, but costs all the earlier bodies. So the later fills share one.
+    constexpr std::size_t own_grids = 100;
+    const bool shares_grid = batches_.size() >= own_grids;
+    if (batches_.size() <= own_grids) start_grid(0, shares_grid ? finest_ : radius_of(batch.fill->diameter[1]));
+    extend_grid(batch.first);
+
+    std::optional<std::vector<Vec>> centres;
+    if (batch.fill->pattern == Pattern::random) {
+      std::vector<double> radii(diameters.size());
+      std::transform(diameters.begin(), diameters.end(), radii.begin(), [&](double size) { return radius_of(size); });
+      centres = scatter(batch.site, radii, random_);
+    } else {
+      centres = lattice(batch.site, diameters.size(), radius_of(*std::max_element(diameters.begin(), diameters.end())));
+    }
+    if (!shares_grid) grid_ = {};
+    return centres;
+  }
+
+  [[nodiscard]] double largest_radius(const Batch& batch) const {
+    return radius_of(*std::max_element(world_.diameter.begin() + batch.first, world_.diameter.begin() + batch.end()));
+  }
+
+  /// Deals the sites of one lattice out among fills of the same region. False if there are too few.
+  bool place_on_one_lattice(std::span<const Batch* const> group) {
+    std::vector<Index> bodies;
+    double radius = 0;
+    for (const Batch* batch : group) {
+      for (Index body = batch->first; body < batch->end(); ++body) bodies.push_back(body);
+      radius = std::max(radius, largest_radius(*batch));
+    }
+    const auto sites = lattice(group[0]->site, bodies.size(), radius);
+    if (!sites) return false;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      const auto drawn = static_cast<std::size_t>(random_.uniform(0, static_cast<double>(bodies.size() - i)));
+      std::swap(bodies[i], bodies[std::min(i + drawn, bodies.size() - 1)]);
+      put(bodies[i], (*sites)[i]);
+      grid_.place(bodies[i], {(*sites)[i], world_.radius(bodies[i])});
+    }
+    return true;
+  }
+
+  /// Lattices cannot give way, so they come first, and the largest bodies first among them.
+  void place_lattices() {
+    std::vector<const Batch*> lattices;
+    for (const Batch& batch : batches_) {
+      if (batch.fill->pattern == Pattern::lattice) lattices.push_back(&batch);
+    }
+    std::stable_sort(lattices.begin(), lattices.end(),
+                     [](const Batch* a, const Batch* b) { return a->fill->diameter[1] > b->fill->diameter[1]; });
+    std::map<std::vector<double>, std::vector<const Batch*>> groups;
+    for (const Batch* batch : lattices) groups[figures_of(batch->site.region)].push_back(batch);
+    for (const Batch* leader : lattices) {
+      const std::vector<const Batch*>& group = groups[figures_of(leader->site.region)];
+      if (leader != group[0] || place_on_one_lattice(group)) continue;
+      for (const Batch* batch : group) {
+        if (group.size() == 1 || !place_on_one_lattice({&batch, 1})) refuse_count(*batch);
+      }
+    }
+  }
+
+  /// The last random fill that may put a body where this one is.
+  [[nodiscard]] const Batch& last_batch_at(Index body) const {
+    const SphereGrid::Sphere place{grid_[body].centre, 0};
+    return *std::find_if(batches_.rbegin(), batches_.rend(), [&](const Batch& batch) {
+      return batch.first <= body ||
+             (batch.fill->pattern == Pattern::random && batch.site.kept_inside(place) == place.centre);
+    });
+  }
+
+  [[noreturn]] void refuse_count(const Batch& batch) const {
+    const double fraction = packing_fraction(*batch.fill, batch.site);
+    double together = fraction;
+    for (const Batch& other : batches_) {
+      if (other.index == batch.index) continue;
+      together += packing_fraction(*other.fill, other.site) *
+                  share_within(batch.site.region, other.site.region, scene_.dimensions);
+    }
+    const bool lattice_may_help =
+        batch.fill->pattern == Pattern::random && together < std::array{1.0, 0.9, 0.74}[scene_.dimensions - 1];
+    refuse(
+        scene_, {"fill", batch.index}, "count",
+        fmt::format("count = {} does not fit: the fill would take up {:.3g}% of its region{}, besides walls and "
+                    "other bodies. Lower the count or the diameter, {}.",
+                    batch.fill->count, 100 * fraction,
+                    together > fraction ? fmt::format(", and {:.3g}% with the other fills there", 100 * together) : "",
+                    lattice_may_help ? "widen the region, or try pattern = \"lattice\"" : "or widen the region"));
+  }
+
+  const Scene& scene_;
+  Setup& setup_;
+  World& world_;
+  Index first_;  ///< the first body of any fill
+  std::function<void()> while_placing_;
+  Random random_;
+  double finest_ = infinity;  ///< the least of the fills' largest radii
+  SphereGrid grid_;
+  Index gridded_ = 0;
+  std::vector<Batch> batches_;  ///< of the fills so far that are not poured
+  bool is_crowded_ = false;     ///< one of them has found no places
+};
 
 }  // namespace
 
-bool Site::is_clear(const SphereGrid::Sphere& sphere) const {
-  const double rounding = 4 * epsilon * (largest_component(sphere.centre) + sphere.radius);
-  const double radius = sphere.radius - rounding;
-  const auto is_away = [&](const Barrier& wall) {
-    return wall.nearest_within(sphere.centre, radius, 0).distance >= radius;
-  };
-  return region.cylinder_holds(sphere.centre, radius) && std::all_of(world.walls.begin(), world.walls.end(), is_away) &&
-         grid.for_each_near(sphere, [&](Index other) {
-           return squared(world.box.nearest_image(grid[other].centre - sphere.centre)) >=
-                  squared(grid[other].radius + radius);
-         });
-}
-
-void add_fill(const Scene& scene, std::size_t index, Random& random, Setup& setup) {
-  const Fill& fill = scene.fills[index];
-  const Material& material = *find_material(scene, fill.material);
-  const Shape shape = fill.shape.value_or(natural_shape(scene.dimensions));
-  add_kind(setup.world, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material});
-  if (fill.count == 0) return;
-
-  // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of memory.
-  World& world = setup.world;
-  const Index first = world.size();
-  for (const double diameter : add_places(scene, index, random, setup)) {
-    world.diameter.push_back(diameter);
-    world.mass.push_back(fill.mass.value_or(material.density * size_of(shape, diameter)));
-    world.kind.push_back(static_cast<Index>(world.kinds.size() - 1));
-  }
-  add_velocities(fill, first, random, setup);
+void add_fills(const Scene& scene, const Materials& materials, const std::function<void()>& while_placing,
+               Setup& setup) {
+  Filler filler(scene, while_placing, setup);
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) filler.add(i, *materials.find(scene.fills[i].material));
+  filler.finish();
 }
 
 }  // namespace carom

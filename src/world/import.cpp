@@ -100,7 +100,7 @@ bool sides_are_unsaid(const Scene& scene) {
   return !scene.world.min && !scene.world.max && !scene.origins.contains(TableId{"world"}.origin_key("boundary"));
 }
 
-void add_import(const Scene& scene, std::size_t index, Setup& setup) {
+void add_import(const Scene& scene, const Materials& materials, std::size_t index, Setup& setup) {
   const Import& import = scene.imports[index];
   const Packing& packing = *import.packing;
   const TableId table{"import", index};
@@ -139,7 +139,7 @@ void add_import(const Scene& scene, std::size_t index, Setup& setup) {
       } else if (!named->name.empty()) {
         name = named->name;
       }
-      const Material* material = find_material(scene, name);
+      const Material* material = materials.find(name);
       types[number] = {material, static_cast<Index>(setup.world.kinds.size())};
       add_kind(setup.world, {shape, false, material->color, name});
     }

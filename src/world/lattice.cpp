@@ -119,7 +119,10 @@ std::optional<std::vector<Vec>> lattice(const Site& site, std::size_t count, dou
     std::vector<Vec> sites = search.sites_of(search.widest_for(wanted));
     const std::size_t all = sites.size();
     if (all == 0) break;
-    std::erase_if(sites, [&](const Vec& centre) { return !site.is_clear({centre, radius}); });
+    std::erase_if(sites, [&](const Vec& centre) {
+      site.while_placing();
+      return !site.is_clear({centre, radius});
+    });
     if (sites.size() >= count) {
       // The spare sites are left out evenly.
       for (std::size_t i = 0; i < count; ++i) sites[i] = sites[std::uint64_t{i} * sites.size() / count];

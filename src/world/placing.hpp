@@ -1,9 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "math/random.hpp"
 #include "scene/fields.hpp"
 #include "world/world.hpp"
 
@@ -28,8 +28,9 @@ void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec&
 bool sides_are_unsaid(const Scene& scene);
 constexpr const char* periodic_advice = "If the file's box is periodic, add boundary = \"periodic\" to [world].";
 
-void add_import(const Scene& scene, std::size_t index, Setup& setup);
-void add_fill(const Scene& scene, std::size_t index, Random& random, Setup& setup);
+void add_import(const Scene& scene, const Materials& materials, std::size_t index, Setup& setup);
+void add_fills(const Scene& scene, const Materials& materials, const std::function<void()>& while_placing,
+               Setup& setup);
 
 /// Refuses slack that leaves nothing of a body, and a periodic side that would let one pair touch twice.
 void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>& fills_to_come);

@@ -27,17 +27,19 @@ class Nudger {
     const std::size_t patience = std::max(least_patience, 20 * queued_.size());
     double record = infinity;
     std::size_t visits_since_record = 0;
-    while (!waiting_.empty() && visits_since_record < patience) {
+    // A large body among fine ones has thousands of neighbours, so those are counted too.
+    while (!waiting_.empty() && visits_since_record < patience && tests_since_record_ / 200 < patience) {
       const std::vector<Index> sweep = std::exchange(waiting_, {});
       double overlap = 0;
       for (const Index body : sweep) {
+        site_.while_placing();
         queued_[body - first_] = false;
         overlap += nudge(body);
       }
       visits_since_record += sweep.size();
       if (overlap < 0.9 * record) {
         record = overlap;
-        visits_since_record = 0;
+        visits_since_record = tests_since_record_ = 0;
       }
     }
     return waiting_.empty();
@@ -53,6 +55,8 @@ class Nudger {
       if (other != body) neighbours_.push_back(other);
       return true;
     });
+
+    tests_since_record_ += neighbours_.size();
 
     // Going a little too far spreads the room much faster, and lets the search end.
     const auto push_for = [&](double overlap) { return 1.7 * overlap + 1e-3 * sphere.radius; };
@@ -82,13 +86,8 @@ class Nudger {
     return found;
   }
 
-  void move(Index body, Sphere sphere) {
-    for (int axis = 0; axis < site_.world.dimensions; ++axis) {
-      if (site_.wraps(axis)) continue;
-      sphere.centre[axis] = std::max(std::min(sphere.centre[axis], site_.region.high[axis] - sphere.radius),
-                                     site_.region.low[axis] + sphere.radius);
-    }
-    site_.grid.place(body, sphere);
+  void move(Index body, const Sphere& sphere) {
+    site_.grid.place(body, {site_.kept_inside(sphere), sphere.radius});
     queue(body);
   }
 
@@ -97,6 +96,7 @@ class Nudger {
   std::vector<bool> queued_;
   std::vector<Index> waiting_;
   std::vector<Index> neighbours_;
+  std::size_t tests_since_record_ = 0;
 };
 
 }  // namespace
@@ -110,11 +110,11 @@ std::optional<std::vector<Vec>> scatter(Site& site, const std::vector<double>& r
   Nudger nudger(site, first, radii.size());
   int throws_allowed = 1000;
   for (const Index i : largest_first) {
+    site.while_placing();
     Sphere sphere{{}, radii[i]};
     bool clear = false;
     for (int thrown = 0; thrown < throws_allowed && !clear; ++thrown) {
-      sphere.centre = site.region.draw_centre(site.world.box, sphere.radius,
-                                              [&](double low, double high) { return random.uniform(low, high); });
+      sphere.centre = site.draw_centre(sphere.radius, random);
       clear = site.is_clear(sphere);
     }
     site.grid.place(first + i, sphere);

@@ -58,8 +58,8 @@ std::size_t count_bodies(const Scene& scene, double memory) {
   return count;
 }
 
-void add_listed_body(const Scene& scene, const Body& body, Setup& setup) {
-  const Material& material = *find_material(scene, body.material);
+void add_listed_body(const Scene& scene, const Materials& materials, const Body& body, Setup& setup) {
+  const Material& material = *materials.find(body.material);
   const Shape shape = body.shape.value_or(natural_shape(scene.dimensions));
   add_kind(setup.world, {shape, body.fixed, body.color.empty() ? material.color : body.color, body.material});
   add_body(setup, body.position, body.velocity, body.spin, body.diameter,
@@ -135,7 +135,7 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
   world.drag = scene.world.drag;
   world.attraction = scene.world.attraction;
   world.rules = ContactRules(scene);
-  for (const Sink& sink : scene.sinks) world.sinks.push_back({sink.min, sink.max});
+  world.sinks = Sinks(scene.sinks);
   world.slack = scene.contact.slack;
   world.seed = scene.run.seed;
   world.names = BodyNames(scene, std::move(imported));
@@ -182,7 +182,7 @@ void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec&
   setup.frame.velocity.push_back(velocity);
 }
 
-Setup build_world(const Scene& scene, double memory) {
+Setup build_world(const Scene& scene, double memory, const std::function<void()>& while_placing) {
   Setup setup{settings_of(scene, imported_names(scene)), {}};
   World& world = setup.world;
   const std::size_t count = count_bodies(scene, memory);
@@ -193,21 +193,19 @@ Setup build_world(const Scene& scene, double memory) {
   setup.frame.position.reserve(count);
   setup.frame.velocity.reserve(count);
 
+  const Materials materials(scene);
   std::vector<TableId> tables;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-    add_listed_body(scene, scene.bodies[i], setup);
+    add_listed_body(scene, materials, scene.bodies[i], setup);
     tables.push_back({"body", i});
   }
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
-    add_import(scene, i, setup);
+    add_import(scene, materials, i, setup);
     tables.resize(world.kinds.size(), {"import", i});
   }
   check_sizes(scene, world, scene.fills);
-  Random random(scene.run.seed);
-  for (std::size_t i = 0; i < scene.fills.size(); ++i) {
-    add_fill(scene, i, random, setup);
-    tables.push_back({"fill", i});
-  }
+  add_fills(scene, materials, while_placing, setup);
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) tables.push_back({"fill", i});
   check_start(scene, setup, tables);
   check_moduli(scene, world, tables);
 
@@ -223,7 +221,8 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   Setup setup{settings_of(scene, old.names.imported()), {}, time};
   World& world = setup.world;
   add_revised_walls(scene, old, world);
-  for (const Body& body : scene.bodies) add_listed_body(scene, body, setup);
+  const Materials materials(scene);
+  for (const Body& body : scene.bodies) add_listed_body(scene, materials, body, setup);
   for (const Spring& spring : scene.springs) add_spring(spring, setup);
 
   // Imports and fills are not made again. Their kinds follow those of the listed bodies, one each.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "world/contact_rules.hpp"
 #include "world/matter.hpp"
 #include "world/region.hpp"
+#include "world/sinks.hpp"
 
 namespace carom {
 
@@ -66,7 +68,7 @@ struct World {
   double slack = 0;
   std::uint64_t seed = 1;
   std::vector<Pour> pours;
-  std::vector<Bounds> sinks;
+  Sinks sinks;
 
   // A column for each property of the bodies.
   std::vector<double> diameter;
@@ -133,8 +135,9 @@ struct Setup {
   double time = 0;  ///< which says where the walls are
 };
 
-/// Places the bodies of a checked scene, in at most `memory` bytes (0 for any amount). Throws InputError.
-Setup build_world(const Scene& scene, double memory);
+/// Places the bodies of a checked scene, in at most `memory` bytes (0 for any amount). Throws InputError,
+/// and whatever `while_placing` does.
+Setup build_world(const Scene& scene, double memory, const std::function<void()>& while_placing = {});
 
 /// A generous figure for a dense scene, looking at it included.
 double bytes_per_body(const Scene& scene);
