@@ -8,7 +8,8 @@ namespace {
 
 void raise_as(const char* kind, const Error& error) {
   const py::object type = py::module_::import("carom.errors").attr(kind);
-  PyErr_SetObject(type.ptr(), text_of(error.what()).ptr());
+  const py::object text = py::module_::import("carom.wording").attr("for_python")(text_of(error.what()));
+  PyErr_SetObject(type.ptr(), text.ptr());
 }
 
 void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature

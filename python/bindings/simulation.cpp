@@ -7,8 +7,20 @@
 namespace carom::python {
 namespace {
 
+/// Throws what Python's signal handlers raise. Only the main thread runs them, and it looks once in each slice.
+void heed_signals() {
+  constexpr unsigned calls_per_look = 64;  // the clock costs as much as the work between two calls
+  thread_local unsigned calls = 0;
+  thread_local std::chrono::steady_clock::time_point next;
+  if (++calls % calls_per_look != 0 || std::chrono::steady_clock::now() < next) return;
+  next = std::chrono::steady_clock::now() + slice;
+  if (gettid() != getpid()) return;
+  const py::gil_scoped_acquire locked;
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
 Options options_of(int threads, bool events) {
-  return {.threads = threads, .record_events = events, .memory = available_memory()};
+  return {.threads = threads, .record_events = events, .memory = available_memory(), .while_placing = heed_signals};
 }
 
 Simulation start_of(Scene scene, int threads, bool events) {
@@ -102,14 +114,15 @@ py::dict scenery_of(const Simulation& simulation) {
                   "walls"_a = walls, "springs"_a = bytes_of(springs), "colors"_a = bytes_of(colors));
 }
 
-void write_bodies(Simulation& simulation, const std::string& path) {
-  Recorder(simulation, {.final = path}, simulation.time()).finish();
+void write_bodies(Simulation& simulation, const std::string& path, bool overwrite) {
+  Recorder(simulation, {.final = path, .overwrite = overwrite}, simulation.time()).finish();
 }
 
-void save_checkpoint(const Simulation& simulation, const std::string& path) {
-  check_writable(path);
+void save_checkpoint(const Simulation& simulation, const std::string& path, bool overwrite) {
+  check_writable(path, overwrite);
   check_apart(simulation.scene(), {}, "--checkpoint", path);
-  write_checkpoint(path, simulation, {.end = std::max(simulation.time(), simulation.scene().run.duration.value_or(0))});
+  write_checkpoint(path, simulation, {.end = std::max(simulation.time(), simulation.scene().run.duration.value_or(0))},
+                   overwrite);
 }
 
 Simulation restored(const std::string& bytes, int threads, bool events) {
@@ -132,6 +145,7 @@ void bind_simulation(py::module_& module) {
       .def("time", &Simulation::time)
       .def("dimensions", [](const Simulation& simulation) { return simulation.scene().dimensions; })
       .def("duration", [](const Simulation& simulation) { return simulation.scene().run.duration; })
+      .def("is_balanced", [](const Simulation& simulation) { return simulation.summary().balanced; })
       .def("summary_json", [](const Simulation& simulation) { return to_json(simulation.summary()); })
       .def("warnings",
            [](const Simulation& simulation) {

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "scene/fields.hpp"
 #include "scene/names.hpp"
+#include "scene/paths.hpp"
 
 namespace carom::python {
 namespace {
@@ -16,7 +19,9 @@ void load_new_files(Scene& scene, const Scene& before) {
   for (std::size_t i = 0; i < before.imports.size(); ++i) {
     Import& import = unread.imports[i];
     // A diameter changes what the columns of plain numbers mean.
-    const bool is_same = import.file == before.imports[i].file && import.diameter == before.imports[i].diameter;
+    const Import& earlier = before.imports[i];
+    const bool is_same =
+        import.file == earlier.file && import.diameter == earlier.diameter && import.columns == earlier.columns;
     if (import.file == arrays_file && import.diameter) {
       throw InputError("these bodies have their diameters from an array. Give add_bodies another.");
     }
@@ -95,7 +100,8 @@ std::size_t add_table(Scene& scene, const std::string& kind, const std::string& 
       throw InputError(fmt::format("there is a [{}.{}] already. Change that one, or choose another name.", kind, name));
     }
   }
-  if (may_name_a_file(kind)) {
+  const auto names_a_mesh = [](const auto& entry) { return lower_case(entry.first) == "mesh"; };
+  if (kind == "import" || std::any_of(entries.begin(), entries.end(), names_a_mesh)) {
     revise(scene, [&](Scene& revised) { append_whole(revised, tables, entries); });
   } else {
     append_whole(scene, tables, entries);
@@ -131,15 +137,19 @@ Value get_key(Scene& scene, const std::string& kind, std::size_t index, const st
 
 void set_key(Scene& scene, const std::string& kind, std::size_t index, const std::string& key, const Value& value) {
   const TableKind& tables = table_kind(kind);
-  const std::vector<Field> fields = tables.fields(scene, index);
-  const std::size_t field = find_field(fields, tables, key, {});
-  if (kind.empty() || fields[field].key == "name" || may_name_a_file(kind)) {
+  if (kind.empty() || lower_case(key) == "name" || may_name_a_file(kind)) {
     // These have consequences. The rest are spared a path's search through every table.
     name_the_unnamed(scene);
     set_path(scene, kind.empty() ? key : owner_name(scene, tables, index) + '.' + key, value);
     return;
   }
   const Origin origin = origin_in_code(tables, index);
+  if (value.empty()) {
+    unset(scene, {tables.key, index}, key, origin);
+    return;
+  }
+  const std::vector<Field> fields = tables.fields(scene, index);
+  const std::size_t field = find_field(fields, tables, key, {});
   assign(fields[field], value, origin);
   scene.origins[TableId{tables.key, index}.origin_key(main_key(fields, field))] = origin;
 }

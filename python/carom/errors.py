@@ -1,4 +1,4 @@
-"""What Carom raises. The texts are those of the command line."""
+"""What Carom raises. The texts are the engine's, reworded by `wording`."""
 
 
 class Error(Exception):
@@ -14,7 +14,7 @@ class UnknownKeyError(InputError, AttributeError):
 
 
 class RunError(Error, RuntimeError):
-    """A run could not go on: it blew up, or a file could not be written."""
+    """A run could not go on: it blew up, or a file could not be written. Or its books do not balance."""
 
 
 class RunWarning(UserWarning):

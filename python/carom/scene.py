@@ -30,7 +30,8 @@ class Scene:
         self._engine = _core.Scene()
         self.dimensions = dimensions
         for key, value in keys.items():
-            setattr(self, key, value)
+            if value is not None or key not in SINGLE_KINDS:
+                setattr(self, key, value)
 
     @classmethod
     def from_toml(cls, text: str) -> Self:

@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from carom import _core, progress
+from carom import _core, audit, progress
 from carom.errors import InputError, RunError, RunWarning
 from carom.history import History
 from carom.results import Columns, EventBatch, Summary, columns_of_events, columns_of_series
 from carom.scene import Scene, load
 from carom.values import Array, File, checked_path, checked_time, from_engine, rows_of, to_engine
+from carom.wording import for_python
 
 if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
@@ -41,11 +42,12 @@ class Simulation:
 
     __slots__ = (
         *("__weakref__", "_batches", "_engine", "_failed_before", "_history", "_lock", "_said", "_threads"),
-        *("progress", "recorded"),
+        *("_audit_due", "progress", "recorded"),
     )
     recorded: Columns
     """The rows of the last `record`."""
     _failed_before: float | None  # where it was going when it failed; its time stops short of the failure
+    _audit_due: float  # the time from which `advance` judges the books again
     _engine: _core.Simulation
     _history: History
     _batches: list[EventBatch] | None  # None while events are not kept
@@ -63,20 +65,20 @@ class Simulation:
         """Moves on by `duration`. After Ctrl-C it can go on from where it stopped."""
         with self._lock:
             self._advance_to(self.time + checked_time("duration", duration))
-            self._warn(self._engine.warnings())
+            self._report(self._audit())
 
     def advance_to(self, time: float) -> None:
         """Moves on to the moment `time`."""
         with self._lock:
             self._advance_to(checked_time("time", time))
-            self._warn(self._engine.warnings())
+            self._report(self._audit())
 
     def run(self) -> Summary:
         """Moves on to the scene's `run.duration`, and gives the summary there."""
         with self._lock:
             self._advance_to(self._end_after(None))
             summary = self._summarise()
-            self._warn(summary.warnings)
+            self._report(summary)
             return summary
 
     def record(self, paths: str | Sequence[str], every: float | None = None, duration: float | None = None) -> Columns:
@@ -93,7 +95,7 @@ class Simulation:
                 self._repeat(lambda: series.advance(self._engine), end)
             finally:
                 self.recorded = columns_of_series(series.columns())
-            self._warn(self._summarise().warnings)
+            self._report(self._audit())
             return self.recorded
 
     @property
@@ -173,7 +175,7 @@ class Simulation:
             return from_engine(self._engine.get(checked_path(path)))
 
     def __setitem__(self, path: str, value: object) -> None:
-        """Changes a value now. The ledger books the change as work."""
+        """Changes a value now, or with None leaves its key out. The ledger books the change as work."""
         path, plain = checked_path(path), to_engine(value)
         with self._lock:
             self._history.edits.append((self.time, path, plain))  # first, so that Ctrl-C cannot come between the two
@@ -182,6 +184,8 @@ class Simulation:
             except Exception:
                 self._history.edits.pop()
                 raise
+            if path.lower() == "run.duration":
+                self._audit_due = 0
             self._warn(self._engine.warnings())
 
     def copy(self) -> Self:
@@ -189,15 +193,21 @@ class Simulation:
         with self._lock:
             return self._from_state(self._state(), self._engine.copy())
 
-    def save(self, file: File) -> None:
-        """Writes a checkpoint, for `carom.resume` or the command `carom resume`."""
-        with self._lock:
-            self._engine.save_checkpoint(os.fsencode(file))
+    def save(self, file: File, *, overwrite: bool = False) -> None:
+        """Writes a checkpoint, for `carom.resume` or the command `carom resume`.
 
-    def write(self, file: File) -> None:
-        """Writes the bodies as they are now, like `--final`: .csv, .data, .dump, .xyz, .vtp or .toml."""
+        It replaces a file that is no checkpoint only if told to `overwrite`.
+        """
         with self._lock:
-            self._engine.write_bodies(os.fsencode(file))
+            self._engine.save_checkpoint(os.fsencode(file), overwrite)
+
+    def write(self, file: File, *, overwrite: bool = False) -> None:
+        """Writes the bodies as they are now, like `--final`: .csv, .data, .dump, .xyz, .vtp or .toml.
+
+        It replaces a checkpoint, or a scene that someone wrote, only if told to `overwrite`.
+        """
+        with self._lock:
+            self._engine.write_bodies(os.fsencode(file), overwrite)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draws the bodies, walls and springs as they are now, with Matplotlib. 3D is seen from the side."""
@@ -253,6 +263,7 @@ class Simulation:
         self._batches = [] if events else None
         self._said = set()
         self._failed_before = None
+        self._audit_due = 0
         self.recorded = Columns()
         self._lock = threading.RLock()
 
@@ -317,12 +328,33 @@ class Simulation:
         summary: Summary = json.loads(self._engine.summary_json(), object_hook=Summary)
         return summary
 
-    def _warn(self, texts: list[str]) -> None:
+    def _audit(self) -> Summary | None:
+        """The summary, if the books are due to be judged and have gone out for good."""
+        if self.time < self._audit_due:
+            return None
+        summary = self._summarise()
+        duration = self._engine.duration()
+        if summary.balanced:
+            self._audit_due = audit.next_due(summary, duration)
+        elif (recovery := audit.time_of_recovery(self._engine, summary)) is not None:
+            self._audit_due = min(recovery, audit.next_due(summary, duration))
+        else:
+            return summary
+        return None
+
+    def _report(self, judged: Summary | None) -> None:
+        """Gives the warnings, and raises if the books do not balance. The engine's advice is its last warning."""
+        self._warn(self._engine.warnings(), depth=4)
+        if judged is not None and not judged.balanced:
+            self._audit_due = 0
+            raise RunError(for_python(judged.warnings[-1]))
+
+    def _warn(self, texts: list[str], depth: int = 3) -> None:
         """Says each thing once, though its figures may change as the run goes on."""
         gists = {re.sub(r"\b\d[\d.e+-]*", "", text): text for text in texts}
         for gist in [gist for gist in gists if gist not in self._said]:
             self._said.add(gist)
-            warnings.warn(gists[gist], RunWarning, stacklevel=3)
+            warnings.warn(for_python(gists[gist]), RunWarning, stacklevel=depth)
 
     def _vectors(self, read: Callable[[_core.Simulation, int, int], bytes]) -> Array:
         with self._lock:

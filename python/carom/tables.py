@@ -9,9 +9,13 @@ from typing import Any, overload
 from carom import _core
 from carom.errors import InputError, UnknownKeyError
 from carom.values import from_engine, to_engine
+from carom.wording import for_python
 
 # For each kind of table, and each of its keys: what it expects, and its line of help.
-FIELDS = {kind: {key: (expects, text) for key, expects, text in fields} for kind, _, fields in _core.describe_tables()}
+FIELDS = {
+    kind: {key: (expects, for_python(text)) for key, expects, text in fields}
+    for kind, _, fields in _core.describe_tables()
+}
 SINGLE_KINDS = [kind for kind, form, _ in _core.describe_tables() if kind and form == "single"]
 PLURALS = {re.sub("y$", "ie", kind) + "s": kind for kind in FIELDS if kind and kind not in SINGLE_KINDS}
 

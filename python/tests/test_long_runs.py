@@ -95,3 +95,19 @@ def test_a_forked_process_can_use_threads_after_its_parent_has(script):
         print(theirs.summary.threads, theirs.positions.tobytes() == advanced(sim).positions.tobytes())
     """
     assert script(code) == "2 True\n"
+
+
+def test_ctrl_c_stops_the_placing_of_bodies(script):
+    # The fill is too dense, so placing that went on to its end would raise InputError.
+    code = """
+import carom, signal
+scene = carom.Scene(3, world={"min": [0, 0, 0], "max": [2.1, 300, 300]})
+scene.add_fill(count=220_000, diameter=1)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 0.2)
+try:
+    carom.Simulation(scene)
+except KeyboardInterrupt as stop:
+    print("stopped", stop.__context__)
+"""
+    assert script(code) == "stopped None\n"

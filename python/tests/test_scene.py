@@ -176,3 +176,51 @@ def test_copies_and_simulations_are_apart_from_their_scene(duplicate):
     other, sim = duplicate(scene), carom.Simulation(scene)
     scene["block1.mass"] = 9
     assert other["block1.mass"] == sim["block1.mass"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("run.duration", 3),
+        ("run.contacts", "soft"),
+        ("world.max", [9, 9]),
+        ("contact.stiffness", 5),
+        ("view.graph", ["time"]),
+        ("title", "Mine"),
+        ("material.glass.youngs_modulus", 7),
+        ("ball.mass", 2),
+        ("ball.shape", "sphere"),
+        ("ball.material", "glass"),
+        ("spring1.damping", 1),
+        ("wall1.until", 1),
+        ("wall1.rotate.rate", 1),
+        ("fill1.min", [1, 1]),
+        ("pair1.friction", 1),
+    ],
+)
+def test_none_leaves_a_key_out_and_the_others_as_they_were(path, value):
+    scene = carom.Scene(2, about="Kept", world={"min": [0, 0]}, contact={"friction": 0.5}, run=None)
+    scene.add_material("glass", density=2)
+    scene.add_spring([1, 1], scene.add_body(name="ball", position=[2, 2], radius=0.1, mass=None), stiffness=1, length=1)
+    scene.add_wall(points=[[0, 0], [1, 0.1]])
+    scene.add_fill(count=1, diameter=[0.1, 0.2], max=[5, 5])
+    scene.add_pair(["glass", "wall"], restitution=0.5)
+    assert scene.springs[0].name == "spring1"
+    before = scene.to_toml()
+    scene[path] = value
+    assert scene.to_toml() != before
+    scene[path] = None
+    assert scene.to_toml() == before
+
+
+def test_none_works_on_attributes_and_on_keys_with_parts():
+    scene = carom.Scene(2, world={"min": [0, 0], "gravity": [0, -1]})
+    wall = scene.add_wall(center=[5, 5], radius=4, rotate={"rate": 1, "center": [5, 5]})
+    ball = scene.add_body(name="ball", position=[5, 5], diameter=1, mass=3)
+    spring = scene.add_spring(ball, [5, 6], stiffness=1, length=1)
+    scene.world.min = wall.rotate = ball.mass = ball.name = None
+    assert (scene.world.min, wall.rotate.rate, ball.mass, spring.from_) == (None, 0, None, "body1")
+    assert carom.Simulation(scene).masses == pytest.approx([np.pi / 4])
+    for path in ["body1.radius", "dimensions", "world.gravity.y"]:
+        with pytest.raises(carom.InputError, match="cannot be left out"):
+            scene[path] = None

@@ -64,7 +64,7 @@ def test_results_equal_the_command_lines_bit_for_bit(command, read_csv, name, co
 def test_errors_have_the_command_lines_text(command):
     Path("bad.toml").write_text("dimensions = 1\n[[body]]\nposition = 0\ndiamter = 1\n")
     Path("latin.toml").write_bytes(b"dimensions = 1\ncaf\xe9")
-    for name in ("bad.toml", "latin.toml", "absent.toml", "colliding-block"):
+    for name in ("bad.toml", "latin.toml", "colliding-block"):
         with pytest.raises(carom.InputError) as raised:
             carom.load(name)
         assert command("run", name).stderr == f"carom: {raised.value}\n"
@@ -216,3 +216,74 @@ def test_a_scene_with_no_bodies_has_empty_arrays():
     sim = carom.Simulation(scene)
     assert sim.positions.shape == sim.spins.shape == (0, 3)
     assert len(sim.events["a"]) == 0
+
+
+def test_none_unsets_a_key_of_a_running_simulation():
+    scene = carom.Scene(1, world={"min": 0, "max": 4})
+    scene.add_body(name="block", position=2, velocity=1, width=2, mass=7)
+    sim = carom.Simulation(scene)
+    sim.advance(0.5)
+    sim["block.mass"] = sim["world.max"] = None
+    sim.advance(10)
+    assert (sim["block.mass"], sim["block.position"]) == (2, 12.5)
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("sim.record('time', every=0)", "every = 0"),
+        ("sim.record('nothing')", "paths: nothing"),
+        ("sim.write('bodies.doc')", "file bodies.doc: Simulation.write cannot"),
+        ("sim.write('mine.toml')", "file mine.toml would"),
+        ("carom.resume('mine.toml')", "goes to carom.Simulation"),
+        ("carom.Simulation('gas').write('mine.toml')", "overwrite=True"),
+        ("carom.Simulation('gas').save('mine.toml')", "overwrite=True"),
+        ("carom.resume('.')", "Simulation.save"),
+        ("carom.load('no-such.toml')", "carom.built_in_scenes"),
+    ],
+)
+def test_errors_name_pythons_arguments(statement, words):
+    with open("mine.toml", "w") as file:
+        file.write(head_on().to_toml())
+    with pytest.raises(carom.InputError, match=words) as caught:
+        exec(statement, {"sim": carom.Simulation("mine.toml"), "carom": carom})
+    assert "--" not in str(caught.value)
+
+
+def test_overwrite_lets_a_file_replace_one_of_another_kind():
+    sim = carom.Simulation(head_on())
+    with open("mine.toml", "w") as file:
+        file.write("dimensions = 3")
+    sim.save("mine.toml", overwrite=True)
+    assert carom.resume("mine.toml").names == sim.names
+    sim.write("mine.toml", overwrite=True)
+    assert carom.Simulation("mine.toml").names == sim.names
+
+
+def coarse_bounce(step, duration):
+    """An elastic contact that lasts pi, from time 1 on."""
+    scene = carom.Scene(1, run={"contacts": "soft", "step": step, "duration": duration}, world={"min": 0})
+    scene.contact.stiffness = 1
+    scene.add_body(position=10.1, velocity=-0.1, width=20, mass=1)
+    return carom.Simulation(scene)
+
+
+@pytest.mark.filterwarnings("ignore::carom.RunWarning")
+@pytest.mark.parametrize("statement", ["sim.run()", "sim.advance(20)", "sim.advance_to(9)", "sim.record('time')"])
+def test_books_that_do_not_balance_raise_and_lose_nothing(statement):
+    sim = coarse_bounce(step=1.05, duration=20)
+    with pytest.raises(carom.RunError, match="books") as caught:
+        exec(statement, {"sim": sim})
+    assert sim.time in (9, 20) and not sim.summary.balanced and sim.summary.warnings[-1] == str(caught.value)
+    assert "record" not in statement or len(sim.recorded["time"]) == 101
+    assert len(sim.events["time"]) == 1
+
+
+@pytest.mark.filterwarnings("ignore::carom.RunWarning")
+def test_an_error_that_passes_with_its_contact_does_not_raise():
+    sim = coarse_bounce(step=0.4, duration=8)
+    seen = []
+    while sim.time < 7:
+        sim.advance(0.1)
+        seen.append(sim.summary.balanced)
+    assert not all(seen) and sim.run().balanced
