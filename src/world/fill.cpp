@@ -299,13 +299,24 @@ class Filler {
     });
   }
 
+  /// A batch's packing fraction, by its own diameters once they are drawn: a few can be well off the mean.
+  [[nodiscard]] double fraction_of(const Batch& batch) const {
+    if (batch.end() > world_.size()) return packing_fraction(*batch.fill, batch.site);
+    const Vec sides = batch.site.region.high - batch.site.region.low;
+    double fraction = 0;
+    for (Index body = batch.first; body < batch.end(); ++body) {
+      fraction += size_of(natural_shape(world_.dimensions), 2 * world_.radius(body));
+    }
+    for (int axis = 0; axis < world_.dimensions; ++axis) fraction /= sides[axis];
+    return fraction;
+  }
+
   [[noreturn]] void refuse_count(const Batch& batch) const {
-    const double fraction = packing_fraction(*batch.fill, batch.site);
+    const double fraction = fraction_of(batch);
     double together = fraction;
     for (const Batch& other : batches_) {
       if (other.index == batch.index) continue;
-      together += packing_fraction(*other.fill, other.site) *
-                  share_within(batch.site.region, other.site.region, scene_.dimensions);
+      together += fraction_of(other) * share_within(batch.site.region, other.site.region, scene_.dimensions);
     }
     const bool lattice_may_help =
         batch.fill->pattern == Pattern::random && together < std::array{1.0, 0.9, 0.74}[scene_.dimensions - 1];
