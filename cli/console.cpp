@@ -46,6 +46,12 @@ class Auditor {
  public:
   [[nodiscard]] bool has_found_fault() const { return has_found_fault_; }
 
+  /// For one that has been reported.
+  void note_failure() {
+    has_found_fault_ = true;
+    was_sound_ = false;
+  }
+
   void examine(const Simulation& simulation) {
     std::vector<std::string> warnings = simulation.warnings();
     for (const std::string& warning : warnings) {
@@ -86,7 +92,8 @@ bool finish(Console& console, Auditor& auditor) {
     for (const Console::Reply& reply : replies) {
       fmt::print(reply.is_error ? stderr : stdout, "{}{}\n", reply.is_error ? "carom: " : "", reply.text);
       flush_standard_output();
-      accepted = accepted && !reply.is_error;
+      accepted = accepted && (!reply.is_error || reply.run_failed);
+      if (reply.run_failed) auditor.note_failure();
     }
     if (idle || !replies.empty()) auditor.examine(console.timeline().now());
   }

@@ -68,14 +68,20 @@ Rows facts(const Summary& summary) {
   if (momentum.external != Vec{}) rows.push_back({"  from outside", vector(momentum.external)});
   if (summary.pressure) rows.push_back({"pressure", short_text(*summary.pressure)});
   for (const WallLoad& wall : summary.walls) {
-    if (wall.force != Vec{}) rows.push_back({"mean force on " + wall.name, vector(wall.force)});
-    if (wall.torque != 0) rows.push_back({"mean torque on " + wall.name, short_text(wall.torque)});
+    if (norm(wall.force) > 0) rows.push_back({"mean force on " + wall.name, vector(wall.force)});
   }
   return rows;
 }
 
 /// What shows that a mesh has the wrong scale or place, or that a pour is not over.
 void add_machine(const Simulation& simulation, const Summary& summary, Rows& rows) {
+  // The box's own walls come first.
+  const std::vector<Wall>& walls = simulation.scene().walls;
+  for (std::size_t k = 0; k < walls.size(); ++k) {
+    const double torque = summary.walls[summary.walls.size() - walls.size() + k].torque;
+    const bool has_pivot = walls[k].rotate.rate != 0 || walls[k].rotate.center || walls[k].rotate.axis;
+    if (has_pivot && std::abs(torque) > 0) rows.push_back({"mean torque on " + walls[k].name, short_text(torque)});
+  }
   if (const std::uint64_t waiting = simulation.body_count() - summary.bodies - summary.removed; waiting > 0) {
     rows.push_back({"still to be poured", with_commas(waiting)});
   }

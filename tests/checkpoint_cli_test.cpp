@@ -272,7 +272,7 @@ TEST(Resuming, RefusesWhatIsNoWholeCheckpointByName) {
                                                                {good.substr(0, good.size() / 2), "truncated"},
                                                                {good.substr(0, good.size() - 1), "truncated"},
                                                                {with_byte_changed(good.size() / 2), "altered"},
-                                                               {with_byte_changed(8), "format 2, which is newer"},
+                                                               {with_byte_changed(8), "format 3, which is newer"},
                                                                {std::string(built_in_text("pi")), "not a checkpoint"}};
   for (const auto& [bytes, fault] : cases) {
     folder.write("bad.ckpt", bytes);

@@ -53,6 +53,21 @@ TEST(Format1, CheckpointsStillGoOn) {
   expect_held_ball_and_drained_grains(soft);
 }
 
+TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
+  Simulation simulation = read_checkpoint(format_1("defaults.ckpt")).simulation;
+  const double stiffness = number(simulation, "stiffness");
+  simulation.advance_to(2);
+  // The linear law, though there is a modulus; and a drum that turns about the origin, though that is not its centre.
+  EXPECT_NEAR(simulation.summary().energy.contact / (10 * 10 / stiffness / 2), 1, 0.01);
+  EXPECT_NEAR(simulation.wall_pose(0).angle, 0.002, 1e-12);
+  EXPECT_EQ(simulation.wall_pose(0).pivot, Vec{});
+
+  // An edit goes on with them too.
+  simulation.set("world.drag", 1);
+  EXPECT_EQ(number(simulation, "stiffness"), stiffness);
+  EXPECT_EQ(simulation.wall_pose(0).pivot, Vec{});
+}
+
 TEST(Format1, ACheckpointStillContinuesItsSeries) {
   Folder folder;
   for (const char* name : {"hard.ckpt", "hard.csv"}) folder.write(name, read_file(format_1(name)));

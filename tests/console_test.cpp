@@ -102,8 +102,9 @@ TEST(Console, AnEditInsideAReplayedDragLetsGo) {
 TEST(Console, NoAcceptedEditKeepsTheSceneFromStartingAgain) {
   Terminal type;
   EXPECT_THAT(type("view.graph = [nope]"), HasSubstr("nope"));
-  EXPECT_EQ(
-      type("block1.name = cart; run.contacts = soft; block2.position = 0.9; run 0.01; run.contacts = hard; reset"), "");
+  EXPECT_EQ(type("block1.name = cart; run.contacts = soft; contact.stiffness = 1e3; block2.position = 0.9; "
+                 " run 0.01; run.contacts = hard; reset"),
+            "");
   EXPECT_EQ(type(R"(spring1.to; title = "a\"; b"; title)"), "cart\na\"; b\n");
 }
 

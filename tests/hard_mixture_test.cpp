@@ -64,7 +64,7 @@ TEST(Mixture, ARattleOfRoundingAmongMixedRestitutionsEnds) {
   Simulation simulation(random_scene(1, 87));
   ASSERT_TRUE(finishes(simulation, 1, 100));
   EXPECT_LT(simulation.summary().collisions, 100'000);
-  EXPECT_THAT(simulation.warnings(), IsEmpty());
+  EXPECT_THAT(simulation.warnings(), testing::Each(HasSubstr("no effect on a track")));
 }
 
 }  // namespace

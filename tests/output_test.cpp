@@ -63,9 +63,9 @@ TEST(Outputs, EveryFormatIsImportedToTheSameBits) {
       Outputs outputs{.every = 0.25};
       (name.starts_with("end") ? outputs.final : outputs.trajectory) = folder.path(name);
       const Simulation first = recorded(scene_of(text), outputs, 1);
-      const Simulation second(
-          load_scene(folder.write("again.toml", "run.contacts = 'soft'\nimport = [{file = '" + name +
-                                                    "'}]\ndimensions = " + std::to_string(first.scene().dimensions))));
+      const Simulation second(load_scene(
+          folder.write("again.toml", "run.contacts = 'soft'\ncontact.stiffness = 1e3\nimport = [{file = '" + name +
+                                         "'}]\ndimensions = " + std::to_string(first.scene().dimensions))));
       const bool has_masses = name != "end.data";  // which has densities
       EXPECT_EQ(state_of(second, has_masses), state_of(first, has_masses));
       EXPECT_NEAR(second.summary().momentum.total.x, first.summary().momentum.total.x, 1e-14);

@@ -87,9 +87,12 @@ class PlainLoop {
       spring += (gamma_t > 0 ? kt * dt / (kt * dt + gamma_t) : 1) * (force - spring);
       return force;
     };
-    const Vec slip = across(n, v + cross(other.spin, -other_arm * n) - cross(frame.spin[i], arm * n));
+    // The velocities are those of half a step ago, and so must the arms be.
+    const Vec midway = n - tilt / 2;
+    const Vec slip = across(n, v + cross(other.spin, -other_arm * midway) - cross(frame.spin[i], arm * midway));
+    const Vec relative_spin = other.spin - frame.spin[i];
     const Vec friction = hold(history.sliding, slip, law.friction * pressing);
-    const Vec roll = r_star * across(n, other.spin - frame.spin[i]);
+    const Vec roll = r_star * across(n, relative_spin - dot(relative_spin, n) * midway);
     force_[i] += friction;
     torque_[i] += cross(arm * n, friction) + r_star * hold(history.rolling, roll, law.rolling_friction * pressing);
     history.stiffness = kt;

@@ -85,7 +85,7 @@ TEST(Hertz, APressDoesTheWorkThatItsContactsStore) {
 TEST(Hertz, WarnsWhenSqueezingMakesAGivenStepTooLong) {
   const Scene scene = scene_of(in_a_press, {"run.step=8e-4"});
   EXPECT_THAT(run(scene, 0.01).warnings(), IsEmpty());
-  EXPECT_THAT(run(scene, 8).warnings(), testing::ElementsAre(HasSubstr("too stiff for the step")));
+  EXPECT_THAT(run(scene, 8).warnings(), testing::ElementsAre(HasSubstr("too quick for the step")));
 }
 
 }  // namespace

@@ -52,6 +52,7 @@ RC_GTEST_PROP(Kernels, EveryInstructionSetAgreesWithThePlainLoopAndTheOthers, ()
   const auto [world, start, time] = build_world(scene, 0);
   const soft::Settings settings = soft::choose_settings(scene, world, {.frame = start});
   constexpr int steps = 12;
+  RC_PRE(failure_of(scene, steps * settings.step) == "finished");  // bodies this squashed may pass through each other
   const Frame expected = plain_steps(world, start, settings, steps);
 
   std::set<std::string> names;

@@ -150,7 +150,6 @@ TEST(Soft, WarnsOfWhatItCannotDo) {
   EXPECT_THAT(warnings("run.step=2.7e-4"), IsEmpty());
   EXPECT_THAT(warnings("run.step=6.8e-3").at(0), AllOf(HasSubstr("too long"), HasSubstr("0.00054")));
   EXPECT_THAT(warnings("contact.restitution=0").at(0), HasSubstr("0.02"));
-  EXPECT_THAT(warnings("contact.stiffness=1").at(0), HasSubstr("pass through"));
 }
 
 TEST(Soft, ARunThatBlowsUpSaysWhenAndWho) {

@@ -257,16 +257,15 @@ body = [{width = 1, position = 20}])"),
   EXPECT_NEAR(simulation.summary().max_overlap, 0.01, 0.001);
 }
 
-TEST(Polyline, SaysWhenABodyMayHaveGoneThroughEvenAfterAnEdit) {
+TEST(Polyline, SaysWhenABodyHasSunkDeepEvenAfterAnEdit) {
   Simulation simulation = run(scene_of(R"(dimensions = 2
 run = {contacts = "soft"}
-contact = {stiffness = 10}
+contact = {stiffness = 400}
 wall = [{points = [[-1, 0], [1, 0]]}]
-body = [{diameter = 1, mass = 1, position = [0, 1], velocity = [0, -5]}])"),
+body = [{diameter = 1, mass = 1, position = [0, 1], velocity = [0, -4.95]}])"),
                               1);
   simulation.set("world.drag", 0.1);
-  EXPECT_LT(simulation.body(0).position.y, -1);
-  EXPECT_THAT(simulation.warnings(), testing::ElementsAre(HasSubstr("pass through")));
+  EXPECT_THAT(simulation.warnings(), testing::ElementsAre(HasSubstr("50%")));
 }
 
 TEST(RemovedWall, TakesTheEnergyOfItsContactsWithIt) {

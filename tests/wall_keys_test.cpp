@@ -73,7 +73,7 @@ TEST(PairKeys, EachFaultIsRefusedWithItsLine) {
 }
 
 TEST(PairKeys, AtMost250MaterialsMayHavePairs) {
-  Scene scene = scene_of(disc);
+  Scene scene = scene_of(disc, {"puck.material=default"});
   const auto add_material = [&] {
     const std::string name = "m" + std::to_string(scene.materials.size());
     scene.materials.push_back({.name = name});

@@ -18,6 +18,7 @@ class Console {
   struct Reply {
     std::string text;
     bool is_error = false;
+    bool run_failed = false;  ///< the error is no refusal: the run cannot go on
   };
 
   /// What a front end can supply.

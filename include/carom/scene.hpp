@@ -49,7 +49,7 @@ struct WorldSettings {
 /// `[contact]`: what happens where two things touch.
 struct ContactSettings {
   double restitution = 1;
-  Law law = Law::linear;
+  std::optional<Law> law;
   std::optional<double> stiffness;
   double slack = 0;
   double friction = 0;
@@ -108,7 +108,7 @@ using Triangle = std::array<Vec, 3>;
 /// `[[wall]]`: a plane, unless it is given another shape.
 struct Wall {
   struct Rotation {
-    Vec center;
+    std::optional<Vec> center;
     std::optional<Vec> axis;
     double rate = 0;
   };

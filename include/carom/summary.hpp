@@ -32,12 +32,13 @@ struct Momentum {
   double error = 0;
 };
 
-/// What the bodies gave one wall.
+/// What the bodies gave one wall. A value that it does not have is NaN here, and empty as an entry.
 struct WallLoad {
   std::string name;
   Vec impulse;
-  Vec force;          ///< the mean since `warmup`
-  double torque = 0;  ///< likewise, about the axis of a wall that rotates
+  Vec force;  ///< the mean since `warmup`, once that has passed
+  double torque =
+      0;  ///< likewise, about `rotate.center`. It needs an axis, so a track has none, and in 3D it must be given
   double angular_impulse = 0;
 };
 

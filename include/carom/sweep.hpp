@@ -64,12 +64,14 @@ class Sweep {
  private:
   [[nodiscard]] Scene scene_for(std::size_t number) const;
   [[nodiscard]] std::vector<Value> measure(const Simulation& simulation) const;
+  void warn_if_idle(const Variation& variation);
   void rehearse(const std::vector<std::string>& watch);
 
   Scene scene_;
   std::vector<Variation> variations_;
   std::optional<double> until_;
   std::size_t size_ = 1;
+  std::vector<std::string> warnings_;  ///< for every run
   std::vector<std::string> watched_;
   std::vector<Value> specimen_;
 };

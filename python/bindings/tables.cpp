@@ -20,8 +20,8 @@ void load_new_files(Scene& scene, const Scene& before) {
     Import& import = unread.imports[i];
     // A diameter changes what the columns of plain numbers mean.
     const Import& earlier = before.imports[i];
-    const bool is_same =
-        import.file == earlier.file && import.diameter == earlier.diameter && import.columns == earlier.columns;
+    const bool is_same = import.file == earlier.file && import.diameter == earlier.diameter &&
+                         import.columns == earlier.columns && import.scale == earlier.scale;
     if (import.file == arrays_file && import.diameter) {
       throw InputError("these bodies have their diameters from an array. Give add_bodies another.");
     }

@@ -20,9 +20,6 @@ struct Force {
   static double of_anchor(const auto& /*joint*/) { return 0; }
 };
 
-constexpr Momentum momentum;
-constexpr Force force;
-
 }  // namespace
 
 void Chain::gather(Paths& paths, Index body, Neighbour hit, const Precise& now) {
@@ -128,7 +125,7 @@ void Chain::part_where_pulling(const Amount& amount, const Tolerance& tolerance)
 /// 1 - e^2 of the kinetic energy in that frame. Against a wall, v_cm is the wall's velocity.
 /// Each joint's load becomes its impulse.
 void Chain::reflect(const Run& run, double restitution, Ledger& ledger) {
-  const double v_cm = share_out(run, momentum);
+  const double v_cm = share_out(run, Momentum{});
   for (std::size_t k = run.first; k <= run.last; ++k) {
     Member& member = members_[k];
     const double relative = member.velocity - v_cm;
@@ -244,7 +241,7 @@ void Chain::collide(const Paths& paths, Books& books, const Precise& now) {
   // What still closes has collapsed: the limit of the endless impacts that would follow is to move as one.
   if (!join_closing(0)) return;
   for (Joint& joint : joints_) joint.joined = wedged || joint.contact.touching;
-  part_where_pulling(momentum, [](const Run&) { return 0.0; });
+  part_where_pulling(Momentum{}, [](const Run&) { return 0.0; });
   move_as_one(paths, books);
 }
 
@@ -253,7 +250,7 @@ bool Chain::release_bouncing(const Paths& paths) {
   forces_.resize(joints_.size());
   std::transform(joints_.begin(), joints_.end(), forces_.begin(), [](const Joint& joint) { return joint.load; });
   for (std::size_t first = 0; first < members_.size(); first = run_from(first).last + 1) {
-    share_out(run_from(first), momentum);
+    share_out(run_from(first), Momentum{});
   }
 
   bool any = false;
@@ -284,8 +281,8 @@ void Chain::choose_lasting(const Paths& paths, const Precise& now) {
     return blur;
   };
   for (Joint& joint : joints_) joint.joined = joint.contact.other.exists();
-  part_where_pulling(force, blur_of);
-  while (release_bouncing(paths)) part_where_pulling(force, blur_of);
+  part_where_pulling(Force{}, blur_of);
+  while (release_bouncing(paths)) part_where_pulling(Force{}, blur_of);
 }
 
 /// Closes a run's last tiny gaps, keeping its anchor or its centre of mass. The work of the forces over that distance

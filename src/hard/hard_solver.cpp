@@ -21,7 +21,7 @@ namespace {
 
 /// A step for `bisect` within which a gap has at most one narrowest point, and a body moves a part of its size.
 double safe_bisect_step(const World& world, const Frame& frame) {
-  const double energy = impact_energy(world, frame);
+  const double energy = impacts_of(world, frame).hardest;
   double rate = 8 * fastest_smooth_rate(world);
   for (Index body = 0; body < world.size(); ++body) {
     rate = std::max(rate, std::sqrt(2 * energy * world.inverse_mass(body)) / world.radius(body));
@@ -46,13 +46,7 @@ class HardSolver final : public Solver {
         books_{std::move(start.ledger), options.record_events, {}, start.guarded},
         guard_(world_),
         crush_watch_(paths_.surfaces(), books_.ledger),
-        expansion_(world_) {
-    if (world_.dimensions > 1 && world_.rules.most(&ContactRule::rolling_friction) > 0) {
-      setup_warnings_.emplace_back(
-          "rolling_friction has no effect under hard contacts, so a body that rolls never stops. Use world.drag, or "
-          "set run.contacts = \"soft\".");
-    }
-  }
+        expansion_(world_) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<HardSolver>(*this); }
 
@@ -61,6 +55,10 @@ class HardSolver final : public Solver {
     if (bisect_step_ > 0) method.step = bisect_step_;
     method.tolerance = 1e-8;
     return method;
+  }
+
+  [[nodiscard]] std::string remedy_for_imbalance() const override {
+    return "Look for sizes, distances or masses that differ by more than 16 digits can hold.";
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const override {

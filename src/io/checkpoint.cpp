@@ -23,7 +23,7 @@ constexpr std::string_view opening =
     "\x89"
     "CAROM\r\n";
 constexpr std::string_view closing = "MORAC\r\n\x89";
-constexpr std::uint32_t checkpoint_format = 1;
+constexpr std::uint32_t checkpoint_format = 2;
 constexpr std::size_t head_bytes = opening.size() + 4;
 constexpr std::size_t tail_bytes = 4 + closing.size();
 

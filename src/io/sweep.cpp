@@ -9,7 +9,8 @@
 #include "io/output/csv.hpp"
 #include "io/output/watched.hpp"
 #include "math/random.hpp"
-#include "scene/fields.hpp"
+#include "scene/check.hpp"
+#include "scene/idle_keys.hpp"
 #include "scene/names.hpp"
 #include "scene/paths.hpp"
 #include "world/world.hpp"
@@ -43,6 +44,19 @@ void forget_imported_boundary(Scene& scene) {
   }
 }
 
+/// The first run, then the others from the last one back, or some at random if they are many.
+std::vector<std::size_t> sample_of(std::size_t runs) {
+  constexpr std::size_t most = 100;
+  std::vector<std::size_t> numbers;
+  Random random(1);
+  for (std::size_t k = 0; k < std::min(runs, most); ++k) {
+    const bool is_random = k > 1 && runs > most;
+    numbers.push_back(is_random ? static_cast<std::size_t>(random.uniform(0, static_cast<double>(runs)))
+                                : (runs - k) % runs);
+  }
+  return numbers;
+}
+
 double end_of_run(const Scene& scene, std::optional<double> until) {
   if (until) return *until;
   if (scene.run.duration) return *scene.run.duration;
@@ -73,20 +87,31 @@ Sweep::Sweep(Scene scene, std::vector<Variation> variations, const std::vector<s
     }
   }
   rehearse(watch);
+  for (const Variation& variation : variations_) warn_if_idle(variation);
+}
+
+void Sweep::warn_if_idle(const Variation& variation) {
+  std::optional<std::string> reason;
+  for (const std::size_t number : sample_of(size_)) {
+    try {
+      Scene scene = scene_for(number);
+      use_only_material(scene);
+      reason = why_idle(scene, variation.path);
+    } catch (const Error&) {
+      continue;  // its row will say what is wrong
+    }
+    if (!reason) return;
+  }
+  if (reason) warnings_.push_back(fmt::format("{} is varied, but has no effect {}", variation.path, *reason));
 }
 
 /// Finds a run that starts and has the watched values. A mistake that all runs share is thus refused once, and early.
 void Sweep::rehearse(const std::vector<std::string>& watch) {
-  constexpr std::size_t most_tries = 100;
   constexpr int most_starts = 2;  // which may be slow, and rarely differ in what they have to watch
   std::exception_ptr reason;
   int starts = 0;
-  Random random(1);
-  for (std::size_t tries = 0; tries < std::min(size_, most_tries) && starts < most_starts; ++tries) {
-    // The first run, then the others from the last one back, or a sample if they are many.
-    std::size_t number = (size_ - tries) % size_;
-    if (tries > 1 && size_ > most_tries)
-      number = static_cast<std::size_t>(random.uniform(0, static_cast<double>(size_)));
+  for (const std::size_t number : sample_of(size_)) {
+    if (starts == most_starts) break;
     try {
       const Simulation simulation(scene_for(number), {.threads = 1, .memory = available_memory()});
       (void)end_of_run(simulation.scene(), until_);
@@ -162,6 +187,7 @@ std::optional<SweepRow> Sweep::run(std::size_t number, const Options& options,
       row.error = std::move(row.warnings.back());  // the last one says so, and why
       row.warnings.pop_back();
     }
+    row.warnings.insert(row.warnings.begin(), warnings_.begin(), warnings_.end());
     const double warmup = simulation.scene().run.warmup;
     const auto is_empty = [](const Value& value) { return value.empty(); };
     if (warmup > 0 && end <= warmup && std::any_of(row.results.begin(), row.results.end(), is_empty)) {

@@ -209,25 +209,35 @@ HWY_INLINE Number* list_lanes(Mask chosen, std::size_t first, Number* list) {
   return list;
 }
 
-/// An OrderlessSum in each lane.
+/// Two folds of an OrderlessSum, in each lane. The first two keep a term to 2^-75 of the bound, which is mostly enough.
 class LaneSum {
  public:
-  explicit HWY_INLINE LaneSum(OrderlessSum& total) : total_(total), coarse_(all(0)), fine_(all(0)) {}
+  explicit HWY_INLINE LaneSum(OrderlessSum& total, bool is_lower_half = false)
+      : folds_(&total.folds[is_lower_half ? 2 : 0]),
+        coarse_rounder_(total.rounder * (is_lower_half ? squared(fold_ratio) : 1)),
+        fine_rounder_(coarse_rounder_ * fold_ratio),
+        coarse_(all(0)),
+        fine_(all(0)) {}
 
-  HWY_INLINE void add(Mask valid, Real term) {
+  /// Returns what is left of the term.
+  HWY_INLINE Real add(Mask valid, Real term) {
     term = hn::IfThenElseZero(valid, term);
-    const Real rounded = (term + all(total_.coarse_rounder)) - all(total_.coarse_rounder);
-    coarse_ = coarse_ + rounded;
-    fine_ = fine_ + (((term - rounded) + all(total_.fine_rounder)) - all(total_.fine_rounder));
+    const Real coarse = (term + all(coarse_rounder_)) - all(coarse_rounder_);
+    const Real fine = ((term - coarse) + all(fine_rounder_)) - all(fine_rounder_);
+    coarse_ = coarse_ + coarse;
+    fine_ = fine_ + fine;
+    return (term - coarse) - fine;
   }
 
   HWY_INLINE void finish() {
-    total_.coarse += hn::GetLane(hn::SumOfLanes(tag, coarse_));
-    total_.fine += hn::GetLane(hn::SumOfLanes(tag, fine_));
+    folds_[0] += hn::GetLane(hn::SumOfLanes(tag, coarse_));
+    folds_[1] += hn::GetLane(hn::SumOfLanes(tag, fine_));
   }
 
  private:
-  OrderlessSum& total_;
+  double* folds_;
+  double coarse_rounder_;
+  double fine_rounder_;
   Real coarse_;
   Real fine_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "carom/vec.hpp"
 #include "math/elementary.hpp"
@@ -11,31 +12,41 @@ namespace carom {
 /// not depend on their order, which is what makes threads, lanes and list order invisible in the result.
 inline double rounder_for(double bound) { return 6 * power_of_two_below(std::max(bound, 1e-280)); }
 
+/// One grid keeps only some of a term's digits. What it rounds off goes on a finer grid, and so on: these are the folds
+/// of Demmel and Nguyen's pre-rounding. Each is finer by this factor, which leaves room for 2^28 terms.
+constexpr double fold_ratio = 0x1p-24;
+
+/// Takes from `rest` what lies on the grid of `rounder`.
+template <class Number>
+[[gnu::always_inline]] inline Number take_fold(Number& rest, const Number& rounder) {
+  const Number rounded = (rest + rounder) - rounder;
+  rest = rest - rounded;
+  return rounded;
+}
+
 /// A sum whose bits do not depend on the order of its terms, provided that their sizes add up to at most `bound`.
-/// Each term is split over a coarse and a fine grid (Demmel and Nguyen's pre-rounding), which keeps it to 2^-75 of
-/// the bound for up to 2^28 terms. Past the bound it is an ordinary sum.
+/// Its folds keep each term to 2^-123 of the bound. Past the bound it is an ordinary sum.
 struct OrderlessSum {
-  double coarse_rounder = 0;
-  double fine_rounder = 0;
-  double coarse = 0;
-  double fine = 0;
+  double rounder = 0;  ///< of the first fold
+  std::array<double, 4> folds{};
 
   OrderlessSum() = default;
-  explicit OrderlessSum(double bound) : coarse_rounder(rounder_for(bound)), fine_rounder(coarse_rounder * 0x1p-24) {}
+  explicit OrderlessSum(double bound) : rounder(rounder_for(bound)) {}
 
   void add(double term) {
-    const double rounded = (term + coarse_rounder) - coarse_rounder;
-    coarse += rounded;
-    fine += ((term - rounded) + fine_rounder) - fine_rounder;
+    double grid = rounder;
+    for (double& fold : folds) {
+      fold += take_fold(term, grid);
+      grid *= fold_ratio;
+    }
   }
 
   /// Adds a partial sum of the same bound.
   void merge(const OrderlessSum& other) {
-    coarse += other.coarse;
-    fine += other.fine;
+    for (std::size_t k = 0; k < folds.size(); ++k) folds[k] += other.folds[k];
   }
 
-  [[nodiscard]] double value() const { return coarse + fine; }
+  [[nodiscard]] double value() const { return (folds[0] + folds[1]) + (folds[2] + folds[3]); }
 };
 
 struct OrderlessVec {

@@ -12,6 +12,13 @@ void check_scene(Scene& scene);
 /// The material of that name. "default" and "wall" exist without being declared. Null if there is none.
 const Material* find_material(const Scene& scene, const std::string& name);
 
+/// The law of soft contacts. Moduli mean Hertz's, unless a stiffness or a law says otherwise.
+Law law_of(const Scene& scene);
+
+/// Where nothing says what it is made of and the scene has one material, that is what the bodies are made of. Refuses
+/// to choose among several.
+void use_only_material(Scene& scene);
+
 inline bool is_mesh(const Wall& wall) { return !wall.mesh.empty() || !wall.triangles.empty(); }
 inline bool is_round(const Wall& wall) { return wall.center || wall.radius; }
 inline bool is_plane(const Wall& wall) { return !is_round(wall) && wall.points.empty() && !is_mesh(wall); }

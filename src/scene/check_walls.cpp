@@ -63,10 +63,12 @@ void check_shape(const Scene& scene, const TableId& table, const Wall& wall) {
 void check_motion(const Scene& scene, const TableId& table, const Wall& wall) {
   const bool means_to_turn = is_given(scene, table, "rotate.center") || is_given(scene, table, "rotate.axis");
   if (means_to_turn && !is_given(scene, table, "rotate.rate") && wall.rotate.rate == 0) {
-    refuse(scene, table, "rotate.center", "rotate needs a rate, in radians per unit time. Add it, as rate = 1.");
+    refuse(
+        scene, table, "rotate.center",
+        "rotate needs a rate, in radians per unit time. Add it, as rate = 1, or as rate = 0 to only take the torque.");
   }
   if (wall.rotate.rate != 0) {
-    check_axis(scene, table, "rotate.axis", wall.rotate.axis);
+    check_axis(scene, table, "rotate.axis", wall.rotate.axis ? wall.rotate.axis : wall.axis);
     need_soft_contacts(scene, table, "rotate.rate", "a wall that rotates");
   }
 

@@ -73,6 +73,9 @@ Value with_component(const Scene& scene, const Path& path, int axis, Value whole
     const double unbounded = lower_case(path.key) == "min" ? -infinity : infinity;
     whole = Value({unbounded, unbounded, unbounded}, scene.dimensions);
   }
+  if (whole.empty() && lower_case(path.key) == "rotate.center") {
+    whole = Value(scene.walls[key_at(scene, path).first.index].center.value_or(Vec{}), scene.dimensions);
+  }
   if (whole.empty() && scene.dimensions == 1) whole = Value({}, 1);
   (void)path.select(whole);
   std::get<Value::List>(whole.data)[axis] = component;
@@ -138,13 +141,19 @@ Value Path::select(const Value& whole) const {
   return (*whole.list())[*axis];
 }
 
+std::pair<TableId, std::string_view> key_at(const Scene& scene, const Path& path, const Origin& origin) {
+  auto& only_read = const_cast<Scene&>(scene);  // slots are made for writing too
+  const TableId table = find_table(only_read, path, origin);
+  const TableKind& kind = table_kind(table.kind);
+  const std::vector<Field> fields = kind.fields(only_read, table.index);
+  return {table, main_key(fields, find_field(fields, kind, path.key, origin))};
+}
+
 std::string place_of(Scene scene, const Path& path, const Origin& origin) {
   name_the_unnamed(scene);
   declare_material(scene, path);
-  const TableId table = find_table(scene, path, origin);
-  const TableKind& kind = table_kind(table.kind);
-  const std::vector<Field> fields = kind.fields(scene, table.index);
-  return table.origin_key(main_key(fields, find_field(fields, kind, path.key, origin)));
+  const auto [table, key] = key_at(scene, path, origin);
+  return table.origin_key(key);
 }
 
 Value Scene::get(std::string_view path) const {

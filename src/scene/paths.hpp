@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "carom/scene.hpp"
 #include "scene/fields.hpp"
@@ -29,6 +30,9 @@ struct Path {
 
 /// Leaves a key out again, or all the parts of one such as `rotate`. Refuses a key that the table needs.
 void unset(Scene& scene, const TableId& table, std::string_view key, const Origin& origin);
+
+/// The table and the key that a path leads to. Throws InputError if there is none.
+std::pair<TableId, std::string_view> key_at(const Scene& scene, const Path& path, const Origin& origin = {});
 
 /// The same text for all paths that lead to one key, such as `block1.width` and `block1.Diameter`. Throws InputError if
 /// the path leads nowhere.

@@ -72,5 +72,18 @@ Slot word(Enum& member, const std::vector<std::string>& words) {
           }};
 }
 
+/// The same for one that may be left out, as the word "auto" does again.
+template <class Enum>
+Slot word(std::optional<Enum>& member, const std::vector<std::string>& words) {
+  return {choice_of(words),
+          [&member, words] { return member ? Value(words.at(static_cast<std::size_t>(*member))) : Value(); },
+          [&member, words](const Value& value) {
+            const auto index = index_of_word(value, words);
+            if (!index && !index_of_word(value, {"auto"})) return false;
+            member = index ? std::optional(static_cast<Enum>(*index)) : std::nullopt;
+            return true;
+          }};
+}
+
 }  // namespace slot
 }  // namespace carom

@@ -11,6 +11,7 @@ Scene under(Contacts contacts, Scene scene) {
   scene.run.locate = Locate::predict;
   scene.run.step.reset();
   scene.contact.law = Law::linear;  // it is the stiffness that is varied
+  for (Material& material : scene.materials) material = {material.name, material.density, material.color};
   check_scene(scene);
   return scene;
 }

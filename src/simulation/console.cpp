@@ -217,7 +217,7 @@ bool Console::work() {
       execute(statement);
     }
   } catch (const Error& error) {
-    replies_.push_back({error.what(), true});
+    replies_.push_back({error.what(), true, dynamic_cast<const RunError*>(&error) != nullptr});
     cancel();
   }
   return !scout_ && !goal_ && queue_.empty();

@@ -97,7 +97,7 @@ void Console::edit(const Edit& edit) {
   Scene scene = revised_scene();
   scene.set(edit.target, edit.value);
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
-    if (scene.imports[i].file != loaded_.imports[i].file)
+    if (scene.imports[i].file != loaded_.imports[i].file || scene.imports[i].columns != loaded_.imports[i].columns)
       throw InputError("an import's file is read when the scene is loaded. Change it in the scene file.");
   }
   for (std::size_t i = 0; i < scene.walls.size(); ++i) {

@@ -159,6 +159,9 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->edit_work = (has.kinetic - had.kinetic) + (after.contact_energy - before.contact_energy) - booked +
                     (potential_of(*next->world, has, after.ledger) - potential_of(*world, had, before.ledger));
   next->edit_impulse = has.momentum - had.momentum;
+  if (auto& mark = next->baseline.warmed_up; mark) {
+    mark->drift = mark->drift.followed_to(*world, before, had).followed_to(*next->world, after, has);
+  }
   next->observation.reset();
 
   // Nothing after this can fail.
@@ -188,7 +191,7 @@ void Simulation::State::move_warmup(const Simulation& owner, Scene revised) {
         fmt::format("averages cannot start at time {}, which has passed. Give run.warmup {} or more.", warmup, time));
   }
   std::optional<Baseline::Mark> mark;
-  if (warmup == time) mark = Baseline::Mark{time, observe().ledger};
+  if (warmup == time) mark = mark_at(*world, observe());
   relabel(owner, std::move(revised));
   baseline.warmed_up = std::move(mark);
   summary.reset();

@@ -77,6 +77,9 @@ class Follower {
       case Order::advance:
         solver_->advance(order.time);
         break;
+      case Order::halve_step:
+        solver_->halve_step();
+        break;
       case Order::observe:
         pager_ = solver_->observe(order.time).pager;
         break;

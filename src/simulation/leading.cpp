@@ -66,9 +66,14 @@ class Leader final : public Solver {
   }
   [[nodiscard]] Method method() const override { return solver_->method(); }
   [[nodiscard]] std::vector<std::string> warnings() const override { return solver_->warnings(); }
+  [[nodiscard]] std::string remedy_for_imbalance() const override { return solver_->remedy_for_imbalance(); }
   std::vector<Event> take_events() override { return solver_->take_events(); }
 
   double advance(double time) override { return together(Order::advance, time, &Solver::advance); }
+  void halve_step() override {
+    issue(*ranks_, {Order::halve_step, number_});
+    solver_->halve_step();
+  }
   std::vector<Event> open_events(double time) override {
     return together(Order::open_events, time, &Solver::open_events);
   }

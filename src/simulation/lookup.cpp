@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/check.hpp"
 #include "scene/paths.hpp"
 #include "scene/text.hpp"
 #include "simulation/state.hpp"
@@ -59,6 +60,12 @@ Value Simulation::get(std::string_view path) const {
   if (owner == "run" && lower_case(parts.key) == "step" && summary.step) return parts.select(*summary.step);
   if (owner == "contact" && lower_case(parts.key) == "stiffness" && summary.stiffness)
     return parts.select(*summary.stiffness);
+  if (owner == "contact" && lower_case(parts.key) == "law")
+    return parts.select(law_of(scene()) == Law::hertz ? "hertz" : "linear");
+  for (const Barrier& wall : world.walls) {
+    if (wall.name == parts.owner && lower_case(parts.key) == "rotate.center")
+      return parts.select(Value(wall.motion.pivot + world.origin, world.dimensions));
+  }
   if (owner == "world" && !scene().imports.empty() &&
       (lower_case(parts.key) == "min" || lower_case(parts.key) == "max")) {
     return parts.select(
@@ -66,7 +73,9 @@ Value Simulation::get(std::string_view path) const {
   }
   const std::vector<SummaryEntry> entries = entries_of(summary);
   for (const SummaryEntry& entry : entries) {
-    if (is_entry(entry, parts)) return parts.select(entry.value);
+    if (!is_entry(entry, parts)) continue;
+    const bool awaits_warmup = entry.value.empty() && entry.keys.back() == "force" && parts.axis < world.dimensions;
+    return awaits_warmup ? Value() : parts.select(entry.value);
   }
 
   try {

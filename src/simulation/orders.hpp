@@ -12,7 +12,19 @@
 namespace carom {
 
 struct Order {
-  enum Kind : std::uint8_t { start, restore, advance, observe, page, loads, open_events, save, drop, leave };
+  enum Kind : std::uint8_t {
+    start,
+    restore,
+    advance,
+    halve_step,
+    observe,
+    page,
+    loads,
+    open_events,
+    save,
+    drop,
+    leave
+  };
 
   Kind kind = leave;
   std::uint64_t solver = 0;  ///< tells the runs apart, if there are several

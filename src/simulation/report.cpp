@@ -1,6 +1,7 @@
 #include "simulation/report.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "world/forces.hpp"
 
@@ -9,7 +10,53 @@ namespace {
 
 double ratio(double imbalance, double scale) { return scale > 0 ? imbalance / scale : 0; }
 
+/// Whether anything holds still in the bodies' way. Their momentum then jitters, and that is heat.
+bool has_obstacles(const World& world) {
+  const auto is_anchored = [](const Tether& spring) { return spring.from == none || spring.to == none; };
+  return !world.walls.empty() || std::any_of(world.springs.begin(), world.springs.end(), is_anchored) ||
+         std::any_of(world.kinds.begin(), world.kinds.end(), [](const Kind& kind) { return kind.fixed; });
+}
+
+WallLoad load_on(const Barrier& wall, const WallAccount& account, const WallAccount* at_warmup, double span) {
+  constexpr double absent = std::numeric_limits<double>::quiet_NaN();
+  const bool has_axis = wall.motion.axis != Vec{};
+  WallLoad load{wall.name,
+                account.impulse.value(),
+                {absent, absent, absent},
+                absent,
+                has_axis ? account.angular_impulse.value() : absent};
+  if (at_warmup == nullptr) return load;
+  load.force = (account.impulse - at_warmup->impulse) / span;
+  if (has_axis) load.torque = (account.angular_impulse - at_warmup->angular_impulse) / span;
+  return load;
+}
+
 }  // namespace
+
+Drift::Drift(const World& world, const Observation& seen, const Holdings& held)
+    : time(seen.time), mass(held.mass), momentum(held.momentum) {
+  if (!world.has_traffic()) moment = held.moment + seen.ledger.wrapped_moment;
+}
+
+/// This is exact for a momentum that is steady, or grows steadily as under gravity.
+Drift Drift::followed_to(const World& world, const Observation& seen, const Holdings& held) const {
+  Drift next(world, seen, held);
+  next.virial = virial;
+  const double span = next.time - time;
+  if (!(span > 0 && mass + next.mass > 0)) return next;
+  const Vec mean = moment && next.moment ? (*next.moment - *moment) / span : (momentum + next.momentum) / 2;
+  const double variance = has_obstacles(world) ? 0 : squared(next.momentum - momentum) / 12;
+  next.virial += span * (squared(mean) + variance) / ((mass + next.mass) / 2);
+  return next;
+}
+
+Holdings holdings_of(const World& world, const Observation& seen) {
+  return holdings_of(world, seen.frame, seen.pager ? &*seen.pager : nullptr);
+}
+
+Baseline::Mark mark_at(const World& world, const Observation& seen) {
+  return {seen.time, seen.ledger, {world, seen, holdings_of(world, seen)}};
+}
 
 double potential_of(const World& world, const Holdings& held, const Ledger& ledger) {
   return held.spring + held.field - dot(world.gravity, ledger.wrapped_moment);
@@ -18,7 +65,7 @@ double potential_of(const World& world, const Holdings& held, const Ledger& ledg
 double origin_potential_of(const World& world) { return -world.free_mass * dot(world.gravity, world.origin); }
 
 Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance) {
-  const Holdings held = holdings_of(world, seen.frame, seen.pager ? &*seen.pager : nullptr);
+  const Holdings held = holdings_of(world, seen);
   Ledger ledger = seen.ledger;
   ledger.widen_scales(held.kinetic + seen.contact_energy, held.spring, held.momentum_size);
 
@@ -65,19 +112,15 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
 
   const Baseline::Mark* mark =
       baseline.warmed_up && baseline.warmed_up->time < seen.time ? &*baseline.warmed_up : nullptr;
+  const double span = mark != nullptr ? seen.time - mark->time : 0;
   for (std::size_t i = 0; i < world.walls.size(); ++i) {
-    const WallAccount& account = ledger.walls[i];
-    WallLoad wall{world.walls[i].name, account.impulse.value(), {}, 0, account.angular_impulse.value()};
-    if (mark != nullptr) {
-      const WallAccount& before = mark->ledger.walls[i];
-      wall.force = (account.impulse - before.impulse) / (seen.time - mark->time);
-      wall.torque = (account.angular_impulse - before.angular_impulse) / (seen.time - mark->time);
-    }
-    summary.walls.push_back(wall);
+    summary.walls.push_back(
+        load_on(world.walls[i], ledger.walls[i], mark != nullptr ? &mark->ledger.walls[i] : nullptr, span));
   }
-  // The virial theorem: P = <2 K + sum of r . F> / (dimensions x volume).
+  // The virial theorem, in the frame of the centre of mass: P = <2 K + sum of r . F> / (dimensions x volume).
   if (const double volume = world.box.periodic_volume(); mark != nullptr && volume > 0) {
-    summary.pressure = (ledger.virial - mark->ledger.virial) / (seen.time - mark->time) / (world.dimensions * volume);
+    const double virial = (ledger.virial - mark->ledger.virial) - mark->drift.followed_to(world, seen, held).virial;
+    summary.pressure = virial / span / (world.dimensions * volume);
   }
   return summary;
 }
@@ -91,7 +134,8 @@ std::string SummaryEntry::path() const {
 std::vector<SummaryEntry> entries_of(const Summary& summary) {
   const auto count = [](std::uint64_t number) { return Value(static_cast<double>(number)); };
   const auto maybe = [](std::optional<double> number) { return number ? Value(*number) : Value(); };
-  const auto vector = [&](const Vec& components) { return Value(components, summary.dimensions); };
+  const auto if_number = [](double number) { return std::isnan(number) ? Value() : Value(number); };
+  const auto vector = [&](const Vec& v) { return std::isnan(v.x) ? Value() : Value(v, summary.dimensions); };
   const Energy& energy = summary.energy;
   const Momentum& momentum = summary.momentum;
 
@@ -133,8 +177,8 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   for (const WallLoad& wall : summary.walls) {
     add({"walls", wall.name, "impulse"}, vector(wall.impulse));
     add({"walls", wall.name, "force"}, vector(wall.force));
-    add({"walls", wall.name, "torque"}, wall.torque);
-    add({"walls", wall.name, "angular_impulse"}, wall.angular_impulse);
+    add({"walls", wall.name, "torque"}, if_number(wall.torque));
+    add({"walls", wall.name, "angular_impulse"}, if_number(wall.angular_impulse));
   }
   add({"seconds"}, summary.seconds);
   add({"threads"}, summary.threads);

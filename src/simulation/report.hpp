@@ -6,6 +6,22 @@
 
 namespace carom {
 
+/// The motion of all bodies together, which is no part of their pressure. It is followed in legs, from the positions
+/// and momenta at their ends.
+struct Drift {
+  double time = 0;  ///< when the present leg began
+  double mass = 0;
+  Vec momentum;
+  std::optional<Vec> moment;  ///< sum of m x, unwrapped; none where bodies come and go
+  double virial = 0;          ///< the integral of momentum^2 / mass, up to then
+
+  Drift() = default;
+  Drift(const World& world, const Observation& seen, const Holdings& held);
+
+  /// The next leg, which begins at `seen`.
+  [[nodiscard]] Drift followed_to(const World& world, const Observation& seen, const Holdings& held) const;
+};
+
 /// What a run's books are compared with.
 struct Baseline {
   double energy = 0;  ///< with gravity's part measured from the world's origin
@@ -16,15 +32,24 @@ struct Baseline {
   struct Mark {
     double time = 0;
     Ledger ledger;
+    Drift drift;
   };
   std::optional<Mark> warmed_up;
 };
+
+Holdings holdings_of(const World& world, const Observation& seen);
+
+/// For averages that begin at `seen`.
+Baseline::Mark mark_at(const World& world, const Observation& seen);
 
 /// Measured from the world's origin. A body that falls through a periodic side goes on losing height.
 double potential_of(const World& world, const Holdings& held, const Ledger& ledger);
 
 /// What gravity's potential would be with every body at the world's origin.
 double origin_potential_of(const World& world);
+
+/// Warnings of bodies that have left the apparatus, as users seldom mean them to. A `[[body]]` may fall where it likes.
+std::vector<std::string> stray_warnings(const Scene& scene, const World& world, const Observation& seen);
 
 /// The facts that follow from one observation. The caller adds those of the scene and the solver.
 Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance);

@@ -29,17 +29,27 @@ void mark_end(Archive& archive) {
 }  // namespace
 
 void Simulation::State::transfer(Archive& archive) {
-  archive.section({"BOOK", 1}, [&] {
+  archive.section({"BOOK", 2, 1}, [&] {
     archive.finite(time);
     archive(seconds, tolerance, held, edit_work, edit_impulse);
     archive(baseline.energy, baseline.origin_potential, baseline.momentum);
     archive.maybe(baseline.warmed_up, [&](Baseline::Mark& mark) {
       archive(mark.time);
       carom::transfer(archive, *world, mark.ledger);
+      Drift& drift = mark.drift;
+      if (archive.version() == 1) {
+        drift.time = mark.time;
+        drift.mass = world->free_mass;
+        drift.momentum = baseline.momentum + mark.ledger.external.value();
+        return;
+      }
+      archive(drift.time, drift.mass, drift.momentum, drift.virial);
+      archive.maybe(drift.moment, [&](Vec& moment) { archive(moment); });
     });
     carom::transfer(archive, *world, earlier_events);
+    if (archive.version() > 1) archive(next_audit, halvings);
   });
-  archive.require(time >= 0 && (baseline.warmed_up || time < scene->run.warmup));
+  archive.require(time >= 0 && next_audit > time && (baseline.warmed_up || time < scene->run.warmup));
   archive.require(held == none || can_be_held(*scene, *world, held));
 }
 
@@ -97,6 +107,7 @@ Simulation Simulation::restore(ByteSource& source, const Options& options) {
     throw InputError(fmt::format("the checkpoint is damaged: {}", error.what()));
   }
   mark_end(archive);
+  if (state->next_audit == infinity) state->plan_audit();
   return Simulation(std::move(state));
 }
 

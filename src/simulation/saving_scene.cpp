@@ -12,7 +12,7 @@
 namespace carom {
 namespace {
 
-constexpr Archive::Label scene_label{"SCEN", 1};
+constexpr Archive::Label scene_label{"SCEN", 2, 1};
 
 template <class Content>
 Content& content_of(Value& value) {
@@ -93,6 +93,14 @@ void read_table(Archive& archive, Scene& scene) {
   }
 }
 
+/// In version 1 a law that is left out is linear, and every wall turns about the origin.
+void state_old_defaults(Scene& scene) {
+  if (!scene.contact.law && law_of(scene) != Law::linear) scene.contact.law = Law::linear;
+  for (Wall& wall : scene.walls) {
+    if (!wall.rotate.center && (wall.center || wall.offset != Vec{})) wall.rotate.center = Vec{};
+  }
+}
+
 void transfer_triangles(Archive& archive, std::vector<Triangle>& triangles) {
   archive.list(triangles, sizeof(Triangle), [&](Triangle& corner) { archive.finite(corner[0], corner[1], corner[2]); });
   archive.require(!triangles.empty());
@@ -124,6 +132,7 @@ Scene restore_scene(Archive& archive) {
       transfer_triangles(archive, triangles);
       wall.mesh_triangles = std::make_shared<std::vector<Triangle>>(std::move(triangles));
     }
+    if (archive.version() == 1) state_old_defaults(scene);
   });
   archive.require(scene.dimensions > 0);
   check_scene(scene);

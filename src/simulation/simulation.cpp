@@ -8,6 +8,7 @@
 #include "hard/hard_solver.hpp"
 #include "scene/check.hpp"
 #include "scene/fields.hpp"
+#include "scene/idle_keys.hpp"
 #include "simulation/leading.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
@@ -15,6 +16,9 @@
 
 namespace carom {
 namespace {
+
+constexpr double steps_per_audit = 4096;
+constexpr int most_halvings = 3;
 
 Layout::Wall outline_of(const Barrier& wall, const Vec& origin) {
   if (wall.form == Barrier::plane) return {wall.name, wall.offset * wall.normal + origin, wall.normal};
@@ -62,6 +66,36 @@ void Simulation::State::start_solver(Observation start) {
   if (is_divided()) make_solver = lead_from_start;
   solver = OwnedSolver(make_solver(*scene, world, std::move(start), options));
   tolerance = std::max(tolerance, solver->method().tolerance);
+  plan_audit();
+}
+
+void Simulation::State::plan_audit() {
+  const Method method = solver->method();
+  double interval =
+      method.may_halve_step && halvings < most_halvings ? steps_per_audit * method.step.value_or(0) : infinity;
+  if (world->box.periodic_volume() > 0 && world->free_mass > 0) {
+    if (world->drag > 0) interval = std::min(interval, world->free_mass / world->size() / world->drag / 2);
+    if (world->has_traffic()) interval = std::min(interval, steps_per_audit / 16 * method.step.value_or(infinity));
+  }
+  next_audit = time + interval > time ? time + interval : infinity;
+}
+
+void Simulation::State::audit() {
+  if (auto& mark = baseline.warmed_up; mark && (world->drag > 0 || world->has_traffic())) {
+    mark->drift = mark->drift.followed_to(*world, observe(), holdings_of(*world, observe()));
+  }
+  if (solver->method().may_halve_step && halvings < most_halvings) {
+    // Each halving quarters the error that a collision adds, and is made when a quarter more of the tolerance is used.
+    const double allowed = tolerance * (halvings + 1) / (most_halvings + 1);
+    if (!carom::summarise(*world, observe(), baseline, allowed).balanced) {
+      ++halvings;
+      observation.reset();
+      solver->halve_step();
+      while (attempt([&] { return solver->advance(time); }) < time) {
+      }
+    }
+  }
+  plan_audit();
 }
 
 const Observation& Simulation::State::observe() {
@@ -73,7 +107,9 @@ const Observation& Simulation::State::observe() {
 }
 
 std::vector<std::string> Simulation::State::warnings() const {
+  if (!idle_keys) idle_keys = idle_key_warnings(*scene);
   std::vector<std::string> all = world->warnings;
+  all.insert(all.end(), idle_keys->begin(), idle_keys->end());
   for (std::string& warning : solver->warnings()) all.push_back(std::move(warning));
   return all;
 }
@@ -96,23 +132,22 @@ const Summary& Simulation::State::summarise() {
   made.simd = method.simd;
   made.seconds = seconds;
   made.warnings = warnings();
-  const double error = std::max(made.energy.error, made.momentum.error);
-
+  for (std::string& warning : stray_warnings(*scene, *world, observe())) made.warnings.push_back(std::move(warning));
   if (!made.balanced) {
-    made.warnings.push_back(
-        fmt::format("the books are out by {:.2g} of what is in play, so do not trust this run. {}", error,
-                    made.contacts == Contacts::soft
-                        ? "Shorten run.step."
-                        : "Look for sizes, distances or masses that differ by more than 16 digits can hold."));
+    const double error = std::max(made.energy.error, made.momentum.error);
+    made.warnings.push_back(fmt::format("the books are out by {:.2g} of what is in play, so do not trust this run. {}",
+                                        error, solver->remedy_for_imbalance()));
   }
   return summary.emplace(std::move(made));
 }
 
 Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
   check_scene(scene);
+  use_only_material(scene);
   Setup setup = build_world(scene, options.memory, options.while_placing);
-  for (Import& import : scene.imports) import.packing.reset();
   State& state = *state_;
+  state.idle_keys = idle_key_warnings(scene);
+  for (Import& import : scene.imports) import.packing.reset();
   state.scene = std::make_shared<const Scene>(std::move(scene));
   state.world = std::make_shared<const World>(std::move(setup.world));
 
@@ -121,7 +156,7 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   start.frame = std::move(setup.frame);
   start.ledger.walls.resize(state.world->walls.size());
   start.ledger.widen_scales(held.kinetic, held.spring, held.momentum_size);
-  if (state.scene->run.warmup == 0) state.baseline.warmed_up = {0, start.ledger};
+  if (state.scene->run.warmup == 0) state.baseline.warmed_up = {0, start.ledger, {*state.world, start, held}};
 
   state.options = options;
   state.start_solver(std::move(start));
@@ -156,9 +191,14 @@ bool Simulation::advance_toward(double time) {
   state.summary.reset();
 
   const double warmup = state.scene->run.warmup;
-  const double goal = state.baseline.warmed_up ? time : std::min(time, warmup);
-  state.time = std::max(state.time, state.attempt([&] { return state.solver->advance(goal); }));
-  if (state.time == warmup && !state.baseline.warmed_up) state.baseline.warmed_up = {warmup, state.observe().ledger};
+  const double goal = std::min({time, state.next_audit, state.baseline.warmed_up ? infinity : warmup});
+  state.time = std::max(state.time, state.attempt([&] {
+    if (const auto step = state.solver->method().step; step && goal < time) check_step_count(time - state.time, *step);
+    return state.solver->advance(goal);
+  }));
+  if (state.time == warmup && !state.baseline.warmed_up)
+    state.baseline.warmed_up = mark_at(*state.world, state.observe());
+  if (state.time == state.next_audit) state.audit();
   return state.time == time;
 }
 

@@ -47,8 +47,12 @@ struct Simulation::State {
 
   double tolerance = 0;  ///< the loosest of the solvers so far, whose drift is still on the books
   double time = 0;
+  double next_audit = infinity;
+  std::uint8_t halvings = 0;  ///< of the present solver's step, by audits
   double seconds = 0;
   std::string failure;  ///< why the run cannot go on, if it cannot
+
+  mutable std::optional<std::vector<std::string>> idle_keys;  ///< the scene's warnings, once asked for
 
   // The present moment, once something has asked for it.
   std::optional<Observation> observation;
@@ -73,6 +77,11 @@ struct Simulation::State {
   void save(const ByteSink& sink);
   /// The same run, on other ranks or none.
   [[nodiscard]] std::unique_ptr<State> moved_to(Ranks* ranks);
+
+  /// An audit looks at the run, at times that depend on nothing but the run. It halves a step of Carom's choosing if
+  /// the books are drifting, and begins a new leg of the Drift.
+  void audit();
+  void plan_audit();
 
   const Observation& observe();
   const Summary& summarise();

@@ -66,7 +66,8 @@ class LaneMemory {
 enum class Needs : std::uint8_t { place, motion, spin };
 
 /// What a kernel is compiled for. A plain one serves the linear law between bodies of one material, with no rolling
-/// resistance. It gives the same bits as the general one, from which it only leaves out factors of 1.
+/// resistance and sums of one fold. It gives the same bits as the general one, from which it only leaves out factors
+/// of 1.
 template <Needs Needed, bool Plain>
 struct Model {
   static constexpr bool is_plain = Plain;
@@ -147,6 +148,13 @@ struct Turning {
   Triple normal;
   Triple tilt;  ///< the normal, less the last step's
   Real twist;   ///< the angle about the normal
+
+  /// Velocities and spins are half a step old, so they must meet the normal of that moment. This corrects a spin such
+  /// that its part across the present normal is what it was across that one. Without it a twisting contact seems to
+  /// creep.
+  [[nodiscard]] HWY_INLINE Triple midway(const Triple& spin) const {
+    return spin + (all(0.5) * dot(spin, normal)) * tilt;
+  }
 
   /// Carries a vector in the old plane into the new one, keeping its length to third order in the angles.
   [[nodiscard]] HWY_INLINE Triple carry(const Triple& old) const {

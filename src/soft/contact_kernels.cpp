@@ -18,14 +18,38 @@ constexpr double no_overlap = 0x1p-200;
 
 constexpr std::size_t largest_group = 8 * most_lanes;
 
+/// An OrderlessSum in lanes, with all its folds if the forces need more than one.
+template <bool MayBeFolded>
+class ContactSum {
+ public:
+  HWY_INLINE ContactSum(OrderlessSum& total, const ForceGrids& grids)
+      : upper_(total), lower_(total, true), is_folded_(grids.is_folded()) {}
+
+  HWY_INLINE void add(Mask valid, Real term) {
+    const Real rest = upper_.add(valid, term);
+    if (MayBeFolded && is_folded_) lower_.add(valid, rest);
+  }
+
+  HWY_INLINE void finish() {
+    upper_.finish();
+    if (MayBeFolded && is_folded_) lower_.finish();
+  }
+
+ private:
+  LaneSum upper_;
+  LaneSum lower_;
+  bool is_folded_;
+};
+
 /// ContactTally, in lanes.
+template <bool MayBeFolded>
 class LaneTally {
  public:
-  explicit HWY_INLINE LaneTally(ContactTally& tally)
+  HWY_INLINE LaneTally(ContactTally& tally, const ForceGrids& grids)
       : tally_(tally),
-        energy_(tally.energy),
-        virial_(tally.virial),
-        loss_(tally.loss),
+        energy_(tally.energy, grids),
+        virial_(tally.virial, grids),
+        loss_(tally.loss, grids),
         deepest_(all(tally.deepest)),
         deepest_share_(all(tally.deepest_share)),
         strongest_(all(tally.strongest)) {}
@@ -54,15 +78,15 @@ class LaneTally {
 
  private:
   ContactTally& tally_;
-  LaneSum energy_;
-  LaneSum virial_;
-  LaneSum loss_;
+  ContactSum<MayBeFolded> energy_;
+  ContactSum<MayBeFolded> virial_;
+  ContactSum<MayBeFolded> loss_;
   Real deepest_;
   Real deepest_share_;
   Real strongest_;
 };
 
-/// Stores vectors rounded so that their sums are exact.
+/// Stores vectors rounded so that their sums are exact. A rounder of 0 leaves that to Particles.
 HWY_INLINE void store_rounded(const Triple& v, double rounder, Force* to) {
   const Triple shift = all(Vec{rounder, rounder, rounder});
   store_run({(v + shift) - shift, all(0)}, to);
@@ -108,7 +132,9 @@ class Group {
         rule_(rule),
         step_{all(rule.last_step), all(1 / rule.last_step)},
         only_law_(same_in_all_lanes(rule.laws.table[0])),
-        tally_(tally) {}
+        force_rounder_(rule.grids.is_folded() ? 0 : rule.grids.force_rounder),
+        torque_rounder_(rule.grids.is_folded() ? 0 : rule.grids.torque_rounder),
+        tally_(tally, rule.grids) {}
 
   [[nodiscard]] HWY_INLINE const Interval& step() const { return step_; }
 
@@ -170,7 +196,7 @@ class Group {
       find_pressing(k / lanes);
       const Real loss =
           model_.is_damped() ? normal_loss(batch.at, batch.pressing, step_, LaneMemory(memories_[k / lanes])) : all(0);
-      store_rounded(batch.pressing.size * batch.rubbing.turning.normal, rule_.force_rounder, pushes.on_j + k);
+      store_rounded(batch.pressing.size * batch.rubbing.turning.normal, force_rounder_, pushes.on_j + k);
       book(k, count, {all(0), loss}, reports);
     }
   }
@@ -195,9 +221,9 @@ class Group {
         on_i = on_i + batch.rolling_torque;
         on_j = on_j - batch.rolling_torque;
       }
-      store_rounded(batch.pressing.size * normal - batch.friction, rule_.force_rounder, pushes.on_j + k);
-      store_rounded(on_i, rule_.torque_rounder, pushes.torque_on_i + k);
-      store_rounded(on_j, rule_.torque_rounder, pushes.torque_on_j + k);
+      store_rounded(batch.pressing.size * normal - batch.friction, force_rounder_, pushes.on_j + k);
+      store_rounded(on_i, torque_rounder_, pushes.torque_on_i + k);
+      store_rounded(on_j, torque_rounder_, pushes.torque_on_j + k);
     }
   }
 
@@ -205,7 +231,9 @@ class Group {
   const ForceRule& rule_;
   Interval step_;
   LaneLaw only_law_;
-  LaneTally tally_;
+  double force_rounder_;
+  double torque_rounder_;
+  LaneTally<!Model::is_plain> tally_;
   std::array<double*, size / lanes> memories_;
 };
 
@@ -254,14 +282,14 @@ HWY_INLINE void meet(const Model& model, const Space& space, const Interval& ste
   batch.arm_j = batch.arm_j - all(0.5) * at.overlap;
   rubbing.turning.tilt = tilt;
   rubbing.turning.twist = all(0.5) * step.length * dot(spin_i + spin_j, normal);
-  rubbing.slip = sideways + cross(normal, batch.arm_i * spin_i + batch.arm_j * spin_j);
-  if (model.resists_rolling()) rubbing.roll = at.radius * across(normal, spin_j - spin_i);
+  rubbing.slip = sideways + cross(normal, rubbing.turning.midway(batch.arm_i * spin_i + batch.arm_j * spin_j));
+  if (model.resists_rolling()) rubbing.roll = at.radius * across(normal, rubbing.turning.midway(spin_j - spin_i));
 }
 
 template <bool Rough>
 HWY_INLINE void hand_out(std::span<const Pair> pairs, const Pushes& pushes, PairResults& results) {
-  Force* const force = results.force;
-  Force* const torque = results.torque;
+  Force* const force = results.particles.force.data();
+  Force* const torque = results.particles.torque.data();
   const Claim claim = results.claim;
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const auto [i, j] = pairs[k];
@@ -273,6 +301,23 @@ HWY_INLINE void hand_out(std::span<const Pair> pairs, const Pushes& pushes, Pair
     }
     add_to<1>(force[j], pushes.on_j[k]);
     if constexpr (Rough) add_to<1>(torque[j], pushes.torque_on_j[k]);
+  }
+}
+
+/// The same for sums of several folds.
+template <bool Rough>
+HWY_NOINLINE void hand_out_folded(std::span<const Pair> pairs, const Pushes& pushes, PairResults& results) {
+  Particles& particles = results.particles;
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    const auto [i, j] = pairs[k];
+    particles.add_force(i, Force{} - pushes.on_j[k]);
+    if constexpr (Rough) particles.add_torque(i, pushes.torque_on_i[k]);
+    if (HWY_UNLIKELY(!results.claim.covers(j))) {
+      *results.held++ = {pushes.on_j[k].sum, pushes.torque_on_j[k].sum, j};
+      continue;
+    }
+    particles.add_force(j, pushes.on_j[k]);
+    if constexpr (Rough) particles.add_torque(j, pushes.torque_on_j[k]);
   }
 }
 
@@ -306,7 +351,11 @@ HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, Co
     group.resolve(contacts, first, pairs.size(), pushes, results.reports != nullptr ? results.reports + first : nullptr,
                   results.fetcher);
     if (space.periods.length.x > 0) group.add_virial(pairs.size());
-    hand_out<Model::is_rough>({&contacts[first], pairs.size()}, pushes, results);
+    if (!Model::is_plain && rule.grids.is_folded()) {
+      hand_out_folded<Model::is_rough>({&contacts[first], pairs.size()}, pushes, results);
+    } else {
+      hand_out<Model::is_rough>({&contacts[first], pairs.size()}, pushes, results);
+    }
   }
   group.close();
 }
@@ -320,7 +369,8 @@ void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& co
                 ContactTally& tally) {
   const Laws& laws = rule.laws;
   const bool reports = results.reports != nullptr;
-  const bool is_plain = !laws.is_hertz && !laws.resists_rolling && laws.classes == 1 && !reports;
+  const bool is_plain =
+      !laws.is_hertz && !laws.resists_rolling && laws.classes == 1 && !reports && !rule.grids.is_folded();
   const auto kernel = laws.is_rough               ? pair_kernel<Needs::spin>(is_plain)
                       : laws.is_damped || reports ? pair_kernel<Needs::motion>(is_plain)
                                                   : pair_kernel<Needs::place>(is_plain);
@@ -347,9 +397,10 @@ HWY_INLINE void meet_wall(const Model& model, const Interval& step, const WallMe
   const Triple wall_spin = load(&WallMeeting::wall_spin).vector;
   batch.arm_i = radius - batch.at.overlap;
   batch.arm_j = all(0);
-  batch.rubbing.turning = {normal, tilt, all(0.5) * step.length * dot(body_spin + wall_spin, normal)};
-  batch.rubbing.slip = velocity + closing_speed * normal + cross(normal, batch.arm_i * body_spin);
-  if (model.resists_rolling()) batch.rubbing.roll = radius * across(normal, wall_spin - body_spin);
+  const Turning& turning =
+      batch.rubbing.turning = {normal, tilt, all(0.5) * step.length * dot(body_spin + wall_spin, normal)};
+  batch.rubbing.slip = velocity + closing_speed * normal + cross(normal, turning.midway(batch.arm_i * body_spin));
+  if (model.resists_rolling()) batch.rubbing.roll = radius * across(normal, turning.midway(wall_spin - body_spin));
 }
 
 template <class Model>

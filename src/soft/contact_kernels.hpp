@@ -10,8 +10,7 @@ namespace carom::soft {
 struct ForceRule {
   const Laws& laws;
   double last_step;
-  double force_rounder;  ///< see rounder_for
-  double torque_rounder;
+  const ForceGrids& grids;
   bool sums_energy;
 };
 
@@ -52,8 +51,7 @@ struct Claim {
 
 /// Where the results for pairs go. Each list needs room for every contact.
 struct PairResults {
-  Force* force;  ///< by slot
-  Force* torque;
+  Particles& particles;
   Claim claim;             ///< other pushes are held back
   HeldPush* held;          ///< moves past what is added
   Index* ended;            ///< the contacts that no longer touch, in order; it moves likewise

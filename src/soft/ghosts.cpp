@@ -146,15 +146,21 @@ void Ghosts::refresh(Particles& particles, bool with_motion) {
 
 void Ghosts::return_forces(Particles& particles) {
   const bool with_torque = !particles.torque.empty();
+  const auto is_zero = [](const Force& force) { return force.sum == Vec{}; };
   for (auto& [rank, bytes] : borrowed_.messages) {
     bytes.clear();
     const std::vector<Index>& slots = borrowed_.slots[rank];
     for (std::size_t place = 0; place < slots.size(); ++place) {
       // Most ghosts touch nothing here.
       const Index slot = slots[place];
-      if (particles.force[slot].sum == Vec{} && (!with_torque || particles.torque[slot].sum == Vec{})) continue;
+      const std::span<Force> finer = particles.finer_of(slot);
+      if (is_zero(particles.force[slot]) && (!with_torque || is_zero(particles.torque[slot])) &&
+          std::all_of(finer.begin(), finer.end(), is_zero)) {
+        continue;
+      }
       pack(bytes, ReturnedPush{place, std::exchange(particles.force[slot].sum, {})});
       if (with_torque) pack(bytes, std::exchange(particles.torque[slot].sum, {}));
+      for (Force& fold : finer) pack(bytes, std::exchange(fold.sum, {}));
     }
   }
   network_.ranks().exchange(borrowed_.messages, lent_.messages);
@@ -164,6 +170,7 @@ void Ghosts::return_forces(Particles& particles) {
       const Index slot = lent_.slots[message.rank][push.place];
       particles.force[slot].sum += push.force;
       if (with_torque) particles.torque[slot].sum += from.take<Vec>();
+      for (Force& fold : particles.finer_of(slot)) fold.sum += from.take<Vec>();
     }
   }
 }

@@ -31,10 +31,6 @@ double tangential_energy(const Laws& laws, const ContactLaw& law, const ContactL
   return (squared(grip.sliding) + squared(grip.rolling)) * grip.compliance / 2;
 }
 
-double normal_energy(const Laws& laws, const ContactLaw& law, double overlap, double radius) {
-  return overlap > 0 ? laws.energy_share() * law.stiffness * laws.patch(overlap, radius) * squared(overlap) : 0;
-}
-
 }  // namespace
 
 std::vector<Grip> grips_in(const std::vector<Block>& blocks, const Particles& particles, const Laws& laws) {
@@ -82,7 +78,7 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     const double reach = radius_of(i) + radius_of(j);
     const double distance = norm(world.box.nearest_image(particles.place[j].position - particles.place[i].position));
     const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
-    released.add(normal_energy(laws, law, reach - distance, radius_of(i) * radius_of(j) / reach) +
+    released.add(laws.normal_energy(law, reach - distance, radius_of(i) * radius_of(j) / reach) +
                  tangential_energy(laws, law, pairs, k));
     pairs.remove(k);
   }
@@ -93,7 +89,7 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     const Barrier& wall = world.walls[contact.j];
     if (!is_gone(contact.i) && wall.exists_at(time)) return false;
     const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
-    released.add(contact.weight * normal_energy(laws, law, contact.overlap, radius_of(contact.i)) +
+    released.add(contact.weight * laws.normal_energy(law, contact.overlap, radius_of(contact.i)) +
                  tangential_energy(laws, law, walls, k));
     return true;
   });

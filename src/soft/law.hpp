@@ -45,6 +45,9 @@ struct Laws {
   [[nodiscard]] double patch(double overlap, double radius) const { return is_hertz ? std::sqrt(radius * overlap) : 1; }
   /// The energy in the normal spring is this x its force x the overlap.
   [[nodiscard]] double energy_share() const { return is_hertz ? 0.4 : 0.5; }
+  [[nodiscard]] double normal_energy(const ContactLaw& law, double overlap, double radius) const {
+    return overlap > 0 ? energy_share() * law.stiffness * patch(overlap, radius) * squared(overlap) : 0;
+  }
   [[nodiscard]] double most_stiffness() const;
 };
 

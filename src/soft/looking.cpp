@@ -39,7 +39,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
 
   if (length > 0) integrate(time, length, {watch.log});
   integrate(time + length, 0, watch);
-  if (watch.grips != nullptr) *watch.grips = grips_in(lists_.blocks(), particles_, laws_);
+  if (watch.grips != nullptr) *watch.grips = grips_in(lists_.blocks(), particles_, settings_.laws);
 
   if (portion) {
     portion->exchange_with(particles_);
@@ -73,12 +73,13 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
     watch.log->end_step(particles_);
   }
   if (watch.loads == nullptr) return;
-  watch.loads->assign(world_->size(), 0);
+  std::vector<OrderlessSum> loads(world_->size(), OrderlessSum(16 * particles_.grids.strongest_contact));
   for (const Testimony& contact : contacts) {
-    const double load = (contact.report.force + plan.rule.force_rounder) - plan.rule.force_rounder;
-    (*watch.loads)[contact.a] += load;
-    if (!contact.with_wall) (*watch.loads)[contact.b] += load;
+    loads[contact.a].add(contact.report.force);
+    if (!contact.with_wall) loads[contact.b].add(contact.report.force);
   }
+  watch.loads->clear();
+  for (const OrderlessSum& load : loads) watch.loads->push_back(load.value());
 }
 
 }  // namespace carom::soft

@@ -28,13 +28,15 @@ void gather(Column& items, const std::vector<Index>& from, Index old_count, Forc
 
 }  // namespace
 
-Particles::Particles(const World& world, const Frame& frame, const Network& network)
+Particles::Particles(const World& world, const Frame& frame, const ForceGrids& its_grids, const Network& network)
     : place(frame.position.size() + kernel_padding),
       motion(place.size()),
       force(place.size()),
       spin(network.any(is_rough(world) || !frame.spin.empty()) ? place.size() : 0),
       torque(is_rough(world) ? place.size() : 0),
       contact_class(world.rules.classes() > 1 ? place.size() : 0),
+      grids(its_grids),
+      finer(place.size() * finer_per_slot()),
       slot(world.size(), none) {
   body.reserve(frame.position.size());
   for (Index i = 0; i < world.size(); ++i) smallest_radius = std::min(smallest_radius, world.radius(i));
@@ -51,7 +53,18 @@ void Particles::make_room(std::size_t slots) {
     column.resize(count);
   };
   [&](auto&... columns) { (grow(columns), ...); }(place, motion, force, spin, torque, contact_class);
+  finer.resize(place.size() * finer_per_slot());
   body.reserve(place.size());
+}
+
+void Particles::join_folds(Index first, Index end) {
+  for (Index at = first; at < end; ++at) {
+    const std::span<Force> folds = finer_of(at);
+    for (std::size_t k = 0; k < folds.size(); k += 2) {
+      force[at] = force[at] + std::exchange(folds[k], {});
+      if (!torque.empty()) torque[at] = torque[at] + std::exchange(folds[k + 1], {});
+    }
+  }
 }
 
 Index Particles::add(const World& world, const BodyRecord& newcomer) {

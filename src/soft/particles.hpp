@@ -2,8 +2,11 @@
 
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "math/orderless_sum.hpp"
+#include "soft/force_grids.hpp"
 #include "soft/team.hpp"
 #include "world/large_vector.hpp"
 #include "world/network.hpp"
@@ -31,6 +34,10 @@ struct alignas(32) Motion {
 struct alignas(32) Force {
   Vec sum;
   double unused = 0;
+
+  // All four numbers take part, so that each of these is one instruction.
+  friend Force operator+(const Force& a, const Force& b) { return {a.sum + b.sum, a.unused + b.unused}; }
+  friend Force operator-(const Force& a, const Force& b) { return {a.sum - b.sum, a.unused - b.unused}; }
 };
 
 /// Two slots that may touch, i < j. For a contact with a wall, j is the wall.
@@ -60,11 +67,15 @@ struct Particles {
   LargeVector<Force> torque;                ///< empty if no spin can change
   std::vector<std::uint8_t> contact_class;  ///< empty if there is only one
 
+  ForceGrids grids;
+  /// For each slot, the folds after the first: a force and then a torque for each.
+  LargeVector<Force> finer;
+
   std::vector<Index> body;            ///< the body in each slot
   std::vector<Index> slot;            ///< the slot of each body, or `none`
   double smallest_radius = infinity;  ///< of all the world's bodies
 
-  Particles(const World& world, const Frame& frame, const Network& network = {});
+  Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Network& network = {});
 
   /// Ghosts do not count.
   [[nodiscard]] Index size() const { return size_; }
@@ -80,6 +91,15 @@ struct Particles {
     return radius >= 2 * smallest_radius ? std::ilogb(radius / smallest_radius) : 0;
   }
   [[nodiscard]] Index size_class_of(Index at) const { return size_class_for(place[at].radius); }
+
+  /// Adds to the force or the torque on a slot, exactly.
+  [[gnu::always_inline]] void add_force(Index at, const Force& term) { add(term, grids.force_rounder, force, at, 0); }
+  [[gnu::always_inline]] void add_torque(Index at, const Force& term) {
+    add(term, grids.torque_rounder, torque, at, 1);
+  }
+  [[nodiscard]] std::span<Force> finer_of(Index at) { return {finer.data() + at * finer_per_slot(), finer_per_slot()}; }
+  /// Once nothing more is to be added exactly, this gathers the folds of some slots into `force` and `torque`.
+  void join_folds(Index first, Index end);
 
   void make_room(std::size_t slots);
   /// Gives a body the next slot, and returns that.
@@ -100,6 +120,17 @@ struct Particles {
   void exchange(Index at, Frame& frame, Index row);
 
  private:
+  [[nodiscard]] std::size_t finer_per_slot() const { return 2 * std::size_t{grids.folds - 1}; }
+
+  [[gnu::always_inline]] void add(Force term, double rounder, LargeVector<Force>& first_fold, Index at, std::size_t k) {
+    const auto add_fold = [&](Force& sum) { sum = sum + take_fold(term, {{rounder, rounder, rounder}, rounder}); };
+    add_fold(first_fold[at]);
+    for (const std::span<Force> folds = finer_of(at); k < folds.size(); k += 2) {
+      rounder *= fold_ratio;
+      add_fold(folds[k]);
+    }
+  }
+
   Index size_ = 0;
 };
 

@@ -96,15 +96,32 @@ void read_contacts(Archive& archive, const Network& network, std::vector<BlockCo
   archive.require(network.sum(kept) == static_cast<double>(count));
 }
 
+/// Version 1 has, in place of the followed share, the overlap at which a Hertz contact would last ten steps.
+void complete_version_1(const World& world, Settings& settings) {
+  double smallest_radius = infinity;
+  for (Index body = 0; body < world.size(); ++body) smallest_radius = std::min(smallest_radius, world.radius(body));
+  settings.longest_step =
+      settings.step > settings.law_step ? settings.law_step : std::max(settings.step, 5 * settings.safe_step);
+  settings.energy_at_hand = world.size() * settings.stiffness.value_or(1) * squared(settings.intended_overlap) / 2;
+  settings.followed_force = 0;
+  if (settings.followed_share < infinity) settings.followed_share /= 16 * smallest_radius;
+}
+
 }  // namespace
 
-void transfer(Archive& archive, Settings& settings) {
+void transfer(Archive& archive, const World& world, Settings& settings) {
   archive(settings.stiffness, settings.step, settings.law_step, settings.safe_step, settings.contact_time);
-  archive(settings.intended_overlap, settings.deepest_followed);
+  archive(settings.intended_overlap, settings.followed_share);
   archive.texts(settings.warnings);
-  for (const double number : {settings.stiffness.value_or(1), settings.step, settings.law_step}) {
+  for (const double number : {settings.stiffness.value_or(1), settings.step, settings.law_step, settings.safe_step}) {
     archive.require(number > 0 && number < infinity);
   }
+  if (archive.version() == 1) {
+    complete_version_1(world, settings);
+  } else {
+    archive(settings.longest_step, settings.energy_at_hand, settings.followed_force);
+  }
+  archive.require(settings.followed_share > 0 && settings.followed_force >= 0);
 }
 
 void ContactLog::transfer(Archive& archive, const World& world) {
@@ -135,10 +152,15 @@ void Stepper::transfer(Archive& archive) {
   for (WallNow& wall : progress_.walls) archive(wall.exists);
   progress_.springs.transfer(archive);
   traffic_.transfer(archive);
+  if (archive.version() > 1) {
+    archive(progress_.top_kinetic);
+  } else {
+    progress_.top_kinetic = progress_.ledger.energy_scale;
+  }
 }
 
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
-  const memory::Widths widths = memory::widths_for(laws_);
+  const memory::Widths widths = memory::widths_for(settings_.laws);
   if (!archive.is_reading()) {
     write_contacts(archive, network_, lists_.blocks(), &BlockContacts::pairs, widths.pairs, particles_);
     write_contacts(archive, network_, lists_.blocks(), &BlockContacts::walls, widths.walls, particles_);

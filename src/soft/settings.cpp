@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "scene/check.hpp"
 #include "soft/dashpot.hpp"
 #include "world/forces.hpp"
 #include "world/sphere_grid.hpp"
@@ -12,6 +13,7 @@ namespace carom::soft {
 namespace {
 
 constexpr double usual_overlap = 0.01;  ///< of the smallest diameter
+constexpr double typed_overlap = 2e-5;  ///< of a radius: what six digits leave of bodies that only touch
 constexpr double steps_per_contact = 50;
 constexpr double steps_per_shear = 20;  ///< in half a period of the tangential spring
 constexpr double steps_per_period = 100;
@@ -21,6 +23,14 @@ constexpr double leeway = 5;
 /// No single contact decides what a crowd of grains does, so each may be followed less closely.
 constexpr Index crowd = 200;
 constexpr double crowd_coarseness = 2.5;
+/// A Hertz contact may be this much quicker than was expected before the step is shortened by as much.
+constexpr double quickening = 1.25;
+
+// A Hertz contact's frequency goes as the fourth root of its overlap, and so as the sixth root of its force.
+double overlap_factor_for(double frequency_factor) { return squared(squared(frequency_factor)); }
+double force_factor_for(double frequency_factor) {
+  return overlap_factor_for(frequency_factor) * squared(frequency_factor);
+}
 
 /// The bodies and walls of one contact class, or of all.
 struct Members {
@@ -50,32 +60,49 @@ struct Members {
   }
 };
 
-double deepest_overlap(const World& world, const Observation& start, double smallest_radius) {
+/// Those that the bodies start with.
+struct Overlaps {
   double deepest = 0;
-  SphereGrid grid(world.box, smallest_radius);
-  for (Index body = 0; body < world.size(); ++body) {
-    if (!start.frame.has(body)) continue;
-    const SphereGrid::Sphere sphere{start.frame.position[body], world.radius(body)};
-    grid.for_each_near(sphere, [&](Index other) {
-      if (world.fixed(body) && world.fixed(other)) return true;
-      const double distance = norm(world.box.nearest_image(grid[other].centre - sphere.centre));
-      deepest = std::max(deepest, sphere.radius + grid[other].radius - distance);
-      return true;
-    });
-    grid.place(body, sphere);
-    for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
-      const Clearance nearest = world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time);
-      deepest = std::max(deepest, sphere.radius - nearest.distance);
+  double sum_of_squares = 0;  ///< less what the rounding of a file could explain
+  Index deepest_body = 0;
+
+  Overlaps() = default;
+  Overlaps(const World& world, const Observation& start, double smallest_radius) {
+    SphereGrid grid(world.box, smallest_radius);
+    for (Index body = 0; body < world.size(); ++body) {
+      if (!start.frame.has(body)) continue;
+      const SphereGrid::Sphere sphere{start.frame.position[body], world.radius(body)};
+      const auto include = [&](double overlap) {
+        if (overlap > deepest) deepest_body = body;
+        deepest = std::max(deepest, overlap);
+        sum_of_squares += squared(std::max(overlap - typed_overlap * sphere.radius, 0.0));
+      };
+      grid.for_each_near(sphere, [&](Index other) {
+        if (world.fixed(body) && world.fixed(other)) return true;
+        include(sphere.radius + grid[other].radius - norm(world.box.nearest_image(grid[other].centre - sphere.centre)));
+        return true;
+      });
+      grid.place(body, sphere);
+      for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
+        include(sphere.radius - world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time).distance);
+      }
     }
   }
-  return deepest;
-}
+};
 
-/// A piston or a press can drive an overlap far deeper than any impact does.
-bool can_squeeze(const Barrier& wall) {
-  const Vec& velocity = wall.motion.velocity;
-  if (wall.form == Barrier::plane) return dot(velocity, wall.normal) > 0;
-  return (wall.form == Barrier::tube ? across(wall.normal, velocity) : velocity) != Vec{};
+/// A chosen stiffness stands for rigid bodies, so whatever energy it puts into their overlaps is made up. That must be
+/// lost in the energy of their motion, or too little to lift them by a tenth of the usual overlap.
+void check_overlaps(const Scene& scene, const World& world, const Observation& start, double stiffness,
+                    double smallest_radius) {
+  const Overlaps overlaps(world, start, smallest_radius);
+  const Holdings held = holdings_of(world, start.frame);
+  const double lift = world.free_mass * norm(world.gravity) * usual_overlap * 2 * smallest_radius / 10;
+  if (stiffness * overlaps.sum_of_squares / 2 <= 0.02 * (held.kinetic + held.spring) + lift) return;
+  refuse(scene, {"contact"}, "stiffness",
+         fmt::format("bodies start with overlaps, {} by {:.3g}, and a stiffness of Carom's choosing would blow them "
+                     "apart. Set contact.stiffness, or the materials' youngs_modulus, to what they were packed with; "
+                     "or move them apart.",
+                     world.names.of(overlaps.deepest_body), overlaps.deepest));
 }
 
 /// The longest step that follows everything it has been told of.
@@ -93,14 +120,16 @@ struct StepLimit {
 /// The quickest contact of a run, and the step that follows all of them.
 struct Pace {
   double shortest = infinity;
-  double overlap = 0;  ///< at which a Hertz contact is that quick
+  double force = 0;                ///< at which a Hertz contact is that quick
+  double share = 0;                ///< and its overlap then, over its radius
+  double contact_step = infinity;  ///< that the contacts alone call for
   StepLimit limit;
 };
 
 class Chooser {
  public:
   Chooser(const Scene& scene, const World& world, const Frame& frame)
-      : world_(world), law_(scene.contact.law), classes_(world.rules.classes()) {
+      : world_(world), law_(law_of(scene)), classes_(world.rules.classes()) {
     for (Index body = 0; body < world.size(); ++body) {
       everything_.include(world, frame, body);
       classes_[world.contact_class(body)].include(world, frame, body);
@@ -111,15 +140,17 @@ class Chooser {
       if (!damping_ratios_.contains(rule.restitution))
         damping_ratios_[rule.restitution] = damping_ratio_for(rule.restitution);
     }
-    energy_ = impact_energy(world, frame, !are_grains());
+    impacts_ = impacts_of(world, frame, !are_grains());
   }
 
   [[nodiscard]] const Members& everything() const { return everything_; }
+  [[nodiscard]] const Impacts& impacts() const { return impacts_; }
 
   /// The hardest impact stores its energy as k overlap^2 / 2. A scene at rest is given one diameter per unit time.
   [[nodiscard]] double usual_stiffness() const {
     const double diameter = 2 * everything_.smallest_radius;
-    return (energy_ > 0 ? 2 * energy_ : everything_.heaviest * squared(diameter)) / squared(usual_overlap * diameter);
+    return (impacts_.hardest > 0 ? 2 * impacts_.hardest : everything_.heaviest * squared(diameter)) /
+           squared(usual_overlap * diameter);
   }
 
   [[nodiscard]] bool is_crowd_of_grains() const { return everything_.moving >= crowd && are_grains(); }
@@ -130,19 +161,26 @@ class Chooser {
     for (Index a = 0; a < classes_.size(); ++a) {
       for (Index b = a; b < classes_.size(); ++b) include(a, b, stiffness, least_overlap, coarseness, found);
     }
+    found.contact_step = found.limit.step;
     found.limit.lower_to(2 * pi / fastest_smooth_rate(world_) / steps_per_period, "the fastest spring, drag or orbit");
     for (const Barrier& wall : world_.walls) {
       if (wall.motion.amplitude != Vec{})
         found.limit.lower_to(1 / wall.motion.frequency / steps_per_period, "the shaking of a wall");
     }
     if (found.shortest < infinity || world_.has_traffic()) {
-      const double top_speed = std::max(everything_.top_speed, std::sqrt(2 * energy_ / everything_.lightest));
+      const double top_speed =
+          std::max(everything_.top_speed, std::sqrt(2 * hardest_for(everything_.lightest) / everything_.lightest));
       found.limit.lower_to(0.05 * everything_.smallest_radius / top_speed, "the fastest body");
     }
     return found;
   }
 
  private:
+  /// A light body takes little of a heavy one's energy: a hit gives it a few times the other's speed at most.
+  [[nodiscard]] double hardest_for(double mass) const {
+    return std::min(impacts_.hardest, mass * squared(4 * impacts_.top_speed) / 2);
+  }
+
   /// Friction and dashpots together take the energy out before many bodies can pass it to one.
   [[nodiscard]] bool are_grains() const {
     for (Index a = 0; a < classes_.size(); ++a) {
@@ -177,17 +215,21 @@ class Chooser {
     const Stiffnesses k = stiffnesses_of(rule, law_, stiffness);
 
     double patch = 1;
-    double overlap = 0;
+    double force = 0;
+    double share = 0;
     double frequency = std::sqrt(k.normal * inverse_mass);
     if (law_ == Law::hertz) {
       // An impact stores its energy as 2/5 k sqrt(R*) overlap^(5/2), and lasts 2.9433 overlap / speed.
       const double radius = (a.lightest <= b.lightest ? a : b).radius_of_lightest;
-      overlap = energy_ > 0 ? squared(root(2.5 * energy_ / (k.normal * std::sqrt(radius)), 5)) : 0;
+      const double energy = hardest_for(std::min(a.lightest, b.lightest));
+      double overlap = energy > 0 ? squared(root(2.5 * energy / (k.normal * std::sqrt(radius)), 5)) : 0;
       overlap = overlap + least_overlap > 0 ? std::max(overlap, least_overlap) : 1e-4 * radius;
       patch = std::sqrt(radius * overlap);
+      force = k.normal * patch * overlap;
+      share = overlap / radius;
       frequency = pi / 2.9433 * std::sqrt(0.8 * k.normal * patch * inverse_mass);
     }
-    if (pi / frequency < found.shortest) found = {pi / frequency, overlap, found.limit};
+    if (pi / frequency < found.shortest) found = {pi / frequency, force, share, infinity, found.limit};
     found.limit.lower_to(coarseness * pi / frequency / steps_per_contact, "the shortest contact");
     const double z = damping_ratios_.at(rule.restitution);
     found.limit.lower_to(damping_per_step / (z * frequency), "the dashpot of so low a restitution");
@@ -205,18 +247,33 @@ class Chooser {
   Members everything_;
   std::vector<Members> classes_;
   std::map<double, double> damping_ratios_;  ///< by restitution
-  double energy_ = 0;
+  Impacts impacts_;
   double crowded_mobility_ = 0;  ///< the most contacts along a direction, over the mass
   double crowded_damping_ = 0;   ///< the same x the root of their reduced mass
 };
 
 }  // namespace
 
+void Settings::shorten_steps(double factor) {
+  safe_step *= factor;
+  longest_step *= factor;
+  followed_force /= force_factor_for(factor);
+  followed_share /= overlap_factor_for(factor);
+  if (is_step_chosen) law_step = step = safe_step;
+}
+
+void Settings::follow(double force, double share) {
+  while (!follows(force, share)) {
+    shorten_steps(1 / quickening);
+    contact_time /= quickening;
+  }
+}
+
 Settings choose_settings(const Scene& scene, const World& world, const Observation& start) {
   const Chooser chooser(scene, world, start.frame);
   const double smallest_radius = chooser.everything().smallest_radius;
   const bool anything_moves = chooser.everything().heaviest > 0;
-  const bool is_hertz = scene.contact.law == Law::hertz;
+  const bool is_hertz = law_of(scene) == Law::hertz;
   Settings settings;
 
   double stiffness = scene.contact.stiffness.value_or(1);
@@ -224,43 +281,40 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
     stiffness = chooser.usual_stiffness();
     if (start.chosen_stiffness) stiffness = std::max(start.touching > 0 ? 0 : stiffness, *start.chosen_stiffness);
     const auto has_own = [](const MaterialPair& pair) { return pair.stiffness.has_value(); };
-    if (std::none_of(scene.pairs.begin(), scene.pairs.end(), has_own))
+    if (std::none_of(scene.pairs.begin(), scene.pairs.end(), has_own)) {
       settings.intended_overlap = usual_overlap * 2 * smallest_radius;
+      settings.energy_at_hand = chooser.impacts().total;
+      if (!start.chosen_stiffness) check_overlaps(scene, world, start, stiffness, smallest_radius);
+    }
   }
   if (!is_hertz) settings.stiffness = stiffness;
 
-  // A given step is judged by what is sure to come. The chosen one also allows for squeezing.
-  double overlap = is_hertz && anything_moves ? deepest_overlap(world, start, smallest_radius) : 0;
-  if (is_hertz && !scene.run.step && std::any_of(world.walls.begin(), world.walls.end(), can_squeeze)) {
-    overlap = std::max(overlap, deep_overlap * smallest_radius);
-  }
+  const double overlap = is_hertz && anything_moves ? Overlaps(world, start, smallest_radius).deepest : 0;
   const Pace pace = chooser.pace(stiffness, overlap, 1);
-  const double longest_step = pace.limit.longest;
-  const StepLimit safe =
-      chooser.is_crowd_of_grains() ? chooser.pace(stiffness, overlap, crowd_coarseness).limit : pace.limit;
+  const Pace safe = chooser.is_crowd_of_grains() ? chooser.pace(stiffness, overlap, crowd_coarseness) : pace;
   settings.contact_time = pace.shortest;
-  settings.safe_step = safe.reason != nullptr ? safe.step : 1;  // any step follows free fall exactly
+  settings.longest_step = pace.limit.longest;
+  settings.safe_step = safe.limit.reason != nullptr ? safe.limit.step : 1;  // any step follows free fall exactly
+  settings.is_step_chosen = !scene.run.step;
   settings.step = scene.run.step.value_or(settings.safe_step);
   if (is_hertz && pace.shortest < infinity) {
-    // A Hertz contact's frequency goes as the fourth root of its overlap.
-    settings.deepest_followed =
-        pace.overlap * squared(squared(leeway * pace.shortest / steps_per_contact / settings.step));
+    const double room = quickening * safe.contact_step / settings.safe_step;
+    settings.followed_force = pace.force * force_factor_for(room);
+    settings.followed_share = pace.share * overlap_factor_for(room);
   }
 
-  if (settings.step > longest_step) {
+  if (settings.step > settings.longest_step) {
     settings.warnings.push_back(
         fmt::format("run.step = {} is too long to follow {}, so the results may be wrong. A step of {:.2g} is safe.",
                     settings.step, pace.limit.reason, settings.safe_step));
-    settings.intended_overlap = settings.deepest_followed =
-        infinity;  // the step would be to blame, and is named already
   }
   if (const double least = world.rules.least_restitution(); least < least_restitution) {
     settings.warnings.push_back(fmt::format("soft contacts cannot give a restitution of {}; they use {}, the least.",
                                             least, least_restitution));
   }
   // The law's correction for the step is of first order, so it is not carried past the steps that it holds for.
-  settings.law_step = std::min(settings.step, longest_step);
-  settings.laws = Laws(world, scene.contact.law, stiffness, settings.law_step);
+  settings.law_step = std::min(settings.step, settings.longest_step);
+  settings.make_laws(world, law_of(scene));
   return settings;
 }
 

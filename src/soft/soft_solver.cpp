@@ -1,7 +1,9 @@
 #include "soft/soft_solver.hpp"
 
-#include <fmt/core.h>
+#include <utility>
 
+#include "scene/check.hpp"
+#include "soft/advice.hpp"
 #include "soft/stepper.hpp"
 #include "world/saving.hpp"
 
@@ -22,53 +24,82 @@ int threads_for(const Options& options) {
   return options.threads == 0 && options.ranks != nullptr ? options.ranks->cores() : options.threads;
 }
 
-/// What a solver is made with: when it took over, and what it chose then.
-void transfer_outset(Archive& archive, double& start, Settings& settings) {
-  archive.section({"SOFT", 1}, [&] {
-    archive.finite(start);
-    transfer(archive, settings);
+/// From when the present step has been in use.
+struct Outset {
+  double time = 0;
+  std::uint64_t steps = 0;  ///< that the solver had taken by then
+};
+
+void transfer_outset(Archive& archive, const World& world, Outset& outset, Settings& settings) {
+  archive.section({"SOFT", 2, 1}, [&] {
+    archive.finite(outset.time);
+    transfer(archive, world, settings);
+    if (archive.version() > 1) archive(outset.steps);
   });
 }
 
-Laws laws_for(const Scene& scene, const World& world, const Settings& settings) {
-  return {world, scene.contact.law, settings.stiffness.value_or(1), settings.law_step};
+/// Adds what follows from the scene.
+void complete(const Scene& scene, const World& world, Settings& settings) {
+  settings.is_step_chosen = !scene.run.step;
+  settings.make_laws(world, law_of(scene));
 }
 
 class SoftSolver final : public Solver {
  public:
-  SoftSolver(Settings settings, const std::shared_ptr<const World>& world, Observation start, const Options& options)
+  SoftSolver(const Settings& settings, const Outset& outset, const std::shared_ptr<const World>& world,
+             Observation start, const Options& options)
       : world_(world),
-        start_(start.time),
+        outset_(outset),
         steps_per_slice_(steps_per_slice(*world)),
-        settings_(std::move(settings)),
         log_(start.open_events),
-        stepper_(world, settings_, std::move(start), threads_for(options), Network(options.ranks)),
+        stepper_(world, settings, std::move(start), threads_for(options), Network(options.ranks)),
         recording_(options.record_events) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<SoftSolver>(*this); }
 
   [[nodiscard]] Method method() const override {
-    const auto contact_time = settings_.contact_time < infinity ? std::optional(settings_.contact_time) : std::nullopt;
-    return {settings_.step,     settings_.stiffness, settings_.safe_step, contact_time,
-            stepper_.threads(), instruction_set(),   ledger_tolerance,    stepper_.network().count()};
+    const Settings& used = settings();
+    const auto contact_time = used.contact_time < infinity ? std::optional(used.contact_time) : std::nullopt;
+    return {used.step,          used.stiffness,    used.safe_step,   contact_time,
+            stepper_.threads(), instruction_set(), ledger_tolerance, stepper_.network().count(),
+            used.is_step_chosen};
   }
 
+  [[nodiscard]] std::string remedy_for_imbalance() const override { return soft::remedy_for_imbalance(settings()); }
+
   [[nodiscard]] std::vector<std::string> warnings() const override {
-    std::vector<std::string> warnings = settings_.warnings;
-    if (const std::string warning = overlap_warning(); !warning.empty()) warnings.push_back(warning);
+    std::vector<std::string> warnings = settings().warnings;
+    if (const std::string warning = overlap_warning(settings(), stepper_.progress()); !warning.empty())
+      warnings.push_back(warning);
     for (std::string& warning : stepper_.traffic().warnings(*world_)) warnings.push_back(std::move(warning));
     return warnings;
   }
 
   double advance(double time) override {
-    const double whole_steps = std::floor((time - start_ + rounding_at(time)) / settings_.step);
-    check_step_count(time - start_, settings_.step);
-    const auto goal = static_cast<std::uint64_t>(whole_steps);
-    const std::uint64_t last = std::min(goal, stepper_.progress().steps + steps_per_slice_);
+    const double whole_steps = std::floor((time - outset_.time + rounding_at(time)) / settings().step);
+    check_step_count(time - outset_.time, settings().step);
+    const std::uint64_t goal = outset_.steps + static_cast<std::uint64_t>(whole_steps);
+    const Progress& progress = stepper_.progress();
+    const std::uint64_t last = std::min(goal, progress.steps + steps_per_slice_);
+    bool is_followed = true;
     stepper_.with_threads([&] {
-      while (stepper_.progress().steps < last) stepper_.step(now(), settings_.step, recording_ ? &log_ : nullptr);
+      while (progress.steps < last && is_followed) {
+        stepper_.step(now(), settings().step, recording_ ? &log_ : nullptr);
+        is_followed = settings().follows(progress.strongest, progress.deepest_share);
+      }
     });
-    return last == goal ? time : now();
+    if (is_followed) return last >= goal ? time : now();
+
+    Settings shorter = settings();
+    shorter.follow(progress.strongest, progress.deepest_share);
+    retune(shorter);
+    return std::min(now(), std::nextafter(time, 0.0));
+  }
+
+  void halve_step() override {
+    Settings shorter = settings();
+    shorter.shorten_steps(0.5);
+    retune(shorter);
   }
 
   Observation observe(double time) override {
@@ -86,7 +117,7 @@ class SoftSolver final : public Solver {
 
   std::vector<Grip> grips(double time) override {
     std::vector<Grip> grips;
-    if (settings_.laws.is_rough) look_at(time, {.grips = &grips});
+    if (settings().laws.is_rough) look_at(time, {.grips = &grips});
     return grips;
   }
 
@@ -105,15 +136,16 @@ class SoftSolver final : public Solver {
   void save(Archive& archive, double time) override {
     Observation state = stepper_.at_rest();
     transfer_motion(archive, *world_, state);
-    transfer_outset(archive, start_, settings_);
+    Settings saved = settings();
+    transfer_outset(archive, *world_, outset_, saved);
     transfer_progress(archive, time);
   }
 
   void transfer_progress(Archive& archive, double time) {
-    archive.section({"STEP", 1}, [&] { stepper_.transfer(archive); });
-    archive.require(start_ >= 0 && start_ <= time &&
-                    std::abs(time - now()) <= 2 * (settings_.step + rounding_at(time)));
-    archive.section({"GRIP", 1}, [&] { stepper_.transfer_contacts(archive, now(), settings_.step); });
+    archive.section({"STEP", 2, 1}, [&] { stepper_.transfer(archive); });
+    archive.require(outset_.time >= 0 && outset_.time <= time && outset_.steps <= stepper_.progress().steps &&
+                    std::abs(time - now()) <= 2 * (settings().step + rounding_at(time)));
+    archive.section({"GRIP", 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
     archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });
     if (!recording_) log_.forget_lasting();
     if (!stepper_.network().leads()) log_ = ContactLog({});
@@ -123,7 +155,10 @@ class SoftSolver final : public Solver {
   /// A time this close to a whole step is on it.
   static double rounding_at(double time) { return 4 * epsilon * time; }
 
-  [[nodiscard]] double now() const { return start_ + static_cast<double>(stepper_.progress().steps) * settings_.step; }
+  [[nodiscard]] const Settings& settings() const { return stepper_.settings(); }
+  [[nodiscard]] double now() const {
+    return outset_.time + static_cast<double>(stepper_.progress().steps - outset_.steps) * settings().step;
+  }
   [[nodiscard]] double remainder_to(double time) const { return time - now() > rounding_at(time) ? time - now() : 0; }
 
   Observation look_at(double time, const Watch& watch) {
@@ -132,39 +167,17 @@ class SoftSolver final : public Solver {
     return seen;
   }
 
-  [[nodiscard]] std::string overlap_warning() const {
-    const double share = stepper_.progress().deepest_share;
-    const double overlap = stepper_.progress().deepest;
-    const char* key = stiffness_key(settings_.laws);
-    // The overlap with a polyline or a mesh never passes the radius: the body comes out on the other side.
-    if (share > 0.9) {
-      return fmt::format(
-          "an overlap reached {:.3g} times a body's radius, so bodies may pass through each other or the "
-          "walls. Raise {}, or start them farther apart.",
-          share, key);
+  void retune(Settings shorter) {
+    if (shorter.step != settings().step) {
+      outset_ = {now(), stepper_.progress().steps};
+      shorter.make_laws(*world_, shorter.laws.is_hertz ? Law::hertz : Law::linear);
     }
-    if (overlap > settings_.deepest_followed) {
-      return fmt::format(
-          "an overlap reached {:.3g}, where a Hertz contact is too stiff for the step. Set run.step below {:.2g}.",
-          overlap, settings_.step * root(settings_.deepest_followed / overlap, 4) / 2);
-    }
-    if (const double excess = overlap / settings_.intended_overlap; excess > 5) {
-      return fmt::format(
-          "an overlap reached {:.3g}, several times what the chosen stiffness was meant to allow. Unless the "
-          "bodies started so, set contact.stiffness to about {:.2g}.",
-          overlap, settings_.stiffness.value_or(0) * squared(excess));
-    }
-    if (share <= deep_overlap) return {};
-    return fmt::format(
-        "an overlap reached {:.0f}% of a body's radius; past {:.0f}% the bodies no longer act like stiff grains. "
-        "Raise {}, or look for bodies that start too close or walls that move too fast.",
-        std::ceil(100 * share), 100 * deep_overlap, key);
+    stepper_.retune(shorter);
   }
 
   std::shared_ptr<const World> world_;
-  double start_;
+  Outset outset_;
   std::uint64_t steps_per_slice_;
-  Settings settings_;
   ContactLog log_;
   Stepper stepper_;
   bool recording_;
@@ -174,24 +187,28 @@ class SoftSolver final : public Solver {
 
 std::unique_ptr<Solver> make_solver(const Scene& scene, const std::shared_ptr<const World>& world, Observation start,
                                     const Options& options) {
-  Settings settings = choose_settings(scene, *world, start);
-  return std::make_unique<SoftSolver>(std::move(settings), world, std::move(start), options);
+  const Settings settings = choose_settings(scene, *world, start);
+  const Outset outset{start.time};
+  return std::make_unique<SoftSolver>(settings, outset, world, std::move(start), options);
 }
 
 std::unique_ptr<Solver> share_solver(Archive& archive, const Scene& scene, const std::shared_ptr<const World>& world,
                                      Settings settings, Observation start, const Options& options) {
-  transfer_outset(archive, start.time, settings);
-  settings.laws = laws_for(scene, *world, settings);
-  return std::make_unique<SoftSolver>(std::move(settings), world, std::move(start), options);
+  Outset outset{start.time};
+  transfer_outset(archive, *world, outset, settings);
+  complete(scene, *world, settings);
+  start.time = outset.time;
+  return std::make_unique<SoftSolver>(settings, outset, world, std::move(start), options);
 }
 
 std::unique_ptr<Solver> restore_solver(Archive& archive, const Scene& scene, const std::shared_ptr<const World>& world,
                                        Observation saved, const Options& options) {
-  const double time = saved.time;
   Settings settings;
-  transfer_outset(archive, saved.time, settings);
-  settings.laws = laws_for(scene, *world, settings);
-  auto solver = std::make_unique<SoftSolver>(std::move(settings), world, std::move(saved), options);
+  Outset outset;
+  transfer_outset(archive, *world, outset, settings);
+  complete(scene, *world, settings);
+  const double time = std::exchange(saved.time, outset.time);
+  auto solver = std::make_unique<SoftSolver>(settings, outset, world, std::move(saved), options);
   solver->transfer_progress(archive, time);
   return solver;
 }

@@ -14,6 +14,7 @@ struct WallNow {
   Pose pose;
   Pose midway;  ///< half a step ago, like the bodies' velocities
   bool exists = true;
+  bool existed = true;  ///< in the step before
 };
 
 /// What is the same for every thread in one step.
@@ -29,6 +30,7 @@ struct StepPlan {
   const std::optional<Sieve>& sieve;  ///< see NeighbourLists::sieve_for_step
   Index lead;                         ///< see SortedGrid::usual_lead
   bool has_pressure;
+  bool loses_a_wall;
   bool takes_scales;  ///< for the ledger
   bool is_watched;    ///< workers keep a Sighting of each contact
   bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache

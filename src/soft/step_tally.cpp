@@ -10,8 +10,7 @@ namespace {
 template <class Add, class Raise>
 void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& raise) {
   const auto add_sum = [&](OrderlessSum& x, const OrderlessSum& y) {
-    add(x.coarse, y.coarse);
-    add(x.fine, y.fine);
+    for (std::size_t k = 0; k < x.folds.size(); ++k) add(x.folds[k], y.folds[k]);
   };
   const auto add_vector = [&](OrderlessVec& x, const OrderlessVec& y) {
     for (const auto axis : {&OrderlessVec::x, &OrderlessVec::y, &OrderlessVec::z}) add_sum(x.*axis, y.*axis);
@@ -35,6 +34,7 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
   }
   add_vector(a.wrapped_moment, b.wrapped_moment);
   add_vector(a.on_fixed_bodies, b.on_fixed_bodies);
+  add_sum(a.uncovered, b.uncovered);
   for (const auto count :
        {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun, &StepCounts::wall_contacts_begun}) {
     add(a.counts.*count, b.counts.*count);

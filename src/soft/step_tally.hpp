@@ -31,6 +31,7 @@ struct StepTally {
   std::vector<WallTally> walls;
   OrderlessVec wrapped_moment;
   OrderlessVec on_fixed_bodies;
+  OrderlessSum uncovered;  ///< the energy that walls take up from others that have just been taken away
   StepCounts counts;
 
   /// Takes in another thread's.

@@ -1,11 +1,8 @@
 #include "soft/stepper.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "carom/error.hpp"
 #include "soft/grips.hpp"
 #include "world/forces.hpp"
 
@@ -21,20 +18,18 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
                  Network network)
     : world_(std::move(world)),
       network_(network),
-      laws_(settings.laws),
+      settings_(settings),
       moving_(*world_, 0, 0),
-      safe_step_(settings.safe_step),
       team_(threads, world_->size() / network_.count()),
-      particles_(*world_, start.frame, network_),
+      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), network_),
       traffic_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
-      lists_(*world_, team_, memory::widths_for(laws_), network_),
+      lists_(*world_, team_, memory::widths_for(settings_.laws), network_),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);
   progress_.deepest_share = start.deepest_share;
   for (Index body = 0; body < world_->size(); ++body) {
-    largest_diameter_ = std::max(largest_diameter_, 2 * world_->radius(body));
     if (start.frame.has(body) && world_->fixed(body)) fixed_bodies_.push_back(body);
   }
   for (Index slot = 0; slot < particles_.size(); ++slot) {
@@ -42,7 +37,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     progress_.top_spin = std::max(progress_.top_spin, norm(particles_.spin_of(slot)));
   }
   network_.combine({}, {&progress_.top_speed, &progress_.top_spin});
-  ghosts_need_motion_ = laws_.is_damped || laws_.is_rough || !world_->springs.empty();
+  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || !world_->springs.empty();
   has_pressure_ = world_->box.periodic_volume() > 0;
   has_smooth_forces_ = !world_->springs.empty() || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
@@ -51,20 +46,18 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     if (wall.motion.moves() || wall.until < infinity) changing_walls_.push_back(index);
   }
 
-  // No sound contact comes near this force. Forces are rounded so that 16 of them still add up exactly, which is like
-  // rounding a linear contact's overlap to 2^-44 of the largest diameter.
-  strongest_contact_ = (laws_.is_hertz ? largest_diameter_ : 16) * laws_.most_stiffness() * largest_diameter_;
-  const double all_forces = strongest_contact_ * world_->size();
-  blank_.contacts.energy = blank_.contacts.virial = blank_.contacts.loss = OrderlessSum(all_forces * largest_diameter_);
-  blank_.walls.assign(world_->walls.size(),
-                      {OrderlessVec(all_forces), OrderlessSum(all_forces * 64 * largest_diameter_)});
+  const double all_forces = particles_.grids.strongest_contact * world_->size();
+  const double length = particles_.grids.largest_diameter;
+  blank_.contacts.energy = blank_.contacts.virial = blank_.contacts.loss = OrderlessSum(all_forces * length);
+  blank_.uncovered = blank_.contacts.energy;
+  blank_.walls.assign(world_->walls.size(), {OrderlessVec(all_forces), OrderlessSum(all_forces * 1024 * length)});
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
   for (Worker& worker : workers_) worker.tally = blank_;
 
   if (start.grips.empty()) return;
   prepare_lists(start.time, settings.step);
-  lists_.adopt(contacts_with(start.grips, *world_, laws_), particles_);
+  lists_.adopt(contacts_with(start.grips, *world_, settings_.laws), particles_);
 }
 
 void Stepper::prepare_lists(double time, double length) {
@@ -72,17 +65,21 @@ void Stepper::prepare_lists(double time, double length) {
   lists_.prepare(*world_, team_, particles_, time, progress_.top_speed * step, step);
 }
 
-void Stepper::move_walls(double time) {
+bool Stepper::move_walls(double time) {
+  bool loses_one = false;
   for (const Index index : changing_walls_) {
     const Barrier& wall = world_->walls[index];
     WallNow& now = progress_.walls[index];
+    now.existed = now.exists;
     if (!now.exists) continue;
     now.exists = wall.exists_at(time);
-    if (!now.exists) release_contacts(time);
+    loses_one = loses_one || !now.exists;
     if (!wall.motion.moves()) continue;
     now.pose = wall.motion.pose_at(time);
     now.midway = wall.motion.pose_at(time - progress_.last_step / 2);
   }
+  if (loses_one) release_contacts(time);
+  return loses_one;
 }
 
 /// What was stored in the contacts of a body or a wall leaves with it.
@@ -90,11 +87,12 @@ void Stepper::release_contacts(double time) {
   std::vector<OrderlessSum> released(team_.size(), blank_.contacts.energy);
   team_.run([&](int member) {
     lists_.shares().for_each_of(member, lists_.blocks(), [&](Block& block) {
-      soft::release_contacts(*world_, laws_, particles_, time, block, released[member]);
+      soft::release_contacts(*world_, settings_.laws, particles_, time, block, released[member]);
     });
   });
   for (std::size_t member = 1; member < released.size(); ++member) released[0].merge(released[member]);
-  network_.combine({&released[0].coarse, &released[0].fine});
+  auto& [first, second, third, fourth] = released[0].folds;
+  network_.combine({&first, &second, &third, &fourth});
   progress_.ledger.work += -released[0].value();
 }
 
@@ -108,6 +106,7 @@ void Stepper::start_tallies(const StepPlan& plan) {
     tally.contacts = blank_.contacts;
     tally.contacts.deepest_share = progress_.deepest_share;
     tally.wrapped_moment = blank_.wrapped_moment;
+    if (plan.loses_a_wall) tally.uncovered = blank_.uncovered;
     if (has_smooth_forces_) tally.on_fixed_bodies = blank_.on_fixed_bodies;
     for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
       if (tally.walls[wall].is_met) tally.walls[wall] = blank_.walls[wall];
@@ -115,7 +114,8 @@ void Stepper::start_tallies(const StepPlan& plan) {
     if (!plan.tallies_motion()) continue;
     tally.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
                     OrderlessVec(count * top)};
-    tally.spin.twice_kinetic = OrderlessSum(mass * squared((largest_diameter_ + world_->slack) * progress_.top_spin));
+    tally.spin.twice_kinetic =
+        OrderlessSum(mass * squared((particles_.grids.largest_diameter + world_->slack) * progress_.top_spin));
   }
 }
 
@@ -132,26 +132,11 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   }
   progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
   for (const Index body : fixed_bodies_) {
-    if (particles_.owns(body)) workers_[0].tally.on_fixed_bodies.add(particles_.force[particles_.slot[body]].sum);
+    if (!particles_.owns(body)) continue;
+    const Index slot = particles_.slot[body];
+    particles_.join_folds(slot, slot + 1);
+    workers_[0].tally.on_fixed_bodies.add(particles_.force[slot].sum);
   }
-}
-
-void Stepper::check_stability(double time, const StepTally& tally) const {
-  if (tally.contacts.strongest <= strongest_contact_ && progress_.top_speed < 1e100) return;
-  const auto speed_in = [&](Index slot) { return norm(particles_.motion[slot].velocity); };
-  double top_speed = 0;
-  for (Index slot = 0; slot < particles_.size(); ++slot) top_speed = std::max(top_speed, speed_in(slot));
-  top_speed = network_.most(top_speed);
-  Index fastest = world_->size() - 1;
-  for (Index slot = 0; slot < particles_.size(); ++slot) {
-    if (!(speed_in(slot) < top_speed)) fastest = std::min(fastest, particles_.body[slot]);
-  }
-  const std::string name = world_->names.of(static_cast<Index>(-network_.most(-static_cast<double>(fastest))));
-  throw RunError(
-      fmt::format("the run blew up at time {:.6g}, with {} at a speed of {:.3g}. {}", time, name, progress_.top_speed,
-                  progress_.last_step > safe_step_
-                      ? fmt::format("Set run.step to {:.2g} or less.", safe_step_)
-                      : fmt::format("The contacts are too soft to stop it: raise {}.", stiffness_key(laws_))));
 }
 
 /// The sums of motion are by the midpoint rule, and the rest by the trapezoidal. Both are of second order, like the
@@ -180,6 +165,7 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
     ledger.walls[wall].angular_impulse += -angular_impulse;
     ledger.work += dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
   }
+  if (plan.loses_a_wall && progress_.steps > 1) ledger.work += tally.uncovered.value();
   if (!fixed_bodies_.empty()) ledger.receive(-plan.kick() * tally.on_fixed_bodies.value());
   if (world.box.any_periodic()) {
     ledger.wrapped_moment += tally.wrapped_moment.value();
@@ -193,9 +179,12 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
 
   progress_.contact_energy = tally.contacts.energy.value();
   progress_.touching = tally.counts.pairs + tally.counts.wall_contacts;
+  progress_.strongest = tally.contacts.strongest;
   if (!plan.takes_scales) return;
   // Velocities and overlaps are half a step apart here, so their energies are not added.
   const double kinetic = (tally.motion.twice_kinetic.value() + tally.spin.twice_kinetic.value()) / 2;
+  progress_.top_kinetic =
+      std::max(progress_.top_kinetic, kinetic + (progress_.steps == 1 ? progress_.contact_energy : 0));
   ledger.widen_scales(std::max(kinetic, progress_.contact_energy), progress_.springs.energy(world, particles_),
                       tally.motion.momentum_size.value());
 }
@@ -220,11 +209,10 @@ void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watc
 
 void Stepper::integrate(double time, double length, const Watch& watch) {
   prepare_lists(time, length);
-  move_walls(time);
+  const bool loses_a_wall = move_walls(time);
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
   const bool is_watched = watch.log != nullptr || watch.loads != nullptr;
-  const ForceRule rule{laws_, progress_.last_step, rounder_for(4 * strongest_contact_),
-                       rounder_for(2 * strongest_contact_ * largest_diameter_), takes_scales || length == 0};
+  const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
   const std::optional<Sieve> sieve = lists_.sieve_for_step(*world_, team_, particles_);
   if (moving_.last_step != progress_.last_step || moving_.step != length)
     moving_ = {*world_, progress_.last_step, length};
@@ -239,6 +227,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       sieve,
                       lists_.lead(),
                       has_pressure_,
+                      loses_a_wall,
                       takes_scales,
                       is_watched,
                       !is_watched && !has_smooth_forces_};
@@ -252,7 +241,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
     tally.merge(network_);
   }
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
-  if (laws_.is_rough) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
+  if (settings_.laws.is_rough) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
   lists_.note_travel(progress_.top_speed * length);
   check_stability(time, tally);
@@ -262,6 +251,9 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
 
 void Stepper::step(double time, double length, ContactLog* log) {
   integrate(time, length, {log});
+  const StepTally& tally = workers_[0].tally;
+  if (tally.contacts.deepest > particles_.smallest_radius / 2) check_passing(time, tally);
+  if (settings_.intended_overlap < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
   if (!world_->has_traffic()) return;
 
   const Traffic::Moment now{*world_, network_, particles_, lists_, progress_.ledger, time + length, length};

@@ -24,10 +24,12 @@ struct Progress {
   double top_spin = 0;
   double deepest_share = 0;  ///< the run's deepest overlap, as a share of the smaller radius
   double deepest = 0;        ///< as a length, since this solver took over
+  double top_kinetic = 0;    ///< since then too, with what the contacts held at first
 
   // Of the contacts whose forces the last step applied.
   double contact_energy = 0;  ///< only after a step of length 0, or one that takes the ledger's scales
   std::uint64_t touching = 0;
+  double strongest = 0;
 };
 
 /// What a caller wants to know of the contacts. Each may be null.
@@ -46,12 +48,16 @@ class Stepper {
           Network network);
 
   /// Steps from `time` by `length`, and tells `log`, if not null, of the contacts. Then bodies come and go. Throws
-  /// RunError if it blows up.
+  /// RunError if that has no right answer.
   void step(double time, double length, ContactLog* log);
 
   /// The state `length` ahead, with level velocities. It takes a real step and then undoes it.
   Observation look_ahead(double time, double length, const Watch& watch);
 
+  /// Goes on with a shorter step, and laws that allow for it.
+  void retune(const Settings& settings) { settings_ = settings; }
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Progress& progress() const { return progress_; }
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
   [[nodiscard]] const Network& network() const { return network_; }
@@ -70,19 +76,23 @@ class Stepper {
   void integrate(double time, double length, const Watch& watch);
   void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
   void prepare_lists(double time, double length);
-  void move_walls(double time);
+  /// Returns whether any has just been taken away.
+  bool move_walls(double time);
   void release_contacts(double time);
   void start_tallies(const StepPlan& plan);
   void report_contacts(const StepPlan& plan, double time, const Watch& watch) const;
   void add_smooth_forces(const StepPlan& plan);
-  void check_stability(double time, const StepTally& tally) const;
   void book(const StepPlan& plan, const StepTally& tally);
+
+  // Each throws RunError if the step has no right answer.
+  void check_stability(double time, const StepTally& tally) const;
+  void check_passing(double time, const StepTally& tally);
+  void check_squeezing(double time, const StepTally& tally) const;
 
   std::shared_ptr<const World> world_;
   Network network_;
-  Laws laws_;
+  Settings settings_;
   MoveRule moving_;
-  double safe_step_;
   Team team_;
   Particles particles_;
   Traffic traffic_;
@@ -97,10 +107,7 @@ class Stepper {
   bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already
   std::uint64_t steps_before_ = 0;
 
-  // Bounds for the exact sums.
-  double largest_diameter_ = 0;
-  double strongest_contact_ = 0;
-  StepTally blank_;
+  StepTally blank_;  ///< with the bounds of the exact sums
 };
 
 }  // namespace carom::soft

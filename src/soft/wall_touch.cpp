@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "world/barrier.hpp"
+#include "math/elementary.hpp"
 
 namespace carom::soft {
 namespace {
@@ -12,19 +12,23 @@ namespace {
 constexpr double flatness = 1e-5;
 /// The cosine of 16 degrees. Facets that are closer to parallel than this are one curved surface, and not a groove.
 constexpr double alike = 0.96;
+/// The cosine of 60 degrees. Dents that are farther apart than this do not feel each other.
+constexpr double apart = 0.5;
+/// Of the radius. It covers the rounding of two ways to describe one surface.
+constexpr double same_depth = 1e-10;
 
 /// How far a dent in a body in one direction flattens it in another: cos^32, which is 0.61 at 10 degrees and 0.01
 /// at 30. A dent of more than 3% of the radius is wider than that, and `widening` takes the power toward 8.
 double coupling(const WallTouch& a, const WallTouch& b, double widening) {
   const double cosine = dot(a.normal, b.normal);
   const double wide = squared(squared(squared(cosine)));
-  return cosine <= 0.5 ? 0 : widening * wide + (1 - widening) * squared(squared(wide));
+  return cosine <= apart ? 0 : widening * wide + (1 - widening) * squared(squared(wide));
 }
 
 /// Deepest first. Ties go by the normal, so that the order depends on nothing but the shape.
 bool comes_first(const WallTouch& a, const WallTouch& b) {
-  return std::tie(b.overlap, a.normal.x, a.normal.y, a.normal.z) <
-         std::tie(a.overlap, b.normal.x, b.normal.y, b.normal.z);
+  return std::tie(b.overlap, a.normal.x, a.normal.y, a.normal.z, a.wall) <
+         std::tie(a.overlap, b.normal.x, b.normal.y, b.normal.z, b.wall);
 }
 
 /// The force of the spring, but for a constant factor.
@@ -32,24 +36,28 @@ double spring_force(double overlap, bool is_hertz) { return is_hertz ? overlap *
 
 }  // namespace
 
-std::span<const WallTouch> FacetTouches::find(const Facets& facets, std::span<const Index> candidates,
-                                              const Vec& centre, double radius, bool is_hertz) {
-  touches_.clear();
-  for (const Index facet : candidates) {
-    const Vec offset = facets[facet].offset_to(centre);
-    if (!(squared(offset) < radius * radius)) continue;
-    const Clearance clearance = Clearance::of_offset(offset);
-    if (clearance.distance < radius) touches_.push_back({clearance.normal, radius - clearance.distance});
+/// As in the corner of a box.
+bool WallTouches::are_independent() const {
+  for (auto a = touches_.begin(); a != touches_.end(); ++a) {
+    const auto bears_on_it = [&](const WallTouch& b) { return b.wall == a->wall || dot(a->normal, b.normal) > apart; };
+    if (std::any_of(a + 1, touches_.end(), bears_on_it)) return false;
   }
+  return true;
+}
+
+void WallTouches::combine(double radius, bool is_hertz) {
   std::sort(touches_.begin(), touches_.end(), comes_first);
-  if (touches_.size() > 1) drop_hidden(radius);
-  if (touches_.size() > 1) share_patches(radius, is_hertz);
-  if (touches_.size() > 1) merge_alike(is_hertz);
-  return touches_;
+  drop_hidden(radius);
+  if (touches_.size() == 1) return;
+  share_patches(radius, is_hertz);
+  merge_alike(is_hertz);
+  std::sort(touches_.begin(), touches_.end(), [](const WallTouch& a, const WallTouch& b) {
+    return a.wall != b.wall ? a.wall < b.wall : comes_first(a, b);
+  });
 }
 
 /// A point on or behind the tangent plane of a deeper one belongs to the same flat or convex stretch.
-void FacetTouches::drop_hidden(double radius) {
+void WallTouches::drop_hidden(double radius) {
   // One plane in every few degrees is enough, and keeps the search short in the tip of a cone.
   std::vector<WallTouch>& planes = kept_;
   planes.clear();
@@ -59,16 +67,24 @@ void FacetTouches::drop_hidden(double radius) {
       return (radius - touch.overlap) * dot(touch.normal, plane.normal) >= radius - plane.overlap - flatness * radius;
     };
     const auto is_parallel = [&](const WallTouch& plane) { return dot(touch.normal, plane.normal) > 0.999; };
-    if (std::any_of(planes.begin(), planes.end(), hides)) continue;
-    if (std::none_of(planes.begin(), planes.end(), is_parallel)) planes.push_back(touch);
-    touches_[count++] = touch;
+    if (std::none_of(planes.begin(), planes.end(), hides)) {
+      if (std::none_of(planes.begin(), planes.end(), is_parallel)) planes.push_back(touch);
+      touches_[count++] = touch;
+      continue;
+    }
+    // Where two walls lie in one another, the later one is touched, as a belt is that is laid on the box's floor.
+    for (WallTouch& kept : std::span(touches_).first(count)) {
+      const bool coincides =
+          kept.overlap - touch.overlap <= same_depth * radius && norm(kept.normal - touch.normal) <= flatness;
+      if (coincides) kept.wall = std::max(kept.wall, touch.wall);
+    }
   }
   touches_.resize(count);
 }
 
 /// Finds the dents of least energy that clear every facet. The forces are the gradient of that energy, so they are
 /// continuous and give back what they take.
-void FacetTouches::share_patches(double radius, bool is_hertz) {
+void WallTouches::share_patches(double radius, bool is_hertz) {
   // With a mean power of at most this, a facet has no share yet when it comes out of hiding.
   const double power = radius / touches_[0].overlap - 1;
   const double widening = std::clamp((32 - power) / (32 - 8), 0.0, 1.0);
@@ -86,24 +102,25 @@ void FacetTouches::share_patches(double radius, bool is_hertz) {
   std::erase_if(touches_, [](const WallTouch& touch) { return !(touch.weight > 0); });
 }
 
-/// Makes one contact, of the same force and energy, out of those with like normals. It keeps its friction as it
-/// crosses a seam.
-void FacetTouches::merge_alike(bool is_hertz) {
+/// Makes one contact, of the same force and energy, out of those of one wall with like normals. It keeps its friction
+/// as it crosses a seam.
+void WallTouches::merge_alike(bool is_hertz) {
   kept_.clear();
   while (!touches_.empty()) {
     const WallTouch deepest = touches_.front();
     Vec force;
     double energy = 0;
     const std::size_t count = std::erase_if(touches_, [&](const WallTouch& touch) {
-      if (dot(touch.normal, deepest.normal) < alike) return false;
+      if (touch.wall != deepest.wall || dot(touch.normal, deepest.normal) < alike) return false;
       const double size = touch.weight * spring_force(touch.overlap, is_hertz);
       force += size * touch.normal;
       energy += size * touch.overlap;
       return true;
     });
     const double overlap = energy / norm(force);
-    kept_.push_back(count == 1 ? deepest
-                               : WallTouch{unit(force), overlap, norm(force) / spring_force(overlap, is_hertz)});
+    kept_.push_back(count == 1
+                        ? deepest
+                        : WallTouch{unit(force), overlap, norm(force) / spring_force(overlap, is_hertz), deepest.wall});
   }
   touches_.swap(kept_);
 }

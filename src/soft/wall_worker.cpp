@@ -1,21 +1,46 @@
 #include "soft/wall_worker.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace carom::soft {
+namespace {
 
-std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Pair& pair,
-                                                  std::span<const Index> facets) {
-  if (!plan.walls[pair.j].exists) return {};
-  const Barrier& wall = plan.world.walls[pair.j];
-  const Place& place = plan.particles.place[pair.i];
-  const Vec centre = plan.walls[pair.j].pose.at_rest(place.position);
-  if (wall.form == Barrier::faceted) {
-    return facet_touches_.find(*wall.facets, facets, centre, place.radius, plan.rule.laws.is_hertz);
+/// What is stored in a body's contacts with the walls that are still there.
+double energy_in(const StepPlan& plan, Index slot, std::span<const WallTouch> touches) {
+  const Laws& laws = plan.rule.laws;
+  double energy = 0;
+  for (const WallTouch& touch : touches) {
+    if (!plan.walls[touch.wall].exists) continue;
+    const ContactLaw& law = laws.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class);
+    energy += touch.weight * laws.normal_energy(law, touch.overlap, plan.particles.place[slot].radius);
   }
-  const Clearance clearance = wall.clearance(centre);
-  only_touch_ = {clearance.normal, place.radius - clearance.distance};
-  return {&only_touch_, only_touch_.overlap > 0 ? 1U : 0U};
+  return energy;
+}
+
+}  // namespace
+
+std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block, std::size_t first,
+                                                  std::size_t end, bool WallNow::* counts) {
+  const Place& place = plan.particles.place[block.inner_walls[first].i];
+  touches_.clear();
+  for (std::size_t k = first; k < end; ++k) {
+    const Index index = block.inner_walls[k].j;
+    if (!(plan.walls[index].*counts)) continue;
+    const Barrier& wall = plan.world.walls[index];
+    const Pose& pose = plan.walls[index].pose;
+    const Vec centre = pose.at_rest(place.position);
+    const auto offer = [&](const Clearance& clearance) {
+      if (!(clearance.distance < place.radius)) return;
+      touches_.add({pose.turn(clearance.normal), place.radius - clearance.distance, 1, index});
+    };
+    if (wall.form != Barrier::faceted) offer(wall.clearance(centre));
+    for (Index at = k > 0 ? block.inner_walls[k - 1].facets_end : 0; at < block.inner_walls[k].facets_end; ++at) {
+      const Vec offset = (*wall.facets)[block.facets[at]].offset_to(centre);
+      if (squared(offset) < squared(place.radius)) offer(Clearance::of_offset(offset));
+    }
+  }
+  return touches_.resolve(place.radius, plan.rule.laws.is_hertz);
 }
 
 void WallWorker::add_meeting(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal) {
@@ -36,39 +61,47 @@ void WallWorker::add_meeting(const StepPlan& plan, const WallContact& contact, c
   const Pose& midway = plan.walls[contact.j].midway;
   meeting.wall_spin = midway.spin;
   if (midway.spin == Vec{} && midway.velocity == Vec{}) return;
+  const Vec normal_midway = contact.normal - meeting.tilt / 2;
   const Vec point_midway =
-      place.position + (place.radius - contact.overlap) * contact.normal - plan.last_step() / 2 * motion.velocity;
+      place.position + (place.radius - contact.overlap) * normal_midway - plan.last_step() / 2 * motion.velocity;
   meeting.velocity += midway.velocity_at(point_midway);
 }
 
-void WallWorker::follow(const StepPlan& plan, const Pair& pair, std::span<const WallTouch> touches,
+void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
                         const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally) {
-  goes_on_.assign(end - first, 0);
-  make_room(meetings_, contacts_.size() + touches.size() + (end - first));
-  for (const WallTouch& touch : touches) {
-    const WallContact contact{pair, -plan.walls[pair.j].pose.turn(touch.normal), touch.overlap, touch.weight};
-    // It goes on from the contact whose normal was most like its own. No sound step turns one by 25 degrees.
-    std::size_t earlier = end;
-    double likeness = 0.9;
-    for (std::size_t k = first; k < end; ++k) {
-      if (goes_on_[k - first] != 0 || dot(old[k].normal, contact.normal) <= likeness) continue;
-      likeness = dot(old[k].normal, contact.normal);
-      earlier = k;
+  // Each goes on from the contact whose normal was most like its own: one with the same wall or, failing that, one that
+  // has crossed a seam. No sound step turns a normal by 25 degrees.
+  earlier_.assign(touches.size(), end);
+  const auto goes_on = [&](std::size_t k) { return std::find(earlier_.begin(), earlier_.end(), k) != earlier_.end(); };
+  for (const bool from_same_wall : {true, false}) {
+    for (std::size_t n = 0; n < touches.size(); ++n) {
+      if (earlier_[n] != end) continue;
+      double most_alike = 0.9;
+      for (std::size_t k = first; k < end; ++k) {
+        const double likeness = -dot(old[k].normal, touches[n].normal);
+        if ((old[k].j == touches[n].wall) != from_same_wall || likeness <= most_alike || goes_on(k)) continue;
+        most_alike = likeness;
+        earlier_[n] = k;
+      }
     }
-    if (earlier == end) {
+  }
+
+  make_room(meetings_, contacts_.size() + touches.size() + (end - first));
+  for (std::size_t n = 0; n < touches.size(); ++n) {
+    const WallContact contact{{slot, touches[n].wall}, -touches[n].normal, touches[n].overlap, touches[n].weight};
+    if (earlier_[n] == end) {
       contacts_.add(contact);
       ++tally.counts.wall_contacts_begun;
     } else {
-      contacts_.add(contact, old, earlier);
-      goes_on_[earlier - first] = 1;
+      contacts_.add(contact, old, earlier_[n]);
     }
-    add_meeting(plan, contact, earlier == end ? contact.normal : old[earlier].normal);
+    add_meeting(plan, contact, earlier_[n] == end ? contact.normal : old[earlier_[n]].normal);
   }
   tally.counts.wall_contacts += touches.size();
 
   for (std::size_t k = first; k < end; ++k) {
-    if (goes_on_[k - first] != 0) continue;
-    const WallContact ended{pair, old[k].normal, 0, old[k].weight};
+    if (goes_on(k)) continue;
+    const WallContact ended{{slot, old[k].j}, old[k].normal, 0, old[k].weight};
     contacts_.add(ended, old, k);
     add_meeting(plan, ended, ended.normal);
   }
@@ -85,8 +118,8 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<Sight
     const Pair pair = contacts_[k];
     const Vec force = -forces_[k].sum;
     const Vec& torque = torques_[k].sum;
-    particles.force[pair.i].sum += force;
-    if (plan.rule.laws.is_rough) particles.torque[pair.i].sum += torque;
+    particles.add_force(pair.i, {force});
+    if (plan.rule.laws.is_rough) particles.add_torque(pair.i, {torque});
     tally.walls[pair.j].is_met = true;
     tally.walls[pair.j].force.add(force);
     if (const Pose& pose = plan.walls[pair.j].pose; pose.axis != Vec{}) {
@@ -104,21 +137,25 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
   if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.width());
   contacts_.clear();
 
-  // The old contacts and the neighbours are in the same order, so one walk pairs them up.
+  // The old contacts and the neighbours are both in order of slot, so one walk pairs them up.
   std::size_t next = 0;
-  const auto follow_next = [&](const Pair pair, std::span<const WallTouch> touches) {
+  const auto follow_next = [&](Index slot, std::span<const WallTouch> touches) {
     const std::size_t first = next;
-    while (next < old.size() && !(pair < old[next])) ++next;
-    if (first < next || !touches.empty()) follow(plan, pair, touches, old, first, next, tally);
+    while (next < old.size() && old[next].i == slot) ++next;
+    if (first < next || !touches.empty()) follow(plan, slot, touches, old, first, next, tally);
   };
-  Index facets_first = 0;
-  for (const WallNeighbour& neighbour : block.inner_walls) {
-    while (next < old.size() && old[next] < neighbour) follow_next(old[next], {});
-    const std::span<const Index> facets(block.facets.data() + facets_first, neighbour.facets_end - facets_first);
-    follow_next(neighbour, touches_of(plan, neighbour, facets));
-    facets_first = neighbour.facets_end;
+  const std::vector<WallNeighbour>& near = block.inner_walls;
+  for (std::size_t first = 0, end = 0; first < near.size(); first = end) {
+    const Index slot = near[first].i;
+    while (end < near.size() && near[end].i == slot) ++end;
+    while (next < old.size() && old[next].i < slot) follow_next(old[next].i, {});
+    if (plan.loses_a_wall) {
+      const double before = energy_in(plan, slot, touches_of(plan, block, first, end, &WallNow::existed));
+      tally.uncovered.add(energy_in(plan, slot, touches_of(plan, block, first, end)) - before);
+    }
+    follow_next(slot, touches_of(plan, block, first, end));
   }
-  while (next < old.size()) follow_next(old[next], {});
+  while (next < old.size()) follow_next(old[next].i, {});
   if (contacts_.size() == 0) return;
 
   apply(plan, tally, sightings);

@@ -16,17 +16,19 @@ class WallWorker {
   void push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<Sighting>& sightings);
 
  private:
-  std::span<const WallTouch> touches_of(const StepPlan& plan, const Pair& pair, std::span<const Index> facets);
-  /// Lists the contacts of one body with one wall. Those numbered `first` to `end` in `old` are last step's.
-  void follow(const StepPlan& plan, const Pair& pair, std::span<const WallTouch> touches,
-              const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally);
+  /// How a body touches the block's inner walls numbered `first` to `end`, which are all that are near it. The result
+  /// lasts until the next call.
+  std::span<const WallTouch> touches_of(const StepPlan& plan, const Block& block, std::size_t first, std::size_t end,
+                                        bool WallNow::* counts = &WallNow::exists);
+  /// Lists the contacts of one body. Those numbered `first` to `end` in `old` are last step's.
+  void follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches, const ContactList<WallContact>& old,
+              std::size_t first, std::size_t end, StepTally& tally);
   /// For the contact that was listed last.
   void add_meeting(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal);
   void apply(const StepPlan& plan, StepTally& tally, std::vector<Sighting>& sightings);
 
-  WallTouch only_touch_;
-  FacetTouches facet_touches_;
-  std::vector<std::uint8_t> goes_on_;
+  WallTouches touches_;
+  std::vector<std::size_t> earlier_;  ///< for each touch of one body, the old contact that it goes on from
 
   // One entry for each contact, those that have just ended included.
   ContactList<WallContact> contacts_;

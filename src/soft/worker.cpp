@@ -48,13 +48,9 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
   make_room(changed_, contacts.size());
   make_room(held_, held_count_ + contacts.size());
   if (plan.is_watched) make_room(reports_, contacts.size());
-  PairResults results{plan.particles.force.data(),
-                      plan.particles.torque.data(),
-                      claim_,
-                      held_.data() + held_count_,
-                      changed_.data(),
-                      plan.is_watched ? reports_.data() : nullptr,
-                      fetcher_};
+  PairResults results{
+      plan.particles, claim_, held_.data() + held_count_, changed_.data(), plan.is_watched ? reports_.data() : nullptr,
+      fetcher_};
   push_pairs(plan.space, plan.rule, contacts, results, tally.contacts);
   held_count_ = results.held - held_.data();
   for (std::size_t k = 0; plan.is_watched && k < contacts.size(); ++k) {
@@ -97,8 +93,8 @@ void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> worker
   for (const int source : plan.shares.of(claim_.member).sources) {
     for (const HeldPush& held : std::span(workers[source].held_.data(), workers[source].held_count_)) {
       if (claim_.owners[held.slot / Block::size] != claim_.member) continue;
-      plan.particles.force[held.slot].sum += held.force;
-      if (plan.rule.laws.is_rough) plan.particles.torque[held.slot].sum += held.torque;
+      plan.particles.add_force(held.slot, {held.force});
+      if (plan.rule.laws.is_rough) plan.particles.add_torque(held.slot, {held.torque});
     }
   }
 }
@@ -113,9 +109,8 @@ void Worker::move_rest(const StepPlan& plan) {
 
 void Worker::move(const StepPlan& plan, const Block& block) {
   const Index first = block.first;
-
   Particles& particles = plan.particles;
-
+  if (particles.grids.is_folded()) particles.join_folds(first, block.end);
   const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], block.end - first};
   if (plan.tallies_motion())
     tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);

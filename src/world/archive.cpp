@@ -20,6 +20,7 @@ void Archive::refuse() const { throw InputError(fmt::format("the checkpoint is d
 
 bool Archive::section(const Label& label, const std::function<void()>& content) {
   tag_ = label.tag;
+  version_ = label.version;
   if (!is_reading()) {
     write_section(label, content);
     return true;
@@ -60,7 +61,8 @@ bool Archive::find_section(const Label& label) {
     length_ = header.length;
     buffer_.clear();
     used_ = 0;
-    if (tag == label.tag && header.version == label.version) return true;
+    version_ = header.version;
+    if (tag == label.tag && version_ >= label.oldest && version_ <= label.version) return true;
     if (!is_dispensable(tag)) {
       require(tag == label.tag && header.version > label.version);
       throw InputError(fmt::format(

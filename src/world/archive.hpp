@@ -22,15 +22,18 @@ class Archive {
   struct Label {
     std::string_view tag;
     std::uint32_t version;
+    std::uint32_t oldest = version;  ///< that can still be read
   };
 
   explicit Archive(const ByteSink& sink) : sink_(&sink) {}
   explicit Archive(ByteSource& source) : source_(&source) {}
 
   [[nodiscard]] bool is_reading() const { return source_ != nullptr; }
+  /// Of the section in hand. In writing it is the newest.
+  [[nodiscard]] std::uint32_t version() const { return version_; }
 
   /// Transfers one section. In writing, `content` is called twice: first for its length. Returns false if the section
-  /// is one to do without, and is missing or of another version.
+  /// is one to do without, and is missing or of a version that cannot be read.
   bool section(const Label& label, const std::function<void()>& content);
 
   /// Refuses what is being read unless it `holds`.
@@ -140,6 +143,7 @@ class Archive {
   const ByteSink* sink_ = nullptr;
   ByteSource* source_ = nullptr;
   std::string_view tag_;
+  std::uint32_t version_ = 0;
   bool is_measuring_ = false;
   std::uint64_t length_ = 0;  ///< of the section: as measured so far, or what is yet to come from the source
   std::string buffer_;

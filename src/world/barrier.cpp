@@ -41,9 +41,33 @@ std::vector<Triangle> triangles_of(const Scene& scene, const TableId& table, con
   return triangles;
 }
 
-WallMotion motion_of(const Wall& wall) {
-  WallMotion motion{wall.start, wall.velocity, wall.rotate.center};
-  if (wall.rotate.rate != 0) motion.axis = unit(wall.rotate.axis.value_or(out_of_the_page));
+Bounds bounds_of(const std::vector<Triangle>& triangles) {
+  Bounds bounds;
+  for (const Triangle& triangle : triangles) {
+    for (const Vec& corner : triangle) bounds.include(corner);
+  }
+  return bounds;
+}
+
+/// Whether a line passes nearer to the middle of a box than to its sides.
+bool is_central(const Bounds& bounds, const Vec& point, const Vec& axis) {
+  const Vec off = across(axis, point - bounds.middle());
+  return norm(off) <= norm(across(axis, bounds.high - bounds.low)) / 6;
+}
+
+WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Triangle>& triangles) {
+  WallMotion motion{wall.start, wall.velocity};
+  const Vec axis = dimensions == 2 ? out_of_the_page : wall.rotate.axis.value_or(wall.axis.value_or(Vec{}));
+  if (dimensions > 1 && norm(axis) > 0) motion.axis = unit(axis);
+  motion.pivot = wall.rotate.center.value_or(wall.center.value_or(Vec{}));
+  if (!wall.rotate.center && wall.offset != Vec{}) {
+    // A mesh that was drawn about its axis takes that along when it is moved.
+    const Bounds bounds = bounds_of(triangles);
+    if (is_central(bounds, wall.offset, motion.axis) &&
+        norm(across(motion.axis, wall.offset - bounds.middle())) < norm(across(motion.axis, bounds.middle()))) {
+      motion.pivot = wall.offset;
+    }
+  }
   motion.rate = wall.rotate.rate;
   motion.amplitude = wall.vibrate.amplitude;
   motion.frequency = wall.vibrate.frequency;
@@ -132,7 +156,7 @@ Barrier barrier_of(const Scene& scene, std::size_t index, const Box& box) {
   }
   barrier.name = wall.name;
   barrier.material = wall.material;
-  barrier.motion = motion_of(wall);
+  barrier.motion = motion_of(wall, scene.dimensions, triangles);
   barrier.until = wall.until.value_or(infinity);
 
   for (int axis = 0; axis < box.dimensions; ++axis) {
@@ -152,6 +176,27 @@ Barrier barrier_of(const Scene& scene, std::size_t index, const Box& box) {
   }
   barrier.facets = std::make_shared<const Facets>(triangles);
   return barrier;
+}
+
+void check_pivots(const Scene& scene, const Setup& setup) {
+  const std::size_t sides = setup.world.walls.size() - scene.walls.size();
+  for (std::size_t index = 0; index < scene.walls.size(); ++index) {
+    const Wall& wall = scene.walls[index];
+    const bool may_be_drum = is_mesh(wall) || (!wall.points.empty() && wall.points.front() == wall.points.back());
+    if (!may_be_drum || wall.rotate.rate == 0 || wall.rotate.center) continue;
+    const WallMotion& motion = setup.world.walls[sides + index].motion;
+    const Bounds bounds =
+        bounds_of(is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points));
+    const auto is_inside = [&](const Vec& position) { return bounds.distance_squared_to(position) == 0; };
+    const std::vector<Vec>& positions = setup.frame.position;
+    if (is_central(bounds, motion.pivot, motion.axis) || std::none_of(positions.begin(), positions.end(), is_inside))
+      continue;
+    refuse(scene, {"wall", index}, "rotate.rate",
+           fmt::format("{} would swing its load round the origin, far from its own middle. Say which is meant: "
+                       "rotate.center = {}, or {}.",
+                       wall.name, to_string(Value(bounds.middle(), scene.dimensions)),
+                       to_string(Value({}, scene.dimensions))));
+  }
 }
 
 void move_to_origin(Barrier& wall, const Vec& origin) {

@@ -19,6 +19,8 @@ struct Bounds {
     }
   }
 
+  [[nodiscard]] Vec middle() const { return (low + high) / 2; }
+
   /// Whether any point of the straight way from `from` to `to` is inside.
   [[nodiscard]] bool meets(const Vec& from, const Vec& to) const {
     double enters = 0;

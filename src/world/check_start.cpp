@@ -155,14 +155,16 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
 }
 
 void check_moduli(const Scene& scene, const World& world, const std::vector<TableId>& tables) {
-  if (scene.contact.law != Law::hertz || scene.run.contacts != Contacts::soft) return;
+  if (law_of(scene) != Law::hertz || scene.run.contacts != Contacts::soft) return;
   const Materials materials(scene);
   for (std::size_t kind = 0; kind < world.kinds.size(); ++kind) {
     const std::string& name = world.kinds[kind].material;
     if (materials.find(name)->youngs_modulus) continue;
-    const std::string message = fmt::format(
-        "law = \"hertz\" needs the stiffness of every body's material. Add youngs_modulus to [material.{}]{}.", name,
-        name == "default" ? ", or give each body a material that has one" : "");
+    const std::string message =
+        fmt::format("{} needs the stiffness of every body's material. Add youngs_modulus to [material.{}]{}.",
+                    scene.contact.law ? "law = \"hertz\""
+                                      : "a youngs_modulus means Hertz's law, unless contact.stiffness is given. That",
+                    name, name == "default" ? ", or give each body a material that has one" : "");
     if (name == "default" || tables.empty()) refuse(scene, {"contact"}, "law", message);
     refuse(scene, tables[kind], "material", message);
   }

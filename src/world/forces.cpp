@@ -89,6 +89,7 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   Precise rotational;
   Precise field;
   PreciseVec momentum;
+  PreciseVec moment;
   Holdings holdings;
   for (Index body = 0; body < world.size(); ++body) {
     if (world.fixed(body) || !frame.has(body)) continue;
@@ -101,6 +102,8 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
     field += -mass * dot(world.gravity, position);
     holdings.field_size += mass * norm(world.gravity) * (norm(position) + world.diameter[body]);
     momentum += mass * velocity;
+    moment += mass * position;
+    holdings.mass += mass;
     holdings.momentum_size += mass * norm(velocity);
   }
   for (Index a = 0; world.attraction > 0 && a < world.size(); ++a) {
@@ -116,6 +119,7 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   holdings.field = field.value();
   holdings.field_size += std::abs(holdings.field);
   holdings.momentum = momentum.value();
+  holdings.moment = moment.value();
   return holdings;
 }
 
@@ -155,7 +159,7 @@ double top_speed_of(const Barrier& wall, const World& world, const Frame& frame)
   return norm(motion.velocity) + std::abs(motion.rate) * arm + 2 * pi * motion.frequency * norm(motion.amplitude);
 }
 
-double impact_energy(const World& world, const Frame& frame, bool is_shared) {
+Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
   const double g = norm(world.gravity);
   const Vec bottom = g > 0 && world.size() > 0 ? bottom_of(world, frame) : Vec{};
   const bool has_friction = world.has_friction();
@@ -177,6 +181,7 @@ double impact_energy(const World& world, const Frame& frame, bool is_shared) {
   }
   double total = 0;
   double largest = 0;
+  double per_mass = 0;
   for (Index body = 0; body < world.size(); ++body) {
     if (world.fixed(body) || (!frame.has(body) && frame.presence[body] == Presence::gone)) continue;
     const double mass = world.mass[body];
@@ -192,15 +197,20 @@ double impact_energy(const World& world, const Frame& frame, bool is_shared) {
     }
     total += energy;
     largest = std::max(largest, energy);
+    per_mass = std::max(per_mass, energy / mass);
   }
   for (std::size_t i = 0; i < world.springs.size(); ++i) {
     const double energy = energy_of(world.springs[i], frame.spring_span[i]);
     total += energy;
     largest = std::max(largest, energy);
+    for (const Index end : {world.springs[i].from, world.springs[i].to}) {
+      if (end != none) per_mass = std::max(per_mass, energy * world.inverse_mass(end));
+    }
   }
   // A few bodies can put everything into one impact. Many share it out, with Boltzmann's tail.
   const double tail = is_shared ? 16 : 0;
-  return std::min(total, std::max(2 * largest, tail * total / std::max<double>(world.size(), 1)));
+  const double hardest = std::min(total, std::max(2 * largest, tail * total / std::max<double>(world.size(), 1)));
+  return {total, hardest, std::sqrt(2 * per_mass)};
 }
 
 }  // namespace carom

@@ -55,6 +55,8 @@ struct Holdings {
   double field_size = 0;  ///< of its terms, which sets its rounding
   Vec momentum;
   double momentum_size = 0;  ///< sum of m |v|
+  double mass = 0;
+  Vec moment;  ///< sum of m x
 };
 
 /// A `pager` serves for the rows that the frame lacks.
@@ -66,8 +68,14 @@ double fastest_smooth_rate(const World& world);
 /// The speed of the fastest part of a wall that bodies are likely to meet.
 double top_speed_of(const Barrier& wall, const World& world, const Frame& frame);
 
-/// The most kinetic energy that one impact is likely to have, from the start's speeds, heights, springs and walls.
-/// If it `is_shared`, bodies keep their energy long enough to pass it among themselves.
-double impact_energy(const World& world, const Frame& frame, bool is_shared = true);
+/// What impacts are to be expected, from the start's speeds, heights, springs and walls.
+struct Impacts {
+  double total = 0;      ///< the energy that all bodies can get from those
+  double hardest = 0;    ///< the most that one impact is likely to have
+  double top_speed = 0;  ///< that any body reaches with its own part
+};
+
+/// If energy `is_shared`, bodies keep it long enough to pass it among themselves.
+Impacts impacts_of(const World& world, const Frame& frame, bool is_shared = true);
 
 }  // namespace carom

@@ -13,7 +13,7 @@ namespace carom {
 /// What the bodies have given one wall.
 struct WallAccount {
   PreciseVec impulse;
-  Precise angular_impulse;  ///< about its axis, if it rotates
+  Precise angular_impulse;  ///< about its axis, if it has one
 };
 
 /// A run's totals so far. Solvers book each entry from the forces and impulses that they apply, so comparing the

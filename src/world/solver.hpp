@@ -56,6 +56,7 @@ struct Method {
   std::string simd = "none";
   double tolerance = 0;  ///< the largest ledger error that counts as balanced
   int ranks = 1;
+  bool may_halve_step = false;  ///< the step is one that Carom chose, and the ledger's error depends on it
 };
 
 /// Throws RunError if a span of time is more steps than any machine could take.
@@ -75,9 +76,14 @@ class Solver {
   [[nodiscard]] virtual std::unique_ptr<Solver> clone() const = 0;
   [[nodiscard]] virtual Method method() const = 0;
   [[nodiscard]] virtual std::vector<std::string> warnings() const = 0;
+  /// For books that do not balance.
+  [[nodiscard]] virtual std::string remedy_for_imbalance() const = 0;
 
   /// Does a few milliseconds of the work that leads up to `time`. Returns the time reached. Throws RunError.
   virtual double advance(double time) = 0;
+
+  /// If its method allows. It must then be advanced to the present time again.
+  virtual void halve_step() {}
 
   /// The run at a time that `advance` has just reached.
   virtual Observation observe(double time) = 0;

@@ -16,7 +16,7 @@ double WallMotion::cycles_at(double time) const { return frequency * elapsed(*th
 Pose WallMotion::pose_at(double time) const {
   Pose pose{pivot, axis};
   const Angle phase = amplitude == Vec{} ? Angle{} : angle_of(cycles_at(time));
-  if (axis != Vec{}) pose.angle = angle_of(turns_at(time));
+  if (rate != 0 || extra_turns != 0) pose.angle = angle_of(turns_at(time));
   pose.shift = elapsed(*this, time) * velocity + phase.sine * amplitude + extra_shift;
   if (time >= start) {
     pose.velocity = velocity + 2 * pi * frequency * phase.cosine * amplitude;

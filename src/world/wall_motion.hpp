@@ -35,7 +35,7 @@ struct WallMotion {
   double start = 0;
   Vec velocity;
   Vec pivot;
-  Vec axis;  ///< of unit length, or zero if it does not turn
+  Vec axis;  ///< of unit length, or zero if it has none. Its torque is about this, whether or not it turns
   double rate = 0;
   Vec amplitude;
   double frequency = 0;

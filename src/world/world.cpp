@@ -113,7 +113,9 @@ void move_fixtures_to_origin(World& world) {
 /// A wall that has been stopped is still turned, so it must be laid out in a periodic box as one that turns.
 void add_revised_walls(const Scene& scene, const World& old, World& world) {
   const auto was_stopped = [&](const Wall& wall) {
-    const auto has_turned = [&](const Barrier& other) { return other.name == wall.name && other.motion.axis != Vec{}; };
+    const auto has_turned = [&](const Barrier& other) {
+      return other.name == wall.name && (other.motion.rate != 0 || other.motion.extra_turns != 0);
+    };
     return wall.rotate.rate == 0 && std::any_of(old.walls.begin(), old.walls.end(), has_turned);
   };
   Scene turning = scene;
@@ -208,6 +210,7 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
   for (std::size_t i = 0; i < scene.fills.size(); ++i) tables.push_back({"fill", i});
   check_start(scene, setup, tables);
   check_moduli(scene, world, tables);
+  check_pivots(scene, setup);
 
   for (const Spring& spring : scene.springs) add_spring(spring, setup);
   recentre(setup);

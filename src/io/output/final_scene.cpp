@@ -55,7 +55,7 @@ class Sequel {
     set_box();
     keep_pours();
     keep_springs();
-    if (!scene_.contact.stiffness && old_.run.contacts == Contacts::soft && old_.contact.law == Law::linear) {
+    if (!scene_.contact.stiffness && old_.run.contacts == Contacts::soft && law_of(old_) == Law::linear) {
       scene_.contact.stiffness = simulation.summary().stiffness;  // another would change what the overlaps hold
     }
   }

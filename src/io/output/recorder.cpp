@@ -12,7 +12,6 @@
 #include "io/output/watched.hpp"
 
 namespace carom {
-namespace {
 
 /// An output in use.
 struct Reel {
@@ -39,6 +38,8 @@ struct Reel {
     schedule.note_sample(time);
   }
 };
+
+namespace {
 
 /// Curves and movies need more samples than a table, and get them where looking is cheap.
 double default_samples(const OutputKind& kind, const Simulation& simulation) {

@@ -21,8 +21,9 @@ Watched::Watched(const Simulation& simulation, const std::vector<std::string>& p
   for (const std::string& path : paths) {
     try {
       const Value value = simulation.get(path);
-      const bool is_vector = value.list() != nullptr && dimensions > 1 &&
-                             static_cast<int>(value.list()->size()) == dimensions && lower_case(path) != "warnings";
+      const bool is_list = value.list() != nullptr && static_cast<int>(value.list()->size()) == dimensions;
+      const bool is_vector =
+          dimensions > 1 && (is_list ? lower_case(path) != "warnings" : lower_case(path).ends_with(".force"));
       for (int axis = 0; axis < (is_vector ? dimensions : 1); ++axis) {
         add(simulation, is_vector ? component(path, axis) : path);
       }
@@ -40,7 +41,11 @@ void Watched::add(const Simulation& simulation, const std::string& path) {
   if (lower_case(parts.owner).starts_with("walls.") && (key == "force" || key == "torque")) {
     column.impulse_path =
         key == "force" ? component(parts.owner + ".impulse", parts.axis.value_or(0)) : parts.owner + ".angular_impulse";
-    column.last_impulse = *simulation.get(column.impulse_path).number();
+    const Value impulse = simulation.get(column.impulse_path);
+    if (impulse.empty())
+      throw InputError(
+          "this wall has no axis to take a torque about. In 3D, give it rotate = {center, axis, rate = 0}.");
+    column.last_impulse = *impulse.number();
   }
   columns_.push_back(column);
 }

@@ -1,0 +1,166 @@
+#include "scene/idle_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "scene/check.hpp"
+#include "scene/materials.hpp"
+#include "scene/paths.hpp"
+
+namespace carom {
+namespace {
+
+struct Reason {
+  std::string text;  ///< empty for a key that has an effect
+  bool is_named = false;
+};
+
+Reason named(std::string text) { return {std::move(text), true}; }
+
+bool is_among(std::string_view key, std::initializer_list<std::string_view> keys) {
+  return std::find(keys.begin(), keys.end(), key) != keys.end();
+}
+
+class IdleKeys {
+ public:
+  explicit IdleKeys(const Scene& scene)
+      : scene_(scene),
+        used_(scene),
+        is_hard_(scene.run.contacts == Contacts::hard),
+        is_hertz_(law_of(scene) == Law::hertz),
+        has_friction_(scene.contact.friction > 0),
+        resists_rolling_(scene.contact.rolling_friction > 0) {
+    for (const MaterialPair& pair : scene.pairs) {
+      has_friction_ = has_friction_ || pair.friction > 0;
+      resists_rolling_ = resists_rolling_ || pair.rolling_friction > 0;
+    }
+  }
+
+  [[nodiscard]] Reason of(const TableId& table, std::string_view key) const {
+    if (is_among(table.kind, {"", "view"}) || is_among(key, {"name", "color"})) return {"on the motion."};
+    if (table.kind == "run") return of_run(key);
+    if (table.kind == "contact") return of_contact(key);
+    if (table.kind == "pair") return of_pair(scene_.pairs[table.index], key);
+    if (table.kind == "material") return of_material(scene_.materials[table.index], key);
+    if (table.kind == "wall") return of_wall(scene_.walls[table.index], key);
+    if (table.kind == "body" && key == "mass" && scene_.bodies[table.index].fixed && scene_.world.attraction == 0)
+      return {"on a fixed body."};
+    if (table.kind == "world" && key == "boundary" && !scene_.world.min && !scene_.world.max && scene_.imports.empty())
+      return {"without world.min or world.max."};
+    return {};
+  }
+
+ private:
+  [[nodiscard]] static Reason soft_only() { return {R"(under hard contacts. Set run.contacts = "soft".)"}; }
+
+  [[nodiscard]] Reason of_run(std::string_view key) const {
+    if (key == "locate" && !is_hard_) return {"under soft contacts."};
+    if (key == "step" && is_hard_ && scene_.run.locate == Locate::predict) return soft_only();
+    if (key == "seed" && scene_.fills.empty()) return {"without a [[fill]]."};
+    return {};
+  }
+
+  [[nodiscard]] Reason of_contact(std::string_view key) const {
+    const bool is_stiffness = is_among(key, {"stiffness", "tangential_stiffness"});
+    if (is_hard_ && (is_stiffness || key == "law")) return soft_only();
+    if (scene_.dimensions == 1 && (key.ends_with("friction") || key.starts_with("tangential")))
+      return named("on a track, where nothing rubs or spins. Remove it, or use world.drag.");
+    if (is_stiffness && is_hertz_) {
+      return named(
+          R"(under Hertz's law, which takes the stiffness from the moduli. Remove it, or set contact.law = "linear".)");
+    }
+    if (key == "rolling_friction" && is_hard_) {
+      return named(
+          R"(under hard contacts, so a body that rolls never stops. Use world.drag, or set run.contacts = "soft".)");
+    }
+    if (key == "tangential_restitution" && !is_hard_) {
+      return named(
+          R"(under soft contacts, where the tangential spring decides how a slip rebounds. Remove it, or set run.contacts = "hard".)");
+    }
+    if (key.starts_with("tangential") && !has_friction_ && (is_hard_ || !resists_rolling_))
+      return named("without friction. Set contact.friction too.");
+    return {};
+  }
+
+  [[nodiscard]] Reason of_pair(const MaterialPair& pair, std::string_view key) const {
+    if (key == "between") return {};
+    if (Reason reason = of_contact(key); !reason.text.empty()) return reason;
+    const auto& [a, b] = pair.between;
+    if ((used_.of_bodies.contains(a) && used_.has(b)) || (used_.of_bodies.contains(b) && used_.has(a))) return {};
+    return named(
+        fmt::format("because nothing of {} can touch anything of {}. Say which bodies and walls are of them.", a, b));
+  }
+
+  [[nodiscard]] Reason of_material(const Material& material, std::string_view key) const {
+    if (key != "density" && is_hard_) return soft_only();
+    if (!used_.has(material.name)) {
+      return {fmt::format(R"(because nothing is made of it. Add material = "{}" to what is.)", material.name),
+              material.name != "default" && material.name != "wall"};
+    }
+    if (key == "density")
+      return {used_.for_mass.contains(material.name) ? "" : "because no body takes its mass from it."};
+    if (!is_hertz_)
+      return named(R"(under the linear law, which takes contact.stiffness. Remove it, or set contact.law = "hertz".)");
+    return material.youngs_modulus ? Reason{} : named("without a youngs_modulus beside it.");
+  }
+
+  [[nodiscard]] Reason of_wall(const Wall& wall, std::string_view key) const {
+    const bool shakes = wall.vibrate.amplitude != Vec{} && wall.vibrate.frequency > 0;
+    if (key == "vibrate.amplitude" && wall.vibrate.frequency == 0) return {"without a frequency."};
+    if (key == "vibrate.frequency" && wall.vibrate.amplitude == Vec{}) return {"without an amplitude."};
+    if (key == "start" && wall.velocity == Vec{} && wall.rotate.rate == 0 && !shakes) {
+      return {"on a wall that does not move: it is when the motion starts. The wall is there from time 0.",
+              wall.start > 0};
+    }
+    if (key == "material" && scene_.pairs.empty() && (is_hard_ || !is_hertz_))
+      return {"without a [[pair]] or Hertz's law."};
+    return {};
+  }
+
+  const Scene& scene_;
+  MaterialsInUse used_;
+  bool is_hard_;
+  bool is_hertz_;
+  bool has_friction_;
+  bool resists_rolling_;
+};
+
+}  // namespace
+
+std::vector<std::string> idle_key_warnings(const Scene& scene) {
+  const IdleKeys idle(scene);
+  auto& only_read = const_cast<Scene&>(scene);  // slots are made for writing too
+  std::vector<std::string> warnings;
+  for (const std::string_view name : {"contact", "pair", "material", "wall"}) {
+    const TableKind& kind = table_kind(name);
+    Scene plain;
+    plain.dimensions = scene.dimensions;
+    kind.add(plain);
+    const std::vector<Field> defaults = kind.fields(plain, 0);
+    for (std::size_t index = 0; index < kind.count(scene); ++index) {
+      // Keys that are idle for one reason share a warning.
+      std::map<std::string, std::vector<std::string>> paths;
+      for (std::size_t k = 0; k < defaults.size(); ++k) {
+        const Reason reason = idle.of({name, index}, defaults[k].key);
+        if (!reason.is_named) continue;
+        const std::string value = to_string(kind.fields(only_read, index)[k].slot.get());
+        if (value == to_string(defaults[k].slot.get()) || value == "0") continue;
+        paths[reason.text].push_back(fmt::format("{}.{}", owner_name(only_read, kind, index), defaults[k].key));
+      }
+      for (const auto& [reason, keys] : paths)
+        warnings.push_back(
+            fmt::format("{} {} no effect {}", fmt::join(keys, " and "), keys.size() == 1 ? "has" : "have", reason));
+    }
+  }
+  return warnings;
+}
+
+std::optional<std::string> why_idle(const Scene& scene, std::string_view path) {
+  const auto [table, key] = key_at(scene, Path(path));
+  std::string reason = IdleKeys(scene).of(table, key).text;
+  return reason.empty() ? std::nullopt : std::optional(std::move(reason));
+}
+
+}  // namespace carom
