@@ -61,6 +61,10 @@ int compare(const CompareRequest& request) {
   for (const double stiffness : request.stiffnesses) Scene().set("contact.stiffness", stiffness, "--stiffness");
   const double end = request.source.end_of(scene);
   catch_interrupts();
+  Options options = request.source.options();
+  options.while_placing = [] {
+    if (is_interrupted()) throw Interrupted();
+  };
   const auto run_to_end = [end](Simulation& simulation) {
     ProgressBar progress;
     while (!simulation.advance_toward(end)) {
@@ -70,7 +74,7 @@ int compare(const CompareRequest& request) {
   };
 
   try {
-    const Comparison comparison = start_comparison(scene, request.source.options(), run_to_end);
+    const Comparison comparison = start_comparison(scene, options, run_to_end);
     const Summary hard = comparison.hard();
     std::set<std::string> warnings(hard.warnings.begin(), hard.warnings.end());
     fmt::print("Soft contacts against hard, to time {:.6g}\n\n", end);

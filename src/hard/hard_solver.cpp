@@ -176,8 +176,9 @@ class HardSolver final : public Solver {
     const double step = run.step.value_or(safe / 4);
     if ((world_.gravity != Vec{} || fastest_smooth_rate(world_) > 0) && step > 4 * safe) {
       setup_warnings_.push_back(fmt::format(
-          "run.step = {} is too long to follow these curved paths, so bisect may miss a contact. {:.2g} is safe.", step,
-          safe));
+          "run.step = {} is too long to follow these curved paths, so bisect takes {:.2g}, and misses no contact.",
+          step, safe));
+      return safe;
     }
     return step;
   }

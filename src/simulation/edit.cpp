@@ -248,14 +248,16 @@ void Simulation::set(std::string_view path, const Value& value) {
     alone.bodies[0].fixed = is_listed && revised.bodies[index].fixed;
     alone.set(path, value);
     check_scene(alone);
-    change = [index, key, edited = alone.bodies[0]](Setup& setup) {
+    change = [index, key, edited = alone.bodies[0], &old = scene()](Setup& setup) {
       World& world = setup.world;
       if (key == "position") setup.frame.position[index] = edited.position - world.origin;
       setup.frame.velocity[index] = edited.velocity;
       setup.frame.spin.resize(std::max(setup.frame.spin.size(), index + 1));
       setup.frame.spin[index] = edited.spin;
       world.diameter[index] = edited.diameter;
-      world.mass[index] = edited.mass.value_or(world.mass[index]);
+      const Kind& kind = world.kinds[world.kind[index]];
+      world.mass[index] =
+          edited.mass.value_or(find_material(old, kind.material)->density * size_of(kind.shape, edited.diameter));
     };
   } else {
     revised.set(path, value);
