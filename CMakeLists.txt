@@ -37,8 +37,9 @@ include(cmake/EmbedScenes.cmake)
 include(cmake/Unity.cmake)
 
 # The core opens no file and prints nothing, so it also runs in a browser.
-file(GLOB core_sources CONFIGURE_DEPENDS src/math/*.cpp src/scene/*.cpp src/world/*.cpp src/hard/*.cpp src/soft/*.cpp
-     src/simulation/*.cpp)
+set(core_folders math base geometry scene world setup hard soft simulation)
+list(TRANSFORM core_folders REPLACE .+ src/\\0/*.cpp OUTPUT_VARIABLE core_patterns)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_patterns})
 add_library(carom_core STATIC ${core_sources})
 target_compile_features(carom_core PUBLIC cxx_std_20)
 target_include_directories(carom_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -53,12 +54,12 @@ if(EMSCRIPTEN)
   target_link_options(carom-engine PRIVATE --bind -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=worker
                       -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0)
   # Code that handles text is most of the engine's size and little of its time.
-  file(GLOB text_sources src/scene/*.cpp src/simulation/console*.cpp web/engine/lab.cpp web/engine/messages.cpp)
+  file(GLOB_RECURSE text_sources src/scene/*.cpp src/simulation/console/*.cpp web/engine/lab.cpp web/engine/messages.cpp)
   set_source_files_properties(${text_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   return()
 endif()
 
-file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.cpp src/io/import/*.cpp src/io/output/*.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
 add_library(carom STATIC ${io_sources})
 add_library(carom::carom ALIAS carom)
 target_include_directories(carom PRIVATE src)

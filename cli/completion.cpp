@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "carom/scene.hpp"
-#include "usage.hpp"
+#include "cli/usage.hpp"
 
 namespace carom::cli {
 namespace {

@@ -1,10 +1,10 @@
-#include "describe.hpp"
+#include "cli/describe.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "terminal.hpp"
+#include "cli/terminal.hpp"
 
 namespace carom::cli {
 namespace {

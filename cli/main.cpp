@@ -3,11 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "cluster.hpp"
-#include "commands.hpp"
-#include "sweep_ranks.hpp"
-#include "terminal.hpp"
-#include "usage.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/parallel/mpi_environment.hpp"
+#include "cli/parallel/sweep_ranks.hpp"
+#include "cli/terminal.hpp"
+#include "cli/usage.hpp"
 
 namespace carom::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "carom/scene.hpp"
-#include "usage.hpp"
+#include "cli/usage.hpp"
 
 namespace carom::cli {
 namespace {

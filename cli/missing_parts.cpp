@@ -1,6 +1,6 @@
-#include "cluster.hpp"
-#include "commands.hpp"
-#include "usage.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/parallel/mpi_environment.hpp"
+#include "cli/usage.hpp"
 
 namespace carom::cli {
 

@@ -41,5 +41,5 @@ add_custom_command(
   WORKING_DIRECTORY ${web})
 
 target_sources(carom_cli PRIVATE ${lab_page})
-set_source_files_properties(cli/lab_page.cpp PROPERTIES OBJECT_DEPENDS ${lab_page} COMPILE_DEFINITIONS
-                                                        CAROM_LAB_PAGE="${lab_page}")
+set_source_files_properties(cli/commands/lab_page.cpp PROPERTIES OBJECT_DEPENDS ${lab_page}
+                            COMPILE_DEFINITIONS CAROM_LAB_PAGE="${lab_page}")

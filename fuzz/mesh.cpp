@@ -1,4 +1,4 @@
-#include "io/mesh.hpp"
+#include "io/import/mesh/mesh.hpp"
 #include "targets.hpp"
 
 namespace carom::fuzz {

@@ -1,9 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
-add_executable(carom_tests ${test_sources} ${PROJECT_SOURCE_DIR}/cli/sweep_crew.cpp)
-target_include_directories(carom_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+file(GLOB test_sources CONFIGURE_DEPENDS */*.cpp)
+add_executable(carom_tests ${test_sources} ${PROJECT_SOURCE_DIR}/cli/parallel/sweep_pool.cpp)
+target_include_directories(carom_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 target_compile_definitions(carom_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom_cli>"
                                                CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(carom_tests PRIVATE carom carom_dependencies GTest::gmock rapidcheck ZLIB::ZLIB

@@ -1,4 +1,4 @@
-#include "scene/fields.hpp"
+#include "scene/keys/fields.hpp"
 #include "tables.hpp"
 
 namespace carom::python {

@@ -2,7 +2,7 @@
 #include <chrono>
 
 #include "bindings.hpp"
-#include "io/output/colors.hpp"
+#include "io/output/pictures/colors.hpp"
 
 namespace carom::python {
 namespace {

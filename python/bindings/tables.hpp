@@ -6,7 +6,7 @@
 
 #include "bindings.hpp"
 
-// A scene's tables by kind, place and key, as src/scene/fields.cpp declares them. What throws changes nothing.
+// A scene's tables by kind, place and key, as src/scene/keys/fields.cpp declares them. What throws changes nothing.
 
 namespace carom::python {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "hard/agenda.hpp"
-#include "hard/chain.hpp"
-#include "hard/cluster.hpp"
-#include "hard/crush.hpp"
-#include "hard/expansion.hpp"
-#include "hard/forecast.hpp"
-#include "hard/lone_impact.hpp"
-#include "hard/track_impact.hpp"
+#include "hard/impact/crush.hpp"
+#include "hard/impact/lone_impact.hpp"
+#include "hard/impact/multi_impact.hpp"
+#include "hard/motion/expansion.hpp"
+#include "hard/search/event_scheduler.hpp"
+#include "hard/search/forecast.hpp"
+#include "hard/track/track_impact.hpp"
+#include "hard/track/track_solver.hpp"
 #include "world/forces.hpp"
 #include "world/saving.hpp"
 

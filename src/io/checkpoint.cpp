@@ -11,9 +11,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/archive.hpp"
 #include "carom/files.hpp"
-#include "io/output_file.hpp"
-#include "world/archive.hpp"
+#include "io/files/output_file.hpp"
 
 namespace carom {
 namespace {

@@ -8,9 +8,10 @@
 
 #include "carom/files.hpp"
 #include "io/import/formats.hpp"
-#include "io/mesh.hpp"
-#include "scene/fields.hpp"
+#include "io/import/mesh/mesh.hpp"
+#include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
+#include "setup/build.hpp"
 
 namespace carom {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "carom/error.hpp"
 #include "carom/scene.hpp"
-#include "scene/text.hpp"
 
 namespace carom {
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <unordered_set>
 
-#include "scene/fields.hpp"
+#include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
 
 namespace carom {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/scene.hpp"
-#include "scene/fields.hpp"
+#include "scene/keys/fields.hpp"
 
 namespace carom {
 

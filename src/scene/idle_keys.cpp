@@ -6,8 +6,8 @@
 #include <map>
 
 #include "scene/check.hpp"
+#include "scene/keys/key_path.hpp"
 #include "scene/materials.hpp"
-#include "scene/paths.hpp"
 
 namespace carom {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "scene/fields.hpp"
+#include "scene/keys/fields.hpp"
 
 namespace carom {
 namespace {

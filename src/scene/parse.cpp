@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "scene/fields.hpp"
+#include "scene/keys/fields.hpp"
+#include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
-#include "scene/paths.hpp"
 
 namespace carom {
 namespace {

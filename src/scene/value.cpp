@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "scene/limits.hpp"
-#include "scene/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 
 namespace carom {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "scene/fields.hpp"
+#include "scene/keys/fields.hpp"
 
 namespace carom {
 namespace {

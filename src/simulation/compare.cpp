@@ -1,7 +1,7 @@
 #include "carom/compare.hpp"
 
+#include "geometry/box.hpp"
 #include "scene/check.hpp"
-#include "world/box.hpp"
 
 namespace carom {
 namespace {

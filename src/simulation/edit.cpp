@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "scene/check.hpp"
-#include "scene/paths.hpp"
+#include "scene/keys/key_path.hpp"
+#include "setup/placing.hpp"
+#include "setup/shove.hpp"
 #include "simulation/state.hpp"
-#include "world/placing.hpp"
-#include "world/shove.hpp"
 
 // An edit makes a new world and a new solver, which go on from the present with the old ledger.
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "scene/check.hpp"
-#include "scene/paths.hpp"
-#include "scene/text.hpp"
+#include "scene/keys/key_path.hpp"
 #include "simulation/state.hpp"
 
 // What a path means in a running simulation.

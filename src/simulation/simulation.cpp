@@ -7,9 +7,9 @@
 
 #include "hard/hard_solver.hpp"
 #include "scene/check.hpp"
-#include "scene/fields.hpp"
 #include "scene/idle_keys.hpp"
-#include "simulation/leading.hpp"
+#include "scene/keys/fields.hpp"
+#include "simulation/ranks/root_rank.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/forces.hpp"

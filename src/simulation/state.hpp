@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "carom/simulation.hpp"
+#include "setup/build.hpp"
 #include "simulation/report.hpp"
 #include "world/solver.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "soft/stepper.hpp"
+#include "soft/step/stepper.hpp"
 
 // What to tell the user about a soft run that is going wrong. Deep overlaps have two causes, contacts that are too soft
 // and a step that is too long, and the remedy for the one makes the other worse.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "soft/stepper.hpp"
+#include "soft/step/stepper.hpp"
 
 // What the soft solver keeps in a checkpoint. It is all by the numbers of bodies: slots and lists have no effect on the
 // motion, so they are made afresh.

@@ -4,10 +4,10 @@
 
 #include <map>
 
+#include "geometry/sphere_grid.hpp"
 #include "scene/check.hpp"
-#include "soft/dashpot.hpp"
+#include "soft/law/dashpot.hpp"
 #include "world/forces.hpp"
-#include "world/sphere_grid.hpp"
 
 namespace carom::soft {
 namespace {

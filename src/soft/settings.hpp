@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "soft/law.hpp"
+#include "soft/law/law.hpp"
 #include "world/solver.hpp"
 
 namespace carom::soft {

@@ -4,7 +4,7 @@
 
 #include "scene/check.hpp"
 #include "soft/advice.hpp"
-#include "soft/stepper.hpp"
+#include "soft/step/stepper.hpp"
 #include "world/saving.hpp"
 
 namespace carom::soft {

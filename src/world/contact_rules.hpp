@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/index.hpp"
 #include "carom/scene.hpp"
-#include "world/index.hpp"
 
 namespace carom {
 

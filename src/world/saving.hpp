@@ -1,7 +1,7 @@
 #pragma once
 
-#include "world/archive.hpp"
-#include "world/network.hpp"
+#include "base/archive.hpp"
+#include "base/communicator.hpp"
 #include "world/solver.hpp"
 
 // What both solvers keep in a checkpoint.

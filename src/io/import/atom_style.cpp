@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "io/import/columns.hpp"
-#include "scene/text.hpp"
+#include "base/text.hpp"
+#include "io/import/table/columns.hpp"
 
 namespace carom {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/line_reader.hpp"
+#include "io/files/line_reader.hpp"
 
 namespace carom {
 

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "base/text.hpp"
 #include "math/constants.hpp"
 #include "math/elementary.hpp"
-#include "scene/text.hpp"
 
 namespace carom {
 

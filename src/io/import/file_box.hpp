@@ -3,8 +3,8 @@
 #include <string>
 
 #include "carom/scene.hpp"
-#include "io/import/cells.hpp"
-#include "io/line_reader.hpp"
+#include "io/files/line_reader.hpp"
+#include "io/import/table/cells.hpp"
 
 namespace carom {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "io/import/table_layout.hpp"
-#include "scene/fields.hpp"
+#include "io/import/table/table_layout.hpp"
+#include "scene/keys/fields.hpp"
 
 namespace carom {
 namespace {

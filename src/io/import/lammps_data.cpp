@@ -5,11 +5,11 @@
 #include <map>
 #include <utility>
 
+#include "geometry/matter.hpp"
 #include "io/import/atom_style.hpp"
 #include "io/import/formats.hpp"
 #include "scene/names.hpp"
-#include "world/import.hpp"
-#include "world/matter.hpp"
+#include "setup/import.hpp"
 
 namespace carom {
 namespace {

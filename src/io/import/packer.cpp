@@ -7,12 +7,12 @@
 #include <memory>
 #include <numeric>
 
+#include "base/large_vector.hpp"
 #include "io/import/formats.hpp"
-#include "io/import/units.hpp"
+#include "io/import/table/units.hpp"
 #include "scene/check.hpp"
 #include "scene/names.hpp"
-#include "world/import.hpp"
-#include "world/large_vector.hpp"
+#include "setup/import.hpp"
 
 namespace carom {
 namespace {

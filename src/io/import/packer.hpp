@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "carom/scene.hpp"
-#include "io/import/cells.hpp"
-#include "io/import/columns.hpp"
+#include "io/files/line_reader.hpp"
 #include "io/import/file_box.hpp"
-#include "io/line_reader.hpp"
-#include "scene/slots.hpp"
+#include "io/import/table/cells.hpp"
+#include "io/import/table/columns.hpp"
+#include "scene/keys/accessors.hpp"
 
 namespace carom {
 

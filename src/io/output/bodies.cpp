@@ -1,5 +1,5 @@
-#include "io/output/formats.hpp"
-#include "io/output/paths.hpp"
+#include "io/output/file_names.hpp"
+#include "io/output/formats/formats.hpp"
 
 namespace carom {
 namespace {

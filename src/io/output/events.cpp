@@ -1,4 +1,4 @@
-#include "io/output/csv.hpp"
+#include "io/files/csv.hpp"
 #include "io/output/output.hpp"
 
 namespace carom {

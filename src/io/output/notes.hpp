@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "carom/error.hpp"
-#include "io/output_file.hpp"
+#include "io/files/output_file.hpp"
 
 // The stuff of bookmarks: a count or a number is 8 bytes, lowest first, and a text is its length and its bytes.
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "carom/files.hpp"
+#include "io/files/output_file.hpp"
 #include "io/output/notes.hpp"
-#include "io/output_file.hpp"
 
 namespace carom {
 

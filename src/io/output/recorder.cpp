@@ -7,7 +7,7 @@
 
 #include "carom/files.hpp"
 #include "io/output/bookmark.hpp"
-#include "io/output/paths.hpp"
+#include "io/output/file_names.hpp"
 #include "io/output/schedule.hpp"
 #include "io/output/watched.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/text.hpp"
+#include "base/text.hpp"
 
 namespace carom {
 

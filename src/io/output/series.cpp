@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/output/csv.hpp"
+#include "io/files/csv.hpp"
 #include "io/output/output.hpp"
 #include "io/output/watched.hpp"
 #include "scene/names.hpp"

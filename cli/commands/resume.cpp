@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "cli/commands/checkpoints.hpp"
+#include "cli/commands/commands.hpp"
+
+namespace carom::cli {
+namespace {
+
+constexpr std::array output_files{&Outputs::final,      &Outputs::events, &Outputs::series,
+                                  &Outputs::trajectory, &Outputs::plot,   &Outputs::movie};
+
+/// Whether the path has that value now, however it is spelled.
+bool is_set_already(const Simulation& simulation, const std::string& path, const Value& value) {
+  try {
+    Scene scene = simulation.scene();
+    scene.set(path, value);
+    return to_string(scene.get(path)) == to_string(simulation.get(path));
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// An edit starts the solver afresh, so one that changes nothing is left out. The options that began a run can then be
+/// given again. True if it has changed something besides when the run ends.
+bool edit(Simulation& simulation, const std::string& option, const std::string& path, const Value& value) {
+  if (is_set_already(simulation, path, value)) return false;
+  const std::optional<double> duration = simulation.scene().run.duration;
+  try {
+    simulation.set(path, value);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", option, error.what()));
+  }
+  return simulation.scene().run.duration == duration;
+}
+
+/// True if the run is now a variant of the one that was saved.
+bool edit_as_asked(Simulation& simulation, const RunRequest& request) {
+  bool is_variant = false;
+  for (const std::string& setting : request.source.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(fmt::format("--set {}: write it as PATH=VALUE, such as world.drag=0.1.", setting));
+    }
+    is_variant |=
+        edit(simulation, "--set " + setting, setting.substr(0, equals), parse_value(setting.substr(equals + 1)));
+  }
+  if (!request.contacts.empty()) is_variant |= edit(simulation, "--contacts", "run.contacts", request.contacts);
+  return is_variant;
+}
+
+void inherit_files(RunRequest& request, const Outputs& had, const std::string& checkpoint) {
+  for (const auto file : output_files) {
+    if ((request.outputs.*file).empty()) request.outputs.*file = had.*file;
+  }
+  if (request.checkpoint.empty()) request.checkpoint = checkpoint;
+}
+
+void check_apart_from_parent(const RunRequest& variant, const Outputs& had, const std::string& checkpoint) {
+  const auto check = [&](const std::string& path) {
+    if (!had.collides_with(path) && !is_same_file(path, checkpoint)) return;
+    throw InputError(
+        fmt::format("{} belongs to the run that this one is a variant of. Choose another name, or add --overwrite to "
+                    "change that run itself.",
+                    path));
+  };
+  for (const auto file : output_files) check(variant.outputs.*file);
+  check(variant.checkpoint);
+}
+
+}  // namespace
+
+int resume(RunRequest request) {
+  const std::string file = request.source.scene;
+  request.source.check_until();
+  auto [simulation, itinerary] = read_checkpoint(file, request.options());
+  const std::optional<double> duration = simulation.scene().run.duration;
+  const bool is_variant = edit_as_asked(simulation, request);
+
+  const Outputs had = outputs_of(itinerary.bookmark, file);
+  Outputs& outputs = request.outputs;
+  if (!is_variant) inherit_files(request, had, file);
+  if (is_variant && !outputs.overwrite) check_apart_from_parent(request, had, file);
+  if (!is_same_file(request.checkpoint, file)) check_apart({}, outputs, "the checkpoint", file);
+  if (!outputs.every && outputs.has_samples()) outputs.every = had.every;
+  if (outputs.watch.empty()) outputs.watch = had.watch;
+  if (request.checkpoint.empty()) itinerary.every.reset();
+
+  const std::optional<double> new_duration = simulation.scene().run.duration;
+  if (new_duration && new_duration != duration) itinerary.end = *new_duration;
+  itinerary.end = request.source.until.value_or(itinerary.end);
+  if (itinerary.end < simulation.time()) {
+    throw InputError(fmt::format("{} is at time {}, which is past the end at {}. Give a later --until.", file,
+                                 simulation.time(), itinerary.end));
+  }
+  if (itinerary.end == simulation.time() && !request.source.until) {
+    fmt::print(stderr, "carom: {} is at its end already, at time {}. A later --until goes on.\n", file, itinerary.end);
+  }
+  if (request.checkpoint.empty()) {
+    fmt::print(stderr, "carom: this variant leaves {} and its outputs alone. Add --checkpoint FILE to save it.\n",
+               file);
+  }
+  if (request.checkpoint_every) itinerary.every = request.checkpoint_every;
+  if (request.source.threads > 0) itinerary.threads = request.source.threads;
+  return run_to_end(simulation, request, itinerary, file);
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "cli/commands/commands.hpp"
+
+namespace carom::cli {
+
+void SceneRequest::check_until() const {
+  if (until && !(*until >= 0 && std::isfinite(*until))) {
+    throw InputError(fmt::format("--until {} will not do: it must be a time, 0 or more.", *until));
+  }
+}
+
+Scene SceneRequest::load() const {
+  check_until();
+  if (is_checkpoint(scene)) {
+    throw InputError(fmt::format("{0} is a checkpoint, not a scene. To go on from it, say `carom resume {0}`.", scene));
+  }
+  return load_scene(scene, settings);
+}
+
+Options SceneRequest::options() const { return {.threads = threads, .memory = available_memory()}; }
+
+double SceneRequest::end_of(const Scene& loaded) const {
+  if (until) return *until;
+  if (loaded.run.duration) return *loaded.run.duration;
+  throw InputError(fmt::format("{}: duration is missing. Add [run] with duration = ..., or give --until.", scene));
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,141 @@
+#include "cli/parallel/sweep_ranks.hpp"
+
+#include <array>
+#include <chrono>
+#include <cstring>
+
+namespace carom::cli {
+namespace {
+
+/// Rows on their way between ranks. Each function serves for both writing and reading.
+class RowCodec {
+ public:
+  RowCodec(Ranks::Bytes& bytes, bool is_reading) : bytes_(bytes), is_reading_(is_reading) {}
+
+  [[nodiscard]] bool is_done() const { return used_ == bytes_.size(); }
+
+  void row(std::size_t& number, SweepRow& row) {
+    plain(number);
+    list(row.results);
+    item(row.error);
+    list(row.warnings);
+  }
+
+ private:
+  template <class Plain>
+  void plain(Plain& value) {
+    if (!is_reading_) bytes_.resize(used_ + sizeof value);
+    void* const place = bytes_.data() + used_;
+    std::memcpy(is_reading_ ? &value : place, is_reading_ ? place : &value, sizeof value);
+    used_ += sizeof value;
+  }
+
+  template <class Items>
+  void list(Items& items) {  // NOLINT(misc-no-recursion): values nest
+    std::size_t count = items.size();
+    plain(count);
+    items.resize(count);
+    for (auto& each : items) item(each);
+  }
+
+  void item(char& letter) { plain(letter); }
+  void item(std::string& text) { list(text); }
+
+  void item(Value& value) {  // NOLINT(misc-no-recursion)
+    std::size_t kind = value.data.index();
+    plain(kind);
+    if (is_reading_) value = std::array<Value, 5>{Value(), false, 0.0, "", Value::List()}.at(kind);
+    if (auto* truth = std::get_if<bool>(&value.data)) plain(*truth);
+    if (auto* number = std::get_if<double>(&value.data)) plain(*number);
+    if (auto* text = std::get_if<std::string>(&value.data)) list(*text);
+    if (auto* items = std::get_if<Value::List>(&value.data)) list(*items);
+  }
+
+  Ranks::Bytes& bytes_;
+  bool is_reading_;
+  std::size_t used_ = 0;
+};
+
+/// MPI spins while it waits, on a core that a run needs. So all ranks sleep alike, and then meet at once.
+SweepRows rows_of_round(SweepCrew& crew, bool is_last) {
+  if (is_last) crew.dismiss();
+  if (!is_last) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  return crew.take_finished();
+}
+
+template <class Number>
+std::string hash_of(const std::vector<Number>& numbers) {
+  const std::string_view bytes(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+  return std::to_string(std::hash<std::string_view>()(bytes));
+}
+
+}  // namespace
+
+std::string fingerprint_of(const Sweep& sweep, std::optional<double> until) {
+  std::string text = to_toml(sweep.scene()) + sweep.csv_header() + to_string(until.value_or(-1));
+  for (const Variation& variation : sweep.variations()) text += to_string(variation.values);
+  for (const Import& import : sweep.scene().imports) {
+    if (!import.packing) continue;
+    const Packing& bodies = *import.packing;
+    text += hash_of(bodies.position) + hash_of(bodies.velocity) + hash_of(bodies.spin) + hash_of(bodies.diameter) +
+            hash_of(bodies.density) + hash_of(bodies.mass) + hash_of(bodies.type);
+  }
+  for (const Wall& wall : sweep.scene().walls) {
+    if (wall.mesh_triangles) text += hash_of(*wall.mesh_triangles);
+  }
+  return text;
+}
+
+SweepRounds::SweepRounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint) : ranks_(ranks), crew_(crew) {
+  dismiss(ranks, call_to_sweep);
+  Ranks::Bytes bytes(fingerprint.begin(), fingerprint.end());
+  ranks.broadcast(bytes);
+}
+
+SweepRounds::~SweepRounds() {
+  if (!is_over_) hold_round(true);
+}
+
+SweepRows SweepRounds::collect() { return hold_round(false); }
+SweepRows SweepRounds::finish() { return hold_round(true); }
+
+SweepRows SweepRounds::hold_round(bool is_last) {
+  is_over_ = is_last;
+  Ranks::Bytes is_last_round(is_last ? 1 : 0);
+  ranks_.broadcast(is_last_round);
+  SweepRows rows = rows_of_round(crew_, is_last);
+
+  std::vector<Ranks::Message> messages;
+  for (int rank = 1; rank < ranks_.count(); ++rank) messages.push_back({rank});
+  ranks_.exchange({}, messages);
+  for (Ranks::Message& message : messages) {
+    for (RowCodec codec(message.bytes, true); !codec.is_done();) {
+      std::size_t number = 0;
+      SweepRow row;
+      codec.row(number, row);
+      rows.emplace(number, std::move(row));
+    }
+  }
+  return rows;
+}
+
+void attend_rounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint) {
+  Ranks::Bytes leaders;
+  ranks.broadcast(leaders);
+  if (std::string_view(leaders.data(), leaders.size()) != fingerprint) {
+    ranks.abort("this sweep is not that of rank 0. Give all ranks the same scene and files.");
+  }
+  for (Ranks::Bytes is_last_round; is_last_round.empty();) {
+    ranks.broadcast(is_last_round);
+    std::vector<Ranks::Message> to_leader(1);
+    std::vector<Ranks::Message> nothing;
+    RowCodec codec(to_leader[0].bytes, false);
+    for (auto& [key, row] : rows_of_round(crew, !is_last_round.empty())) {
+      std::size_t number = key;
+      codec.row(number, row);
+    }
+    ranks.exchange(to_leader, nothing);
+  }
+}
+
+}  // namespace carom::cli

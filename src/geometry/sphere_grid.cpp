@@ -1,0 +1,118 @@
+#include "geometry/sphere_grid.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace carom {
+
+std::size_t SphereGrid::level_number_for(double radius) const {
+  return radius <= usual_radius_ ? 0 : std::ilogb(radius / usual_radius_) + 1;
+}
+
+SphereGrid::Level& SphereGrid::level_for(double radius) {
+  const std::size_t index = level_number_for(radius);
+  if (index >= levels_.size()) levels_.resize(index + 1);
+  return levels_[index];
+}
+
+void SphereGrid::link(Level& level, Index id) {
+  Index& head = level.heads[level.cells.entry_of(spheres_[id].centre)];
+  next_[id] = head;
+  head = id;
+}
+
+void SphereGrid::unlink(Index id) {
+  Level& level = level_for(spheres_[id].radius);
+  Index* link = &level.heads[level.cells.entry_of(spheres_[id].centre)];
+  while (*link != id) link = &next_[*link];
+  *link = next_[id];
+  --level.count;
+}
+
+void SphereGrid::place(Index id, const Sphere& sphere) {
+  if (id >= spheres_.size()) {
+    spheres_.resize(id + 1);
+    next_.resize(id + 1);
+  }
+  if (spheres_[id].radius > 0) unlink(id);
+  spheres_[id] = sphere;
+  Level& level = level_for(sphere.radius);
+  link(level, id);
+  level.largest = std::max(level.largest, sphere.radius);
+  ++level.count;
+  ++level.placements;
+  if (level.count > 2 * level.planned_count + 8 || level.placements > 16 * level.planned_count + 256) replan(level);
+}
+
+bool SphereGrid::find_overlapping(const Sphere& probe, std::size_t most, std::vector<Index>& found) const {
+  const Vec period = box_.period;
+  const auto is_overlapping = [period, probe](const Sphere& sphere) {
+    // A side of 0 leaves the distance as it is.
+    const auto nearest = [](double apart, double side) {
+      return std::min(std::abs(apart), std::abs(side - std::abs(apart)));
+    };
+    const Vec apart = sphere.centre - probe.centre;
+    const double reach = (sphere.radius + probe.radius) * (1 + 1e-9);
+    return squared(Vec{nearest(apart.x, period.x), nearest(apart.y, period.y), nearest(apart.z, period.z)}) <
+           reach * reach;
+  };
+
+  // The lists of many cells are walked side by side and without branches, so that their trips to memory overlap.
+  std::array<Index, 64> walkers{};
+  std::size_t walking = 0;
+  std::size_t count = 0;
+  const auto walk = [&] {
+    while (walking > 0 && count <= most) {
+      if (found.size() < count + walkers.size()) found.resize(count + walkers.size());
+      std::size_t still_walking = 0;
+      for (std::size_t i = 0; i < walking; ++i) fetch_early(&spheres_[walkers[i]]);
+      for (std::size_t i = 0; i < walking; ++i) {
+        const Index id = walkers[i];
+        walkers[still_walking] = next_[id];
+        still_walking += static_cast<std::size_t>(next_[id] != none);
+        found[count] = id;
+        count += static_cast<std::size_t>(is_overlapping(spheres_[id]));
+      }
+      walking = still_walking;
+    }
+    walking = 0;
+  };
+  for (const Level& level : levels_) {
+    if (level.count == 0) continue;
+    level.cells.for_runs_near(probe.centre, probe.radius + level.largest, [&](Index first, Index end) {
+      for (Index entry = first; entry < end && count <= most; ++entry) {
+        walkers[walking] = level.heads[entry];
+        walking += static_cast<std::size_t>(level.heads[entry] != none);
+        if (walking == walkers.size()) walk();
+      }
+    });
+  }
+  walk();
+  found.resize(count);
+  return count <= most;
+}
+
+std::vector<Index> SphereGrid::members_of(const Level& level) const {
+  std::vector<Index> members;
+  members.reserve(level.count);
+  for (const Index head : level.heads) {
+    for (Index id = head; id != none; id = next_[id]) members.push_back(id);
+  }
+  return members;
+}
+
+/// Shapes the table after the spheres as they are now. It happens seldom enough to cost a constant per placement.
+void SphereGrid::replan(Level& level) {
+  const std::vector<Index> members = members_of(level);
+  std::vector<Vec> sample;
+  for (std::size_t i = 0; i < members.size(); i += members.size() / Cells::sample_size + 1) {
+    sample.push_back(spheres_[members[i]].centre);
+  }
+  level.cells = Cells(box_, 2 * level.largest, sample, members.size());
+  level.heads.assign(level.cells.size(), none);
+  for (const Index id : members) link(level, id);
+  level.planned_count = members.size();
+  level.placements = 0;
+}
+
+}  // namespace carom

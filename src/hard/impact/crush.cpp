@@ -1,0 +1,76 @@
+#include "hard/impact/crush.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+
+namespace carom::hard {
+namespace {
+
+constexpr std::uint64_t first_reading = 1U << 15U;
+constexpr std::uint64_t first_verdict = first_reading << 3U;
+
+/// The surface of the piston that has worked hardest against the bodies, or `none`.
+Index busiest_piston(const Surfaces& surfaces, const Ledger& ledger) {
+  Index busiest = none;
+  double most = -infinity;
+  for (Index i = 0; i < surfaces.size(); ++i) {
+    const Surface& surface = surfaces[i];
+    const double work = -dot(surface.velocity, ledger.walls[surface.wall].impulse.value());
+    if (!surface.exists || !surface.is_piston() || work <= most) continue;
+    most = work;
+    busiest = i;
+  }
+  return busiest;
+}
+
+}  // namespace
+
+void report_crush(const Paths& paths, Index wall, Index body, const Precise& now) {
+  throw RunError(fmt::format(
+      "at time {} the wall {} crushes {}, and hard bodies cannot be squeezed. End the run or take the wall away "
+      "(until = ...) before then, or set run.contacts = \"soft\".",
+      now.value(), paths.world().walls[wall].name, paths.world().names.of(body)));
+}
+
+void report_wedge(const Paths& paths, Index body, const Precise& now) {
+  throw RunError(
+      fmt::format("at time {} {} is wedged with no room to bounce, which hard contacts cannot resolve. "
+                  "Leave it some room, or set run.contacts = \"soft\".",
+                  now.value(), paths.world().names.of(body)));
+}
+
+CrushWatch::CrushWatch(const Surfaces& surfaces, const Ledger& ledger)
+    : first_count_(ledger.collisions),
+      next_count_(busiest_piston(surfaces, ledger) != none ? first_reading : UINT64_MAX),
+      first_work_(ledger.work.value()) {}
+
+void CrushWatch::take_reading(const Paths& paths, const Ledger& ledger, Index body, const Precise& now, double goal) {
+  std::rotate(readings_.begin(), readings_.begin() + 1, readings_.end());
+  readings_.back() = {now, ledger.work.value() - first_work_};
+  if (next_count_ == first_reading) first_energy_ = ledger.energy_scale;
+  const bool has_enough = next_count_ >= first_verdict;
+  next_count_ *= 2;
+  if (!has_enough) return;
+
+  const auto span = [&](int last) { return readings_[last].time - readings_[last - 1].time; };
+  const double shrink = span(3) / span(2);
+  const bool quickens = shrink < 0.8 && span(2) < 0.8 * span(1);
+  if (!quickens || !(readings_[1].work > 0 && readings_[3].work > 2 * readings_[1].work)) return;
+
+  // A heavy body that is being turned back looks the same for a while, but takes less work than this in all.
+  const Surface& piston = paths.surfaces()[busiest_piston(paths.surfaces(), ledger)];
+  if (readings_[3].work < 4 * (paths.world().free_mass * squared(piston.velocity) + first_energy_)) return;
+
+  const double remaining = span(3) * shrink / (1 - shrink);
+  if (std::min(goal, paths.surfaces().next_change()) - now.value() < 0.99 * remaining) return;
+  throw RunError(fmt::format(
+      "at time {} the wall {} is about to crush {}: the impacts come ever faster, without end by time {:.6g}, and hard "
+      "bodies cannot be squeezed. End the run or take the wall away (until = ...) before then, or set run.contacts = "
+      "\"soft\".",
+      now.value(), paths.world().walls[piston.wall].name, paths.world().names.of(body), now.value() + remaining));
+}
+
+}  // namespace carom::hard

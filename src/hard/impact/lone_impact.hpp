@@ -1,0 +1,14 @@
+#pragma once
+
+#include "hard/impact/impact_log.hpp"
+#include "hard/rest/guard.hpp"
+#include "hard/search/event_scheduler.hpp"
+
+namespace carom::hard {
+
+/// Carries out the usual event of a gas, in which two bodies in free flight hit each other and touch nothing else, and
+/// plans anew for both. In any other case it returns false, having changed nothing.
+bool collide_alone(Paths& paths, Agenda& agenda, Guard& guard, Books& books, Index body, Neighbour hit,
+                   const Precise& now);
+
+}  // namespace carom::hard

@@ -1,0 +1,224 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "base/large_vector.hpp"
+#include "hard/impact/impact.hpp"
+#include "hard/motion/island.hpp"
+#include "hard/track/track.hpp"
+#include "math/elementary.hpp"
+
+namespace carom::hard {
+
+/// Where a body was, and how it moved, when its path last changed. It is all that a neighbour needs to know of a body
+/// in free flight, in one cache line.
+struct alignas(64) Flight {
+  Vec position;
+  double radius = 0;
+  Vec velocity;
+  double since = infinity;  ///< infinite unless the body goes on from here under gravity alone
+};
+
+/// A body seen at some moment.
+struct Sighting {
+  Vec position;
+  Vec velocity;
+};
+
+/// The smooth force on a body.
+struct Load {
+  Vec force;
+  double blur = 0;  ///< how much of it may be rounding
+};
+
+class Expansion;
+
+/// Every body's path: a parabola in free flight, or a Taylor series in an island. A body is touched only when
+/// something happens to it. To change paths, `halt` the bodies, edit their flights, and `launch`.
+class Paths {
+ public:
+  Paths(std::shared_ptr<const World> world, const Frame& frame, const Precise& now);
+
+  [[nodiscard]] const World& world() const { return *world_; }
+  [[nodiscard]] Track& track() { return track_; }
+  [[nodiscard]] const Track& track() const { return track_; }
+
+  [[nodiscard]] const Surfaces& surfaces() const { return surfaces_; }
+  /// Zero for anything but a wall.
+  [[nodiscard]] Vec velocity_of_wall(Neighbour other) const {
+    return other.is_wall() ? surfaces_[other.index()].velocity : Vec{};
+  }
+
+  [[nodiscard]] double radius(Index body) const { return flights_[body].radius; }
+  [[nodiscard]] bool is_flying(Index body) const { return traits_[body].island == in_flight; }
+  [[nodiscard]] bool is_fixed(Index body) const { return traits_[body].island == fixed; }
+  /// Null in free flight.
+  [[nodiscard]] const Island* island_of(Index body) const {
+    return traits_[body].island < halted ? &islands_[traits_[body].island] : nullptr;
+  }
+  /// When the body's present path began.
+  [[nodiscard]] Precise since(Index body) const;
+  /// How many times any path has changed; and whether one body's has since that count was `count`.
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
+  [[nodiscard]] bool has_changed_since(Index body, std::uint64_t count) const {
+    return traits_[body].last_change > count;
+  }
+
+  [[nodiscard]] Sighting sight(Index body, const Precise& time) const {
+    const Flight& flight = flights_[body];
+    if (flight.since == infinity) return sight_otherwise(body, time);
+    const double t = time - flight.since;
+    const Vec gained = t * world_->gravity;
+    return {flight.position + t * (flight.velocity + 0.5 * gained), flight.velocity + gained};
+  }
+
+  [[nodiscard]] Vec spin(Index body, const Precise& time) const;
+  [[nodiscard]] Vec launch_spin(Index body) const { return body < spin_.size() ? spin_[body] : Vec{}; }
+  /// No body from here on spins, or ever will.
+  [[nodiscard]] Index end_of_spinning() const { return static_cast<Index>(spin_.size()); }
+
+  /// A body that is halted or in free flight, as it enters an impact. Without friction its spin takes no part.
+  [[nodiscard]] Party party_of(Index body, const Precise& time) const {
+    Party party{sight(body, time).velocity, {}, 1 / world_->mass[body], 0, radius(body)};
+    if (has_friction_) {
+      party.spin = spin_[body];
+      party.inverse_inertia = 1 / world_->inertia(body);
+    }
+    return party;
+  }
+
+  /// How much of a sighted position may be rounding. Things that are no farther apart than this touch.
+  [[nodiscard]] double blur(Index body, const Vec& position) const {
+    return 8 * epsilon *
+           (std::max(largest_component(flights_[body].position), largest_component(position)) + radius(body));
+  }
+
+  /// One coordinate as a polynomial in (t - from) / unit.
+  [[nodiscard]] Series coordinate(Index body, int axis, const Precise& from, double unit) const;
+
+  [[nodiscard]] Vec spring_span(Index spring, const Precise& time) const;
+  [[nodiscard]] Load load_on(Index body, const Precise& time) const;
+  /// The same with the forces of the walls that the body rests on.
+  [[nodiscard]] Load net_load_on(Index body, const Precise& time) const;
+  [[nodiscard]] bool has_smooth_forces() const { return has_smooth_forces_; }
+  /// Whether a body feels more than gravity and contacts.
+  [[nodiscard]] bool forces_vary_on(Index body) const {
+    return world_->drag > 0 || world_->attraction > 0 || !springs_of(body).empty();
+  }
+  /// About the time in which smooth forces turn the motion; 1 if they do not. It is a power of two.
+  [[nodiscard]] double smooth_time() const { return smooth_time_; }
+
+  /// Null unless the body rests on walls, off a track.
+  [[nodiscard]] const Footing* footing_of(Index body) const {
+    return traits_[body].grounded ? &footings_.at(body) : nullptr;
+  }
+
+  /// Brings a body, and its island if it has one, to `time` and books what happened on the way.
+  void halt(Index body, const Precise& time, Ledger& ledger);
+  /// Halts every body, lets go of all lasting contact, and takes the walls as they are from `time` on.
+  void change_walls(double time, Ledger& ledger);
+
+  [[nodiscard]] Flight& flight(Index body) { return flights_[body]; }
+  [[nodiscard]] const Flight& flight(Index body) const { return flights_[body]; }
+  void set_motion(Index body, const Party& party) {
+    flights_[body].velocity = party.velocity;
+    if (has_friction_) spin_[body] = party.spin;
+  }
+  void set_footing(Index body, const Footing* footing);
+  /// Moves a halted body by whole periods into the box.
+  void wrap(Index body, Ledger& ledger);
+  /// Gives every halted body a new path. Returns those bodies, in a list that lasts until the next launch.
+  const std::vector<Index>& launch(const Precise& time, Expansion& expansion);
+
+  /// The free flight that passes through a state at `time`. It is dated to the nearest double, which keeps it small.
+  [[nodiscard]] Flight flight_through(const Vec& position, const Vec& velocity, double radius,
+                                      const Precise& time) const {
+    const double late = time - time.value();
+    return {position - late * velocity, radius, velocity - late * world_->gravity, time.value()};
+  }
+  /// A shortcut past `halt` and `launch`, for a flying body whose flight has been replaced: books the old one.
+  void confirm_turn(Index body, const Flight& old, const Vec& spin, const Precise& time, Ledger& ledger) {
+    book_flight(body, old, time, ledger);
+    if (has_friction_) spin_[body] = spin;
+    traits_[body].last_change = ++changes_;
+  }
+
+  /// Starts to load what an event of this body will need.
+  void prefetch(Index body) const {
+    fetch_early(&flights_[body]);
+    fetch_early(&traits_[body]);
+    fetch_early(&world_->mass[body]);
+  }
+
+  /// Books what `halt` would for every body, without halting any.
+  void book_all(const Precise& time, Ledger& ledger) const;
+
+  /// The springs that act on a body.
+  [[nodiscard]] std::span<const Index> springs_of(Index body) const {
+    if (body >= springs_of_.size()) return {};
+    return springs_of_[body];
+  }
+  /// A body's place in its island's list.
+  [[nodiscard]] Index slot_of(Index body) const { return traits_[body].slot; }
+
+  /// To be read, the paths must be as they were made: all halted.
+  void transfer(Archive& archive, Expansion& expansion);
+
+ private:
+  // Values of Traits::island that are not islands.
+  static constexpr Index fixed = none;
+  static constexpr Index in_flight = none - 1;
+  static constexpr Index halted = none - 2;
+
+  struct Traits {
+    Index island = halted;
+    Index slot : 30 = 0;
+    bool rattling : 1 = false;
+    bool grounded : 1 = false;
+    std::uint64_t last_change = 0;
+  };
+
+  [[nodiscard]] Sighting sight_otherwise(Index body, const Precise& time) const;
+  [[nodiscard]] bool needs_island(Index body) const;
+  void line_up_track();
+  void keep_to_walls(Index body, const Precise& time);
+
+  /// Pressure needs the integral of m v^2 over each flight.
+  void book_flight(Index body, const Flight& flight, const Precise& time, Ledger& ledger) const {
+    if (!has_pressure_) return;
+    const double t = time - flight.since;
+    const Vec gained = t * world_->gravity;
+    ledger.virial += world_->mass[body] * t * (dot(flight.velocity, flight.velocity + gained) + squared(gained) / 3);
+  }
+
+  void stop(Index body, const Precise& time);
+  void enlist(Index body, Index island);
+  void gather(Index seed, Index island);
+  void transfer_footings(Archive& archive);
+  void transfer_islands(Archive& archive, Expansion& expansion);
+
+  std::shared_ptr<const World> world_;
+  bool has_smooth_forces_;
+  bool has_pressure_;
+  bool has_friction_;
+  double smooth_time_ = 1;
+  Index end_of_tethered_ = 0;  ///< no body from here on has a spring, even an idle one
+  std::uint64_t changes_ = 0;
+  Surfaces surfaces_;
+  Track track_;
+  LargeVector<Flight> flights_;
+  LargeVector<Traits> traits_;
+  std::vector<Vec> spin_;  ///< when the path began
+  std::unordered_map<Index, Footing> footings_;
+  std::vector<Island> islands_;
+  std::vector<Index> spare_islands_;
+  std::vector<Index> halted_;
+  std::vector<Index> launched_;
+  std::vector<std::vector<Index>> springs_of_;  ///< it ends after the last body that has a spring
+  std::vector<Vec> spring_periods_;             ///< a span, less the difference of its ends
+};
+
+}  // namespace carom::hard

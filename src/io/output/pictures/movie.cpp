@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+
+#include "io/output/formats/frame_header.hpp"
+#include "io/output/output.hpp"
+#include "io/output/pictures/gif.hpp"
+#include "io/output/pictures/scenery.hpp"
+
+namespace carom {
+namespace {
+
+constexpr int heat_levels = 12;
+
+std::vector<Rgb> colors_of_looks(const Layout& layout) {
+  std::vector<Rgb> colors;
+  colors.reserve(layout.looks.size());
+  for (const Layout::Look& look : layout.looks) {
+    colors.push_back(parse_color(look.color).value_or(look.fixed ? color::wall : series_color(colors.size())));
+  }
+  return colors;
+}
+
+std::vector<Rgb> colors_of_heat() {
+  std::vector<Rgb> colors(heat_levels);
+  for (int level = 0; level < heat_levels; ++level) colors[level] = heat_color(level / (heat_levels - 1.0));
+  return colors;
+}
+
+/// Hard contacts have no forces to show.
+Coloring coloring_of(const Scene& scene) {
+  return scene.view.color == Coloring::force && scene.run.contacts == Contacts::hard ? Coloring::material
+                                                                                     : scene.view.color;
+}
+
+class MovieOutput : public Output {
+ public:
+  explicit MovieOutput(const Order& order)
+      : Output(order),
+        layout_(order.simulation.layout()),
+        coloring_(coloring_of(order.simulation.scene())),
+        colors_(coloring_ == Coloring::material ? colors_of_looks(layout_) : colors_of_heat()),
+        camera_(order.simulation, layout_),
+        scenery_(order.simulation, layout_, camera_, canvas_),
+        gif_(colors_) {}
+
+  void sample() override {
+    const bool is_solid = simulation().scene().dimensions == 3;
+    camera_.follow(simulation());
+    canvas_.clear(camera_.width(), camera_.height());
+    if (!is_solid) scenery_.draw();
+    draw_bodies();
+    if (is_solid) scenery_.draw();
+    canvas_.write({22, 9}, fmt::format("t = {:.5g}", simulation().time()), color::ink);
+
+    const GifEncoder::Parts parts = gif_.encode(canvas_);
+    if (file().written().length == 0) file().write(parts.head);
+    file().write(parts.frame);
+  }
+
+  void finish() override { file().write(GifEncoder::tail); }
+
+  void save(NoteWriter& notes) override {
+    camera_.save(notes);
+    notes.number(hottest_);
+  }
+
+  void restore(NoteReader& notes) override {
+    camera_.restore(notes);
+    hottest_ = notes.number();
+  }
+
+ private:
+  void draw_bodies() {
+    const std::vector<double> loads =
+        coloring_ == Coloring::force ? simulation().contact_loads() : std::vector<double>();
+    const auto heat_of = [&](std::size_t index, const BodyState& body) {
+      return index < loads.size() ? loads[index] : norm(body.velocity);
+    };
+    if (coloring_ != Coloring::material) choose_hottest(heat_of);
+    for_each_body(simulation(), [&](std::size_t index, const BodyState& body) {
+      const Layout::Look& look = layout_.looks[layout_.look_of[index]];
+      if (coloring_ == Coloring::material) {
+        draw_body(body, look.shape, colors_[layout_.look_of[index]]);
+      } else {
+        const double level =
+            hottest_ > 0 ? std::min(heat_of(index, body) / hottest_ * heat_levels, heat_levels - 1.0) : 0;
+        draw_body(body, look.shape, look.fixed ? color::wall : colors_[static_cast<std::size_t>(level)]);
+      }
+    });
+  }
+
+  /// Twice the root mean square. That of speed is the highest so far, so that a run is seen to cool.
+  template <class HeatOf>
+  void choose_hottest(const HeatOf& heat_of) {
+    double sum = 0;
+    double count = 0;
+    for_each_body(simulation(), [&](std::size_t index, const BodyState& body) {
+      sum += heat_of(index, body) * heat_of(index, body);
+      count += layout_.looks[layout_.look_of[index]].fixed ? 0 : 1;
+    });
+    hottest_ = std::max(coloring_ == Coloring::speed ? hottest_ : 0, 2 * std::sqrt(sum / std::max(count, 1.0)));
+  }
+
+  void draw_body(const BodyState& body, Shape shape, Rgb rgb) {
+    const Vec centre = camera_(body.position);
+    // A few bodies stay in sight however small they are.
+    const double radius = std::max(camera_.pixels(body.diameter / 2), layout_.look_of.size() <= 1000 ? 1.5 : 0);
+    if (simulation().scene().dimensions == 3) {
+      canvas_.ball(centre, radius, rgb);
+    } else if (shape == Shape::block) {
+      const Vec half{radius, std::clamp(radius, 12.0, 50.0)};
+      draw_block(centre, half, mixed(rgb, color::black, 0.35));
+      draw_block(centre, half - Vec{radius > 2 ? 1.0 : 0, 1}, rgb);
+    } else {
+      canvas_.coin(centre, radius, rgb);
+    }
+  }
+
+  void draw_block(const Vec& centre, const Vec& half, Rgb rgb) {
+    const Vec other{half.x, -half.y};
+    canvas_.pane(std::array{centre + half, centre + other, centre - half, centre - other}, rgb, 1);
+  }
+
+  Layout layout_;
+  Coloring coloring_;
+  std::vector<Rgb> colors_;  ///< for each look, or each level of heat
+  Camera camera_;
+  Canvas canvas_;
+  Scenery scenery_;
+  GifEncoder gif_;
+  double hottest_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Output> make_movie(const Output::Order& order) { return std::make_unique<MovieOutput>(order); }
+
+}  // namespace carom

@@ -1,0 +1,145 @@
+#include "carom/plot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "io/output/output.hpp"
+#include "io/output/watched.hpp"
+
+namespace carom {
+namespace {
+
+/// Samples that follow one another, kept as the two extremes of each line in the order that they came.
+struct Stretch {
+  std::array<double, 2> times{};
+  std::vector<std::array<double, 2>> extremes;
+
+  void extend(const Stretch& later) {
+    times[1] = later.times[1];
+    for (std::size_t line = 0; line < extremes.size(); ++line) {
+      std::array all{extremes[line][0], extremes[line][1], later.extremes[line][0], later.extremes[line][1]};
+      auto* const end = std::remove_if(all.begin(), all.end(), [](double value) { return std::isnan(value); });
+      if (end == all.begin()) continue;
+      const auto [low, high] = std::minmax_element(all.begin(), end);
+      extremes[line] = {*std::min(low, high), *std::max(low, high)};
+    }
+  }
+};
+
+std::vector<std::string> paths_to_plot(const Output::Order& order) {
+  const std::vector<std::string>& watch = order.outputs.watch;
+  if (watch.empty()) {
+    return {"energy.kinetic", "energy.potential", "energy.total", "energy.contact", "energy.dissipated", "energy.work"};
+  }
+  Watched watched(order.simulation, watch);
+  const std::vector<std::string> names = watched.names();
+  const std::vector<Value> values = watched.measure(order.simulation);
+  std::vector<std::string> paths;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (values[i].number() != nullptr || values[i].empty()) paths.push_back(names[i]);
+  }
+  if (!paths.empty()) return paths;
+  throw InputError(fmt::format("--plot draws numbers, and {} is not one. Watch another path.", excerpt(watch[0])));
+}
+
+/// Leaves out the energies that are 0 throughout, and a total that would only hide the kinetic energy.
+void drop_idle_energies(std::vector<Plot::Column>& columns) {
+  const Plot::Column kinetic = columns[0];
+  std::erase_if(columns, [&](const Plot::Column& column) {
+    const bool is_zero = std::all_of(column.y.begin(), column.y.end(), [](double value) { return value == 0; });
+    return column.name != kinetic.name && (is_zero || column.y == kinetic.y);
+  });
+}
+
+/// The watched values, or else the energies, against time. However long the run, it holds a few points to a pixel.
+class PlotOutput : public Output {
+ public:
+  explicit PlotOutput(const Order& order)
+      : Output(order), watched_(order.simulation, paths_to_plot(order)), of_energies_(order.outputs.watch.empty()) {}
+
+  void sample() override {
+    Stretch now{{simulation().time(), simulation().time()}};
+    for (const Value& value : watched_.measure(simulation())) {
+      const double number = value.number() != nullptr ? *value.number() : std::nan("");
+      now.extremes.push_back({number, number});
+    }
+    if (samples_ == stride_ * most_stretches) coarsen();
+    if (samples_++ % stride_ == 0) {
+      stretches_.push_back(std::move(now));
+    } else {
+      stretches_.back().extend(now);
+    }
+  }
+
+  void finish() override {
+    Plot plot{.title = simulation().scene().title, .x_label = "time"};
+    for (const std::string& name : watched_.names()) plot.columns.push_back({name});
+    for (const Stretch& stretch : stretches_) {
+      for (int end = 0; end < (stretch.times[0] == stretch.times[1] ? 1 : 2); ++end) {
+        plot.x.push_back(stretch.times[end]);
+        for (std::size_t line = 0; line < plot.columns.size(); ++line) {
+          plot.columns[line].y.push_back(stretch.extremes[line][end]);
+        }
+      }
+    }
+    if (of_energies_) drop_idle_energies(plot.columns);
+    plot.y_label = of_energies_ ? "energy" : (plot.columns.size() == 1 ? plot.columns[0].name : "");
+    file().write(to_svg(plot));
+  }
+
+  void save(NoteWriter& notes) override {
+    watched_.save(notes);
+    notes.count(samples_);
+    notes.count(stride_);
+    notes.count(stretches_.size());
+    for (const Stretch& stretch : stretches_) {
+      for (const double time : stretch.times) notes.number(time);
+      for (const auto& pair : stretch.extremes) {
+        for (const double value : pair) notes.number(value);
+      }
+    }
+  }
+
+  void restore(NoteReader& notes) override {
+    watched_.restore(notes, file().path());
+    samples_ = notes.count();
+    stride_ = notes.count();
+    const std::uint64_t count = notes.count();
+    if (stride_ == 0 || samples_ == 0 || count > most_stretches || count != (samples_ - 1) / stride_ + 1)
+      NoteReader::refuse();
+    stretches_.assign(count, {{}, decltype(Stretch::extremes)(watched_.names().size())});
+    for (Stretch& stretch : stretches_) {
+      for (double& time : stretch.times) time = notes.number();
+      for (auto& pair : stretch.extremes) {
+        for (double& value : pair) value = notes.number();
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_stretches = 2048;
+
+  void coarsen() {
+    for (std::size_t i = 0; i < most_stretches; i += 2) {
+      stretches_[i].extend(stretches_[i + 1]);
+      std::swap(stretches_[i / 2], stretches_[i]);
+    }
+    stretches_.resize(most_stretches / 2);
+    stride_ *= 2;
+  }
+
+  Watched watched_;
+  bool of_energies_;
+  std::uint64_t samples_ = 0;
+  std::uint64_t stride_ = 1;  ///< samples in a stretch
+  std::vector<Stretch> stretches_;
+};
+
+}  // namespace
+
+std::unique_ptr<Output> make_plot(const Output::Order& order) { return std::make_unique<PlotOutput>(order); }
+
+}  // namespace carom

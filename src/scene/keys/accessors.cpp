@@ -1,0 +1,320 @@
+#include "scene/keys/accessors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/constants.hpp"
+
+namespace carom::slot {
+namespace {
+
+/// A slot from its two conversions. `decode` gives nothing for a value that it refuses.
+template <class Member, class Encode, class Decode>
+Slot make(std::string expects, Member& member, Encode encode, Decode decode) {
+  return {std::move(expects), [&member, encode] { return Value(encode(member)); },
+          [&member, decode](const Value& value) {
+            const auto decoded = decode(value);
+            if (decoded)
+              member = static_cast<Member>(*decoded);  // NOLINT(bugprone-optional-value-conversion): not always one
+            return decoded.has_value();
+          }};
+}
+
+constexpr auto as_is = [](const auto& member) { return Value(member); };
+
+/// Lifts an encoding to optional members.
+template <class Encode>
+auto if_given(Encode encode) {
+  return [encode](const auto& member) { return member ? Value(encode(*member)) : Value(); };
+}
+
+std::optional<double> number_in(const Value& value, const Range& range) {
+  const double* number = value.number();
+  if (number == nullptr || !(*number >= range.low && *number <= range.high)) return std::nullopt;
+  return *number;
+}
+
+std::optional<std::int64_t> whole_in(const Value& value, double low, double high) {
+  const auto number = number_in(value, {low, high, ""});
+  if (!number || *number != std::floor(*number)) return std::nullopt;
+  return static_cast<std::int64_t>(*number);
+}
+
+std::optional<Vec> vector_in(const Value& value, int dimensions, bool may_be_infinite = false) {
+  const Value::List items = value.list() != nullptr ? *value.list() : Value::List{value};
+  if (static_cast<int>(items.size()) != dimensions) return std::nullopt;
+  Vec vector;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const auto number = number_in(items[axis], {-infinity, infinity, ""});
+    if (!number || !(std::abs(*number) <= any_number.high || (may_be_infinite && std::isinf(*number)))) {
+      return std::nullopt;
+    }
+    vector[axis] = *number;
+  }
+  return vector;
+}
+
+/// A list of vectors, each written as a list.
+std::optional<std::vector<Vec>> vectors_in(const Value& value, int dimensions) {
+  if (value.list() == nullptr) return std::nullopt;
+  std::vector<Vec> vectors;
+  for (const Value& item : *value.list()) {
+    const auto vector = vector_in(item, dimensions);
+    if (!vector) return std::nullopt;
+    vectors.push_back(*vector);
+  }
+  return vectors;
+}
+
+/// Lifts an encoding to lists. An empty one is a key left out.
+template <class Encode>
+auto each(Encode encode) {
+  return [encode](const auto& members) {
+    Value::List items;
+    for (const auto& member : members) items.push_back(encode(member));
+    return items.empty() ? Value() : Value(std::move(items));
+  };
+}
+
+/// Shows a component beyond the scene's dimensions too, so that checking refuses it.
+auto vector_out(int dimensions) {
+  return [dimensions](const Vec& v) { return Value(v, std::max(dimensions, v.z != 0 ? 3 : (v.y != 0 ? 2 : 1))); };
+}
+
+std::string vector_words(int dimensions) {
+  if (dimensions == 0) return "a vector";
+  return dimensions == 1 ? "one number" : fmt::format("a list of {} numbers", dimensions);
+}
+
+template <class Test>
+auto text_where(Test test) {
+  return [test](const Value& value) {
+    return value.text() != nullptr && test(*value.text()) ? std::optional(*value.text()) : std::nullopt;
+  };
+}
+
+bool is_name(const std::string& text) {
+  return !text.empty() && text.size() <= limits::name_bytes && trimmed(text) == text &&
+         std::none_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; });
+}
+
+bool is_color(const std::string& text) {
+  const std::string lower = lower_case(text);
+  if (!lower.starts_with('#')) return lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+  return (lower.size() == 4 || lower.size() == 7) &&
+         lower.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
+}
+
+Value unless_empty(const std::string& text) { return text.empty() ? Value() : Value(text); }
+
+Slot texts(const char* what, std::size_t most, std::vector<std::string>& member) {
+  using Texts = std::vector<std::string>;
+  return make(fmt::format("a list of up to {} {} in quotes", most, what), member, each(as_is),
+              [most](const Value& value) -> std::optional<Texts> {
+                Texts found;
+                for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+                  if (item.text() == nullptr || found.size() == most) return std::nullopt;
+                  found.push_back(*item.text());
+                }
+                return found;
+              });
+}
+
+}  // namespace
+
+std::optional<std::size_t> index_of_word(const Value& value, const std::vector<std::string>& words) {
+  if (value.text() == nullptr) return std::nullopt;
+  const auto found = std::find(words.begin(), words.end(), lower_case(*value.text()));
+  if (found == words.end()) return std::nullopt;
+  return static_cast<std::size_t>(found - words.begin());
+}
+
+std::string choice_of(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  quoted.reserve(words.size());
+  for (const std::string& word : words) quoted.push_back('"' + word + '"');
+  return listed(quoted);
+}
+
+Slot number(double& member, const Range& range) {
+  return make(range.words, member, as_is, [range](const Value& value) { return number_in(value, range); });
+}
+
+Slot number(std::optional<double>& member, const Range& range) {
+  return {range.words, [&member] { return member ? Value(*member) : Value(); },
+          [&member, range](const Value& value) {
+            const auto number = number_in(value, range);
+            if (!number && !index_of_word(value, {"auto"})) return false;
+            member = number;
+            return true;
+          }};
+}
+
+Slot whole(std::int64_t& member, double low, double high) {
+  return make(
+      fmt::format("a whole number from {:g} to {:g}", low, high), member,
+      [](std::int64_t number) { return static_cast<double>(number); },
+      [=](const Value& value) { return whole_in(value, low, high); });
+}
+
+Slot dimensions(int& member) {
+  return make("1, 2 or 3", member, as_is, [](const Value& value) {
+    const auto number = whole_in(value, 1, 3);
+    return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
+  });
+}
+
+Slot truth(bool& member) {
+  return make("true or false", member, as_is, [](const Value& value) {
+    return value.truth() != nullptr ? std::optional(*value.truth()) : std::nullopt;
+  });
+}
+
+Slot text(std::string& member) {
+  return make("a text in quotes", member, unless_empty, text_where([](const std::string&) { return true; }));
+}
+
+Slot name(std::string& member) { return make("a name in quotes", member, unless_empty, text_where(is_name)); }
+
+Slot color(std::string& member) {
+  return make(R"(a colour such as "teal" or "#e07a5f")", member, unless_empty, text_where(is_color));
+}
+
+Slot vector(Vec& member, int dimensions) {
+  return make(vector_words(dimensions), member, vector_out(dimensions),
+              [=](const Value& value) { return vector_in(value, dimensions); });
+}
+
+Slot vector(std::optional<Vec>& member, int dimensions) {
+  return make(vector_words(dimensions), member, if_given(vector_out(dimensions)),
+              [=](const Value& value) { return vector_in(value, dimensions); });
+}
+
+Slot corner(std::optional<Vec>& member, int dimensions) {
+  return make(vector_words(dimensions), member, if_given(vector_out(dimensions)),
+              [=](const Value& value) { return vector_in(value, dimensions, true); });
+}
+
+Slot corner(Vec& member, int dimensions) {
+  return make(vector_words(dimensions), member, vector_out(dimensions),
+              [=](const Value& value) { return vector_in(value, dimensions, true); });
+}
+
+Slot points(std::vector<Vec>& member) {
+  return make("two or more points in 2D, as [[0, 0], [4, 1]]", member, each(vector_out(2)), [](const Value& value) {
+    auto vectors = vectors_in(value, 2);
+    return vectors && vectors->size() >= 2 ? vectors : std::nullopt;
+  });
+}
+
+Slot triangles(std::vector<Triangle>& member) {
+  return make("a list of triangles, each as [[0, 0, 0], [1, 0, 0], [0, 1, 0]]", member, each(each(vector_out(3))),
+              [](const Value& value) -> std::optional<std::vector<Triangle>> {
+                if (value.list() == nullptr || value.list()->empty()) return std::nullopt;
+                std::vector<Triangle> found;
+                for (const Value& item : *value.list()) {
+                  const auto corners = vectors_in(item, 3);
+                  if (!corners || corners->size() != 3) return std::nullopt;
+                  found.push_back({(*corners)[0], (*corners)[1], (*corners)[2]});
+                }
+                return found;
+              });
+}
+
+Slot two_names(std::array<std::string, 2>& member) {
+  using Names = std::array<std::string, 2>;
+  return make(R"(two names, as ["glass", "wall"])", member, each(as_is),
+              [](const Value& value) -> std::optional<Names> {
+                if (value.list() == nullptr || value.list()->size() != 2) return std::nullopt;
+                const auto first = text_where(is_name)(value.list()->front());
+                const auto second = text_where(is_name)(value.list()->back());
+                if (!first || !second) return std::nullopt;
+                return Names{*first, *second};
+              });
+}
+
+Slot spin(Vec& member, int dimensions) {
+  if (dimensions == 2) return number(member.z, any_number);
+  if (dimensions == 1) return number(member.z, {0, 0, "0, since nothing turns on a track"});
+  return vector(member, dimensions);
+}
+
+Slot radius(double& diameter) {
+  return make(
+      positive.words, diameter, [](double size) { return size / 2; },
+      [](const Value& value) {
+        const auto number = number_in(value, positive);
+        return number ? std::optional(2 * *number) : std::nullopt;
+      });
+}
+
+Slot size_range(std::array<double, 2>& member) {
+  using Sizes = std::array<double, 2>;
+  return make(
+      "a number above 0, or [smallest, largest]", member,
+      [](const Sizes& sizes) {
+        return sizes[0] == sizes[1] ? Value(sizes[0]) : Value(Value::List{sizes[0], sizes[1]});
+      },
+      [](const Value& value) -> std::optional<Sizes> {
+        const Value::List items = value.list() != nullptr ? *value.list() : Value::List{value, value};
+        if (items.size() != 2) return std::nullopt;
+        const auto low = number_in(items[0], positive);
+        const auto high = number_in(items[1], positive);
+        if (!low || !high || *low > *high) return std::nullopt;
+        return Sizes{*low, *high};
+      });
+}
+
+Slot boundary(std::array<Boundary, 3>& member, int dimensions) {
+  using Sides = std::array<Boundary, 3>;
+  static const std::vector<std::string> words{"wall", "periodic", "open"};
+  const int axes = std::max(dimensions, 1);
+  return make(
+      choice_of(words) + ", or a list with one for each axis", member,
+      [=](const Sides& sides) {
+        Value::List items;
+        for (int axis = 0; axis < axes; ++axis) items.emplace_back(words.at(static_cast<std::size_t>(sides[axis])));
+        return dimensions == 0 ? items[0] : Value(items);
+      },
+      [=](const Value& value) -> std::optional<Sides> {
+        const Value::List items = value.list() != nullptr ? *value.list() : Value::List(axes, value);
+        if (static_cast<int>(items.size()) != axes) return std::nullopt;
+        Sides sides{};
+        for (int axis = 0; axis < axes; ++axis) {
+          const auto index = index_of_word(items[axis], words);
+          if (!index) return std::nullopt;
+          sides[axis] = static_cast<Boundary>(*index);
+        }
+        return sides;
+      });
+}
+
+Slot spring_end(Spring::End& member, int dimensions) {
+  return make(
+      "a body's name or " + vector_words(dimensions), member,
+      [=](const Spring::End& end) {
+        const Vec* point = std::get_if<Vec>(&end);
+        return point != nullptr ? vector_out(dimensions)(*point) : Value(std::get<std::string>(end));
+      },
+      [=](const Value& value) -> std::optional<Spring::End> {
+        if (value.text() != nullptr) return *value.text();
+        return vector_in(value, dimensions);
+      });
+}
+
+Slot paths(std::vector<std::string>& member) { return texts("paths", 32, member); }
+
+Slot headings(std::vector<std::string>& member) { return texts("headings", 1000, member); }
+
+Slot shape(std::optional<Shape>& member) {
+  static const std::vector<std::string> words{"block", "disc", "sphere"};
+  return make(choice_of(words), member, if_given([](Shape shape) { return words.at(static_cast<std::size_t>(shape)); }),
+              [](const Value& value) {
+                const auto index = index_of_word(value, words);
+                return index ? std::optional(static_cast<Shape>(*index)) : std::nullopt;
+              });
+}
+
+}  // namespace carom::slot

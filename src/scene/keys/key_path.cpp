@@ -1,0 +1,209 @@
+#include "scene/keys/key_path.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "math/constants.hpp"
+#include "scene/keys/fields.hpp"
+#include "scene/names.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::string_view material_prefix = "material.";
+
+bool has_key(Scene& scene, const TableId& table, const std::string& key) {
+  const std::vector<Field> fields = table_kind(table.kind).fields(scene, table.index);
+  return std::any_of(fields.begin(), fields.end(), [&](const Field& field) { return field.key == lower_case(key); });
+}
+
+/// The table that a path is in. A body may be called "world", so the key settles a tie.
+TableId find_table(Scene& scene, const Path& path, const Origin& origin) {
+  std::string owner = path.owner;
+  if (lower_case(owner).starts_with(material_prefix)) owner.replace(0, material_prefix.size(), material_prefix);
+
+  std::optional<TableId> found;
+  std::vector<std::string> known;
+  for (const TableKind& kind : table_kinds()) {
+    for (std::size_t index = 0; index < kind.count(scene); ++index) {
+      std::string name = owner_name(scene, kind, index);
+      if (name == (kind.name != nullptr ? owner : lower_case(owner))) {
+        found = TableId{kind.key, index};
+        if (has_key(scene, *found, path.key)) return *found;
+      }
+      if (!name.empty()) known.push_back(std::move(name));
+    }
+  }
+  if (found) return *found;
+  refuse(origin, fmt::format("the scene has nothing called {}. {}", excerpt(owner), suggestion(owner, known)));
+}
+
+/// A material that something is made of can be set without being declared.
+void declare_material(Scene& scene, const Path& path) {
+  if (!lower_case(path.owner).starts_with(material_prefix)) return;
+  const std::string name = path.owner.substr(material_prefix.size());
+  const auto uses = [&](const auto& tables) {
+    return std::any_of(tables.begin(), tables.end(), [&](const auto& table) { return table.material == name; });
+  };
+  const bool in_use = name == "default" || name == "wall" || uses(scene.bodies) || uses(scene.fills) ||
+                      uses(scene.imports) || uses(scene.walls) ||
+                      (!scene.imports.empty() && number_in_name(name, "type"));
+  const auto is_it = [&](const Material& material) { return material.name == name; };
+  if (in_use && std::none_of(scene.materials.begin(), scene.materials.end(), is_it))
+    scene.materials.emplace_back().name = name;
+}
+
+void follow_rename(Scene& scene, const std::string& old_name, const std::string& name) {
+  for (Spring& spring : scene.springs) {
+    for (Spring::End* end : {&spring.from, &spring.to}) {
+      if (*end == Spring::End(old_name)) *end = name;
+    }
+  }
+  for (auto* paths : {&scene.view.graph, &scene.view.controls}) {
+    for (std::string& path : *paths) {
+      if (Path(path).owner == old_name) path.replace(path.find(old_name), old_name.size(), name);
+    }
+  }
+}
+
+Value with_component(const Scene& scene, const Path& path, int axis, Value whole, const Value& component) {
+  if (whole.empty() && lower_case(path.owner) == "world") {
+    const double unbounded = lower_case(path.key) == "min" ? -infinity : infinity;
+    whole = Value({unbounded, unbounded, unbounded}, scene.dimensions);
+  }
+  if (whole.empty() && lower_case(path.key) == "rotate.center") {
+    whole = Value(scene.walls[key_at(scene, path).first.index].center.value_or(Vec{}), scene.dimensions);
+  }
+  if (whole.empty() && scene.dimensions == 1) whole = Value({}, 1);
+  (void)path.select(whole);
+  std::get<Value::List>(whole.data)[axis] = component;
+  return whole;
+}
+
+}  // namespace
+
+std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index) {
+  if (kind.form == TableKind::single) return std::string(kind.key);
+  if (kind.form == TableKind::named) return fmt::format("{}.{}", kind.key, *kind.name(scene, index));
+  return kind.name != nullptr ? *kind.name(scene, index) : fmt::format("{}{}", kind.key, index + 1);
+}
+
+bool has_parts(std::string_view key) {
+  const std::string word = lower_case(key);
+  return word == "rotate" || word == "vibrate" || word == "cylinder" || word == "columns";
+}
+
+Path::Path(std::string_view path) {
+  path = trimmed(path);
+  // In import1.columns.x, the x is no component.
+  if (const std::size_t end = lower_case(path).find(".columns.");
+      end != std::string::npos && number_in_name(lower_case(path.substr(0, end)), "import")) {
+    owner = path.substr(0, end);
+    key = path.substr(end + 1);
+    return;
+  }
+  if (path.size() > 2 && path[path.size() - 2] == '.') {
+    const std::size_t letter = axis_letters.find(lower_case(path.substr(path.size() - 1)));
+    const std::string_view rest = path.substr(0, path.size() - 2);
+    if (letter != std::string_view::npos && rest.find('.') != std::string_view::npos) {
+      axis = static_cast<int>(letter);
+      path = rest;
+    }
+  }
+  std::size_t dot = path.rfind('.');
+  if (dot != std::string_view::npos && dot > 0) {
+    // The key of drum.rotate.rate is rotate.rate. A body whose name ends like that keeps its own keys.
+    const std::size_t earlier = path.rfind('.', dot - 1);
+    const std::string last = lower_case(path.substr(dot + 1));
+    const bool is_part = last == "center" || last == "axis" || last == "rate" || last == "amplitude" ||
+                         last == "frequency" || (last == "radius" && lower_case(path).starts_with("fill"));
+    if (earlier != std::string_view::npos && is_part && has_parts(path.substr(earlier + 1, dot - earlier - 1)))
+      dot = earlier;
+  }
+  if (dot != std::string_view::npos) owner = path.substr(0, dot);
+  key = path.substr(dot + 1);
+}
+
+bool Path::is_motion() const {
+  const std::string word = lower_case(key);
+  return word == "position" || word == "velocity" || word == "spin";
+}
+
+Value Path::select(const Value& whole) const {
+  if (!axis) return whole;
+  if (whole.empty()) throw InputError(fmt::format("{} is not set, so give all of it, as a list.", excerpt(key)));
+  if (whole.list() == nullptr || *axis >= static_cast<int>(whole.list()->size())) {
+    throw InputError(fmt::format("{} has no {} component here; it is {}.", excerpt(key), axis_letters[*axis],
+                                 excerpt(to_string(whole))));
+  }
+  return (*whole.list())[*axis];
+}
+
+std::pair<TableId, std::string_view> key_at(const Scene& scene, const Path& path, const Origin& origin) {
+  auto& only_read = const_cast<Scene&>(scene);  // slots are made for writing too
+  const TableId table = find_table(only_read, path, origin);
+  const TableKind& kind = table_kind(table.kind);
+  const std::vector<Field> fields = kind.fields(only_read, table.index);
+  return {table, main_key(fields, find_field(fields, kind, path.key, origin))};
+}
+
+std::string place_of(Scene scene, const Path& path, const Origin& origin) {
+  name_the_unnamed(scene);
+  declare_material(scene, path);
+  const auto [table, key] = key_at(scene, path, origin);
+  return table.origin_key(key);
+}
+
+Value Scene::get(std::string_view path) const {
+  const Path parts(path);
+  if (parts.owner == "material.default" && materials.empty()) {
+    Scene plain;
+    declare_material(plain, parts);
+    return plain.get(path);
+  }
+  // Slots are made for writing too; these are only read.
+  auto& self = const_cast<Scene&>(*this);
+  const TableId table = find_table(self, parts, {});
+  const TableKind& kind = table_kind(table.kind);
+  const std::vector<Field> fields = kind.fields(self, table.index);
+  return parts.select(fields[find_field(fields, kind, parts.key, {})].slot.get());
+}
+
+void Scene::set(std::string_view path, const Value& value, const std::string& source) {
+  const Path parts(path);
+  const Origin origin{source};
+  name_the_unnamed(*this);
+  declare_material(*this, parts);
+  const TableId table = find_table(*this, parts, origin);
+  const TableKind& kind = table_kind(table.kind);
+  if (value.empty()) {
+    if (parts.axis) refuse(origin, fmt::format("one component cannot be left out. Unset all of {}.", parts.key));
+    unset(*this, table, parts.key, origin);
+    if (lower_case(parts.key) != "name") return;
+    name_the_unnamed(*this);
+    follow_rename(*this, parts.owner, *kind.name(*this, table.index));
+    return;
+  }
+  const std::vector<Field> fields = kind.fields(*this, table.index);
+  const std::size_t index = find_field(fields, kind, parts.key, origin);
+  const Field& field = fields[index];
+  if (field.key == "dimensions" && dimensions != 0) {
+    refuse(origin, "dimensions cannot be set, since every vector depends on it. Change it in the scene file.");
+  }
+
+  Value whole = value;
+  if (parts.axis) {
+    try {
+      whole = with_component(*this, parts, *parts.axis, field.slot.get(), value);
+    } catch (const InputError& error) {
+      refuse(origin, error.what());
+    }
+  }
+  assign(field, whole, origin);
+  if (field.key == "name") follow_rename(*this, parts.owner, std::get<std::string>(whole.data));
+  origins[table.origin_key(main_key(fields, index))] = origin;
+}
+
+}  // namespace carom

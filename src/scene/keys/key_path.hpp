@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "carom/scene.hpp"
+#include "scene/keys/fields.hpp"
+
+namespace carom {
+
+/// Whether a key is an inline table, such as `rotate`.
+bool has_parts(std::string_view key);
+
+/// A path in its parts: `block1` `position` `x`. The owner may itself hold dots.
+struct Path {
+  std::string owner;
+  std::string key;
+  std::optional<int> axis;
+
+  explicit Path(std::string_view path);
+
+  /// Whether it is a position, a velocity or a spin.
+  [[nodiscard]] bool is_motion() const;
+
+  /// The component of `whole` that the path asks for, or all of it. Throws InputError if it has no such component.
+  [[nodiscard]] Value select(const Value& whole) const;
+};
+
+/// Leaves a key out again, or all the parts of one such as `rotate`. Refuses a key that the table needs.
+void unset(Scene& scene, const TableId& table, std::string_view key, const Origin& origin);
+
+/// The table and the key that a path leads to. Throws InputError if there is none.
+std::pair<TableId, std::string_view> key_at(const Scene& scene, const Path& path, const Origin& origin = {});
+
+/// The same text for all paths that lead to one key, such as `block1.width` and `block1.Diameter`. Throws InputError if
+/// the path leads nowhere.
+std::string place_of(Scene scene, const Path& path, const Origin& origin);
+
+}  // namespace carom

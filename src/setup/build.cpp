@@ -1,0 +1,253 @@
+#include "world/world.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "geometry/matter.hpp"
+#include "math/elementary.hpp"
+#include "math/precise.hpp"
+#include "scene/check.hpp"
+#include "setup/placing.hpp"
+
+namespace carom {
+namespace {
+
+void check_attraction(const Scene& scene, std::size_t count) {
+  const auto is_poured = [](const Fill& fill) { return fill.rate.has_value(); };
+  if (scene.world.attraction > 0 &&
+      (!scene.sinks.empty() || std::any_of(scene.fills.begin(), scene.fills.end(), is_poured))) {
+    refuse(scene, {"world"}, "attraction", "attraction cannot be used with pouring or sinks. Remove one or the other.");
+  }
+  const bool hard = scene.run.contacts == Contacts::hard;
+  if (scene.world.attraction > 0 && count > (hard ? limits::attracting_bodies_hard : limits::attracting_bodies_soft)) {
+    refuse(scene, {"world"}, "attraction",
+           fmt::format("attraction joins every pair, so it is limited to {} bodies under hard contacts and {} under "
+                       "soft. The scene has {}.",
+                       limits::attracting_bodies_hard, limits::attracting_bodies_soft, count));
+  }
+}
+
+/// Counts the bodies that the scene asks for, and refuses too many before anything is allocated.
+std::size_t count_bodies(const Scene& scene, double memory) {
+  std::size_t count = scene.bodies.size();
+  const auto add = [&](std::size_t more, const TableId& table, const char* key) {
+    count += more;
+    const auto bodies = static_cast<double>(count);
+    if (bodies > limits::bodies) {
+      refuse(scene, table, key,
+             fmt::format("this {} brings the scene to {} bodies, past the limit of {:g}. Use fewer.", key, count,
+                         limits::bodies));
+    }
+    if (memory > 0 && bodies * bytes_per_body(scene) > memory) {
+      refuse(
+          scene, table, key,
+          fmt::format("this {} brings the scene to {} bodies, which need about {:.1f} GB of memory. There is "
+                      "{:.1f} GB, enough for {:.0f}.",
+                      key, count, bodies * bytes_per_body(scene) / 1e9, memory / 1e9, memory / bytes_per_body(scene)));
+    }
+  };
+  for (std::size_t i = 0; i < scene.imports.size(); ++i) {
+    const auto& packing = scene.imports[i].packing;
+    if (!packing) refuse(scene, {"import", i}, "file", "this file has not been read. Call load_imports first.");
+    add(packing->position.size(), {"import", i}, "file");
+  }
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) add(scene.fills[i].count, {"fill", i}, "count");
+
+  check_attraction(scene, count);
+  return count;
+}
+
+void add_listed_body(const Scene& scene, const Materials& materials, const Body& body, Setup& setup) {
+  const Material& material = *materials.find(body.material);
+  const Shape shape = body.shape.value_or(natural_shape(scene.dimensions));
+  add_kind(setup.world, {shape, body.fixed, body.color.empty() ? material.color : body.color, body.material});
+  add_body(setup, body.position, body.velocity, body.spin, body.diameter,
+           body.mass.value_or(material.density * size_of(shape, body.diameter)));
+}
+
+void add_spring(const Spring& spring, Setup& setup) {
+  Tether tether;
+  tether.stiffness = spring.stiffness;
+  tether.length = spring.length;
+  tether.damping = spring.damping;
+  const auto attach = [&](const Spring::End& end, Index& body) {
+    if (const Vec* point = std::get_if<Vec>(&end)) return tether.anchor = *point;
+    body = static_cast<Index>(setup.world.names.find(std::get<std::string>(end)).value_or(none));
+    return setup.frame.position[body];
+  };
+  const Vec from = attach(spring.from, tether.from);
+  const Vec span = setup.world.box.nearest_image(attach(spring.to, tether.to) - from);
+  if (setup.world.dimensions == 1) tether.direction = span.x < 0 ? -1 : 1;
+  tether.corner = squared(0x1p-30 * std::max(spring.length, setup.world.diameter[std::min(tether.from, tether.to)]));
+  setup.world.springs.push_back(tether);
+  setup.frame.spring_span.push_back(span);
+}
+
+/// Moves the origin to the first body, along each axis on which all bodies are far from zero compared with their
+/// spread. They are then within a factor of two of it, so no position is rounded (Sterbenz's lemma).
+void recentre(Setup& setup) {
+  World& world = setup.world;
+  if (world.has_traffic()) return;
+  std::vector<Vec>& positions = setup.frame.position;
+  for (int axis = 0; axis < world.dimensions && !positions.empty(); ++axis) {
+    const double first = positions[0][axis];
+    const auto is_close = [&](double x) { return std::abs(x - first) < std::abs(first) / 64; };
+    const auto is_close_or_absent = [&](double side) { return std::isinf(side) || is_close(side); };
+    if (is_close(first + world.diameter[0]) && is_close_or_absent(world.box.low[axis]) &&
+        is_close_or_absent(world.box.high[axis]) &&
+        std::all_of(positions.begin(), positions.end(), [&](const Vec& x) { return is_close(x[axis]); })) {
+      world.origin[axis] = first;
+    }
+  }
+  for (Vec& position : positions) position -= world.origin;
+}
+
+void move_fixtures_to_origin(World& world) {
+  for (Barrier& wall : world.walls) move_to_origin(wall, world.origin);
+  for (Tether& spring : world.springs) spring.anchor -= world.origin;
+  world.box.low -= world.origin;
+  world.box.high -= world.origin;
+}
+
+/// A wall that has been stopped is still turned, so it must be laid out in a periodic box as one that turns.
+void add_revised_walls(const Scene& scene, const World& old, World& world) {
+  const auto was_stopped = [&](const Wall& wall) {
+    const auto has_turned = [&](const Barrier& other) {
+      return other.name == wall.name && (other.motion.rate != 0 || other.motion.extra_turns != 0);
+    };
+    return wall.rotate.rate == 0 && std::any_of(old.walls.begin(), old.walls.end(), has_turned);
+  };
+  Scene turning = scene;
+  for (Wall& wall : turning.walls) {
+    if (was_stopped(wall)) wall.rotate.rate = 1;
+  }
+  add_box_and_walls(turning, world);
+  for (const Wall& wall : scene.walls) {
+    for (Barrier& barrier : world.walls) {
+      if (barrier.name == wall.name) barrier.motion.rate = wall.rotate.rate;
+    }
+  }
+}
+
+World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
+  World world;
+  world.dimensions = scene.dimensions;
+  world.gravity = scene.world.gravity;
+  world.drag = scene.world.drag;
+  world.attraction = scene.world.attraction;
+  world.rules = ContactRules(scene);
+  world.sinks = Sinks(scene.sinks);
+  world.slack = scene.contact.slack;
+  world.seed = scene.run.seed;
+  world.names = BodyNames(scene, std::move(imported));
+  return world;
+}
+
+}  // namespace
+
+double bytes_per_body(const Scene& scene) {
+  const bool has_friction = scene.contact.friction + scene.contact.rolling_friction > 0 || !scene.pairs.empty();
+  if (scene.run.contacts == Contacts::soft) return has_friction ? 800 : 300;
+  return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
+}
+
+void keep_imported_box(const World& world, Scene& scene) {
+  if (scene.imports.empty()) return;
+  Vec low = world.box.low + world.origin;
+  Vec high = world.box.high + world.origin;
+  for (int axis = world.dimensions; axis < 3; ++axis) low[axis] = high[axis] = 0;
+  scene.world.min = scene.world.min.value_or(low);
+  scene.world.max = scene.world.max.value_or(high);
+}
+
+void add_up(World& world) {
+  Precise mass;
+  for (Index body = 0; body < world.size(); ++body) mass += world.fixed(body) ? 0 : world.mass[body];
+  world.free_mass = mass.value();
+  for (Kind& kind : world.kinds) kind.contact_class = world.rules.class_of(kind.material);
+  for (Barrier& wall : world.walls) wall.contact_class = world.rules.class_of(wall.material);
+}
+
+void add_kind(World& world, Kind kind) { world.kinds.push_back(std::move(kind)); }
+
+void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec& spin, double diameter, double mass) {
+  World& world = setup.world;
+  if (spin != Vec{}) {
+    setup.frame.spin.resize(world.size());
+    setup.frame.spin.push_back(spin);
+  }
+  world.diameter.push_back(diameter);
+  world.mass.push_back(mass);
+  world.kind.push_back(static_cast<Index>(world.kinds.size() - 1));
+  setup.frame.position.push_back(position - world.box.excess(position));
+  setup.frame.velocity.push_back(velocity);
+}
+
+Setup build_world(const Scene& scene, double memory, const std::function<void()>& while_placing) {
+  Setup setup{settings_of(scene, imported_names(scene)), {}};
+  World& world = setup.world;
+  const std::size_t count = count_bodies(scene, memory);
+  add_box_and_walls(scene, world);
+  world.diameter.reserve(count);
+  world.mass.reserve(count);
+  world.kind.reserve(count);
+  setup.frame.position.reserve(count);
+  setup.frame.velocity.reserve(count);
+
+  const Materials materials(scene);
+  std::vector<TableId> tables;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    add_listed_body(scene, materials, scene.bodies[i], setup);
+    tables.push_back({"body", i});
+  }
+  for (std::size_t i = 0; i < scene.imports.size(); ++i) {
+    add_import(scene, materials, i, setup);
+    tables.resize(world.kinds.size(), {"import", i});
+  }
+  check_sizes(scene, world, scene.fills);
+  add_fills(scene, materials, while_placing, setup);
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) tables.push_back({"fill", i});
+  check_start(scene, setup, tables);
+  check_moduli(scene, world, tables);
+  check_pivots(scene, setup);
+
+  for (const Spring& spring : scene.springs) add_spring(spring, setup);
+  recentre(setup);
+  move_fixtures_to_origin(world);
+  add_up(world);
+  return setup;
+}
+
+Setup revise_world(const Scene& scene, const World& old, const Frame& now, double time) {
+  check_attraction(scene, old.size());
+  Setup setup{settings_of(scene, old.names.imported()), {}, time};
+  World& world = setup.world;
+  add_revised_walls(scene, old, world);
+  const Materials materials(scene);
+  for (const Body& body : scene.bodies) add_listed_body(scene, materials, body, setup);
+  for (const Spring& spring : scene.springs) add_spring(spring, setup);
+
+  // Imports and fills are not made again. Their kinds follow those of the listed bodies, one each.
+  const auto listed = static_cast<std::ptrdiff_t>(scene.bodies.size());
+  const auto carry_over = [&](auto& column, const auto& from) {
+    column.insert(column.end(), from.begin() + listed, from.end());
+  };
+  carry_over(world.diameter, old.diameter);
+  carry_over(world.mass, old.mass);
+  carry_over(world.kind, old.kind);
+  carry_over(world.kinds, old.kinds);
+  world.pours = old.pours;
+  world.origin = old.origin;
+  move_fixtures_to_origin(world);
+  for (std::size_t i = 0; i < world.springs.size(); ++i) world.springs[i].direction = old.springs[i].direction;
+  for (Barrier& wall : world.walls) {
+    const auto is_it = [&](const Barrier& other) { return other.name == wall.name; };
+    const auto earlier = std::find_if(old.walls.begin(), old.walls.end(), is_it);
+    if (earlier != old.walls.end()) wall.motion.continue_from(earlier->motion, time);
+  }
+  setup.frame = now;
+  return setup;
+}
+
+}  // namespace carom

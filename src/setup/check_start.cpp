@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "geometry/sphere_grid.hpp"
+#include "math/elementary.hpp"
+#include "scene/check.hpp"
+#include "setup/placing.hpp"
+
+namespace carom {
+namespace {
+
+class StartCheck {
+ public:
+  StartCheck(const Scene& scene, const Setup& setup, const std::vector<TableId>& tables)
+      : scene_(scene),
+        world_(setup.world),
+        frame_(setup.frame),
+        position_(setup.frame.position),
+        time_(setup.time),
+        tables_(tables) {}
+
+  void check_walls(Index body) const {
+    for (const Barrier& wall : world_.walls) {
+      const double distance = wall.nearest_within(position_[body], world_.radius(body), time_).distance;
+      const double rounding = rounding_at(position_[body], world_.radius(body) + wall.radius + std::abs(wall.offset));
+      if (hard() && wall.form == Barrier::tube && wall.exists_at(time_) && !world_.fixed(body) &&
+          world_.radius(body) > 0.999 * wall.radius) {
+        refuse_body(body, fmt::format("{} leaves no room to move inside {}. Widen the wall, or set run.contacts = "
+                                      "\"soft\".",
+                                      world_.names.of(body), wall.name));
+      }
+      if (distance == 0 && wall.form == Barrier::faceted && !world_.fixed(body)) {
+        refuse_body(body, fmt::format("the centre of {} is on the wall {}, so it is on neither side. Move it.",
+                                      world_.names.of(body), wall.name));
+      }
+      if (distance < -rounding && (!world_.fixed(body) || !wall.motion.moves())) {
+        refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.{}",
+                                      world_.names.of(body), wall.name, -distance, periodic_hint(body)));
+      }
+      if (hard() && !world_.fixed(body) && distance < world_.radius(body) - rounding) {
+        refuse_body(body,
+                    fmt::format("{} reaches {:.3g} into the wall {}, which hard contacts do not allow. Move it, "
+                                "or set run.contacts = \"soft\".{}",
+                                world_.names.of(body), world_.radius(body) - distance, wall.name, periodic_hint(body)));
+      }
+    }
+  }
+
+  void check_pair(Index earlier, Index body) const {
+    if (world_.fixed(earlier) && world_.fixed(body) && world_.attraction == 0) return;
+    const double distance = norm(world_.box.nearest_image(position_[body] - position_[earlier]));
+    const double reach = world_.radius(earlier) + world_.radius(body);
+    if (hard() && distance < reach - rounding_at(position_[body], reach + largest_component(world_.box.period))) {
+      refuse_body(body, fmt::format("{} and {} overlap by {:.3g}, which hard contacts do not allow. Move them apart, "
+                                    "or set run.contacts = \"soft\".",
+                                    world_.names.of(earlier), world_.names.of(body), reach - distance));
+    }
+    if (distance == 0) {
+      refuse_body(body, fmt::format("{} and {} have the same centre, so there is no direction to push them apart in. "
+                                    "Move one.",
+                                    world_.names.of(earlier), world_.names.of(body)));
+    }
+  }
+
+  /// Fills see to it themselves that their bodies overlap nothing.
+  void check_pairs() const {
+    Index count = 0;
+    double smallest = infinity;
+    for (; count < world_.size() && (tables_.empty() || table_of(count).kind != "fill"); ++count) {
+      smallest = std::min(smallest, world_.radius(count));
+    }
+    SphereGrid grid(world_.box, smallest);
+    for (Index body = 0; body < count; ++body) {
+      if (!frame_.has(body)) continue;
+      // Under soft contacts only a shared centre is a fault, so a point is probe enough.
+      grid.for_each_near({position_[body], hard() ? world_.radius(body) : 0}, [&](Index earlier) {
+        check_pair(earlier, body);
+        return true;
+      });
+      grid.place(body, {position_[body], world_.radius(body)});
+    }
+  }
+
+ private:
+  /// How far two things that were typed as touching can overlap in binary. A run adds rounding of its own.
+  [[nodiscard]] double rounding_at(const Vec& position, double reach) const {
+    return (tables_.empty() ? 1e4 : 16) * epsilon * (largest_component(position) + reach);
+  }
+
+  [[nodiscard]] bool hard() const { return scene_.run.contacts == Contacts::hard; }
+  [[nodiscard]] const TableId& table_of(Index body) const { return tables_[world_.kind[body]]; }
+
+  [[nodiscard]] std::string periodic_hint(Index body) const {
+    const bool imported = !tables_.empty() && table_of(body).kind == "import";
+    return imported && sides_are_unsaid(scene_) ? std::string(" ") + periodic_advice : "";
+  }
+
+  [[noreturn]] void refuse_body(Index body, const std::string& message) const {
+    if (tables_.empty()) refuse({}, message);
+    refuse(scene_, table_of(body), table_of(body).kind == "import" ? "file" : "position", message);
+  }
+
+  const Scene& scene_;
+  const World& world_;
+  const Frame& frame_;
+  const std::vector<Vec>& position_;
+  double time_;
+  const std::vector<TableId>& tables_;
+};
+
+/// On a ring with no gap an impact would go round for ever in no time.
+void check_ring_has_room(const Scene& scene, const World& world) {
+  const double ring = world.box.period.x;
+  if (world.dimensions > 1 || ring == 0 || scene.run.contacts == Contacts::soft) return;
+  double taken = 0;
+  for (Index body = 0; body < world.size(); ++body) taken += 2 * world.radius(body);
+  if (taken > ring * (1 - 1e-8)) {
+    refuse(scene, {"world"}, "max",
+           "the bodies fill the whole ring, which leaves hard contacts no room. Raise max, or set run.contacts = "
+           "\"soft\".");
+  }
+}
+
+}  // namespace
+
+void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>& fills_to_come) {
+  double smallest = infinity;
+  double largest = 0;
+  double second = 0;
+  const auto include = [&](double diameter) {
+    smallest = std::min(smallest, diameter);
+    second = std::max(second, std::min(largest, diameter));
+    largest = std::max(largest, diameter);
+  };
+  for (const double diameter : world.diameter) include(diameter);
+  for (const Fill& fill : fills_to_come) {
+    if (fill.count > 0) include(fill.diameter[1]);
+    if (fill.count > 1) include(fill.diameter[1]);
+    if (fill.count > 0) smallest = std::min(smallest, fill.diameter[0]);
+  }
+
+  if (world.slack >= smallest) {
+    refuse(scene, {"contact"}, "slack",
+           fmt::format("slack = {} leaves nothing of a body of diameter {}. Make it less.", world.slack, smallest));
+  }
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    const double side = world.box.period[axis];
+    if (side == 0 || side > largest + second) continue;
+    refuse(scene, {"world"}, "max",
+           fmt::format("the periodic side along {} is {} long. It must be longer than the two largest diameters "
+                       "together, {}. Raise max.",
+                       axis_letters[axis], side, largest + second));
+  }
+}
+
+void check_moduli(const Scene& scene, const World& world, const std::vector<TableId>& tables) {
+  if (law_of(scene) != Law::hertz || scene.run.contacts != Contacts::soft) return;
+  const Materials materials(scene);
+  for (std::size_t kind = 0; kind < world.kinds.size(); ++kind) {
+    const std::string& name = world.kinds[kind].material;
+    if (materials.find(name)->youngs_modulus) continue;
+    const std::string message =
+        fmt::format("{} needs the stiffness of every body's material. Add youngs_modulus to [material.{}]{}.",
+                    scene.contact.law ? "law = \"hertz\""
+                                      : "a youngs_modulus means Hertz's law, unless contact.stiffness is given. That",
+                    name, name == "default" ? ", or give each body a material that has one" : "");
+    if (name == "default" || tables.empty()) refuse(scene, {"contact"}, "law", message);
+    refuse(scene, tables[kind], "material", message);
+  }
+}
+
+void check_start(const Scene& scene, const Setup& setup, const std::vector<TableId>& tables) {
+  const StartCheck check(scene, setup, tables);
+  for (Index body = 0; body < setup.world.size(); ++body) {
+    if (setup.frame.has(body)) check.check_walls(body);
+  }
+  check.check_pairs();
+  check_ring_has_room(scene, setup.world);
+}
+
+}  // namespace carom

@@ -1,0 +1,354 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <span>
+
+#include "geometry/matter.hpp"
+#include "math/precise.hpp"
+#include "scene/check.hpp"
+#include "setup/fill/site.hpp"
+#include "setup/placing.hpp"
+
+namespace carom {
+namespace {
+
+/// A tube bounds the axes that are at right angles to it.
+void narrow_to(const Barrier& tube, int axis, double& low, double& high) {
+  if (tube.form != Barrier::tube || !tube.exists_at(0) || tube.normal[axis] != 0) return;
+  low = std::max(low, tube.centre[axis] - tube.radius);
+  high = std::min(high, tube.centre[axis] + tube.radius);
+}
+
+Region region_of(const Scene& scene, std::size_t index, const World& world) {
+  const Fill& fill = scene.fills[index];
+  Region region;
+  if (const Fill::Cylinder& cylinder = fill.cylinder; cylinder.radius) {
+    region.cylinder = tube_of(cylinder.center, cylinder.axis, *cylinder.radius);
+  }
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    double& low = region.low[axis] = fill.min.value_or(world.box.low)[axis];
+    double& high = region.high[axis] = fill.max.value_or(world.box.high)[axis];
+    for (const Barrier& wall : world.walls) narrow_to(wall, axis, low, high);
+    if (region.cylinder) narrow_to(*region.cylinder, axis, low, high);
+    if (scene.world.boundary[axis] == Boundary::wall) {
+      low = std::max(low, world.box.low[axis]);
+      high = std::min(high, world.box.high[axis]);
+    }
+    if (std::isinf(low) || std::isinf(high)) {
+      refuse(scene, {"fill", index}, {},
+             fmt::format("this [[fill]] has no bounds along {}. Give it, or [world], a min and a max.",
+                         axis_letters[axis]));
+    }
+    if (region.wraps(world.box, axis)) {
+      low = world.box.low[axis];
+      high = world.box.high[axis];
+    } else if (high - low < fill.diameter[1] - world.slack) {
+      refuse(scene, {"fill", index}, "max",
+             fmt::format("this [[fill]] has {} of room along {}, too little for a diameter of {}. Move its min and "
+                         "max apart, inside the box.",
+                         std::max(high - low, 0.0), axis_letters[axis], fill.diameter[1]));
+    }
+  }
+  return region;
+}
+
+/// The share of the region that the fill's bodies would take up.
+double packing_fraction(const Fill& fill, const Site& site) {
+  const int dimensions = site.world.dimensions;
+  const double small = fill.diameter[0] - site.world.slack;
+  const double large = fill.diameter[1] - site.world.slack;
+  const Shape shape = natural_shape(dimensions);
+  // Simpson's rule is exact for the mean of a cubic.
+  const double mean = (size_of(shape, small) + 4 * size_of(shape, (small + large) / 2) + size_of(shape, large)) / 6;
+  double fraction = static_cast<double>(fill.count) * mean;
+  for (int axis = 0; axis < dimensions; ++axis) fraction /= site.region.high[axis] - site.region.low[axis];
+  return fraction;
+}
+
+/// A pour finds its places as it goes, so one that never can must be caught now.
+void check_pour(const Scene& scene, std::size_t index, const Site& site) {
+  const Bounds region{site.region.low, site.region.high};
+  for (const Barrier& wall : site.world.walls) {
+    bool is_behind = wall.form == Barrier::plane && wall.exists_at(0) && !wall.motion.moves();
+    for (unsigned corner = 0; corner < 8; ++corner)
+      is_behind = is_behind && wall.clearance(region.corner(corner)).distance <= 0;
+    if (!is_behind) continue;
+    refuse(scene, {"fill", index}, {},
+           fmt::format("this [[fill]] lies behind the wall {}. Move it, or turn the wall's normal round.", wall.name));
+  }
+}
+
+/// Maxwell's distribution, with no net momentum and a kinetic energy of exactly dimensions x count x T / 2.
+void add_velocities(const Fill& fill, Index first, Random& random, Setup& setup) {
+  const World& world = setup.world;
+  setup.frame.velocity.resize(world.size(), fill.temperature > 0 ? Vec{} : fill.velocity);
+  if (fill.temperature == 0) return;
+
+  const std::span<Vec> velocities(setup.frame.velocity.data() + first, fill.count);
+  PreciseVec momentum;
+  Precise mass;
+  for (Index i = 0; i < velocities.size(); ++i) {
+    for (int axis = 0; axis < world.dimensions; ++axis) {
+      velocities[i][axis] = random.gaussian() / std::sqrt(world.mass[first + i]);
+    }
+    momentum += world.mass[first + i] * velocities[i];
+    mass += world.mass[first + i];
+  }
+  Precise twice_kinetic;
+  for (Index i = 0; i < velocities.size(); ++i) {
+    velocities[i] -= momentum.value() / mass.value();
+    twice_kinetic += world.mass[first + i] * squared(velocities[i]);
+  }
+  const double freedoms = world.dimensions * static_cast<double>(velocities.size());
+  const double scale = std::sqrt(freedoms * fill.temperature / twice_kinetic.value());
+  for (Vec& velocity : velocities) velocity = fill.velocity + scale * velocity;
+}
+
+/// The share of one region's box that lies in another's.
+double share_within(const Region& part, const Region& whole, int dimensions) {
+  double share = 1;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const double common = std::min(part.high[axis], whole.high[axis]) - std::max(part.low[axis], whole.low[axis]);
+    share *= std::max(common, 0.0) / (part.high[axis] - part.low[axis]);
+  }
+  return share;
+}
+
+/// Numbers that are the same for regions that are.
+std::vector<double> figures_of(const Region& region) {
+  const Barrier tube = region.cylinder.value_or(Barrier{});
+  std::vector<double> figures{tube.radius};
+  for (const Vec& v : {region.low, region.high, tube.centre, tube.normal})
+    figures.insert(figures.end(), {v.x, v.y, v.z});
+  return figures;
+}
+
+/// Each fill in turn finds places among the bodies that are there. If one cannot, they all start again, together.
+class Filler {
+ public:
+  Filler(const Scene& scene, const std::function<void()>& while_placing, Setup& setup)
+      : scene_(scene),
+        setup_(setup),
+        world_(setup.world),
+        first_(world_.size()),
+        while_placing_(while_placing ? while_placing : [] {}),
+        random_(scene.run.seed) {
+    for (const Fill& fill : scene.fills) {
+      if (fill.count > 0 && !fill.rate) finest_ = std::min(finest_, radius_of(fill.diameter[1]));
+    }
+  }
+
+  void add(std::size_t index, const Material& material) {
+    const Fill& fill = scene_.fills[index];
+    const Shape shape = fill.shape.value_or(natural_shape(scene_.dimensions));
+    add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material});
+    if (fill.count == 0) return;
+
+    // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of
+    // memory.
+    const Index first = world_.size();
+    for (const double diameter : add_places(index)) {
+      world_.diameter.push_back(diameter);
+      world_.mass.push_back(fill.mass.value_or(material.density * size_of(shape, diameter)));
+      world_.kind.push_back(static_cast<Index>(world_.kinds.size() - 1));
+    }
+    add_velocities(fill, first, random_, setup_);
+  }
+
+  void finish() {
+    if (!is_crowded_) return;
+    start_grid(first_, finest_);
+    place_lattices();
+    std::vector<LooseBody> loose;
+    for (const Batch& batch : batches_) {
+      if (batch.fill->pattern != Pattern::random) continue;
+      for (Index body = batch.first; body < batch.end(); ++body) loose.push_back({body, &batch.site});
+    }
+    if (const Index stuck = pack(loose, random_); stuck != none) refuse_count(last_batch_at(stuck));
+    for (const LooseBody& one : loose) put(one.body, grid_[one.body].centre);
+  }
+
+ private:
+  /// The bodies of one fill.
+  struct Batch {
+    std::size_t index;
+    const Fill* fill;
+    Index first;
+    Site site;
+
+    [[nodiscard]] Index end() const { return first + static_cast<Index>(fill->count); }
+  };
+
+  [[nodiscard]] double radius_of(double diameter) const { return (diameter - world_.slack) / 2; }
+  void put(Index body, const Vec& centre) { setup_.frame.position[body] = centre - world_.box.excess(centre); }
+
+  /// Brings the bodies up to `end` into the grid.
+  void extend_grid(Index end) {
+    for (; gridded_ < end; ++gridded_) {
+      while_placing_();
+      if (setup_.frame.has(gridded_)) grid_.place(gridded_, {setup_.frame.position[gridded_], world_.radius(gridded_)});
+    }
+  }
+
+  void start_grid(Index end, double usual_radius) {
+    grid_ = SphereGrid(world_.box, usual_radius);
+    gridded_ = 0;
+    extend_grid(end);
+  }
+
+  /// Adds the positions, and returns the diameters.
+  std::vector<double> add_places(std::size_t index) {
+    // Past these fractions the search is hopeless, so the answer comes at once.
+    constexpr std::array densest_random{1.0, 0.82, 0.62};
+    const Fill& fill = scene_.fills[index];
+    Batch batch{index, &fill, world_.size(), {world_, region_of(scene_, index, world_), grid_, while_placing_}};
+    const Region& region = batch.site.region;
+    const double densest = fill.pattern == Pattern::random ? densest_random[scene_.dimensions - 1] : 1 + 1e-12;
+    if (!fill.rate && packing_fraction(fill, batch.site) > densest) refuse_count(batch);
+
+    std::vector<double> diameters(fill.count);
+    for (double& diameter : diameters) diameter = random_.uniform(fill.diameter[0], fill.diameter[1]);
+    if (fill.rate) {
+      check_pour(scene_, index, batch.site);
+      // Poured bodies find their places as they come. Until then they stand at the middle of their region.
+      const Vec middle = (region.low + region.high) / 2;
+      setup_.frame.position.resize(batch.end(), middle - world_.box.excess(middle));
+      world_.pours.push_back({index, batch.first, static_cast<Index>(fill.count), *fill.rate, region});
+      setup_.frame.presence.resize(batch.first);
+      setup_.frame.presence.resize(batch.end(), Presence::waiting);
+      return diameters;
+    }
+
+    const auto centres = is_crowded_ ? std::nullopt : find_places(batch, diameters);
+    is_crowded_ = !centres;
+    setup_.frame.position.resize(batch.end());
+    for (Index i = 0; centres && i < centres->size(); ++i) put(batch.first + i, (*centres)[i]);
+    batches_.push_back(std::move(batch));
+    return diameters;
+  }
+
+  std::optional<std::vector<Vec>> find_places(Batch& batch, const std::vector<double>& diameters) {
+    // A grid cut to a fill's size is the quickest, but costs all the earlier bodies. So the later fills share one.
+    constexpr std::size_t own_grids = 100;
+    const bool shares_grid = batches_.size() >= own_grids;
+    if (batches_.size() <= own_grids) start_grid(0, shares_grid ? finest_ : radius_of(batch.fill->diameter[1]));
+    extend_grid(batch.first);
+
+    std::optional<std::vector<Vec>> centres;
+    if (batch.fill->pattern == Pattern::random) {
+      std::vector<double> radii(diameters.size());
+      std::transform(diameters.begin(), diameters.end(), radii.begin(), [&](double size) { return radius_of(size); });
+      centres = scatter(batch.site, radii, random_);
+    } else {
+      centres = lattice(batch.site, diameters.size(), radius_of(*std::max_element(diameters.begin(), diameters.end())));
+    }
+    if (!shares_grid) grid_ = {};
+    return centres;
+  }
+
+  [[nodiscard]] double largest_radius(const Batch& batch) const {
+    return radius_of(*std::max_element(world_.diameter.begin() + batch.first, world_.diameter.begin() + batch.end()));
+  }
+
+  /// Deals the sites of one lattice out among fills of the same region. False if there are too few.
+  bool place_on_one_lattice(std::span<const Batch* const> group) {
+    std::vector<Index> bodies;
+    double radius = 0;
+    for (const Batch* batch : group) {
+      for (Index body = batch->first; body < batch->end(); ++body) bodies.push_back(body);
+      radius = std::max(radius, largest_radius(*batch));
+    }
+    const auto sites = lattice(group[0]->site, bodies.size(), radius);
+    if (!sites) return false;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      const auto drawn = static_cast<std::size_t>(random_.uniform(0, static_cast<double>(bodies.size() - i)));
+      std::swap(bodies[i], bodies[std::min(i + drawn, bodies.size() - 1)]);
+      put(bodies[i], (*sites)[i]);
+      grid_.place(bodies[i], {(*sites)[i], world_.radius(bodies[i])});
+    }
+    return true;
+  }
+
+  /// Lattices cannot give way, so they come first, and the largest bodies first among them.
+  void place_lattices() {
+    std::vector<const Batch*> lattices;
+    for (const Batch& batch : batches_) {
+      if (batch.fill->pattern == Pattern::lattice) lattices.push_back(&batch);
+    }
+    std::stable_sort(lattices.begin(), lattices.end(),
+                     [](const Batch* a, const Batch* b) { return a->fill->diameter[1] > b->fill->diameter[1]; });
+    std::map<std::vector<double>, std::vector<const Batch*>> groups;
+    for (const Batch* batch : lattices) groups[figures_of(batch->site.region)].push_back(batch);
+    for (const Batch* leader : lattices) {
+      const std::vector<const Batch*>& group = groups[figures_of(leader->site.region)];
+      if (leader != group[0] || place_on_one_lattice(group)) continue;
+      for (const Batch* batch : group) {
+        if (group.size() == 1 || !place_on_one_lattice({&batch, 1})) refuse_count(*batch);
+      }
+    }
+  }
+
+  /// The last random fill that may put a body where this one is.
+  [[nodiscard]] const Batch& last_batch_at(Index body) const {
+    const SphereGrid::Sphere place{grid_[body].centre, 0};
+    return *std::find_if(batches_.rbegin(), batches_.rend(), [&](const Batch& batch) {
+      return batch.first <= body ||
+             (batch.fill->pattern == Pattern::random && batch.site.kept_inside(place) == place.centre);
+    });
+  }
+
+  /// A batch's packing fraction, by its own diameters once they are drawn: a few can be well off the mean.
+  [[nodiscard]] double fraction_of(const Batch& batch) const {
+    if (batch.end() > world_.size()) return packing_fraction(*batch.fill, batch.site);
+    const Vec sides = batch.site.region.high - batch.site.region.low;
+    double fraction = 0;
+    for (Index body = batch.first; body < batch.end(); ++body) {
+      fraction += size_of(natural_shape(world_.dimensions), 2 * world_.radius(body));
+    }
+    for (int axis = 0; axis < world_.dimensions; ++axis) fraction /= sides[axis];
+    return fraction;
+  }
+
+  [[noreturn]] void refuse_count(const Batch& batch) const {
+    const double fraction = fraction_of(batch);
+    double together = fraction;
+    for (const Batch& other : batches_) {
+      if (other.index == batch.index) continue;
+      together += fraction_of(other) * share_within(batch.site.region, other.site.region, scene_.dimensions);
+    }
+    const bool lattice_may_help =
+        batch.fill->pattern == Pattern::random && together < std::array{1.0, 0.9, 0.74}[scene_.dimensions - 1];
+    refuse(
+        scene_, {"fill", batch.index}, "count",
+        fmt::format("count = {} does not fit: the fill would take up {:.3g}% of its region{}, besides walls and "
+                    "other bodies. Lower the count or the diameter, {}.",
+                    batch.fill->count, 100 * fraction,
+                    together > fraction ? fmt::format(", and {:.3g}% with the other fills there", 100 * together) : "",
+                    lattice_may_help ? "widen the region, or try pattern = \"lattice\"" : "or widen the region"));
+  }
+
+  const Scene& scene_;
+  Setup& setup_;
+  World& world_;
+  Index first_;  ///< the first body of any fill
+  std::function<void()> while_placing_;
+  Random random_;
+  double finest_ = infinity;  ///< the least of the fills' largest radii
+  SphereGrid grid_;
+  Index gridded_ = 0;
+  std::vector<Batch> batches_;  ///< of the fills so far that are not poured
+  bool is_crowded_ = false;     ///< one of them has found no places
+};
+
+}  // namespace
+
+void add_fills(const Scene& scene, const Materials& materials, const std::function<void()>& while_placing,
+               Setup& setup) {
+  Filler filler(scene, while_placing, setup);
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) filler.add(i, *materials.find(scene.fills[i].material));
+  filler.finish();
+}
+
+}  // namespace carom

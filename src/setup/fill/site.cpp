@@ -1,0 +1,29 @@
+#include "setup/fill/site.hpp"
+
+#include <algorithm>
+
+namespace carom {
+
+Vec Site::kept_inside(SphereGrid::Sphere sphere) const {
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    if (wraps(axis)) continue;
+    sphere.centre[axis] =
+        std::max(std::min(sphere.centre[axis], region.high[axis] - sphere.radius), region.low[axis] + sphere.radius);
+  }
+  return sphere.centre;
+}
+
+bool Site::is_clear(const SphereGrid::Sphere& sphere) const {
+  const double rounding = 4 * epsilon * (largest_component(sphere.centre) + sphere.radius);
+  const double radius = sphere.radius - rounding;
+  const auto is_away = [&](const Barrier& wall) {
+    return wall.nearest_within(sphere.centre, radius, 0).distance >= radius;
+  };
+  return region.cylinder_holds(sphere.centre, radius) && std::all_of(world.walls.begin(), world.walls.end(), is_away) &&
+         grid.for_each_near(sphere, [&](Index other) {
+           return squared(world.box.nearest_image(grid[other].centre - sphere.centre)) >=
+                  squared(grid[other].radius + radius);
+         });
+}
+
+}  // namespace carom

@@ -1,0 +1,119 @@
+#include "setup/shove.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "geometry/sphere_grid.hpp"
+#include "math/elementary.hpp"
+
+namespace carom {
+namespace {
+
+/// Passes a push from body to body until nothing overlaps.
+class Crowd {
+ public:
+  /// Each push goes `excess` of a radius too far. Nothing but walls and fixed bodies moves `pusher`.
+  Crowd(Setup& setup, Index pusher, double excess)
+      : world_(setup.world), position_(setup.frame.position), time_(setup.time), pusher_(pusher), excess_(excess) {
+    for (Index body = 0; body < world_.size(); ++body) smallest_ = std::min(smallest_, world_.radius(body));
+    grid_ = SphereGrid(world_.box, smallest_);
+    for (Index body = 0; body < world_.size(); ++body) {
+      if (setup.frame.has(body)) grid_.place(body, {position_[body], world_.radius(body)});
+    }
+  }
+
+  [[nodiscard]] double smallest_radius() const { return smallest_; }
+
+  void move(Index body, const Vec& by) {
+    undo_.emplace_back(body, position_[body]);
+    position_[body] += by;
+    grid_.place(body, {position_[body], world_.radius(body)});
+    waiting_.push_back(body);
+  }
+
+  /// If the pushing does not end within `patience` turns, it is all undone.
+  bool settle(std::size_t patience) {
+    for (; !waiting_.empty() && patience > 0; --patience) {
+      const Index body = waiting_.front();
+      waiting_.pop_front();
+      push_around(body);
+    }
+    const bool settled = waiting_.empty();
+    for (auto step = undo_.rbegin(); !settled && step != undo_.rend(); ++step) {
+      position_[step->first] = step->second;
+      grid_.place(step->first, {step->second, world_.radius(step->first)});
+    }
+    waiting_.clear();
+    undo_.clear();
+    return settled;
+  }
+
+ private:
+  void push_around(Index body) {
+    const double radius = world_.radius(body);
+    const double rounding = 16 * epsilon * (largest_component(position_[body]) + radius);
+    for (const Barrier& wall : world_.walls) {
+      const Clearance nearest = wall.nearest_within(position_[body], radius, time_);
+      const double overlap = radius - nearest.distance;
+      if (overlap > rounding) move(body, (overlap + excess_ * radius) * nearest.normal);
+    }
+    near_.clear();
+    grid_.for_each_near(grid_[body], [&](Index other) {
+      if (other != body) near_.push_back(other);
+      return true;
+    });
+    for (const Index other : near_) {
+      const Vec apart = world_.box.nearest_image(position_[other] - position_[body]);
+      const double distance = norm(apart);
+      const double overlap = radius + world_.radius(other) - distance;
+      if (overlap <= rounding) continue;
+      const Vec push = (overlap + excess_ * radius) * (distance > 0 ? apart / distance : Vec{1});
+      const bool gives_way = other != pusher_ && !world_.fixed(other);
+      move(gives_way ? other : body, gives_way ? push : -push);
+    }
+  }
+
+  const World& world_;
+  std::vector<Vec>& position_;
+  double time_;
+  Index pusher_;
+  double excess_;
+  double smallest_ = infinity;
+  SphereGrid grid_;
+  std::deque<Index> waiting_;
+  std::vector<Index> near_;
+  std::vector<std::pair<Index, Vec>> undo_;
+};
+
+}  // namespace
+
+void shove(Setup& setup, Index body, const Vec& target) {
+  const World& world = setup.world;
+  const Vec& position = setup.frame.position[body];
+  Crowd crowd(setup, body, world.dimensions == 1 ? 0 : 1e-4);
+
+  // Short strides, so that nothing is jumped over. A jam halves the stride, to come as close as it can.
+  double stride = crowd.smallest_radius() / 2;
+  constexpr int most_strides = 2000;
+  for (int strides = 0, jams = 0; strides < most_strides && jams < (world.dimensions == 1 ? 40 : 6); ++strides) {
+    const Vec remaining = world.box.nearest_image(target - position);
+    const double distance = norm(remaining);
+    crowd.move(body, distance <= stride ? remaining : stride / distance * remaining);
+    if (!crowd.settle(200 + 4 * std::min<std::size_t>(world.size(), 1000))) {
+      stride /= 2;
+      ++jams;
+    } else if (distance <= stride || norm(world.box.nearest_image(target - position)) > distance - stride / 1000) {
+      return;
+    }
+  }
+}
+
+void separate(Setup& setup) {
+  Crowd crowd(setup, none, 1e-3);
+  for (Index body = 0; body < setup.world.size(); ++body) {
+    if (!setup.world.fixed(body)) crowd.move(body, {});
+  }
+  crowd.settle(10'000 + 500 * std::size_t{setup.world.size()});
+}
+
+}  // namespace carom

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "setup/build.hpp"
+
+// Moving bodies by hand. Only positions change, and they are left unwrapped.
+
+namespace carom {
+
+/// Moves a body toward `target`, pushing the others aside. It slides along walls and fixed bodies, and stops where
+/// nothing more will give way.
+void shove(Setup& setup, Index body, const Vec& target);
+
+/// Pushes overlapping bodies apart and out of the walls, as far as that can be done.
+void separate(Setup& setup);
+
+}  // namespace carom

@@ -1,0 +1,216 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scene/check.hpp"
+#include "setup/placing.hpp"
+
+// Turns a scene's walls into barriers.
+
+namespace carom {
+namespace {
+
+constexpr Vec out_of_the_page{0, 0, 1};
+
+/// Points that a straight stretch merely passes through are left out, so that it is one flat wall.
+std::vector<Triangle> segments_of(const std::vector<Vec>& points) {
+  std::vector<Triangle> segments;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const Vec step = points[i] - points[i - 1];
+    if (step == Vec{}) continue;
+    const Vec from = segments.empty() ? points[i - 1] : segments.back()[0];
+    const Vec so_far = points[i - 1] - from;
+    const double rounding = 4 * epsilon * std::max(largest_component(from), largest_component(points[i]));
+    if (dot(so_far, step) > 0 && norm(cross(so_far, step)) <= rounding * norm(points[i] - from)) {
+      segments.back() = {from, points[i], points[i]};
+    } else {
+      segments.push_back({points[i - 1], points[i], points[i]});
+    }
+  }
+  return segments;
+}
+
+std::vector<Triangle> triangles_of(const Scene& scene, const TableId& table, const Wall& wall) {
+  if (!wall.mesh.empty() && !wall.mesh_triangles) {
+    refuse(scene, table, "mesh", "this file has not been read. Call load_imports first.");
+  }
+  std::vector<Triangle> triangles = wall.mesh.empty() ? wall.triangles : *wall.mesh_triangles;
+  for (Triangle& triangle : triangles) {
+    for (Vec& corner : triangle) corner = wall.scale * corner + wall.offset;
+  }
+  return triangles;
+}
+
+Bounds bounds_of(const std::vector<Triangle>& triangles) {
+  Bounds bounds;
+  for (const Triangle& triangle : triangles) {
+    for (const Vec& corner : triangle) bounds.include(corner);
+  }
+  return bounds;
+}
+
+/// Whether a line passes nearer to the middle of a box than to its sides.
+bool is_central(const Bounds& bounds, const Vec& point, const Vec& axis) {
+  const Vec off = across(axis, point - bounds.middle());
+  return norm(off) <= norm(across(axis, bounds.high - bounds.low)) / 6;
+}
+
+WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Triangle>& triangles) {
+  WallMotion motion{wall.start, wall.velocity};
+  const Vec axis = dimensions == 2 ? out_of_the_page : wall.rotate.axis.value_or(wall.axis.value_or(Vec{}));
+  if (dimensions > 1 && norm(axis) > 0) motion.axis = unit(axis);
+  motion.pivot = wall.rotate.center.value_or(wall.center.value_or(Vec{}));
+  if (!wall.rotate.center && wall.offset != Vec{}) {
+    // A mesh that was drawn about its axis takes that along when it is moved.
+    const Bounds bounds = bounds_of(triangles);
+    if (is_central(bounds, wall.offset, motion.axis) &&
+        norm(across(motion.axis, wall.offset - bounds.middle())) < norm(across(motion.axis, bounds.middle()))) {
+      motion.pivot = wall.offset;
+    }
+  }
+  motion.rate = wall.rotate.rate;
+  motion.amplitude = wall.vibrate.amplitude;
+  motion.frequency = wall.vibrate.frequency;
+  return motion;
+}
+
+/// Adds the images of the facets that a body near a periodic side could touch.
+void add_images(const Box& box, int axis, std::vector<Triangle>& triangles) {
+  const double period = box.period[axis];
+  for (std::size_t i = 0, count = triangles.size(); i < count; ++i) {
+    for (const double shift : {-period, period}) {
+      Triangle image = triangles[i];
+      Bounds bounds;
+      for (Vec& corner : image) {
+        corner[axis] += shift;
+        bounds.include(corner);
+      }
+      const double margin = 0.75 * period;
+      if (bounds.high[axis] > box.low[axis] - margin && bounds.low[axis] < box.high[axis] + margin)
+        triangles.push_back(image);
+    }
+  }
+}
+
+/// Whether the wall looks the same from every period along an axis, at all times.
+bool repeats_along(const Barrier& wall, int axis) {
+  if (wall.motion.rate != 0 && std::abs(wall.motion.axis[axis]) != 1) return false;
+  if (wall.form == Barrier::plane) return wall.normal[axis] == 0;
+  return wall.form == Barrier::tube ? std::abs(wall.normal[axis]) == 1 : wall.motion.velocity[axis] == 0;
+}
+
+/// Whether the wall stays between the two sides of an axis, so that its images do not matter. One that
+/// has an outside must keep `margin` from them.
+bool stays_inside(const Barrier& wall, const std::vector<Triangle>& triangles, const Box& box, int axis,
+                  double margin) {
+  const WallMotion& motion = wall.motion;
+  if (wall.form == Barrier::plane || motion.velocity[axis] != 0) return false;
+  const auto keeps = [&](const Vec& point, double distance) {
+    const Vec arm = motion.rate != 0 ? across(motion.axis, point - motion.pivot) : Vec{};
+    const double middle = point[axis] - arm[axis];
+    const double swing = norm(arm) * std::sqrt(std::max(0.0, 1 - squared(motion.axis[axis])));
+    const double reach = swing + std::abs(motion.amplitude[axis]) + distance;
+    return middle - reach >= box.low[axis] && middle + reach <= box.high[axis];
+  };
+  if (wall.form == Barrier::tube) {
+    const bool may_tilt = motion.rate != 0 && std::abs(motion.axis[axis]) != 1;
+    const bool tilts = may_tilt && norm(across(motion.axis, wall.normal)) > 1e-12;
+    return wall.normal[axis] == 0 && !tilts && keeps(wall.centre, wall.radius);
+  }
+  return std::all_of(triangles.begin(), triangles.end(), [&](const Triangle& corners) {
+    return keeps(corners[0], margin) && keeps(corners[1], margin) && keeps(corners[2], margin);
+  });
+}
+
+double largest_radius(const Scene& scene) {
+  double diameter = 0;
+  for (const Body& body : scene.bodies) diameter = std::max(diameter, body.diameter);
+  for (const Fill& fill : scene.fills) diameter = std::max(diameter, fill.diameter[1]);
+  for (const Import& import : scene.imports) {
+    diameter = std::max(diameter, import.diameter.value_or(0));
+    if (!import.packing) continue;
+    for (const double listed : import.packing->diameter) diameter = std::max(diameter, import.scale * listed);
+  }
+  return diameter / 2;
+}
+
+}  // namespace
+
+Barrier tube_of(const Vec& center, const std::optional<Vec>& axis, double radius) {
+  return {.normal = unit(axis.value_or(out_of_the_page)), .form = Barrier::tube, .centre = center, .radius = radius};
+}
+
+Barrier barrier_of(const Scene& scene, std::size_t index, const Box& box) {
+  const Wall& wall = scene.walls[index];
+  const TableId table{"wall", index};
+  Barrier barrier;
+  std::vector<Triangle> triangles;
+  if (is_plane(wall)) {
+    barrier.normal = unit(wall.normal);
+    barrier.offset = dot(barrier.normal, wall.point);
+  } else if (is_round(wall)) {
+    barrier = tube_of(wall.center.value_or(Vec{}), wall.axis, wall.radius.value_or(0));
+  } else {
+    barrier.form = Barrier::faceted;
+    triangles = is_mesh(wall) ? triangles_of(scene, table, wall) : segments_of(wall.points);
+  }
+  barrier.name = wall.name;
+  barrier.material = wall.material;
+  barrier.motion = motion_of(wall, scene.dimensions, triangles);
+  barrier.until = wall.until.value_or(infinity);
+
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (box.period[axis] == 0 || repeats_along(barrier, axis) ||
+        stays_inside(barrier, triangles, box, axis, largest_radius(scene)))
+      continue;
+    const bool is_still_plane = is_plane(wall) && wall.rotate.rate == 0;
+    refuse(scene, table, is_still_plane ? "normal" : "",
+           fmt::format("{} would cut across the periodic {} axis. {}, or that boundary a wall.", wall.name,
+                       axis_letters[axis],
+                       is_still_plane ? "Make that component of its normal 0"
+                                      : "Keep it, as it moves, a body's radius inside the box"));
+  }
+  if (barrier.form != Barrier::faceted) return barrier;
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (box.period[axis] > 0 && repeats_along(barrier, axis)) add_images(box, axis, triangles);
+  }
+  barrier.facets = std::make_shared<const Facets>(triangles);
+  return barrier;
+}
+
+void check_pivots(const Scene& scene, const Setup& setup) {
+  const std::size_t sides = setup.world.walls.size() - scene.walls.size();
+  for (std::size_t index = 0; index < scene.walls.size(); ++index) {
+    const Wall& wall = scene.walls[index];
+    const bool may_be_drum = is_mesh(wall) || (!wall.points.empty() && wall.points.front() == wall.points.back());
+    if (!may_be_drum || wall.rotate.rate == 0 || wall.rotate.center) continue;
+    const WallMotion& motion = setup.world.walls[sides + index].motion;
+    const Bounds bounds =
+        bounds_of(is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points));
+    const auto is_inside = [&](const Vec& position) { return bounds.distance_squared_to(position) == 0; };
+    const std::vector<Vec>& positions = setup.frame.position;
+    if (is_central(bounds, motion.pivot, motion.axis) || std::none_of(positions.begin(), positions.end(), is_inside))
+      continue;
+    refuse(scene, {"wall", index}, "rotate.rate",
+           fmt::format("{} would swing its load round the origin, far from its own middle. Say which is meant: "
+                       "rotate.center = {}, or {}.",
+                       wall.name, to_string(Value(bounds.middle(), scene.dimensions)),
+                       to_string(Value({}, scene.dimensions))));
+  }
+}
+
+void move_to_origin(Barrier& wall, const Vec& origin) {
+  if (origin == Vec{}) return;
+  if (wall.form == Barrier::plane) wall.offset -= dot(wall.normal, origin);
+  wall.centre -= origin;
+  wall.motion.pivot -= origin;
+  if (wall.form != Barrier::faceted) return;
+  std::vector<Triangle> triangles(wall.facets->size());
+  for (Index facet = 0; facet < triangles.size(); ++facet) {
+    triangles[facet] = (*wall.facets)[facet].corner;
+    for (Vec& corner : triangles[facet]) corner -= origin;
+  }
+  wall.facets = std::make_shared<const Facets>(triangles);
+}
+
+}  // namespace carom

@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include "carom/error.hpp"
+#include "scene/check.hpp"
+#include "setup/placing.hpp"
+#include "simulation/checkpoint/saving.hpp"
+
+// A world is made again as it is after an edit: from its scene, and from what the old one has that no scene says.
+
+namespace carom {
+namespace {
+
+void transfer_kinds(Archive& archive, const Scene& scene, std::vector<Kind>& kinds) {
+  archive.list(kinds, 22, [&](Kind& kind) {
+    archive.choice(kind.shape, Shape::sphere);
+    archive(kind.fixed, kind.color, kind.material, kind.stands_in_for);
+    archive.require(find_material(scene, kind.material) != nullptr);
+    archive.require(kind.stands_in_for == none || (&kind == &kinds.back() && kind.stands_in_for < kinds.size() - 1));
+  });
+  archive.require(kinds.size() >= scene.bodies.size());
+}
+
+void transfer_matter(Archive& archive, const Scene& scene, World& world, double memory) {
+  const std::size_t count = archive.count(world.size(), 20);
+  archive.require(count >= scene.bodies.size() && static_cast<double>(count) <= limits::bodies);
+  if (const double needed = static_cast<double>(count) * bytes_per_body(scene); memory > 0 && needed > memory) {
+    throw InputError(
+        fmt::format("the checkpoint has {} bodies, which need about {:.1f} GB of memory. There is {:.1f} GB.", count,
+                    needed / 1e9, memory / 1e9));
+  }
+  world.diameter.resize(count);
+  world.mass.resize(count);
+  world.kind.resize(count);
+  archive.rows(count, [&](std::size_t body) {
+    archive.finite(world.diameter[body]);
+    archive(world.mass[body], world.kind[body]);
+    archive.require(world.diameter[body] > 1e-150 && world.mass[body] > 1e-300 && world.mass[body] < 1e300);
+    archive.require(body < scene.bodies.size() ? world.kind[body] == body : world.kind[body] < world.kinds.size());
+  });
+}
+
+void transfer_names(Archive& archive, std::vector<ImportedName>& names, std::size_t unlisted) {
+  std::size_t next = 0;
+  archive.list(names, 12, [&](ImportedName& named) {
+    auto place = static_cast<Index>(named.place);
+    archive(place, named.name);
+    archive.require(place >= next && place < unlisted);
+    if (archive.is_reading()) named.place = place;
+    next = place + 1;
+  });
+}
+
+void transfer_pours(Archive& archive, const Scene& scene, World& world) {
+  std::uint64_t next = scene.bodies.size();
+  archive.list(world.pours, 69, [&](Pour& pour) {
+    auto fill = static_cast<Index>(pour.fill);
+    archive(fill, pour.first, pour.count);
+    if (archive.is_reading()) pour.fill = fill;
+    archive.finite(pour.rate, pour.region.low, pour.region.high);
+    archive.maybe(pour.region.cylinder, [&](Barrier& tube) {
+      if (archive.is_reading()) tube.form = Barrier::tube;
+      archive.finite(tube.centre, tube.normal, tube.radius);
+    });
+    archive.require(fill < scene.fills.size() && scene.fills[fill].rate == pour.rate && pour.first >= next);
+    next = std::uint64_t{pour.first} + pour.count;
+    archive.require(next <= world.size());
+  });
+}
+
+/// Edits leave their mark on how walls move.
+void transfer_fixtures(Archive& archive, const Scene& scene, World& world) {
+  archive.finite(world.origin);
+  archive(world.box.low, world.box.high);
+  archive.list(world.walls, 72, [&](Barrier& wall) {
+    archive(wall.name);
+    archive.finite(wall.motion.axis, wall.motion.extra_shift, wall.motion.extra_turns, wall.motion.extra_cycles);
+  });
+  archive.list(world.springs, 8, [&](Tether& spring) { archive.finite(spring.direction); });
+  archive.require(world.springs.size() == scene.springs.size());
+}
+
+void transfer_world(Archive& archive, const Scene& scene, World& world, std::vector<ImportedName>& names,
+                    double memory) {
+  archive.section({"WRLD", 1}, [&] {
+    transfer_fixtures(archive, scene, world);
+    transfer_kinds(archive, scene, world.kinds);
+    transfer_matter(archive, scene, world, memory);
+    transfer_names(archive, names, world.size() - scene.bodies.size());
+    transfer_pours(archive, scene, world);
+    archive.texts(world.warnings);
+  });
+}
+
+}  // namespace
+
+void save_world(Archive& archive, const Scene& scene, const World& world) {
+  transfer_world(archive, scene, to_write(world), to_write(world.names.imported()), 0);
+}
+
+World restore_world(Archive& archive, const Scene& scene, double memory) {
+  World saved;
+  std::vector<ImportedName> names;
+  transfer_world(archive, scene, saved, names, memory);
+  saved.dimensions = scene.dimensions;
+  saved.names = BodyNames(scene, std::move(names));
+
+  Scene boxed = scene;
+  keep_imported_box(saved, boxed);
+  check_scene(boxed);
+  World world = revise_world(boxed, saved, {}, 0).world;
+  archive.require(world.walls.size() == saved.walls.size());
+  for (std::size_t i = 0; i < world.walls.size(); ++i) {
+    WallMotion& motion = world.walls[i].motion;
+    const WallMotion& was = saved.walls[i].motion;
+    motion.axis = was.axis;
+    motion.extra_shift = was.extra_shift;
+    motion.extra_turns = was.extra_turns;
+    motion.extra_cycles = was.extra_cycles;
+  }
+  world.diameter = std::move(saved.diameter);
+  world.mass = std::move(saved.mass);
+  world.kinds = std::move(saved.kinds);
+  world.warnings = std::move(saved.warnings);
+  add_up(world);
+  check_sizes(boxed, world, {});
+  check_moduli(boxed, world, {});
+  return world;
+}
+
+}  // namespace carom

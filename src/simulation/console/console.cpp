@@ -1,0 +1,241 @@
+#include "carom/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "math/constants.hpp"
+
+// Reading commands, and moving through time.
+
+namespace carom {
+namespace {
+
+constexpr std::size_t longest_line = 1 << 20;
+
+/// Where `mark` first stands outside quotes.
+std::size_t find_unquoted(std::string_view text, char mark) {
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (quoted && text[i] == '\\') {
+      ++i;
+      continue;
+    }
+    if (text[i] == '"') quoted = !quoted;
+    if (text[i] == mark && !quoted) return i;
+  }
+  return std::string_view::npos;
+}
+
+std::string unquoted(std::string_view text) {
+  text = trimmed(text);
+  return std::string(text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2)
+                                                                                   : text);
+}
+
+double time_in(const std::string& argument) {
+  const Value value = parse_value(argument);
+  if (value.number() == nullptr || !(*value.number() >= 0 && *value.number() <= 1e50)) {
+    throw InputError(fmt::format("{} is not a time. Give a number, 0 or more, such as 2.5 or 1/3.", excerpt(argument)));
+  }
+  return *value.number();
+}
+
+/// The keys of the world and of contacts are what people most often type alone.
+void refuse_bare_key(const std::string& word) {
+  for (const std::string_view path : {"world.drag", "world.gravity", "world.attraction", "contact.restitution"}) {
+    if (path.substr(path.find('.') + 1) == word) throw InputError(fmt::format("that value is called {}.", path));
+  }
+}
+
+/// Where to stop for a collision: just after a hard one, and in the middle of a soft one.
+double moment_of(const Event& event) {
+  return event.duration > 0 ? event.time + event.duration / 2 : std::nextafter(event.time, infinity);
+}
+
+}  // namespace
+
+const std::vector<Console::Command>& Console::commands() {
+  using Text = const std::string&;
+  static const std::vector<Command> all{
+      {"run", "T", "advance by the time T",
+       [](Console& self, Text span) { self.go_to(self.timeline_.time() + time_in(span)); }},
+      {"step", "", "pause, and advance by one time step, or by 1/40 of a second if there is none",
+       [](Console& self, Text) {
+         const Simulation& now = self.timeline_.now();
+         self.playing = false;
+         self.go_to(now.time() + now.summary().step.value_or(now.scene().view.speed / 40));
+       }},
+      {"next", "", "pause at the next collision", [](Console& self, Text) { self.go_on(); }},
+      {"back", "", "pause at the previous collision", [](Console& self, Text) { self.go_back(); }},
+      {"goto", "T", "go to the time T, earlier or later", [](Console& self, Text time) { self.go_to(time_in(time)); }},
+      {"pause", "", "stop the clock", [](Console& self, Text) { self.playing = false; }},
+      {"resume", "", "start the clock", [](Console& self, Text) { self.playing = true; }},
+      {"reset", "", "go back to the start, keeping the settings", [](Console& self, Text) { self.reset(); }},
+      {"load", "NAME", "start another scene",
+       [](Console& self, Text argument) {
+         const std::string name = unquoted(argument);
+         const std::string text(self.host_.load ? "" : built_in_text(name));
+         self.load(self.host_.load ? self.host_.load(name) : parse_scene(text, name), text);
+         self.preamble_ = {"load " + argument};
+       }},
+      {"add", "", "start again with one more body", [](Console& self, Text) { self.add_body(); }},
+      {"remove", "BODY", "start again without a body",
+       [](Console& self, Text name) { self.remove_body(unquoted(name)); }},
+      {"hold", "BODY [X, Y]", "drag a body to a place, and hold it there",
+       [](Console& self, Text argument) {
+         const std::size_t place = argument.ends_with(']') ? argument.rfind('[') : argument.rfind(' ');
+         if (place == std::string::npos) throw InputError("hold needs a body and a place, as in hold block1 [2].");
+         self.edit({Edit::hold, unquoted(argument.substr(0, place)), parse_value(argument.substr(place))});
+       }},
+      {"release", "", "let go of it", [](Console& self, Text) { self.edit({Edit::release}); }},
+      {"names", "", "list the paths",
+       [](Console& self, Text) {
+         for (const std::string& path : self.names()) self.say(path);
+       }},
+      {"values", "", "list the paths with their values",
+       [](Console& self, Text) {
+         for (const std::string& path : self.names()) self.say(fmt::format("{} = {}", path, self.value_text(path)));
+       }},
+      {"script", "", "print the commands that lead from the scene to this moment",
+       [](Console& self, Text) { self.say(self.script()); }},
+      {"url", "", "print a link to the scene with its settings", [](Console& self, Text) { self.say(self.url()); }},
+      {"help", "", "print this list",
+       [](Console& self, Text) {
+         const auto line = [&](std::string_view usage, std::string_view help) {
+           self.say(fmt::format("{:<18}{}", usage, help));
+         };
+         line("PATH", "print a value, such as energy.kinetic");
+         line("PATH = VALUE", "set one, as in block1.mass = 1/3");
+         for (const Command& command : commands())
+           line(fmt::format("{} {}", command.word, command.argument), command.help);
+         line("A; B", "one command after another");
+       }},
+  };
+  return all;
+}
+
+void Console::submit(std::string_view line) {
+  if (line.size() > longest_line) {
+    replies_.push_back({"that line is longer than 1 MiB. Split it.", true});
+    return;
+  }
+  if (trimmed(line).starts_with('#')) return;
+  while (!line.empty()) {
+    const std::size_t end = std::min({find_unquoted(line, ';'), line.find('\n'), line.size()});
+    if (!trimmed(line.substr(0, end)).empty()) queue_.emplace_back(trimmed(line.substr(0, end)));
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+}
+
+void Console::execute(const std::string& statement) {
+  refuse_bare_key(lower_case(trimmed(std::string_view(statement).substr(0, find_unquoted(statement, '=')))));
+  if (const std::size_t equals = find_unquoted(statement, '='); equals != std::string::npos) {
+    edit({Edit::set, unquoted(statement.substr(0, equals)), parse_value(statement.substr(equals + 1))});
+    return;
+  }
+  const std::size_t space = std::min(statement.find_first_of(" \t"), statement.size());
+  const std::string word = lower_case(statement.substr(0, space));
+  const std::string argument(trimmed(std::string_view(statement).substr(space)));
+  std::vector<std::string> words;
+  for (const Command& command : commands()) {
+    words.emplace_back(command.word);
+    if (command.word != word) continue;
+    if (argument.empty() != command.argument.empty()) {
+      throw InputError(fmt::format("write it as: {}", trimmed(fmt::format("{} {}", command.word, command.argument))));
+    }
+    command.action(*this, argument);
+    return;
+  }
+  try {
+    say(value_text(unquoted(statement)));
+  } catch (const InputError&) {
+    const std::string near_command = suggestion(word, words);
+    if (word.find('.') != std::string::npos) throw;
+    throw InputError(fmt::format("there is no command or value called {}. {}", excerpt(word),
+                                 near_command.starts_with("Did") ? near_command : "Try help, or names."));
+  }
+}
+
+void Console::go_to(double time) { goal_ = std::max(time, timeline_.earliest()); }
+
+void Console::go_back() {
+  playing = false;
+  double target = timeline_.earliest();
+  for (const Event& event : timeline_.collisions()) {
+    if (moment_of(event) < timeline_.time()) target = std::max(target, moment_of(event));
+  }
+  go_to(target);
+}
+
+void Console::go_on() {
+  playing = false;
+  double target = infinity;
+  for (const Event& event : timeline_.collisions()) {
+    if (moment_of(event) > timeline_.time()) target = std::min(target, moment_of(event));
+  }
+  if (target < infinity) {
+    go_to(target);
+  } else {
+    const bool at_end = timeline_.time() == timeline_.latest();
+    scout_.emplace(
+        Scout{at_end ? timeline_.now() : timeline_.at(timeline_.latest()), timeline_.now().scene().view.speed / 64});
+    scout_->simulation.take_events();
+  }
+}
+
+void Console::scout(Scout ahead) {
+  // It gives up after a second or two of work, or an hour of the lab's time.
+  scout_.reset();
+  if (ahead.simulation.advance_toward(timeline_.latest() + ahead.window)) ahead.window *= 2;
+  double target = infinity;
+  for (const Event& event : ahead.simulation.take_events()) {
+    if (moment_of(event) > timeline_.time()) target = std::min(target, moment_of(event));
+  }
+  if (target < infinity) {
+    go_to(target);
+  } else if (++ahead.slices < 400 && ahead.window < 3600 * timeline_.now().scene().view.speed) {
+    scout_ = std::move(ahead);
+  } else {
+    say(fmt::format("There is no collision up to time {:.6g}.", ahead.simulation.time()));
+    if (ahead.slices == 400) go_to(ahead.simulation.time());  // so that asking again looks further
+  }
+}
+
+bool Console::work() {
+  try {
+    if (scout_) {
+      scout(std::move(*scout_));
+    } else if (goal_) {
+      const bool is_watched = host_.move && *goal_ > timeline_.time();
+      if (is_watched ? host_.move(timeline_, *goal_) : timeline_.move_toward(*goal_)) goal_.reset();
+    } else if (!queue_.empty()) {
+      const std::string statement = std::move(queue_.front());
+      queue_.pop_front();
+      execute(statement);
+    }
+  } catch (const Error& error) {
+    replies_.push_back({error.what(), true, dynamic_cast<const RunError*>(&error) != nullptr});
+    cancel();
+  }
+  return !scout_ && !goal_ && queue_.empty();
+}
+
+void Console::cancel() {
+  queue_.clear();
+  goal_.reset();
+  scout_.reset();
+}
+
+std::vector<Console::Reply> Console::take_replies() { return std::exchange(replies_, {}); }
+
+std::vector<std::string> Console::completions() const {
+  std::vector<std::string> words = names();
+  for (const Command& command : commands()) words.emplace_back(command.word);
+  for (const BuiltInScene& scene : built_in_scenes()) words.emplace_back(scene.name);
+  return words;
+}
+
+}  // namespace carom

@@ -1,0 +1,257 @@
+#include "soft/bodies/kernels.hpp"
+
+#include <array>
+
+#include "math/constants.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "soft/bodies/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "soft/bodies/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::soft::HWY_NAMESPACE {
+namespace {
+
+HWY_FLATTEN void unpack(const PackedPairs& packed, Index first, Pair* HWY_RESTRICT pairs) {
+  const std::uint8_t* const i = packed.i.data();
+  const Index* const j = packed.j.data();
+  for (std::size_t k = 0, count = packed.size(); k < count; ++k) pairs[k] = {first + i[k], j[k]};
+}
+
+template <bool OnlyApart>
+HWY_INLINE std::size_t select(const Space& shared_space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  const Space space = shared_space;  // a copy cannot alias the list, so it stays in registers
+  Pair* end = kept;
+  for_batches(pairs, [&](const Pair* batch, std::size_t /*first*/, Mask valid) {
+    auto [apart, reach] = load_across(space.place, batch);
+    const Real distance_squared = fold(space.periods, apart);
+    const Real range = reach + all(margin);
+    const Mask near = hn::And(valid, distance_squared < range * range);
+    end = keep(OnlyApart ? hn::AndNot(distance_squared < reach * reach, near) : near, batch, end);
+  });
+  return end - kept;
+}
+
+HWY_FLATTEN std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  return select<false>(space, pairs, margin, kept);
+}
+
+HWY_FLATTEN std::size_t select_pairs_apart(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  return select<true>(space, pairs, margin, kept);
+}
+
+HWY_FLATTEN std::size_t find_touching(const Space& shared_space, std::span<const Pair> pairs, Index* found,
+                                      Fetcher& shared_fetcher) {
+  const Space space = shared_space;
+  Fetcher fetcher = shared_fetcher;
+  Index* end = found;
+  for_batches(pairs, [&](const Pair* batch, std::size_t first, Mask valid) {
+    auto [apart, reach] = load_across(space.place, batch);
+    end = list_lanes(hn::And(valid, fold(space.periods, apart) < reach * reach), first, end);
+    fetcher.go_on();
+  });
+  shared_fetcher = fetcher;
+  return end - found;
+}
+
+// Moving bodies treats every axis alike, so it works on their records as they lie, a slice at a time.
+
+/// A slice is a vector, or a whole record if vectors are shorter than that.
+constexpr std::size_t parts = std::max<std::size_t>(4 / lanes, 1);
+constexpr std::size_t bodies_per_slice = parts * lanes / 4;
+
+HWY_INLINE std::array<Real, parts> slice_of(const MoveRule::Repeated& record) {
+  std::array<Real, parts> slice;
+  for (std::size_t part = 0; part < parts; ++part) slice[part] = hn::Load(tag, &record.lane[part * lanes]);
+  return slice;
+}
+
+/// The inverse mass of the body that each lane of a slice belongs to.
+HWY_INLINE Real inverse_masses(const Motion* slice) {
+  if constexpr (bodies_per_slice == 1) return all(slice->inverse_mass);
+  static constexpr std::array<std::int64_t, 8> last_of_each{3, 3, 3, 3, 7, 7, 7, 7};
+  return hn::TableLookupLanes(hn::LoadU(tag, &slice->velocity.x), hn::SetTableIndices(tag, last_of_each.data()));
+}
+
+template <class Record>
+HWY_INLINE double* part_of(Record* slice, std::size_t part) {
+  return reinterpret_cast<double*>(slice) + part * lanes;
+}
+
+/// It is infinite if any speed is not a number, which a maximum alone would pass over.
+HWY_INLINE double top_speed_squared(const Motion* motions, std::size_t count) {
+  Real top = all(0);
+  Mask is_lost = hn::FirstN(tag, 0);
+  for (std::size_t first = 0; first < count; first += lanes) {
+    const Triple velocity = load_run(motions + first).vector;
+    const Real speed_squared = dot(velocity, velocity);
+    top = hn::Max(top, speed_squared);
+    is_lost = hn::Or(is_lost, hn::IsNaN(speed_squared));
+  }
+  return hn::AllFalse(tag, is_lost) ? largest_lane(top) : infinity;
+}
+
+HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* motions, OrderlessVec& wrapped_moment) {
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Vec excess = box.excess(places[i].position);
+    if (excess == Vec{} || motions[i].inverse_mass == 0) continue;
+    places[i].position -= excess;
+    wrapped_moment.add(excess / motions[i].inverse_mass);
+  }
+}
+
+template <bool HasDrag>
+HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, Fetcher fetcher) {
+  const double duration = (rule.last_step + rule.step) / 2;
+  const auto fall = slice_of(rule.fall);
+  const auto step = slice_of(rule.drift);
+  const auto drag_behind = slice_of(rule.drag_behind);
+  const auto drag_ahead = slice_of(rule.drag_ahead);
+  const auto low = slice_of(rule.wraps_below);
+  const auto high = slice_of(rule.wraps_above);
+
+  Mask outside = hn::FirstN(tag, 0);
+  for (std::size_t first = 0; first < bodies.count; first += bodies_per_slice) {
+    fetcher.go_on();
+    const Real inverse_mass = inverse_masses(bodies.motion + first);
+    for (std::size_t part = 0; part < parts; ++part) {
+      double* const position = part_of(bodies.place + first, part);
+      double* const velocity = part_of(bodies.motion + first, part);
+      double* const force = part_of(bodies.force + first, part);
+      const Real gain =
+          all(duration) * inverse_mass * hn::LoadU(tag, force) + hn::IfThenElseZero(inverse_mass > all(0), fall[part]);
+      Real v = hn::LoadU(tag, velocity);
+      if constexpr (HasDrag) {
+        v = ((all(1) - drag_behind[part] * inverse_mass) * v + gain) / (all(1) + drag_ahead[part] * inverse_mass);
+      } else {
+        v = v + gain;
+      }
+      const Real x = hn::LoadU(tag, position) + step[part] * v;
+      outside = hn::Or(outside, hn::Or(hn::Lt(x, low[part]), hn::Gt(x, high[part])));
+      hn::StoreU(x, tag, position);
+      hn::StoreU(v, tag, velocity);
+      hn::StoreU(all(0), tag, force);
+    }
+  }
+  if (!hn::AllFalse(tag, outside)) wrap(rule.world->box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
+  return top_speed_squared(bodies.motion, bodies.count);
+}
+
+HWY_FLATTEN double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
+                                  const Fetcher& fetcher) {
+  return rule.world->drag > 0 ? move_under<true>(rule, bodies, wrapped_moment, fetcher)
+                              : move_under<false>(rule, bodies, wrapped_moment, fetcher);
+}
+
+HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
+  for (std::size_t first = 0; first < spins.size(); first += bodies_per_slice) {
+    const Real inverse_inertia = inverse_masses(&spins[first]);
+    for (std::size_t part = 0; part < parts; ++part) {
+      double* const spin = part_of(&spins[first], part);
+      double* const torque = part_of(torques + first, part);
+      hn::StoreU(hn::LoadU(tag, spin) + all(kick) * inverse_inertia * hn::LoadU(tag, torque), tag, spin);
+      hn::StoreU(all(0), tag, torque);
+    }
+  }
+  return top_speed_squared(spins.data(), spins.size());
+}
+
+HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally,
+                              Fetcher& shared_fetcher) {
+  Fetcher fetcher = shared_fetcher;
+  LaneSum twice_kinetic(tally.twice_kinetic);
+  std::array<LaneSum, 5> others{LaneSum(tally.momentum_size), LaneSum(tally.speed_squared), LaneSum(tally.velocity.x),
+                                LaneSum(tally.velocity.y), LaneSum(tally.velocity.z)};
+  for_batches(motions, [&](const Motion* batch, std::size_t /*first*/, Mask valid) {
+    for (std::size_t turn = 0; turn < bodies_per_slice; ++turn) fetcher.go_on();
+    const Records motion = load_run(batch);
+    const Mask moving = hn::And(valid, motion.scalar > all(0));
+    const Real speed_squared = dot(motion.vector, motion.vector);
+    twice_kinetic.add(moving, speed_squared / motion.scalar);
+    if (!in_full) return;
+    others[0].add(moving, hn::Sqrt(speed_squared) / motion.scalar);
+    others[1].add(moving, speed_squared);
+    others[2].add(moving, motion.vector.x);
+    others[3].add(moving, motion.vector.y);
+    others[4].add(moving, motion.vector.z);
+  });
+  shared_fetcher = fetcher;
+  twice_kinetic.finish();
+  if (!in_full) return;
+  for (LaneSum& sum : others) sum.finish();
+}
+
+const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace
+}  // namespace carom::soft::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace carom::soft {
+
+HWY_EXPORT(unpack);
+HWY_EXPORT(select_pairs);
+HWY_EXPORT(select_pairs_apart);
+HWY_EXPORT(find_touching);
+HWY_EXPORT(kick_spins);
+HWY_EXPORT(kick_and_drift);
+HWY_EXPORT(tally_motion);
+HWY_EXPORT(target_name);
+
+MoveRule::Repeated::Repeated(const Vec& vector, double fourth) {
+  for (std::size_t k = 0; k < lane.size(); ++k) lane[k] = k % 4 < 3 ? vector[static_cast<int>(k % 4)] : fourth;
+}
+
+MoveRule::MoveRule(const World& its_world, double its_last_step, double its_step)
+    : world(&its_world), last_step(its_last_step), step(its_step) {
+  const Vec ones{1, 1, 1};
+  fall = {(last_step + step) / 2 * world->gravity, 0};
+  drift = {step * ones, 0};
+  drag_behind = {world->drag * last_step / 2 * ones, 0};
+  drag_ahead = {world->drag * step / 2 * ones, 0};
+  Vec low = -infinity * ones;
+  Vec high = infinity * ones;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (world->box.period[axis] == 0) continue;
+    low[axis] = world->box.low[axis];
+    high[axis] = world->box.high[axis];
+  }
+  wraps_below = {low, -infinity};
+  wraps_above = {high, infinity};
+}
+
+void unpack(const PackedPairs& packed, Index first, Pair* pairs) { HWY_DYNAMIC_DISPATCH(unpack)(packed, first, pairs); }
+
+std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  return HWY_DYNAMIC_DISPATCH(select_pairs)(space, pairs, margin, kept);
+}
+
+std::size_t select_pairs_apart(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
+  return HWY_DYNAMIC_DISPATCH(select_pairs_apart)(space, pairs, margin, kept);
+}
+
+std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index* found, Fetcher& fetcher) {
+  return HWY_DYNAMIC_DISPATCH(find_touching)(space, pairs, found, fetcher);
+}
+
+double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
+  return HWY_DYNAMIC_DISPATCH(kick_spins)(spins, torques, kick);
+}
+
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
+                      const Fetcher& fetcher) {
+  return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, fetcher);
+}
+
+void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) {
+  HWY_DYNAMIC_DISPATCH(tally_motion)(motions, in_full, tally, fetcher);
+}
+
+std::string instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+
+}  // namespace carom::soft
+#endif

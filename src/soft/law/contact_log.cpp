@@ -1,0 +1,106 @@
+#include "soft/law/contact_log.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace carom::soft {
+namespace {
+
+/// A fixed order, whatever the order of slots and of the hash table.
+bool earlier(const Event& x, const Event& y) {
+  return std::tie(x.time, x.a, x.with_wall, x.b) < std::tie(y.time, y.a, y.with_wall, y.b);
+}
+
+std::uint64_t key_of(std::uint64_t a, std::uint64_t b, bool with_wall) {
+  return a << 33U | b << 1U | (with_wall ? 1U : 0U);
+}
+
+Event::Side side_of(const Motion& motion) { return {1 / motion.inverse_mass, motion.velocity, motion.velocity}; }
+
+/// For a contact that a sink or the end of a wall has cut short. A body that has gone keeps its last velocity.
+void update_velocities(Event& event, const Particles& particles) {
+  if (particles.slot[event.a] != none) event.side_a.after = particles.motion[particles.slot[event.a]].velocity;
+  if (event.with_wall || particles.slot[event.b] == none) return;
+  event.side_b.after = particles.motion[particles.slot[event.b]].velocity;
+}
+
+}  // namespace
+
+Testimony testimony_of(const Sighting& seen, const Particles& particles) {
+  const auto [i, j] = seen.pair;
+  if (seen.with_wall) return {particles.body[i], j, true, seen.report, particles.motion[i], {seen.wall_velocity}};
+  Testimony contact{particles.body[i], particles.body[j], false, seen.report, particles.motion[i], particles.motion[j]};
+  if (contact.a < contact.b) return contact;
+  std::swap(contact.a, contact.b);
+  std::swap(contact.motion_a, contact.motion_b);
+  contact.report.normal = -contact.report.normal;
+  return contact;
+}
+
+ContactLog::ContactLog(const std::vector<Event>& lasting) {
+  for (const Event& event : lasting) spell_of(event).event = event;
+}
+
+ContactLog::Spell& ContactLog::spell_of(const Event& event) {
+  return spells_[key_of(event.a, event.b, event.with_wall)];
+}
+
+void ContactLog::begin_step(double time) {
+  last_step_ = std::exchange(started_, true) ? time - time_ : 0;
+  time_ = time;
+}
+
+void ContactLog::note(const Testimony& contact, double kick) {
+  const ContactReport& touch = contact.report;
+  const std::uint64_t key = key_of(contact.a, contact.b, contact.with_wall);
+  if (!touch.touching && !spells_.contains(key)) return;
+
+  const auto [entry, is_new] = spells_.try_emplace(key);
+  Spell& spell = entry->second;
+  if (is_new) {
+    const double since_touch = touch.closing_speed > 0 ? touch.overlap / touch.closing_speed : 0;
+    spell.event = {time_ - std::min(since_touch, last_step_), contact.a, contact.b, contact.with_wall};
+    spell.event.normal = touch.normal + Vec{};  // which has no negative zero, whichever slot came first
+    spell.event.side_a = side_of(contact.motion_a);
+    spell.event.side_b = side_of(contact.motion_b);
+  }
+  spell.event.side_a.after = contact.motion_a.velocity;
+  if (!contact.with_wall) spell.event.side_b.after = contact.motion_b.velocity;
+  spell.event.loss += touch.loss;
+  if (!touch.touching) return;
+
+  spell.event.impulse += kick * touch.force;
+  spell.event.duration = time_ - spell.event.time;
+  spell.event.overlap = std::max(spell.event.overlap, touch.overlap);
+  spell.time_to_part = touch.closing_speed < 0 ? touch.overlap / -touch.closing_speed : infinity;
+  spell.noted = true;
+}
+
+void ContactLog::end_step(const Particles& particles) {
+  const auto before = static_cast<std::ptrdiff_t>(ended_.size());
+  for (auto entry = spells_.begin(); entry != spells_.end();) {
+    Spell& spell = entry->second;
+    if (std::exchange(spell.noted, false)) {
+      ++entry;
+      continue;
+    }
+    update_velocities(spell.event, particles);
+    spell.event.duration += std::min(spell.time_to_part, last_step_);
+    ended_.push_back(spell.event);
+    entry = spells_.erase(entry);
+  }
+  std::sort(ended_.begin() + before, ended_.end(), earlier);
+}
+
+std::vector<Event> ContactLog::take_ended() { return std::exchange(ended_, {}); }
+
+std::vector<Event> ContactLog::lasting() const {
+  std::vector<Event> events;
+  events.reserve(spells_.size());
+  for (const auto& entry : spells_) events.push_back(entry.second.event);
+  std::sort(events.begin(), events.end(), earlier);
+  return events;
+}
+
+}  // namespace carom::soft

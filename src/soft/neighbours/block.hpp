@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "soft/law/contacts.hpp"
+
+namespace carom::soft {
+
+/// Slot i is near wall j.
+struct WallNeighbour : Pair {
+  Index facets_end = 0;  ///< its facets follow those of the neighbour before
+};
+
+/// The pairs of one block, in five bytes each. They are much of a large scene's memory.
+struct PackedPairs {
+  std::vector<std::uint8_t> i;  ///< counted from the block's first slot
+  std::vector<Index> j;
+
+  [[nodiscard]] std::size_t size() const { return j.size(); }
+  void push_back(const Pair& pair) {
+    i.push_back(static_cast<std::uint8_t>(pair.i));
+    j.push_back(pair.j);
+  }
+  void reserve_more(std::size_t count) {
+    i.reserve(size() + count);
+    j.reserve(size() + count);
+  }
+  void assign(std::span<const Pair> pairs);
+};
+
+/// What may touch the bodies in a range of slots that is small enough to stay in the cache. A pair belongs to the block
+/// of its first slot. Lists of walls are in order of slot, then wall.
+struct Block {
+  static constexpr Index size = 256;  ///< as many as a byte can tell apart
+
+  Index first = 0;
+  Index end = 0;
+  bool is_lent = false;  ///< some of its bodies are ghosts on other ranks
+  bool waits = false;    ///< others' pairs reach into it, so it cannot move until all forces are found
+  BlockContacts contacts;
+
+  PackedPairs outer;
+  std::vector<Pair> inner;  ///< less those that are in `contacts`
+
+  std::vector<Pair> outer_walls;
+  std::vector<WallNeighbour> inner_walls;
+  std::vector<Index> facets;
+  std::vector<Index> near_sinks;
+
+  /// In tests of one pair.
+  [[nodiscard]] std::uint64_t cost_of_step() const;
+
+  /// Leaves some room for contacts that end, and less than a vector would.
+  void reserve_inner(std::size_t count) {
+    if (count > inner.capacity()) inner.reserve(count + count / 8 + 8);
+  }
+};
+
+/// The contacts at one moment, with the body that was then in each slot.
+struct Remembered {
+  std::vector<BlockContacts> contacts;
+  std::vector<Index> body;
+};
+
+/// Gives the blocks their contacts, after the particles have been reordered.
+void refile(Remembered remembered, const Particles& particles, const memory::Widths& widths,
+            std::vector<Block>& blocks);
+
+}  // namespace carom::soft

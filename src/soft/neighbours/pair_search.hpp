@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "soft/bodies/kernels.hpp"
+#include "soft/neighbours/sorted_grid.hpp"
+#include "soft/walls/wall_broad_phase.hpp"
+
+namespace carom::soft {
+
+/// What a sifting of the outer lists goes by.
+struct Sieve {
+  Surroundings surroundings;
+  double skin;
+};
+
+/// Fills the lists of one block after another.
+class PairSearch {
+ public:
+  /// Makes the outer list of pairs. Returns how many it had to test.
+  std::size_t find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed, Block& block);
+  /// The pairs of a sorted slot and one of a range of ghosts. They last until the next call.
+  std::span<const Pair> find_ghost_pairs(const SortedGrid& grid, const Space& space, double skin, Index first,
+                                         Index end);
+
+  /// Makes the inner lists from the outer ones.
+  void sift(const Space& space, const Sieve& sieve, Block& block);
+  /// The same, just after the block's forces were found. Its contacts are then exactly the pairs that touch, so they
+  /// need not be looked up.
+  void sift_after_forces(const Space& space, const Sieve& sieve, Block& block);
+
+ private:
+  std::span<const Pair> unpack_outer(const Block& block);
+  void set_inner(std::size_t count, const Sieve& sieve, Block& block) const;
+
+  std::vector<Pair> candidates_;
+  std::vector<Pair> kept_;
+};
+
+}  // namespace carom::soft

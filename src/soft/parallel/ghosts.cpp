@@ -1,0 +1,178 @@
+#include "soft/parallel/ghosts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace carom::soft {
+namespace {
+
+/// The forces on the ghost at a place in its link.
+struct ReturnedPush {
+  std::size_t place = 0;
+  Vec force;
+};
+
+}  // namespace
+
+void Ghosts::Links::add(int rank, Index slot) {
+  if (static_cast<std::size_t>(rank) >= slots.size()) slots.resize(rank + 1);
+  if (slots[rank].empty()) messages.push_back({rank});
+  slots[rank].push_back(slot);
+}
+
+Ghosts::Ghosts(Network network, const World& world) : network_(network) {
+  if (!network_.is_divided()) return;
+  for (Index body = 0; body < world.size(); ++body) largest_radius_ = std::max(largest_radius_, world.radius(body));
+  for (const Tether& spring : world.springs) {
+    for (const Index body : {spring.from, spring.to}) {
+      if (body == none) continue;
+      if (body >= is_on_spring_.size()) is_on_spring_.resize(body + 1);
+      is_on_spring_[body] = true;
+    }
+  }
+}
+
+Standing Ghosts::standing_of(const Particles& particles, Index slot) const {
+  return {particles.size_class_of(slot), slot < particles.size() ? network_.rank() : owners_[slot - first_]};
+}
+
+bool Ghosts::has_pair(const Particles& particles, Index a, Index b) const {
+  return std::min(standing_of(particles, a), standing_of(particles, b)).rank == network_.rank();
+}
+
+void Ghosts::banish(Particles& particles) {
+  for (Index slot = first(); slot < end(); ++slot) particles.clear(slot);
+  owners_.clear();
+  lent_ = borrowed_ = {};
+}
+
+bool Ghosts::is_needed(const Domains& domains, const Particles& particles, const BodyRecord& record, double radius,
+                       int owner, int rank, double margin) const {
+  if (record.body < is_on_spring_.size() && is_on_spring_[record.body]) return true;
+  const auto classes_below = static_cast<int>(particles.size_class_for(radius)) + (rank < owner ? 1 : 0);
+  if (classes_below == 0) return false;
+  const double partner = std::min(largest_radius_, std::ldexp(particles.smallest_radius, classes_below));
+  return domains.is_near(rank, record.position, radius + partner + margin + stray_);
+}
+
+Index Ghosts::add_ghost(const World& world, Particles& particles, const BodyRecord& record, int owner) {
+  const Index slot = end();
+  particles.put(slot, world, record);
+  owners_.push_back(owner);
+  borrowed_.add(owner, slot);
+  return slot;
+}
+
+void Ghosts::summon(const World& world, const Domains& domains, Particles& particles, double margin, Index newcomers) {
+  const int here = network_.rank();
+  std::vector<double> depth(particles.size());
+  double least_depth = 0;
+  for (Index slot = 0; slot < particles.size(); ++slot) {
+    depth[slot] = domains.depth_in(here, particles.place[slot].position);
+    least_depth = std::min(least_depth, depth[slot]);
+  }
+  stray_ = network_.most(-2 * least_depth);
+
+  std::vector<Bytes> outgoing(network_.count());
+  for (Index slot = 0; slot < particles.size(); ++slot) {
+    const double radius = particles.place[slot].radius;
+    const bool is_inland = depth[slot] > 3 * radius + margin + stray_;
+    if (is_inland && particles.body[slot] >= is_on_spring_.size()) continue;
+    const BodyRecord record = particles.record_of(slot);
+    for (int rank = 0; rank < network_.count(); ++rank) {
+      if (rank == here || !is_needed(domains, particles, record, radius, here, rank, margin)) continue;
+      pack(outgoing[rank], record);
+      lent_.add(rank, slot);
+    }
+  }
+
+  const std::vector<Bytes> incoming = network_.swap(std::move(outgoing));
+  // Ghosts begin a block, so that none belongs to the rank's own.
+  first_ = (particles.size() + newcomers + kernel_padding + Block::size) / Block::size * Block::size;
+  std::size_t slots = first_ + newcomers;
+  for (const Bytes& bytes : incoming) slots += bytes.size() / sizeof(BodyRecord);
+  particles.make_room(slots);
+  for (int rank = 0; rank < network_.count(); ++rank) {
+    for (Unpacker from(incoming[rank]); !from.is_done();) add_ghost(world, particles, from.take<BodyRecord>(), rank);
+  }
+}
+
+void Ghosts::mark_lent(std::vector<Block>& blocks) const {
+  for (Block& block : blocks) block.is_lent = false;
+  for (const std::vector<Index>& slots : lent_.slots) {
+    for (const Index slot : slots) blocks[slot / Block::size].is_lent = true;
+  }
+}
+
+Index Ghosts::welcome(const World& world, const Domains& domains, Particles& particles, const BodyRecord& newcomer,
+                      double margin) {
+  const int owner = domains.owner_of(newcomer.position);
+  const auto is_needed_by = [&](int rank) {
+    return rank != owner && is_needed(domains, particles, newcomer, world.radius(newcomer.body), owner, rank, margin);
+  };
+  if (owner != network_.rank()) {
+    return is_needed_by(network_.rank()) ? add_ghost(world, particles, newcomer, owner) : none;
+  }
+  const Index slot = particles.add(world, newcomer);
+  for (int rank = 0; rank < network_.count(); ++rank) {
+    if (is_needed_by(rank)) lent_.add(rank, slot);
+  }
+  return slot;
+}
+
+void Ghosts::refresh(Particles& particles, bool with_motion) {
+  const bool with_spin = with_motion && !particles.spin.empty();
+  const auto for_each_vector = [&](const std::vector<Index>& slots, const auto& visit) {
+    for (const Index slot : slots) visit(particles.place[slot].position);
+    for (std::size_t k = 0; with_motion && k < slots.size(); ++k) visit(particles.motion[slots[k]].velocity);
+    for (std::size_t k = 0; with_spin && k < slots.size(); ++k) visit(particles.spin[slots[k]].velocity);
+  };
+
+  for (auto& [rank, bytes] : lent_.messages) {
+    bytes.resize(lent_.slots[rank].size() * (1 + (with_motion ? 1 : 0) + (with_spin ? 1 : 0)) * sizeof(Vec));
+    char* next = bytes.data();
+    for_each_vector(lent_.slots[rank], [&](const Vec& vector) {
+      std::memcpy(next, &vector, sizeof vector);
+      next += sizeof vector;
+    });
+  }
+  network_.ranks().exchange(lent_.messages, borrowed_.messages);
+  for (const Ranks::Message& message : borrowed_.messages) {
+    Unpacker from(message.bytes);
+    for_each_vector(borrowed_.slots[message.rank], [&](Vec& vector) { vector = from.take<Vec>(); });
+  }
+  if (!is_on_spring_.empty()) std::fill(particles.force.begin() + first(), particles.force.begin() + end(), Force{});
+}
+
+void Ghosts::return_forces(Particles& particles) {
+  const bool with_torque = !particles.torque.empty();
+  const auto is_zero = [](const Force& force) { return force.sum == Vec{}; };
+  for (auto& [rank, bytes] : borrowed_.messages) {
+    bytes.clear();
+    const std::vector<Index>& slots = borrowed_.slots[rank];
+    for (std::size_t place = 0; place < slots.size(); ++place) {
+      // Most ghosts touch nothing here.
+      const Index slot = slots[place];
+      const std::span<Force> finer = particles.finer_of(slot);
+      if (is_zero(particles.force[slot]) && (!with_torque || is_zero(particles.torque[slot])) &&
+          std::all_of(finer.begin(), finer.end(), is_zero)) {
+        continue;
+      }
+      pack(bytes, ReturnedPush{place, std::exchange(particles.force[slot].sum, {})});
+      if (with_torque) pack(bytes, std::exchange(particles.torque[slot].sum, {}));
+      for (Force& fold : finer) pack(bytes, std::exchange(fold.sum, {}));
+    }
+  }
+  network_.ranks().exchange(borrowed_.messages, lent_.messages);
+  for (const Ranks::Message& message : lent_.messages) {
+    for (Unpacker from(message.bytes); !from.is_done();) {
+      const auto push = from.take<ReturnedPush>();
+      const Index slot = lent_.slots[message.rank][push.place];
+      particles.force[slot].sum += push.force;
+      if (with_torque) particles.torque[slot].sum += from.take<Vec>();
+      for (Force& fold : particles.finer_of(slot)) fold.sum += from.take<Vec>();
+    }
+  }
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "base/communicator.hpp"
+#include "soft/bodies/particles.hpp"
+#include "world/pager.hpp"
+
+namespace carom::soft {
+
+/// A copy of the motion of one rank's bodies, in order of number. The portions of all ranks make a frame.
+class Portion {
+ public:
+  /// `absent` has rows for some of the bodies that no rank has a slot for.
+  Portion(const Particles& particles, const Frame& absent);
+
+  /// The particles must have the same bodies as they had.
+  void exchange_with(Particles& particles);
+
+  /// Its pages are filled in for the leader alone, but every rank must ask for them.
+  [[nodiscard]] Pager into_pager(const Network& network, Index bodies) &&;
+
+ private:
+  [[nodiscard]] Frame page(const Network& network, Index first, Index end) const;
+
+  bool spins_;
+  std::vector<Index> bodies_;
+  Frame rows_;  ///< one for each of those
+};
+
+}  // namespace carom::soft

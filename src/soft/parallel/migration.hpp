@@ -1,0 +1,47 @@
+#pragma once
+
+#include "soft/parallel/domains.hpp"
+
+// Hands bodies and their contacts to the ranks whose domains they have entered.
+
+namespace carom::soft {
+
+/// Which of two bodies' ranks has their pair: that of the smaller size class, and within a class the lower rank. The
+/// other body is a ghost there. Large bodies thus never need the many small ones around them as ghosts.
+struct Standing {
+  Index size_class = 0;
+  int rank = 0;
+
+  friend bool operator<(const Standing& a, const Standing& b) {
+    return a.size_class < b.size_class || (a.size_class == b.size_class && a.rank < b.rank);
+  }
+};
+
+/// Appends one contact, with the numbers of its bodies in place of their slots.
+template <class Key>
+void pack_contact(Bytes& bytes, const ContactList<Key>& contacts, std::size_t k, const std::vector<Index>& body) {
+  Key key = contacts[k];
+  key.i = body[key.i];
+  if constexpr (std::is_same_v<Key, Pair>) key.j = body[key.j];
+  pack(bytes, key);
+  for (std::size_t column = 0; column < contacts.width(); ++column) pack(bytes, contacts.at(k, column));
+}
+
+/// Adds a contact under `key`, whose memory comes next.
+template <class Key>
+void unpack_contact(Unpacker& from, const Key& key, ContactList<Key>& contacts) {
+  contacts.add(key);
+  for (std::size_t column = 0; column < contacts.width(); ++column) {
+    contacts.at(contacts.size() - 1, column) = from.take<double>();
+  }
+}
+
+/// This comes first, while the particles still have their ghosts.
+void migrate_contacts(const Network& network, const Domains& domains, const Particles& particles,
+                      const memory::Widths& widths, Remembered& remembered);
+
+/// The particles must have no ghosts. They are left with no vacant slots.
+void migrate_bodies(const Network& network, const Domains& domains, const World& world, const Team& team,
+                    Particles& particles);
+
+}  // namespace carom::soft

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "carom/error.hpp"
+#include "soft/advice.hpp"
+#include "soft/step/stepper.hpp"
+
+// The ways in which a step can have no right answer. All ranks see the same tally, and so stop together.
+
+namespace carom::soft {
+namespace {
+
+/// A body that has gone through a wall or another body.
+struct Passing {
+  Index body;
+  Index other;
+  bool is_wall;
+
+  friend bool operator<(const Passing& a, const Passing& b) {
+    return std::tie(a.body, a.other, a.is_wall) < std::tie(b.body, b.other, b.is_wall);
+  }
+};
+
+/// Whether a separation that has just changed by `move` came nearer than `core` on the way, from outside.
+bool enters(const Vec& apart, const Vec& move, double core) {
+  const Vec before = apart - move;
+  if (squared(before) < squared(core) || dot(before, move) >= 0) return false;
+  return squared(before + std::min(-dot(before, move) / squared(move), 1.0) * move) < squared(core);
+}
+
+}  // namespace
+
+void Stepper::check_stability(double time, const StepTally& tally) const {
+  if (tally.contacts.strongest <= particles_.grids.strongest_contact && progress_.top_speed < 1e100) return;
+  const auto speed_in = [&](Index slot) { return norm(particles_.motion[slot].velocity); };
+  double top_speed = 0;
+  for (Index slot = 0; slot < particles_.size(); ++slot) top_speed = std::max(top_speed, speed_in(slot));
+  top_speed = network_.most(top_speed);
+  Index fastest = world_->size() - 1;
+  for (Index slot = 0; slot < particles_.size(); ++slot) {
+    if (!(speed_in(slot) < top_speed)) fastest = std::min(fastest, particles_.body[slot]);
+  }
+  const std::string name = world_->names.of(static_cast<Index>(-network_.most(-static_cast<double>(fastest))));
+  throw RunError(fmt::format("the run blew up at time {:.6g}, with {} at a speed of {:.3g}. {}", time, name,
+                             progress_.top_speed, remedy_for_overlap(settings_)));
+}
+
+/// A body is through when its centre crosses a wall with two sides, when all of it is behind any other, or when it
+/// reaches the core of another body. The books would balance all the same.
+void Stepper::check_passing(double time, const StepTally& tally) {
+  if (tally.contacts.deepest_share <= 0.5) return;
+  if (network_.is_divided() && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
+  const double step = progress_.last_step;
+  // A step that is too long throws bodies about, and the books will show that.
+  const bool is_sound = step <= settings_.longest_step;
+  std::vector<Passing> found;
+  for (const Block& block : lists_.blocks()) {
+    for (const WallContact& contact : block.contacts.walls.keys()) {
+      const Place& place = particles_.place[contact.i];
+      const Vec velocity =
+          particles_.motion[contact.i].velocity - progress_.walls[contact.j].pose.velocity_at(place.position);
+      const double approach = step * dot(velocity, contact.normal);
+      const double limit =
+          (world_->walls[contact.j].form == Barrier::faceted ? 1 : (is_sound ? 2 : infinity)) * place.radius;
+      if (approach > 0 && contact.overlap + approach > limit)
+        found.push_back({particles_.body[contact.i], contact.j, true});
+    }
+    for (const auto [i, j] : block.contacts.pairs.keys()) {
+      const Place& a = particles_.place[i];
+      const Place& b = particles_.place[j];
+      const Vec move = step * (particles_.motion[j].velocity - particles_.motion[i].velocity);
+      const double core = (std::max(a.radius, b.radius) - 0.9 * std::min(a.radius, b.radius)) / 2;
+      if (!is_sound || !enters(world_->box.nearest_image(b.position - a.position), move, core)) continue;
+      found.push_back(
+          {std::min(particles_.body[i], particles_.body[j]), std::max(particles_.body[i], particles_.body[j]), false});
+    }
+  }
+  if (!network_.any(!found.empty())) return;
+
+  found = network_.share(std::move(found));
+  const auto [body, other, is_wall] = *std::min_element(found.begin(), found.end());
+  const std::string what = is_wall ? fmt::format("is driven through the wall {}", world_->walls[other].name)
+                                   : fmt::format("and {} are driven through each other", world_->names.of(other));
+  throw RunError(fmt::format("at time {:.6g}, {} {}. {}", time + step, world_->names.of(body), what,
+                             remedy_for_overlap(settings_)));
+}
+
+/// A chosen stiffness stands for rigid bodies, whose contacts only hold what an impact has brought. More than that has
+/// been squeezed into them by a wall, with a force that Carom would have made up.
+void Stepper::check_squeezing(double time, const StepTally& tally) const {
+  if (settings_.step > settings_.longest_step) return;
+  const double at_hand = std::max(settings_.energy_at_hand, progress_.top_kinetic);
+  const double heating = settings_.energy_at_hand > 0 ? at_hand / settings_.energy_at_hand : 1;
+  const bool all_are_squeezed = progress_.contact_energy > 2 * at_hand;
+  const bool one_is_squeezed = squared(tally.contacts.deepest) > heating * squared(5 * settings_.intended_overlap);
+  if (!all_are_squeezed && !one_is_squeezed) return;
+
+  Index presser = none;
+  double most_force = 0;
+  for (const Index wall : changing_walls_) {
+    const double force = norm(tally.walls[wall].force.value());
+    const WallMotion& motion = world_->walls[wall].motion;
+    if (!motion.moves() || time < motion.start || force <= most_force) continue;
+    presser = wall;
+    most_force = force;
+  }
+  if (presser == none) return;
+  throw RunError(fmt::format(
+      "at time {:.6g}, the wall {} squeezes the bodies. The force then depends on how stiff they are, which the scene "
+      "does not say. Set contact.stiffness, or give the materials a youngs_modulus.",
+      time, world_->walls[presser].name));
+}
+
+}  // namespace carom::soft

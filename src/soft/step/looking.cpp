@@ -1,0 +1,85 @@
+#include <optional>
+#include <utility>
+
+#include "soft/law/history.hpp"
+#include "soft/parallel/local_snapshot.hpp"
+#include "soft/step/stepper.hpp"
+
+// How the stepper shows its state without changing it.
+
+namespace carom::soft {
+
+Observation Stepper::at_rest() const {
+  Observation state{0, {}, progress_.ledger};
+  if (network_.is_divided()) {
+    state.frame.presence = traffic_.absentees().presence;
+    state.pager = Portion(particles_, traffic_.absentees()).into_pager(network_, world_->size());
+  } else {
+    state.frame = traffic_.absentees();
+    particles_.copy_to(state.frame);
+  }
+  state.frame.spring_span = progress_.springs.spans();
+  state.steps = steps_before_;
+  return state;
+}
+
+Observation Stepper::look_ahead(double time, double length, const Watch& watch) {
+  prepare_lists(time, length);
+  Observation seen{time + length};
+  Progress before = progress_;
+  Remembered contacts = lists_.remember(particles_);
+  std::optional<Portion> portion;
+  if (network_.is_divided()) {
+    seen.frame.presence = traffic_.absentees().presence;
+    portion.emplace(particles_, traffic_.absentees());
+  } else {
+    seen.frame = traffic_.absentees();
+    particles_.copy_to(seen.frame);
+  }
+
+  if (length > 0) integrate(time, length, {watch.log});
+  integrate(time + length, 0, watch);
+  if (watch.grips != nullptr) *watch.grips = grips_in(lists_.blocks(), particles_, settings_.laws);
+
+  if (portion) {
+    portion->exchange_with(particles_);
+    seen.pager = std::move(*portion).into_pager(network_, world_->size());
+    lists_.ghosts().refresh(particles_, ghosts_need_motion_);
+  } else {
+    particles_.exchange_with(seen.frame);
+  }
+  lists_.recall(std::move(contacts), particles_);
+  Progress after = std::exchange(progress_, std::move(before));
+  seen.frame.spring_span = after.springs.spans();
+  seen.ledger = std::move(after.ledger);
+  seen.contact_energy = after.contact_energy;
+  seen.touching = after.touching;
+  seen.deepest_share = after.deepest_share;
+  seen.steps = steps_before_ + after.steps - 1;
+  return seen;
+}
+
+void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& watch) const {
+  std::vector<Testimony> contacts;
+  for (const Worker& worker : workers_) {
+    for (const Sighting& seen : worker.sightings) contacts.push_back(testimony_of(seen, particles_));
+  }
+  contacts = network_.gather(std::move(contacts));
+  if (!network_.leads()) return;
+
+  if (watch.log != nullptr) {
+    watch.log->begin_step(time);
+    for (const Testimony& contact : contacts) watch.log->note(contact, plan.kick());
+    watch.log->end_step(particles_);
+  }
+  if (watch.loads == nullptr) return;
+  std::vector<OrderlessSum> loads(world_->size(), OrderlessSum(16 * particles_.grids.strongest_contact));
+  for (const Testimony& contact : contacts) {
+    loads[contact.a].add(contact.report.force);
+    if (!contact.with_wall) loads[contact.b].add(contact.report.force);
+  }
+  watch.loads->clear();
+  for (const OrderlessSum& load : loads) watch.loads->push_back(load.value());
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,158 @@
+#include "soft/step/sources_and_sinks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "math/random.hpp"
+
+namespace carom::soft {
+namespace {
+
+/// In each step, for the first body in line.
+constexpr int places_tried = 12;
+
+std::uint64_t bits_in(double number) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+/// 1 + what drag takes off a body's velocity in half a step.
+double drag_factor(const Traffic::Moment& now, Index body) {
+  return 1 + now.world.drag * now.last_step / (2 * now.world.mass[body]);
+}
+
+}  // namespace
+
+Traffic::Traffic(const World& world, const Frame& start, double time) : mass_since_(time) {
+  for (Index body = 0; body < world.size(); ++body) {
+    if (!world.fixed(body) && start.has(body)) mass_ += world.mass[body];
+  }
+  if (!world.has_traffic()) return;
+  absent_ = {start.position, start.velocity, {}, {}, start.presence, start.first};
+  absent_.presence.resize(world.size());
+  for (const Pour& pour : world.pours) {
+    Queue& queue = queues_.emplace_back();
+    while (queue.next < pour.count && absent_.presence[pour.first + queue.next] != Presence::waiting) ++queue.next;
+  }
+}
+
+double Traffic::mass_time_until(double time) const { return mass_time_.value() + mass_.value() * (time - mass_since_); }
+
+/// Velocities are half a step behind, so a body is booked as it was when the last step began. Gravity and drag then
+/// add up exactly.
+void Traffic::book(const Moment& now, const BodyRecord& record, double sign) {
+  const World& world = now.world;
+  const Index body = record.body;
+  const double mass = sign * world.mass[body];
+  const Vec midway = record.velocity;
+  const Vec velocity = drag_factor(now, body) * midway - now.last_step / 2 * world.gravity;
+  const Vec position = record.position - now.last_step * midway;
+  now.ledger.work += mass * (squared(velocity) / 2 - dot(world.gravity, position)) +
+                     sign * world.inertia(body) * squared(record.spin) / 2;
+  now.ledger.receive(mass * velocity);
+
+  const double time = now.time - now.last_step;
+  mass_time_ += mass_.value() * (time - mass_since_);
+  mass_since_ = time;
+  mass_ += mass;
+}
+
+bool Traffic::drain(const Moment& now) {
+  Particles& particles = now.particles;
+  std::vector<BodyRecord> leaving;
+  for (const Block& block : now.lists.blocks()) {
+    for (const Index slot : block.near_sinks) {
+      const Vec position = particles.place[slot].position;
+      const Vec before = position - now.last_step * particles.motion[slot].velocity;
+      const auto holds_it = [&](const Bounds& sink) { return sink.meets(before, position); };
+      if (now.world.sinks.any(holds_it) && !particles.is_vacant(slot)) {
+        leaving.push_back(particles.record_of(slot));
+      }
+    }
+  }
+  if (!now.network.any(!leaving.empty())) return false;
+
+  leaving = now.network.share(std::move(leaving));
+  std::sort(leaving.begin(), leaving.end(), [](const BodyRecord& a, const BodyRecord& b) { return a.body < b.body; });
+  for (const BodyRecord& record : leaving) {
+    const Index body = record.body;
+    book(now, record, -1);
+    ++now.ledger.removed;
+    now.ledger.removed_mass += now.world.mass[body];
+    absent_.presence[body] = Presence::gone;
+    if (particles.slot[body] != none) particles.vacate(particles.slot[body]);
+    if (!has_row(body)) continue;
+    absent_.position[body - absent_.first] = record.position;
+    absent_.velocity[body - absent_.first] = {};
+  }
+  return true;
+}
+
+std::optional<Vec> Traffic::find_room(const Moment& now, const Pour& pour, Index body) {
+  const World& world = now.world;
+  const double radius = world.radius(body);
+  KeyedRandom random{world.seed, body, bits_in(now.time)};
+  for (int attempt = 0; attempt < places_tried; ++attempt) {
+    Vec centre =
+        pour.region.draw_centre(world.box, radius, [&](double low, double high) { return random.uniform(low, high); });
+    if (!pour.region.cylinder_holds(centre, radius)) continue;
+    centre -= world.box.excess(centre);
+    bool is_clear = true;
+    now.lists.for_each_near(centre, radius, [&](Index slot) {
+      const Place& other = now.particles.place[slot];
+      if (squared(world.box.nearest_image(other.position - centre)) < squared(other.radius + radius)) is_clear = false;
+    });
+    const auto is_away = [&](const Barrier& wall) {
+      return wall.nearest_within(centre, radius, now.time).distance >= radius;
+    };
+    if (!now.network.any(!is_clear) && std::all_of(world.walls.begin(), world.walls.end(), is_away)) return centre;
+  }
+  return std::nullopt;
+}
+
+double Traffic::pour(const Moment& now, const std::function<void()>& prepare_lists) {
+  double top_speed = 0;
+  for (std::size_t index = 0; index < queues_.size(); ++index) {
+    const Pour& pour = now.world.pours[index];
+    Queue& queue = queues_[index];
+    const auto due = static_cast<Index>(std::min<double>(std::floor(now.time * pour.rate + 0.5), pour.count));
+    for (; queue.next < due; ++queue.next) {
+      const Index body = pour.first + queue.next;
+      prepare_lists();
+      const std::optional<Vec> centre = find_room(now, pour, body);
+      if (!centre) {
+        queue.most_overdue = std::max(queue.most_overdue, due - queue.next);
+        break;
+      }
+      const Vec velocity =
+          now.network.share(has_row(body) ? std::vector{absent_.velocity_of(body)} : std::vector<Vec>()).front();
+      const Vec midway = (velocity + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
+      const BodyRecord newcomer{body, *centre, midway};
+      now.lists.welcome(now.world, now.particles, newcomer);
+      book(now, newcomer, 1);
+      absent_.presence[body] = Presence::here;
+      top_speed = std::max(top_speed, norm(midway));
+    }
+  }
+  return top_speed;
+}
+
+std::vector<std::string> Traffic::warnings(const World& world) const {
+  std::vector<std::string> warnings;
+  for (std::size_t index = 0; index < queues_.size(); ++index) {
+    const Pour& pour = world.pours[index];
+    const Queue& queue = queues_[index];
+    if (queue.most_overdue < std::min<Index>(pour.count, 3 + pour.count / 200)) continue;
+    warnings.push_back(
+        fmt::format("fill{} fell {} bodies behind its rate, because its region had no room for them clear of bodies "
+                    "and walls; {} of {} are in. Widen the "
+                    "region, lower the rate, or give the fill a velocity that clears the region.",
+                    pour.fill + 1, queue.most_overdue, queue.next, pour.count));
+  }
+  return warnings;
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "soft/law/contact_kernels.hpp"
+#include "soft/neighbours/pair_search.hpp"
+#include "soft/parallel/thread_partition.hpp"
+#include "soft/step/step_tally.hpp"
+
+namespace carom::soft {
+
+/// A wall in one step.
+struct WallNow {
+  Pose pose;
+  Pose midway;  ///< half a step ago, like the bodies' velocities
+  bool exists = true;
+  bool existed = true;  ///< in the step before
+};
+
+/// What is the same for every thread in one step.
+struct StepPlan {
+  const World& world;
+  Particles& particles;
+  std::span<Block> blocks;
+  const Shares& shares;
+  const std::vector<WallNow>& walls;
+  Space space;
+  ForceRule rule;
+  const MoveRule& moving;
+  const std::optional<Sieve>& sieve;  ///< see NeighbourLists::sieve_for_step
+  Index lead;                         ///< see SortedGrid::usual_lead
+  bool has_pressure;
+  bool loses_a_wall;
+  bool takes_scales;  ///< for the ledger
+  bool is_watched;    ///< workers keep a Sighting of each contact
+  bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache
+
+  [[nodiscard]] double last_step() const { return rule.last_step; }
+  /// The time for which this step's forces act.
+  [[nodiscard]] double kick() const { return (rule.last_step + moving.step) / 2; }
+  /// Drag is booked from the velocities, and pressure from the kinetic energy.
+  [[nodiscard]] bool tallies_velocities() const { return takes_scales || world.drag > 0; }
+  [[nodiscard]] bool tallies_motion() const { return tallies_velocities() || has_pressure; }
+};
+
+struct Sighting {
+  Pair pair;
+  bool with_wall = false;
+  ContactReport report;
+  Vec wall_velocity;
+};
+
+}  // namespace carom::soft

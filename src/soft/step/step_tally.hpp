@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "base/communicator.hpp"
+#include "soft/law/contact_kernels.hpp"
+
+namespace carom::soft {
+
+/// What one wall does to the bodies.
+struct WallTally {
+  OrderlessVec force;
+  OrderlessSum torque;  ///< about its axis
+  bool is_met = false;
+};
+
+struct StepCounts {
+  std::size_t pairs = 0;
+  std::size_t wall_contacts = 0;
+  std::size_t pairs_begun = 0;
+  std::size_t wall_contacts_begun = 0;
+  double top_speed_squared = 0;
+  double top_spin_squared = 0;
+};
+
+/// A step's sums. Each has the same bits however the work was shared out.
+struct StepTally {
+  ContactTally contacts;
+  MotionTally motion;  ///< before the kick
+  MotionTally spin;
+  std::vector<WallTally> walls;
+  OrderlessVec wrapped_moment;
+  OrderlessVec on_fixed_bodies;
+  OrderlessSum uncovered;  ///< the energy that walls take up from others that have just been taken away
+  StepCounts counts;
+
+  /// Takes in another thread's.
+  void merge(const StepTally& other);
+  /// Takes in those of the other ranks.
+  void merge(const Network& network);
+};
+
+}  // namespace carom::soft

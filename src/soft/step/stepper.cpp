@@ -1,0 +1,272 @@
+#include "soft/step/stepper.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "soft/law/history.hpp"
+#include "world/forces.hpp"
+
+namespace carom::soft {
+namespace {
+
+/// The ledger's scales need a pass over all bodies, so they are taken once in this many steps.
+constexpr std::uint64_t steps_per_scale = 16;
+
+}  // namespace
+
+Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
+                 Network network)
+    : world_(std::move(world)),
+      network_(network),
+      settings_(settings),
+      moving_(*world_, 0, 0),
+      team_(threads, world_->size() / network_.count()),
+      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), network_),
+      traffic_(*world_, start.frame, start.time),
+      progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
+      lists_(*world_, team_, memory::widths_for(settings_.laws), network_),
+      takes_over_(start.time > 0),
+      steps_before_(start.steps) {
+  for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);
+  progress_.deepest_share = start.deepest_share;
+  for (Index body = 0; body < world_->size(); ++body) {
+    if (start.frame.has(body) && world_->fixed(body)) fixed_bodies_.push_back(body);
+  }
+  for (Index slot = 0; slot < particles_.size(); ++slot) {
+    progress_.top_speed = std::max(progress_.top_speed, norm(particles_.motion[slot].velocity));
+    progress_.top_spin = std::max(progress_.top_spin, norm(particles_.spin_of(slot)));
+  }
+  network_.combine({}, {&progress_.top_speed, &progress_.top_spin});
+  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || !world_->springs.empty();
+  has_pressure_ = world_->box.periodic_volume() > 0;
+  has_smooth_forces_ = !world_->springs.empty() || world_->attraction > 0 || !fixed_bodies_.empty();
+  for (Index index = 0; index < world_->walls.size(); ++index) {
+    const Barrier& wall = world_->walls[index];
+    progress_.walls.push_back({wall.motion.pose_at(start.time), wall.motion.pose_at(start.time)});
+    if (wall.motion.moves() || wall.until < infinity) changing_walls_.push_back(index);
+  }
+
+  const double all_forces = particles_.grids.strongest_contact * world_->size();
+  const double length = particles_.grids.largest_diameter;
+  blank_.contacts.energy = blank_.contacts.virial = blank_.contacts.loss = OrderlessSum(all_forces * length);
+  blank_.uncovered = blank_.contacts.energy;
+  blank_.walls.assign(world_->walls.size(), {OrderlessVec(all_forces), OrderlessSum(all_forces * 1024 * length)});
+  blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
+  blank_.on_fixed_bodies = OrderlessVec(all_forces);
+  for (Worker& worker : workers_) worker.tally = blank_;
+
+  if (start.grips.empty()) return;
+  prepare_lists(start.time, settings.step);
+  lists_.adopt(contacts_with(start.grips, *world_, settings_.laws), particles_);
+}
+
+void Stepper::prepare_lists(double time, double length) {
+  const double step = std::max(length, progress_.last_step);
+  lists_.prepare(*world_, team_, particles_, time, progress_.top_speed * step, step);
+}
+
+bool Stepper::move_walls(double time) {
+  bool loses_one = false;
+  for (const Index index : changing_walls_) {
+    const Barrier& wall = world_->walls[index];
+    WallNow& now = progress_.walls[index];
+    now.existed = now.exists;
+    if (!now.exists) continue;
+    now.exists = wall.exists_at(time);
+    loses_one = loses_one || !now.exists;
+    if (!wall.motion.moves()) continue;
+    now.pose = wall.motion.pose_at(time);
+    now.midway = wall.motion.pose_at(time - progress_.last_step / 2);
+  }
+  if (loses_one) release_contacts(time);
+  return loses_one;
+}
+
+/// What was stored in the contacts of a body or a wall leaves with it.
+void Stepper::release_contacts(double time) {
+  std::vector<OrderlessSum> released(team_.size(), blank_.contacts.energy);
+  team_.run([&](int member) {
+    lists_.shares().for_each_of(member, lists_.blocks(), [&](Block& block) {
+      soft::release_contacts(*world_, settings_.laws, particles_, time, block, released[member]);
+    });
+  });
+  for (std::size_t member = 1; member < released.size(); ++member) released[0].merge(released[member]);
+  auto& [first, second, third, fourth] = released[0].folds;
+  network_.combine({&first, &second, &third, &fourth});
+  progress_.ledger.work += -released[0].value();
+}
+
+void Stepper::start_tallies(const StepPlan& plan) {
+  const double mass = world_->free_mass;
+  const double count = world_->size();
+  const double top = progress_.top_speed;
+  for (Worker& worker : workers_) {
+    StepTally& tally = worker.tally;
+    tally.counts = {};
+    tally.contacts = blank_.contacts;
+    tally.contacts.deepest_share = progress_.deepest_share;
+    tally.wrapped_moment = blank_.wrapped_moment;
+    if (plan.loses_a_wall) tally.uncovered = blank_.uncovered;
+    if (has_smooth_forces_) tally.on_fixed_bodies = blank_.on_fixed_bodies;
+    for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
+      if (tally.walls[wall].is_met) tally.walls[wall] = blank_.walls[wall];
+    }
+    if (!plan.tallies_motion()) continue;
+    tally.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
+                    OrderlessVec(count * top)};
+    tally.spin.twice_kinetic =
+        OrderlessSum(mass * squared((particles_.grids.largest_diameter + world_->slack) * progress_.top_spin));
+  }
+}
+
+/// These come after the exact sums and in an order of their own, so they too are the same on any number of threads.
+void Stepper::add_smooth_forces(const StepPlan& plan) {
+  const World& world = *world_;
+  if (world.attraction > 0) {
+    const auto position_of = [&](Index body) { return particles_.place[particles_.slot[body]].position; };
+    team_.run([&](int member) {
+      for (Index slot = member; slot < world.size(); slot += team_.size()) {
+        particles_.force[slot].sum += attraction_on(world, particles_.body[slot], position_of);
+      }
+    });
+  }
+  progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
+  for (const Index body : fixed_bodies_) {
+    if (!particles_.owns(body)) continue;
+    const Index slot = particles_.slot[body];
+    particles_.join_folds(slot, slot + 1);
+    workers_[0].tally.on_fixed_bodies.add(particles_.force[slot].sum);
+  }
+}
+
+/// The sums of motion are by the midpoint rule, and the rest by the trapezoidal. Both are of second order, like the
+/// integrator.
+void Stepper::book(const StepPlan& plan, const StepTally& tally) {
+  const World& world = *world_;
+  Ledger& ledger = progress_.ledger;
+  if (!takes_over_ || progress_.steps > 1) {
+    ledger.wall_collisions += tally.counts.wall_contacts_begun;
+    ledger.collisions += tally.counts.wall_contacts_begun + tally.counts.pairs_begun;
+  }
+  if (tally.counts.pairs + tally.counts.wall_contacts + progress_.touching > 0 || progress_.steps == 1) {
+    ledger.max_overlap = std::max(ledger.max_overlap, tally.contacts.deepest);
+    progress_.deepest_share = tally.contacts.deepest_share;
+    progress_.deepest = std::max(progress_.deepest, tally.contacts.deepest);
+    if (tally.contacts.loss.value() != 0) ledger.dissipated += tally.contacts.loss.value();
+  }
+  for (Index wall = 0; tally.counts.wall_contacts > 0 && wall < world.walls.size(); ++wall) {
+    if (!tally.walls[wall].is_met) continue;
+    const Vec impulse = plan.kick() * tally.walls[wall].force.value();
+    if (impulse == Vec{}) continue;
+    ledger.receive_from_wall(wall, impulse);
+    const Pose& pose = progress_.walls[wall].pose;
+    if (pose.axis == Vec{} && pose.velocity == Vec{}) continue;
+    const double angular_impulse = plan.kick() * tally.walls[wall].torque.value();
+    ledger.walls[wall].angular_impulse += -angular_impulse;
+    ledger.work += dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
+  }
+  if (plan.loses_a_wall && progress_.steps > 1) ledger.work += tally.uncovered.value();
+  if (!fixed_bodies_.empty()) ledger.receive(-plan.kick() * tally.on_fixed_bodies.value());
+  if (world.box.any_periodic()) {
+    ledger.wrapped_moment += tally.wrapped_moment.value();
+    ledger.virial += plan.kick() * tally.contacts.virial.value();
+    if (plan.tallies_motion()) ledger.virial += plan.last_step() * tally.motion.twice_kinetic.value();
+  }
+  if (world.drag > 0) {
+    ledger.dissipated += plan.last_step() * world.drag * tally.motion.speed_squared.value();
+    ledger.receive(-plan.last_step() * world.drag * tally.motion.velocity.value());
+  }
+
+  progress_.contact_energy = tally.contacts.energy.value();
+  progress_.touching = tally.counts.pairs + tally.counts.wall_contacts;
+  progress_.strongest = tally.contacts.strongest;
+  if (!plan.takes_scales) return;
+  // Velocities and overlaps are half a step apart here, so their energies are not added.
+  const double kinetic = (tally.motion.twice_kinetic.value() + tally.spin.twice_kinetic.value()) / 2;
+  progress_.top_kinetic =
+      std::max(progress_.top_kinetic, kinetic + (progress_.steps == 1 ? progress_.contact_energy : 0));
+  ledger.widen_scales(std::max(kinetic, progress_.contact_energy), progress_.springs.energy(world, particles_),
+                      tally.motion.momentum_size.value());
+}
+
+void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
+  const bool is_divided = network_.is_divided();
+  if (is_divided && plan.is_watched && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
+  team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
+  if (plan.is_watched) report_contacts(plan, time, watch);
+  if (plan.moves_early && team_.size() == 1 && !is_divided) return;
+
+  const auto collect = [&](int member) { workers_[member].collect_forces(plan, workers_); };
+  const bool collects_first = has_smooth_forces_ || is_divided;
+  if (collects_first) team_.run(collect);
+  if (is_divided) lists_.ghosts().return_forces(particles_);
+  if (has_smooth_forces_) add_smooth_forces(plan);
+  team_.run([&](int member) {
+    if (!collects_first) collect(member);
+    workers_[member].move_rest(plan);
+  });
+}
+
+void Stepper::integrate(double time, double length, const Watch& watch) {
+  prepare_lists(time, length);
+  const bool loses_a_wall = move_walls(time);
+  const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
+  const bool is_watched = watch.log != nullptr || watch.loads != nullptr;
+  const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
+  const std::optional<Sieve> sieve = lists_.sieve_for_step(*world_, team_, particles_);
+  if (moving_.last_step != progress_.last_step || moving_.step != length)
+    moving_ = {*world_, progress_.last_step, length};
+  const StepPlan plan{*world_,
+                      particles_,
+                      lists_.blocks(),
+                      lists_.shares(),
+                      progress_.walls,
+                      {particles_, world_->box},
+                      rule,
+                      moving_,
+                      sieve,
+                      lists_.lead(),
+                      has_pressure_,
+                      loses_a_wall,
+                      takes_scales,
+                      is_watched,
+                      !is_watched && !has_smooth_forces_};
+  start_tallies(plan);
+  find_forces_and_move(plan, time, watch);
+
+  StepTally& tally = workers_[0].tally;
+  for (std::size_t member = 1; member < workers_.size(); ++member) tally.merge(workers_[member].tally);
+  if (network_.is_divided()) {
+    lists_.ghosts().refresh(particles_, ghosts_need_motion_);
+    tally.merge(network_);
+  }
+  progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
+  if (settings_.laws.is_rough) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
+  progress_.last_step = length;
+  lists_.note_travel(progress_.top_speed * length);
+  check_stability(time, tally);
+  if (has_smooth_forces_) progress_.springs.follow(plan, progress_.ledger);
+  book(plan, tally);
+}
+
+void Stepper::step(double time, double length, ContactLog* log) {
+  integrate(time, length, {log});
+  const StepTally& tally = workers_[0].tally;
+  if (tally.contacts.deepest > particles_.smallest_radius / 2) check_passing(time, tally);
+  if (settings_.intended_overlap < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
+  if (!world_->has_traffic()) return;
+
+  const Traffic::Moment now{*world_, network_, particles_, lists_, progress_.ledger, time + length, length};
+  const auto prepare = [&] { prepare_lists(now.time, length); };
+  if (!world_->sinks.empty()) {
+    prepare();
+    const double spring_energy = progress_.springs.energy(*world_, particles_);
+    if (traffic_.drain(now)) {
+      release_contacts(time);
+      progress_.ledger.work += progress_.springs.energy(*world_, particles_) - spring_energy;
+    }
+  }
+  progress_.top_speed = std::max(progress_.top_speed, traffic_.pour(now, prepare));
+}
+
+}  // namespace carom::soft

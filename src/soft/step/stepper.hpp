@@ -1,0 +1,113 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "soft/law/contact_log.hpp"
+#include "soft/settings.hpp"
+#include "soft/step/sources_and_sinks.hpp"
+#include "soft/step/springs.hpp"
+#include "soft/step/worker.hpp"
+#include "world/solver.hpp"
+
+namespace carom::soft {
+
+/// Everything that a step changes, apart from the particles and their contacts.
+struct Progress {
+  Ledger ledger;
+  Springs springs;
+  std::vector<WallNow> walls;
+  std::uint64_t steps = 0;
+  double last_step = 0;
+  double top_speed = 0;
+  double top_spin = 0;
+  double deepest_share = 0;  ///< the run's deepest overlap, as a share of the smaller radius
+  double deepest = 0;        ///< as a length, since this solver took over
+  double top_kinetic = 0;    ///< since then too, with what the contacts held at first
+
+  // Of the contacts whose forces the last step applied.
+  double contact_energy = 0;  ///< only after a step of length 0, or one that takes the ledger's scales
+  std::uint64_t touching = 0;
+  double strongest = 0;
+};
+
+/// What a caller wants to know of the contacts. Each may be null.
+struct Watch {
+  ContactLog* log = nullptr;
+  std::vector<double>* loads = nullptr;  ///< see Solver::contact_loads
+  std::vector<Grip>* grips = nullptr;
+};
+
+/// Velocity Verlet. A step finds the forces at the present positions, kicks the velocities, and drifts. Velocities are
+/// thus half a step behind; a step of length 0 brings them level. In a divided run each rank has one, all take the
+/// same calls, and all keep the same Progress.
+class Stepper {
+ public:
+  Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
+          Network network);
+
+  /// Steps from `time` by `length`, and tells `log`, if not null, of the contacts. Then bodies come and go. Throws
+  /// RunError if that has no right answer.
+  void step(double time, double length, ContactLog* log);
+
+  /// The state `length` ahead, with level velocities. It takes a real step and then undoes it.
+  Observation look_ahead(double time, double length, const Watch& watch);
+
+  /// Goes on with a shorter step, and laws that allow for it.
+  void retune(const Settings& settings) { settings_ = settings; }
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+  [[nodiscard]] const Network& network() const { return network_; }
+  [[nodiscard]] int threads() const { return team_.size(); }
+  /// Steps taken within `job` use all the threads.
+  void with_threads(const std::function<void()>& job) { team_.assemble(job); }
+
+  // For checkpoints. A stepper that is made from `at_rest` needs the two transfers to be the same.
+
+  /// The state as it is between steps, with the velocities half a step behind.
+  [[nodiscard]] Observation at_rest() const;
+  void transfer(Archive& archive);
+  void transfer_contacts(Archive& archive, double time, double step);
+
+ private:
+  void integrate(double time, double length, const Watch& watch);
+  void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
+  void prepare_lists(double time, double length);
+  /// Returns whether any has just been taken away.
+  bool move_walls(double time);
+  void release_contacts(double time);
+  void start_tallies(const StepPlan& plan);
+  void report_contacts(const StepPlan& plan, double time, const Watch& watch) const;
+  void add_smooth_forces(const StepPlan& plan);
+  void book(const StepPlan& plan, const StepTally& tally);
+
+  // Each throws RunError if the step has no right answer.
+  void check_stability(double time, const StepTally& tally) const;
+  void check_passing(double time, const StepTally& tally);
+  void check_squeezing(double time, const StepTally& tally) const;
+
+  std::shared_ptr<const World> world_;
+  Network network_;
+  Settings settings_;
+  MoveRule moving_;
+  Team team_;
+  Particles particles_;
+  Traffic traffic_;
+  Progress progress_;
+  NeighbourLists lists_;
+  std::vector<Worker> workers_;
+  std::vector<Index> fixed_bodies_;
+  std::vector<Index> changing_walls_;
+  bool has_pressure_ = false;
+  bool has_smooth_forces_ = false;
+  bool ghosts_need_motion_ = false;
+  bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already
+  std::uint64_t steps_before_ = 0;
+
+  StepTally blank_;  ///< with the bounds of the exact sums
+};
+
+}  // namespace carom::soft

@@ -1,0 +1,127 @@
+#include "soft/step/worker.hpp"
+
+#include <algorithm>
+
+namespace carom::soft {
+
+namespace {
+
+/// So many bodies stay in the cache from one step to the next.
+constexpr Index always_cached = 4096;
+
+/// It stops at `end`, since to fetch what another thread is writing would slow both.
+Fetcher fetcher_after(const Particles& particles, const Block& block, Index lead, Index end) {
+  if (particles.size() <= always_cached) return {};
+  return {particles, block.end + lead, std::min(block.end + lead + Block::size, end)};
+}
+
+/// So many bodies' lists come from main memory, and each list is too short for the processor to see it coming.
+constexpr Index never_cached = 500'000;
+
+void fetch_lists(const Block& block) {
+  for (const std::vector<Pair>* list : {&block.inner, &block.contacts.pairs.keys()}) {
+    for (std::size_t k = 0; k < list->size(); k += 64 / sizeof(Pair)) fetch_early(&(*list)[k]);
+  }
+}
+
+}  // namespace
+
+/// Moves the pairs that have come to touch from the inner list to the contacts.
+void Worker::begin_contacts(const StepPlan& plan, Block& block) {
+  make_room(changed_, block.inner.size());
+  const std::size_t count = find_touching(plan.space, block.inner, changed_.data(), fetcher_);
+  for (std::size_t k = count; k-- > 0;) {
+    Pair& pair = block.inner[changed_[k]];
+    block.contacts.pairs.add(pair);
+    pair = block.inner.back();
+    block.inner.pop_back();
+  }
+  tally.counts.pairs_begun += count;
+}
+
+/// Applies the forces of the contacts, and moves those that have ended back to the inner list.
+void Worker::push_contacts(const StepPlan& plan, Block& block) {
+  ContactList<Pair>& contacts = block.contacts.pairs;
+  // In order, neighbours find each other's bodies still in the nearest cache.
+  if (contacts.size() > Block::size / 2 && contacts.disorder() > contacts.size() / 4)
+    contacts.sort<Block::size>(block.first, unsorted_);
+  make_room(changed_, contacts.size());
+  make_room(held_, held_count_ + contacts.size());
+  if (plan.is_watched) make_room(reports_, contacts.size());
+  PairResults results{
+      plan.particles, claim_, held_.data() + held_count_, changed_.data(), plan.is_watched ? reports_.data() : nullptr,
+      fetcher_};
+  push_pairs(plan.space, plan.rule, contacts, results, tally.contacts);
+  held_count_ = results.held - held_.data();
+  for (std::size_t k = 0; plan.is_watched && k < contacts.size(); ++k) {
+    sightings.push_back({contacts[k], false, reports_[k]});
+  }
+
+  block.reserve_inner(block.inner.size() + (results.ended - changed_.data()));
+  while (results.ended != changed_.data()) {
+    const Index ended = *--results.ended;
+    block.inner.push_back(contacts[ended]);
+    contacts.remove(ended);
+  }
+  tally.counts.pairs += contacts.size();
+}
+
+void Worker::find_forces_in(const StepPlan& plan, Block& block) {
+  fetcher_ = fetcher_after(plan.particles, block, plan.lead, claim_.end);
+  if (!block.inner.empty()) begin_contacts(plan, block);
+  if (block.contacts.pairs.size() > 0) push_contacts(plan, block);
+  if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, sightings);
+  if (plan.sieve) search_.sift_after_forces(plan.space, *plan.sieve, block);
+}
+
+void Worker::find_contact_forces(const StepPlan& plan) {
+  claim_.owners = plan.shares.owners();
+  held_count_ = 0;
+  sightings.clear();
+  for (const Share::Run& run : plan.shares.of(claim_.member).runs) {
+    claim_.end = plan.blocks[run.end - 1].end;
+    for (Block& block : plan.blocks.subspan(run.first, run.end - run.first)) {
+      find_forces_in(plan, block);
+      if (plan.particles.size() > never_cached && block.end < claim_.end) fetch_lists((&block)[1]);
+      // Pairs only look forward, so no later block needs this one's old positions.
+      if (plan.moves_early && !block.waits) move(plan, block);
+    }
+  }
+}
+
+void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> workers) const {
+  for (const int source : plan.shares.of(claim_.member).sources) {
+    for (const HeldPush& held : std::span(workers[source].held_.data(), workers[source].held_count_)) {
+      if (claim_.owners[held.slot / Block::size] != claim_.member) continue;
+      plan.particles.add_force(held.slot, {held.force});
+      if (plan.rule.laws.is_rough) plan.particles.add_torque(held.slot, {held.torque});
+    }
+  }
+}
+
+void Worker::move_rest(const StepPlan& plan) {
+  plan.shares.for_each_of(claim_.member, plan.blocks, [&](const Block& block) {
+    if (plan.moves_early && !block.waits) return;
+    fetcher_ = fetcher_after(plan.particles, block, 0, claim_.end);
+    move(plan, block);
+  });
+}
+
+void Worker::move(const StepPlan& plan, const Block& block) {
+  const Index first = block.first;
+  Particles& particles = plan.particles;
+  if (particles.grids.is_folded()) particles.join_folds(first, block.end);
+  const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], block.end - first};
+  if (plan.tallies_motion())
+    tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
+  tally.counts.top_speed_squared =
+      std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
+
+  if (!plan.rule.laws.is_rough) return;
+  const std::span<Motion> spins(&particles.spin[first], bodies.count);
+  if (plan.takes_scales) tally_motion(spins, false, tally.spin, fetcher_);
+  tally.counts.top_spin_squared =
+      std::max(tally.counts.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick()));
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "soft/parallel/thread_partition.hpp"
+#include "soft/walls/wall_worker.hpp"
+
+namespace carom::soft {
+
+/// One thread's part in a step, for its own share of the blocks. All finish one stage before any starts the next.
+class alignas(64) Worker {
+ public:
+  explicit Worker(int member) { claim_.member = member; }
+
+  StepTally tally;
+  std::vector<Sighting> sightings;  ///< after stage 1, if the step is watched
+
+  /// Stage 1. Pushes on other workers' slots are held back. If the plan allows, a block that need not wait moves as
+  /// soon as its forces are known.
+  void find_contact_forces(const StepPlan& plan);
+  /// Stage 2. Adds what the other workers have held back for this one.
+  void collect_forces(const StepPlan& plan, std::span<const Worker> workers) const;
+  /// Stage 3. Moves the blocks that have not moved. That leaves all forces at zero.
+  void move_rest(const StepPlan& plan);
+
+ private:
+  void find_forces_in(const StepPlan& plan, Block& block);
+  void move(const StepPlan& plan, const Block& block);
+  void begin_contacts(const StepPlan& plan, Block& block);
+  void push_contacts(const StepPlan& plan, Block& block);
+
+  Claim claim_;
+  Fetcher fetcher_;
+  PairSearch search_;
+  std::vector<Index> changed_;  ///< the numbers of pairs that begin or cease to touch
+  std::vector<ContactReport> reports_;
+  ContactList<Pair> unsorted_;
+  std::vector<HeldPush> held_;
+  std::size_t held_count_ = 0;
+  WallWorker walls_;
+};
+
+}  // namespace carom::soft

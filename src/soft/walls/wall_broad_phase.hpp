@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "soft/neighbours/block.hpp"
+
+namespace carom::soft {
+
+/// Lists the walls and sinks that are near bodies. A body near a periodic side is also near what lies across it, so a
+/// list stays good when the body wraps.
+class Surroundings {
+ public:
+  Surroundings(const World& world, const Particles& particles, double time);
+
+  /// Adds to the block's outer lists what is within `skin` of the body in `slot`, and the sinks that it may
+  /// have passed in the last `step`.
+  void list_outer(Index slot, double skin, double step, Block& block) const;
+  /// Adds one of the outer list's walls to the inner list if it is within `skin`, with the facets that are.
+  void list_inner(const Pair& pair, double skin, Block& block) const;
+
+  /// No wall comes toward any body faster than this, while the bodies stay within `skin` of where they are.
+  [[nodiscard]] double sweep_speed(double skin) const;
+
+ private:
+  template <class Visit>
+  void for_each_image(const Vec& position, double skin, const Visit& visit) const;
+
+  const World& world_;
+  const Particles& particles_;
+  std::vector<Pose> poses_;
+};
+
+}  // namespace carom::soft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/index.hpp"
+#include "carom/vec.hpp"
+#include "math/complementarity.hpp"
+
+namespace carom::soft {
+
+/// Where a body presses on a wall.
+struct WallTouch {
+  Vec normal;  ///< the way that the wall pushes
+  double overlap = 0;
+  double weight = 1;  ///< multiplies its springs and dashpots; below 1 where several share one patch of the body
+  Index wall = 0;
+};
+
+/// Turns all that one body overlaps of the walls into contacts. The force then depends on the surface, and not on how
+/// it is cut up into facets and walls, and does not jump at a seam. docs/physics.md describes the rule.
+class WallTouches {
+ public:
+  void clear() { touches_.clear(); }
+  /// Offers the nearest point of a plane, a tube or a facet.
+  void add(const WallTouch& touch) { touches_.push_back(touch); }
+
+  /// The contacts, in order of wall. They last until the next call.
+  std::span<const WallTouch> resolve(double radius, bool is_hertz) {
+    if (touches_.size() > 1 && !are_independent()) combine(radius, is_hertz);
+    return touches_;
+  }
+
+ private:
+  [[nodiscard]] bool are_independent() const;
+  void combine(double radius, bool is_hertz);
+  void drop_hidden(double radius);
+  void share_patches(double radius, bool is_hertz);
+  void merge_alike(bool is_hertz);
+
+  std::vector<WallTouch> touches_;
+  std::vector<WallTouch> kept_;
+  std::vector<double> depths_;
+  Complementarity solver_;
+};
+
+}  // namespace carom::soft

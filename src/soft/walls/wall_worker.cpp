@@ -1,0 +1,166 @@
+#include "soft/walls/wall_worker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::soft {
+namespace {
+
+/// What is stored in a body's contacts with the walls that are still there.
+double energy_in(const StepPlan& plan, Index slot, std::span<const WallTouch> touches) {
+  const Laws& laws = plan.rule.laws;
+  double energy = 0;
+  for (const WallTouch& touch : touches) {
+    if (!plan.walls[touch.wall].exists) continue;
+    const ContactLaw& law = laws.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class);
+    energy += touch.weight * laws.normal_energy(law, touch.overlap, plan.particles.place[slot].radius);
+  }
+  return energy;
+}
+
+}  // namespace
+
+std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block, std::size_t first,
+                                                  std::size_t end, bool WallNow::* counts) {
+  const Place& place = plan.particles.place[block.inner_walls[first].i];
+  touches_.clear();
+  for (std::size_t k = first; k < end; ++k) {
+    const Index index = block.inner_walls[k].j;
+    if (!(plan.walls[index].*counts)) continue;
+    const Barrier& wall = plan.world.walls[index];
+    const Pose& pose = plan.walls[index].pose;
+    const Vec centre = pose.at_rest(place.position);
+    const auto offer = [&](const Clearance& clearance) {
+      if (!(clearance.distance < place.radius)) return;
+      touches_.add({pose.turn(clearance.normal), place.radius - clearance.distance, 1, index});
+    };
+    if (wall.form != Barrier::faceted) offer(wall.clearance(centre));
+    for (Index at = k > 0 ? block.inner_walls[k - 1].facets_end : 0; at < block.inner_walls[k].facets_end; ++at) {
+      const Vec offset = (*wall.facets)[block.facets[at]].offset_to(centre);
+      if (squared(offset) < squared(place.radius)) offer(Clearance::of_offset(offset));
+    }
+  }
+  return touches_.resolve(place.radius, plan.rule.laws.is_hertz);
+}
+
+void WallWorker::add_meeting(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal) {
+  const Particles& particles = plan.particles;
+  const Place& place = particles.place[contact.i];
+  const Motion& motion = particles.motion[contact.i];
+  WallMeeting& meeting = meetings_[contacts_.size() - 1];
+  meeting.normal = contact.normal;
+  meeting.overlap = contact.overlap;
+  meeting.velocity = -motion.velocity;
+  meeting.inverse_mass = motion.inverse_mass;
+  meeting.tilt = across(contact.normal, contact.normal - earlier_normal);
+  meeting.weight = contact.weight;
+  meeting.body_spin = particles.spin_of(contact.i);
+  meeting.radius = place.radius;
+  meeting.law = &plan.rule.laws.between(particles.class_of(contact.i), plan.world.walls[contact.j].contact_class);
+
+  const Pose& midway = plan.walls[contact.j].midway;
+  meeting.wall_spin = midway.spin;
+  if (midway.spin == Vec{} && midway.velocity == Vec{}) return;
+  const Vec normal_midway = contact.normal - meeting.tilt / 2;
+  const Vec point_midway =
+      place.position + (place.radius - contact.overlap) * normal_midway - plan.last_step() / 2 * motion.velocity;
+  meeting.velocity += midway.velocity_at(point_midway);
+}
+
+void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
+                        const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally) {
+  // Each goes on from the contact whose normal was most like its own: one with the same wall or, failing that, one that
+  // has crossed a seam. No sound step turns a normal by 25 degrees.
+  earlier_.assign(touches.size(), end);
+  const auto goes_on = [&](std::size_t k) { return std::find(earlier_.begin(), earlier_.end(), k) != earlier_.end(); };
+  for (const bool from_same_wall : {true, false}) {
+    for (std::size_t n = 0; n < touches.size(); ++n) {
+      if (earlier_[n] != end) continue;
+      double most_alike = 0.9;
+      for (std::size_t k = first; k < end; ++k) {
+        const double likeness = -dot(old[k].normal, touches[n].normal);
+        if ((old[k].j == touches[n].wall) != from_same_wall || likeness <= most_alike || goes_on(k)) continue;
+        most_alike = likeness;
+        earlier_[n] = k;
+      }
+    }
+  }
+
+  make_room(meetings_, contacts_.size() + touches.size() + (end - first));
+  for (std::size_t n = 0; n < touches.size(); ++n) {
+    const WallContact contact{{slot, touches[n].wall}, -touches[n].normal, touches[n].overlap, touches[n].weight};
+    if (earlier_[n] == end) {
+      contacts_.add(contact);
+      ++tally.counts.wall_contacts_begun;
+    } else {
+      contacts_.add(contact, old, earlier_[n]);
+    }
+    add_meeting(plan, contact, earlier_[n] == end ? contact.normal : old[earlier_[n]].normal);
+  }
+  tally.counts.wall_contacts += touches.size();
+
+  for (std::size_t k = first; k < end; ++k) {
+    if (goes_on(k)) continue;
+    const WallContact ended{{slot, old[k].j}, old[k].normal, 0, old[k].weight};
+    contacts_.add(ended, old, k);
+    add_meeting(plan, ended, ended.normal);
+  }
+}
+
+void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<Sighting>& sightings) {
+  for (std::vector<Force>* column : {&forces_, &torques_, &reactions_}) make_room(*column, contacts_.size());
+  if (plan.is_watched) make_room(reports_, contacts_.size());
+  push_off_walls(meetings_.data(), plan.rule, contacts_, {forces_.data(), torques_.data(), reactions_.data()},
+                 plan.is_watched ? reports_.data() : nullptr, tally.contacts);
+
+  Particles& particles = plan.particles;
+  for (std::size_t k = 0; k < contacts_.size(); ++k) {
+    const Pair pair = contacts_[k];
+    const Vec force = -forces_[k].sum;
+    const Vec& torque = torques_[k].sum;
+    particles.add_force(pair.i, {force});
+    if (plan.rule.laws.is_rough) particles.add_torque(pair.i, {torque});
+    tally.walls[pair.j].is_met = true;
+    tally.walls[pair.j].force.add(force);
+    if (const Pose& pose = plan.walls[pair.j].pose; pose.axis != Vec{}) {
+      const Vec arm = pose.arm_to(particles.place[pair.i].position);
+      tally.walls[pair.j].torque.add(dot(pose.axis, cross(arm, force) + torque));
+    }
+    if (plan.is_watched) {
+      sightings.push_back({pair, true, reports_[k], meetings_[k].velocity + particles.motion[pair.i].velocity});
+    }
+  }
+}
+
+void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<Sighting>& sightings) {
+  const ContactList<WallContact>& old = block.contacts.walls;
+  if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.width());
+  contacts_.clear();
+
+  // The old contacts and the neighbours are both in order of slot, so one walk pairs them up.
+  std::size_t next = 0;
+  const auto follow_next = [&](Index slot, std::span<const WallTouch> touches) {
+    const std::size_t first = next;
+    while (next < old.size() && old[next].i == slot) ++next;
+    if (first < next || !touches.empty()) follow(plan, slot, touches, old, first, next, tally);
+  };
+  const std::vector<WallNeighbour>& near = block.inner_walls;
+  for (std::size_t first = 0, end = 0; first < near.size(); first = end) {
+    const Index slot = near[first].i;
+    while (end < near.size() && near[end].i == slot) ++end;
+    while (next < old.size() && old[next].i < slot) follow_next(old[next].i, {});
+    if (plan.loses_a_wall) {
+      const double before = energy_in(plan, slot, touches_of(plan, block, first, end, &WallNow::existed));
+      tally.uncovered.add(energy_in(plan, slot, touches_of(plan, block, first, end)) - before);
+    }
+    follow_next(slot, touches_of(plan, block, first, end));
+  }
+  while (next < old.size()) follow_next(old[next].i, {});
+  if (contacts_.size() == 0) return;
+
+  apply(plan, tally, sightings);
+  contacts_.remove_if([&](std::size_t k) { return contacts_[k].overlap == 0; });
+  std::swap(contacts_, block.contacts.walls);
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,183 @@
+#include "support/support.hpp"
+
+// Lasting contact with flat walls in two and three dimensions, against closed forms.
+
+namespace carom::test {
+namespace {
+
+/// A ball of radius 1/2 and mass 1 at a height above the floor y = 0, under a gravity of 10.
+Scene on_floor(int dimensions, double height, const Vec& velocity, const std::vector<std::string>& settings = {}) {
+  Scene scene = balls(dimensions, {{Vec{0, 0.5 + height}, velocity}}, settings);
+  scene.world.gravity = {0, -10};
+  scene.walls.push_back({.name = "floor", .normal = {0, 1}});
+  return scene;
+}
+
+/// m r^2 / I
+double spin_share(int dimensions) { return dimensions == 2 ? 2 : 2.5; }
+
+/// The speed at which the lowest point slides over the floor.
+double slip_of(const BodyState& ball) { return norm(ball.velocity + cross(ball.spin, {0, -0.5})); }
+
+testing::AssertionResult is_exact(const Simulation& simulation) {
+  if (!simulation.warnings().empty()) return testing::AssertionFailure() << simulation.warnings()[0];
+  return balances(simulation, 1e-12);
+}
+
+class Rest : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Dimensions, Rest, testing::Values(2, 3), testing::PrintToStringParamName());
+
+TEST_P(Rest, BouncesEndWhenTheirSeriesDoes) {
+  // The first fall takes 1, and the bounces 2 e + 2 e^2 + ... = 2.
+  const Scene scene = on_floor(GetParam(), 5, {1}, {"contact.restitution=0.5"});
+  EXPECT_EQ(run(scene, 2.999).summary().touching, 0);
+  EXPECT_EQ(run(scene, 3).summary().touching, 1);
+  const Simulation simulation = run(scene, 1e6);
+  EXPECT_LT(simulation.summary().collisions, 25);
+  EXPECT_NEAR(simulation.body(0).position.y, 0.5, 1e-14);
+  EXPECT_EQ(simulation.body(0).velocity, Vec{1});
+  EXPECT_NEAR(simulation.summary().energy.dissipated, 50, 1e-12);
+  EXPECT_NEAR(number(simulation, "walls.floor.force.y"), -10, 1e-12);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, ASlideTurnsIntoARollOnTime) {
+  // Friction slows the centre at 2, and the slip at 2 (1 + m r^2 / I).
+  const Scene scene = on_floor(GetParam(), 0, {7}, {"contact.friction=0.2"});
+  const double braking = 2 * (1 + spin_share(GetParam()));
+  const double end = 7 / braking;
+  EXPECT_NEAR(slip_of(run(scene, end - 1e-9).body(0)), 1e-9 * braking, 1e-13);
+  EXPECT_NEAR(slip_of(run(scene, end + 1e-9).body(0)), 0, 1e-13);
+  const Simulation simulation = run(scene, end + 3);
+  EXPECT_NEAR(simulation.body(0).position.x, 7 * end - end * end + 3 * (7 - 2 * end), 1e-12);
+  EXPECT_EQ(simulation.summary().collisions, 0);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, ABallRollsDownASlopeIfFrictionCanHoldIt) {
+  // On a 3-4-5 slope, rolling needs a friction of tan / (1 + m r^2 / I).
+  const double share = spin_share(GetParam());
+  const double least = 0.75 / (1 + share);
+  for (const double friction : {0.0, 0.99 * least, 1.01 * least, 5.0}) {
+    Scene scene = on_floor(GetParam(), 0, {});
+    scene.walls[0].normal = {3, 4};
+    scene.bodies[0].position = {0.3, 0.4};
+    scene.contact.friction = friction;
+    const double acceleration = friction > least ? 6 * share / (1 + share) : 6 - 8 * friction;
+    const Simulation simulation = run(scene, 2);
+    EXPECT_LT(norm(simulation.body(0).velocity - 2 * acceleration * Vec{0.8, -0.6}), 1e-12) << friction;
+    EXPECT_TRUE(is_exact(simulation));
+  }
+}
+
+TEST_P(Rest, ARollBreaksIntoASlideWhenThePullIsTooMuch) {
+  // A spring to a point at its own height pulls a rolling ball with -4 x, so x = (v / w) sin(w t) until the friction
+  // that this needs, 4 x / (1 + m r^2 / I), reaches 0.1 x 10.
+  const double share = spin_share(GetParam());
+  Scene scene = on_floor(GetParam(), 0, {3}, {"contact.friction=0.1"});
+  scene.bodies[0].spin.z = -6;
+  scene.springs.push_back({.from = Vec{0, 0.5}, .to = "body1", .stiffness = 4});
+  const double w = std::sqrt(4 * share / (1 + share));
+  const double start = std::asin((1 + share) / 4 * w / 3) / w;
+  EXPECT_NEAR(slip_of(run(scene, start - 1e-4).body(0)), 0, 1e-13);
+  // From then on the slip grows as 4 v t^2 / 2.
+  const Simulation simulation = run(scene, start + 1e-4);
+  EXPECT_NEAR(slip_of(simulation.body(0)), 2e-8 * 3 * std::cos(w * start), 1e-11);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, ABallLiftsOffWhenTheFloorWouldHaveToPull) {
+  // A spring leads up to a second ball, which is thrown so that its tension, 40 sin(2 t) - 10, passes the weight.
+  Scene scene = on_floor(GetParam(), 0, {});
+  scene.bodies.push_back({.position = {0, 20.5}, .velocity = {0, 20}, .diameter = 1, .mass = 1});
+  scene.springs.push_back({.from = "body1", .to = "body2", .stiffness = 4, .length = 22.5});
+  const double off = pi / 12;
+  EXPECT_EQ(run(scene, off - 1e-9).body(0).velocity.y, 0);
+  // The net force then grows at 80 cos(2 t).
+  const Simulation simulation = run(scene, off + 1e-5);
+  EXPECT_NEAR(simulation.body(0).velocity.y, 80 * std::cos(2 * off) * 1e-10 / 2, 1e-13);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, ABeltBringsABallUpToItsRollingSpeed) {
+  Scene scene = on_floor(GetParam(), 0, {}, {"contact.friction=0.3"});
+  scene.walls[0].velocity = {7};
+  const Simulation simulation = run(scene, 5);
+  const double speed = 7 / (1 + spin_share(GetParam()));
+  EXPECT_NEAR(simulation.body(0).velocity.x, speed, 1e-13);
+  EXPECT_NEAR(simulation.summary().energy.work, 7 * speed, 1e-12);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, AGrooveWithoutFrictionSharesTheWeightAndLetsABallSlideAlong) {
+  const Vec along{0, 0, GetParam() == 3 ? 1.0 : 0.0};
+  Scene scene = balls(GetParam(), {{Vec{0.3, 3}, along}}, {"contact.restitution=0.4", "run.warmup=19"});
+  scene.world.gravity = {0, -10};
+  scene.walls = {{.name = "left", .normal = {3, 4}}, {.name = "right", .normal = {-4, 3}}};
+  const Simulation simulation = run(scene, 20);
+  EXPECT_LT(norm(simulation.body(0).position - (Vec{-0.1, 0.7} + 20 * along)), 1e-12);
+  EXPECT_LT(norm(simulation.summary().walls[0].force + 8 * Vec{0.6, 0.8}), 1e-12);
+  EXPECT_LT(norm(simulation.summary().walls[1].force + 6 * Vec{-0.8, 0.6}), 1e-12);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, AGrooveWithFrictionIsLeftToTheGuard) {
+  Scene scene = balls(GetParam(), {{Vec{0, 1}, {}}}, {"contact.restitution=0.2", "contact.friction=0.5"});
+  scene.world.gravity = {0, -10};
+  scene.walls = {{.normal = {3, 4}}, {.normal = {-3, 4}}};
+  const Simulation simulation = run(scene, 2);
+  EXPECT_LT(norm(simulation.body(0).position - Vec{0, 0.625}), 1e-5);
+  EXPECT_GT(simulation.summary().guarded, 0);
+  EXPECT_TRUE(balances(simulation, 1e-11));
+}
+
+TEST(Rest3D, ASphereSettlesInTheCornerOfABox) {
+  const Simulation simulation = run(balls(3, {{Vec{1, 2, 3}, {1, 0, -1}}},
+                                          {"world.min=[0,0,0]", "world.gravity=[-1,-2,-3]", "contact.restitution=0.5"}),
+                                    100);
+  EXPECT_LT(norm(simulation.body(0).position - Vec{0.5, 0.5, 0.5}), 1e-14);
+  EXPECT_EQ(simulation.body(0).velocity, Vec{});
+  EXPECT_EQ(simulation.summary().touching, 3);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST(Rest3D, AMasseShotCurvesOnAParabolaAndThenRollsStraight) {
+  // The slip (3, 0, 4) keeps its direction, and dies at 3.5 x 2.
+  Scene scene = on_floor(3, 0, {3}, {"contact.friction=0.2"});
+  scene.bodies[0].spin.x = -8;
+  const Vec braking = -2 * Vec{0.6, 0, 0.8};
+  const double end = 5.0 / 7;
+  const Vec expected = Vec{6, 0.5} + (end * end / 2 + end * (2 - end)) * braking;
+  EXPECT_LT(norm(run(scene, 2).body(0).position - expected), 1e-13);
+}
+
+TEST(Rest3D, ASlideAcrossASlopeSwervesAsSmallStepsSay) {
+  Scene scene = on_floor(3, 0, {0, 0, 4}, {"contact.friction=0.3"});
+  scene.world.gravity.x = 4;
+  const auto slip_rate = [](const Vec& u) { return Vec{4} - 3.5 * 3 / norm(u) * u; };
+  Vec slip{0, 0, 4};
+  constexpr int steps = 20'000;
+  for (int step = 0; step < steps; ++step) slip += 0.3 / steps * slip_rate(slip + 0.15 / steps * slip_rate(slip));
+
+  // Friction has no moment about the contact point, so 3.5 v - slip grows by 2.5 times the pull alone.
+  const auto velocity = [](const Vec& u, double time) { return (2.5 * Vec{4 * time, 0, 4} + u) / 3.5; };
+  EXPECT_LT(norm(run(scene, 0.3).body(0).velocity - velocity(slip, 0.3)), 1e-9);
+  const Simulation rolling = run(scene, 3);
+  EXPECT_LT(norm(rolling.body(0).velocity - velocity({}, 3)), 1e-12);
+  EXPECT_TRUE(is_exact(rolling));
+}
+
+TEST(Rest2D, ADiscRollsOnThroughAPeriodicSide) {
+  Scene scene = on_floor(2, 0, {3}, {"contact.friction=0.5", "world.min=[-2,-9]", "world.max=[2,9]"});
+  scene.world.boundary[0] = Boundary::periodic;
+  scene.bodies[0].spin.z = -6;
+  for (const Wall& floor : {scene.walls[0], Wall{.points = {{-2, 0}, {2, 0}}}}) {
+    scene.walls = {floor};
+    const Simulation simulation = run(scene, 11);
+    EXPECT_LT(norm(simulation.body(0).position - Vec{1, 0.5}), 1e-12);
+    EXPECT_TRUE(is_exact(simulation));
+  }
+}
+
+}  // namespace
+}  // namespace carom::test

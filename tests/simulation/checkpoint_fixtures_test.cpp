@@ -1,0 +1,86 @@
+#include "support/program.hpp"
+
+// The files in tests/fixtures were written by earlier releases, and must open in every later one. They are never made
+// again: if one of these tests fails, it is the program that has to change.
+
+namespace carom::test {
+namespace {
+
+std::string format_1(const std::string& name) { return CAROM_SOURCE_DIR "/tests/fixtures/format-1/" + name; }
+
+void expect_closed_forms(Simulation simulation) {
+  simulation.advance_to(1.5);
+  // The wheel slows at friction x g until it rolls, and goes through the periodic side.
+  EXPECT_NEAR(number(simulation, "wheel.position.x"), 38 + 2.5 + 1 - 40, 1e-9);
+  EXPECT_NEAR(number(simulation, "wheel.spin"), -2 / 0.5, 1e-9);
+  // The centre of mass moves at 1, and each speed relative to it is halved and turned round.
+  EXPECT_NEAR(number(simulation, "light.velocity.x"), 1 - 0.5 * 3, 1e-12);
+  EXPECT_NEAR(number(simulation, "heavy.position.x"), 14 + 0.75 * (1 + 0.5 * 1), 1e-12);
+  EXPECT_NEAR(number(simulation, "heavy.position.y"), 30 - 5 * 1.5 * 1.5, 1e-12);
+  EXPECT_NEAR(number(simulation, "bob.position.y"), 20 - 20.0 / 18 * (1 - std::cos(3 * 1.5)), 1e-12);
+  EXPECT_NEAR(number(simulation, "energy.dissipated"), pi / 4 * 9 / 6 + (1 - 0.25) * 0.75 * 16 / 2, 1e-9);
+  EXPECT_EQ(simulation.summary().collisions, 1);
+  EXPECT_TRUE(balances(simulation, 1e-12));
+}
+
+void expect_held_ball_and_drained_grains(Simulation simulation) {
+  simulation.advance_to(0.6);
+  const Vec resting = simulation.body(simulation.body_index("ball")).position;
+  EXPECT_LT(norm(resting - Vec{0.14, 0, 0.48}), 1e-3);
+  // Without the memory of its contact the ball would slip by 1e-4 before friction caught it again.
+  simulation.advance_to(1.5);
+  EXPECT_LT(norm(simulation.body(0).position - resting), 1e-7);
+  EXPECT_NEAR(number(simulation, "walls.ramp.impulse.z"), -2 * 10 * 1.5, 1e-6);
+  EXPECT_EQ(simulation.summary().removed, 10);
+  EXPECT_EQ(number(simulation, "removed_mass"), 2.5);
+  EXPECT_EQ(simulation.summary().collisions, 1);
+  EXPECT_TRUE(balances(simulation, 1e-6));
+}
+
+TEST(Format1, ScenesStillRun) {
+  expect_closed_forms(Simulation(load_scene(format_1("hard.toml"))));
+  expect_held_ball_and_drained_grains(Simulation(load_scene(format_1("soft.toml"))));
+}
+
+TEST(Format1, CheckpointsStillGoOn) {
+  const Simulation hard = read_checkpoint(format_1("hard.ckpt")).simulation;
+  const Simulation soft = read_checkpoint(format_1("soft.ckpt")).simulation;
+  EXPECT_EQ(hard.time(), 0.5);
+  EXPECT_EQ(soft.time(), 0.6);
+  EXPECT_EQ(to_toml(hard.scene()), to_toml(load_scene(format_1("hard.toml"))));
+  EXPECT_EQ(to_toml(soft.scene()), to_toml(load_scene(format_1("soft.toml"))));
+  expect_closed_forms(hard);
+  expect_held_ball_and_drained_grains(soft);
+}
+
+TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
+  Simulation simulation = read_checkpoint(format_1("defaults.ckpt")).simulation;
+  const double stiffness = number(simulation, "stiffness");
+  simulation.advance_to(2);
+  // The linear law, though there is a modulus; and a drum that turns about the origin, though that is not its centre.
+  EXPECT_NEAR(simulation.summary().energy.contact / (10 * 10 / stiffness / 2), 1, 0.01);
+  EXPECT_NEAR(simulation.wall_pose(0).angle, 0.002, 1e-12);
+  EXPECT_EQ(simulation.wall_pose(0).pivot, Vec{});
+
+  // An edit goes on with them too.
+  simulation.set("world.drag", 1);
+  EXPECT_EQ(number(simulation, "stiffness"), stiffness);
+  EXPECT_EQ(simulation.wall_pose(0).pivot, Vec{});
+}
+
+TEST(Format1, ACheckpointStillContinuesItsSeries) {
+  Folder folder;
+  for (const char* name : {"hard.ckpt", "hard.csv"}) folder.write(name, read_file(format_1(name)));
+  const Outcome outcome = shell(folder, "carom resume hard.ckpt --until 1.5");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto rows = read_csv(folder.path("hard.csv"));
+  ASSERT_EQ(rows.size(), 8);
+  for (std::size_t row = 1; row < rows.size(); ++row) {
+    const double time = 0.25 * static_cast<double>(row - 1);
+    EXPECT_EQ(std::stod(rows[row].front()), time);
+    EXPECT_NEAR(std::stod(rows[row].back()), std::max(3 - time, 2.0), 1e-9);
+  }
+}
+
+}  // namespace
+}  // namespace carom::test
