@@ -7,6 +7,7 @@ option(CAROM_LAB "Build the browser lab into the program; needs emscripten and n
 option(CAROM_MPI "Let the program divide a run among MPI ranks, if MPI is found" ON)
 option(CAROM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CAROM_STRICT "Treat warnings as errors" OFF)
+option(CAROM_UNITY "Compile each folder as one unit, which is quicker from cold" ON)
 option(CAROM_CLI "Build the program" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_INSTALL "Make the rules for installing, and for the Debian package" ${PROJECT_IS_TOP_LEVEL})
 
@@ -40,24 +41,18 @@ include(cmake/Unity.cmake)
 set(core_folders math base geometry scene world setup hard soft simulation)
 list(TRANSFORM core_folders REPLACE .+ src/\\0/*.cpp OUTPUT_VARIABLE core_patterns)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_patterns})
+file(GLOB lab_sources CONFIGURE_DEPENDS web/engine/*.cpp)
+if(EMSCRIPTEN)
+  include(cmake/WebAssembly.cmake)
+  return()
+endif()
+
 add_library(carom_core STATIC ${core_sources})
 target_compile_features(carom_core PUBLIC cxx_std_20)
 target_include_directories(carom_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(carom_core PRIVATE $<BUILD_INTERFACE:carom_dependencies>)
 carom_unite_by_folder(carom_core)
-
-file(GLOB lab_sources CONFIGURE_DEPENDS web/engine/*.cpp)
-if(EMSCRIPTEN)
-  add_executable(carom-engine ${lab_sources})
-  target_link_libraries(carom-engine PRIVATE carom_core carom_dependencies)
-  target_link_options(carom-engine PRIVATE --bind -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=worker
-                      -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0)
-  # Code that handles text is most of the engine's size and little of its time.
-  file(GLOB_RECURSE text_sources src/scene/*.cpp src/simulation/console/*.cpp web/engine/lab.cpp web/engine/messages.cpp)
-  set_source_files_properties(${text_sources} PROPERTIES COMPILE_OPTIONS -Oz)
-  return()
-endif()
 
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
 add_library(carom STATIC ${io_sources})

@@ -15,7 +15,7 @@ if(EMSCRIPTEN)
   target_include_directories(carom_dependencies SYSTEM INTERFACE ${linked})
   target_compile_definitions(carom_dependencies INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_EMU128)
   # WebAssembly's own exceptions spare each call a detour through JavaScript, which -fexceptions would add.
-  target_compile_options(carom_dependencies INTERFACE -msimd128 -fwasm-exceptions -O2)
+  target_compile_options(carom_dependencies INTERFACE -msimd128 -fwasm-exceptions)
   target_link_options(carom_dependencies INTERFACE -fwasm-exceptions)
   return()
 endif()

@@ -17,17 +17,22 @@ def value_of(option, command):
 
 def essence(command):
     """The words that decide what code comes out. Each build has its own copy of the same generated files."""
-    outputs = {value_of(option, command) for option in ("-o", "-MF", "-MT") if option in command}
-    return [word for word in command[1:] if not (word in outputs or word[:2] in ("-W", "-M") or is_generated(word))]
+    files = {value_of(option, command) for option in ("-c", "-o", "-MF", "-MT") if option in command}
+    return [word for word in command[1:] if not (word in files or word[:2] in ("-W", "-M") or is_generated(word))]
 
 
 def is_generated(word):
     return word.startswith("-I") and word.endswith("/generated")
 
 
+def place_of(source):
+    """A folder that is compiled as one unit has a file in each build's CMakeFiles."""
+    return source.rpartition("/CMakeFiles/")[2]
+
+
 def main(build, *command):
     with open(f"{build}/compile_commands.json") as file:
-        entries = [entry for entry in json.load(file) if entry["file"] == command[-1]]
+        entries = [entry for entry in json.load(file) if place_of(entry["file"]) == place_of(command[-1])]
     for entry in entries:
         earlier = shlex.split(entry["command"])
         if essence(earlier) == essence(command):

@@ -56,5 +56,5 @@ def test_a_parent_project_and_carom_keep_their_own_flags(tmp_path):
     options = ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_CXX_FLAGS=-ffast-math", *WITHOUT_EXTRAS]
     run("cmake", "-B", "build", *options, cwd=tmp_path)
     assert flags_of(tmp_path, "main.cpp") == [f"-I{ROOT}/include", "-ffast-math", "-std=gnu++20"]
-    own = flags_of(tmp_path, "src/setup/build.cpp")
+    own = flags_of(tmp_path, "contact_kernels.cpp")
     assert own.index("-fno-fast-math") > own.index("-ffast-math")
