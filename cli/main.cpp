@@ -259,8 +259,8 @@ int status_of(const Job& job) {
 
 /// Rank 0 alone acts on the command line, and speaks for all.
 int take_part(int argc, char** argv) {
-  const Cluster cluster;
-  Ranks* const ranks = Cluster::ranks();
+  const MpiEnvironment mpi;
+  Ranks* const ranks = MpiEnvironment::ranks();
   if (ranks != nullptr && !have_one_command_line(*ranks, {argv + 1, argv + argc})) {
     if (ranks->rank() != 0)
       return status::done;  // a launcher ends all ranks at the first failure, before rank 0 has spoken

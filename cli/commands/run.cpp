@@ -43,9 +43,9 @@ bool succeeds(const Job& job) {
 Options RunRequest::options() const {
   Options options = source.options();
   options.record_events = !outputs.events.empty();
-  options.ranks = Cluster::ranks();
+  options.ranks = MpiEnvironment::ranks();
   // The bodies are shared among the machines, but at first rank 0 holds about a third of each.
-  options.memory *= std::min(Cluster::machines(), 3);
+  options.memory *= std::min(MpiEnvironment::machines(), 3);
   return options;
 }
 

@@ -135,15 +135,15 @@ int sweep_on_ranks(const Sweep& runs, const SweepRequest& request, Ranks& ranks)
   std::optional<SweepReport> report;
   if (ranks.rank() == 0) report.emplace(runs, request.plot);
   Options options = request.source.options();
-  options.memory /= Cluster::neighbours();
+  options.memory /= MpiEnvironment::neighbours();
   if (options.threads == 0) options.threads = ranks.cores();
   const std::string fingerprint = fingerprint_of(runs, request.source.until);
-  SweepCrew crew(runs, options, ranks.rank(), ranks.count());
+  SweepPool pool(runs, options, ranks.rank(), ranks.count());
   if (!report) {
-    attend_rounds(ranks, crew, fingerprint);
+    attend_rounds(ranks, pool, fingerprint);
     return status::done;
   }
-  SweepRounds rounds(ranks, crew, fingerprint);
+  SweepRounds rounds(ranks, pool, fingerprint);
   while (!report->is_complete() && !is_interrupted()) report->take(rounds.collect());
   report->take(rounds.finish());
   return report->finish();
@@ -154,12 +154,12 @@ int sweep_on_ranks(const Sweep& runs, const SweepRequest& request, Ranks& ranks)
 int sweep(const SweepRequest& request) {
   const Sweep runs = plan_sweep(request);
   catch_interrupts();
-  if (Cluster::ranks() != nullptr) return sweep_on_ranks(runs, request, *Cluster::ranks());
+  if (MpiEnvironment::ranks() != nullptr) return sweep_on_ranks(runs, request, *MpiEnvironment::ranks());
   SweepReport report(runs, request.plot);
-  SweepCrew crew(runs, request.source.options());
-  while (!report.is_complete() && !is_interrupted()) report.take(crew.collect());
-  crew.dismiss();
-  report.take(crew.collect());
+  SweepPool pool(runs, request.source.options());
+  while (!report.is_complete() && !is_interrupted()) report.take(pool.collect());
+  pool.dismiss();
+  report.take(pool.collect());
   return report.finish();
 }
 

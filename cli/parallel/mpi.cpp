@@ -118,7 +118,7 @@ class MpiRanks final : public Ranks {
 
 bool has_mpi() { return true; }
 
-Cluster::Membership join_with_mpi() {
+MpiEnvironment::Membership join_with_mpi() {
   auto ranks = std::make_unique<MpiRanks>();
   const int machines = ranks->machines();
   const int neighbours = ranks->neighbours();
@@ -132,7 +132,7 @@ Cluster::Membership join_with_mpi() {
 namespace carom::cli {
 
 bool has_mpi() { return false; }
-Cluster::Membership join_with_mpi() { return {}; }
+MpiEnvironment::Membership join_with_mpi() { return {}; }
 
 }  // namespace carom::cli
 

@@ -31,12 +31,12 @@ const char* sign_of_company() {
 
 }  // namespace
 
-Cluster::Membership& Cluster::joined() {
+MpiEnvironment::Membership& MpiEnvironment::joined() {
   static Membership membership;
   return membership;
 }
 
-Cluster::Cluster() {
+MpiEnvironment::MpiEnvironment() {
   const char* const sign = sign_of_company();
   if (sign == nullptr) return;
   Membership membership = join_with_mpi();
@@ -55,7 +55,7 @@ Cluster::Cluster() {
   joined() = std::move(membership);
 }
 
-Cluster::~Cluster() { joined() = {}; }
+MpiEnvironment::~MpiEnvironment() { joined() = {}; }
 
 bool have_one_command_line(Ranks& ranks, const std::vector<std::string_view>& arguments) {
   Ranks::Bytes own;

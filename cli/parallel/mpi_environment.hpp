@@ -10,15 +10,15 @@ namespace carom::cli {
 
 /// Joins the other processes that mpirun or srun has started, for as long as it lives. Without those it does nothing,
 /// and MPI is never started.
-class Cluster {
+class MpiEnvironment {
  public:
   /// Throws InputError if there are others, and this build cannot reach them.
-  Cluster();
-  Cluster(const Cluster&) = delete;
-  Cluster(Cluster&&) = delete;
-  Cluster& operator=(const Cluster&) = delete;
-  Cluster& operator=(Cluster&&) = delete;
-  ~Cluster();
+  MpiEnvironment();
+  MpiEnvironment(const MpiEnvironment&) = delete;
+  MpiEnvironment(MpiEnvironment&&) = delete;
+  MpiEnvironment& operator=(const MpiEnvironment&) = delete;
+  MpiEnvironment& operator=(MpiEnvironment&&) = delete;
+  ~MpiEnvironment();
 
   /// Null in a process that is alone.
   static Ranks* ranks() { return joined().ranks.get(); }
@@ -41,6 +41,6 @@ bool have_one_command_line(Ranks& ranks, const std::vector<std::string_view>& ar
 
 bool has_mpi();
 /// Starts MPI, which ends with the ranks. There are none in a build without it.
-Cluster::Membership join_with_mpi();
+MpiEnvironment::Membership join_with_mpi();
 
 }  // namespace carom::cli

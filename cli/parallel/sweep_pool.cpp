@@ -9,7 +9,7 @@
 
 namespace carom::cli {
 
-SweepCrew::SweepCrew(const Sweep& sweep, const Options& whole, std::size_t first, std::size_t stride)
+SweepPool::SweepPool(const Sweep& sweep, const Options& whole, std::size_t first, std::size_t stride)
     : sweep_(sweep), each_(whole), stride_(stride), claimed_(first), admitted_(first) {
   const std::size_t threads = whole.threads > 0 ? whole.threads : usable_cores();
   const std::size_t at_once = std::min(threads, (sweep.size() + stride - 1) / stride);
@@ -21,7 +21,7 @@ SweepCrew::SweepCrew(const Sweep& sweep, const Options& whole, std::size_t first
   }
 }
 
-void SweepCrew::work() {
+void SweepPool::work() {
   for (std::size_t number = claimed_.fetch_add(stride_); number < sweep_.size(); number = claimed_.fetch_add(stride_)) {
     const double bytes = sweep_.memory_for(number);
     if (!admit(number, bytes)) return;
@@ -35,7 +35,7 @@ void SweepCrew::work() {
   }
 }
 
-bool SweepCrew::admit(std::size_t number, double bytes) {
+bool SweepPool::admit(std::size_t number, double bytes) {
   const auto fits = [&] { return running_ == 0 || each_.memory == 0 || bytes_in_use_ + bytes <= each_.memory; };
   std::unique_lock lock(mutex_);
   has_room_.wait(lock, [&] { return is_dismissed_ || (number == admitted_ && fits()); });
@@ -47,18 +47,18 @@ bool SweepCrew::admit(std::size_t number, double bytes) {
   return true;
 }
 
-SweepRows SweepCrew::collect() {
+SweepRows SweepPool::collect() {
   std::unique_lock lock(mutex_);
   has_rows_.wait_for(lock, std::chrono::milliseconds(50), [this] { return is_dismissed_ || !finished_.empty(); });
   return std::exchange(finished_, {});
 }
 
-SweepRows SweepCrew::take_finished() {
+SweepRows SweepPool::take_finished() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(finished_, {});
 }
 
-void SweepCrew::dismiss() {
+void SweepPool::dismiss() {
   {
     const std::scoped_lock lock(mutex_);
     is_dismissed_ = true;

@@ -16,15 +16,15 @@ using SweepRows = std::map<std::size_t, SweepRow>;
 
 /// Threads that share out a sweep's runs, starting them in order. A run waits until there is memory for it beside those
 /// that are under way, so one that needs it all runs alone.
-class SweepCrew {
+class SweepPool {
  public:
   /// The threads and the memory of `whole` are for all the runs together. It makes every `stride`th from `first`.
-  SweepCrew(const Sweep& sweep, const Options& whole, std::size_t first = 0, std::size_t stride = 1);
-  SweepCrew(const SweepCrew&) = delete;
-  SweepCrew(SweepCrew&&) = delete;
-  SweepCrew& operator=(const SweepCrew&) = delete;
-  SweepCrew& operator=(SweepCrew&&) = delete;
-  ~SweepCrew() { dismiss(); }
+  SweepPool(const Sweep& sweep, const Options& whole, std::size_t first = 0, std::size_t stride = 1);
+  SweepPool(const SweepPool&) = delete;
+  SweepPool(SweepPool&&) = delete;
+  SweepPool& operator=(const SweepPool&) = delete;
+  SweepPool& operator=(SweepPool&&) = delete;
+  ~SweepPool() { dismiss(); }
 
   /// The rows finished since the last call. It waits a moment for one.
   SweepRows collect();
@@ -35,7 +35,7 @@ class SweepCrew {
 
  private:
   void work();
-  /// Waits for the run's turn and its memory. False if the crew is dismissed first.
+  /// Waits for the run's turn and its memory. False if the pool is dismissed first.
   bool admit(std::size_t number, double bytes);
 
   const Sweep& sweep_;

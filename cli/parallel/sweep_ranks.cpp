@@ -57,10 +57,10 @@ class RowCodec {
 };
 
 /// MPI spins while it waits, on a core that a run needs. So all ranks sleep alike, and then meet at once.
-SweepRows rows_of_round(SweepCrew& crew, bool is_last) {
-  if (is_last) crew.dismiss();
+SweepRows rows_of_round(SweepPool& pool, bool is_last) {
+  if (is_last) pool.dismiss();
   if (!is_last) std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  return crew.take_finished();
+  return pool.take_finished();
 }
 
 template <class Number>
@@ -86,7 +86,7 @@ std::string fingerprint_of(const Sweep& sweep, std::optional<double> until) {
   return text;
 }
 
-SweepRounds::SweepRounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint) : ranks_(ranks), crew_(crew) {
+SweepRounds::SweepRounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint) : ranks_(ranks), pool_(pool) {
   dismiss(ranks, call_to_sweep);
   Ranks::Bytes bytes(fingerprint.begin(), fingerprint.end());
   ranks.broadcast(bytes);
@@ -103,7 +103,7 @@ SweepRows SweepRounds::hold_round(bool is_last) {
   is_over_ = is_last;
   Ranks::Bytes is_last_round(is_last ? 1 : 0);
   ranks_.broadcast(is_last_round);
-  SweepRows rows = rows_of_round(crew_, is_last);
+  SweepRows rows = rows_of_round(pool_, is_last);
 
   std::vector<Ranks::Message> messages;
   for (int rank = 1; rank < ranks_.count(); ++rank) messages.push_back({rank});
@@ -119,7 +119,7 @@ SweepRows SweepRounds::hold_round(bool is_last) {
   return rows;
 }
 
-void attend_rounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint) {
+void attend_rounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint) {
   Ranks::Bytes leaders;
   ranks.broadcast(leaders);
   if (std::string_view(leaders.data(), leaders.size()) != fingerprint) {
@@ -130,7 +130,7 @@ void attend_rounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint
     std::vector<Ranks::Message> to_leader(1);
     std::vector<Ranks::Message> nothing;
     RowCodec codec(to_leader[0].bytes, false);
-    for (auto& [key, row] : rows_of_round(crew, !is_last_round.empty())) {
+    for (auto& [key, row] : rows_of_round(pool, !is_last_round.empty())) {
       std::size_t number = key;
       codec.row(number, row);
     }

@@ -3,7 +3,7 @@
 #include "carom/ranks.hpp"
 #include "cli/parallel/sweep_pool.hpp"
 
-// A sweep on several ranks. Each has a crew for every so-manyth run, and they meet in rounds to hand in their rows.
+// A sweep on several ranks. Each has a pool for every so-manyth run, and they meet in rounds to hand in their rows.
 
 namespace carom::cli {
 
@@ -16,7 +16,7 @@ std::string fingerprint_of(const Sweep& sweep, std::optional<double> until);
 /// Rank 0's side.
 class SweepRounds {
  public:
-  SweepRounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint);
+  SweepRounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint);
   SweepRounds(const SweepRounds&) = delete;
   SweepRounds(SweepRounds&&) = delete;
   SweepRounds& operator=(const SweepRounds&) = delete;
@@ -25,18 +25,18 @@ class SweepRounds {
 
   /// The rows that all ranks have finished since the last call. It takes a moment.
   SweepRows collect();
-  /// Dismisses all crews, and returns their last rows.
+  /// Dismisses all pools, and returns their last rows.
   SweepRows finish();
 
  private:
   SweepRows hold_round(bool is_last);
 
   Ranks& ranks_;
-  SweepCrew& crew_;
+  SweepPool& pool_;
   bool is_over_ = false;
 };
 
 /// The other ranks' side. It returns after the last round.
-void attend_rounds(Ranks& ranks, SweepCrew& crew, const std::string& fingerprint);
+void attend_rounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint);
 
 }  // namespace carom::cli

@@ -14,7 +14,7 @@ py::list describe_tables() {
     kind.add(sample);
     py::list fields;
     for (const Field& field : kind.fields(sample, 0)) {
-      fields.append(py::make_tuple(field.key, field.slot.expects, field.help));
+      fields.append(py::make_tuple(field.key, field.accessor.expects, field.help));
     }
     kinds.append(py::make_tuple(kind.key, forms.at(kind.form), fields));
   }

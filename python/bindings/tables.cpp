@@ -94,7 +94,7 @@ std::size_t add_table(Scene& scene, const std::string& kind, const std::string& 
   const std::size_t index = tables.count(scene);
   if (tables.form == TableKind::named) {
     std::string checked;
-    assign({"name", slot::name(checked)}, name, origin_in_code(tables, index));
+    assign({"name", accessor::name(checked)}, name, origin_in_code(tables, index));
     for (std::size_t other = 0; other < index; ++other) {
       if (*tables.name(scene, other) != name) continue;
       throw InputError(fmt::format("there is a [{}.{}] already. Change that one, or choose another name.", kind, name));
@@ -132,7 +132,7 @@ Value get_key(Scene& scene, const std::string& kind, std::size_t index, const st
     return *tables.name(scene, index);
   }
   const std::vector<Field> fields = tables.fields(scene, index);
-  return fields[find_field(fields, tables, key, {})].slot.get();
+  return fields[find_field(fields, tables, key, {})].accessor.get();
 }
 
 void set_key(Scene& scene, const std::string& kind, std::size_t index, const std::string& key, const Value& value) {
@@ -167,8 +167,8 @@ Entries given_entries(Scene& scene, const std::string& kind, std::size_t index) 
   const std::vector<Field> fields = tables.fields(scene, index);
   Entries entries;
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    Value value = fields[i].slot.get();
-    if (fields[i].need == Field::synonym || to_string(value) == to_string(defaults[i].slot.get())) continue;
+    Value value = fields[i].accessor.get();
+    if (fields[i].need == Field::synonym || to_string(value) == to_string(defaults[i].accessor.get())) continue;
     entries.emplace_back(fields[i].key, std::move(value));
   }
   return entries;

@@ -6,10 +6,10 @@
 
 namespace carom {
 
-Network::Network(Ranks* ranks)
+Communicator::Communicator(Ranks* ranks)
     : ranks_(ranks), rank_(ranks != nullptr ? ranks->rank() : 0), count_(ranks != nullptr ? ranks->count() : 1) {}
 
-void Network::combine(std::initializer_list<double*> sums, std::initializer_list<double*> maxima) const {
+void Communicator::combine(std::initializer_list<double*> sums, std::initializer_list<double*> maxima) const {
   if (!is_divided()) return;
   std::vector<double> added;
   std::vector<double> largest;
@@ -20,17 +20,17 @@ void Network::combine(std::initializer_list<double*> sums, std::initializer_list
   for (std::size_t k = 0; k < largest.size(); ++k) *maxima.begin()[k] = largest[k];
 }
 
-double Network::sum(double number) const {
+double Communicator::sum(double number) const {
   combine({&number});
   return number;
 }
 
-double Network::most(double number) const {
+double Communicator::most(double number) const {
   combine({}, {&number});
   return number;
 }
 
-std::vector<Bytes> Network::swap(std::vector<Bytes> outgoing) const {
+std::vector<Bytes> Communicator::swap(std::vector<Bytes> outgoing) const {
   if (!is_divided()) return outgoing;
   std::vector<Ranks::Message> sent;
   std::vector<Ranks::Message> received;
@@ -44,7 +44,7 @@ std::vector<Bytes> Network::swap(std::vector<Bytes> outgoing) const {
   return outgoing;
 }
 
-Bytes Network::gather(Bytes bytes) const {
+Bytes Communicator::gather(Bytes bytes) const {
   if (!is_divided()) return bytes;
   std::vector<Ranks::Message> sent;
   std::vector<Ranks::Message> received;

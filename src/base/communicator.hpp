@@ -41,10 +41,10 @@ class Unpacker {
 };
 
 /// The ranks of a run, which may be one alone. Every rank must make the same calls in the same order.
-class Network {
+class Communicator {
  public:
-  Network() = default;
-  explicit Network(Ranks* ranks);
+  Communicator() = default;
+  explicit Communicator(Ranks* ranks);
 
   [[nodiscard]] bool is_divided() const { return count_ > 1; }
   [[nodiscard]] bool leads() const { return rank_ == 0; }

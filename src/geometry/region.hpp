@@ -11,7 +11,7 @@ namespace carom {
 struct Region {
   Vec low;
   Vec high;
-  std::optional<Barrier> cylinder;
+  std::optional<RigidWall> cylinder;
 
   /// Whether it goes all the way round a periodic axis, and so has no sides there.
   [[nodiscard]] bool wraps(const Box& box, int axis) const {

@@ -22,7 +22,7 @@ struct Clearance {
 };
 
 /// A wall of any shape. The shape is that of the wall at rest; `motion` says where it is at other times.
-struct Barrier {
+struct RigidWall {
   enum Form : std::uint8_t {
     plane,
     tube,     ///< the inside of a circle or a cylinder

@@ -41,11 +41,11 @@ class HardSolver final : public Solver {
         now_(start.time),
         bisect_step_(choose_step(run, start.frame)),
         traces_searches_(options.record_events && options.record_searches && bisect_step_ > 0),
-        paths_(std::move(shared), std::exchange(start.frame, {}), now_),
-        agenda_(world_, bisect_step_),
-        books_{std::move(start.ledger), options.record_events, {}, start.guarded},
+        trajectories_(std::move(shared), std::exchange(start.frame, {}), now_),
+        scheduler_(world_, bisect_step_),
+        log_{std::move(start.ledger), options.record_events, {}, start.guarded},
         guard_(world_),
-        crush_watch_(paths_.surfaces(), books_.ledger),
+        crush_watch_(trajectories_.surfaces(), log_.ledger),
         expansion_(world_) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<HardSolver>(*this); }
@@ -63,17 +63,17 @@ class HardSolver final : public Solver {
 
   [[nodiscard]] std::vector<std::string> warnings() const override {
     std::vector<std::string> warnings = setup_warnings_;
-    if (books_.guarded > 0) {
+    if (log_.guarded > 0) {
       warnings.push_back(fmt::format(
           "the guard acted {} time{} to keep time moving where bodies press on each other, so the motion there is not "
           "exact. What energy it gave is booked as work. For piles and lasting contact, set run.contacts = \"soft\".",
-          books_.guarded, books_.guarded == 1 ? "" : "s"));
+          log_.guarded, log_.guarded == 1 ? "" : "s"));
     }
-    if (books_.jams > 0) {
+    if (log_.jams > 0) {
       warnings.push_back(fmt::format(
           "wedged bodies had no room to bounce ({} time{}), so they stopped each other and the energy is booked as "
           "dissipated. Leave them some room, or set run.contacts = \"soft\".",
-          books_.jams, books_.jams == 1 ? "" : "s"));
+          log_.jams, log_.jams == 1 ? "" : "s"));
     }
     return warnings;
   }
@@ -83,17 +83,17 @@ class HardSolver final : public Solver {
     if (bisect_step_ > 0) check_step_count(time - start_, bisect_step_);
     constexpr std::uint64_t slice = 5000;
     for (const std::uint64_t enough = effort() + slice; effort() < enough;) {
-      const Index body = agenda_.first();
-      const double change = paths_.surfaces().next_change();
-      if (change <= time && !(agenda_.time_of(body) < change)) {
+      const Index body = scheduler_.first();
+      const double change = trajectories_.surfaces().next_change();
+      if (change <= time && !(scheduler_.time_of(body) < change)) {
         change_walls(change);
         continue;
       }
-      if (Precise(time) < agenda_.time_of(body)) return time;
-      now_ = agenda_.time_of(body);
-      agenda_.prefetch(paths_);
+      if (Precise(time) < scheduler_.time_of(body)) return time;
+      now_ = scheduler_.time_of(body);
+      scheduler_.prefetch(trajectories_);
       carry_out(body);
-      crush_watch_.check(paths_, books_.ledger, body, now_, time);
+      crush_watch_.check(trajectories_, log_.ledger, body, now_, time);
     }
     return std::min(now_.value(), std::nextafter(time, start_));
   }
@@ -101,33 +101,34 @@ class HardSolver final : public Solver {
   Observation observe(double time) override {
     Observation seen;
     seen.time = time;
-    seen.ledger = books_.ledger;
-    seen.guarded = books_.guarded;
+    seen.ledger = log_.ledger;
+    seen.guarded = log_.guarded;
     if (bisect_step_ > 0) seen.steps = static_cast<std::uint64_t>(std::ceil((time - start_) / bisect_step_ - 1e-9));
-    paths_.book_all(time, seen.ledger);
+    trajectories_.book_all(time, seen.ledger);
     seen.ledger.receive((time - start_) * world_.free_mass * world_.gravity);
 
     seen.frame.position.resize(world_.size());
     seen.frame.velocity.resize(world_.size());
-    seen.frame.spin.resize(paths_.end_of_spinning());
+    seen.frame.spin.resize(trajectories_.end_of_spinning());
     for (Index body = 0; body < world_.size(); ++body) {
-      const Sighting sighting = paths_.sight(body, time);
-      const Vec excess = world_.box.excess(sighting.position);
-      seen.frame.position[body] = sighting.position - excess;
-      seen.frame.velocity[body] = sighting.velocity;
+      const Kinematics now = trajectories_.kinematics(body, time);
+      const Vec excess = world_.box.excess(now.position);
+      seen.frame.position[body] = now.position - excess;
+      seen.frame.velocity[body] = now.velocity;
       seen.ledger.wrapped_moment += world_.mass[body] * excess;
-      if (body < paths_.end_of_spinning()) seen.frame.spin[body] = paths_.spin(body, time);
+      if (body < trajectories_.end_of_spinning()) seen.frame.spin[body] = trajectories_.spin(body, time);
       for (const Contact& contact : contacts_of(body, time)) {
         const bool counted_here = !contact.other.moves(world_) || body < contact.other.index();
         if (contact.touching && counted_here) ++seen.touching;
         seen.ledger.max_overlap = std::max(seen.ledger.max_overlap, -contact.gap);
       }
     }
-    for (Index i = 0; i < world_.springs.size(); ++i) seen.frame.spring_span.push_back(paths_.spring_span(i, time));
+    for (Index i = 0; i < world_.springs.size(); ++i)
+      seen.frame.spring_span.push_back(trajectories_.spring_span(i, time));
     return seen;
   }
 
-  std::vector<Event> take_events() override { return std::exchange(books_.events, {}); }
+  std::vector<Event> take_events() override { return std::exchange(log_.events, {}); }
   std::vector<Event> open_events(double /*time*/) override { return {}; }
 
   void save(Archive& archive, double time) override {
@@ -140,31 +141,31 @@ class HardSolver final : public Solver {
   /// Returns false if the paths were not there to be read.
   bool transfer_progress(Archive& archive, double time) {
     archive.section({"HITS", 1}, [&] {
-      archive(books_.jams);
+      archive(log_.jams);
       archive.texts(setup_warnings_);
-      transfer(archive, world_, books_.events);
+      transfer(archive, world_, log_.events);
     });
     return archive.section({"path", 1}, [&] {
       archive.finite(start_, now_);
       archive.require(0 <= start_ && start_ <= now_.value() && now_.value() <= std::nextafter(time, infinity));
       archive(events_until_scales_);
-      transfer(archive, world_, books_.ledger);
-      paths_.transfer(archive, expansion_);
-      agenda_.transfer(archive, paths_, now_);
+      transfer(archive, world_, log_.ledger);
+      trajectories_.transfer(archive, expansion_);
+      scheduler_.transfer(archive, trajectories_, now_);
       guard_.transfer(archive);
-      if (archive.is_reading()) crush_watch_ = CrushWatch(paths_.surfaces(), books_.ledger);
+      if (archive.is_reading()) crush_watch_ = CrushWatch(trajectories_.surfaces(), log_.ledger);
       crush_watch_.transfer(archive);
     });
   }
 
   /// Sends every body on its way from a halt. Those that touch something are looked at first.
   void set_out() {
-    agenda_.survey(paths_);
+    scheduler_.survey(trajectories_);
     launch();
     for (Index body = 0; body < world_.size(); ++body) {
       const std::vector<Contact>& contacts = contacts_of(body, now_);
       if (std::any_of(contacts.begin(), contacts.end(), [](const Contact& contact) { return contact.touching; })) {
-        agenda_.schedule(body, now_, {Plan::contact, {}});
+        scheduler_.schedule(body, now_, {Prediction::contact, {}});
       }
     }
   }
@@ -183,34 +184,35 @@ class HardSolver final : public Solver {
     return step;
   }
 
-  [[nodiscard]] std::uint64_t effort() const { return agenda_.plans_made() + other_effort_; }
+  [[nodiscard]] std::uint64_t effort() const { return scheduler_.predictions_made() + other_effort_; }
 
   /// The list lasts until the next call.
   const std::vector<Contact>& contacts_of(Index body, const Precise& time) {
     contacts_.clear();
-    if (!paths_.is_fixed(body)) find_contacts(paths_, body, agenda_.neighbours_of(paths_, body), {}, time, contacts_);
+    if (!trajectories_.is_fixed(body))
+      find_contacts(trajectories_, body, scheduler_.neighbours_of(trajectories_, body), {}, time, contacts_);
     return contacts_;
   }
 
   void change_walls(double time) {
     now_ = time;
-    paths_.change_walls(time, books_.ledger);
-    crush_watch_ = CrushWatch(paths_.surfaces(), books_.ledger);
+    trajectories_.change_walls(time, log_.ledger);
+    crush_watch_ = CrushWatch(trajectories_.surfaces(), log_.ledger);
     set_out();
   }
 
   void launch() {
-    const std::vector<Index>& launched = paths_.launch(now_, expansion_);
+    const std::vector<Index>& launched = trajectories_.launch(now_, expansion_);
     if (world_.attraction > 0) other_effort_ += launched.size() * launched.size();
-    for (const Index body : launched) agenda_.plan_for(paths_, body, now_);
+    for (const Index body : launched) scheduler_.predict(trajectories_, body, now_);
   }
 
   /// Repeats the search for the contact that is due now, from the start of its step.
   [[nodiscard]] std::vector<Event::Probe> trace_search(Index body, Neighbour hit) const {
-    Precise from = std::max(Precise(bisect_step_ * std::floor(now_.value() / bisect_step_)), paths_.since(body));
-    if (!hit.is_wall()) from = std::max(from, paths_.since(hit.index()));
+    Precise from = std::max(Precise(bisect_step_ * std::floor(now_.value() / bisect_step_)), trajectories_.since(body));
+    if (!hit.is_wall()) from = std::max(from, trajectories_.since(hit.index()));
     std::vector<double> delays;
-    Forecaster ahead(paths_, body, from, bisect_step_);
+    Forecaster ahead(trajectories_, body, from, bisect_step_);
     ahead.trace_into(delays);
     (void)ahead.contact_with(hit, 2 * bisect_step_);
     delays.insert(delays.begin(), 0);
@@ -218,64 +220,66 @@ class HardSolver final : public Solver {
     std::vector<Event::Probe> probes;
     for (const double delay : delays) {
       const Precise time = from + delay;
-      const Contact contact = measure(paths_, body, paths_.sight(body, time).position, hit, time);
+      const Contact contact = measure(trajectories_, body, trajectories_.kinematics(body, time).position, hit, time);
       probes.push_back({time.value(), contact.gap});
     }
     return probes;
   }
 
   void settle(Index body, Neighbour hit) {
-    const std::uint64_t collisions = books_.ledger.collisions;
-    const std::size_t first_event = books_.events.size();
+    const std::uint64_t collisions = log_.ledger.collisions;
+    const std::size_t first_event = log_.events.size();
     std::vector<Event::Probe> search =
         traces_searches_ && hit.exists() ? trace_search(body, hit) : std::vector<Event::Probe>();
     if (world_.dimensions == 1) {
-      chain_.settle(paths_, books_, body, hit, now_);
+      track_solver_.settle(trajectories_, log_, body, hit, now_);
     } else {
-      cluster_.settle(paths_, agenda_.shells(), guard_, books_, body, hit, now_);
+      multi_impact_.settle(trajectories_, scheduler_.shells(), guard_, log_, body, hit, now_);
     }
-    if (first_event < books_.events.size()) books_.events[first_event].search = std::move(search);
-    other_effort_ += (books_.ledger.collisions - collisions) / 8;
+    if (first_event < log_.events.size()) log_.events[first_event].search = std::move(search);
+    other_effort_ += (log_.ledger.collisions - collisions) / 8;
   }
 
   void leave_shell(Index body) {
-    const bool crossed_side = world_.box.excess(paths_.sight(body, now_).position) != Vec{};
+    const bool crossed_side = world_.box.excess(trajectories_.kinematics(body, now_).position) != Vec{};
     if (crossed_side) {
-      paths_.halt(body, now_, books_.ledger);
-      paths_.wrap(body, books_.ledger);
+      trajectories_.halt(body, now_, log_.ledger);
+      trajectories_.wrap(body, log_.ledger);
     }
-    agenda_.shells().renew(paths_, body, paths_.sight(body, now_).position);
-    if (!crossed_side) agenda_.plan_for(paths_, body, now_);
-    if (crossed_side && paths_.footing_of(body) != nullptr) settle(body, {});  // it is on another image of its wall
+    scheduler_.shells().renew(trajectories_, body, trajectories_.kinematics(body, now_).position);
+    if (!crossed_side) scheduler_.predict(trajectories_, body, now_);
+    if (crossed_side && trajectories_.rest_of(body) != nullptr) settle(body, {});  // it is on another image of its wall
   }
 
   void renew_series(Index body) {
-    const std::vector<Index> released = paths_.island_of(body)->released;
-    paths_.halt(body, now_, books_.ledger);
+    const std::vector<Index> released = trajectories_.island_of(body)->released;
+    trajectories_.halt(body, now_, log_.ledger);
     for (const Index member : released) settle(member, {});
   }
 
   /// Most impacts are between two things in free flight that touch nothing else.
-  bool takes_shortcut(Index body, const Plan& plan) {
-    if (bisect_step_ > 0 || !plan.other.exists()) return false;
+  bool takes_shortcut(Index body, const Prediction& prediction) {
+    if (bisect_step_ > 0 || !prediction.other.exists()) return false;
     if (world_.dimensions == 1) {
-      return !paths_.has_smooth_forces() && collide_alone_on_track(paths_, agenda_, books_, body, plan.other, now_);
+      return !trajectories_.has_smooth_forces() &&
+             collide_alone_on_track(trajectories_, scheduler_, log_, body, prediction.other, now_);
     }
-    return plan.is_with_body() && collide_alone(paths_, agenda_, guard_, books_, body, plan.other, now_);
+    return prediction.is_with_body() &&
+           collide_alone(trajectories_, scheduler_, guard_, log_, body, prediction.other, now_);
   }
 
   void carry_out(Index body) {
-    const Plan plan = agenda_.plan_of(body);
+    const Prediction prediction = scheduler_.prediction_of(body);
 
-    if (plan.kind == Plan::look_again || plan.is_void(paths_)) {
-      agenda_.plan_for(paths_, body, now_);
+    if (prediction.kind == Prediction::look_again || prediction.is_void(trajectories_)) {
+      scheduler_.predict(trajectories_, body, now_);
       return;
     }
     if (events_until_scales_-- == 0) widen_scales();
-    if (plan.kind == Plan::contact) {
-      if (takes_shortcut(body, plan)) return;
-      settle(body, plan.other);
-    } else if (plan.kind == Plan::leave_shell) {
+    if (prediction.kind == Prediction::contact) {
+      if (takes_shortcut(body, prediction)) return;
+      settle(body, prediction.other);
+    } else if (prediction.kind == Prediction::leave_shell) {
       leave_shell(body);
     } else {
       renew_series(body);
@@ -290,33 +294,34 @@ class HardSolver final : public Solver {
     double momentum = 0;
     double springs = 0;
     for (Index body = 0; body < world_.size(); ++body) {
-      const double speed_squared = squared(paths_.sight(body, now_).velocity);
+      const double speed_squared = squared(trajectories_.kinematics(body, now_).velocity);
       kinetic += world_.mass[body] * speed_squared / 2;
-      if (body < paths_.end_of_spinning()) kinetic += world_.inertia(body) * squared(paths_.spin(body, now_)) / 2;
+      if (body < trajectories_.end_of_spinning())
+        kinetic += world_.inertia(body) * squared(trajectories_.spin(body, now_)) / 2;
       momentum += world_.mass[body] * std::sqrt(speed_squared);
     }
     for (Index i = 0; i < world_.springs.size(); ++i) {
-      if (world_.springs[i].acts()) springs += energy_of(world_.springs[i], paths_.spring_span(i, now_));
+      if (world_.springs[i].acts()) springs += energy_of(world_.springs[i], trajectories_.spring_span(i, now_));
     }
-    books_.ledger.widen_scales(kinetic, springs, momentum);
+    log_.ledger.widen_scales(kinetic, springs, momentum);
   }
 
-  const World& world_;  ///< kept alive by `paths_`
+  const World& world_;  ///< kept alive by `trajectories_`
   double start_;
   Precise now_;
   std::vector<std::string> setup_warnings_;
   double bisect_step_;
   bool traces_searches_;
 
-  Paths paths_;
-  Agenda agenda_;
-  Books books_;
+  Trajectories trajectories_;
+  EventScheduler scheduler_;
+  ImpactLog log_;
   Guard guard_;
   CrushWatch crush_watch_;
 
   Expansion expansion_;
-  Chain chain_;
-  Cluster cluster_;
+  TrackSolver track_solver_;
+  MultiImpactSolver multi_impact_;
   std::vector<Contact> contacts_;
   std::uint64_t other_effort_ = 0;
   std::uint64_t events_until_scales_ = 0;

@@ -13,28 +13,29 @@
 namespace carom::hard {
 namespace {
 
-void transfer_neighbour(Archive& archive, const Paths& paths, Index owner, Neighbour& other) {
+void transfer_neighbour(Archive& archive, const Trajectories& trajectories, Index owner, Neighbour& other) {
   Index bits = other.bits();
   archive(bits);
   other = Neighbour::of_bits(bits);
   if (!other.exists()) return;
   archive.require(other.is_wall()
-                      ? other.index() < paths.surfaces().size()
-                      : other.image() < 27 && other.index() < paths.world().size() && other.index() != owner);
+                      ? other.index() < trajectories.surfaces().size()
+                      : other.image() < 27 && other.index() < trajectories.world().size() && other.index() != owner);
 }
 
-void transfer_footing(Archive& archive, const Paths& paths, Footing& footing) {
-  archive(footing.count, footing.is_pinned);
-  archive.require(footing.count > 0 && footing.count <= paths.world().dimensions);
-  for (int i = 0; i < footing.count; ++i) {
-    Footing::Foot& foot = footing.feet[i];
-    archive(foot.surface, foot.wall);
-    archive.finite(foot.wall_velocity, foot.normal, foot.dual);
-    archive.require(foot.surface < paths.surfaces().size() && foot.wall == paths.surfaces()[foot.surface].wall);
+void transfer_rest(Archive& archive, const Trajectories& trajectories, RestingContact& rest) {
+  archive(rest.count, rest.is_pinned);
+  archive.require(rest.count > 0 && rest.count <= trajectories.world().dimensions);
+  for (int i = 0; i < rest.count; ++i) {
+    RestingContact::Face& face = rest.faces[i];
+    archive(face.surface, face.wall);
+    archive.finite(face.wall_velocity, face.normal, face.dual);
+    archive.require(face.surface < trajectories.surfaces().size() &&
+                    face.wall == trajectories.surfaces()[face.surface].wall);
   }
-  archive.choice(footing.grip, Footing::swerving);
-  archive.finite(footing.friction, footing.spin_share, footing.heading, footing.slip_to_spare);
-  archive(footing.until);
+  archive.choice(rest.mode, RestingContact::swerving);
+  archive.finite(rest.friction, rest.spin_share, rest.heading, rest.slip_to_spare);
+  archive(rest.until);
 }
 
 /// Neighbours agree about each other, and no ring is held all the way round.
@@ -73,7 +74,7 @@ std::uint64_t fingerprint(Index body, Neighbour other) {
 
 }  // namespace
 
-void Paths::transfer(Archive& archive, Expansion& expansion) {
+void Trajectories::transfer(Archive& archive, Expansion& expansion) {
   const World& world = *world_;
   double spell_start = surfaces_.from();
   archive.finite(spell_start);
@@ -101,24 +102,24 @@ void Paths::transfer(Archive& archive, Expansion& expansion) {
     }
   }
   archive.require(is_sound(world, track_));
-  transfer_footings(archive);
+  transfer_rests(archive);
   transfer_islands(archive, expansion);
 }
 
-void Paths::transfer_footings(Archive& archive) {
-  std::vector<Index> grounded;
-  for (Index body = 0; !footings_.empty() && body < world_->size(); ++body) {
-    if (traits_[body].grounded) grounded.push_back(body);
+void Trajectories::transfer_rests(Archive& archive) {
+  std::vector<Index> resting;
+  for (Index body = 0; !rests_.empty() && body < world_->size(); ++body) {
+    if (traits_[body].resting) resting.push_back(body);
   }
-  archive.list(grounded, 150, [&](Index& body) {
+  archive.list(resting, 150, [&](Index& body) {
     archive(body);
     archive.require(world_->dimensions > 1 && body < world_->size() && !is_fixed(body));
-    traits_[body].grounded = true;
-    transfer_footing(archive, *this, footings_[body]);
+    traits_[body].resting = true;
+    transfer_rest(archive, *this, rests_[body]);
   });
 }
 
-void Paths::transfer_islands(Archive& archive, Expansion& expansion) {
+void Trajectories::transfer_islands(Archive& archive, Expansion& expansion) {
   std::vector<Index> seeds;
   for (Index body = 0; body < world_->size(); ++body) {
     if (island_of(body) != nullptr && slot_of(body) == 0) seeds.push_back(body);
@@ -144,8 +145,8 @@ void Paths::transfer_islands(Archive& archive, Expansion& expansion) {
   halted_ = std::vector<Index>();
 }
 
-void Shells::transfer(Archive& archive, const Paths& paths) {
-  const World& world = paths.world();
+void Shells::transfer(Archive& archive, const Trajectories& trajectories) {
+  const World& world = trajectories.world();
   archive(shortest_period_, thickest_);
   archive.finite(thinnest_);
   archive.require(thickest_ >= thinnest_);
@@ -156,35 +157,35 @@ void Shells::transfer(Archive& archive, const Paths& paths) {
   std::vector<Neighbour> listed;
   for (Index body = 0; body < world.size(); ++body) {
     listed.assign(neighbours_[body].begin(), neighbours_[body].end());
-    archive.list(listed, 4, [&](Neighbour& other) { transfer_neighbour(archive, paths, body, other); });
+    archive.list(listed, 4, [&](Neighbour& other) { transfer_neighbour(archive, trajectories, body, other); });
     if (!archive.is_reading()) continue;
     bool is_past_walls = false;
     for (const Neighbour other : listed) {
       archive.require(other.exists() && !(is_past_walls && other.is_wall()));
       is_past_walls = !other.is_wall();
       neighbours_.append(body, other);
-      if (paths.is_fixed(body) || other.is_wall() || paths.is_fixed(other.index())) continue;
+      if (trajectories.is_fixed(body) || other.is_wall() || trajectories.is_fixed(other.index())) continue;
       unmatched += fingerprint(body, other) - fingerprint(other.index(), other.mirrored(body));
     }
   }
   archive.require(unmatched == 0);
 }
 
-void Agenda::transfer(Archive& archive, const Paths& paths, const Precise& now) {
-  if (paths.world().dimensions > 1) shells_.transfer(archive, paths);
-  archive.rows(paths.world().size(), [&](std::size_t row) {
+void EventScheduler::transfer(Archive& archive, const Trajectories& trajectories, const Precise& now) {
+  if (trajectories.world().dimensions > 1) shells_.transfer(archive, trajectories);
+  archive.rows(trajectories.world().size(), [&](std::size_t row) {
     const auto body = static_cast<Index>(row);
-    Plan plan = plans_[body];
+    Prediction prediction = predictions_[body];
     Precise time = time_of(body);
-    archive.choice(plan.kind, Plan::renew_series);
-    transfer_neighbour(archive, paths, body, plan.other);
-    archive(plan.made_at, time);
+    archive.choice(prediction.kind, Prediction::renew_series);
+    transfer_neighbour(archive, trajectories, body, prediction.other);
+    archive(prediction.made_at, time);
     if (!archive.is_reading()) return;
     archive.require(time.value() >= now.value() && std::abs(time.rest()) <= epsilon * time.value());
-    archive.require(!paths.is_fixed(body) || time.value() == infinity);
-    archive.require(plan.kind != Plan::leave_shell || shells_.are_bounded());
-    archive.require(plan.kind != Plan::renew_series || paths.island_of(body) != nullptr);
-    schedule(body, time, plan);
+    archive.require(!trajectories.is_fixed(body) || time.value() == infinity);
+    archive.require(prediction.kind != Prediction::leave_shell || shells_.are_bounded());
+    archive.require(prediction.kind != Prediction::renew_series || trajectories.island_of(body) != nullptr);
+    schedule(body, time, prediction);
   });
 }
 

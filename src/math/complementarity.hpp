@@ -11,52 +11,53 @@ namespace carom {
 /// semi-definite M. It is Lawson and Hanson's active-set method, for problems in which few of the x are not zero.
 class Complementarity {
  public:
-  static constexpr std::size_t most_shares = 24;
+  static constexpr std::size_t most_multipliers = 24;
 
   /// One of the x that are above zero.
-  struct Share {
+  struct Multiplier {
     std::size_t index;
     double amount;
   };
 
   /// `matrix(i, j)` gives M. A shortfall of `tolerance` counts as none.
   template <class Matrix>
-  std::span<const Share> solve(std::span<const double> wanted, const Matrix& matrix, double tolerance) {
+  std::span<const Multiplier> solve(std::span<const double> wanted, const Matrix& matrix, double tolerance) {
     count_ = 0;
-    for (std::size_t pass = 0; pass < 4 * most_shares && count_ < most_shares; ++pass) {
+    for (std::size_t pass = 0; pass < 4 * most_multipliers && count_ < most_multipliers; ++pass) {
       std::size_t neediest = wanted.size();
       double most_missing = tolerance;
       for (std::size_t i = 0; i < wanted.size(); ++i) {
         double missing = wanted[i];
-        for (const Share& share : shares())
-          missing = share.index == i ? 0 : missing - matrix(i, share.index) * share.amount;
+        for (const Multiplier& multiplier : multipliers())
+          missing = multiplier.index == i ? 0 : missing - matrix(i, multiplier.index) * multiplier.amount;
         if (missing <= most_missing || holds(i)) continue;
         most_missing = missing;
         neediest = i;
       }
       if (neediest == wanted.size()) break;
-      shares_[count_++] = {neediest, 0};
+      multipliers_[count_++] = {neediest, 0};
       while (!move_toward_equality(wanted, matrix)) {
       }
       if (!holds(neediest)) break;  // only rounding had called for it
     }
-    return shares();
+    return multipliers();
   }
 
  private:
-  [[nodiscard]] std::span<const Share> shares() const { return {shares_.data(), count_}; }
+  [[nodiscard]] std::span<const Multiplier> multipliers() const { return {multipliers_.data(), count_}; }
 
   [[nodiscard]] bool holds(std::size_t index) const {
-    return std::any_of(shares().begin(), shares().end(), [&](const Share& share) { return share.index == index; });
+    return std::any_of(multipliers().begin(), multipliers().end(),
+                       [&](const Multiplier& multiplier) { return multiplier.index == index; });
   }
 
-  /// Solves M x = wanted on the shares, and goes as far toward that as keeps x >= 0. False if it dropped one.
+  /// Solves M x = wanted on the multipliers, and goes as far toward that as keeps x >= 0. False if it dropped one.
   template <class Matrix>
   bool move_toward_equality(std::span<const double> wanted, const Matrix& matrix) {
     const std::size_t n = count_;
     for (std::size_t i = 0; i < n; ++i) {
-      for (std::size_t j = 0; j < n; ++j) rows_[i][j] = matrix(shares_[i].index, shares_[j].index);
-      goal_[i] = wanted[shares_[i].index];
+      for (std::size_t j = 0; j < n; ++j) rows_[i][j] = matrix(multipliers_[i].index, multipliers_[j].index);
+      goal_[i] = wanted[multipliers_[i].index];
     }
     eliminate();
 
@@ -64,14 +65,14 @@ class Complementarity {
     std::size_t blocking = n;
     for (std::size_t i = 0; i < n; ++i) {
       if (goal_[i] > 0) continue;
-      const double room = shares_[i].amount > 0 ? shares_[i].amount / (shares_[i].amount - goal_[i]) : 0;
+      const double room = multipliers_[i].amount > 0 ? multipliers_[i].amount / (multipliers_[i].amount - goal_[i]) : 0;
       if (room > step) continue;
       step = room;
       blocking = i;
     }
-    for (std::size_t i = 0; i < n; ++i) shares_[i].amount += step * (goal_[i] - shares_[i].amount);
+    for (std::size_t i = 0; i < n; ++i) multipliers_[i].amount += step * (goal_[i] - multipliers_[i].amount);
     if (blocking == n) return true;
-    shares_[blocking] = shares_[--count_];
+    multipliers_[blocking] = multipliers_[--count_];
     return false;
   }
 
@@ -91,10 +92,10 @@ class Complementarity {
     }
   }
 
-  std::array<Share, most_shares> shares_{};
+  std::array<Multiplier, most_multipliers> multipliers_{};
   std::size_t count_ = 0;
-  std::array<std::array<double, most_shares>, most_shares> rows_{};
-  std::array<double, most_shares> goal_{};
+  std::array<std::array<double, most_multipliers>, most_multipliers> rows_{};
+  std::array<double, most_multipliers> goal_{};
 };
 
 }  // namespace carom

@@ -20,10 +20,10 @@ void check_fields(Scene& scene, const TableKind& kind, std::size_t index) {
     if (field.need == Field::synonym) continue;
     if (field.need == Field::required && from_file && !scene.origins.contains(table.origin_key(field.key))) {
       refuse(scene, table, {},
-             fmt::format("this {} needs the key {}: {}.", kind.heading(), field.key, field.slot.expects));
+             fmt::format("this {} needs the key {}: {}.", kind.heading(), field.key, field.accessor.expects));
     }
-    const Value value = field.slot.get();
-    if (!value.empty() && !field.slot.set(value)) assign(field, value, origin_of(scene, table, field.key));
+    const Value value = field.accessor.get();
+    if (!value.empty() && !field.accessor.set(value)) assign(field, value, origin_of(scene, table, field.key));
   }
 }
 

@@ -145,8 +145,8 @@ std::vector<std::string> idle_key_warnings(const Scene& scene) {
       for (std::size_t k = 0; k < defaults.size(); ++k) {
         const Reason reason = idle.of({name, index}, defaults[k].key);
         if (!reason.is_named) continue;
-        const std::string value = to_string(kind.fields(only_read, index)[k].slot.get());
-        if (value == to_string(defaults[k].slot.get()) || value == "0") continue;
+        const std::string value = to_string(kind.fields(only_read, index)[k].accessor.get());
+        if (value == to_string(defaults[k].accessor.get()) || value == "0") continue;
         paths[reason.text].push_back(fmt::format("{}.{}", owner_name(only_read, kind, index), defaults[k].key));
       }
       for (const auto& [reason, keys] : paths)
@@ -158,7 +158,7 @@ std::vector<std::string> idle_key_warnings(const Scene& scene) {
 }
 
 std::optional<std::string> why_idle(const Scene& scene, std::string_view path) {
-  const auto [table, key] = key_at(scene, Path(path));
+  const auto [table, key] = key_at(scene, KeyPath(path));
   std::string reason = IdleKeys(scene).of(table, key).text;
   return reason.empty() ? std::nullopt : std::optional(std::move(reason));
 }

@@ -26,8 +26,8 @@ std::string to_toml(Scene scene) {
       const std::vector<Field> fields = kind.fields(scene, index);
       std::string keys;
       for (std::size_t i = 0; i < fields.size(); ++i) {
-        const std::string value = text_of(fields[i].slot.get());
-        const bool is_default = fields[i].need == Field::optional && value == text_of(defaults[i].slot.get());
+        const std::string value = text_of(fields[i].accessor.get());
+        const bool is_default = fields[i].need == Field::optional && value == text_of(defaults[i].accessor.get());
         // Once rotate or vibrate is begun, its rate or frequency must be there even if it is 0.
         const std::string_view key = fields[i].key;
         const bool completes = value == "0" && key.find('.') != std::string_view::npos &&

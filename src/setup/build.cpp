@@ -67,20 +67,20 @@ void add_listed_body(const Scene& scene, const Materials& materials, const Body&
 }
 
 void add_spring(const Spring& spring, Setup& setup) {
-  Tether tether;
-  tether.stiffness = spring.stiffness;
-  tether.length = spring.length;
-  tether.damping = spring.damping;
+  SpringElement element;
+  element.stiffness = spring.stiffness;
+  element.length = spring.length;
+  element.damping = spring.damping;
   const auto attach = [&](const Spring::End& end, Index& body) {
-    if (const Vec* point = std::get_if<Vec>(&end)) return tether.anchor = *point;
+    if (const Vec* point = std::get_if<Vec>(&end)) return element.anchor = *point;
     body = static_cast<Index>(setup.world.names.find(std::get<std::string>(end)).value_or(none));
     return setup.frame.position[body];
   };
-  const Vec from = attach(spring.from, tether.from);
-  const Vec span = setup.world.box.nearest_image(attach(spring.to, tether.to) - from);
-  if (setup.world.dimensions == 1) tether.direction = span.x < 0 ? -1 : 1;
-  tether.corner = squared(0x1p-30 * std::max(spring.length, setup.world.diameter[std::min(tether.from, tether.to)]));
-  setup.world.springs.push_back(tether);
+  const Vec from = attach(spring.from, element.from);
+  const Vec span = setup.world.box.nearest_image(attach(spring.to, element.to) - from);
+  if (setup.world.dimensions == 1) element.direction = span.x < 0 ? -1 : 1;
+  element.corner = squared(0x1p-30 * std::max(spring.length, setup.world.diameter[std::min(element.from, element.to)]));
+  setup.world.springs.push_back(element);
   setup.frame.spring_span.push_back(span);
 }
 
@@ -88,7 +88,7 @@ void add_spring(const Spring& spring, Setup& setup) {
 /// spread. They are then within a factor of two of it, so no position is rounded (Sterbenz's lemma).
 void recentre(Setup& setup) {
   World& world = setup.world;
-  if (world.has_traffic()) return;
+  if (world.has_sources_or_sinks()) return;
   std::vector<Vec>& positions = setup.frame.position;
   for (int axis = 0; axis < world.dimensions && !positions.empty(); ++axis) {
     const double first = positions[0][axis];
@@ -104,8 +104,8 @@ void recentre(Setup& setup) {
 }
 
 void move_fixtures_to_origin(World& world) {
-  for (Barrier& wall : world.walls) move_to_origin(wall, world.origin);
-  for (Tether& spring : world.springs) spring.anchor -= world.origin;
+  for (RigidWall& wall : world.walls) move_to_origin(wall, world.origin);
+  for (SpringElement& spring : world.springs) spring.anchor -= world.origin;
   world.box.low -= world.origin;
   world.box.high -= world.origin;
 }
@@ -113,7 +113,7 @@ void move_fixtures_to_origin(World& world) {
 /// A wall that has been stopped is still turned, so it must be laid out in a periodic box as one that turns.
 void add_revised_walls(const Scene& scene, const World& old, World& world) {
   const auto was_stopped = [&](const Wall& wall) {
-    const auto has_turned = [&](const Barrier& other) {
+    const auto has_turned = [&](const RigidWall& other) {
       return other.name == wall.name && (other.motion.rate != 0 || other.motion.extra_turns != 0);
     };
     return wall.rotate.rate == 0 && std::any_of(old.walls.begin(), old.walls.end(), has_turned);
@@ -124,8 +124,8 @@ void add_revised_walls(const Scene& scene, const World& old, World& world) {
   }
   add_box_and_walls(turning, world);
   for (const Wall& wall : scene.walls) {
-    for (Barrier& barrier : world.walls) {
-      if (barrier.name == wall.name) barrier.motion.rate = wall.rotate.rate;
+    for (RigidWall& rigid : world.walls) {
+      if (rigid.name == wall.name) rigid.motion.rate = wall.rotate.rate;
     }
   }
 }
@@ -166,7 +166,7 @@ void add_up(World& world) {
   for (Index body = 0; body < world.size(); ++body) mass += world.fixed(body) ? 0 : world.mass[body];
   world.free_mass = mass.value();
   for (Kind& kind : world.kinds) kind.contact_class = world.rules.class_of(kind.material);
-  for (Barrier& wall : world.walls) wall.contact_class = world.rules.class_of(wall.material);
+  for (RigidWall& wall : world.walls) wall.contact_class = world.rules.class_of(wall.material);
 }
 
 void add_kind(World& world, Kind kind) { world.kinds.push_back(std::move(kind)); }
@@ -241,8 +241,8 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   world.origin = old.origin;
   move_fixtures_to_origin(world);
   for (std::size_t i = 0; i < world.springs.size(); ++i) world.springs[i].direction = old.springs[i].direction;
-  for (Barrier& wall : world.walls) {
-    const auto is_it = [&](const Barrier& other) { return other.name == wall.name; };
+  for (RigidWall& wall : world.walls) {
+    const auto is_it = [&](const RigidWall& other) { return other.name == wall.name; };
     const auto earlier = std::find_if(old.walls.begin(), old.walls.end(), is_it);
     if (earlier != old.walls.end()) wall.motion.continue_from(earlier->motion, time);
   }

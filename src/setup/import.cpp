@@ -68,7 +68,7 @@ std::string name_of_type(const Packing& packing, int type) {
 void warn_of_bodies_in_walls(const Import& import, Index first, Setup& setup) {
   World& world = setup.world;
   for (Index body = first; body < world.size(); ++body) {
-    for (const Barrier& wall : world.walls) {
+    for (const RigidWall& wall : world.walls) {
       const double deep = world.radius(body) / 2;
       if (wall.nearest_within(setup.frame.position[body], deep, 0).distance >= deep) continue;
       world.warnings.push_back(

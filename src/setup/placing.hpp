@@ -14,13 +14,13 @@ namespace carom {
 /// Gives the world its box and its walls.
 void add_box_and_walls(const Scene& scene, World& world);
 /// Builds one `[[wall]]`. Throws InputError if it does not go with the box's periodic sides.
-Barrier barrier_of(const Scene& scene, std::size_t index, const Box& box);
+RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box);
 /// Refuses a turning vessel that names no `rotate.center`, if the origin is unlikely to be meant.
 void check_pivots(const Scene& scene, const Setup& setup);
 /// A tube from a scene's keys. In 2D it needs no axis.
-Barrier tube_of(const Vec& center, const std::optional<Vec>& axis, double radius);
+RigidWall tube_of(const Vec& center, const std::optional<Vec>& axis, double radius);
 /// Gives a wall coordinates that are measured from `origin`.
-void move_to_origin(Barrier& wall, const Vec& origin);
+void move_to_origin(RigidWall& wall, const Vec& origin);
 
 /// Starts a new kind, which the bodies added next belong to.
 void add_kind(World& world, Kind kind);

@@ -52,7 +52,7 @@ class Crowd {
   void push_around(Index body) {
     const double radius = world_.radius(body);
     const double rounding = 16 * epsilon * (largest_component(position_[body]) + radius);
-    for (const Barrier& wall : world_.walls) {
+    for (const RigidWall& wall : world_.walls) {
       const Clearance nearest = wall.nearest_within(position_[body], radius, time_);
       const double overlap = radius - nearest.distance;
       if (overlap > rounding) move(body, (overlap + excess_ * radius) * nearest.normal);

@@ -5,7 +5,7 @@
 #include "scene/check.hpp"
 #include "setup/placing.hpp"
 
-// Turns a scene's walls into barriers.
+// Turns a scene's walls into rigid walls.
 
 namespace carom {
 namespace {
@@ -93,18 +93,18 @@ void add_images(const Box& box, int axis, std::vector<Triangle>& triangles) {
 }
 
 /// Whether the wall looks the same from every period along an axis, at all times.
-bool repeats_along(const Barrier& wall, int axis) {
+bool repeats_along(const RigidWall& wall, int axis) {
   if (wall.motion.rate != 0 && std::abs(wall.motion.axis[axis]) != 1) return false;
-  if (wall.form == Barrier::plane) return wall.normal[axis] == 0;
-  return wall.form == Barrier::tube ? std::abs(wall.normal[axis]) == 1 : wall.motion.velocity[axis] == 0;
+  if (wall.form == RigidWall::plane) return wall.normal[axis] == 0;
+  return wall.form == RigidWall::tube ? std::abs(wall.normal[axis]) == 1 : wall.motion.velocity[axis] == 0;
 }
 
 /// Whether the wall stays between the two sides of an axis, so that its images do not matter. One that
 /// has an outside must keep `margin` from them.
-bool stays_inside(const Barrier& wall, const std::vector<Triangle>& triangles, const Box& box, int axis,
+bool stays_inside(const RigidWall& wall, const std::vector<Triangle>& triangles, const Box& box, int axis,
                   double margin) {
   const WallMotion& motion = wall.motion;
-  if (wall.form == Barrier::plane || motion.velocity[axis] != 0) return false;
+  if (wall.form == RigidWall::plane || motion.velocity[axis] != 0) return false;
   const auto keeps = [&](const Vec& point, double distance) {
     const Vec arm = motion.rate != 0 ? across(motion.axis, point - motion.pivot) : Vec{};
     const double middle = point[axis] - arm[axis];
@@ -112,7 +112,7 @@ bool stays_inside(const Barrier& wall, const std::vector<Triangle>& triangles, c
     const double reach = swing + std::abs(motion.amplitude[axis]) + distance;
     return middle - reach >= box.low[axis] && middle + reach <= box.high[axis];
   };
-  if (wall.form == Barrier::tube) {
+  if (wall.form == RigidWall::tube) {
     const bool may_tilt = motion.rate != 0 && std::abs(motion.axis[axis]) != 1;
     const bool tilts = may_tilt && norm(across(motion.axis, wall.normal)) > 1e-12;
     return wall.normal[axis] == 0 && !tilts && keeps(wall.centre, wall.radius);
@@ -136,32 +136,32 @@ double largest_radius(const Scene& scene) {
 
 }  // namespace
 
-Barrier tube_of(const Vec& center, const std::optional<Vec>& axis, double radius) {
-  return {.normal = unit(axis.value_or(out_of_the_page)), .form = Barrier::tube, .centre = center, .radius = radius};
+RigidWall tube_of(const Vec& center, const std::optional<Vec>& axis, double radius) {
+  return {.normal = unit(axis.value_or(out_of_the_page)), .form = RigidWall::tube, .centre = center, .radius = radius};
 }
 
-Barrier barrier_of(const Scene& scene, std::size_t index, const Box& box) {
+RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   const Wall& wall = scene.walls[index];
   const TableId table{"wall", index};
-  Barrier barrier;
+  RigidWall rigid;
   std::vector<Triangle> triangles;
   if (is_plane(wall)) {
-    barrier.normal = unit(wall.normal);
-    barrier.offset = dot(barrier.normal, wall.point);
+    rigid.normal = unit(wall.normal);
+    rigid.offset = dot(rigid.normal, wall.point);
   } else if (is_round(wall)) {
-    barrier = tube_of(wall.center.value_or(Vec{}), wall.axis, wall.radius.value_or(0));
+    rigid = tube_of(wall.center.value_or(Vec{}), wall.axis, wall.radius.value_or(0));
   } else {
-    barrier.form = Barrier::faceted;
+    rigid.form = RigidWall::faceted;
     triangles = is_mesh(wall) ? triangles_of(scene, table, wall) : segments_of(wall.points);
   }
-  barrier.name = wall.name;
-  barrier.material = wall.material;
-  barrier.motion = motion_of(wall, scene.dimensions, triangles);
-  barrier.until = wall.until.value_or(infinity);
+  rigid.name = wall.name;
+  rigid.material = wall.material;
+  rigid.motion = motion_of(wall, scene.dimensions, triangles);
+  rigid.until = wall.until.value_or(infinity);
 
   for (int axis = 0; axis < box.dimensions; ++axis) {
-    if (box.period[axis] == 0 || repeats_along(barrier, axis) ||
-        stays_inside(barrier, triangles, box, axis, largest_radius(scene)))
+    if (box.period[axis] == 0 || repeats_along(rigid, axis) ||
+        stays_inside(rigid, triangles, box, axis, largest_radius(scene)))
       continue;
     const bool is_still_plane = is_plane(wall) && wall.rotate.rate == 0;
     refuse(scene, table, is_still_plane ? "normal" : "",
@@ -170,12 +170,12 @@ Barrier barrier_of(const Scene& scene, std::size_t index, const Box& box) {
                        is_still_plane ? "Make that component of its normal 0"
                                       : "Keep it, as it moves, a body's radius inside the box"));
   }
-  if (barrier.form != Barrier::faceted) return barrier;
+  if (rigid.form != RigidWall::faceted) return rigid;
   for (int axis = 0; axis < box.dimensions; ++axis) {
-    if (box.period[axis] > 0 && repeats_along(barrier, axis)) add_images(box, axis, triangles);
+    if (box.period[axis] > 0 && repeats_along(rigid, axis)) add_images(box, axis, triangles);
   }
-  barrier.facets = std::make_shared<const Facets>(triangles);
-  return barrier;
+  rigid.facets = std::make_shared<const Facets>(triangles);
+  return rigid;
 }
 
 void check_pivots(const Scene& scene, const Setup& setup) {
@@ -199,12 +199,12 @@ void check_pivots(const Scene& scene, const Setup& setup) {
   }
 }
 
-void move_to_origin(Barrier& wall, const Vec& origin) {
+void move_to_origin(RigidWall& wall, const Vec& origin) {
   if (origin == Vec{}) return;
-  if (wall.form == Barrier::plane) wall.offset -= dot(wall.normal, origin);
+  if (wall.form == RigidWall::plane) wall.offset -= dot(wall.normal, origin);
   wall.centre -= origin;
   wall.motion.pivot -= origin;
-  if (wall.form != Barrier::faceted) return;
+  if (wall.form != RigidWall::faceted) return;
   std::vector<Triangle> triangles(wall.facets->size());
   for (Index facet = 0; facet < triangles.size(); ++facet) {
     triangles[facet] = (*wall.facets)[facet].corner;

@@ -53,9 +53,9 @@ void add_sides(const Scene& scene, int axis, World& world) {
 
 template <class Table>
 void check_names_against_box(const Scene& scene, std::string_view kind, const std::vector<Table>& tables,
-                             const std::vector<Barrier>& sides) {
+                             const std::vector<RigidWall>& sides) {
   for (std::size_t index = 0; index < tables.size(); ++index) {
-    for (const Barrier& side : sides) {
+    for (const RigidWall& side : sides) {
       if (tables[index].name != side.name) continue;
       refuse(scene, {kind, index}, "name",
              fmt::format("the name {} belongs to a wall of the box. Choose another.", side.name));
@@ -73,7 +73,7 @@ void add_box_and_walls(const Scene& scene, World& world) {
   check_names_against_box(scene, "spring", scene.springs, world.walls);
   check_names_against_box(scene, "wall", scene.walls, world.walls);
   for (std::size_t index = 0; index < scene.walls.size(); ++index)
-    world.walls.push_back(barrier_of(scene, index, world.box));
+    world.walls.push_back(rigid_wall_of(scene, index, world.box));
   if (world.attraction > 0 && world.box.any_periodic()) {
     refuse(scene, {"world"}, "attraction",
            "attraction has no finite sum over the images of a periodic box. Use walls or open sides.");

@@ -20,7 +20,7 @@ bool is_one_of(const std::string& key, std::initializer_list<std::string_view> k
 
 /// The number that one of the old walls has now, or `none`. Walls may have come and gone, but keep their names.
 Index renumber_wall(const World& old, const World& world, Index wall) {
-  const auto is_it = [&](const Barrier& other) { return other.name == old.walls[wall].name; };
+  const auto is_it = [&](const RigidWall& other) { return other.name == old.walls[wall].name; };
   const auto found = std::find_if(world.walls.begin(), world.walls.end(), is_it);
   return found == world.walls.end() ? none : static_cast<Index>(found - world.walls.begin());
 }
@@ -33,7 +33,7 @@ void follow_walls(const World& old, const World& world, Ledger& ledger) {
   ledger.walls = std::move(accounts);
 }
 
-/// For grips and events. Those with a wall that is no more are dropped.
+/// For contact histories and events. Those with a wall that is no more are dropped.
 template <class Contact>
 void follow_walls(const World& old, const World& world, std::vector<Contact>& contacts) {
   for (Contact& contact : contacts) {
@@ -46,7 +46,7 @@ void follow_walls(const World& old, const World& world, std::vector<Contact>& co
 void tidy_up(const World& old, const Frame& before, Setup& setup) {
   const World& world = setup.world;
   Frame& frame = setup.frame;
-  const auto raw_span = [](const Tether& spring, const Frame& at) {
+  const auto raw_span = [](const SpringElement& spring, const Frame& at) {
     const auto place = [&](Index end) { return end == none ? spring.anchor : at.position[end]; };
     return place(spring.to) - place(spring.from);
   };
@@ -142,8 +142,8 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   std::vector<Event> cut_short = time > 0 ? solver->open_events(time) : std::vector<Event>();
   if (next->scene->run.contacts == Contacts::soft) start.open_events.swap(cut_short);
   follow_walls(*world, *next->world, start.ledger);
-  if (time > 0) start.grips = solver->grips(time);
-  follow_walls(*world, *next->world, start.grips);
+  if (time > 0) start.histories = solver->histories(time);
+  follow_walls(*world, *next->world, start.histories);
   follow_walls(*world, *next->world, start.open_events);
   // The warning about overlap stands until its remedy is taken.
   if (time > 0 && next->scene->contact.stiffness == scene->contact.stiffness)
@@ -198,7 +198,7 @@ void Simulation::State::move_warmup(const Simulation& owner, Scene revised) {
 }
 
 bool Simulation::is_live(std::string_view path) const {
-  const Path parts(path);
+  const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
   const std::string owner = lower_case(parts.owner);
   if (state_->world->names.find(parts.owner)) return key != "name";
@@ -207,7 +207,7 @@ bool Simulation::is_live(std::string_view path) const {
 }
 
 void Simulation::set(std::string_view path, const Value& value) {
-  const Path parts(path);
+  const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
   if (is_result(*this, path)) throw InputError(fmt::format("{} is a result, so it cannot be set.", excerpt(path)));
   if (!is_live(path))

@@ -25,7 +25,7 @@ std::optional<Value> body_value(const BodyState& body, const std::string& key, i
 }
 
 /// Keys ignore case, but the name of a wall does not.
-bool is_entry(const SummaryEntry& entry, const Path& path) {
+bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
   if (entry.keys.back() != lower_case(path.key)) return false;
   if (entry.keys.size() == 1) return path.owner.empty();
   if (entry.keys.size() == 2) return lower_case(path.owner) == entry.keys[0];
@@ -35,7 +35,7 @@ bool is_entry(const SummaryEntry& entry, const Path& path) {
 }  // namespace
 
 bool is_result(const Simulation& simulation, std::string_view path) {
-  const Path parts(path);
+  const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
   if ((key == "speed" || key == "momentum") && lower_case(parts.owner) != "view") return true;
   const std::vector<SummaryEntry> entries = entries_of(simulation.summary());
@@ -43,7 +43,7 @@ bool is_result(const Simulation& simulation, std::string_view path) {
 }
 
 Value Simulation::get(std::string_view path) const {
-  const Path parts(path);
+  const KeyPath parts(path);
   const World& world = *state_->world;
   if (const auto index = world.names.find(parts.owner); index && *index < world.size()) {
     if (const auto value = body_value(body(*index), lower_case(parts.key), world.dimensions))
@@ -62,7 +62,7 @@ Value Simulation::get(std::string_view path) const {
     return parts.select(*summary.stiffness);
   if (owner == "contact" && lower_case(parts.key) == "law")
     return parts.select(law_of(scene()) == Law::hertz ? "hertz" : "linear");
-  for (const Barrier& wall : world.walls) {
+  for (const RigidWall& wall : world.walls) {
     if (wall.name == parts.owner && lower_case(parts.key) == "rotate.center")
       return parts.select(Value(wall.motion.pivot + world.origin, world.dimensions));
   }

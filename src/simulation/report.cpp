@@ -12,12 +12,12 @@ double ratio(double imbalance, double scale) { return scale > 0 ? imbalance / sc
 
 /// Whether anything holds still in the bodies' way. Their momentum then jitters, and that is heat.
 bool has_obstacles(const World& world) {
-  const auto is_anchored = [](const Tether& spring) { return spring.from == none || spring.to == none; };
+  const auto is_anchored = [](const SpringElement& spring) { return spring.from == none || spring.to == none; };
   return !world.walls.empty() || std::any_of(world.springs.begin(), world.springs.end(), is_anchored) ||
          std::any_of(world.kinds.begin(), world.kinds.end(), [](const Kind& kind) { return kind.fixed; });
 }
 
-WallLoad load_on(const Barrier& wall, const WallAccount& account, const WallAccount* at_warmup, double span) {
+WallLoad load_on(const RigidWall& wall, const WallAccount& account, const WallAccount* at_warmup, double span) {
   constexpr double absent = std::numeric_limits<double>::quiet_NaN();
   const bool has_axis = wall.motion.axis != Vec{};
   WallLoad load{wall.name,
@@ -35,7 +35,7 @@ WallLoad load_on(const Barrier& wall, const WallAccount& account, const WallAcco
 
 Drift::Drift(const World& world, const Observation& seen, const Holdings& held)
     : time(seen.time), mass(held.mass), momentum(held.momentum) {
-  if (!world.has_traffic()) moment = held.moment + seen.ledger.wrapped_moment;
+  if (!world.has_sources_or_sinks()) moment = held.moment + seen.ledger.wrapped_moment;
 }
 
 /// This is exact for a momentum that is steady, or grows steadily as under gravity.

@@ -20,9 +20,9 @@ namespace {
 constexpr double steps_per_audit = 4096;
 constexpr int most_halvings = 3;
 
-Layout::Wall outline_of(const Barrier& wall, const Vec& origin) {
-  if (wall.form == Barrier::plane) return {wall.name, wall.offset * wall.normal + origin, wall.normal};
-  if (wall.form == Barrier::tube) return {wall.name, wall.centre + origin, {}, wall.normal, wall.radius};
+Layout::Wall outline_of(const RigidWall& wall, const Vec& origin) {
+  if (wall.form == RigidWall::plane) return {wall.name, wall.offset * wall.normal + origin, wall.normal};
+  if (wall.form == RigidWall::tube) return {wall.name, wall.centre + origin, {}, wall.normal, wall.radius};
   Layout::Wall outline{wall.name};
   for (Index facet = 0; facet < wall.facets->size(); ++facet) {
     for (Vec& corner : outline.triangles.emplace_back((*wall.facets)[facet].corner)) corner += origin;
@@ -75,13 +75,14 @@ void Simulation::State::plan_audit() {
       method.may_halve_step && halvings < most_halvings ? steps_per_audit * method.step.value_or(0) : infinity;
   if (world->box.periodic_volume() > 0 && world->free_mass > 0) {
     if (world->drag > 0) interval = std::min(interval, world->free_mass / world->size() / world->drag / 2);
-    if (world->has_traffic()) interval = std::min(interval, steps_per_audit / 16 * method.step.value_or(infinity));
+    if (world->has_sources_or_sinks())
+      interval = std::min(interval, steps_per_audit / 16 * method.step.value_or(infinity));
   }
   next_audit = time + interval > time ? time + interval : infinity;
 }
 
 void Simulation::State::audit() {
-  if (auto& mark = baseline.warmed_up; mark && (world->drag > 0 || world->has_traffic())) {
+  if (auto& mark = baseline.warmed_up; mark && (world->drag > 0 || world->has_sources_or_sinks())) {
     mark->drift = mark->drift.followed_to(*world, observe(), holdings_of(*world, observe()));
   }
   if (solver->method().may_halve_step && halvings < most_halvings) {
@@ -211,7 +212,8 @@ std::size_t Simulation::body_count() const { return state_->world->size(); }
 
 bool Simulation::is_present(std::size_t index) const {
   const World& world = *state_->world;
-  return index < world.size() && (!world.has_traffic() || state_->observe().frame.has(static_cast<Index>(index)));
+  return index < world.size() &&
+         (!world.has_sources_or_sinks() || state_->observe().frame.has(static_cast<Index>(index)));
 }
 
 BodyState Simulation::body(std::size_t index) const {
@@ -237,7 +239,7 @@ std::size_t Simulation::body_index(const std::string& name) const {
 Layout Simulation::layout() const {
   const World& world = *state_->world;
   Layout layout{world.box.low + world.origin, world.box.high + world.origin, world.box.period};
-  for (const Barrier& wall : world.walls) layout.walls.push_back(outline_of(wall, world.origin));
+  for (const RigidWall& wall : world.walls) layout.walls.push_back(outline_of(wall, world.origin));
   for (const Kind& kind : world.kinds) layout.looks.push_back({kind.shape, kind.fixed, kind.color, kind.material});
   layout.look_of = world.kind;
   if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed))
@@ -246,7 +248,7 @@ Layout Simulation::layout() const {
 }
 
 WallPose Simulation::wall_pose(std::size_t index) const {
-  const Barrier& wall = state_->world->walls.at(index);
+  const RigidWall& wall = state_->world->walls.at(index);
   const Pose pose = wall.motion.pose_at(time());
   return {wall.exists_at(time()),
           pose.pivot + state_->world->origin,
@@ -261,7 +263,7 @@ std::vector<double> Simulation::contact_loads() const {
 }
 
 std::array<Vec, 2> Simulation::spring_ends(std::size_t index) const {
-  const Tether& spring = state_->world->springs.at(index);
+  const SpringElement& spring = state_->world->springs.at(index);
   const Vec from = spring.from == none ? spring.anchor + state_->world->origin : body(spring.from).position;
   return {from, from + state_->observe().frame.spring_span[index]};
 }

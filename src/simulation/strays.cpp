@@ -8,14 +8,14 @@ namespace carom {
 namespace {
 
 /// Whether a wall bars the way down, wherever a body is.
-bool catches_all(const Barrier& wall, const Vec& down, double time) {
-  if (!wall.exists_at(time) || wall.form == Barrier::faceted) return false;
+bool catches_all(const RigidWall& wall, const Vec& down, double time) {
+  if (!wall.exists_at(time) || wall.form == RigidWall::faceted) return false;
   const Vec normal = wall.motion.pose_at(time).turn(wall.normal);
-  return wall.form == Barrier::plane ? dot(normal, down) < -1e-9 : norm(cross(normal, down)) > 1e-9;
+  return wall.form == RigidWall::plane ? dot(normal, down) < -1e-9 : norm(cross(normal, down)) > 1e-9;
 }
 
 /// How far a polyline or a mesh reaches along a direction, as it turns and shakes.
-double reach_along(const Vec& way, const Barrier& wall, double time) {
+double reach_along(const Vec& way, const RigidWall& wall, double time) {
   const Pose pose = wall.motion.pose_at(time);
   double reach = -infinity;
   for (unsigned corner = 0; corner < 8; ++corner) {
@@ -28,9 +28,9 @@ double reach_along(const Vec& way, const Barrier& wall, double time) {
 /// Below this depth nothing is left that could stop a body or take it away.
 double last_depth(const Scene& scene, const World& world, const Observation& seen, const Vec& down) {
   double depth = -infinity;
-  for (const Barrier& wall : world.walls) {
+  for (const RigidWall& wall : world.walls) {
     if (catches_all(wall, down, seen.time)) return infinity;
-    if (wall.form == Barrier::faceted) depth = std::max(depth, reach_along(down, wall, seen.time));
+    if (wall.form == RigidWall::faceted) depth = std::max(depth, reach_along(down, wall, seen.time));
   }
   for (const Sink& sink : scene.sinks) {
     Vec lowest;  // of one that has no bottom, its top
@@ -103,8 +103,8 @@ bool lies_along(const Vec& way, const Facets& facets) {
 
 void warn_of_runaway_walls(const World& world, const Observation& seen, std::vector<std::string>& warnings) {
   for (Index index = 0; index < world.walls.size(); ++index) {
-    const Barrier& wall = world.walls[index];
-    const bool slides = wall.form == Barrier::faceted && wall.motion.velocity != Vec{} && wall.motion.rate == 0;
+    const RigidWall& wall = world.walls[index];
+    const bool slides = wall.form == RigidWall::faceted && wall.motion.velocity != Vec{} && wall.motion.rate == 0;
     const bool has_load = seen.ledger.walls[index].impulse.value() != Vec{} || !world.pours.empty();
     if (!slides || !has_load || wall.until < infinity) continue;
     const Vec back = -unit(wall.motion.velocity);

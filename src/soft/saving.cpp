@@ -23,7 +23,7 @@ void transfer_key(Archive& archive, WallContact& contact) {
 }
 
 template <class Key>
-void transfer_memory(Archive& archive, ContactList<Key>& contacts, std::size_t k) {
+void transfer_history(Archive& archive, ContactList<Key>& contacts, std::size_t k) {
   for (std::size_t column = 0; column < contacts.width(); ++column) archive.finite(contacts.at(k, column));
 }
 
@@ -38,13 +38,13 @@ constexpr std::size_t most_listed = 4096;
 
 /// Rank 0 writes those of one rank after another, and asks for a list at a time.
 template <class Key>
-void write_contacts(Archive& archive, const Network& network, const std::vector<Block>& blocks,
+void write_contacts(Archive& archive, const Communicator& comm, const std::vector<Block>& blocks,
                     ContactList<Key> BlockContacts::* list, std::size_t width, const Particles& particles) {
   // Numbered over all ranks, the first contact of each block.
   std::vector<std::size_t> starts{0};
   for (const Block& block : blocks) starts.push_back(starts.back() + (block.contacts.*list).size());
-  const std::vector<std::size_t> counts = network.share(std::vector{starts.back()});
-  const std::size_t earlier = std::accumulate(counts.begin(), counts.begin() + network.rank(), std::size_t{0});
+  const std::vector<std::size_t> counts = comm.share(std::vector{starts.back()});
+  const std::size_t earlier = std::accumulate(counts.begin(), counts.begin() + comm.rank(), std::size_t{0});
   for (std::size_t& start : starts) start += earlier;
 
   ContactList<Key> listed(width);
@@ -55,7 +55,7 @@ void write_contacts(Archive& archive, const Network& network, const std::vector<
       while (*next <= k) ++next;
       pack_contact(bytes, blocks[next - starts.begin() - 1].contacts.*list, k - *(next - 1), particles.body);
     }
-    bytes = network.gather(std::move(bytes));
+    bytes = comm.gather(std::move(bytes));
     listed.clear();
     for (Unpacker from(bytes); !from.is_done();) unpack_contact(from, from.take<Key>(), listed);
   };
@@ -63,17 +63,17 @@ void write_contacts(Archive& archive, const Network& network, const std::vector<
   transfer_width(archive, width);
   archive.rows(archive.count(std::accumulate(counts.begin(), counts.end(), std::size_t{0}), 1), [&](std::size_t k) {
     if (k % most_listed == 0) fetch(k);
-    if (!network.leads()) return;
+    if (!comm.leads()) return;
     Key key = listed[k % most_listed];
     transfer_key(archive, key);
-    transfer_memory(archive, listed, k % most_listed);
+    transfer_history(archive, listed, k % most_listed);
   });
 }
 
 /// Each rank keeps those that are its own, and each must be some rank's.
 template <class Key, class Possible, class Own>
-void read_contacts(Archive& archive, const Network& network, std::vector<BlockContacts>& lists,
-                   ContactList<Key> BlockContacts::* list, const memory::Widths& widths, const Possible& is_possible,
+void read_contacts(Archive& archive, const Communicator& comm, std::vector<BlockContacts>& lists,
+                   ContactList<Key> BlockContacts::* list, const history::Widths& widths, const Possible& is_possible,
                    const Own& is_own) {
   constexpr bool are_pairs = std::is_same_v<Key, Pair>;
   const std::size_t width = are_pairs ? widths.pairs : widths.walls;
@@ -88,12 +88,12 @@ void read_contacts(Archive& archive, const Network& network, std::vector<BlockCo
       transfer_key(archive, key);
       archive.require(is_possible(key));
       contacts.add(key);
-      transfer_memory(archive, contacts, contacts.size() - 1);
+      transfer_history(archive, contacts, contacts.size() - 1);
       if (!is_own(key)) contacts.remove(contacts.size() - 1);
     }
     kept += static_cast<double>(contacts.size());
   }
-  archive.require(network.sum(kept) == static_cast<double>(count));
+  archive.require(comm.sum(kept) == static_cast<double>(count));
 }
 
 /// Version 1 has, in place of the followed share, the overlap at which a Hertz contact would last ten steps.
@@ -136,7 +136,7 @@ void ContactLog::transfer(Archive& archive, const World& world) {
   carom::transfer(archive, world, ended_);
 }
 
-void Traffic::transfer(Archive& archive) {
+void SourcesAndSinks::transfer(Archive& archive) {
   archive(mass_, mass_time_, mass_since_);
   for (Queue& queue : queues_) archive(queue.most_overdue);
 }
@@ -151,7 +151,7 @@ void Stepper::transfer(Archive& archive) {
   archive.require(progress_.last_step >= 0 && progress_.top_speed >= 0);
   for (WallNow& wall : progress_.walls) archive(wall.exists);
   progress_.springs.transfer(archive);
-  traffic_.transfer(archive);
+  sources_and_sinks_.transfer(archive);
   if (archive.version() > 1) {
     archive(progress_.top_kinetic);
   } else {
@@ -160,31 +160,31 @@ void Stepper::transfer(Archive& archive) {
 }
 
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
-  const memory::Widths widths = memory::widths_for(settings_.laws);
+  const history::Widths widths = history::widths_for(settings_.laws);
   if (!archive.is_reading()) {
-    write_contacts(archive, network_, lists_.blocks(), &BlockContacts::pairs, widths.pairs, particles_);
-    write_contacts(archive, network_, lists_.blocks(), &BlockContacts::walls, widths.walls, particles_);
+    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::pairs, widths.pairs, particles_);
+    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::walls, widths.walls, particles_);
     return;
   }
 
   const World& world = *world_;
   prepare_lists(time, step);
-  const auto is_here = [&](Index body) { return body < world.size() && traffic_.absentees().has(body); };
+  const auto is_here = [&](Index body) { return body < world.size() && sources_and_sinks_.absentees().has(body); };
   const auto has_pair = [&](const Pair& pair) {
     const Index i = particles_.slot[pair.i];
     const Index j = particles_.slot[pair.j];
     return i != none && j != none && lists_.ghosts().has_pair(particles_, i, j);
   };
-  Remembered saved{{}, std::vector<Index>(world.size())};
+  SavedContacts saved{{}, std::vector<Index>(world.size())};
   std::iota(saved.body.begin(), saved.body.end(), 0);
   read_contacts(
-      archive, network_, saved.contacts, &BlockContacts::pairs, widths,
+      archive, comm_, saved.contacts, &BlockContacts::pairs, widths,
       [&](const Pair& pair) {
         return is_here(pair.i) && is_here(pair.j) && pair.i != pair.j && !(world.fixed(pair.i) && world.fixed(pair.j));
       },
       has_pair);
   read_contacts(
-      archive, network_, saved.contacts, &BlockContacts::walls, widths,
+      archive, comm_, saved.contacts, &BlockContacts::walls, widths,
       [&](const Pair& pair) { return is_here(pair.i) && pair.j < world.walls.size(); },
       [&](const Pair& pair) { return particles_.owns(pair.i); });
   lists_.adopt(std::move(saved), particles_);

@@ -134,7 +134,7 @@ class Chooser {
       everything_.include(world, frame, body);
       classes_[world.contact_class(body)].include(world, frame, body);
     }
-    for (const Barrier& wall : world.walls) ++classes_[wall.contact_class].count;
+    for (const RigidWall& wall : world.walls) ++classes_[wall.contact_class].count;
     for (Index body = 0; body < world.size(); ++body) include_neighbours(body);
     for (const ContactRule& rule : world.rules.all()) {
       if (!damping_ratios_.contains(rule.restitution))
@@ -163,11 +163,11 @@ class Chooser {
     }
     found.contact_step = found.limit.step;
     found.limit.lower_to(2 * pi / fastest_smooth_rate(world_) / steps_per_period, "the fastest spring, drag or orbit");
-    for (const Barrier& wall : world_.walls) {
+    for (const RigidWall& wall : world_.walls) {
       if (wall.motion.amplitude != Vec{})
         found.limit.lower_to(1 / wall.motion.frequency / steps_per_period, "the shaking of a wall");
     }
-    if (found.shortest < infinity || world_.has_traffic()) {
+    if (found.shortest < infinity || world_.has_sources_or_sinks()) {
       const double top_speed =
           std::max(everything_.top_speed, std::sqrt(2 * hardest_for(everything_.lightest) / everything_.lightest));
       found.limit.lower_to(0.05 * everything_.smallest_radius / top_speed, "the fastest body");

@@ -52,7 +52,7 @@ class SoftSolver final : public Solver {
         outset_(outset),
         steps_per_slice_(steps_per_slice(*world)),
         log_(start.open_events),
-        stepper_(world, settings, std::move(start), threads_for(options), Network(options.ranks)),
+        stepper_(world, settings, std::move(start), threads_for(options), Communicator(options.ranks)),
         recording_(options.record_events) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<SoftSolver>(*this); }
@@ -60,9 +60,8 @@ class SoftSolver final : public Solver {
   [[nodiscard]] Method method() const override {
     const Settings& used = settings();
     const auto contact_time = used.contact_time < infinity ? std::optional(used.contact_time) : std::nullopt;
-    return {used.step,          used.stiffness,    used.safe_step,   contact_time,
-            stepper_.threads(), instruction_set(), ledger_tolerance, stepper_.network().count(),
-            used.is_step_chosen};
+    return {used.step,         used.stiffness,   used.safe_step,          contact_time,       stepper_.threads(),
+            instruction_set(), ledger_tolerance, stepper_.comm().count(), used.is_step_chosen};
   }
 
   [[nodiscard]] std::string remedy_for_imbalance() const override { return soft::remedy_for_imbalance(settings()); }
@@ -71,7 +70,7 @@ class SoftSolver final : public Solver {
     std::vector<std::string> warnings = settings().warnings;
     if (const std::string warning = overlap_warning(settings(), stepper_.progress()); !warning.empty())
       warnings.push_back(warning);
-    for (std::string& warning : stepper_.traffic().warnings(*world_)) warnings.push_back(std::move(warning));
+    for (std::string& warning : stepper_.sources_and_sinks().warnings(*world_)) warnings.push_back(std::move(warning));
     return warnings;
   }
 
@@ -105,7 +104,7 @@ class SoftSolver final : public Solver {
   Observation observe(double time) override {
     Observation seen = look_at(time, {});
     seen.time = time;
-    seen.ledger.receive(stepper_.traffic().mass_time_until(time) * world_->gravity);
+    seen.ledger.receive(stepper_.sources_and_sinks().mass_time_until(time) * world_->gravity);
     return seen;
   }
 
@@ -115,10 +114,10 @@ class SoftSolver final : public Solver {
     return loads;
   }
 
-  std::vector<Grip> grips(double time) override {
-    std::vector<Grip> grips;
-    if (settings().laws.is_rough) look_at(time, {.grips = &grips});
-    return grips;
+  std::vector<ContactHistory> histories(double time) override {
+    std::vector<ContactHistory> histories;
+    if (settings().laws.is_rough) look_at(time, {.histories = &histories});
+    return histories;
   }
 
   std::vector<Event> take_events() override { return log_.take_ended(); }
@@ -148,7 +147,7 @@ class SoftSolver final : public Solver {
     archive.section({"GRIP", 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
     archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });
     if (!recording_) log_.forget_lasting();
-    if (!stepper_.network().leads()) log_ = ContactLog({});
+    if (!stepper_.comm().leads()) log_ = ContactLog({});
   }
 
  private:

@@ -29,17 +29,17 @@ Vec way_down(const Vec& down, const std::vector<Vec>& touched) {
 /// last one that it meets.
 Vec lowest_point(const World& world, Vec point, double scene_size, double time) {
   const Vec down = unit(world.gravity);
-  std::vector<Barrier> planes;
+  std::vector<RigidWall> planes;
   std::copy_if(world.walls.begin(), world.walls.end(), std::back_inserter(planes),
-               [&](const Barrier& wall) { return wall.form == Barrier::plane && wall.until >= time; });
+               [&](const RigidWall& wall) { return wall.form == RigidWall::plane && wall.until >= time; });
   for (std::size_t turn = 0; turn <= 2 * planes.size(); ++turn) {
     std::vector<Vec> touched;
-    for (const Barrier& wall : planes) {
+    for (const RigidWall& wall : planes) {
       if (wall.clearance(point).distance < 1e-9 * scene_size && touched.size() < 16) touched.push_back(wall.normal);
     }
     const Vec way = way_down(down, touched);
     double length = infinity;
-    for (const Barrier& wall : planes) {
+    for (const RigidWall& wall : planes) {
       const double approach = -dot(way, wall.normal);
       if (approach > 1e-12) length = std::min(length, wall.clearance(point).distance / approach);
     }
@@ -50,11 +50,11 @@ Vec lowest_point(const World& world, Vec point, double scene_size, double time) 
 }
 
 /// How far the walls that are not planes reach from a point, down or, if nothing is down, any way.
-double reach_of(const Barrier& wall, const Vec& point, const Vec& down) {
+double reach_of(const RigidWall& wall, const Vec& point, const Vec& down) {
   const auto measure = [&](const Vec& offset) { return down == Vec{} ? norm(offset) : dot(offset, down); };
-  if (wall.form == Barrier::tube) return measure(across(wall.normal, wall.centre - point)) + wall.radius;
+  if (wall.form == RigidWall::tube) return measure(across(wall.normal, wall.centre - point)) + wall.radius;
   double reach = 0;
-  for (unsigned corner = 0; wall.form == Barrier::faceted && corner < 8; ++corner) {
+  for (unsigned corner = 0; wall.form == RigidWall::faceted && corner < 8; ++corner) {
     reach = std::max(reach, measure(wall.facets->bounds().corner(corner) - point));
   }
   return reach;
@@ -63,7 +63,7 @@ double reach_of(const Barrier& wall, const Vec& point, const Vec& down) {
 double size_of(const World& world, const Frame& frame) {
   double size = std::max(largest_component(world.box.period), world.diameter[0]);
   for (const Vec& position : frame.position) size = std::max(size, norm(position - frame.position[0]));
-  for (const Barrier& wall : world.walls) {
+  for (const RigidWall& wall : world.walls) {
     size = std::max(size, reach_of(wall, frame.position[0], world.gravity == Vec{} ? Vec{} : unit(world.gravity)));
   }
   for (const Pour& pour : world.pours) size = std::max(size, norm(pour.region.high - pour.region.low));
@@ -74,8 +74,8 @@ double size_of(const World& world, const Frame& frame) {
 Vec bottom_of(const World& world, const Frame& frame) {
   const double size = size_of(world, frame);
   Vec bottom = lowest_point(world, frame.position[0], size, infinity);
-  for (const Barrier& wall : world.walls) {
-    if (wall.form != Barrier::plane || wall.until == infinity) continue;
+  for (const RigidWall& wall : world.walls) {
+    if (wall.form != RigidWall::plane || wall.until == infinity) continue;
     const Vec point = lowest_point(world, frame.position[0], size, wall.until);
     if (dot(world.gravity, point - bottom) > 0) bottom = point;
   }
@@ -136,7 +136,7 @@ double fastest_smooth_rate(const World& world) {
   // Gershgorin's bound: each body adds up the springs on it.
   std::vector<double> frequency_squared(world.springs.empty() ? 0 : world.size());
   std::vector<double> decay(frequency_squared.size());
-  for (const Tether& spring : world.springs) {
+  for (const SpringElement& spring : world.springs) {
     const auto inverse_mass = [&](Index end) { return end == none ? 0 : world.inverse_mass(end); };
     const double mobility = inverse_mass(spring.from) + inverse_mass(spring.to);
     for (const Index end : {spring.from, spring.to}) {
@@ -149,12 +149,12 @@ double fastest_smooth_rate(const World& world) {
   return rate;
 }
 
-double top_speed_of(const Barrier& wall, const World& world, const Frame& frame) {
+double top_speed_of(const RigidWall& wall, const World& world, const Frame& frame) {
   const WallMotion& motion = wall.motion;
   double arm = 0;
   if (motion.rate != 0 && world.size() > 0) {
-    arm = wall.form != Barrier::plane ? reach_of(wall, motion.pivot, {})
-                                      : norm(frame.position[0] - motion.pivot) + size_of(world, frame);
+    arm = wall.form != RigidWall::plane ? reach_of(wall, motion.pivot, {})
+                                        : norm(frame.position[0] - motion.pivot) + size_of(world, frame);
   }
   return norm(motion.velocity) + std::abs(motion.rate) * arm + 2 * pi * motion.frequency * norm(motion.amplitude);
 }
@@ -166,7 +166,7 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
   double wall_speed = 0;
   // One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
   const double e = world.rules.most(&ContactRule::restitution);
-  for (const Barrier& wall : world.walls) {
+  for (const RigidWall& wall : world.walls) {
     const double gain = wall.motion.amplitude == Vec{} ? 2 : std::clamp((1 + e) / (1 - e), 2.0, 12.0);
     wall_speed = std::max(wall_speed, gain * top_speed_of(wall, world, frame));
   }

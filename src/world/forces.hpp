@@ -11,7 +11,7 @@
 namespace carom {
 
 /// The distance between a spring's ends. On a track it is negative once they have passed each other.
-inline double extent_of(const Tether& spring, const Vec& span) {
+inline double extent_of(const SpringElement& spring, const Vec& span) {
   return spring.direction != 0 ? spring.direction * span.x : std::sqrt(squared(span) + spring.corner);
 }
 
@@ -22,13 +22,13 @@ struct SpringPull {
 };
 
 /// F = (k (extent - length) + c d(extent)/dt) along the spring. `span_rate` is v_to - v_from.
-inline SpringPull pull_of(const Tether& spring, const Vec& span, const Vec& span_rate) {
+inline SpringPull pull_of(const SpringElement& spring, const Vec& span, const Vec& span_rate) {
   const double extent = extent_of(spring, span);
   const Vec axis = spring.direction != 0 ? Vec{spring.direction} : span / extent;
   return {spring.stiffness * (extent - spring.length) * axis, spring.damping * dot(span_rate, axis) * axis};
 }
 
-inline double energy_of(const Tether& spring, const Vec& span) {
+inline double energy_of(const SpringElement& spring, const Vec& span) {
   return spring.stiffness * squared(extent_of(spring, span) - spring.length) / 2;
 }
 
@@ -66,7 +66,7 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager = null
 double fastest_smooth_rate(const World& world);
 
 /// The speed of the fastest part of a wall that bodies are likely to meet.
-double top_speed_of(const Barrier& wall, const World& world, const Frame& frame);
+double top_speed_of(const RigidWall& wall, const World& world, const Frame& frame);
 
 /// What impacts are to be expected, from the start's speeds, heights, springs and walls.
 struct Impacts {

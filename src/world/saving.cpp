@@ -38,9 +38,9 @@ void write_column(Archive& archive, const World& world, const Observation& state
   });
 }
 
-void transfer_frame(Archive& archive, const World& world, Observation& state, const Network& network) {
+void transfer_frame(Archive& archive, const World& world, Observation& state, const Communicator& comm) {
   Frame& frame = state.frame;
-  const auto part = network.part_of(world.size());
+  const auto part = comm.part_of(world.size());
   for (const Column column : {&Frame::position, &Frame::velocity, &Frame::spin}) {
     if (!archive.is_reading()) {
       write_column(archive, world, state, column);
@@ -54,15 +54,15 @@ void transfer_frame(Archive& archive, const World& world, Observation& state, co
   archive.list(frame.presence, 1, [&](Presence& presence) { archive.choice(presence, Presence::gone); });
 
   archive.require(frame.spring_span.size() == world.springs.size());
-  archive.require(frame.presence.size() == (world.has_traffic() ? world.size() : 0));
+  archive.require(frame.presence.size() == (world.has_sources_or_sinks() ? world.size() : 0));
   archive.require(has_orderly_queues(world, frame.presence));
 }
 
 }  // namespace
 
-void transfer_motion(Archive& archive, const World& world, Observation& state, const Network& network) {
+void transfer_motion(Archive& archive, const World& world, Observation& state, const Communicator& comm) {
   archive.section({"MOVE", 1}, [&] {
-    transfer_frame(archive, world, state, network);
+    transfer_frame(archive, world, state, comm);
     transfer(archive, world, state.ledger);
     archive(state.steps, state.guarded);
   });

@@ -9,7 +9,7 @@
 namespace carom {
 
 /// The section of the bodies' motion, and of the books that go with it. A rank reads the rows of its own part alone.
-void transfer_motion(Archive& archive, const World& world, Observation& state, const Network& network = {});
+void transfer_motion(Archive& archive, const World& world, Observation& state, const Communicator& comm = {});
 
 void transfer(Archive& archive, const World& world, Ledger& ledger);
 void transfer(Archive& archive, const World& world, Event& event);

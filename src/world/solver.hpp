@@ -14,7 +14,7 @@
 namespace carom {
 
 /// What friction holds at one soft contact: the forces of its springs, on body a.
-struct Grip {
+struct ContactHistory {
   Index a = 0;
   Index b = 0;  ///< a body or a wall
   bool with_wall = false;
@@ -37,7 +37,7 @@ struct Observation {
   // For a soft solver that takes over from another.
   std::optional<double> chosen_stiffness;
   std::vector<Event> open_events;
-  std::vector<Grip> grips;
+  std::vector<ContactHistory> histories;
   double deepest_share = 0;  ///< the deepest overlap so far, as a share of the smaller radius
 
   /// In a divided run, this has the rows that the frame lacks.
@@ -98,7 +98,7 @@ class Solver {
   /// The summed sizes of the normal forces on each body, where the solver has forces.
   virtual std::vector<double> contact_loads(double /*time*/) { return {}; }
   /// What another solver needs to go on with the same friction.
-  virtual std::vector<Grip> grips(double /*time*/) { return {}; }
+  virtual std::vector<ContactHistory> histories(double /*time*/) { return {}; }
 };
 
 }  // namespace carom

@@ -19,7 +19,7 @@ namespace carom {
 class Archive;
 
 /// A spring with its ends resolved. Its span is the vector from one end to the other.
-struct Tether {
+struct SpringElement {
   Index from = none;  ///< a body, or `none` for the anchor
   Index to = none;
   Vec anchor;
@@ -58,8 +58,8 @@ struct World {
   int dimensions = 0;
   Vec origin;  ///< positions here are relative to this, so that a far-off scene keeps its digits
   Box box;
-  std::vector<Barrier> walls;
-  std::vector<Tether> springs;
+  std::vector<RigidWall> walls;
+  std::vector<SpringElement> springs;
   Vec gravity;
   double drag = 0;
   double attraction = 0;
@@ -96,7 +96,7 @@ struct World {
   /// Whether contacts can change spin.
   [[nodiscard]] bool has_friction() const { return dimensions > 1 && rules.most(&ContactRule::friction) > 0; }
   /// Whether bodies come or go.
-  [[nodiscard]] bool has_traffic() const { return !pours.empty() || !sinks.empty(); }
+  [[nodiscard]] bool has_sources_or_sinks() const { return !pours.empty() || !sinks.empty(); }
 };
 
 enum class Presence : std::uint8_t { here, waiting, gone };
@@ -124,7 +124,7 @@ struct Frame {
 
   [[nodiscard]] bool has(Index body) const { return body >= presence.size() || presence[body] == Presence::here; }
   /// A spring goes down a sink with either of its bodies.
-  [[nodiscard]] bool has(const Tether& spring) const { return has(spring.from) && has(spring.to); }
+  [[nodiscard]] bool has(const SpringElement& spring) const { return has(spring.from) && has(spring.to); }
 };
 
 }  // namespace carom

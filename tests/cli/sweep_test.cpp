@@ -154,13 +154,13 @@ TEST_F(SweepCommand, AVariedImportIsReadAgain) {
       "import1.file,import1.scale,bodies,body1.diameter,error\ntwo.csv,3,2,3,\none.csv,3,1,3,\n");
 }
 
-TEST(SweepCrew, RunsGoSideBySideOnlyIfThereIsMemoryForBoth) {
+TEST(SweepPool, RunsGoSideBySideOnlyIfThereIsMemoryForBoth) {
   // The first run would take years, so the second can end only beside it.
   const Sweep runs(load_scene("colliding-blocks"), {parse_variation("run.duration=1e15,0")}, {"time"});
   const auto second_ends = [&](double room, int waits) {
-    cli::SweepCrew crew(runs, {.threads = 2, .memory = room * runs.memory_for(0)});
+    cli::SweepPool pool(runs, {.threads = 2, .memory = room * runs.memory_for(0)});
     while (waits-- > 0) {
-      if (crew.collect().contains(1)) return true;
+      if (pool.collect().contains(1)) return true;
     }
     return false;
   };

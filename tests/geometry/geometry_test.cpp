@@ -83,9 +83,9 @@ RC_GTEST_PROP(Complementarity, WallsHoldALoadWithNonePullingOrIdlyPushing, ()) {
   const auto shares =
       solver.solve(wanted, [&](std::size_t i, std::size_t j) { return dot(normals[i], normals[j]); }, 1e-14);
   Vec net = force;
-  for (const Complementarity::Share& share : shares) net += share.amount * normals[share.index];
+  for (const Complementarity::Multiplier& multiplier : shares) net += multiplier.amount * normals[multiplier.index];
   for (const Vec& normal : normals) RC_ASSERT(dot(normal, net) > -1e-10);
-  for (const Complementarity::Share& share : shares) {
+  for (const Complementarity::Multiplier& multiplier : shares) {
     RC_ASSERT(share.amount > 0.0);
     RC_ASSERT(dot(normals[share.index], net) < 1e-10);
   }

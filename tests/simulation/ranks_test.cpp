@@ -158,7 +158,7 @@ fill = [{count = 3000, diameter = 1, min = [0, 0, 0], max = [30, 20, 20]}])");
   const auto [world, frame, time] = build_world(corner, 0);
   soft::Domains domains(world.box);
   Impostor ranks;
-  domains.balance(Network(&ranks), soft::Particles(world, frame), {});
+  domains.balance(Communicator(&ranks), soft::Particles(world, frame), {});
   std::array<int, 6> counts{};
   for (const Vec& position : frame.position) ++counts.at(domains.owner_of(position));
   for (const int count : counts) EXPECT_NEAR(count, 500, 3);

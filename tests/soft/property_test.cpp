@@ -19,7 +19,7 @@ using soft::Particles;
 
 RC_GTEST_PROP(NeighbourLists, HoldEveryTouchingPairOnceAsBodiesWander, ()) {
   const auto [world, frame, time] = build_world(draw_squashed_crowd(), 0);
-  const soft::Team team(1, world.size());
+  const soft::ThreadTeam team(1, world.size());
   Particles particles(world, frame);
   soft::NeighbourLists lists(world, team, {});
   const double stride = draw_log(1e-3, 0.3);

@@ -47,7 +47,7 @@ class PlainLoop {
               {j, world_.contact_class(j), world_.radius(j), world_.inverse_mass(j), frame.velocity[j], frame.spin[j]});
       }
       for (Index k = 0; k < world_.walls.size() && !world_.fixed(i); ++k) {
-        const Barrier& wall = world_.walls[k];
+        const RigidWall& wall = world_.walls[k];
         const double overlap = world_.radius(i) - wall.clearance(frame.position[i]).distance;
         touch(frame, i, -wall.normal, overlap, dt, {world_.size() + k, wall.contact_class});
       }

@@ -28,18 +28,18 @@ Index busiest_piston(const Surfaces& surfaces, const Ledger& ledger) {
 
 }  // namespace
 
-void report_crush(const Paths& paths, Index wall, Index body, const Precise& now) {
+void report_crush(const Trajectories& trajectories, Index wall, Index body, const Precise& now) {
   throw RunError(fmt::format(
       "at time {} the wall {} crushes {}, and hard bodies cannot be squeezed. End the run or take the wall away "
       "(until = ...) before then, or set run.contacts = \"soft\".",
-      now.value(), paths.world().walls[wall].name, paths.world().names.of(body)));
+      now.value(), trajectories.world().walls[wall].name, trajectories.world().names.of(body)));
 }
 
-void report_wedge(const Paths& paths, Index body, const Precise& now) {
+void report_wedge(const Trajectories& trajectories, Index body, const Precise& now) {
   throw RunError(
       fmt::format("at time {} {} is wedged with no room to bounce, which hard contacts cannot resolve. "
                   "Leave it some room, or set run.contacts = \"soft\".",
-                  now.value(), paths.world().names.of(body)));
+                  now.value(), trajectories.world().names.of(body)));
 }
 
 CrushWatch::CrushWatch(const Surfaces& surfaces, const Ledger& ledger)
@@ -47,7 +47,8 @@ CrushWatch::CrushWatch(const Surfaces& surfaces, const Ledger& ledger)
       next_count_(busiest_piston(surfaces, ledger) != none ? first_reading : UINT64_MAX),
       first_work_(ledger.work.value()) {}
 
-void CrushWatch::take_reading(const Paths& paths, const Ledger& ledger, Index body, const Precise& now, double goal) {
+void CrushWatch::take_reading(const Trajectories& trajectories, const Ledger& ledger, Index body, const Precise& now,
+                              double goal) {
   std::rotate(readings_.begin(), readings_.begin() + 1, readings_.end());
   readings_.back() = {now, ledger.work.value() - first_work_};
   if (next_count_ == first_reading) first_energy_ = ledger.energy_scale;
@@ -61,16 +62,17 @@ void CrushWatch::take_reading(const Paths& paths, const Ledger& ledger, Index bo
   if (!quickens || !(readings_[1].work > 0 && readings_[3].work > 2 * readings_[1].work)) return;
 
   // A heavy body that is being turned back looks the same for a while, but takes less work than this in all.
-  const Surface& piston = paths.surfaces()[busiest_piston(paths.surfaces(), ledger)];
-  if (readings_[3].work < 4 * (paths.world().free_mass * squared(piston.velocity) + first_energy_)) return;
+  const Surface& piston = trajectories.surfaces()[busiest_piston(trajectories.surfaces(), ledger)];
+  if (readings_[3].work < 4 * (trajectories.world().free_mass * squared(piston.velocity) + first_energy_)) return;
 
   const double remaining = span(3) * shrink / (1 - shrink);
-  if (std::min(goal, paths.surfaces().next_change()) - now.value() < 0.99 * remaining) return;
+  if (std::min(goal, trajectories.surfaces().next_change()) - now.value() < 0.99 * remaining) return;
   throw RunError(fmt::format(
       "at time {} the wall {} is about to crush {}: the impacts come ever faster, without end by time {:.6g}, and hard "
       "bodies cannot be squeezed. End the run or take the wall away (until = ...) before then, or set run.contacts = "
       "\"soft\".",
-      now.value(), paths.world().walls[piston.wall].name, paths.world().names.of(body), now.value() + remaining));
+      now.value(), trajectories.world().walls[piston.wall].name, trajectories.world().names.of(body),
+      now.value() + remaining));
 }
 
 }  // namespace carom::hard

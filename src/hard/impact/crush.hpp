@@ -8,10 +8,10 @@
 namespace carom::hard {
 
 /// Stops the run because a wall leaves a body no room.
-[[noreturn]] void report_crush(const Paths& paths, Index wall, Index body, const Precise& now);
+[[noreturn]] void report_crush(const Trajectories& trajectories, Index wall, Index body, const Precise& now);
 
 /// Stops the run because a body is pressed on something, and has no room to hop on it.
-[[noreturn]] void report_wedge(const Paths& paths, Index body, const Precise& now);
+[[noreturn]] void report_wedge(const Trajectories& trajectories, Index body, const Precise& now);
 
 /// Notices a piston that is heading for a crush. Elastic bodies bounce ever faster before it, so the crush itself is
 /// endlessly many impacts away: each doubling of their number takes half the time of the last, and the work quadruples.
@@ -20,8 +20,8 @@ class CrushWatch {
   CrushWatch(const Surfaces& surfaces, const Ledger& ledger);
 
   /// Throws RunError if the impacts will pile up before the time `goal`. `body` is one that has just had an impact.
-  void check(const Paths& paths, const Ledger& ledger, Index body, const Precise& now, double goal) {
-    if (ledger.collisions - first_count_ >= next_count_) take_reading(paths, ledger, body, now, goal);
+  void check(const Trajectories& trajectories, const Ledger& ledger, Index body, const Precise& now, double goal) {
+    if (ledger.collisions - first_count_ >= next_count_) take_reading(trajectories, ledger, body, now, goal);
   }
 
   /// To be read, it must have been made with the same surfaces.
@@ -33,7 +33,8 @@ class CrushWatch {
     double work = 0;
   };
 
-  void take_reading(const Paths& paths, const Ledger& ledger, Index body, const Precise& now, double goal);
+  void take_reading(const Trajectories& trajectories, const Ledger& ledger, Index body, const Precise& now,
+                    double goal);
 
   std::uint64_t first_count_;
   std::uint64_t next_count_;

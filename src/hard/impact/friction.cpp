@@ -9,8 +9,8 @@ bool FrictionSolver::relax(std::vector<Row>& rows, double share) {
   double largest_change = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
-    const Party& a = trial_[row.a];
-    const Party& b = trial_[row.b];
+    const SolverBody& a = trial_[row.a];
+    const SolverBody& b = trial_[row.b];
     const double mobility = contacts_of_[row.a] * a.surface_mobility() + contacts_of_[row.b] * b.surface_mobility();
     const Vec impulse = limited(row.impulse - slip_of(a, b, row.normal) / mobility, share * row.limit);
     change_[i] = impulse - row.impulse;
@@ -22,15 +22,15 @@ bool FrictionSolver::relax(std::vector<Row>& rows, double share) {
   return rows.size() > 1 && largest_change > 1e-14 * largest;
 }
 
-void FrictionSolver::solve(std::vector<Row>& rows, double rebound, std::vector<Party>& parties) {
-  trial_ = parties;
-  contacts_of_.assign(parties.size(), 0);
+void FrictionSolver::solve(std::vector<Row>& rows, double rebound, std::vector<SolverBody>& bodies) {
+  trial_ = bodies;
+  contacts_of_.assign(bodies.size(), 0);
   change_.resize(rows.size());
   first_slip_.clear();
   for (const Row& row : rows) {
     ++contacts_of_[row.a];
     ++contacts_of_[row.b];
-    first_slip_.push_back(slip_of(parties[row.a], parties[row.b], row.normal));
+    first_slip_.push_back(slip_of(bodies[row.a], bodies[row.b], row.normal));
   }
   constexpr int most_steps = 400;
   for (int step = 0; step < most_steps && relax(rows, 1 / (1 + rebound));) ++step;
@@ -47,11 +47,11 @@ void FrictionSolver::solve(std::vector<Row>& rows, double rebound, std::vector<P
 
   for (Row& row : rows) {
     row.impulse = scale * row.impulse;
-    rub(parties[row.a], parties[row.b], row.normal, row.impulse);
+    rub(bodies[row.a], bodies[row.b], row.normal, row.impulse);
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
-    row.loss = -dot(row.impulse, first_slip_[i] + slip_of(parties[row.a], parties[row.b], row.normal)) / 2;
+    row.loss = -dot(row.impulse, first_slip_[i] + slip_of(bodies[row.a], bodies[row.b], row.normal)) / 2;
   }
 }
 

@@ -19,13 +19,13 @@ class FrictionSolver {
     double loss = 0;
   };
 
-  /// Gives the parties the impulses. `rebound` is the tangential restitution.
-  void solve(std::vector<Row>& rows, double rebound, std::vector<Party>& parties);
+  /// Gives the bodies the impulses. `rebound` is the tangential restitution.
+  void solve(std::vector<Row>& rows, double rebound, std::vector<SolverBody>& bodies);
 
  private:
   bool relax(std::vector<Row>& rows, double share);
 
-  std::vector<Party> trial_;
+  std::vector<SolverBody> trial_;
   std::vector<Vec> first_slip_;
   std::vector<Vec> change_;
   std::vector<int> contacts_of_;

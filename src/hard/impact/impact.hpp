@@ -10,7 +10,7 @@
 namespace carom::hard {
 
 /// One side of an impact. A wall or a fixed body has inverses of 0.
-struct Party {
+struct SolverBody {
   Vec velocity;
   Vec spin;
   double inverse_mass = 0;
@@ -22,18 +22,18 @@ struct Party {
 };
 
 /// The velocity at which a's surface slides over b's: u = v_t - (r_a w_a + r_b w_b) x n.
-inline Vec slip_of(const Party& a, const Party& b, const Vec& n) {
+inline Vec slip_of(const SolverBody& a, const SolverBody& b, const Vec& n) {
   return across(n, a.velocity - b.velocity) - cross(a.radius * a.spin + b.radius * b.spin, n);
 }
 
 /// v' = v + J / m, equal and opposite.
-inline void push(Party& a, Party& b, const Vec& impulse) {
+inline void push(SolverBody& a, SolverBody& b, const Vec& impulse) {
   a.velocity += a.inverse_mass * impulse;
   b.velocity -= b.inverse_mass * impulse;
 }
 
 /// An impulse P along the surfaces also turns both bodies the same way: w' = w - r n x P / I.
-inline void rub(Party& a, Party& b, const Vec& n, const Vec& impulse) {
+inline void rub(SolverBody& a, SolverBody& b, const Vec& n, const Vec& impulse) {
   push(a, b, impulse);
   const Vec twist = cross(n, impulse);
   a.spin -= a.radius * a.inverse_inertia * twist;
@@ -46,9 +46,9 @@ inline Vec limited(const Vec& v, double limit) { return squared(v) > squared(lim
 inline bool loses_energy(const ContactRule& rule) { return rule.restitution < 1 || rule.friction > 0; }
 
 /// What went through one contact.
-struct Blow {
-  double impulse = 0;  ///< along the normal
-  Vec friction;        ///< across it
+struct ContactImpulse {
+  double normal = 0;
+  Vec friction;  ///< across the normal
   double loss = 0;
 };
 
@@ -57,24 +57,24 @@ struct Blow {
 ///
 /// `apart` is the vector between the centres. The rounding of a unit normal's length leans one way, which would add up
 /// to a drift in energy, so the normal impulse does without one.
-inline Blow strike(Party& a, Party& b, const Vec& apart, const ContactRule& rule) {
+inline ContactImpulse strike(SolverBody& a, SolverBody& b, const Vec& apart, const ContactRule& rule) {
   const double closing_rate = dot(apart, b.velocity - a.velocity) / squared(apart);
   const double reduced_mass = 1 / (a.inverse_mass + b.inverse_mass);
   const double impulse_per_length = reduced_mass * ((1 + rule.restitution) * closing_rate);
   push(a, b, impulse_per_length * apart);
 
   const double distance = norm(apart);
-  Blow blow{impulse_per_length * distance};
-  blow.loss = (1 - rule.restitution) * blow.impulse * (closing_rate * distance) / 2;
-  if (rule.friction == 0) return blow;
+  ContactImpulse dealt{impulse_per_length * distance};
+  dealt.loss = (1 - rule.restitution) * dealt.normal * (closing_rate * distance) / 2;
+  if (rule.friction == 0) return dealt;
 
   const Vec n = apart / distance;
   const Vec slip = slip_of(a, b, n);
   const double mobility = a.surface_mobility() + b.surface_mobility();
-  blow.friction = limited(-(1 + rule.tangential_restitution) / mobility * slip, rule.friction * blow.impulse);
-  blow.loss -= dot(blow.friction, slip + mobility / 2 * blow.friction);
-  rub(a, b, n, blow.friction);
-  return blow;
+  dealt.friction = limited(-(1 + rule.tangential_restitution) / mobility * slip, rule.friction * dealt.normal);
+  dealt.loss -= dot(dealt.friction, slip + mobility / 2 * dealt.friction);
+  rub(a, b, n, dealt.friction);
+  return dealt;
 }
 
 }  // namespace carom::hard

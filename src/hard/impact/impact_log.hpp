@@ -9,7 +9,7 @@
 namespace carom::hard {
 
 /// Where impulses are written down.
-struct Books {
+struct ImpactLog {
   Ledger ledger;
   bool recording = false;
   std::vector<Event> events;
@@ -17,20 +17,20 @@ struct Books {
   std::uint64_t jams = 0;  ///< impacts that could not end in a bounce
 
   /// An impulse went through a contact, pushing its sides apart; and with it, perhaps, one of friction.
-  void transmit(const Paths& paths, const Contact& contact, double impulse, const Vec& friction = {}) {
+  void transmit(const Trajectories& trajectories, const Contact& contact, double impulse, const Vec& friction = {}) {
     const Index other = contact.other.index();
     const Vec whole = impulse * contact.normal + friction;
     if (contact.other.is_wall()) {
-      const Index wall = paths.surfaces()[other].wall;
+      const Index wall = trajectories.surfaces()[other].wall;
       ledger.receive_from_wall(wall, whole);
-      if (paths.world().dimensions > 1) {
-        ledger.walls[wall].angular_impulse += -dot(paths.surfaces().axis_of(wall), cross(contact.arm, whole));
+      if (trajectories.world().dimensions > 1) {
+        ledger.walls[wall].angular_impulse += -dot(trajectories.surfaces().axis_of(wall), cross(contact.arm, whole));
       }
-      ledger.work += dot(paths.surfaces()[other].velocity, whole);
+      ledger.work += dot(trajectories.surfaces()[other].velocity, whole);
       return;
     }
-    if (paths.is_fixed(other)) ledger.receive(whole);
-    ledger.virial += impulse * (paths.radius(contact.body) + paths.radius(other));
+    if (trajectories.is_fixed(other)) ledger.receive(whole);
+    ledger.virial += impulse * (trajectories.radius(contact.body) + trajectories.radius(other));
   }
 
   /// The velocities of a contact's two sides, around an impact.
@@ -41,27 +41,28 @@ struct Books {
     Vec other_after;
   };
 
-  /// The same, for a blow that counts as a collision. The caller books its loss. `outcome` is only called if events are
-  /// being recorded.
+  /// The same, for an impulse that counts as a collision. The caller books its loss. `outcome` is only called if events
+  /// are being recorded.
   template <class Describe>
-  void collide(const Paths& paths, const Contact& contact, const Blow& blow, const Precise& time,
-               const Describe& outcome) {
-    transmit(paths, contact, blow.impulse, blow.friction);
+  void collide(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt,
+               const Precise& time, const Describe& outcome) {
+    transmit(trajectories, contact, dealt.normal, dealt.friction);
     ++ledger.collisions;
     if (contact.other.is_wall()) ++ledger.wall_collisions;
-    if (recording) record(paths, contact, blow, time.value(), outcome());
+    if (recording) record(trajectories, contact, dealt, time.value(), outcome());
   }
 
-  void record(const Paths& paths, const Contact& contact, const Blow& blow, double time, const Outcome& outcome) {
-    const World& world = paths.world();
+  void record(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt, double time,
+              const Outcome& outcome) {
+    const World& world = trajectories.world();
     const bool with_wall = contact.other.is_wall();
-    const Index other = with_wall ? paths.surfaces()[contact.other.index()].wall : contact.other.index();
-    Event event{time, contact.body, other, with_wall, blow.impulse};
+    const Index other = with_wall ? trajectories.surfaces()[contact.other.index()].wall : contact.other.index();
+    Event event{time, contact.body, other, with_wall, dealt.normal};
     event.normal = -contact.normal;
     event.side_a = {world.mass[event.a], outcome.body_before, outcome.body_after};
     event.side_b = {contact.other.moves(world) ? world.mass[other] : infinity, outcome.other_before,
                     outcome.other_after};
-    event.loss = blow.loss;
+    event.loss = dealt.loss;
     if (!with_wall && event.b < event.a) {
       std::swap(event.a, event.b);
       std::swap(event.side_a, event.side_b);

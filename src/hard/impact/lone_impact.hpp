@@ -7,8 +7,8 @@
 namespace carom::hard {
 
 /// Carries out the usual event of a gas, in which two bodies in free flight hit each other and touch nothing else, and
-/// plans anew for both. In any other case it returns false, having changed nothing.
-bool collide_alone(Paths& paths, Agenda& agenda, Guard& guard, Books& books, Index body, Neighbour hit,
-                   const Precise& now);
+/// predicts anew for both. In any other case it returns false, having changed nothing.
+bool collide_alone(Trajectories& trajectories, EventScheduler& scheduler, Guard& guard, ImpactLog& log, Index body,
+                   Neighbour hit, const Precise& now);
 
 }  // namespace carom::hard

@@ -4,29 +4,31 @@
 #include "hard/impact/crush.hpp"
 #include "hard/impact/multi_impact.hpp"
 
-// How a cluster's normal impulses are found and given, however little room it has; and the guard's lift.
+// How the normal impulses of simultaneous impacts are found and given, however little room it has; and the guard's
+// lift.
 
 namespace carom::hard {
 namespace {
 
 /// How fast a piston moves toward the body of a contact. Zero for anything else.
-double advance_on(const Paths& paths, const Contact& contact) {
-  const bool is_piston = contact.other.is_wall() && paths.surfaces()[contact.other.index()].is_piston();
-  return is_piston ? dot(paths.velocity_of_wall(contact.other), contact.normal) : 0;
+double advance_on(const Trajectories& trajectories, const Contact& contact) {
+  const bool is_piston = contact.other.is_wall() && trajectories.surfaces()[contact.other.index()].is_piston();
+  return is_piston ? dot(trajectories.velocity_of_wall(contact.other), contact.normal) : 0;
 }
 
 }  // namespace
 
-double Cluster::fastest_speed() const {
+double MultiImpactSolver::fastest_speed() const {
   double fastest = 0;
-  for (const Party& party : parties_) {
-    fastest = std::max({fastest, largest_component(party.velocity), party.radius * largest_component(party.spin)});
+  for (const SolverBody& solver_body : solver_bodies_) {
+    fastest = std::max(
+        {fastest, largest_component(solver_body.velocity), solver_body.radius * largest_component(solver_body.spin)});
   }
   return fastest;
 }
 
 /// Finds the impulses of the problem in hand. False if there are none.
-bool Cluster::try_to_solve(const Paths& paths) {
+bool MultiImpactSolver::try_to_solve(const Trajectories& trajectories) {
   posed_ = rows_;
   if (solver_.solve(rows_, inverse_mass_)) return true;
 
@@ -34,7 +36,7 @@ bool Cluster::try_to_solve(const Paths& paths) {
   double scale = fastest_speed();
   for (const ImpulseSolver::Row& row : posed_) scale = std::max(scale, row.wanted);
   for (const Contact& contact : contacts_) {
-    if (const double speed = advance_on(paths, contact); speed > 0) scale = std::min(scale, 1e3 * speed);
+    if (const double speed = advance_on(trajectories, contact); speed > 0) scale = std::min(scale, 1e3 * speed);
   }
   for (const double share : {1e-13, 1e-11, 1e-9, 1e-8, 1e-7, 1e-6}) {
     rows_ = posed_;
@@ -45,33 +47,35 @@ bool Cluster::try_to_solve(const Paths& paths) {
 }
 
 /// The same, but stops the run if there are none.
-void Cluster::solve(const Paths& paths, const Precise& now) {
-  if (try_to_solve(paths)) return;
+void MultiImpactSolver::solve(const Trajectories& trajectories, const Precise& now) {
+  if (try_to_solve(trajectories)) return;
   for (const Contact& contact : contacts_) {
-    if (advance_on(paths, contact) <= 0) continue;
-    report_crush(paths, paths.surfaces()[contact.other.index()].wall, contact.body, now);
+    if (advance_on(trajectories, contact) <= 0) continue;
+    report_crush(trajectories, trajectories.surfaces()[contact.other.index()].wall, contact.body, now);
   }
-  report_wedge(paths, bodies_[0], now);
+  report_wedge(trajectories, bodies_[0], now);
 }
 
-void Cluster::push_rows() {
-  for (const ImpulseSolver::Row& row : rows_) push(parties_[row.body], parties_[row.other], row.impulse * row.normal);
+void MultiImpactSolver::push_rows() {
+  for (const ImpulseSolver::Row& row : rows_)
+    push(solver_bodies_[row.body], solver_bodies_[row.other], row.impulse * row.normal);
 }
 
 /// Gives the bodies impulses that are no collision, and returns their work. It is summed body by body, as
 /// J . (v + v') / 2, since along a nearly straight chain the impulses are huge and all but cancel.
-double Cluster::transmit_rows(const Paths& paths, Books& books) {
-  before_ = parties_;
+double MultiImpactSolver::transmit_rows(const Trajectories& trajectories, ImpactLog& log) {
+  before_ = solver_bodies_;
   push_rows();
   double work = 0;
   for (std::size_t member = 0; member < bodies_.size(); ++member) {
-    const Vec impulse = (parties_[member].velocity - before_[member].velocity) / inverse_mass_[member];
-    work += dot(impulse, parties_[member].velocity + before_[member].velocity) / 2;
+    const Vec impulse = (solver_bodies_[member].velocity - before_[member].velocity) / inverse_mass_[member];
+    work += dot(impulse, solver_bodies_[member].velocity + before_[member].velocity) / 2;
   }
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const Contact& contact = contacts_[asked_[i].contact];
-    books.transmit(paths, contact, rows_[i].impulse);
-    work -= rows_[i].impulse * dot(contact.normal, paths.velocity_of_wall(contact.other));  // booked as the wall's
+    log.transmit(trajectories, contact, rows_[i].impulse);
+    work -=
+        rows_[i].impulse * dot(contact.normal, trajectories.velocity_of_wall(contact.other));  // booked as the wall's
   }
   return work;
 }
@@ -79,15 +83,15 @@ double Cluster::transmit_rows(const Paths& paths, Books& books) {
 /// How fast a body must move for the contacts that close faster than `noise` to open at unit speed, with no other one
 /// closing. It is large for a nearly straight chain from wall to wall, or round the box. For a straight one it is
 /// infinite, and a bounce would rattle for ever.
-double Cluster::leverage(const World& world, double noise) {
-  const bool is_anchored = parties_.size() > bodies_.size();
+double MultiImpactSolver::leverage(const World& world, double noise) {
+  const bool is_anchored = solver_bodies_.size() > bodies_.size();
   if (contacts_.size() < 2 || !(world.box.any_periodic() || is_anchored)) return 1;
   ask([&](std::size_t i) { return std::optional(contacts_[i].touching && -parting_speed(i) > noise ? 1.0 : 0.0); });
   return solver_.solve(rows_, inverse_mass_) ? solver_.largest_kick(rows_, inverse_mass_) : infinity;
 }
 
 /// Poses the problem of raising each contact to a share of its least parting speed. False if all have that already.
-bool Cluster::ask_for_lift(double share) {
+bool MultiImpactSolver::ask_for_lift(double share) {
   bool needed = false;
   ask([&](std::size_t i) {
     const double least = share * least_[i];
@@ -99,48 +103,48 @@ bool Cluster::ask_for_lift(double share) {
 }
 
 /// Sets each contact's least parting speed. Returns the speed at which those bodies would hop if they had room.
-double Cluster::choose_least_speeds(const Paths& paths, const Precise& now) {
+double MultiImpactSolver::choose_least_speeds(const Trajectories& trajectories, const Precise& now) {
   least_.assign(contacts_.size(), 0);
   double usual = 0;
   for (std::size_t i = 0; i < contacts_.size(); ++i) {
     const Contact& contact = contacts_[i];
-    const bool may_press = paths.has_smooth_forces() || (contact.other.is_wall() && !contact.is_flat);
+    const bool may_press = trajectories.has_smooth_forces() || (contact.other.is_wall() && !contact.is_flat);
     if (!may_press || !contact.touching || contact.can_last) continue;
-    least_[i] = Guard::least_parting_speed(paths, contact, relative_velocity(i), now);
-    if (least_[i] > 0) usual = std::max({usual, least_[i], Guard::hopping_speed(paths, contact, now)});
+    least_[i] = Guard::least_parting_speed(trajectories, contact, relative_velocity(i), now);
+    if (least_[i] > 0) usual = std::max({usual, least_[i], Guard::hopping_speed(trajectories, contact, now)});
   }
   return usual;
 }
 
 /// A body that slides on a wall is driven along it by friction. Made to hop instead, it presses on nothing beside it.
-void Cluster::unseat_sliding(Paths& paths) {
+void MultiImpactSolver::unseat_sliding(Trajectories& trajectories) {
   for (const Index body : bodies_) {
-    const Footing* footing = paths.footing_of(body);
-    if (footing == nullptr || footing->grip == Footing::smooth || footing->grip == Footing::rolling) continue;
-    paths.set_footing(body, nullptr);
+    const RestingContact* rest = trajectories.rest_of(body);
+    if (rest == nullptr || rest->mode == RestingContact::smooth || rest->mode == RestingContact::rolling) continue;
+    trajectories.set_rest(body, nullptr);
     for (Contact& contact : contacts_) contact.can_last = contact.can_last && contact.body != body;
   }
 }
 
 /// Raises every pressed contact that cannot last to its least parting speed at once, and makes no other one close.
-bool Cluster::lift(Paths& paths, Books& books, const Precise& now) {
-  double usual = choose_least_speeds(paths, now);
+bool MultiImpactSolver::lift(Trajectories& trajectories, ImpactLog& log, const Precise& now) {
+  double usual = choose_least_speeds(trajectories, now);
   if (!ask_for_lift(1)) return false;
-  if (!try_to_solve(paths)) {
+  if (!try_to_solve(trajectories)) {
     // A straight row from wall to wall cannot open. It need not, if next to nothing presses along it.
-    unseat_sliding(paths);
-    usual = choose_least_speeds(paths, now);
+    unseat_sliding(trajectories);
+    usual = choose_least_speeds(trajectories, now);
     for (double& least : least_) least = least < usual / 256 ? 0 : least;
     if (!ask_for_lift(1)) return false;
-    solve(paths, now);
+    solve(trajectories, now);
   }
   // To open a contact of a nearly straight row, a body would be shot out sideways. Such a lift is scaled down.
   if (const double kick = solver_.largest_kick(rows_, inverse_mass_); kick > 16 * usual) {
     if (!ask_for_lift(16 * usual / kick)) return false;
-    solve(paths, now);
+    solve(trajectories, now);
   }
-  books.ledger.work += transmit_rows(paths, books);
-  ++books.guarded;
+  log.ledger.work += transmit_rows(trajectories, log);
+  ++log.guarded;
   return true;
 }
 

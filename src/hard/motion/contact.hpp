@@ -22,54 +22,59 @@ struct Contact {
 };
 
 /// The contact of two bodies, from the vector between their centres.
-inline Contact contact_between(const Paths& paths, Index body, Neighbour other, const Vec& apart, double blur) {
+inline Contact contact_between(const Trajectories& trajectories, Index body, Neighbour other, const Vec& apart,
+                               double blur) {
   const double distance = norm(apart);
-  const double gap = distance - (paths.radius(body) + paths.radius(other.index()));
+  const double gap = distance - (trajectories.radius(body) + trajectories.radius(other.index()));
   return {body, other, apart / distance, gap, blur, gap <= blur};
 }
 
 /// How a body, now at `position`, stands to a neighbour.
-inline Contact measure(const Paths& paths, Index body, const Vec& position, Neighbour other, const Precise& time) {
-  double blur = paths.blur(body, position);
+inline Contact measure(const Trajectories& trajectories, Index body, const Vec& position, Neighbour other,
+                       const Precise& time) {
+  double blur = trajectories.blur(body, position);
   if (!other.is_wall()) {
-    const Vec partner = paths.sight(other.index(), time).position;
-    return contact_between(paths, body, other, position - partner - other.shift(paths.world().box),
-                           blur + paths.blur(other.index(), partner));
+    const Vec partner = trajectories.kinematics(other.index(), time).position;
+    return contact_between(trajectories, body, other, position - partner - other.shift(trajectories.world().box),
+                           blur + trajectories.blur(other.index(), partner));
   }
-  blur += paths.surfaces().blur(other.index(), time);
-  const Standing standing = paths.surfaces().standing(other.index(), position, time, blur);
-  const double gap = standing.clearance.distance - paths.radius(body);
-  Contact contact{body, other, standing.clearance.normal, gap, blur, gap <= blur, standing.is_flat};
-  contact.arm = paths.surfaces().arm_to(other.index(), position, time) - paths.radius(body) * contact.normal;
+  blur += trajectories.surfaces().blur(other.index(), time);
+  const SurfaceDistance to_wall = trajectories.surfaces().distance_to(other.index(), position, time, blur);
+  const double gap = to_wall.clearance.distance - trajectories.radius(body);
+  Contact contact{body, other, to_wall.clearance.normal, gap, blur, gap <= blur, to_wall.is_flat};
+  contact.arm =
+      trajectories.surfaces().arm_to(other.index(), position, time) - trajectories.radius(body) * contact.normal;
   return contact;
 }
 
-inline const ContactRule& rule_of(const Paths& paths, const Contact& contact) {
-  const World& world = paths.world();
+inline const ContactRule& rule_of(const Trajectories& trajectories, const Contact& contact) {
+  const World& world = trajectories.world();
   const Index other = contact.other.index();
   return world.rules.between(world.contact_class(contact.body), contact.other.is_wall()
-                                                                    ? paths.surfaces()[other].contact_class
+                                                                    ? trajectories.surfaces()[other].contact_class
                                                                     : world.contact_class(other));
 }
 
 /// The smaller diameter of the two sides.
-inline double size_at(const Paths& paths, const Contact& contact) {
-  const double radius = paths.radius(contact.body);
-  return 2 * (contact.other.is_wall() ? radius : std::min(radius, paths.radius(contact.other.index())));
+inline double size_at(const Trajectories& trajectories, const Contact& contact) {
+  const double radius = trajectories.radius(contact.body);
+  return 2 * (contact.other.is_wall() ? radius : std::min(radius, trajectories.radius(contact.other.index())));
 }
 
 /// A share of the smaller diameter, or more where the coordinates are too coarse to show that.
-inline double small_length(const Paths& paths, const Contact& contact, double share) {
-  return std::max(share * size_at(paths, contact), 16 * contact.blur);
+inline double small_length(const Trajectories& trajectories, const Contact& contact, double share) {
+  return std::max(share * size_at(trajectories, contact), 16 * contact.blur);
 }
 
 /// A bounce lower than this is rest, and a gap narrower than this is no room. Each factor of 100 lower would cost ten
 /// times the impacts.
-inline double lowest_bounce(const Paths& paths, const Contact& contact) { return small_length(paths, contact, 1e-9); }
+inline double lowest_bounce(const Trajectories& trajectories, const Contact& contact) {
+  return small_length(trajectories, contact, 1e-9);
+}
 
 /// Appends a body's contacts that have no room. `hit`, if it exists, counts as touching, and so does what it rests on.
 /// Walls and segments that lie flush are one surface, whose one contact is with the last of those walls.
-void find_contacts(const Paths& paths, Index body, std::span<const Neighbour> neighbours, Neighbour hit,
+void find_contacts(const Trajectories& trajectories, Index body, std::span<const Neighbour> neighbours, Neighbour hit,
                    const Precise& time, std::vector<Contact>& contacts);
 
 /// Closing speeds below this share of the fastest body's speed are rounding.

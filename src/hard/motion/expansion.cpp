@@ -30,14 +30,14 @@ void stretch(Island& island, double factor) {
   for (Series& term : island.virial) term.stretch(factor);
   for (Island::Damper& damper : island.dampers) damper.rate.stretch(factor);
   for (Island::Support& support : island.supports) support.force.stretch(factor);
-  for (Grounding& grounding : island.groundings) grounding.stretch(factor);
+  for (ReactionSeries& reaction : island.reactions) reaction.stretch(factor);
 }
 
 }  // namespace
 
-void Expansion::find_groups(Paths& paths, const Island& island) {
-  const World& world = paths.world();
-  const Track& track = paths.track();
+void Expansion::find_groups(Trajectories& trajectories, const Island& island) {
+  const World& world = trajectories.world();
+  const Track& track = trajectories.track();
   groups_.clear();
   for (Index first = 0; first < island.bodies.size(); first = groups_.back().end) {
     Index body = island.bodies[first];
@@ -51,8 +51,9 @@ void Expansion::find_groups(Paths& paths, const Island& island) {
         break;
       }
       // Rounding would slowly walk the members apart, so each is set against the last.
-      paths.flight(next.index()).position.x =
-          paths.flight(body).position.x + (paths.radius(body) + paths.radius(next.index())) - next.shift(world.box).x;
+      trajectories.flight(next.index()).position.x = trajectories.flight(body).position.x +
+                                                     (trajectories.radius(body) + trajectories.radius(next.index())) -
+                                                     next.shift(world.box).x;
       body = island.bodies[end++];
       mass += world.mass[body];
     }
@@ -60,64 +61,68 @@ void Expansion::find_groups(Paths& paths, const Island& island) {
   }
 }
 
-void Expansion::find_bonds(const Paths& paths, const Island& island) {
-  const World& world = paths.world();
-  const auto slot = [&](Index body) { return body == none || paths.is_fixed(body) ? none : paths.slot_of(body); };
-  bonds_.clear();
+void Expansion::find_pair_forces(const Trajectories& trajectories, const Island& island) {
+  const World& world = trajectories.world();
+  const auto slot = [&](Index body) {
+    return body == none || trajectories.is_fixed(body) ? none : trajectories.slot_of(body);
+  };
+  pair_forces_.clear();
   for (const Index body : island.bodies) {
-    for (const Index i : paths.springs_of(body)) {
-      const Tether& spring = world.springs[i];
+    for (const Index i : trajectories.springs_of(body)) {
+      const SpringElement& spring = world.springs[i];
       if (std::min(slot(spring.from), slot(spring.to)) != slot(body)) continue;  // it is met from both ends
-      bonds_.push_back({&spring, 0, slot(spring.from), slot(spring.to), paths.spring_span(i, island.start)});
+      pair_forces_.push_back(
+          {&spring, 0, slot(spring.from), slot(spring.to), trajectories.spring_span(i, island.start)});
     }
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (slot(other) <= slot(body)) continue;
-      const Vec span = paths.sight(other, island.start).position - paths.sight(body, island.start).position;
-      bonds_.push_back(
+      const Vec span =
+          trajectories.kinematics(other, island.start).position - trajectories.kinematics(body, island.start).position;
+      pair_forces_.push_back(
           {nullptr, world.attraction * (world.mass[body] * world.mass[other]), slot(body), slot(other), span});
     }
   }
-  if (series_.size() < bonds_.size()) series_.resize(bonds_.size());
+  if (series_.size() < pair_forces_.size()) series_.resize(pair_forces_.size());
 }
 
-inline double Expansion::span_term(const Island& island, const Bond& bond, int axis, int k) const {
+inline double Expansion::span_term(const Island& island, const PairForce& pair, int axis, int k) const {
   const auto term = [&](Index slot) { return slot == none ? 0 : island.position[slot * dimensions_ + axis][k]; };
-  return k == 0 ? bond.first_span[axis] : term(bond.to) - term(bond.from);
+  return k == 0 ? pair.first_span[axis] : term(pair.to) - term(pair.from);
 }
 
-/// Adds term k of the force on a bond's `from` end, and of the opposite force on its other end.
-inline void Expansion::apply(Island& island, const Bond& bond, int axis, int k, double pull) {
-  if (bond.from != none) force_[bond.from * dimensions_ + axis][k] += pull;
-  if (bond.to != none) force_[bond.to * dimensions_ + axis][k] -= pull;
-  if (bond.from == none) island.outside_force[axis][k] -= pull;
-  if (bond.to == none) island.outside_force[axis][k] += pull;
+/// Adds term k of the force on a pair's `from` end, and of the opposite force on its other end.
+inline void Expansion::apply(Island& island, const PairForce& pair, int axis, int k, double pull) {
+  if (pair.from != none) force_[pair.from * dimensions_ + axis][k] += pull;
+  if (pair.to != none) force_[pair.to * dimensions_ + axis][k] -= pull;
+  if (pair.from == none) island.outside_force[axis][k] -= pull;
+  if (pair.to == none) island.outside_force[axis][k] += pull;
 }
 
 /// Term k of k (extent - length) + c d(extent)/dt.
-inline double Expansion::tension_term(const Tether& spring, const Series& extent, double unit, int k) {
+inline double Expansion::tension_term(const SpringElement& spring, const Series& extent, double unit, int k) {
   const double elastic = spring.stiffness * (k == 0 ? extent[0] - spring.length : extent[k]);
   return spring.damping == 0 ? elastic : elastic + spring.damping * (k + 1) / unit * extent[k + 1];
 }
 
 /// On a track a spring is linear, which spares it all of the geometry.
-inline void Expansion::add_track_spring(Island& island, const Bond& bond, BondSeries& series, int k) {
-  const Tether& spring = *bond.spring;
-  if (k == 0) series.extent[0] = spring.direction * span_term(island, bond, 0, 0);
-  series.extent[k + 1] = spring.direction * span_term(island, bond, 0, k + 1);
+inline void Expansion::add_track_spring(Island& island, const PairForce& pair, PairSeries& series, int k) {
+  const SpringElement& spring = *pair.spring;
+  if (k == 0) series.extent[0] = spring.direction * span_term(island, pair, 0, 0);
+  series.extent[k + 1] = spring.direction * span_term(island, pair, 0, k + 1);
   series.tension[k] = tension_term(spring, series.extent, island.unit, k);
-  apply(island, bond, 0, k, spring.direction * series.tension[k]);
+  apply(island, pair, 0, k, spring.direction * series.tension[k]);
 }
 
-/// Term k of a bond's span and of the lengths that follow from it.
-void Expansion::extend_geometry(const Island& island, const Bond& bond, BondSeries& series, int k) const {
-  for (int axis = 0; axis < dimensions_; ++axis) series.span[axis][k] = span_term(island, bond, axis, k);
-  double& distance_squared = series.distance_squared[k] = k == 0 && bond.spring != nullptr ? bond.spring->corner : 0;
+/// Term k of a pair's span and of the lengths that follow from it.
+void Expansion::extend_geometry(const Island& island, const PairForce& pair, PairSeries& series, int k) const {
+  for (int axis = 0; axis < dimensions_; ++axis) series.span[axis][k] = span_term(island, pair, axis, k);
+  double& distance_squared = series.distance_squared[k] = k == 0 && pair.spring != nullptr ? pair.spring->corner : 0;
   for (int axis = 0; axis < dimensions_; ++axis)
     distance_squared += product_term(series.span[axis], series.span[axis], k);
   if (k == 0) {
     series.extent[0] = std::sqrt(distance_squared);
-    series.inverse[0] = 1 / (bond.spring != nullptr ? series.extent[0] : series.extent[0] * distance_squared);
-  } else if (bond.spring != nullptr) {
+    series.inverse[0] = 1 / (pair.spring != nullptr ? series.extent[0] : series.extent[0] * distance_squared);
+  } else if (pair.spring != nullptr) {
     series.extent[k] = power_term(series.distance_squared, series.extent, 0.5, k);
     series.inverse[k] = power_term(series.distance_squared, series.inverse, -0.5, k);
   } else {
@@ -126,52 +131,52 @@ void Expansion::extend_geometry(const Island& island, const Bond& bond, BondSeri
 }
 
 /// The force is the span times (tension / distance) for a spring, and times G m1 m2 / distance^3 for attraction.
-void Expansion::add_bond(Island& island, const Bond& bond, BondSeries& series, int k) {
-  if (k == 0) extend_geometry(island, bond, series, 0);
-  extend_geometry(island, bond, series, k + 1);
-  if (bond.spring != nullptr) {
-    series.tension[k] = tension_term(*bond.spring, series.extent, island.unit, k);
+void Expansion::add_pair_force(Island& island, const PairForce& pair, PairSeries& series, int k) {
+  if (k == 0) extend_geometry(island, pair, series, 0);
+  extend_geometry(island, pair, series, k + 1);
+  if (pair.spring != nullptr) {
+    series.tension[k] = tension_term(*pair.spring, series.extent, island.unit, k);
     series.tension_per_length[k] = product_term(series.tension, series.inverse, k);
   } else {
-    series.tension_per_length[k] = bond.strength * series.inverse[k];
+    series.tension_per_length[k] = pair.strength * series.inverse[k];
   }
   for (int axis = 0; axis < dimensions_; ++axis) {
-    apply(island, bond, axis, k, product_term(series.tension_per_length, series.span[axis], k));
+    apply(island, pair, axis, k, product_term(series.tension_per_length, series.span[axis], k));
   }
 }
 
-void Expansion::start_groundings(const Paths& paths, Island& island) const {
-  island.groundings.clear();
+void Expansion::start_reactions(const Trajectories& trajectories, Island& island) const {
+  island.reactions.clear();
   for (const Index body : island.bodies) {
-    const Footing* footing = dimensions_ > 1 ? paths.footing_of(body) : nullptr;
-    if (footing == nullptr) continue;
-    island.groundings.emplace_back(paths.world(), body, *footing, paths.flight(body).velocity, paths.launch_spin(body),
-                                   paths.load_on(body, island.start).blur);
+    const RestingContact* rest = dimensions_ > 1 ? trajectories.rest_of(body) : nullptr;
+    if (rest == nullptr) continue;
+    island.reactions.emplace_back(trajectories.world(), body, *rest, trajectories.flight(body).velocity,
+                                  trajectories.launch_spin(body), trajectories.load_on(body, island.start).blur);
   }
 }
 
 /// A body that rests on walls gets their forces too.
-void Expansion::extend_groundings(const Paths& paths, Island& island, int k) {
-  for (Grounding& grounding : island.groundings) {
-    const Index first = paths.slot_of(grounding.body()) * dimensions_;
+void Expansion::extend_reactions(const Trajectories& trajectories, Island& island, int k) {
+  for (ReactionSeries& reaction : island.reactions) {
+    const Index first = trajectories.slot_of(reaction.body()) * dimensions_;
     Vec force;
     for (int axis = 0; axis < dimensions_; ++axis) force[axis] = force_[first + axis][k];
-    const Vec acceleration = grounding.extend(k, force, island.unit) / paths.world().mass[grounding.body()];
+    const Vec acceleration = reaction.extend(k, force, island.unit) / trajectories.world().mass[reaction.body()];
     for (int axis = 0; axis < dimensions_; ++axis) {
       island.position[first + axis][k + 2] = acceleration[axis] * (island.unit * island.unit / ((k + 1) * (k + 2)));
     }
   }
 }
 
-void Expansion::run_recurrences(const Paths& paths, Island& island) {
-  const World& world = paths.world();
-  const bool anchored =
-      std::any_of(bonds_.begin(), bonds_.end(), [](const Bond& bond) { return bond.from == none || bond.to == none; });
+void Expansion::run_recurrences(const Trajectories& trajectories, Island& island) {
+  const World& world = trajectories.world();
+  const bool anchored = std::any_of(pair_forces_.begin(), pair_forces_.end(),
+                                    [](const PairForce& pair) { return pair.from == none || pair.to == none; });
   island.outside_force.assign(anchored ? dimensions_ : 0, {});
   island.position.resize(island.bodies.size() * dimensions_);
   force_.assign(island.position.size(), {});
   for (std::size_t slot = 0; slot < island.bodies.size(); ++slot) {
-    const Sighting seen = paths.sight(island.bodies[slot], island.start);
+    const Kinematics seen = trajectories.kinematics(island.bodies[slot], island.start);
     for (int axis = 0; axis < dimensions_; ++axis) {
       island.position[slot * dimensions_ + axis][0] = seen.position[axis];
       island.position[slot * dimensions_ + axis][1] = seen.velocity[axis] * island.unit;
@@ -179,14 +184,14 @@ void Expansion::run_recurrences(const Paths& paths, Island& island) {
     }
   }
 
-  start_groundings(paths, island);
+  start_reactions(trajectories, island);
   const double drag_per_unit = world.drag / island.unit;
   for (int k = 0; k < island.force_terms(); ++k) {
-    for (std::size_t i = 0; i < bonds_.size(); ++i) {
-      if (dimensions_ == 1 && bonds_[i].spring != nullptr) {
-        add_track_spring(island, bonds_[i], series_[i], k);
+    for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
+      if (dimensions_ == 1 && pair_forces_[i].spring != nullptr) {
+        add_track_spring(island, pair_forces_[i], series_[i], k);
       } else {
-        add_bond(island, bonds_[i], series_[i], k);
+        add_pair_force(island, pair_forces_[i], series_[i], k);
       }
     }
     const double twice_integrated = island.unit * island.unit / ((k + 1) * (k + 2));
@@ -200,9 +205,9 @@ void Expansion::run_recurrences(const Paths& paths, Island& island) {
         }
       }
     }
-    extend_groundings(paths, island, k);
+    extend_reactions(trajectories, island, k);
   }
-  for (Grounding& grounding : island.groundings) grounding.finish(island.force_terms());
+  for (ReactionSeries& reaction : island.reactions) reaction.finish(island.force_terms());
   for (Series& x : island.position) x.keep(island.order + 1);
   for (Series& force : island.outside_force) force.keep(island.force_terms());
 }
@@ -231,18 +236,18 @@ int Expansion::best_doubling(const Island& island) const {
         doublings = std::min(doublings, doublings_allowed(inverse[0], 0, std::abs(inverse[k]), k, 30));
     }
   };
-  for (std::size_t i = 0; i < bonds_.size(); ++i) {
-    if (bonds_[i].spring == nullptr || dimensions_ > 1) limit_by(series_[i].inverse, island.force_terms());
+  for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
+    if (pair_forces_[i].spring == nullptr || dimensions_ > 1) limit_by(series_[i].inverse, island.force_terms());
   }
-  for (const Grounding& grounding : island.groundings) limit_by(grounding.inverse_slip(), island.force_terms() - 1);
+  for (const ReactionSeries& reaction : island.reactions) limit_by(reaction.inverse_slip(), island.force_terms() - 1);
   return doublings;
 }
 
-void Expansion::record_bonds(const World& world, Island& island) const {
+void Expansion::record_pair_forces(const World& world, Island& island) const {
   island.dampers.clear();
   island.virial.assign(world.box.periodic_volume() > 0 ? 1 : 0, {});
-  for (std::size_t i = 0; i < bonds_.size(); ++i) {
-    const Tether* spring = bonds_[i].spring;
+  for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
+    const SpringElement* spring = pair_forces_[i].spring;
     if (spring == nullptr) continue;
     if (spring->damping > 0) {
       Series rate;
@@ -259,14 +264,14 @@ void Expansion::record_bonds(const World& world, Island& island) const {
 }
 
 /// Each contact of a group carries what the bodies between it and the free end need in order to keep up.
-void Expansion::record_supports(const Paths& paths, const Group& group, Island& island) const {
-  const Track& track = paths.track();
+void Expansion::record_supports(const Trajectories& trajectories, const Group& group, Island& island) const {
+  const Track& track = trajectories.track();
   if (track.empty() || (group.end - group.first == 1 && group.inverse_mass > 0)) return;
   Series total;
   double blur = 0;
   for (Index slot = group.first; slot < group.end; ++slot) {
     for (int k = 0; k < island.force_terms(); ++k) total[k] += force_[slot][k];
-    blur += paths.load_on(island.bodies[slot], island.start).blur;
+    blur += trajectories.load_on(island.bodies[slot], island.start).blur;
   }
 
   const int side = track[island.bodies[group.first]].held[left] ? left : right;
@@ -275,31 +280,31 @@ void Expansion::record_supports(const Paths& paths, const Group& group, Island& 
   for (Index step = 0; step < group.end - group.first; ++step) {
     const Index slot = side == left ? group.end - 1 - step : group.first + step;
     const Index body = island.bodies[slot];
-    const double share = paths.world().mass[body] * group.inverse_mass;
+    const double share = trajectories.world().mass[body] * group.inverse_mass;
     for (int k = 0; k < island.force_terms(); ++k) carried[k] += direction * (share * total[k] - force_[slot][k]);
     carried.keep(island.force_terms());
     const Neighbour other = track[body].neighbour[side];
     if (track[body].held[side]) {
-      island.supports.push_back({body, other, direction, carried, blur, paths.velocity_of_wall(other).x});
+      island.supports.push_back({body, other, direction, carried, blur, trajectories.velocity_of_wall(other).x});
     }
   }
 }
 
-void Expansion::expand(Paths& paths, Island& island) {
-  find_groups(paths, island);
-  find_bonds(paths, island);
+void Expansion::expand(Trajectories& trajectories, Island& island) {
+  find_groups(trajectories, island);
+  find_pair_forces(trajectories, island);
 
   // Rescaling by a power of two is exact, unless the first guess was so far off that terms left the range of doubles.
   constexpr int safe_doublings = 16;
-  island.unit = paths.smooth_time();
+  island.unit = trajectories.smooth_time();
   int doublings = 0;
   for (int attempt = 0;; ++attempt) {
-    run_recurrences(paths, island);
+    run_recurrences(trajectories, island);
     doublings = best_doubling(island);
     if (doublings == series_are_exact || std::abs(doublings) < safe_doublings) break;
     if (attempt == 24) {
       throw RunError(fmt::format("at time {} the forces on {} are past the range of numbers. Choose other units.",
-                                 island.start.value(), paths.world().names.of(island.bodies[0])));
+                                 island.start.value(), trajectories.world().names.of(island.bodies[0])));
     }
     if (doublings > 0 && attempt >= 8) {
       doublings = 0;
@@ -308,9 +313,9 @@ void Expansion::expand(Paths& paths, Island& island) {
     island.unit = std::ldexp(island.unit, doublings > 0 ? safe_doublings / 2 : -safe_doublings);
   }
 
-  record_bonds(paths.world(), island);
+  record_pair_forces(trajectories.world(), island);
   island.supports.clear();
-  for (const Group& group : groups_) record_supports(paths, group, island);
+  for (const Group& group : groups_) record_supports(trajectories, group, island);
   if (doublings != series_are_exact) stretch(island, std::ldexp(1.0, doublings));
   island.lifetime = doublings == series_are_exact ? infinity : island.unit;
   island.find_next_change();

@@ -16,7 +16,7 @@ class Expansion {
   explicit Expansion(const World& world) : dimensions_(world.dimensions) {}
 
   /// Fills in an island that has its start and its bodies.
-  void expand(Paths& paths, Island& island);
+  void expand(Trajectories& trajectories, Island& island);
 
  private:
   /// Bodies `first` to `end` of the island, which lasting contact makes move as one.
@@ -27,16 +27,16 @@ class Expansion {
   };
 
   /// A spring, or the attraction of one pair.
-  struct Bond {
-    const Tether* spring;  ///< null for attraction
-    double strength;       ///< G m1 m2
-    Index from;            ///< a slot, or `none` for something that does not move
+  struct PairForce {
+    const SpringElement* spring;  ///< null for attraction
+    double strength;              ///< G m1 m2
+    Index from;                   ///< a slot, or `none` for something that does not move
     Index to;
     Vec first_span;
   };
 
-  /// The series that lead from a bond's span to its force.
-  struct BondSeries {
+  /// The series that lead from a pair's span to its force.
+  struct PairSeries {
     std::array<Series, 3> span;
     Series distance_squared;
     Series inverse;  ///< 1 / distance for a spring, 1 / distance^3 for attraction
@@ -45,26 +45,26 @@ class Expansion {
     Series tension_per_length;
   };
 
-  void find_groups(Paths& paths, const Island& island);
-  void find_bonds(const Paths& paths, const Island& island);
-  void start_groundings(const Paths& paths, Island& island) const;
-  void extend_groundings(const Paths& paths, Island& island, int k);
-  void run_recurrences(const Paths& paths, Island& island);
-  void extend_geometry(const Island& island, const Bond& bond, BondSeries& series, int k) const;
-  [[nodiscard]] double span_term(const Island& island, const Bond& bond, int axis, int k) const;
-  static double tension_term(const Tether& spring, const Series& extent, double unit, int k);
-  void apply(Island& island, const Bond& bond, int axis, int k, double pull);
-  void add_track_spring(Island& island, const Bond& bond, BondSeries& series, int k);
-  void add_bond(Island& island, const Bond& bond, BondSeries& series, int k);
+  void find_groups(Trajectories& trajectories, const Island& island);
+  void find_pair_forces(const Trajectories& trajectories, const Island& island);
+  void start_reactions(const Trajectories& trajectories, Island& island) const;
+  void extend_reactions(const Trajectories& trajectories, Island& island, int k);
+  void run_recurrences(const Trajectories& trajectories, Island& island);
+  void extend_geometry(const Island& island, const PairForce& pair, PairSeries& series, int k) const;
+  [[nodiscard]] double span_term(const Island& island, const PairForce& pair, int axis, int k) const;
+  static double tension_term(const SpringElement& spring, const Series& extent, double unit, int k);
+  void apply(Island& island, const PairForce& pair, int axis, int k, double pull);
+  void add_track_spring(Island& island, const PairForce& pair, PairSeries& series, int k);
+  void add_pair_force(Island& island, const PairForce& pair, PairSeries& series, int k);
   [[nodiscard]] int best_doubling(const Island& island) const;
-  void record_bonds(const World& world, Island& island) const;
-  void record_supports(const Paths& paths, const Group& group, Island& island) const;
+  void record_pair_forces(const World& world, Island& island) const;
+  void record_supports(const Trajectories& trajectories, const Group& group, Island& island) const;
 
   int dimensions_;
 
   std::vector<Group> groups_;
-  std::vector<Bond> bonds_;
-  std::vector<BondSeries> series_;
+  std::vector<PairForce> pair_forces_;
+  std::vector<PairSeries> series_;
   std::vector<Series> force_;  ///< laid out like Island::position
 };
 

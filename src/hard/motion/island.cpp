@@ -5,8 +5,8 @@
 
 namespace carom::hard {
 
-void Island::book(const Paths& paths, const Precise& time, Ledger& ledger) const {
-  const World& world = paths.world();
+void Island::book(const Trajectories& trajectories, const Precise& time, Ledger& ledger) const {
+  const World& world = trajectories.world();
   const double s = (time - start) / unit;
   if (s == 0) return;
 
@@ -36,11 +36,11 @@ void Island::book(const Paths& paths, const Precise& time, Ledger& ledger) const
   }
   ledger.receive(outside);
 
-  for (const Grounding& grounding : groundings) {
+  for (const ReactionSeries& reaction : reactions) {
     const auto axes = static_cast<std::size_t>(world.dimensions);
-    const std::span path = std::span(position).subspan(paths.slot_of(grounding.body()) * axes, axes);
-    grounding.book(s, unit, ledger);
-    grounding.book_turning(paths.surfaces(), path, start, s, unit, ledger);
+    const std::span path = std::span(position).subspan(trajectories.slot_of(reaction.body()) * axes, axes);
+    reaction.book(s, unit, ledger);
+    reaction.book_turning(trajectories.surfaces(), path, start, s, unit, ledger);
   }
   for (const Support& support : supports) {
     const Index other = support.other.index();
@@ -70,15 +70,15 @@ void Island::find_next_change() {
     margin[0] += 2 * support.blur;
     consider(margin[0] > 0 ? unit * first_fall(margin, 0, next_change / unit) : 0, support.body);
   }
-  for (const Grounding& grounding : groundings) {
-    if (const Precise& until = grounding.footing().until; until.value() < infinity) {
-      consider(std::max(until - start, 0.0), grounding.body());
+  for (const ReactionSeries& reaction : reactions) {
+    if (const Precise& until = reaction.rest().until; until.value() < infinity) {
+      consider(std::max(until - start, 0.0), reaction.body());
     }
-    consider(unit * grounding.first_change(next_change / unit), grounding.body());
+    consider(unit * reaction.first_change(next_change / unit), reaction.body());
   }
   // The series of a slip that turns get ever shorter as it dies, so its end is watched for at each renewal.
-  for (const Grounding& grounding : groundings) {
-    if (grounding.footing().grip == Footing::swerving) released.push_back(grounding.body());
+  for (const ReactionSeries& reaction : reactions) {
+    if (reaction.rest().mode == RestingContact::swerving) released.push_back(reaction.body());
   }
 }
 

@@ -11,7 +11,7 @@
 
 namespace carom::hard {
 
-class Paths;
+class Trajectories;
 
 /// Bodies that act on each other smoothly, through springs, attraction or lasting contact, with their paths as Taylor
 /// series in s = (t - start) / unit. A body under drag alone is an island of one.
@@ -39,9 +39,9 @@ struct Island {
   double unit = 1;      ///< a power of two
   double lifetime = 0;  ///< `unit`, or infinity where the series are exact
   std::vector<Index> bodies;
-  std::vector<Series> position;       ///< one for each axis of each body
-  std::vector<Support> supports;      ///< on a track
-  std::vector<Grounding> groundings;  ///< elsewhere
+  std::vector<Series> position;           ///< one for each axis of each body
+  std::vector<Support> supports;          ///< on a track
+  std::vector<ReactionSeries> reactions;  ///< elsewhere
 
   // What the ledger needs.
   std::vector<Damper> dampers;
@@ -61,9 +61,9 @@ struct Island {
   }
 
   /// Books what the island's forces have done from `start` to `time`.
-  void book(const Paths& paths, const Precise& time, Ledger& ledger) const;
+  void book(const Trajectories& trajectories, const Precise& time, Ledger& ledger) const;
 
-  /// Sets `next_change` and `released`: a contact lasts until its force would pull, or its grip changes.
+  /// Sets `next_change` and `released`: a contact lasts until its force would pull, or its friction changes mode.
   void find_next_change();
 };
 

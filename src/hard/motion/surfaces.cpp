@@ -5,17 +5,18 @@
 namespace carom::hard {
 
 bool Surface::is_piston() const {
-  const double crossing = form == Barrier::plane ? std::abs(dot(normal, velocity))
-                                                 : norm(form == Barrier::tube ? across(normal, velocity) : velocity);
+  const double crossing = form == RigidWall::plane
+                              ? std::abs(dot(normal, velocity))
+                              : norm(form == RigidWall::tube ? across(normal, velocity) : velocity);
   return crossing > 4 * epsilon * largest_component(velocity);
 }
 
 Surfaces::Surfaces(const World& world, double from) : from_(from) {
   for (Index wall = 0; wall < world.walls.size(); ++wall) {
-    const Barrier& barrier = world.walls[wall];
+    const RigidWall& rigid = world.walls[wall];
     first_of_wall_.push_back(size());
-    add(barrier, wall);
-    for (const double change : {barrier.motion.moves() ? barrier.motion.start : infinity, barrier.until}) {
+    add(rigid, wall);
+    for (const double change : {rigid.motion.moves() ? rigid.motion.start : infinity, rigid.until}) {
       if (change > from) next_change_ = std::min(next_change_, change);
     }
   }
@@ -25,23 +26,23 @@ Surfaces::Surfaces(const World& world, double from) : from_(from) {
   foresee_overtaking(-1);
 }
 
-void Surfaces::add(const Barrier& barrier, Index wall) {
+void Surfaces::add(const RigidWall& rigid, Index wall) {
   // A wall that turned under soft contacts stands as it was stopped.
-  const Pose& pose = poses_.emplace_back(barrier.motion.pose_at(from_));
+  const Pose& pose = poses_.emplace_back(rigid.motion.pose_at(from_));
   const auto placed = [&](const Vec& point) {
     return (pose.is_upright() ? point : pose.pivot + pose.turn(point - pose.pivot)) + pose.shift;
   };
   Surface surface{
-      barrier.form, wall, barrier.contact_class, barrier.exists_at(from_), pose.velocity, pose.turn(barrier.normal)};
-  if (barrier.form != Barrier::faceted) {
-    surface.offset = barrier.offset + dot(surface.normal, placed({}));
-    surface.start = placed(barrier.centre);
-    surface.size = barrier.radius;
+      rigid.form, wall, rigid.contact_class, rigid.exists_at(from_), pose.velocity, pose.turn(rigid.normal)};
+  if (rigid.form != RigidWall::faceted) {
+    surface.offset = rigid.offset + dot(surface.normal, placed({}));
+    surface.start = placed(rigid.centre);
+    surface.size = rigid.radius;
     surfaces_.push_back(surface);
     return;
   }
-  for (Index facet = 0; facet < barrier.facets->size(); ++facet) {
-    const Triangle& ends = (*barrier.facets)[facet].corner;
+  for (Index facet = 0; facet < rigid.facets->size(); ++facet) {
+    const Triangle& ends = (*rigid.facets)[facet].corner;
     surface.start = placed(ends[0]);
     surface.size = norm(ends[1] - ends[0]);
     surface.along = pose.turn(ends[1] - ends[0]) / surface.size;
@@ -78,23 +79,23 @@ void Surfaces::foresee_overtaking(double facing) {
 
 double Surfaces::tilt(Index surface) const {
   const Surface& wall = surfaces_[surface];
-  return 4 * epsilon * (1 + (wall.form == Barrier::faceted ? largest_component(wall.start) / wall.size : 0));
+  return 4 * epsilon * (1 + (wall.form == RigidWall::faceted ? largest_component(wall.start) / wall.size : 0));
 }
 
 double Surfaces::blur(Index surface, const Precise& time) const {
   const Surface& wall = surfaces_[surface];
   const double travel = wall.is_piston() ? largest_component(wall.velocity) * elapsed(time) : 0;
-  return 4 * epsilon * (travel + (wall.form == Barrier::plane ? 0 : largest_component(wall.start) + wall.size));
+  return 4 * epsilon * (travel + (wall.form == RigidWall::plane ? 0 : largest_component(wall.start) + wall.size));
 }
 
-Standing Surfaces::standing(Index surface, const Vec& position, const Precise& time, double blur) const {
+SurfaceDistance Surfaces::distance_to(Index surface, const Vec& position, const Precise& time, double blur) const {
   const Surface& wall = surfaces_[surface];
-  if (wall.form == Barrier::plane) {
+  if (wall.form == RigidWall::plane) {
     const double offset = wall.offset + dot(wall.normal, wall.velocity) * elapsed(time);
     return {{dot(wall.normal, position) - offset, wall.normal}, true};
   }
   const Vec from_start = position - wall.start - elapsed(time) * wall.velocity;
-  if (wall.form == Barrier::tube) {
+  if (wall.form == RigidWall::tube) {
     const Clearance from_axis = Clearance::of_offset(across(wall.normal, -from_start));
     return {{wall.size - from_axis.distance, from_axis.normal}, false};
   }

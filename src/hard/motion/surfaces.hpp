@@ -9,7 +9,7 @@ namespace carom::hard {
 
 /// A piece of a wall that a body touches at one point: a plane, a tube, or one segment of a polyline.
 struct Surface {
-  Barrier::Form form = Barrier::plane;
+  RigidWall::Form form = RigidWall::plane;
   Index wall = 0;
   Index contact_class = 0;
   bool exists = true;
@@ -26,7 +26,7 @@ struct Surface {
 };
 
 /// How a point stands to a surface.
-struct Standing {
+struct SurfaceDistance {
   Clearance clearance;
   bool is_flat = false;  ///< it faces a plane, or a segment between its ends
 };
@@ -57,7 +57,7 @@ class Surfaces {
   [[nodiscard]] double tilt(Index surface) const;
   /// What the surface's own coordinates add to the rounding of a gap.
   [[nodiscard]] double blur(Index surface, const Precise& time) const;
-  [[nodiscard]] Standing standing(Index surface, const Vec& position, const Precise& time, double blur) const;
+  [[nodiscard]] SurfaceDistance distance_to(Index surface, const Vec& position, const Precise& time, double blur) const;
 
   /// On a track: of the walls that face along `facing`, the one that bodies can reach; or `none`.
   [[nodiscard]] Index innermost(double facing) const;
@@ -67,21 +67,21 @@ class Surfaces {
   void for_each_near(const World& world, const Vec& point, double reach, const Visit& visit) const {
     for (Index wall = 0; wall < world.walls.size(); ++wall) {
       const Index first = first_of_wall_[wall];
-      const Barrier& barrier = world.walls[wall];
+      const RigidWall& rigid = world.walls[wall];
       if (!surfaces_[first].exists) continue;
       if (reach == infinity || surfaces_[first].is_piston()) {
         for (Index surface = first; surface < first_of_wall_[wall + 1]; ++surface) visit(surface);
-      } else if (barrier.form == Barrier::faceted) {
-        barrier.facets->for_each_within(poses_[wall].at_rest(point), reach,
-                                        [&](Index facet, const Vec&) { visit(first + facet); });
-      } else if (standing(first, point, from_, 0).clearance.distance < reach) {
+      } else if (rigid.form == RigidWall::faceted) {
+        rigid.facets->for_each_within(poses_[wall].at_rest(point), reach,
+                                      [&](Index facet, const Vec&) { visit(first + facet); });
+      } else if (distance_to(first, point, from_, 0).clearance.distance < reach) {
         visit(first);
       }
     }
   }
 
  private:
-  void add(const Barrier& barrier, Index wall);
+  void add(const RigidWall& rigid, Index wall);
   void foresee_overtaking(double facing);
 
   double from_;

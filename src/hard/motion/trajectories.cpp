@@ -16,7 +16,7 @@ void flush(Vec& vector) {
 
 }  // namespace
 
-Paths::Paths(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
+Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
     : world_(std::move(world)),
       has_smooth_forces_(world_->gravity != Vec{} || world_->drag > 0 || world_->attraction > 0),
       has_pressure_(world_->box.periodic_volume() > 0),
@@ -36,9 +36,9 @@ Paths::Paths(std::shared_ptr<const World> world, const Frame& frame, const Preci
   if (const double rate = fastest_smooth_rate(*world_); rate > 0) smooth_time_ = power_of_two_below(1 / rate);
   line_up_track();
   for (Index i = 0; i < world_->springs.size(); ++i) {
-    const Tether& spring = world_->springs[i];
+    const SpringElement& spring = world_->springs[i];
     spring_periods_[i] = world_->box.periods_in(frame.spring_span[i] - spring_span(i, now));
-    end_of_tethered_ = std::max({end_of_tethered_, spring.from + 1, spring.to + 1});  // an anchor wraps round to 0
+    end_of_sprung_ = std::max({end_of_sprung_, spring.from + 1, spring.to + 1});  // an anchor wraps round to 0
     if (!spring.acts()) continue;
     has_smooth_forces_ = true;
     for (const Index end : {spring.from, spring.to}) {
@@ -49,7 +49,7 @@ Paths::Paths(std::shared_ptr<const World> world, const Frame& frame, const Preci
   }
 }
 
-void Paths::line_up_track() {
+void Trajectories::line_up_track() {
   if (world_->dimensions > 1 || world_->size() == 0) return;
   std::vector<double> x;
   x.reserve(flights_.size());
@@ -57,22 +57,22 @@ void Paths::line_up_track() {
   track_ = line_up(*world_, surfaces_, x);
 }
 
-Precise Paths::since(Index body) const {
+Precise Trajectories::since(Index body) const {
   if (const Island* island = island_of(body)) return island->start;
   return is_flying(body) ? flights_[body].since : 0;
 }
 
-Vec Paths::spin(Index body, const Precise& time) const {
-  if (const Island* island = traits_[body].grounded ? island_of(body) : nullptr) {
-    for (const Grounding& grounding : island->groundings) {
-      if (grounding.body() == body) return grounding.spin_at((time - island->start) / island->unit);
+Vec Trajectories::spin(Index body, const Precise& time) const {
+  if (const Island* island = traits_[body].resting ? island_of(body) : nullptr) {
+    for (const ReactionSeries& reaction : island->reactions) {
+      if (reaction.body() == body) return reaction.spin_at((time - island->start) / island->unit);
     }
   }
   return launch_spin(body);
 }
 
-Sighting Paths::sight_otherwise(Index body, const Precise& time) const {
-  Sighting seen{flights_[body].position, flights_[body].velocity};
+Kinematics Trajectories::kinematics_otherwise(Index body, const Precise& time) const {
+  Kinematics seen{flights_[body].position, flights_[body].velocity};
   const Island* island = island_of(body);
   if (island == nullptr || time == island->start) return seen;
   const double s = (time - island->start) / island->unit;
@@ -84,14 +84,14 @@ Sighting Paths::sight_otherwise(Index body, const Precise& time) const {
   return seen;
 }
 
-Series Paths::coordinate(Index body, int axis, const Precise& from, double unit) const {
+Series Trajectories::coordinate(Index body, int axis, const Precise& from, double unit) const {
   Series x;
   if (const Island* island = island_of(body)) {
     x = island->position[slot_of(body) * world_->dimensions + axis];
     x.shift((from - island->start) / island->unit);
     x.stretch(unit / island->unit);
   } else {
-    const Sighting seen = sight(body, from);
+    const Kinematics seen = kinematics(body, from);
     x[0] = seen.position[axis];
     x[1] = seen.velocity[axis] * unit;
     x[2] = is_fixed(body) ? 0 : world_->gravity[axis] * unit * unit / 2;
@@ -100,15 +100,15 @@ Series Paths::coordinate(Index body, int axis, const Precise& from, double unit)
   return x;
 }
 
-Vec Paths::spring_span(Index spring, const Precise& time) const {
-  const Tether& tether = world_->springs[spring];
-  const auto place = [&](Index end) { return end == none ? tether.anchor : sight(end, time).position; };
-  return place(tether.to) - place(tether.from) + spring_periods_[spring];
+Vec Trajectories::spring_span(Index spring, const Precise& time) const {
+  const SpringElement& element = world_->springs[spring];
+  const auto place = [&](Index end) { return end == none ? element.anchor : kinematics(end, time).position; };
+  return place(element.to) - place(element.from) + spring_periods_[spring];
 }
 
-Load Paths::load_on(Index body, const Precise& time) const {
+Load Trajectories::load_on(Index body, const Precise& time) const {
   const World& world = *world_;
-  const Sighting seen = sight(body, time);
+  const Kinematics seen = kinematics(body, time);
   Vec force;
   double size = 0;
   const auto add = [&](const Vec& term) {
@@ -117,10 +117,11 @@ Load Paths::load_on(Index body, const Precise& time) const {
   };
   add(world.mass[body] * world.gravity);
   add(-world.drag * seen.velocity);
-  if (world.attraction > 0) add(attraction_on(world, body, [&](Index other) { return sight(other, time).position; }));
+  if (world.attraction > 0)
+    add(attraction_on(world, body, [&](Index other) { return kinematics(other, time).position; }));
   for (const Index i : springs_of(body)) {
-    const Tether& spring = world.springs[i];
-    const auto velocity = [&](Index end) { return end == none ? Vec{} : sight(end, time).velocity; };
+    const SpringElement& spring = world.springs[i];
+    const auto velocity = [&](Index end) { return end == none ? Vec{} : kinematics(end, time).velocity; };
     const Vec span = spring_span(i, time);
     const SpringPull pull = pull_of(spring, span, velocity(spring.to) - velocity(spring.from));
     add((spring.from == body ? 1 : -1) * (pull.elastic + pull.damping));
@@ -130,36 +131,36 @@ Load Paths::load_on(Index body, const Precise& time) const {
   return {force, 16 * epsilon * size};
 }
 
-Load Paths::net_load_on(Index body, const Precise& time) const {
+Load Trajectories::net_load_on(Index body, const Precise& time) const {
   Load load = load_on(body, time);
-  if (const Footing* footing = footing_of(body)) {
-    load = {footing->along(load.force) + footing->friction_force(load.force), (2 + footing->friction) * load.blur};
+  if (const RestingContact* rest = rest_of(body)) {
+    load = {rest->along(load.force) + rest->friction_force(load.force), (2 + rest->friction) * load.blur};
   }
   return load;
 }
 
-void Paths::set_footing(Index body, const Footing* footing) {
-  if (footing != nullptr) footings_[body] = *footing;
-  if (footing == nullptr && traits_[body].grounded) footings_.erase(body);
-  traits_[body].grounded = footing != nullptr;
+void Trajectories::set_rest(Index body, const RestingContact* rest) {
+  if (rest != nullptr) rests_[body] = *rest;
+  if (rest == nullptr && traits_[body].resting) rests_.erase(body);
+  traits_[body].resting = rest != nullptr;
 }
 
 /// Rounding would slowly walk a body off the walls that it rests on, or into them.
-void Paths::keep_to_walls(Index body, const Precise& time) {
-  const Footing& footing = footings_.at(body);
+void Trajectories::keep_to_walls(Index body, const Precise& time) {
+  const RestingContact& rest = rests_.at(body);
   Flight& flight = flights_[body];
-  flight.velocity = footing.along(flight.velocity);
-  for (int i = 0; i < footing.count; ++i) {
-    const Footing::Foot& foot = footing.feet[i];
-    flight.velocity += dot(foot.normal, foot.wall_velocity) * foot.dual;
+  flight.velocity = rest.along(flight.velocity);
+  for (int i = 0; i < rest.count; ++i) {
+    const RestingContact::Face& face = rest.faces[i];
+    flight.velocity += dot(face.normal, face.wall_velocity) * face.dual;
     const double gap =
-        surfaces_.standing(foot.surface, flight.position, time, infinity).clearance.distance - flight.radius;
-    if (std::abs(gap) > blur(body, flight.position) / 4) flight.position -= gap * foot.dual;
+        surfaces_.distance_to(face.surface, flight.position, time, infinity).clearance.distance - flight.radius;
+    if (std::abs(gap) > blur(body, flight.position) / 4) flight.position -= gap * face.dual;
   }
 }
 
-void Paths::stop(Index body, const Precise& time) {
-  const Sighting seen = sight(body, time);
+void Trajectories::stop(Index body, const Precise& time) {
+  const Kinematics seen = kinematics(body, time);
   if (has_friction_) spin_[body] = spin(body, time);
   flights_[body] = {seen.position, radius(body), seen.velocity};
   traits_[body].island = halted;
@@ -167,7 +168,7 @@ void Paths::stop(Index body, const Precise& time) {
   halted_.push_back(body);
 }
 
-void Paths::halt(Index body, const Precise& time, Ledger& ledger) {
+void Trajectories::halt(Index body, const Precise& time, Ledger& ledger) {
   if (traits_[body].island == in_flight) {
     book_flight(body, flights_[body], time, ledger);
     stop(body, time);
@@ -183,41 +184,41 @@ void Paths::halt(Index body, const Precise& time, Ledger& ledger) {
   }
 }
 
-void Paths::change_walls(double time, Ledger& ledger) {
+void Trajectories::change_walls(double time, Ledger& ledger) {
   for (Index body = 0; body < world_->size(); ++body) {
     if (is_fixed(body)) continue;
     halt(body, time, ledger);
     wrap(body, ledger);
-    set_footing(body, nullptr);
+    set_rest(body, nullptr);
   }
   surfaces_ = Surfaces(*world_, time);
   line_up_track();
 }
 
-void Paths::book_all(const Precise& time, Ledger& ledger) const {
+void Trajectories::book_all(const Precise& time, Ledger& ledger) const {
   for (Index body = 0; body < world_->size(); ++body) {
     if (traits_[body].island == in_flight) book_flight(body, flights_[body], time, ledger);
     if (island_of(body) != nullptr && slot_of(body) == 0) island_of(body)->book(*this, time, ledger);
   }
 }
 
-void Paths::wrap(Index body, Ledger& ledger) {
+void Trajectories::wrap(Index body, Ledger& ledger) {
   const Vec excess = world_->box.excess(flights_[body].position);
   flights_[body].position -= excess;
   ledger.wrapped_moment += world_->mass[body] * excess;
-  for (Index i = 0; body < end_of_tethered_ && i < world_->springs.size(); ++i) {
+  for (Index i = 0; body < end_of_sprung_ && i < world_->springs.size(); ++i) {
     if (world_->springs[i].to == body) spring_periods_[i] += excess;
     if (world_->springs[i].from == body) spring_periods_[i] -= excess;
   }
 }
 
-bool Paths::needs_island(Index body) const {
+bool Trajectories::needs_island(Index body) const {
   const bool held = !track_.empty() && (track_[body].held[left] || track_[body].held[right]);
-  return held || traits_[body].grounded || forces_vary_on(body);
+  return held || traits_[body].resting || forces_vary_on(body);
 }
 
 /// Adds a halted body to an island. Bodies in lasting contact go in together, from left to right.
-void Paths::enlist(Index body, Index island) {
+void Trajectories::enlist(Index body, Index island) {
   if (body == none || traits_[body].island != halted) return;
   const auto holds = [&](int side) {
     return !track_.empty() && track_[body].held[side] && track_[body].neighbour[side].moves(*world_);
@@ -232,7 +233,7 @@ void Paths::enlist(Index body, Index island) {
   }
 }
 
-void Paths::gather(Index seed, Index island) {
+void Trajectories::gather(Index seed, Index island) {
   const std::vector<Index>& bodies = islands_[island].bodies;
   enlist(seed, island);
   for (Index body = 0; world_->attraction > 0 && body < world_->size(); ++body) enlist(body, island);
@@ -244,7 +245,7 @@ void Paths::gather(Index seed, Index island) {
   }
 }
 
-const std::vector<Index>& Paths::launch(const Precise& time, Expansion& expansion) {
+const std::vector<Index>& Trajectories::launch(const Precise& time, Expansion& expansion) {
   for (const Index body : halted_) {
     if (traits_[body].island != halted) continue;
     if (!has_smooth_forces_ || !needs_island(body)) {
@@ -264,7 +265,7 @@ const std::vector<Index>& Paths::launch(const Precise& time, Expansion& expansio
     island.bodies.clear();
     gather(body, index);
     for (const Index member : island.bodies) {
-      if (traits_[member].grounded) keep_to_walls(member, time);
+      if (traits_[member].resting) keep_to_walls(member, time);
     }
     expansion.expand(*this, island);
   }

@@ -23,7 +23,7 @@ struct alignas(64) Flight {
 };
 
 /// A body seen at some moment.
-struct Sighting {
+struct Kinematics {
   Vec position;
   Vec velocity;
 };
@@ -38,9 +38,9 @@ class Expansion;
 
 /// Every body's path: a parabola in free flight, or a Taylor series in an island. A body is touched only when
 /// something happens to it. To change paths, `halt` the bodies, edit their flights, and `launch`.
-class Paths {
+class Trajectories {
  public:
-  Paths(std::shared_ptr<const World> world, const Frame& frame, const Precise& now);
+  Trajectories(std::shared_ptr<const World> world, const Frame& frame, const Precise& now);
 
   [[nodiscard]] const World& world() const { return *world_; }
   [[nodiscard]] Track& track() { return track_; }
@@ -67,9 +67,9 @@ class Paths {
     return traits_[body].last_change > count;
   }
 
-  [[nodiscard]] Sighting sight(Index body, const Precise& time) const {
+  [[nodiscard]] Kinematics kinematics(Index body, const Precise& time) const {
     const Flight& flight = flights_[body];
-    if (flight.since == infinity) return sight_otherwise(body, time);
+    if (flight.since == infinity) return kinematics_otherwise(body, time);
     const double t = time - flight.since;
     const Vec gained = t * world_->gravity;
     return {flight.position + t * (flight.velocity + 0.5 * gained), flight.velocity + gained};
@@ -81,16 +81,16 @@ class Paths {
   [[nodiscard]] Index end_of_spinning() const { return static_cast<Index>(spin_.size()); }
 
   /// A body that is halted or in free flight, as it enters an impact. Without friction its spin takes no part.
-  [[nodiscard]] Party party_of(Index body, const Precise& time) const {
-    Party party{sight(body, time).velocity, {}, 1 / world_->mass[body], 0, radius(body)};
+  [[nodiscard]] SolverBody solver_body_of(Index body, const Precise& time) const {
+    SolverBody solver_body{kinematics(body, time).velocity, {}, 1 / world_->mass[body], 0, radius(body)};
     if (has_friction_) {
-      party.spin = spin_[body];
-      party.inverse_inertia = 1 / world_->inertia(body);
+      solver_body.spin = spin_[body];
+      solver_body.inverse_inertia = 1 / world_->inertia(body);
     }
-    return party;
+    return solver_body;
   }
 
-  /// How much of a sighted position may be rounding. Things that are no farther apart than this touch.
+  /// How much of an evaluated position may be rounding. Things that are no farther apart than this touch.
   [[nodiscard]] double blur(Index body, const Vec& position) const {
     return 8 * epsilon *
            (std::max(largest_component(flights_[body].position), largest_component(position)) + radius(body));
@@ -112,8 +112,8 @@ class Paths {
   [[nodiscard]] double smooth_time() const { return smooth_time_; }
 
   /// Null unless the body rests on walls, off a track.
-  [[nodiscard]] const Footing* footing_of(Index body) const {
-    return traits_[body].grounded ? &footings_.at(body) : nullptr;
+  [[nodiscard]] const RestingContact* rest_of(Index body) const {
+    return traits_[body].resting ? &rests_.at(body) : nullptr;
   }
 
   /// Brings a body, and its island if it has one, to `time` and books what happened on the way.
@@ -123,11 +123,11 @@ class Paths {
 
   [[nodiscard]] Flight& flight(Index body) { return flights_[body]; }
   [[nodiscard]] const Flight& flight(Index body) const { return flights_[body]; }
-  void set_motion(Index body, const Party& party) {
-    flights_[body].velocity = party.velocity;
-    if (has_friction_) spin_[body] = party.spin;
+  void set_motion(Index body, const SolverBody& solver_body) {
+    flights_[body].velocity = solver_body.velocity;
+    if (has_friction_) spin_[body] = solver_body.spin;
   }
-  void set_footing(Index body, const Footing* footing);
+  void set_rest(Index body, const RestingContact* rest);
   /// Moves a halted body by whole periods into the box.
   void wrap(Index body, Ledger& ledger);
   /// Gives every halted body a new path. Returns those bodies, in a list that lasts until the next launch.
@@ -177,11 +177,11 @@ class Paths {
     Index island = halted;
     Index slot : 30 = 0;
     bool rattling : 1 = false;
-    bool grounded : 1 = false;
+    bool resting : 1 = false;
     std::uint64_t last_change = 0;
   };
 
-  [[nodiscard]] Sighting sight_otherwise(Index body, const Precise& time) const;
+  [[nodiscard]] Kinematics kinematics_otherwise(Index body, const Precise& time) const;
   [[nodiscard]] bool needs_island(Index body) const;
   void line_up_track();
   void keep_to_walls(Index body, const Precise& time);
@@ -197,7 +197,7 @@ class Paths {
   void stop(Index body, const Precise& time);
   void enlist(Index body, Index island);
   void gather(Index seed, Index island);
-  void transfer_footings(Archive& archive);
+  void transfer_rests(Archive& archive);
   void transfer_islands(Archive& archive, Expansion& expansion);
 
   std::shared_ptr<const World> world_;
@@ -205,14 +205,14 @@ class Paths {
   bool has_pressure_;
   bool has_friction_;
   double smooth_time_ = 1;
-  Index end_of_tethered_ = 0;  ///< no body from here on has a spring, even an idle one
+  Index end_of_sprung_ = 0;  ///< no body from here on has a spring, even an idle one
   std::uint64_t changes_ = 0;
   Surfaces surfaces_;
   Track track_;
   LargeVector<Flight> flights_;
   LargeVector<Traits> traits_;
   std::vector<Vec> spin_;  ///< when the path began
-  std::unordered_map<Index, Footing> footings_;
+  std::unordered_map<Index, RestingContact> rests_;
   std::vector<Island> islands_;
   std::vector<Index> spare_islands_;
   std::vector<Index> halted_;

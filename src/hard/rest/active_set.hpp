@@ -9,12 +9,12 @@
 namespace carom::hard {
 
 /// Decides, in two and three dimensions, which flat walls a body rests on, and whether it slides or rolls there.
-class Landing {
+class ActiveSetSolver {
  public:
-  /// `contacts` are those of one halted body, which `is_alone` if it touches no other. Gives the body its footing or
-  /// none, stops what little it moved toward or from those walls, and marks the contacts that can last, now or once
-  /// their bounces have died away.
-  void land(Paths& paths, Books& books, std::span<Contact> contacts, bool is_alone, const Precise& now);
+  /// `contacts` are those of one halted body, which `is_alone` if it touches no other. Gives the body its resting
+  /// contact or none, stops what little it moved toward or from those walls, and marks the contacts that can last, now
+  /// or once their bounces have died away.
+  void land(Trajectories& trajectories, ImpactLog& log, std::span<Contact> contacts, bool is_alone, const Precise& now);
 
  private:
   struct Pressed {
@@ -23,9 +23,10 @@ class Landing {
   };
 
   void find_pressed(const Load& load, int dimensions);
-  [[nodiscard]] Footing footing_on_pressed(const Paths& paths) const;
-  [[nodiscard]] Contact* still_bouncing(const Paths& paths, const Footing& footing, bool has_room) const;
-  void set_down(Paths& paths, Books& books, const Footing& footing) const;
+  [[nodiscard]] RestingContact rest_on_pressed(const Trajectories& trajectories) const;
+  [[nodiscard]] Contact* still_bouncing(const Trajectories& trajectories, const RestingContact& rest,
+                                        bool has_room) const;
+  void set_down(Trajectories& trajectories, ImpactLog& log, const RestingContact& rest) const;
 
   Complementarity solver_;
   std::vector<Contact*> flats_;

@@ -21,13 +21,13 @@ constexpr int most_haste = 4 * patience;
 constexpr double fierce_weights = 100;
 
 /// Sliding round something opens the gap with the acceleration v^2 / r. Inside a tube it closes it.
-double opening_by_curvature(const Paths& paths, const Contact& contact, const Vec& velocity) {
+double opening_by_curvature(const Trajectories& trajectories, const Contact& contact, const Vec& velocity) {
   if (contact.is_flat) return 0;
   const Vec sliding = across(contact.normal, velocity);
-  const double radius = paths.radius(contact.body);
-  if (!contact.other.is_wall()) return squared(sliding) / (radius + paths.radius(contact.other.index()));
-  const Surface& surface = paths.surfaces()[contact.other.index()];
-  if (surface.form != Barrier::tube) return squared(sliding) / radius;
+  const double radius = trajectories.radius(contact.body);
+  if (!contact.other.is_wall()) return squared(sliding) / (radius + trajectories.radius(contact.other.index()));
+  const Surface& surface = trajectories.surfaces()[contact.other.index()];
+  if (surface.form != RigidWall::tube) return squared(sliding) / radius;
   const double rounding = squared(still) * squared(velocity);
   return -std::max(squared(across(surface.normal, sliding)) - rounding, 0.0) / (surface.size - radius);
 }
@@ -38,25 +38,26 @@ double opening_by_curvature(const Paths& paths, const Contact& contact, const Ve
 // height, or it would all but stand still.
 Guard::Guard(const World& world)
     : quick_height_(lift_height * std::min<double>(world.size(), 1000)),
-      has_moving_walls_(
-          std::any_of(world.walls.begin(), world.walls.end(), [](const Barrier& wall) { return wall.motion.moves(); })),
+      has_moving_walls_(std::any_of(world.walls.begin(), world.walls.end(),
+                                    [](const RigidWall& wall) { return wall.motion.moves(); })),
       history_(world.dimensions > 1 && (world.rules.least_restitution() < 1 || world.has_friction()) ? world.size()
                                                                                                      : 0) {}
 
-Guard::Pace Guard::pace_of(const Paths& paths, const Contact& contact, double closing_speed, const Precise& now) const {
+Guard::Pace Guard::pace_of(const Trajectories& trajectories, const Contact& contact, double closing_speed,
+                           const Precise& now) const {
   const Index body = contact.body;
-  const Index other = contact.other.moves(paths.world()) ? contact.other.index() : body;
+  const Index other = contact.other.moves(trajectories.world()) ? contact.other.index() : body;
   const auto since_last = [&](Index side) {
     return (now - history_[side].last_impact) - history_[side].last_impact_rest;
   };
   const double interval = std::max(since_last(body), since_last(other));
-  const double size = size_at(paths, contact);
+  const double size = size_at(trajectories, contact);
   const double closed = closing_speed * interval / size;
 
-  const bool has_collapsed = closed * size < small_length(paths, contact, collapsed_gap);
-  if (!has_collapsed && (closed >= 10 * quick_height_ || !paths.has_smooth_forces())) return Pace::slow;
-  const World& world = paths.world();
-  const double acceleration = norm(paths.load_on(body, now).force) / world.mass[body];
+  const bool has_collapsed = closed * size < small_length(trajectories, contact, collapsed_gap);
+  if (!has_collapsed && (closed >= 10 * quick_height_ || !trajectories.has_smooth_forces())) return Pace::slow;
+  const World& world = trajectories.world();
+  const double acceleration = norm(trajectories.load_on(body, now).force) / world.mass[body];
   const double fall = acceleration * squared(interval) / 2 / size;
   if (!has_collapsed && !(fall > 0 && fall < quick_height_)) return Pace::slow;
   if (acceleration == 0 || has_moving_walls_) return Pace::quick;  // weight is then no measure of the forces
@@ -64,8 +65,8 @@ Guard::Pace Guard::pace_of(const Paths& paths, const Contact& contact, double cl
   return impulse > fierce_weights * world.free_mass * acceleration * interval ? Pace::fierce : Pace::quick;
 }
 
-bool Guard::note_impact(const Paths& paths, const Contact& contact, Pace pace) {
-  const Index other = contact.other.moves(paths.world()) ? contact.other.index() : contact.body;
+bool Guard::note_impact(const Trajectories& trajectories, const Contact& contact, Pace pace) {
+  const Index other = contact.other.moves(trajectories.world()) ? contact.other.index() : contact.body;
   for (const Index side : {contact.body, other}) {
     std::int8_t& haste = history_[side].haste;
     // Elastic impacts would keep a rattle hot for ever where it has no room to spread, so its count starts over.
@@ -75,24 +76,26 @@ bool Guard::note_impact(const Paths& paths, const Contact& contact, Pace pace) {
   return pace != Pace::slow && std::min(history_[contact.body].haste, history_[other].haste) > patience;
 }
 
-double Guard::least_parting_speed(const Paths& paths, const Contact& contact, const Vec& relative_velocity,
-                                  const Precise& now) {
-  const World& world = paths.world();
-  double pressing = -opening_by_curvature(paths, contact, relative_velocity);
+double Guard::least_parting_speed(const Trajectories& trajectories, const Contact& contact,
+                                  const Vec& relative_velocity, const Precise& now) {
+  const World& world = trajectories.world();
+  double pressing = -opening_by_curvature(trajectories, contact, relative_velocity);
   const auto add = [&](Index body, double sign) {
-    const Load load = paths.net_load_on(body, now);
+    const Load load = trajectories.net_load_on(body, now);
     pressing += (sign * dot(contact.normal, load.force) - load.blur) / world.mass[body];
   };
   add(contact.body, -1);
   if (contact.other.moves(world)) add(contact.other.index(), 1);
-  return pressing > 0 ? std::sqrt(2 * pressing * small_length(paths, contact, lift_height)) : 0;
+  return pressing > 0 ? std::sqrt(2 * pressing * small_length(trajectories, contact, lift_height)) : 0;
 }
 
-double Guard::hopping_speed(const Paths& paths, const Contact& contact, const Precise& now) {
-  const auto acceleration = [&](Index body) { return norm(paths.load_on(body, now).force) / paths.world().mass[body]; };
-  const Index other = contact.other.moves(paths.world()) ? contact.other.index() : contact.body;
+double Guard::hopping_speed(const Trajectories& trajectories, const Contact& contact, const Precise& now) {
+  const auto acceleration = [&](Index body) {
+    return norm(trajectories.load_on(body, now).force) / trajectories.world().mass[body];
+  };
+  const Index other = contact.other.moves(trajectories.world()) ? contact.other.index() : contact.body;
   return std::sqrt(2 * std::max(acceleration(contact.body), acceleration(other)) *
-                   small_length(paths, contact, lift_height));
+                   small_length(trajectories, contact, lift_height));
 }
 
 }  // namespace carom::hard

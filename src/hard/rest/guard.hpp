@@ -20,11 +20,11 @@ class Guard {
 
   explicit Guard(const World& world);
 
-  [[nodiscard]] Pace pace_of(const Paths& paths, const Contact& contact, double closing_speed,
+  [[nodiscard]] Pace pace_of(const Trajectories& trajectories, const Contact& contact, double closing_speed,
                              const Precise& now) const;
 
   /// Takes note of an inelastic impact. True if it must be elastic instead.
-  bool note_impact(const Paths& paths, const Contact& contact, Pace pace);
+  bool note_impact(const Trajectories& trajectories, const Contact& contact, Pace pace);
 
   /// Call for each body of an instant, after all its impacts have been noted.
   void note_instant(Index body, const Precise& now, bool with_flat_walls_alone) {
@@ -37,11 +37,11 @@ class Guard {
   [[nodiscard]] bool is_landing(Index body) const { return !history_.empty() && history_[body].with_flat_walls_alone; }
 
   /// sqrt(2 a h) for a contact that its forces close with acceleration a; 0 for one that they do not.
-  static double least_parting_speed(const Paths& paths, const Contact& contact, const Vec& relative_velocity,
-                                    const Precise& now);
+  static double least_parting_speed(const Trajectories& trajectories, const Contact& contact,
+                                    const Vec& relative_velocity, const Precise& now);
 
   /// The same for the whole of the force on either side, as if the contact faced it squarely.
-  static double hopping_speed(const Paths& paths, const Contact& contact, const Precise& now);
+  static double hopping_speed(const Trajectories& trajectories, const Contact& contact, const Precise& now);
 
   void transfer(Archive& archive);
 

@@ -11,13 +11,14 @@
 namespace carom::hard {
 
 /// The Taylor series of one body's lasting contact with flat walls, in its island's s.
-class Grounding {
+class ReactionSeries {
  public:
   /// `blur` is the rounding in the other forces on the body.
-  Grounding(const World& world, Index body, const Footing& footing, const Vec& velocity, const Vec& spin, double blur);
+  ReactionSeries(const World& world, Index body, const RestingContact& rest, const Vec& velocity, const Vec& spin,
+                 double blur);
 
   [[nodiscard]] Index body() const { return body_; }
-  [[nodiscard]] const Footing& footing() const { return footing_; }
+  [[nodiscard]] const RestingContact& rest() const { return rest_; }
   [[nodiscard]] Vec spin_at(double s) const { return {spin_[0].at(s), spin_[1].at(s), spin_[2].at(s)}; }
   /// 1 / |slip|, which bounds how long the series of a swerving body hold.
   [[nodiscard]] const Series& inverse_slip() const { return inverse_slip_; }
@@ -42,13 +43,13 @@ class Grounding {
   Vec swerving_friction(int k);
 
   Index body_;
-  Footing footing_;
+  RestingContact rest_;
   double mass_;
   double radius_;
   double inertia_;
   double blur_;
 
-  Triple normal_force_;  ///< one for each foot
+  Triple normal_force_;  ///< one for each face
   Triple friction_;
   Triple slip_;
   Triple spin_;

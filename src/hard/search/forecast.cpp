@@ -18,31 +18,31 @@ Polynomial component_along(const Vec& direction, const std::array<Series, 3>& ve
 
 }  // namespace
 
-Forecaster::Forecaster(const Paths& paths, Index body, const Precise& now, double bisect_step)
-    : paths_(paths),
-      world_(paths.world()),
+Forecaster::Forecaster(const Trajectories& trajectories, Index body, const Precise& now, double bisect_step)
+    : trajectories_(trajectories),
+      world_(trajectories.world()),
       body_(body),
       now_(now),
       bisect_step_(bisect_step),
-      island_(paths.island_of(body)),
-      seen_(paths.sight(body, now)),
-      blur_(epsilon * (largest_component(seen_.position) + paths.radius(body))) {}
+      island_(trajectories.island_of(body)),
+      seen_(trajectories.kinematics(body, now)),
+      blur_(epsilon * (largest_component(seen_.position) + trajectories.radius(body))) {}
 
 Forecast Forecaster::contact_with(Neighbour other, double limit) const {
   if (other.is_wall()) return contact_with_wall(other.index(), limit);
-  const bool fall_alike = island_ == nullptr && paths_.flight(other.index()).since < infinity;
+  const bool fall_alike = island_ == nullptr && trajectories_.flight(other.index()).since < infinity;
   if (fall_alike && bisect_step_ == 0) return {free_flight_contact(other), true};
   return contact_with_body(other, limit);
 }
 
 /// Two bodies that fall alike close in a straight line: |r + v t| = reach.
 double Forecaster::free_flight_contact(Neighbour other) const {
-  const Sighting partner = paths_.sight(other.index(), now_);
+  const Kinematics partner = trajectories_.kinematics(other.index(), now_);
   const Vec r = partner.position - seen_.position + other.shift(world_.box);
   const Vec v = partner.velocity - seen_.velocity;
   const double closing = -dot(r, v);
   if (closing <= 0) return infinity;
-  const double reach = paths_.radius(body_) + paths_.radius(other.index());
+  const double reach = trajectories_.radius(body_) + trajectories_.radius(other.index());
   if (world_.dimensions == 1) return std::max(std::abs(r.x) - reach, blur_) / std::abs(v.x);
 
   // The two forms of the discriminant are equal; each keeps its digits where the other loses them.
@@ -54,10 +54,10 @@ double Forecaster::free_flight_contact(Neighbour other) const {
 
 /// The body's centre, seen from a point that moves with a surface.
 std::array<Series, 3> Forecaster::offset_from(const Surface& surface, const Vec& point) const {
-  const double elapsed = paths_.surfaces().elapsed(now_);
+  const double elapsed = trajectories_.surfaces().elapsed(now_);
   std::array<Series, 3> offset;
   for (int axis = 0; axis < world_.dimensions; ++axis) {
-    offset[axis] = paths_.coordinate(body_, axis, now_, own_unit());
+    offset[axis] = trajectories_.coordinate(body_, axis, now_, own_unit());
     offset[axis][0] -= point[axis] + elapsed * surface.velocity[axis];
     offset[axis][1] -= own_unit() * surface.velocity[axis];
     offset[axis].size = std::max(offset[axis].size, 2);
@@ -66,12 +66,12 @@ std::array<Series, 3> Forecaster::offset_from(const Surface& surface, const Vec&
 }
 
 Forecast Forecaster::contact_with_wall(Index surface, double limit) const {
-  const Surface& wall = paths_.surfaces()[surface];
-  const Footing* footing = paths_.footing_of(body_);
-  const bool rests_on_it = footing != nullptr && footing->stands_on(surface);
-  const double blur = blur_ + paths_.surfaces().blur(surface, now_) / 4;
-  if (wall.form == Barrier::plane) return rests_on_it ? Forecast{} : contact_with_plane(wall, blur, limit);
-  if (wall.form == Barrier::tube) return contact_with_tube(wall, blur, limit);
+  const Surface& wall = trajectories_.surfaces()[surface];
+  const RestingContact* rest = trajectories_.rest_of(body_);
+  const bool rests_on_it = rest != nullptr && rest->stands_on(surface);
+  const double blur = blur_ + trajectories_.surfaces().blur(surface, now_) / 4;
+  if (wall.form == RigidWall::plane) return rests_on_it ? Forecast{} : contact_with_plane(wall, blur, limit);
+  if (wall.form == RigidWall::tube) return contact_with_tube(wall, blur, limit);
 
   // A body passes the ends of many segments that it does not hit. To look again at each would cost the square of them.
   const std::array<Series, 3> offset = offset_from(wall, wall.start);
@@ -85,10 +85,10 @@ Forecast Forecaster::contact_with_wall(Index surface, double limit) const {
 Forecast Forecaster::contact_with_plane(const Surface& plane, double blur, double limit) const {
   Polynomial gap;
   for (int axis = 0; axis < world_.dimensions; ++axis) {
-    if (plane.normal[axis] != 0) gap.add(plane.normal[axis], paths_.coordinate(body_, axis, now_, own_unit()));
+    if (plane.normal[axis] != 0) gap.add(plane.normal[axis], trajectories_.coordinate(body_, axis, now_, own_unit()));
   }
   const double advance = dot(plane.normal, plane.velocity);
-  gap[0] = gap[0] - (plane.offset + advance * paths_.surfaces().elapsed(now_)) - paths_.radius(body_);
+  gap[0] = gap[0] - (plane.offset + advance * trajectories_.surfaces().elapsed(now_)) - trajectories_.radius(body_);
   gap[1] -= advance * own_unit();
   gap.size = std::max(gap.size, 2);
   return locate(gap, blur, own_unit(), limit);
@@ -97,7 +97,7 @@ Forecast Forecaster::contact_with_plane(const Surface& plane, double blur, doubl
 /// The centre stays within R - r of the axis.
 Forecast Forecaster::contact_with_tube(const Surface& tube, double blur, double limit) const {
   const std::array<Series, 3> offset = offset_from(tube, tube.start);
-  const double room = tube.size - paths_.radius(body_);
+  const double room = tube.size - trajectories_.radius(body_);
   Polynomial distance_squared;
   for (int axis = 0; axis < 3; ++axis) {
     // One component of axis x offset, whose length is the distance from the axis.
@@ -119,7 +119,7 @@ Forecast Forecaster::contact_with_tube(const Surface& tube, double blur, double 
 double Forecaster::time_clear_of(const Surface& segment, const std::array<Series, 3>& offset, double blur,
                                  double limit) const {
   constexpr int most_advances = 8;
-  const double reach = paths_.radius(body_) + 64 * blur;
+  const double reach = trajectories_.radius(body_) + 64 * blur;
   double s = 0;
   for (int advance = 0; advance < most_advances && s < infinity; ++advance) {
     const Vec centre{offset[0].at(s), offset[1].at(s)};
@@ -151,12 +151,12 @@ Forecast Forecaster::contact_with_segment(const Surface& segment, const std::arr
     const double mark = along[0] < 0 ? 0 : segment.size;
     Forecast change{passing(mark, along[0] < 0 ? 1 : -1), false};
     // A body that rests on one wall may pass on to another that is flush with it.
-    if (change.delay < infinity && paths_.footing_of(body_) != nullptr) {
-      change.is_contact = std::abs(std::abs(height.at(change.delay / unit)) - paths_.radius(body_)) <= 16 * blur;
+    if (change.delay < infinity && trajectories_.rest_of(body_) != nullptr) {
+      change.is_contact = std::abs(std::abs(height.at(change.delay / unit)) - trajectories_.radius(body_)) <= 16 * blur;
     }
     // A body that slides along a face grazes its end, and rounding must not make that a hit.
     const Forecast hit = approach(offset_from(segment, segment.start + mark * segment.along),
-                                  paths_.radius(body_) - 4 * blur, blur, unit, std::min(limit, change.delay));
+                                  trajectories_.radius(body_) - 4 * blur, blur, unit, std::min(limit, change.delay));
     return hit.delay <= change.delay ? hit : change;
   }
 
@@ -164,24 +164,24 @@ Forecast Forecaster::contact_with_segment(const Surface& segment, const std::arr
   if (rests_on_it) return change;
   Polynomial gap;
   gap.add(height[0] < 0 ? -1 : 1, height);
-  gap[0] -= paths_.radius(body_);
+  gap[0] -= trajectories_.radius(body_);
   const Forecast hit = locate(gap, blur, unit, std::min(limit, change.delay));
   return hit.delay <= change.delay ? hit : change;
 }
 
 Forecast Forecaster::contact_with_body(Neighbour other, double limit) const {
   double unit = own_unit();
-  if (const Island* island = paths_.island_of(other.index())) {
+  if (const Island* island = trajectories_.island_of(other.index())) {
     // When its series expire, the partner looks again from its side.
     limit = std::min(limit, island->lifetime - (now_ - island->start));
     unit = island_ != nullptr ? std::min(unit, island->unit) : island->unit;
   }
-  const double reach = paths_.radius(body_) + paths_.radius(other.index());
+  const double reach = trajectories_.radius(body_) + trajectories_.radius(other.index());
   const Vec shift = other.shift(world_.box);
   std::array<Series, 3> apart;
   for (int axis = 0; axis < world_.dimensions; ++axis) {
-    apart[axis] = paths_.coordinate(other.index(), axis, now_, unit);
-    apart[axis].add(-1, paths_.coordinate(body_, axis, now_, unit));
+    apart[axis] = trajectories_.coordinate(other.index(), axis, now_, unit);
+    apart[axis].add(-1, trajectories_.coordinate(body_, axis, now_, unit));
     apart[axis][0] += shift[axis];
   }
 
@@ -229,7 +229,7 @@ double Forecaster::escape_from(const Vec& centre, double distance, double limit)
   if (island_ == nullptr && world_.gravity == Vec{}) return straight_escape(seen_, centre, distance);
   Polynomial offset_squared;
   for (int axis = 0; axis < world_.dimensions; ++axis) {
-    Series offset = paths_.coordinate(body_, axis, now_, own_unit());
+    Series offset = trajectories_.coordinate(body_, axis, now_, own_unit());
     offset[0] -= centre[axis];
     add_product(offset_squared, offset, offset);
   }

@@ -12,7 +12,7 @@ struct Forecast {
 };
 
 /// The delay until a point that moves in a straight line is `distance` from `centre`.
-inline double straight_escape(const Sighting& seen, const Vec& centre, double distance) {
+inline double straight_escape(const Kinematics& seen, const Vec& centre, double distance) {
   const Vec r = seen.position - centre;
   return first_fall(std::max(distance * distance - squared(r), 0.0), -2 * dot(r, seen.velocity),
                     -squared(seen.velocity));
@@ -22,7 +22,7 @@ inline double straight_escape(const Sighting& seen, const Vec& centre, double di
 class Forecaster {
  public:
   /// A `bisect_step` of 0 predicts contacts instead of searching for them.
-  Forecaster(const Paths& paths, Index body, const Precise& now, double bisect_step);
+  Forecaster(const Trajectories& trajectories, Index body, const Precise& now, double bisect_step);
 
   /// The body's next contact with `other`. One beyond `limit` need not be found.
   [[nodiscard]] Forecast contact_with(Neighbour other, double limit) const;
@@ -49,14 +49,14 @@ class Forecaster {
   [[nodiscard]] Forecast locate(Polynomial& gap, double blur, double unit, double limit) const;
   [[nodiscard]] double own_unit() const { return island_ != nullptr ? island_->unit : 1; }
 
-  const Paths& paths_;
+  const Trajectories& trajectories_;
   const World& world_;
   Index body_;
   Precise now_;
   double bisect_step_;
   std::vector<double>* probes_ = nullptr;
   const Island* island_;
-  Sighting seen_;
+  Kinematics seen_;
   double blur_;  ///< the least gap that the body's coordinates can resolve
 };
 

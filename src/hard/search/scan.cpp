@@ -14,10 +14,10 @@ namespace {
 using namespace carom::HWY_NAMESPACE;
 
 template <bool HasGravity>
-HWY_INLINE Outlook scan_under(const Paths& paths, const ImageShifts& shifts, Index body,
+HWY_INLINE Outlook scan_under(const Trajectories& trajectories, const ImageShifts& shifts, Index body,
                               std::span<const Neighbour> others, const Precise& now) {
-  const Flight* const flights = &paths.flight(0);
-  const Sighting own = paths.sight(body, now);
+  const Flight* const flights = &trajectories.flight(0);
+  const Kinematics own = trajectories.kinematics(body, now);
   const double radius = flights[body].radius;
   const double blur = epsilon * (largest_component(own.position) + radius);
   const double late = now - now.value();
@@ -38,7 +38,7 @@ HWY_INLINE Outlook scan_under(const Paths& paths, const ImageShifts& shifts, Ind
     Triple v = motion.vector;
     Triple r = place.vector;
     if constexpr (HasGravity) {
-      const Triple gained = t * all(paths.world().gravity);
+      const Triple gained = t * all(trajectories.world().gravity);
       r = r + t * (v + all(0.5) * gained);
       v = v + gained;
     } else {
@@ -79,10 +79,10 @@ HWY_INLINE Outlook scan_under(const Paths& paths, const ImageShifts& shifts, Ind
           others[hits ? static_cast<int>(hn::GetLane(place)) : 0], close};
 }
 
-HWY_FLATTEN Outlook scan(const Paths& paths, const ImageShifts& shifts, Index body, std::span<const Neighbour> others,
-                         const Precise& now) {
-  return paths.world().gravity == Vec{} ? scan_under<false>(paths, shifts, body, others, now)
-                                        : scan_under<true>(paths, shifts, body, others, now);
+HWY_FLATTEN Outlook scan(const Trajectories& trajectories, const ImageShifts& shifts, Index body,
+                         std::span<const Neighbour> others, const Precise& now) {
+  return trajectories.world().gravity == Vec{} ? scan_under<false>(trajectories, shifts, body, others, now)
+                                               : scan_under<true>(trajectories, shifts, body, others, now);
 }
 
 }  // namespace
@@ -101,9 +101,9 @@ ImageShifts::ImageShifts(const Box& box) {
   }
 }
 
-Outlook scan(const Paths& paths, const ImageShifts& shifts, Index body, std::span<const Neighbour> others,
+Outlook scan(const Trajectories& trajectories, const ImageShifts& shifts, Index body, std::span<const Neighbour> others,
              const Precise& now) {
-  return others.empty() ? Outlook{true} : HWY_DYNAMIC_DISPATCH(scan)(paths, shifts, body, others, now);
+  return others.empty() ? Outlook{true} : HWY_DYNAMIC_DISPATCH(scan)(trajectories, shifts, body, others, now);
 }
 
 }  // namespace carom::hard

@@ -29,7 +29,7 @@ struct Outlook {
 };
 
 /// `others` are bodies, not walls. Every width of vector gives the same bits.
-Outlook scan(const Paths& paths, const ImageShifts& shifts, Index body, std::span<const Neighbour> others,
+Outlook scan(const Trajectories& trajectories, const ImageShifts& shifts, Index body, std::span<const Neighbour> others,
              const Precise& now);
 
 }  // namespace carom::hard

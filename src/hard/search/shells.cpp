@@ -16,12 +16,12 @@ std::size_t fewest_neighbours(int dimensions) { return dimensions == 2 ? 4 : 8; 
 
 }  // namespace
 
-Shells::Shells(const Paths& paths) : neighbours_(paths.world().size()) {
-  const World& world = paths.world();
-  if (world.size() + paths.surfaces().size() / 8 <= few_bodies && !world.box.any_periodic()) {
+Shells::Shells(const Trajectories& trajectories) : neighbours_(trajectories.world().size()) {
+  const World& world = trajectories.world();
+  if (world.size() + trajectories.surfaces().size() / 8 <= few_bodies && !world.box.any_periodic()) {
     for (Index body = 0; body < world.size(); ++body) {
-      paths.surfaces().for_each_near(world, {}, infinity,
-                                     [&](Index surface) { neighbours_.append(body, Neighbour::wall(surface)); });
+      trajectories.surfaces().for_each_near(world, {}, infinity,
+                                            [&](Index surface) { neighbours_.append(body, Neighbour::wall(surface)); });
       for (Index other = 0; other < world.size(); ++other) {
         if (other != body) neighbours_.append(body, Neighbour::body(other));
       }
@@ -40,8 +40,8 @@ Shells::Shells(const Paths& paths) : neighbours_(paths.world().size()) {
   grid_ = SphereGrid(world.box, 1.001 * (1 + thinnest_skin) * smallest);
   grid_.reserve(world.size());
   for (Index body = 0; body < world.size(); ++body) {
-    fit(paths, body, paths.flight(body).position, thinnest_);
-    list_found(paths, body);
+    fit(trajectories, body, trajectories.flight(body).position, thinnest_);
+    list_found(trajectories, body);
     for (const Neighbour other : found_) {
       if (other.moves(world)) neighbours_.append(other.index(), other.mirrored(body));
     }
@@ -76,27 +76,27 @@ bool Shells::find_neighbours(const World& world, Index body, const SphereGrid::S
 }
 
 /// Gives a body a shell of at most this skin that is not crowded, and finds the shells that it overlaps.
-void Shells::fit(const Paths& paths, Index body, const Vec& position, double skin) {
-  const auto shell = [&] { return SphereGrid::Sphere{position, paths.radius(body) + skin}; };
-  const std::size_t crowd = 5 * fewest_neighbours(paths.world().dimensions) / 2;
-  while (!find_neighbours(paths.world(), body, shell(), skin > 1.001 * thinnest_ ? crowd : none)) {
+void Shells::fit(const Trajectories& trajectories, Index body, const Vec& position, double skin) {
+  const auto shell = [&] { return SphereGrid::Sphere{position, trajectories.radius(body) + skin}; };
+  const std::size_t crowd = 5 * fewest_neighbours(trajectories.world().dimensions) / 2;
+  while (!find_neighbours(trajectories.world(), body, shell(), skin > 1.001 * thinnest_ ? crowd : none)) {
     skin = std::max(skin / skin_growth, thinnest_);
   }
   grid_.place(body, shell());
 }
 
-void Shells::list_found(const Paths& paths, Index body) {
+void Shells::list_found(const Trajectories& trajectories, Index body) {
   neighbours_.clear(body);
-  if (paths.is_fixed(body)) return;
-  paths.surfaces().for_each_near(paths.world(), grid_[body].centre, grid_[body].radius,
-                                 [&](Index surface) { neighbours_.append(body, Neighbour::wall(surface)); });
+  if (trajectories.is_fixed(body)) return;
+  trajectories.surfaces().for_each_near(trajectories.world(), grid_[body].centre, grid_[body].radius,
+                                        [&](Index surface) { neighbours_.append(body, Neighbour::wall(surface)); });
   for (const Neighbour other : found_) neighbours_.append(body, other);
 }
 
-void Shells::renew(const Paths& paths, Index body, const Vec& position) {
-  const World& world = paths.world();
+void Shells::renew(const Trajectories& trajectories, Index body, const Vec& position) {
+  const World& world = trajectories.world();
   const std::span<const Neighbour> old = neighbours_[body];
-  const double skin = grid_[body].radius - paths.radius(body);
+  const double skin = grid_[body].radius - trajectories.radius(body);
   const bool is_lonely = old.size() < fewest_neighbours(world.dimensions);
 
   // A body in a crowd rattles in a cage, and is now at its edge. A shell that follows it halfway finds the middle.
@@ -105,7 +105,7 @@ void Shells::renew(const Paths& paths, Index body, const Vec& position) {
     const Vec middle = position + 0.5 * world.box.nearest_image(grid_[body].centre - position);
     if (world.box.excess(middle) == Vec{}) centre = middle;
   }
-  fit(paths, body, centre, is_lonely ? std::min(skin * skin_growth, thickest_) : skin);
+  fit(trajectories, body, centre, is_lonely ? std::min(skin * skin_growth, thickest_) : skin);
 
   // Most neighbours stay, and their lists are left alone.
   const auto lacks = [](const auto& list, Neighbour other) { return std::count(list.begin(), list.end(), other) == 0; };
@@ -115,7 +115,7 @@ void Shells::renew(const Paths& paths, Index body, const Vec& position) {
   for (const Neighbour other : found_) {
     if (lacks(old, other) && other.moves(world)) neighbours_.append(other.index(), other.mirrored(body));
   }
-  list_found(paths, body);
+  list_found(trajectories, body);
 }
 
 }  // namespace carom::hard

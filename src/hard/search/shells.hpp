@@ -15,7 +15,7 @@ class Shells {
  public:
   Shells() = default;
   /// Every body must be halted, inside the box.
-  explicit Shells(const Paths& paths);
+  explicit Shells(const Trajectories& trajectories);
 
   /// Walls come first.
   [[nodiscard]] std::span<const Neighbour> neighbours_of(Index body) const { return neighbours_[body]; }
@@ -27,19 +27,19 @@ class Shells {
   [[nodiscard]] double leash(Index body, double radius) const { return 0.999 * (grid_[body].radius - radius); }
 
   /// Centres a body's shell on `position`, which is inside the box.
-  void renew(const Paths& paths, Index body, const Vec& position);
+  void renew(const Trajectories& trajectories, Index body, const Vec& position);
 
   void prefetch(Index body) const {
     neighbours_.prefetch(body);
     if (are_bounded()) fetch_early(&grid_[body]);
   }
 
-  void transfer(Archive& archive, const Paths& paths);
+  void transfer(Archive& archive, const Trajectories& trajectories);
 
  private:
   bool find_neighbours(const World& world, Index body, const SphereGrid::Sphere& shell, std::size_t most);
-  void fit(const Paths& paths, Index body, const Vec& position, double skin);
-  void list_found(const Paths& paths, Index body);
+  void fit(const Trajectories& trajectories, Index body, const Vec& position, double skin);
+  void list_found(const Trajectories& trajectories, Index body);
 
   SphereGrid grid_;
   NeighbourTable neighbours_;

@@ -4,7 +4,7 @@ namespace carom::hard {
 namespace {
 
 /// A block, or what lies to one side of it: a block, a wall or nothing.
-struct Slider {
+struct TrackSide {
   double x = 0;  ///< of its centre, or of a wall's face
   double velocity = 0;
   double radius = 0;
@@ -13,39 +13,39 @@ struct Slider {
 
 constexpr double direction_of(int side) { return side == right ? 1 : -1; }
 
-inline Slider block_at(const Paths& paths, Index body, const Precise& now) {
-  const Flight& flight = paths.flight(body);
+inline TrackSide block_at(const Trajectories& trajectories, Index body, const Precise& now) {
+  const Flight& flight = trajectories.flight(body);
   const double x = flight.position.x + (now - flight.since) * flight.velocity.x;
   return {x, flight.velocity.x, flight.radius,
           8 * epsilon * (std::max(std::abs(x), std::abs(flight.position.x)) + flight.radius)};
 }
 
-inline Slider beside(const Paths& paths, Index body, int side, const Precise& now) {
-  const Neighbour next = paths.track()[body].neighbour[side];
+inline TrackSide beside(const Trajectories& trajectories, Index body, int side, const Precise& now) {
+  const Neighbour next = trajectories.track()[body].neighbour[side];
   if (!next.exists()) return {direction_of(side) * infinity};
   if (next.is_wall()) {
-    const Surface& wall = paths.surfaces()[next.index()];
-    const double travel = wall.velocity.x * paths.surfaces().elapsed(now);
+    const Surface& wall = trajectories.surfaces()[next.index()];
+    const double travel = wall.velocity.x * trajectories.surfaces().elapsed(now);
     return {wall.normal.x * wall.offset + travel, wall.velocity.x, 0, 4 * epsilon * std::abs(travel)};
   }
-  Slider block = block_at(paths, next.index(), now);
-  block.x += next.shift(paths.world().box).x;
+  TrackSide block = block_at(trajectories, next.index(), now);
+  block.x += next.shift(trajectories.world().box).x;
   return block;
 }
 
-inline double gap_between(const Slider& block, const Slider& other, int side) {
+inline double gap_between(const TrackSide& block, const TrackSide& other, int side) {
   return direction_of(side) * (other.x - block.x) - (block.radius + other.radius);
 }
 
 /// It errs on the side of no room: see `lowest_bounce`.
-inline bool has_room(const Slider& block, const Slider& other, int side) {
+inline bool has_room(const TrackSide& block, const TrackSide& other, int side) {
   return gap_between(block, other, side) > 2e-9 * block.radius + 16 * (block.blur + other.blur);
 }
 
 /// The sooner of a block's two contacts. A gap is never taken to be narrower than its rounding.
-inline void plan_next(const Paths& paths, Agenda& agenda, Index body, const Slider& block,
-                      const std::array<Slider, 2>& sides, const Precise& now) {
-  Plan plan{Plan::look_again, {}, paths.changes()};
+inline void predict_next(const Trajectories& trajectories, EventScheduler& scheduler, Index body,
+                         const TrackSide& block, const std::array<TrackSide, 2>& sides, const Precise& now) {
+  Prediction prediction{Prediction::look_again, {}, trajectories.changes()};
   double delay = 1e200;
   for (const int side : {left, right}) {
     const double closing_speed = direction_of(side) * (block.velocity - sides[side].velocity);
@@ -54,15 +54,15 @@ inline void plan_next(const Paths& paths, Agenda& agenda, Index body, const Slid
     const double until_contact = std::max(gap_between(block, sides[side], side), blur) / closing_speed;
     if (until_contact >= delay) continue;
     delay = until_contact;
-    plan = {Plan::contact, paths.track()[body].neighbour[side], paths.changes()};
+    prediction = {Prediction::contact, trajectories.track()[body].neighbour[side], trajectories.changes()};
   }
-  agenda.count_plan();
-  agenda.schedule(body, plan.kind == Plan::contact ? now + delay : infinity, plan);
+  scheduler.count_prediction();
+  scheduler.schedule(body, prediction.kind == Prediction::contact ? now + delay : infinity, prediction);
 }
 
-inline void turn(Paths& paths, Index body, const Slider& block, const Precise& now, Ledger& ledger) {
-  paths.confirm_turn(body, paths.flight(body), {}, now, ledger);
-  Flight& flight = paths.flight(body);
+inline void turn(Trajectories& trajectories, Index body, const TrackSide& block, const Precise& now, Ledger& ledger) {
+  trajectories.confirm_turn(body, trajectories.flight(body), {}, now, ledger);
+  Flight& flight = trajectories.flight(body);
   flight.position.x = block.x - (now - now.value()) * block.velocity;
   flight.velocity.x = block.velocity;
   flight.since = now.value();
@@ -76,20 +76,21 @@ inline double centre_of_mass_velocity(double mass_a, double v_a, double mass_b, 
 
 }  // namespace
 
-bool collide_alone_on_track(Paths& paths, Agenda& agenda, Books& books, Index body, Neighbour hit, const Precise& now) {
-  const World& world = paths.world();
+bool collide_alone_on_track(Trajectories& trajectories, EventScheduler& scheduler, ImpactLog& log, Index body,
+                            Neighbour hit, const Precise& now) {
+  const World& world = trajectories.world();
   const Index other = hit.index();
-  const int near = paths.track()[body].neighbour[right] == hit ? right : left;
+  const int near = trajectories.track()[body].neighbour[right] == hit ? right : left;
   const int far = 1 - near;
   const bool with_wall = hit.is_wall();
-  if (paths.track()[body].neighbour[near] != hit || (!with_wall && !paths.is_flying(other))) return false;
+  if (trajectories.track()[body].neighbour[near] != hit || (!with_wall && !trajectories.is_flying(other))) return false;
   // In a ring of one or two, each block is the other's neighbour on both sides.
   if (world.box.period.x > 0 && world.size() < 3) return false;
 
-  Slider a = block_at(paths, body, now);
-  Slider b = beside(paths, body, near, now);
-  const Slider behind_a = beside(paths, body, far, now);
-  Slider behind_b = with_wall ? Slider{direction_of(near) * infinity} : beside(paths, other, near, now);
+  TrackSide a = block_at(trajectories, body, now);
+  TrackSide b = beside(trajectories, body, near, now);
+  const TrackSide behind_a = beside(trajectories, body, far, now);
+  TrackSide behind_b = with_wall ? TrackSide{direction_of(near) * infinity} : beside(trajectories, other, near, now);
   const double shift = with_wall ? 0 : hit.shift(world.box).x;
   behind_b.x += shift;
   const double closing_speed = direction_of(near) * (a.velocity - b.velocity);
@@ -98,31 +99,31 @@ bool collide_alone_on_track(Paths& paths, Agenda& agenda, Books& books, Index bo
 
   // Each velocity is reflected in the centre-of-mass frame, v' = v_cm - e (v - v_cm). A wall's is that frame.
   const Contact contact{body, hit, {direction_of(far)}, gap_between(a, b, near)};
-  const double e = rule_of(paths, contact).restitution;
+  const double e = rule_of(trajectories, contact).restitution;
   const double mass = world.mass[body];
   const double v_cm = with_wall ? b.velocity : centre_of_mass_velocity(mass, a.velocity, world.mass[other], b.velocity);
   const double reduced_mass = with_wall ? mass : mass * (world.mass[other] / (mass + world.mass[other]));
   const double impulse = (1 + e) * reduced_mass * closing_speed;
-  const Books::Outcome outcome{
+  const ImpactLog::Outcome outcome{
       {a.velocity}, {v_cm - e * (a.velocity - v_cm)}, {b.velocity}, {v_cm - e * (b.velocity - v_cm)}};
   a.velocity = outcome.body_after.x;
   b.velocity = outcome.other_after.x;
 
-  Ledger& ledger = books.ledger;
-  const Blow blow{impulse, {}, (1 - e) * impulse * closing_speed / 2};
-  books.collide(paths, contact, blow, now, [&] { return outcome; });
-  if (e < 1) ledger.dissipated += blow.loss;
+  Ledger& ledger = log.ledger;
+  const ContactImpulse dealt{impulse, {}, (1 - e) * impulse * closing_speed / 2};
+  log.collide(trajectories, contact, dealt, now, [&] { return outcome; });
+  if (e < 1) ledger.dissipated += dealt.loss;
   ledger.max_overlap = std::max(ledger.max_overlap, -contact.gap);
 
-  const auto in_order = [&](const Slider& on_far_side, const Slider& on_near_side) {
+  const auto in_order = [&](const TrackSide& on_far_side, const TrackSide& on_near_side) {
     return near == right ? std::array{on_far_side, on_near_side} : std::array{on_near_side, on_far_side};
   };
-  turn(paths, body, a, now, ledger);
+  turn(trajectories, body, a, now, ledger);
   if (!with_wall) {
-    turn(paths, other, {block_at(paths, other, now).x, b.velocity}, now, ledger);
-    plan_next(paths, agenda, other, b, in_order(a, behind_b), now);
+    turn(trajectories, other, {block_at(trajectories, other, now).x, b.velocity}, now, ledger);
+    predict_next(trajectories, scheduler, other, b, in_order(a, behind_b), now);
   }
-  plan_next(paths, agenda, body, a, in_order(behind_a, b), now);
+  predict_next(trajectories, scheduler, body, a, in_order(behind_a, b), now);
   return true;
 }
 

@@ -9,10 +9,10 @@ namespace carom::hard {
 
 /// Settles an instant on a track, for the row of bodies that touch or nearly touch: first their impacts, then which of
 /// them stay in lasting contact.
-class Chain {
+class TrackSolver {
  public:
   /// Halts the row around `body` and leaves it ready to launch. `hit`, if it exists, counts as touching `body`.
-  void settle(Paths& paths, Books& books, Index body, Neighbour hit, const Precise& now);
+  void settle(Trajectories& trajectories, ImpactLog& log, Index body, Neighbour hit, const Precise& now);
 
  private:
   struct Member {
@@ -24,44 +24,44 @@ class Chain {
     double force_blur = 0;
   };
 
-  /// Joint k lies to the left of member k. The first and the last are with walls or fixed bodies, or with nothing.
-  struct Joint {
+  /// Contact k lies to the left of member k. The first and the last are with walls or fixed bodies, or with nothing.
+  struct TrackContact {
     Contact contact;
-    bool joined = false;  ///< for the purpose in hand
+    bool active = false;  ///< for the purpose in hand
     double load = 0;      ///< what it must carry, force or impulse, for its run to move as one
     double wall_velocity = 0;
     double restitution = 1;
   };
 
-  /// Members `first` to `last`, with every joint between them joined.
+  /// Members `first` to `last`, with every contact between them active.
   struct Run {
     std::size_t first;
     std::size_t last;
   };
 
-  void gather(Paths& paths, Index body, Neighbour hit, const Precise& now);
+  void gather(Trajectories& trajectories, Index body, Neighbour hit, const Precise& now);
   [[nodiscard]] Run run_from(std::size_t first) const;
   [[nodiscard]] bool is_anchored(const Run& run) const;
-  [[nodiscard]] double closing_speed(std::size_t joint) const;
+  [[nodiscard]] double closing_speed(std::size_t link) const;
   template <class Amount>
   double share_out(const Run& run, const Amount& amount);
   template <class Amount, class Tolerance>
   void part_where_pulling(const Amount& amount, const Tolerance& tolerance);
 
-  void collide(const Paths& paths, Books& books, const Precise& now);
-  void bounce(const Paths& paths, Books& books, const Run& run, const Precise& now);
+  void collide(const Trajectories& trajectories, ImpactLog& log, const Precise& now);
+  void bounce(const Trajectories& trajectories, ImpactLog& log, const Run& run, const Precise& now);
   void bounce_unevenly(const Run& run);
   void reflect(const Run& run, double restitution, Ledger& ledger);
-  [[nodiscard]] Books::Outcome outcome_at(std::size_t joint) const;
-  void move_as_one(const Paths& paths, Books& books);
-  void choose_lasting(const Paths& paths, const Precise& now);
-  bool release_bouncing(const Paths& paths);
-  void close_gaps(Paths& paths, const Run& run, Ledger& ledger);
+  [[nodiscard]] ImpactLog::Outcome outcome_at(std::size_t link) const;
+  void move_as_one(const Trajectories& trajectories, ImpactLog& log);
+  void choose_lasting(const Trajectories& trajectories, const Precise& now);
+  bool release_bouncing(const Trajectories& trajectories);
+  void close_gaps(Trajectories& trajectories, const Run& run, Ledger& ledger);
 
   std::vector<Member> members_;
-  std::vector<Joint> joints_;
+  std::vector<TrackContact> links_;
   std::vector<double> forces_;
-  std::vector<double> closing_;  ///< the speed of each joint before the impact in hand
+  std::vector<double> closing_;  ///< the speed of each contact before the impact in hand
   std::vector<double> sweep_;
 };
 

@@ -7,8 +7,8 @@ namespace {
 /// A file of frames, one after another. `--final` is such a file, with a single frame.
 class BodiesOutput : public Output {
  public:
-  BodiesOutput(const Order& order, bool is_final)
-      : Output(order), extension_(extension_of(order.path)), is_final_(is_final) {}
+  BodiesOutput(const Context& context, bool is_final)
+      : Output(context), extension_(extension_of(context.path)), is_final_(is_final) {}
 
   void sample() override {
     if (extension_ == ".data") {
@@ -42,12 +42,13 @@ class BodiesOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_trajectory(const Output::Order& order) {
-  return extension_of(order.path) == ".pvd" ? make_pvd(order) : std::make_unique<BodiesOutput>(order, false);
+std::unique_ptr<Output> make_trajectory(const Output::Context& context) {
+  return extension_of(context.path) == ".pvd" ? make_pvd(context) : std::make_unique<BodiesOutput>(context, false);
 }
 
-std::unique_ptr<Output> make_final(const Output::Order& order) {
-  return extension_of(order.path) == ".toml" ? make_final_scene(order) : std::make_unique<BodiesOutput>(order, true);
+std::unique_ptr<Output> make_final(const Output::Context& context) {
+  return extension_of(context.path) == ".toml" ? make_final_scene(context)
+                                               : std::make_unique<BodiesOutput>(context, true);
 }
 
 }  // namespace carom

@@ -33,6 +33,6 @@ class EventsOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_events(const Output::Order& order) { return std::make_unique<EventsOutput>(order); }
+std::unique_ptr<Output> make_events(const Output::Context& context) { return std::make_unique<EventsOutput>(context); }
 
 }  // namespace carom

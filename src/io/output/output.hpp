@@ -17,13 +17,13 @@ namespace carom {
 class Output {
  public:
   /// What it is made from.
-  struct Order {
+  struct Context {
     Simulation& simulation;
     const std::string& path;
     const Outputs& outputs;
   };
 
-  explicit Output(const Order& order) : simulation_(order.simulation), file_(order.path) {}
+  explicit Output(const Context& context) : simulation_(context.simulation), file_(context.path) {}
   Output(const Output&) = delete;
   Output(Output&&) = delete;
   Output& operator=(const Output&) = delete;
@@ -59,19 +59,19 @@ class Output {
   OutputFile file_;
 };
 
-std::unique_ptr<Output> make_events(const Output::Order& order);
-std::unique_ptr<Output> make_series(const Output::Order& order);
-std::unique_ptr<Output> make_trajectory(const Output::Order& order);
-std::unique_ptr<Output> make_plot(const Output::Order& order);
-std::unique_ptr<Output> make_movie(const Output::Order& order);
-std::unique_ptr<Output> make_final(const Output::Order& order);
+std::unique_ptr<Output> make_events(const Output::Context& context);
+std::unique_ptr<Output> make_series(const Output::Context& context);
+std::unique_ptr<Output> make_trajectory(const Output::Context& context);
+std::unique_ptr<Output> make_plot(const Output::Context& context);
+std::unique_ptr<Output> make_movie(const Output::Context& context);
+std::unique_ptr<Output> make_final(const Output::Context& context);
 
 struct OutputKind {
   std::string_view option;
   std::string Outputs::* path;
   std::string_view extensions;  ///< a name with none takes the first
   bool is_sampled;
-  std::unique_ptr<Output> (*make)(const Output::Order&);
+  std::unique_ptr<Output> (*make)(const Output::Context&);
 };
 
 /// Bookmarks know the kinds by their places here.

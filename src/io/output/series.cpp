@@ -28,8 +28,8 @@ bool is_in_every_series(const std::string& path) {
          std::any_of(energies.begin(), energies.end(), [&](const EnergyColumn& column) { return column.path == path; });
 }
 
-std::vector<std::string> further_columns(const Output::Order& order) {
-  std::vector<std::string> paths = Watched(order.simulation, order.outputs.watch).names();
+std::vector<std::string> further_columns(const Output::Context& context) {
+  std::vector<std::string> paths = Watched(context.simulation, context.outputs.watch).names();
   std::erase_if(paths, is_in_every_series);
   return paths;
 }
@@ -37,7 +37,8 @@ std::vector<std::string> further_columns(const Output::Order& order) {
 /// The time, the energies, the momentum, and the watched paths.
 class SeriesOutput : public Output {
  public:
-  explicit SeriesOutput(const Order& order) : Output(order), watched_(order.simulation, further_columns(order)) {}
+  explicit SeriesOutput(const Context& context)
+      : Output(context), watched_(context.simulation, further_columns(context)) {}
 
   void begin() override {
     csv_.text("time");
@@ -68,6 +69,6 @@ class SeriesOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_series(const Output::Order& order) { return std::make_unique<SeriesOutput>(order); }
+std::unique_ptr<Output> make_series(const Output::Context& context) { return std::make_unique<SeriesOutput>(context); }
 
 }  // namespace carom

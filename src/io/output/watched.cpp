@@ -36,7 +36,7 @@ Watched::Watched(const Simulation& simulation, const std::vector<std::string>& p
 void Watched::add(const Simulation& simulation, const std::string& path) {
   if (std::any_of(columns_.begin(), columns_.end(), [&](const Column& column) { return column.path == path; })) return;
   Column column{path, {}};
-  const Path parts(path);
+  const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
   if (lower_case(parts.owner).starts_with("walls.") && (key == "force" || key == "torque")) {
     column.impulse_path =

@@ -20,15 +20,15 @@ namespace {
 
 /// Whether `later` would undo `earlier`. The parts of a vector can be varied apart.
 bool overrides(const Scene& scene, const Variation& later, const Variation& earlier) {
-  const Path second(later.path);
-  const Path first(earlier.path);
+  const KeyPath second(later.path);
+  const KeyPath first(earlier.path);
   if (lower_case(first.owner) != lower_case(second.owner) || (second.axis && second.axis != first.axis)) return false;
   const std::string place = place_of(scene, first, {"--vary " + excerpt(earlier.path)});
   return place == place_of(scene, second, {"--vary " + excerpt(later.path)});
 }
 
 bool affects_reading(const Variation& variation) {
-  const Path path(variation.path);
+  const KeyPath path(variation.path);
   return number_in_name(lower_case(path.owner), "import") || lower_case(path.key) == "mesh";
 }
 

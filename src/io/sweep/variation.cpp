@@ -94,7 +94,7 @@ Variation parse_variation(std::string_view typed) {
   const std::size_t equals = typed.find('=');
   Variation variation{std::string(trimmed(typed.substr(0, equals)))};
   if (equals == std::string_view::npos || variation.path.empty()) refuse(origin, variation_forms);
-  const std::string key = lower_case(Path(variation.path).key);
+  const std::string key = lower_case(KeyPath(variation.path).key);
   const bool is_whole = key == "count" || key == "seed";
 
   for (const std::string_view item : split_outside(typed.substr(equals + 1), ',')) {

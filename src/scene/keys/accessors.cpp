@@ -7,12 +7,12 @@
 
 #include "math/constants.hpp"
 
-namespace carom::slot {
+namespace carom::accessor {
 namespace {
 
-/// A slot from its two conversions. `decode` gives nothing for a value that it refuses.
+/// An accessor from its two conversions. `decode` gives nothing for a value that it refuses.
 template <class Member, class Encode, class Decode>
-Slot make(std::string expects, Member& member, Encode encode, Decode decode) {
+Accessor make(std::string expects, Member& member, Encode encode, Decode decode) {
   return {std::move(expects), [&member, encode] { return Value(encode(member)); },
           [&member, decode](const Value& value) {
             const auto decoded = decode(value);
@@ -109,7 +109,7 @@ bool is_color(const std::string& text) {
 
 Value unless_empty(const std::string& text) { return text.empty() ? Value() : Value(text); }
 
-Slot texts(const char* what, std::size_t most, std::vector<std::string>& member) {
+Accessor texts(const char* what, std::size_t most, std::vector<std::string>& member) {
   using Texts = std::vector<std::string>;
   return make(fmt::format("a list of up to {} {} in quotes", most, what), member, each(as_is),
               [most](const Value& value) -> std::optional<Texts> {
@@ -138,11 +138,11 @@ std::string choice_of(const std::vector<std::string>& words) {
   return listed(quoted);
 }
 
-Slot number(double& member, const Range& range) {
+Accessor number(double& member, const Range& range) {
   return make(range.words, member, as_is, [range](const Value& value) { return number_in(value, range); });
 }
 
-Slot number(std::optional<double>& member, const Range& range) {
+Accessor number(std::optional<double>& member, const Range& range) {
   return {range.words, [&member] { return member ? Value(*member) : Value(); },
           [&member, range](const Value& value) {
             const auto number = number_in(value, range);
@@ -152,64 +152,64 @@ Slot number(std::optional<double>& member, const Range& range) {
           }};
 }
 
-Slot whole(std::int64_t& member, double low, double high) {
+Accessor whole(std::int64_t& member, double low, double high) {
   return make(
       fmt::format("a whole number from {:g} to {:g}", low, high), member,
       [](std::int64_t number) { return static_cast<double>(number); },
       [=](const Value& value) { return whole_in(value, low, high); });
 }
 
-Slot dimensions(int& member) {
+Accessor dimensions(int& member) {
   return make("1, 2 or 3", member, as_is, [](const Value& value) {
     const auto number = whole_in(value, 1, 3);
     return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
   });
 }
 
-Slot truth(bool& member) {
+Accessor truth(bool& member) {
   return make("true or false", member, as_is, [](const Value& value) {
     return value.truth() != nullptr ? std::optional(*value.truth()) : std::nullopt;
   });
 }
 
-Slot text(std::string& member) {
+Accessor text(std::string& member) {
   return make("a text in quotes", member, unless_empty, text_where([](const std::string&) { return true; }));
 }
 
-Slot name(std::string& member) { return make("a name in quotes", member, unless_empty, text_where(is_name)); }
+Accessor name(std::string& member) { return make("a name in quotes", member, unless_empty, text_where(is_name)); }
 
-Slot color(std::string& member) {
+Accessor color(std::string& member) {
   return make(R"(a colour such as "teal" or "#e07a5f")", member, unless_empty, text_where(is_color));
 }
 
-Slot vector(Vec& member, int dimensions) {
+Accessor vector(Vec& member, int dimensions) {
   return make(vector_words(dimensions), member, vector_out(dimensions),
               [=](const Value& value) { return vector_in(value, dimensions); });
 }
 
-Slot vector(std::optional<Vec>& member, int dimensions) {
+Accessor vector(std::optional<Vec>& member, int dimensions) {
   return make(vector_words(dimensions), member, if_given(vector_out(dimensions)),
               [=](const Value& value) { return vector_in(value, dimensions); });
 }
 
-Slot corner(std::optional<Vec>& member, int dimensions) {
+Accessor corner(std::optional<Vec>& member, int dimensions) {
   return make(vector_words(dimensions), member, if_given(vector_out(dimensions)),
               [=](const Value& value) { return vector_in(value, dimensions, true); });
 }
 
-Slot corner(Vec& member, int dimensions) {
+Accessor corner(Vec& member, int dimensions) {
   return make(vector_words(dimensions), member, vector_out(dimensions),
               [=](const Value& value) { return vector_in(value, dimensions, true); });
 }
 
-Slot points(std::vector<Vec>& member) {
+Accessor points(std::vector<Vec>& member) {
   return make("two or more points in 2D, as [[0, 0], [4, 1]]", member, each(vector_out(2)), [](const Value& value) {
     auto vectors = vectors_in(value, 2);
     return vectors && vectors->size() >= 2 ? vectors : std::nullopt;
   });
 }
 
-Slot triangles(std::vector<Triangle>& member) {
+Accessor triangles(std::vector<Triangle>& member) {
   return make("a list of triangles, each as [[0, 0, 0], [1, 0, 0], [0, 1, 0]]", member, each(each(vector_out(3))),
               [](const Value& value) -> std::optional<std::vector<Triangle>> {
                 if (value.list() == nullptr || value.list()->empty()) return std::nullopt;
@@ -223,7 +223,7 @@ Slot triangles(std::vector<Triangle>& member) {
               });
 }
 
-Slot two_names(std::array<std::string, 2>& member) {
+Accessor two_names(std::array<std::string, 2>& member) {
   using Names = std::array<std::string, 2>;
   return make(R"(two names, as ["glass", "wall"])", member, each(as_is),
               [](const Value& value) -> std::optional<Names> {
@@ -235,13 +235,13 @@ Slot two_names(std::array<std::string, 2>& member) {
               });
 }
 
-Slot spin(Vec& member, int dimensions) {
+Accessor spin(Vec& member, int dimensions) {
   if (dimensions == 2) return number(member.z, any_number);
   if (dimensions == 1) return number(member.z, {0, 0, "0, since nothing turns on a track"});
   return vector(member, dimensions);
 }
 
-Slot radius(double& diameter) {
+Accessor radius(double& diameter) {
   return make(
       positive.words, diameter, [](double size) { return size / 2; },
       [](const Value& value) {
@@ -250,7 +250,7 @@ Slot radius(double& diameter) {
       });
 }
 
-Slot size_range(std::array<double, 2>& member) {
+Accessor size_range(std::array<double, 2>& member) {
   using Sizes = std::array<double, 2>;
   return make(
       "a number above 0, or [smallest, largest]", member,
@@ -267,7 +267,7 @@ Slot size_range(std::array<double, 2>& member) {
       });
 }
 
-Slot boundary(std::array<Boundary, 3>& member, int dimensions) {
+Accessor boundary(std::array<Boundary, 3>& member, int dimensions) {
   using Sides = std::array<Boundary, 3>;
   static const std::vector<std::string> words{"wall", "periodic", "open"};
   const int axes = std::max(dimensions, 1);
@@ -291,7 +291,7 @@ Slot boundary(std::array<Boundary, 3>& member, int dimensions) {
       });
 }
 
-Slot spring_end(Spring::End& member, int dimensions) {
+Accessor spring_end(Spring::End& member, int dimensions) {
   return make(
       "a body's name or " + vector_words(dimensions), member,
       [=](const Spring::End& end) {
@@ -304,11 +304,11 @@ Slot spring_end(Spring::End& member, int dimensions) {
       });
 }
 
-Slot paths(std::vector<std::string>& member) { return texts("paths", 32, member); }
+Accessor paths(std::vector<std::string>& member) { return texts("paths", 32, member); }
 
-Slot headings(std::vector<std::string>& member) { return texts("headings", 1000, member); }
+Accessor headings(std::vector<std::string>& member) { return texts("headings", 1000, member); }
 
-Slot shape(std::optional<Shape>& member) {
+Accessor shape(std::optional<Shape>& member) {
   static const std::vector<std::string> words{"block", "disc", "sphere"};
   return make(choice_of(words), member, if_given([](Shape shape) { return words.at(static_cast<std::size_t>(shape)); }),
               [](const Value& value) {
@@ -317,4 +317,4 @@ Slot shape(std::optional<Shape>& member) {
               });
 }
 
-}  // namespace carom::slot
+}  // namespace carom::accessor

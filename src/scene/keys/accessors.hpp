@@ -12,7 +12,7 @@
 namespace carom {
 
 /// A member of a scene, seen as a Value. There is one maker for each kind of member.
-struct Slot {
+struct Accessor {
   std::string expects;  ///< completes "it must be ..."
   std::function<Value()> get;
   std::function<bool(const Value&)> set;  ///< false, and no change, if the value is not what is expected
@@ -29,33 +29,33 @@ constexpr Range not_negative{0, limits::largest_number, "a number, 0 or more"};
 constexpr Range positive{limits::smallest_positive, limits::largest_number, "a number above 0"};
 constexpr Range zero_to_one{0, 1, "a number from 0 to 1"};
 
-namespace slot {
+namespace accessor {
 
-Slot number(double& member, const Range& range);
+Accessor number(double& member, const Range& range);
 /// The word "auto" leaves it out again.
-Slot number(std::optional<double>& member, const Range& range);
-Slot whole(std::int64_t& member, double low, double high);
-Slot dimensions(int& member);
-Slot truth(bool& member);
-Slot text(std::string& member);
-Slot name(std::string& member);
-Slot color(std::string& member);
-Slot vector(Vec& member, int dimensions);
-Slot vector(std::optional<Vec>& member, int dimensions);
+Accessor number(std::optional<double>& member, const Range& range);
+Accessor whole(std::int64_t& member, double low, double high);
+Accessor dimensions(int& member);
+Accessor truth(bool& member);
+Accessor text(std::string& member);
+Accessor name(std::string& member);
+Accessor color(std::string& member);
+Accessor vector(Vec& member, int dimensions);
+Accessor vector(std::optional<Vec>& member, int dimensions);
 /// A corner of the box, where `inf` leaves a side out.
-Slot corner(std::optional<Vec>& member, int dimensions);
-Slot corner(Vec& member, int dimensions);
-Slot points(std::vector<Vec>& member);
-Slot triangles(std::vector<Triangle>& member);
-Slot two_names(std::array<std::string, 2>& member);
-Slot spin(Vec& member, int dimensions);
-Slot radius(double& diameter);
-Slot size_range(std::array<double, 2>& member);
-Slot boundary(std::array<Boundary, 3>& member, int dimensions);
-Slot spring_end(Spring::End& member, int dimensions);
-Slot paths(std::vector<std::string>& member);
-Slot headings(std::vector<std::string>& member);
-Slot shape(std::optional<Shape>& member);
+Accessor corner(std::optional<Vec>& member, int dimensions);
+Accessor corner(Vec& member, int dimensions);
+Accessor points(std::vector<Vec>& member);
+Accessor triangles(std::vector<Triangle>& member);
+Accessor two_names(std::array<std::string, 2>& member);
+Accessor spin(Vec& member, int dimensions);
+Accessor radius(double& diameter);
+Accessor size_range(std::array<double, 2>& member);
+Accessor boundary(std::array<Boundary, 3>& member, int dimensions);
+Accessor spring_end(Spring::End& member, int dimensions);
+Accessor paths(std::vector<std::string>& member);
+Accessor headings(std::vector<std::string>& member);
+Accessor shape(std::optional<Shape>& member);
 
 /// The place of a word in a list, in any letter case.
 std::optional<std::size_t> index_of_word(const Value& value, const std::vector<std::string>& words);
@@ -63,7 +63,7 @@ std::string choice_of(const std::vector<std::string>& words);
 
 /// An enumeration, whose values have these names in order.
 template <class Enum>
-Slot word(Enum& member, const std::vector<std::string>& words) {
+Accessor word(Enum& member, const std::vector<std::string>& words) {
   return {choice_of(words), [&member, words] { return Value(words.at(static_cast<std::size_t>(member))); },
           [&member, words](const Value& value) {
             const auto index = index_of_word(value, words);
@@ -74,7 +74,7 @@ Slot word(Enum& member, const std::vector<std::string>& words) {
 
 /// The same for one that may be left out, as the word "auto" does again.
 template <class Enum>
-Slot word(std::optional<Enum>& member, const std::vector<std::string>& words) {
+Accessor word(std::optional<Enum>& member, const std::vector<std::string>& words) {
   return {choice_of(words),
           [&member, words] { return member ? Value(words.at(static_cast<std::size_t>(*member))) : Value(); },
           [&member, words](const Value& value) {
@@ -85,5 +85,5 @@ Slot word(std::optional<Enum>& member, const std::vector<std::string>& words) {
           }};
 }
 
-}  // namespace slot
+}  // namespace accessor
 }  // namespace carom

@@ -20,7 +20,7 @@ struct Field {
   };
 
   std::string_view key;  ///< with a dot if it is in an inline table: "rotate.rate"
-  Slot slot;
+  Accessor accessor;
   std::string_view help;
   Need need = optional;
 };

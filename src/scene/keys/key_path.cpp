@@ -20,7 +20,7 @@ bool has_key(Scene& scene, const TableId& table, const std::string& key) {
 }
 
 /// The table that a path is in. A body may be called "world", so the key settles a tie.
-TableId find_table(Scene& scene, const Path& path, const Origin& origin) {
+TableId find_table(Scene& scene, const KeyPath& path, const Origin& origin) {
   std::string owner = path.owner;
   if (lower_case(owner).starts_with(material_prefix)) owner.replace(0, material_prefix.size(), material_prefix);
 
@@ -41,7 +41,7 @@ TableId find_table(Scene& scene, const Path& path, const Origin& origin) {
 }
 
 /// A material that something is made of can be set without being declared.
-void declare_material(Scene& scene, const Path& path) {
+void declare_material(Scene& scene, const KeyPath& path) {
   if (!lower_case(path.owner).starts_with(material_prefix)) return;
   const std::string name = path.owner.substr(material_prefix.size());
   const auto uses = [&](const auto& tables) {
@@ -63,12 +63,12 @@ void follow_rename(Scene& scene, const std::string& old_name, const std::string&
   }
   for (auto* paths : {&scene.view.graph, &scene.view.controls}) {
     for (std::string& path : *paths) {
-      if (Path(path).owner == old_name) path.replace(path.find(old_name), old_name.size(), name);
+      if (KeyPath(path).owner == old_name) path.replace(path.find(old_name), old_name.size(), name);
     }
   }
 }
 
-Value with_component(const Scene& scene, const Path& path, int axis, Value whole, const Value& component) {
+Value with_component(const Scene& scene, const KeyPath& path, int axis, Value whole, const Value& component) {
   if (whole.empty() && lower_case(path.owner) == "world") {
     const double unbounded = lower_case(path.key) == "min" ? -infinity : infinity;
     whole = Value({unbounded, unbounded, unbounded}, scene.dimensions);
@@ -95,7 +95,7 @@ bool has_parts(std::string_view key) {
   return word == "rotate" || word == "vibrate" || word == "cylinder" || word == "columns";
 }
 
-Path::Path(std::string_view path) {
+KeyPath::KeyPath(std::string_view path) {
   path = trimmed(path);
   // In import1.columns.x, the x is no component.
   if (const std::size_t end = lower_case(path).find(".columns.");
@@ -126,12 +126,12 @@ Path::Path(std::string_view path) {
   key = path.substr(dot + 1);
 }
 
-bool Path::is_motion() const {
+bool KeyPath::is_motion() const {
   const std::string word = lower_case(key);
   return word == "position" || word == "velocity" || word == "spin";
 }
 
-Value Path::select(const Value& whole) const {
+Value KeyPath::select(const Value& whole) const {
   if (!axis) return whole;
   if (whole.empty()) throw InputError(fmt::format("{} is not set, so give all of it, as a list.", excerpt(key)));
   if (whole.list() == nullptr || *axis >= static_cast<int>(whole.list()->size())) {
@@ -141,7 +141,7 @@ Value Path::select(const Value& whole) const {
   return (*whole.list())[*axis];
 }
 
-std::pair<TableId, std::string_view> key_at(const Scene& scene, const Path& path, const Origin& origin) {
+std::pair<TableId, std::string_view> key_at(const Scene& scene, const KeyPath& path, const Origin& origin) {
   auto& only_read = const_cast<Scene&>(scene);  // slots are made for writing too
   const TableId table = find_table(only_read, path, origin);
   const TableKind& kind = table_kind(table.kind);
@@ -149,7 +149,7 @@ std::pair<TableId, std::string_view> key_at(const Scene& scene, const Path& path
   return {table, main_key(fields, find_field(fields, kind, path.key, origin))};
 }
 
-std::string place_of(Scene scene, const Path& path, const Origin& origin) {
+std::string place_of(Scene scene, const KeyPath& path, const Origin& origin) {
   name_the_unnamed(scene);
   declare_material(scene, path);
   const auto [table, key] = key_at(scene, path, origin);
@@ -157,7 +157,7 @@ std::string place_of(Scene scene, const Path& path, const Origin& origin) {
 }
 
 Value Scene::get(std::string_view path) const {
-  const Path parts(path);
+  const KeyPath parts(path);
   if (parts.owner == "material.default" && materials.empty()) {
     Scene plain;
     declare_material(plain, parts);
@@ -168,11 +168,11 @@ Value Scene::get(std::string_view path) const {
   const TableId table = find_table(self, parts, {});
   const TableKind& kind = table_kind(table.kind);
   const std::vector<Field> fields = kind.fields(self, table.index);
-  return parts.select(fields[find_field(fields, kind, parts.key, {})].slot.get());
+  return parts.select(fields[find_field(fields, kind, parts.key, {})].accessor.get());
 }
 
 void Scene::set(std::string_view path, const Value& value, const std::string& source) {
-  const Path parts(path);
+  const KeyPath parts(path);
   const Origin origin{source};
   name_the_unnamed(*this);
   declare_material(*this, parts);
@@ -196,7 +196,7 @@ void Scene::set(std::string_view path, const Value& value, const std::string& so
   Value whole = value;
   if (parts.axis) {
     try {
-      whole = with_component(*this, parts, *parts.axis, field.slot.get(), value);
+      whole = with_component(*this, parts, *parts.axis, field.accessor.get(), value);
     } catch (const InputError& error) {
       refuse(origin, error.what());
     }

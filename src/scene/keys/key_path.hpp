@@ -14,12 +14,12 @@ namespace carom {
 bool has_parts(std::string_view key);
 
 /// A path in its parts: `block1` `position` `x`. The owner may itself hold dots.
-struct Path {
+struct KeyPath {
   std::string owner;
   std::string key;
   std::optional<int> axis;
 
-  explicit Path(std::string_view path);
+  explicit KeyPath(std::string_view path);
 
   /// Whether it is a position, a velocity or a spin.
   [[nodiscard]] bool is_motion() const;
@@ -32,10 +32,10 @@ struct Path {
 void unset(Scene& scene, const TableId& table, std::string_view key, const Origin& origin);
 
 /// The table and the key that a path leads to. Throws InputError if there is none.
-std::pair<TableId, std::string_view> key_at(const Scene& scene, const Path& path, const Origin& origin = {});
+std::pair<TableId, std::string_view> key_at(const Scene& scene, const KeyPath& path, const Origin& origin = {});
 
 /// The same text for all paths that lead to one key, such as `block1.width` and `block1.Diameter`. Throws InputError if
 /// the path leads nowhere.
-std::string place_of(Scene scene, const Path& path, const Origin& origin);
+std::string place_of(Scene scene, const KeyPath& path, const Origin& origin);
 
 }  // namespace carom

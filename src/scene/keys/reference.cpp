@@ -7,7 +7,7 @@ namespace {
 
 std::string default_of(const Field& field) {
   if (field.need == Field::required) return "required";
-  const Value value = field.slot.get();
+  const Value value = field.accessor.get();
   if (field.need == Field::synonym || value.empty()) return "";
   return value.list() != nullptr ? "zero" : fmt::format("`{}`", to_string(value));
 }
@@ -24,7 +24,8 @@ std::string scene_reference() {
     page += kind.key.empty() ? "\n## The top of the file\n" : fmt::format("\n## `{}`\n", kind.heading());
     page += "\n| key | value | default | meaning |\n|---|---|---|---|\n";
     for (const Field& field : kind.fields(sample, 0)) {
-      page += fmt::format("| `{}` | {} | {} | {} |\n", field.key, field.slot.expects, default_of(field), field.help);
+      page +=
+          fmt::format("| `{}` | {} | {} | {} |\n", field.key, field.accessor.expects, default_of(field), field.help);
     }
   }
   return page;

@@ -112,13 +112,13 @@ std::string_view main_key(const std::vector<Field>& fields, std::size_t index) {
 }
 
 void assign(const Field& field, const Value& value, const Origin& origin) {
-  if (field.slot.set(value)) return;
+  if (field.accessor.set(value)) return;
   const bool takes_names = field.key == "name" || field.key == "material" || field.key == "between";
   if (const auto fault = takes_names ? fault_in_names(value) : std::nullopt) {
     refuse(origin, fmt::format("{} = {} will not do: {}", field.key, excerpt(to_string(value)), *fault));
   }
   std::string message =
-      fmt::format("{} = {} will not do: it must be {}.", field.key, excerpt(to_string(value)), field.slot.expects);
+      fmt::format("{} = {} will not do: it must be {}.", field.key, excerpt(to_string(value)), field.accessor.expects);
   if (is_extreme(value)) {
     message +=
         fmt::format(" Sizes run from {} to {}; change the units.", limits::smallest_positive, limits::largest_number);

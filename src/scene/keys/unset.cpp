@@ -43,15 +43,15 @@ void unset(Scene& scene, const TableId& table, std::string_view key, const Origi
   for (const Field& field : fields) {
     const bool goes = field.key == whole || is_part(field);
     if (goes && field.need == Field::required) {
-      refuse(origin, fmt::format("{} cannot be left out: it must be {}.", field.key, field.slot.expects));
+      refuse(origin, fmt::format("{} cannot be left out: it must be {}.", field.key, field.accessor.expects));
     }
-    kept.push_back(goes || field.need == Field::synonym ? Value() : field.slot.get());
+    kept.push_back(goes || field.need == Field::synonym ? Value() : field.accessor.get());
     if (goes) scene.origins.erase(table.origin_key(field.key));
   }
   blank(scene, table);
-  // What a slot refuses here is a required key that has not been given yet.
+  // What an accessor refuses here is a required key that has not been given yet.
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (!kept[i].empty()) (void)fields[i].slot.set(kept[i]);
+    if (!kept[i].empty()) (void)fields[i].accessor.set(kept[i]);
   }
 }
 

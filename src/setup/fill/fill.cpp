@@ -15,8 +15,8 @@ namespace carom {
 namespace {
 
 /// A tube bounds the axes that are at right angles to it.
-void narrow_to(const Barrier& tube, int axis, double& low, double& high) {
-  if (tube.form != Barrier::tube || !tube.exists_at(0) || tube.normal[axis] != 0) return;
+void narrow_to(const RigidWall& tube, int axis, double& low, double& high) {
+  if (tube.form != RigidWall::tube || !tube.exists_at(0) || tube.normal[axis] != 0) return;
   low = std::max(low, tube.centre[axis] - tube.radius);
   high = std::min(high, tube.centre[axis] + tube.radius);
 }
@@ -30,7 +30,7 @@ Region region_of(const Scene& scene, std::size_t index, const World& world) {
   for (int axis = 0; axis < world.dimensions; ++axis) {
     double& low = region.low[axis] = fill.min.value_or(world.box.low)[axis];
     double& high = region.high[axis] = fill.max.value_or(world.box.high)[axis];
-    for (const Barrier& wall : world.walls) narrow_to(wall, axis, low, high);
+    for (const RigidWall& wall : world.walls) narrow_to(wall, axis, low, high);
     if (region.cylinder) narrow_to(*region.cylinder, axis, low, high);
     if (scene.world.boundary[axis] == Boundary::wall) {
       low = std::max(low, world.box.low[axis]);
@@ -70,8 +70,8 @@ double packing_fraction(const Fill& fill, const Site& site) {
 /// A pour finds its places as it goes, so one that never can must be caught now.
 void check_pour(const Scene& scene, std::size_t index, const Site& site) {
   const Bounds region{site.region.low, site.region.high};
-  for (const Barrier& wall : site.world.walls) {
-    bool is_behind = wall.form == Barrier::plane && wall.exists_at(0) && !wall.motion.moves();
+  for (const RigidWall& wall : site.world.walls) {
+    bool is_behind = wall.form == RigidWall::plane && wall.exists_at(0) && !wall.motion.moves();
     for (unsigned corner = 0; corner < 8; ++corner)
       is_behind = is_behind && wall.clearance(region.corner(corner)).distance <= 0;
     if (!is_behind) continue;
@@ -118,7 +118,7 @@ double share_within(const Region& part, const Region& whole, int dimensions) {
 
 /// Numbers that are the same for regions that are.
 std::vector<double> figures_of(const Region& region) {
-  const Barrier tube = region.cylinder.value_or(Barrier{});
+  const RigidWall tube = region.cylinder.value_or(RigidWall{});
   std::vector<double> figures{tube.radius};
   for (const Vec& v : {region.low, region.high, tube.centre, tube.normal})
     figures.insert(figures.end(), {v.x, v.y, v.z});

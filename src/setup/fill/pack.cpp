@@ -17,10 +17,10 @@ using Ball = SphereGrid::Sphere;
 /// Calls visit(clearance) for the nearest point of each wall that is within `reach`, and for the site's cylinder.
 template <class Visit>
 void for_each_bound(const Site& site, const Vec& centre, double reach, const Visit& visit) {
-  const auto look_at = [&](const Barrier& wall) {
+  const auto look_at = [&](const RigidWall& wall) {
     if (const Clearance nearest = wall.nearest_within(centre, reach, 0); nearest.distance < reach) visit(nearest);
   };
-  for (const Barrier& wall : site.world.walls) look_at(wall);
+  for (const RigidWall& wall : site.world.walls) look_at(wall);
   if (site.region.cylinder) look_at(*site.region.cylinder);
 }
 

@@ -73,14 +73,14 @@ class Nudger {
       sphere.centre += yields ? push / 2 : push;
       if (yields) move(other, {neighbour.centre - push / 2, neighbour.radius});
     }
-    const auto leave = [&](const Barrier& wall) {
+    const auto leave = [&](const RigidWall& wall) {
       const Clearance nearest = wall.nearest_within(sphere.centre, sphere.radius, 0);
       const double overlap = sphere.radius - nearest.distance;
       if (overlap <= 4 * epsilon * (std::abs(wall.offset) + sphere.radius)) return;
       found += overlap;
       sphere.centre += push_for(overlap) * nearest.normal;
     };
-    for (const Barrier& wall : world.walls) leave(wall);
+    for (const RigidWall& wall : world.walls) leave(wall);
     if (site_.region.cylinder) leave(*site_.region.cylinder);
     if (found > 0) move(body, sphere);
     return found;

@@ -16,7 +16,7 @@ Vec Site::kept_inside(SphereGrid::Sphere sphere) const {
 bool Site::is_clear(const SphereGrid::Sphere& sphere) const {
   const double rounding = 4 * epsilon * (largest_component(sphere.centre) + sphere.radius);
   const double radius = sphere.radius - rounding;
-  const auto is_away = [&](const Barrier& wall) {
+  const auto is_away = [&](const RigidWall& wall) {
     return wall.nearest_within(sphere.centre, radius, 0).distance >= radius;
   };
   return region.cylinder_holds(sphere.centre, radius) && std::all_of(world.walls.begin(), world.walls.end(), is_away) &&

@@ -57,13 +57,13 @@ void write_tables(Archive& archive, Scene& scene, const TableKind& kind) {
   plain.dimensions = kind.key.empty() ? 0 : scene.dimensions;
   kind.add(plain);
   std::vector<std::string> defaults;
-  for (const Field& field : kind.fields(plain, 0)) defaults.push_back(to_string(field.slot.get()));
+  for (const Field& field : kind.fields(plain, 0)) defaults.push_back(to_string(field.accessor.get()));
 
   for (std::size_t index = 0; index < kind.count(scene); ++index) {
     Table table{std::string(kind.key), kind.form == TableKind::named ? *kind.name(scene, index) : ""};
     const std::vector<Field> fields = kind.fields(scene, index);
     for (std::size_t i = 0; i < fields.size(); ++i) {
-      Value value = fields[i].slot.get();
+      Value value = fields[i].accessor.get();
       if (fields[i].need == Field::synonym || to_string(value) == defaults[i]) continue;
       table.entries.push_back({std::string(fields[i].key), std::move(value)});
     }

@@ -57,8 +57,8 @@ void transfer_pours(Archive& archive, const Scene& scene, World& world) {
     archive(fill, pour.first, pour.count);
     if (archive.is_reading()) pour.fill = fill;
     archive.finite(pour.rate, pour.region.low, pour.region.high);
-    archive.maybe(pour.region.cylinder, [&](Barrier& tube) {
-      if (archive.is_reading()) tube.form = Barrier::tube;
+    archive.maybe(pour.region.cylinder, [&](RigidWall& tube) {
+      if (archive.is_reading()) tube.form = RigidWall::tube;
       archive.finite(tube.centre, tube.normal, tube.radius);
     });
     archive.require(fill < scene.fills.size() && scene.fills[fill].rate == pour.rate && pour.first >= next);
@@ -71,11 +71,11 @@ void transfer_pours(Archive& archive, const Scene& scene, World& world) {
 void transfer_fixtures(Archive& archive, const Scene& scene, World& world) {
   archive.finite(world.origin);
   archive(world.box.low, world.box.high);
-  archive.list(world.walls, 72, [&](Barrier& wall) {
+  archive.list(world.walls, 72, [&](RigidWall& wall) {
     archive(wall.name);
     archive.finite(wall.motion.axis, wall.motion.extra_shift, wall.motion.extra_turns, wall.motion.extra_cycles);
   });
-  archive.list(world.springs, 8, [&](Tether& spring) { archive.finite(spring.direction); });
+  archive.list(world.springs, 8, [&](SpringElement& spring) { archive.finite(spring.direction); });
   archive.require(world.springs.size() == scene.springs.size());
 }
 

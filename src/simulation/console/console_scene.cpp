@@ -61,7 +61,7 @@ void Console::start(Scene scene) {
   Timeline fresh(std::move(scene), options_);
   // Only the edits that are part of the new start are kept in the script.
   for (const Edit& edit : timeline_.edits()) {
-    const bool is_motion = edit.kind != Edit::set || Path(edit.target).is_motion();
+    const bool is_motion = edit.kind != Edit::set || KeyPath(edit.target).is_motion();
     if (edit.time <= timeline_.time() && (edit.time == 0 || !is_motion)) preamble_.push_back(command_for(edit));
   }
   if (!timeline_.edits().empty()) preamble_.emplace_back("reset");
@@ -169,7 +169,7 @@ void Console::remove_body(const std::string& name) {
     --fill->count;
   }
   const auto is_gone = [&](const std::string& path) {
-    return std::find(gone.begin(), gone.end(), Path(path).owner) != gone.end();
+    return std::find(gone.begin(), gone.end(), KeyPath(path).owner) != gone.end();
   };
   std::erase_if(scene.view.controls, is_gone);
   if (std::any_of(scene.view.graph.begin(), scene.view.graph.end(), is_gone)) scene.view.graph.clear();

@@ -11,7 +11,7 @@
 
 namespace carom {
 
-struct Order {
+struct RankCommand {
   enum Kind : std::uint8_t {
     start,
     restore,

@@ -11,9 +11,9 @@
 namespace carom {
 namespace {
 
-void issue(Ranks& ranks, const Order& order) {
+void issue(Ranks& ranks, const RankCommand& command) {
   Bytes bytes;
-  pack(bytes, order);
+  pack(bytes, command);
   ranks.broadcast(bytes);
 }
 
@@ -38,13 +38,13 @@ class Leader final : public Solver {
  public:
   /// `make` is given an archive that goes to all the other ranks, which by then have the scene and the world.
   template <class Make>
-  Leader(Order order, const Scene& scene, const World& world, const Options& options, const Make& make)
+  Leader(RankCommand command, const Scene& scene, const World& world, const Options& options, const Make& make)
       : ranks_(options.ranks), bodies_(world.size()) {
     static std::atomic<std::uint64_t> made = 0;
-    order.solver = number_ = ++made;
-    order.threads = options.threads;
-    order.record_events = options.record_events;
-    issue(*ranks_, order);
+    command.solver = number_ = ++made;
+    command.threads = options.threads;
+    command.record_events = options.record_events;
+    issue(*ranks_, command);
     solver_ = in_step_with(*ranks_, [&] {
       const ByteSink sink = [&](std::string_view piece) {
         if (!piece.empty()) pass_on(*ranks_, piece);
@@ -59,7 +59,7 @@ class Leader final : public Solver {
   Leader(Leader&&) = delete;
   Leader& operator=(const Leader&) = delete;
   Leader& operator=(Leader&&) = delete;
-  ~Leader() override { issue(*ranks_, {Order::drop, number_}); }
+  ~Leader() override { issue(*ranks_, {RankCommand::drop, number_}); }
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override {
     throw InputError("a simulation that is divided among ranks cannot be copied. Save it and restore it instead.");
@@ -69,23 +69,23 @@ class Leader final : public Solver {
   [[nodiscard]] std::string remedy_for_imbalance() const override { return solver_->remedy_for_imbalance(); }
   std::vector<Event> take_events() override { return solver_->take_events(); }
 
-  double advance(double time) override { return together(Order::advance, time, &Solver::advance); }
+  double advance(double time) override { return together(RankCommand::advance, time, &Solver::advance); }
   void halve_step() override {
-    issue(*ranks_, {Order::halve_step, number_});
+    issue(*ranks_, {RankCommand::halve_step, number_});
     solver_->halve_step();
   }
   std::vector<Event> open_events(double time) override {
-    return together(Order::open_events, time, &Solver::open_events);
+    return together(RankCommand::open_events, time, &Solver::open_events);
   }
   std::vector<double> contact_loads(double time) override {
-    return together(Order::loads, time, &Solver::contact_loads);
+    return together(RankCommand::loads, time, &Solver::contact_loads);
   }
 
   Observation observe(double time) override {
-    Observation seen = together(Order::observe, time, &Solver::observe);
+    Observation seen = together(RankCommand::observe, time, &Solver::observe);
     if (!seen.pager) return seen;
     seen.pager = Pager(bodies_, [this, fetch = seen.pager->fetch()](Index first, Index end) {
-      issue(*ranks_, {Order::page, number_, 0, first, end});
+      issue(*ranks_, {RankCommand::page, number_, 0, first, end});
       return in_step_with(*ranks_, [&] { return fetch(first, end); });
     });
     return seen;
@@ -93,13 +93,13 @@ class Leader final : public Solver {
 
   /// The archive's sink must not throw.
   void save(Archive& archive, double time) override {
-    issue(*ranks_, {Order::save, number_, time});
+    issue(*ranks_, {RankCommand::save, number_, time});
     in_step_with(*ranks_, [&] { solver_->save(archive, time); });
   }
 
  private:
   template <class Result>
-  Result together(Order::Kind kind, double time, Result (Solver::*job)(double)) {
+  Result together(RankCommand::Kind kind, double time, Result (Solver::*job)(double)) {
     issue(*ranks_, {kind, number_, time});
     return in_step_with(*ranks_, [&] { return (*solver_.*job)(time); });
   }
@@ -115,11 +115,11 @@ class Leader final : public Solver {
 std::unique_ptr<Solver> lead_from_start(const Scene& scene, const std::shared_ptr<const World>& world,
                                         Observation start, const Options& options) {
   check_divisible(scene, "Set run.contacts = \"soft\", or run without mpirun.");
-  if (world->has_traffic()) start.frame.presence.resize(world->size());
+  if (world->has_sources_or_sinks()) start.frame.presence.resize(world->size());
   soft::Settings settings = soft::choose_settings(scene, *world, start);
-  return std::make_unique<Leader>(Order{Order::start}, scene, *world, options, [&](Archive& others) {
+  return std::make_unique<Leader>(RankCommand{RankCommand::start}, scene, *world, options, [&](Archive& others) {
     transfer_motion(others, *world, start);
-    start.frame.keep_rows_before(Network(options.ranks).part_of(world->size()).second);
+    start.frame.keep_rows_before(Communicator(options.ranks).part_of(world->size()).second);
     return soft::share_solver(others, scene, world, std::move(settings), std::move(start), options);
   });
 }
@@ -127,29 +127,30 @@ std::unique_ptr<Solver> lead_from_start(const Scene& scene, const std::shared_pt
 std::unique_ptr<Solver> lead_from_checkpoint(const Scene& scene, const std::shared_ptr<const World>& world, double time,
                                              ByteSource& source, const Options& options) {
   check_divisible(scene, "Resume it without mpirun. If that is with --contacts soft, its next checkpoint divides.");
-  return std::make_unique<Leader>(Order{Order::restore, 0, time}, scene, *world, options, [&](Archive& /*others*/) {
-    // All ranks read the same bytes, and so find the same faults in them.
-    Ranks& ranks = *options.ranks;
-    pass_on(ranks, {reinterpret_cast<const char*>(&source.left), sizeof source.left});
-    ByteSource relayed{source.left, [&](char* into, std::size_t count) {
-                         source.left -= count;
-                         try {
-                           source.read(into, count);
-                         } catch (const Error&) {
-                           pass_on(ranks, {});
-                           throw;
-                         }
-                         if (count > 0) pass_on(ranks, {into, count});
-                       }};
-    Archive archive(relayed);
-    Observation saved{time};
-    transfer_motion(archive, *world, saved, Network(options.ranks));
-    return soft::restore_solver(archive, scene, world, std::move(saved), options);
-  });
+  return std::make_unique<Leader>(RankCommand{RankCommand::restore, 0, time}, scene, *world, options,
+                                  [&](Archive& /*others*/) {
+                                    // All ranks read the same bytes, and so find the same faults in them.
+                                    Ranks& ranks = *options.ranks;
+                                    pass_on(ranks, {reinterpret_cast<const char*>(&source.left), sizeof source.left});
+                                    ByteSource relayed{source.left, [&](char* into, std::size_t count) {
+                                                         source.left -= count;
+                                                         try {
+                                                           source.read(into, count);
+                                                         } catch (const Error&) {
+                                                           pass_on(ranks, {});
+                                                           throw;
+                                                         }
+                                                         if (count > 0) pass_on(ranks, {into, count});
+                                                       }};
+                                    Archive archive(relayed);
+                                    Observation saved{time};
+                                    transfer_motion(archive, *world, saved, Communicator(options.ranks));
+                                    return soft::restore_solver(archive, scene, world, std::move(saved), options);
+                                  });
 }
 
 void dismiss(Ranks& ranks, const std::string& parting_word) {
-  issue(ranks, {Order::leave});
+  issue(ranks, {RankCommand::leave});
   pass_on(ranks, parting_word);
 }
 

@@ -49,55 +49,57 @@ auto read_from_leader(const Read& read) {
   }
 }
 
-std::unique_ptr<Solver> join_run(Ranks& ranks, const Order& order) {
-  const Options options{.threads = order.threads, .record_events = order.record_events, .ranks = &ranks};
+std::unique_ptr<Solver> join_run(Ranks& ranks, const RankCommand& command) {
+  const Options options{.threads = command.threads, .record_events = command.record_events, .ranks = &ranks};
   ByteSource source = relay_from(ranks);
   Archive archive(source);
   const Scene scene = read_from_leader([&] { return restore_scene(archive); });
   const auto world = std::make_shared<const World>(read_from_leader([&] { return restore_world(archive, scene, 0); }));
-  Observation start{order.time};
-  if (order.kind == Order::start) {
-    read_from_leader([&] { transfer_motion(archive, *world, start, Network(&ranks)); });
+  Observation start{command.time};
+  if (command.kind == RankCommand::start) {
+    read_from_leader([&] { transfer_motion(archive, *world, start, Communicator(&ranks)); });
     return soft::share_solver(archive, scene, world, {}, std::move(start), options);
   }
   source.read(reinterpret_cast<char*>(&source.left), sizeof source.left);
-  transfer_motion(archive, *world, start, Network(&ranks));
+  transfer_motion(archive, *world, start, Communicator(&ranks));
   return soft::restore_solver(archive, scene, world, std::move(start), options);
 }
 
 /// This rank's part of one run.
 class Follower {
  public:
-  void obey(Ranks& ranks, const Order& order) {
+  void obey(Ranks& ranks, const RankCommand& command) {
     const ByteSink nowhere = [](std::string_view /*piece*/) {};
     Archive archive(nowhere);
     // Rank 0 lets go of its pages at these too.
-    if (order.kind == Order::advance || order.kind == Order::observe || order.kind == Order::save) pager_.reset();
-    switch (order.kind) {
-      case Order::advance:
-        solver_->advance(order.time);
+    if (command.kind == RankCommand::advance || command.kind == RankCommand::observe ||
+        command.kind == RankCommand::save)
+      pager_.reset();
+    switch (command.kind) {
+      case RankCommand::advance:
+        solver_->advance(command.time);
         break;
-      case Order::halve_step:
+      case RankCommand::halve_step:
         solver_->halve_step();
         break;
-      case Order::observe:
-        pager_ = solver_->observe(order.time).pager;
+      case RankCommand::observe:
+        pager_ = solver_->observe(command.time).pager;
         break;
-      case Order::page:
-        if (pager_) pager_->fetch()(order.first, order.end);
+      case RankCommand::page:
+        if (pager_) pager_->fetch()(command.first, command.end);
         break;
-      case Order::loads:
-        solver_->contact_loads(order.time);
+      case RankCommand::loads:
+        solver_->contact_loads(command.time);
         break;
-      case Order::open_events:
-        solver_->open_events(order.time);
+      case RankCommand::open_events:
+        solver_->open_events(command.time);
         break;
-      case Order::save:
-        solver_->save(archive, order.time);
+      case RankCommand::save:
+        solver_->save(archive, command.time);
         break;
-      case Order::start:
-      case Order::restore:
-        solver_ = join_run(ranks, order);
+      case RankCommand::start:
+      case RankCommand::restore:
+        solver_ = join_run(ranks, command);
         break;
       default:
         ranks.abort(out_of_step);
@@ -115,15 +117,15 @@ std::string follow(Ranks& ranks) {
   std::map<std::uint64_t, Follower> runs;
   while (true) {
     const Bytes bytes = next_broadcast(ranks);
-    if (bytes.size() != sizeof(Order)) ranks.abort(out_of_step);
-    const auto order = Unpacker(bytes).take<Order>();
-    if (order.kind == Order::leave) break;
-    if (order.kind == Order::drop) {
-      runs.erase(order.solver);
+    if (bytes.size() != sizeof(RankCommand)) ranks.abort(out_of_step);
+    const auto command = Unpacker(bytes).take<RankCommand>();
+    if (command.kind == RankCommand::leave) break;
+    if (command.kind == RankCommand::drop) {
+      runs.erase(command.solver);
       continue;
     }
     try {
-      in_step_with(ranks, [&] { runs[order.solver].obey(ranks, order); });
+      in_step_with(ranks, [&] { runs[command.solver].obey(ranks, command); });
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): rank 0 has the same one, and reports it
     }
   }

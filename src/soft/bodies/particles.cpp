@@ -12,7 +12,7 @@ namespace {
 
 /// Reorders a column by way of `room`, which spares the system making and clearing fresh pages.
 template <class Column>
-void gather(Column& items, const std::vector<Index>& from, Index old_count, Force* room, const Team& team) {
+void gather(Column& items, const std::vector<Index>& from, Index old_count, Force* room, const ThreadTeam& team) {
   using Item = typename Column::value_type;
   static_assert(sizeof(Item) <= sizeof(Force));
   if (items.empty()) return;
@@ -28,11 +28,11 @@ void gather(Column& items, const std::vector<Index>& from, Index old_count, Forc
 
 }  // namespace
 
-Particles::Particles(const World& world, const Frame& frame, const ForceGrids& its_grids, const Network& network)
+Particles::Particles(const World& world, const Frame& frame, const ForceGrids& its_grids, const Communicator& comm)
     : place(frame.position.size() + kernel_padding),
       motion(place.size()),
       force(place.size()),
-      spin(network.any(is_rough(world) || !frame.spin.empty()) ? place.size() : 0),
+      spin(comm.any(is_rough(world) || !frame.spin.empty()) ? place.size() : 0),
       torque(is_rough(world) ? place.size() : 0),
       contact_class(world.rules.classes() > 1 ? place.size() : 0),
       grids(its_grids),
@@ -94,7 +94,7 @@ void Particles::vacate(Index at) {
   if (!spin.empty()) spin[at] = {};
 }
 
-void Particles::close_gaps(const Team& team) {
+void Particles::close_gaps(const ThreadTeam& team) {
   std::vector<Index> from;
   for (Index at = 0; at < size(); ++at) {
     if (!is_vacant(at)) from.push_back(at);
@@ -102,7 +102,7 @@ void Particles::close_gaps(const Team& team) {
   if (from.size() < size()) reorder(from, team);
 }
 
-void Particles::reorder(const std::vector<Index>& from, const Team& team) {
+void Particles::reorder(const std::vector<Index>& from, const ThreadTeam& team) {
   const auto gather_each = [&](auto&... columns) { (gather(columns, from, size(), force.data(), team), ...); };
   gather_each(place, motion, spin, contact_class, body);
   body.resize(from.size());

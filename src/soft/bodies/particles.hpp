@@ -75,7 +75,7 @@ struct Particles {
   std::vector<Index> slot;            ///< the slot of each body, or `none`
   double smallest_radius = infinity;  ///< of all the world's bodies
 
-  Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Network& network = {});
+  Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Communicator& comm = {});
 
   /// Ghosts do not count.
   [[nodiscard]] Index size() const { return size_; }
@@ -109,10 +109,10 @@ struct Particles {
   void clear(Index at);
   /// Leaves a slot vacant until `close_gaps`.
   void vacate(Index at);
-  void close_gaps(const Team& team);
+  void close_gaps(const ThreadTeam& team);
 
   /// Moves the content of slot `from[k]` to slot k.
-  void reorder(const std::vector<Index>& from, const Team& team);
+  void reorder(const std::vector<Index>& from, const ThreadTeam& team);
 
   /// The positions, velocities and spins by body. What the frame says of absent bodies is left as it is.
   void copy_to(Frame& frame) const;

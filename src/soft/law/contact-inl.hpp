@@ -42,10 +42,10 @@ HWY_INLINE LaneLaw same_in_all_lanes(const ContactLaw& law) {
           all(law.rolling_friction)};
 }
 
-/// The memories of a batch of contacts.
-class LaneMemory {
+/// The histories of a batch of contacts.
+class LaneHistory {
  public:
-  explicit HWY_INLINE LaneMemory(double* first) : first_(first) {}
+  explicit HWY_INLINE LaneHistory(double* first) : first_(first) {}
 
   [[nodiscard]] HWY_INLINE Real number(std::size_t column) const { return hn::Load(tag, first_ + column * most_lanes); }
   [[nodiscard]] HWY_INLINE Triple vector(std::size_t column) const {
@@ -86,7 +86,7 @@ struct Model {
 };
 
 /// How two surfaces meet. A contact that has just ended is looked at once more, to close its books.
-struct Meeting {
+struct ContactKinematics {
   Mask touching;
   Real overlap;  ///< above 0 even so
   Real radius;   ///< R* = r1 r2 / (r1 + r2)
@@ -108,7 +108,7 @@ struct Coefficients {
 };
 
 template <class Model>
-HWY_INLINE Coefficients coefficients_of(const Model& model, const LaneLaw& law, const Meeting& at) {
+HWY_INLINE Coefficients coefficients_of(const Model& model, const LaneLaw& law, const ContactKinematics& at) {
   const Real weight = Model::factor(at.weight);
   const Real patch = model.is_hertz() ? hn::Sqrt(at.radius * at.overlap) : all(1);
   const Real scale = weight * patch;
@@ -123,7 +123,7 @@ struct NormalForce {
 
 /// F = k overlap + gamma closing_speed, and never below 0.
 template <class Model>
-HWY_INLINE NormalForce normal_force(const Model& model, const LaneLaw& law, const Meeting& at,
+HWY_INLINE NormalForce normal_force(const Model& model, const LaneLaw& law, const ContactKinematics& at,
                                     const Coefficients& coefficients, const Interval& step) {
   const Real spring = hn::IfThenElseZero(at.touching, law.stiffness * Model::factor(coefficients.scale) * at.overlap);
   if (!model.is_damped()) return {spring, spring};
@@ -135,11 +135,11 @@ HWY_INLINE NormalForce normal_force(const Model& model, const LaneLaw& law, cons
 
 /// What the dashpot of a contact without friction took in the last step. The trapezoidal rule is of second order, like
 /// the integrator.
-HWY_INLINE Real normal_loss(const Meeting& at, const NormalForce& normal, const Interval& step,
-                            const LaneMemory& remembered) {
+HWY_INLINE Real normal_loss(const ContactKinematics& at, const NormalForce& normal, const Interval& step,
+                            const LaneHistory& history) {
   const Real damping = normal.size - normal.spring;
-  const Real powers = remembered.number(memory::damping) * at.earlier_closing_speed + damping * at.closing_speed;
-  remembered.set(memory::damping, damping);
+  const Real powers = history.number(history::damping) * at.earlier_closing_speed + damping * at.closing_speed;
+  history.set(history::damping, damping);
   return all(0.5) * step.length * powers;
 }
 
@@ -181,8 +181,8 @@ struct Shear {
 };
 
 template <class Model>
-HWY_INLINE Shear shear_of(const Model& model, const LaneLaw& law, const Meeting& at, const Coefficients& coefficients,
-                          const Interval& step, const LaneMemory& remembered) {
+HWY_INLINE Shear shear_of(const Model& model, const LaneLaw& law, const ContactKinematics& at,
+                          const Coefficients& coefficients, const Interval& step, const LaneHistory& history) {
   Shear shear{law.tangential_stiffness * Model::factor(coefficients.scale),
               law.tangential_compliance,
               law.tangential_damping_share * coefficients.gamma,
@@ -191,9 +191,9 @@ HWY_INLINE Shear shear_of(const Model& model, const LaneLaw& law, const Meeting&
               law.tangential_compliance};
   if (model.stiffness_varies()) {
     shear.compliance = shear.compliance / coefficients.scale;
-    shear.earlier_compliance = remembered.number(memory::compliance);
+    shear.earlier_compliance = history.number(history::compliance);
   }
-  if (model.stiffness_varies() || model.resists_rolling()) remembered.set(memory::compliance, shear.compliance);
+  if (model.stiffness_varies() || model.resists_rolling()) history.set(history::compliance, shear.compliance);
 
   const Real stretch = shear.stiffness * step.length;
   shear.spring_share = hn::IfThenElse(shear.gamma > all(0), stretch / (stretch + shear.gamma), all(1));
@@ -206,7 +206,7 @@ HWY_INLINE Shear shear_of(const Model& model, const LaneLaw& law, const Meeting&
 
 /// A spring and a dashpot side by side, which pull on a slider that gives way at a limit. This is friction when it is
 /// driven by the slip, and rolling resistance when by the roll.
-struct Slider {
+struct FrictionElement {
   Triple kept;       ///< the spring's force before this step's motion
   Triple stretched;  ///< and after it, if the slider holds
   Triple sticking;   ///< with the dashpot's
@@ -216,23 +216,23 @@ struct Slider {
 
 template <class Model>
 HWY_INLINE void drive(const Model& model, const Shear& shear, const Turning& turning, const Interval& step,
-                      const Triple& rate, Real limit, const Triple& remembered_spring, Slider& slider) {
-  const Triple old = turning.carry(remembered_spring);
+                      const Triple& rate, Real limit, const Triple& last_spring, FrictionElement& element) {
+  const Triple old = turning.carry(last_spring);
   Triple kept = old;
   if (model.stiffness_varies()) {
     // A patch that shrinks lets go of its rim, and one that grows takes up its new rim unstrained (Thornton, Cummins
     // and Cleary 2011). Neither can add energy.
     kept = hn::Min(shear.stiffness * shear.earlier_compliance, all(1)) * old;
-    slider.twice_loss = dot(old, old) * shear.earlier_compliance - dot(kept, kept) * shear.compliance +
-                        step.length * dot(rate, old - kept);
+    element.twice_loss = dot(old, old) * shear.earlier_compliance - dot(kept, kept) * shear.compliance +
+                         step.length * dot(rate, old - kept);
   }
-  slider.kept = kept;
-  slider.stretched = kept + (shear.stiffness * step.length * shear.time_share) * rate;
-  slider.sticking = slider.stretched + (shear.gamma * shear.time_share) * rate;
+  element.kept = kept;
+  element.stretched = kept + (shear.stiffness * step.length * shear.time_share) * rate;
+  element.sticking = element.stretched + (shear.gamma * shear.time_share) * rate;
 
   // Coulomb's limit.
-  const Real size_squared = dot(slider.sticking, slider.sticking);
-  slider.held = hn::IfThenElse(size_squared > limit * limit, limit / hn::Sqrt(size_squared), all(1));
+  const Real size_squared = dot(element.sticking, element.sticking);
+  element.held = hn::IfThenElse(size_squared > limit * limit, limit / hn::Sqrt(size_squared), all(1));
 }
 
 /// The forces of a slider, on the first body.
@@ -243,26 +243,26 @@ struct Hold {
 };
 
 template <class Model>
-HWY_INLINE Hold give_way(const Model& model, const Slider& slider, const Shear& shear) {
-  const Triple given_up = ((all(1) - slider.held) * shear.spring_share) * slider.sticking;
-  const Triple spring = slider.stretched - given_up;
-  const Real twice_loss = dot(given_up, slider.kept + spring) * shear.compliance;
-  return {slider.held * slider.sticking, spring,
-          model.stiffness_varies() ? twice_loss + slider.twice_loss : twice_loss};
+HWY_INLINE Hold give_way(const Model& model, const FrictionElement& element, const Shear& shear) {
+  const Triple given_up = ((all(1) - element.held) * shear.spring_share) * element.sticking;
+  const Triple spring = element.stretched - given_up;
+  const Real twice_loss = dot(given_up, element.kept + spring) * shear.compliance;
+  return {element.held * element.sticking, spring,
+          model.stiffness_varies() ? twice_loss + element.twice_loss : twice_loss};
 }
 
 /// Remembers a spring and its dashpot. Returns twice what the dashpot took in the last step, by the trapezoidal rule.
-HWY_INLINE Real remember(const Triple& spring, const Triple& dashpot, const Triple& rate, const Interval& step,
-                         const LaneMemory& remembered, std::size_t column) {
-  const Real twice_loss = step.length * dot(rate, remembered.vector(column + 3) + dashpot);
-  remembered.set(column, spring);
-  remembered.set(column + 3, dashpot);
+HWY_INLINE Real store(const Triple& spring, const Triple& dashpot, const Triple& rate, const Interval& step,
+                      const LaneHistory& history, std::size_t column) {
+  const Real twice_loss = step.length * dot(rate, history.vector(column + 3) + dashpot);
+  history.set(column, spring);
+  history.set(column + 3, dashpot);
   return twice_loss;
 }
 
 /// A contact in each lane. The kernels fill it in by stages.
 struct Batch {
-  Meeting at;
+  ContactKinematics at;
   Rubbing rubbing;
   Real arm_i;  ///< from each centre to the point that is rubbed
   Real arm_j;
@@ -272,25 +272,25 @@ struct Batch {
   Coefficients coefficients;
   NormalForce pressing;
   Shear shear;
-  Slider sliding;
-  Slider rolling;
+  FrictionElement sliding;
+  FrictionElement rolling;
   Triple friction;  ///< on the first body
   Triple rolling_torque;
 };
 
 /// Finds how hard the sliders are pulled.
 template <class Model>
-HWY_INLINE void drive_sliders(const Model& model, const LaneLaw& law, const Interval& step,
-                              const LaneMemory& remembered, Batch& batch) {
+HWY_INLINE void drive_friction(const Model& model, const LaneLaw& law, const Interval& step, const LaneHistory& history,
+                               Batch& batch) {
   const Rubbing& rubbing = batch.rubbing;
-  const Shear shear = shear_of(model, law, batch.at, batch.coefficients, step, remembered);
+  const Shear shear = shear_of(model, law, batch.at, batch.coefficients, step, history);
   batch.shear.compliance = shear.compliance;
   batch.shear.spring_share = shear.spring_share;
   drive(model, shear, rubbing.turning, step, rubbing.slip, law.friction * batch.pressing.size,
-        remembered.vector(memory::sliding), batch.sliding);
+        history.vector(history::sliding), batch.sliding);
   if (!model.resists_rolling()) return;
   drive(model, shear, rubbing.turning, step, rubbing.roll, law.rolling_friction * batch.pressing.size,
-        remembered.vector(memory::rolling), batch.rolling);
+        history.vector(history::rolling), batch.rolling);
 }
 
 struct Energies {
@@ -300,15 +300,14 @@ struct Energies {
 
 /// Sets the friction and the rolling torque. Returns the energy in their springs, and all that the contact lost.
 template <class Model>
-HWY_INLINE Energies settle_sliders(const Model& model, const Interval& step, const LaneMemory& remembered,
-                                   Batch& batch) {
-  const Meeting& at = batch.at;
+HWY_INLINE Energies settle_friction(const Model& model, const Interval& step, const LaneHistory& history,
+                                    Batch& batch) {
+  const ContactKinematics& at = batch.at;
   const Triple& normal = batch.rubbing.turning.normal;
   const Hold sliding = give_way(model, batch.sliding, batch.shear);
   const Triple dashpots = sliding.force - sliding.spring - (batch.pressing.size - batch.pressing.spring) * normal;
   const Triple velocity = batch.rubbing.slip - at.closing_speed * normal;
-  Real twice_loss =
-      sliding.twice_loss + remember(sliding.spring, dashpots, velocity, step, remembered, memory::sliding);
+  Real twice_loss = sliding.twice_loss + store(sliding.spring, dashpots, velocity, step, history, history::sliding);
   Real springs_squared = dot(sliding.spring, sliding.spring);
   batch.friction = sliding.force;
 
@@ -316,7 +315,7 @@ HWY_INLINE Energies settle_sliders(const Model& model, const Interval& step, con
     const Hold rolling = give_way(model, batch.rolling, batch.shear);
     twice_loss =
         twice_loss + rolling.twice_loss +
-        remember(rolling.spring, rolling.force - rolling.spring, batch.rubbing.roll, step, remembered, memory::rolling);
+        store(rolling.spring, rolling.force - rolling.spring, batch.rubbing.roll, step, history, history::rolling);
     springs_squared = springs_squared + dot(rolling.spring, rolling.spring);
     batch.rolling_torque = at.radius * rolling.force;
   }

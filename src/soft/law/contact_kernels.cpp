@@ -92,7 +92,8 @@ HWY_INLINE void store_rounded(const Triple& v, double rounder, Force* to) {
   store_run({(v + shift) - shift, all(0)}, to);
 }
 
-HWY_NOINLINE void report(const Triple& normal, const Meeting& at, Real force, Real loss, ContactReport* reports) {
+HWY_NOINLINE void report(const Triple& normal, const ContactKinematics& at, Real force, Real loss,
+                         ContactReport* reports) {
   std::array<std::array<double, lanes>, 7> columns{};
   std::size_t next = 0;
   for (const Real values : {normal.x, normal.y, normal.z, at.overlap, at.closing_speed, force, loss}) {
@@ -138,7 +139,7 @@ class Group {
 
   [[nodiscard]] HWY_INLINE const Interval& step() const { return step_; }
 
-  /// Completes a batch whose meeting is known.
+  /// Completes a batch whose kinematics are known.
   HWY_INLINE void weigh(std::size_t index) {
     batches[index].coefficients = coefficients_of(model_, law_of(index), batches[index].at);
   }
@@ -148,7 +149,7 @@ class Group {
   HWY_INLINE void resolve(ContactList<Key>& contacts, std::size_t first, std::size_t count, const Pushes& pushes,
                           ContactReport* reports, Fetcher& fetcher) {
     if constexpr (Model::needs_motion) {
-      for (std::size_t k = 0; k < count; k += lanes) memories_[k / lanes] = contacts.memory_of(first + k);
+      for (std::size_t k = 0; k < count; k += lanes) histories_[k / lanes] = contacts.history_of(first + k);
     }
     if constexpr (Model::is_rough) {
       rub(count, pushes, reports, fetcher);
@@ -178,7 +179,7 @@ class Group {
   /// `k` is the number of the batch's first contact, out of `count`.
   HWY_INLINE void book(std::size_t k, std::size_t count, const Energies& energies, ContactReport* reports) {
     const Batch& batch = batches[k / lanes];
-    const Meeting& at = batch.at;
+    const ContactKinematics& at = batch.at;
     const Mask valid = hn::FirstN(tag, count - k);
     if (rule_.sums_energy) {
       tally_.add_energy(valid, all(rule_.laws.energy_share()) * batch.pressing.spring * at.overlap + energies.stored);
@@ -194,8 +195,9 @@ class Group {
     for (std::size_t k = 0; k < count; k += lanes) {
       const Batch& batch = batches[k / lanes];
       find_pressing(k / lanes);
-      const Real loss =
-          model_.is_damped() ? normal_loss(batch.at, batch.pressing, step_, LaneMemory(memories_[k / lanes])) : all(0);
+      const Real loss = model_.is_damped()
+                            ? normal_loss(batch.at, batch.pressing, step_, LaneHistory(histories_[k / lanes]))
+                            : all(0);
       store_rounded(batch.pressing.size * batch.rubbing.turning.normal, force_rounder_, pushes.on_j + k);
       book(k, count, {all(0), loss}, reports);
     }
@@ -205,10 +207,10 @@ class Group {
     for (std::size_t index = 0; index * lanes < count; ++index) {
       fetcher.go_on();
       find_pressing(index);
-      drive_sliders(model_, law_of(index), step_, LaneMemory(memories_[index]), batches[index]);
+      drive_friction(model_, law_of(index), step_, LaneHistory(histories_[index]), batches[index]);
     }
     for (std::size_t k = 0; k < count; k += lanes) {
-      book(k, count, settle_sliders(model_, step_, LaneMemory(memories_[k / lanes]), batches[k / lanes]), reports);
+      book(k, count, settle_friction(model_, step_, LaneHistory(histories_[k / lanes]), batches[k / lanes]), reports);
     }
     for (std::size_t k = 0; k < count; k += lanes) {
       const Batch& batch = batches[k / lanes];
@@ -234,7 +236,7 @@ class Group {
   double force_rounder_;
   double torque_rounder_;
   LaneTally<!Model::is_plain> tally_;
-  std::array<double*, size / lanes> memories_;
+  std::array<double*, size / lanes> histories_;
 };
 
 /// The first stage for pairs. It leaves the separation in the normal, and the radii in the arms.
@@ -257,7 +259,7 @@ HWY_INLINE void locate(const Model& model, const Space& space, const Pair* pairs
 /// The second: how the surfaces meet and rub.
 template <class Model>
 HWY_INLINE void meet(const Model& model, const Space& space, const Interval& step, const Pair* pairs, Batch& batch) {
-  Meeting& at = batch.at;
+  ContactKinematics& at = batch.at;
   Rubbing& rubbing = batch.rubbing;
   const Triple normal = rubbing.turning.normal = batch.per_distance * rubbing.turning.normal;
   at.overlap = hn::Max(batch.arm_i + batch.arm_j - batch.distance, all(no_overlap));
@@ -333,7 +335,7 @@ HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, Co
     const Batches<Pair> pairs({&contacts[first], std::min(group.size, contacts.size() - first)});
     for (std::size_t k = 0; k < pairs.size(); k += lanes) {
       Batch& batch = group.batches[k / lanes];
-      if (Model::needs_motion && k % most_lanes == 0) contacts.fetch_memory(first + k);  // for the later stages
+      if (Model::needs_motion && k % most_lanes == 0) contacts.fetch_history(first + k);  // for the later stages
       if (!Model::is_rough) results.fetcher.go_on();
       locate(model, space, pairs.from(k), batch);
       results.ended = list_lanes(hn::AndNot(batch.at.touching, pairs.valid_from(k)), first + k, results.ended);
@@ -378,15 +380,15 @@ void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& co
 }
 
 template <class Model>
-HWY_INLINE void meet_wall(const Model& model, const Interval& step, const WallMeeting* meetings, std::size_t count,
+HWY_INLINE void meet_wall(const Model& model, const Interval& step, const WallKinematics* kinematics, std::size_t count,
                           Batch& batch) {
-  const auto load = [&](Vec WallMeeting::* record) {
-    return load_records([&](std::size_t lane) { return &(meetings[std::min(lane, count - 1)].*record).x; });
+  const auto load = [&](Vec WallKinematics::* record) {
+    return load_records([&](std::size_t lane) { return &(kinematics[std::min(lane, count - 1)].*record).x; });
   };
-  const auto [normal, overlap] = load(&WallMeeting::normal);
-  const auto [velocity, inverse_mass] = load(&WallMeeting::velocity);
-  const auto [tilt, weight] = load(&WallMeeting::tilt);
-  const auto [body_spin, radius] = load(&WallMeeting::body_spin);
+  const auto [normal, overlap] = load(&WallKinematics::normal);
+  const auto [velocity, inverse_mass] = load(&WallKinematics::velocity);
+  const auto [tilt, weight] = load(&WallKinematics::tilt);
+  const auto [body_spin, radius] = load(&WallKinematics::body_spin);
   const Real closing_speed = hn::Neg(dot(velocity, normal));
   batch.at = {overlap > all(0), hn::Max(overlap, all(no_overlap)),  radius, weight, inverse_mass,
               closing_speed,    closing_speed + dot(velocity, tilt)};
@@ -394,7 +396,7 @@ HWY_INLINE void meet_wall(const Model& model, const Interval& step, const WallMe
   batch.rubbing.turning.normal = normal;
   if constexpr (!Model::is_rough) return;
 
-  const Triple wall_spin = load(&WallMeeting::wall_spin).vector;
+  const Triple wall_spin = load(&WallKinematics::wall_spin).vector;
   batch.arm_i = radius - batch.at.overlap;
   batch.arm_j = all(0);
   const Turning& turning =
@@ -404,7 +406,7 @@ HWY_INLINE void meet_wall(const Model& model, const Interval& step, const WallMe
 }
 
 template <class Model>
-HWY_NOINLINE void push_off_walls_under(const WallMeeting* meetings, const ForceRule& rule,
+HWY_NOINLINE void push_off_walls_under(const WallKinematics* kinematics, const ForceRule& rule,
                                        ContactList<WallContact>& contacts, const Pushes& pushes, ContactReport* reports,
                                        ContactTally& tally) {
   const Model model{rule.laws, true};
@@ -413,7 +415,7 @@ HWY_NOINLINE void push_off_walls_under(const WallMeeting* meetings, const ForceR
   for (std::size_t first = 0; first < contacts.size(); first += group.size) {
     const std::size_t count = std::min(group.size, contacts.size() - first);
     for (std::size_t k = 0; k < count; k += lanes) {
-      const WallMeeting* some = meetings + first + k;
+      const WallKinematics* some = kinematics + first + k;
       if (model.has_several_laws()) {
         group.own_laws[k / lanes] =
             load_laws([&](std::size_t lane) -> const ContactLaw& { return *some[std::min(lane, count - k - 1)].law; });
@@ -427,11 +429,11 @@ HWY_NOINLINE void push_off_walls_under(const WallMeeting* meetings, const ForceR
   group.close();
 }
 
-void push_off_walls(const WallMeeting* meetings, const ForceRule& rule, ContactList<WallContact>& contacts,
+void push_off_walls(const WallKinematics* kinematics, const ForceRule& rule, ContactList<WallContact>& contacts,
                     const Pushes& pushes, ContactReport* reports, ContactTally& tally) {
   const auto kernel = rule.laws.is_rough ? &push_off_walls_under<Model<Needs::spin, false>>
                                          : &push_off_walls_under<Model<Needs::motion, false>>;
-  kernel(meetings, rule, contacts, pushes, reports, tally);
+  kernel(kinematics, rule, contacts, pushes, reports, tally);
 }
 
 }  // namespace
@@ -449,9 +451,9 @@ void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& co
   HWY_DYNAMIC_DISPATCH(push_pairs)(space, rule, contacts, results, tally);
 }
 
-void push_off_walls(const WallMeeting* meetings, const ForceRule& rule, ContactList<WallContact>& contacts,
+void push_off_walls(const WallKinematics* kinematics, const ForceRule& rule, ContactList<WallContact>& contacts,
                     const Pushes& pushes, ContactReport* reports, ContactTally& tally) {
-  HWY_DYNAMIC_DISPATCH(push_off_walls)(meetings, rule, contacts, pushes, reports, tally);
+  HWY_DYNAMIC_DISPATCH(push_off_walls)(kinematics, rule, contacts, pushes, reports, tally);
 }
 
 }  // namespace carom::soft

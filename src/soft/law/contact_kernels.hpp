@@ -3,7 +3,7 @@
 #include "soft/bodies/kernels.hpp"
 #include "soft/neighbours/block.hpp"
 
-// The kernels that find the forces of contacts and bring their memories up to date.
+// The kernels that find the forces of contacts and bring their histories up to date.
 
 namespace carom::soft {
 
@@ -63,7 +63,7 @@ void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& co
                 ContactTally& tally);
 
 /// A body against a wall. Kernels load it as five records. Motion is the wall's less the body's.
-struct alignas(32) WallMeeting {
+struct alignas(32) WallKinematics {
   Vec normal;  ///< from the body toward the wall
   double overlap = 0;
   Vec velocity;  ///< of the wall where it is touched, less that of the body's centre
@@ -84,8 +84,8 @@ struct Pushes {
   Force* torque_on_j;
 };
 
-/// There is a meeting for each of the contacts, and a report unless `reports` is null.
-void push_off_walls(const WallMeeting* meetings, const ForceRule& rule, ContactList<WallContact>& contacts,
+/// There are kinematics for each of the contacts, and a report unless `reports` is null.
+void push_off_walls(const WallKinematics* kinematics, const ForceRule& rule, ContactList<WallContact>& contacts,
                     const Pushes& pushes, ContactReport* reports, ContactTally& tally);
 
 }  // namespace carom::soft

@@ -27,10 +27,11 @@ void update_velocities(Event& event, const Particles& particles) {
 
 }  // namespace
 
-Testimony testimony_of(const Sighting& seen, const Particles& particles) {
+ContactSample by_body(const SlotContactSample& seen, const Particles& particles) {
   const auto [i, j] = seen.pair;
   if (seen.with_wall) return {particles.body[i], j, true, seen.report, particles.motion[i], {seen.wall_velocity}};
-  Testimony contact{particles.body[i], particles.body[j], false, seen.report, particles.motion[i], particles.motion[j]};
+  ContactSample contact{particles.body[i], particles.body[j],   false,
+                        seen.report,       particles.motion[i], particles.motion[j]};
   if (contact.a < contact.b) return contact;
   std::swap(contact.a, contact.b);
   std::swap(contact.motion_a, contact.motion_b);
@@ -51,7 +52,7 @@ void ContactLog::begin_step(double time) {
   time_ = time;
 }
 
-void ContactLog::note(const Testimony& contact, double kick) {
+void ContactLog::note(const ContactSample& contact, double kick) {
   const ContactReport& touch = contact.report;
   const std::uint64_t key = key_of(contact.a, contact.b, contact.with_wall);
   if (!touch.touching && !spells_.contains(key)) return;

@@ -9,8 +9,8 @@
 
 namespace carom::soft {
 
-/// A Sighting that needs no slots, so that it can go to another rank. The earlier body is `a`.
-struct Testimony {
+/// A SlotContactSample that needs no slots, so that it can go to another rank. The earlier body is `a`.
+struct ContactSample {
   Index a = 0;
   Index b = 0;
   bool with_wall = false;
@@ -19,7 +19,7 @@ struct Testimony {
   Motion motion_b;
 };
 
-Testimony testimony_of(const Sighting& seen, const Particles& particles);
+ContactSample by_body(const SlotContactSample& seen, const Particles& particles);
 
 /// Turns the contacts of each step into events. First and last touch are interpolated between steps.
 class ContactLog {
@@ -29,7 +29,7 @@ class ContactLog {
 
   void begin_step(double time);
   /// `kick` is the time for which the force acts.
-  void note(const Testimony& contact, double kick);
+  void note(const ContactSample& contact, double kick);
   /// Ends the contacts that this step did not note.
   void end_step(const Particles& particles);
 

@@ -11,7 +11,7 @@ namespace carom::soft {
 
 /// What a contact remembers from the last step. A law keeps only the first few of these, as many as it needs. The
 /// vectors act on the first body.
-namespace memory {
+namespace history {
 constexpr std::size_t damping = 0;     ///< without friction, this alone: the normal force, less its spring's
 constexpr std::size_t sliding = 0;     ///< two vectors: the force of the tangential spring, and that of both dashpots
 constexpr std::size_t compliance = 6;  ///< of the tangential spring
@@ -32,14 +32,14 @@ inline Widths widths_for(const Laws& laws) {
 
 /// Whether a number changes sign when the two bodies change places.
 constexpr bool is_directed(std::size_t column, std::size_t width) { return width > 1 && column != compliance; }
-}  // namespace memory
+}  // namespace history
 
 /// One number for each of as many contacts as a kernel takes at once.
-struct alignas(8 * most_lanes) MemoryRow {
+struct alignas(8 * most_lanes) HistoryLanes {
   std::array<double, most_lanes> lane{};
 };
 
-/// Contacts, in no particular order, with their memories laid out so that kernels stream through them.
+/// Contacts, in no particular order, with their histories laid out so that kernels stream through them.
 template <class Key>
 class ContactList {
  public:
@@ -52,8 +52,8 @@ class ContactList {
   [[nodiscard]] const Key& operator[](std::size_t contact) const { return keys_[contact]; }
 
   /// A contact's first number. Each of its others is `most_lanes` farther on.
-  [[nodiscard]] double* memory_of(std::size_t contact) { return width_ == 0 ? nullptr : &at(contact, 0); }
-  void fetch_memory(std::size_t contact) const {
+  [[nodiscard]] double* history_of(std::size_t contact) { return width_ == 0 ? nullptr : &at(contact, 0); }
+  void fetch_history(std::size_t contact) const {
     for (std::size_t column = 0; column < width_; ++column) fetch_early(&rows_[contact / most_lanes * width_ + column]);
   }
 
@@ -70,7 +70,7 @@ class ContactList {
     for (int axis = 0; axis < 3; ++axis) at(contact, column + axis) = value[axis];
   }
 
-  /// Memories are most of a dense scene's bytes, so they grow by a sixteenth and do not double.
+  /// Histories are most of a dense scene's bytes, so they grow by a sixteenth and do not double.
   void reserve(std::size_t count) {
     if (count <= keys_.capacity() && rows_for(count) <= rows_.capacity()) return;
     keys_.reserve(count + count / 16 + most_lanes);
@@ -88,7 +88,7 @@ class ContactList {
     make_room_for(key);
     for (std::size_t column = 0; column < width_; ++column) {
       const double value = others.at(other, column);
-      at(size() - 1, column) = reversed && memory::is_directed(column, width_) ? -value : value;
+      at(size() - 1, column) = reversed && history::is_directed(column, width_) ? -value : value;
     }
   }
 
@@ -146,7 +146,7 @@ class ContactList {
   std::size_t width_ = 0;
   std::size_t disorder_ = 0;
   std::vector<Key> keys_;
-  std::vector<MemoryRow> rows_;
+  std::vector<HistoryLanes> rows_;
 };
 
 /// Slot i against wall j. A body in a groove has several, which their normals tell apart.
@@ -162,7 +162,7 @@ struct BlockContacts {
   ContactList<WallContact> walls;  ///< in order of slot, then wall
 
   BlockContacts() = default;
-  explicit BlockContacts(const memory::Widths& widths) : pairs(widths.pairs), walls(widths.walls) {}
+  explicit BlockContacts(const history::Widths& widths) : pairs(widths.pairs), walls(widths.walls) {}
 };
 
 }  // namespace carom::soft

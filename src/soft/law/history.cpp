@@ -7,63 +7,64 @@ namespace {
 
 /// A spring whose stiffness cannot change does not remember it.
 template <class Key>
-Grip grip_of(const ContactList<Key>& contacts, std::size_t k, const ContactLaw& law, Grip grip) {
-  const bool remembers = contacts.width() > memory::compliance;
-  grip.compliance = remembers ? contacts.at(k, memory::compliance) : law.tangential_compliance;
-  grip.sliding = contacts.vector_at(k, memory::sliding);
-  if (contacts.width() > memory::rolling) grip.rolling = contacts.vector_at(k, memory::rolling);
-  return grip;
+ContactHistory history_at(const ContactList<Key>& contacts, std::size_t k, const ContactLaw& law, ContactHistory kept) {
+  const bool remembers = contacts.width() > history::compliance;
+  kept.compliance = remembers ? contacts.at(k, history::compliance) : law.tangential_compliance;
+  kept.sliding = contacts.vector_at(k, history::sliding);
+  if (contacts.width() > history::rolling) kept.rolling = contacts.vector_at(k, history::rolling);
+  return kept;
 }
 
 template <class Key>
-void add_grip(const Key& key, const Grip& grip, ContactList<Key>& contacts) {
+void add_history(const Key& key, const ContactHistory& kept, ContactList<Key>& contacts) {
   const std::size_t k = contacts.size();
   contacts.add(key);
-  contacts.set_vector(k, memory::sliding, grip.sliding);
-  if (contacts.width() > memory::compliance) contacts.at(k, memory::compliance) = grip.compliance;
-  if (contacts.width() > memory::rolling) contacts.set_vector(k, memory::rolling, grip.rolling);
+  contacts.set_vector(k, history::sliding, kept.sliding);
+  if (contacts.width() > history::compliance) contacts.at(k, history::compliance) = kept.compliance;
+  if (contacts.width() > history::rolling) contacts.set_vector(k, history::rolling, kept.rolling);
 }
 
 template <class Key>
 double tangential_energy(const Laws& laws, const ContactLaw& law, const ContactList<Key>& contacts, std::size_t k) {
   if (!laws.is_rough) return 0;
-  const Grip grip = grip_of(contacts, k, law, {});
-  return (squared(grip.sliding) + squared(grip.rolling)) * grip.compliance / 2;
+  const ContactHistory kept = history_at(contacts, k, law, {});
+  return (squared(kept.sliding) + squared(kept.rolling)) * kept.compliance / 2;
 }
 
 }  // namespace
 
-std::vector<Grip> grips_in(const std::vector<Block>& blocks, const Particles& particles, const Laws& laws) {
-  std::vector<Grip> grips;
-  if (!laws.is_rough) return grips;
+std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const Particles& particles,
+                                         const Laws& laws) {
+  std::vector<ContactHistory> histories;
+  if (!laws.is_rough) return histories;
   for (const Block& block : blocks) {
     const auto& [pairs, walls] = block.contacts;
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       const auto [i, j] = pairs[k];
       const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
-      grips.push_back(grip_of(pairs, k, law, {particles.body[i], particles.body[j]}));
+      histories.push_back(history_at(pairs, k, law, {particles.body[i], particles.body[j]}));
     }
     for (std::size_t k = 0; k < walls.size(); ++k) {
-      grips.push_back(grip_of(walls, k, {}, {particles.body[walls[k].i], walls[k].j, true, walls[k].normal}));
+      histories.push_back(history_at(walls, k, {}, {particles.body[walls[k].i], walls[k].j, true, walls[k].normal}));
     }
   }
-  return grips;
+  return histories;
 }
 
-Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws) {
-  BlockContacts contacts(memory::widths_for(laws));
-  for (const Grip& grip : grips) {
-    if (!laws.is_rough || (world.fixed(grip.a) && (grip.with_wall || world.fixed(grip.b)))) continue;
-    if (grip.with_wall) {
-      add_grip(WallContact{{grip.a, grip.b}, grip.normal}, grip, contacts.walls);
+SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const World& world, const Laws& laws) {
+  BlockContacts contacts(history::widths_for(laws));
+  for (const ContactHistory& kept : histories) {
+    if (!laws.is_rough || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
+    if (kept.with_wall) {
+      add_history(WallContact{{kept.a, kept.b}, kept.normal}, kept, contacts.walls);
     } else {
-      add_grip(Pair{grip.a, grip.b}, grip, contacts.pairs);
+      add_history(Pair{kept.a, kept.b}, kept, contacts.pairs);
     }
   }
   // They are listed as if each body had the slot of its number.
-  Remembered remembered{{std::move(contacts)}, std::vector<Index>(world.size())};
-  std::iota(remembered.body.begin(), remembered.body.end(), 0);
-  return remembered;
+  SavedContacts saved{{std::move(contacts)}, std::vector<Index>(world.size())};
+  std::iota(saved.body.begin(), saved.body.end(), 0);
+  return saved;
 }
 
 void release_contacts(const World& world, const Laws& laws, const Particles& particles, double time, Block& block,
@@ -86,7 +87,7 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
   ContactList<WallContact>& walls = block.contacts.walls;
   walls.remove_if([&](std::size_t k) {
     const WallContact& contact = walls[k];
-    const Barrier& wall = world.walls[contact.j];
+    const RigidWall& wall = world.walls[contact.j];
     if (!is_gone(contact.i) && wall.exists_at(time)) return false;
     const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
     released.add(contact.weight * laws.normal_energy(law, contact.overlap, radius_of(contact.i)) +

@@ -11,10 +11,11 @@
 namespace carom::soft {
 
 /// What friction holds in the present contacts, by body.
-std::vector<Grip> grips_in(const std::vector<Block>& blocks, const Particles& particles, const Laws& laws);
+std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const Particles& particles,
+                                         const Laws& laws);
 
 /// The contacts that go on from those of another solver.
-Remembered contacts_with(const std::vector<Grip>& grips, const World& world, const Laws& laws);
+SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const World& world, const Laws& laws);
 
 /// Removes the contacts of bodies and walls that are gone, and adds the energy in their springs to `released`.
 void release_contacts(const World& world, const Laws& laws, const Particles& particles, double time, Block& block,

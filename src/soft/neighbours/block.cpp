@@ -21,11 +21,11 @@ std::uint64_t Block::cost_of_step() const {
          (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size());
 }
 
-void refile(Remembered remembered, const Particles& particles, const memory::Widths& widths,
+void refile(SavedContacts saved, const Particles& particles, const history::Widths& widths,
             std::vector<Block>& blocks) {
-  std::vector<BlockContacts>& contacts = remembered.contacts;
+  std::vector<BlockContacts>& contacts = saved.contacts;
   const auto moved = [&](Index old_slot) {
-    const Index slot = particles.slot[remembered.body[old_slot]];
+    const Index slot = particles.slot[saved.body[old_slot]];
     if (slot == none) throw std::logic_error("a contact has lost one of its bodies. Please report this scene.");
     return slot;
   };

@@ -58,13 +58,12 @@ struct Block {
 };
 
 /// The contacts at one moment, with the body that was then in each slot.
-struct Remembered {
+struct SavedContacts {
   std::vector<BlockContacts> contacts;
   std::vector<Index> body;
 };
 
 /// Gives the blocks their contacts, after the particles have been reordered.
-void refile(Remembered remembered, const Particles& particles, const memory::Widths& widths,
-            std::vector<Block>& blocks);
+void refile(SavedContacts saved, const Particles& particles, const history::Widths& widths, std::vector<Block>& blocks);
 
 }  // namespace carom::soft

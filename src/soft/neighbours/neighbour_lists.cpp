@@ -21,20 +21,20 @@ constexpr double cost_of_facet = 12;
 
 }  // namespace
 
-NeighbourLists::NeighbourLists(const World& world, const Team& team, const memory::Widths& widths,
-                               const Network& network)
-    : network_(network),
+NeighbourLists::NeighbourLists(const World& world, const ThreadTeam& team, const history::Widths& widths,
+                               const Communicator& comm)
+    : comm_(comm),
       widths_(widths),
       skins_(world),
-      shares_(team),
+      partition_(team),
       searches_(team.size()),
       domains_(world.box),
-      ghosts_(network, world) {
+      ghosts_(comm, world) {
   for (Index body = 0; body < world.size(); ++body) any_fixed_ = any_fixed_ || world.fixed(body);
 }
 
-void NeighbourLists::prepare(const World& world, const Team& team, Particles& particles, double time, double stride,
-                             double step) {
+void NeighbourLists::prepare(const World& world, const ThreadTeam& team, Particles& particles, double time,
+                             double stride, double step) {
   const double swept = sweep_speed_ * std::abs(time - std::exchange(time_, time));
   step_ = step;
   closing_ = 2 * stride + sweep_speed_ * step;
@@ -49,14 +49,15 @@ void NeighbourLists::prepare(const World& world, const Team& team, Particles& pa
   sift(world, team, particles);
 }
 
-std::optional<Sieve> NeighbourLists::sieve_for_step(const World& world, const Team& team, const Particles& particles) {
+std::optional<Sieve> NeighbourLists::sieve_for_step(const World& world, const ThreadTeam& team,
+                                                    const Particles& particles) {
   const bool is_due = 2 * travel_ + speeding * closing_ > usable * inner_skin_;
   if (!is_due || !choose_inner_skin(team, particles)) return std::nullopt;
   return Sieve{{world, particles, time_}, inner_skin_};
 }
 
 /// Begins a new inner list, unless the outer one has too little skin left for it.
-bool NeighbourLists::choose_inner_skin(const Team& team, const Particles& particles) {
+bool NeighbourLists::choose_inner_skin(const ThreadTeam& team, const Particles& particles) {
   if (swept_ == infinity) return false;
   if (sifts_ > 0) count_costs();
   if (is_worth_evening_out()) return false;
@@ -70,15 +71,15 @@ bool NeighbourLists::choose_inner_skin(const Team& team, const Particles& partic
   return true;
 }
 
-double NeighbourLists::measure_drift(const Team& team, const Particles& particles) const {
+double NeighbourLists::measure_drift(const ThreadTeam& team, const Particles& particles) const {
   std::vector<double> farthest(team.size());
   team.run([&](int member) {
-    for (const Share::Run& run : shares_.of(member).runs) {
+    for (const Slab::Run& run : partition_.of(member).runs) {
       const double drift = gauge_.farthest(particles, blocks_[run.first].first, blocks_[run.end - 1].end);
       farthest[member] = std::max(farthest[member], drift);
     }
   });
-  return network_.most(*std::max_element(farthest.begin(), farthest.end()));
+  return comm_.most(*std::max_element(farthest.begin(), farthest.end()));
 }
 
 void NeighbourLists::count_costs() {
@@ -95,31 +96,31 @@ void NeighbourLists::count_costs() {
     stepping += static_cast<double>(block.cost_of_step());
   }
   double busiest = stepping;
-  network_.combine({&costs_.sorting, &costs_.sifting, &costs_.checking, &stepping}, {&busiest});
-  unevenness_ = std::max(busiest - Domains::fair_enough * stepping / network_.count(), 0.0);
+  comm_.combine({&costs_.sorting, &costs_.sifting, &costs_.checking, &stepping}, {&busiest});
+  unevenness_ = std::max(busiest - Domains::fair_enough * stepping / comm_.count(), 0.0);
 }
 
-Remembered NeighbourLists::remember(const Particles& particles) {
+SavedContacts NeighbourLists::remember(const Particles& particles) {
   closing_remembered_ = closing_;
-  Remembered remembered{{}, particles.body};
-  for (const Block& block : blocks_) remembered.contacts.push_back(block.contacts);
-  return remembered;
+  SavedContacts saved{{}, particles.body};
+  for (const Block& block : blocks_) saved.contacts.push_back(block.contacts);
+  return saved;
 }
 
-void NeighbourLists::adopt(Remembered remembered, const Particles& particles) {
-  refile(std::move(remembered), particles, widths_, blocks_);
+void NeighbourLists::adopt(SavedContacts saved, const Particles& particles) {
+  refile(std::move(saved), particles, widths_, blocks_);
   travel_ = infinity;
 }
 
-void NeighbourLists::recall(Remembered remembered, const Particles& particles) {
+void NeighbourLists::recall(SavedContacts saved, const Particles& particles) {
   drift_ += last_travel_;  // the way back
   closing_remembered_.reset();
 
-  if (remembered.body != particles.body) {
-    adopt(std::move(remembered), particles);
+  if (saved.body != particles.body) {
+    adopt(std::move(saved), particles);
     return;
   }
-  for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i].contacts = std::move(remembered.contacts[i]);
+  for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i].contacts = std::move(saved.contacts[i]);
   travel_ = infinity;
 }
 
@@ -134,14 +135,14 @@ void NeighbourLists::make_blocks(Index slots) {
 }
 
 /// Sends each body to its rank, sorts the bodies, and brings their ghosts and contacts.
-void NeighbourLists::sort_bodies(const World& world, const Team& team, Particles& particles) {
-  const bool migrates = network_.is_divided() && !closing_remembered_;
-  if (migrates) domains_.balance(network_, particles, blocks_);
-  Remembered remembered{{}, particles.body};
-  for (Block& block : blocks_) remembered.contacts.push_back(std::move(block.contacts));
-  if (migrates) migrate_contacts(network_, domains_, particles, widths_, remembered);
+void NeighbourLists::sort_bodies(const World& world, const ThreadTeam& team, Particles& particles) {
+  const bool migrates = comm_.is_divided() && !closing_remembered_;
+  if (migrates) domains_.balance(comm_, particles, blocks_);
+  SavedContacts saved{{}, particles.body};
+  for (Block& block : blocks_) saved.contacts.push_back(std::move(block.contacts));
+  if (migrates) migrate_contacts(comm_, domains_, particles, widths_, saved);
   ghosts_.banish(particles);
-  if (migrates) migrate_bodies(network_, domains_, world, team, particles);
+  if (migrates) migrate_bodies(comm_, domains_, world, team, particles);
   if (!world.sinks.empty()) particles.close_gaps(team);
 
   grid_ = SortedGrid(world.box, skins_.outer(), particles, team);
@@ -149,19 +150,19 @@ void NeighbourLists::sort_bodies(const World& world, const Team& team, Particles
   lead_ = particles.size() > Block::size ? grid_.usual_lead(particles) : 0;
   make_blocks(particles.size());
   // Newcomers are searched one by one, which at about this many costs as much as sorting them in.
-  most_newcomers_ = world.pours.empty() ? 0 : static_cast<Index>(64 + 8 * std::sqrt(network_.sum(sorted_count_)));
+  most_newcomers_ = world.pours.empty() ? 0 : static_cast<Index>(64 + 8 * std::sqrt(comm_.sum(sorted_count_)));
   newcomers_ = 0;
-  if (network_.is_divided()) {
+  if (comm_.is_divided()) {
     // The bodies of a contact have parted for a step since they touched, or for two if it is to be recalled.
     const double parted = (closing_ + closing_remembered_.value_or(0)) / usable;
     ghosts_.summon(world, domains_, particles, std::max(skins_.outer(), parted), most_newcomers_);
     ghosts_.mark_lent(blocks_);
   }
-  shares_.line_up(blocks_, particles, grid_.class_ends(), world.dimensions - 1);
-  refile(std::move(remembered), particles, widths_, blocks_);
+  partition_.line_up(blocks_, particles, grid_.class_ends(), world.dimensions - 1);
+  refile(std::move(saved), particles, widths_, blocks_);
 }
 
-void NeighbourLists::list_ghost_pairs(const Team& team, const Particles& particles, const Space& space) {
+void NeighbourLists::list_ghost_pairs(const ThreadTeam& team, const Particles& particles, const Space& space) {
   std::vector<std::span<const Pair>> found(team.size());
   team.run([&](int member) {
     const auto [first, end] = team.part_of(ghosts_.end() - ghosts_.first(), member);
@@ -183,15 +184,15 @@ void NeighbourLists::list_ghost_pairs(const Team& team, const Particles& particl
   for_each_pair([&](const Pair& pair) { blocks_[pair.i / Block::size].outer.push_back(pair); });
 }
 
-void NeighbourLists::rebuild(const World& world, const Team& team, Particles& particles) {
+void NeighbourLists::rebuild(const World& world, const ThreadTeam& team, Particles& particles) {
   if (sifts_ > 0) skins_.renew_outer(costs_, sifts_, swept_ < infinity && !is_worth_evening_out());
   const double skin = skins_.outer();
   sort_bodies(world, team, particles);
 
   gauge_.reset(world.box, skin, particles.size());
   const Space space(particles, world.box);
-  const Surroundings surroundings(world, particles, time_);
-  const bool has_surroundings = !world.walls.empty() || !world.sinks.empty();
+  const WallBroadPhase broad_phase(world, particles, time_);
+  const bool has_walls_or_sinks = !world.walls.empty() || !world.sinks.empty();
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> tested = 0;
   team.run([&](int member) {
@@ -201,28 +202,28 @@ void NeighbourLists::rebuild(const World& world, const Team& team, Particles& pa
       block.outer_walls.clear();
       block.near_sinks.clear();
       for (Index slot = block.first; slot < block.end; ++slot) {
-        if (has_surroundings) surroundings.list_outer(slot, skin, step_, block);
+        if (has_walls_or_sinks) broad_phase.list_outer(slot, skin, step_, block);
         gauge_.mark(slot, particles.place[slot].position);
       }
     }
   });
-  if (network_.is_divided()) list_ghost_pairs(team, particles, space);
+  if (comm_.is_divided()) list_ghost_pairs(team, particles, space);
   costs_.searching = static_cast<double>(tested);
-  sweep_speed_ = surroundings.sweep_speed(skin);
-  network_.combine({&costs_.searching}, {&sweep_speed_});
+  sweep_speed_ = broad_phase.sweep_speed(skin);
+  comm_.combine({&costs_.searching}, {&sweep_speed_});
   swept_ = drift_ = waste_ = unevenness_ = 0;
   sifts_ = 0;
   if (world.pours.empty()) grid_ = {};
 }
 
-void NeighbourLists::sift(const World& world, const Team& team, const Particles& particles) {
+void NeighbourLists::sift(const World& world, const ThreadTeam& team, const Particles& particles) {
   const Space space(particles, world.box);
   const Sieve sieve{{world, particles, time_}, inner_skin_};
   team.run([&](int member) {
     const auto [first, end] = team.part_of(blocks_.size(), member);
     for (std::size_t index = first; index < end; ++index) searches_[member].sift(space, sieve, blocks_[index]);
   });
-  shares_.divide(team, blocks_);
+  partition_.divide(team, blocks_);
 }
 
 }  // namespace carom::soft

@@ -20,7 +20,8 @@ namespace carom::soft {
 /// their lists together, and trade bodies and ghosts as they renew the outer ones.
 class NeighbourLists {
  public:
-  NeighbourLists(const World& world, const Team& team, const memory::Widths& widths, const Network& network = {});
+  NeighbourLists(const World& world, const ThreadTeam& team, const history::Widths& widths,
+                 const Communicator& comm = {});
 
   /// No body has moved farther than `distance` since the last call.
   void note_travel(double distance) {
@@ -32,24 +33,25 @@ class NeighbourLists {
 
   /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles. `stride` is
   /// how far the fastest body moves in a `step`.
-  void prepare(const World& world, const Team& team, Particles& particles, double time, double stride, double step);
+  void prepare(const World& world, const ThreadTeam& team, Particles& particles, double time, double stride,
+               double step);
 
   /// If the prepared inner lists would hardly outlast the coming step, returns a sieve. That step must then sift every
   /// block after finding its forces, which is much cheaper than leaving it to `prepare`.
-  std::optional<Sieve> sieve_for_step(const World& world, const Team& team, const Particles& particles);
+  std::optional<Sieve> sieve_for_step(const World& world, const ThreadTeam& team, const Particles& particles);
 
   [[nodiscard]] std::vector<Block>& blocks() { return blocks_; }
-  [[nodiscard]] const Shares& shares() const { return shares_; }
+  [[nodiscard]] const ThreadPartition& partition() const { return partition_; }
   [[nodiscard]] Ghosts& ghosts() { return ghosts_; }
   /// See SortedGrid::usual_lead.
   [[nodiscard]] Index lead() const { return lead_; }
 
   /// Until `recall`, every body stays with its rank.
-  [[nodiscard]] Remembered remember(const Particles& particles);
+  [[nodiscard]] SavedContacts remember(const Particles& particles);
   /// Puts these contacts in place of the present ones. The lists must have been prepared at some time.
-  void adopt(Remembered remembered, const Particles& particles);
+  void adopt(SavedContacts saved, const Particles& particles);
   /// The same for what `remember` gave, which is quicker.
-  void recall(Remembered remembered, const Particles& particles);
+  void recall(SavedContacts saved, const Particles& particles);
 
   // For a world that pours, and lists that are prepared.
 
@@ -66,21 +68,21 @@ class NeighbourLists {
 
  private:
   void make_blocks(Index slots);
-  bool choose_inner_skin(const Team& team, const Particles& particles);
+  bool choose_inner_skin(const ThreadTeam& team, const Particles& particles);
 
-  [[nodiscard]] double measure_drift(const Team& team, const Particles& particles) const;
+  [[nodiscard]] double measure_drift(const ThreadTeam& team, const Particles& particles) const;
   void count_costs();
   [[nodiscard]] bool is_worth_evening_out() const {
-    return waste_ * network_.count() > 2 * (costs_.sorting + costs_.searching);
+    return waste_ * comm_.count() > 2 * (costs_.sorting + costs_.searching);
   }
   void list_newcomer(const World& world, const Particles& particles, Index newcomer);
-  void sort_bodies(const World& world, const Team& team, Particles& particles);
-  void list_ghost_pairs(const Team& team, const Particles& particles, const Space& space);
-  void rebuild(const World& world, const Team& team, Particles& particles);
-  void sift(const World& world, const Team& team, const Particles& particles);
+  void sort_bodies(const World& world, const ThreadTeam& team, Particles& particles);
+  void list_ghost_pairs(const ThreadTeam& team, const Particles& particles, const Space& space);
+  void rebuild(const World& world, const ThreadTeam& team, Particles& particles);
+  void sift(const World& world, const ThreadTeam& team, const Particles& particles);
 
-  Network network_;
-  memory::Widths widths_;
+  Communicator comm_;
+  history::Widths widths_;
   bool any_fixed_ = false;
 
   Skins skins_;
@@ -104,7 +106,7 @@ class NeighbourLists {
   Index newcomers_ = 0;  ///< on all ranks
   Index lead_ = 0;
   std::vector<Block> blocks_;
-  Shares shares_;
+  ThreadPartition partition_;
   std::vector<PairSearch> searches_;  ///< one for each member of the team
 
   Domains domains_;

@@ -5,7 +5,7 @@
 namespace carom::soft {
 
 void NeighbourLists::welcome(const World& world, Particles& particles, const BodyRecord& newcomer) {
-  const Index slot = network_.is_divided()
+  const Index slot = comm_.is_divided()
                          ? ghosts_.welcome(world, domains_, particles, newcomer, skins_.outer() + 2 * drift_)
                          : particles.add(world, newcomer);
   if (slot != none) list_newcomer(world, particles, slot);
@@ -16,8 +16,8 @@ void NeighbourLists::list_newcomer(const World& world, const Particles& particle
   const Place& place = particles.place[newcomer];
   const bool is_own = newcomer < particles.size();
   make_blocks(particles.size());
-  if (is_own && network_.is_divided()) blocks_.back().is_lent = true;
-  shares_.extend(blocks_, newcomer);
+  if (is_own && comm_.is_divided()) blocks_.back().is_lent = true;
+  partition_.extend(blocks_, newcomer);
 
   // It is listed as if it had been here before the others drifted.
   const auto list_if_near = [&](Index slot) {
@@ -35,11 +35,11 @@ void NeighbourLists::list_newcomer(const World& world, const Particles& particle
   gauge_.mark_next(place.position);
 
   Block& block = blocks_.back();
-  const Surroundings surroundings(world, particles, time_);
+  const WallBroadPhase broad_phase(world, particles, time_);
   const std::size_t listed = block.outer_walls.size();
-  surroundings.list_outer(newcomer, skins_.outer(), step_, block);
+  broad_phase.list_outer(newcomer, skins_.outer(), step_, block);
   for (std::size_t k = listed; k < block.outer_walls.size(); ++k) {
-    surroundings.list_inner(block.outer_walls[k], inner_skin_, block);
+    broad_phase.list_inner(block.outer_walls[k], inner_skin_, block);
   }
 }
 

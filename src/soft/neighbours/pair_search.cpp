@@ -99,7 +99,7 @@ void PairSearch::set_inner(std::size_t count, const Sieve& sieve, Block& block) 
   block.inner.assign(kept_.data(), kept_.data() + count);
   block.inner_walls.clear();
   block.facets.clear();
-  for (const Pair& pair : block.outer_walls) sieve.surroundings.list_inner(pair, sieve.skin, block);
+  for (const Pair& pair : block.outer_walls) sieve.broad_phase.list_inner(pair, sieve.skin, block);
 }
 
 void PairSearch::sift(const Space& space, const Sieve& sieve, Block& block) {

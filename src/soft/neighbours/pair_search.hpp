@@ -10,7 +10,7 @@ namespace carom::soft {
 
 /// What a sifting of the outer lists goes by.
 struct Sieve {
-  Surroundings surroundings;
+  WallBroadPhase broad_phase;
   double skin;
 };
 

@@ -7,7 +7,7 @@
 
 namespace carom::soft {
 
-SortedGrid::SortedGrid(const Box& box, double skin, Particles& particles, const Team& team) : skin_(skin) {
+SortedGrid::SortedGrid(const Box& box, double skin, Particles& particles, const ThreadTeam& team) : skin_(skin) {
   // Each slot's key is first its level, and then its entry among those of all levels.
   std::vector<Index> key = classify(particles, team);
   starts_.assign(lay_cells(box, particles, key) + 1, 0);
@@ -26,7 +26,7 @@ SortedGrid::SortedGrid(const Box& box, double skin, Particles& particles, const 
   particles.reorder(from, team);
 }
 
-std::vector<Index> SortedGrid::classify(const Particles& particles, const Team& team) {
+std::vector<Index> SortedGrid::classify(const Particles& particles, const ThreadTeam& team) {
   std::vector<Index> level_of(particles.size());
   std::vector<std::vector<Level>> parts(team.size());
   team.run([&](int member) {

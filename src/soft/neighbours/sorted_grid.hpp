@@ -14,7 +14,7 @@ class SortedGrid {
  public:
   SortedGrid() = default;
   /// Reorders `particles`. The grid finds every pair whose gap is less than `skin`.
-  SortedGrid(const Box& box, double skin, Particles& particles, const Team& team);
+  SortedGrid(const Box& box, double skin, Particles& particles, const ThreadTeam& team);
 
   /// The slot at which each size class ends.
   [[nodiscard]] std::vector<Index> class_ends() const;
@@ -51,7 +51,7 @@ class SortedGrid {
   };
 
   /// Makes the levels, and returns each slot's.
-  std::vector<Index> classify(const Particles& particles, const Team& team);
+  std::vector<Index> classify(const Particles& particles, const ThreadTeam& team);
   /// Returns the number of entries in all.
   Index lay_cells(const Box& box, const Particles& particles, const std::vector<Index>& level_of);
 

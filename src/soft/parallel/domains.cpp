@@ -28,24 +28,24 @@ std::vector<Domains::Sample> Domains::sample(const Particles& particles, const s
   return samples;
 }
 
-void Domains::balance(const Network& network, const Particles& particles, const std::vector<Block>& blocks) {
+void Domains::balance(const Communicator& comm, const Particles& particles, const std::vector<Block>& blocks) {
   double total = 0;
   for (const Block& block : blocks) total += static_cast<double>(block.cost_of_step());
   double most = total;
-  network.combine({&total}, {&most});
-  if (!cuts_.empty() && most * network.count() <= fair_enough * total) return;
+  comm.combine({&total}, {&most});
+  if (!cuts_.empty() && most * comm.count() <= fair_enough * total) return;
 
-  const Index wanted = std::clamp<Index>(most_samples / network.count(), 1, most_samples_each);
-  std::vector<Sample> samples = network.share(sample(particles, blocks, wanted));
+  const Index wanted = std::clamp<Index>(most_samples / comm.count(), 1, most_samples_each);
+  std::vector<Sample> samples = comm.share(sample(particles, blocks, wanted));
   Bounds space{-infinity * Vec{1, 1, 1}, infinity * Vec{1, 1, 1}};
   for (int axis = 0; axis < box_.dimensions; ++axis) {
     if (box_.period[axis] == 0) continue;
     space.low[axis] = box_.low[axis];
     space.high[axis] = box_.high[axis];
   }
-  bounds_.resize(network.count());
-  cuts_.resize(network.count());
-  cut(samples, space, 0, network.count());
+  bounds_.resize(comm.count());
+  cuts_.resize(comm.count());
+  cut(samples, space, 0, comm.count());
 }
 
 int Domains::longest_axis(std::span<Sample> samples) const {

@@ -19,7 +19,7 @@ class Domains {
   explicit Domains(const Box& box) : box_(box) {}
 
   /// Moves the cuts if the work is uneven. Before there are blocks, all bodies count alike.
-  void balance(const Network& network, const Particles& particles, const std::vector<Block>& blocks);
+  void balance(const Communicator& comm, const Particles& particles, const std::vector<Block>& blocks);
 
   [[nodiscard]] int owner_of(const Vec& point) const;
   /// Whether a point is within `reach` of a rank's domain, across periodic sides too.

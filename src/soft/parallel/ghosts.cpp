@@ -20,10 +20,10 @@ void Ghosts::Links::add(int rank, Index slot) {
   slots[rank].push_back(slot);
 }
 
-Ghosts::Ghosts(Network network, const World& world) : network_(network) {
-  if (!network_.is_divided()) return;
+Ghosts::Ghosts(Communicator comm, const World& world) : comm_(comm) {
+  if (!comm_.is_divided()) return;
   for (Index body = 0; body < world.size(); ++body) largest_radius_ = std::max(largest_radius_, world.radius(body));
-  for (const Tether& spring : world.springs) {
+  for (const SpringElement& spring : world.springs) {
     for (const Index body : {spring.from, spring.to}) {
       if (body == none) continue;
       if (body >= is_on_spring_.size()) is_on_spring_.resize(body + 1);
@@ -32,12 +32,12 @@ Ghosts::Ghosts(Network network, const World& world) : network_(network) {
   }
 }
 
-Standing Ghosts::standing_of(const Particles& particles, Index slot) const {
-  return {particles.size_class_of(slot), slot < particles.size() ? network_.rank() : owners_[slot - first_]};
+OwnerPriority Ghosts::priority_of(const Particles& particles, Index slot) const {
+  return {particles.size_class_of(slot), slot < particles.size() ? comm_.rank() : owners_[slot - first_]};
 }
 
 bool Ghosts::has_pair(const Particles& particles, Index a, Index b) const {
-  return std::min(standing_of(particles, a), standing_of(particles, b)).rank == network_.rank();
+  return std::min(priority_of(particles, a), priority_of(particles, b)).rank == comm_.rank();
 }
 
 void Ghosts::banish(Particles& particles) {
@@ -64,35 +64,35 @@ Index Ghosts::add_ghost(const World& world, Particles& particles, const BodyReco
 }
 
 void Ghosts::summon(const World& world, const Domains& domains, Particles& particles, double margin, Index newcomers) {
-  const int here = network_.rank();
+  const int here = comm_.rank();
   std::vector<double> depth(particles.size());
   double least_depth = 0;
   for (Index slot = 0; slot < particles.size(); ++slot) {
     depth[slot] = domains.depth_in(here, particles.place[slot].position);
     least_depth = std::min(least_depth, depth[slot]);
   }
-  stray_ = network_.most(-2 * least_depth);
+  stray_ = comm_.most(-2 * least_depth);
 
-  std::vector<Bytes> outgoing(network_.count());
+  std::vector<Bytes> outgoing(comm_.count());
   for (Index slot = 0; slot < particles.size(); ++slot) {
     const double radius = particles.place[slot].radius;
     const bool is_inland = depth[slot] > 3 * radius + margin + stray_;
     if (is_inland && particles.body[slot] >= is_on_spring_.size()) continue;
     const BodyRecord record = particles.record_of(slot);
-    for (int rank = 0; rank < network_.count(); ++rank) {
+    for (int rank = 0; rank < comm_.count(); ++rank) {
       if (rank == here || !is_needed(domains, particles, record, radius, here, rank, margin)) continue;
       pack(outgoing[rank], record);
       lent_.add(rank, slot);
     }
   }
 
-  const std::vector<Bytes> incoming = network_.swap(std::move(outgoing));
+  const std::vector<Bytes> incoming = comm_.swap(std::move(outgoing));
   // Ghosts begin a block, so that none belongs to the rank's own.
   first_ = (particles.size() + newcomers + kernel_padding + Block::size) / Block::size * Block::size;
   std::size_t slots = first_ + newcomers;
   for (const Bytes& bytes : incoming) slots += bytes.size() / sizeof(BodyRecord);
   particles.make_room(slots);
-  for (int rank = 0; rank < network_.count(); ++rank) {
+  for (int rank = 0; rank < comm_.count(); ++rank) {
     for (Unpacker from(incoming[rank]); !from.is_done();) add_ghost(world, particles, from.take<BodyRecord>(), rank);
   }
 }
@@ -110,11 +110,11 @@ Index Ghosts::welcome(const World& world, const Domains& domains, Particles& par
   const auto is_needed_by = [&](int rank) {
     return rank != owner && is_needed(domains, particles, newcomer, world.radius(newcomer.body), owner, rank, margin);
   };
-  if (owner != network_.rank()) {
-    return is_needed_by(network_.rank()) ? add_ghost(world, particles, newcomer, owner) : none;
+  if (owner != comm_.rank()) {
+    return is_needed_by(comm_.rank()) ? add_ghost(world, particles, newcomer, owner) : none;
   }
   const Index slot = particles.add(world, newcomer);
-  for (int rank = 0; rank < network_.count(); ++rank) {
+  for (int rank = 0; rank < comm_.count(); ++rank) {
     if (is_needed_by(rank)) lent_.add(rank, slot);
   }
   return slot;
@@ -136,7 +136,7 @@ void Ghosts::refresh(Particles& particles, bool with_motion) {
       next += sizeof vector;
     });
   }
-  network_.ranks().exchange(lent_.messages, borrowed_.messages);
+  comm_.ranks().exchange(lent_.messages, borrowed_.messages);
   for (const Ranks::Message& message : borrowed_.messages) {
     Unpacker from(message.bytes);
     for_each_vector(borrowed_.slots[message.rank], [&](Vec& vector) { vector = from.take<Vec>(); });
@@ -163,7 +163,7 @@ void Ghosts::return_forces(Particles& particles) {
       for (Force& fold : finer) pack(bytes, std::exchange(fold.sum, {}));
     }
   }
-  network_.ranks().exchange(borrowed_.messages, lent_.messages);
+  comm_.ranks().exchange(borrowed_.messages, lent_.messages);
   for (const Ranks::Message& message : lent_.messages) {
     for (Unpacker from(message.bytes); !from.is_done();) {
       const auto push = from.take<ReturnedPush>();

@@ -11,7 +11,7 @@ namespace carom::soft {
 /// all ranks work out all springs.
 class Ghosts {
  public:
-  Ghosts(Network network, const World& world);
+  Ghosts(Communicator comm, const World& world);
 
   [[nodiscard]] Index first() const { return first_; }
   [[nodiscard]] Index end() const { return first_ + static_cast<Index>(owners_.size()); }
@@ -43,12 +43,12 @@ class Ghosts {
     void add(int rank, Index slot);
   };
 
-  [[nodiscard]] Standing standing_of(const Particles& particles, Index slot) const;
+  [[nodiscard]] OwnerPriority priority_of(const Particles& particles, Index slot) const;
   [[nodiscard]] bool is_needed(const Domains& domains, const Particles& particles, const BodyRecord& record,
                                double radius, int owner, int rank, double margin) const;
   Index add_ghost(const World& world, Particles& particles, const BodyRecord& record, int owner);
 
-  Network network_;
+  Communicator comm_;
   std::vector<bool> is_on_spring_;  ///< it ends after the last that is
   double largest_radius_ = 0;
   double stray_ = 0;  ///< no body was farther from its rank's domain when the ghosts were summoned

@@ -5,7 +5,7 @@
 
 namespace carom::soft {
 
-Portion::Portion(const Particles& particles, const Frame& absent) : spins_(!particles.spin.empty()) {
+LocalSnapshot::LocalSnapshot(const Particles& particles, const Frame& absent) : spins_(!particles.spin.empty()) {
   bodies_.reserve(particles.size());
   for (Index body = 0; body < particles.slot.size(); ++body) {
     const bool is_kept_absent = !absent.has(body) && body >= absent.first && body < absent.end();
@@ -25,13 +25,13 @@ Portion::Portion(const Particles& particles, const Frame& absent) : spins_(!part
   }
 }
 
-void Portion::exchange_with(Particles& particles) {
+void LocalSnapshot::exchange_with(Particles& particles) {
   for (Index row = 0; row < bodies_.size(); ++row) {
     if (particles.owns(bodies_[row])) particles.exchange(particles.slot[bodies_[row]], rows_, row);
   }
 }
 
-Frame Portion::page(const Network& network, Index first, Index end) const {
+Frame LocalSnapshot::page(const Communicator& comm, Index first, Index end) const {
   std::vector<BodyRecord> records;
   auto row = static_cast<Index>(std::lower_bound(bodies_.begin(), bodies_.end(), first) - bodies_.begin());
   for (; row < bodies_.size() && bodies_[row] < end; ++row) {
@@ -42,7 +42,7 @@ Frame Portion::page(const Network& network, Index first, Index end) const {
   page.position.resize(end - first);
   page.velocity.resize(end - first);
   page.spin.resize(spins_ ? end - first : 0);
-  for (const BodyRecord& record : network.gather(std::move(records))) {
+  for (const BodyRecord& record : comm.gather(std::move(records))) {
     page.position[record.body - first] = record.position;
     page.velocity[record.body - first] = record.velocity;
     if (spins_) page.spin[record.body - first] = record.spin;
@@ -50,9 +50,9 @@ Frame Portion::page(const Network& network, Index first, Index end) const {
   return page;
 }
 
-Pager Portion::into_pager(const Network& network, Index bodies) && {
-  return {bodies, [network, kept = std::make_shared<const Portion>(std::move(*this))](Index first, Index end) {
-            return kept->page(network, first, end);
+Pager LocalSnapshot::into_pager(const Communicator& comm, Index bodies) && {
+  return {bodies, [comm, kept = std::make_shared<const LocalSnapshot>(std::move(*this))](Index first, Index end) {
+            return kept->page(comm, first, end);
           }};
 }
 

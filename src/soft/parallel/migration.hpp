@@ -8,11 +8,11 @@ namespace carom::soft {
 
 /// Which of two bodies' ranks has their pair: that of the smaller size class, and within a class the lower rank. The
 /// other body is a ghost there. Large bodies thus never need the many small ones around them as ghosts.
-struct Standing {
+struct OwnerPriority {
   Index size_class = 0;
   int rank = 0;
 
-  friend bool operator<(const Standing& a, const Standing& b) {
+  friend bool operator<(const OwnerPriority& a, const OwnerPriority& b) {
     return a.size_class < b.size_class || (a.size_class == b.size_class && a.rank < b.rank);
   }
 };
@@ -27,7 +27,7 @@ void pack_contact(Bytes& bytes, const ContactList<Key>& contacts, std::size_t k,
   for (std::size_t column = 0; column < contacts.width(); ++column) pack(bytes, contacts.at(k, column));
 }
 
-/// Adds a contact under `key`, whose memory comes next.
+/// Adds a contact under `key`, whose history comes next.
 template <class Key>
 void unpack_contact(Unpacker& from, const Key& key, ContactList<Key>& contacts) {
   contacts.add(key);
@@ -37,11 +37,11 @@ void unpack_contact(Unpacker& from, const Key& key, ContactList<Key>& contacts) 
 }
 
 /// This comes first, while the particles still have their ghosts.
-void migrate_contacts(const Network& network, const Domains& domains, const Particles& particles,
-                      const memory::Widths& widths, Remembered& remembered);
+void migrate_contacts(const Communicator& comm, const Domains& domains, const Particles& particles,
+                      const history::Widths& widths, SavedContacts& saved);
 
 /// The particles must have no ghosts. They are left with no vacant slots.
-void migrate_bodies(const Network& network, const Domains& domains, const World& world, const Team& team,
+void migrate_bodies(const Communicator& comm, const Domains& domains, const World& world, const ThreadTeam& team,
                     Particles& particles);
 
 }  // namespace carom::soft

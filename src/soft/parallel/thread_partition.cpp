@@ -6,12 +6,12 @@
 
 namespace carom::soft {
 
-void Shares::line_up(const std::vector<Block>& blocks, const Particles& particles, const std::vector<Index>& class_ends,
-                     int axis) {
+void ThreadPartition::line_up(const std::vector<Block>& blocks, const Particles& particles,
+                              const std::vector<Index>& class_ends, int axis) {
   line_.resize(blocks.size());
   std::iota(line_.begin(), line_.end(), 0);
   owners_.assign(particles.place.size() / Block::size + 1, 0);
-  if (shares_.size() == 1 || class_ends.size() <= 1) return;
+  if (slabs_.size() == 1 || class_ends.size() <= 1) return;
 
   // A class's blocks are in layers along the axis. Heights never fall within a class, so they keep their order.
   std::vector<double> height(blocks.size());
@@ -27,31 +27,31 @@ void Shares::line_up(const std::vector<Block>& blocks, const Particles& particle
   std::stable_sort(line_.begin(), line_.end(), [&](Index a, Index b) { return height[a] < height[b]; });
 }
 
-void Shares::give(std::size_t block) {
-  std::vector<Share::Run>& runs = shares_[owners_[block]].runs;
+void ThreadPartition::give(std::size_t block) {
+  std::vector<Slab::Run>& runs = slabs_[owners_[block]].runs;
   if (runs.empty() || runs.back().end != block) runs.push_back({block, block});
   ++runs.back().end;
 }
 
-void Shares::divide(const Team& team, std::vector<Block>& blocks) {
+void ThreadPartition::divide(const ThreadTeam& team, std::vector<Block>& blocks) {
   std::uint64_t total = 0;
   for (const Block& block : blocks) total += block.cost_of_step();
   std::uint64_t given = 0;
   for (const Index index : line_) {
     const std::uint64_t cost = blocks[index].cost_of_step();
-    owners_[index] = static_cast<std::uint16_t>((given + cost / 2) * shares_.size() / total);
+    owners_[index] = static_cast<std::uint16_t>((given + cost / 2) * slabs_.size() / total);
     given += cost;
   }
-  for (Share& share : shares_) {
-    share.runs.clear();
-    share.sources.clear();
+  for (Slab& slab : slabs_) {
+    slab.runs.clear();
+    slab.sources.clear();
   }
   for (std::size_t index = 0; index < blocks.size(); ++index) give(index);
   for (Block& block : blocks) block.waits = block.is_lent;
   if (team.size() > 1) mark_waiting(team, blocks);
 }
 
-void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) {
+void ThreadPartition::mark_waiting(const ThreadTeam& team, std::vector<Block>& blocks) {
   std::vector<std::atomic<bool>> is_reached(owners_.size());
   std::vector<std::vector<bool>> reaches(team.size(), std::vector<bool>(team.size()));
   team.run([&](int member) {
@@ -70,24 +70,24 @@ void Shares::mark_waiting(const Team& team, std::vector<Block>& blocks) {
     blocks[index].waits = blocks[index].waits || is_reached[index];
   for (int member = 0; member < team.size(); ++member) {
     for (int source = 0; source < team.size(); ++source) {
-      if (reaches[source][member]) shares_[member].sources.push_back(source);
+      if (reaches[source][member]) slabs_[member].sources.push_back(source);
     }
   }
 }
 
-void Shares::extend(std::vector<Block>& blocks, Index slot) {
+void ThreadPartition::extend(std::vector<Block>& blocks, Index slot) {
   const Index block = slot / Block::size;
   if (line_.size() < blocks.size()) {
     line_.push_back(block);
-    owners_[block] = static_cast<std::uint16_t>(shares_.size() - 1);
+    owners_[block] = static_cast<std::uint16_t>(slabs_.size() - 1);
     give(block);
   }
-  if (block < blocks.size()) blocks[block].waits = blocks[block].is_lent || shares_.size() > 1;
+  if (block < blocks.size()) blocks[block].waits = blocks[block].is_lent || slabs_.size() > 1;
   // Its pairs may reach it from any member, and reach the ghosts.
   for (const std::size_t member : {std::size_t{owners_[block]}, std::size_t{0}}) {
-    shares_[member].sources.clear();
-    for (std::size_t source = 0; source < shares_.size(); ++source) {
-      if (source != member) shares_[member].sources.push_back(static_cast<int>(source));
+    slabs_[member].sources.clear();
+    for (std::size_t source = 0; source < slabs_.size(); ++source) {
+      if (source != member) slabs_[member].sources.push_back(static_cast<int>(source));
     }
   }
 }

@@ -10,7 +10,7 @@
 namespace carom::soft {
 
 /// What one member of a team does in a step.
-struct Share {
+struct Slab {
   /// Blocks that follow each other.
   struct Run {
     std::size_t first = 0;
@@ -22,38 +22,38 @@ struct Share {
 };
 
 /// Gives each member of a team a slab of space, which is a run of blocks in each size class.
-class Shares {
+class ThreadPartition {
  public:
-  explicit Shares(const Team& team) : shares_(team.size()) {}
+  explicit ThreadPartition(const ThreadTeam& team) : slabs_(team.size()) {}
 
   /// Puts the blocks in the order in which slabs take them. `class_ends` has the end of each size class, as a slot.
   void line_up(const std::vector<Block>& blocks, const Particles& particles, const std::vector<Index>& class_ends,
                int axis);
 
   /// Gives each member about the same work, and marks the blocks that have to wait.
-  void divide(const Team& team, std::vector<Block>& blocks);
+  void divide(const ThreadTeam& team, std::vector<Block>& blocks);
 
   /// Allows for a body that has been put in a slot, in the last block or among the ghosts.
   void extend(std::vector<Block>& blocks, Index slot);
 
-  [[nodiscard]] const Share& of(int member) const { return shares_[member]; }
+  [[nodiscard]] const Slab& of(int member) const { return slabs_[member]; }
   /// The member that has each block. The first has the ghosts.
   [[nodiscard]] const std::uint16_t* owners() const { return owners_.data(); }
 
   template <class Blocks, class Visit>
   void for_each_of(int member, Blocks& blocks, const Visit& visit) const {
-    for (const Share::Run& run : shares_[member].runs) {
+    for (const Slab::Run& run : slabs_[member].runs) {
       for (std::size_t index = run.first; index < run.end; ++index) visit(blocks[index]);
     }
   }
 
  private:
   void give(std::size_t block);
-  void mark_waiting(const Team& team, std::vector<Block>& blocks);
+  void mark_waiting(const ThreadTeam& team, std::vector<Block>& blocks);
 
   std::vector<Index> line_;
   std::vector<std::uint16_t> owners_;
-  std::vector<Share> shares_;
+  std::vector<Slab> slabs_;
 };
 
 }  // namespace carom::soft

@@ -38,31 +38,31 @@ void wait_until(const Condition& holds, std::chrono::microseconds patience) {
 }  // namespace
 
 /// Where the first thread leaves work for the others.
-struct Team::Post {
-  struct alignas(64) Share {
+struct ThreadTeam::Post {
+  struct alignas(64) Task {
     std::atomic<std::uint64_t> last_claimed = 0;  ///< a round
     std::exception_ptr failure;
   };
 
-  explicit Post(int members) : shares(members) {}
+  explicit Post(int members) : tasks(members) {}
 
-  std::vector<Share> shares;
+  std::vector<Task> tasks;
   const std::function<void(int)>* work = nullptr;
   std::atomic<std::uint64_t> round = 0;
   std::atomic<int> unfinished = 0;
   std::atomic<bool> is_dismissed = false;
 
-  /// A thread does its own share, and then any that nobody has begun, so none waits for a thread that has no core.
-  void do_shares(int thread, std::uint64_t now) {
-    for (std::size_t offset = 0; offset < shares.size() && (offset == 0 || unfinished > 0); ++offset) {
-      const std::size_t member = (thread + offset) % shares.size();
-      Share& share = shares[member];
+  /// A thread does its own task, and then any that nobody has begun, so none waits for a thread that has no core.
+  void do_tasks(int thread, std::uint64_t now) {
+    for (std::size_t offset = 0; offset < tasks.size() && (offset == 0 || unfinished > 0); ++offset) {
+      const std::size_t member = (thread + offset) % tasks.size();
+      Task& task = tasks[member];
       std::uint64_t before = now - 1;
-      if (share.last_claimed != before || !share.last_claimed.compare_exchange_strong(before, now)) continue;
+      if (task.last_claimed != before || !task.last_claimed.compare_exchange_strong(before, now)) continue;
       try {
         (*work)(static_cast<int>(member));
       } catch (...) {
-        share.failure = std::current_exception();
+        task.failure = std::current_exception();
       }
       --unfinished;
     }
@@ -72,15 +72,15 @@ struct Team::Post {
     for (std::uint64_t seen = 0; !is_dismissed;) {
       wait_until([&] { return round != seen || is_dismissed; }, patience_for_work);
       seen = round;
-      do_shares(thread, seen);
+      do_tasks(thread, seen);
     }
   }
 };
 
-Team::Team(int wanted, std::size_t bodies)
+ThreadTeam::ThreadTeam(int wanted, std::size_t bodies)
     : size_(std::clamp(static_cast<int>(bodies / bodies_per_thread), 1, wanted > 0 ? wanted : omp_get_max_threads())) {}
 
-void Team::assemble(const std::function<void()>& job) {
+void ThreadTeam::assemble(const std::function<void()>& job) {
   if (size_ == 1 || Clock::now() < alone_until_) {
     job();
     return;
@@ -110,22 +110,22 @@ void Team::assemble(const std::function<void()>& job) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void Team::hand_out(const std::function<void(int)>& work) const {
+void ThreadTeam::hand_out(const std::function<void(int)>& work) const {
   Post& post = *post_;
   post.work = &work;
   post.unfinished = size_;
-  post.do_shares(0, ++post.round);
+  post.do_tasks(0, ++post.round);
   wait_until([&] { return post.unfinished == 0; }, patience_for_helpers);
-  for (const Post::Share& share : post.shares) {
-    if (share.failure) std::rethrow_exception(share.failure);
+  for (const Post::Task& task : post.tasks) {
+    if (task.failure) std::rethrow_exception(task.failure);
   }
 }
 
 #else
 
-Team::Team(int /*wanted*/, std::size_t /*bodies*/) : size_(1) {}
-void Team::assemble(const std::function<void()>& job) { job(); }
-void Team::hand_out(const std::function<void(int)>& work) const { work(0); }
+ThreadTeam::ThreadTeam(int /*wanted*/, std::size_t /*bodies*/) : size_(1) {}
+void ThreadTeam::assemble(const std::function<void()>& job) { job(); }
+void ThreadTeam::hand_out(const std::function<void(int)>& work) const { work(0); }
 
 #endif
 

@@ -9,10 +9,10 @@
 namespace carom::soft {
 
 /// The threads of a run.
-class Team {
+class ThreadTeam {
  public:
   /// At most `wanted` threads (0 for every core), and no more than so many bodies repay.
-  Team(int wanted, std::size_t bodies);
+  ThreadTeam(int wanted, std::size_t bodies);
 
   [[nodiscard]] int size() const { return size_; }
 

@@ -37,12 +37,12 @@ void Stepper::check_stability(double time, const StepTally& tally) const {
   const auto speed_in = [&](Index slot) { return norm(particles_.motion[slot].velocity); };
   double top_speed = 0;
   for (Index slot = 0; slot < particles_.size(); ++slot) top_speed = std::max(top_speed, speed_in(slot));
-  top_speed = network_.most(top_speed);
+  top_speed = comm_.most(top_speed);
   Index fastest = world_->size() - 1;
   for (Index slot = 0; slot < particles_.size(); ++slot) {
     if (!(speed_in(slot) < top_speed)) fastest = std::min(fastest, particles_.body[slot]);
   }
-  const std::string name = world_->names.of(static_cast<Index>(-network_.most(-static_cast<double>(fastest))));
+  const std::string name = world_->names.of(static_cast<Index>(-comm_.most(-static_cast<double>(fastest))));
   throw RunError(fmt::format("the run blew up at time {:.6g}, with {} at a speed of {:.3g}. {}", time, name,
                              progress_.top_speed, remedy_for_overlap(settings_)));
 }
@@ -51,7 +51,7 @@ void Stepper::check_stability(double time, const StepTally& tally) const {
 /// reaches the core of another body. The books would balance all the same.
 void Stepper::check_passing(double time, const StepTally& tally) {
   if (tally.contacts.deepest_share <= 0.5) return;
-  if (network_.is_divided() && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
+  if (comm_.is_divided() && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
   const double step = progress_.last_step;
   // A step that is too long throws bodies about, and the books will show that.
   const bool is_sound = step <= settings_.longest_step;
@@ -63,7 +63,7 @@ void Stepper::check_passing(double time, const StepTally& tally) {
           particles_.motion[contact.i].velocity - progress_.walls[contact.j].pose.velocity_at(place.position);
       const double approach = step * dot(velocity, contact.normal);
       const double limit =
-          (world_->walls[contact.j].form == Barrier::faceted ? 1 : (is_sound ? 2 : infinity)) * place.radius;
+          (world_->walls[contact.j].form == RigidWall::faceted ? 1 : (is_sound ? 2 : infinity)) * place.radius;
       if (approach > 0 && contact.overlap + approach > limit)
         found.push_back({particles_.body[contact.i], contact.j, true});
     }
@@ -77,9 +77,9 @@ void Stepper::check_passing(double time, const StepTally& tally) {
           {std::min(particles_.body[i], particles_.body[j]), std::max(particles_.body[i], particles_.body[j]), false});
     }
   }
-  if (!network_.any(!found.empty())) return;
+  if (!comm_.any(!found.empty())) return;
 
-  found = network_.share(std::move(found));
+  found = comm_.share(std::move(found));
   const auto [body, other, is_wall] = *std::min_element(found.begin(), found.end());
   const std::string what = is_wall ? fmt::format("is driven through the wall {}", world_->walls[other].name)
                                    : fmt::format("and {} are driven through each other", world_->names.of(other));

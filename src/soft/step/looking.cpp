@@ -11,11 +11,11 @@ namespace carom::soft {
 
 Observation Stepper::at_rest() const {
   Observation state{0, {}, progress_.ledger};
-  if (network_.is_divided()) {
-    state.frame.presence = traffic_.absentees().presence;
-    state.pager = Portion(particles_, traffic_.absentees()).into_pager(network_, world_->size());
+  if (comm_.is_divided()) {
+    state.frame.presence = sources_and_sinks_.absentees().presence;
+    state.pager = LocalSnapshot(particles_, sources_and_sinks_.absentees()).into_pager(comm_, world_->size());
   } else {
-    state.frame = traffic_.absentees();
+    state.frame = sources_and_sinks_.absentees();
     particles_.copy_to(state.frame);
   }
   state.frame.spring_span = progress_.springs.spans();
@@ -27,23 +27,23 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   prepare_lists(time, length);
   Observation seen{time + length};
   Progress before = progress_;
-  Remembered contacts = lists_.remember(particles_);
-  std::optional<Portion> portion;
-  if (network_.is_divided()) {
-    seen.frame.presence = traffic_.absentees().presence;
-    portion.emplace(particles_, traffic_.absentees());
+  SavedContacts contacts = lists_.remember(particles_);
+  std::optional<LocalSnapshot> snapshot;
+  if (comm_.is_divided()) {
+    seen.frame.presence = sources_and_sinks_.absentees().presence;
+    snapshot.emplace(particles_, sources_and_sinks_.absentees());
   } else {
-    seen.frame = traffic_.absentees();
+    seen.frame = sources_and_sinks_.absentees();
     particles_.copy_to(seen.frame);
   }
 
   if (length > 0) integrate(time, length, {watch.log});
   integrate(time + length, 0, watch);
-  if (watch.grips != nullptr) *watch.grips = grips_in(lists_.blocks(), particles_, settings_.laws);
+  if (watch.histories != nullptr) *watch.histories = histories_in(lists_.blocks(), particles_, settings_.laws);
 
-  if (portion) {
-    portion->exchange_with(particles_);
-    seen.pager = std::move(*portion).into_pager(network_, world_->size());
+  if (snapshot) {
+    snapshot->exchange_with(particles_);
+    seen.pager = std::move(*snapshot).into_pager(comm_, world_->size());
     lists_.ghosts().refresh(particles_, ghosts_need_motion_);
   } else {
     particles_.exchange_with(seen.frame);
@@ -60,21 +60,21 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
 }
 
 void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& watch) const {
-  std::vector<Testimony> contacts;
+  std::vector<ContactSample> contacts;
   for (const Worker& worker : workers_) {
-    for (const Sighting& seen : worker.sightings) contacts.push_back(testimony_of(seen, particles_));
+    for (const SlotContactSample& seen : worker.samples) contacts.push_back(by_body(seen, particles_));
   }
-  contacts = network_.gather(std::move(contacts));
-  if (!network_.leads()) return;
+  contacts = comm_.gather(std::move(contacts));
+  if (!comm_.leads()) return;
 
   if (watch.log != nullptr) {
     watch.log->begin_step(time);
-    for (const Testimony& contact : contacts) watch.log->note(contact, plan.kick());
+    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick());
     watch.log->end_step(particles_);
   }
   if (watch.loads == nullptr) return;
   std::vector<OrderlessSum> loads(world_->size(), OrderlessSum(16 * particles_.grids.strongest_contact));
-  for (const Testimony& contact : contacts) {
+  for (const ContactSample& contact : contacts) {
     loads[contact.a].add(contact.report.force);
     if (!contact.with_wall) loads[contact.b].add(contact.report.force);
   }

@@ -20,17 +20,17 @@ std::uint64_t bits_in(double number) {
 }
 
 /// 1 + what drag takes off a body's velocity in half a step.
-double drag_factor(const Traffic::Moment& now, Index body) {
+double drag_factor(const SourcesAndSinks::Moment& now, Index body) {
   return 1 + now.world.drag * now.last_step / (2 * now.world.mass[body]);
 }
 
 }  // namespace
 
-Traffic::Traffic(const World& world, const Frame& start, double time) : mass_since_(time) {
+SourcesAndSinks::SourcesAndSinks(const World& world, const Frame& start, double time) : mass_since_(time) {
   for (Index body = 0; body < world.size(); ++body) {
     if (!world.fixed(body) && start.has(body)) mass_ += world.mass[body];
   }
-  if (!world.has_traffic()) return;
+  if (!world.has_sources_or_sinks()) return;
   absent_ = {start.position, start.velocity, {}, {}, start.presence, start.first};
   absent_.presence.resize(world.size());
   for (const Pour& pour : world.pours) {
@@ -39,11 +39,13 @@ Traffic::Traffic(const World& world, const Frame& start, double time) : mass_sin
   }
 }
 
-double Traffic::mass_time_until(double time) const { return mass_time_.value() + mass_.value() * (time - mass_since_); }
+double SourcesAndSinks::mass_time_until(double time) const {
+  return mass_time_.value() + mass_.value() * (time - mass_since_);
+}
 
 /// Velocities are half a step behind, so a body is booked as it was when the last step began. Gravity and drag then
 /// add up exactly.
-void Traffic::book(const Moment& now, const BodyRecord& record, double sign) {
+void SourcesAndSinks::book(const Moment& now, const BodyRecord& record, double sign) {
   const World& world = now.world;
   const Index body = record.body;
   const double mass = sign * world.mass[body];
@@ -60,7 +62,7 @@ void Traffic::book(const Moment& now, const BodyRecord& record, double sign) {
   mass_ += mass;
 }
 
-bool Traffic::drain(const Moment& now) {
+bool SourcesAndSinks::drain(const Moment& now) {
   Particles& particles = now.particles;
   std::vector<BodyRecord> leaving;
   for (const Block& block : now.lists.blocks()) {
@@ -73,9 +75,9 @@ bool Traffic::drain(const Moment& now) {
       }
     }
   }
-  if (!now.network.any(!leaving.empty())) return false;
+  if (!now.comm.any(!leaving.empty())) return false;
 
-  leaving = now.network.share(std::move(leaving));
+  leaving = now.comm.share(std::move(leaving));
   std::sort(leaving.begin(), leaving.end(), [](const BodyRecord& a, const BodyRecord& b) { return a.body < b.body; });
   for (const BodyRecord& record : leaving) {
     const Index body = record.body;
@@ -91,7 +93,7 @@ bool Traffic::drain(const Moment& now) {
   return true;
 }
 
-std::optional<Vec> Traffic::find_room(const Moment& now, const Pour& pour, Index body) {
+std::optional<Vec> SourcesAndSinks::find_room(const Moment& now, const Pour& pour, Index body) {
   const World& world = now.world;
   const double radius = world.radius(body);
   KeyedRandom random{world.seed, body, bits_in(now.time)};
@@ -105,15 +107,15 @@ std::optional<Vec> Traffic::find_room(const Moment& now, const Pour& pour, Index
       const Place& other = now.particles.place[slot];
       if (squared(world.box.nearest_image(other.position - centre)) < squared(other.radius + radius)) is_clear = false;
     });
-    const auto is_away = [&](const Barrier& wall) {
+    const auto is_away = [&](const RigidWall& wall) {
       return wall.nearest_within(centre, radius, now.time).distance >= radius;
     };
-    if (!now.network.any(!is_clear) && std::all_of(world.walls.begin(), world.walls.end(), is_away)) return centre;
+    if (!now.comm.any(!is_clear) && std::all_of(world.walls.begin(), world.walls.end(), is_away)) return centre;
   }
   return std::nullopt;
 }
 
-double Traffic::pour(const Moment& now, const std::function<void()>& prepare_lists) {
+double SourcesAndSinks::pour(const Moment& now, const std::function<void()>& prepare_lists) {
   double top_speed = 0;
   for (std::size_t index = 0; index < queues_.size(); ++index) {
     const Pour& pour = now.world.pours[index];
@@ -128,7 +130,7 @@ double Traffic::pour(const Moment& now, const std::function<void()>& prepare_lis
         break;
       }
       const Vec velocity =
-          now.network.share(has_row(body) ? std::vector{absent_.velocity_of(body)} : std::vector<Vec>()).front();
+          now.comm.share(has_row(body) ? std::vector{absent_.velocity_of(body)} : std::vector<Vec>()).front();
       const Vec midway = (velocity + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
       const BodyRecord newcomer{body, *centre, midway};
       now.lists.welcome(now.world, now.particles, newcomer);
@@ -140,7 +142,7 @@ double Traffic::pour(const Moment& now, const std::function<void()>& prepare_lis
   return top_speed;
 }
 
-std::vector<std::string> Traffic::warnings(const World& world) const {
+std::vector<std::string> SourcesAndSinks::warnings(const World& world) const {
   std::vector<std::string> warnings;
   for (std::size_t index = 0; index < queues_.size(); ++index) {
     const Pour& pour = world.pours[index];

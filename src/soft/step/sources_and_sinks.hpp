@@ -10,12 +10,12 @@
 namespace carom::soft {
 
 /// Pours bodies in and takes them out, and books what they carry. Every rank books them all.
-class Traffic {
+class SourcesAndSinks {
  public:
   /// A moment just after a step.
   struct Moment {
     const World& world;
-    const Network& network;
+    const Communicator& comm;
     Particles& particles;
     NeighbourLists& lists;
     Ledger& ledger;
@@ -23,7 +23,7 @@ class Traffic {
     double last_step;
   };
 
-  Traffic(const World& world, const Frame& start, double time);
+  SourcesAndSinks(const World& world, const Frame& start, double time);
 
   /// Removes the bodies whose centres have entered a sink, but not their contacts. Returns whether there were any. The
   /// lists must be prepared.

@@ -5,12 +5,12 @@
 namespace carom::soft {
 namespace {
 
-bool is_there(const Tether& spring, const Particles& particles) {
+bool is_there(const SpringElement& spring, const Particles& particles) {
   const auto holds = [&](Index end) { return end == none || particles.slot[end] != none; };
   return holds(spring.from) && holds(spring.to);
 }
 
-Vec span_rate_of(const Tether& spring, const Particles& particles) {
+Vec span_rate_of(const SpringElement& spring, const Particles& particles) {
   const auto velocity = [&](Index end) { return end == none ? Vec{} : particles.motion[particles.slot[end]].velocity; };
   return velocity(spring.to) - velocity(spring.from);
 }
@@ -29,7 +29,7 @@ Vec Springs::pull(const StepPlan& plan, Ledger& ledger) {
   Particles& particles = plan.particles;
   Vec on_anchors;
   for (std::size_t i = 0; i < spans_.size(); ++i) {
-    const Tether& spring = plan.world.springs[i];
+    const SpringElement& spring = plan.world.springs[i];
     if (!is_there(spring, particles)) continue;
     State& state = states_[i];
     state.span_rate = span_rate_of(spring, particles);
@@ -47,7 +47,7 @@ Vec Springs::pull(const StepPlan& plan, Ledger& ledger) {
 void Springs::follow(const StepPlan& plan, Ledger& ledger) {
   const Particles& particles = plan.particles;
   for (std::size_t i = 0; i < spans_.size(); ++i) {
-    const Tether& spring = plan.world.springs[i];
+    const SpringElement& spring = plan.world.springs[i];
     if (!is_there(spring, particles)) continue;
     const auto place = [&](Index end) {
       return end == none ? spring.anchor : particles.place[particles.slot[end]].position;

@@ -22,7 +22,7 @@ struct StepPlan {
   const World& world;
   Particles& particles;
   std::span<Block> blocks;
-  const Shares& shares;
+  const ThreadPartition& partition;
   const std::vector<WallNow>& walls;
   Space space;
   ForceRule rule;
@@ -32,7 +32,7 @@ struct StepPlan {
   bool has_pressure;
   bool loses_a_wall;
   bool takes_scales;  ///< for the ledger
-  bool is_watched;    ///< workers keep a Sighting of each contact
+  bool is_watched;    ///< workers keep a SlotContactSample of each contact
   bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache
 
   [[nodiscard]] double last_step() const { return rule.last_step; }
@@ -43,7 +43,7 @@ struct StepPlan {
   [[nodiscard]] bool tallies_motion() const { return tallies_velocities() || has_pressure; }
 };
 
-struct Sighting {
+struct SlotContactSample {
   Pair pair;
   bool with_wall = false;
   ContactReport report;

@@ -51,7 +51,7 @@ void StepTally::merge(const StepTally& other) {
       [](auto& most, auto value) { most = std::max(most, value); });
 }
 
-void StepTally::merge(const Network& network) {
+void StepTally::merge(const Communicator& comm) {
   std::vector<double> sums;
   std::vector<double> maxima;
   const auto put_in = [](std::vector<double>& numbers) {
@@ -63,7 +63,7 @@ void StepTally::merge(const Network& network) {
   pair_up(*this, *this, put_in(sums), put_in(maxima));
   // Ranks might not agree on the larger of NaN and a number.
   std::replace_if(maxima.begin(), maxima.end(), [](double most) { return std::isnan(most); }, infinity);
-  network.ranks().combine(sums, maxima);
+  comm.ranks().combine(sums, maxima);
   const double* next_sum = sums.data();
   const double* next_maximum = maxima.data();
   pair_up(*this, *this, take_from(next_sum), take_from(next_maximum));

@@ -37,7 +37,7 @@ struct StepTally {
   /// Takes in another thread's.
   void merge(const StepTally& other);
   /// Takes in those of the other ranks.
-  void merge(const Network& network);
+  void merge(const Communicator& comm);
 };
 
 }  // namespace carom::soft

@@ -15,16 +15,16 @@ constexpr std::uint64_t steps_per_scale = 16;
 }  // namespace
 
 Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
-                 Network network)
+                 Communicator comm)
     : world_(std::move(world)),
-      network_(network),
+      comm_(comm),
       settings_(settings),
       moving_(*world_, 0, 0),
-      team_(threads, world_->size() / network_.count()),
-      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), network_),
-      traffic_(*world_, start.frame, start.time),
+      team_(threads, world_->size() / comm_.count()),
+      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_),
+      sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
-      lists_(*world_, team_, memory::widths_for(settings_.laws), network_),
+      lists_(*world_, team_, history::widths_for(settings_.laws), comm_),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);
@@ -36,12 +36,12 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     progress_.top_speed = std::max(progress_.top_speed, norm(particles_.motion[slot].velocity));
     progress_.top_spin = std::max(progress_.top_spin, norm(particles_.spin_of(slot)));
   }
-  network_.combine({}, {&progress_.top_speed, &progress_.top_spin});
+  comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
   ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || !world_->springs.empty();
   has_pressure_ = world_->box.periodic_volume() > 0;
   has_smooth_forces_ = !world_->springs.empty() || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
-    const Barrier& wall = world_->walls[index];
+    const RigidWall& wall = world_->walls[index];
     progress_.walls.push_back({wall.motion.pose_at(start.time), wall.motion.pose_at(start.time)});
     if (wall.motion.moves() || wall.until < infinity) changing_walls_.push_back(index);
   }
@@ -55,9 +55,9 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
   for (Worker& worker : workers_) worker.tally = blank_;
 
-  if (start.grips.empty()) return;
+  if (start.histories.empty()) return;
   prepare_lists(start.time, settings.step);
-  lists_.adopt(contacts_with(start.grips, *world_, settings_.laws), particles_);
+  lists_.adopt(contacts_with(start.histories, *world_, settings_.laws), particles_);
 }
 
 void Stepper::prepare_lists(double time, double length) {
@@ -68,7 +68,7 @@ void Stepper::prepare_lists(double time, double length) {
 bool Stepper::move_walls(double time) {
   bool loses_one = false;
   for (const Index index : changing_walls_) {
-    const Barrier& wall = world_->walls[index];
+    const RigidWall& wall = world_->walls[index];
     WallNow& now = progress_.walls[index];
     now.existed = now.exists;
     if (!now.exists) continue;
@@ -86,13 +86,13 @@ bool Stepper::move_walls(double time) {
 void Stepper::release_contacts(double time) {
   std::vector<OrderlessSum> released(team_.size(), blank_.contacts.energy);
   team_.run([&](int member) {
-    lists_.shares().for_each_of(member, lists_.blocks(), [&](Block& block) {
+    lists_.partition().for_each_of(member, lists_.blocks(), [&](Block& block) {
       soft::release_contacts(*world_, settings_.laws, particles_, time, block, released[member]);
     });
   });
   for (std::size_t member = 1; member < released.size(); ++member) released[0].merge(released[member]);
   auto& [first, second, third, fourth] = released[0].folds;
-  network_.combine({&first, &second, &third, &fourth});
+  comm_.combine({&first, &second, &third, &fourth});
   progress_.ledger.work += -released[0].value();
 }
 
@@ -190,7 +190,7 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
 }
 
 void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
-  const bool is_divided = network_.is_divided();
+  const bool is_divided = comm_.is_divided();
   if (is_divided && plan.is_watched && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
   team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
   if (plan.is_watched) report_contacts(plan, time, watch);
@@ -219,7 +219,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   const StepPlan plan{*world_,
                       particles_,
                       lists_.blocks(),
-                      lists_.shares(),
+                      lists_.partition(),
                       progress_.walls,
                       {particles_, world_->box},
                       rule,
@@ -236,9 +236,9 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
 
   StepTally& tally = workers_[0].tally;
   for (std::size_t member = 1; member < workers_.size(); ++member) tally.merge(workers_[member].tally);
-  if (network_.is_divided()) {
+  if (comm_.is_divided()) {
     lists_.ghosts().refresh(particles_, ghosts_need_motion_);
-    tally.merge(network_);
+    tally.merge(comm_);
   }
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
   if (settings_.laws.is_rough) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
@@ -254,19 +254,19 @@ void Stepper::step(double time, double length, ContactLog* log) {
   const StepTally& tally = workers_[0].tally;
   if (tally.contacts.deepest > particles_.smallest_radius / 2) check_passing(time, tally);
   if (settings_.intended_overlap < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
-  if (!world_->has_traffic()) return;
+  if (!world_->has_sources_or_sinks()) return;
 
-  const Traffic::Moment now{*world_, network_, particles_, lists_, progress_.ledger, time + length, length};
+  const SourcesAndSinks::Moment now{*world_, comm_, particles_, lists_, progress_.ledger, time + length, length};
   const auto prepare = [&] { prepare_lists(now.time, length); };
   if (!world_->sinks.empty()) {
     prepare();
     const double spring_energy = progress_.springs.energy(*world_, particles_);
-    if (traffic_.drain(now)) {
+    if (sources_and_sinks_.drain(now)) {
       release_contacts(time);
       progress_.ledger.work += progress_.springs.energy(*world_, particles_) - spring_energy;
     }
   }
-  progress_.top_speed = std::max(progress_.top_speed, traffic_.pour(now, prepare));
+  progress_.top_speed = std::max(progress_.top_speed, sources_and_sinks_.pour(now, prepare));
 }
 
 }  // namespace carom::soft

@@ -36,7 +36,7 @@ struct Progress {
 struct Watch {
   ContactLog* log = nullptr;
   std::vector<double>* loads = nullptr;  ///< see Solver::contact_loads
-  std::vector<Grip>* grips = nullptr;
+  std::vector<ContactHistory>* histories = nullptr;
 };
 
 /// Velocity Verlet. A step finds the forces at the present positions, kicks the velocities, and drifts. Velocities are
@@ -45,7 +45,7 @@ struct Watch {
 class Stepper {
  public:
   Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
-          Network network);
+          Communicator comm);
 
   /// Steps from `time` by `length`, and tells `log`, if not null, of the contacts. Then bodies come and go. Throws
   /// RunError if that has no right answer.
@@ -59,8 +59,8 @@ class Stepper {
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Progress& progress() const { return progress_; }
-  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
-  [[nodiscard]] const Network& network() const { return network_; }
+  [[nodiscard]] const SourcesAndSinks& sources_and_sinks() const { return sources_and_sinks_; }
+  [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] int threads() const { return team_.size(); }
   /// Steps taken within `job` use all the threads.
   void with_threads(const std::function<void()>& job) { team_.assemble(job); }
@@ -90,12 +90,12 @@ class Stepper {
   void check_squeezing(double time, const StepTally& tally) const;
 
   std::shared_ptr<const World> world_;
-  Network network_;
+  Communicator comm_;
   Settings settings_;
   MoveRule moving_;
-  Team team_;
+  ThreadTeam team_;
   Particles particles_;
-  Traffic traffic_;
+  SourcesAndSinks sources_and_sinks_;
   Progress progress_;
   NeighbourLists lists_;
   std::vector<Worker> workers_;

@@ -54,7 +54,7 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
   push_pairs(plan.space, plan.rule, contacts, results, tally.contacts);
   held_count_ = results.held - held_.data();
   for (std::size_t k = 0; plan.is_watched && k < contacts.size(); ++k) {
-    sightings.push_back({contacts[k], false, reports_[k]});
+    samples.push_back({contacts[k], false, reports_[k]});
   }
 
   block.reserve_inner(block.inner.size() + (results.ended - changed_.data()));
@@ -70,15 +70,15 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
   fetcher_ = fetcher_after(plan.particles, block, plan.lead, claim_.end);
   if (!block.inner.empty()) begin_contacts(plan, block);
   if (block.contacts.pairs.size() > 0) push_contacts(plan, block);
-  if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, sightings);
+  if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, samples);
   if (plan.sieve) search_.sift_after_forces(plan.space, *plan.sieve, block);
 }
 
 void Worker::find_contact_forces(const StepPlan& plan) {
-  claim_.owners = plan.shares.owners();
+  claim_.owners = plan.partition.owners();
   held_count_ = 0;
-  sightings.clear();
-  for (const Share::Run& run : plan.shares.of(claim_.member).runs) {
+  samples.clear();
+  for (const Slab::Run& run : plan.partition.of(claim_.member).runs) {
     claim_.end = plan.blocks[run.end - 1].end;
     for (Block& block : plan.blocks.subspan(run.first, run.end - run.first)) {
       find_forces_in(plan, block);
@@ -90,7 +90,7 @@ void Worker::find_contact_forces(const StepPlan& plan) {
 }
 
 void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> workers) const {
-  for (const int source : plan.shares.of(claim_.member).sources) {
+  for (const int source : plan.partition.of(claim_.member).sources) {
     for (const HeldPush& held : std::span(workers[source].held_.data(), workers[source].held_count_)) {
       if (claim_.owners[held.slot / Block::size] != claim_.member) continue;
       plan.particles.add_force(held.slot, {held.force});
@@ -100,7 +100,7 @@ void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> worker
 }
 
 void Worker::move_rest(const StepPlan& plan) {
-  plan.shares.for_each_of(claim_.member, plan.blocks, [&](const Block& block) {
+  plan.partition.for_each_of(claim_.member, plan.blocks, [&](const Block& block) {
     if (plan.moves_early && !block.waits) return;
     fetcher_ = fetcher_after(plan.particles, block, 0, claim_.end);
     move(plan, block);

@@ -14,7 +14,7 @@ class alignas(64) Worker {
   explicit Worker(int member) { claim_.member = member; }
 
   StepTally tally;
-  std::vector<Sighting> sightings;  ///< after stage 1, if the step is watched
+  std::vector<SlotContactSample> samples;  ///< after stage 1, if the step is watched
 
   /// Stage 1. Pushes on other workers' slots are held back. If the plan allows, a block that need not wait moves as
   /// soon as its forces are known.

@@ -4,13 +4,13 @@
 
 namespace carom::soft {
 
-Surroundings::Surroundings(const World& world, const Particles& particles, double time)
+WallBroadPhase::WallBroadPhase(const World& world, const Particles& particles, double time)
     : world_(world), particles_(particles) {
-  for (const Barrier& wall : world.walls) poses_.push_back(wall.motion.pose_at(time));
+  for (const RigidWall& wall : world.walls) poses_.push_back(wall.motion.pose_at(time));
 }
 
 template <class Visit>
-void Surroundings::for_each_image(const Vec& position, double skin, const Visit& visit) const {
+void WallBroadPhase::for_each_image(const Vec& position, double skin, const Visit& visit) const {
   const Box& box = world_.box;
   const auto images = [&](int axis, const Vec& point, const auto& next) {
     next(point);
@@ -23,15 +23,15 @@ void Surroundings::for_each_image(const Vec& position, double skin, const Visit&
   images(0, position, [&](const Vec& a) { images(1, a, [&](const Vec& b) { images(2, b, visit); }); });
 }
 
-void Surroundings::list_outer(Index slot, double skin, double step, Block& block) const {
+void WallBroadPhase::list_outer(Index slot, double skin, double step, Block& block) const {
   if (particles_.motion[slot].inverse_mass == 0) return;
   const Place& place = particles_.place[slot];
   const double reach = place.radius + skin;
   for (Index index = 0; index < world_.walls.size(); ++index) {
-    const Barrier& wall = world_.walls[index];
+    const RigidWall& wall = world_.walls[index];
     const Pose& pose = poses_[index];
     bool near = false;
-    if (wall.form == Barrier::faceted) {
+    if (wall.form == RigidWall::faceted) {
       for_each_image(place.position, skin,
                      [&](const Vec& image) { near = near || wall.facets->any_within(pose.at_rest(image), reach); });
     } else {
@@ -49,13 +49,13 @@ void Surroundings::list_outer(Index slot, double skin, double step, Block& block
   if (near_sink) block.near_sinks.push_back(slot);
 }
 
-void Surroundings::list_inner(const Pair& pair, double skin, Block& block) const {
-  const Barrier& wall = world_.walls[pair.j];
+void WallBroadPhase::list_inner(const Pair& pair, double skin, Block& block) const {
+  const RigidWall& wall = world_.walls[pair.j];
   const Pose& pose = poses_[pair.j];
   const Place& place = particles_.place[pair.i];
   if (particles_.is_vacant(pair.i)) return;
   std::vector<Index>& facets = block.facets;
-  if (wall.form == Barrier::faceted) {
+  if (wall.form == RigidWall::faceted) {
     const auto before = static_cast<std::ptrdiff_t>(facets.size());
     for_each_image(place.position, skin, [&](const Vec& image) {
       wall.facets->for_each_within(pose.at_rest(image), place.radius + skin,
@@ -70,19 +70,19 @@ void Surroundings::list_inner(const Pair& pair, double skin, Block& block) const
   block.inner_walls.push_back({pair, static_cast<Index>(facets.size())});
 }
 
-double Surroundings::sweep_speed(double skin) const {
+double WallBroadPhase::sweep_speed(double skin) const {
   double fastest = 0;
   for (Index index = 0; index < world_.walls.size(); ++index) {
-    const Barrier& wall = world_.walls[index];
+    const RigidWall& wall = world_.walls[index];
     const WallMotion& motion = wall.motion;
     if (!motion.moves()) continue;
 
     // How far from its axis a turn can bring the wall nearer to a body.
     double arm = 0;
-    const bool turns_in_itself = wall.form != Barrier::faceted && cross(motion.axis, wall.normal) == Vec{};
+    const bool turns_in_itself = wall.form != RigidWall::faceted && cross(motion.axis, wall.normal) == Vec{};
     if (turns_in_itself) {
-      arm = wall.form == Barrier::tube ? norm(across(motion.axis, wall.centre - motion.pivot)) : 0;
-    } else if (wall.form == Barrier::faceted) {
+      arm = wall.form == RigidWall::tube ? norm(across(motion.axis, wall.centre - motion.pivot)) : 0;
+    } else if (wall.form == RigidWall::faceted) {
       for (unsigned corner = 0; corner < 8; ++corner) {
         arm = std::max(arm, norm(across(motion.axis, wall.facets->bounds().corner(corner) - motion.pivot)));
       }

@@ -8,9 +8,9 @@ namespace carom::soft {
 
 /// Lists the walls and sinks that are near bodies. A body near a periodic side is also near what lies across it, so a
 /// list stays good when the body wraps.
-class Surroundings {
+class WallBroadPhase {
  public:
-  Surroundings(const World& world, const Particles& particles, double time);
+  WallBroadPhase(const World& world, const Particles& particles, double time);
 
   /// Adds to the block's outer lists what is within `skin` of the body in `slot`, and the sinks that it may
   /// have passed in the last `step`.

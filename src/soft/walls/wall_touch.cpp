@@ -96,8 +96,8 @@ void WallTouches::share_patches(double radius, bool is_hertz) {
     return a == b ? 1 : coupling(touches_[a], touches_[b], widening);
   };
   for (WallTouch& touch : touches_) touch.weight = 0;
-  for (const Complementarity::Share& share : solver_.solve(depths_, matrix, 1e-7 * depths_[0])) {
-    touches_[share.index].weight = share.amount / depths_[share.index];
+  for (const Complementarity::Multiplier& multiplier : solver_.solve(depths_, matrix, 1e-7 * depths_[0])) {
+    touches_[multiplier.index].weight = multiplier.amount / depths_[multiplier.index];
   }
   std::erase_if(touches_, [](const WallTouch& touch) { return !(touch.weight > 0); });
 }

@@ -27,14 +27,14 @@ std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Bl
   for (std::size_t k = first; k < end; ++k) {
     const Index index = block.inner_walls[k].j;
     if (!(plan.walls[index].*counts)) continue;
-    const Barrier& wall = plan.world.walls[index];
+    const RigidWall& wall = plan.world.walls[index];
     const Pose& pose = plan.walls[index].pose;
     const Vec centre = pose.at_rest(place.position);
     const auto offer = [&](const Clearance& clearance) {
       if (!(clearance.distance < place.radius)) return;
       touches_.add({pose.turn(clearance.normal), place.radius - clearance.distance, 1, index});
     };
-    if (wall.form != Barrier::faceted) offer(wall.clearance(centre));
+    if (wall.form != RigidWall::faceted) offer(wall.clearance(centre));
     for (Index at = k > 0 ? block.inner_walls[k - 1].facets_end : 0; at < block.inner_walls[k].facets_end; ++at) {
       const Vec offset = (*wall.facets)[block.facets[at]].offset_to(centre);
       if (squared(offset) < squared(place.radius)) offer(Clearance::of_offset(offset));
@@ -43,28 +43,28 @@ std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Bl
   return touches_.resolve(place.radius, plan.rule.laws.is_hertz);
 }
 
-void WallWorker::add_meeting(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal) {
+void WallWorker::add_kinematics(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal) {
   const Particles& particles = plan.particles;
   const Place& place = particles.place[contact.i];
   const Motion& motion = particles.motion[contact.i];
-  WallMeeting& meeting = meetings_[contacts_.size() - 1];
-  meeting.normal = contact.normal;
-  meeting.overlap = contact.overlap;
-  meeting.velocity = -motion.velocity;
-  meeting.inverse_mass = motion.inverse_mass;
-  meeting.tilt = across(contact.normal, contact.normal - earlier_normal);
-  meeting.weight = contact.weight;
-  meeting.body_spin = particles.spin_of(contact.i);
-  meeting.radius = place.radius;
-  meeting.law = &plan.rule.laws.between(particles.class_of(contact.i), plan.world.walls[contact.j].contact_class);
+  WallKinematics& kinematics = kinematics_[contacts_.size() - 1];
+  kinematics.normal = contact.normal;
+  kinematics.overlap = contact.overlap;
+  kinematics.velocity = -motion.velocity;
+  kinematics.inverse_mass = motion.inverse_mass;
+  kinematics.tilt = across(contact.normal, contact.normal - earlier_normal);
+  kinematics.weight = contact.weight;
+  kinematics.body_spin = particles.spin_of(contact.i);
+  kinematics.radius = place.radius;
+  kinematics.law = &plan.rule.laws.between(particles.class_of(contact.i), plan.world.walls[contact.j].contact_class);
 
   const Pose& midway = plan.walls[contact.j].midway;
-  meeting.wall_spin = midway.spin;
+  kinematics.wall_spin = midway.spin;
   if (midway.spin == Vec{} && midway.velocity == Vec{}) return;
-  const Vec normal_midway = contact.normal - meeting.tilt / 2;
+  const Vec normal_midway = contact.normal - kinematics.tilt / 2;
   const Vec point_midway =
       place.position + (place.radius - contact.overlap) * normal_midway - plan.last_step() / 2 * motion.velocity;
-  meeting.velocity += midway.velocity_at(point_midway);
+  kinematics.velocity += midway.velocity_at(point_midway);
 }
 
 void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
@@ -86,7 +86,7 @@ void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTo
     }
   }
 
-  make_room(meetings_, contacts_.size() + touches.size() + (end - first));
+  make_room(kinematics_, contacts_.size() + touches.size() + (end - first));
   for (std::size_t n = 0; n < touches.size(); ++n) {
     const WallContact contact{{slot, touches[n].wall}, -touches[n].normal, touches[n].overlap, touches[n].weight};
     if (earlier_[n] == end) {
@@ -95,7 +95,7 @@ void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTo
     } else {
       contacts_.add(contact, old, earlier_[n]);
     }
-    add_meeting(plan, contact, earlier_[n] == end ? contact.normal : old[earlier_[n]].normal);
+    add_kinematics(plan, contact, earlier_[n] == end ? contact.normal : old[earlier_[n]].normal);
   }
   tally.counts.wall_contacts += touches.size();
 
@@ -103,14 +103,14 @@ void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTo
     if (goes_on(k)) continue;
     const WallContact ended{{slot, old[k].j}, old[k].normal, 0, old[k].weight};
     contacts_.add(ended, old, k);
-    add_meeting(plan, ended, ended.normal);
+    add_kinematics(plan, ended, ended.normal);
   }
 }
 
-void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<Sighting>& sightings) {
+void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples) {
   for (std::vector<Force>* column : {&forces_, &torques_, &reactions_}) make_room(*column, contacts_.size());
   if (plan.is_watched) make_room(reports_, contacts_.size());
-  push_off_walls(meetings_.data(), plan.rule, contacts_, {forces_.data(), torques_.data(), reactions_.data()},
+  push_off_walls(kinematics_.data(), plan.rule, contacts_, {forces_.data(), torques_.data(), reactions_.data()},
                  plan.is_watched ? reports_.data() : nullptr, tally.contacts);
 
   Particles& particles = plan.particles;
@@ -127,12 +127,12 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<Sight
       tally.walls[pair.j].torque.add(dot(pose.axis, cross(arm, force) + torque));
     }
     if (plan.is_watched) {
-      sightings.push_back({pair, true, reports_[k], meetings_[k].velocity + particles.motion[pair.i].velocity});
+      samples.push_back({pair, true, reports_[k], kinematics_[k].velocity + particles.motion[pair.i].velocity});
     }
   }
 }
 
-void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<Sighting>& sightings) {
+void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<SlotContactSample>& samples) {
   const ContactList<WallContact>& old = block.contacts.walls;
   if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.width());
   contacts_.clear();
@@ -158,7 +158,7 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
   while (next < old.size()) follow_next(old[next].i, {});
   if (contacts_.size() == 0) return;
 
-  apply(plan, tally, sightings);
+  apply(plan, tally, samples);
   contacts_.remove_if([&](std::size_t k) { return contacts_[k].overlap == 0; });
   std::swap(contacts_, block.contacts.walls);
 }

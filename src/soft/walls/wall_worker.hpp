@@ -13,7 +13,7 @@ namespace carom::soft {
 class WallWorker {
  public:
   /// Adds the forces and torques to the particles, and brings the block's contacts up to date.
-  void push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<Sighting>& sightings);
+  void push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<SlotContactSample>& samples);
 
  private:
   /// How a body touches the block's inner walls numbered `first` to `end`, which are all that are near it. The result
@@ -24,15 +24,15 @@ class WallWorker {
   void follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches, const ContactList<WallContact>& old,
               std::size_t first, std::size_t end, StepTally& tally);
   /// For the contact that was listed last.
-  void add_meeting(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal);
-  void apply(const StepPlan& plan, StepTally& tally, std::vector<Sighting>& sightings);
+  void add_kinematics(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal);
+  void apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples);
 
   WallTouches touches_;
   std::vector<std::size_t> earlier_;  ///< for each touch of one body, the old contact that it goes on from
 
   // One entry for each contact, those that have just ended included.
   ContactList<WallContact> contacts_;
-  std::vector<WallMeeting> meetings_;
+  std::vector<WallKinematics> kinematics_;
   std::vector<Force> forces_;     ///< on the wall
   std::vector<Force> torques_;    ///< on the body
   std::vector<Force> reactions_;  ///< not used

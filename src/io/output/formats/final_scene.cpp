@@ -233,7 +233,7 @@ class Sequel {
   }
 
   [[nodiscard]] bool names_something_lost(const std::string& path) const {
-    const std::string owner = Path(path).owner;
+    const std::string owner = KeyPath(path).owner;
     const auto is_owner = [&](const auto& table) { return table.name == owner; };
     if (std::any_of(scene_.bodies.begin(), scene_.bodies.end(), is_owner)) return false;
     return lost_.contains(owner) || number_in_name(owner, "body") || number_in_name(lower_case(owner), "fill") ||
@@ -254,7 +254,7 @@ class Sequel {
 /// mesh that is in no file, as STL.
 class FinalScene : public Output {
  public:
-  explicit FinalScene(const Order& order) : Output(order), outputs_(order.outputs) {
+  explicit FinalScene(const Context& context) : Output(context), outputs_(context.outputs) {
     const std::size_t listed = simulation().scene().bodies.size();
     const std::size_t count = simulation().body_count();
     if (listed > most_bodies_listed) refuse_to_hold(fmt::format("more than {} [[body]] tables", most_bodies_listed));
@@ -262,9 +262,9 @@ class FinalScene : public Output {
     if (!lists_all_) {
       if (!has_room_for(listed)) refuse_to_hold("this scene in the 16 MiB that can be read back");
       check_shapes(listed);
-      side_file(bodies_file_of(order.path));
+      side_file(bodies_file_of(context.path));
     }
-    for (const auto& [path, mesh] : Sequel(simulation()).new_meshes(order.path)) side_file(path);
+    for (const auto& [path, mesh] : Sequel(simulation()).new_meshes(context.path)) side_file(path);
   }
 
   void finish() override {
@@ -335,6 +335,8 @@ class FinalScene : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_final_scene(const Output::Order& order) { return std::make_unique<FinalScene>(order); }
+std::unique_ptr<Output> make_final_scene(const Output::Context& context) {
+  return std::make_unique<FinalScene>(context);
+}
 
 }  // namespace carom

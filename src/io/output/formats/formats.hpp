@@ -21,7 +21,7 @@ void write_xyz(const Simulation& simulation, OutputFile& file);
 void write_vtp(const Simulation& simulation, OutputFile& file);
 
 // These two write further files beside their own.
-std::unique_ptr<Output> make_pvd(const Output::Order& order);
-std::unique_ptr<Output> make_final_scene(const Output::Order& order);
+std::unique_ptr<Output> make_pvd(const Output::Context& context);
+std::unique_ptr<Output> make_final_scene(const Output::Context& context);
 
 }  // namespace carom

@@ -36,7 +36,7 @@ bool is_present(const Simulation& simulation, const Spring& spring) {
   return is_there(spring.from) && is_there(spring.to);
 }
 
-Census::Census(const Simulation& simulation)
+FrameHeader::FrameHeader(const Simulation& simulation)
     : layout(simulation.layout()), type_of_look(types_of(layout.looks)), walled{layout.min, layout.max} {
   for (const int type : type_of_look) types = std::max(types, type);
   double margin = 0;

@@ -19,8 +19,8 @@ void for_each_body(const Simulation& simulation, const Visit& visit) {
 bool is_present(const Simulation& simulation, const Spring& spring);
 
 /// What other programs' files say of the bodies before they list them.
-struct Census {
-  explicit Census(const Simulation& simulation);
+struct FrameHeader {
+  explicit FrameHeader(const Simulation& simulation);
 
   /// A body keeps its id, whichever others come and go.
   static std::size_t id_of(std::size_t body) { return body + 1; }

@@ -26,7 +26,9 @@ std::optional<std::uint64_t> frame_in(const fs::path& file) {
 /// ParaView's list of frames, which lie in a folder beside it. They too stay partial files until the run is complete.
 class PvdOutput : public Output {
  public:
-  explicit PvdOutput(const Order& order) : Output(order), folder_(frames_folder_of(order.path)) { check_folder(); }
+  explicit PvdOutput(const Context& context) : Output(context), folder_(frames_folder_of(context.path)) {
+    check_folder();
+  }
   PvdOutput(const PvdOutput&) = delete;
   PvdOutput(PvdOutput&&) = delete;
   PvdOutput& operator=(const PvdOutput&) = delete;
@@ -136,6 +138,6 @@ class PvdOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_pvd(const Output::Order& order) { return std::make_unique<PvdOutput>(order); }
+std::unique_ptr<Output> make_pvd(const Output::Context& context) { return std::make_unique<PvdOutput>(context); }
 
 }  // namespace carom

@@ -12,12 +12,12 @@ namespace {
 int first_spin_axis(int dimensions) { return dimensions == 3 ? 0 : (dimensions == 2 ? 2 : 3); }
 
 /// As LAMMPS has it: periodic, fixed or shrink-wrapped, for the low side and the high. In 2D it wants z periodic.
-std::string boundary_flags(const Census& census, int dimensions) {
+std::string boundary_flags(const FrameHeader& header, int dimensions) {
   std::string flags;
   for (int axis = 0; axis < 3; ++axis) {
-    const bool is_periodic = census.layout.period[axis] > 0 || (axis == 2 && dimensions < 3);
+    const bool is_periodic = header.layout.period[axis] > 0 || (axis == 2 && dimensions < 3);
     flags += ' ';
-    for (const double side : {census.walled.low[axis], census.walled.high[axis]}) {
+    for (const double side : {header.walled.low[axis], header.walled.high[axis]}) {
       flags += is_periodic ? 'p' : (std::isfinite(side) ? 'f' : 's');
     }
   }
@@ -25,15 +25,15 @@ std::string boundary_flags(const Census& census, int dimensions) {
 }
 
 /// A lattice cannot have one side alone, so it has no length along an axis that lacks either.
-std::string lattice_keys(const Census& census) {
+std::string lattice_keys(const FrameHeader& header) {
   Vec origin;
   Vec side;
   std::string periodic;
   for (int axis = 0; axis < 3; ++axis) {
-    periodic += census.layout.period[axis] > 0 ? " T" : " F";
-    const double length = census.walled.high[axis] - census.walled.low[axis];
+    periodic += header.layout.period[axis] > 0 ? " T" : " F";
+    const double length = header.walled.high[axis] - header.walled.low[axis];
     if (std::isinf(length)) continue;
-    origin[axis] = census.walled.low[axis];
+    origin[axis] = header.walled.low[axis];
     side[axis] = length;
   }
   const std::string lattice = fmt::format(R"(Lattice="{} 0 0 0 {} 0 0 0 {}" Origin="{} {} {}" )", side.x, side.y,
@@ -75,24 +75,24 @@ void write_csv_rows(const Simulation& simulation, ExtraColumn extra, OutputFile&
 }
 
 void write_lammps_data(const Simulation& simulation, OutputFile& file) {
-  const Census census(simulation);
+  const FrameHeader header(simulation);
   // An import reads the title, and takes the bodies for discs or blocks unless it says otherwise.
   const int dimensions = simulation.scene().dimensions;
   const auto is_sphere = [](const Layout::Look& look) { return look.shape == Shape::sphere; };
-  const bool says_spheres = dimensions < 3 && std::ranges::all_of(census.layout.looks, is_sphere);
+  const bool says_spheres = dimensions < 3 && std::ranges::all_of(header.layout.looks, is_sphere);
   file.write(fmt::format("LAMMPS data file from Carom at time {}{}, for atom_style sphere and boundary{}\n\n",
-                         simulation.time(), says_spheres ? " with spheres" : "", boundary_flags(census, dimensions)));
-  file.write(fmt::format("{} atoms\n{} atom types\n\n", census.count, census.types));
+                         simulation.time(), says_spheres ? " with spheres" : "", boundary_flags(header, dimensions)));
+  file.write(fmt::format("{} atoms\n{} atom types\n\n", header.count, header.types));
   for (int axis = 0; axis < 3; ++axis) {
-    file.write(fmt::format("{0} {1} {2}lo {2}hi\n", census.box.low[axis], census.box.high[axis], axis_letters[axis]));
+    file.write(fmt::format("{0} {1} {2}lo {2}hi\n", header.box.low[axis], header.box.high[axis], axis_letters[axis]));
   }
-  if (census.count == 0) return;  // LAMMPS refuses an empty section
+  if (header.count == 0) return;  // LAMMPS refuses an empty section
 
   CsvWriter row(file, ' ');
   file.write("\nAtoms # sphere\n\n");
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
-    row.whole(Census::id_of(index));
-    row.whole(census.type_of(index));
+    row.whole(FrameHeader::id_of(index));
+    row.whole(header.type_of(index));
     row.number(body.diameter);
     row.number(body.mass / size_of(Shape::sphere, body.diameter));
     row.vector(body.position);
@@ -100,7 +100,7 @@ void write_lammps_data(const Simulation& simulation, OutputFile& file) {
   });
   file.write("\nVelocities\n\n");
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
-    row.whole(Census::id_of(index));
+    row.whole(FrameHeader::id_of(index));
     row.vector(body.velocity);
     row.vector(body.spin);
     row.end_row();
@@ -109,15 +109,15 @@ void write_lammps_data(const Simulation& simulation, OutputFile& file) {
 
 void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, OutputFile& file) {
   // The time is a column and not an ITEM: TIME, since many readers count on a header of nine lines.
-  const Census census(simulation);
-  file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS{}\n", frame, census.count,
-                         boundary_flags(census, simulation.scene().dimensions)));
-  for (int axis = 0; axis < 3; ++axis) file.write(fmt::format("{} {}\n", census.box.low[axis], census.box.high[axis]));
+  const FrameHeader header(simulation);
+  file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS{}\n", frame, header.count,
+                         boundary_flags(header, simulation.scene().dimensions)));
+  for (int axis = 0; axis < 3; ++axis) file.write(fmt::format("{} {}\n", header.box.low[axis], header.box.high[axis]));
   file.write("ITEM: ATOMS id type x y z vx vy vz omegax omegay omegaz diameter mass time\n");
   CsvWriter row(file, ' ');
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
-    row.whole(Census::id_of(index));
-    row.whole(census.type_of(index));
+    row.whole(FrameHeader::id_of(index));
+    row.whole(header.type_of(index));
     for (const Vec& vector : {body.position, body.velocity, body.spin}) row.vector(vector);
     row.number(body.diameter);
     row.number(body.mass);
@@ -127,18 +127,18 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
 }
 
 void write_xyz(const Simulation& simulation, OutputFile& file) {
-  const Census census(simulation);
+  const FrameHeader header(simulation);
   file.write(fmt::format(
       "{}\n{} Properties=species:S:1:pos:R:3:velo:R:3:omega:R:3:radius:R:1:masses:R:1:id:I:1:type:I:1 Time={}\n",
-      census.count, lattice_keys(census), simulation.time()));
+      header.count, lattice_keys(header), simulation.time()));
   CsvWriter row(file, ' ');
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     row.text("X");  // the element that is none
     for (const Vec& vector : {body.position, body.velocity, body.spin}) row.vector(vector);
     row.number(body.diameter / 2);
     row.number(body.mass);
-    row.whole(Census::id_of(index));
-    row.whole(census.type_of(index));
+    row.whole(FrameHeader::id_of(index));
+    row.whole(header.type_of(index));
     row.end_row();
   });
 }

@@ -66,9 +66,9 @@ void write_array(const Simulation& simulation, std::size_t count, OutputFile& fi
 
 void write_vtp(const Simulation& simulation, OutputFile& file) {
   using State = const BodyState&;
-  const Census census(simulation);
+  const FrameHeader header(simulation);
   const auto array = [&](std::string_view name, auto value_of) {
-    write_array(simulation, census.count, file, name, value_of);
+    write_array(simulation, header.count, file, name, value_of);
   };
   file.write(fmt::format(R"(<?xml version="1.0"?>
 <VTKFile type="PolyData" version="1.0" byte_order="{0}" header_type="UInt64">
@@ -80,9 +80,9 @@ void write_vtp(const Simulation& simulation, OutputFile& file) {
 <PointData Scalars="diameter" Vectors="velocity">
 )",
                          std::endian::native == std::endian::little ? "LittleEndian" : "BigEndian", simulation.time(),
-                         census.count));
-  array("id", [](std::size_t index, State) { return std::uint64_t{Census::id_of(index)}; });
-  array("type", [&](std::size_t index, State) { return std::int64_t{census.type_of(index)}; });
+                         header.count));
+  array("id", [](std::size_t index, State) { return std::uint64_t{FrameHeader::id_of(index)}; });
+  array("type", [&](std::size_t index, State) { return std::int64_t{header.type_of(index)}; });
   array("velocity", [](std::size_t, State body) { return body.velocity; });
   array("spin", [](std::size_t, State body) { return body.spin; });
   array("diameter", [](std::size_t, State body) { return body.diameter; });

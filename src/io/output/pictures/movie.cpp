@@ -33,13 +33,13 @@ Coloring coloring_of(const Scene& scene) {
 
 class MovieOutput : public Output {
  public:
-  explicit MovieOutput(const Order& order)
-      : Output(order),
-        layout_(order.simulation.layout()),
-        coloring_(coloring_of(order.simulation.scene())),
+  explicit MovieOutput(const Context& context)
+      : Output(context),
+        layout_(context.simulation.layout()),
+        coloring_(coloring_of(context.simulation.scene())),
         colors_(coloring_ == Coloring::material ? colors_of_looks(layout_) : colors_of_heat()),
-        camera_(order.simulation, layout_),
-        scenery_(order.simulation, layout_, camera_, canvas_),
+        camera_(context.simulation, layout_),
+        scenery_(context.simulation, layout_, camera_, canvas_),
         gif_(colors_) {}
 
   void sample() override {
@@ -132,6 +132,6 @@ class MovieOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_movie(const Output::Order& order) { return std::make_unique<MovieOutput>(order); }
+std::unique_ptr<Output> make_movie(const Output::Context& context) { return std::make_unique<MovieOutput>(context); }
 
 }  // namespace carom

@@ -29,14 +29,14 @@ struct Stretch {
   }
 };
 
-std::vector<std::string> paths_to_plot(const Output::Order& order) {
-  const std::vector<std::string>& watch = order.outputs.watch;
+std::vector<std::string> paths_to_plot(const Output::Context& context) {
+  const std::vector<std::string>& watch = context.outputs.watch;
   if (watch.empty()) {
     return {"energy.kinetic", "energy.potential", "energy.total", "energy.contact", "energy.dissipated", "energy.work"};
   }
-  Watched watched(order.simulation, watch);
+  Watched watched(context.simulation, watch);
   const std::vector<std::string> names = watched.names();
-  const std::vector<Value> values = watched.measure(order.simulation);
+  const std::vector<Value> values = watched.measure(context.simulation);
   std::vector<std::string> paths;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (values[i].number() != nullptr || values[i].empty()) paths.push_back(names[i]);
@@ -57,8 +57,10 @@ void drop_idle_energies(std::vector<Plot::Column>& columns) {
 /// The watched values, or else the energies, against time. However long the run, it holds a few points to a pixel.
 class PlotOutput : public Output {
  public:
-  explicit PlotOutput(const Order& order)
-      : Output(order), watched_(order.simulation, paths_to_plot(order)), of_energies_(order.outputs.watch.empty()) {}
+  explicit PlotOutput(const Context& context)
+      : Output(context),
+        watched_(context.simulation, paths_to_plot(context)),
+        of_energies_(context.outputs.watch.empty()) {}
 
   void sample() override {
     Stretch now{{simulation().time(), simulation().time()}};
@@ -140,6 +142,6 @@ class PlotOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_plot(const Output::Order& order) { return std::make_unique<PlotOutput>(order); }
+std::unique_ptr<Output> make_plot(const Output::Context& context) { return std::make_unique<PlotOutput>(context); }
 
 }  // namespace carom
