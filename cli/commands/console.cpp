@@ -53,13 +53,12 @@ class Auditor {
   }
 
   void examine(const Simulation& simulation) {
-    std::vector<std::string> warnings = simulation.warnings();
+    auto [warnings, fault] = findings_in(simulation);
     for (const std::string& warning : warnings) {
       if (std::find(given_.begin(), given_.end(), warning) == given_.end()) warn(warning);
     }
     given_ = std::move(warnings);
 
-    const std::string fault = fault_of(simulation);
     if (!fault.empty() && was_sound_) warn(fault);
     was_sound_ = fault.empty();
     has_found_fault_ = has_found_fault_ || !was_sound_;
@@ -68,12 +67,18 @@ class Auditor {
  private:
   static void warn(const std::string& warning) { fmt::print(stderr, "carom: warning: {}\n", warning); }
 
-  static std::string fault_of(const Simulation& simulation) {
+  struct Findings {
+    std::vector<std::string> warnings;
+    std::string fault;
+  };
+
+  static Findings findings_in(const Simulation& simulation) {
     try {
-      const Summary summary = simulation.summary();
-      return summary.balanced ? "" : summary.warnings.back();
+      Summary summary = simulation.summary();
+      if (summary.balanced) return {summary.warnings};
+      return {{summary.warnings.begin(), summary.warnings.end() - 1}, summary.warnings.back()};
     } catch (const RunError& error) {
-      return error.what();
+      return {simulation.warnings(), error.what()};
     }
   }
 

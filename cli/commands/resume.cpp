@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <array>
 #include <cmath>
@@ -23,31 +24,34 @@ bool is_set_already(const Simulation& simulation, const std::string& path, const
   }
 }
 
-/// An edit starts the solver afresh, so one that changes nothing is left out. The options that began a run can then be
-/// given again. True if it has changed something besides when the run ends.
+/// An edit starts the solver afresh, so one that changes nothing is left out. True if it has changed something.
 bool edit(Simulation& simulation, const std::string& option, const std::string& path, const Value& value) {
   if (is_set_already(simulation, path, value)) return false;
-  const std::optional<double> duration = simulation.scene().run.duration;
   try {
     simulation.set(path, value);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", option, error.what()));
   }
-  return simulation.scene().run.duration == duration;
+  return true;
 }
 
-/// True if the run is now a variant of the one that was saved.
+/// True if the run is now a variant of the one that was saved. A loop over values may include the parent's own, which
+/// is then a variant like the rest. Only the options that began a run, its checkpoint among them, go on with it.
 bool edit_as_asked(Simulation& simulation, const RunRequest& request) {
+  const bool saves_in_place = is_same_file(request.checkpoint, request.source.scene);
   bool is_variant = false;
+  const auto apply = [&](const std::string& option, const std::string& path, const Value& value) {
+    const bool has_changed = edit(simulation, option, path, value);
+    is_variant |= (has_changed || !saves_in_place) && strcasecmp(path.c_str(), "run.duration") != 0;
+  };
   for (const std::string& setting : request.source.settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) {
       throw InputError(fmt::format("--set {}: write it as PATH=VALUE, such as world.drag=0.1.", setting));
     }
-    is_variant |=
-        edit(simulation, "--set " + setting, setting.substr(0, equals), parse_value(setting.substr(equals + 1)));
+    apply("--set " + setting, setting.substr(0, equals), parse_value(setting.substr(equals + 1)));
   }
-  if (!request.contacts.empty()) is_variant |= edit(simulation, "--contacts", "run.contacts", request.contacts);
+  if (!request.contacts.empty()) apply("--contacts", "run.contacts", request.contacts);
   return is_variant;
 }
 

@@ -329,7 +329,7 @@ class Simulation:
         return summary
 
     def _audit(self) -> Summary | None:
-        """The summary, if the books are due to be judged and have gone out for good."""
+        """The summary, if the books are due to be judged, unless they are out for a moment only."""
         if self.time < self._audit_due:
             return None
         summary = self._summarise()
@@ -338,16 +338,17 @@ class Simulation:
             self._audit_due = audit.next_due(summary, duration)
         elif (recovery := audit.time_of_recovery(self._engine, summary)) is not None:
             self._audit_due = min(recovery, audit.next_due(summary, duration))
-        else:
-            return summary
-        return None
+            return None
+        return summary
 
     def _report(self, judged: Summary | None) -> None:
         """Gives the warnings, and raises if the books do not balance. The engine's advice is its last warning."""
-        self._warn(self._engine.warnings(), depth=4)
-        if judged is not None and not judged.balanced:
-            self._audit_due = 0
-            raise RunError(for_python(judged.warnings[-1]))
+        if judged is None or judged.balanced:
+            self._warn(self._engine.warnings() if judged is None else judged.warnings, depth=4)
+            return
+        self._warn(judged.warnings[:-1], depth=4)
+        self._audit_due = 0
+        raise RunError(for_python(judged.warnings[-1]))
 
     def _warn(self, texts: list[str], depth: int = 3) -> None:
         """Says each thing once, though its figures may change as the run goes on."""

@@ -41,7 +41,10 @@ class IdleKeys {
   [[nodiscard]] Reason of(const TableId& table, std::string_view key) const {
     if (is_among(table.kind, {"", "view"}) || is_among(key, {"name", "color"})) return {"on the motion."};
     if (table.kind == "run") return of_run(key);
-    if (table.kind == "contact") return of_contact(key);
+    if (table.kind == "contact") {
+      const Reason reason = of_contact(key);
+      return reason.text.empty() && is_overridden(key) ? Reason{"because a [[pair]] overrides it everywhere."} : reason;
+    }
     if (table.kind == "pair") return of_pair(scene_.pairs[table.index], key);
     if (table.kind == "material") return of_material(scene_.materials[table.index], key);
     if (table.kind == "wall") return of_wall(scene_.walls[table.index], key);
@@ -84,6 +87,24 @@ class IdleKeys {
     return {};
   }
 
+  [[nodiscard]] bool is_overridden(std::string_view key) const {
+    std::set<std::pair<std::string, std::string>> overridden;
+    for (std::size_t index = 0; index < scene_.pairs.size(); ++index) {
+      const auto& [a, b] = scene_.pairs[index].between;
+      for (const Field& field : table_kind("pair").fields(const_cast<Scene&>(scene_), index)) {
+        if (field.key == key && !field.accessor.get().empty()) overridden.insert(std::minmax(a, b));
+      }
+    }
+    for (const std::string& a : used_.of_bodies) {
+      for (const auto* others : {&used_.of_bodies, &used_.of_walls}) {
+        for (const std::string& b : *others) {
+          if (!overridden.contains(std::minmax(a, b))) return false;
+        }
+      }
+    }
+    return !overridden.empty();
+  }
+
   [[nodiscard]] Reason of_pair(const MaterialPair& pair, std::string_view key) const {
     if (key == "between") return {};
     if (Reason reason = of_contact(key); !reason.text.empty()) return reason;
@@ -99,8 +120,9 @@ class IdleKeys {
       return {fmt::format(R"(because nothing is made of it. Add material = "{}" to what is.)", material.name),
               material.name != "default" && material.name != "wall"};
     }
-    if (key == "density")
+    if (key == "density") {
       return {used_.for_mass.contains(material.name) ? "" : "because no body takes its mass from it."};
+    }
     if (!is_hertz_)
       return named(R"(under the linear law, which takes contact.stiffness. Remove it, or set contact.law = "hertz".)");
     return material.youngs_modulus ? Reason{} : named("without a youngs_modulus beside it.");
@@ -127,12 +149,28 @@ class IdleKeys {
   bool resists_rolling_;
 };
 
+/// In real units nothing has a density of 1, so bodies that have it beside a real material have been forgotten.
+void warn_of_forgotten_bodies(const Scene& scene, std::vector<std::string>& warnings) {
+  const auto is_default = [](const Material& material) { return material.name == "default"; };
+  const auto real = std::find_if(scene.materials.begin(), scene.materials.end(),
+                                 [](const Material& material) { return material.density >= 500; });
+  if (real == scene.materials.end() || std::any_of(scene.materials.begin(), scene.materials.end(), is_default)) return;
+  const MaterialsInUse used(scene);
+  const auto is_typed = [](const Import& import) { return !import.packing || !import.packing->type.empty(); };
+  if (!used.for_mass.contains("default") || std::any_of(scene.imports.begin(), scene.imports.end(), is_typed)) return;
+  warnings.push_back(
+      fmt::format("some bodies name no material, so their density is 1, and not the {} of {}. Give them material = "
+                  "\"{}\" or a mass; or, if that is meant, add [material.default].",
+                  real->density, real->name, real->name));
+}
+
 }  // namespace
 
 std::vector<std::string> idle_key_warnings(const Scene& scene) {
   const IdleKeys idle(scene);
-  auto& only_read = const_cast<Scene&>(scene);  // slots are made for writing too
+  auto& only_read = const_cast<Scene&>(scene);  // accessors are made for writing too
   std::vector<std::string> warnings;
+  warn_of_forgotten_bodies(scene, warnings);
   for (const std::string_view name : {"contact", "pair", "material", "wall"}) {
     const TableKind& kind = table_kind(name);
     Scene plain;

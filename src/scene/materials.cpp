@@ -68,10 +68,14 @@ void use_only_material(Scene& scene) {
 
   spare.resize(std::min<std::size_t>(spare.size(), 5));  // enough to name
 
+  bool is_chosen = false;
   const auto adopt = [&](std::string_view kind, auto& tables) {
     for (std::size_t index = 0; index < tables.size(); ++index) {
       const TableId table{kind, index};
-      if (scene.origins.contains(table.origin_key("material"))) continue;
+      if (scene.origins.contains(table.origin_key("material"))) {
+        is_chosen = true;
+        continue;
+      }
       if (spare.size() == 1) tables[index].material = spare[0];
       if (spare.size() > 1 && !used.for_mass.empty()) {
         refuse(scene, table, {},
@@ -85,6 +89,8 @@ void use_only_material(Scene& scene) {
   adopt("body", scene.bodies);
   adopt("import", scene.imports);
   adopt("fill", scene.fills);
+  // The choice must outlast edits and checkpoints, which keep no origins.
+  if (is_chosen && !spare.empty()) scene.materials.emplace_back().name = "default";
 }
 
 }  // namespace carom

@@ -32,7 +32,9 @@ std::string to_toml(Scene scene) {
         const std::string_view key = fields[i].key;
         const bool completes = value == "0" && key.find('.') != std::string_view::npos &&
                                keys.find(key.substr(0, key.find('.') + 1)) != std::string::npos;
-        if (fields[i].need != Field::synonym && (!is_default || completes))
+        // Left out, a material may be taken to mean the scene's only one.
+        const bool is_chosen = key == "material" && scene.origins.contains(TableId{kind.key, index}.origin_key(key));
+        if (fields[i].need != Field::synonym && (!is_default || completes || is_chosen))
           keys += fmt::format("{} = {}\n", fields[i].key, value);
       }
       if (kind.form == TableKind::named) {

@@ -55,6 +55,19 @@ bool is_central(const Bounds& bounds, const Vec& point, const Vec& axis) {
   return norm(off) <= norm(across(axis, bounds.high - bounds.low)) / 6;
 }
 
+/// Of a polyline or a mesh.
+Bounds bounds_of(const Scene& scene, std::size_t index) {
+  const Wall& wall = scene.walls[index];
+  return bounds_of(is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points));
+}
+
+/// Whether a polyline comes round far enough to hold a load, as a U does.
+bool is_vessel(const std::vector<Vec>& points) {
+  double length = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) length += norm(points[i] - points[i - 1]);
+  return length > 0 && norm(points.back() - points.front()) <= length / 3;
+}
+
 WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Triangle>& triangles) {
   WallMotion motion{wall.start, wall.velocity};
   const Vec axis = dimensions == 2 ? out_of_the_page : wall.rotate.axis.value_or(wall.axis.value_or(Vec{}));
@@ -178,15 +191,48 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   return rigid;
 }
 
+void share_pivots(Scene& scene) {
+  struct Drum {
+    WallMotion motion;
+    double radius;
+  };
+  std::vector<Drum> drums;
+  std::vector<std::size_t> parts;
+  for (std::size_t index = 0; index < scene.walls.size(); ++index) {
+    const Wall& wall = scene.walls[index];
+    if (wall.rotate.rate == 0) continue;
+    const auto triangles = is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points);
+    const WallMotion motion = motion_of(wall, scene.dimensions, triangles);
+    if (is_round(wall)) {
+      drums.push_back({motion, wall.radius.value_or(0)});
+    } else if (const Bounds bounds = bounds_of(triangles);
+               !is_plane(wall) && is_central(bounds, motion.pivot, motion.axis)) {
+      drums.push_back({motion, norm(across(motion.axis, bounds.high - bounds.low)) / 2});
+    } else if (!wall.rotate.center) {
+      parts.push_back(index);
+    }
+  }
+  for (const std::size_t index : parts) {
+    Wall& wall = scene.walls[index];
+    const WallMotion own = motion_of(wall, scene.dimensions, {});
+    const Vec middle = is_plane(wall) ? wall.point : bounds_of(scene, index).middle();
+    for (const auto& [motion, radius] : drums) {
+      const bool is_end = is_plane(wall) && norm(across(motion.axis, unit(wall.normal))) < 1e-9;
+      const bool is_within = is_end || norm(across(motion.axis, middle - motion.pivot)) <= radius;
+      if (!is_within || norm(own.rate * own.axis - motion.rate * motion.axis) > 1e-9 * std::abs(own.rate)) continue;
+      wall.rotate.center = motion.pivot;
+      break;
+    }
+  }
+}
+
 void check_pivots(const Scene& scene, const Setup& setup) {
   const std::size_t sides = setup.world.walls.size() - scene.walls.size();
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     const Wall& wall = scene.walls[index];
-    const bool may_be_drum = is_mesh(wall) || (!wall.points.empty() && wall.points.front() == wall.points.back());
-    if (!may_be_drum || wall.rotate.rate == 0 || wall.rotate.center) continue;
+    if (wall.rotate.rate == 0 || wall.rotate.center || !(is_mesh(wall) || is_vessel(wall.points))) continue;
     const WallMotion& motion = setup.world.walls[sides + index].motion;
-    const Bounds bounds =
-        bounds_of(is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points));
+    const Bounds bounds = bounds_of(scene, index);
     const auto is_inside = [&](const Vec& position) { return bounds.distance_squared_to(position) == 0; };
     const std::vector<Vec>& positions = setup.frame.position;
     if (is_central(bounds, motion.pivot, motion.axis) || std::none_of(positions.begin(), positions.end(), is_inside))

@@ -66,6 +66,7 @@ void Simulation::State::start_solver(Observation start) {
   if (is_divided()) make_solver = lead_from_start;
   solver = OwnedSolver(make_solver(*scene, world, std::move(start), options));
   tolerance = std::max(tolerance, solver->method().tolerance);
+  solver_start = time;
   plan_audit();
 }
 
@@ -74,7 +75,9 @@ void Simulation::State::plan_audit() {
   double interval =
       method.may_halve_step && halvings < most_halvings ? steps_per_audit * method.step.value_or(0) : infinity;
   if (world->box.periodic_volume() > 0 && world->free_mass > 0) {
-    if (world->drag > 0) interval = std::min(interval, world->free_mass / world->size() / world->drag / 2);
+    // Drag changes the momentum ever more slowly, so the legs can grow.
+    const double relaxation = world->free_mass / world->size() / world->drag;
+    interval = std::min(interval, std::max(relaxation / 2, (time - solver_start) / 8));
     if (world->has_sources_or_sinks())
       interval = std::min(interval, steps_per_audit / 16 * method.step.value_or(infinity));
   }
@@ -145,6 +148,7 @@ const Summary& Simulation::State::summarise() {
 Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
   check_scene(scene);
   use_only_material(scene);
+  share_pivots(scene);
   Setup setup = build_world(scene, options.memory, options.while_placing);
   State& state = *state_;
   state.idle_keys = idle_key_warnings(scene);

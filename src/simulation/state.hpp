@@ -48,6 +48,7 @@ struct Simulation::State {
 
   double tolerance = 0;  ///< the loosest of the solvers so far, whose drift is still on the books
   double time = 0;
+  double solver_start = 0;
   double next_audit = infinity;
   std::uint8_t halvings = 0;  ///< of the present solver's step, by audits
   double seconds = 0;

@@ -119,7 +119,7 @@ void transfer(Archive& archive, const World& world, Settings& settings) {
   if (archive.version() == 1) {
     complete_version_1(world, settings);
   } else {
-    archive(settings.longest_step, settings.energy_at_hand, settings.followed_force);
+    archive(settings.longest_step, settings.energy_at_hand, settings.steady_load, settings.followed_force);
   }
   archive.require(settings.followed_share > 0 && settings.followed_force >= 0);
 }
@@ -153,7 +153,7 @@ void Stepper::transfer(Archive& archive) {
   progress_.springs.transfer(archive);
   sources_and_sinks_.transfer(archive);
   if (archive.version() > 1) {
-    archive(progress_.top_kinetic);
+    archive(progress_.top_kinetic, progress_.recent_kinetic);
   } else {
     progress_.top_kinetic = progress_.ledger.energy_scale;
   }

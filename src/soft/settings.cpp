@@ -66,25 +66,28 @@ struct Overlaps {
   double sum_of_squares = 0;  ///< less what the rounding of a file could explain
   Index deepest_body = 0;
 
-  Overlaps() = default;
-  Overlaps(const World& world, const Observation& start, double smallest_radius) {
+  /// If `is_chosen_alone`, those of materials that have a stiffness of their own are left out.
+  Overlaps(const World& world, const Observation& start, double smallest_radius, bool is_chosen_alone = false) {
     SphereGrid grid(world.box, smallest_radius);
     for (Index body = 0; body < world.size(); ++body) {
       if (!start.frame.has(body)) continue;
       const SphereGrid::Sphere sphere{start.frame.position[body], world.radius(body)};
-      const auto include = [&](double overlap) {
+      const auto include = [&](Index other_class, double overlap) {
+        if (is_chosen_alone && world.rules.between(world.contact_class(body), other_class).stiffness) return;
         if (overlap > deepest) deepest_body = body;
         deepest = std::max(deepest, overlap);
         sum_of_squares += squared(std::max(overlap - typed_overlap * sphere.radius, 0.0));
       };
       grid.for_each_near(sphere, [&](Index other) {
         if (world.fixed(body) && world.fixed(other)) return true;
-        include(sphere.radius + grid[other].radius - norm(world.box.nearest_image(grid[other].centre - sphere.centre)));
+        include(world.contact_class(other),
+                sphere.radius + grid[other].radius - norm(world.box.nearest_image(grid[other].centre - sphere.centre)));
         return true;
       });
       grid.place(body, sphere);
       for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
-        include(sphere.radius - world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time).distance);
+        include(world.walls[wall].contact_class,
+                sphere.radius - world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time).distance);
       }
     }
   }
@@ -94,15 +97,30 @@ struct Overlaps {
 /// lost in the energy of their motion, or too little to lift them by a tenth of the usual overlap.
 void check_overlaps(const Scene& scene, const World& world, const Observation& start, double stiffness,
                     double smallest_radius) {
-  const Overlaps overlaps(world, start, smallest_radius);
+  const Overlaps overlaps(world, start, smallest_radius, true);
+  // After an edit, those that the run itself has made are sound.
+  if (start.chosen_stiffness && overlaps.deepest <= 2 * (start.ledger.max_overlap + usual_overlap * smallest_radius))
+    return;
   const Holdings held = holdings_of(world, start.frame);
   const double lift = world.free_mass * norm(world.gravity) * usual_overlap * 2 * smallest_radius / 10;
   if (stiffness * overlaps.sum_of_squares / 2 <= 0.02 * (held.kinetic + held.spring) + lift) return;
   refuse(scene, {"contact"}, "stiffness",
-         fmt::format("bodies start with overlaps, {} by {:.3g}, and a stiffness of Carom's choosing would blow them "
+         fmt::format("bodies {} overlaps, {} by {:.3g}, and a stiffness of Carom's choosing would blow them "
                      "apart. Set contact.stiffness, or the materials' youngs_modulus, to what they were packed with; "
                      "or move them apart.",
-                     world.names.of(overlaps.deepest_body), overlaps.deepest));
+                     start.chosen_stiffness ? "would have" : "start with", world.names.of(overlaps.deepest_body),
+                     overlaps.deepest));
+}
+
+/// The steady force with which drag and springs may hold bodies against walls that advance on them.
+double resistance_to_walls(const World& world, const Frame& frame) {
+  double speed = 0;
+  for (const RigidWall& wall : world.walls) speed = std::max(speed, top_speed_of(wall, world, frame));
+  if (speed == 0) return 0;
+  double force = world.drag * speed * world.size();
+  for (std::size_t i = 0; i < world.springs.size(); ++i)
+    force += world.springs[i].stiffness * std::max(world.springs[i].length, norm(frame.spring_span[i]));
+  return force;
 }
 
 /// The longest step that follows everything it has been told of.
@@ -141,6 +159,7 @@ class Chooser {
         damping_ratios_[rule.restitution] = damping_ratio_for(rule.restitution);
     }
     impacts_ = impacts_of(world, frame, !are_grains());
+    resistance_ = resistance_to_walls(world, frame);
   }
 
   [[nodiscard]] const Members& everything() const { return everything_; }
@@ -149,8 +168,20 @@ class Chooser {
   /// The hardest impact stores its energy as k overlap^2 / 2. A scene at rest is given one diameter per unit time.
   [[nodiscard]] double usual_stiffness() const {
     const double diameter = 2 * everything_.smallest_radius;
-    return (impacts_.hardest > 0 ? 2 * impacts_.hardest : everything_.heaviest * squared(diameter)) /
-           squared(usual_overlap * diameter);
+    const double energy = impacts_.hardest > 0 ? impacts_.hardest : everything_.heaviest * squared(diameter) / 2;
+    return std::max(2 * energy / squared(usual_overlap * diameter), resistance_ / (usual_overlap * diameter));
+  }
+
+  [[nodiscard]] double resistance() const { return resistance_; }
+
+  /// Whether any two things that can touch have no stiffness from the scene.
+  [[nodiscard]] bool lacks_stiffness() const {
+    for (Index a = 0; a < classes_.size(); ++a) {
+      for (Index b = a; b < classes_.size(); ++b) {
+        if (can_touch(a, b) && !world_.rules.between(a, b).stiffness) return true;
+      }
+    }
+    return false;
   }
 
   [[nodiscard]] bool is_crowd_of_grains() const { return everything_.moving >= crowd && are_grains(); }
@@ -176,6 +207,11 @@ class Chooser {
   }
 
  private:
+  [[nodiscard]] bool can_touch(Index a, Index b) const {
+    return classes_[a].moving + classes_[b].moving > 0 &&
+           std::min(classes_[a].count, classes_[b].count) >= (a == b ? 2 : 1);
+  }
+
   /// A light body takes little of a heavy one's energy: a hit gives it a few times the other's speed at most.
   [[nodiscard]] double hardest_for(double mass) const {
     return std::min(impacts_.hardest, mass * squared(4 * impacts_.top_speed) / 2);
@@ -207,10 +243,10 @@ class Chooser {
   /// The quickest contact of two classes is between their lightest bodies, or the only one and a wall.
   void include(Index class_a, Index class_b, double stiffness, double least_overlap, double coarseness,
                Pace& found) const {
+    if (!can_touch(class_a, class_b)) return;
     const Members& a = classes_[class_a];
     const Members& b = classes_[class_b];
     const double inverse_mass = 1 / a.lightest + 1 / (class_a == class_b ? a.next_lightest : b.lightest);
-    if (inverse_mass == 0 || std::min(a.count, b.count) < (class_a == class_b ? 2 : 1)) return;
     const ContactRule& rule = world_.rules.between(class_a, class_b);
     const Stiffnesses k = stiffnesses_of(rule, law_, stiffness);
 
@@ -248,6 +284,7 @@ class Chooser {
   std::vector<Members> classes_;
   std::map<double, double> damping_ratios_;  ///< by restitution
   Impacts impacts_;
+  double resistance_ = 0;
   double crowded_mobility_ = 0;  ///< the most contacts along a direction, over the mass
   double crowded_damping_ = 0;   ///< the same x the root of their reduced mass
 };
@@ -281,10 +318,12 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
     stiffness = chooser.usual_stiffness();
     if (start.chosen_stiffness) stiffness = std::max(start.touching > 0 ? 0 : stiffness, *start.chosen_stiffness);
     const auto has_own = [](const MaterialPair& pair) { return pair.stiffness.has_value(); };
-    if (std::none_of(scene.pairs.begin(), scene.pairs.end(), has_own)) {
-      settings.intended_overlap = usual_overlap * 2 * smallest_radius;
-      settings.energy_at_hand = chooser.impacts().total;
-      if (!start.chosen_stiffness) check_overlaps(scene, world, start, stiffness, smallest_radius);
+    const double overlap = usual_overlap * 2 * smallest_radius;
+    if (std::none_of(scene.pairs.begin(), scene.pairs.end(), has_own)) settings.intended_overlap = overlap;
+    if (chooser.lacks_stiffness()) {
+      settings.energy_at_hand = chooser.impacts().total + world.size() * chooser.resistance() * overlap / 2;
+      if (world.attraction == 0) settings.steady_load = world.free_mass * norm(world.gravity) + chooser.resistance();
+      check_overlaps(scene, world, start, stiffness, smallest_radius);
     }
   }
   if (!is_hertz) settings.stiffness = stiffness;

@@ -184,6 +184,11 @@ TEST(Resuming, AVariantWritesOnlyFilesThatAreNamedAnew) {
   }
   EXPECT_EQ(outputs_in(folder), files);
 
+  // The parent's own value, as a loop may come to it, leaves the parent alone too.
+  const std::string parent = read_file(folder.path("run.ckpt"));
+  ASSERT_EQ(shell(folder, variant + "-2").status, 0);
+  EXPECT_EQ(read_file(folder.path("run.ckpt")), parent);
+
   ASSERT_EQ(shell(folder, variant + "-4 --checkpoint b.ckpt --series b.csv").status, 0);
   EXPECT_EQ(shell(folder, variant + "-6 --checkpoint b.ckpt").status, 2);
   ASSERT_EQ(shell(folder, "carom resume b.ckpt --until 3 --set world.gravity=-4").status, 0);

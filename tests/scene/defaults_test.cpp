@@ -39,6 +39,20 @@ TEST(Defaults, AChoiceOfMaterialsIsLeftToTheUser) {
   EXPECT_NEAR(Simulation(scene).body(0).mass, 4 * pi / 3 * 1e-6, 1e-18);
 }
 
+TEST(Defaults, AChosenDensityOfOneOutlastsEditsAndFiles) {
+  const Scene scene = scene_of(glass_ball, {"run.contacts=hard", "ball.material=default"});
+  Simulation edited = run(scene, 1e-5);
+  edited.set("world.drag", 0.1);
+  for (const Scene& again : {edited.scene(), parse_scene(to_toml(scene)), parse_scene(to_toml(edited.scene()))})
+    EXPECT_NEAR(Simulation(again).body(0).mass, 4 * pi / 3 * 1e-6, 1e-18);
+}
+
+TEST(Defaults, BodiesThatAreLeftWithADensityOfOneBesideRealOnesAreNamed) {
+  const std::vector<std::string> on_glass{"run.contacts=hard", "wall1.material=glass"};
+  EXPECT_THAT(warnings_of(glass_ball, on_glass), ElementsAre(HasSubstr("density is 1, and not the 2500 of glass")));
+  EXPECT_THAT(warnings_of(glass_ball, {on_glass[0], on_glass[1], "ball.mass=1"}), IsEmpty());
+}
+
 TEST(IdleKeys, APhysicalOneIsNamed) {
   const auto names = [](const char* key) { return Contains(AllOf(HasSubstr(key), HasSubstr("no effect"))); };
   EXPECT_THAT(warnings_of(glass_ball, {"contact.friction=1", "contact.tangential_restitution=0.5"}),
@@ -67,6 +81,12 @@ TEST(IdleKeys, ASweepNamesAnyThatItVariesInVain) {
   EXPECT_THAT(warnings({}, {{"run.seed", {1, 2}}}), ElementsAre(HasSubstr("run.seed")));
   EXPECT_THAT(warnings({}, {{"material.glass.density", {1, 2}}}), IsEmpty());
   EXPECT_THAT(warnings({"ball.mass=1"}, {{"material.glass.density", {1, 2}}}), ElementsAre(HasSubstr("density")));
+
+  Scene paired = balls(1, {{Vec{0}, Vec{1}}, {Vec{2}, Vec{}}});
+  paired.pairs.push_back({.between = {"default", "default"}, .restitution = 0.9});
+  EXPECT_THAT(
+      Sweep(paired, {{"contact.restitution", {0.2, 0.8}}}, {}, 0.0).run(0, {}, {}).value_or(SweepRow{}).warnings,
+      ElementsAre(HasSubstr("[[pair]] overrides it")));
 }
 
 constexpr std::string_view under_a_lid = R"(dimensions = 1
@@ -88,6 +108,28 @@ TEST(ChosenStiffness, IsNotUsedForASqueeze) {
   EXPECT_NEAR(given.summary().energy.contact / (4 * 1e4 * 0.0125 * 0.0125 / 2), 1, 0.01);
 }
 
+TEST(ChosenStiffness, IsNotUsedForASqueezeUnderGravityOrBesideAPair) {
+  // By then the lid has gone 0.009 past touching, which stores far less than the blocks could get by falling.
+  EXPECT_THAT(failure_of(scene_of(under_a_lid, {"world.gravity=-10", "lid.point=3.001", "lid.velocity=-1e-3"}), 10),
+              HasSubstr("lid squeezes"));
+  Scene paired = scene_of(under_a_lid);
+  paired.pairs.push_back({.between = {"default", "wall"}, .stiffness = 1e4});
+  EXPECT_THAT(failure_of(paired, 1.5), HasSubstr("lid squeezes"));
+  paired.bodies.resize(1);
+  EXPECT_EQ(failure_of(paired, 21.1), "finished");
+}
+
+TEST(ChosenStiffness, LetsARamPushAgainstDragOrASpring) {
+  constexpr std::string_view ram = R"(dimensions = 1
+run = {contacts = "soft", warmup = 4}
+contact = {restitution = 0.5}
+body = [{name = "a", position = 0.5, diameter = 1, mass = 1}]
+spring = [{from = "a", to = [10], stiffness = 0, length = 9.5}]
+wall = [{name = "ram", point = 0, normal = 1, velocity = 0.1}])";
+  EXPECT_NEAR(number(run(scene_of(ram, {"world.drag=500"}), 5), "walls.ram.force.x"), -500 * 0.1, 0.01);
+  EXPECT_NEAR(number(run(scene_of(ram, {"spring1.stiffness=10"}), 5), "walls.ram.force.x"), -10 * 0.45, 0.01);
+}
+
 TEST(ChosenStiffness, LetsAPistonHeatAGas) {
   Scene scene = scene_of(under_a_lid, {"contact.restitution=1", "lid.point=30"});
   scene.bodies[0].velocity = {1};
@@ -98,6 +140,10 @@ TEST(ChosenStiffness, IsNotUsedForOverlapsAtTheStart) {
   const std::vector<std::string> pile{"lid.velocity=0", "world.gravity=-10", "body3.position=2.47"};
   EXPECT_THAT(refusal_of(under_a_lid, pile), AllOf(HasSubstr("body3 by 0.03"), HasSubstr("contact.stiffness")));
   EXPECT_EQ(refusal_of(under_a_lid, {"lid.velocity=0", "body3.position=2.499999"}), "accepted");
+
+  Simulation resting = run(scene_of(under_a_lid, {"lid.velocity=0", "world.gravity=-10"}), 1);
+  EXPECT_THAT(refusal([&] { resting.set("body2.diameter", 1.3); }), HasSubstr("would have overlaps"));
+  EXPECT_EQ(refusal([&] { resting.set("body2.mass", 2); }), "accepted");
 }
 
 constexpr std::string_view over_a_beam = R"(dimensions = 2
@@ -141,6 +187,23 @@ TEST(Pivots, ADrumTurnsAboutItsOwnCentreAndAxis) {
 
   EXPECT_THAT(refusal_of(over_a_beam, {"beam.points=[[0,0],[4,0],[4,4],[0,4],[0,0]]", "beam.rotate.rate=1"}),
               HasSubstr("rotate.center = [2, 2]"));
+}
+
+TEST(Pivots, ADrumsEndsAndLiftersTurnWithIt) {
+  Scene scene = scene_of(glass_ball);
+  scene.origins.clear();
+  const Wall::Rotation rotate{.axis = Vec{0, 1, 0}, .rate = 1};
+  const Wall lifter{.triangles = {{Vec{0, 0, 0.1}, Vec{0, 0.1, 0.1}, Vec{0, 0, 0.15}}}, .rotate = rotate};
+  scene.walls = {{.center = Vec{0, 0, 0.05}, .radius = 0.1, .axis = Vec{0, 1, 0}, .rotate = {.rate = 1}},
+                 {.point = {0, -1, 0}, .normal = {0, 1, 0}, .rotate = rotate},
+                 lifter,
+                 lifter};
+  scene.walls[3].offset = {5, 0, 0};
+  Simulation simulation(scene);
+  simulation.set("wall1.rotate.rate", 2);
+  EXPECT_EQ(simulation.wall_pose(1).pivot, (Vec{0, 0, 0.05}));
+  EXPECT_EQ(simulation.wall_pose(2).pivot, (Vec{0, 0, 0.05}));
+  EXPECT_NE(simulation.wall_pose(3).pivot, (Vec{0, 0, 0.05}));
 }
 
 TEST(Averages, AStillWallHasATorqueAndNoneComesBeforeWarmup) {

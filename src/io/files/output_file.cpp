@@ -170,15 +170,16 @@ void OutputFile::return_to(const Mark& mark) {
                                : path_ + (completed_ ? " has been altered" : " has gone missing"));
 }
 
-/// Each step leaves the bytes up to the mark under one of the file's two names.
 void OutputFile::take_over() {
   if (std::exchange(is_begun_, true) || draft_.empty()) return;
   is_ours_ = true;
   is_kept_ = is_kept_ || flushed_.length > 0;
   if (struct stat earlier{}; stat(target_.c_str(), &earlier) == 0) fchmod(file_.number(), earlier.st_mode & 0777U);
-  if (completed_) {
-    if (std::rename(target_.c_str(), draft_.c_str()) != 0) fail();
-    file_ = std::exchange(completed_, Descriptor());
+  if (const Descriptor completed = std::exchange(completed_, Descriptor())) {
+    // What follows the mark may be another run's, and must outlast this one if that fails.
+    std::error_code error;
+    fs::copy_file(target_, draft_, fs::copy_options::overwrite_existing, error);
+    if (errno = error.value(); error) fail();
   }
   if (ftruncate(file_.number(), static_cast<off_t>(flushed_.length)) != 0) fail();
 }

@@ -47,7 +47,7 @@ void Simulation::State::transfer(Archive& archive) {
       archive.maybe(drift.moment, [&](Vec& moment) { archive(moment); });
     });
     carom::transfer(archive, *world, earlier_events);
-    if (archive.version() > 1) archive(next_audit, halvings);
+    if (archive.version() > 1) archive(solver_start, next_audit, halvings);
   });
   archive.require(time >= 0 && next_audit > time && (baseline.warmed_up || time < scene->run.warmup));
   archive.require(held == none || can_be_held(*scene, *world, held));

@@ -97,7 +97,8 @@ void read_table(Archive& archive, Scene& scene) {
 void state_old_defaults(Scene& scene) {
   if (!scene.contact.law && law_of(scene) != Law::linear) scene.contact.law = Law::linear;
   for (Wall& wall : scene.walls) {
-    if (!wall.rotate.center && (wall.center || wall.offset != Vec{})) wall.rotate.center = Vec{};
+    if (!wall.rotate.center && (wall.center || wall.offset != Vec{} || wall.rotate.rate != 0))
+      wall.rotate.center = Vec{};
   }
 }
 

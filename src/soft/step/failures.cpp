@@ -95,10 +95,12 @@ void Stepper::check_squeezing(double time, const StepTally& tally) const {
   const double heating = settings_.energy_at_hand > 0 ? at_hand / settings_.energy_at_hand : 1;
   const bool all_are_squeezed = progress_.contact_energy > 2 * at_hand;
   const bool one_is_squeezed = squared(tally.contacts.deepest) > heating * squared(5 * settings_.intended_overlap);
-  if (!all_are_squeezed && !one_is_squeezed) return;
+  const bool is_static = settings_.steady_load > 0 && progress_.contact_energy > 100 * progress_.recent_kinetic;
+  if (!all_are_squeezed && !one_is_squeezed && !is_static) return;
 
   Index presser = none;
-  double most_force = 0;
+  // Where nothing else shows it, the force must be far more than what the bodies' weight could make through friction.
+  double most_force = all_are_squeezed || one_is_squeezed ? 0 : 30 * settings_.steady_load;
   for (const Index wall : changing_walls_) {
     const double force = norm(tally.walls[wall].force.value());
     const WallMotion& motion = world_->walls[wall].motion;
