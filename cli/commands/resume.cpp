@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <array>
-#include <cmath>
+#include <filesystem>
 
 #include "cli/commands/checkpoints.hpp"
 #include "cli/commands/commands.hpp"
@@ -62,6 +63,15 @@ void inherit_files(RunRequest& request, const Outputs& had, const std::string& c
   if (request.checkpoint.empty()) request.checkpoint = checkpoint;
 }
 
+/// Whether a run that has reached its end has given all its files their names, and no others are asked for.
+bool has_nothing_to_write(const RunRequest& request, const Outputs& had) {
+  return request.checkpoint.empty() && std::all_of(output_files.begin(), output_files.end(), [&](const auto file) {
+           const std::string& path = had.*file;
+           return (request.outputs.*file).empty() &&
+                  (path.empty() || (std::filesystem::exists(path) && !std::filesystem::exists(path + ".partial")));
+         });
+}
+
 void check_apart_from_parent(const RunRequest& variant, const Outputs& had, const std::string& checkpoint) {
   const auto check = [&](const std::string& path) {
     if (!had.collides_with(path) && !is_same_file(path, checkpoint)) return;
@@ -83,15 +93,6 @@ int resume(RunRequest request) {
   const std::optional<double> duration = simulation.scene().run.duration;
   const bool is_variant = edit_as_asked(simulation, request);
 
-  const Outputs had = outputs_of(itinerary.bookmark, file);
-  Outputs& outputs = request.outputs;
-  if (!is_variant) inherit_files(request, had, file);
-  if (is_variant && !outputs.overwrite) check_apart_from_parent(request, had, file);
-  if (!is_same_file(request.checkpoint, file)) check_apart({}, outputs, "the checkpoint", file);
-  if (!outputs.every && outputs.has_samples()) outputs.every = had.every;
-  if (outputs.watch.empty()) outputs.watch = had.watch;
-  if (request.checkpoint.empty()) itinerary.every.reset();
-
   const std::optional<double> new_duration = simulation.scene().run.duration;
   if (new_duration && new_duration != duration) itinerary.end = *new_duration;
   itinerary.end = request.source.until.value_or(itinerary.end);
@@ -99,10 +100,22 @@ int resume(RunRequest request) {
     throw InputError(fmt::format("{} is at time {}, which is past the end at {}. Give a later --until.", file,
                                  simulation.time(), itinerary.end));
   }
-  if (itinerary.end == simulation.time() && !request.source.until) {
+  const bool is_at_end = itinerary.end == simulation.time();
+
+  const Outputs had = outputs_of(itinerary.bookmark, file);
+  Outputs& outputs = request.outputs;
+  // Another run may have taken the files further since, and must not have them cut back for nothing.
+  if (!is_variant && !(is_at_end && has_nothing_to_write(request, had))) inherit_files(request, had, file);
+  if (is_variant && !outputs.overwrite) check_apart_from_parent(request, had, file);
+  if (!is_same_file(request.checkpoint, file)) check_apart({}, outputs, "the checkpoint", file);
+  if (!outputs.every && outputs.has_samples()) outputs.every = had.every;
+  if (outputs.watch.empty()) outputs.watch = had.watch;
+  if (request.checkpoint.empty()) itinerary.every.reset();
+
+  if (is_at_end && (is_variant || !request.source.until)) {
     fmt::print(stderr, "carom: {} is at its end already, at time {}. A later --until goes on.\n", file, itinerary.end);
   }
-  if (request.checkpoint.empty()) {
+  if (is_variant && request.checkpoint.empty()) {
     fmt::print(stderr, "carom: this variant leaves {} and its outputs alone. Add --checkpoint FILE to save it.\n",
                file);
   }

@@ -153,7 +153,7 @@ void Stepper::transfer(Archive& archive) {
   progress_.springs.transfer(archive);
   sources_and_sinks_.transfer(archive);
   if (archive.version() > 1) {
-    archive(progress_.top_kinetic, progress_.recent_kinetic);
+    archive(progress_.top_kinetic, progress_.kinetic, progress_.pressed_for);
   } else {
     progress_.top_kinetic = progress_.ledger.energy_scale;
   }

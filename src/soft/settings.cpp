@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <tuple>
 
 #include "geometry/sphere_grid.hpp"
 #include "scene/check.hpp"
+#include "setup/placing.hpp"
 #include "soft/law/dashpot.hpp"
 #include "world/forces.hpp"
 
@@ -65,6 +67,7 @@ struct Overlaps {
   double deepest = 0;
   double sum_of_squares = 0;  ///< less what the rounding of a file could explain
   Index deepest_body = 0;
+  Index deepest_wall = none;  ///< that it is in, if any
 
   /// If `is_chosen_alone`, those of materials that have a stiffness of their own are left out.
   Overlaps(const World& world, const Observation& start, double smallest_radius, bool is_chosen_alone = false) {
@@ -72,9 +75,9 @@ struct Overlaps {
     for (Index body = 0; body < world.size(); ++body) {
       if (!start.frame.has(body)) continue;
       const SphereGrid::Sphere sphere{start.frame.position[body], world.radius(body)};
-      const auto include = [&](Index other_class, double overlap) {
+      const auto include = [&](Index other_class, double overlap, Index wall = none) {
         if (is_chosen_alone && world.rules.between(world.contact_class(body), other_class).stiffness) return;
-        if (overlap > deepest) deepest_body = body;
+        if (overlap > deepest) std::tie(deepest_body, deepest_wall) = std::pair(body, wall);
         deepest = std::max(deepest, overlap);
         sum_of_squares += squared(std::max(overlap - typed_overlap * sphere.radius, 0.0));
       };
@@ -86,8 +89,8 @@ struct Overlaps {
       });
       grid.place(body, sphere);
       for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
-        include(world.walls[wall].contact_class,
-                sphere.radius - world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time).distance);
+        const Clearance nearest = world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time);
+        include(world.walls[wall].contact_class, sphere.radius - nearest.distance, wall);
       }
     }
   }
@@ -104,6 +107,13 @@ void check_overlaps(const Scene& scene, const World& world, const Observation& s
   const Holdings held = holdings_of(world, start.frame);
   const double lift = world.free_mass * norm(world.gravity) * usual_overlap * 2 * smallest_radius / 10;
   if (stiffness * overlaps.sum_of_squares / 2 <= 0.02 * (held.kinetic + held.spring) + lift) return;
+  if (overlaps.deepest_wall != none && sides_are_unsaid(scene)) {
+    refuse(
+        scene, {"world"}, "boundary",
+        fmt::format("{} starts {:.3g} inside the wall {}. {} If not, set contact.stiffness to what it was packed with.",
+                    world.names.of(overlaps.deepest_body), overlaps.deepest, world.walls[overlaps.deepest_wall].name,
+                    periodic_advice));
+  }
   refuse(scene, {"contact"}, "stiffness",
          fmt::format("bodies {} overlaps, {} by {:.3g}, and a stiffness of Carom's choosing would blow them "
                      "apart. Set contact.stiffness, or the materials' youngs_modulus, to what they were packed with; "
@@ -121,6 +131,16 @@ double resistance_to_walls(const World& world, const Frame& frame) {
   for (std::size_t i = 0; i < world.springs.size(); ++i)
     force += world.springs[i].stiffness * std::max(world.springs[i].length, norm(frame.spring_span[i]));
   return force;
+}
+
+/// A body on such a spring may swing by far less than its size, and the overlap must be small beside that too.
+double stiffest_anchorage(const World& world) {
+  const auto is_still = [&](Index end) { return end == none || world.fixed(end); };
+  double stiffest = 0;
+  for (const SpringElement& spring : world.springs) {
+    if (is_still(spring.from) != is_still(spring.to)) stiffest = std::max(stiffest, spring.stiffness);
+  }
+  return stiffest;
 }
 
 /// The longest step that follows everything it has been told of.
@@ -169,7 +189,8 @@ class Chooser {
   [[nodiscard]] double usual_stiffness() const {
     const double diameter = 2 * everything_.smallest_radius;
     const double energy = impacts_.hardest > 0 ? impacts_.hardest : everything_.heaviest * squared(diameter) / 2;
-    return std::max(2 * energy / squared(usual_overlap * diameter), resistance_ / (usual_overlap * diameter));
+    return std::max({2 * energy / squared(usual_overlap * diameter), resistance_ / (usual_overlap * diameter),
+                     stiffest_anchorage(world_) / squared(usual_overlap)});
   }
 
   [[nodiscard]] double resistance() const { return resistance_; }

@@ -162,6 +162,23 @@ TEST(Resuming, TakesARunFurtherWithEditsFromAnotherFolder) {
   EXPECT_THAT(heights, testing::ElementsAre(0, -1, -1 - 2 - 2, -1 - 4 - 8));
 }
 
+TEST(Resuming, AnOldCheckpointCostsALaterRunNothingUnlessItIsTakenToItsEnd) {
+  Folder folder;
+  ASSERT_EQ(shell(folder,
+                  "carom run gas --until 1 --every 0.5 --checkpoint a.ckpt --series s.csv --final f.csv && "
+                  "carom resume a.ckpt --until 3 --checkpoint b.ckpt")
+                .status,
+            0);
+  const std::string series = read_file(folder.path("s.csv"));
+  const std::string last = read_file(folder.path("f.csv"));
+  EXPECT_EQ(shell(folder, "carom resume a.ckpt").status, 0);
+  EXPECT_EQ(
+      shell(folder, "timeout -s INT --preserve-status 0.5 carom resume a.ckpt --until 1e9 --checkpoint c.ckpt").status,
+      130);
+  EXPECT_EQ(read_file(folder.path("s.csv")), series);
+  EXPECT_EQ(read_file(folder.path("f.csv")), last);
+}
+
 TEST(Resuming, AVariantWritesOnlyFilesThatAreNamedAnew) {
   Folder folder;
   folder.write("fall.toml",
@@ -191,7 +208,7 @@ TEST(Resuming, AVariantWritesOnlyFilesThatAreNamedAnew) {
 
   ASSERT_EQ(shell(folder, variant + "-4 --checkpoint b.ckpt --series b.csv").status, 0);
   EXPECT_EQ(shell(folder, variant + "-6 --checkpoint b.ckpt").status, 2);
-  ASSERT_EQ(shell(folder, "carom resume b.ckpt --until 3 --set world.gravity=-4").status, 0);
+  ASSERT_EQ(shell(folder, "carom resume b.ckpt --until 3 --set world.gravity=-4 --checkpoint b.ckpt").status, 0);
   EXPECT_EQ(read_csv(folder.path("b.csv")).back().back(), "-13");
   EXPECT_EQ(read_csv(folder.path("s.csv")).back().back(), "-1");
   EXPECT_EQ(read_file(folder.path("run.ckpt")), checkpoint);

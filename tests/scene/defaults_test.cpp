@@ -130,6 +130,17 @@ wall = [{name = "ram", point = 0, normal = 1, velocity = 0.1}])";
   EXPECT_NEAR(number(run(scene_of(ram, {"spring1.stiffness=10"}), 5), "walls.ram.force.x"), -10 * 0.45, 0.01);
 }
 
+TEST(ChosenStiffness, IsFarAboveThatOfASpringWhichTapsAWall) {
+  // Half a period of the spring lies between hits.
+  const Simulation simulation = run(scene_of(R"(dimensions = 1
+run = {contacts = "soft"}
+world = {min = 0}
+body = [{name = "b", diameter = 1, mass = 1, position = 0.501}]
+spring = [{from = "b", to = 5.5, stiffness = 100, length = 5}])"),
+                                    10);
+  EXPECT_EQ(simulation.summary().collisions, std::round(10 / (pi / 10)));
+}
+
 TEST(ChosenStiffness, LetsAPistonHeatAGas) {
   Scene scene = scene_of(under_a_lid, {"contact.restitution=1", "lid.point=30"});
   scene.bodies[0].velocity = {1};

@@ -89,26 +89,30 @@ void Stepper::check_passing(double time, const StepTally& tally) {
 
 /// A chosen stiffness stands for rigid bodies, whose contacts only hold what an impact has brought. More than that has
 /// been squeezed into them by a wall, with a force that Carom would have made up.
-void Stepper::check_squeezing(double time, const StepTally& tally) const {
+void Stepper::check_squeezing(double time, const StepTally& tally) {
   if (settings_.step > settings_.longest_step) return;
+  Index presser = none;
+  double force = 0;
+  for (const Index wall : changing_walls_) {
+    const WallMotion& motion = world_->walls[wall].motion;
+    if (!tally.walls[wall].is_met || !motion.moves() || time < motion.start) continue;
+    if (const double own = norm(tally.walls[wall].force.value()); own > force)
+      std::tie(presser, force) = std::pair(wall, own);
+  }
+
+  // Loose bodies put up their weight and their pressure, which friction and crowding multiply. An impact brings more,
+  // but is over once sound has crossed the bodies.
+  const double loose_force = 30 * (settings_.steady_load + progress_.kinetic / (2 * particles_.smallest_radius));
+  progress_.pressed_for = force > loose_force ? progress_.pressed_for + progress_.last_step : 0;
+  if (presser == none) return;
+  const bool is_lasting = progress_.pressed_for > 0 &&
+                          progress_.pressed_for > 4 * settings_.contact_time * root(world_->size(), world_->dimensions);
+
   const double at_hand = std::max(settings_.energy_at_hand, progress_.top_kinetic);
   const double heating = settings_.energy_at_hand > 0 ? at_hand / settings_.energy_at_hand : 1;
   const bool all_are_squeezed = progress_.contact_energy > 2 * at_hand;
   const bool one_is_squeezed = squared(tally.contacts.deepest) > heating * squared(5 * settings_.intended_overlap);
-  const bool is_static = settings_.steady_load > 0 && progress_.contact_energy > 100 * progress_.recent_kinetic;
-  if (!all_are_squeezed && !one_is_squeezed && !is_static) return;
-
-  Index presser = none;
-  // Where nothing else shows it, the force must be far more than what the bodies' weight could make through friction.
-  double most_force = all_are_squeezed || one_is_squeezed ? 0 : 30 * settings_.steady_load;
-  for (const Index wall : changing_walls_) {
-    const double force = norm(tally.walls[wall].force.value());
-    const WallMotion& motion = world_->walls[wall].motion;
-    if (!motion.moves() || time < motion.start || force <= most_force) continue;
-    presser = wall;
-    most_force = force;
-  }
-  if (presser == none) return;
+  if (!is_lasting && !all_are_squeezed && !one_is_squeezed) return;
   throw RunError(fmt::format(
       "at time {:.6g}, the wall {} squeezes the bodies. The force then depends on how stiff they are, which the scene "
       "does not say. Set contact.stiffness, or give the materials a youngs_modulus.",

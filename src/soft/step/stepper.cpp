@@ -38,7 +38,6 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   }
   comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
   ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || !world_->springs.empty();
-  bodies_across_ = root(std::max<double>(world_->size(), 1), world_->dimensions);
   has_pressure_ = world_->box.periodic_volume() > 0;
   has_smooth_forces_ = !world_->springs.empty() || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
@@ -184,10 +183,9 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   if (!plan.takes_scales) return;
   // Velocities and overlaps are half a step apart here, so their energies are not added.
   const double kinetic = (tally.motion.twice_kinetic.value() + tally.spin.twice_kinetic.value()) / 2;
-  const double free_energy = kinetic + (progress_.steps == 1 ? progress_.contact_energy : 0);
-  const double fading = 1 / (1 + steps_per_scale * settings_.step / (10 * settings_.contact_time * bodies_across_));
-  progress_.top_kinetic = std::max(progress_.top_kinetic, free_energy);
-  progress_.recent_kinetic = std::max(fading * progress_.recent_kinetic, free_energy);
+  progress_.kinetic = kinetic;
+  progress_.top_kinetic =
+      std::max(progress_.top_kinetic, kinetic + (progress_.steps == 1 ? progress_.contact_energy : 0));
   ledger.widen_scales(std::max(kinetic, progress_.contact_energy), progress_.springs.energy(world, particles_),
                       tally.motion.momentum_size.value());
 }

@@ -22,10 +22,11 @@ struct Progress {
   double last_step = 0;
   double top_speed = 0;
   double top_spin = 0;
-  double deepest_share = 0;   ///< the run's deepest overlap, as a share of the smaller radius
-  double deepest = 0;         ///< as a length, since this solver took over
-  double top_kinetic = 0;     ///< since then too, with what the contacts held at first
-  double recent_kinetic = 0;  ///< the same, fading in the time that sound takes to cross the bodies some times
+  double deepest_share = 0;  ///< the run's deepest overlap, as a share of the smaller radius
+  double deepest = 0;        ///< as a length, since this solver took over
+  double top_kinetic = 0;    ///< since then too, with what the contacts held at first
+  double kinetic = 0;        ///< when the ledger's scales were last taken
+  double pressed_for = 0;    ///< the time for which a moving wall has met more force than loose bodies could put up
 
   // Of the contacts whose forces the last step applied.
   double contact_energy = 0;  ///< only after a step of length 0, or one that takes the ledger's scales
@@ -88,7 +89,7 @@ class Stepper {
   // Each throws RunError if the step has no right answer.
   void check_stability(double time, const StepTally& tally) const;
   void check_passing(double time, const StepTally& tally);
-  void check_squeezing(double time, const StepTally& tally) const;
+  void check_squeezing(double time, const StepTally& tally);
 
   std::shared_ptr<const World> world_;
   Communicator comm_;
@@ -102,7 +103,6 @@ class Stepper {
   std::vector<Worker> workers_;
   std::vector<Index> fixed_bodies_;
   std::vector<Index> changing_walls_;
-  double bodies_across_ = 1;
   bool has_pressure_ = false;
   bool has_smooth_forces_ = false;
   bool ghosts_need_motion_ = false;

@@ -325,6 +325,12 @@ class FinalScene : public Output {
 
   OutputFile& side_file(const std::string& path) {
     check_apart(simulation().scene(), outputs_, "the part of --final in", path);
+    if (!outputs_.overwrite && has_content(path) && !has_content(outputs_.final)) {
+      throw InputError(
+          fmt::format("--final {} keeps a part in {}, which is there already. Choose another name, or add "
+                      "--overwrite.",
+                      outputs_.final, path));
+    }
     return side_files_.try_emplace(path, path).first->second;
   }
 
