@@ -31,6 +31,24 @@ bool Archive::section(const Label& label, const std::function<void()>& content) 
   return true;
 }
 
+std::string Archive::pack(const std::function<void(Archive&)>& content) {
+  std::string record;
+  const ByteSink sink = [&](std::string_view piece) { record += piece; };
+  Archive archive(sink);
+  archive.buffer_.resize(1024);
+  content(archive);
+  archive.turn_buffer();
+  return record;
+}
+
+void Archive::unpack(std::string_view record, std::string_view tag, const std::function<void(Archive&)>& content) {
+  ByteSource nothing_more;
+  Archive archive(nothing_more);
+  archive.tag_ = tag;
+  archive.buffer_ = record;
+  content(archive);
+}
+
 void Archive::write_section(const Label& label, const std::function<void()>& content) {
   buffer_.clear();
   length_ = used_ = 0;

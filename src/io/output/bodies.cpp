@@ -31,8 +31,7 @@ class BodiesOutput : public Output {
     if (is_final_) sample();
   }
 
-  void save(NoteWriter& notes) override { notes.count(frames_); }
-  void restore(NoteReader& notes) override { frames_ = notes.count(); }
+  void transfer(Archive& archive) override { archive(frames_); }
 
  private:
   std::string extension_;

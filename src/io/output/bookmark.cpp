@@ -3,30 +3,35 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <span>
 
 namespace carom {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t bookmark_version = 1;
+constexpr std::uint64_t bookmark_version = 2;
+constexpr std::size_t entries_in_version_1 = 6;
 
 fs::path folder_holding(const std::string& file) {
   std::error_code error;
   return fs::weakly_canonical(fs::absolute(file.empty() ? "./" : file, error).parent_path(), error);
 }
 
-void write_path(const std::string& path, const std::string& kept_in, NoteWriter& notes) {
+void write_path(Archive& archive, const std::string& path, const std::string& kept_in) {
   const bool is_stream = path.empty() || path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
   const fs::path whole = is_stream ? fs::path(path) : folder_holding(path) / fs::path(path).filename();
-  notes.text(whole.string());
-  notes.text(is_stream || kept_in.empty() ? "" : whole.lexically_relative(folder_holding(kept_in)).string());
+  std::string from_root = whole;
+  std::string relative = is_stream || kept_in.empty() ? "" : whole.lexically_relative(folder_holding(kept_in)).string();
+  archive(from_root, relative);
 }
 
 /// A file that has moved along with the bookmark comes before one that has stayed behind.
-std::string read_path(NoteReader& notes, const std::string& kept_in) {
-  fs::path path = notes.text();
-  const std::string_view relative = notes.text();
+std::string read_path(Archive& archive, const std::string& kept_in) {
+  std::string from_root;
+  std::string relative;
+  archive(from_root, relative);
+  fs::path path = from_root;
   std::error_code error;
   if (!kept_in.empty() && !relative.empty()) {
     const auto is_there = [&](const fs::path& file) {
@@ -39,41 +44,48 @@ std::string read_path(NoteReader& notes, const std::string& kept_in) {
   return from_here.empty() || from_here.starts_with("..") ? path.string() : from_here;
 }
 
+void transfer(Archive& archive, Bookmark& bookmark, const std::string& kept_in) {
+  std::uint64_t version = bookmark_version;
+  archive(version);
+  if (version > bookmark_version) {
+    throw InputError(
+        fmt::format("the checkpoint records its outputs in format {}, and this Carom reads up to format {}. "
+                    "Upgrade Carom.",
+                    version, bookmark_version));
+  }
+  double every = bookmark.every.value_or(0);
+  archive(bookmark.time, bookmark.origin, every);
+  if (every != 0) bookmark.every = every;
+  archive.texts(bookmark.watch);
+
+  const std::size_t count = version == 1 ? entries_in_version_1 : archive.count(bookmark.entries.size(), 40);
+  archive.require(version > 0 && count <= bookmark.entries.size());
+  for (Bookmark::Entry& entry : std::span(bookmark.entries).first(count)) {
+    if (archive.is_reading()) {
+      entry.path = read_path(archive, kept_in);
+    } else {
+      write_path(archive, entry.path, kept_in);
+    }
+    transfer(archive, entry.mark);
+    archive(entry.state);
+  }
+}
+
 }  // namespace
 
-std::string encode_bookmark(const Bookmark& bookmark, const std::string& kept_in) {
-  NoteWriter notes;
-  notes.count(bookmark_version);
-  notes.number(bookmark.time);
-  notes.number(bookmark.origin);
-  notes.number(bookmark.every.value_or(0));
-  notes.count(bookmark.watch.size());
-  for (const std::string& path : bookmark.watch) notes.text(path);
-  for (const Bookmark::Entry& entry : bookmark.entries) {
-    write_path(entry.path, kept_in, notes);
-    notes.mark(entry.mark);
-    notes.text(entry.notes);
-  }
-  return notes.bytes();
+void transfer(Archive& archive, Mark& mark) {
+  std::uint64_t checksum = mark.checksum;
+  archive(mark.length, checksum);
+  mark.checksum = static_cast<std::uint32_t>(checksum);
+}
+
+std::string encode_bookmark(Bookmark bookmark, const std::string& kept_in) {
+  return Archive::pack([&](Archive& archive) { transfer(archive, bookmark, kept_in); });
 }
 
 Bookmark decode_bookmark(std::string_view bytes, const std::string& kept_in) {
   Bookmark bookmark;
-  if (bytes.empty()) return bookmark;
-  NoteReader notes(bytes);
-  if (const std::uint64_t version = notes.count(); version != bookmark_version) {
-    throw InputError(
-        fmt::format("the checkpoint records its outputs in format {}, and this Carom reads format {}. Use "
-                    "the Carom that wrote it.",
-                    version, bookmark_version));
-  }
-  bookmark.time = notes.number();
-  bookmark.origin = notes.number();
-  if (const double every = notes.number(); every != 0) bookmark.every = every;
-  for (std::uint64_t left = notes.count(); left > 0; --left) bookmark.watch.emplace_back(notes.text());
-  for (Bookmark::Entry& entry : bookmark.entries) {
-    entry = {read_path(notes, kept_in), notes.mark(), std::string(notes.text())};
-  }
+  if (!bytes.empty()) Archive::unpack(bytes, "PLAN", [&](Archive& archive) { transfer(archive, bookmark, kept_in); });
   return bookmark;
 }
 

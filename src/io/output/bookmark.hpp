@@ -15,7 +15,7 @@ struct Bookmark {
   struct Entry {
     std::string path;  ///< empty if the run has no such output
     Mark mark;
-    std::string notes;  ///< of its schedule, and then its own
+    std::string state;  ///< of its schedule, and then its own
   };
 
   double time = 0;
@@ -26,7 +26,7 @@ struct Bookmark {
 };
 
 /// `kept_in` is the file that holds the bytes, if any. Paths are noted both from its folder and from the root.
-std::string encode_bookmark(const Bookmark& bookmark, const std::string& kept_in);
+std::string encode_bookmark(Bookmark bookmark, const std::string& kept_in);
 /// Throws InputError.
 Bookmark decode_bookmark(std::string_view bytes, const std::string& kept_in);
 

@@ -6,11 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/archive.hpp"
+#include "carom/error.hpp"
 #include "carom/files.hpp"
 #include "io/files/output_file.hpp"
-#include "io/output/notes.hpp"
 
 namespace carom {
+
+void transfer(Archive& archive, Mark& mark);
 
 /// One of the files that a run writes. Making it and restoring it may throw InputError, and change nothing on the disk.
 /// What it writes before `finish` does not depend on when the run will end, so that any run can be taken further.
@@ -46,8 +49,7 @@ class Output {
   virtual void commit() { file_.commit(); }
 
   /// What it needs to go on, besides the file itself.
-  virtual void save(NoteWriter& /*notes*/) {}
-  virtual void restore(NoteReader& /*notes*/) {}
+  virtual void transfer(Archive& /*archive*/) {}
 
   OutputFile& file() { return file_; }
 
@@ -74,7 +76,7 @@ struct OutputKind {
   std::unique_ptr<Output> (*make)(const Output::Context&);
 };
 
-/// Bookmarks know the kinds by their places here.
+/// Bookmarks know the kinds by their places here, so a new one goes last.
 inline constexpr std::array<OutputKind, 6> output_kinds{{
     {"--events", &Outputs::events, ".csv", false, make_events},
     {"--series", &Outputs::series, ".csv", true, make_series},

@@ -72,10 +72,11 @@ struct Recorder::Files {
     Reel reel{kind, path, Schedule(origin, simulation.time(), span, outputs.every, parts),
               output_kinds[kind].make({simulation, path, outputs})};
     if (reel.continues(saved)) {
-      NoteReader notes(saved.notes);
-      reel.schedule.restore(notes, reel.is_sampled() ? span : 0);
-      reel.output->file().return_to(saved.mark);
-      reel.output->restore(notes);
+      Archive::unpack(saved.state, "PLAN", [&](Archive& archive) {
+        reel.schedule.transfer(archive, reel.is_sampled() ? span : 0);
+        reel.output->file().return_to(saved.mark);
+        reel.output->transfer(archive);
+      });
       reel.is_new = false;
     }
     reels.push_back(std::move(reel));
@@ -207,14 +208,15 @@ bool Recorder::advance(double pause) {
 }
 
 std::string Recorder::bookmark(const std::string& kept_in) {
-  const Files& files = *files_;
+  Files& files = *files_;
   Bookmark made{files.simulation.time(), files.origin, files.outputs.every, files.outputs.watch};
-  for (const Reel& reel : files.reels) {
+  for (Reel& reel : files.reels) {
     reel.output->follow();
-    NoteWriter notes;
-    reel.schedule.save(notes);
-    reel.output->save(notes);
-    made.entries[reel.kind] = {reel.path, reel.output->file().keep(), notes.bytes()};
+    const std::string state = Archive::pack([&](Archive& archive) {
+      reel.schedule.transfer(archive, 0);
+      reel.output->transfer(archive);
+    });
+    made.entries[reel.kind] = {reel.path, reel.output->file().keep(), state};
   }
   return encode_bookmark(made, kept_in);
 }

@@ -7,6 +7,8 @@
 
 #include "base/text.hpp"
 
+#include "carom/error.hpp"
+
 namespace carom {
 
 Schedule::Schedule(double origin, double now, double span, std::optional<double> every, double parts)
@@ -39,21 +41,13 @@ bool Schedule::lacks(double time, double end) const {
   return time != last_ && !is_end_of_grid;
 }
 
-void Schedule::save(NoteWriter& notes) const {
-  notes.number(origin_);
-  notes.number(every_);
-  notes.count(is_chosen_ ? 1 : 0);
-  notes.count(passed_);
-  notes.number(last_);
-}
-
-void Schedule::restore(NoteReader& notes, double span) {
+void Schedule::transfer(Archive& archive, double span) {
   Schedule saved = *this;
-  saved.origin_ = notes.number();
-  saved.every_ = notes.number();
-  saved.is_chosen_ = notes.count() != 0;
-  saved.passed_ = notes.count();
-  saved.last_ = last_ = notes.number();
+  std::uint64_t is_chosen = is_chosen_ ? 1 : 0;
+  archive(saved.origin_, saved.every_, is_chosen, saved.passed_, last_);
+  if (!archive.is_reading()) return;
+  saved.is_chosen_ = is_chosen != 0;
+  saved.last_ = last_;
   if (is_chosen_ || every_ == saved.every_) *this = saved;
   check(span);
 }

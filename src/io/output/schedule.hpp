@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "io/output/notes.hpp"
+#include "base/archive.hpp"
 
 namespace carom {
 
@@ -22,9 +22,8 @@ class Schedule {
   /// Whether a run that stops at `time` needs a sample there.
   [[nodiscard]] bool lacks(double time, double end) const;
 
-  void save(NoteWriter& notes) const;
   /// Goes on as saved, unless this one was given another interval.
-  void restore(NoteReader& notes, double span);
+  void transfer(Archive& archive, double span);
 
  private:
   void check(double span) const;

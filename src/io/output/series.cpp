@@ -59,8 +59,7 @@ class SeriesOutput : public Output {
     csv_.end_row();
   }
 
-  void save(NoteWriter& notes) override { watched_.save(notes); }
-  void restore(NoteReader& notes) override { watched_.restore(notes, file().path()); }
+  void transfer(Archive& archive) override { watched_.transfer(archive, file().path()); }
 
  private:
   Watched watched_;

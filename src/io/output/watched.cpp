@@ -9,6 +9,8 @@
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
 
+#include "carom/error.hpp"
+
 namespace carom {
 namespace {
 
@@ -73,21 +75,13 @@ std::vector<Value> Watched::measure(const Simulation& simulation) {
   return values;
 }
 
-void Watched::save(NoteWriter& notes) const {
-  notes.number(last_time_);
-  notes.count(columns_.size());
-  for (const Column& column : columns_) {
-    notes.text(column.path);
-    notes.number(column.last_impulse);
-  }
-}
-
-void Watched::restore(NoteReader& notes, const std::string& file) {
-  last_time_ = notes.number();
-  bool is_same = notes.count() == columns_.size();
+void Watched::transfer(Archive& archive, const std::string& file) {
+  archive(last_time_);
+  bool is_same = archive.count(columns_.size(), 16) == columns_.size();
   for (std::size_t i = 0; is_same && i < columns_.size(); ++i) {
-    is_same = notes.text() == columns_[i].path;
-    columns_[i].last_impulse = notes.number();
+    std::string path = columns_[i].path;
+    archive(path, columns_[i].last_impulse);
+    is_same = path == columns_[i].path;
   }
   if (is_same) return;
   throw InputError(fmt::format(

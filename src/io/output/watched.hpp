@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/archive.hpp"
 #include "carom/simulation.hpp"
-#include "io/output/notes.hpp"
 
 namespace carom {
 
@@ -18,9 +18,8 @@ class Watched {
   /// The values now. A wall's force or torque is its mean since the call before.
   std::vector<Value> measure(const Simulation& simulation);
 
-  void save(NoteWriter& notes) const;
   /// Throws InputError if `file` was begun with other paths.
-  void restore(NoteReader& notes, const std::string& file);
+  void transfer(Archive& archive, const std::string& file);
 
  private:
   struct Column {

@@ -84,14 +84,13 @@ class PvdOutput : public Output {
     Output::commit();
   }
 
-  void save(NoteWriter& notes) override {
-    keep_frames();
-    notes.count(frames_);
-    notes.mark(all_frames_);
-  }
-
-  void restore(NoteReader& notes) override {
-    kept_ = frames_ = notes.count();
+  void transfer(Archive& archive) override {
+    if (!archive.is_reading()) keep_frames();
+    Mark saved = all_frames_;
+    archive(frames_);
+    carom::transfer(archive, saved);
+    if (!archive.is_reading()) return;
+    kept_ = frames_;
     for (std::uint64_t frame = 0; frame < frames_; ++frame) {
       std::error_code error;
       const fs::path path = fs::exists(draft(frame), error) ? draft(frame) : folder_ / frame_name(frame);
@@ -99,8 +98,7 @@ class PvdOutput : public Output {
       if (!found) refuse_to_continue(path.string() + " has gone missing");
       found.read_into(all_frames_);
     }
-    if (all_frames_ != notes.mark())
-      refuse_to_continue(fmt::format("a frame in {} has been altered", folder_.string()));
+    if (all_frames_ != saved) refuse_to_continue(fmt::format("a frame in {} has been altered", folder_.string()));
   }
 
  private:

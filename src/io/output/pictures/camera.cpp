@@ -126,24 +126,15 @@ void Camera::aim() {
   scale_ = std::min((width_ - 2 * border) / shown.x, (height_ - 2 * border - caption) / shown.y);
 }
 
-void Camera::save(NoteWriter& notes) const {
-  notes.count(width_);
-  notes.count(height_);
-  for (const Vec& corner : {stage_.low, stage_.high, limit_.low, limit_.high}) {
-    for (int axis = 0; axis < 3; ++axis) notes.number(corner[axis]);
-  }
-}
-
-void Camera::restore(NoteReader& notes) {
+void Camera::transfer(Archive& archive) {
   for (int* side : {&width_, &height_}) {
-    const std::uint64_t pixels = notes.count();
-    if (pixels == 0 || pixels > longest_side + caption) NoteReader::refuse();
+    auto pixels = static_cast<std::uint64_t>(*side);
+    archive(pixels);
+    archive.require(pixels > 0 && pixels <= longest_side + caption);
     *side = static_cast<int>(pixels);
   }
-  for (Vec* corner : {&stage_.low, &stage_.high, &limit_.low, &limit_.high}) {
-    for (int axis = 0; axis < 3; ++axis) (*corner)[axis] = notes.number();
-  }
-  aim();
+  archive(stage_.low, stage_.high, limit_.low, limit_.high);
+  if (archive.is_reading()) aim();
 }
 
 }  // namespace carom

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/archive.hpp"
 #include "carom/simulation.hpp"
 #include "geometry/bounds.hpp"
 #include "geometry/wall_motion.hpp"
-#include "io/output/notes.hpp"
 
 namespace carom {
 
@@ -37,8 +37,7 @@ class Camera {
   /// A place on the canvas.
   [[nodiscard]] Vec operator()(const Vec& place) const { return middle_ + scale_ * turned(place - target_); }
 
-  void save(NoteWriter& notes) const;
-  void restore(NoteReader& notes);
+  void transfer(Archive& archive);
 
  private:
   void look_along(const Vec& gravity);

@@ -58,14 +58,9 @@ class MovieOutput : public Output {
 
   void finish() override { file().write(GifEncoder::tail); }
 
-  void save(NoteWriter& notes) override {
-    camera_.save(notes);
-    notes.number(hottest_);
-  }
-
-  void restore(NoteReader& notes) override {
-    camera_.restore(notes);
-    hottest_ = notes.number();
+  void transfer(Archive& archive) override {
+    camera_.transfer(archive);
+    archive(hottest_);
   }
 
  private:

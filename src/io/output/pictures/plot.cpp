@@ -92,33 +92,16 @@ class PlotOutput : public Output {
     file().write(to_svg(plot));
   }
 
-  void save(NoteWriter& notes) override {
-    watched_.save(notes);
-    notes.count(samples_);
-    notes.count(stride_);
-    notes.count(stretches_.size());
-    for (const Stretch& stretch : stretches_) {
-      for (const double time : stretch.times) notes.number(time);
-      for (const auto& pair : stretch.extremes) {
-        for (const double value : pair) notes.number(value);
-      }
-    }
-  }
-
-  void restore(NoteReader& notes) override {
-    watched_.restore(notes, file().path());
-    samples_ = notes.count();
-    stride_ = notes.count();
-    const std::uint64_t count = notes.count();
-    if (stride_ == 0 || samples_ == 0 || count > most_stretches || count != (samples_ - 1) / stride_ + 1)
-      NoteReader::refuse();
-    stretches_.assign(count, {{}, decltype(Stretch::extremes)(watched_.names().size())});
-    for (Stretch& stretch : stretches_) {
-      for (double& time : stretch.times) time = notes.number();
-      for (auto& pair : stretch.extremes) {
-        for (double& value : pair) value = notes.number();
-      }
-    }
+  void transfer(Archive& archive) override {
+    watched_.transfer(archive, file().path());
+    archive(samples_, stride_);
+    archive.list(stretches_, 16 * (1 + watched_.names().size()), [&](Stretch& stretch) {
+      archive(stretch.times[0], stretch.times[1]);
+      stretch.extremes.resize(watched_.names().size());
+      for (auto& [first, second] : stretch.extremes) archive(first, second);
+    });
+    archive.require(stride_ > 0 && samples_ > 0 && stretches_.size() <= most_stretches &&
+                    stretches_.size() == (samples_ - 1) / stride_ + 1);
   }
 
  private:
