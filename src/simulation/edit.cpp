@@ -14,10 +14,6 @@
 namespace carom {
 namespace {
 
-bool is_one_of(const std::string& key, std::initializer_list<std::string_view> keys) {
-  return std::find(keys.begin(), keys.end(), key) != keys.end();
-}
-
 /// The number that one of the old walls has now, or `none`. Walls may have come and gone, but keep their names.
 Index renumber_wall(const World& old, const World& world, Index wall) {
   const auto is_it = [&](const RigidWall& other) { return other.name == old.walls[wall].name; };
@@ -199,44 +195,39 @@ void Simulation::State::move_warmup(const Simulation& owner, Scene revised) {
 
 bool Simulation::is_live(std::string_view path) const {
   const KeyPath parts(path);
-  const std::string key = lower_case(parts.key);
-  const std::string owner = lower_case(parts.owner);
-  if (state_->world->names.find(parts.owner)) return key != "name";
-  return !is_one_of(key, {"name", "seed", "mesh"}) && !owner.starts_with("material.") &&
-         !number_in_name(owner, "fill") && !number_in_name(owner, "import");
+  const Effect effect = effect_of(scene(), parts, state_->world->names.find(parts.owner).has_value());
+  return effect != Effect::start && effect != Effect::file;
 }
 
 void Simulation::set(std::string_view path, const Value& value) {
-  const KeyPath parts(path);
-  const std::string key = lower_case(parts.key);
   if (is_result(*this, path)) throw InputError(fmt::format("{} is a result, so it cannot be set.", excerpt(path)));
   if (!is_live(path))
     throw InputError(fmt::format("{} says how the scene starts. Set it there, and start again.", excerpt(path)));
+  const KeyPath parts(path);
+  const std::string key = lower_case(parts.key);
+  const std::size_t index = state_->world->names.find(parts.owner).value_or(body_count());
+  const Effect effect = effect_of(scene(), parts, index < body_count());
 
   Scene revised = scene();
   revised.origins.clear();
-
-  if (!state_->world->names.find(parts.owner) &&
-      (is_one_of(lower_case(parts.owner), {"", "view"}) || key == "duration")) {
+  if (effect == Effect::label) {
     revised.set(path, value);
     state_->relabel(*this, std::move(revised));
     return;
   }
-
-  if (key == "warmup") {
+  if (effect == Effect::averaging) {
     revised.set(path, value);
     state_->move_warmup(*this, std::move(revised));
     return;
   }
 
-  const bool is_matter = is_one_of(key, {"mass", "diameter", "width", "radius"});
-  const std::size_t index = state_->world->names.find(parts.owner).value_or(body_count());
+  const bool is_motion = effect == Effect::motion;
   const bool is_listed = index < revised.bodies.size();
   State::Change change = [](Setup&) {};
   Index hold = state_->held;
 
-  if (index < body_count() && (parts.is_motion() || (is_matter && !is_listed))) {
-    if (index == state_->held && parts.is_motion())
+  if (index < body_count() && (is_motion || (!is_listed && (effect == Effect::matter || effect == Effect::geometry)))) {
+    if (index == state_->held && is_motion)
       throw InputError(fmt::format("{} is being held. Release it first.", parts.owner));
     if (!is_present(index))
       throw InputError(fmt::format("{} is not there: it waits to be poured, or has gone down a sink.", parts.owner));
@@ -269,11 +260,7 @@ void Simulation::set(std::string_view path, const Value& value) {
       hold = none;  // it may have to give way
       separate_start(revised);
     }
-    if ((time() > 0 || !revised.fills.empty()) &&
-        is_one_of(key, {"diameter", "width", "radius", "min", "max", "boundary", "slack", "point", "normal", "center",
-                        "axis", "points", "triangles", "scale", "offset"})) {
-      check_restart(revised);
-    }
+    if (effect == Effect::geometry && (time() > 0 || !revised.fills.empty())) check_restart(revised);
   }
   state_ = state_->revise(std::move(revised), hold, change);
 }

@@ -27,11 +27,6 @@ bool overrides(const Scene& scene, const Variation& later, const Variation& earl
   return place == place_of(scene, second, {"--vary " + excerpt(later.path)});
 }
 
-bool affects_reading(const Variation& variation) {
-  const KeyPath path(variation.path);
-  return number_in_name(lower_case(path.owner), "import") || lower_case(path.key) == "mesh";
-}
-
 /// Periodic flags that came from an import must not outlast it.
 void forget_imported_boundary(Scene& scene) {
   const auto given = scene.origins.find(TableId{"world"}.origin_key("boundary"));
@@ -138,7 +133,9 @@ std::vector<std::size_t> Sweep::choices(std::size_t number) const {
 
 Scene Sweep::scene_for(std::size_t number) const {
   Scene scene = scene_;
-  const bool reads_again = std::any_of(variations_.begin(), variations_.end(), affects_reading);
+  const bool reads_again = std::any_of(variations_.begin(), variations_.end(), [&](const Variation& variation) {
+    return effect_of(scene, KeyPath(variation.path)) == Effect::file;
+  });
   if (reads_again) forget_imported_boundary(scene);
   const std::vector<std::size_t> chosen = choices(number);
   for (std::size_t i = 0; i < chosen.size(); ++i) {

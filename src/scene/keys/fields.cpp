@@ -6,31 +6,34 @@ namespace carom {
 namespace {
 
 using Fields = std::vector<Field>;
+using enum Effect;
 constexpr auto required = Field::required;
 constexpr auto synonym = Field::synonym;
 
 Fields top_fields(Scene& scene, std::size_t /*index*/) {
   return {
-      {"format", accessor::whole(scene.format, 1, limits::newest_format), "The version of the file format."},
-      {"dimensions", accessor::dimensions(scene.dimensions), "1: blocks on a track. 2: discs. 3: spheres.", required},
-      {"title", accessor::text(scene.title), "Heads the summary."},
-      {"about", accessor::text(scene.about), "A sentence on what the scene shows."},
+      {"format", label, accessor::whole(scene.format, 1, limits::newest_format), "The version of the file format."},
+      {"dimensions", label, accessor::dimensions(scene.dimensions), "1: blocks on a track. 2: discs. 3: spheres.",
+       required},
+      {"title", label, accessor::text(scene.title), "Heads the summary."},
+      {"about", label, accessor::text(scene.about), "A sentence on what the scene shows."},
   };
 }
 
 Fields run_fields(Scene& scene, std::size_t /*index*/) {
   RunSettings& run = scene.run;
   return {
-      {"duration", accessor::number(run.duration, not_negative), "Simulated time. Needed unless `--until` gives it."},
-      {"contacts", accessor::word(run.contacts, {"hard", "soft"}),
+      {"duration", label, accessor::number(run.duration, not_negative),
+       "Simulated time. Needed unless `--until` gives it."},
+      {"contacts", parameter, accessor::word(run.contacts, {"hard", "soft"}),
        "Impulses at exact instants, or a spring force while bodies overlap."},
-      {"locate", accessor::word(run.locate, {"predict", "bisect"}),
+      {"locate", parameter, accessor::word(run.locate, {"predict", "bisect"}),
        "Hard: solve for the instant of contact, or step, back up and search for it."},
-      {"step", accessor::number(run.step, positive),
+      {"step", parameter, accessor::number(run.step, positive),
        "The time step of soft contacts and of bisect. Chosen if left out."},
-      {"warmup", accessor::number(run.warmup, not_negative),
+      {"warmup", averaging, accessor::number(run.warmup, not_negative),
        "Pressure and wall forces are averaged from this time on."},
-      {"seed", accessor::whole(run.seed, 0, 1e15), "Starts the random numbers of fills."},
+      {"seed", start, accessor::whole(run.seed, 0, 1e15), "Starts the random numbers of fills."},
   };
 }
 
@@ -38,33 +41,38 @@ Fields world_fields(Scene& scene, std::size_t /*index*/) {
   WorldSettings& world = scene.world;
   const int dimensions = scene.dimensions;
   return {
-      {"min", accessor::corner(world.min, dimensions), "The box's low corner, with walls `xmin`, `ymin` and `zmin`."},
-      {"max", accessor::corner(world.max, dimensions), "Its high corner. A component of `inf` leaves that side out."},
-      {"boundary", accessor::boundary(world.boundary, dimensions), "Past an open side a body flies on."},
-      {"gravity", accessor::vector(world.gravity, dimensions), "The acceleration of every free body."},
-      {"drag", accessor::number(world.drag, not_negative), "Every body feels the force −drag·v."},
-      {"attraction", accessor::number(world.attraction, not_negative), "G: every pair attracts with G·m₁·m₂/r²."},
+      {"min", geometry, accessor::corner(world.min, dimensions),
+       "The box's low corner, with walls `xmin`, `ymin` and `zmin`."},
+      {"max", geometry, accessor::corner(world.max, dimensions),
+       "Its high corner. A component of `inf` leaves that side out."},
+      {"boundary", geometry, accessor::boundary(world.boundary, dimensions), "Past an open side a body flies on."},
+      {"gravity", parameter, accessor::vector(world.gravity, dimensions), "The acceleration of every free body."},
+      {"drag", parameter, accessor::number(world.drag, not_negative), "Every body feels the force −drag·v."},
+      {"attraction", parameter, accessor::number(world.attraction, not_negative),
+       "G: every pair attracts with G·m₁·m₂/r²."},
   };
 }
 
 Fields contact_fields(Scene& scene, std::size_t /*index*/) {
   ContactSettings& contact = scene.contact;
   return {
-      {"restitution", accessor::number(contact.restitution, zero_to_one),
+      {"restitution", parameter, accessor::number(contact.restitution, zero_to_one),
        "Parting speed over closing speed. Soft contacts go no lower than 0.02."},
-      {"friction", accessor::number(contact.friction, not_negative), "Coulomb's coefficient. It makes bodies spin."},
-      {"tangential_restitution", accessor::number(contact.tangential_restitution, zero_to_one),
+      {"friction", parameter, accessor::number(contact.friction, not_negative),
+       "Coulomb's coefficient. It makes bodies spin."},
+      {"tangential_restitution", parameter, accessor::number(contact.tangential_restitution, zero_to_one),
        "Hard: an impact multiplies the slip by minus this, if friction allows."},
-      {"law", accessor::word(contact.law, {"linear", "hertz"}),
+      {"law", parameter, accessor::word(contact.law, {"linear", "hertz"}),
        "Soft: force = stiffness × overlap, or Hertz–Mindlin from the materials' moduli. If left out, Hertz's where "
        "there are moduli and no stiffness."},
-      {"stiffness", accessor::number(contact.stiffness, positive),
+      {"stiffness", parameter, accessor::number(contact.stiffness, positive),
        "Soft, linear law. If left out, chosen to keep overlap near 1% of the smallest diameter."},
-      {"tangential_stiffness", accessor::number(contact.tangential_stiffness, positive),
+      {"tangential_stiffness", parameter, accessor::number(contact.tangential_stiffness, positive),
        "Soft, linear law. 2/7 of `stiffness` if left out."},
-      {"rolling_friction", accessor::number(contact.rolling_friction, not_negative),
+      {"rolling_friction", parameter, accessor::number(contact.rolling_friction, not_negative),
        "Soft: rolling meets a torque of at most this × reduced radius × normal force."},
-      {"slack", accessor::number(contact.slack, not_negative), "Bodies touch as if each diameter were this much less."},
+      {"slack", geometry, accessor::number(contact.slack, not_negative),
+       "Bodies touch as if each diameter were this much less."},
   };
 }
 
@@ -72,25 +80,26 @@ Fields pair_fields(Scene& scene, std::size_t index) {
   MaterialPair& pair = scene.pairs[index];
   constexpr std::string_view usual = "That of `[contact]` if left out.";
   return {
-      {"between", accessor::two_names(pair.between), "The materials, in either order. Walls are of `wall`.", required},
-      {"restitution", accessor::number(pair.restitution, zero_to_one), usual},
-      {"friction", accessor::number(pair.friction, not_negative), usual},
-      {"tangential_restitution", accessor::number(pair.tangential_restitution, zero_to_one), usual},
-      {"stiffness", accessor::number(pair.stiffness, positive), usual},
-      {"tangential_stiffness", accessor::number(pair.tangential_stiffness, positive), usual},
-      {"rolling_friction", accessor::number(pair.rolling_friction, not_negative), usual},
+      {"between", parameter, accessor::two_names(pair.between), "The materials, in either order. Walls are of `wall`.",
+       required},
+      {"restitution", parameter, accessor::number(pair.restitution, zero_to_one), usual},
+      {"friction", parameter, accessor::number(pair.friction, not_negative), usual},
+      {"tangential_restitution", parameter, accessor::number(pair.tangential_restitution, zero_to_one), usual},
+      {"stiffness", parameter, accessor::number(pair.stiffness, positive), usual},
+      {"tangential_stiffness", parameter, accessor::number(pair.tangential_stiffness, positive), usual},
+      {"rolling_friction", parameter, accessor::number(pair.rolling_friction, not_negative), usual},
   };
 }
 
 Fields material_fields(Scene& scene, std::size_t index) {
   Material& material = scene.materials[index];
   return {
-      {"density", accessor::number(material.density, positive), "Mass for each unit of length, area or volume."},
-      {"youngs_modulus", accessor::number(material.youngs_modulus, positive),
+      {"density", start, accessor::number(material.density, positive), "Mass for each unit of length, area or volume."},
+      {"youngs_modulus", start, accessor::number(material.youngs_modulus, positive),
        "The Hertz law needs it for every body. A wall without one is rigid."},
-      {"poisson_ratio", accessor::number(material.poisson_ratio, {-0.99, 0.5, "a number from -0.99 to 0.5"}),
+      {"poisson_ratio", start, accessor::number(material.poisson_ratio, {-0.99, 0.5, "a number from -0.99 to 0.5"}),
        "For the Hertz law."},
-      {"color", accessor::color(material.color), "For drawing."},
+      {"color", start, accessor::color(material.color), "For drawing."},
   };
 }
 
@@ -98,32 +107,36 @@ Fields body_fields(Scene& scene, std::size_t index) {
   Body& body = scene.bodies[index];
   const int dimensions = scene.dimensions;
   return {
-      {"name", accessor::name(body.name), "`body1`, `body2`, … if left out."},
-      {"position", accessor::vector(body.position, dimensions), "Of the centre.", required},
-      {"velocity", accessor::vector(body.velocity, dimensions), "At the start."},
-      {"spin", accessor::spin(body.spin, dimensions), "Radians per unit time. In 2D one number, anticlockwise."},
-      {"diameter", accessor::number(body.diameter, positive), "The size.", required},
-      {"width", accessor::number(body.diameter, positive), "In place of `diameter`.", synonym},
-      {"radius", accessor::radius(body.diameter), "In place of `diameter`.", synonym},
-      {"mass", accessor::number(body.mass, positive), "Density × size if left out."},
-      {"shape", accessor::shape(body.shape), "Gives the size and the moment of inertia. By `dimensions` if left out."},
-      {"material", accessor::name(body.material),
+      {"name", start, accessor::name(body.name), "`body1`, `body2`, … if left out."},
+      {"position", motion, accessor::vector(body.position, dimensions), "Of the centre.", required},
+      {"velocity", motion, accessor::vector(body.velocity, dimensions), "At the start."},
+      {"spin", motion, accessor::spin(body.spin, dimensions),
+       "Radians per unit time. In 2D one number, anticlockwise."},
+      {"diameter", geometry, accessor::number(body.diameter, positive), "The size.", required},
+      {"width", geometry, accessor::number(body.diameter, positive), "In place of `diameter`.", synonym},
+      {"radius", geometry, accessor::radius(body.diameter), "In place of `diameter`.", synonym},
+      {"mass", matter, accessor::number(body.mass, positive), "Density × size if left out."},
+      {"shape", parameter, accessor::shape(body.shape),
+       "Gives the size and the moment of inertia. By `dimensions` if left out."},
+      {"material", parameter, accessor::name(body.material),
        "Gives the density, the moduli, and the `[[pair]]` tables that apply."},
-      {"color", accessor::color(body.color), "For drawing."},
-      {"fixed", accessor::truth(body.fixed), "A fixed body never moves."},
+      {"color", parameter, accessor::color(body.color), "For drawing."},
+      {"fixed", parameter, accessor::truth(body.fixed), "A fixed body never moves."},
   };
 }
 
 Fields spring_fields(Scene& scene, std::size_t index) {
   Spring& spring = scene.springs[index];
   return {
-      {"name", accessor::name(spring.name), "`spring1`, `spring2`, … if left out."},
-      {"from", accessor::spring_end(spring.from, scene.dimensions), "A `[[body]]`'s centre, or a fixed point.",
+      {"name", start, accessor::name(spring.name), "`spring1`, `spring2`, … if left out."},
+      {"from", parameter, accessor::spring_end(spring.from, scene.dimensions),
+       "A `[[body]]`'s centre, or a fixed point.", required},
+      {"to", parameter, accessor::spring_end(spring.to, scene.dimensions), "The other end.", required},
+      {"stiffness", parameter, accessor::number(spring.stiffness, not_negative), "Force for each unit of stretch.",
        required},
-      {"to", accessor::spring_end(spring.to, scene.dimensions), "The other end.", required},
-      {"stiffness", accessor::number(spring.stiffness, not_negative), "Force for each unit of stretch.", required},
-      {"length", accessor::number(spring.length, not_negative), "At rest.", required},
-      {"damping", accessor::number(spring.damping, not_negative), "Force for each unit of the rate of stretch."},
+      {"length", parameter, accessor::number(spring.length, not_negative), "At rest.", required},
+      {"damping", parameter, accessor::number(spring.damping, not_negative),
+       "Force for each unit of the rate of stretch."},
   };
 }
 
@@ -132,29 +145,36 @@ Fields wall_fields(Scene& scene, std::size_t index) {
   const int dimensions = scene.dimensions;
   const Field::Need of_plane = is_plane(wall) ? required : Field::optional;
   return {
-      {"name", accessor::name(wall.name), "`wall1`, `wall2`, … if left out."},
-      {"point", accessor::vector(wall.point, dimensions), "For a plane: any point of it.", of_plane},
-      {"normal", accessor::vector(wall.normal, dimensions), "For a plane: points to the bodies' side.", of_plane},
-      {"center", accessor::vector(wall.center, dimensions), "For the inside of a circle, or of an endless cylinder."},
-      {"radius", accessor::number(wall.radius, positive), "Of the circle or cylinder."},
-      {"axis", accessor::vector(wall.axis, dimensions), "The cylinder's direction."},
-      {"points", accessor::points(wall.points), "For a two-sided polyline, in 2D. Repeat the first point to close it."},
-      {"mesh", accessor::text(wall.mesh), "Soft, 3D: a two-sided mesh from an STL or OBJ file, relative to the scene."},
-      {"triangles", accessor::triangles(wall.triangles), "Soft, 3D: a mesh written out, in place of a file."},
-      {"scale", accessor::number(wall.scale, positive), "Multiplies the mesh's coordinates."},
-      {"offset", accessor::vector(wall.offset, dimensions), "Then is added to them."},
-      {"material", accessor::name(wall.material), "What it is made of."},
-      {"velocity", accessor::vector(wall.velocity, dimensions), "Across a plane it makes a piston; along it, a belt."},
-      {"rotate.center", accessor::vector(wall.rotate.center, dimensions),
+      {"name", start, accessor::name(wall.name), "`wall1`, `wall2`, … if left out."},
+      {"point", geometry, accessor::vector(wall.point, dimensions), "For a plane: any point of it.", of_plane},
+      {"normal", geometry, accessor::vector(wall.normal, dimensions), "For a plane: points to the bodies' side.",
+       of_plane},
+      {"center", geometry, accessor::vector(wall.center, dimensions),
+       "For the inside of a circle, or of an endless cylinder."},
+      {"radius", geometry, accessor::number(wall.radius, positive), "Of the circle or cylinder."},
+      {"axis", geometry, accessor::vector(wall.axis, dimensions), "The cylinder's direction."},
+      {"points", geometry, accessor::points(wall.points),
+       "For a two-sided polyline, in 2D. Repeat the first point to close it."},
+      {"mesh", file, accessor::text(wall.mesh),
+       "Soft, 3D: a two-sided mesh from an STL or OBJ file, relative to the scene."},
+      {"triangles", geometry, accessor::triangles(wall.triangles), "Soft, 3D: a mesh written out, in place of a file."},
+      {"scale", geometry, accessor::number(wall.scale, positive), "Multiplies the mesh's coordinates."},
+      {"offset", geometry, accessor::vector(wall.offset, dimensions), "Then is added to them."},
+      {"material", parameter, accessor::name(wall.material), "What it is made of."},
+      {"velocity", parameter, accessor::vector(wall.velocity, dimensions),
+       "Across a plane it makes a piston; along it, a belt."},
+      {"rotate.center", parameter, accessor::vector(wall.rotate.center, dimensions),
        "What it turns about, and its torque is taken about. If left out, a round wall's `center`, or else the origin."},
-      {"rotate.axis", accessor::vector(wall.rotate.axis, dimensions),
+      {"rotate.axis", parameter, accessor::vector(wall.rotate.axis, dimensions),
        "That axis's direction, in 3D. A cylinder's own if left out."},
-      {"rotate.rate", accessor::number(wall.rotate.rate, any_number), "Soft: radians per unit time, anticlockwise."},
-      {"vibrate.amplitude", accessor::vector(wall.vibrate.amplitude, dimensions),
+      {"rotate.rate", parameter, accessor::number(wall.rotate.rate, any_number),
+       "Soft: radians per unit time, anticlockwise."},
+      {"vibrate.amplitude", parameter, accessor::vector(wall.vibrate.amplitude, dimensions),
        "Soft: it moves by amplitude × sin(2π × frequency × time)."},
-      {"vibrate.frequency", accessor::number(wall.vibrate.frequency, not_negative), "Cycles per unit time."},
-      {"start", accessor::number(wall.start, any_number), "When it begins to move. Below 0, it is already on its way."},
-      {"until", accessor::number(wall.until, not_negative), "When it is taken away. Never, if left out."},
+      {"vibrate.frequency", parameter, accessor::number(wall.vibrate.frequency, not_negative), "Cycles per unit time."},
+      {"start", parameter, accessor::number(wall.start, any_number),
+       "When it begins to move. Below 0, it is already on its way."},
+      {"until", parameter, accessor::number(wall.until, not_negative), "When it is taken away. Never, if left out."},
   };
 }
 
@@ -162,32 +182,35 @@ Fields fill_fields(Scene& scene, std::size_t index) {
   Fill& fill = scene.fills[index];
   const int dimensions = scene.dimensions;
   return {
-      {"count", accessor::whole(fill.count, 0, limits::bodies), "How many bodies.", required},
-      {"diameter", accessor::size_range(fill.diameter), "A range is drawn from uniformly.", required},
-      {"min", accessor::vector(fill.min, dimensions), "The region's low corner. The box's if left out."},
-      {"max", accessor::vector(fill.max, dimensions), "The region's high corner. The box's if left out."},
-      {"cylinder.center", accessor::vector(fill.cylinder.center, dimensions),
+      {"count", start, accessor::whole(fill.count, 0, limits::bodies), "How many bodies.", required},
+      {"diameter", start, accessor::size_range(fill.diameter), "A range is drawn from uniformly.", required},
+      {"min", start, accessor::vector(fill.min, dimensions), "The region's low corner. The box's if left out."},
+      {"max", start, accessor::vector(fill.max, dimensions), "The region's high corner. The box's if left out."},
+      {"cylinder.center", start, accessor::vector(fill.cylinder.center, dimensions),
        "Narrows the region to a cylinder through this point, or in 2D a circle."},
-      {"cylinder.axis", accessor::vector(fill.cylinder.axis, dimensions), "Its direction, in 3D."},
-      {"cylinder.radius", accessor::number(fill.cylinder.radius, positive), "Its radius."},
-      {"rate", accessor::number(fill.rate, positive), "Soft: pours so many bodies per unit time, not all at once."},
-      {"pattern", accessor::word(fill.pattern, {"random", "lattice"}),
+      {"cylinder.axis", start, accessor::vector(fill.cylinder.axis, dimensions), "Its direction, in 3D."},
+      {"cylinder.radius", start, accessor::number(fill.cylinder.radius, positive), "Its radius."},
+      {"rate", start, accessor::number(fill.rate, positive),
+       "Soft: pours so many bodies per unit time, not all at once."},
+      {"pattern", start, accessor::word(fill.pattern, {"random", "lattice"}),
        "The lattice is even, hexagonal or face-centred cubic, stretched over the region."},
-      {"temperature", accessor::number(fill.temperature, not_negative),
+      {"temperature", start, accessor::number(fill.temperature, not_negative),
        "T: Gaussian velocities with no net momentum and kinetic energy dimensions·count·T/2."},
-      {"velocity", accessor::vector(fill.velocity, dimensions), "Added to every body."},
-      {"mass", accessor::number(fill.mass, positive), "Of each body. Density × size if left out."},
-      {"shape", accessor::shape(fill.shape), "As for a body."},
-      {"material", accessor::name(fill.material), "As for a body."},
-      {"color", accessor::color(fill.color), "For drawing."},
+      {"velocity", start, accessor::vector(fill.velocity, dimensions), "Added to every body."},
+      {"mass", start, accessor::number(fill.mass, positive), "Of each body. Density × size if left out."},
+      {"shape", start, accessor::shape(fill.shape), "As for a body."},
+      {"material", start, accessor::name(fill.material), "As for a body."},
+      {"color", start, accessor::color(fill.color), "For drawing."},
   };
 }
 
 Fields sink_fields(Scene& scene, std::size_t index) {
   Sink& sink = scene.sinks[index];
   return {
-      {"min", accessor::corner(sink.min, scene.dimensions), "Soft: a body whose centre enters is removed.", required},
-      {"max", accessor::corner(sink.max, scene.dimensions), "The high corner. Components may be `inf`.", required},
+      {"min", geometry, accessor::corner(sink.min, scene.dimensions), "Soft: a body whose centre enters is removed.",
+       required},
+      {"max", geometry, accessor::corner(sink.max, scene.dimensions), "The high corner. Components may be `inf`.",
+       required},
   };
 }
 
@@ -195,42 +218,45 @@ Fields import_fields(Scene& scene, std::size_t index) {
   Import& import = scene.imports[index];
   Import::Headings& columns = import.columns;
   return {
-      {"file", accessor::text(import.file), "CSV, `x y z r` text, LAMMPS data or dump, or XYZ, relative to the scene.",
-       required},
-      {"scale", accessor::number(import.scale, positive),
+      {"file", file, accessor::text(import.file),
+       "CSV, `x y z r` text, LAMMPS data or dump, or XYZ, relative to the scene.", required},
+      {"scale", file, accessor::number(import.scale, positive),
        "Multiplies the file's positions, sizes, velocities and box."},
-      {"diameter", accessor::number(import.diameter, positive), "For a file with no sizes. It is not scaled."},
-      {"shape", accessor::shape(import.shape), "If left out, a density in a LAMMPS file is a sphere's, in 2D too."},
-      {"material", accessor::name(import.material), "Type N takes the material `typeN` instead, if the scene has it."},
-      {"columns.x", accessor::text(columns.x),
+      {"diameter", file, accessor::number(import.diameter, positive), "For a file with no sizes. It is not scaled."},
+      {"shape", file, accessor::shape(import.shape),
+       "If left out, a density in a LAMMPS file is a sphere's, in 2D too."},
+      {"material", file, accessor::name(import.material),
+       "Type N takes the material `typeN` instead, if the scene has it."},
+      {"columns.x", file, accessor::text(columns.x),
        "The heading of the column that gives x, where the usual ones do not serve."},
-      {"columns.y", accessor::text(columns.y), "The same for y."},
-      {"columns.z", accessor::text(columns.z), "The same for z."},
-      {"columns.vx", accessor::text(columns.vx), "The same for the velocity along x."},
-      {"columns.vy", accessor::text(columns.vy), "The same for the velocity along y."},
-      {"columns.vz", accessor::text(columns.vz), "The same for the velocity along z."},
-      {"columns.wx", accessor::text(columns.wx), "The same for the spin about x."},
-      {"columns.wy", accessor::text(columns.wy), "The same for the spin about y."},
-      {"columns.wz", accessor::text(columns.wz), "The same for the spin about z."},
-      {"columns.diameter", accessor::text(columns.diameter), "The same for the size, as a diameter."},
-      {"columns.radius", accessor::text(columns.radius), "The same for the size, as a radius."},
-      {"columns.mass", accessor::text(columns.mass), "The same for the mass."},
-      {"columns.density", accessor::text(columns.density), "The same for the density."},
-      {"columns.id", accessor::text(columns.id), "The same for the order of the bodies."},
-      {"columns.material", accessor::text(columns.material), "The same for the material or type."},
-      {"columns.name", accessor::text(columns.name), "The same for the body's name."},
-      {"columns.frame", accessor::text(columns.frame), "The same for what tells a table's frames apart."},
-      {"columns.ignore", accessor::headings(columns.ignore), "Columns to leave out, with no warning."},
+      {"columns.y", file, accessor::text(columns.y), "The same for y."},
+      {"columns.z", file, accessor::text(columns.z), "The same for z."},
+      {"columns.vx", file, accessor::text(columns.vx), "The same for the velocity along x."},
+      {"columns.vy", file, accessor::text(columns.vy), "The same for the velocity along y."},
+      {"columns.vz", file, accessor::text(columns.vz), "The same for the velocity along z."},
+      {"columns.wx", file, accessor::text(columns.wx), "The same for the spin about x."},
+      {"columns.wy", file, accessor::text(columns.wy), "The same for the spin about y."},
+      {"columns.wz", file, accessor::text(columns.wz), "The same for the spin about z."},
+      {"columns.diameter", file, accessor::text(columns.diameter), "The same for the size, as a diameter."},
+      {"columns.radius", file, accessor::text(columns.radius), "The same for the size, as a radius."},
+      {"columns.mass", file, accessor::text(columns.mass), "The same for the mass."},
+      {"columns.density", file, accessor::text(columns.density), "The same for the density."},
+      {"columns.id", file, accessor::text(columns.id), "The same for the order of the bodies."},
+      {"columns.material", file, accessor::text(columns.material), "The same for the material or type."},
+      {"columns.name", file, accessor::text(columns.name), "The same for the body's name."},
+      {"columns.frame", file, accessor::text(columns.frame), "The same for what tells a table's frames apart."},
+      {"columns.ignore", file, accessor::headings(columns.ignore), "Columns to leave out, with no warning."},
   };
 }
 
 Fields view_fields(Scene& scene, std::size_t /*index*/) {
   ViewSettings& view = scene.view;
   return {
-      {"speed", accessor::number(view.speed, positive), "Simulated time for each second in the lab."},
-      {"graph", accessor::paths(view.graph), "The first graph: the path along x, then those along y."},
-      {"controls", accessor::paths(view.controls), "The sliders. Chosen from the scene if left out."},
-      {"color", accessor::word(view.color, {"material", "speed", "force"}), "What the bodies' colours show at first."},
+      {"speed", label, accessor::number(view.speed, positive), "Simulated time for each second in the lab."},
+      {"graph", label, accessor::paths(view.graph), "The first graph: the path along x, then those along y."},
+      {"controls", label, accessor::paths(view.controls), "The sliders. Chosen from the scene if left out."},
+      {"color", label, accessor::word(view.color, {"material", "speed", "force"}),
+       "What the bodies' colours show at first."},
   };
 }
 

@@ -12,6 +12,18 @@
 
 namespace carom {
 
+/// What setting a key does to a run that is under way.
+enum class Effect : std::uint8_t {
+  label,      ///< nothing: the solver goes on undisturbed
+  averaging,  ///< the same, but averages start afresh
+  parameter,  ///< a new solver goes on from the present
+  motion,     ///< the same, with one body moving otherwise
+  matter,     ///< the same, with one body's mass changed
+  geometry,   ///< the same, and the scene must still be able to start
+  start,      ///< it only says how the scene starts, so it is refused
+  file,       ///< the same, and files must be read again
+};
+
 struct Field {
   enum Need : std::uint8_t {
     optional,
@@ -20,6 +32,7 @@ struct Field {
   };
 
   std::string_view key;  ///< with a dot if it is in an inline table: "rotate.rate"
+  Effect effect;
   Accessor accessor;
   std::string_view help;
   Need need = optional;

@@ -126,11 +126,6 @@ KeyPath::KeyPath(std::string_view path) {
   key = path.substr(dot + 1);
 }
 
-bool KeyPath::is_motion() const {
-  const std::string word = lower_case(key);
-  return word == "position" || word == "velocity" || word == "spin";
-}
-
 Value KeyPath::select(const Value& whole) const {
   if (!axis) return whole;
   if (whole.empty()) throw InputError(fmt::format("{} is not set, so give all of it, as a list.", excerpt(key)));
@@ -142,11 +137,37 @@ Value KeyPath::select(const Value& whole) const {
 }
 
 std::pair<TableId, std::string_view> key_at(const Scene& scene, const KeyPath& path, const Origin& origin) {
-  auto& only_read = const_cast<Scene&>(scene);  // slots are made for writing too
+  auto& only_read = const_cast<Scene&>(scene);  // accessors are made for writing too
   const TableId table = find_table(only_read, path, origin);
   const TableKind& kind = table_kind(table.kind);
   const std::vector<Field> fields = kind.fields(only_read, table.index);
   return {table, main_key(fields, find_field(fields, kind, path.key, origin))};
+}
+
+Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body) {
+  const std::string key = lower_case(path.key);
+  const std::string owner = lower_case(path.owner);
+  const auto is_owner = [&](const TableKind& kind) {
+    if (kind.form == TableKind::single) return owner == kind.key;
+    if (kind.form == TableKind::named) return owner.starts_with(material_prefix);
+    if (kind.name == nullptr) return number_in_name(owner, kind.key).has_value();
+    for (std::size_t index = 0; index < kind.count(scene); ++index) {
+      if (*kind.name(const_cast<Scene&>(scene), index) == path.owner) return true;
+    }
+    return false;
+  };
+  const auto effect_in = [&](const TableKind& kind) -> std::optional<Effect> {
+    Scene sample;
+    kind.add(sample);
+    for (const Field& field : kind.fields(sample, 0)) {
+      if (field.key == key || field.key.starts_with(key + '.')) return field.effect;
+    }
+    return std::nullopt;
+  };
+  for (const TableKind& kind : table_kinds()) {
+    if (const auto effect = is_owner(kind) ? effect_in(kind) : std::nullopt) return *effect;
+  }
+  return (may_name_body ? effect_in(table_kind("body")) : std::nullopt).value_or(Effect::parameter);
 }
 
 std::string place_of(Scene scene, const KeyPath& path, const Origin& origin) {
@@ -163,7 +184,7 @@ Value Scene::get(std::string_view path) const {
     declare_material(plain, parts);
     return plain.get(path);
   }
-  // Slots are made for writing too; these are only read.
+  // Accessors are made for writing too; these are only read.
   auto& self = const_cast<Scene&>(*this);
   const TableId table = find_table(self, parts, {});
   const TableKind& kind = table_kind(table.kind);

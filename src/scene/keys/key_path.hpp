@@ -21,9 +21,6 @@ struct KeyPath {
 
   explicit KeyPath(std::string_view path);
 
-  /// Whether it is a position, a velocity or a spin.
-  [[nodiscard]] bool is_motion() const;
-
   /// The component of `whole` that the path asks for, or all of it. Throws InputError if it has no such component.
   [[nodiscard]] Value select(const Value& whole) const;
 };
@@ -33,6 +30,10 @@ void unset(Scene& scene, const TableId& table, std::string_view key, const Origi
 
 /// The table and the key that a path leads to. Throws InputError if there is none.
 std::pair<TableId, std::string_view> key_at(const Scene& scene, const KeyPath& path, const Origin& origin = {});
+
+/// What setting a path does. If it `may_name_body`, an owner that is no table is a fill's or an import's body. A path
+/// that leads nowhere is a `parameter`, for `Scene::set` to refuse.
+Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body = false);
 
 /// The same text for all paths that lead to one key, such as `block1.width` and `block1.Diameter`. Throws InputError if
 /// the path leads nowhere.

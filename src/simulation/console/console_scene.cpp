@@ -61,7 +61,8 @@ void Console::start(Scene scene) {
   Timeline fresh(std::move(scene), options_);
   // Only the edits that are part of the new start are kept in the script.
   for (const Edit& edit : timeline_.edits()) {
-    const bool is_motion = edit.kind != Edit::set || KeyPath(edit.target).is_motion();
+    const bool is_motion =
+        edit.kind != Edit::set || effect_of(timeline_.now().scene(), KeyPath(edit.target), true) == Effect::motion;
     if (edit.time <= timeline_.time() && (edit.time == 0 || !is_motion)) preamble_.push_back(command_for(edit));
   }
   if (!timeline_.edits().empty()) preamble_.emplace_back("reset");
