@@ -30,7 +30,7 @@ struct Region {
   }
 
   [[nodiscard]] bool cylinder_holds(const Vec& centre, double radius) const {
-    return !cylinder || cylinder->clearance(centre).distance >= radius;
+    return !cylinder || cylinder->closest_to(centre).distance >= radius;
   }
 };
 

@@ -24,13 +24,13 @@ class StartCheck {
     for (const RigidWall& wall : world_.walls) {
       const double distance = wall.nearest_within(position_[body], world_.radius(body), time_).distance;
       const double rounding = rounding_at(position_[body], world_.radius(body) + wall.radius + std::abs(wall.offset));
-      if (hard() && wall.form == RigidWall::tube && wall.exists_at(time_) && !world_.fixed(body) &&
+      if (hard() && wall.form == Primitive::tube && wall.exists_at(time_) && !world_.fixed(body) &&
           world_.radius(body) > 0.999 * wall.radius) {
         refuse_body(body, fmt::format("{} leaves no room to move inside {}. Widen the wall, or set run.contacts = "
                                       "\"soft\".",
                                       world_.names.of(body), wall.name));
       }
-      if (distance == 0 && wall.form == RigidWall::faceted && !world_.fixed(body)) {
+      if (distance == 0 && wall.is_faceted() && !world_.fixed(body)) {
         refuse_body(body, fmt::format("the centre of {} is on the wall {}, so it is on neither side. Move it.",
                                       world_.names.of(body), wall.name));
       }

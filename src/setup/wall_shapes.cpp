@@ -108,8 +108,8 @@ void add_images(const Box& box, int axis, std::vector<Triangle>& triangles) {
 /// Whether the wall looks the same from every period along an axis, at all times.
 bool repeats_along(const RigidWall& wall, int axis) {
   if (wall.motion.rate != 0 && std::abs(wall.motion.axis[axis]) != 1) return false;
-  if (wall.form == RigidWall::plane) return wall.normal[axis] == 0;
-  return wall.form == RigidWall::tube ? std::abs(wall.normal[axis]) == 1 : wall.motion.velocity[axis] == 0;
+  if (wall.form == Primitive::plane) return wall.normal[axis] == 0;
+  return wall.form == Primitive::tube ? std::abs(wall.normal[axis]) == 1 : wall.motion.velocity[axis] == 0;
 }
 
 /// Whether the wall stays between the two sides of an axis, so that its images do not matter. One that
@@ -117,7 +117,7 @@ bool repeats_along(const RigidWall& wall, int axis) {
 bool stays_inside(const RigidWall& wall, const std::vector<Triangle>& triangles, const Box& box, int axis,
                   double margin) {
   const WallMotion& motion = wall.motion;
-  if (wall.form == RigidWall::plane || motion.velocity[axis] != 0) return false;
+  if (wall.form == Primitive::plane || motion.velocity[axis] != 0) return false;
   const auto keeps = [&](const Vec& point, double distance) {
     const Vec arm = motion.rate != 0 ? across(motion.axis, point - motion.pivot) : Vec{};
     const double middle = point[axis] - arm[axis];
@@ -125,10 +125,10 @@ bool stays_inside(const RigidWall& wall, const std::vector<Triangle>& triangles,
     const double reach = swing + std::abs(motion.amplitude[axis]) + distance;
     return middle - reach >= box.low[axis] && middle + reach <= box.high[axis];
   };
-  if (wall.form == RigidWall::tube) {
+  if (wall.form == Primitive::tube) {
     const bool may_tilt = motion.rate != 0 && std::abs(motion.axis[axis]) != 1;
     const bool tilts = may_tilt && norm(across(motion.axis, wall.normal)) > 1e-12;
-    return wall.normal[axis] == 0 && !tilts && keeps(wall.centre, wall.radius);
+    return wall.normal[axis] == 0 && !tilts && keeps(wall.point, wall.radius);
   }
   return std::all_of(triangles.begin(), triangles.end(), [&](const Triangle& corners) {
     return keeps(corners[0], margin) && keeps(corners[1], margin) && keeps(corners[2], margin);
@@ -150,7 +150,7 @@ double largest_radius(const Scene& scene) {
 }  // namespace
 
 RigidWall tube_of(const Vec& center, const std::optional<Vec>& axis, double radius) {
-  return {.normal = unit(axis.value_or(out_of_the_page)), .form = RigidWall::tube, .centre = center, .radius = radius};
+  return {{.form = Primitive::tube, .normal = unit(axis.value_or(out_of_the_page)), .point = center, .radius = radius}};
 }
 
 RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
@@ -164,7 +164,7 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   } else if (is_round(wall)) {
     rigid = tube_of(wall.center.value_or(Vec{}), wall.axis, wall.radius.value_or(0));
   } else {
-    rigid.form = RigidWall::faceted;
+    rigid.form = Primitive::segment;
     triangles = is_mesh(wall) ? triangles_of(scene, table, wall) : segments_of(wall.points);
   }
   rigid.name = wall.name;
@@ -183,7 +183,7 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
                        is_still_plane ? "Make that component of its normal 0"
                                       : "Keep it, as it moves, a body's radius inside the box"));
   }
-  if (rigid.form != RigidWall::faceted) return rigid;
+  if (!rigid.is_faceted()) return rigid;
   for (int axis = 0; axis < box.dimensions; ++axis) {
     if (box.period[axis] > 0 && repeats_along(rigid, axis)) add_images(box, axis, triangles);
   }
@@ -247,10 +247,10 @@ void check_pivots(const Scene& scene, const Setup& setup) {
 
 void move_to_origin(RigidWall& wall, const Vec& origin) {
   if (origin == Vec{}) return;
-  if (wall.form == RigidWall::plane) wall.offset -= dot(wall.normal, origin);
-  wall.centre -= origin;
+  if (wall.form == Primitive::plane) wall.offset -= dot(wall.normal, origin);
+  wall.point -= origin;
   wall.motion.pivot -= origin;
-  if (wall.form != RigidWall::faceted) return;
+  if (!wall.is_faceted()) return;
   std::vector<Triangle> triangles(wall.facets->size());
   for (Index facet = 0; facet < triangles.size(); ++facet) {
     triangles[facet] = (*wall.facets)[facet].corner;

@@ -21,8 +21,8 @@ constexpr double steps_per_audit = 4096;
 constexpr int most_halvings = 3;
 
 Layout::Wall outline_of(const RigidWall& wall, const Vec& origin) {
-  if (wall.form == RigidWall::plane) return {wall.name, wall.offset * wall.normal + origin, wall.normal};
-  if (wall.form == RigidWall::tube) return {wall.name, wall.centre + origin, {}, wall.normal, wall.radius};
+  if (wall.form == Primitive::plane) return {wall.name, wall.offset * wall.normal + origin, wall.normal};
+  if (wall.form == Primitive::tube) return {wall.name, wall.point + origin, {}, wall.normal, wall.radius};
   Layout::Wall outline{wall.name};
   for (Index facet = 0; facet < wall.facets->size(); ++facet) {
     for (Vec& corner : outline.triangles.emplace_back((*wall.facets)[facet].corner)) corner += origin;

@@ -9,9 +9,9 @@ namespace {
 
 /// Whether a wall bars the way down, wherever a body is.
 bool catches_all(const RigidWall& wall, const Vec& down, double time) {
-  if (!wall.exists_at(time) || wall.form == RigidWall::faceted) return false;
+  if (!wall.exists_at(time) || wall.is_faceted()) return false;
   const Vec normal = wall.motion.pose_at(time).turn(wall.normal);
-  return wall.form == RigidWall::plane ? dot(normal, down) < -1e-9 : norm(cross(normal, down)) > 1e-9;
+  return wall.form == Primitive::plane ? dot(normal, down) < -1e-9 : norm(cross(normal, down)) > 1e-9;
 }
 
 /// How far a polyline or a mesh reaches along a direction, as it turns and shakes.
@@ -30,7 +30,7 @@ double last_depth(const Scene& scene, const World& world, const Observation& see
   double depth = -infinity;
   for (const RigidWall& wall : world.walls) {
     if (catches_all(wall, down, seen.time)) return infinity;
-    if (wall.form == RigidWall::faceted) depth = std::max(depth, reach_along(down, wall, seen.time));
+    if (wall.is_faceted()) depth = std::max(depth, reach_along(down, wall, seen.time));
   }
   for (const Sink& sink : scene.sinks) {
     Vec lowest;  // of one that has no bottom, its top
@@ -104,7 +104,7 @@ bool lies_along(const Vec& way, const Facets& facets) {
 void warn_of_runaway_walls(const World& world, const Observation& seen, std::vector<std::string>& warnings) {
   for (Index index = 0; index < world.walls.size(); ++index) {
     const RigidWall& wall = world.walls[index];
-    const bool slides = wall.form == RigidWall::faceted && wall.motion.velocity != Vec{} && wall.motion.rate == 0;
+    const bool slides = wall.is_faceted() && wall.motion.velocity != Vec{} && wall.motion.rate == 0;
     const bool has_load = seen.ledger.walls[index].impulse.value() != Vec{} || !world.pours.empty();
     if (!slides || !has_load || wall.until < infinity) continue;
     const Vec back = -unit(wall.motion.velocity);

@@ -31,17 +31,17 @@ Vec lowest_point(const World& world, Vec point, double scene_size, double time) 
   const Vec down = unit(world.gravity);
   std::vector<RigidWall> planes;
   std::copy_if(world.walls.begin(), world.walls.end(), std::back_inserter(planes),
-               [&](const RigidWall& wall) { return wall.form == RigidWall::plane && wall.until >= time; });
+               [&](const RigidWall& wall) { return wall.form == Primitive::plane && wall.until >= time; });
   for (std::size_t turn = 0; turn <= 2 * planes.size(); ++turn) {
     std::vector<Vec> touched;
     for (const RigidWall& wall : planes) {
-      if (wall.clearance(point).distance < 1e-9 * scene_size && touched.size() < 16) touched.push_back(wall.normal);
+      if (wall.closest_to(point).distance < 1e-9 * scene_size && touched.size() < 16) touched.push_back(wall.normal);
     }
     const Vec way = way_down(down, touched);
     double length = infinity;
     for (const RigidWall& wall : planes) {
       const double approach = -dot(way, wall.normal);
-      if (approach > 1e-12) length = std::min(length, wall.clearance(point).distance / approach);
+      if (approach > 1e-12) length = std::min(length, wall.closest_to(point).distance / approach);
     }
     if (length == infinity) return squared(way) > 1e-18 ? point + scene_size * down : point;
     point += length * way;
@@ -52,9 +52,9 @@ Vec lowest_point(const World& world, Vec point, double scene_size, double time) 
 /// How far the walls that are not planes reach from a point, down or, if nothing is down, any way.
 double reach_of(const RigidWall& wall, const Vec& point, const Vec& down) {
   const auto measure = [&](const Vec& offset) { return down == Vec{} ? norm(offset) : dot(offset, down); };
-  if (wall.form == RigidWall::tube) return measure(across(wall.normal, wall.centre - point)) + wall.radius;
+  if (wall.form == Primitive::tube) return measure(across(wall.normal, wall.point - point)) + wall.radius;
   double reach = 0;
-  for (unsigned corner = 0; wall.form == RigidWall::faceted && corner < 8; ++corner) {
+  for (unsigned corner = 0; wall.is_faceted() && corner < 8; ++corner) {
     reach = std::max(reach, measure(wall.facets->bounds().corner(corner) - point));
   }
   return reach;
@@ -75,7 +75,7 @@ Vec bottom_of(const World& world, const Frame& frame) {
   const double size = size_of(world, frame);
   Vec bottom = lowest_point(world, frame.position[0], size, infinity);
   for (const RigidWall& wall : world.walls) {
-    if (wall.form != RigidWall::plane || wall.until == infinity) continue;
+    if (wall.form != Primitive::plane || wall.until == infinity) continue;
     const Vec point = lowest_point(world, frame.position[0], size, wall.until);
     if (dot(world.gravity, point - bottom) > 0) bottom = point;
   }
@@ -153,7 +153,7 @@ double top_speed_of(const RigidWall& wall, const World& world, const Frame& fram
   const WallMotion& motion = wall.motion;
   double arm = 0;
   if (motion.rate != 0 && world.size() > 0) {
-    arm = wall.form != RigidWall::plane ? reach_of(wall, motion.pivot, {})
+    arm = wall.form != Primitive::plane ? reach_of(wall, motion.pivot, {})
                                         : norm(frame.position[0] - motion.pivot) + size_of(world, frame);
   }
   return norm(motion.velocity) + std::abs(motion.rate) * arm + 2 * pi * motion.frequency * norm(motion.amplitude);

@@ -48,7 +48,7 @@ class PlainLoop {
       }
       for (Index k = 0; k < world_.walls.size() && !world_.fixed(i); ++k) {
         const RigidWall& wall = world_.walls[k];
-        const double overlap = world_.radius(i) - wall.clearance(frame.position[i]).distance;
+        const double overlap = world_.radius(i) - wall.closest_to(frame.position[i]).distance;
         touch(frame, i, -wall.normal, overlap, dt, {world_.size() + k, wall.contact_class});
       }
     }

@@ -11,7 +11,7 @@ constexpr double tight_leverage = 1e3;
 
 /// The angle at which rounding alone may make a body meet a flat wall, as it slides on to that from another.
 double tilt_at(const Trajectories& trajectories, const Contact& contact) {
-  const RestingContact* rest = contact.is_flat ? trajectories.rest_of(contact.body) : nullptr;
+  const RestingContact* rest = contact.is_flat() ? trajectories.rest_of(contact.body) : nullptr;
   if (rest == nullptr) return 0;
   double tilt = trajectories.surfaces().tilt(contact.other.index());
   for (int i = 0; i < rest->count; ++i) tilt += trajectories.surfaces().tilt(rest->faces[i].surface);
@@ -57,7 +57,7 @@ void MultiImpactSolver::link_bodies(const Trajectories& trajectories, const Prec
 }
 
 bool MultiImpactSolver::has_flat_walls_alone() const {
-  return std::all_of(contacts_.begin(), contacts_.end(), [](const Contact& contact) { return contact.is_flat; });
+  return std::all_of(contacts_.begin(), contacts_.end(), [](const Contact& contact) { return contact.is_flat(); });
 }
 
 /// True if the guard makes this instant's impacts elastic.
@@ -75,7 +75,7 @@ bool MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, Gu
     }
     // The bounce that would be lower than the lowest is none. Friction thus gets all the impulse that it would have
     // had.
-    if (contact.is_flat && bodies_.size() == 1 && trajectories.has_smooth_forces()) {
+    if (contact.is_flat() && bodies_.size() == 1 && trajectories.has_smooth_forces()) {
       const double pressing = -dot(contact.normal, trajectories.load_on(contact.body, now).force) * inverse_mass_[0];
       if (squared(rule.restitution * speed) < 2 * pressing * lowest_bounce(trajectories, contact))
         links_[i].restitution = 0;

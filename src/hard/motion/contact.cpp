@@ -23,8 +23,8 @@ bool covers(const Trajectories& trajectories, const Contact& a, const Contact& b
   const double speed = largest_component(first.velocity) + largest_component(second.velocity);
   const double tilt = surfaces.tilt(a.other.index()) + surfaces.tilt(b.other.index());
   if (std::abs(dot(a.normal, first.velocity - second.velocity)) > tilt * speed) return false;  // one is overtaking
-  if (first.form == RigidWall::tube || second.form == RigidWall::tube) {
-    if (first.form != second.form || first.size != second.size) return false;  // they curve apart
+  if (first.form == Primitive::tube || second.form == Primitive::tube) {
+    if (first.form != second.form || first.radius != second.radius) return false;  // they curve apart
     if (norm(cross(first.normal, second.normal)) > tilt) return false;
   }
 
@@ -33,9 +33,9 @@ bool covers(const Trajectories& trajectories, const Contact& a, const Contact& b
   const double turn_squared = squared(a.normal - b.normal);
   const double sag = trajectories.radius(a.body) * turn_squared / 2;
   const double protrusion = a.gap - b.gap + sag;  // of b's point, from the face that a is with
-  if (a.is_flat && !b.is_flat) return protrusion <= 2 * blur || sag <= blur;
-  if (a.is_flat != b.is_flat || first.wall < second.wall) return false;
-  return std::abs(a.gap - b.gap) <= 2 * blur && (a.is_flat ? turn_squared <= squared(tilt) : sag <= blur);
+  if (a.is_flat() && !b.is_flat()) return protrusion <= 2 * blur || sag <= blur;
+  if (a.is_flat() != b.is_flat() || first.wall < second.wall) return false;
+  return std::abs(a.gap - b.gap) <= 2 * blur && (a.is_flat() ? turn_squared <= squared(tilt) : sag <= blur);
 }
 
 }  // namespace

@@ -8,17 +8,19 @@
 
 namespace carom::hard {
 
-/// A body and something that it may touch.
+/// A body and something that it may touch. Round bodies meet at one point, so this is their whole contact manifold.
 struct Contact {
   Index body = none;
   Neighbour other;
   Vec normal;  ///< toward `body`
   double gap = 0;
-  double blur = 0;        ///< how much of the gap may be rounding
-  bool touching = false;  ///< the gap is within rounding
-  bool is_flat = false;   ///< with a flat part of a wall
-  bool can_last = false;  ///< it ends in rest, so the guard leaves it alone
-  Vec arm;                ///< with a wall, from its pivot to the point of contact
+  double blur = 0;                         ///< how much of the gap may be rounding
+  bool touching = false;                   ///< the gap is within rounding
+  Feature feature = Feature::curved_face;  ///< of the other side
+  bool can_last = false;                   ///< it ends in rest, so the guard leaves it alone
+  Vec arm;                                 ///< with a wall, from its pivot to the point of contact
+
+  [[nodiscard]] bool is_flat() const { return feature == Feature::flat_face; }
 };
 
 /// The contact of two bodies, from the vector between their centres.
@@ -39,9 +41,9 @@ inline Contact measure(const Trajectories& trajectories, Index body, const Vec& 
                            blur + trajectories.blur(other.index(), partner));
   }
   blur += trajectories.surfaces().blur(other.index(), time);
-  const SurfaceDistance to_wall = trajectories.surfaces().distance_to(other.index(), position, time, blur);
-  const double gap = to_wall.clearance.distance - trajectories.radius(body);
-  Contact contact{body, other, to_wall.clearance.normal, gap, blur, gap <= blur, to_wall.is_flat};
+  const ClosestPoint closest = trajectories.surfaces().closest_to(other.index(), position, time, blur);
+  const double gap = closest.distance - trajectories.radius(body);
+  Contact contact{body, other, closest.normal, gap, blur, gap <= blur, closest.feature};
   contact.arm =
       trajectories.surfaces().arm_to(other.index(), position, time) - trajectories.radius(body) * contact.normal;
   return contact;

@@ -5,9 +5,9 @@
 namespace carom::hard {
 
 bool Surface::is_piston() const {
-  const double crossing = form == RigidWall::plane
+  const double crossing = form == Primitive::plane
                               ? std::abs(dot(normal, velocity))
-                              : norm(form == RigidWall::tube ? across(normal, velocity) : velocity);
+                              : norm(form == Primitive::tube ? across(normal, velocity) : velocity);
   return crossing > 4 * epsilon * largest_component(velocity);
 }
 
@@ -33,19 +33,19 @@ void Surfaces::add(const RigidWall& rigid, Index wall) {
     return (pose.is_upright() ? point : pose.pivot + pose.turn(point - pose.pivot)) + pose.shift;
   };
   Surface surface{
-      rigid.form, wall, rigid.contact_class, rigid.exists_at(from_), pose.velocity, pose.turn(rigid.normal)};
-  if (rigid.form != RigidWall::faceted) {
+      {rigid.form, pose.turn(rigid.normal)}, wall, rigid.contact_class, rigid.exists_at(from_), pose.velocity};
+  if (!rigid.is_faceted()) {
     surface.offset = rigid.offset + dot(surface.normal, placed({}));
-    surface.start = placed(rigid.centre);
-    surface.size = rigid.radius;
+    surface.point = placed(rigid.point);
+    surface.radius = rigid.radius;
     surfaces_.push_back(surface);
     return;
   }
   for (Index facet = 0; facet < rigid.facets->size(); ++facet) {
     const Triangle& ends = (*rigid.facets)[facet].corner;
-    surface.start = placed(ends[0]);
-    surface.size = norm(ends[1] - ends[0]);
-    surface.along = pose.turn(ends[1] - ends[0]) / surface.size;
+    surface.point = placed(ends[0]);
+    surface.length = norm(ends[1] - ends[0]);
+    surface.along = pose.turn(ends[1] - ends[0]) / surface.length;
     surface.normal = {-surface.along.y, surface.along.x};
     surfaces_.push_back(surface);
   }
@@ -79,31 +79,14 @@ void Surfaces::foresee_overtaking(double facing) {
 
 double Surfaces::tilt(Index surface) const {
   const Surface& wall = surfaces_[surface];
-  return 4 * epsilon * (1 + (wall.form == RigidWall::faceted ? largest_component(wall.start) / wall.size : 0));
+  return 4 * epsilon * (1 + (wall.form == Primitive::segment ? largest_component(wall.point) / wall.length : 0));
 }
 
 double Surfaces::blur(Index surface, const Precise& time) const {
   const Surface& wall = surfaces_[surface];
   const double travel = wall.is_piston() ? largest_component(wall.velocity) * elapsed(time) : 0;
-  return 4 * epsilon * (travel + (wall.form == RigidWall::plane ? 0 : largest_component(wall.start) + wall.size));
-}
-
-SurfaceDistance Surfaces::distance_to(Index surface, const Vec& position, const Precise& time, double blur) const {
-  const Surface& wall = surfaces_[surface];
-  if (wall.form == RigidWall::plane) {
-    const double offset = wall.offset + dot(wall.normal, wall.velocity) * elapsed(time);
-    return {{dot(wall.normal, position) - offset, wall.normal}, true};
-  }
-  const Vec from_start = position - wall.start - elapsed(time) * wall.velocity;
-  if (wall.form == RigidWall::tube) {
-    const Clearance from_axis = Clearance::of_offset(across(wall.normal, -from_start));
-    return {{wall.size - from_axis.distance, from_axis.normal}, false};
-  }
-  const double along = dot(from_start, wall.along);
-  if (along < -blur) return {Clearance::of_offset(from_start), false};
-  if (along > wall.size + blur) return {Clearance::of_offset(from_start - wall.size * wall.along), false};
-  const double height = dot(from_start, wall.normal);
-  return {{std::abs(height), height < 0 ? -wall.normal : wall.normal}, true};
+  return 4 * epsilon *
+         (travel + (wall.form == Primitive::plane ? 0 : largest_component(wall.point) + (wall.radius + wall.length)));
 }
 
 }  // namespace carom::hard

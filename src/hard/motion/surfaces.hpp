@@ -7,28 +7,15 @@
 
 namespace carom::hard {
 
-/// A piece of a wall that a body touches at one point: a plane, a tube, or one segment of a polyline.
-struct Surface {
-  RigidWall::Form form = RigidWall::plane;
+/// A plane, a tube or one segment of a polyline, in steady motion.
+struct Surface : Primitive {
   Index wall = 0;
   Index contact_class = 0;
   bool exists = true;
   Vec velocity;
 
-  Vec normal;         ///< of a plane or a segment's line; or a tube's axis
-  double offset = 0;  ///< normal . x on a plane
-  Vec start;          ///< on a tube's axis, or at a segment's first end
-  Vec along;          ///< a segment's direction
-  double size = 0;    ///< a tube's radius, or a segment's length
-
   /// Whether it moves across itself, and so can squeeze.
   [[nodiscard]] bool is_piston() const;
-};
-
-/// How a point stands to a surface.
-struct SurfaceDistance {
-  Clearance clearance;
-  bool is_flat = false;  ///< it faces a plane, or a segment between its ends
 };
 
 /// The walls over a spell in which none starts to move or is taken away. Each keeps its numbers from spell to spell.
@@ -57,7 +44,9 @@ class Surfaces {
   [[nodiscard]] double tilt(Index surface) const;
   /// What the surface's own coordinates add to the rounding of a gap.
   [[nodiscard]] double blur(Index surface, const Precise& time) const;
-  [[nodiscard]] SurfaceDistance distance_to(Index surface, const Vec& position, const Precise& time, double blur) const;
+  [[nodiscard]] ClosestPoint closest_to(Index surface, const Vec& position, const Precise& time, double blur) const {
+    return surfaces_[surface].closest_to(position, surfaces_[surface].velocity, elapsed(time), blur);
+  }
 
   /// On a track: of the walls that face along `facing`, the one that bodies can reach; or `none`.
   [[nodiscard]] Index innermost(double facing) const;
@@ -71,10 +60,10 @@ class Surfaces {
       if (!surfaces_[first].exists) continue;
       if (reach == infinity || surfaces_[first].is_piston()) {
         for (Index surface = first; surface < first_of_wall_[wall + 1]; ++surface) visit(surface);
-      } else if (rigid.form == RigidWall::faceted) {
+      } else if (rigid.is_faceted()) {
         rigid.facets->for_each_within(poses_[wall].at_rest(point), reach,
                                       [&](Index facet, const Vec&) { visit(first + facet); });
-      } else if (distance_to(first, point, from_, 0).clearance.distance < reach) {
+      } else if (closest_to(first, point, from_, 0).distance < reach) {
         visit(first);
       }
     }

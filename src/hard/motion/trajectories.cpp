@@ -153,8 +153,7 @@ void Trajectories::keep_to_walls(Index body, const Precise& time) {
   for (int i = 0; i < rest.count; ++i) {
     const RestingContact::Face& face = rest.faces[i];
     flight.velocity += dot(face.normal, face.wall_velocity) * face.dual;
-    const double gap =
-        surfaces_.distance_to(face.surface, flight.position, time, infinity).clearance.distance - flight.radius;
+    const double gap = surfaces_.closest_to(face.surface, flight.position, time, infinity).distance - flight.radius;
     if (std::abs(gap) > blur(body, flight.position) / 4) flight.position -= gap * face.dual;
   }
 }

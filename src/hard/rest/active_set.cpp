@@ -139,11 +139,11 @@ void ActiveSetSolver::land(Trajectories& trajectories, ImpactLog& log, std::span
   trajectories.set_rest(body, nullptr);
   flats_.clear();
   for (Contact& contact : contacts) {
-    if (!contact.is_flat) continue;
+    if (!contact.is_flat()) continue;
     const bool was_touching = contact.touching;
     contact = measure(trajectories, body, trajectories.flight(body).position, contact.other, now);
     contact.touching = contact.touching || was_touching;
-    if (contact.is_flat) flats_.push_back(&contact);
+    if (contact.is_flat()) flats_.push_back(&contact);
   }
   if (flats_.empty()) return;
 

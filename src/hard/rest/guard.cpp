@@ -20,16 +20,13 @@ constexpr int most_haste = 4 * patience;
 /// Impacts that carry this many times the weight of all bodies are not what holds them up.
 constexpr double fierce_weights = 100;
 
-/// Sliding round something opens the gap with the acceleration v^2 / r. Inside a tube it closes it.
+/// Sliding round a body opens the gap with the acceleration v^2 / r.
 double opening_by_curvature(const Trajectories& trajectories, const Contact& contact, const Vec& velocity) {
-  if (contact.is_flat) return 0;
   const Vec sliding = across(contact.normal, velocity);
   const double radius = trajectories.radius(contact.body);
   if (!contact.other.is_wall()) return squared(sliding) / (radius + trajectories.radius(contact.other.index()));
-  const Surface& surface = trajectories.surfaces()[contact.other.index()];
-  if (surface.form != RigidWall::tube) return squared(sliding) / radius;
-  const double rounding = squared(still) * squared(velocity);
-  return -std::max(squared(across(surface.normal, sliding)) - rounding, 0.0) / (surface.size - radius);
+  return trajectories.surfaces()[contact.other.index()].opening_by_curvature(contact.feature, sliding, radius,
+                                                                             squared(still) * squared(velocity));
 }
 
 }  // namespace

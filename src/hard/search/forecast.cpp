@@ -70,11 +70,11 @@ Forecast Forecaster::contact_with_wall(Index surface, double limit) const {
   const RestingContact* rest = trajectories_.rest_of(body_);
   const bool rests_on_it = rest != nullptr && rest->stands_on(surface);
   const double blur = blur_ + trajectories_.surfaces().blur(surface, now_) / 4;
-  if (wall.form == RigidWall::plane) return rests_on_it ? Forecast{} : contact_with_plane(wall, blur, limit);
-  if (wall.form == RigidWall::tube) return contact_with_tube(wall, blur, limit);
+  if (wall.form == Primitive::plane) return rests_on_it ? Forecast{} : contact_with_plane(wall, blur, limit);
+  if (wall.form == Primitive::tube) return contact_with_tube(wall, blur, limit);
 
   // A body passes the ends of many segments that it does not hit. To look again at each would cost the square of them.
-  const std::array<Series, 3> offset = offset_from(wall, wall.start);
+  const std::array<Series, 3> offset = offset_from(wall, wall.point);
   const double clear = time_clear_of(wall, offset, blur, limit);
   if (clear == infinity) return {};
   Forecast forecast = contact_with_segment(wall, offset, rests_on_it, blur, limit);
@@ -96,8 +96,8 @@ Forecast Forecaster::contact_with_plane(const Surface& plane, double blur, doubl
 
 /// The centre stays within R - r of the axis.
 Forecast Forecaster::contact_with_tube(const Surface& tube, double blur, double limit) const {
-  const std::array<Series, 3> offset = offset_from(tube, tube.start);
-  const double room = tube.size - trajectories_.radius(body_);
+  const std::array<Series, 3> offset = offset_from(tube, tube.point);
+  const double room = tube.radius - trajectories_.radius(body_);
   Polynomial distance_squared;
   for (int axis = 0; axis < 3; ++axis) {
     // One component of axis x offset, whose length is the distance from the axis.
@@ -123,10 +123,10 @@ double Forecaster::time_clear_of(const Surface& segment, const std::array<Series
   double s = 0;
   for (int advance = 0; advance < most_advances && s < infinity; ++advance) {
     const Vec centre{offset[0].at(s), offset[1].at(s)};
-    const Vec nearest = std::clamp(dot(centre, segment.along), 0.0, segment.size) * segment.along;
+    const Vec nearest = std::clamp(dot(centre, segment.along), 0.0, segment.length) * segment.along;
     const Vec away = Clearance::of_offset(centre - nearest).normal;
     Polynomial gap = component_along(away, offset);
-    gap[0] -= std::max(dot(away, segment.along) * segment.size, 0.0) + reach;
+    gap[0] -= std::max(dot(away, segment.along) * segment.length, 0.0) + reach;
     if (gap.at(s) <= blur) break;
     s = first_fall(gap, s, limit / own_unit());
   }
@@ -147,20 +147,20 @@ Forecast Forecaster::contact_with_segment(const Surface& segment, const std::arr
     return unit * first_fall(room, 0, limit / unit);
   };
 
-  if (!rests_on_it && (along[0] < 0 || along[0] > segment.size)) {
-    const double mark = along[0] < 0 ? 0 : segment.size;
+  if (!rests_on_it && (along[0] < 0 || along[0] > segment.length)) {
+    const double mark = along[0] < 0 ? 0 : segment.length;
     Forecast change{passing(mark, along[0] < 0 ? 1 : -1), false};
     // A body that rests on one wall may pass on to another that is flush with it.
     if (change.delay < infinity && trajectories_.rest_of(body_) != nullptr) {
       change.is_contact = std::abs(std::abs(height.at(change.delay / unit)) - trajectories_.radius(body_)) <= 16 * blur;
     }
     // A body that slides along a face grazes its end, and rounding must not make that a hit.
-    const Forecast hit = approach(offset_from(segment, segment.start + mark * segment.along),
+    const Forecast hit = approach(offset_from(segment, segment.point + mark * segment.along),
                                   trajectories_.radius(body_) - 4 * blur, blur, unit, std::min(limit, change.delay));
     return hit.delay <= change.delay ? hit : change;
   }
 
-  const Forecast change{std::min(passing(0, -1), passing(segment.size, 1)), rests_on_it};
+  const Forecast change{std::min(passing(0, -1), passing(segment.length, 1)), rests_on_it};
   if (rests_on_it) return change;
   Polynomial gap;
   gap.add(height[0] < 0 ? -1 : 1, height);

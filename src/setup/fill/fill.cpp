@@ -16,9 +16,9 @@ namespace {
 
 /// A tube bounds the axes that are at right angles to it.
 void narrow_to(const RigidWall& tube, int axis, double& low, double& high) {
-  if (tube.form != RigidWall::tube || !tube.exists_at(0) || tube.normal[axis] != 0) return;
-  low = std::max(low, tube.centre[axis] - tube.radius);
-  high = std::min(high, tube.centre[axis] + tube.radius);
+  if (tube.form != Primitive::tube || !tube.exists_at(0) || tube.normal[axis] != 0) return;
+  low = std::max(low, tube.point[axis] - tube.radius);
+  high = std::min(high, tube.point[axis] + tube.radius);
 }
 
 Region region_of(const Scene& scene, std::size_t index, const World& world) {
@@ -71,9 +71,9 @@ double packing_fraction(const Fill& fill, const Site& site) {
 void check_pour(const Scene& scene, std::size_t index, const Site& site) {
   const Bounds region{site.region.low, site.region.high};
   for (const RigidWall& wall : site.world.walls) {
-    bool is_behind = wall.form == RigidWall::plane && wall.exists_at(0) && !wall.motion.moves();
+    bool is_behind = wall.form == Primitive::plane && wall.exists_at(0) && !wall.motion.moves();
     for (unsigned corner = 0; corner < 8; ++corner)
-      is_behind = is_behind && wall.clearance(region.corner(corner)).distance <= 0;
+      is_behind = is_behind && wall.closest_to(region.corner(corner)).distance <= 0;
     if (!is_behind) continue;
     refuse(scene, {"fill", index}, {},
            fmt::format("this [[fill]] lies behind the wall {}. Move it, or turn the wall's normal round.", wall.name));
@@ -120,7 +120,7 @@ double share_within(const Region& part, const Region& whole, int dimensions) {
 std::vector<double> figures_of(const Region& region) {
   const RigidWall tube = region.cylinder.value_or(RigidWall{});
   std::vector<double> figures{tube.radius};
-  for (const Vec& v : {region.low, region.high, tube.centre, tube.normal})
+  for (const Vec& v : {region.low, region.high, tube.point, tube.normal})
     figures.insert(figures.end(), {v.x, v.y, v.z});
   return figures;
 }

@@ -58,8 +58,8 @@ void transfer_pours(Archive& archive, const Scene& scene, World& world) {
     if (archive.is_reading()) pour.fill = fill;
     archive.finite(pour.rate, pour.region.low, pour.region.high);
     archive.maybe(pour.region.cylinder, [&](RigidWall& tube) {
-      if (archive.is_reading()) tube.form = RigidWall::tube;
-      archive.finite(tube.centre, tube.normal, tube.radius);
+      if (archive.is_reading()) tube.form = Primitive::tube;
+      archive.finite(tube.point, tube.normal, tube.radius);
     });
     archive.require(fill < scene.fills.size() && scene.fills[fill].rate == pour.rate && pour.first >= next);
     next = std::uint64_t{pour.first} + pour.count;

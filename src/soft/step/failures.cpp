@@ -62,8 +62,7 @@ void Stepper::check_passing(double time, const StepTally& tally) {
       const Vec velocity =
           particles_.motion[contact.i].velocity - progress_.walls[contact.j].pose.velocity_at(place.position);
       const double approach = step * dot(velocity, contact.normal);
-      const double limit =
-          (world_->walls[contact.j].form == RigidWall::faceted ? 1 : (is_sound ? 2 : infinity)) * place.radius;
+      const double limit = (world_->walls[contact.j].is_faceted() ? 1 : (is_sound ? 2 : infinity)) * place.radius;
       if (approach > 0 && contact.overlap + approach > limit)
         found.push_back({particles_.body[contact.i], contact.j, true});
     }

@@ -31,11 +31,11 @@ void WallBroadPhase::list_outer(Index slot, double skin, double step, Block& blo
     const RigidWall& wall = world_.walls[index];
     const Pose& pose = poses_[index];
     bool near = false;
-    if (wall.form == RigidWall::faceted) {
+    if (wall.is_faceted()) {
       for_each_image(place.position, skin,
                      [&](const Vec& image) { near = near || wall.facets->any_within(pose.at_rest(image), reach); });
     } else {
-      near = wall.clearance(pose.at_rest(place.position)).distance < reach;
+      near = wall.closest_to(pose.at_rest(place.position)).distance < reach;
     }
     if (near) block.outer_walls.push_back({slot, index});
   }
@@ -55,7 +55,7 @@ void WallBroadPhase::list_inner(const Pair& pair, double skin, Block& block) con
   const Place& place = particles_.place[pair.i];
   if (particles_.is_vacant(pair.i)) return;
   std::vector<Index>& facets = block.facets;
-  if (wall.form == RigidWall::faceted) {
+  if (wall.is_faceted()) {
     const auto before = static_cast<std::ptrdiff_t>(facets.size());
     for_each_image(place.position, skin, [&](const Vec& image) {
       wall.facets->for_each_within(pose.at_rest(image), place.radius + skin,
@@ -64,7 +64,7 @@ void WallBroadPhase::list_inner(const Pair& pair, double skin, Block& block) con
     if (facets.begin() + before == facets.end()) return;
     std::sort(facets.begin() + before, facets.end());
     facets.erase(std::unique(facets.begin() + before, facets.end()), facets.end());
-  } else if (wall.clearance(pose.at_rest(place.position)).distance >= place.radius + skin) {
+  } else if (wall.closest_to(pose.at_rest(place.position)).distance >= place.radius + skin) {
     return;
   }
   block.inner_walls.push_back({pair, static_cast<Index>(facets.size())});
@@ -79,10 +79,10 @@ double WallBroadPhase::sweep_speed(double skin) const {
 
     // How far from its axis a turn can bring the wall nearer to a body.
     double arm = 0;
-    const bool turns_in_itself = wall.form != RigidWall::faceted && cross(motion.axis, wall.normal) == Vec{};
+    const bool turns_in_itself = !wall.is_faceted() && cross(motion.axis, wall.normal) == Vec{};
     if (turns_in_itself) {
-      arm = wall.form == RigidWall::tube ? norm(across(motion.axis, wall.centre - motion.pivot)) : 0;
-    } else if (wall.form == RigidWall::faceted) {
+      arm = wall.form == Primitive::tube ? norm(across(motion.axis, wall.point - motion.pivot)) : 0;
+    } else if (wall.is_faceted()) {
       for (unsigned corner = 0; corner < 8; ++corner) {
         arm = std::max(arm, norm(across(motion.axis, wall.facets->bounds().corner(corner) - motion.pivot)));
       }

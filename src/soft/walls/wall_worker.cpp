@@ -34,7 +34,7 @@ std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Bl
       if (!(clearance.distance < place.radius)) return;
       touches_.add({pose.turn(clearance.normal), place.radius - clearance.distance, 1, index});
     };
-    if (wall.form != RigidWall::faceted) offer(wall.clearance(centre));
+    if (!wall.is_faceted()) offer(wall.closest_to(centre));
     for (Index at = k > 0 ? block.inner_walls[k - 1].facets_end : 0; at < block.inner_walls[k].facets_end; ++at) {
       const Vec offset = (*wall.facets)[block.facets[at]].offset_to(centre);
       if (squared(offset) < squared(place.radius)) offer(Clearance::of_offset(offset));
