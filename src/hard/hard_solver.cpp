@@ -124,7 +124,7 @@ class HardSolver final : public Solver {
       }
     }
     for (Index i = 0; i < world_.springs.size(); ++i)
-      seen.frame.spring_span.push_back(trajectories_.spring_span(i, time));
+      seen.frame.spring_span.push_back(spring_span(trajectories_, i, time));
     return seen;
   }
 
@@ -261,7 +261,7 @@ class HardSolver final : public Solver {
   bool takes_shortcut(Index body, const Prediction& prediction) {
     if (bisect_step_ > 0 || !prediction.other.exists()) return false;
     if (world_.dimensions == 1) {
-      return !trajectories_.has_smooth_forces() &&
+      return !trajectories_.forces().any() &&
              collide_alone_on_track(trajectories_, scheduler_, log_, body, prediction.other, now_);
     }
     return prediction.is_with_body() &&
@@ -301,7 +301,7 @@ class HardSolver final : public Solver {
       momentum += world_.mass[body] * std::sqrt(speed_squared);
     }
     for (Index i = 0; i < world_.springs.size(); ++i) {
-      if (world_.springs[i].acts()) springs += energy_of(world_.springs[i], trajectories_.spring_span(i, now_));
+      if (world_.springs[i].acts()) springs += energy_of(world_.springs[i], spring_span(trajectories_, i, now_));
     }
     log_.ledger.widen_scales(kinetic, springs, momentum);
   }

@@ -74,6 +74,10 @@ std::uint64_t fingerprint(Index body, Neighbour other) {
 
 }  // namespace
 
+void SmoothForces::transfer(Archive& archive) {
+  for (Vec& periods : spring_periods_) archive.finite(periods);
+}
+
 void Trajectories::transfer(Archive& archive, Expansion& expansion) {
   const World& world = *world_;
   double spell_start = surfaces_.from();
@@ -93,7 +97,7 @@ void Trajectories::transfer(Archive& archive, Expansion& expansion) {
   const std::size_t spinning = spin_.size();
   archive.list(spin_, sizeof(Vec), [&](Vec& spin) { archive.finite(spin); });
   archive.require(spin_.size() == spinning);
-  for (Vec& periods : spring_periods_) archive.finite(periods);
+  forces_.transfer(archive);
 
   for (Index body = 0; body < track_.size(); ++body) {
     for (const int side : {left, right}) {
@@ -124,7 +128,7 @@ void Trajectories::transfer_islands(Archive& archive, Expansion& expansion) {
   for (Index body = 0; body < world_->size(); ++body) {
     if (island_of(body) != nullptr && slot_of(body) == 0) seeds.push_back(body);
     if (!archive.is_reading() || is_fixed(body)) continue;
-    const bool flies = !has_smooth_forces_ || !needs_island(body);
+    const bool flies = !forces_.any() || !needs_island(body);
     archive.require(flies == (flights_[body].since < infinity));
     if (flies) traits_[body].island = in_flight;
   }
@@ -132,14 +136,13 @@ void Trajectories::transfer_islands(Archive& archive, Expansion& expansion) {
   archive.list(seeds, 21, [&](Index& seed) {
     archive(seed);
     archive.require(seed < world_->size() && traits_[seed].island == halted);
-    Island& island = archive.is_reading() ? islands_.emplace_back() : islands_[traits_[seed].island];
-    bool is_brief = island.order == Island::brief_order;
-    archive.finite(island.start);
+    const Island* island = island_of(seed);
+    Precise start = island != nullptr ? island->start : 0;
+    bool is_brief = island != nullptr && island->order == Island::brief_order;
+    archive.finite(start);
     archive(is_brief);
     if (!archive.is_reading()) return;
-    island.order = is_brief ? Island::brief_order : taylor_order;
-    gather(seed, static_cast<Index>(islands_.size() - 1));
-    expansion.expand(*this, island);
+    expansion.expand(*this, form_island(seed, start, is_brief ? Island::brief_order : taylor_order));
   });
   for (const Index body : halted_) archive.require(traits_[body].island != halted);
   halted_ = std::vector<Index>();

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "math/elementary.hpp"
-#include "world/contact_rules.hpp"
+#include "hard/motion/trajectories.hpp"
 
 // The impact of two round bodies, a and b. The normal n points from b to a, and impulses are those on a.
 
@@ -20,6 +19,17 @@ struct SolverBody {
   /// The speed that its surface gains from a unit impulse along it: 1/m + r^2/I.
   [[nodiscard]] double surface_mobility() const { return inverse_mass + squared(radius) * inverse_inertia; }
 };
+
+/// A body that is halted or in free flight, as it enters an impact. Without friction its spin takes no part.
+inline SolverBody solver_body_of(const Trajectories& trajectories, Index body, const Precise& time) {
+  const World& world = trajectories.world();
+  SolverBody side{trajectories.kinematics(body, time).velocity, {}, 1 / world.mass[body], 0, trajectories.radius(body)};
+  if (trajectories.has_friction()) {
+    side.spin = trajectories.launch_spin(body);
+    side.inverse_inertia = 1 / world.inertia(body);
+  }
+  return side;
+}
 
 /// The velocity at which a's surface slides over b's: u = v_t - (r_a w_a + r_b w_b) x n.
 inline Vec slip_of(const SolverBody& a, const SolverBody& b, const Vec& n) {

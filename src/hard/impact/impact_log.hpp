@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "carom/event.hpp"
+#include "hard/impact/impact.hpp"
 #include "hard/motion/contact.hpp"
 #include "world/ledger.hpp"
 

@@ -32,8 +32,8 @@ bool collide_alone(Trajectories& trajectories, EventScheduler& scheduler, Guard&
   const Contact contact =
       contact_between(trajectories, body, hit, apart, trajectories.blur(body, here) + trajectories.blur(other, there));
   const ContactRule& rule = rule_of(trajectories, contact);
-  SolverBody a = trajectories.solver_body_of(body, now);
-  SolverBody b = trajectories.solver_body_of(other, now);
+  SolverBody a = solver_body_of(trajectories, body, now);
+  SolverBody b = solver_body_of(trajectories, other, now);
   const double closing_speed = dot(contact.normal, b.velocity - a.velocity);
   if (closing_speed <= still * std::max(largest_component(a.velocity), largest_component(b.velocity))) return false;
   if (loses_energy(rule) && guard.pace_of(trajectories, contact, closing_speed, now) != Guard::Pace::slow) return false;

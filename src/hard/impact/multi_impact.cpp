@@ -44,7 +44,7 @@ void MultiImpactSolver::gather(const Trajectories& trajectories, const Shells& s
 
 void MultiImpactSolver::link_bodies(const Trajectories& trajectories, const Precise& now) {
   solver_bodies_.clear();
-  for (const Index body : bodies_) solver_bodies_.push_back(trajectories.solver_body_of(body, now));
+  for (const Index body : bodies_) solver_bodies_.push_back(solver_body_of(trajectories, body, now));
   links_.clear();
   for (const Contact& contact : contacts_) {
     const bool moves = contact.other.moves(trajectories.world());
@@ -75,8 +75,8 @@ bool MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, Gu
     }
     // The bounce that would be lower than the lowest is none. Friction thus gets all the impulse that it would have
     // had.
-    if (contact.is_flat() && bodies_.size() == 1 && trajectories.has_smooth_forces()) {
-      const double pressing = -dot(contact.normal, trajectories.load_on(contact.body, now).force) * inverse_mass_[0];
+    if (contact.is_flat() && bodies_.size() == 1 && trajectories.forces().any()) {
+      const double pressing = -dot(contact.normal, load_on(trajectories, contact.body, now).force) * inverse_mass_[0];
       if (squared(rule.restitution * speed) < 2 * pressing * lowest_bounce(trajectories, contact))
         links_[i].restitution = 0;
     }
@@ -181,14 +181,14 @@ void MultiImpactSolver::collide(const Trajectories& trajectories, Guard& guard, 
 /// Hands the members their new motion, and lets each come to rest on its walls.
 void MultiImpactSolver::land(Trajectories& trajectories, ImpactLog& log, const Precise& now) {
   for (std::size_t member = 0; member < bodies_.size(); ++member) {
-    trajectories.set_motion(bodies_[member], solver_bodies_[member]);
+    trajectories.set_motion(bodies_[member], solver_bodies_[member].velocity, solver_bodies_[member].spin);
     trajectories.set_rest(bodies_[member], nullptr);
   }
-  for (std::size_t first = 0, end = 0; trajectories.has_smooth_forces() && first < contacts_.size(); first = end) {
+  for (std::size_t first = 0, end = 0; trajectories.forces().any() && first < contacts_.size(); first = end) {
     const Index body = contacts_[first].body;
     while (end < contacts_.size() && contacts_[end].body == body) ++end;
     active_set_.land(trajectories, log, std::span(contacts_).subspan(first, end - first), bodies_.size() == 1, now);
-    solver_bodies_[member_[body]] = trajectories.solver_body_of(body, now);
+    solver_bodies_[member_[body]] = solver_body_of(trajectories, body, now);
   }
 }
 

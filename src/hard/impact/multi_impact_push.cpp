@@ -108,7 +108,7 @@ double MultiImpactSolver::choose_least_speeds(const Trajectories& trajectories, 
   double usual = 0;
   for (std::size_t i = 0; i < contacts_.size(); ++i) {
     const Contact& contact = contacts_[i];
-    const bool may_press = trajectories.has_smooth_forces() || (contact.other.is_wall() && !contact.is_flat());
+    const bool may_press = trajectories.forces().any() || (contact.other.is_wall() && !contact.is_flat());
     if (!may_press || !contact.touching || contact.can_last) continue;
     least_[i] = Guard::least_parting_speed(trajectories, contact, relative_velocity(i), now);
     if (least_[i] > 0) usual = std::max({usual, least_[i], Guard::hopping_speed(trajectories, contact, now)});

@@ -68,11 +68,11 @@ void Expansion::find_pair_forces(const Trajectories& trajectories, const Island&
   };
   pair_forces_.clear();
   for (const Index body : island.bodies) {
-    for (const Index i : trajectories.springs_of(body)) {
+    for (const Index i : trajectories.forces().springs_of(body)) {
       const SpringElement& spring = world.springs[i];
       if (std::min(slot(spring.from), slot(spring.to)) != slot(body)) continue;  // it is met from both ends
       pair_forces_.push_back(
-          {&spring, 0, slot(spring.from), slot(spring.to), trajectories.spring_span(i, island.start)});
+          {&spring, 0, slot(spring.from), slot(spring.to), spring_span(trajectories, i, island.start)});
     }
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (slot(other) <= slot(body)) continue;
@@ -151,7 +151,7 @@ void Expansion::start_reactions(const Trajectories& trajectories, Island& island
     const RestingContact* rest = dimensions_ > 1 ? trajectories.rest_of(body) : nullptr;
     if (rest == nullptr) continue;
     island.reactions.emplace_back(trajectories.world(), body, *rest, trajectories.flight(body).velocity,
-                                  trajectories.launch_spin(body), trajectories.load_on(body, island.start).blur);
+                                  trajectories.launch_spin(body), load_on(trajectories, body, island.start).blur);
   }
 }
 
@@ -271,7 +271,7 @@ void Expansion::record_supports(const Trajectories& trajectories, const Group& g
   double blur = 0;
   for (Index slot = group.first; slot < group.end; ++slot) {
     for (int k = 0; k < island.force_terms(); ++k) total[k] += force_[slot][k];
-    blur += trajectories.load_on(island.bodies[slot], island.start).blur;
+    blur += load_on(trajectories, island.bodies[slot], island.start).blur;
   }
 
   const int side = track[island.bodies[group.first]].held[left] ? left : right;
@@ -296,7 +296,7 @@ void Expansion::expand(Trajectories& trajectories, Island& island) {
 
   // Rescaling by a power of two is exact, unless the first guess was so far off that terms left the range of doubles.
   constexpr int safe_doublings = 16;
-  island.unit = trajectories.smooth_time();
+  island.unit = trajectories.forces().time_scale();
   int doublings = 0;
   for (int attempt = 0;; ++attempt) {
     run_recurrences(trajectories, island);

@@ -82,4 +82,17 @@ void Island::find_next_change() {
   }
 }
 
+Index Islands::open(const Precise& start, int order) {
+  if (spare_.empty()) {
+    spare_.push_back(static_cast<Index>(islands_.size()));
+    islands_.emplace_back();
+  }
+  const Index index = spare_.back();
+  spare_.pop_back();
+  islands_[index].start = start;
+  islands_[index].order = order;
+  islands_[index].bodies.clear();
+  return index;
+}
+
 }  // namespace carom::hard

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "hard/motion/neighbour.hpp"
+#include "hard/motion/smooth_forces.hpp"
 #include "hard/rest/reaction_series.hpp"
+#include "hard/track/track.hpp"
 #include "math/polynomial.hpp"
 #include "math/precise.hpp"
 #include "world/ledger.hpp"
@@ -65,6 +67,50 @@ struct Island {
 
   /// Sets `next_change` and `released`: a contact lasts until its force would pull, or its friction changes mode.
   void find_next_change();
+};
+
+/// The islands in use. They are the connected parts of a graph whose edges are springs, attraction and lasting
+/// contacts.
+class Islands {
+ public:
+  [[nodiscard]] Island& operator[](Index island) { return islands_[island]; }
+  [[nodiscard]] const Island& operator[](Index island) const { return islands_[island]; }
+
+  /// Begins one with no bodies, and returns its number.
+  Index open(const Precise& start, int order);
+  void close(Index island) { spare_.push_back(island); }
+
+  /// Fills an island with `seed` and all that is tied to it, of the bodies for which `is_free(body)`. Calls
+  /// `claim(body, slot)` for each. Bodies in lasting contact go in together, from left to right.
+  template <class Free, class Claim>
+  void gather(Index island, Index seed, const World& world, const SmoothForces& forces, const Track& track,
+              const Free& is_free, const Claim& claim) {
+    std::vector<Index>& bodies = islands_[island].bodies;
+    const auto held_by = [&](Index body, int side) {
+      const bool is_held = !track.empty() && track[body].held[side] && track[body].neighbour[side].moves(world);
+      return is_held ? track[body].neighbour[side].index() : none;
+    };
+    const auto enlist = [&](Index body) {
+      if (body == none || !is_free(body)) return;
+      while (held_by(body, left) != none) body = held_by(body, left);
+      for (; body != none; body = held_by(body, right)) {
+        claim(body, static_cast<Index>(bodies.size()));
+        bodies.push_back(body);
+      }
+    };
+    enlist(seed);
+    for (Index body = 0; world.attraction > 0 && body < world.size(); ++body) enlist(body);
+    for (std::size_t next = 0; next < bodies.size();) {
+      for (const Index spring : forces.springs_of(bodies[next++])) {
+        enlist(world.springs[spring].from);
+        enlist(world.springs[spring].to);
+      }
+    }
+  }
+
+ private:
+  std::vector<Island> islands_;
+  std::vector<Index> spare_;  ///< which keep their memory for the next
 };
 
 }  // namespace carom::hard

@@ -1,7 +1,6 @@
 #include "hard/motion/trajectories.hpp"
 
 #include "hard/motion/expansion.hpp"
-#include "world/forces.hpp"
 
 namespace carom::hard {
 
@@ -18,14 +17,13 @@ void flush(Vec& vector) {
 
 Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
     : world_(std::move(world)),
-      has_smooth_forces_(world_->gravity != Vec{} || world_->drag > 0 || world_->attraction > 0),
       has_pressure_(world_->box.periodic_volume() > 0),
       has_friction_(world_->has_friction()),
+      forces_(*world_, frame),
       surfaces_(*world_, now.value()),
       flights_(world_->size()),
       traits_(world_->size()),
-      spin_(frame.spin),
-      spring_periods_(world_->springs.size()) {
+      spin_(frame.spin) {
   for (Index body = 0; body < world_->size(); ++body) {
     flights_[body] = {frame.position[body], world_->radius(body), frame.velocity[body]};
     traits_[body] = {world_->fixed(body) ? fixed : halted};
@@ -33,20 +31,7 @@ Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& fram
     if (world_->fixed(body) && world_->gravity == Vec{}) flights_[body].since = now.value();
   }
   if (has_friction_) spin_.resize(world_->size());
-  if (const double rate = fastest_smooth_rate(*world_); rate > 0) smooth_time_ = power_of_two_below(1 / rate);
   line_up_track();
-  for (Index i = 0; i < world_->springs.size(); ++i) {
-    const SpringElement& spring = world_->springs[i];
-    spring_periods_[i] = world_->box.periods_in(frame.spring_span[i] - spring_span(i, now));
-    end_of_sprung_ = std::max({end_of_sprung_, spring.from + 1, spring.to + 1});  // an anchor wraps round to 0
-    if (!spring.acts()) continue;
-    has_smooth_forces_ = true;
-    for (const Index end : {spring.from, spring.to}) {
-      if (end == none) continue;
-      if (end >= springs_of_.size()) springs_of_.resize(end + 1);
-      springs_of_[end].push_back(i);
-    }
-  }
 }
 
 void Trajectories::line_up_track() {
@@ -100,45 +85,6 @@ Series Trajectories::coordinate(Index body, int axis, const Precise& from, doubl
   return x;
 }
 
-Vec Trajectories::spring_span(Index spring, const Precise& time) const {
-  const SpringElement& element = world_->springs[spring];
-  const auto place = [&](Index end) { return end == none ? element.anchor : kinematics(end, time).position; };
-  return place(element.to) - place(element.from) + spring_periods_[spring];
-}
-
-Load Trajectories::load_on(Index body, const Precise& time) const {
-  const World& world = *world_;
-  const Kinematics seen = kinematics(body, time);
-  Vec force;
-  double size = 0;
-  const auto add = [&](const Vec& term) {
-    force += term;
-    size += largest_component(term);
-  };
-  add(world.mass[body] * world.gravity);
-  add(-world.drag * seen.velocity);
-  if (world.attraction > 0)
-    add(attraction_on(world, body, [&](Index other) { return kinematics(other, time).position; }));
-  for (const Index i : springs_of(body)) {
-    const SpringElement& spring = world.springs[i];
-    const auto velocity = [&](Index end) { return end == none ? Vec{} : kinematics(end, time).velocity; };
-    const Vec span = spring_span(i, time);
-    const SpringPull pull = pull_of(spring, span, velocity(spring.to) - velocity(spring.from));
-    add((spring.from == body ? 1 : -1) * (pull.elastic + pull.damping));
-    size += spring.stiffness * (largest_component(seen.position) + largest_component(span) + radius(body)) +
-            spring.damping * largest_component(seen.velocity);
-  }
-  return {force, 16 * epsilon * size};
-}
-
-Load Trajectories::net_load_on(Index body, const Precise& time) const {
-  Load load = load_on(body, time);
-  if (const RestingContact* rest = rest_of(body)) {
-    load = {rest->along(load.force) + rest->friction_force(load.force), (2 + rest->friction) * load.blur};
-  }
-  return load;
-}
-
 void Trajectories::set_rest(Index body, const RestingContact* rest) {
   if (rest != nullptr) rests_[body] = *rest;
   if (rest == nullptr && traits_[body].resting) rests_.erase(body);
@@ -173,7 +119,7 @@ void Trajectories::halt(Index body, const Precise& time, Ledger& ledger) {
     stop(body, time);
   } else if (const Island* island = island_of(body)) {
     island->book(*this, time, ledger);
-    spare_islands_.push_back(traits_[body].island);
+    islands_.close(traits_[body].island);
     for (const Index member : island->bodies) {
       traits_[member].rattling = island->is_rattling(time);
       stop(member, time);
@@ -205,64 +151,34 @@ void Trajectories::wrap(Index body, Ledger& ledger) {
   const Vec excess = world_->box.excess(flights_[body].position);
   flights_[body].position -= excess;
   ledger.wrapped_moment += world_->mass[body] * excess;
-  for (Index i = 0; body < end_of_sprung_ && i < world_->springs.size(); ++i) {
-    if (world_->springs[i].to == body) spring_periods_[i] += excess;
-    if (world_->springs[i].from == body) spring_periods_[i] -= excess;
-  }
+  forces_.follow_wrap(body, excess);
 }
 
 bool Trajectories::needs_island(Index body) const {
   const bool held = !track_.empty() && (track_[body].held[left] || track_[body].held[right]);
-  return held || traits_[body].resting || forces_vary_on(body);
+  return held || traits_[body].resting || forces_.vary_on(body);
 }
 
-/// Adds a halted body to an island. Bodies in lasting contact go in together, from left to right.
-void Trajectories::enlist(Index body, Index island) {
-  if (body == none || traits_[body].island != halted) return;
-  const auto holds = [&](int side) {
-    return !track_.empty() && track_[body].held[side] && track_[body].neighbour[side].moves(*world_);
-  };
-  while (holds(left)) body = track_[body].neighbour[left].index();
-  while (true) {
-    traits_[body].island = island;
-    traits_[body].slot = static_cast<Index>(islands_[island].bodies.size());
-    islands_[island].bodies.push_back(body);
-    if (!holds(right)) return;
-    body = track_[body].neighbour[right].index();
-  }
-}
-
-void Trajectories::gather(Index seed, Index island) {
-  const std::vector<Index>& bodies = islands_[island].bodies;
-  enlist(seed, island);
-  for (Index body = 0; world_->attraction > 0 && body < world_->size(); ++body) enlist(body, island);
-  for (std::size_t next = 0; next < bodies.size();) {
-    for (const Index spring : springs_of(bodies[next++])) {
-      enlist(world_->springs[spring].from, island);
-      enlist(world_->springs[spring].to, island);
-    }
-  }
+Island& Trajectories::form_island(Index seed, const Precise& start, int order) {
+  const Index island = islands_.open(start, order);
+  islands_.gather(
+      island, seed, *world_, forces_, track_, [&](Index body) { return traits_[body].island == halted; },
+      [&](Index body, Index slot) {
+        traits_[body].island = island;
+        traits_[body].slot = slot;
+      });
+  return islands_[island];
 }
 
 const std::vector<Index>& Trajectories::launch(const Precise& time, Expansion& expansion) {
   for (const Index body : halted_) {
     if (traits_[body].island != halted) continue;
-    if (!has_smooth_forces_ || !needs_island(body)) {
+    if (!forces_.any() || !needs_island(body)) {
       flights_[body] = flight_through(flights_[body].position, flights_[body].velocity, radius(body), time);
       traits_[body].island = in_flight;
       continue;
     }
-    if (spare_islands_.empty()) {
-      spare_islands_.push_back(static_cast<Index>(islands_.size()));
-      islands_.emplace_back();
-    }
-    const Index index = spare_islands_.back();
-    spare_islands_.pop_back();
-    Island& island = islands_[index];
-    island.start = time;
-    island.order = traits_[body].rattling ? Island::brief_order : taylor_order;
-    island.bodies.clear();
-    gather(body, index);
+    Island& island = form_island(body, time, traits_[body].rattling ? Island::brief_order : taylor_order);
     for (const Index member : island.bodies) {
       if (traits_[member].resting) keep_to_walls(member, time);
     }

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "base/large_vector.hpp"
-#include "hard/impact/impact.hpp"
 #include "hard/motion/island.hpp"
 #include "hard/track/track.hpp"
 #include "math/elementary.hpp"
@@ -28,12 +26,6 @@ struct Kinematics {
   Vec velocity;
 };
 
-/// The smooth force on a body.
-struct Load {
-  Vec force;
-  double blur = 0;  ///< how much of it may be rounding
-};
-
 class Expansion;
 
 /// Every body's path: a parabola in free flight, or a Taylor series in an island. A body is touched only when
@@ -46,6 +38,8 @@ class Trajectories {
   [[nodiscard]] Track& track() { return track_; }
   [[nodiscard]] const Track& track() const { return track_; }
 
+  [[nodiscard]] const SmoothForces& forces() const { return forces_; }
+  [[nodiscard]] bool has_friction() const { return has_friction_; }
   [[nodiscard]] const Surfaces& surfaces() const { return surfaces_; }
   /// Zero for anything but a wall.
   [[nodiscard]] Vec velocity_of_wall(Neighbour other) const {
@@ -80,16 +74,6 @@ class Trajectories {
   /// No body from here on spins, or ever will.
   [[nodiscard]] Index end_of_spinning() const { return static_cast<Index>(spin_.size()); }
 
-  /// A body that is halted or in free flight, as it enters an impact. Without friction its spin takes no part.
-  [[nodiscard]] SolverBody solver_body_of(Index body, const Precise& time) const {
-    SolverBody solver_body{kinematics(body, time).velocity, {}, 1 / world_->mass[body], 0, radius(body)};
-    if (has_friction_) {
-      solver_body.spin = spin_[body];
-      solver_body.inverse_inertia = 1 / world_->inertia(body);
-    }
-    return solver_body;
-  }
-
   /// How much of an evaluated position may be rounding. Things that are no farther apart than this touch.
   [[nodiscard]] double blur(Index body, const Vec& position) const {
     return 8 * epsilon *
@@ -98,18 +82,6 @@ class Trajectories {
 
   /// One coordinate as a polynomial in (t - from) / unit.
   [[nodiscard]] Series coordinate(Index body, int axis, const Precise& from, double unit) const;
-
-  [[nodiscard]] Vec spring_span(Index spring, const Precise& time) const;
-  [[nodiscard]] Load load_on(Index body, const Precise& time) const;
-  /// The same with the forces of the walls that the body rests on.
-  [[nodiscard]] Load net_load_on(Index body, const Precise& time) const;
-  [[nodiscard]] bool has_smooth_forces() const { return has_smooth_forces_; }
-  /// Whether a body feels more than gravity and contacts.
-  [[nodiscard]] bool forces_vary_on(Index body) const {
-    return world_->drag > 0 || world_->attraction > 0 || !springs_of(body).empty();
-  }
-  /// About the time in which smooth forces turn the motion; 1 if they do not. It is a power of two.
-  [[nodiscard]] double smooth_time() const { return smooth_time_; }
 
   /// Null unless the body rests on walls, off a track.
   [[nodiscard]] const RestingContact* rest_of(Index body) const {
@@ -123,9 +95,9 @@ class Trajectories {
 
   [[nodiscard]] Flight& flight(Index body) { return flights_[body]; }
   [[nodiscard]] const Flight& flight(Index body) const { return flights_[body]; }
-  void set_motion(Index body, const SolverBody& solver_body) {
-    flights_[body].velocity = solver_body.velocity;
-    if (has_friction_) spin_[body] = solver_body.spin;
+  void set_motion(Index body, const Vec& velocity, const Vec& spin) {
+    flights_[body].velocity = velocity;
+    if (has_friction_) spin_[body] = spin;
   }
   void set_rest(Index body, const RestingContact* rest);
   /// Moves a halted body by whole periods into the box.
@@ -156,11 +128,6 @@ class Trajectories {
   /// Books what `halt` would for every body, without halting any.
   void book_all(const Precise& time, Ledger& ledger) const;
 
-  /// The springs that act on a body.
-  [[nodiscard]] std::span<const Index> springs_of(Index body) const {
-    if (body >= springs_of_.size()) return {};
-    return springs_of_[body];
-  }
   /// A body's place in its island's list.
   [[nodiscard]] Index slot_of(Index body) const { return traits_[body].slot; }
 
@@ -195,30 +162,24 @@ class Trajectories {
   }
 
   void stop(Index body, const Precise& time);
-  void enlist(Index body, Index island);
-  void gather(Index seed, Index island);
+  Island& form_island(Index seed, const Precise& start, int order);
   void transfer_rests(Archive& archive);
   void transfer_islands(Archive& archive, Expansion& expansion);
 
   std::shared_ptr<const World> world_;
-  bool has_smooth_forces_;
   bool has_pressure_;
   bool has_friction_;
-  double smooth_time_ = 1;
-  Index end_of_sprung_ = 0;  ///< no body from here on has a spring, even an idle one
   std::uint64_t changes_ = 0;
+  SmoothForces forces_;
   Surfaces surfaces_;
   Track track_;
   LargeVector<Flight> flights_;
   LargeVector<Traits> traits_;
   std::vector<Vec> spin_;  ///< when the path began
   std::unordered_map<Index, RestingContact> rests_;
-  std::vector<Island> islands_;
-  std::vector<Index> spare_islands_;
+  Islands islands_;
   std::vector<Index> halted_;
   std::vector<Index> launched_;
-  std::vector<std::vector<Index>> springs_of_;  ///< it ends after the last body that has a spring
-  std::vector<Vec> spring_periods_;             ///< a span, less the difference of its ends
 };
 
 }  // namespace carom::hard

@@ -20,12 +20,12 @@ Vec change_to_rest(const RestingContact& rest, const Vec& velocity) {
 void choose_friction_mode(Trajectories& trajectories, ImpactLog& log, const Contact& contact, const Load& load,
                           const Precise& now, RestingContact& rest) {
   const World& world = trajectories.world();
-  SolverBody body = trajectories.solver_body_of(contact.body, now);
+  SolverBody body = solver_body_of(trajectories, contact.body, now);
   SolverBody wall{rest.faces[0].wall_velocity};
   rest.spin_share = body.surface_mobility() / body.inverse_mass - 1;
   const Vec slip = rest.along(slip_of(body, wall, contact.normal));
   const Vec pull = rest.along(load.force);
-  const bool forces_vary = trajectories.forces_vary_on(contact.body);
+  const bool forces_vary = trajectories.forces().vary_on(contact.body);
   const double speed_scale = norm(body.velocity) + norm(wall.velocity) + body.radius * norm(body.spin) +
                              std::sqrt(norm(load.force) * body.inverse_mass * body.radius);
   const double slow = 1e-12 * speed_scale;
@@ -44,7 +44,7 @@ void choose_friction_mode(Trajectories& trajectories, ImpactLog& log, const Cont
 
   const Vec impulse = -slip / body.surface_mobility();
   rub(body, wall, contact.normal, impulse);
-  trajectories.set_motion(contact.body, body);
+  trajectories.set_motion(contact.body, body.velocity, body.spin);
   log.transmit(trajectories, contact, 0, impulse);
   log.ledger.dissipated += -dot(impulse, slip) / 2;
 
@@ -57,7 +57,7 @@ void choose_friction_mode(Trajectories& trajectories, ImpactLog& log, const Cont
   rest.mode = RestingContact::sliding;
   rest.heading = unit(pull);
   rest.slip_to_spare = slow / 2;
-  if (world.dimensions == 3 && forces_vary) rest.until = now + 1e-3 * trajectories.smooth_time();
+  if (world.dimensions == 3 && forces_vary) rest.until = now + 1e-3 * trajectories.forces().time_scale();
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ void ActiveSetSolver::land(Trajectories& trajectories, ImpactLog& log, std::span
   }
   if (flats_.empty()) return;
 
-  const Load load = trajectories.load_on(body, now);
+  const Load load = load_on(trajectories, body, now);
   while (true) {
     find_pressed(load, trajectories.world().dimensions);
     if (pressed_.empty()) return;
@@ -161,7 +161,7 @@ void ActiveSetSolver::land(Trajectories& trajectories, ImpactLog& log, std::span
     }
     set_down(trajectories, log, rest);
     if (rest.friction > 0)
-      choose_friction_mode(trajectories, log, *pressed_[0].contact, trajectories.load_on(body, now), now, rest);
+      choose_friction_mode(trajectories, log, *pressed_[0].contact, load_on(trajectories, body, now), now, rest);
     trajectories.set_rest(body, &rest);
     return;
   }

@@ -29,6 +29,14 @@ double opening_by_curvature(const Trajectories& trajectories, const Contact& con
                                                                              squared(still) * squared(velocity));
 }
 
+/// The smooth force on a body, with those of the walls that it rests on.
+Load net_load_on(const Trajectories& trajectories, Index body, const Precise& time) {
+  const Load load = load_on(trajectories, body, time);
+  const RestingContact* rest = trajectories.rest_of(body);
+  if (rest == nullptr) return load;
+  return {rest->along(load.force) + rest->friction_force(load.force), (2 + rest->friction) * load.blur};
+}
+
 }  // namespace
 
 // A pile's weight is carried by its impacts, whose rate goes as 1 / sqrt(height). A larger scene is allowed more
@@ -52,9 +60,9 @@ Guard::Pace Guard::pace_of(const Trajectories& trajectories, const Contact& cont
   const double closed = closing_speed * interval / size;
 
   const bool has_collapsed = closed * size < small_length(trajectories, contact, collapsed_gap);
-  if (!has_collapsed && (closed >= 10 * quick_height_ || !trajectories.has_smooth_forces())) return Pace::slow;
+  if (!has_collapsed && (closed >= 10 * quick_height_ || !trajectories.forces().any())) return Pace::slow;
   const World& world = trajectories.world();
-  const double acceleration = norm(trajectories.load_on(body, now).force) / world.mass[body];
+  const double acceleration = norm(load_on(trajectories, body, now).force) / world.mass[body];
   const double fall = acceleration * squared(interval) / 2 / size;
   if (!has_collapsed && !(fall > 0 && fall < quick_height_)) return Pace::slow;
   if (acceleration == 0 || has_moving_walls_) return Pace::quick;  // weight is then no measure of the forces
@@ -78,7 +86,7 @@ double Guard::least_parting_speed(const Trajectories& trajectories, const Contac
   const World& world = trajectories.world();
   double pressing = -opening_by_curvature(trajectories, contact, relative_velocity);
   const auto add = [&](Index body, double sign) {
-    const Load load = trajectories.net_load_on(body, now);
+    const Load load = net_load_on(trajectories, body, now);
     pressing += (sign * dot(contact.normal, load.force) - load.blur) / world.mass[body];
   };
   add(contact.body, -1);
@@ -88,7 +96,7 @@ double Guard::least_parting_speed(const Trajectories& trajectories, const Contac
 
 double Guard::hopping_speed(const Trajectories& trajectories, const Contact& contact, const Precise& now) {
   const auto acceleration = [&](Index body) {
-    return norm(trajectories.load_on(body, now).force) / trajectories.world().mass[body];
+    return norm(load_on(trajectories, body, now).force) / trajectories.world().mass[body];
   };
   const Index other = contact.other.moves(trajectories.world()) ? contact.other.index() : contact.body;
   return std::sqrt(2 * std::max(acceleration(contact.body), acceleration(other)) *

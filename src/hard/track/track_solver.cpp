@@ -270,7 +270,7 @@ bool TrackSolver::release_bouncing(const Trajectories& trajectories) {
 
 void TrackSolver::choose_lasting(const Trajectories& trajectories, const Precise& now) {
   for (Member& member : members_) {
-    const Load load = trajectories.load_on(member.body, now);
+    const Load load = load_on(trajectories, member.body, now);
     member.force = load.force.x;
     member.force_blur = load.blur;
   }
@@ -322,7 +322,7 @@ void TrackSolver::settle(Trajectories& trajectories, ImpactLog& log, Index body,
 
   collide(trajectories, log, now);
   store_velocities();
-  if (!trajectories.has_smooth_forces()) return;
+  if (!trajectories.forces().any()) return;
 
   choose_lasting(trajectories, now);
   move_as_one(trajectories, log);

@@ -1,0 +1,66 @@
+#include "hard/motion/smooth_forces.hpp"
+
+#include "hard/motion/trajectories.hpp"
+#include "world/forces.hpp"
+
+namespace carom::hard {
+
+SmoothForces::SmoothForces(const World& world, const Frame& frame)
+    : world_(&world), any_(world.gravity != Vec{} || world.drag > 0 || world.attraction > 0) {
+  if (const double rate = fastest_smooth_rate(world); rate > 0) time_scale_ = power_of_two_below(1 / rate);
+  for (Index i = 0; i < world.springs.size(); ++i) {
+    const SpringElement& spring = world.springs[i];
+    const auto place = [&](Index end) { return end == none ? spring.anchor : frame.position[end]; };
+    spring_periods_.push_back(world.box.periods_in(frame.spring_span[i] - (place(spring.to) - place(spring.from))));
+    end_of_sprung_ = std::max({end_of_sprung_, spring.from + 1, spring.to + 1});  // an anchor wraps round to 0
+    if (!spring.acts()) continue;
+    any_ = true;
+    for (const Index end : {spring.from, spring.to}) {
+      if (end == none) continue;
+      if (end >= springs_of_.size()) springs_of_.resize(end + 1);
+      springs_of_[end].push_back(i);
+    }
+  }
+}
+
+void SmoothForces::follow_wrap(Index body, const Vec& excess) {
+  for (Index i = 0; body < end_of_sprung_ && i < world_->springs.size(); ++i) {
+    if (world_->springs[i].to == body) spring_periods_[i] += excess;
+    if (world_->springs[i].from == body) spring_periods_[i] -= excess;
+  }
+}
+
+Vec spring_span(const Trajectories& trajectories, Index spring, const Precise& time) {
+  const SpringElement& element = trajectories.world().springs[spring];
+  const auto place = [&](Index end) {
+    return end == none ? element.anchor : trajectories.kinematics(end, time).position;
+  };
+  return place(element.to) - place(element.from) + trajectories.forces().periods_in(spring);
+}
+
+Load load_on(const Trajectories& trajectories, Index body, const Precise& time) {
+  const World& world = trajectories.world();
+  const auto position_of = [&](Index other) { return trajectories.kinematics(other, time).position; };
+  const auto velocity_of = [&](Index end) { return end == none ? Vec{} : trajectories.kinematics(end, time).velocity; };
+  const Kinematics own = trajectories.kinematics(body, time);
+  Vec force;
+  double size = 0;
+  const auto add = [&](const Vec& term) {
+    force += term;
+    size += largest_component(term);
+  };
+  add(world.mass[body] * world.gravity);
+  add(-world.drag * own.velocity);
+  if (world.attraction > 0) add(attraction_on(world, body, position_of));
+  for (const Index i : trajectories.forces().springs_of(body)) {
+    const SpringElement& spring = world.springs[i];
+    const Vec span = spring_span(trajectories, i, time);
+    const SpringPull pull = pull_of(spring, span, velocity_of(spring.to) - velocity_of(spring.from));
+    add((spring.from == body ? 1 : -1) * (pull.elastic + pull.damping));
+    size += spring.stiffness * (largest_component(own.position) + largest_component(span) + trajectories.radius(body)) +
+            spring.damping * largest_component(own.velocity);
+  }
+  return {force, 16 * epsilon * size};
+}
+
+}  // namespace carom::hard
