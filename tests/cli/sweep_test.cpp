@@ -1,6 +1,6 @@
 #include "carom/sweep.hpp"
 
-#include "../cli/sweep_crew.hpp"
+#include "cli/parallel/sweep_pool.hpp"
 #include "support/program.hpp"
 
 namespace carom::test {
