@@ -13,7 +13,7 @@ std::string shorter_step(const Settings& settings) {
 
 std::string remedy_for_overlap(const Settings& settings) {
   if (settings.step > settings.longest_step) return fmt::format("The step is too long. {}.", shorter_step(settings));
-  const char* key = settings.laws.is_hertz ? "the stiffness, which is youngs_modulus" : "contact.stiffness";
+  const std::string_view key = settings.laws.normal->stiffness_key();
   if (settings.step <= settings.safe_step) return fmt::format("Raise {}.", key);
   return fmt::format("{}; if that does not mend it, raise {}.", shorter_step(settings), key);
 }

@@ -39,7 +39,7 @@ constexpr std::size_t most_listed = 4096;
 /// Rank 0 writes those of one rank after another, and asks for a list at a time.
 template <class Key>
 void write_contacts(Archive& archive, const Communicator& comm, const std::vector<Block>& blocks,
-                    ContactList<Key> BlockContacts::* list, std::size_t width, const Particles& particles) {
+                    ContactList<Key> BlockContacts::* list, const HistoryLayout& layout, const Particles& particles) {
   // Numbered over all ranks, the first contact of each block.
   std::vector<std::size_t> starts{0};
   for (const Block& block : blocks) starts.push_back(starts.back() + (block.contacts.*list).size());
@@ -47,7 +47,7 @@ void write_contacts(Archive& archive, const Communicator& comm, const std::vecto
   const std::size_t earlier = std::accumulate(counts.begin(), counts.begin() + comm.rank(), std::size_t{0});
   for (std::size_t& start : starts) start += earlier;
 
-  ContactList<Key> listed(width);
+  ContactList<Key> listed(layout);
   const auto fetch = [&](std::size_t first) {
     Bytes bytes;
     auto next = std::upper_bound(starts.begin(), starts.end(), std::max(first, earlier));
@@ -60,7 +60,7 @@ void write_contacts(Archive& archive, const Communicator& comm, const std::vecto
     for (Unpacker from(bytes); !from.is_done();) unpack_contact(from, from.take<Key>(), listed);
   };
 
-  transfer_width(archive, width);
+  transfer_width(archive, layout.width());
   archive.rows(archive.count(std::accumulate(counts.begin(), counts.end(), std::size_t{0}), 1), [&](std::size_t k) {
     if (k % most_listed == 0) fetch(k);
     if (!comm.leads()) return;
@@ -73,15 +73,15 @@ void write_contacts(Archive& archive, const Communicator& comm, const std::vecto
 /// Each rank keeps those that are its own, and each must be some rank's.
 template <class Key, class Possible, class Own>
 void read_contacts(Archive& archive, const Communicator& comm, std::vector<BlockContacts>& lists,
-                   ContactList<Key> BlockContacts::* list, const history::Widths& widths, const Possible& is_possible,
+                   ContactList<Key> BlockContacts::* list, const HistoryLayouts& layouts, const Possible& is_possible,
                    const Own& is_own) {
   constexpr bool are_pairs = std::is_same_v<Key, Pair>;
-  const std::size_t width = are_pairs ? widths.pairs : widths.walls;
+  const std::size_t width = (are_pairs ? layouts.pairs : layouts.walls).width();
   transfer_width(archive, width);
   const std::size_t count = archive.count(0, (are_pairs ? pair_bytes : wall_contact_bytes) + 8 * width);
   double kept = 0;
   for (std::size_t left = count; left > 0;) {
-    ContactList<Key>& contacts = lists.emplace_back(widths).*list;
+    ContactList<Key>& contacts = lists.emplace_back(layouts).*list;
     contacts.reserve(std::min(left, most_listed));
     for (; left > 0 && contacts.size() < most_listed; --left) {
       Key key{};
@@ -160,10 +160,10 @@ void Stepper::transfer(Archive& archive) {
 }
 
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
-  const history::Widths widths = history::widths_for(settings_.laws);
+  const HistoryLayouts layouts(settings_.laws);
   if (!archive.is_reading()) {
-    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::pairs, widths.pairs, particles_);
-    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::walls, widths.walls, particles_);
+    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::pairs, layouts.pairs, particles_);
+    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::walls, layouts.walls, particles_);
     return;
   }
 
@@ -178,13 +178,13 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   SavedContacts saved{{}, std::vector<Index>(world.size())};
   std::iota(saved.body.begin(), saved.body.end(), 0);
   read_contacts(
-      archive, comm_, saved.contacts, &BlockContacts::pairs, widths,
+      archive, comm_, saved.contacts, &BlockContacts::pairs, layouts,
       [&](const Pair& pair) {
         return is_here(pair.i) && is_here(pair.j) && pair.i != pair.j && !(world.fixed(pair.i) && world.fixed(pair.j));
       },
       has_pair);
   read_contacts(
-      archive, comm_, saved.contacts, &BlockContacts::walls, widths,
+      archive, comm_, saved.contacts, &BlockContacts::walls, layouts,
       [&](const Pair& pair) { return is_here(pair.i) && pair.j < world.walls.size(); },
       [&](const Pair& pair) { return particles_.owns(pair.i); });
   lists_.adopt(std::move(saved), particles_);

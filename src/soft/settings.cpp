@@ -167,7 +167,7 @@ struct Pace {
 class Chooser {
  public:
   Chooser(const Scene& scene, const World& world, const Frame& frame)
-      : world_(world), law_(law_of(scene)), classes_(world.rules.classes()) {
+      : world_(world), law_(NormalLaw::of(law_of(scene))), classes_(world.rules.classes()) {
     for (Index body = 0; body < world.size(); ++body) {
       everything_.include(world, frame, body);
       classes_[world.contact_class(body)].include(world, frame, body);
@@ -269,24 +269,12 @@ class Chooser {
     const Members& b = classes_[class_b];
     const double inverse_mass = 1 / a.lightest + 1 / (class_a == class_b ? a.next_lightest : b.lightest);
     const ContactRule& rule = world_.rules.between(class_a, class_b);
-    const Stiffnesses k = stiffnesses_of(rule, law_, stiffness);
-
-    double patch = 1;
-    double force = 0;
-    double share = 0;
-    double frequency = std::sqrt(k.normal * inverse_mass);
-    if (law_ == Law::hertz) {
-      // An impact stores its energy as 2/5 k sqrt(R*) overlap^(5/2), and lasts 2.9433 overlap / speed.
-      const double radius = (a.lightest <= b.lightest ? a : b).radius_of_lightest;
-      const double energy = hardest_for(std::min(a.lightest, b.lightest));
-      double overlap = energy > 0 ? squared(root(2.5 * energy / (k.normal * std::sqrt(radius)), 5)) : 0;
-      overlap = overlap + least_overlap > 0 ? std::max(overlap, least_overlap) : 1e-4 * radius;
-      patch = std::sqrt(radius * overlap);
-      force = k.normal * patch * overlap;
-      share = overlap / radius;
-      frequency = pi / 2.9433 * std::sqrt(0.8 * k.normal * patch * inverse_mass);
-    }
-    if (pi / frequency < found.shortest) found = {pi / frequency, force, share, infinity, found.limit};
+    const Stiffnesses k = law_.stiffnesses(rule, stiffness);
+    const double radius = (a.lightest <= b.lightest ? a : b).radius_of_lightest;
+    const auto [frequency, patch, overlap] =
+        law_.peak(k.normal, inverse_mass, radius, hardest_for(std::min(a.lightest, b.lightest)), least_overlap);
+    if (pi / frequency < found.shortest)
+      found = {pi / frequency, k.normal * patch * overlap, overlap / radius, infinity, found.limit};
     found.limit.lower_to(coarseness * pi / frequency / steps_per_contact, "the shortest contact");
     const double z = damping_ratios_.at(rule.restitution);
     found.limit.lower_to(damping_per_step / (z * frequency), "the dashpot of so low a restitution");
@@ -300,7 +288,7 @@ class Chooser {
   }
 
   const World& world_;
-  Law law_;
+  const NormalLaw& law_;
   Members everything_;
   std::vector<Members> classes_;
   std::map<double, double> damping_ratios_;  ///< by restitution
@@ -331,11 +319,11 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
   const Chooser chooser(scene, world, start.frame);
   const double smallest_radius = chooser.everything().smallest_radius;
   const bool anything_moves = chooser.everything().heaviest > 0;
-  const bool is_hertz = law_of(scene) == Law::hertz;
+  const NormalLaw& law = NormalLaw::of(law_of(scene));
   Settings settings;
 
   double stiffness = scene.contact.stiffness.value_or(1);
-  if (!scene.contact.stiffness && anything_moves && !is_hertz) {
+  if (!scene.contact.stiffness && anything_moves && law.takes_stiffness()) {
     stiffness = chooser.usual_stiffness();
     if (start.chosen_stiffness) stiffness = std::max(start.touching > 0 ? 0 : stiffness, *start.chosen_stiffness);
     const auto has_own = [](const MaterialPair& pair) { return pair.stiffness.has_value(); };
@@ -347,9 +335,9 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
       check_overlaps(scene, world, start, stiffness, smallest_radius);
     }
   }
-  if (!is_hertz) settings.stiffness = stiffness;
+  if (law.takes_stiffness()) settings.stiffness = stiffness;
 
-  const double overlap = is_hertz && anything_moves ? Overlaps(world, start, smallest_radius).deepest : 0;
+  const double overlap = law.widens() && anything_moves ? Overlaps(world, start, smallest_radius).deepest : 0;
   const Pace pace = chooser.pace(stiffness, overlap, 1);
   const Pace safe = chooser.is_crowd_of_grains() ? chooser.pace(stiffness, overlap, crowd_coarseness) : pace;
   settings.contact_time = pace.shortest;
@@ -357,7 +345,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
   settings.safe_step = safe.limit.reason != nullptr ? safe.limit.step : 1;  // any step follows free fall exactly
   settings.is_step_chosen = !scene.run.step;
   settings.step = scene.run.step.value_or(settings.safe_step);
-  if (is_hertz && pace.shortest < infinity) {
+  if (law.widens() && pace.shortest < infinity) {
     const double room = quickening * safe.contact_step / settings.safe_step;
     settings.followed_force = pace.force * force_factor_for(room);
     settings.followed_share = pace.share * overlap_factor_for(room);

@@ -169,7 +169,7 @@ class SoftSolver final : public Solver {
   void retune(Settings shorter) {
     if (shorter.step != settings().step) {
       outset_ = {now(), stepper_.progress().steps};
-      shorter.make_laws(*world_, shorter.laws.is_hertz ? Law::hertz : Law::linear);
+      shorter.make_laws(*world_, shorter.laws.kind);
     }
     stepper_.retune(shorter);
   }

@@ -61,7 +61,7 @@ class PlainLoop {
     const bool is_wall = other.radius == 0;
     const double r = world_.radius(i);
     const double r_star = is_wall ? r : 1 / (1 / r + 1 / other.radius);
-    const double a = laws_.is_hertz ? std::sqrt(r_star * overlap) : 1;
+    const double a = laws_.kind == Law::hertz ? std::sqrt(r_star * overlap) : 1;
     const double mass = 1 / (world_.inverse_mass(i) + other.inverse_mass);
     const double gamma = law.damping_per_root_mass * std::sqrt(a * mass) + law.damping_offset * a;
     const Vec v = other.velocity - frame.velocity[i];

@@ -17,8 +17,7 @@ double spacing_of(double rounder) { return epsilon * power_of_two_below(rounder)
 ForceGrids::ForceGrids(const World& world, const Laws& laws) {
   double softest = infinity;
   for (const ContactLaw& law : laws.table) softest = law.stiffness > 0 ? std::min(softest, law.stiffness) : softest;
-  // As a share of the radius. Hertz's force falls away faster than the overlap does.
-  const double faint_overlap = laws.is_hertz ? 0x1p-30 : 0x1p-14;
+  const NormalLaw& normal = *laws.normal;
   const double g = norm(world.gravity);
 
   double weakest_force = infinity;
@@ -27,16 +26,16 @@ ForceGrids::ForceGrids(const World& world, const Laws& laws) {
     const double radius = world.radius(body);
     largest_diameter = std::max(largest_diameter, 2 * radius);
     if (world.fixed(body)) continue;
-    const auto force_at = [&](double share) { return softest * laws.patch(share * radius, radius) * share * radius; };
+    const auto force_at = [&](double share) { return softest * normal.patch(share * radius, radius) * share * radius; };
     // A body's weight, unless its overlap under that would be lost in the rounding of its position.
-    const double force =
-        g > 0 ? std::clamp(world.mass[body] * g, force_at(epsilon), force_at(0x1p-14)) : force_at(faint_overlap);
+    const double force = g > 0 ? std::clamp(world.mass[body] * g, force_at(epsilon), force_at(0x1p-14))
+                               : force_at(normal.faint_overlap());
     weakest_force = std::min(weakest_force, force);
     weakest_torque = std::min(weakest_torque, force * radius);
   }
 
   // 16 such forces still add up exactly.
-  strongest_contact = (laws.is_hertz ? largest_diameter : 16) * laws.most_stiffness() * largest_diameter;
+  strongest_contact = normal.largest_force(laws.most_stiffness(), largest_diameter);
   force_rounder = rounder_for(4 * strongest_contact);
   torque_rounder = rounder_for(2 * strongest_contact * largest_diameter);
   double blur = spacing_of(force_rounder) / weakest_force;

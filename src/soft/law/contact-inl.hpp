@@ -47,18 +47,21 @@ class LaneHistory {
  public:
   explicit HWY_INLINE LaneHistory(double* first) : first_(first) {}
 
-  [[nodiscard]] HWY_INLINE Real number(std::size_t column) const { return hn::Load(tag, first_ + column * most_lanes); }
-  [[nodiscard]] HWY_INLINE Triple vector(std::size_t column) const {
-    return {number(column), number(column + 1), number(column + 2)};
+  [[nodiscard]] HWY_INLINE Real number(const HistoryField& field) const { return load(field.offset); }
+  [[nodiscard]] HWY_INLINE Triple vector(const HistoryField& field) const {
+    return {load(field.offset), load(field.offset + 1), load(field.offset + 2)};
   }
-  HWY_INLINE void set(std::size_t column, Real value) const { hn::Store(value, tag, first_ + column * most_lanes); }
-  HWY_INLINE void set(std::size_t column, const Triple& value) const {
-    set(column, value.x);
-    set(column + 1, value.y);
-    set(column + 2, value.z);
+  HWY_INLINE void set(const HistoryField& field, Real value) const { store(field.offset, value); }
+  HWY_INLINE void set(const HistoryField& field, const Triple& value) const {
+    store(field.offset, value.x);
+    store(field.offset + 1, value.y);
+    store(field.offset + 2, value.z);
   }
 
  private:
+  [[nodiscard]] HWY_INLINE Real load(std::size_t column) const { return hn::Load(tag, first_ + column * most_lanes); }
+  HWY_INLINE void store(std::size_t column, Real value) const { hn::Store(value, tag, first_ + column * most_lanes); }
+
   double* first_;
 };
 
@@ -77,13 +80,22 @@ struct Model {
   const Laws& laws;
   bool has_walls = false;
 
-  [[nodiscard]] HWY_INLINE bool is_hertz() const { return !Plain && laws.is_hertz; }
+  [[nodiscard]] HWY_INLINE bool is_hertz() const { return !Plain && laws.kind == Law::hertz; }
   [[nodiscard]] HWY_INLINE bool is_damped() const { return needs_motion && laws.is_damped; }
   [[nodiscard]] HWY_INLINE bool resists_rolling() const { return !Plain && is_rough && laws.resists_rolling; }
   [[nodiscard]] HWY_INLINE bool has_several_laws() const { return !Plain && laws.classes > 1; }
-  [[nodiscard]] HWY_INLINE bool stiffness_varies() const { return !Plain && (has_walls || laws.is_hertz); }
+  [[nodiscard]] HWY_INLINE bool stiffness_varies() const { return !Plain && (has_walls || is_hertz()); }
+  [[nodiscard]] HWY_INLINE bool needs_radius() const { return is_hertz() || resists_rolling(); }
   [[nodiscard]] static HWY_INLINE Real factor(const Real& value) { return Plain ? all(1) : value; }
 };
+
+/// Whether a kernel that is `Plain` can serve these laws.
+inline bool are_plain(const Laws& laws) {
+  return laws.kind == Law::linear && !laws.resists_rolling && laws.classes == 1;
+}
+
+/// Which pairs that were in contact still are. Neither law pulls, so a contact ends with its overlap.
+HWY_INLINE Mask lives_on(Real distance_squared, Real radii) { return distance_squared < radii * radii; }
 
 /// How two surfaces meet. A contact that has just ended is looked at once more, to close its books.
 struct ContactKinematics {
@@ -138,8 +150,8 @@ HWY_INLINE NormalForce normal_force(const Model& model, const LaneLaw& law, cons
 HWY_INLINE Real normal_loss(const ContactKinematics& at, const NormalForce& normal, const Interval& step,
                             const LaneHistory& history) {
   const Real damping = normal.size - normal.spring;
-  const Real powers = history.number(history::damping) * at.earlier_closing_speed + damping * at.closing_speed;
-  history.set(history::damping, damping);
+  const Real powers = history.number(history::normal_damping) * at.earlier_closing_speed + damping * at.closing_speed;
+  history.set(history::normal_damping, damping);
   return all(0.5) * step.length * powers;
 }
 
@@ -251,12 +263,11 @@ HWY_INLINE Hold give_way(const Model& model, const FrictionElement& element, con
           model.stiffness_varies() ? twice_loss + element.twice_loss : twice_loss};
 }
 
-/// Remembers a spring and its dashpot. Returns twice what the dashpot took in the last step, by the trapezoidal rule.
-HWY_INLINE Real store(const Triple& spring, const Triple& dashpot, const Triple& rate, const Interval& step,
-                      const LaneHistory& history, std::size_t column) {
-  const Real twice_loss = step.length * dot(rate, history.vector(column + 3) + dashpot);
-  history.set(column, spring);
-  history.set(column + 3, dashpot);
+/// Remembers a dashpot's force. Returns twice what it took in the last step, by the trapezoidal rule.
+HWY_INLINE Real store_dashpot(const Triple& dashpot, const Triple& rate, const Interval& step,
+                              const LaneHistory& history, const HistoryField& field) {
+  const Real twice_loss = step.length * dot(rate, history.vector(field) + dashpot);
+  history.set(field, dashpot);
   return twice_loss;
 }
 
@@ -287,10 +298,10 @@ HWY_INLINE void drive_friction(const Model& model, const LaneLaw& law, const Int
   batch.shear.compliance = shear.compliance;
   batch.shear.spring_share = shear.spring_share;
   drive(model, shear, rubbing.turning, step, rubbing.slip, law.friction * batch.pressing.size,
-        history.vector(history::sliding), batch.sliding);
+        history.vector(history::sliding_spring), batch.sliding);
   if (!model.resists_rolling()) return;
   drive(model, shear, rubbing.turning, step, rubbing.roll, law.rolling_friction * batch.pressing.size,
-        history.vector(history::rolling), batch.rolling);
+        history.vector(history::rolling_spring), batch.rolling);
 }
 
 struct Energies {
@@ -307,7 +318,8 @@ HWY_INLINE Energies settle_friction(const Model& model, const Interval& step, co
   const Hold sliding = give_way(model, batch.sliding, batch.shear);
   const Triple dashpots = sliding.force - sliding.spring - (batch.pressing.size - batch.pressing.spring) * normal;
   const Triple velocity = batch.rubbing.slip - at.closing_speed * normal;
-  Real twice_loss = sliding.twice_loss + store(sliding.spring, dashpots, velocity, step, history, history::sliding);
+  Real twice_loss = sliding.twice_loss + store_dashpot(dashpots, velocity, step, history, history::sliding_damping);
+  history.set(history::sliding_spring, sliding.spring);
   Real springs_squared = dot(sliding.spring, sliding.spring);
   batch.friction = sliding.force;
 
@@ -315,7 +327,8 @@ HWY_INLINE Energies settle_friction(const Model& model, const Interval& step, co
     const Hold rolling = give_way(model, batch.rolling, batch.shear);
     twice_loss =
         twice_loss + rolling.twice_loss +
-        store(rolling.spring, rolling.force - rolling.spring, batch.rubbing.roll, step, history, history::rolling);
+        store_dashpot(rolling.force - rolling.spring, batch.rubbing.roll, step, history, history::rolling_damping);
+    history.set(history::rolling_spring, rolling.spring);
     springs_squared = springs_squared + dot(rolling.spring, rolling.spring);
     batch.rolling_torque = at.radius * rolling.force;
   }

@@ -8,6 +8,7 @@
 #include <hwy/highway.h>
 
 #include "soft/law/contact-inl.hpp"
+#include "soft/law/tally-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::soft::HWY_NAMESPACE {
@@ -17,74 +18,6 @@ namespace {
 constexpr double no_overlap = 0x1p-200;
 
 constexpr std::size_t largest_group = 8 * most_lanes;
-
-/// An OrderlessSum in lanes, with all its folds if the forces need more than one.
-template <bool MayBeFolded>
-class ContactSum {
- public:
-  HWY_INLINE ContactSum(OrderlessSum& total, const ForceGrids& grids)
-      : upper_(total), lower_(total, true), is_folded_(grids.is_folded()) {}
-
-  HWY_INLINE void add(Mask valid, Real term) {
-    const Real rest = upper_.add(valid, term);
-    if (MayBeFolded && is_folded_) lower_.add(valid, rest);
-  }
-
-  HWY_INLINE void finish() {
-    upper_.finish();
-    if (MayBeFolded && is_folded_) lower_.finish();
-  }
-
- private:
-  LaneSum upper_;
-  LaneSum lower_;
-  bool is_folded_;
-};
-
-/// ContactTally, in lanes.
-template <bool MayBeFolded>
-class LaneTally {
- public:
-  HWY_INLINE LaneTally(ContactTally& tally, const ForceGrids& grids)
-      : tally_(tally),
-        energy_(tally.energy, grids),
-        virial_(tally.virial, grids),
-        loss_(tally.loss, grids),
-        deepest_(all(tally.deepest)),
-        deepest_share_(all(tally.deepest_share)),
-        strongest_(all(tally.strongest)) {}
-
-  HWY_INLINE void add_energy(Mask valid, Real term) { energy_.add(valid, term); }
-  HWY_INLINE void add_loss(Mask valid, Real term) { loss_.add(valid, term); }
-  HWY_INLINE void add_virial(Mask valid, Real term) { virial_.add(valid, term); }
-
-  HWY_INLINE void note_extremes(Mask valid, Real overlap, Real radius, Real force) {
-    deepest_ = hn::Max(deepest_, overlap);
-    strongest_ = hn::Max(strongest_, hn::IfThenElseZero(valid, force));
-    // Records are rare, and so the division can be.
-    if (!hn::AllFalse(tag, overlap > all(0.999) * deepest_share_ * radius)) {
-      deepest_share_ = hn::Max(deepest_share_, overlap / radius);
-    }
-  }
-
-  HWY_INLINE void finish() {
-    energy_.finish();
-    virial_.finish();
-    loss_.finish();
-    tally_.deepest = largest_lane(deepest_);
-    tally_.deepest_share = largest_lane(deepest_share_);
-    tally_.strongest = largest_lane(strongest_);
-  }
-
- private:
-  ContactTally& tally_;
-  ContactSum<MayBeFolded> energy_;
-  ContactSum<MayBeFolded> virial_;
-  ContactSum<MayBeFolded> loss_;
-  Real deepest_;
-  Real deepest_share_;
-  Real strongest_;
-};
 
 /// Stores vectors rounded so that their sums are exact. A rounder of 0 leaves that to Particles.
 HWY_INLINE void store_rounded(const Triple& v, double rounder, Force* to) {
@@ -133,6 +66,7 @@ class Group {
         rule_(rule),
         step_{all(rule.last_step), all(1 / rule.last_step)},
         only_law_(same_in_all_lanes(rule.laws.table[0])),
+        energy_share_(rule.sums_energy ? rule.laws.normal->energy_share() : 0),
         force_rounder_(rule.grids.is_folded() ? 0 : rule.grids.force_rounder),
         torque_rounder_(rule.grids.is_folded() ? 0 : rule.grids.torque_rounder),
         tally_(tally, rule.grids) {}
@@ -182,7 +116,7 @@ class Group {
     const ContactKinematics& at = batch.at;
     const Mask valid = hn::FirstN(tag, count - k);
     if (rule_.sums_energy) {
-      tally_.add_energy(valid, all(rule_.laws.energy_share()) * batch.pressing.spring * at.overlap + energies.stored);
+      tally_.add_energy(valid, all(energy_share_) * batch.pressing.spring * at.overlap + energies.stored);
     }
     if (Model::is_rough || model_.is_damped()) tally_.add_loss(valid, energies.loss);
     tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, batch.pressing.size);
@@ -233,6 +167,7 @@ class Group {
   const ForceRule& rule_;
   Interval step_;
   LaneLaw only_law_;
+  double energy_share_;
   double force_rounder_;
   double torque_rounder_;
   LaneTally<!Model::is_plain> tally_;
@@ -250,10 +185,10 @@ HWY_INLINE void locate(const Model& model, const Space& space, const Pair* pairs
   batch.rubbing.turning.normal = apart;
   batch.arm_i = i.scalar;
   batch.arm_j = j.scalar;
-  batch.at.touching = distance_squared < reach * reach;
+  batch.at.touching = lives_on(distance_squared, reach);
   batch.distance = hn::Sqrt(distance_squared);
   batch.per_distance = hn::IfThenElseZero(distance_squared > all(0), all(1) / batch.distance);
-  if (model.is_hertz() || model.resists_rolling()) batch.at.radius = i.scalar * j.scalar / reach;
+  if (model.needs_radius()) batch.at.radius = i.scalar * j.scalar / reach;
 }
 
 /// The second: how the surfaces meet and rub.
@@ -371,8 +306,7 @@ void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& co
                 ContactTally& tally) {
   const Laws& laws = rule.laws;
   const bool reports = results.reports != nullptr;
-  const bool is_plain =
-      !laws.is_hertz && !laws.resists_rolling && laws.classes == 1 && !reports && !rule.grids.is_folded();
+  const bool is_plain = are_plain(laws) && !reports && !rule.grids.is_folded();
   const auto kernel = laws.is_rough               ? pair_kernel<Needs::spin>(is_plain)
                       : laws.is_damped || reports ? pair_kernel<Needs::motion>(is_plain)
                                                   : pair_kernel<Needs::place>(is_plain);

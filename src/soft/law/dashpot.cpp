@@ -56,11 +56,14 @@ double damping_ratio_for(double restitution) {
   return solve(decrement, -logarithm(std::max(restitution, least_restitution)), 0, 8, 100);
 }
 
-Dashpot dashpot_for(double restitution, Law law) {
+Dashpot linear_dashpot(double restitution) {
+  const double z = damping_ratio_for(restitution);
+  return z == 0 ? Dashpot{} : Dashpot{2 * z, linear_lag(z)};
+}
+
+Dashpot hertz_dashpot(double restitution) {
   const double z = damping_ratio_for(restitution);
   if (z == 0) return {};
-  if (law == Law::linear) return {2 * z, linear_lag(z)};
-
   // In terms of overlap^(5/4), a Hertz contact's speed follows that of a linear one (Antypov and Elliott 2011). Its lag
   // has no closed form, so it is found by trial at a usual step.
   const double strength = std::sqrt(5.0) * z;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "carom/scene.hpp"
-
 // Which dashpot gives a restitution. docs/physics.md has the derivations.
 
 namespace carom::soft {
@@ -18,6 +16,7 @@ struct Dashpot {
 /// The damping ratio gamma / (2 sqrt(k m)) of a linear contact that never pulls and has this restitution.
 double damping_ratio_for(double restitution);
 
-Dashpot dashpot_for(double restitution, Law law);
+Dashpot linear_dashpot(double restitution);
+Dashpot hertz_dashpot(double restitution);
 
 }  // namespace carom::soft

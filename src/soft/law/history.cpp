@@ -8,10 +8,10 @@ namespace {
 /// A spring whose stiffness cannot change does not remember it.
 template <class Key>
 ContactHistory history_at(const ContactList<Key>& contacts, std::size_t k, const ContactLaw& law, ContactHistory kept) {
-  const bool remembers = contacts.width() > history::compliance;
-  kept.compliance = remembers ? contacts.at(k, history::compliance) : law.tangential_compliance;
-  kept.sliding = contacts.vector_at(k, history::sliding);
-  if (contacts.width() > history::rolling) kept.rolling = contacts.vector_at(k, history::rolling);
+  const bool varies = contacts.layout().has(history::compliance);
+  kept.compliance = varies ? contacts.at(k, history::compliance.offset) : law.tangential_compliance;
+  kept.sliding = contacts.vector_at(k, history::sliding_spring);
+  kept.rolling = contacts.vector_at(k, history::rolling_spring);
   return kept;
 }
 
@@ -19,14 +19,13 @@ template <class Key>
 void add_history(const Key& key, const ContactHistory& kept, ContactList<Key>& contacts) {
   const std::size_t k = contacts.size();
   contacts.add(key);
-  contacts.set_vector(k, history::sliding, kept.sliding);
-  if (contacts.width() > history::compliance) contacts.at(k, history::compliance) = kept.compliance;
-  if (contacts.width() > history::rolling) contacts.set_vector(k, history::rolling, kept.rolling);
+  if (contacts.layout().has(history::compliance)) contacts.at(k, history::compliance.offset) = kept.compliance;
+  contacts.set_vector(k, history::sliding_spring, kept.sliding);
+  contacts.set_vector(k, history::rolling_spring, kept.rolling);
 }
 
 template <class Key>
-double tangential_energy(const Laws& laws, const ContactLaw& law, const ContactList<Key>& contacts, std::size_t k) {
-  if (!laws.is_rough) return 0;
+double tangential_energy(const ContactLaw& law, const ContactList<Key>& contacts, std::size_t k) {
   const ContactHistory kept = history_at(contacts, k, law, {});
   return (squared(kept.sliding) + squared(kept.rolling)) * kept.compliance / 2;
 }
@@ -52,7 +51,7 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
 }
 
 SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const World& world, const Laws& laws) {
-  BlockContacts contacts(history::widths_for(laws));
+  BlockContacts contacts{HistoryLayouts(laws)};
   for (const ContactHistory& kept : histories) {
     if (!laws.is_rough || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
     if (kept.with_wall) {
@@ -80,7 +79,7 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     const double distance = norm(world.box.nearest_image(particles.place[j].position - particles.place[i].position));
     const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
     released.add(laws.normal_energy(law, reach - distance, radius_of(i) * radius_of(j) / reach) +
-                 tangential_energy(laws, law, pairs, k));
+                 tangential_energy(law, pairs, k));
     pairs.remove(k);
   }
 
@@ -91,7 +90,7 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     if (!is_gone(contact.i) && wall.exists_at(time)) return false;
     const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
     released.add(contact.weight * laws.normal_energy(law, contact.overlap, radius_of(contact.i)) +
-                 tangential_energy(laws, law, walls, k));
+                 tangential_energy(law, walls, k));
     return true;
   });
 }

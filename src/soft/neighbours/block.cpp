@@ -16,12 +16,12 @@ void PackedPairs::assign(std::span<const Pair> pairs) {
 
 std::uint64_t Block::cost_of_step() const {
   const auto& [pairs, walls] = contacts;
-  const std::size_t moving = (pairs.width() > 1 ? 4 : 2) * std::size_t{end - first};
+  const std::size_t moving = (pairs.layout().has(history::sliding_spring) ? 4 : 2) * std::size_t{end - first};
   return moving + outer.size() / 6 + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
          (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size());
 }
 
-void refile(SavedContacts saved, const Particles& particles, const history::Widths& widths,
+void refile(SavedContacts saved, const Particles& particles, const HistoryLayouts& layouts,
             std::vector<Block>& blocks) {
   std::vector<BlockContacts>& contacts = saved.contacts;
   const auto moved = [&](Index old_slot) {
@@ -44,7 +44,7 @@ void refile(SavedContacts saved, const Particles& particles, const history::Widt
       on_walls.back().contact.i = moved(old.walls[k].i);
     }
   }
-  for (Block& block : blocks) block.contacts = BlockContacts(widths);
+  for (Block& block : blocks) block.contacts = BlockContacts(layouts);
 
   std::stable_sort(on_walls.begin(), on_walls.end(),
                    [](const Filed& a, const Filed& b) { return a.contact < b.contact; });

@@ -64,6 +64,6 @@ struct SavedContacts {
 };
 
 /// Gives the blocks their contacts, after the particles have been reordered.
-void refile(SavedContacts saved, const Particles& particles, const history::Widths& widths, std::vector<Block>& blocks);
+void refile(SavedContacts saved, const Particles& particles, const HistoryLayouts& layouts, std::vector<Block>& blocks);
 
 }  // namespace carom::soft

@@ -21,10 +21,10 @@ constexpr double cost_of_facet = 12;
 
 }  // namespace
 
-NeighbourLists::NeighbourLists(const World& world, const ThreadTeam& team, const history::Widths& widths,
+NeighbourLists::NeighbourLists(const World& world, const ThreadTeam& team, const HistoryLayouts& layouts,
                                const Communicator& comm)
     : comm_(comm),
-      widths_(widths),
+      layouts_(layouts),
       skins_(world),
       partition_(team),
       searches_(team.size()),
@@ -89,7 +89,7 @@ void NeighbourLists::count_costs() {
   for (const Block& block : blocks_) {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
     const double near_walls = std::max(count(block.inner_walls) - count(block.contacts.walls), 0.0);
-    costs_.sorting += static_cast<double>(6 + widths_.pairs) * count(block.contacts.pairs);
+    costs_.sorting += static_cast<double>(6 + layouts_.pairs.width()) * count(block.contacts.pairs);
     costs_.sifting +=
         cost_of_wall * (1 + count(block.outer_walls)) + cost_of_facet * count(block.facets) + count(block.outer);
     costs_.checking += cost_of_wall * near_walls + count(block.inner);
@@ -108,7 +108,7 @@ SavedContacts NeighbourLists::remember(const Particles& particles) {
 }
 
 void NeighbourLists::adopt(SavedContacts saved, const Particles& particles) {
-  refile(std::move(saved), particles, widths_, blocks_);
+  refile(std::move(saved), particles, layouts_, blocks_);
   travel_ = infinity;
 }
 
@@ -127,7 +127,7 @@ void NeighbourLists::recall(SavedContacts saved, const Particles& particles) {
 void NeighbourLists::make_blocks(Index slots) {
   const std::size_t count = (slots + Block::size - 1) / Block::size;
   const std::size_t whole = std::min(count, blocks_.size());
-  blocks_.resize(count, {.contacts = BlockContacts(widths_)});
+  blocks_.resize(count, {.contacts = BlockContacts(layouts_)});
   for (auto i = static_cast<Index>(whole > 0 ? whole - 1 : 0); i < count; ++i) {
     blocks_[i].first = i * Block::size;
     blocks_[i].end = std::min(blocks_[i].first + Block::size, slots);
@@ -140,7 +140,7 @@ void NeighbourLists::sort_bodies(const World& world, const ThreadTeam& team, Par
   if (migrates) domains_.balance(comm_, particles, blocks_);
   SavedContacts saved{{}, particles.body};
   for (Block& block : blocks_) saved.contacts.push_back(std::move(block.contacts));
-  if (migrates) migrate_contacts(comm_, domains_, particles, widths_, saved);
+  if (migrates) migrate_contacts(comm_, domains_, particles, layouts_, saved);
   ghosts_.banish(particles);
   if (migrates) migrate_bodies(comm_, domains_, world, team, particles);
   if (!world.sinks.empty()) particles.close_gaps(team);
@@ -159,7 +159,7 @@ void NeighbourLists::sort_bodies(const World& world, const ThreadTeam& team, Par
     ghosts_.mark_lent(blocks_);
   }
   partition_.line_up(blocks_, particles, grid_.class_ends(), world.dimensions - 1);
-  refile(std::move(saved), particles, widths_, blocks_);
+  refile(std::move(saved), particles, layouts_, blocks_);
 }
 
 void NeighbourLists::list_ghost_pairs(const ThreadTeam& team, const Particles& particles, const Space& space) {

@@ -20,7 +20,7 @@ namespace carom::soft {
 /// their lists together, and trade bodies and ghosts as they renew the outer ones.
 class NeighbourLists {
  public:
-  NeighbourLists(const World& world, const ThreadTeam& team, const history::Widths& widths,
+  NeighbourLists(const World& world, const ThreadTeam& team, const HistoryLayouts& layouts,
                  const Communicator& comm = {});
 
   /// No body has moved farther than `distance` since the last call.
@@ -82,7 +82,7 @@ class NeighbourLists {
   void sift(const World& world, const ThreadTeam& team, const Particles& particles);
 
   Communicator comm_;
-  history::Widths widths_;
+  HistoryLayouts layouts_;
   bool any_fixed_ = false;
 
   Skins skins_;

@@ -4,7 +4,7 @@ namespace carom::soft {
 namespace {
 
 template <class Key, class Destination>
-void migrate_list(const Communicator& comm, ContactList<Key> BlockContacts::* list, const history::Widths& widths,
+void migrate_list(const Communicator& comm, ContactList<Key> BlockContacts::* list, const HistoryLayouts& layouts,
                   SavedContacts& saved, const Destination& destination_of) {
   std::vector<Bytes> outgoing(comm.count());
   for (BlockContacts& block : saved.contacts) {
@@ -21,7 +21,7 @@ void migrate_list(const Communicator& comm, ContactList<Key> BlockContacts::* li
     saved.body.push_back(body);
     return static_cast<Index>(saved.body.size() - 1);
   };
-  ContactList<Key>& arrived = saved.contacts.emplace_back(widths).*list;
+  ContactList<Key>& arrived = saved.contacts.emplace_back(layouts).*list;
   for (const Bytes& bytes : comm.swap(std::move(outgoing))) {
     for (Unpacker from(bytes); !from.is_done();) {
       auto key = from.take<Key>();
@@ -35,13 +35,13 @@ void migrate_list(const Communicator& comm, ContactList<Key> BlockContacts::* li
 }  // namespace
 
 void migrate_contacts(const Communicator& comm, const Domains& domains, const Particles& particles,
-                      const history::Widths& widths, SavedContacts& saved) {
+                      const HistoryLayouts& layouts, SavedContacts& saved) {
   const auto priority_of = [&](Index slot) {
     return OwnerPriority{particles.size_class_of(slot), domains.owner_of(particles.place[slot].position)};
   };
-  migrate_list(comm, &BlockContacts::pairs, widths, saved,
+  migrate_list(comm, &BlockContacts::pairs, layouts, saved,
                [&](const Pair& pair) { return std::min(priority_of(pair.i), priority_of(pair.j)).rank; });
-  migrate_list(comm, &BlockContacts::walls, widths, saved,
+  migrate_list(comm, &BlockContacts::walls, layouts, saved,
                [&](const WallContact& contact) { return priority_of(contact.i).rank; });
 }
 

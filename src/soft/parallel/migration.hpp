@@ -38,7 +38,7 @@ void unpack_contact(Unpacker& from, const Key& key, ContactList<Key>& contacts) 
 
 /// This comes first, while the particles still have their ghosts.
 void migrate_contacts(const Communicator& comm, const Domains& domains, const Particles& particles,
-                      const history::Widths& widths, SavedContacts& saved);
+                      const HistoryLayouts& layouts, SavedContacts& saved);
 
 /// The particles must have no ghosts. They are left with no vacant slots.
 void migrate_bodies(const Communicator& comm, const Domains& domains, const World& world, const ThreadTeam& team,

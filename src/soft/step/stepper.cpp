@@ -24,7 +24,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_),
       sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
-      lists_(*world_, team_, history::widths_for(settings_.laws), comm_),
+      lists_(*world_, team_, HistoryLayouts(settings_.laws), comm_),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);

@@ -32,7 +32,7 @@ bool comes_first(const WallTouch& a, const WallTouch& b) {
 }
 
 /// The force of the spring, but for a constant factor.
-double spring_force(double overlap, bool is_hertz) { return is_hertz ? overlap * std::sqrt(overlap) : overlap; }
+double spring_force(double overlap, const NormalLaw& law) { return overlap * law.patch(overlap, 1); }
 
 }  // namespace
 
@@ -45,12 +45,12 @@ bool WallTouches::are_independent() const {
   return true;
 }
 
-void WallTouches::combine(double radius, bool is_hertz) {
+void WallTouches::combine(double radius, const NormalLaw& law) {
   std::sort(touches_.begin(), touches_.end(), comes_first);
   drop_hidden(radius);
   if (touches_.size() == 1) return;
-  share_patches(radius, is_hertz);
-  merge_alike(is_hertz);
+  share_patches(radius, law);
+  merge_alike(law);
   std::sort(touches_.begin(), touches_.end(), [](const WallTouch& a, const WallTouch& b) {
     return a.wall != b.wall ? a.wall < b.wall : comes_first(a, b);
   });
@@ -84,13 +84,13 @@ void WallTouches::drop_hidden(double radius) {
 
 /// Finds the dents of least energy that clear every facet. The forces are the gradient of that energy, so they are
 /// continuous and give back what they take.
-void WallTouches::share_patches(double radius, bool is_hertz) {
+void WallTouches::share_patches(double radius, const NormalLaw& law) {
   // With a mean power of at most this, a facet has no share yet when it comes out of hiding.
   const double power = radius / touches_[0].overlap - 1;
   const double widening = std::clamp((32 - power) / (32 - 8), 0.0, 1.0);
   depths_.clear();
   for (const WallTouch& touch : touches_) {
-    depths_.push_back(std::sqrt(touch.overlap * spring_force(touch.overlap, is_hertz)));  // the root of the energy
+    depths_.push_back(std::sqrt(touch.overlap * spring_force(touch.overlap, law)));  // the root of the energy
   }
   const auto matrix = [&](std::size_t a, std::size_t b) {
     return a == b ? 1 : coupling(touches_[a], touches_[b], widening);
@@ -104,7 +104,7 @@ void WallTouches::share_patches(double radius, bool is_hertz) {
 
 /// Makes one contact, of the same force and energy, out of those of one wall with like normals. It keeps its friction
 /// as it crosses a seam.
-void WallTouches::merge_alike(bool is_hertz) {
+void WallTouches::merge_alike(const NormalLaw& law) {
   kept_.clear();
   while (!touches_.empty()) {
     const WallTouch deepest = touches_.front();
@@ -112,15 +112,14 @@ void WallTouches::merge_alike(bool is_hertz) {
     double energy = 0;
     const std::size_t count = std::erase_if(touches_, [&](const WallTouch& touch) {
       if (touch.wall != deepest.wall || dot(touch.normal, deepest.normal) < alike) return false;
-      const double size = touch.weight * spring_force(touch.overlap, is_hertz);
+      const double size = touch.weight * spring_force(touch.overlap, law);
       force += size * touch.normal;
       energy += size * touch.overlap;
       return true;
     });
     const double overlap = energy / norm(force);
-    kept_.push_back(count == 1
-                        ? deepest
-                        : WallTouch{unit(force), overlap, norm(force) / spring_force(overlap, is_hertz), deepest.wall});
+    kept_.push_back(
+        count == 1 ? deepest : WallTouch{unit(force), overlap, norm(force) / spring_force(overlap, law), deepest.wall});
   }
   touches_.swap(kept_);
 }

@@ -6,6 +6,7 @@
 #include "base/index.hpp"
 #include "carom/vec.hpp"
 #include "math/complementarity.hpp"
+#include "soft/law/normal_law.hpp"
 
 namespace carom::soft {
 
@@ -26,17 +27,17 @@ class WallTouches {
   void add(const WallTouch& touch) { touches_.push_back(touch); }
 
   /// The contacts, in order of wall. They last until the next call.
-  std::span<const WallTouch> resolve(double radius, bool is_hertz) {
-    if (touches_.size() > 1 && !are_independent()) combine(radius, is_hertz);
+  std::span<const WallTouch> resolve(double radius, const NormalLaw& law) {
+    if (touches_.size() > 1 && !are_independent()) combine(radius, law);
     return touches_;
   }
 
  private:
   [[nodiscard]] bool are_independent() const;
-  void combine(double radius, bool is_hertz);
+  void combine(double radius, const NormalLaw& law);
   void drop_hidden(double radius);
-  void share_patches(double radius, bool is_hertz);
-  void merge_alike(bool is_hertz);
+  void share_patches(double radius, const NormalLaw& law);
+  void merge_alike(const NormalLaw& law);
 
   std::vector<WallTouch> touches_;
   std::vector<WallTouch> kept_;

@@ -40,7 +40,7 @@ std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Bl
       if (squared(offset) < squared(place.radius)) offer(Clearance::of_offset(offset));
     }
   }
-  return touches_.resolve(place.radius, plan.rule.laws.is_hertz);
+  return touches_.resolve(place.radius, *plan.rule.laws.normal);
 }
 
 void WallWorker::add_kinematics(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal) {
@@ -134,7 +134,7 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotC
 
 void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<SlotContactSample>& samples) {
   const ContactList<WallContact>& old = block.contacts.walls;
-  if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.width());
+  if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.layout());
   contacts_.clear();
 
   // The old contacts and the neighbours are both in order of slot, so one walk pairs them up.
