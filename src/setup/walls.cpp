@@ -46,8 +46,8 @@ void add_sides(const Scene& scene, int axis, World& world) {
   } else if (scene.world.boundary[axis] == Boundary::wall) {
     Vec inward;
     inward[axis] = 1;
-    if (low > -infinity) world.walls.push_back({fmt::format("{}min", letter), inward, low});
-    if (high < infinity) world.walls.push_back({fmt::format("{}max", letter), -inward, -high});
+    if (low > -infinity) world.walls.push_back({{Primitive::plane, inward, low}, fmt::format("{}min", letter)});
+    if (high < infinity) world.walls.push_back({{Primitive::plane, -inward, -high}, fmt::format("{}max", letter)});
   }
 }
 

@@ -160,10 +160,10 @@ void Stepper::transfer(Archive& archive) {
 }
 
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
-  const HistoryLayouts layouts(settings_.laws);
+  const HistoryLayouts& layouts = contacts_.layouts();
   if (!archive.is_reading()) {
-    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::pairs, layouts.pairs, particles_);
-    write_contacts(archive, comm_, lists_.blocks(), &BlockContacts::walls, layouts.walls, particles_);
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::pairs, layouts.pairs, particles_);
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::walls, layouts.walls, particles_);
     return;
   }
 
@@ -173,7 +173,7 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   const auto has_pair = [&](const Pair& pair) {
     const Index i = particles_.slot[pair.i];
     const Index j = particles_.slot[pair.j];
-    return i != none && j != none && lists_.ghosts().has_pair(particles_, i, j);
+    return i != none && j != none && decomposition_.ghosts.has_pair(particles_, i, j);
   };
   SavedContacts saved{{}, std::vector<Index>(world.size())};
   std::iota(saved.body.begin(), saved.body.end(), 0);
@@ -187,7 +187,7 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
       archive, comm_, saved.contacts, &BlockContacts::walls, layouts,
       [&](const Pair& pair) { return is_here(pair.i) && pair.j < world.walls.size(); },
       [&](const Pair& pair) { return particles_.owns(pair.i); });
-  lists_.adopt(std::move(saved), particles_);
+  adopt(std::move(saved));
 }
 
 }  // namespace carom::soft

@@ -5,7 +5,8 @@
 #include "scene/check.hpp"
 #include "setup/build.hpp"
 #include "soft/bodies/kernels.hpp"
-#include "soft/neighbours/neighbour_lists.hpp"
+#include "soft/neighbours/verlet_lists.hpp"
+#include "soft/parallel/decomposition.hpp"
 #include "soft/settings.hpp"
 #include "support/draw.hpp"
 #include "support/plain_soft.hpp"
@@ -17,17 +18,31 @@ namespace {
 
 using soft::Particles;
 
-RC_GTEST_PROP(NeighbourLists, HoldEveryTouchingPairOnceAsBodiesWander, ()) {
+RC_GTEST_PROP(VerletLists, HoldEveryPairWithinRangeOnceAsBodiesWander, ()) {
   const auto [world, frame, time] = build_world(draw_squashed_crowd(), 0);
   const soft::ThreadTeam team(1, world.size());
   Particles particles(world, frame);
-  soft::NeighbourLists lists(world, team, {});
+  soft::ContactStore store({});
+  soft::Decomposition decomposition(world, team, {});
+  const double range = one_in(2) ? 0 : draw(0, 0.2) * particles.smallest_radius;
+  soft::VerletLists lists(world, team, range);
+  const soft::VerletLists::Subject subject{world, team, decomposition.partition, particles, store.blocks()};
   const double stride = draw_log(1e-3, 0.3);
 
   for (int step = 0; step < 30; ++step) {
-    lists.prepare(world, team, particles, 0, stride, 1);
+    if (!lists.hold_at(0, stride, 1)) {
+      if (!lists.begin_inner(subject)) {
+        lists.sort(subject);
+        store.cover(particles.size());
+        decomposition.partition.line_up(store.blocks(), particles, lists.class_ends(), 0);
+        lists.rebuild(subject, decomposition.ghosts);
+        lists.begin_inner(subject);
+      }
+      lists.sift(subject);
+      decomposition.partition.divide(team, store.blocks());
+    }
     std::set<std::pair<Index, Index>> listed;
-    for (const auto& block : lists.blocks()) {
+    for (const auto& block : store.blocks()) {
       for (const soft::Pair& pair : block.inner) RC_ASSERT(listed.emplace(pair.i, pair.j).second);
     }
     for (Index j = 0; j < world.size(); ++j) {
@@ -35,7 +50,7 @@ RC_GTEST_PROP(NeighbourLists, HoldEveryTouchingPairOnceAsBodiesWander, ()) {
         const soft::Place& a = particles.place[i];
         const soft::Place& b = particles.place[j];
         const bool both_fixed = world.fixed(particles.body[i]) && world.fixed(particles.body[j]);
-        if (!both_fixed && norm(apart_of(world, a.position, b.position)) < a.radius + b.radius)
+        if (!both_fixed && norm(apart_of(world, a.position, b.position)) < a.radius + b.radius + range)
           RC_ASSERT(listed.contains({i, j}));
       }
     }

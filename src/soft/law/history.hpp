@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "math/orderless_sum.hpp"
-#include "soft/neighbours/neighbour_lists.hpp"
+#include "soft/neighbours/contact_store.hpp"
 #include "world/solver.hpp"
 
 // Ways in which contacts leave a solver other than by parting.

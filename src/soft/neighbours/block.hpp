@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -26,7 +27,14 @@ struct PackedPairs {
     i.reserve(size() + count);
     j.reserve(size() + count);
   }
-  void assign(std::span<const Pair> pairs);
+  void assign(std::span<const Pair> pairs) {
+    if (pairs.size() > j.capacity() || pairs.size() < j.capacity() / 2) *this = {};
+    i.resize(pairs.size());
+    j.resize(pairs.size());
+    std::transform(pairs.begin(), pairs.end(), i.begin(),
+                   [](const Pair& pair) { return static_cast<std::uint8_t>(pair.i); });
+    std::transform(pairs.begin(), pairs.end(), j.begin(), [](const Pair& pair) { return pair.j; });
+  }
 };
 
 /// What may touch the bodies in a range of slots that is small enough to stay in the cache. A pair belongs to the block
@@ -40,6 +48,7 @@ struct Block {
   bool waits = false;    ///< others' pairs reach into it, so it cannot move until all forces are found
   BlockContacts contacts;
 
+  // The rest is the cache that VerletLists keeps.
   PackedPairs outer;
   std::vector<Pair> inner;  ///< less those that are in `contacts`
 
@@ -49,21 +58,17 @@ struct Block {
   std::vector<Index> near_sinks;
 
   /// In tests of one pair.
-  [[nodiscard]] std::uint64_t cost_of_step() const;
+  [[nodiscard]] std::uint64_t cost_of_step() const {
+    const auto& [pairs, walls] = contacts;
+    const std::size_t moving = (pairs.layout().has(history::sliding_spring) ? 4 : 2) * std::size_t{end - first};
+    return moving + outer.size() / 6 + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
+           (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size());
+  }
 
   /// Leaves some room for contacts that end, and less than a vector would.
   void reserve_inner(std::size_t count) {
     if (count > inner.capacity()) inner.reserve(count + count / 8 + 8);
   }
 };
-
-/// The contacts at one moment, with the body that was then in each slot.
-struct SavedContacts {
-  std::vector<BlockContacts> contacts;
-  std::vector<Index> body;
-};
-
-/// Gives the blocks their contacts, after the particles have been reordered.
-void refile(SavedContacts saved, const Particles& particles, const HistoryLayouts& layouts, std::vector<Block>& blocks);
 
 }  // namespace carom::soft

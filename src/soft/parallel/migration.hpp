@@ -1,5 +1,6 @@
 #pragma once
 
+#include "soft/neighbours/contact_store.hpp"
 #include "soft/parallel/domains.hpp"
 
 // Hands bodies and their contacts to the ranks whose domains they have entered.

@@ -51,12 +51,12 @@ void Stepper::check_stability(double time, const StepTally& tally) const {
 /// reaches the core of another body. The books would balance all the same.
 void Stepper::check_passing(double time, const StepTally& tally) {
   if (tally.contacts.deepest_share <= 0.5) return;
-  if (comm_.is_divided() && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
+  if (comm_.is_divided() && !ghosts_need_motion_) decomposition_.ghosts.refresh(particles_, true);
   const double step = progress_.last_step;
   // A step that is too long throws bodies about, and the books will show that.
   const bool is_sound = step <= settings_.longest_step;
   std::vector<Passing> found;
-  for (const Block& block : lists_.blocks()) {
+  for (const Block& block : contacts_.blocks()) {
     for (const WallContact& contact : block.contacts.walls.keys()) {
       const Place& place = particles_.place[contact.i];
       const Vec velocity =

@@ -27,7 +27,8 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   prepare_lists(time, length);
   Observation seen{time + length};
   Progress before = progress_;
-  SavedContacts contacts = lists_.remember(particles_);
+  SavedContacts contacts = contacts_.copy(particles_);
+  decomposition_.closing_before_trial = lists_.closing();
   std::optional<LocalSnapshot> snapshot;
   if (comm_.is_divided()) {
     seen.frame.presence = sources_and_sinks_.absentees().presence;
@@ -39,16 +40,19 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
 
   if (length > 0) integrate(time, length, {watch.log});
   integrate(time + length, 0, watch);
-  if (watch.histories != nullptr) *watch.histories = histories_in(lists_.blocks(), particles_, settings_.laws);
+  if (watch.histories != nullptr) *watch.histories = histories_in(contacts_.blocks(), particles_, settings_.laws);
 
   if (snapshot) {
     snapshot->exchange_with(particles_);
     seen.pager = std::move(*snapshot).into_pager(comm_, world_->size());
-    lists_.ghosts().refresh(particles_, ghosts_need_motion_);
+    decomposition_.ghosts.refresh(particles_, ghosts_need_motion_);
   } else {
     particles_.exchange_with(seen.frame);
   }
-  lists_.recall(std::move(contacts), particles_);
+  decomposition_.closing_before_trial.reset();
+  contacts_.put_back(std::move(contacts), particles_);
+  lists_.note_return();
+  lists_.spoil_inner();
   Progress after = std::exchange(progress_, std::move(before));
   seen.frame.spring_span = after.springs.spans();
   seen.ledger = std::move(after.ledger);

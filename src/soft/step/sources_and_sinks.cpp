@@ -65,7 +65,7 @@ void SourcesAndSinks::book(const Moment& now, const BodyRecord& record, double s
 bool SourcesAndSinks::drain(const Moment& now) {
   Particles& particles = now.particles;
   std::vector<BodyRecord> leaving;
-  for (const Block& block : now.lists.blocks()) {
+  for (const Block& block : now.blocks) {
     for (const Index slot : block.near_sinks) {
       const Vec position = particles.place[slot].position;
       const Vec before = position - now.last_step * particles.motion[slot].velocity;
@@ -115,7 +115,8 @@ std::optional<Vec> SourcesAndSinks::find_room(const Moment& now, const Pour& pou
   return std::nullopt;
 }
 
-double SourcesAndSinks::pour(const Moment& now, const std::function<void()>& prepare_lists) {
+double SourcesAndSinks::pour(const Moment& now, const std::function<void()>& prepare_lists,
+                             const std::function<void(const BodyRecord&)>& welcome) {
   double top_speed = 0;
   for (std::size_t index = 0; index < queues_.size(); ++index) {
     const Pour& pour = now.world.pours[index];
@@ -133,7 +134,7 @@ double SourcesAndSinks::pour(const Moment& now, const std::function<void()>& pre
           now.comm.share(has_row(body) ? std::vector{absent_.velocity_of(body)} : std::vector<Vec>()).front();
       const Vec midway = (velocity + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
       const BodyRecord newcomer{body, *centre, midway};
-      now.lists.welcome(now.world, now.particles, newcomer);
+      welcome(newcomer);
       book(now, newcomer, 1);
       absent_.presence[body] = Presence::here;
       top_speed = std::max(top_speed, norm(midway));

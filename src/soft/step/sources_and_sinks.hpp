@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "soft/neighbours/neighbour_lists.hpp"
+#include "soft/neighbours/verlet_lists.hpp"
 #include "world/ledger.hpp"
 
 namespace carom::soft {
@@ -17,7 +17,8 @@ class SourcesAndSinks {
     const World& world;
     const Communicator& comm;
     Particles& particles;
-    NeighbourLists& lists;
+    const std::vector<Block>& blocks;
+    const VerletLists& lists;
     Ledger& ledger;
     double time;
     double last_step;
@@ -28,9 +29,10 @@ class SourcesAndSinks {
   /// Removes the bodies whose centres have entered a sink, but not their contacts. Returns whether there were any. The
   /// lists must be prepared.
   bool drain(const Moment& now);
-  /// Adds the bodies that are due and have room. It calls `prepare_lists` when it needs them, and returns the top speed
-  /// of the newcomers.
-  double pour(const Moment& now, const std::function<void()>& prepare_lists);
+  /// Has `welcome` add the bodies that are due and have room. It calls `prepare_lists` when it needs them, and returns
+  /// the top speed of the newcomers.
+  double pour(const Moment& now, const std::function<void()>& prepare_lists,
+              const std::function<void(const BodyRecord&)>& welcome);
 
   /// A frame in which only the absent bodies are filled in.
   [[nodiscard]] const Frame& absentees() const { return absent_; }

@@ -27,7 +27,7 @@ struct StepPlan {
   Space space;
   ForceRule rule;
   const MoveRule& moving;
-  const std::optional<Sieve>& sieve;  ///< see NeighbourLists::sieve_for_step
+  const std::optional<Sieve>& sieve;  ///< see VerletLists::sieve_for_step
   Index lead;                         ///< see SortedGrid::usual_lead
   bool has_pressure;
   bool loses_a_wall;

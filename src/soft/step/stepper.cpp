@@ -24,7 +24,9 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_),
       sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
-      lists_(*world_, team_, HistoryLayouts(settings_.laws), comm_),
+      contacts_(HistoryLayouts(settings_.laws)),
+      lists_(*world_, team_, settings_.laws.range, comm_),
+      decomposition_(*world_, team_, comm_),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);
@@ -57,12 +59,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
 
   if (start.histories.empty()) return;
   prepare_lists(start.time, settings.step);
-  lists_.adopt(contacts_with(start.histories, *world_, settings_.laws), particles_);
-}
-
-void Stepper::prepare_lists(double time, double length) {
-  const double step = std::max(length, progress_.last_step);
-  lists_.prepare(*world_, team_, particles_, time, progress_.top_speed * step, step);
+  adopt(contacts_with(start.histories, *world_, settings_.laws));
 }
 
 bool Stepper::move_walls(double time) {
@@ -86,7 +83,7 @@ bool Stepper::move_walls(double time) {
 void Stepper::release_contacts(double time) {
   std::vector<OrderlessSum> released(team_.size(), blank_.contacts.energy);
   team_.run([&](int member) {
-    lists_.partition().for_each_of(member, lists_.blocks(), [&](Block& block) {
+    decomposition_.partition.for_each_of(member, contacts_.blocks(), [&](Block& block) {
       soft::release_contacts(*world_, settings_.laws, particles_, time, block, released[member]);
     });
   });
@@ -192,7 +189,7 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
 
 void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
   const bool is_divided = comm_.is_divided();
-  if (is_divided && plan.is_watched && !ghosts_need_motion_) lists_.ghosts().refresh(particles_, true);
+  if (is_divided && plan.is_watched && !ghosts_need_motion_) decomposition_.ghosts.refresh(particles_, true);
   team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
   if (plan.is_watched) report_contacts(plan, time, watch);
   if (plan.moves_early && team_.size() == 1 && !is_divided) return;
@@ -200,7 +197,7 @@ void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watc
   const auto collect = [&](int member) { workers_[member].collect_forces(plan, workers_); };
   const bool collects_first = has_smooth_forces_ || is_divided;
   if (collects_first) team_.run(collect);
-  if (is_divided) lists_.ghosts().return_forces(particles_);
+  if (is_divided) decomposition_.ghosts.return_forces(particles_);
   if (has_smooth_forces_) add_smooth_forces(plan);
   team_.run([&](int member) {
     if (!collects_first) collect(member);
@@ -214,13 +211,13 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
   const bool is_watched = watch.log != nullptr || watch.loads != nullptr;
   const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
-  const std::optional<Sieve> sieve = lists_.sieve_for_step(*world_, team_, particles_);
+  const std::optional<Sieve> sieve = lists_.sieve_for_step(listed());
   if (moving_.last_step != progress_.last_step || moving_.step != length)
     moving_ = {*world_, progress_.last_step, length};
   const StepPlan plan{*world_,
                       particles_,
-                      lists_.blocks(),
-                      lists_.partition(),
+                      contacts_.blocks(),
+                      decomposition_.partition,
                       progress_.walls,
                       {particles_, world_->box},
                       rule,
@@ -238,7 +235,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   StepTally& tally = workers_[0].tally;
   for (std::size_t member = 1; member < workers_.size(); ++member) tally.merge(workers_[member].tally);
   if (comm_.is_divided()) {
-    lists_.ghosts().refresh(particles_, ghosts_need_motion_);
+    decomposition_.ghosts.refresh(particles_, ghosts_need_motion_);
     tally.merge(comm_);
   }
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
@@ -257,7 +254,8 @@ void Stepper::step(double time, double length, ContactLog* log) {
   if (settings_.energy_at_hand < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
   if (!world_->has_sources_or_sinks()) return;
 
-  const SourcesAndSinks::Moment now{*world_, comm_, particles_, lists_, progress_.ledger, time + length, length};
+  const SourcesAndSinks::Moment now{*world_,          comm_,         particles_, contacts_.blocks(), lists_,
+                                    progress_.ledger, time + length, length};
   const auto prepare = [&] { prepare_lists(now.time, length); };
   if (!world_->sinks.empty()) {
     prepare();
@@ -267,7 +265,9 @@ void Stepper::step(double time, double length, ContactLog* log) {
       progress_.ledger.work += progress_.springs.energy(*world_, particles_) - spring_energy;
     }
   }
-  progress_.top_speed = std::max(progress_.top_speed, sources_and_sinks_.pour(now, prepare));
+  progress_.top_speed =
+      std::max(progress_.top_speed,
+               sources_and_sinks_.pour(now, prepare, [&](const BodyRecord& newcomer) { welcome(newcomer); }));
 }
 
 }  // namespace carom::soft

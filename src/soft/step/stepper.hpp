@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "soft/law/contact_log.hpp"
+#include "soft/parallel/decomposition.hpp"
 #include "soft/settings.hpp"
 #include "soft/step/sources_and_sinks.hpp"
 #include "soft/step/springs.hpp"
@@ -77,7 +78,18 @@ class Stepper {
  private:
   void integrate(double time, double length, const Watch& watch);
   void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
+
+  [[nodiscard]] VerletLists::Subject listed() {
+    return {*world_, team_, decomposition_.partition, particles_, contacts_.blocks()};
+  }
+  /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles.
   void prepare_lists(double time, double length);
+  void sort_bodies();
+  /// Puts these contacts in place of the present ones. The lists must have been prepared at some time.
+  void adopt(SavedContacts saved);
+  /// Adds a poured body. The lists must be prepared before, and again afterwards.
+  void welcome(const BodyRecord& newcomer);
+
   /// Returns whether any has just been taken away.
   bool move_walls(double time);
   void release_contacts(double time);
@@ -99,7 +111,9 @@ class Stepper {
   Particles particles_;
   SourcesAndSinks sources_and_sinks_;
   Progress progress_;
-  NeighbourLists lists_;
+  ContactStore contacts_;
+  VerletLists lists_;
+  Decomposition decomposition_;
   std::vector<Worker> workers_;
   std::vector<Index> fixed_bodies_;
   std::vector<Index> changing_walls_;

@@ -1,0 +1,52 @@
+#include "soft/step/stepper.hpp"
+
+// How the stepper keeps its lists, its contacts and its share of the bodies in step with each other.
+
+namespace carom::soft {
+
+void Stepper::prepare_lists(double time, double length) {
+  const double step = std::max(length, progress_.last_step);
+  if (lists_.hold_at(time, progress_.top_speed * step, step)) return;
+  if (!lists_.begin_inner(listed())) {
+    sort_bodies();
+    lists_.rebuild(listed(), decomposition_.ghosts);
+    lists_.begin_inner(listed());
+  }
+  lists_.sift(listed());
+  decomposition_.partition.divide(team_, contacts_.blocks());
+}
+
+void Stepper::sort_bodies() {
+  const World& world = *world_;
+  SavedContacts saved = decomposition_.migrate(world, team_, particles_, contacts_);
+  if (!world.sinks.empty()) particles_.close_gaps(team_);
+  lists_.sort(listed());
+  contacts_.cover(particles_.size());
+  if (comm_.is_divided()) {
+    // The bodies of a contact have parted for a step since they touched, or for two if it is to be put back.
+    const double margin = lists_.ghost_margin(lists_.closing() + decomposition_.closing_before_trial.value_or(0));
+    decomposition_.ghosts.summon(world, decomposition_.domains, particles_, margin, lists_.most_newcomers());
+    decomposition_.ghosts.mark_lent(contacts_.blocks());
+  }
+  decomposition_.partition.line_up(contacts_.blocks(), particles_, lists_.class_ends(), world.dimensions - 1);
+  contacts_.put(std::move(saved), particles_);
+}
+
+void Stepper::adopt(SavedContacts saved) {
+  contacts_.put(std::move(saved), particles_);
+  lists_.spoil_inner();
+}
+
+void Stepper::welcome(const BodyRecord& newcomer) {
+  const Index slot = comm_.is_divided() ? decomposition_.ghosts.welcome(*world_, decomposition_.domains, particles_,
+                                                                        newcomer, lists_.newcomer_margin())
+                                        : particles_.add(*world_, newcomer);
+  if (slot != none) {
+    contacts_.cover(particles_.size());
+    if (slot < particles_.size() && comm_.is_divided()) contacts_.blocks().back().is_lent = true;
+    decomposition_.partition.extend(contacts_.blocks(), slot);
+  }
+  lists_.add(listed(), decomposition_.ghosts, slot);
+}
+
+}  // namespace carom::soft
