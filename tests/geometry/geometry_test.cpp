@@ -86,8 +86,8 @@ RC_GTEST_PROP(Complementarity, WallsHoldALoadWithNonePullingOrIdlyPushing, ()) {
   for (const Complementarity::Multiplier& multiplier : shares) net += multiplier.amount * normals[multiplier.index];
   for (const Vec& normal : normals) RC_ASSERT(dot(normal, net) > -1e-10);
   for (const Complementarity::Multiplier& multiplier : shares) {
-    RC_ASSERT(share.amount > 0.0);
-    RC_ASSERT(dot(normals[share.index], net) < 1e-10);
+    RC_ASSERT(multiplier.amount > 0.0);
+    RC_ASSERT(dot(normals[multiplier.index], net) < 1e-10);
   }
 }
 

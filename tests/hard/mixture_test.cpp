@@ -59,12 +59,22 @@ RC_GTEST_PROP(Mixture, UnitsMakeNoDifference, ()) {
   }
 }
 
-TEST(Mixture, ARattleOfRoundingAmongMixedRestitutionsEnds) {
+RC_GTEST_PROP(Mixture, ARattleOfRoundingAmongMixedRestitutionsEnds, ()) {
   // Elastic and inelastic contacts in one row pass closing speeds of a few roundings back and forth.
-  Simulation simulation(random_scene(1, 87));
-  ASSERT_TRUE(finishes(simulation, 1, 100));
-  EXPECT_LT(simulation.summary().collisions, 100'000);
-  EXPECT_THAT(simulation.warnings(), testing::Each(HasSubstr("no effect on a track")));
+  Scene scene = scene_of("dimensions = 1\nworld = {min = 0, gravity = -10}\nmaterial = {dull = {}, default = {}}");
+  scene.pairs.push_back({.between = {"dull", "default"}, .restitution = draw(0, 0.9)});
+  for (int i = 0, count = draw_whole(3, 8); i < count; ++i) {
+    scene.bodies.push_back({.position = {i + 0.5},
+                            .velocity = {draw(-1, 1)},
+                            .diameter = 1,
+                            .mass = draw_log(0.1, 10),
+                            .material = i == 1 || one_in(3) ? "dull" : "default"});
+  }
+  RC_LOG() << to_toml(scene);
+  Simulation simulation(scene);
+  RC_ASSERT(finishes(simulation, 1, 100));
+  RC_ASSERT(simulation.warnings().empty());  // as there would be, if a rattle had been taken for a jam
+  RC_ASSERT(balances(simulation, 1e-10));
 }
 
 }  // namespace

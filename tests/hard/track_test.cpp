@@ -59,9 +59,13 @@ TEST(Track, GalperinsBlocksCountOutPi) {
 
 TEST(Track, AMassTooSmallToAddToAnotherStillTakesItsMomentum) {
   // 1e16 + 1 rounds to 1e16. A bias of that size in each of 100,000 impacts would add up to 1e-11.
-  const Simulation simulation = run(row({{1, 0, 1}, {2.5, -1, 1e16}}, {"world.min=0"}), 0.999995);
-  EXPECT_GT(simulation.summary().collisions, 50'000);
-  EXPECT_TRUE(balances(simulation, 1e-12));
+  // Galperin's unfolding gives the count, and every two impacts turn (sqrt(M) V, v) by 2 atan(1e-8).
+  const Simulation simulation = run(row({{1, 0, 1}, {2.5, -1, 1e16}}, {"world.min=0"}), 1 - 0.5 / 100'000.5);
+  const double angle = 100'000 * std::atan(1e-8);
+  EXPECT_EQ(simulation.summary().collisions, 100'000);
+  EXPECT_NEAR(simulation.body(0).velocity.x / (1e8 * std::sin(angle)), 1, 1e-13);
+  EXPECT_NEAR(simulation.body(1).velocity.x, -std::cos(angle), 1e-13);
+  EXPECT_TRUE(balances(simulation, 1e-13));
 }
 
 TEST(Track, GalperinsCountHoldsWithinOneInstant) {

@@ -76,9 +76,9 @@ TEST(Mesh, AGrooveGivesTwoContacts) {
 TEST(Mesh, AConeIsNoStifferForBeingCutFinely) {
   std::vector<double> sinkings;
   for (const int sides : {100, 300, 900}) {
-    const Simulation simulation = run(ball_on(cone(sides, 0.75), {"ball.position.z=0.64", "run.step=4e-4"}), 0.25);
+    const Simulation simulation = run(ball_on(cone(sides, 0.75), {"ball.position.z=0.64", "run.step=1e-4"}), 0.25);
     EXPECT_LT(number(simulation, "ball.speed"), 1e-3) << sides;
-    EXPECT_TRUE(balances(simulation, 0.05)) << sides;
+    EXPECT_TRUE(balances(simulation, 2e-3)) << sides;
     // The facets lie inside the true cone.
     sinkings.push_back(0.5 * std::hypot(1, 0.75 / std::cos(pi / sides)) - simulation.body(0).position.z);
   }

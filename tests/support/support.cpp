@@ -78,7 +78,7 @@ std::vector<double> motion_of(const Simulation& simulation) {
   std::vector<double> numbers;
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
     const BodyState body = simulation.body(i);
-    for (const Vec& vector : {body.position, body.velocity})
+    for (const Vec& vector : {body.position, body.velocity, body.spin})
       numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
   }
   return numbers;
