@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from bench.parts import PARTS
-from bench.report import Report, paragraph
+from bench.report import Report, paragraph, table
 from validation import ROOT, plots
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -28,7 +28,7 @@ def update(reports: Mapping[str, Report], machines: Mapping[str, str]) -> None:
     for name, report in reports.items():
         note = "" if measured_on[name] == usual else f"\n\n{measured_on[name]}"
         text = _replaced(text, name, section(report) + note)
-        text = _replaced(text, f"{name}: losses", paragraph(" ".join(report.losses)))
+    text = _replaced(text, "losses", _losses(text[_span(text, "losses")], reports))
 
     for name, report in reports.items():
         if report.plot:
@@ -36,6 +36,15 @@ def update(reports: Mapping[str, Report], machines: Mapping[str, str]) -> None:
     partial = PAGE.with_suffix(".partial")
     partial.write_text(text, "utf-8")
     partial.replace(PAGE)
+
+
+def _losses(old: str, reports: Mapping[str, Report]) -> str:
+    """A table of all parts' losses. Those that were not measured keep their rows."""
+    rows = []
+    for name in PARTS:
+        losses = reports[name].losses if name in reports else re.findall(rf"^\| {name} \| (.*) \|$", old, re.MULTILINE)
+        rows += [[name, loss] for loss in losses]
+    return table(["part", "loss"], rows)
 
 
 def _span(text: str, marker: str) -> slice:

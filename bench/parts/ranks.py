@@ -106,7 +106,7 @@ def report(figures: Figures) -> Report:
     speeds, memory, traffic = figures["speeds"], figures["memory"], figures["traffic"]
     share = memory["largest_of_four"] / memory["one_process"]
     blocks = [
-        table(["scene", "rate of one process", "rate of 2 ranks", "gain"], map(_cells, speeds)),
+        table(["scene", "gain of 2 ranks over one process"], map(_cells, speeds)),
         paragraph(
             f"""{memory["bodies"]:,} spheres take {rounded(memory["one_process"] / 1e6)} MB in one process. On 4 ranks
             the largest takes {rounded(memory["largest_of_four"] / 1e6)} MB, or **{share:.0%}** of that."""
@@ -133,9 +133,9 @@ def report(figures: Figures) -> Report:
 
 def _cells(speed: Speed) -> list[str]:
     if speed["void"]:
-        return [speed["name"], "", "", "void"]
+        return [speed["name"], "void"]
     gain = speed["two_ranks"] / speed["one_process"]
-    return [speed["name"], millions(speed["one_process"]), millions(speed["two_ranks"]), f"**{gain:.2f}**"]
+    return [speed["name"], f"**{gain:.2f}**"]
 
 
 def _model(traffic: Traffic) -> str:

@@ -140,7 +140,7 @@ class Simulation {
   /// The soft contacts that `take_events` cannot give yet, as they stand now.
   [[nodiscard]] std::vector<Event> open_events() const;
 
-  /// Writes all that the run needs in order to go on, as docs/checkpoints.md describes. Throws RunError if it has
+  /// Writes all that the run needs in order to go on, as docs/checkpoint-format.md describes. Throws RunError if it has
   /// failed.
   void save(const ByteSink& sink) const;
   /// What `save` wrote, in this release or an earlier one. It goes on with the same bits, whatever the options. Throws

@@ -8,7 +8,7 @@ namespace carom::test {
 Vec apart_of(const World& world, const Vec& from, const Vec& to);
 
 /// The reference for the soft solver: velocity Verlet in the textbook's form, over all pairs and still planes, with the
-/// law of docs/physics.md and a map for what contacts remember.
+/// law of docs/soft-contacts.md and a map for what contacts remember.
 Frame plain_steps(const World& world, Frame frame, const soft::Settings& settings, int steps);
 
 }  // namespace carom::test

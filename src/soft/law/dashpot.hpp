@@ -1,6 +1,6 @@
 #pragma once
 
-// Which dashpot gives a restitution. docs/physics.md has the derivations.
+// Which dashpot gives a restitution. docs/soft-contacts.md has the derivations.
 
 namespace carom::soft {
 

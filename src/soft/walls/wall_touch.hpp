@@ -19,7 +19,7 @@ struct WallTouch {
 };
 
 /// Turns all that one body overlaps of the walls into contacts. The force then depends on the surface, and not on how
-/// it is cut up into facets and walls, and does not jump at a seam. docs/physics.md describes the rule.
+/// it is cut up into facets and walls, and does not jump at a seam. docs/soft-contacts.md describes the rule.
 class WallTouches {
  public:
   void clear() { touches_.clear(); }
