@@ -36,14 +36,20 @@ bool edit(Simulation& simulation, const std::string& option, const std::string& 
   return true;
 }
 
+bool names_a_file_of(const Outputs& had, const RunRequest& request) {
+  return is_same_file(request.checkpoint, request.source.scene) ||
+         std::any_of(output_files.begin(), output_files.end(),
+                     [&](const auto file) { return had.collides_with(request.outputs.*file); });
+}
+
 /// True if the run is now a variant of the one that was saved. A loop over values may include the parent's own, which
-/// is then a variant like the rest. Only the options that began a run, its checkpoint among them, go on with it.
-bool edit_as_asked(Simulation& simulation, const RunRequest& request) {
-  const bool saves_in_place = is_same_file(request.checkpoint, request.source.scene);
+/// is then a variant like the rest. Only the options that began a run, with its files, go on with it.
+bool edit_as_asked(Simulation& simulation, const RunRequest& request, const Outputs& had) {
+  const bool is_in_place = names_a_file_of(had, request);
   bool is_variant = false;
   const auto apply = [&](const std::string& option, const std::string& path, const Value& value) {
     const bool has_changed = edit(simulation, option, path, value);
-    is_variant |= (has_changed || !saves_in_place) && strcasecmp(path.c_str(), "run.duration") != 0;
+    is_variant |= (has_changed || !is_in_place) && strcasecmp(path.c_str(), "run.duration") != 0;
   };
   for (const std::string& setting : request.source.settings) {
     const std::size_t equals = setting.find('=');
@@ -91,7 +97,8 @@ int resume(RunRequest request) {
   request.source.check_until();
   auto [simulation, itinerary] = read_checkpoint(file, request.options());
   const std::optional<double> duration = simulation.scene().run.duration;
-  const bool is_variant = edit_as_asked(simulation, request);
+  const Outputs had = outputs_of(itinerary.bookmark, file);
+  const bool is_variant = edit_as_asked(simulation, request, had);
 
   const std::optional<double> new_duration = simulation.scene().run.duration;
   if (new_duration && new_duration != duration) itinerary.end = *new_duration;
@@ -102,7 +109,6 @@ int resume(RunRequest request) {
   }
   const bool is_at_end = itinerary.end == simulation.time();
 
-  const Outputs had = outputs_of(itinerary.bookmark, file);
   Outputs& outputs = request.outputs;
   // Another run may have taken the files further since, and must not have them cut back for nothing.
   if (!is_variant && !(is_at_end && has_nothing_to_write(request, had))) inherit_files(request, had, file);

@@ -15,6 +15,9 @@ const Material* find_material(const Scene& scene, const std::string& name);
 /// The law of soft contacts. Moduli mean Hertz's, unless a stiffness or a law says otherwise.
 Law law_of(const Scene& scene);
 
+/// Whether that law takes its stiffness from the materials.
+bool takes_moduli(const Scene& scene);
+
 /// Where nothing says what it is made of and the scene has one material, that is what the bodies are made of. Refuses
 /// to choose among several.
 void use_only_material(Scene& scene);

@@ -29,7 +29,7 @@ class IdleKeys {
       : scene_(scene),
         used_(scene),
         is_hard_(scene.run.contacts == Contacts::hard),
-        is_hertz_(law_of(scene) == Law::hertz),
+        takes_moduli_(takes_moduli(scene)),
         has_friction_(scene.contact.friction > 0),
         resists_rolling_(scene.contact.rolling_friction > 0) {
     for (const MaterialPair& pair : scene.pairs) {
@@ -70,7 +70,7 @@ class IdleKeys {
     if (is_hard_ && (is_stiffness || key == "law")) return soft_only();
     if (scene_.dimensions == 1 && (key.ends_with("friction") || key.starts_with("tangential")))
       return named("on a track, where nothing rubs or spins. Remove it, or use world.drag.");
-    if (is_stiffness && is_hertz_) {
+    if (is_stiffness && takes_moduli_) {
       return named(
           R"(under Hertz's law, which takes the stiffness from the moduli. Remove it, or set contact.law = "linear".)");
     }
@@ -123,7 +123,7 @@ class IdleKeys {
     if (key == "density") {
       return {used_.for_mass.contains(material.name) ? "" : "because no body takes its mass from it."};
     }
-    if (!is_hertz_)
+    if (!takes_moduli_)
       return named(R"(under the linear law, which takes contact.stiffness. Remove it, or set contact.law = "hertz".)");
     return material.youngs_modulus ? Reason{} : named("without a youngs_modulus beside it.");
   }
@@ -136,7 +136,7 @@ class IdleKeys {
       return {"on a wall that does not move: it is when the motion starts. The wall is there from time 0.",
               wall.start > 0};
     }
-    if (key == "material" && scene_.pairs.empty() && (is_hard_ || !is_hertz_))
+    if (key == "material" && scene_.pairs.empty() && (is_hard_ || !takes_moduli_))
       return {"without a [[pair]] or Hertz's law."};
     return {};
   }
@@ -144,7 +144,7 @@ class IdleKeys {
   const Scene& scene_;
   MaterialsInUse used_;
   bool is_hard_;
-  bool is_hertz_;
+  bool takes_moduli_;
   bool has_friction_;
   bool resists_rolling_;
 };

@@ -50,6 +50,8 @@ Law law_of(const Scene& scene) {
                                                                                                 : Law::linear;
 }
 
+bool takes_moduli(const Scene& scene) { return law_of(scene) == Law::hertz; }
+
 void use_only_material(Scene& scene) {
   const MaterialsInUse used(scene);
   const auto is_default = [](const Material& material) { return material.name == "default"; };

@@ -155,7 +155,7 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
 }
 
 void check_moduli(const Scene& scene, const World& world, const std::vector<TableId>& tables) {
-  if (law_of(scene) != Law::hertz || scene.run.contacts != Contacts::soft) return;
+  if (!takes_moduli(scene) || scene.run.contacts != Contacts::soft) return;
   const Materials materials(scene);
   for (std::size_t kind = 0; kind < world.kinds.size(); ++kind) {
     const std::string& name = world.kinds[kind].material;

@@ -60,8 +60,11 @@ Value Simulation::get(std::string_view path) const {
   if (owner == "run" && lower_case(parts.key) == "step" && summary.step) return parts.select(*summary.step);
   if (owner == "contact" && lower_case(parts.key) == "stiffness" && summary.stiffness)
     return parts.select(*summary.stiffness);
-  if (owner == "contact" && lower_case(parts.key) == "law")
-    return parts.select(law_of(scene()) == Law::hertz ? "hertz" : "linear");
+  if (owner == "contact" && lower_case(parts.key) == "law") {
+    Scene in_force;
+    in_force.contact.law = law_of(scene());
+    return in_force.get(path);
+  }
   for (const RigidWall& wall : world.walls) {
     if (wall.name == parts.owner && lower_case(parts.key) == "rotate.center")
       return parts.select(Value(wall.motion.pivot + world.origin, world.dimensions));

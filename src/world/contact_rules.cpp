@@ -44,7 +44,7 @@ ContactRules::ContactRules(const Scene& scene) {
   for (std::size_t i = 0; i < scene.pairs.size(); ++i) {
     for (const std::string& name : scene.pairs[i].between) add_class(name, {"pair", i});
   }
-  const bool uses_moduli = law_of(scene) == Law::hertz && scene.run.contacts == Contacts::soft;
+  const bool uses_moduli = takes_moduli(scene) && scene.run.contacts == Contacts::soft;
   for (std::size_t i = 0; uses_moduli && i < scene.materials.size(); ++i) {
     if (scene.materials[i].youngs_modulus) add_class(scene.materials[i].name, {"material", i});
   }

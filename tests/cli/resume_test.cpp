@@ -172,9 +172,10 @@ TEST(Resuming, AnOldCheckpointCostsALaterRunNothingUnlessItIsTakenToItsEnd) {
   const std::string series = read_file(folder.path("s.csv"));
   const std::string last = read_file(folder.path("f.csv"));
   EXPECT_EQ(shell(folder, "carom resume a.ckpt").status, 0);
-  EXPECT_EQ(
-      shell(folder, "timeout -s INT --preserve-status 0.5 carom resume a.ckpt --until 1e9 --checkpoint c.ckpt").status,
-      130);
+  const Process process(folder, "resume a.ckpt --until 1e8 --checkpoint c.ckpt");
+  wait_for_file(folder.path("s.csv.partial"));
+  process.send(SIGINT);
+  ASSERT_EQ(process.wait(), 130);
   EXPECT_EQ(read_file(folder.path("s.csv")), series);
   EXPECT_EQ(read_file(folder.path("f.csv")), last);
 }

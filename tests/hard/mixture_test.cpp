@@ -68,7 +68,7 @@ RC_GTEST_PROP(Mixture, ARattleOfRoundingAmongMixedRestitutionsEnds, ()) {
                             .velocity = {draw(-1, 1)},
                             .diameter = 1,
                             .mass = draw_log(0.1, 10),
-                            .material = i == 1 || one_in(3) ? "dull" : "default"});
+                            .material = i == 1 || (i > 1 && one_in(3)) ? "dull" : "default"});
   }
   RC_LOG() << to_toml(scene);
   Simulation simulation(scene);

@@ -8,6 +8,15 @@ namespace {
 
 std::string format_1(const std::string& name) { return CAROM_SOURCE_DIR "/tests/fixtures/format-1/" + name; }
 
+/// Every format has checkpoints of the scenes of format 1.
+class EveryFormat : public testing::TestWithParam<int> {
+ protected:
+  static std::string fixture(const std::string& name) {
+    return CAROM_SOURCE_DIR "/tests/fixtures/format-" + std::to_string(GetParam()) + '/' + name;
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat, testing::Values(1, 2), testing::PrintToStringParamName());
+
 void expect_closed_forms(Simulation simulation) {
   simulation.advance_to(1.5);
   // The wheel slows at friction x g until it rolls, and goes through the periodic side.
@@ -42,9 +51,9 @@ TEST(Format1, ScenesStillRun) {
   expect_held_ball_and_drained_grains(Simulation(load_scene(format_1("soft.toml"))));
 }
 
-TEST(Format1, CheckpointsStillGoOn) {
-  const Simulation hard = read_checkpoint(format_1("hard.ckpt")).simulation;
-  const Simulation soft = read_checkpoint(format_1("soft.ckpt")).simulation;
+TEST_P(EveryFormat, CheckpointsStillGoOn) {
+  const Simulation hard = read_checkpoint(fixture("hard.ckpt")).simulation;
+  const Simulation soft = read_checkpoint(fixture("soft.ckpt")).simulation;
   EXPECT_EQ(hard.time(), 0.5);
   EXPECT_EQ(soft.time(), 0.6);
   EXPECT_EQ(to_toml(hard.scene()), to_toml(load_scene(format_1("hard.toml"))));
@@ -68,9 +77,9 @@ TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
   EXPECT_EQ(simulation.wall_pose(0).pivot, Vec{});
 }
 
-TEST(Format1, ACheckpointStillContinuesItsSeries) {
+TEST_P(EveryFormat, ACheckpointStillContinuesItsSeries) {
   Folder folder;
-  for (const char* name : {"hard.ckpt", "hard.csv"}) folder.write(name, read_file(format_1(name)));
+  for (const char* name : {"hard.ckpt", "hard.csv"}) folder.write(name, read_file(fixture(name)));
   const Outcome outcome = shell(folder, "carom resume hard.ckpt --until 1.5");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const auto rows = read_csv(folder.path("hard.csv"));
