@@ -56,6 +56,7 @@ struct ContactSettings {
   double tangential_restitution = 0;
   std::optional<double> tangential_stiffness;
   double rolling_friction = 0;
+  bool stick = false;
 };
 
 /// `[[pair]]`: what differs from `[contact]` where two materials touch.
@@ -67,6 +68,7 @@ struct MaterialPair {
   std::optional<double> stiffness;
   std::optional<double> tangential_stiffness;
   std::optional<double> rolling_friction;
+  std::optional<bool> stick;
 };
 
 /// `[material.NAME]`
@@ -101,6 +103,24 @@ struct Spring {
   double stiffness = 0;
   double length = 0;
   double damping = 0;
+  bool pulls = true;
+  Vec from_point;  ///< from the body's centre, in its own axes, which at the start are the world's
+  Vec to_point;
+};
+
+enum class JointKind : std::uint8_t { pin, rod, rope, bead, weld };
+
+/// `[[joint]]`: its ends are those of a spring, but that a bead's `from` names a wall.
+struct Joint {
+  std::string name;
+  JointKind kind = JointKind::rod;
+  Spring::End from;
+  Spring::End to;
+  Vec from_point;
+  Vec to_point;
+  std::optional<double> length;
+  std::optional<Vec> at;
+  std::optional<double> until;
 };
 
 using Triangle = std::array<Vec, 3>;
@@ -140,6 +160,10 @@ struct Wall {
   Vibration vibrate;
   double start = 0;
   std::optional<double> until;
+
+  // These bend a polyline.
+  std::vector<double> radii;
+  bool smooth = false;
 };
 
 /// `[[fill]]`: many bodies, none overlapping.
@@ -245,6 +269,7 @@ struct Scene {
 
   std::vector<MaterialPair> pairs;
   std::vector<Sink> sinks;
+  std::vector<Joint> joints;
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

@@ -27,7 +27,21 @@ Facet::Facet(const Triangle& corners) : corner(corners) {
   if (norm(area) > 1e-9 * std::max(squared(a), squared(b))) normal = unit(area);
 }
 
+Facet::Facet(const Curve& piece)
+    : corner{piece.at(0).point, piece.at(1).point, piece.at(1).point}, curve(std::make_shared<const Curve>(piece)) {}
+
+Facet Facet::shifted(const Vec& by) const {
+  Facet moved = *this;
+  for (Vec& point : moved.corner) point += by;
+  if (!curve) return moved;
+  Curve piece = *curve;
+  piece.c[0] += by;
+  moved.curve = std::make_shared<const Curve>(piece);
+  return moved;
+}
+
 Vec Facet::offset_to(const Vec& point) const {
+  if (curve) return point - curve->at(curve->nearest(point)).point;
   const bool is_edges = normal == Vec{};
   Vec nearest{infinity, 0, 0};
   for (std::size_t k = 0; k < (corner[1] == corner[2] ? 1 : 3); ++k) {
@@ -41,16 +55,18 @@ Vec Facet::offset_to(const Vec& point) const {
   return nearest.x == infinity ? dot(point - corner[0], normal) * normal : nearest;
 }
 
-Facets::Facets(const std::vector<Triangle>& triangles) : facets_(triangles.begin(), triangles.end()) {
-  add_node(0, size());
-}
+Facets::Facets(std::vector<Facet> facets) : facets_(std::move(facets)) { add_node(0, size()); }
 
 void Facets::add_node(Index first, Index end) {
   constexpr Index leaf_size = 4;
   Bounds bounds;
   Bounds centroids;
   for (Index facet = first; facet < end; ++facet) {
-    for (const Vec& corner : facets_[facet].corner) bounds.include(corner);
+    const double bulge = facets_[facet].curve ? facets_[facet].curve->bulge : 0;
+    for (const Vec& corner : facets_[facet].corner) {
+      bounds.include(corner - Vec{bulge, bulge});
+      bounds.include(corner + Vec{bulge, bulge});
+    }
     centroids.include(centroid_of(facets_[facet]));
   }
   const std::size_t at = nodes_.size();

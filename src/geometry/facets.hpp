@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "base/index.hpp"
 #include "carom/scene.hpp"
 #include "geometry/bounds.hpp"
+#include "geometry/curve.hpp"
 
 namespace carom {
 
@@ -14,7 +16,13 @@ struct Facet {
   Triangle corner;
   Vec normal;  ///< zero if it has no area, in which case it is its edges
 
+  Index order = 0;                     ///< its place along a polyline, which its periodic images share
+  std::shared_ptr<const Curve> curve;  ///< if the segment is bent
+
   explicit Facet(const Triangle& corners);
+  explicit Facet(const Curve& piece);
+
+  [[nodiscard]] Facet shifted(const Vec& by) const;
 
   /// The vector to `point` from the facet's nearest point.
   [[nodiscard]] Vec offset_to(const Vec& point) const;
@@ -23,7 +31,9 @@ struct Facet {
 /// The facets of one wall, in a tree of boxes. A search costs by the facets that it finds, and the logarithm of all.
 class Facets {
  public:
-  explicit Facets(const std::vector<Triangle>& triangles);
+  explicit Facets(const std::vector<Triangle>& triangles)
+      : Facets(std::vector<Facet>(triangles.begin(), triangles.end())) {}
+  explicit Facets(std::vector<Facet> facets);
 
   [[nodiscard]] Index size() const { return static_cast<Index>(facets_.size()); }
   [[nodiscard]] const Facet& operator[](Index facet) const { return facets_[facet]; }

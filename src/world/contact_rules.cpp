@@ -27,6 +27,7 @@ void override_with(const MaterialPair& pair, ContactRule& rule) {
   rule.friction = pair.friction.value_or(rule.friction);
   rule.tangential_restitution = pair.tangential_restitution.value_or(rule.tangential_restitution);
   rule.rolling_friction = pair.rolling_friction.value_or(rule.rolling_friction);
+  rule.sticks = pair.stick.value_or(rule.sticks);
   if (pair.stiffness) rule.stiffness = pair.stiffness;
   if (pair.tangential_stiffness) rule.tangential_stiffness = pair.tangential_stiffness;
 }
@@ -51,8 +52,9 @@ ContactRules::ContactRules(const Scene& scene) {
   classes_ = static_cast<Index>(names_.size() + 1);
 
   const ContactSettings& usual = scene.contact;
-  rules_.assign(classes_ * classes_, {usual.restitution, usual.friction, usual.tangential_restitution,
-                                      usual.rolling_friction, usual.stiffness, usual.tangential_stiffness});
+  rules_.assign(classes_ * classes_,
+                {usual.restitution, usual.friction, usual.tangential_restitution, usual.rolling_friction,
+                 usual.stiffness, usual.tangential_stiffness, 0, 0, usual.stick});
   for (const MaterialPair& pair : scene.pairs) {
     const Index a = class_of(pair.between[0]);
     const Index b = class_of(pair.between[1]);
@@ -86,6 +88,10 @@ double ContactRules::least_restitution() const {
   double least = 1;
   for (const ContactRule& rule : rules_) least = std::min(least, rule.restitution);
   return least;
+}
+
+bool ContactRules::any_sticks() const {
+  return std::any_of(rules_.begin(), rules_.end(), [](const ContactRule& rule) { return rule.sticks; });
 }
 
 }  // namespace carom

@@ -21,6 +21,7 @@ struct ContactRule {
   // Under the Hertz law: E* and G*. They are 0 between two rigid materials.
   double contact_modulus = 0;
   double shear_modulus = 0;
+  bool sticks = false;
 };
 
 /// The rule for each pair of materials. Materials that no rule tells apart share class 0, so most scenes have one rule.
@@ -41,6 +42,7 @@ class ContactRules {
   /// The largest value of a coefficient in any rule.
   [[nodiscard]] double most(double ContactRule::* coefficient) const;
   [[nodiscard]] double least_restitution() const;
+  [[nodiscard]] bool any_sticks() const;
 
  private:
   Index classes_ = 1;

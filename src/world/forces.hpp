@@ -21,15 +21,20 @@ struct SpringPull {
   Vec damping;
 };
 
-/// F = (k (extent - length) + c d(extent)/dt) along the spring. `span_rate` is v_to - v_from.
+/// F = (k (extent - length) + c d(extent)/dt) along the spring. `span_rate` is v_to - v_from, at the fastenings. One
+/// that only pushes is idle once it is stretched, and its damper cannot do more than cancel its push.
 inline SpringPull pull_of(const SpringElement& spring, const Vec& span, const Vec& span_rate) {
   const double extent = extent_of(spring, span);
   const Vec axis = spring.direction != 0 ? Vec{spring.direction} : span / extent;
-  return {spring.stiffness * (extent - spring.length) * axis, spring.damping * dot(span_rate, axis) * axis};
+  const double elastic = spring.stiffness * (extent - spring.length);
+  const double damping = spring.damping * dot(span_rate, axis);
+  if (spring.pulls) return {elastic * axis, damping * axis};
+  return extent < spring.length ? SpringPull{elastic * axis, std::min(damping, -elastic) * axis} : SpringPull{};
 }
 
 inline double energy_of(const SpringElement& spring, const Vec& span) {
-  return spring.stiffness * squared(extent_of(spring, span) - spring.length) / 2;
+  const double stretch = extent_of(spring, span) - spring.length;
+  return spring.pulls || stretch < 0 ? spring.stiffness * squared(stretch) / 2 : 0;
 }
 
 /// The attraction on a body from all the others. `position_of` gives a body's position.

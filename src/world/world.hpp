@@ -13,12 +13,13 @@
 #include "geometry/sinks.hpp"
 #include "scene/names.hpp"
 #include "world/contact_rules.hpp"
+#include "world/joints.hpp"
 
 namespace carom {
 
 class Archive;
 
-/// A spring with its ends resolved. Its span is the vector from one end to the other.
+/// A spring with its ends resolved. Its span is the vector from one fastening to the other.
 struct SpringElement {
   Index from = none;  ///< a body, or `none` for the anchor
   Index to = none;
@@ -30,6 +31,7 @@ struct SpringElement {
   /// Off a track, a spring has no direction where its ends meet. Adding this to the squared distance rounds that
   /// corner off, and is below rounding anywhere else.
   double corner = 0;
+  bool pulls = true;
 
   [[nodiscard]] bool acts() const { return stiffness > 0 || damping > 0; }
 };
@@ -60,6 +62,7 @@ struct World {
   Box box;
   std::vector<RigidWall> walls;
   std::vector<SpringElement> springs;
+  std::vector<JointElement> joints;
   Vec gravity;
   double drag = 0;
   double attraction = 0;
@@ -110,6 +113,9 @@ struct Frame {
   std::vector<Vec> spin;           ///< it may end after the last body that spins
   std::vector<Presence> presence;  ///< it may end after the last body that is not here
   Index first = 0;                 ///< the body of the first row
+  std::vector<Arms> spring_arms;   ///< empty if every spring is fastened at centres
+  std::vector<JointState> joints;
+  std::vector<Stuck> stuck;
 
   [[nodiscard]] Index end() const { return first + static_cast<Index>(position.size()); }
   [[nodiscard]] const Vec& position_of(Index body) const { return position[body - first]; }
