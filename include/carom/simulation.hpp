@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,7 +48,7 @@ struct Layout {
     Vec normal;         ///< of a plane; else zero
     Vec axis;           ///< of a circle or cylinder
     double radius = 0;  ///< above 0 for those alone
-    /// Of a mesh. A polyline's segments are triangles whose last two corners are the same.
+    /// Of a mesh. A polyline's segments are triangles whose last two corners are the same; a curve is many short ones.
     std::vector<Triangle> triangles;
   };
   struct Look {
@@ -73,6 +74,18 @@ struct WallPose {
   double angle = 0;
   Vec shift;
   double cycles = 0;  ///< of its vibration, so far
+};
+
+/// One joint at one moment. Each array has its `from` end, and then its `to` end.
+struct JointPose {
+  std::string name;  ///< empty for a weld that came of `stick`
+  JointKind kind = JointKind::rod;
+  bool holds = true;                                 ///< false once it is cut, or a side of it has gone
+  std::array<Vec, 2> ends;                           ///< both of a bead's are its centre
+  std::array<std::optional<std::size_t>, 2> bodies;  ///< none for a fixed point or a wall
+  std::array<Vec, 2> arms;                           ///< from each body's centre to its end
+  std::optional<std::size_t> wall;
+  double length = 0;  ///< of a rod or a rope
 };
 
 /// A scene in motion. Looking at it, and advancing in pieces, never change the result. A copy is a snapshot.
@@ -130,10 +143,14 @@ class Simulation {
 
   [[nodiscard]] Layout layout() const;
   [[nodiscard]] WallPose wall_pose(std::size_t index) const;
-  /// For each body, the summed sizes of the normal forces on it now. Empty under hard contacts.
+  /// For each body, the summed sizes of the normal forces on it now.
   [[nodiscard]] std::vector<double> contact_loads() const;
   /// Where a spring's two ends are now.
   [[nodiscard]] std::array<Vec, 2> spring_ends(std::size_t index) const;
+  /// From the centres of its bodies to those ends.
+  [[nodiscard]] std::array<Vec, 2> spring_arms(std::size_t index) const;
+  /// The scene's joints in order, and then the welds of the bodies that have stuck.
+  [[nodiscard]] std::vector<JointPose> joints() const;
 
   /// The collisions that have ended since the last call.
   std::vector<Event> take_events();

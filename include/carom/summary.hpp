@@ -42,6 +42,13 @@ struct WallLoad {
   double angular_impulse = 0;
 };
 
+/// What one joint carries at present: nothing, once it is cut.
+struct JointLoad {
+  std::string name;
+  Vec force;                      ///< on its `to`, or on its body if that is a fixed point
+  std::optional<double> tension;  ///< of a rod or a rope; below 0 where a rod pushes
+};
+
 /// Everything known about a run at one moment. docs/commands.md describes each member.
 struct Summary {
   int dimensions = 0;
@@ -57,7 +64,7 @@ struct Summary {
   std::uint64_t steps = 0;
   std::uint64_t collisions = 0;
   std::uint64_t wall_collisions = 0;
-  std::uint64_t guarded = 0;
+  std::uint64_t guarded = 0;  ///< steps of lasting hard contact that were not exact
   std::uint64_t touching = 0;
   double max_overlap = 0;
   std::optional<double> pressure;
@@ -70,6 +77,7 @@ struct Summary {
   int ranks = 1;
   std::string simd;
   std::vector<std::string> warnings;
+  std::vector<JointLoad> joints;
 };
 
 /// One fact of a summary: `{"energy", "kinetic"}` and its value.

@@ -85,33 +85,6 @@ void check_bodies(const Scene& scene) {
   }
 }
 
-void check_springs(const Scene& scene) {
-  std::vector<std::string> names;
-  names.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies) names.push_back(body.name);
-  const std::unordered_set<std::string> known(names.begin(), names.end());
-
-  for (std::size_t index = 0; index < scene.springs.size(); ++index) {
-    const Spring& spring = scene.springs[index];
-    const auto check_end = [&](const Spring::End& end, const char* key) {
-      const std::string* name = std::get_if<std::string>(&end);
-      if (name == nullptr || known.contains(*name)) return;
-      const std::string remedy = name->size() > limits::name_bytes
-                                     ? fmt::format("A name has at most {} bytes.", limits::name_bytes)
-                                     : suggestion(*name, names);
-      refuse(scene, {"spring", index}, key,
-             fmt::format("{} = \"{}\" names no [[body]]. {}", key, excerpt(*name), remedy));
-    };
-    check_end(spring.from, "from");
-    check_end(spring.to, "to");
-    const bool both_points = std::holds_alternative<Vec>(spring.from) && std::holds_alternative<Vec>(spring.to);
-    if (both_points || spring.from == spring.to) {
-      refuse(scene, {"spring", index}, "to",
-             fmt::format("{} would move nothing. Let from and to be two bodies, or a body and a point.", spring.name));
-    }
-  }
-}
-
 void check_pairs(const Scene& scene) {
   const Materials materials(scene);
   std::map<std::array<std::string, 2>, std::size_t> seen;
@@ -207,7 +180,7 @@ void check_scene(Scene& scene) {
   check_matter(scene, "fill", scene.fills);
   check_matter(scene, "import", scene.imports);
   check_bodies(scene);
-  check_springs(scene);
+  check_springs_and_joints(scene);
   check_walls(scene);
   check_fills(scene);
   check_pairs(scene);

@@ -26,9 +26,17 @@ inline bool is_mesh(const Wall& wall) { return !wall.mesh.empty() || !wall.trian
 inline bool is_round(const Wall& wall) { return wall.center || wall.radius; }
 inline bool is_plane(const Wall& wall) { return !is_round(wall) && wall.points.empty() && !is_mesh(wall); }
 
+inline bool has_length(JointKind kind) { return kind == JointKind::rod || kind == JointKind::rope; }
+inline const std::vector<std::string>& joint_words() {
+  static const std::vector<std::string> words{"pin", "rod", "rope", "bead", "weld"};
+  return words;
+}
+inline std::string_view word_for(JointKind kind) { return joint_words()[static_cast<std::size_t>(kind)]; }
+
 // The parts of check_scene that its files share.
 
 void check_wall_shapes(const Scene& scene);
+void check_springs_and_joints(const Scene& scene);
 void check_walls(const Scene& scene);
 void check_material(const Scene& scene, const TableId& table, std::string_view key, const std::string& name);
 /// For something round, or turning: it needs an axis in 3D, and only there.

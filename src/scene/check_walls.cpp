@@ -60,6 +60,35 @@ void check_shape(const Scene& scene, const TableId& table, const Wall& wall) {
   }
 }
 
+void check_curves(const Scene& scene, const TableId& table, const Wall& wall) {
+  if (wall.radii.empty() && !wall.smooth) return;
+  const char* key = wall.radii.empty() ? "smooth" : "radii";
+  if (wall.points.empty())
+    refuse(scene, table, key, fmt::format("{} bends a polyline. Give points, or remove it.", key));
+  if (wall.radii.empty()) return;
+  if (wall.smooth)
+    refuse(scene, table, "smooth", "radii makes arcs, and smooth a spline. Keep one, or make two walls.");
+  if (wall.radii.size() + 1 != wall.points.size()) {
+    refuse(scene, table, key,
+           fmt::format("radii needs one number for each edge, which is {} for {} points, but it has {}. Give 0 for a "
+                       "straight edge.",
+                       wall.points.size() - 1, wall.points.size(), wall.radii.size()));
+  }
+  for (std::size_t edge = 0; edge < wall.radii.size(); ++edge) {
+    const double half = norm(wall.points[edge + 1] - wall.points[edge]) / 2;
+    if (wall.radii[edge] == 0 || (half > 0 && std::abs(wall.radii[edge]) >= half * (1 - 1e-9))) continue;
+    const std::string from = to_string(Value(wall.points[edge], 2));
+    refuse(scene, table, key,
+           half == 0
+               ? fmt::format("edge {} starts and ends at {}, so it cannot be an arc. Make a circle of two halves.",
+                             edge + 1, from)
+               : fmt::format("a radius of {} is too small for edge {}, from {} to {}. Make it at least half of "
+                             "that chord, {}.",
+                             std::abs(wall.radii[edge]), edge + 1, from, to_string(Value(wall.points[edge + 1], 2)),
+                             half));
+  }
+}
+
 void check_motion(const Scene& scene, const TableId& table, const Wall& wall) {
   const bool means_to_turn = is_given(scene, table, "rotate.center") || is_given(scene, table, "rotate.axis");
   if (means_to_turn && !is_given(scene, table, "rotate.rate") && wall.rotate.rate == 0) {
@@ -69,12 +98,10 @@ void check_motion(const Scene& scene, const TableId& table, const Wall& wall) {
   }
   if (wall.rotate.rate != 0) {
     check_axis(scene, table, "rotate.axis", wall.rotate.axis ? wall.rotate.axis : wall.axis);
-    need_soft_contacts(scene, table, "rotate.rate", "a wall that rotates");
   }
 
   const bool has_amplitude = wall.vibrate.amplitude != Vec{};
   const bool has_frequency = wall.vibrate.frequency > 0;
-  if (has_amplitude && has_frequency) need_soft_contacts(scene, table, "vibrate.amplitude", "a wall that vibrates");
   const bool means_to_shake = has_amplitude && is_given(scene, table, "vibrate.amplitude");
   if (means_to_shake && !has_frequency && !is_given(scene, table, "vibrate.frequency")) {
     refuse(scene, table, "vibrate.amplitude", "vibrate needs a frequency too: {amplitude = ..., frequency = ...}.");
@@ -106,6 +133,7 @@ void check_walls(const Scene& scene) {
     const TableId table{"wall", index};
     check_material(scene, table, "material", scene.walls[index].material);
     check_shape(scene, table, scene.walls[index]);
+    check_curves(scene, table, scene.walls[index]);
     check_motion(scene, table, scene.walls[index]);
   }
 }

@@ -74,10 +74,6 @@ class IdleKeys {
       return named(
           R"(under Hertz's law, which takes the stiffness from the moduli. Remove it, or set contact.law = "linear".)");
     }
-    if (key == "rolling_friction" && is_hard_) {
-      return named(
-          R"(under hard contacts, so a body that rolls never stops. Use world.drag, or set run.contacts = "soft".)");
-    }
     if (key == "tangential_restitution" && !is_hard_) {
       return named(
           R"(under soft contacts, where the tangential spring decides how a slip rebounds. Remove it, or set run.contacts = "hard".)");

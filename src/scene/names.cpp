@@ -12,9 +12,10 @@ namespace {
 
 std::vector<std::string> names_in(const Scene& scene) {
   std::vector<std::string> names;
-  names.reserve(scene.bodies.size() + scene.springs.size() + scene.walls.size());
+  names.reserve(scene.bodies.size() + scene.springs.size() + scene.joints.size() + scene.walls.size());
   for (const Body& body : scene.bodies) names.push_back(body.name);
   for (const Spring& spring : scene.springs) names.push_back(spring.name);
+  for (const Joint& joint : scene.joints) names.push_back(joint.name);
   for (const Wall& wall : scene.walls) names.push_back(wall.name);
   return names;
 }

@@ -13,7 +13,7 @@ namespace carom {
 
 constexpr std::string_view axis_letters = "xyz";
 
-/// Names each body, spring and wall that has none: body1, body2, ..., passing over names that are in use.
+/// Names each body, spring, joint and wall that has none: body1, body2, ..., passing over names that are in use.
 void name_the_unnamed(Scene& scene);
 
 /// N if `name` is `stem` followed by a number N >= 1.

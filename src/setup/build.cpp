@@ -8,6 +8,7 @@
 #include "math/elementary.hpp"
 #include "math/precise.hpp"
 #include "scene/check.hpp"
+#include "setup/joints.hpp"
 #include "setup/placing.hpp"
 
 namespace carom {
@@ -66,24 +67,6 @@ void add_listed_body(const Scene& scene, const Materials& materials, const Body&
            body.mass.value_or(material.density * size_of(shape, body.diameter)));
 }
 
-void add_spring(const Spring& spring, Setup& setup) {
-  SpringElement element;
-  element.stiffness = spring.stiffness;
-  element.length = spring.length;
-  element.damping = spring.damping;
-  const auto attach = [&](const Spring::End& end, Index& body) {
-    if (const Vec* point = std::get_if<Vec>(&end)) return element.anchor = *point;
-    body = static_cast<Index>(setup.world.names.find(std::get<std::string>(end)).value_or(none));
-    return setup.frame.position[body];
-  };
-  const Vec from = attach(spring.from, element.from);
-  const Vec span = setup.world.box.nearest_image(attach(spring.to, element.to) - from);
-  if (setup.world.dimensions == 1) element.direction = span.x < 0 ? -1 : 1;
-  element.corner = squared(0x1p-30 * std::max(spring.length, setup.world.diameter[std::min(element.from, element.to)]));
-  setup.world.springs.push_back(element);
-  setup.frame.spring_span.push_back(span);
-}
-
 /// Moves the origin to the first body, along each axis on which all bodies are far from zero compared with their
 /// spread. They are then within a factor of two of it, so no position is rounded (Sterbenz's lemma).
 void recentre(Setup& setup) {
@@ -106,6 +89,7 @@ void recentre(Setup& setup) {
 void move_fixtures_to_origin(World& world) {
   for (RigidWall& wall : world.walls) move_to_origin(wall, world.origin);
   for (SpringElement& spring : world.springs) spring.anchor -= world.origin;
+  for (JointElement& joint : world.joints) joint.anchor -= world.origin;
   world.box.low -= world.origin;
   world.box.high -= world.origin;
 }
@@ -201,6 +185,8 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
     add_listed_body(scene, materials, scene.bodies[i], setup);
     tables.push_back({"body", i});
   }
+  add_springs_and_joints(scene, setup);
+  start_joints(scene, setup);
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     add_import(scene, materials, i, setup);
     tables.resize(world.kinds.size(), {"import", i});
@@ -212,7 +198,6 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
   check_moduli(scene, world, tables);
   check_pivots(scene, setup);
 
-  for (const Spring& spring : scene.springs) add_spring(spring, setup);
   recentre(setup);
   move_fixtures_to_origin(world);
   add_up(world);
@@ -226,7 +211,7 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   add_revised_walls(scene, old, world);
   const Materials materials(scene);
   for (const Body& body : scene.bodies) add_listed_body(scene, materials, body, setup);
-  for (const Spring& spring : scene.springs) add_spring(spring, setup);
+  add_springs_and_joints(scene, setup);
 
   // Imports and fills are not made again. Their kinds follow those of the listed bodies, one each.
   const auto listed = static_cast<std::ptrdiff_t>(scene.bodies.size());

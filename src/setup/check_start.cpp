@@ -6,6 +6,7 @@
 #include "math/elementary.hpp"
 #include "scene/check.hpp"
 #include "setup/placing.hpp"
+#include "world/exclusions.hpp"
 
 namespace carom {
 namespace {
@@ -18,10 +19,13 @@ class StartCheck {
         frame_(setup.frame),
         position_(setup.frame.position),
         time_(setup.time),
-        tables_(tables) {}
+        tables_(tables),
+        excluded_(setup.world.joints, setup.frame.stuck) {}
 
   void check_walls(Index body) const {
-    for (const RigidWall& wall : world_.walls) {
+    for (Index index = 0; index < world_.walls.size(); ++index) {
+      if (excluded_.has_wall(body, index, for_good)) continue;
+      const RigidWall& wall = world_.walls[index];
       const double distance = wall.nearest_within(position_[body], world_.radius(body), time_).distance;
       const double rounding = rounding_at(position_[body], world_.radius(body) + wall.radius + std::abs(wall.offset));
       if (hard() && wall.form == Primitive::tube && wall.exists_at(time_) && !world_.fixed(body) &&
@@ -49,9 +53,11 @@ class StartCheck {
 
   void check_pair(Index earlier, Index body) const {
     if (world_.fixed(earlier) && world_.fixed(body) && world_.attraction == 0) return;
+    if (excluded_.has_pair(earlier, body, for_good) && world_.attraction == 0) return;
     const double distance = norm(world_.box.nearest_image(position_[body] - position_[earlier]));
     const double reach = world_.radius(earlier) + world_.radius(body);
-    if (hard() && distance < reach - rounding_at(position_[body], reach + largest_component(world_.box.period))) {
+    if (hard() && !excluded_.has_pair(earlier, body, for_good) &&
+        distance < reach - rounding_at(position_[body], reach + largest_component(world_.box.period))) {
       refuse_body(body, fmt::format("{} and {} overlap by {:.3g}, which hard contacts do not allow. Move them apart, "
                                     "or set run.contacts = \"soft\".",
                                     world_.names.of(earlier), world_.names.of(body), reach - distance));
@@ -83,6 +89,9 @@ class StartCheck {
   }
 
  private:
+  /// What a weld holds must be clear when it is cut, so only an exclusion that lasts allows overlap.
+  static constexpr double for_good = 2 * limits::largest_number;
+
   /// How far two things that were typed as touching can overlap in binary. A run adds rounding of its own.
   [[nodiscard]] double rounding_at(const Vec& position, double reach) const {
     return (tables_.empty() ? 1e4 : 16) * epsilon * (largest_component(position) + reach);
@@ -107,6 +116,7 @@ class StartCheck {
   const std::vector<Vec>& position_;
   double time_;
   const std::vector<TableId>& tables_;
+  Exclusions excluded_;
 };
 
 /// On a ring with no gap an impact would go round for ever in no time.

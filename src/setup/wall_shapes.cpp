@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/polyline.hpp"
 #include "scene/check.hpp"
 #include "setup/placing.hpp"
 
@@ -12,40 +13,36 @@ namespace {
 
 constexpr Vec out_of_the_page{0, 0, 1};
 
-/// Points that a straight stretch merely passes through are left out, so that it is one flat wall.
-std::vector<Triangle> segments_of(const std::vector<Vec>& points) {
-  std::vector<Triangle> segments;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const Vec step = points[i] - points[i - 1];
-    if (step == Vec{}) continue;
-    const Vec from = segments.empty() ? points[i - 1] : segments.back()[0];
-    const Vec so_far = points[i - 1] - from;
-    const double rounding = 4 * epsilon * std::max(largest_component(from), largest_component(points[i]));
-    if (dot(so_far, step) > 0 && norm(cross(so_far, step)) <= rounding * norm(points[i] - from)) {
-      segments.back() = {from, points[i], points[i]};
-    } else {
-      segments.push_back({points[i - 1], points[i], points[i]});
-    }
-  }
-  return segments;
-}
-
-std::vector<Triangle> triangles_of(const Scene& scene, const TableId& table, const Wall& wall) {
+/// Of a polyline or a mesh. Other walls have none.
+std::vector<Facet> facets_of(const Scene& scene, std::size_t index) {
+  const Wall& wall = scene.walls[index];
+  if (!is_mesh(wall)) return pieces_of(wall.points, wall.radii, wall.smooth);
   if (!wall.mesh.empty() && !wall.mesh_triangles) {
-    refuse(scene, table, "mesh", "this file has not been read. Call load_imports first.");
+    refuse(scene, {"wall", index}, "mesh", "this file has not been read. Call load_imports first.");
   }
-  std::vector<Triangle> triangles = wall.mesh.empty() ? wall.triangles : *wall.mesh_triangles;
-  for (Triangle& triangle : triangles) {
+  const std::vector<Triangle>& triangles = wall.mesh.empty() ? wall.triangles : *wall.mesh_triangles;
+  std::vector<Facet> facets;
+  facets.reserve(triangles.size());
+  for (Triangle triangle : triangles) {
     for (Vec& corner : triangle) corner = wall.scale * corner + wall.offset;
+    facets.emplace_back(triangle);
   }
-  return triangles;
+  return facets;
 }
 
-Bounds bounds_of(const std::vector<Triangle>& triangles) {
-  Bounds bounds;
-  for (const Triangle& triangle : triangles) {
-    for (const Vec& corner : triangle) bounds.include(corner);
+double bulge_of(const Facet& facet) { return facet.curve ? facet.curve->bulge : 0; }
+
+void include_facet(const Facet& facet, Bounds& bounds) {
+  const Vec bulge{bulge_of(facet), bulge_of(facet)};
+  for (const Vec& corner : facet.corner) {
+    bounds.include(corner - bulge);
+    bounds.include(corner + bulge);
   }
+}
+
+Bounds bounds_of(const std::vector<Facet>& facets) {
+  Bounds bounds;
+  for (const Facet& facet : facets) include_facet(facet, bounds);
   return bounds;
 }
 
@@ -55,12 +52,6 @@ bool is_central(const Bounds& bounds, const Vec& point, const Vec& axis) {
   return norm(off) <= norm(across(axis, bounds.high - bounds.low)) / 6;
 }
 
-/// Of a polyline or a mesh.
-Bounds bounds_of(const Scene& scene, std::size_t index) {
-  const Wall& wall = scene.walls[index];
-  return bounds_of(is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points));
-}
-
 /// Whether a polyline comes round far enough to hold a load, as a U does.
 bool is_vessel(const std::vector<Vec>& points) {
   double length = 0;
@@ -68,14 +59,14 @@ bool is_vessel(const std::vector<Vec>& points) {
   return length > 0 && norm(points.back() - points.front()) <= length / 3;
 }
 
-WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Triangle>& triangles) {
+WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Facet>& facets) {
   WallMotion motion{wall.start, wall.velocity};
   const Vec axis = dimensions == 2 ? out_of_the_page : wall.rotate.axis.value_or(wall.axis.value_or(Vec{}));
   if (dimensions > 1 && norm(axis) > 0) motion.axis = unit(axis);
   motion.pivot = wall.rotate.center.value_or(wall.center.value_or(Vec{}));
   if (!wall.rotate.center && wall.offset != Vec{}) {
     // A mesh that was drawn about its axis takes that along when it is moved.
-    const Bounds bounds = bounds_of(triangles);
+    const Bounds bounds = bounds_of(facets);
     if (is_central(bounds, wall.offset, motion.axis) &&
         norm(across(motion.axis, wall.offset - bounds.middle())) < norm(across(motion.axis, bounds.middle()))) {
       motion.pivot = wall.offset;
@@ -88,19 +79,18 @@ WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Triangl
 }
 
 /// Adds the images of the facets that a body near a periodic side could touch.
-void add_images(const Box& box, int axis, std::vector<Triangle>& triangles) {
+void add_images(const Box& box, int axis, std::vector<Facet>& facets) {
   const double period = box.period[axis];
-  for (std::size_t i = 0, count = triangles.size(); i < count; ++i) {
+  for (std::size_t i = 0, count = facets.size(); i < count; ++i) {
     for (const double shift : {-period, period}) {
-      Triangle image = triangles[i];
+      Vec by;
+      by[axis] = shift;
+      const Facet image = facets[i].shifted(by);
       Bounds bounds;
-      for (Vec& corner : image) {
-        corner[axis] += shift;
-        bounds.include(corner);
-      }
+      include_facet(image, bounds);
       const double margin = 0.75 * period;
       if (bounds.high[axis] > box.low[axis] - margin && bounds.low[axis] < box.high[axis] + margin)
-        triangles.push_back(image);
+        facets.push_back(image);
     }
   }
 }
@@ -114,8 +104,7 @@ bool repeats_along(const RigidWall& wall, int axis) {
 
 /// Whether the wall stays between the two sides of an axis, so that its images do not matter. One that
 /// has an outside must keep `margin` from them.
-bool stays_inside(const RigidWall& wall, const std::vector<Triangle>& triangles, const Box& box, int axis,
-                  double margin) {
+bool stays_inside(const RigidWall& wall, const std::vector<Facet>& facets, const Box& box, int axis, double margin) {
   const WallMotion& motion = wall.motion;
   if (wall.form == Primitive::plane || motion.velocity[axis] != 0) return false;
   const auto keeps = [&](const Vec& point, double distance) {
@@ -130,8 +119,9 @@ bool stays_inside(const RigidWall& wall, const std::vector<Triangle>& triangles,
     const bool tilts = may_tilt && norm(across(motion.axis, wall.normal)) > 1e-12;
     return wall.normal[axis] == 0 && !tilts && keeps(wall.point, wall.radius);
   }
-  return std::all_of(triangles.begin(), triangles.end(), [&](const Triangle& corners) {
-    return keeps(corners[0], margin) && keeps(corners[1], margin) && keeps(corners[2], margin);
+  return std::all_of(facets.begin(), facets.end(), [&](const Facet& facet) {
+    const double distance = margin + bulge_of(facet);
+    return keeps(facet.corner[0], distance) && keeps(facet.corner[1], distance) && keeps(facet.corner[2], distance);
   });
 }
 
@@ -157,7 +147,7 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   const Wall& wall = scene.walls[index];
   const TableId table{"wall", index};
   RigidWall rigid;
-  std::vector<Triangle> triangles;
+  std::vector<Facet> facets;
   if (is_plane(wall)) {
     rigid.normal = unit(wall.normal);
     rigid.offset = dot(rigid.normal, wall.point);
@@ -165,16 +155,16 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
     rigid = tube_of(wall.center.value_or(Vec{}), wall.axis, wall.radius.value_or(0));
   } else {
     rigid.form = Primitive::segment;
-    triangles = is_mesh(wall) ? triangles_of(scene, table, wall) : segments_of(wall.points);
+    facets = facets_of(scene, index);
   }
   rigid.name = wall.name;
   rigid.material = wall.material;
-  rigid.motion = motion_of(wall, scene.dimensions, triangles);
+  rigid.motion = motion_of(wall, scene.dimensions, facets);
   rigid.until = wall.until.value_or(infinity);
 
   for (int axis = 0; axis < box.dimensions; ++axis) {
     if (box.period[axis] == 0 || repeats_along(rigid, axis) ||
-        stays_inside(rigid, triangles, box, axis, largest_radius(scene)))
+        stays_inside(rigid, facets, box, axis, largest_radius(scene)))
       continue;
     const bool is_still_plane = is_plane(wall) && wall.rotate.rate == 0;
     refuse(scene, table, is_still_plane ? "normal" : "",
@@ -185,9 +175,9 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   }
   if (!rigid.is_faceted()) return rigid;
   for (int axis = 0; axis < box.dimensions; ++axis) {
-    if (box.period[axis] > 0 && repeats_along(rigid, axis)) add_images(box, axis, triangles);
+    if (box.period[axis] > 0 && repeats_along(rigid, axis)) add_images(box, axis, facets);
   }
-  rigid.facets = std::make_shared<const Facets>(triangles);
+  rigid.facets = std::make_shared<const Facets>(std::move(facets));
   return rigid;
 }
 
@@ -201,11 +191,11 @@ void share_pivots(Scene& scene) {
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     const Wall& wall = scene.walls[index];
     if (wall.rotate.rate == 0) continue;
-    const auto triangles = is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points);
-    const WallMotion motion = motion_of(wall, scene.dimensions, triangles);
+    const auto facets = facets_of(scene, index);
+    const WallMotion motion = motion_of(wall, scene.dimensions, facets);
     if (is_round(wall)) {
       drums.push_back({motion, wall.radius.value_or(0)});
-    } else if (const Bounds bounds = bounds_of(triangles);
+    } else if (const Bounds bounds = bounds_of(facets);
                !is_plane(wall) && is_central(bounds, motion.pivot, motion.axis)) {
       drums.push_back({motion, norm(across(motion.axis, bounds.high - bounds.low)) / 2});
     } else if (!wall.rotate.center) {
@@ -215,7 +205,7 @@ void share_pivots(Scene& scene) {
   for (const std::size_t index : parts) {
     Wall& wall = scene.walls[index];
     const WallMotion own = motion_of(wall, scene.dimensions, {});
-    const Vec middle = is_plane(wall) ? wall.point : bounds_of(scene, index).middle();
+    const Vec middle = is_plane(wall) ? wall.point : bounds_of(facets_of(scene, index)).middle();
     for (const auto& [motion, radius] : drums) {
       const bool is_end = is_plane(wall) && norm(across(motion.axis, unit(wall.normal))) < 1e-9;
       const bool is_within = is_end || norm(across(motion.axis, middle - motion.pivot)) <= radius;
@@ -232,7 +222,7 @@ void check_pivots(const Scene& scene, const Setup& setup) {
     const Wall& wall = scene.walls[index];
     if (wall.rotate.rate == 0 || wall.rotate.center || !(is_mesh(wall) || is_vessel(wall.points))) continue;
     const WallMotion& motion = setup.world.walls[sides + index].motion;
-    const Bounds bounds = bounds_of(scene, index);
+    const Bounds bounds = bounds_of(facets_of(scene, index));
     const auto is_inside = [&](const Vec& position) { return bounds.distance_squared_to(position) == 0; };
     const std::vector<Vec>& positions = setup.frame.position;
     if (is_central(bounds, motion.pivot, motion.axis) || std::none_of(positions.begin(), positions.end(), is_inside))
@@ -251,12 +241,10 @@ void move_to_origin(RigidWall& wall, const Vec& origin) {
   wall.point -= origin;
   wall.motion.pivot -= origin;
   if (!wall.is_faceted()) return;
-  std::vector<Triangle> triangles(wall.facets->size());
-  for (Index facet = 0; facet < triangles.size(); ++facet) {
-    triangles[facet] = (*wall.facets)[facet].corner;
-    for (Vec& corner : triangles[facet]) corner -= origin;
-  }
-  wall.facets = std::make_shared<const Facets>(triangles);
+  std::vector<Facet> facets;
+  facets.reserve(wall.facets->size());
+  for (Index facet = 0; facet < wall.facets->size(); ++facet) facets.push_back((*wall.facets)[facet].shifted(-origin));
+  wall.facets = std::make_shared<const Facets>(std::move(facets));
 }
 
 }  // namespace carom

@@ -71,6 +71,7 @@ void add_box_and_walls(const Scene& scene, World& world) {
   for (int axis = 0; axis < scene.dimensions; ++axis) add_sides(scene, axis, world);
   check_names_against_box(scene, "body", scene.bodies, world.walls);
   check_names_against_box(scene, "spring", scene.springs, world.walls);
+  check_names_against_box(scene, "joint", scene.joints, world.walls);
   check_names_against_box(scene, "wall", scene.walls, world.walls);
   for (std::size_t index = 0; index < scene.walls.size(); ++index)
     world.walls.push_back(rigid_wall_of(scene, index, world.box));

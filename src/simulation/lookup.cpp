@@ -24,12 +24,13 @@ std::optional<Value> body_value(const BodyState& body, const std::string& key, i
   return std::nullopt;
 }
 
-/// Keys ignore case, but the name of a wall does not.
+/// Keys ignore case, but the name of a wall or a joint does not.
 bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
   if (entry.keys.back() != lower_case(path.key)) return false;
   if (entry.keys.size() == 1) return path.owner.empty();
   if (entry.keys.size() == 2) return lower_case(path.owner) == entry.keys[0];
-  return lower_case(path.owner).starts_with("walls.") && path.owner.substr(6) == entry.keys[1];
+  return lower_case(path.owner).starts_with(entry.keys[0] + '.') &&
+         path.owner.substr(entry.keys[0].size() + 1) == entry.keys[1];
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
 bool is_result(const Simulation& simulation, std::string_view path) {
   const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
-  if ((key == "speed" || key == "momentum") && lower_case(parts.owner) != "view") return true;
+  if ((key == "speed" || key == "momentum" || key == "normal_force") && lower_case(parts.owner) != "view") return true;
   const std::vector<SummaryEntry> entries = entries_of(simulation.summary());
   return std::any_of(entries.begin(), entries.end(), [&](const SummaryEntry& entry) { return is_entry(entry, parts); });
 }
@@ -48,10 +49,14 @@ Value Simulation::get(std::string_view path) const {
   if (const auto index = world.names.find(parts.owner); index && *index < world.size()) {
     if (const auto value = body_value(body(*index), lower_case(parts.key), world.dimensions))
       return parts.select(*value);
+    if (lower_case(parts.key) == "normal_force") {
+      const std::vector<double> loads = contact_loads();
+      return parts.select(*index < loads.size() ? loads[*index] : 0);
+    }
     if (*index >= scene().bodies.size()) {
-      throw InputError(fmt::format(
-          "{} has no {}. {}", parts.owner, excerpt(parts.key),
-          suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "mass", "diameter"})));
+      throw InputError(fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
+                                   suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "mass",
+                                                          "diameter", "normal_force"})));
     }
   }
 
@@ -69,6 +74,10 @@ Value Simulation::get(std::string_view path) const {
     if (wall.name == parts.owner && lower_case(parts.key) == "rotate.center")
       return parts.select(Value(wall.motion.pivot + world.origin, world.dimensions));
   }
+  for (const JointElement& joint : world.joints) {
+    if (joint.name == parts.owner && lower_case(parts.key) == "length" && has_length(joint.kind))
+      return parts.select(joint.length);
+  }
   if (owner == "world" && !scene().imports.empty() &&
       (lower_case(parts.key) == "min" || lower_case(parts.key) == "max")) {
     return parts.select(
@@ -84,13 +93,15 @@ Value Simulation::get(std::string_view path) const {
   try {
     return scene().get(path);
   } catch (const InputError&) {
-    if (!owner.empty() && owner != "energy" && owner != "momentum" && !owner.starts_with("walls")) throw;
+    if (!owner.empty() && owner != "energy" && owner != "momentum" && !owner.starts_with("walls") &&
+        !owner.starts_with("joints"))
+      throw;
   }
   std::vector<std::string> known;
   known.reserve(entries.size());
   for (const SummaryEntry& entry : entries) known.push_back(entry.path());
   for (const Body& named : scene().bodies) {
-    for (const char* key : {".position", ".velocity", ".speed", ".momentum", ".mass"})
+    for (const char* key : {".position", ".velocity", ".speed", ".momentum", ".mass", ".normal_force"})
       known.push_back(named.name + key);
   }
   std::vector<std::string> within;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "scene/check.hpp"
 #include "world/forces.hpp"
 
 namespace carom {
@@ -13,7 +14,9 @@ double ratio(double imbalance, double scale) { return scale > 0 ? imbalance / sc
 /// Whether anything holds still in the bodies' way. Their momentum then jitters, and that is heat.
 bool has_obstacles(const World& world) {
   const auto is_anchored = [](const SpringElement& spring) { return spring.from == none || spring.to == none; };
-  return !world.walls.empty() || std::any_of(world.springs.begin(), world.springs.end(), is_anchored) ||
+  const auto is_grounded = [](const JointElement& joint) { return joint.from == none; };
+  return !world.walls.empty() || std::any_of(world.joints.begin(), world.joints.end(), is_grounded) ||
+         std::any_of(world.springs.begin(), world.springs.end(), is_anchored) ||
          std::any_of(world.kinds.begin(), world.kinds.end(), [](const Kind& kind) { return kind.fixed; });
 }
 
@@ -28,6 +31,13 @@ WallLoad load_on(const RigidWall& wall, const WallAccount& account, const WallAc
   if (at_warmup == nullptr) return load;
   load.force = (account.impulse - at_warmup->impulse) / span;
   if (has_axis) load.torque = (account.angular_impulse - at_warmup->angular_impulse) / span;
+  return load;
+}
+
+JointLoad load_on(const JointElement& joint, const JointState& state, bool holds) {
+  JointLoad load{joint.name, holds ? state.force : Vec{}};
+  if (has_length(joint.kind))
+    load.tension = load.force == Vec{} ? 0 : -dot(load.force, Clearance::of_offset(state.span).normal);
   return load;
 }
 
@@ -117,6 +127,10 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
     summary.walls.push_back(
         load_on(world.walls[i], ledger.walls[i], mark != nullptr ? &mark->ledger.walls[i] : nullptr, span));
   }
+  for (std::size_t i = 0; i < world.joints.size(); ++i)
+    summary.joints.push_back(load_on(world.joints[i],
+                                     i < seen.frame.joints.size() ? seen.frame.joints[i] : JointState{},
+                                     seen.frame.holds(world.joints[i], seen.time)));
   // The virial theorem, in the frame of the centre of mass: P = <2 K + sum of r . F> / (dimensions x volume).
   if (const double volume = world.box.periodic_volume(); mark != nullptr && volume > 0) {
     const double virial = (ledger.virial - mark->ledger.virial) - mark->drift.followed_to(world, seen, held).virial;
@@ -179,6 +193,10 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
     add({"walls", wall.name, "force"}, vector(wall.force));
     add({"walls", wall.name, "torque"}, if_number(wall.torque));
     add({"walls", wall.name, "angular_impulse"}, if_number(wall.angular_impulse));
+  }
+  for (const JointLoad& joint : summary.joints) {
+    add({"joints", joint.name, "force"}, vector(joint.force));
+    if (joint.tension) add({"joints", joint.name, "tension"}, *joint.tension);
   }
   add({"seconds"}, summary.seconds);
   add({"threads"}, summary.threads);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <utility>
 
+#include "geometry/polyline.hpp"
 #include "hard/hard_solver.hpp"
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
@@ -25,7 +26,9 @@ Layout::Wall outline_of(const RigidWall& wall, const Vec& origin) {
   if (wall.form == Primitive::tube) return {wall.name, wall.point + origin, {}, wall.normal, wall.radius};
   Layout::Wall outline{wall.name};
   for (Index facet = 0; facet < wall.facets->size(); ++facet) {
-    for (Vec& corner : outline.triangles.emplace_back((*wall.facets)[facet].corner)) corner += origin;
+    for (const Triangle& part : flattened((*wall.facets)[facet])) {
+      for (Vec& corner : outline.triangles.emplace_back(part)) corner += origin;
+    }
   }
   return outline;
 }
@@ -264,12 +267,6 @@ WallPose Simulation::wall_pose(std::size_t index) const {
 
 std::vector<double> Simulation::contact_loads() const {
   return state_->attempt([&] { return state_->solver->contact_loads(state_->time); });
-}
-
-std::array<Vec, 2> Simulation::spring_ends(std::size_t index) const {
-  const SpringElement& spring = state_->world->springs.at(index);
-  const Vec from = spring.from == none ? spring.anchor + state_->world->origin : body(spring.from).position;
-  return {from, from + state_->observe().frame.spring_span[index]};
 }
 
 std::vector<Event> Simulation::take_events() {

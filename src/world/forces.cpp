@@ -162,7 +162,7 @@ double top_speed_of(const RigidWall& wall, const World& world, const Frame& fram
 Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
   const double g = norm(world.gravity);
   const Vec bottom = g > 0 && world.size() > 0 ? bottom_of(world, frame) : Vec{};
-  const bool has_friction = world.has_friction();
+  const bool can_spin = world.can_spin();
   double wall_speed = 0;
   // One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
   const double e = world.rules.most(&ContactRule::restitution);
@@ -186,7 +186,7 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     if (world.fixed(body) || (!frame.has(body) && frame.presence[body] == Presence::gone)) continue;
     const double mass = world.mass[body];
     double energy = mass * squared(norm(frame.velocity[body]) + wall_speed) / 2;
-    if (has_friction) energy += world.inertia(body) * squared(frame.spin_of(body)) / 2;
+    if (can_spin) energy += world.inertia(body) * squared(frame.spin_of(body)) / 2;
     if (g > 0)
       energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.radius(body));
     if (!frame.has(body)) energy += mass * headroom;

@@ -58,13 +58,48 @@ void transfer_frame(Archive& archive, const World& world, Observation& state, co
   archive.require(has_orderly_queues(world, frame.presence));
 }
 
+void transfer_state(Archive& archive, JointState& state) {
+  archive.finite(state.arms.from, state.arms.to, state.span, state.twist, state.force);
+  archive(state.piece);
+}
+
+void transfer_weld(Archive& archive, const World& world, Stuck& weld) {
+  JointElement& joint = weld.joint;
+  if (archive.is_reading()) joint.kind = JointKind::weld;
+  archive(joint.from, joint.to, joint.wall, joint.until);
+  archive.finite(joint.anchor);
+  transfer_state(archive, weld.state);
+  archive.require(joint.to < world.size() && joint.from != joint.to && joint.until >= 0);
+  archive.require(joint.from == none ? joint.wall < world.walls.size()
+                                     : joint.from < world.size() && joint.wall == none);
+}
+
+void transfer_fastenings(Archive& archive, const World& world, Frame& frame) {
+  constexpr std::size_t state_bytes = 5 * sizeof(Vec) + sizeof(Index);
+  archive.list(frame.spring_arms, sizeof(Arms), [&](Arms& arms) { archive.finite(arms.from, arms.to); });
+  archive.list(frame.joints, state_bytes, [&](JointState& state) { transfer_state(archive, state); });
+  archive.list(frame.stuck, state_bytes, [&](Stuck& weld) { transfer_weld(archive, world, weld); });
+}
+
+bool fits_fastenings(const World& world, const Frame& frame) {
+  if (frame.joints.size() != world.joints.size()) return false;
+  for (std::size_t i = 0; i < world.joints.size(); ++i) {
+    const JointElement& joint = world.joints[i];
+    const bool is_on_wire = joint.kind == JointKind::bead && world.walls[joint.wall].is_faceted();
+    if (is_on_wire && frame.joints[i].piece >= world.walls[joint.wall].facets->size()) return false;
+  }
+  return frame.spring_arms.empty() || frame.spring_arms.size() == world.springs.size();
+}
+
 }  // namespace
 
 void transfer_motion(Archive& archive, const World& world, Observation& state, const Communicator& comm) {
-  archive.section({"MOVE", 1}, [&] {
+  archive.section({"MOVE", 2, 1}, [&] {
     transfer_frame(archive, world, state, comm);
     transfer(archive, world, state.ledger);
     archive(state.steps, state.guarded);
+    if (archive.version() > 1) transfer_fastenings(archive, world, state.frame);
+    archive.require(fits_fastenings(world, state.frame));
   });
 }
 

@@ -81,7 +81,8 @@ struct World {
   BodyNames names;
 
   std::vector<std::string> warnings;
-  double free_mass = 0;  ///< of the bodies that are not fixed
+  bool has_arms = false;  ///< there is a pin or a weld, or something is fastened off a centre
+  double free_mass = 0;   ///< of the bodies that are not fixed
 
   [[nodiscard]] Index size() const { return static_cast<Index>(mass.size()); }
   [[nodiscard]] bool fixed(Index body) const { return kinds[kind[body]].fixed; }
@@ -98,6 +99,11 @@ struct World {
 
   /// Whether contacts can change spin.
   [[nodiscard]] bool has_friction() const { return dimensions > 1 && rules.most(&ContactRule::friction) > 0; }
+  /// Whether anything can change spin.
+  [[nodiscard]] bool can_spin() const {
+    return has_friction() ||
+           (dimensions > 1 && (has_arms || rules.any_sticks() || rules.most(&ContactRule::rolling_friction) > 0));
+  }
   /// Whether bodies come or go.
   [[nodiscard]] bool has_sources_or_sinks() const { return !pours.empty() || !sinks.empty(); }
 };
@@ -131,6 +137,10 @@ struct Frame {
   [[nodiscard]] bool has(Index body) const { return body >= presence.size() || presence[body] == Presence::here; }
   /// A spring goes down a sink with either of its bodies.
   [[nodiscard]] bool has(const SpringElement& spring) const { return has(spring.from) && has(spring.to); }
+  /// So does a joint.
+  [[nodiscard]] bool holds(const JointElement& joint, double time) const {
+    return joint.holds_at(time) && has(joint.from) && has(joint.to);
+  }
 };
 
 }  // namespace carom

@@ -172,6 +172,12 @@ Accessor truth(bool& member) {
   });
 }
 
+Accessor truth(std::optional<bool>& member) {
+  return make("true or false", member, if_given(as_is), [](const Value& value) {
+    return value.truth() != nullptr ? std::optional(*value.truth()) : std::nullopt;
+  });
+}
+
 Accessor text(std::string& member) {
   return make("a text in quotes", member, unless_empty, text_where([](const std::string&) { return true; }));
 }
@@ -206,6 +212,18 @@ Accessor points(std::vector<Vec>& member) {
   return make("two or more points in 2D, as [[0, 0], [4, 1]]", member, each(vector_out(2)), [](const Value& value) {
     auto vectors = vectors_in(value, 2);
     return vectors && vectors->size() >= 2 ? vectors : std::nullopt;
+  });
+}
+
+Accessor numbers(std::vector<double>& member) {
+  return make("a list of numbers", member, each(as_is), [](const Value& value) -> std::optional<std::vector<double>> {
+    std::vector<double> found;
+    for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+      const auto number = number_in(item, any_number);
+      if (!number) return std::nullopt;
+      found.push_back(*number);
+    }
+    return found;
   });
 }
 

@@ -70,7 +70,8 @@ Fields contact_fields(Scene& scene, std::size_t /*index*/) {
       {"tangential_stiffness", parameter, accessor::number(contact.tangential_stiffness, positive),
        "Soft, linear law. 2/7 of `stiffness` if left out."},
       {"rolling_friction", parameter, accessor::number(contact.rolling_friction, not_negative),
-       "Soft: rolling meets a torque of at most this × reduced radius × normal force."},
+       "Rolling meets a torque of at most this × reduced radius × normal force."},
+      {"stick", parameter, accessor::truth(contact.stick), "What hits is welded from then on."},
       {"slack", geometry, accessor::number(contact.slack, not_negative),
        "Bodies touch as if each diameter were this much less."},
   };
@@ -88,6 +89,7 @@ Fields pair_fields(Scene& scene, std::size_t index) {
       {"stiffness", parameter, accessor::number(pair.stiffness, positive), usual},
       {"tangential_stiffness", parameter, accessor::number(pair.tangential_stiffness, positive), usual},
       {"rolling_friction", parameter, accessor::number(pair.rolling_friction, not_negative), usual},
+      {"stick", parameter, accessor::truth(pair.stick), usual},
   };
 }
 
@@ -129,14 +131,38 @@ Fields spring_fields(Scene& scene, std::size_t index) {
   Spring& spring = scene.springs[index];
   return {
       {"name", start, accessor::name(spring.name), "`spring1`, `spring2`, … if left out."},
-      {"from", parameter, accessor::spring_end(spring.from, scene.dimensions),
-       "A `[[body]]`'s centre, or a fixed point.", required},
+      {"from", parameter, accessor::spring_end(spring.from, scene.dimensions), "A `[[body]]`, or a fixed point.",
+       required},
       {"to", parameter, accessor::spring_end(spring.to, scene.dimensions), "The other end.", required},
       {"stiffness", parameter, accessor::number(spring.stiffness, not_negative), "Force for each unit of stretch.",
        required},
       {"length", parameter, accessor::number(spring.length, not_negative), "At rest.", required},
       {"damping", parameter, accessor::number(spring.damping, not_negative),
        "Force for each unit of the rate of stretch."},
+      {"pulls", parameter, accessor::truth(spring.pulls), "If false it only pushes, like a plunger."},
+      {"from_point", start, accessor::vector(spring.from_point, scene.dimensions),
+       "Where it is fastened, from the body's centre. The place turns with the body."},
+      {"to_point", start, accessor::vector(spring.to_point, scene.dimensions), "The same for the other end."},
+  };
+}
+
+Fields joint_fields(Scene& scene, std::size_t index) {
+  Joint& joint = scene.joints[index];
+  const int dimensions = scene.dimensions;
+  return {
+      {"name", start, accessor::name(joint.name), "`joint1`, `joint2`, … if left out."},
+      {"kind", start, accessor::word(joint.kind, joint_words()),
+       "A hinge, a fixed distance, a greatest distance, a centre kept on a wall, or no motion at all.", required},
+      {"from", start, accessor::spring_end(joint.from, dimensions),
+       "A `[[body]]`, or a fixed point. A bead's names a wall, and a weld's may.", required},
+      {"to", start, accessor::spring_end(joint.to, dimensions), "The other end.", required},
+      {"from_point", start, accessor::vector(joint.from_point, dimensions), "As for a spring."},
+      {"to_point", start, accessor::vector(joint.to_point, dimensions), "As for a spring."},
+      {"length", geometry, accessor::number(joint.length, positive),
+       "Of a rod or a rope. As at the start if left out."},
+      {"at", start, accessor::vector(joint.at, dimensions),
+       "Where a pin or a weld joins two bodies at the start. Midway between them if left out."},
+      {"until", geometry, accessor::number(joint.until, not_negative), "When it is cut. Never, if left out."},
   };
 }
 
@@ -155,6 +181,9 @@ Fields wall_fields(Scene& scene, std::size_t index) {
       {"axis", geometry, accessor::vector(wall.axis, dimensions), "The cylinder's direction."},
       {"points", geometry, accessor::points(wall.points),
        "For a two-sided polyline, in 2D. Repeat the first point to close it."},
+      {"radii", geometry, accessor::numbers(wall.radii),
+       "One for each edge of `points`: 0 is straight, above 0 the shorter arc that turns left, below 0 right."},
+      {"smooth", geometry, accessor::truth(wall.smooth), "A cubic spline through `points`."},
       {"mesh", file, accessor::text(wall.mesh),
        "Soft, 3D: a two-sided mesh from an STL or OBJ file, relative to the scene."},
       {"triangles", geometry, accessor::triangles(wall.triangles), "Soft, 3D: a mesh written out, in place of a file."},
@@ -168,9 +197,9 @@ Fields wall_fields(Scene& scene, std::size_t index) {
       {"rotate.axis", parameter, accessor::vector(wall.rotate.axis, dimensions),
        "That axis's direction, in 3D. A cylinder's own if left out."},
       {"rotate.rate", parameter, accessor::number(wall.rotate.rate, any_number),
-       "Soft: radians per unit time, anticlockwise."},
+       "Radians per unit time, anticlockwise."},
       {"vibrate.amplitude", parameter, accessor::vector(wall.vibrate.amplitude, dimensions),
-       "Soft: it moves by amplitude × sin(2π × frequency × time)."},
+       "It moves by amplitude × sin(2π × frequency × time)."},
       {"vibrate.frequency", parameter, accessor::number(wall.vibrate.frequency, not_negative), "Cycles per unit time."},
       {"start", parameter, accessor::number(wall.start, any_number),
        "When it begins to move. Below 0, it is already on its way."},
@@ -288,6 +317,7 @@ const std::vector<TableKind>& table_kinds() {
       many<&Scene::pairs>("pair", TableKind::repeated, pair_fields),
       many<&Scene::bodies>("body", TableKind::repeated, body_fields),
       many<&Scene::springs>("spring", TableKind::repeated, spring_fields),
+      many<&Scene::joints>("joint", TableKind::repeated, joint_fields),
       many<&Scene::walls>("wall", TableKind::repeated, wall_fields),
       many<&Scene::fills>("fill", TableKind::repeated, fill_fields),
       many<&Scene::imports>("import", TableKind::repeated, import_fields),

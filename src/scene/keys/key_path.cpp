@@ -56,14 +56,20 @@ void declare_material(Scene& scene, const KeyPath& path) {
 }
 
 void follow_rename(Scene& scene, const std::string& old_name, const std::string& name) {
-  for (Spring& spring : scene.springs) {
-    for (Spring::End* end : {&spring.from, &spring.to}) {
-      if (*end == Spring::End(old_name)) *end = name;
+  const auto follow_ends = [&](auto& links) {
+    for (auto& link : links) {
+      for (Spring::End* end : {&link.from, &link.to}) {
+        if (*end == Spring::End(old_name)) *end = name;
+      }
     }
-  }
+  };
+  follow_ends(scene.springs);
+  follow_ends(scene.joints);
   for (auto* paths : {&scene.view.graph, &scene.view.controls}) {
     for (std::string& path : *paths) {
-      if (KeyPath(path).owner == old_name) path.replace(path.find(old_name), old_name.size(), name);
+      const std::string owner = KeyPath(path).owner;
+      if (owner == old_name || owner == "joints." + old_name || owner == "walls." + old_name)
+        path.replace(path.find(owner) + owner.size() - old_name.size(), old_name.size(), name);
     }
   }
 }

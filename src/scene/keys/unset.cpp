@@ -21,6 +21,7 @@ void blank(Scene& scene, const TableId& table) {
   if (kind == "pair") scene.pairs[index] = {};
   if (kind == "body") scene.bodies[index] = {};
   if (kind == "spring") scene.springs[index] = {};
+  if (kind == "joint") scene.joints[index] = {};
   if (kind == "fill") scene.fills[index] = {};
   if (kind == "sink") scene.sinks[index] = {};
   if (kind == "material") scene.materials[index] = {.name = scene.materials[index].name};
