@@ -26,6 +26,11 @@ struct Pose {
     return is_upright() ? position - shift : pivot + turn(arm_to(position), -1);
   }
 
+  /// The inverse of that: where a point of the wall is now.
+  [[nodiscard]] Vec place_of(const Vec& resting) const {
+    return is_upright() ? resting + shift : pivot + shift + turn(resting - pivot);
+  }
+
   [[nodiscard]] Vec arm_to(const Vec& position) const { return position - shift - pivot; }
   [[nodiscard]] Vec velocity_at(const Vec& position) const { return velocity + cross(spin, arm_to(position)); }
 };

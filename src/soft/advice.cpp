@@ -36,6 +36,11 @@ std::string overlap_warning(const Settings& settings, const Progress& progress) 
         progress.deepest, settings.stiffness.value_or(0) * squared(excess),
         settings.is_step_chosen ? "" : ", and leave run.step out");
   }
+  if (progress.deepest_share <= deep_overlap && progress.loosest > deep_overlap) {
+    return fmt::format(
+        "a joint stretched by {:.0f}% of its length or its body's radius, since it is no stiffer than a contact. {}",
+        std::ceil(100 * progress.loosest), remedy_for_overlap(settings));
+  }
   if (progress.deepest_share <= deep_overlap) return {};
   return fmt::format(
       "an overlap reached {:.0f}% of a body's radius; past {:.0f}% the bodies no longer act like stiff grains. {} Or "

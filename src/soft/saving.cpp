@@ -11,15 +11,16 @@
 namespace carom::soft {
 namespace {
 
-/// The bytes of a contact's two numbers, and of what a wall's has besides.
-constexpr std::size_t pair_bytes = 8;
-constexpr std::size_t wall_contact_bytes = 48;
-
 void transfer_key(Archive& archive, Pair& pair) { archive(pair.i, pair.j); }
 
 void transfer_key(Archive& archive, WallContact& contact) {
   archive(contact.i, contact.j);
   archive.finite(contact.normal, contact.overlap, contact.weight);
+}
+
+void transfer_key(Archive& archive, WallWeld& weld) {
+  archive(weld.i, weld.j);
+  archive.finite(weld.anchor);
 }
 
 template <class Key>
@@ -75,10 +76,9 @@ template <class Key, class Possible, class Own>
 void read_contacts(Archive& archive, const Communicator& comm, std::vector<BlockContacts>& lists,
                    ContactList<Key> BlockContacts::* list, const HistoryLayouts& layouts, const Possible& is_possible,
                    const Own& is_own) {
-  constexpr bool are_pairs = std::is_same_v<Key, Pair>;
-  const std::size_t width = (are_pairs ? layouts.pairs : layouts.walls).width();
+  const std::size_t width = (BlockContacts(layouts).*list).width();
   transfer_width(archive, width);
-  const std::size_t count = archive.count(0, (are_pairs ? pair_bytes : wall_contact_bytes) + 8 * width);
+  const std::size_t count = archive.count(0, sizeof(Key) + 8 * width);
   double kept = 0;
   for (std::size_t left = count; left > 0;) {
     ContactList<Key>& contacts = lists.emplace_back(layouts).*list;
@@ -145,6 +145,15 @@ void Springs::transfer(Archive& archive) {
   for (State& state : states_) archive.finite(state.rate_change);
 }
 
+void Joints::transfer(Archive& archive, const World& world) {
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    State& state = states_[i];
+    archive(state.holds);
+    archive.finite(state.energy, state.strain.damping, state.strain.twist_damping);
+    if (world.joints[i].kind == JointKind::bead) archive.finite(state.strain.span);
+  }
+}
+
 void Stepper::transfer(Archive& archive) {
   archive(progress_.steps, progress_.touching, progress_.deepest_share, progress_.deepest);
   archive.finite(progress_.last_step, progress_.top_speed, progress_.top_spin);
@@ -157,6 +166,10 @@ void Stepper::transfer(Archive& archive) {
   } else {
     progress_.top_kinetic = progress_.ledger.energy_scale;
   }
+  if (archive.version() < 3) return;
+  progress_.joints.transfer(archive, *world_);
+  archive.finite(progress_.loosest, progress_.weld_gap);
+  archive.require(progress_.weld_gap >= 0);
 }
 
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
@@ -164,29 +177,31 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   if (!archive.is_reading()) {
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::pairs, layouts.pairs, particles_);
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::walls, layouts.walls, particles_);
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::welds, layouts.welds, particles_);
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_welds, layouts.welds, particles_);
     return;
   }
 
   const World& world = *world_;
   prepare_lists(time, step);
   const auto is_here = [&](Index body) { return body < world.size() && sources_and_sinks_.absentees().has(body); };
-  const auto has_pair = [&](const Pair& pair) {
-    const Index i = particles_.slot[pair.i];
-    const Index j = particles_.slot[pair.j];
-    return i != none && j != none && decomposition_.ghosts.has_pair(particles_, i, j);
-  };
+  const auto is_pair = [&](const Pair& pair) { return is_here(pair.i) && is_here(pair.j) && pair.i != pair.j; };
+  const auto is_on_wall = [&](const Pair& pair) { return is_here(pair.i) && pair.j < world.walls.size(); };
+  const auto has_both = [&](const Pair& pair) { return has_pair(pair); };
+  const auto has_body = [&](const Pair& pair) { return particles_.owns(pair.i); };
   SavedContacts saved{{}, std::vector<Index>(world.size())};
   std::iota(saved.body.begin(), saved.body.end(), 0);
   read_contacts(
       archive, comm_, saved.contacts, &BlockContacts::pairs, layouts,
-      [&](const Pair& pair) {
-        return is_here(pair.i) && is_here(pair.j) && pair.i != pair.j && !(world.fixed(pair.i) && world.fixed(pair.j));
-      },
-      has_pair);
-  read_contacts(
-      archive, comm_, saved.contacts, &BlockContacts::walls, layouts,
-      [&](const Pair& pair) { return is_here(pair.i) && pair.j < world.walls.size(); },
-      [&](const Pair& pair) { return particles_.owns(pair.i); });
+      [&](const Pair& pair) { return is_pair(pair) && !(world.fixed(pair.i) && world.fixed(pair.j)); }, has_both);
+  read_contacts(archive, comm_, saved.contacts, &BlockContacts::walls, layouts, is_on_wall, has_body);
+  if (archive.version() > 1) {
+    const auto if_welds = [&](const auto& is_possible) {
+      return [&](const Pair& pair) { return settings_.has_welds && is_possible(pair); };
+    };
+    read_contacts(archive, comm_, saved.contacts, &BlockContacts::welds, layouts, if_welds(is_pair), has_both);
+    read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_welds, layouts, if_welds(is_on_wall), has_body);
+  }
   adopt(std::move(saved));
 }
 

@@ -8,7 +8,9 @@
 #include "geometry/sphere_grid.hpp"
 #include "scene/check.hpp"
 #include "setup/placing.hpp"
+#include "soft/joints/demands.hpp"
 #include "soft/law/dashpot.hpp"
+#include "world/exclusions.hpp"
 #include "world/forces.hpp"
 
 namespace carom::soft {
@@ -17,7 +19,7 @@ namespace {
 constexpr double usual_overlap = 0.01;  ///< of the smallest diameter
 constexpr double typed_overlap = 2e-5;  ///< of a radius: what six digits leave of bodies that only touch
 constexpr double steps_per_contact = 50;
-constexpr double steps_per_shear = 20;  ///< in half a period of the tangential spring
+constexpr double steps_per_shear = 20;  ///< in half a period of a tangential spring or a joint
 constexpr double steps_per_period = 100;
 constexpr double damping_per_step = 0.075;  ///< the damping ratio x the angle by which a contact's spring swings
 /// A given step may be this many times the limit of those before it draws a warning.
@@ -72,6 +74,7 @@ struct Overlaps {
   /// If `is_chosen_alone`, those of materials that have a stiffness of their own are left out.
   Overlaps(const World& world, const Observation& start, double smallest_radius, bool is_chosen_alone = false) {
     SphereGrid grid(world.box, smallest_radius);
+    const Exclusions exclusions(world.joints);
     for (Index body = 0; body < world.size(); ++body) {
       if (!start.frame.has(body)) continue;
       const SphereGrid::Sphere sphere{start.frame.position[body], world.radius(body)};
@@ -82,13 +85,14 @@ struct Overlaps {
         sum_of_squares += squared(std::max(overlap - typed_overlap * sphere.radius, 0.0));
       };
       grid.for_each_near(sphere, [&](Index other) {
-        if (world.fixed(body) && world.fixed(other)) return true;
+        if ((world.fixed(body) && world.fixed(other)) || exclusions.has_pair(body, other, start.time)) return true;
         include(world.contact_class(other),
                 sphere.radius + grid[other].radius - norm(world.box.nearest_image(grid[other].centre - sphere.centre)));
         return true;
       });
       grid.place(body, sphere);
       for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
+        if (exclusions.has_wall(body, wall, start.time)) continue;
         const Clearance nearest = world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time);
         include(world.walls[wall].contact_class, sphere.radius - nearest.distance, wall);
       }
@@ -167,7 +171,11 @@ struct Pace {
 class Chooser {
  public:
   Chooser(const Scene& scene, const World& world, const Frame& frame)
-      : world_(world), law_(NormalLaw::of(law_of(scene))), classes_(world.rules.classes()) {
+      : world_(world),
+        frame_(frame),
+        kind_(law_of(scene)),
+        law_(NormalLaw::of(kind_)),
+        classes_(world.rules.classes()) {
     for (Index body = 0; body < world.size(); ++body) {
       everything_.include(world, frame, body);
       classes_[world.contact_class(body)].include(world, frame, body);
@@ -179,6 +187,7 @@ class Chooser {
         damping_ratios_[rule.restitution] = damping_ratio_for(rule.restitution);
     }
     impacts_ = impacts_of(world, frame, !are_grains());
+    allow_for_joints(world, frame, impacts_);
     resistance_ = resistance_to_walls(world, frame);
   }
 
@@ -215,11 +224,18 @@ class Chooser {
     }
     found.contact_step = found.limit.step;
     found.limit.lower_to(2 * pi / fastest_smooth_rate(world_) / steps_per_period, "the fastest spring, drag or orbit");
+    if (!world_.joints.empty() || !frame_.spring_arms.empty() || has_welds(world_, frame_)) {
+      const JointRates rates = joint_rates(world_, frame_, {world_, kind_, stiffness, 0}, impacts_);
+      found.limit.lower_to(pi / rates.rope / steps_per_contact, "a rope that comes taut");
+      found.limit.lower_to(coarseness * pi / rates.joint / steps_per_shear, "the quickest joint", 3);
+      found.limit.lower_to(1 / rates.dashpots, "a body on many joints", 1.5);
+      found.limit.lower_to(2 * pi / rates.turning / steps_per_period, "the turning of a body on a spring or a joint");
+    }
     for (const RigidWall& wall : world_.walls) {
       if (wall.motion.amplitude != Vec{})
         found.limit.lower_to(1 / wall.motion.frequency / steps_per_period, "the shaking of a wall");
     }
-    if (found.shortest < infinity || world_.has_sources_or_sinks()) {
+    if (found.shortest < infinity || !world_.joints.empty() || world_.has_sources_or_sinks()) {
       const double top_speed =
           std::max(everything_.top_speed, std::sqrt(2 * hardest_for(everything_.lightest) / everything_.lightest));
       found.limit.lower_to(0.05 * everything_.smallest_radius / top_speed, "the fastest body");
@@ -252,9 +268,7 @@ class Chooser {
   /// A large, light body can touch so many small ones that their springs and dashpots together outrun the step. About
   /// half of them act along any one direction.
   void include_neighbours(Index body) {
-    const double ring = 1 + world_.radius(body) / everything_.smallest_radius;
-    const double room = world_.dimensions == 3 ? 3.6 * squared(ring) : (world_.dimensions == 2 ? pi * ring : 2);
-    const double mobility = std::min<double>(room, world_.size() - 1) / 2 * world_.inverse_mass(body);
+    const double mobility = room_round(world_, body, everything_.smallest_radius) / 2 * world_.inverse_mass(body);
     if (mobility == 0) return;
     crowded_mobility_ = std::max(crowded_mobility_, mobility);
     crowded_damping_ =
@@ -288,6 +302,8 @@ class Chooser {
   }
 
   const World& world_;
+  const Frame& frame_;
+  Law kind_;
   const NormalLaw& law_;
   Members everything_;
   std::vector<Members> classes_;
@@ -321,6 +337,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
   const bool anything_moves = chooser.everything().heaviest > 0;
   const NormalLaw& law = NormalLaw::of(law_of(scene));
   Settings settings;
+  settings.has_welds = has_welds(world, start.frame);
 
   double stiffness = scene.contact.stiffness.value_or(1);
   if (!scene.contact.stiffness && anything_moves && law.takes_stiffness()) {

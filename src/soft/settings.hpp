@@ -16,6 +16,7 @@ constexpr double deep_overlap = 0.1;
 struct Settings {
   Laws laws;
   std::optional<double> stiffness;  ///< of the linear law, where no `[[pair]]` gives one
+  bool has_welds = false;           ///< of the kind that `stick` makes, now or before an edit
   bool is_step_chosen = false;
   double step = 0;
   double law_step = 0;             ///< the step that the dashpots allow for

@@ -16,7 +16,8 @@ constexpr double ledger_tolerance = 0.02;
 std::uint64_t steps_per_slice(const World& world) {
   const std::uint64_t bodies = world.size();
   if (world.attraction > 0) return 1 + 800'000 / (80 + bodies * bodies);
-  const std::uint64_t cost = is_rough(world) ? 4 * bodies : bodies;
+  const std::uint64_t cost =
+      (world.rules.any_sticks() ? 16 : (is_rough(world) ? 4 : 1)) * bodies + 16 * world.joints.size();
   return std::max(50'000 / (20 + cost), std::clamp<std::uint64_t>(2'000'000 / (1 + cost), 1, 20));
 }
 
@@ -31,10 +32,12 @@ struct Outset {
 };
 
 void transfer_outset(Archive& archive, const World& world, Outset& outset, Settings& settings) {
-  archive.section({"SOFT", 2, 1}, [&] {
+  archive.section({"SOFT", 3, 1}, [&] {
     archive.finite(outset.time);
     transfer(archive, world, settings);
     if (archive.version() > 1) archive(outset.steps);
+    if (archive.version() > 2) archive(settings.has_welds);
+    archive.require(settings.has_welds || !world.rules.any_sticks());
   });
 }
 
@@ -141,10 +144,10 @@ class SoftSolver final : public Solver {
   }
 
   void transfer_progress(Archive& archive, double time) {
-    archive.section({"STEP", 2, 1}, [&] { stepper_.transfer(archive); });
+    archive.section({"STEP", 3, 1}, [&] { stepper_.transfer(archive); });
     archive.require(outset_.time >= 0 && outset_.time <= time && outset_.steps <= stepper_.progress().steps &&
                     std::abs(time - now()) <= 2 * (settings().step + rounding_at(time)));
-    archive.section({"GRIP", 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
+    archive.section({"GRIP", 2, 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
     archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });
     if (!recording_) log_.forget_lasting();
     if (!stepper_.comm().leads()) log_ = ContactLog({});

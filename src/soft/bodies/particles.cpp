@@ -26,14 +26,17 @@ void gather(Column& items, const std::vector<Index>& from, Index old_count, Forc
   std::fill(items.begin() + from.size(), items.begin() + old_count, Item{});
 }
 
+bool has_torques(const World& world, bool has_welds) { return world.can_spin() || (world.dimensions > 1 && has_welds); }
+
 }  // namespace
 
-Particles::Particles(const World& world, const Frame& frame, const ForceGrids& its_grids, const Communicator& comm)
+Particles::Particles(const World& world, const Frame& frame, const ForceGrids& its_grids, const Communicator& comm,
+                     bool has_welds)
     : place(frame.position.size() + kernel_padding),
       motion(place.size()),
       force(place.size()),
-      spin(comm.any(is_rough(world) || !frame.spin.empty()) ? place.size() : 0),
-      torque(is_rough(world) ? place.size() : 0),
+      spin(comm.any(has_torques(world, has_welds) || !frame.spin.empty()) ? place.size() : 0),
+      torque(has_torques(world, has_welds) ? place.size() : 0),
       contact_class(world.rules.classes() > 1 ? place.size() : 0),
       grids(its_grids),
       finer(place.size() * finer_per_slot()),
@@ -62,7 +65,7 @@ void Particles::join_folds(Index first, Index end) {
     const std::span<Force> folds = finer_of(at);
     for (std::size_t k = 0; k < folds.size(); k += 2) {
       force[at] = force[at] + std::exchange(folds[k], {});
-      if (!torque.empty()) torque[at] = torque[at] + std::exchange(folds[k + 1], {});
+      if (turns()) torque[at] = torque[at] + std::exchange(folds[k + 1], {});
     }
   }
 }

@@ -75,10 +75,13 @@ struct Particles {
   std::vector<Index> slot;            ///< the slot of each body, or `none`
   double smallest_radius = infinity;  ///< of all the world's bodies
 
-  Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Communicator& comm = {});
+  Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Communicator& comm = {},
+            bool has_welds = false);
 
   /// Ghosts do not count.
   [[nodiscard]] Index size() const { return size_; }
+  /// Whether any spin can change.
+  [[nodiscard]] bool turns() const { return !torque.empty(); }
   [[nodiscard]] bool owns(Index number) const { return slot[number] < size_; }
   [[nodiscard]] bool is_vacant(Index at) const { return slot[body[at]] == none; }
   [[nodiscard]] Index class_of(Index at) const { return contact_class.empty() ? 0 : contact_class[at]; }

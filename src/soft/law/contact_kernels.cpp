@@ -233,7 +233,7 @@ HWY_INLINE void hand_out(std::span<const Pair> pairs, const Pushes& pushes, Pair
     add_to<-1>(force[i], pushes.on_j[k]);
     if constexpr (Rough) add_to<1>(torque[i], pushes.torque_on_i[k]);
     if (HWY_UNLIKELY(!claim.covers(j))) {
-      *results.held++ = {pushes.on_j[k].sum, pushes.torque_on_j[k].sum, j};
+      *results.held++ = {pushes.on_j[k].sum, Rough ? pushes.torque_on_j[k].sum : Vec{}, j};
       continue;
     }
     add_to<1>(force[j], pushes.on_j[k]);
@@ -250,7 +250,7 @@ HWY_NOINLINE void hand_out_folded(std::span<const Pair> pairs, const Pushes& pus
     particles.add_force(i, Force{} - pushes.on_j[k]);
     if constexpr (Rough) particles.add_torque(i, pushes.torque_on_i[k]);
     if (HWY_UNLIKELY(!results.claim.covers(j))) {
-      *results.held++ = {pushes.on_j[k].sum, pushes.torque_on_j[k].sum, j};
+      *results.held++ = {pushes.on_j[k].sum, Rough ? pushes.torque_on_j[k].sum : Vec{}, j};
       continue;
     }
     particles.add_force(j, pushes.on_j[k]);

@@ -137,13 +137,22 @@ struct WallContact : Pair {
   double weight = 1;  ///< see WallTouch
 };
 
-/// The contacts whose first slot is in one block. They are those that touched when forces were last found.
+/// Slot i is stuck to wall j.
+struct WallWeld : Pair {
+  Vec anchor;  ///< with the wall at rest
+};
+
+/// The contacts whose first slot is in one block: those that touched when forces were last found, and those that have
+/// stuck, which last whether they touch or not.
 struct BlockContacts {
   ContactList<Pair> pairs;
   ContactList<WallContact> walls;  ///< in order of slot, then wall
+  ContactList<Pair> welds;
+  ContactList<WallWeld> wall_welds;
 
   BlockContacts() = default;
-  explicit BlockContacts(const HistoryLayouts& layouts) : pairs(layouts.pairs), walls(layouts.walls) {}
+  explicit BlockContacts(const HistoryLayouts& layouts)
+      : pairs(layouts.pairs), walls(layouts.walls), welds(layouts.welds), wall_welds(layouts.welds) {}
 };
 
 }  // namespace carom::soft

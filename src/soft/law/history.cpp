@@ -37,7 +37,7 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
   std::vector<ContactHistory> histories;
   if (!laws.is_rough) return histories;
   for (const Block& block : blocks) {
-    const auto& [pairs, walls] = block.contacts;
+    const auto& [pairs, walls, welds, wall_welds] = block.contacts;
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       const auto [i, j] = pairs[k];
       const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
@@ -54,6 +54,8 @@ SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const 
   BlockContacts contacts{HistoryLayouts(laws)};
   for (const ContactHistory& kept : histories) {
     if (!laws.is_rough || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
+    const Index other_class = kept.with_wall ? world.walls[kept.b].contact_class : world.contact_class(kept.b);
+    if (world.rules.between(world.contact_class(kept.a), other_class).sticks) continue;
     if (kept.with_wall) {
       add_history(WallContact{{kept.a, kept.b}, kept.normal}, kept, contacts.walls);
     } else {

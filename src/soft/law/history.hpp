@@ -14,7 +14,7 @@ namespace carom::soft {
 std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const Particles& particles,
                                          const Laws& laws);
 
-/// The contacts that go on from those of another solver.
+/// The contacts that go on from those of another solver, in one list. Those that now stick are left to begin again.
 SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const World& world, const Laws& laws);
 
 /// Removes the contacts of bodies and walls that are gone, and adds the energy in their springs to `released`.

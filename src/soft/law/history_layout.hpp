@@ -26,6 +26,7 @@ constexpr HistoryField sliding_damping{2, 3, 3, true};  ///< with the normal das
 constexpr HistoryField compliance{3, 6, 1, false};      ///< of the tangential spring, where that can change
 constexpr HistoryField rolling_spring{4, 7, 3, true};   ///< a torque, over R*
 constexpr HistoryField rolling_damping{5, 10, 3, true};
+constexpr HistoryField strain{6, 0, 18, false};  ///< of a weld: a Strain, part by part
 }  // namespace history
 
 /// The fields that a kind of contact keeps. Whatever copies a history goes by this, and not by the law.
@@ -52,6 +53,7 @@ class HistoryLayout {
 struct HistoryLayouts {
   HistoryLayout pairs;
   HistoryLayout walls;
+  HistoryLayout welds;
 
   HistoryLayouts() = default;
   explicit HistoryLayouts(const Laws& laws) {
@@ -64,6 +66,7 @@ struct HistoryLayouts {
     }
     walls = pairs;
     if (laws.is_rough) walls.add({history::compliance});  // a wall's contact has a weight, which changes
+    welds.add({history::strain});
   }
 };
 

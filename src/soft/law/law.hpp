@@ -46,6 +46,10 @@ struct Laws {
   [[nodiscard]] double normal_energy(const ContactLaw& law, double overlap, double radius) const {
     return overlap > 0 ? normal->energy_share() * law.stiffness * normal->patch(overlap, radius) * squared(overlap) : 0;
   }
+  /// A joint's spring is linear. It is as stiff as a contact of radius R* whose overlap is a hundredth of that.
+  [[nodiscard]] double joint_stiffness(const ContactLaw& law, double radius) const {
+    return law.stiffness * normal->patch(radius / 100, radius);
+  }
   [[nodiscard]] double most_stiffness() const;
 };
 

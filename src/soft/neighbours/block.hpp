@@ -50,7 +50,7 @@ struct Block {
 
   // The rest is the cache that VerletLists keeps.
   PackedPairs outer;
-  std::vector<Pair> inner;  ///< less those that are in `contacts`
+  std::vector<Pair> inner;  ///< less those that are in `contacts`, and some that a joint excludes
 
   std::vector<Pair> outer_walls;
   std::vector<WallNeighbour> inner_walls;
@@ -59,10 +59,10 @@ struct Block {
 
   /// In tests of one pair.
   [[nodiscard]] std::uint64_t cost_of_step() const {
-    const auto& [pairs, walls] = contacts;
+    const auto& [pairs, walls, welds, wall_welds] = contacts;
     const std::size_t moving = (pairs.layout().has(history::sliding_spring) ? 4 : 2) * std::size_t{end - first};
     return moving + outer.size() / 6 + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
-           (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size());
+           (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size()) + 100 * (welds.size() + wall_welds.size());
   }
 
   /// Leaves some room for contacts that end, and less than a vector would.

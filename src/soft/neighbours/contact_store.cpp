@@ -4,6 +4,53 @@
 #include <stdexcept>
 
 namespace carom::soft {
+namespace {
+
+// Each of these takes one kind of list from the `old` contacts to the blocks. `moved` gives a slot's new number.
+
+template <class Key, class Moved>
+void refile_on_walls(std::vector<BlockContacts>& old, ContactList<Key> BlockContacts::* list, const Moved& moved,
+                     std::vector<Block>& blocks) {
+  struct Filed {
+    Key contact;
+    const ContactList<Key>* list;
+    std::size_t number;
+  };
+  std::vector<Filed> all;
+  for (const BlockContacts& some : old) {
+    for (std::size_t k = 0; k < (some.*list).size(); ++k) {
+      all.push_back({(some.*list)[k], &(some.*list), k});
+      all.back().contact.i = moved(all.back().contact.i);
+    }
+  }
+  std::stable_sort(all.begin(), all.end(), [](const Filed& a, const Filed& b) { return a.contact < b.contact; });
+  for (const Filed& filed : all)
+    (blocks[filed.contact.i / Block::size].contacts.*list).add(filed.contact, *filed.list, filed.number);
+  for (BlockContacts& some : old) some.*list = {};
+}
+
+template <class Moved>
+void refile_pairs(std::vector<BlockContacts>& old, ContactList<Pair> BlockContacts::* list, const Moved& moved,
+                  std::vector<Block>& blocks) {
+  std::vector<std::size_t> counts(blocks.size());
+  for (const BlockContacts& some : old) {
+    for (const Pair& pair : (some.*list).keys()) ++counts[std::min(moved(pair.i), moved(pair.j)) / Block::size];
+  }
+  // Each old list is freed once it is copied, so the two sets are never whole together.
+  for (BlockContacts& some : old) {
+    ContactList<Pair>& pairs = some.*list;
+    for (std::size_t k = 0; k < pairs.size(); ++k) {
+      const Index i = moved(pairs[k].i);
+      const Index j = moved(pairs[k].j);
+      const Index block = std::min(i, j) / Block::size;
+      (blocks[block].contacts.*list).reserve(counts[block]);
+      (blocks[block].contacts.*list).add({std::min(i, j), std::max(i, j)}, pairs, k, i > j);
+    }
+    pairs = {};
+  }
+}
+
+}  // namespace
 
 void ContactStore::cover(Index slots) {
   const std::size_t count = (slots + Block::size - 1) / Block::size;
@@ -36,46 +83,16 @@ void ContactStore::put_back(SavedContacts saved, const Particles& particles) {
 }
 
 void ContactStore::put(SavedContacts saved, const Particles& particles) {
-  std::vector<BlockContacts>& contacts = saved.contacts;
   const auto moved = [&](Index old_slot) {
     const Index slot = particles.slot[saved.body[old_slot]];
     if (slot == none) throw std::logic_error("a contact has lost one of its bodies. Please report this scene.");
     return slot;
   };
-  struct Filed {
-    WallContact contact;
-    const ContactList<WallContact>* list;
-    std::size_t number;
-  };
-
-  std::vector<std::size_t> counts(blocks_.size());
-  std::vector<Filed> on_walls;
-  for (const BlockContacts& old : contacts) {
-    for (const Pair& pair : old.pairs.keys()) ++counts[std::min(moved(pair.i), moved(pair.j)) / Block::size];
-    for (std::size_t k = 0; k < old.walls.size(); ++k) {
-      on_walls.push_back({old.walls[k], &old.walls, k});
-      on_walls.back().contact.i = moved(old.walls[k].i);
-    }
-  }
   for (Block& block : blocks_) block.contacts = BlockContacts(layouts_);
-
-  std::stable_sort(on_walls.begin(), on_walls.end(),
-                   [](const Filed& a, const Filed& b) { return a.contact < b.contact; });
-  for (const Filed& filed : on_walls) {
-    blocks_[filed.contact.i / Block::size].contacts.walls.add(filed.contact, *filed.list, filed.number);
-  }
-
-  // Each old list is freed once it is copied, so the two sets are never whole together.
-  for (BlockContacts& old : contacts) {
-    for (std::size_t k = 0; k < old.pairs.size(); ++k) {
-      const Index i = moved(old.pairs[k].i);
-      const Index j = moved(old.pairs[k].j);
-      const Index block = std::min(i, j) / Block::size;
-      blocks_[block].contacts.pairs.reserve(counts[block]);
-      blocks_[block].contacts.pairs.add({std::min(i, j), std::max(i, j)}, old.pairs, k, i > j);
-    }
-    old = {};
-  }
+  refile_on_walls(saved.contacts, &BlockContacts::walls, moved, blocks_);
+  refile_on_walls(saved.contacts, &BlockContacts::wall_welds, moved, blocks_);
+  refile_pairs(saved.contacts, &BlockContacts::pairs, moved, blocks_);
+  refile_pairs(saved.contacts, &BlockContacts::welds, moved, blocks_);
 }
 
 }  // namespace carom::soft

@@ -6,14 +6,14 @@
 namespace carom::soft {
 namespace {
 
-/// Drops the `near` pairs that are among the block's contacts. Returns how many are left.
-std::size_t drop_contacts(std::span<Pair> near, const Block& block) {
+/// Drops the `near` pairs that are among the block's `contacts`. Returns how many are left.
+std::size_t drop_contacts(std::span<Pair> near, const Block& block, const ContactList<Pair>& contacts) {
   // Each slot's first few partners are compared at once, without a branch. No partner is 0, since i < j.
   constexpr Index few = 4;
   std::array<std::array<Index, few>, Block::size> partners;
   std::fill_n(partners.begin(), block.end - block.first, std::array<Index, few>{});
   std::vector<Pair> more;
-  for (const Pair& pair : block.contacts.pairs.keys()) {
+  for (const Pair& pair : contacts.keys()) {
     std::array<Index, few>& known = partners[pair.i - block.first];
     if (known.back() != 0) more.push_back({pair.i, known.back()});
     known = {pair.j, known[0], known[1], known[2]};
@@ -93,7 +93,8 @@ std::span<const Pair> PairSearch::unpack_outer(const Block& block) {
   return {candidates_.data(), block.outer.size()};
 }
 
-void PairSearch::set_inner(std::size_t count, const Sieve& sieve, Block& block) const {
+void PairSearch::set_inner(std::size_t count, const Sieve& sieve, Block& block) {
+  if (block.contacts.welds.size() > 0) count = drop_contacts({kept_.data(), count}, block, block.contacts.welds);
   block.inner.clear();
   block.reserve_inner(count);
   block.inner.assign(kept_.data(), kept_.data() + count);
@@ -105,7 +106,7 @@ void PairSearch::set_inner(std::size_t count, const Sieve& sieve, Block& block) 
 void PairSearch::sift(const Space& space, const Sieve& sieve, Block& block) {
   const std::span<const Pair> outer = unpack_outer(block);
   const std::size_t near = select_pairs(space, outer, sieve.skin, kept_.data());
-  set_inner(drop_contacts({kept_.data(), near}, block), sieve, block);
+  set_inner(drop_contacts({kept_.data(), near}, block, block.contacts.pairs), sieve, block);
 }
 
 void PairSearch::sift_after_forces(const Space& space, const Sieve& sieve, Block& block) {

@@ -31,7 +31,7 @@ class PairSearch {
 
  private:
   std::span<const Pair> unpack_outer(const Block& block);
-  void set_inner(std::size_t count, const Sieve& sieve, Block& block) const;
+  void set_inner(std::size_t count, const Sieve& sieve, Block& block);
 
   std::vector<Pair> candidates_;
   std::vector<Pair> kept_;

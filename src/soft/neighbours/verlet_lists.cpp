@@ -75,7 +75,8 @@ void VerletLists::count_costs(const std::vector<Block>& blocks) {
   for (const Block& block : blocks) {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
     const double near_walls = std::max(count(block.inner_walls) - count(block.contacts.walls), 0.0);
-    costs_.sorting += static_cast<double>(6 + block.contacts.pairs.width()) * count(block.contacts.pairs);
+    costs_.sorting += static_cast<double>(6 + block.contacts.pairs.width()) * count(block.contacts.pairs) +
+                      static_cast<double>(6 + block.contacts.welds.width()) * count(block.contacts.welds);
     costs_.sifting +=
         cost_of_wall * (1 + count(block.outer_walls)) + cost_of_facet * count(block.facets) + count(block.outer);
     costs_.checking += cost_of_wall * near_walls + count(block.inner);

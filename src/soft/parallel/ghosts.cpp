@@ -23,13 +23,15 @@ void Ghosts::Links::add(int rank, Index slot) {
 Ghosts::Ghosts(Communicator comm, const World& world) : comm_(comm) {
   if (!comm_.is_divided()) return;
   for (Index body = 0; body < world.size(); ++body) largest_radius_ = std::max(largest_radius_, world.radius(body));
-  for (const SpringElement& spring : world.springs) {
-    for (const Index body : {spring.from, spring.to}) {
+  const auto mark_ends = [&](const auto& element) {
+    for (const Index body : {element.from, element.to}) {
       if (body == none) continue;
-      if (body >= is_on_spring_.size()) is_on_spring_.resize(body + 1);
-      is_on_spring_[body] = true;
+      if (body >= is_everywhere_.size()) is_everywhere_.resize(body + 1);
+      is_everywhere_[body] = true;
     }
-  }
+  };
+  std::for_each(world.springs.begin(), world.springs.end(), mark_ends);
+  std::for_each(world.joints.begin(), world.joints.end(), mark_ends);
 }
 
 OwnerPriority Ghosts::priority_of(const Particles& particles, Index slot) const {
@@ -48,7 +50,7 @@ void Ghosts::banish(Particles& particles) {
 
 bool Ghosts::is_needed(const Domains& domains, const Particles& particles, const BodyRecord& record, double radius,
                        int owner, int rank, double margin) const {
-  if (record.body < is_on_spring_.size() && is_on_spring_[record.body]) return true;
+  if (record.body < is_everywhere_.size() && is_everywhere_[record.body]) return true;
   const auto classes_below = static_cast<int>(particles.size_class_for(radius)) + (rank < owner ? 1 : 0);
   if (classes_below == 0) return false;
   const double partner = std::min(largest_radius_, std::ldexp(particles.smallest_radius, classes_below));
@@ -77,7 +79,7 @@ void Ghosts::summon(const World& world, const Domains& domains, Particles& parti
   for (Index slot = 0; slot < particles.size(); ++slot) {
     const double radius = particles.place[slot].radius;
     const bool is_inland = depth[slot] > 3 * radius + margin + stray_;
-    if (is_inland && particles.body[slot] >= is_on_spring_.size()) continue;
+    if (is_inland && particles.body[slot] >= is_everywhere_.size()) continue;
     const BodyRecord record = particles.record_of(slot);
     for (int rank = 0; rank < comm_.count(); ++rank) {
       if (rank == here || !is_needed(domains, particles, record, radius, here, rank, margin)) continue;
@@ -141,11 +143,13 @@ void Ghosts::refresh(Particles& particles, bool with_motion) {
     Unpacker from(message.bytes);
     for_each_vector(borrowed_.slots[message.rank], [&](Vec& vector) { vector = from.take<Vec>(); });
   }
-  if (!is_on_spring_.empty()) std::fill(particles.force.begin() + first(), particles.force.begin() + end(), Force{});
+  if (is_everywhere_.empty()) return;
+  std::fill(particles.force.begin() + first(), particles.force.begin() + end(), Force{});
+  if (particles.turns()) std::fill(particles.torque.begin() + first(), particles.torque.begin() + end(), Force{});
 }
 
 void Ghosts::return_forces(Particles& particles) {
-  const bool with_torque = !particles.torque.empty();
+  const bool with_torque = particles.turns();
   const auto is_zero = [](const Force& force) { return force.sum == Vec{}; };
   for (auto& [rank, bytes] : borrowed_.messages) {
     bytes.clear();

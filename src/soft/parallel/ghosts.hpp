@@ -7,8 +7,8 @@
 namespace carom::soft {
 
 /// Copies of the bodies of other ranks that this rank's pairs may reach, in slots after its own. Each step their
-/// owners send their motion, and are sent the forces on them. A body on a spring is a ghost on every other rank, and
-/// all ranks work out all springs.
+/// owners send their motion, and are sent the forces on them. A body on a spring or a joint is a ghost on every
+/// other rank, and all ranks work out all of those.
 class Ghosts {
  public:
   Ghosts(Communicator comm, const World& world);
@@ -49,7 +49,7 @@ class Ghosts {
   Index add_ghost(const World& world, Particles& particles, const BodyRecord& record, int owner);
 
   Communicator comm_;
-  std::vector<bool> is_on_spring_;  ///< it ends after the last that is
+  std::vector<bool> is_everywhere_;  ///< by body; it ends after the last that is
   double largest_radius_ = 0;
   double stray_ = 0;  ///< no body was farther from its rank's domain when the ghosts were summoned
 

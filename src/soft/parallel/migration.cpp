@@ -39,10 +39,12 @@ void migrate_contacts(const Communicator& comm, const Domains& domains, const Pa
   const auto priority_of = [&](Index slot) {
     return OwnerPriority{particles.size_class_of(slot), domains.owner_of(particles.place[slot].position)};
   };
-  migrate_list(comm, &BlockContacts::pairs, layouts, saved,
-               [&](const Pair& pair) { return std::min(priority_of(pair.i), priority_of(pair.j)).rank; });
-  migrate_list(comm, &BlockContacts::walls, layouts, saved,
-               [&](const WallContact& contact) { return priority_of(contact.i).rank; });
+  const auto rank_of_pair = [&](const Pair& pair) { return std::min(priority_of(pair.i), priority_of(pair.j)).rank; };
+  const auto rank_of_body = [&](const Pair& on_wall) { return priority_of(on_wall.i).rank; };
+  migrate_list(comm, &BlockContacts::pairs, layouts, saved, rank_of_pair);
+  migrate_list(comm, &BlockContacts::walls, layouts, saved, rank_of_body);
+  migrate_list(comm, &BlockContacts::welds, layouts, saved, rank_of_pair);
+  migrate_list(comm, &BlockContacts::wall_welds, layouts, saved, rank_of_body);
 }
 
 void migrate_bodies(const Communicator& comm, const Domains& domains, const World& world, const ThreadTeam& team,

@@ -64,6 +64,7 @@ void ThreadPartition::mark_waiting(const ThreadTeam& team, std::vector<Block>& b
     for_each_of(member, blocks, [&](const Block& block) {
       for (const Index slot : block.outer.j) mark(slot);
       for (const Pair& pair : block.contacts.pairs.keys()) mark(pair.j);
+      for (const Pair& pair : block.contacts.welds.keys()) mark(pair.j);
     });
   });
   for (std::size_t index = 0; index < blocks.size(); ++index)

@@ -1,6 +1,7 @@
 #include <optional>
 #include <utility>
 
+#include "soft/joints/welds.hpp"
 #include "soft/law/history.hpp"
 #include "soft/parallel/local_snapshot.hpp"
 #include "soft/step/stepper.hpp"
@@ -8,6 +9,15 @@
 // How the stepper shows its state without changing it.
 
 namespace carom::soft {
+namespace {
+
+void show_ties(const World& world, const Progress& progress, Frame& frame) {
+  frame.spring_span = progress.springs.spans();
+  frame.spring_arms = progress.springs.arms();
+  frame.joints = progress.joints.states(world);
+}
+
+}  // namespace
 
 Observation Stepper::at_rest() const {
   Observation state{0, {}, progress_.ledger};
@@ -18,7 +28,7 @@ Observation Stepper::at_rest() const {
     state.frame = sources_and_sinks_.absentees();
     particles_.copy_to(state.frame);
   }
-  state.frame.spring_span = progress_.springs.spans();
+  show_ties(*world_, progress_, state.frame);
   state.steps = steps_before_;
   return state;
 }
@@ -41,6 +51,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   if (length > 0) integrate(time, length, {watch.log});
   integrate(time + length, 0, watch);
   if (watch.histories != nullptr) *watch.histories = histories_in(contacts_.blocks(), particles_, settings_.laws);
+  if (settings_.has_welds) seen.frame.stuck = stuck_in(contacts_.blocks(), *world_, settings_.laws, particles_, comm_);
 
   if (snapshot) {
     snapshot->exchange_with(particles_);
@@ -54,7 +65,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   lists_.note_return();
   lists_.spoil_inner();
   Progress after = std::exchange(progress_, std::move(before));
-  seen.frame.spring_span = after.springs.spans();
+  show_ties(*world_, after, seen.frame);
   seen.ledger = std::move(after.ledger);
   seen.contact_energy = after.contact_energy;
   seen.touching = after.touching;
@@ -79,8 +90,8 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
   if (watch.loads == nullptr) return;
   std::vector<OrderlessSum> loads(world_->size(), OrderlessSum(16 * particles_.grids.strongest_contact));
   for (const ContactSample& contact : contacts) {
-    loads[contact.a].add(contact.report.force);
-    if (!contact.with_wall) loads[contact.b].add(contact.report.force);
+    loads[contact.a].add(std::abs(contact.report.force));
+    if (!contact.with_wall) loads[contact.b].add(std::abs(contact.report.force));
   }
   watch.loads->clear();
   for (const OrderlessSum& load : loads) watch.loads->push_back(load.value());

@@ -1,3 +1,5 @@
+#include "soft/joints/welds.hpp"
+#include "soft/law/history.hpp"
 #include "soft/step/stepper.hpp"
 
 // How the stepper keeps its lists, its contacts and its share of the bodies in step with each other.
@@ -24,7 +26,8 @@ void Stepper::sort_bodies() {
   contacts_.cover(particles_.size());
   if (comm_.is_divided()) {
     // The bodies of a contact have parted for a step since they touched, or for two if it is to be put back.
-    const double margin = lists_.ghost_margin(lists_.closing() + decomposition_.closing_before_trial.value_or(0));
+    const double margin =
+        progress_.weld_gap + lists_.ghost_margin(lists_.closing() + decomposition_.closing_before_trial.value_or(0));
     decomposition_.ghosts.summon(world, decomposition_.domains, particles_, margin, lists_.most_newcomers());
     decomposition_.ghosts.mark_lent(contacts_.blocks());
   }
@@ -35,6 +38,32 @@ void Stepper::sort_bodies() {
 void Stepper::adopt(SavedContacts saved) {
   contacts_.put(std::move(saved), particles_);
   lists_.spoil_inner();
+}
+
+void Stepper::take_over(const Observation& start) {
+  const World& world = *world_;
+  SavedContacts saved = contacts_with(start.histories, world, settings_.laws);
+  BlockContacts& contacts = saved.contacts.front();
+  for (const Stuck& stuck : start.frame.stuck) {
+    const auto& [joint, state] = stuck;
+    const bool is_on_wall = joint.from == none;
+    const bool has_from = is_on_wall ? world.walls[joint.wall].exists_at(start.time) : start.frame.has(joint.from);
+    if (!has_from || !start.frame.has(joint.to)) continue;
+    add_stuck(stuck, contacts);
+    if (is_on_wall) continue;
+    const double distance = norm(state.span + state.arms.from - state.arms.to);
+    progress_.weld_gap = std::max(progress_.weld_gap, distance - world.radius(joint.from) - world.radius(joint.to));
+  }
+  prepare_lists(start.time, settings_.step);
+  contacts.welds.remove_if([&](std::size_t k) { return !has_pair(contacts.welds[k]); });
+  contacts.wall_welds.remove_if([&](std::size_t k) { return !particles_.owns(contacts.wall_welds[k].i); });
+  adopt(std::move(saved));
+}
+
+bool Stepper::has_pair(const Pair& bodies) const {
+  const Index i = particles_.slot[bodies.i];
+  const Index j = particles_.slot[bodies.j];
+  return i != none && j != none && decomposition_.ghosts.has_pair(particles_, i, j);
 }
 
 void Stepper::welcome(const BodyRecord& newcomer) {

@@ -2,10 +2,13 @@
 
 #include <vector>
 
+#include "soft/joints/joint_law.hpp"
 #include "soft/law/contact_kernels.hpp"
 #include "soft/neighbours/pair_search.hpp"
 #include "soft/parallel/thread_partition.hpp"
 #include "soft/step/step_tally.hpp"
+#include "world/exclusions.hpp"
+#include "world/ledger.hpp"
 
 namespace carom::soft {
 
@@ -15,6 +18,19 @@ struct WallNow {
   Pose midway;  ///< half a step ago, like the bodies' velocities
   bool exists = true;
   bool existed = true;  ///< in the step before
+
+  [[nodiscard]] JointEnd end_at(const Vec& anchor) const { return {pose.place_of(anchor), midway.spin}; }
+  /// About its axis, of a force and a torque that it puts on a body.
+  [[nodiscard]] double torque_of(const Vec& position, const Vec& force, const Vec& torque) const {
+    return dot(pose.axis, cross(pose.arm_to(position), force) + torque);
+  }
+  /// Books what the wall numbered `index` has given to bodies.
+  void book(Index index, const Vec& impulse, double angular_impulse, Ledger& ledger) const {
+    ledger.receive_from_wall(index, impulse);
+    if (pose.axis == Vec{} && pose.velocity == Vec{}) return;
+    ledger.walls[index].angular_impulse += -angular_impulse;
+    ledger.work += dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
+  }
 };
 
 /// What is the same for every thread in one step.
@@ -29,6 +45,11 @@ struct StepPlan {
   const MoveRule& moving;
   const std::optional<Sieve>& sieve;  ///< see VerletLists::sieve_for_step
   Index lead;                         ///< see SortedGrid::usual_lead
+  double time;
+  Lapse lapse;
+  const Exclusions& exclusions;
+  bool has_welds;  ///< of the kind that `stick` makes, or it may come to
+  bool has_curves;
   bool has_pressure;
   bool loses_a_wall;
   bool takes_scales;  ///< for the ledger

@@ -39,8 +39,10 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
        {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun, &StepCounts::wall_contacts_begun}) {
     add(a.counts.*count, b.counts.*count);
   }
-  raise(a.counts.top_speed_squared, b.counts.top_speed_squared);
-  raise(a.counts.top_spin_squared, b.counts.top_spin_squared);
+  for (const auto most : {&StepCounts::top_speed_squared, &StepCounts::top_spin_squared, &StepCounts::weld_gap,
+                          &StepCounts::loosest_weld}) {
+    raise(a.counts.*most, b.counts.*most);
+  }
 }
 
 }  // namespace

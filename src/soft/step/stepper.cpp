@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "soft/joints/welds.hpp"
 #include "soft/law/history.hpp"
 #include "world/forces.hpp"
 
@@ -12,6 +13,13 @@ namespace {
 /// The ledger's scales need a pass over all bodies, so they are taken once in this many steps.
 constexpr std::uint64_t steps_per_scale = 16;
 
+bool is_curved(const RigidWall& wall) {
+  for (Index facet = 0; wall.is_faceted() && facet < wall.facets->size(); ++facet) {
+    if ((*wall.facets)[facet].curve) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
@@ -20,10 +28,13 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       comm_(comm),
       settings_(settings),
       moving_(*world_, 0, 0),
+      exclusions_(world_->joints),
       team_(threads, world_->size() / comm_.count()),
-      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_),
+      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_, settings.has_welds),
       sources_and_sinks_(*world_, start.frame, start.time),
-      progress_{std::move(start.ledger), Springs(std::move(start.frame.spring_span))},
+      progress_{std::move(start.ledger),
+                Springs(std::move(start.frame.spring_span), std::move(start.frame.spring_arms)),
+                Joints(*world_, start.frame.joints, start.time)},
       contacts_(HistoryLayouts(settings_.laws)),
       lists_(*world_, team_, settings_.laws.range, comm_),
       decomposition_(*world_, team_, comm_),
@@ -39,9 +50,11 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     progress_.top_spin = std::max(progress_.top_spin, norm(particles_.spin_of(slot)));
   }
   comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
-  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || !world_->springs.empty();
+  const bool has_ties = !world_->springs.empty() || !world_->joints.empty();
+  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds;
+  has_curves_ = std::any_of(world_->walls.begin(), world_->walls.end(), is_curved);
   has_pressure_ = world_->box.periodic_volume() > 0;
-  has_smooth_forces_ = !world_->springs.empty() || world_->attraction > 0 || !fixed_bodies_.empty();
+  has_smooth_forces_ = has_ties || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
     const RigidWall& wall = world_->walls[index];
     progress_.walls.push_back({wall.motion.pose_at(start.time), wall.motion.pose_at(start.time)});
@@ -57,9 +70,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
   for (Worker& worker : workers_) worker.tally = blank_;
 
-  if (start.histories.empty()) return;
-  prepare_lists(start.time, settings.step);
-  adopt(contacts_with(start.histories, *world_, settings_.laws));
+  if (!start.histories.empty() || !start.frame.stuck.empty()) take_over(start);
 }
 
 bool Stepper::move_walls(double time) {
@@ -85,12 +96,19 @@ void Stepper::release_contacts(double time) {
   team_.run([&](int member) {
     decomposition_.partition.for_each_of(member, contacts_.blocks(), [&](Block& block) {
       soft::release_contacts(*world_, settings_.laws, particles_, time, block, released[member]);
+      release_welds(*world_, settings_.laws, particles_, time, block.contacts, released[member]);
     });
   });
   for (std::size_t member = 1; member < released.size(); ++member) released[0].merge(released[member]);
   auto& [first, second, third, fourth] = released[0].folds;
   comm_.combine({&first, &second, &third, &fourth});
   progress_.ledger.work += -released[0].value();
+}
+
+void Stepper::cut_joints(double time, double length) {
+  if (!progress_.joints.cut(*world_, settings_.laws, particles_, exclusions_, time, progress_.ledger)) return;
+  lists_.spoil_inner();
+  prepare_lists(time, length);
 }
 
 void Stepper::start_tallies(const StepPlan& plan) {
@@ -128,6 +146,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
     });
   }
   progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
+  progress_.joints.pull(plan, progress_.ledger);
   for (const Index body : fixed_bodies_) {
     if (!particles_.owns(body)) continue;
     const Index slot = particles_.slot[body];
@@ -154,13 +173,8 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   for (Index wall = 0; tally.counts.wall_contacts > 0 && wall < world.walls.size(); ++wall) {
     if (!tally.walls[wall].is_met) continue;
     const Vec impulse = plan.kick() * tally.walls[wall].force.value();
-    if (impulse == Vec{}) continue;
-    ledger.receive_from_wall(wall, impulse);
-    const Pose& pose = progress_.walls[wall].pose;
-    if (pose.axis == Vec{} && pose.velocity == Vec{}) continue;
     const double angular_impulse = plan.kick() * tally.walls[wall].torque.value();
-    ledger.walls[wall].angular_impulse += -angular_impulse;
-    ledger.work += dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
+    if (impulse != Vec{} || angular_impulse != 0) progress_.walls[wall].book(wall, impulse, angular_impulse, ledger);
   }
   if (plan.loses_a_wall && progress_.steps > 1) ledger.work += tally.uncovered.value();
   if (!fixed_bodies_.empty()) ledger.receive(-plan.kick() * tally.on_fixed_bodies.value());
@@ -174,7 +188,9 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
     ledger.receive(-plan.last_step() * world.drag * tally.motion.velocity.value());
   }
 
-  progress_.contact_energy = tally.contacts.energy.value();
+  progress_.contact_energy = tally.contacts.energy.value() + progress_.joints.energy();
+  progress_.loosest = std::max({progress_.loosest, progress_.joints.loosest(), tally.counts.loosest_weld});
+  progress_.weld_gap = tally.counts.weld_gap;
   progress_.touching = tally.counts.pairs + tally.counts.wall_contacts;
   progress_.strongest = tally.contacts.strongest;
   if (!plan.takes_scales) return;
@@ -207,6 +223,7 @@ void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watc
 
 void Stepper::integrate(double time, double length, const Watch& watch) {
   prepare_lists(time, length);
+  if (!world_->joints.empty()) cut_joints(time, length);
   const bool loses_a_wall = move_walls(time);
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
   const bool is_watched = watch.log != nullptr || watch.loads != nullptr;
@@ -224,6 +241,11 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       moving_,
                       sieve,
                       lists_.lead(),
+                      time,
+                      {progress_.last_step, settings_.step},
+                      exclusions_,
+                      settings_.has_welds,
+                      has_curves_,
                       has_pressure_,
                       loses_a_wall,
                       takes_scales,
@@ -239,7 +261,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
     tally.merge(comm_);
   }
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
-  if (settings_.laws.is_rough) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
+  if (particles_.turns()) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
   lists_.note_travel(progress_.top_speed * length);
   check_stability(time, tally);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "soft/joints/joints.hpp"
 #include "soft/law/contact_log.hpp"
 #include "soft/parallel/decomposition.hpp"
 #include "soft/settings.hpp"
@@ -18,6 +19,7 @@ namespace carom::soft {
 struct Progress {
   Ledger ledger;
   Springs springs;
+  Joints joints;
   std::vector<WallNow> walls;
   std::uint64_t steps = 0;
   double last_step = 0;
@@ -28,11 +30,13 @@ struct Progress {
   double top_kinetic = 0;    ///< since then too, with what the contacts held at first
   double kinetic = 0;        ///< when the ledger's scales were last taken
   double pressed_for = 0;    ///< the time for which a moving wall has met more force than loose bodies could put up
+  double loosest = 0;  ///< the largest stretch of a joint or a weld since this solver took over; see Joints::loosest
 
   // Of the contacts whose forces the last step applied.
   double contact_energy = 0;  ///< only after a step of length 0, or one that takes the ledger's scales
   std::uint64_t touching = 0;
   double strongest = 0;
+  double weld_gap = 0;  ///< ghosts must reach across it
 };
 
 /// What a caller wants to know of the contacts. Each may be null.
@@ -70,7 +74,7 @@ class Stepper {
 
   // For checkpoints. A stepper that is made from `at_rest` needs the two transfers to be the same.
 
-  /// The state as it is between steps, with the velocities half a step behind.
+  /// The state as it is between steps, with the velocities half a step behind. Welds are left to the contacts.
   [[nodiscard]] Observation at_rest() const;
   void transfer(Archive& archive);
   void transfer_contacts(Archive& archive, double time, double step);
@@ -87,12 +91,17 @@ class Stepper {
   void sort_bodies();
   /// Puts these contacts in place of the present ones. The lists must have been prepared at some time.
   void adopt(SavedContacts saved);
+  /// Goes on with the contacts and welds of another solver.
+  void take_over(const Observation& start);
+  /// Whether a contact of these two bodies is this rank's.
+  [[nodiscard]] bool has_pair(const Pair& bodies) const;
   /// Adds a poured body. The lists must be prepared before, and again afterwards.
   void welcome(const BodyRecord& newcomer);
 
   /// Returns whether any has just been taken away.
   bool move_walls(double time);
   void release_contacts(double time);
+  void cut_joints(double time, double length);
   void start_tallies(const StepPlan& plan);
   void report_contacts(const StepPlan& plan, double time, const Watch& watch) const;
   void add_smooth_forces(const StepPlan& plan);
@@ -107,6 +116,7 @@ class Stepper {
   Communicator comm_;
   Settings settings_;
   MoveRule moving_;
+  Exclusions exclusions_;
   ThreadTeam team_;
   Particles particles_;
   SourcesAndSinks sources_and_sinks_;
@@ -117,6 +127,7 @@ class Stepper {
   std::vector<Worker> workers_;
   std::vector<Index> fixed_bodies_;
   std::vector<Index> changing_walls_;
+  bool has_curves_ = false;
   bool has_pressure_ = false;
   bool has_smooth_forces_ = false;
   bool ghosts_need_motion_ = false;

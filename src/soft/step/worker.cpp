@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "soft/joints/welds.hpp"
+
 namespace carom::soft {
 
 namespace {
@@ -26,17 +28,34 @@ void fetch_lists(const Block& block) {
 
 }  // namespace
 
+/// A pair that has come to touch passes through, sticks, or becomes an ordinary contact.
+void Worker::begin_among_joints(const StepPlan& plan, const Pair& pair, Block& block) {
+  const Particles& particles = plan.particles;
+  if (plan.exclusions.has_pair(particles.body[pair.i], particles.body[pair.j], plan.time)) {
+    --tally.counts.pairs_begun;
+  } else if (plan.world.rules.between(particles.class_of(pair.i), particles.class_of(pair.j)).sticks) {
+    weld_pair(plan, pair, block.contacts);
+  } else {
+    block.contacts.pairs.add(pair);
+  }
+}
+
 /// Moves the pairs that have come to touch from the inner list to the contacts.
 void Worker::begin_contacts(const StepPlan& plan, Block& block) {
   make_room(changed_, block.inner.size());
   const std::size_t count = find_touching(plan.space, block.inner, changed_.data(), fetcher_);
+  const bool has_joints = plan.has_welds || !plan.exclusions.empty();
+  tally.counts.pairs_begun += count;
   for (std::size_t k = count; k-- > 0;) {
     Pair& pair = block.inner[changed_[k]];
-    block.contacts.pairs.add(pair);
+    if (has_joints) {
+      begin_among_joints(plan, pair, block);
+    } else {
+      block.contacts.pairs.add(pair);
+    }
     pair = block.inner.back();
     block.inner.pop_back();
   }
-  tally.counts.pairs_begun += count;
 }
 
 /// Applies the forces of the contacts, and moves those that have ended back to the inner list.
@@ -68,9 +87,18 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
 
 void Worker::find_forces_in(const StepPlan& plan, Block& block) {
   fetcher_ = fetcher_after(plan.particles, block, plan.lead, claim_.end);
+  const std::size_t known_welds = block.contacts.welds.size();
+  const std::size_t known_wall_welds = block.contacts.wall_welds.size();
   if (!block.inner.empty()) begin_contacts(plan, block);
   if (block.contacts.pairs.size() > 0) push_contacts(plan, block);
   if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, samples);
+  if (plan.has_welds) {
+    make_room(held_, held_count_ + block.contacts.welds.size());
+    WeldResults results{claim_, held_.data() + held_count_, tally, samples};
+    hold_welds(plan, block.contacts.welds, known_welds, results);
+    hold_welds(plan, block.contacts.wall_welds, known_wall_welds, results);
+    held_count_ = results.held - held_.data();
+  }
   if (plan.sieve) search_.sift_after_forces(plan.space, *plan.sieve, block);
 }
 
@@ -94,7 +122,7 @@ void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> worker
     for (const HeldPush& held : std::span(workers[source].held_.data(), workers[source].held_count_)) {
       if (claim_.owners[held.slot / Block::size] != claim_.member) continue;
       plan.particles.add_force(held.slot, {held.force});
-      if (plan.rule.laws.is_rough) plan.particles.add_torque(held.slot, {held.torque});
+      if (plan.particles.turns()) plan.particles.add_torque(held.slot, {held.torque});
     }
   }
 }
@@ -117,7 +145,7 @@ void Worker::move(const StepPlan& plan, const Block& block) {
   tally.counts.top_speed_squared =
       std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
 
-  if (!plan.rule.laws.is_rough) return;
+  if (!particles.turns()) return;
   const std::span<Motion> spins(&particles.spin[first], bodies.count);
   if (plan.takes_scales) tally_motion(spins, false, tally.spin, fetcher_);
   tally.counts.top_spin_squared =

@@ -28,6 +28,7 @@ class alignas(64) Worker {
   void find_forces_in(const StepPlan& plan, Block& block);
   void move(const StepPlan& plan, const Block& block);
   void begin_contacts(const StepPlan& plan, Block& block);
+  void begin_among_joints(const StepPlan& plan, const Pair& pair, Block& block);
   void push_contacts(const StepPlan& plan, Block& block);
 
   Claim claim_;

@@ -16,6 +16,8 @@ constexpr double alike = 0.96;
 constexpr double apart = 0.5;
 /// Of the radius. It covers the rounding of two ways to describe one surface.
 constexpr double same_depth = 1e-10;
+/// Of the radius. Two pieces whose ends are this close are joined.
+constexpr double same_point = 1e-7;
 
 /// How far a dent in a body in one direction flattens it in another: cos^32, which is 0.61 at 10 degrees and 0.01
 /// at 30. A dent of more than 3% of the radius is wider than that, and `widening` takes the power toward 8.
@@ -35,6 +37,22 @@ bool comes_first(const WallTouch& a, const WallTouch& b) {
 double spring_force(double overlap, const NormalLaw& law) { return overlap * law.patch(overlap, 1); }
 
 }  // namespace
+
+/// The end of a piece is no contact where a curve goes on through it to a nearer point.
+void WallTouches::drop_joins(double radius) {
+  const auto is_end_of = [&](const Piece& piece, const Vec& point) {
+    return std::min(squared(piece.ends[0] - point), squared(piece.ends[1] - point)) <= squared(same_point * radius);
+  };
+  for (std::size_t k = pieces_.size(); k-- > 0;) {
+    const Piece& piece = pieces_[k];
+    const Vec point = (piece.touch.overlap - radius) * piece.touch.normal;
+    const auto goes_on_nearer = [&](const Piece& next) {
+      return (piece.is_curved || next.is_curved) && next.touch.overlap > piece.touch.overlap && is_end_of(next, point);
+    };
+    if (is_end_of(piece, point) && std::any_of(pieces_.begin(), pieces_.end(), goes_on_nearer))
+      touches_.erase(touches_.begin() + static_cast<std::ptrdiff_t>(piece.number));
+  }
+}
 
 /// As in the corner of a box.
 bool WallTouches::are_independent() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -18,21 +19,39 @@ struct WallTouch {
   Index wall = 0;
 };
 
+/// The piece of a polyline that a touch is on.
+struct TouchedPiece {
+  std::array<Vec, 2> ends;  ///< from the body's centre
+  bool is_curved = false;
+};
+
 /// Turns all that one body overlaps of the walls into contacts. The force then depends on the surface, and not on how
 /// it is cut up into facets and walls, and does not jump at a seam. docs/soft-contacts.md describes the rule.
 class WallTouches {
  public:
-  void clear() { touches_.clear(); }
+  void clear() {
+    touches_.clear();
+    pieces_.clear();
+  }
   /// Offers the nearest point of a plane, a tube or a facet.
   void add(const WallTouch& touch) { touches_.push_back(touch); }
+  /// Among curved walls, says what the touch that was offered last is on.
+  void note_piece(const TouchedPiece& piece) { pieces_.push_back({piece, touches_.back(), touches_.size() - 1}); }
 
   /// The contacts, in order of wall. They last until the next call.
   std::span<const WallTouch> resolve(double radius, const NormalLaw& law) {
+    if (pieces_.size() > 1) drop_joins(radius);
     if (touches_.size() > 1 && !are_independent()) combine(radius, law);
     return touches_;
   }
 
  private:
+  struct Piece : TouchedPiece {
+    WallTouch touch;
+    std::size_t number;  ///< among the touches
+  };
+
+  void drop_joins(double radius);
   [[nodiscard]] bool are_independent() const;
   void combine(double radius, const NormalLaw& law);
   void drop_hidden(double radius);
@@ -40,6 +59,7 @@ class WallTouches {
   void merge_alike(const NormalLaw& law);
 
   std::vector<WallTouch> touches_;
+  std::vector<Piece> pieces_;
   std::vector<WallTouch> kept_;
   std::vector<double> depths_;
   Complementarity solver_;

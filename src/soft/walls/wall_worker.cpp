@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "soft/joints/welds.hpp"
+
 namespace carom::soft {
 namespace {
 
@@ -22,25 +24,50 @@ double energy_in(const StepPlan& plan, Index slot, std::span<const WallTouch> to
 
 std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block, std::size_t first,
                                                   std::size_t end, bool WallNow::* counts) {
-  const Place& place = plan.particles.place[block.inner_walls[first].i];
+  const Index slot = block.inner_walls[first].i;
+  const Place& place = plan.particles.place[slot];
   touches_.clear();
   for (std::size_t k = first; k < end; ++k) {
     const Index index = block.inner_walls[k].j;
     if (!(plan.walls[index].*counts)) continue;
+    if (!plan.exclusions.empty() && plan.exclusions.has_wall(plan.particles.body[slot], index, plan.time)) continue;
     const RigidWall& wall = plan.world.walls[index];
     const Pose& pose = plan.walls[index].pose;
     const Vec centre = pose.at_rest(place.position);
     const auto offer = [&](const Clearance& clearance) {
-      if (!(clearance.distance < place.radius)) return;
+      if (!(clearance.distance < place.radius)) return false;
       touches_.add({pose.turn(clearance.normal), place.radius - clearance.distance, 1, index});
+      return true;
     };
     if (!wall.is_faceted()) offer(wall.closest_to(centre));
     for (Index at = k > 0 ? block.inner_walls[k - 1].facets_end : 0; at < block.inner_walls[k].facets_end; ++at) {
-      const Vec offset = (*wall.facets)[block.facets[at]].offset_to(centre);
-      if (squared(offset) < squared(place.radius)) offer(Clearance::of_offset(offset));
+      const Facet& facet = (*wall.facets)[block.facets[at]];
+      const Vec offset = facet.offset_to(centre);
+      if (squared(offset) < squared(place.radius) && offer(Clearance::of_offset(offset)) && plan.has_curves) {
+        touches_.note_piece(
+            {{pose.turn(facet.corner[0] - centre), pose.turn(facet.corner[1] - centre)}, facet.curve != nullptr});
+      }
     }
   }
   return touches_.resolve(place.radius, *plan.rule.laws.normal);
+}
+
+std::span<const WallTouch> WallWorker::weld_sticky(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
+                                                   Block& block, StepTally& tally) {
+  loose_.clear();
+  for (const WallTouch& touch : touches) {
+    const Pair pair{slot, touch.wall};
+    const auto next = std::lower_bound(welded_.begin(), welded_.end(), pair);
+    if (next != welded_.end() && !(pair < *next)) continue;
+    if (!plan.world.rules.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class).sticks) {
+      loose_.push_back(touch);
+      continue;
+    }
+    weld_to_wall(plan, slot, touch, block.contacts);
+    welded_.insert(next, pair);
+    ++tally.counts.wall_contacts_begun;
+  }
+  return loose_;
 }
 
 void WallWorker::add_kinematics(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal) {
@@ -122,10 +149,8 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotC
     if (plan.rule.laws.is_rough) particles.add_torque(pair.i, {torque});
     tally.walls[pair.j].is_met = true;
     tally.walls[pair.j].force.add(force);
-    if (const Pose& pose = plan.walls[pair.j].pose; pose.axis != Vec{}) {
-      const Vec arm = pose.arm_to(particles.place[pair.i].position);
-      tally.walls[pair.j].torque.add(dot(pose.axis, cross(arm, force) + torque));
-    }
+    if (const WallNow& wall = plan.walls[pair.j]; wall.pose.axis != Vec{})
+      tally.walls[pair.j].torque.add(wall.torque_of(particles.place[pair.i].position, force, torque));
     if (plan.is_watched) {
       samples.push_back({pair, true, reports_[k], kinematics_[k].velocity + particles.motion[pair.i].velocity});
     }
@@ -136,6 +161,8 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
   const ContactList<WallContact>& old = block.contacts.walls;
   if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.layout());
   contacts_.clear();
+  welded_.assign(block.contacts.wall_welds.keys().begin(), block.contacts.wall_welds.keys().end());
+  std::sort(welded_.begin(), welded_.end());
 
   // The old contacts and the neighbours are both in order of slot, so one walk pairs them up.
   std::size_t next = 0;
@@ -153,7 +180,8 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
       const double before = energy_in(plan, slot, touches_of(plan, block, first, end, &WallNow::existed));
       tally.uncovered.add(energy_in(plan, slot, touches_of(plan, block, first, end)) - before);
     }
-    follow_next(slot, touches_of(plan, block, first, end));
+    const std::span<const WallTouch> touches = touches_of(plan, block, first, end);
+    follow_next(slot, plan.has_welds ? weld_sticky(plan, slot, touches, block, tally) : touches);
   }
   while (next < old.size()) follow_next(old[next].i, {});
   if (contacts_.size() == 0) return;

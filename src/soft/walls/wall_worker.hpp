@@ -20,6 +20,9 @@ class WallWorker {
   /// lasts until the next call.
   std::span<const WallTouch> touches_of(const StepPlan& plan, const Block& block, std::size_t first, std::size_t end,
                                         bool WallNow::* counts = &WallNow::exists);
+  /// Welds a body to the walls that it sticks to. Returns its touches of those that it is not welded to.
+  std::span<const WallTouch> weld_sticky(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
+                                         Block& block, StepTally& tally);
   /// Lists the contacts of one body. Those numbered `first` to `end` in `old` are last step's.
   void follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches, const ContactList<WallContact>& old,
               std::size_t first, std::size_t end, StepTally& tally);
@@ -28,6 +31,8 @@ class WallWorker {
   void apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples);
 
   WallTouches touches_;
+  std::vector<Pair> welded_;  ///< the block's slots and walls that are, in order
+  std::vector<WallTouch> loose_;
   std::vector<std::size_t> earlier_;  ///< for each touch of one body, the old contact that it goes on from
 
   // One entry for each contact, those that have just ended included.

@@ -1,0 +1,155 @@
+#include "soft/joints/joints.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace carom::soft {
+namespace {
+
+/// What a contact between the two sides of a joint would hold, as they stand.
+double energy_of_overlap(const World& world, const Laws& laws, const Particles& particles, const JointElement& joint,
+                         double time) {
+  if (world.fixed(joint.to) && (joint.from == none || world.fixed(joint.from))) return 0;
+  const ContactLaw& law = joint_law_of(joint, world, laws);
+  const auto& [position, radius] = particles.place[particles.slot[joint.to]];
+  if (joint.wall != none) {
+    const double distance = world.walls[joint.wall].nearest_within(position, radius, time).distance;
+    return laws.normal_energy(law, radius - distance, radius);
+  }
+  const Place& other = particles.place[particles.slot[joint.from]];
+  const double reach = radius + other.radius;
+  return laws.normal_energy(law, reach - norm(world.box.nearest_image(position - other.position)),
+                            radius * other.radius / reach);
+}
+
+bool can_now_touch(const JointElement& joint, const Exclusions& exclusions, double time) {
+  if (joint.kind != JointKind::weld) return false;
+  if (joint.wall != none) return !exclusions.has_wall(joint.to, joint.wall, time);
+  return joint.from != none && !exclusions.has_pair(joint.from, joint.to, time);
+}
+
+JointEnds ends_of(const StepPlan& plan, const JointElement& joint) {
+  const Particles& particles = plan.particles;
+  JointEnds ends{{joint.anchor}, JointEnd::in_slot(particles, particles.slot[joint.to])};
+  if (joint.from != none) ends.from = JointEnd::in_slot(particles, particles.slot[joint.from]);
+  if (joint.wall != none) ends.from = plan.walls[joint.wall].end_at(joint.anchor);
+  ends.take_stiffness(plan.rule.laws, joint_law_of(joint, plan.world, plan.rule.laws));
+  return ends;
+}
+
+void push_on(Particles& particles, Index body, const Vec& force, const Vec& torque) {
+  particles.force[particles.slot[body]].sum += force;
+  if (particles.turns()) particles.torque[particles.slot[body]].sum += torque;
+}
+
+}  // namespace
+
+const ContactLaw& joint_law_of(const JointElement& joint, const World& world, const Laws& laws) {
+  const Index other = joint.wall != none ? world.walls[joint.wall].contact_class
+                                         : world.contact_class(joint.from != none ? joint.from : joint.to);
+  return laws.between(world.contact_class(joint.to), other);
+}
+
+Joints::Joints(const World& world, const std::vector<JointState>& states, double time) {
+  if (world.joints.empty()) return;
+  std::map<Index, Wire> wires;
+  for (std::size_t i = 0; i < world.joints.size(); ++i) {
+    const JointElement& joint = world.joints[i];
+    const JointState& state = states[i];
+    states_.push_back({{state.arms, state.span, state.twist}, state.piece, joint.holds_at(time)});
+    if (joint.kind == JointKind::bead) wires.try_emplace(joint.wall, world.walls[joint.wall]);
+  }
+  wires_ = std::make_shared<const std::map<Index, Wire>>(std::move(wires));
+}
+
+bool Joints::cut(const World& world, const Laws& laws, const Particles& particles, const Exclusions& exclusions,
+                 double time, Ledger& ledger) {
+  const auto is_here = [&](Index body) { return body == none || particles.slot[body] != none; };
+  std::set<std::array<Index, 3>> freed;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    const JointElement& joint = world.joints[i];
+    State& state = states_[i];
+    const bool has_ends =
+        is_here(joint.from) && is_here(joint.to) && (joint.wall == none || world.walls[joint.wall].exists_at(time));
+    if (!state.holds || (has_ends && joint.holds_at(time))) continue;
+    state.holds = false;
+    state.force = {};
+    ledger.work += -std::exchange(state.energy, 0);
+    if (has_ends && can_now_touch(joint, exclusions, time) &&
+        freed.insert({std::min(joint.from, joint.to), std::max(joint.from, joint.to), joint.wall}).second)
+      ledger.work += energy_of_overlap(world, laws, particles, joint, time);
+  }
+  return !freed.empty();
+}
+
+/// F = -k offset - gamma d(offset)/dt, with no part along the wire.
+JointLoad Joints::keep_on_wire(const StepPlan& plan, const JointElement& joint, const JointEnds& ends,
+                               State& state) const {
+  const WallNow& wall = plan.walls[joint.wall];
+  const auto [offset, normal] = wires_->at(joint.wall).follow(wall.pose.at_rest(ends.to.position), state.piece);
+  const Vec change = offset - std::exchange(state.strain.span, offset);
+  const double gamma = critical_damping(ends.stiffness, ends.to.inverse_mass);
+  const Vec damping =
+      wall.pose.turn(gamma * plan.lapse.rate * (normal == Vec{} ? change : dot(change, normal) * normal));
+
+  const Vec& velocity = plan.particles.motion[plan.particles.slot[joint.to]].velocity;
+  const Vec move =
+      plan.lapse.length * (velocity - wall.midway.velocity_at(ends.to.position - plan.lapse.length / 2 * velocity));
+  return {.force = -(ends.stiffness * wall.pose.turn(offset) + damping),
+          .stretch = norm(offset),
+          .energy = ends.stiffness * squared(offset) / 2,
+          .loss = dot(std::exchange(state.strain.damping, damping) + damping, move) / 2};
+}
+
+void Joints::pull(const StepPlan& plan, Ledger& ledger) {
+  const Box& box = plan.world.box;
+  loosest_ = 0;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    const JointElement& joint = plan.world.joints[i];
+    State& state = states_[i];
+    if (!state.holds) continue;
+    const JointEnds ends = ends_of(plan, joint);
+    const bool has_length = joint.kind == JointKind::rod || joint.kind == JointKind::rope;
+    const JointLoad load = joint.kind == JointKind::bead ? keep_on_wire(plan, joint, ends, state)
+                           : has_length                  ? keep_length(joint, ends, box, plan.lapse, state.strain)
+                                        : keep_together(joint.kind, ends, box, plan.lapse, state.strain);
+    state.force = load.force;
+    state.energy = load.energy;
+    loosest_ = std::max(loosest_, load.stretch / std::max(joint.length, ends.to.radius));
+    ledger.dissipated += load.loss;
+
+    push_on(plan.particles, joint.to, load.force, load.torque_on_to);
+    if (joint.wall != none) {
+      const WallNow& wall = plan.walls[joint.wall];
+      wall.book(joint.wall, plan.kick() * load.force,
+                plan.kick() * wall.torque_of(ends.to.position, load.force, load.torque_on_to), ledger);
+      continue;
+    }
+    const Strain& strain = state.strain;
+    ledger.virial += plan.kick() * dot(load.force, strain.span + strain.arms.from - strain.arms.to);
+    if (joint.from != none) {
+      push_on(plan.particles, joint.from, -load.force, load.torque_on_from);
+    } else {
+      ledger.receive(plan.kick() * load.force);
+    }
+  }
+}
+
+std::vector<JointState> Joints::states(const World& world) const {
+  std::vector<JointState> shown;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    const auto& [strain, piece, holds, force, energy] = states_[i];
+    shown.push_back(
+        {strain.arms, world.joints[i].kind == JointKind::bead ? Vec{} : strain.span, strain.twist, piece, force});
+  }
+  return shown;
+}
+
+double Joints::energy() const {
+  double total = 0;
+  for (const State& state : states_) total += state.energy;
+  return total;
+}
+
+}  // namespace carom::soft

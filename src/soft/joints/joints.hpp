@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "soft/joints/wire.hpp"
+#include "soft/step/step_plan.hpp"
+#include "world/ledger.hpp"
+
+namespace carom::soft {
+
+/// The scene's joints, as a step sees them. As with springs, every rank works out all of them.
+class Joints {
+ public:
+  Joints(const World& world, const std::vector<JointState>& states, double time);
+
+  /// Cuts those whose time has come, or whose body or wall has gone, and books what they held. Returns whether that
+  /// lets anything touch.
+  bool cut(const World& world, const Laws& laws, const Particles& particles, const Exclusions& exclusions, double time,
+           Ledger& ledger);
+  /// Before the kick: follows their ends through the last step, adds their forces to the particles, and books them.
+  void pull(const StepPlan& plan, Ledger& ledger);
+
+  // As they were when forces were last found.
+  [[nodiscard]] std::vector<JointState> states(const World& world) const;
+  [[nodiscard]] double energy() const;
+  /// The largest stretch, as a share of the joint's length or its body's radius, whichever is more.
+  [[nodiscard]] double loosest() const { return loosest_; }
+
+  /// What their states in a frame do not say.
+  void transfer(Archive& archive, const World& world);
+
+ private:
+  struct State {
+    Strain strain;  ///< a bead's span is its offset from the wire at rest
+    Index piece = 0;
+    bool holds = true;
+    Vec force;
+    double energy = 0;
+  };
+
+  [[nodiscard]] JointLoad keep_on_wire(const StepPlan& plan, const JointElement& joint, const JointEnds& ends,
+                                       State& state) const;
+
+  std::vector<State> states_;
+  std::shared_ptr<const std::map<Index, Wire>> wires_;  ///< by wall
+  double loosest_ = 0;
+};
+
+/// The law that a joint takes its stiffness from. A body that is held to a fixed point meets its own material.
+const ContactLaw& joint_law_of(const JointElement& joint, const World& world, const Laws& laws);
+
+}  // namespace carom::soft

@@ -1,0 +1,216 @@
+#include "soft/joints/welds.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "soft/joints/joints.hpp"
+
+namespace carom::soft {
+namespace {
+
+template <class Key>
+Strain strain_at(const ContactList<Key>& welds, std::size_t k) {
+  Strain strain;
+  std::size_t column = history::strain.offset;
+  for (Vec* part : strain.parts()) {
+    *part = {welds.at(k, column), welds.at(k, column + 1), welds.at(k, column + 2)};
+    column += 3;
+  }
+  return strain;
+}
+
+template <class Key>
+void set_strain(ContactList<Key>& welds, std::size_t k, Strain strain) {
+  std::size_t column = history::strain.offset;
+  for (const Vec* part : strain.parts()) {
+    for (const double number : {part->x, part->y, part->z}) welds.at(k, column++) = number;
+  }
+}
+
+template <class Key>
+void add_weld(ContactList<Key>& welds, const Key& key, const Strain& strain) {
+  welds.add(key);
+  set_strain(welds, welds.size() - 1, strain);
+}
+
+/// The slots of `from` and `to`.
+Pair in_order(const Pair& pair, const Particles& particles) {
+  return particles.body[pair.i] < particles.body[pair.j] ? pair : Pair{pair.j, pair.i};
+}
+
+/// A weld by the numbers of its bodies, in a form that can go to another rank.
+struct WeldRecord {
+  Index from = none;
+  Index to = none;
+  Index wall = none;
+  Vec anchor;
+  Strain strain;
+
+  [[nodiscard]] JointElement joint() const { return {JointKind::weld, from, to, anchor, wall}; }
+  /// With their radii and stiffness alone.
+  [[nodiscard]] JointEnds ends(const World& world, const Laws& laws) const {
+    JointEnds ends{{.radius = from != none ? world.radius(from) : 0}, {.radius = world.radius(to)}};
+    ends.take_stiffness(laws, joint_law_of(joint(), world, laws));
+    return ends;
+  }
+};
+
+WeldRecord record_at(const ContactList<Pair>& welds, std::size_t k, const Particles& particles) {
+  const auto [from, to] = in_order(welds[k], particles);
+  return {particles.body[from], particles.body[to], none, {}, strain_at(welds, k)};
+}
+
+WeldRecord record_at(const ContactList<WallWeld>& welds, std::size_t k, const Particles& particles) {
+  return {none, particles.body[welds[k].i], welds[k].j, welds[k].anchor, strain_at(welds, k)};
+}
+
+/// Adds a weld to the sums that it shares with contacts.
+void tally_weld(const StepPlan& plan, const JointLoad& load, double overlap, double radius, StepTally& tally) {
+  ContactTally& sums = tally.contacts;
+  if (plan.rule.sums_energy) sums.energy.add(load.energy);
+  sums.loss.add(load.loss);
+  sums.deepest = std::max(sums.deepest, overlap);
+  sums.deepest_share = std::max(sums.deepest_share, overlap / radius);
+  sums.strongest = std::max(sums.strongest, largest_component(load.force));
+  tally.counts.loosest_weld = std::max(tally.counts.loosest_weld, load.stretch / radius);
+}
+
+void push_slot(const StepPlan& plan, Index slot, const Vec& force, const Vec& torque, WeldResults& results) {
+  if (!results.claim.covers(slot)) {
+    *results.held++ = {force, torque, slot};
+    return;
+  }
+  plan.particles.add_force(slot, {force});
+  if (plan.particles.turns()) plan.particles.add_torque(slot, {torque});
+}
+
+}  // namespace
+
+void weld_pair(const StepPlan& plan, const Pair& pair, BlockContacts& contacts) {
+  const auto [from, to] = in_order(pair, plan.particles);
+  const Place& a = plan.particles.place[from];
+  const Place& b = plan.particles.place[to];
+  const Vec normal = Clearance::of_offset(plan.world.box.nearest_image(b.position - a.position)).normal;
+  add_weld(contacts.welds, pair, {{a.radius * normal, -b.radius * normal}});
+}
+
+void weld_to_wall(const StepPlan& plan, Index slot, const WallTouch& touch, BlockContacts& contacts) {
+  const Place& place = plan.particles.place[slot];
+  const Vec anchor =
+      plan.walls[touch.wall].pose.at_rest(place.position - (place.radius - touch.overlap) * touch.normal);
+  add_weld(contacts.wall_welds, {{slot, touch.wall}, anchor}, {{{}, -place.radius * touch.normal}});
+}
+
+void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t known, WeldResults& results) {
+  const Particles& particles = plan.particles;
+  const Laws& laws = plan.rule.laws;
+  StepTally& tally = results.tally;
+  for (std::size_t k = 0; k < welds.size(); ++k) {
+    const auto [from, to] = in_order(welds[k], particles);
+    JointEnds ends{JointEnd::in_slot(particles, from), JointEnd::in_slot(particles, to)};
+    ends.take_stiffness(laws, laws.between(particles.class_of(to), particles.class_of(from)));
+    Strain strain = strain_at(welds, k);
+    const JointLoad load =
+        keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
+    set_strain(welds, k, strain);
+    push_slot(plan, from, -load.force, load.torque_on_from, results);
+    push_slot(plan, to, load.force, load.torque_on_to, results);
+
+    const Vec apart = strain.span + strain.arms.from - strain.arms.to;
+    const double overlap = ends.from.radius + ends.to.radius - norm(apart);
+    tally_weld(plan, load, overlap, std::min(ends.from.radius, ends.to.radius), tally);
+    tally.counts.weld_gap = std::max(tally.counts.weld_gap, -overlap);
+    if (plan.has_pressure) tally.contacts.virial.add(dot(load.force, apart));
+    if (!plan.is_watched) continue;
+    const Vec normal = Clearance::of_offset(apart).normal;
+    const double closing = dot(particles.motion[from].velocity - particles.motion[to].velocity, normal);
+    results.samples.push_back(
+        {{from, to}, false, {normal, std::max(overlap, 0.0), closing, dot(load.force, normal), load.loss, true}});
+  }
+  tally.counts.pairs += welds.size();
+}
+
+void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t known, WeldResults& results) {
+  const Particles& particles = plan.particles;
+  const Laws& laws = plan.rule.laws;
+  StepTally& tally = results.tally;
+  for (std::size_t k = 0; k < welds.size(); ++k) {
+    const WallWeld& weld = welds[k];
+    const WallNow& wall = plan.walls[weld.j];
+    JointEnds ends{wall.end_at(weld.anchor), JointEnd::in_slot(particles, weld.i)};
+    ends.take_stiffness(laws, laws.between(particles.class_of(weld.i), plan.world.walls[weld.j].contact_class));
+    Strain strain = strain_at(welds, k);
+    const JointLoad load =
+        keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
+    set_strain(welds, k, strain);
+    push_slot(plan, weld.i, load.force, load.torque_on_to, results);
+
+    WallTally& on_wall = tally.walls[weld.j];
+    on_wall.is_met = true;
+    on_wall.force.add(load.force);
+    on_wall.torque.add(wall.torque_of(ends.to.position, load.force, load.torque_on_to));
+    const Vec normal = Clearance::of_offset(strain.arms.to).normal;
+    const double overlap = std::max(dot(strain.span, normal), 0.0);
+    tally_weld(plan, load, overlap, ends.to.radius, tally);
+    if (!plan.is_watched) continue;
+    const Vec wall_velocity = wall.midway.velocity_at(wall.midway.place_of(weld.anchor));
+    const double closing = dot(particles.motion[weld.i].velocity - wall_velocity, normal);
+    results.samples.push_back(
+        {weld, true, {normal, overlap, closing, -dot(load.force, normal), load.loss, true}, wall_velocity});
+  }
+  tally.counts.wall_contacts += welds.size();
+}
+
+void release_welds(const World& world, const Laws& laws, const Particles& particles, double time,
+                   BlockContacts& contacts, OrderlessSum& released) {
+  const auto is_gone = [&](Index slot) { return std::isnan(particles.place[slot].radius); };
+  const auto release = [&](auto& welds, const auto& has_lost_a_side) {
+    welds.remove_if([&](std::size_t k) {
+      if (!has_lost_a_side(welds[k])) return false;
+      const WeldRecord record = record_at(welds, k, particles);
+      released.add(weld_energy(record.ends(world, laws), record.strain));
+      return true;
+    });
+  };
+  release(contacts.welds, [&](const Pair& weld) { return is_gone(weld.i) || is_gone(weld.j); });
+  release(contacts.wall_welds,
+          [&](const Pair& weld) { return is_gone(weld.i) || !world.walls[weld.j].exists_at(time); });
+}
+
+std::vector<Stuck> stuck_in(const std::vector<Block>& blocks, const World& world, const Laws& laws,
+                            const Particles& particles, const Communicator& comm) {
+  std::vector<WeldRecord> records;
+  const auto list = [&](const auto& welds) {
+    for (std::size_t k = 0; k < welds.size(); ++k) records.push_back(record_at(welds, k, particles));
+  };
+  for (const Block& block : blocks) {
+    list(block.contacts.welds);
+    list(block.contacts.wall_welds);
+  }
+  records = comm.gather(std::move(records));
+  std::sort(records.begin(), records.end(), [](const WeldRecord& a, const WeldRecord& b) {
+    return std::tie(a.to, a.from, a.wall) < std::tie(b.to, b.from, b.wall);
+  });
+
+  std::vector<Stuck> stuck;
+  stuck.reserve(records.size());
+  for (const WeldRecord& record : records) {
+    const Strain& strain = record.strain;
+    const Vec force = -(record.ends(world, laws).stiffness * strain.span + strain.damping);
+    stuck.push_back({record.joint(), {strain.arms, strain.span, strain.twist, 0, force}});
+  }
+  return stuck;
+}
+
+void add_stuck(const Stuck& stuck, BlockContacts& contacts) {
+  const auto& [joint, state] = stuck;
+  if (joint.from == none) {
+    add_weld(contacts.wall_welds, {{joint.to, joint.wall}, joint.anchor}, {state.arms, state.span, state.twist});
+  } else if (joint.from < joint.to) {
+    add_weld(contacts.welds, {joint.from, joint.to}, {state.arms, state.span, state.twist});
+  } else {
+    add_weld(contacts.welds, {joint.to, joint.from}, {{state.arms.to, state.arms.from}, -state.span, -state.twist});
+  }
+}
+
+}  // namespace carom::soft
