@@ -52,6 +52,9 @@ Rows facts(const Summary& summary) {
   if (summary.wall_collisions > 0)
     rows.back()[1] += fmt::format(", {} of them with walls", with_commas(summary.wall_collisions));
   if (summary.touching > 0) rows.push_back({"touching now", with_commas(summary.touching)});
+  if (summary.guarded > 0)
+    rows.push_back(
+        {"inexact steps", with_commas(summary.guarded) + ", where lasting contact could not be solved exactly"});
   if (summary.removed > 0) {
     rows.push_back({"gone down sinks",
                     fmt::format("{}, of mass {}", with_commas(summary.removed), short_text(summary.removed_mass))});
@@ -69,6 +72,11 @@ Rows facts(const Summary& summary) {
   if (summary.pressure) rows.push_back({"pressure", short_text(*summary.pressure)});
   for (const WallLoad& wall : summary.walls) {
     if (norm(wall.force) > 0) rows.push_back({"mean force on " + wall.name, vector(wall.force)});
+  }
+  for (const JointLoad& joint : summary.joints) {
+    if (joint.force == Vec{} || summary.joints.size() > most_bodies_shown) continue;
+    rows.push_back(joint.tension ? Rows::value_type{"tension in " + joint.name, short_text(*joint.tension)}
+                                 : Rows::value_type{"force of " + joint.name, vector(joint.force)});
   }
   return rows;
 }

@@ -1,6 +1,7 @@
 # Writes the files under scenes/ as C++ string literals, in the order that `carom scenes` lists them.
 set(built_in_scenes colliding-blocks spring-force single-spring molecule general-gravity newtons-cradle pi billiards
-                    bouncing-ball galton-board gas brownian-motion cooling-gas hard-spheres hopper rotating-drum
+                    bouncing-ball roller-coaster loop-the-loop ski-jump ball-in-a-bowl pendulum double-pendulum
+                    cradle-on-strings galton-board gas brownian-motion cooling-gas hard-spheres hopper rotating-drum
                     sand-pile brazil-nut)
 
 set(entries "")

@@ -3,6 +3,7 @@
 
 #include "bindings.hpp"
 #include "io/output/pictures/colors.hpp"
+#include "io/output/pictures/joint_figure.hpp"
 
 namespace carom::python {
 namespace {
@@ -103,6 +104,7 @@ py::dict scenery_of(const Simulation& simulation) {
   for (std::size_t index = 0; index < simulation.scene().springs.size(); ++index) {
     if (simulation.scene().springs[index].stiffness > 0) springs.push_back(simulation.spring_ends(index));
   }
+  const JointFigure joints = joint_figure_of(simulation);
   std::vector<Rgb> palette;
   palette.reserve(layout.looks.size());
   for (const Layout::Look& look : layout.looks) {
@@ -111,7 +113,8 @@ py::dict scenery_of(const Simulation& simulation) {
   std::vector<Rgb> colors;
   for (const std::int64_t index : present_bodies(simulation)) colors.push_back(palette[layout.look_of[index]]);
   return py::dict("min"_a = layout.min, "max"_a = layout.max, "gravity"_a = simulation.scene().world.gravity,
-                  "walls"_a = walls, "springs"_a = bytes_of(springs), "colors"_a = bytes_of(colors));
+                  "walls"_a = walls, "springs"_a = bytes_of(springs), "rods"_a = bytes_of(joints.rods),
+                  "ropes"_a = bytes_of(joints.ropes), "pins"_a = bytes_of(joints.pins), "colors"_a = bytes_of(colors));
 }
 
 void write_bodies(Simulation& simulation, const std::string& path, bool overwrite) {

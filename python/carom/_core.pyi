@@ -48,6 +48,9 @@ class _Scenery(TypedDict):
     gravity: _Vector
     walls: list[_Wall]
     springs: bytes
+    rods: bytes
+    ropes: bytes
+    pins: bytes
     colors: bytes
 
 class Simulation:

@@ -80,7 +80,7 @@ def outline(wall: "_core._Wall", axes: list[int], reach: float) -> Array:
 def bounds_of(pictures: list[Picture]) -> Array:
     """The low and the high corner of a view of the box, and of the bodies and walls where it has no side."""
     first = pictures[0]
-    points = [rows_of(first.scenery["springs"], 3)]
+    points = [rows_of(first.scenery["springs"] + first.scenery["pins"], 3)]
     points += [placed(wall, outline(wall, first.axes, 0)).reshape(-1, 3) for wall in first.scenery["walls"]]
     for picture in pictures:
         points += [picture.centres + side * picture.diameters[:, np.newaxis] for side in (-0.5, 0.5)]
@@ -114,6 +114,17 @@ def draw_bodies(picture: Picture, ax: Axes) -> None:
     )
 
 
+def draw_joints(picture: Picture, ax: Axes) -> None:
+    scenery = picture.scenery
+    for lines, width in ((scenery["rods"], 1.5), (scenery["ropes"], 0.8)):
+        if lines:
+            segments = list(rows_of(lines, 2, 3)[..., picture.axes])
+            ax.add_collection(LineCollection(segments, colors=WALL_COLOR, linewidths=width, zorder=3))
+    if scenery["pins"]:
+        x, y = rows_of(scenery["pins"], 3)[:, picture.axes].T
+        ax.scatter(x, y, s=12, color=WALL_COLOR, zorder=3)
+
+
 def draw(picture: Picture, ax: Axes | None, bounds: Array | None = None) -> Axes:
     ax = ax or pyplot.subplots()[1]
     bounds = bounds_of([picture]) if bounds is None else bounds
@@ -126,6 +137,7 @@ def draw(picture: Picture, ax: Axes | None, bounds: Array | None = None) -> Axes
     springs = rows_of(picture.scenery["springs"], 2, 3)[..., axes]
     ax.add_collection(LineCollection(list(springs), colors=WALL_COLOR, linestyles=":", zorder=1))
     draw_bodies(picture, ax)
+    draw_joints(picture, ax)
     ax.set(xlim=bounds[:, 0], ylim=bounds[:, 1], aspect="equal", title=f"time {picture.time:.4g}", xlabel="x")
     if picture.dimensions == 1:
         ax.set_yticks([])

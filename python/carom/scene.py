@@ -85,8 +85,12 @@ class Scene:
         """Adds a `[[spring]]`. Each end is a body, its name, or a point. It needs `stiffness` and `length`."""
         return self._add("spring", {"from": from_, "to": to, **keys})
 
+    def add_joint(self, kind: str, from_: object, to: object, **keys: object) -> Table:
+        """Adds a `[[joint]]`: a "pin", "rod", "rope", "bead" or "weld". Its ends are a spring's, or from a wall."""
+        return self._add("joint", {"kind": kind, "from": from_, "to": to, **keys})
+
     def add_wall(self, **keys: object) -> Table:
-        """Adds a `[[wall]]`: `point` and `normal`, `center` and `radius`, `points`, or `mesh`."""
+        """Adds a `[[wall]]`: `point` and `normal`, `center` and `radius`, `points` (with `radii` or `smooth`), or `mesh`."""
         return self._add("wall", keys)
 
     def add_fill(self, **keys: object) -> Table:

@@ -210,7 +210,7 @@ class Simulation:
             self._engine.write_bodies(os.fsencode(file), overwrite)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draws the bodies, walls and springs as they are now, with Matplotlib. 3D is seen from the side."""
+        """Draws the bodies, walls, springs and joints as they are now, with Matplotlib. 3D is seen from the side."""
         from carom import drawing
 
         return drawing.draw(self._picture(), ax)

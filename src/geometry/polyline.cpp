@@ -68,6 +68,7 @@ class Pen {
   }
 
   void arc_to(const Vec& point, double signed_radius) {
+    if (point == here_) return;
     const double side = signed_radius > 0 ? 1 : -1;
     const double half = norm(point - here_) / 2;
     const Vec along = unit(point - here_);
@@ -165,6 +166,21 @@ Foot foot_on(const Facet& piece, const Vec& position) {
   const double u = piece.curve->nearest(position);
   const Curve::Local local = piece.curve->at(u);
   return {local.point, unit(local.tangent == Vec{} ? chord : local.tangent), u == 0, u == 1};
+}
+
+Foot follow_wire(const std::vector<const Facet*>& wire, const Vec& position, Index& piece) {
+  const auto count = static_cast<Index>(wire.size());
+  const bool is_closed = wire.front()->corner[0] == wire.back()->corner[1];
+  Foot foot = foot_on(*wire[piece], position);
+  while (foot.is_at_start || foot.is_at_end) {
+    if (!is_closed && piece == (foot.is_at_end ? count - 1 : 0)) break;
+    const Index next = (piece + (foot.is_at_end ? 1 : count - 1)) % count;
+    const Foot there = foot_on(*wire[next], position);
+    if (squared(there.point - position) >= squared(foot.point - position)) break;
+    piece = next;
+    foot = there;
+  }
+  return foot;
 }
 
 std::vector<Triangle> flattened(const Facet& facet) {

@@ -24,6 +24,9 @@ struct Foot {
 };
 Foot foot_on(const Facet& piece, const Vec& position);
 
+/// Follows a wire from one piece to the next for as long as it comes nearer, so a crossing is not taken for a turning.
+Foot follow_wire(const std::vector<const Facet*>& wire, const Vec& position, Index& piece);
+
 /// For drawing: a curved piece as segments that are short enough to look smooth, and any other facet as it is.
 std::vector<Triangle> flattened(const Facet& facet);
 

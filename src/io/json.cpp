@@ -32,6 +32,7 @@ std::string to_json(const Summary& summary, const std::vector<SummaryEntry>& mor
   };
   for (const SummaryEntry& entry : entries_of(summary)) add(entry);
   if (summary.walls.empty()) document["walls"] = Json::object();
+  if (summary.joints.empty()) document["joints"] = Json::object();
   for (const SummaryEntry& entry : more) add(entry);
   return document.dump(2, ' ', false, Json::error_handler_t::replace);
 }

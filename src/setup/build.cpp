@@ -131,7 +131,8 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
 }  // namespace
 
 double bytes_per_body(const Scene& scene) {
-  const bool has_friction = scene.contact.friction + scene.contact.rolling_friction > 0 || !scene.pairs.empty();
+  const bool has_friction =
+      scene.contact.friction + scene.contact.rolling_friction > 0 || scene.contact.stick || !scene.pairs.empty();
   if (scene.run.contacts == Contacts::soft) return has_friction ? 800 : 300;
   return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
 }
@@ -168,11 +169,26 @@ void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec&
   setup.frame.velocity.push_back(velocity);
 }
 
-Setup build_world(const Scene& scene, double memory, const std::function<void()>& while_placing) {
+Index renumber_wall(const World& old, const World& world, Index wall) {
+  const auto is_it = [&](const RigidWall& other) { return other.name == old.walls[wall].name; };
+  const auto found = std::find_if(world.walls.begin(), world.walls.end(), is_it);
+  return found == world.walls.end() ? none : static_cast<Index>(found - world.walls.begin());
+}
+
+Setup listed_part_of(const Scene& scene) {
   Setup setup{settings_of(scene, imported_names(scene)), {}};
-  World& world = setup.world;
+  add_box_and_walls(scene, setup.world);
+  const Materials materials(scene);
+  for (const Body& body : scene.bodies) add_listed_body(scene, materials, body, setup);
+  add_springs_and_joints(scene, setup);
+  return setup;
+}
+
+Setup build_world(const Scene& scene, double memory, const std::function<void()>& while_placing) {
   const std::size_t count = count_bodies(scene, memory);
-  add_box_and_walls(scene, world);
+  Setup setup = listed_part_of(scene);
+  start_joints(scene, setup);
+  World& world = setup.world;
   world.diameter.reserve(count);
   world.mass.reserve(count);
   world.kind.reserve(count);
@@ -181,12 +197,7 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
 
   const Materials materials(scene);
   std::vector<TableId> tables;
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-    add_listed_body(scene, materials, scene.bodies[i], setup);
-    tables.push_back({"body", i});
-  }
-  add_springs_and_joints(scene, setup);
-  start_joints(scene, setup);
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) tables.push_back({"body", i});
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     add_import(scene, materials, i, setup);
     tables.resize(world.kinds.size(), {"import", i});
@@ -226,6 +237,7 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   world.origin = old.origin;
   move_fixtures_to_origin(world);
   for (std::size_t i = 0; i < world.springs.size(); ++i) world.springs[i].direction = old.springs[i].direction;
+  for (std::size_t i = 0; i < old.joints.size(); ++i) world.joints[i].anchor = old.joints[i].anchor;
   for (RigidWall& wall : world.walls) {
     const auto is_it = [&](const RigidWall& other) { return other.name == wall.name; };
     const auto earlier = std::find_if(old.walls.begin(), old.walls.end(), is_it);

@@ -21,6 +21,12 @@ void share_pivots(Scene& scene);
 /// and whatever `while_placing` does.
 Setup build_world(const Scene& scene, double memory, const std::function<void()>& while_placing = {});
 
+/// The walls, listed bodies, springs and joints of a checked scene, before any check of where they are.
+Setup listed_part_of(const Scene& scene);
+
+/// The number that one of the old walls has now, or `none`. Walls may have come and gone, but keep their names.
+Index renumber_wall(const World& old, const World& world, Index wall);
+
 /// A generous figure for a dense scene, looking at it included.
 double bytes_per_body(const Scene& scene);
 

@@ -11,6 +11,13 @@
 namespace carom {
 namespace {
 
+/// Whether anything can hold bodies in lasting contact, off a track.
+bool is_pressed(const World& world) {
+  const auto moves = [](const RigidWall& wall) { return wall.motion.moves(); };
+  return world.dimensions > 1 && (world.gravity != Vec{} || world.attraction > 0 || !world.springs.empty() ||
+                                  !world.joints.empty() || std::any_of(world.walls.begin(), world.walls.end(), moves));
+}
+
 class StartCheck {
  public:
   StartCheck(const Scene& scene, const Setup& setup, const std::vector<TableId>& tables)
@@ -20,12 +27,13 @@ class StartCheck {
         position_(setup.frame.position),
         time_(setup.time),
         tables_(tables),
-        excluded_(setup.world.joints, setup.frame.stuck) {}
+        excluded_(setup.world.joints, setup.frame.stuck),
+        leeway_(setup.time > 0 || is_pressed(setup.world) ? 1e-4 : 0) {}
 
   void check_walls(Index body) const {
     for (Index index = 0; index < world_.walls.size(); ++index) {
-      if (excluded_.has_wall(body, index, for_good)) continue;
       const RigidWall& wall = world_.walls[index];
+      if (excluded_.has_wall(body, index, std::min(for_good, std::nextafter(wall.until, 0)))) continue;
       const double distance = wall.nearest_within(position_[body], world_.radius(body), time_).distance;
       const double rounding = rounding_at(position_[body], world_.radius(body) + wall.radius + std::abs(wall.offset));
       if (hard() && wall.form == Primitive::tube && wall.exists_at(time_) && !world_.fixed(body) &&
@@ -42,7 +50,7 @@ class StartCheck {
         refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.{}",
                                       world_.names.of(body), wall.name, -distance, periodic_hint(body)));
       }
-      if (hard() && !world_.fixed(body) && distance < world_.radius(body) - rounding) {
+      if (hard() && !world_.fixed(body) && distance < (1 - leeway_) * world_.radius(body) - rounding) {
         refuse_body(body,
                     fmt::format("{} reaches {:.3g} into the wall {}, which hard contacts do not allow. Move it, "
                                 "or set run.contacts = \"soft\".{}",
@@ -56,8 +64,9 @@ class StartCheck {
     if (excluded_.has_pair(earlier, body, for_good) && world_.attraction == 0) return;
     const double distance = norm(world_.box.nearest_image(position_[body] - position_[earlier]));
     const double reach = world_.radius(earlier) + world_.radius(body);
+    const double leeway = leeway_ * std::min(world_.radius(earlier), world_.radius(body));
     if (hard() && !excluded_.has_pair(earlier, body, for_good) &&
-        distance < reach - rounding_at(position_[body], reach + largest_component(world_.box.period))) {
+        distance < reach - leeway - rounding_at(position_[body], reach + largest_component(world_.box.period))) {
       refuse_body(body, fmt::format("{} and {} overlap by {:.3g}, which hard contacts do not allow. Move them apart, "
                                     "or set run.contacts = \"soft\".",
                                     world_.names.of(earlier), world_.names.of(body), reach - distance));
@@ -117,6 +126,8 @@ class StartCheck {
   double time_;
   const std::vector<TableId>& tables_;
   Exclusions excluded_;
+  /// Inexact steps of lasting contact leave overlaps below this share of a radius, and a run must go on from them.
+  double leeway_;
 };
 
 /// On a ring with no gap an impact would go round for ever in no time.

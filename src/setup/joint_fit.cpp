@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "geometry/polyline.hpp"
 #include "scene/check.hpp"
@@ -12,22 +13,6 @@ namespace {
 
 double inner(const std::vector<double>& a, const std::vector<double>& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-/// Follows a wire from one piece to the next for as long as it comes nearer, so a crossing is not taken for a turning.
-Foot follow_wire(const std::vector<const Facet*>& wire, const Vec& position, Index& piece) {
-  const auto count = static_cast<Index>(wire.size());
-  const bool is_closed = wire.front()->corner[0] == wire.back()->corner[1];
-  Foot foot = foot_on(*wire[piece], position);
-  while (foot.is_at_start || foot.is_at_end) {
-    if (!is_closed && piece == (foot.is_at_end ? count - 1 : 0)) break;
-    const Index next = (piece + (foot.is_at_end ? 1 : count - 1)) % count;
-    const Foot there = foot_on(*wire[next], position);
-    if (squared(there.point - position) >= squared(foot.point - position)) break;
-    piece = next;
-    foot = there;
-  }
-  return foot;
 }
 
 }  // namespace
@@ -84,6 +69,11 @@ std::vector<Index> JointFit::bodies() const {
   return bodies;
 }
 
+bool JointFit::may_move(Index body) const {
+  const auto found = member_of_.find(body);
+  return found != member_of_.end() && members_[found->second].shift_weight > 0;
+}
+
 void JointFit::add_row(const Link& link, const Vec& direction, double error) {
   const Arms& arms = link.state->arms;
   rows_.push_back(
@@ -118,10 +108,13 @@ void JointFit::add_rows(Link& link) {
   span = plain + world_.box.periods_in(span - plain);
   if (has_length(joint.kind)) {
     const Clearance apart = Clearance::of_offset(span);
-    // A rope that is just taut counts too, or it and its neighbours would take turns at being too long.
-    if (joint.kind == JointKind::rod || apart.distance > joint.length * (1 - 1e-9))
-      add_row(link, apart.normal,
-              joint.kind == JointKind::rod || apart.distance > joint.length ? apart.distance - joint.length : 0);
+    const double excess = apart.distance - joint.length;
+    if (joint.kind == JointKind::rod) {
+      add_row(link, apart.normal, excess);
+    } else if (excess > -1e-9 * joint.length) {
+      // A rope that is just taut counts too, or it and its neighbours would take turns at being too long.
+      add_row(link, apart.normal, std::max(excess, 0.0));
+    }
     return;
   }
   for (int axis = 0; axis < 3; ++axis) {
@@ -211,7 +204,7 @@ bool JointFit::meet() {
       worst_ = link.number;
     }
     // A chain that is pulled straight converges slowly, and its last digits never do.
-    if (roundings <= (iteration < 20 ? 8 : 1000)) return true;
+    if (roundings <= (iteration == 0 ? 32 : (iteration < 20 ? 8 : 1000))) return true;
     if (iteration == 100) return false;
     solve();
     apply();

@@ -21,6 +21,7 @@ class JointFit {
   [[nodiscard]] std::size_t worst() const { return worst_; }
   /// The bodies that `meet` may move.
   [[nodiscard]] std::vector<Index> bodies() const;
+  [[nodiscard]] bool may_move(Index body) const;
 
  private:
   struct Move {

@@ -13,8 +13,8 @@
 namespace carom {
 namespace {
 
-/// A joint may miss by this share of its size at the start, as it does when positions are typed to six digits or so.
-constexpr double forgiven_share = 1e-5;
+/// A joint may miss by this share of its size at the start, as it does when positions are typed to five digits.
+constexpr double forgiven_share = 5e-5;
 
 /// The body at an end, or `none`.
 Index body_at(const Scene& scene, const World& world, const Spring::End& end) {
@@ -34,6 +34,8 @@ void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   element.damping = spring.damping;
   element.pulls = spring.pulls;
   const Arms arms{spring.from_point, spring.to_point};
+  element.from_arm = norm(arms.from);
+  element.to_arm = norm(arms.to);
   const Vec span = world.box.nearest_image(plain_span(element, arms, setup.frame));
   if (world.dimensions == 1) element.direction = span.x < 0 ? -1 : 1;
   element.corner = squared(0x1p-30 * std::max(spring.length, world.diameter[std::min(element.from, element.to)]));

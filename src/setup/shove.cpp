@@ -2,19 +2,29 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "geometry/sphere_grid.hpp"
 #include "math/elementary.hpp"
+#include "setup/joint_fit.hpp"
+#include "world/exclusions.hpp"
 
 namespace carom {
 namespace {
 
-/// Passes a push from body to body until nothing overlaps.
+/// Passes a push from body to body until nothing overlaps, and the joints are met.
 class Crowd {
  public:
   /// Each push goes `excess` of a radius too far. Nothing but walls and fixed bodies moves `pusher`.
   Crowd(Setup& setup, Index pusher, double excess)
-      : world_(setup.world), position_(setup.frame.position), time_(setup.time), pusher_(pusher), excess_(excess) {
+      : world_(setup.world),
+        frame_(setup.frame),
+        position_(setup.frame.position),
+        time_(setup.time),
+        pusher_(pusher),
+        excess_(excess),
+        excluded_(setup.world.joints, setup.frame.stuck),
+        joints_(setup, pusher) {
     for (Index body = 0; body < world_.size(); ++body) smallest_ = std::min(smallest_, world_.radius(body));
     grid_ = SphereGrid(world_.box, smallest_);
     for (Index body = 0; body < world_.size(); ++body) {
@@ -29,16 +39,19 @@ class Crowd {
     position_[body] += by;
     grid_.place(body, {position_[body], world_.radius(body)});
     waiting_.push_back(body);
+    pulls_at_joints_ = pulls_at_joints_ || joints_.may_move(body);
   }
 
   /// If the pushing does not end within `patience` turns, it is all undone.
   bool settle(std::size_t patience) {
-    for (; !waiting_.empty() && patience > 0; --patience) {
-      const Index body = waiting_.front();
-      waiting_.pop_front();
-      push_around(body);
+    const Frame fastenings{.spring_arms = frame_.spring_arms, .joints = frame_.joints, .stuck = frame_.stuck};
+    const bool settled = push_and_pull(patience);
+    if (!settled) {
+      // In place, since the fit points into them.
+      std::copy(fastenings.spring_arms.begin(), fastenings.spring_arms.end(), frame_.spring_arms.begin());
+      std::copy(fastenings.joints.begin(), fastenings.joints.end(), frame_.joints.begin());
+      std::copy(fastenings.stuck.begin(), fastenings.stuck.end(), frame_.stuck.begin());
     }
-    const bool settled = waiting_.empty();
     for (auto step = undo_.rbegin(); !settled && step != undo_.rend(); ++step) {
       position_[step->first] = step->second;
       grid_.place(step->first, {step->second, world_.radius(step->first)});
@@ -49,17 +62,46 @@ class Crowd {
   }
 
  private:
+  bool push_and_pull(std::size_t patience) {
+    constexpr int most_pulls = 100;
+    for (int pulls = 0; pulls < most_pulls; ++pulls) {
+      if (pulls_at_joints_ && !meet_joints()) return false;
+      for (; !waiting_.empty() && patience > 0; --patience) {
+        const Index body = waiting_.front();
+        waiting_.pop_front();
+        push_around(body);
+      }
+      if (!waiting_.empty() || !pulls_at_joints_) return waiting_.empty();
+    }
+    return false;
+  }
+
+  bool meet_joints() {
+    const std::size_t first = undo_.size();
+    for (const Index body : joints_.bodies()) undo_.emplace_back(body, position_[body]);
+    const bool are_met = joints_.meet();
+    for (std::size_t step = first; are_met && step < undo_.size(); ++step) {
+      const Index body = undo_[step].first;
+      if (position_[body] == undo_[step].second) continue;
+      grid_.place(body, {position_[body], world_.radius(body)});
+      waiting_.push_back(body);
+    }
+    pulls_at_joints_ = false;
+    return are_met;
+  }
+
   void push_around(Index body) {
     const double radius = world_.radius(body);
     const double rounding = 16 * epsilon * (largest_component(position_[body]) + radius);
-    for (const RigidWall& wall : world_.walls) {
-      const Clearance nearest = wall.nearest_within(position_[body], radius, time_);
+    for (Index wall = 0; wall < world_.walls.size(); ++wall) {
+      if (excluded_.has_wall(body, wall, time_)) continue;
+      const Clearance nearest = world_.walls[wall].nearest_within(position_[body], radius, time_);
       const double overlap = radius - nearest.distance;
       if (overlap > rounding) move(body, (overlap + excess_ * radius) * nearest.normal);
     }
     near_.clear();
     grid_.for_each_near(grid_[body], [&](Index other) {
-      if (other != body) near_.push_back(other);
+      if (other != body && !excluded_.has_pair(body, other, time_)) near_.push_back(other);
       return true;
     });
     for (const Index other : near_) {
@@ -74,16 +116,28 @@ class Crowd {
   }
 
   const World& world_;
+  Frame& frame_;
   std::vector<Vec>& position_;
   double time_;
   Index pusher_;
   double excess_;
+  Exclusions excluded_;
+  JointFit joints_;
+  bool pulls_at_joints_ = false;  ///< a body on a joint has moved since they were met
   double smallest_ = infinity;
   SphereGrid grid_;
   std::deque<Index> waiting_;
   std::vector<Index> near_;
   std::vector<std::pair<Index, Vec>> undo_;
 };
+
+bool push_all_apart(Setup& setup, double excess, std::size_t patience) {
+  Crowd crowd(setup, none, excess);
+  for (Index body = 0; body < setup.world.size(); ++body) {
+    if (!setup.world.fixed(body) && setup.frame.has(body)) crowd.move(body, {});
+  }
+  return crowd.settle(patience);
+}
 
 }  // namespace
 
@@ -108,12 +162,10 @@ void shove(Setup& setup, Index body, const Vec& target) {
   }
 }
 
-void separate(Setup& setup) {
-  Crowd crowd(setup, none, 1e-3);
-  for (Index body = 0; body < setup.world.size(); ++body) {
-    if (!setup.world.fixed(body)) crowd.move(body, {});
-  }
-  crowd.settle(10'000 + 500 * std::size_t{setup.world.size()});
+void separate(Setup& setup) { push_all_apart(setup, 1e-3, 10'000 + 500 * std::size_t{setup.world.size()}); }
+
+void make_room(Setup& setup) {
+  if (!push_all_apart(setup, 0, 200 + 4 * std::size_t{setup.world.size()})) separate(setup);
 }
 
 }  // namespace carom

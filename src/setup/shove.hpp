@@ -2,7 +2,7 @@
 
 #include "setup/build.hpp"
 
-// Moving bodies by hand. Only positions change, and they are left unwrapped.
+// Moving bodies by hand. Only positions and arms change, and positions are left unwrapped. Joints stay met.
 
 namespace carom {
 
@@ -12,5 +12,8 @@ void shove(Setup& setup, Index body, const Vec& target);
 
 /// Pushes overlapping bodies apart and out of the walls, as far as that can be done.
 void separate(Setup& setup);
+
+/// The same, but where it can it leaves them just touching, so that what lay on a wall goes on lying there.
+void make_room(Setup& setup);
 
 }  // namespace carom

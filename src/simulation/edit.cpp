@@ -5,6 +5,8 @@
 
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
+#include "setup/joints.hpp"
+#include "setup/mend.hpp"
 #include "setup/placing.hpp"
 #include "setup/shove.hpp"
 #include "simulation/state.hpp"
@@ -13,13 +15,6 @@
 
 namespace carom {
 namespace {
-
-/// The number that one of the old walls has now, or `none`. Walls may have come and gone, but keep their names.
-Index renumber_wall(const World& old, const World& world, Index wall) {
-  const auto is_it = [&](const RigidWall& other) { return other.name == old.walls[wall].name; };
-  const auto found = std::find_if(world.walls.begin(), world.walls.end(), is_it);
-  return found == world.walls.end() ? none : static_cast<Index>(found - world.walls.begin());
-}
 
 void follow_walls(const World& old, const World& world, Ledger& ledger) {
   std::vector<WallAccount> accounts(world.walls.size());
@@ -42,13 +37,10 @@ void follow_walls(const World& old, const World& world, std::vector<Contact>& co
 void tidy_up(const World& old, const Frame& before, Setup& setup) {
   const World& world = setup.world;
   Frame& frame = setup.frame;
-  const auto raw_span = [](const SpringElement& spring, const Frame& at) {
-    const auto place = [&](Index end) { return end == none ? spring.anchor : at.position[end]; };
-    return place(spring.to) - place(spring.from);
-  };
   for (std::size_t i = 0; i < world.springs.size(); ++i) {
-    const Vec periods = world.box.periods_in(before.spring_span[i] - raw_span(old.springs[i], before));
-    frame.spring_span[i] = raw_span(world.springs[i], frame) + periods;
+    const Vec was = plain_span(old.springs[i], arms_of_spring(before, i), before);
+    frame.spring_span[i] = plain_span(world.springs[i], arms_of_spring(frame, i), frame) +
+                           world.box.periods_in(before.spring_span[i] - was);
   }
   for (Index body = 0; body < world.size(); ++body) {
     frame.position[body] -= world.box.excess(frame.position[body]);
@@ -72,25 +64,49 @@ void change_hold(const Scene& scene, Index was_held, Index hold, World& world) {
   world.kinds[world.kind[hold]].fixed = true;
 }
 
-/// What is changed before time moves is the scene's new start.
-void adopt_as_start(const Setup& setup, Scene& scene) {
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-    scene.bodies[i].position = setup.frame.position[i] + setup.world.origin;
-    scene.bodies[i].velocity = setup.frame.velocity[i];
-    scene.bodies[i].spin = setup.frame.spin_of(static_cast<Index>(i));
-  }
+/// A rigid weld has no twist.
+void untwist(Frame& frame) {
+  for (JointState& joint : frame.joints) joint.twist = {};
+  for (Stuck& weld : frame.stuck) weld.state.twist = {};
 }
 
-/// Hard contacts must be able to start the scene again too.
-void separate_start(Scene& scene) {
-  Scene listed = scene;
-  listed.run.contacts = Contacts::soft;
-  listed.contact.law = Law::linear;
-  listed.fills.clear();
-  listed.imports.clear();
-  Setup start = build_world(listed, 0);
-  separate(start);
-  adopt_as_start(start, scene);
+/// Whether a joint ties a body to a wall that `matters`.
+template <class Condition>
+bool is_tied_to(const Setup& setup, const Condition& matters) {
+  const auto ties = [&](const JointElement& joint) {
+    return joint.wall != none && matters(setup.world.walls[joint.wall]);
+  };
+  return std::any_of(setup.world.joints.begin(), setup.world.joints.end(), ties) ||
+         std::any_of(setup.frame.stuck.begin(), setup.frame.stuck.end(),
+                     [&](const Stuck& weld) { return ties(weld.joint); });
+}
+
+/// A wall goes on without a body that is held still, which must catch up once it is free.
+void catch_up(Setup& setup) {
+  if (is_tied_to(setup, [](const RigidWall& wall) { return wall.motion.moves(); })) mend_joints(setup);
+}
+
+/// What an edit of a wall or a joint does to the bodies. Null for an edit of anything else.
+std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, const KeyPath& path, Effect effect) {
+  const bool is_hard = revised.run.contacts == Contacts::hard;
+  const TableId table = key_at(revised, path).first;
+  if (table.kind == "joint") {
+    const auto until = old.joints[table.index].until;
+    return [is_hard, until, is_length = lower_case(path.key) == "length"](Setup& setup) {
+      if (!is_length && setup.time < until.value_or(infinity)) return;
+      mend_joints(setup);
+      if (is_hard) make_room(setup);
+    };
+  }
+  if (table.kind != "wall") return nullptr;
+  return [before = old.walls[table.index], after = revised.walls[table.index],
+          pushes = is_hard && effect == Effect::geometry](Setup& setup) {
+    if (pushes) {
+      clear_reshaped_wall(before, after, setup);
+    } else if (is_tied_to(setup, [&](const RigidWall& wall) { return wall.name == after.name; })) {
+      mend_joints(setup);
+    }
+  };
 }
 
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
@@ -114,13 +130,16 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   check_scene(revised);
   Setup setup = revise_world(revised, *world, before.frame, time);
   change_hold(revised, held, hold, setup.world);
+  follow_walls(*world, setup);
   change(setup);
+  if (revised.run.contacts == Contacts::hard) untwist(setup.frame);
   tidy_up(*world, before.frame, setup);
   add_up(setup.world);
   check_sizes(revised, setup.world, {});
   check_moduli(revised, setup.world, {});
   if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position)
     check_start(revised, setup, {});
+  // What is changed before time moves is the scene's new start.
   if (time == 0) adopt_as_start(setup, revised);
 
   auto next = std::make_unique<State>();
@@ -249,17 +268,30 @@ void Simulation::set(std::string_view path, const Value& value) {
       const Kind& kind = world.kinds[world.kind[index]];
       world.mass[index] =
           edited.mass.value_or(find_material(old, kind.material)->density * size_of(kind.shape, edited.diameter));
+      if (key == "position") mend_joints(setup, static_cast<Index>(index));
     };
   } else {
     revised.set(path, value);
     // A wall's motion is set one part at a time, so the others are not missed as they would be in a file.
     if (key.starts_with("rotate.") || key.starts_with("vibrate.")) revised.origins.clear();
     if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};
+    keep_imported_box(*state_->world, revised);
+    check_scene(revised);
+    State::Change mending = mending_of(scene(), revised, parts, effect);
     if (revised.run.contacts != scene().run.contacts && revised.run.contacts == Contacts::hard) {
-      change = separate;
+      mending = [](Setup& setup) {
+        mend_joints(setup);
+        separate(setup);
+      };
       hold = none;  // it may have to give way
-      separate_start(revised);
     }
+    if (mending) change = mending;
+    if (mending && (revised.run.contacts == Contacts::hard || !revised.joints.empty())) {
+      Scene old = scene();
+      keep_imported_box(*state_->world, old);
+      mend_start(old, revised, mending);
+    }
+    if (is_listed && key == "fixed") change = catch_up;
     if (effect == Effect::geometry && (time() > 0 || !revised.fills.empty())) check_restart(revised);
   }
   state_ = state_->revise(std::move(revised), hold, change);
@@ -277,7 +309,7 @@ void Simulation::hold(std::size_t body, const Vec& target) {
 }
 
 void Simulation::release() {
-  if (state_->held != none) state_ = state_->revise(scene(), none, [](Setup&) {});
+  if (state_->held != none) state_ = state_->revise(scene(), none, catch_up);
 }
 
 }  // namespace carom

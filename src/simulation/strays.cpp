@@ -41,8 +41,18 @@ double last_depth(const Scene& scene, const World& world, const Observation& see
     }
     depth = std::max(depth, dot(down, lowest));
   }
+  // Where anything hangs from a fixed place, whatever is on a joint may.
+  std::vector<bool> is_tied(world.size());
+  bool any_hangs = false;
+  const auto tie = [&](const JointElement& joint) {
+    if (!seen.frame.holds(joint, seen.time)) return;
+    is_tied[joint.to] = is_tied[joint.from == none ? joint.to : joint.from] = true;
+    any_hangs = any_hangs || joint.from == none || world.fixed(joint.from) || world.fixed(joint.to);
+  };
+  for (const JointElement& joint : world.joints) tie(joint);
+  for (const Stuck& weld : seen.frame.stuck) tie(weld.joint);
   for (Index body = 0; body < world.size(); ++body) {
-    if (world.fixed(body))
+    if (world.fixed(body) || (any_hangs && is_tied[body]))
       depth = std::max(depth, dot(down, seen.rows_with(body).position_of(body)) + world.radius(body));
   }
   return depth;

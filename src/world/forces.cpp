@@ -67,7 +67,11 @@ double size_of(const World& world, const Frame& frame) {
     size = std::max(size, reach_of(wall, frame.position[0], world.gravity == Vec{} ? Vec{} : unit(world.gravity)));
   }
   for (const Pour& pour : world.pours) size = std::max(size, norm(pour.region.high - pour.region.low));
-  return size;
+  // All joints in one chain would swing through twice its length.
+  double chain = 0;
+  for (std::size_t i = 0; i < frame.joints.size(); ++i)
+    chain += world.joints[i].length + norm(frame.joints[i].arms.from) + norm(frame.joints[i].arms.to);
+  return size + 2 * chain;
 }
 
 /// The lowest point that bodies reach, before or after any plane is taken away.
@@ -132,13 +136,22 @@ double fastest_smooth_rate(const World& world) {
   }
   // Nothing orbits faster than a speck that grazes the densest body.
   rate = std::max(rate, std::sqrt(world.attraction * densest));
+  // A pendulum on a pin, or a bead in a bend, is hardly quicker than one as long as the body's radius.
+  for (const JointElement& joint : world.joints) {
+    if (joint.kind == JointKind::weld || world.dimensions == 1) continue;
+    rate = std::max(rate, std::sqrt(norm(world.gravity) / (joint.length > 0 ? joint.length : world.radius(joint.to))));
+  }
 
   // Gershgorin's bound: each body adds up the springs on it.
   std::vector<double> frequency_squared(world.springs.empty() ? 0 : world.size());
   std::vector<double> decay(frequency_squared.size());
   for (const SpringElement& spring : world.springs) {
     const auto inverse_mass = [&](Index end) { return end == none ? 0 : world.inverse_mass(end); };
-    const double mobility = inverse_mass(spring.from) + inverse_mass(spring.to);
+    // Off a centre it turns the body too, by its stiffness and by a tension of about stiffness x length.
+    const auto mobility_at = [&](Index end, double arm) {
+      return inverse_mass(end) + (arm == 0 ? 0 : arm * (arm + spring.length) * world.inverse_inertia(end));
+    };
+    const double mobility = mobility_at(spring.from, spring.from_arm) + mobility_at(spring.to, spring.to_arm);
     for (const Index end : {spring.from, spring.to}) {
       if (inverse_mass(end) == 0) continue;
       frequency_squared[end] += spring.stiffness * mobility;

@@ -32,6 +32,8 @@ struct SpringElement {
   /// corner off, and is below rounding anywhere else.
   double corner = 0;
   bool pulls = true;
+  double from_arm = 0;  ///< the lengths of its Arms
+  double to_arm = 0;
 
   [[nodiscard]] bool acts() const { return stiffness > 0 || damping > 0; }
 };

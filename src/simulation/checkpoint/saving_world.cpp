@@ -77,11 +77,14 @@ void transfer_fixtures(Archive& archive, const Scene& scene, World& world) {
   });
   archive.list(world.springs, 8, [&](SpringElement& spring) { archive.finite(spring.direction); });
   archive.require(world.springs.size() == scene.springs.size());
+  if (archive.version() > 1)
+    archive.list(world.joints, sizeof(Vec), [&](JointElement& joint) { archive.finite(joint.anchor); });
+  archive.require(world.joints.size() == scene.joints.size());
 }
 
 void transfer_world(Archive& archive, const Scene& scene, World& world, std::vector<ImportedName>& names,
                     double memory) {
-  archive.section({"WRLD", 1}, [&] {
+  archive.section({"WRLD", 2, 1}, [&] {
     transfer_fixtures(archive, scene, world);
     transfer_kinds(archive, scene, world.kinds);
     transfer_matter(archive, scene, world, memory);

@@ -156,11 +156,13 @@ void Console::remove_body(const std::string& name) {
   std::vector<std::string> gone{name};
   if (index < scene.bodies.size()) {
     scene.bodies.erase(scene.bodies.begin() + static_cast<std::ptrdiff_t>(index));
-    std::erase_if(scene.springs, [&](const Spring& spring) {
-      const bool attached = spring.from == Spring::End(name) || spring.to == Spring::End(name);
-      if (attached) gone.push_back(spring.name);
+    const auto is_attached = [&](const auto& link) {
+      const bool attached = link.from == Spring::End(name) || link.to == Spring::End(name);
+      if (attached) gone.insert(gone.end(), {link.name, "joints." + link.name});
       return attached;
-    });
+    };
+    std::erase_if(scene.springs, is_attached);
+    std::erase_if(scene.joints, is_attached);
   } else {
     // Fills come last, so they are counted from the end.
     index = timeline_.now().body_count() - index;

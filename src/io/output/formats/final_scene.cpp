@@ -14,11 +14,13 @@
 #include "io/output/file_names.hpp"
 #include "io/output/formats/formats.hpp"
 #include "io/output/formats/frame_header.hpp"
+#include "io/output/formats/restarted_joints.hpp"
 #include "io/output/formats/restarted_wall.hpp"
 #include "io/output/pictures/colors.hpp"
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
+#include "setup/mend.hpp"
 
 namespace carom {
 namespace {
@@ -70,6 +72,7 @@ class Sequel {
         lost_.insert(old_.bodies[index].name);
       }
     }
+    keep_joints(count);
   }
 
   void import_the_rest(const std::string& file) {
@@ -84,6 +87,7 @@ class Sequel {
     constexpr Vec wide{longest, longest, longest};
     constexpr std::size_t per_wall = 1024;   // for its times, its place and a remark
     constexpr std::size_t per_spring = 256;  // for an anchor and a remark
+    constexpr std::size_t per_joint = 256;   // for its fastenings, or all of a weld
     scene_.bodies.clear();
     for (std::size_t index = 0; index < count; ++index) {
       Body& body = scene_.bodies.emplace_back(table_of(index));
@@ -96,7 +100,10 @@ class Sequel {
     }
     scene_.springs = old_.springs;
     const bool springs_may_change = old_.dimensions == 1 || layout_.period != Vec{};
-    return text(path).size() + per_wall * (scene_.walls.size() + 1) +
+    const bool sticks = old_.contact.stick || std::any_of(old_.pairs.begin(), old_.pairs.end(),
+                                                          [](const MaterialPair& pair) { return pair.stick == true; });
+    const std::size_t joints = std::min(old_.joints.size() + (sticks ? 12 * count : 0), limits::joints);
+    return text(path).size() + per_wall * (scene_.walls.size() + 1) + per_joint * joints +
            (springs_may_change ? per_spring * old_.springs.size() : 0);
   }
 
@@ -184,11 +191,22 @@ class Sequel {
     for (std::size_t index = 0; index < old_.springs.size(); ++index) {
       const Spring& spring = old_.springs[index];
       if (is_present(simulation_, spring)) {
-        scene_.springs.push_back(restrung(spring, simulation_.spring_ends(index)));
+        Spring& kept = scene_.springs.emplace_back(restrung(spring, simulation_.spring_ends(index)));
+        kept.from_point = simulation_.spring_arms(index)[0];
+        kept.to_point = simulation_.spring_arms(index)[1];
       } else {
         lost_.insert(spring.name);
       }
     }
+  }
+
+  void keep_joints(std::size_t listed) {
+    RestartedJoints next = restarted_joints(simulation_, listed);
+    scene_.joints = std::move(next.joints);
+    for (const std::string& name : next.lost) lost_.insert({name, "joints." + name});
+    if (next.welds_left_out > 0)
+      remarks_ += fmt::format("# {} welds of bodies that had stuck are left out.\n", next.welds_left_out);
+    if (old_.run.contacts == Contacts::soft) relax_joints(scene_);
   }
 
   /// A new spring takes the shortest way between its ends, and on a track points that way for good.
@@ -244,7 +262,7 @@ class Sequel {
   const Scene& old_;
   Layout layout_;
   Scene scene_;
-  std::set<std::string> lost_;       ///< the bodies and springs that have gone down a sink
+  std::set<std::string> lost_;       ///< the bodies, springs and joints that are no more
   std::set<std::size_t> displaced_;  ///< the walls whose shapes have been moved
   std::set<std::size_t> remeshed_;   ///< those whose meshes are in no file
   std::string remarks_;

@@ -72,6 +72,9 @@ void Camera::frame_the_start(const Simulation& simulation, const Layout& layout)
       if (const Vec* anchor = std::get_if<Vec>(end)) include_ball(*anchor, diameter / 2, stage_);
     }
   }
+  for (const JointPose& joint : simulation.joints()) {
+    for (const Vec& end : joint.ends) include_ball(end, diameter / 2, stage_);
+  }
   const Vec middle = stage_.low.x <= stage_.high.x ? (stage_.low + stage_.high) / 2 : Vec{};
   bool has_vessel = false;
   for (std::size_t index = 0; index < layout.walls.size(); ++index) {

@@ -25,18 +25,12 @@ std::vector<Rgb> colors_of_heat() {
   return colors;
 }
 
-/// Hard contacts have no forces to show.
-Coloring coloring_of(const Scene& scene) {
-  return scene.view.color == Coloring::force && scene.run.contacts == Contacts::hard ? Coloring::material
-                                                                                     : scene.view.color;
-}
-
 class MovieOutput : public Output {
  public:
   explicit MovieOutput(const Context& context)
       : Output(context),
         layout_(context.simulation.layout()),
-        coloring_(coloring_of(context.simulation.scene())),
+        coloring_(context.simulation.scene().view.color),
         colors_(coloring_ == Coloring::material ? colors_of_looks(layout_) : colors_of_heat()),
         camera_(context.simulation, layout_),
         scenery_(context.simulation, layout_, camera_, canvas_),
@@ -48,6 +42,7 @@ class MovieOutput : public Output {
     canvas_.clear(camera_.width(), camera_.height());
     if (!is_solid) scenery_.draw();
     draw_bodies();
+    scenery_.draw_joints();
     if (is_solid) scenery_.draw();
     canvas_.write({22, 9}, fmt::format("t = {:.5g}", simulation().time()), color::ink);
 

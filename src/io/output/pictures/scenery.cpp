@@ -5,6 +5,7 @@
 
 #include "geometry/wall_motion.hpp"
 #include "io/output/formats/frame_header.hpp"
+#include "io/output/pictures/joint_figure.hpp"
 
 namespace carom {
 namespace {
@@ -97,6 +98,13 @@ void Scenery::draw() {
     if (spring.stiffness + spring.damping == 0 || !is_present(simulation_, spring)) continue;
     draw_spring(simulation_.spring_ends(index), spring);
   }
+}
+
+void Scenery::draw_joints() {
+  const JointFigure figure = joint_figure_of(simulation_);
+  for (const Edge& rod : figure.rods) line(rod[0], rod[1], wall_width, color::quiet);
+  for (const Edge& rope : figure.ropes) line(rope[0], rope[1], 1.5, color::quiet);
+  for (const Vec& pin : figure.pins) canvas_.disc(camera_(pin), 3, color::wall);
 }
 
 /// The edges of the sides that a box has, as far as they are in sight.

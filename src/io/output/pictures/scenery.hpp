@@ -5,13 +5,15 @@
 
 namespace carom {
 
-/// Draws all that is not a body: the box, the walls, sinks and springs.
+/// Draws all that is not a body: the box, the walls, sinks, springs and joints.
 class Scenery {
  public:
   Scenery(const Simulation& simulation, const Layout& layout, const Camera& camera, Canvas& canvas);
 
   /// In 3D walls are glass, so they come after the bodies. Elsewhere they come before.
   void draw();
+  /// These come after the bodies, on which they are fastened.
+  void draw_joints();
 
  private:
   using Edge = std::array<Vec, 2>;

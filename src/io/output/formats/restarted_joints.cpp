@@ -1,0 +1,60 @@
+#include "io/output/formats/restarted_joints.hpp"
+
+#include <algorithm>
+
+#include "scene/check.hpp"
+
+namespace carom {
+namespace {
+
+Joint refastened(Joint joint, const JointPose& pose, const Simulation& simulation) {
+  if (joint.until) joint.until = std::max(*joint.until - simulation.time(), 0.0);
+  if (has_length(joint.kind)) joint.length = pose.length;
+  joint.at.reset();
+  joint.from_point = joint.to_point = {};
+  if (!pose.holds || simulation.scene().dimensions == 1) return joint;
+  if (joint.kind != JointKind::weld) {
+    joint.from_point = pose.arms[0];
+    joint.to_point = pose.arms[1];
+  } else if (pose.wall || (pose.bodies[0] && pose.bodies[1])) {
+    joint.at = pose.ends[1];
+  }
+  return joint;
+}
+
+}  // namespace
+
+RestartedJoints restarted_joints(const Simulation& simulation, std::size_t listed) {
+  const std::vector<Joint>& old = simulation.scene().joints;
+  const std::vector<JointPose> poses = simulation.joints();
+  const auto is_there = [&](std::optional<std::size_t> body) { return !body || simulation.is_present(*body); };
+  RestartedJoints next;
+  for (std::size_t index = 0; index < old.size(); ++index) {
+    const JointPose& pose = poses[index];
+    // The sides of a pin or a bead that has been cut still pass through each other.
+    const bool excludes =
+        pose.kind == JointKind::bead || (pose.kind == JointKind::pin && pose.bodies[0] && pose.bodies[1]);
+    if (pose.holds || (excludes && is_there(pose.bodies[0]) && is_there(pose.bodies[1]))) {
+      next.joints.push_back(refastened(old[index], pose, simulation));
+    } else {
+      next.lost.push_back(pose.name);
+    }
+  }
+  for (std::size_t index = old.size(); index < poses.size(); ++index) {
+    const JointPose& pose = poses[index];
+    if (!pose.holds) continue;
+    const std::size_t from = pose.bodies[0].value_or(0);
+    const std::size_t to = pose.bodies[1].value_or(0);
+    if (std::max(from, to) >= listed || next.joints.size() == limits::joints) {
+      ++next.welds_left_out;
+      continue;
+    }
+    const Joint weld{.kind = JointKind::weld,
+                     .from = pose.wall ? simulation.wall_name(*pose.wall) : simulation.body_name(from),
+                     .to = simulation.body_name(to)};
+    next.joints.push_back(refastened(weld, pose, simulation));
+  }
+  return next;
+}
+
+}  // namespace carom

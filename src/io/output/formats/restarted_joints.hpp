@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "carom/simulation.hpp"
+
+namespace carom {
+
+/// The joints of a scene whose time 0 is a simulation's present.
+struct RestartedJoints {
+  std::vector<Joint> joints;      ///< with a weld for each pair that has stuck
+  std::vector<std::string> lost;  ///< the names of those that have no effect any more
+  std::size_t welds_left_out = 0;
+};
+
+/// The new scene has a `[[body]]` for the first `listed` bodies, so only those can be named.
+RestartedJoints restarted_joints(const Simulation& simulation, std::size_t listed);
+
+}  // namespace carom

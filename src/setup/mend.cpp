@@ -1,0 +1,150 @@
+#include "setup/mend.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "carom/error.hpp"
+#include "geometry/polyline.hpp"
+#include "setup/joint_fit.hpp"
+#include "setup/joints.hpp"
+#include "setup/placing.hpp"
+#include "setup/shove.hpp"
+
+namespace carom {
+namespace {
+
+bool is_on_wire(const World& world, const JointElement& joint) {
+  return joint.kind == JointKind::bead && world.walls[joint.wall].is_faceted();
+}
+
+/// Puts a bead on the nearest piece of its wire. Near a crossing it keeps to the branch that goes the way of its own.
+void find_piece(const RigidWall& old_wire, std::size_t index, Setup& setup) {
+  const JointElement& bead = setup.world.joints[index];
+  const RigidWall& wire = setup.world.walls[bead.wall];
+  const Vec centre = wire.motion.pose_at(setup.time).at_rest(setup.frame.position[bead.to]);
+  Index& piece = setup.frame.joints[index].piece;
+  const Vec direction = old_wire.is_faceted() ? foot_on(*in_order(*old_wire.facets)[piece], centre).direction : Vec{};
+  piece = piece_near(wire, centre, direction, setup.world.radius(bead.to) / 4);
+  (void)follow_wire(in_order(*wire.facets), centre, piece);
+}
+
+bool have_same_pieces(const RigidWall& a, const RigidWall& b) {
+  if (!a.is_faceted() || a.facets->size() != b.facets->size()) return false;
+  for (Index piece = 0; piece < a.facets->size(); ++piece) {
+    if ((*a.facets)[piece].corner != (*b.facets)[piece].corner) return false;
+  }
+  return true;
+}
+
+/// How far the one point that has moved has gone, or 0 if the change is another. A closed line's ends are one point.
+double drag_of(const Wall& before, const Wall& after) {
+  if (before.points.size() != after.points.size()) return 0;
+  std::optional<std::size_t> moved;
+  for (std::size_t i = 0; i < after.points.size(); ++i) {
+    if (before.points[i] == after.points[i] || (moved && after.points[i] == after.points[*moved])) continue;
+    if (moved) return 0;
+    moved = i;
+  }
+  return moved ? norm(after.points[*moved] - before.points[*moved]) : 0;
+}
+
+Scene without_crowds(Scene scene) {
+  scene.fills.clear();
+  scene.imports.clear();
+  return scene;
+}
+
+}  // namespace
+
+void follow_walls(const World& old, Setup& setup) {
+  const World& world = setup.world;
+  for (std::size_t index = 0; index < world.joints.size(); ++index) {
+    const JointElement& joint = world.joints[index];
+    if (!is_on_wire(world, joint)) continue;
+    const RigidWall& old_wire = old.walls[old.joints[index].wall];
+    if (!have_same_pieces(old_wire, world.walls[joint.wall])) find_piece(old_wire, index, setup);
+  }
+  for (Stuck& weld : setup.frame.stuck) {
+    JointElement& joint = weld.joint;
+    if (joint.wall == none) continue;
+    const bool had_gone = !old.walls[joint.wall].exists_at(setup.time);
+    joint.wall = had_gone ? none : renumber_wall(old, world, joint.wall);
+    if (joint.wall != none) joint.until = world.walls[joint.wall].until;
+  }
+  std::erase_if(setup.frame.stuck,
+                [](const Stuck& weld) { return weld.joint.from == none && weld.joint.wall == none; });
+}
+
+void mend_joints(Setup& setup, Index leader) {
+  const World& world = setup.world;
+  for (std::size_t index = 0; index < world.joints.size(); ++index) {
+    const JointElement& joint = world.joints[index];
+    if (joint.to == leader && is_on_wire(world, joint)) find_piece(world.walls[joint.wall], index, setup);
+  }
+  JointFit fit(setup, leader);
+  if ((leader != none && !fit.may_move(leader)) || fit.meet()) return;
+  throw InputError(fmt::format(
+      "{} could not be met like that: the other joints or a fixed body stand in the way. Make a "
+      "smaller change, or cut a joint with until.",
+      fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
+}
+
+void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
+  World& world = setup.world;
+  const auto is_it = [&](const RigidWall& wall) { return wall.name == after.name; };
+  RigidWall& wall = *std::find_if(world.walls.begin(), world.walls.end(), is_it);
+  const auto is_its_bead = [&](const JointElement& joint) {
+    return joint.wall != none && is_it(world.walls[joint.wall]);
+  };
+  const bool carries = world.size() > 0 && !world.box.any_periodic() &&
+                       std::none_of(world.joints.begin(), world.joints.end(), is_its_bead);
+  if (const double distance = drag_of(before, after); distance > 0 && carries) {
+    const double smallest = *std::min_element(world.diameter.begin(), world.diameter.end()) - world.slack;
+    const int strides = static_cast<int>(std::min(std::ceil(6 * distance / smallest), 200.0));
+    const std::shared_ptr<const Facets> last = wall.facets;
+    for (int stride = 1; stride < strides; ++stride) {
+      std::vector<Vec> points = before.points;
+      for (std::size_t i = 0; i < points.size(); ++i)
+        points[i] += 1.0 * stride / strides * (after.points[i] - before.points[i]) - world.origin;
+      std::vector<Facet> pieces = pieces_of(points, after.radii, after.smooth);
+      if (pieces.empty()) continue;
+      wall.facets = std::make_shared<const Facets>(std::move(pieces));
+      make_room(setup);
+    }
+    wall.facets = last;
+  }
+  mend_joints(setup);
+  make_room(setup);
+}
+
+void adopt_as_start(const Setup& setup, Scene& scene) {
+  bool has_moved = false;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Vec position = setup.frame.position[i] + setup.world.origin;
+    has_moved = has_moved || position != scene.bodies[i].position;
+    scene.bodies[i].position = position;
+    scene.bodies[i].velocity = setup.frame.velocity[i];
+    scene.bodies[i].spin = setup.frame.spin_of(static_cast<Index>(i));
+  }
+  if (has_moved) adopt_fastenings(setup, scene);
+}
+
+void mend_start(const Scene& old, Scene& revised, const std::function<void(Setup&)>& change) {
+  if (old.bodies.empty()) return;
+  const Setup start = listed_part_of(without_crowds(old));
+  Setup mended = revise_world(without_crowds(revised), start.world, start.frame, 0);
+  follow_walls(start.world, mended);
+  change(mended);
+  adopt_as_start(mended, revised);
+}
+
+void relax_joints(Scene& scene) {
+  if (scene.joints.empty()) return;
+  Scene listed = without_crowds(scene);
+  name_the_unnamed(listed);
+  Setup setup = listed_part_of(listed);
+  if (JointFit(setup).meet()) adopt_as_start(setup, scene);
+}
+
+}  // namespace carom

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "setup/build.hpp"
+
+// What an edit does to bodies that it leaves in a wall, or out of reach of their joints.
+
+namespace carom {
+
+/// Carries the beads and the stuck bodies of a revised world over from the old world's walls.
+void follow_walls(const World& old, Setup& setup);
+
+/// Meets the joints again, after `leader` has been put somewhere else or, with `none`, after a change to the joints or
+/// their walls. Throws InputError if that cannot be done.
+void mend_joints(Setup& setup, Index leader = none);
+
+/// Pushes bodies clear of a wall that has been given a new shape. A polyline of which one point has moved goes there in
+/// short strides, so that it carries along what lies on it.
+void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup);
+
+/// Makes a setup the start of its scene.
+void adopt_as_start(const Setup& setup, Scene& scene);
+
+/// Makes to the start of a revised scene a change that the present needs, so that it can be started again.
+void mend_start(const Scene& old, Scene& revised, const std::function<void(Setup&)>& change);
+
+/// Takes the stretch of soft contacts out of a scene's joints, so that it can start.
+void relax_joints(Scene& scene);
+
+}  // namespace carom
