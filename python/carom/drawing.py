@@ -80,7 +80,7 @@ def outline(wall: "_core._Wall", axes: list[int], reach: float) -> Array:
 def bounds_of(pictures: list[Picture]) -> Array:
     """The low and the high corner of a view of the box, and of the bodies and walls where it has no side."""
     first = pictures[0]
-    points = [rows_of(first.scenery["springs"] + first.scenery["pins"], 3)]
+    points = [rows_of(first.scenery["springs"] + first.scenery["pins"] + first.scenery["ropes"], 3)]
     points += [placed(wall, outline(wall, first.axes, 0)).reshape(-1, 3) for wall in first.scenery["walls"]]
     for picture in pictures:
         points += [picture.centres + side * picture.diameters[:, np.newaxis] for side in (-0.5, 0.5)]
