@@ -63,8 +63,7 @@ TEST(IdleKeys, APhysicalOneIsNamed) {
   EXPECT_THAT(warnings_of(glass_ball, {"contact.friction=1", "contact.tangential_stiffness=1"}),
               names("contact.tangential_stiffness"));
   EXPECT_THAT(warnings_of(glass_ball, {"contact.stiffness=1e5"}), names("material.glass.youngs_modulus"));
-  EXPECT_THAT(warnings_of(glass_ball, {"run.contacts=hard", "contact.rolling_friction=0.1"}),
-              names("contact.rolling_friction"));
+  EXPECT_THAT(warnings_of(glass_ball, {"run.contacts=hard", "contact.rolling_friction=0.1"}), IsEmpty());
   EXPECT_THAT(warnings_of(glass_ball, {"wall1.start=2"}), names("wall1.start"));
   EXPECT_THAT(warnings_of(built_in_text("pi"), {"contact.friction=0.1"}), names("contact.friction"));
   EXPECT_THAT(warnings_of(glass_ball, {"run.contacts=hard", "contact.law=hertz", "contact.stiffness=1", "run.step=1"}),

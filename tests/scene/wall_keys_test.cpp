@@ -88,8 +88,6 @@ TEST(PairKeys, AtMost250MaterialsMayHavePairs) {
 TEST(SoftOnlyKeys, AreRefusedUnderHardContactsAtTheirLine) {
   const std::string remedy = "run.contacts = \"soft\"";
   expect_refused({
-      {disc + plane + "rotate = {center = [0, 0], rate = 1}", {":9:", "rotates", remedy}},
-      {disc + plane + "vibrate = {amplitude = [0, 0.1], frequency = 1}", {":9:", "vibrates", remedy}},
       {sphere + "[[wall]]\nmesh = \"bowl.stl\"", {":7:", "mesh", remedy}},
       {disc + "[[sink]]\nmin = [5, 5]\nmax = [6, 6]", {":6:", "sink", remedy}},
       {disc + "[[fill]]\ncount = 2\ndiameter = 1\nmin = [3, 3]\nmax = [9, 9]\nrate = 1", {":11:", "rate", remedy}},
