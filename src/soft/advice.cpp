@@ -37,9 +37,8 @@ std::string overlap_warning(const Settings& settings, const Progress& progress) 
         settings.is_step_chosen ? "" : ", and leave run.step out");
   }
   if (progress.deepest_share <= deep_overlap && progress.loosest > deep_overlap) {
-    return fmt::format(
-        "a joint stretched by {:.0f}% of its length or its body's radius, since it is no stiffer than a contact. {}",
-        std::ceil(100 * progress.loosest), remedy_for_overlap(settings));
+    return fmt::format("a joint stretched by {:.0f}% of a body's radius, since it is no stiffer than a contact. {}",
+                       std::ceil(100 * progress.loosest), remedy_for_overlap(settings));
   }
   if (progress.deepest_share <= deep_overlap) return {};
   return fmt::format(

@@ -34,7 +34,7 @@ Vec turned(const Vec& v, const Vec& angle) {
 
 double JointEnds::weld_lever(const Arms& arms) const {
   const double gap = norm(arms.from) + norm(arms.to) - (from.radius + to.radius);
-  return (from.radius > 0 ? std::min(from.radius, to.radius) : to.radius) + std::max(gap, 0.0);
+  return smaller_radius() + std::max(gap, 0.0);
 }
 
 /// T = k stretch + gamma d(stretch)/dt. A rope's dashpot also holds back its recoil, so it does not bounce.

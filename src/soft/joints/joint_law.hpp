@@ -69,6 +69,7 @@ struct JointEnds {
     const double radius = from.radius > 0 ? from.radius * to.radius / (from.radius + to.radius) : to.radius;
     stiffness = laws.joint_stiffness(law, radius);
   }
+  [[nodiscard]] double smaller_radius() const { return from.radius > 0 ? std::min(from.radius, to.radius) : to.radius; }
   /// A weld resists twist as if its spring acted at this distance: the smaller radius, and any gap that it bridges.
   [[nodiscard]] double weld_lever(const Arms& arms) const;
 };

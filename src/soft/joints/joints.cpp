@@ -116,7 +116,7 @@ void Joints::pull(const StepPlan& plan, Ledger& ledger) {
                                         : keep_together(joint.kind, ends, box, plan.lapse, state.strain);
     state.force = load.force;
     state.energy = load.energy;
-    loosest_ = std::max(loosest_, load.stretch / std::max(joint.length, ends.to.radius));
+    loosest_ = std::max(loosest_, load.stretch / ends.smaller_radius());
     ledger.dissipated += load.loss;
 
     push_on(plan.particles, joint.to, load.force, load.torque_on_to);

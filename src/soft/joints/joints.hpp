@@ -25,7 +25,7 @@ class Joints {
   // As they were when forces were last found.
   [[nodiscard]] std::vector<JointState> states(const World& world) const;
   [[nodiscard]] double energy() const;
-  /// The largest stretch, as a share of the joint's length or its body's radius, whichever is more.
+  /// The largest stretch, as a share of the smaller radius.
   [[nodiscard]] double loosest() const { return loosest_; }
 
   /// What their states in a frame do not say.

@@ -118,7 +118,7 @@ void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t know
 
     const Vec apart = strain.span + strain.arms.from - strain.arms.to;
     const double overlap = ends.from.radius + ends.to.radius - norm(apart);
-    tally_weld(plan, load, overlap, std::min(ends.from.radius, ends.to.radius), tally);
+    tally_weld(plan, load, overlap, ends.smaller_radius(), tally);
     tally.counts.weld_gap = std::max(tally.counts.weld_gap, -overlap);
     if (plan.has_pressure) tally.contacts.virial.add(dot(load.force, apart));
     if (!plan.is_watched) continue;

@@ -101,7 +101,12 @@ void Stepper::check_squeezing(double time, const StepTally& tally) {
 
   // Loose bodies put up their weight and their pressure, which friction and crowding multiply. An impact brings more,
   // but is over once sound has crossed the bodies.
-  const double loose_force = 30 * (settings_.steady_load + progress_.kinetic / (2 * particles_.smallest_radius));
+  double load = settings_.steady_load + progress_.kinetic / (2 * particles_.smallest_radius);
+  if (presser != none && settings_.has_welds) {  // what is stuck to a wall is shaken with it
+    const WallMotion& motion = world_->walls[presser].motion;
+    load += world_->free_mass * norm(motion.amplitude) * squared(2 * pi * motion.frequency);
+  }
+  const double loose_force = 30 * load;
   progress_.pressed_for = force > loose_force ? progress_.pressed_for + progress_.last_step : 0;
   if (presser == none) return;
   const bool is_lasting = progress_.pressed_for > 0 &&
