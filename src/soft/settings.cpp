@@ -19,7 +19,8 @@ namespace {
 constexpr double usual_overlap = 0.01;  ///< of the smallest diameter
 constexpr double typed_overlap = 2e-5;  ///< of a radius: what six digits leave of bodies that only touch
 constexpr double steps_per_contact = 50;
-constexpr double steps_per_shear = 20;  ///< in half a period of a tangential spring or a joint
+constexpr double steps_per_shear = 20;  ///< in half a period of the tangential spring
+constexpr double steps_per_joint = 10;  ///< and of a joint's quickest swing, which is damped and decides nothing
 constexpr double steps_per_period = 100;
 constexpr double damping_per_step = 0.075;  ///< the damping ratio x the angle by which a contact's spring swings
 /// A given step may be this many times the limit of those before it draws a warning.
@@ -227,7 +228,7 @@ class Chooser {
     if (!world_.joints.empty() || !frame_.spring_arms.empty() || has_welds(world_, frame_)) {
       const JointRates rates = joint_rates(world_, frame_, {world_, kind_, stiffness, 0}, impacts_);
       found.limit.lower_to(pi / rates.rope / steps_per_contact, "a rope that comes taut");
-      found.limit.lower_to(coarseness * pi / rates.joint / steps_per_shear, "the quickest joint", 3);
+      found.limit.lower_to(pi / rates.joint / steps_per_joint, "the quickest joint", 2.5);
       found.limit.lower_to(1 / rates.dashpots, "a body on many joints", 1.5);
       found.limit.lower_to(2 * pi / rates.turning / steps_per_period, "the turning of a body on a spring or a joint");
     }

@@ -70,6 +70,22 @@ def test_threads_work_inside_ranks_on_an_imported_crowd(carom):
     assert carom.differing_files("crowd0", "crowd2") == []
 
 
+def test_joints_and_welds_reach_across_ranks(carom):
+    (carom.root / "putty.toml").write_text(
+        """dimensions = 3
+        run = {contacts = "soft", duration = 0.3}
+        world = {min = [0, 0, 0], max = [12, 12, 12], boundary = ["periodic", "periodic", "wall"]}
+        contact = {stick = true, stiffness = 2e4}
+        body = [{name = "a", diameter = 2, position = [6, 6, 2]}, {name = "b", diameter = 1, position = [6, 6, 10]}]
+        joint = [{kind = "rod", from = "a", to = "b", from_point = [0.5, 0, 0]}]
+        fill = [{count = 600, diameter = 1, mass = 1, temperature = 4}]"""
+    )
+    for ranks in (0, 3):
+        done = carom.run(ranks, f"putty{ranks}", "run", "../putty.toml", "--final", "end.toml", "--json")
+        assert json.loads(done.stdout)["touching"] > 400
+    assert carom.differing_files("putty0", "putty3") == []
+
+
 def test_more_ranks_than_bodies(carom):
     for ranks in (0, 4):
         carom.run(ranks, f"blocks{ranks}", "run", "--contacts", "soft", "--until", "0.5", "--final", "end.csv")

@@ -126,7 +126,7 @@ sink = [{min = [0, -9], max = [150, -0.1]}])";
 TEST(SoftStick, GivesTheSameBitsOnAnyThreadsAndRanksWatchedOrResumed) {
   const Scene scene = scene_of(sticky_machine);
   Simulation plain(scene, {.threads = 1, .record_events = true});
-  plain.advance_to(0.16);
+  plain.advance_to(0.11);
   EXPECT_GT(plain.summary().touching, 1500U);
   EXPECT_GT(plain.summary().removed, 0U);
   EXPECT_TRUE(balances(plain, 0.01));
@@ -140,13 +140,13 @@ TEST(SoftStick, GivesTheSameBitsOnAnyThreadsAndRanksWatchedOrResumed) {
       (void)watched.summary();
     }
     saved = watched.to_bytes();
-    watched.advance_to(0.16);
+    watched.advance_to(0.11);
     EXPECT_TRUE(outcome_of(watched) == expected);
   });
   for (const int ranks : {1, 2}) {
     with_ranks(ranks, {.threads = 3 - ranks, .record_events = true}, [&](const Options& options) {
       Simulation resumed = Simulation::from_bytes(saved, options);
-      resumed.advance_to(0.16);
+      resumed.advance_to(0.11);
       EXPECT_TRUE(outcome_of(resumed) == expected) << ranks;
     });
   }

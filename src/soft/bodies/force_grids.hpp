@@ -20,6 +20,11 @@ struct ForceGrids {
   ForceGrids(const World& world, const Laws& laws);
 
   [[nodiscard]] bool is_folded() const { return folds > 1; }
+  /// A force as the sums take it, or as near as matters.
+  [[nodiscard]] Vec rounded(const Vec& force) const {
+    const Vec shift{force_rounder, force_rounder, force_rounder};
+    return is_folded() ? force : (force + shift) - shift;
+  }
 };
 
 }  // namespace carom::soft

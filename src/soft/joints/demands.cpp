@@ -46,10 +46,11 @@ void include_joints(const World& world, const Frame& frame, const Laws& laws, Jo
     double& rate = joint.kind == JointKind::rope ? rates.rope : rates.joint;
     rate = std::max(rate, std::sqrt(ends.stiffness * (from + to)));
 
-    // Gershgorin's bound: each body adds up the dashpots on it, twice since their other ends may move against it.
+    // Gershgorin's bound: each body adds up the dashpots on it, twice if their other ends may move against it.
+    const double moving_ends = from > 0 && to > 0 ? 2 : 1;
     const double most_gamma = critical_damping(ends.stiffness, ends.from.inverse_mass + ends.to.inverse_mass);
     for (const auto& [body, mobility] : {std::pair(joint.from, from), std::pair(joint.to, to)}) {
-      dashpots[body] += 2 * mobility * std::min(most_gamma, critical_damping(ends.stiffness, mobility));
+      dashpots[body] += moving_ends * mobility * std::min(most_gamma, critical_damping(ends.stiffness, mobility));
       rates.dashpots = std::max(rates.dashpots, dashpots[body]);
     }
   }

@@ -143,12 +143,13 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     const JointLoad load =
         keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
     set_strain(welds, k, strain);
-    push_slot(plan, weld.i, load.force, load.torque_on_to, results);
+    const Vec force = particles.grids.rounded(load.force);  // for the wall's books to have what the body gets
+    push_slot(plan, weld.i, force, load.torque_on_to, results);
 
     WallTally& on_wall = tally.walls[weld.j];
     on_wall.is_met = true;
-    on_wall.force.add(load.force);
-    on_wall.torque.add(wall.torque_of(ends.to.position, load.force, load.torque_on_to));
+    on_wall.force.add(force);
+    on_wall.torque.add(wall.torque_of(ends.to.position, force, load.torque_on_to));
     const Vec normal = Clearance::of_offset(strain.arms.to).normal;
     const double overlap = std::max(dot(strain.span, normal), 0.0);
     tally_weld(plan, load, overlap, ends.to.radius, tally);
