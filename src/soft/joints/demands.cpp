@@ -85,25 +85,6 @@ void include_sticking(const World& world, const Frame& frame, const Laws& laws, 
   }
 }
 
-/// A spring swings a body about its centre by its own stiffness and by its tension.
-void include_spring_arms(const World& world, const Frame& frame, const Impacts& impacts, JointRates& rates) {
-  std::map<Index, std::pair<double, double>> sums;  // of the frequency squared, and of the decay
-  for (std::size_t i = 0; i < frame.spring_arms.size(); ++i) {
-    const SpringElement& spring = world.springs[i];
-    const Arms& arms = frame.spring_arms[i];
-    for (const auto& [body, arm] : {std::pair(spring.from, norm(arms.from)), std::pair(spring.to, norm(arms.to))}) {
-      const double per_inertia = end_of(world, body).inverse_inertia;
-      if (arm * per_inertia == 0) continue;
-      auto& [frequency_squared, decay] = sums[body];
-      frequency_squared +=
-          (2 * spring.stiffness * arm + std::sqrt(2 * spring.stiffness * impacts.hardest)) * arm * per_inertia;
-      decay += 2 * spring.damping * squared(arm) * per_inertia;
-      const double top_spin = std::sqrt(2 * (impacts.hardest + spin_energy(world, frame, body)) * per_inertia);
-      rates.turning = std::max({rates.turning, std::sqrt(frequency_squared), decay, top_spin});
-    }
-  }
-}
-
 }  // namespace
 
 double room_round(const World& world, Index body, double smallest_radius) {
@@ -143,14 +124,20 @@ JointRates joint_rates(const World& world, const Frame& frame, const Laws& laws,
   include_joints(world, frame, laws, rates);
   const bool sticks = has_welds(world, frame);
   if (sticks) include_sticking(world, frame, laws, rates);
-  include_spring_arms(world, frame, impacts, rates);
 
-  const auto include_spin = [&](Index body) { rates.turning = std::max(rates.turning, norm(frame.spin_of(body))); };
-  for (Index body = 0; sticks && body < world.size(); ++body) include_spin(body);
-  for (std::size_t i = 0; i < world.joints.size(); ++i) {
-    if (frame.joints[i].arms.from != Vec{}) include_spin(world.joints[i].from);
-    if (frame.joints[i].arms.to != Vec{}) include_spin(world.joints[i].to);
-  }
+  // A joint's own spring is quicker than any spin that it gives. A soft spring's need not be.
+  const auto include_spin = [&](Index body, double gained) {
+    const double energy = spin_energy(world, frame, body) + gained;
+    rates.turning = std::max(rates.turning, std::sqrt(2 * energy * end_of(world, body).inverse_inertia));
+  };
+  const auto include_arms = [&](const auto& element, const Arms& arms, double gained) {
+    if (element.from != none && arms.from != Vec{}) include_spin(element.from, gained);
+    if (element.to != none && arms.to != Vec{}) include_spin(element.to, gained);
+  };
+  for (Index body = 0; sticks && body < world.size(); ++body) include_spin(body, 0);
+  for (std::size_t i = 0; i < world.joints.size(); ++i) include_arms(world.joints[i], frame.joints[i].arms, 0);
+  for (std::size_t i = 0; i < frame.spring_arms.size(); ++i)
+    include_arms(world.springs[i], frame.spring_arms[i], impacts.hardest);
   return rates;
 }
 
