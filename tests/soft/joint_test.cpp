@@ -191,6 +191,15 @@ TEST(SoftBead, IsFlungAlongATurningWireAndStopsAtItsEnd) {
   EXPECT_TRUE(balances(simulation, 1e-3));
 }
 
+TEST(SoftBead, KeepsAtACornerTheSpeedThatLiesAlongTheNextPiece) {
+  for (const auto& [last, speed] : {std::pair{"[5, 4]", 3.0}, {"[-1, 4]", 0.0}}) {
+    const std::string wire = "points = [[0, 0], [2, 0], " + std::string(last) + "]";
+    const Simulation simulation = run(jointed(2, bead_on_a_wire + wire, {"bead.velocity=[5, 0]"}), 0.3);
+    EXPECT_NEAR(norm(simulation.body(0).velocity), speed, 0.01);
+    EXPECT_TRUE(balances(simulation, 2e-3));
+  }
+}
+
 TEST(SoftBead, WindsDownACylinder) {
   const Scene scene = jointed(3, R"(world = {gravity = [0, 0, -10]}
 wall = [{name = "tube", center = [0, 0, 0], axis = [0, 0, 1], radius = 1}]
