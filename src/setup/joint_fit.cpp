@@ -123,7 +123,7 @@ void JointFit::add_rows(Link& link) {
     if (axis < world_.dimensions) add_row(link, direction, span[axis]);
     if (joint.kind != JointKind::weld || !(world_.dimensions == 3 || axis == 2)) continue;
     const double reach = members_[link.members[1]].reach;
-    rows_.push_back({&link, {{{{}, -reach * direction}, {{}, reach * direction}}}, reach * link.twist[axis]});
+    rows_.push_back({&link, {{{{}, -reach * direction}, {{}, reach * direction}}}, reach * link.state->twist[axis]});
   }
 }
 
@@ -185,12 +185,17 @@ void JointFit::apply() {
     const Pose pose{{}, member.move.turn / angle, angle_of(angle / excess / (2 * pi))};
     for (Vec* arm : member.arms) *arm = pose.turn(*arm);
   }
-  for (Link& link : links_)
-    link.twist += (members_[link.members[1]].move.turn - members_[link.members[0]].move.turn) / excess;
+  for (const Link& link : links_)
+    if (link.joint->kind == JointKind::weld)
+      link.state->twist += (members_[link.members[1]].move.turn - members_[link.members[0]].move.turn) / excess;
 }
 
 bool JointFit::meet() {
-  for (Link& link : links_) link.twist = {};
+  // What has stuck is welded anew as it lies: a ring that closed while it was strained could never be met.
+  for (Stuck& weld : frame_.stuck) {
+    weld.state.arms.to -= std::exchange(weld.state.span, {});
+    weld.state.twist = {};
+  }
   for (int iteration = 0;; ++iteration) {
     rows_.clear();
     for (Link& link : links_) add_rows(link);

@@ -41,7 +41,6 @@ class JointFit {
     JointState* state;
     std::size_t number;
     std::array<std::size_t, 2> members;
-    Vec twist;  ///< that the fitting has given a weld so far
     std::vector<const Facet*> wire;
   };
   /// One length that should be 0, and how the moves of a link's two members change it.

@@ -68,8 +68,14 @@ void follow_walls(const World& old, Setup& setup) {
   for (Stuck& weld : setup.frame.stuck) {
     JointElement& joint = weld.joint;
     if (joint.wall == none) continue;
-    const bool had_gone = !old.walls[joint.wall].exists_at(setup.time);
-    joint.wall = had_gone ? none : renumber_wall(old, world, joint.wall);
+    const RigidWall& was = old.walls[joint.wall];
+    joint.wall = was.exists_at(setup.time) ? renumber_wall(old, world, joint.wall) : none;
+    const double radius = world.radius(joint.to);
+    const auto distance_to = [&](const RigidWall& wall) {
+      return wall.nearest_within(setup.frame.position[joint.to], 2 * radius, setup.time).distance;
+    };
+    if (joint.wall != none && std::abs(distance_to(world.walls[joint.wall]) - distance_to(was)) > 1e-6 * radius)
+      joint.wall = none;
     if (joint.wall != none) joint.until = world.walls[joint.wall].until;
   }
   std::erase_if(setup.frame.stuck,

@@ -8,7 +8,8 @@
 
 namespace carom {
 
-/// Carries the beads and the stuck bodies of a revised world over from the old world's walls.
+/// Carries the beads and the stuck bodies of a revised world over from the old world's walls. A body comes
+/// unstuck if its wall has gone, or has been moved where they touch.
 void follow_walls(const World& old, Setup& setup);
 
 /// Meets the joints again, after `leader` has been put somewhere else or, with `none`, after a change to the joints or

@@ -64,12 +64,6 @@ void change_hold(const Scene& scene, Index was_held, Index hold, World& world) {
   world.kinds[world.kind[hold]].fixed = true;
 }
 
-/// A rigid weld has no twist.
-void untwist(Frame& frame) {
-  for (JointState& joint : frame.joints) joint.twist = {};
-  for (Stuck& weld : frame.stuck) weld.state.twist = {};
-}
-
 /// Whether a joint ties a body to a wall that `matters`.
 template <class Condition>
 bool is_tied_to(const Setup& setup, const Condition& matters) {
@@ -96,6 +90,11 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
       if (!is_length && setup.time < until.value_or(infinity)) return;
       mend_joints(setup);
       if (is_hard) make_room(setup);
+    };
+  }
+  if (table.kind == "world" && effect == Effect::geometry) {
+    return [](Setup& setup) {
+      if (is_tied_to(setup, [](const RigidWall&) { return true; })) mend_joints(setup);
     };
   }
   if (table.kind != "wall") return nullptr;
@@ -132,7 +131,6 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   change_hold(revised, held, hold, setup.world);
   follow_walls(*world, setup);
   change(setup);
-  if (revised.run.contacts == Contacts::hard) untwist(setup.frame);
   tidy_up(*world, before.frame, setup);
   add_up(setup.world);
   check_sizes(revised, setup.world, {});

@@ -81,6 +81,20 @@ TEST(JointEdits, ADraggedWeldTurnsWholeAboutItsPin) {
   EXPECT_LT(norm(simulation.body(1).position - (a + Vec{-a.y, a.x})), 1e-12);
 }
 
+TEST(JointEdits, ASoftClumpWithRingsInItIsDraggedWhole) {
+  Simulation simulation = run(scene_of(R"(dimensions = 2
+    run = {contacts = "soft"}
+    contact = {stick = true, stiffness = 1e4}
+    body = [{position = [0, 0], diameter = 1}, {position = [1.01, 0], diameter = 1, velocity = [-1, 0]},
+            {position = [0.5, 0.88], diameter = 1, velocity = [-0.5, -1]}])"),
+                              0.03);
+  ASSERT_EQ(simulation.joints().size(), 3);
+  const double side = norm(simulation.body(2).position - simulation.body(1).position);
+  simulation.hold(0, {-3, 1});
+  EXPECT_LT(norm(simulation.body(0).position - Vec{-3, 1}), 1e-3);
+  EXPECT_NEAR(norm(simulation.body(2).position - simulation.body(1).position), side, 1e-12);
+}
+
 TEST(JointEdits, ADraggedBeadStopsAtTheEndOfItsWire) {
   Simulation simulation(scene_of(workshop));
   simulation.hold(2, {15, 4});
@@ -185,6 +199,14 @@ TEST_P(JointsUnder, AFinalSceneGoesOnAsTheRunDoes) {
   const Scene sequel = load_scene(folder.path("end.toml"));
   EXPECT_EQ(sequel.joints.size(), 5);
   EXPECT_LT(distance_between(run(sequel, 0.3), workshop_at(0.9)), tolerance());
+}
+
+TEST_P(JointsUnder, ABodyComesUnstuckFromAWallThatIsMovedFromUnderIt) {
+  Simulation simulation = workshop_at(0.6);
+  simulation.set("lift.points", Value::List{Value({18, -1}, 2), Value({23, -1}, 2)});
+  EXPECT_EQ(simulation.joints().size(), 6);
+  simulation.set("lift.points", Value::List{Value({18, -2}, 2), Value({23, -2}, 2)});
+  EXPECT_EQ(simulation.joints().size(), 5);
 }
 
 TEST(JointEdits, SwitchingToHardContactsTakesTheStretchOutOfJoints) {
