@@ -94,7 +94,7 @@ std::size_t add_table(Scene& scene, const std::string& kind, const std::string& 
   const std::size_t index = tables.count(scene);
   if (tables.form == TableKind::named) {
     std::string checked;
-    assign({"name", accessor::name(checked)}, name, origin_in_code(tables, index));
+    assign({"name", Effect::start, accessor::name(checked)}, name, origin_in_code(tables, index));
     for (std::size_t other = 0; other < index; ++other) {
       if (*tables.name(scene, other) != name) continue;
       throw InputError(fmt::format("there is a [{}.{}] already. Change that one, or choose another name.", kind, name));

@@ -90,7 +90,7 @@ class Scene:
         return self._add("joint", {"kind": kind, "from": from_, "to": to, **keys})
 
     def add_wall(self, **keys: object) -> Table:
-        """Adds a `[[wall]]`: `point` and `normal`, `center` and `radius`, `points` (with `radii` or `smooth`), or `mesh`."""
+        """Adds a `[[wall]]`: `point` and `normal`, `center` and `radius`, `points`, or `mesh`."""
         return self._add("wall", keys)
 
     def add_fill(self, **keys: object) -> Table:

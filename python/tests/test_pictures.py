@@ -91,7 +91,9 @@ def test_a_slack_rope_is_drawn_hanging_at_its_full_length():
     ball = scene.add_body(position=[1, 0], diameter=0.1)
     scene.add_joint("rope", [0, 0], ball, length=2)
     ax = carom.Simulation(scene).plot()
-    links = np.array([line for lines in ax.collections if hasattr(lines, "get_segments") for line in lines.get_segments()])
+    links = np.array(
+        [line for lines in ax.collections if hasattr(lines, "get_segments") for line in lines.get_segments()]
+    )
     assert np.linalg.norm(links[:, 1] - links[:, 0], axis=1).sum() == pytest.approx(2, rel=1e-3)
     assert links[..., 1].max() == 0
     assert ax.get_ylim()[0] < links[..., 1].min()
