@@ -70,6 +70,7 @@ class EndCheck {
     }
     if (name == nullptr || bodies_.contains(*name)) return;
     std::vector<std::string> names;
+    names.reserve(scene_.bodies.size());
     for (const Body& body : scene_.bodies) names.push_back(body.name);
     std::string remedy = suggestion(*name, names);
     if (name->size() > limits::name_bytes) remedy = fmt::format("A name has at most {} bytes.", limits::name_bytes);

@@ -142,8 +142,8 @@ void JointFit::spread(const std::vector<double>& multipliers) {
 void JointFit::solve() {
   constexpr double damping = 1e-9;
   std::vector<double> multipliers(rows_.size());
-  std::vector<double> residual;
-  for (const Row& row : rows_) residual.push_back(-row.error);
+  std::vector<double> residual(rows_.size());
+  for (std::size_t r = 0; r < rows_.size(); ++r) residual[r] = -rows_[r].error;
   std::vector<double> direction = residual;
   std::vector<double> image(rows_.size());
   double size = inner(residual, residual);

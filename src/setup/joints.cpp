@@ -231,8 +231,7 @@ class JointCheck {
 
 Vec from_end_of(const World& world, const JointElement& joint, const Arms& arms, const Vec& centre, double time) {
   if (joint.wall == none) return joint.from == none ? joint.anchor : centre + arms.from;
-  const Pose pose = world.walls[joint.wall].motion.pose_at(time);
-  return (pose.is_upright() ? joint.anchor : pose.pivot + pose.turn(joint.anchor - pose.pivot)) + pose.shift;
+  return world.walls[joint.wall].motion.pose_at(time).place_of(joint.anchor);
 }
 
 Vec plain_span(const SpringElement& spring, const Arms& arms, const Frame& frame) {

@@ -137,7 +137,7 @@ void adopt_as_start(const Setup& setup, Scene& scene) {
 }
 
 void mend_start(const Scene& old, Scene& revised, const std::function<void(Setup&)>& change) {
-  if (old.bodies.empty()) return;
+  if (old.bodies.empty() || (old.joints.empty() && revised.run.contacts == Contacts::soft)) return;
   const Setup start = listed_part_of(without_crowds(old));
   Setup mended = revise_world(without_crowds(revised), start.world, start.frame, 0);
   follow_walls(start.world, mended);

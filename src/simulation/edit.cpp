@@ -80,13 +80,23 @@ void catch_up(Setup& setup) {
   if (is_tied_to(setup, [](const RigidWall& wall) { return wall.motion.moves(); })) mend_joints(setup);
 }
 
-/// What an edit of a wall or a joint does to the bodies. Null for an edit of anything else.
+bool turns_hard(const Scene& old, const Scene& revised) {
+  return old.run.contacts == Contacts::soft && revised.run.contacts == Contacts::hard;
+}
+
+/// What an edit of a scene's key does to the bodies. Null if it leaves them as they are.
 std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, const KeyPath& path, Effect effect) {
+  if (turns_hard(old, revised)) {
+    return [](Setup& setup) {
+      mend_joints(setup);
+      separate(setup);
+    };
+  }
   const bool is_hard = revised.run.contacts == Contacts::hard;
-  const TableId table = key_at(revised, path).first;
+  const auto [table, key] = key_at(revised, path);
   if (table.kind == "joint") {
     const auto until = old.joints[table.index].until;
-    return [is_hard, until, is_length = lower_case(path.key) == "length"](Setup& setup) {
+    return [is_hard, until, is_length = key == "length"](Setup& setup) {
       if (!is_length && setup.time < until.value_or(infinity)) return;
       mend_joints(setup);
       if (is_hard) make_room(setup);
@@ -106,6 +116,17 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
       mend_joints(setup);
     }
   };
+}
+
+/// The change that the present needs. The start is given its own.
+std::function<void(Setup&)> mend_for(const World& world, Scene old, Scene& revised, const KeyPath& path,
+                                     Effect effect) {
+  if (lower_case(path.key) == "fixed") return catch_up;
+  auto mending = mending_of(old, revised, path, effect);
+  if (!mending) return [](Setup&) {};
+  keep_imported_box(world, old);
+  mend_start(old, revised, mending);
+  return mending;
 }
 
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
@@ -275,21 +296,8 @@ void Simulation::set(std::string_view path, const Value& value) {
     if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};
     keep_imported_box(*state_->world, revised);
     check_scene(revised);
-    State::Change mending = mending_of(scene(), revised, parts, effect);
-    if (revised.run.contacts != scene().run.contacts && revised.run.contacts == Contacts::hard) {
-      mending = [](Setup& setup) {
-        mend_joints(setup);
-        separate(setup);
-      };
-      hold = none;  // it may have to give way
-    }
-    if (mending) change = mending;
-    if (mending && (revised.run.contacts == Contacts::hard || !revised.joints.empty())) {
-      Scene old = scene();
-      keep_imported_box(*state_->world, old);
-      mend_start(old, revised, mending);
-    }
-    if (is_listed && key == "fixed") change = catch_up;
+    if (turns_hard(scene(), revised)) hold = none;  // it may have to give way
+    change = mend_for(*state_->world, scene(), revised, parts, effect);
     if (effect == Effect::geometry && (time() > 0 || !revised.fills.empty())) check_restart(revised);
   }
   state_ = state_->revise(std::move(revised), hold, change);

@@ -8,7 +8,8 @@
 namespace carom {
 
 std::array<Vec, 2> Simulation::spring_arms(std::size_t index) const {
-  (void)state_->world->springs.at(index);
+  const SpringElement& spring = state_->world->springs.at(index);
+  if (spring.from_arm == 0 && spring.to_arm == 0) return {};
   const Arms arms = arms_of_spring(state_->observe().frame, index);
   return {arms.from, arms.to};
 }

@@ -67,11 +67,12 @@ double size_of(const World& world, const Frame& frame) {
     size = std::max(size, reach_of(wall, frame.position[0], world.gravity == Vec{} ? Vec{} : unit(world.gravity)));
   }
   for (const Pour& pour : world.pours) size = std::max(size, norm(pour.region.high - pour.region.low));
-  // All joints in one chain would swing through twice its length.
-  double chain = 0;
-  for (std::size_t i = 0; i < frame.joints.size(); ++i)
-    chain += world.joints[i].length + norm(frame.joints[i].arms.from) + norm(frame.joints[i].arms.to);
-  return size + 2 * chain;
+  // A body can swing down through twice the length of its joint.
+  for (std::size_t i = 0; i < frame.joints.size(); ++i) {
+    const Arms& arms = frame.joints[i].arms;
+    size = std::max(size, 2 * (world.joints[i].length + norm(arms.from) + norm(arms.to)));
+  }
+  return size;
 }
 
 /// The lowest point that bodies reach, before or after any plane is taken away.
