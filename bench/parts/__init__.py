@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bench.parts import growth, hard, races, ranks, small, threads
+from bench.parts import growth, hard, lasting, races, ranks, small, threads
 from bench.report import Part
 
 PARTS: dict[str, Part[Any]] = {
@@ -11,5 +11,6 @@ PARTS: dict[str, Part[Any]] = {
     "ranks": Part(ranks.measure, ranks.report),
     "growth": Part(growth.measure, growth.report),
     "hard": Part(hard.measure, hard.report),
+    "lasting": Part(lasting.measure, lasting.report),
     "small": Part(small.measure, small.report),
 }

@@ -43,7 +43,11 @@ def _unbalanced(outcome: Outcome, tolerance: float) -> str:
     return "" if error < tolerance else f"the energy error is {error:.1g}"
 
 
-def report(rows: list[Row]) -> Report:
+def results(rows: list[Row], *method: str) -> Report:
     cells = [[row["run"], "void" if row["void"] else row["result"]] for row in rows]
     voids = [f"{row['run']}: {row['void']}" for row in rows if row["void"]]
-    return Report([table(["run", "result"], cells)], voids=voids)
+    return Report([*method, table(["run", "result"], cells)], voids=voids)
+
+
+def report(rows: list[Row]) -> Report:
+    return results(rows)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "math/elementary.hpp"
@@ -58,15 +57,6 @@ struct Primitive {
     if (way > length + blur) return {Clearance::of_offset(from_point - length * along), Feature::vertex};
     const double height = dot(from_point, normal);
     return {{std::abs(height), height < 0 ? -normal : normal}};
-  }
-
-  /// The acceleration v^2 / r with which curvature opens the gap of a ball that slides along a feature. Inside a tube
-  /// it closes it. A `sliding` whose square is below `rounding` is none.
-  [[nodiscard]] double opening_by_curvature(Feature feature, const Vec& sliding, double ball_radius,
-                                            double rounding) const {
-    if (feature == Feature::flat_face) return 0;
-    if (feature == Feature::vertex) return squared(sliding) / ball_radius;
-    return -std::max(squared(across(normal, sliding)) - rounding, 0.0) / (radius - ball_radius);
   }
 };
 

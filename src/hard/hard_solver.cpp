@@ -7,8 +7,8 @@
 
 #include "hard/impact/crush.hpp"
 #include "hard/impact/lone_impact.hpp"
-#include "hard/impact/multi_impact.hpp"
 #include "hard/motion/expansion.hpp"
+#include "hard/rest/contact_dynamics.hpp"
 #include "hard/search/event_scheduler.hpp"
 #include "hard/search/forecast.hpp"
 #include "hard/track/track_impact.hpp"
@@ -44,7 +44,7 @@ class HardSolver final : public Solver {
         trajectories_(std::move(shared), std::exchange(start.frame, {}), now_),
         scheduler_(world_, bisect_step_),
         log_{std::move(start.ledger), options.record_events, {}, start.guarded},
-        guard_(world_),
+        haste_(world_),
         crush_watch_(trajectories_.surfaces(), log_.ledger),
         expansion_(world_) {}
 
@@ -63,12 +63,6 @@ class HardSolver final : public Solver {
 
   [[nodiscard]] std::vector<std::string> warnings() const override {
     std::vector<std::string> warnings = setup_warnings_;
-    if (log_.guarded > 0) {
-      warnings.push_back(fmt::format(
-          "the guard acted {} time{} to keep time moving where bodies press on each other, so the motion there is not "
-          "exact. What energy it gave is booked as work. For piles and lasting contact, set run.contacts = \"soft\".",
-          log_.guarded, log_.guarded == 1 ? "" : "s"));
-    }
     if (log_.jams > 0) {
       warnings.push_back(fmt::format(
           "wedged bodies had no room to bounce ({} time{}), so they stopped each other and the energy is booked as "
@@ -84,7 +78,7 @@ class HardSolver final : public Solver {
     constexpr std::uint64_t slice = 5000;
     for (const std::uint64_t enough = effort() + slice; effort() < enough;) {
       const Index body = scheduler_.first();
-      const double change = trajectories_.surfaces().next_change();
+      const double change = trajectories_.next_change();
       if (change <= time && !(scheduler_.time_of(body) < change)) {
         change_walls(change);
         continue;
@@ -125,7 +119,28 @@ class HardSolver final : public Solver {
     }
     for (Index i = 0; i < world_.springs.size(); ++i)
       seen.frame.spring_span.push_back(spring_span(trajectories_, i, time));
+    observe_joints(time, seen.frame);
     return seen;
+  }
+
+  std::vector<double> contact_loads(double time) override {
+    if (time == start_ && !has_begun_) return begun().contact_loads(time);
+    std::vector<double> loads(world_.size());
+    for_each_island([&](const Island& island) {
+      for (std::size_t i = 0; i < island.constraints.size(); ++i) {
+        const Constraint& constraint = island.constraints[i];
+        if (constraint.kind != Constraint::contact && constraint.kind != Constraint::bead) continue;
+        const double load = std::abs(island.force_of(i, time).second);
+        loads[constraint.body] += load;
+        if (constraint.other.exists() && !constraint.other.is_wall()) loads[constraint.other.index()] += load;
+      }
+      for (const Island::Support& support : island.supports) {
+        const double load = std::max(support.force.at((Precise(time) - island.start) / island.unit), 0.0);
+        loads[support.body] += load;
+        if (!support.other.is_wall()) loads[support.other.index()] += load;
+      }
+    });
+    return loads;
   }
 
   std::vector<Event> take_events() override { return std::exchange(log_.events, {}); }
@@ -138,21 +153,21 @@ class HardSolver final : public Solver {
     transfer_progress(archive, time);
   }
 
-  /// Returns false if the paths were not there to be read.
+  /// Returns false if the trajectories were not there to be read.
   bool transfer_progress(Archive& archive, double time) {
     archive.section({"HITS", 1}, [&] {
       archive(log_.jams);
       archive.texts(setup_warnings_);
       transfer(archive, world_, log_.events);
     });
-    return archive.section({"path", 1}, [&] {
+    return archive.section({"path", 2}, [&] {
       archive.finite(start_, now_);
       archive.require(0 <= start_ && start_ <= now_.value() && now_.value() <= std::nextafter(time, infinity));
       archive(events_until_scales_);
       transfer(archive, world_, log_.ledger);
       trajectories_.transfer(archive, expansion_);
       scheduler_.transfer(archive, trajectories_, now_);
-      guard_.transfer(archive);
+      haste_.transfer(archive);
       if (archive.is_reading()) crush_watch_ = CrushWatch(trajectories_.surfaces(), log_.ledger);
       crush_watch_.transfer(archive);
     });
@@ -161,12 +176,17 @@ class HardSolver final : public Solver {
   /// Sends every body on its way from a halt. Those that touch something are looked at first.
   void set_out() {
     scheduler_.survey(trajectories_);
-    launch();
+    launch_as_settled();
     for (Index body = 0; body < world_.size(); ++body) {
       const std::vector<Contact>& contacts = contacts_of(body, now_);
-      if (std::any_of(contacts.begin(), contacts.end(), [](const Contact& contact) { return contact.touching; })) {
-        scheduler_.schedule(body, now_, {Prediction::contact, {}});
-      }
+      const bool touches = std::any_of(contacts.begin(), contacts.end(), [&](const Contact& contact) {
+        return contact.touching || !trajectories_.is_on_track();
+      });
+      if (trajectories_.is_fixed(body) || trajectories_.is_stepped(body) ||
+          !(touches || trajectories_.is_constrained(body)))
+        continue;
+      if (!trajectories_.is_on_track()) trajectories_.set_constrained(body);
+      scheduler_.schedule(body, now_, {Prediction::contact, {}});
     }
   }
 
@@ -201,10 +221,82 @@ class HardSolver final : public Solver {
     set_out();
   }
 
+  [[nodiscard]] Instant instant() { return {trajectories_, scheduler_.shells(), haste_, log_, now_}; }
+
+  /// Whatever was halted has lost its lasting constraints, and must find them again.
   void launch() {
+    for (std::size_t i = 0; i < trajectories_.halted().size(); ++i) {
+      if (const Index body = trajectories_.halted()[i]; trajectories_.needs_settling(body)) settle(body, {});
+    }
+    launch_as_settled();
+  }
+
+  void launch_as_settled() {
+    const std::span<const Index> halted = trajectories_.halted();
+    if (std::any_of(halted.begin(), halted.end(), [&](Index body) { return trajectories_.is_stepped(body); })) {
+      dynamics_.step(instant());
+      other_effort_ += 4 * trajectories_.halted().size();
+    }
     const std::vector<Index>& launched = trajectories_.launch(now_, expansion_);
     if (world_.attraction > 0) other_effort_ += launched.size() * launched.size();
-    for (const Index body : launched) scheduler_.predict(trajectories_, body, now_);
+    for (const Index body : launched) {
+      scheduler_.predict(trajectories_, body, now_);
+      if (trajectories_.is_constrained(body)) other_effort_ += 8;
+    }
+  }
+
+  template <class Visit>
+  void for_each_island(const Visit& visit) const {
+    for (Index body = 0; body < world_.size(); ++body) {
+      const Island* island = trajectories_.island_of(body);
+      if (island != nullptr && trajectories_.slot_of(body) == 0) visit(*island);
+    }
+  }
+
+  /// A copy that has settled the instant of the start. Until then no contact or joint has a force.
+  [[nodiscard]] HardSolver begun() const {
+    HardSolver copy(*this);
+    copy.has_begun_ = true;
+    while (world_.size() > 0 && copy.scheduler_.time_of(copy.scheduler_.first()) == now_)
+      copy.carry_out(copy.scheduler_.first());
+    return copy;
+  }
+
+  [[nodiscard]] std::vector<Vec> joint_forces(double time) const {
+    if (time == start_ && !has_begun_) return begun().joint_forces(time);
+    const Joints& joints = trajectories_.joints();
+    std::vector<Vec> forces(joints.size());
+    for_each_island([&](const Island& island) {
+      for (std::size_t i = 0; i < island.constraints.size(); ++i) {
+        const Constraint& constraint = island.constraints[i];
+        if (constraint.joint == none) continue;
+        forces[constraint.joint] +=
+            (constraint.body == joints[constraint.joint].element.to ? 1 : -1) * island.force_of(i, time).first;
+      }
+    });
+    return forces;
+  }
+
+  void observe_joints(double time, Frame& frame) const {
+    for (Index i = 0; i < world_.springs.size() && trajectories_.forces().has_arms(); ++i) {
+      const SpringElement& spring = world_.springs[i];
+      frame.spring_arms.push_back(trajectories_.arms(spring.from, spring.to, trajectories_.forces().arms_of(i), time));
+    }
+    const Joints& joints = trajectories_.joints();
+    const std::vector<Vec> forces = world_.joints.empty() ? std::vector<Vec>(joints.size()) : joint_forces(time);
+    for (Index i = 0; i < joints.size(); ++i) {
+      const JointElement& element = joints[i].element;
+      const JointState state{trajectories_.arms(element.from, element.to, joints[i].arms, time),
+                             joint_span(trajectories_, i, time),
+                             {},
+                             joints[i].piece,
+                             forces[i]};
+      if (i < world_.joints.size()) {
+        frame.joints.push_back(state);
+      } else if (joints[i].holds) {
+        frame.stuck.push_back({element, state});
+      }
+    }
   }
 
   /// Repeats the search for the contact that is due now, from the start of its step.
@@ -231,10 +323,10 @@ class HardSolver final : public Solver {
     const std::size_t first_event = log_.events.size();
     std::vector<Event::Probe> search =
         traces_searches_ && hit.exists() ? trace_search(body, hit) : std::vector<Event::Probe>();
-    if (world_.dimensions == 1) {
+    if (trajectories_.is_on_track()) {
       track_solver_.settle(trajectories_, log_, body, hit, now_);
     } else {
-      multi_impact_.settle(trajectories_, scheduler_.shells(), guard_, log_, body, hit, now_);
+      settler_.settle(instant(), body, hit);
     }
     if (first_event < log_.events.size()) log_.events[first_event].search = std::move(search);
     other_effort_ += (log_.ledger.collisions - collisions) / 8;
@@ -248,7 +340,6 @@ class HardSolver final : public Solver {
     }
     scheduler_.shells().renew(trajectories_, body, trajectories_.kinematics(body, now_).position);
     if (!crossed_side) scheduler_.predict(trajectories_, body, now_);
-    if (crossed_side && trajectories_.rest_of(body) != nullptr) settle(body, {});  // it is on another image of its wall
   }
 
   void renew_series(Index body) {
@@ -260,12 +351,12 @@ class HardSolver final : public Solver {
   /// Most impacts are between two things in free flight that touch nothing else.
   bool takes_shortcut(Index body, const Prediction& prediction) {
     if (bisect_step_ > 0 || !prediction.other.exists()) return false;
-    if (world_.dimensions == 1) {
+    if (trajectories_.is_on_track()) {
       return !trajectories_.forces().any() &&
              collide_alone_on_track(trajectories_, scheduler_, log_, body, prediction.other, now_);
     }
     return prediction.is_with_body() &&
-           collide_alone(trajectories_, scheduler_, guard_, log_, body, prediction.other, now_);
+           collide_alone(trajectories_, scheduler_, haste_, log_, body, prediction.other, now_);
   }
 
   void carry_out(Index body) {
@@ -316,13 +407,15 @@ class HardSolver final : public Solver {
   Trajectories trajectories_;
   EventScheduler scheduler_;
   ImpactLog log_;
-  Guard guard_;
+  Haste haste_;
   CrushWatch crush_watch_;
 
   Expansion expansion_;
   TrackSolver track_solver_;
-  MultiImpactSolver multi_impact_;
+  Settler settler_;
+  ContactDynamics dynamics_;
   std::vector<Contact> contacts_;
+  bool has_begun_ = false;
   std::uint64_t other_effort_ = 0;
   std::uint64_t events_until_scales_ = 0;
 };

@@ -1,7 +1,7 @@
 #include "base/archive.hpp"
 #include "hard/impact/crush.hpp"
 #include "hard/motion/expansion.hpp"
-#include "hard/rest/guard.hpp"
+#include "hard/rest/haste.hpp"
 #include "hard/search/event_scheduler.hpp"
 
 // What the hard solver needs, beyond the bodies' motion, to go on with the same bits. A release that changes any of it
@@ -23,19 +23,39 @@ void transfer_neighbour(Archive& archive, const Trajectories& trajectories, Inde
                       : other.image() < 27 && other.index() < trajectories.world().size() && other.index() != owner);
 }
 
-void transfer_rest(Archive& archive, const Trajectories& trajectories, RestingContact& rest) {
-  archive(rest.count, rest.is_pinned);
-  archive.require(rest.count > 0 && rest.count <= trajectories.world().dimensions);
-  for (int i = 0; i < rest.count; ++i) {
-    RestingContact::Face& face = rest.faces[i];
-    archive(face.surface, face.wall);
-    archive.finite(face.wall_velocity, face.normal, face.dual);
-    archive.require(face.surface < trajectories.surfaces().size() &&
-                    face.wall == trajectories.surfaces()[face.surface].wall);
+void transfer_friction(Archive& archive, Friction& friction) {
+  archive.choice(friction.mode, Friction::turning);
+  archive.finite(friction.coefficient, friction.heading, friction.backlash, friction.leeway);
+}
+
+void transfer_constraint(Archive& archive, const Trajectories& trajectories, Constraint& constraint) {
+  const World& world = trajectories.world();
+  archive.choice(constraint.kind, Constraint::weld);
+  archive.choice(constraint.feature, Feature::vertex);
+  archive(constraint.body, constraint.joint, constraint.begins_group);
+  archive.require(constraint.body < world.size() && !world.fixed(constraint.body));
+  transfer_neighbour(archive, trajectories, constraint.body, constraint.other);
+  const bool is_contact = constraint.kind == Constraint::contact;
+  archive.require(is_contact ? constraint.other.exists() && constraint.joint == none
+                             : constraint.joint < trajectories.joints().size());
+  archive.finite(constraint.normal, constraint.gap, constraint.blur, constraint.lever, constraint.wall_velocity,
+                 constraint.arm, constraint.other_arm, constraint.apart, constraint.error, constraint.wall_spin,
+                 constraint.force, constraint.torque, constraint.spare);
+  transfer_friction(archive, constraint.sliding);
+  transfer_friction(archive, constraint.rolling);
+}
+
+void transfer_island_step(Archive& archive, Island& island) {
+  Island::Step& step = island.step;
+  archive(step.length, island.lifetime);
+  archive.require(step.length > 0 && island.lifetime > 0);
+  island.next_change = island.lifetime;
+  archive.finite(step.power, step.mending, step.jolt, step.smooth_force, step.potential.energy, step.potential.virial);
+  step.ends.resize(island.bodies.size());
+  for (Island::Step::End& end : step.ends) {
+    archive.finite(end.velocity, end.spin);
+    archive(end.turns);
   }
-  archive.choice(rest.mode, RestingContact::swerving);
-  archive.finite(rest.friction, rest.spin_share, rest.heading, rest.slip_to_spare);
-  archive(rest.until);
 }
 
 /// Neighbours agree about each other, and no ring is held all the way round.
@@ -76,6 +96,39 @@ std::uint64_t fingerprint(Index body, Neighbour other) {
 
 void SmoothForces::transfer(Archive& archive) {
   for (Vec& periods : spring_periods_) archive.finite(periods);
+  for (Arms& arms : arms_) archive.finite(arms.from, arms.to);
+}
+
+/// The welds that `MOVE` has are read again, with those whose wall has gone, since constraints know them by number.
+void Joints::transfer(Archive& archive, const World& world) {
+  std::vector<Entry> entries = entries_;
+  const std::size_t count = archive.count(entries.size(), 76);
+  archive.require(count >= world.joints.size());
+  entries.resize(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    Entry& entry = entries[i];
+    archive.finite(entry.arms.from, entry.arms.to, entry.periods);
+    archive(entry.piece);
+    if (i < world.joints.size()) {
+      const Index wall = entry.element.wall;
+      archive.require(entry.piece <
+                      (wall != none && world.walls[wall].is_faceted() ? world.walls[wall].facets->size() : 1));
+      continue;
+    }
+    JointElement& weld = entry.element;
+    weld.kind = JointKind::weld;
+    archive(weld.from, weld.to, weld.wall);
+    archive.finite(weld.anchor);
+    archive.require(
+        weld.to < world.size() && weld.from != weld.to &&
+        (weld.wall == none ? weld.from < world.size() : weld.wall < world.walls.size() && weld.from == none));
+  }
+  archive.finite(time_);
+  if (!archive.is_reading()) return;
+  entries_.clear();
+  of_body_.clear();
+  for (const Entry& entry : entries) add(entry);
+  cut(world, time_);
 }
 
 void Trajectories::transfer(Archive& archive, Expansion& expansion) {
@@ -88,16 +141,21 @@ void Trajectories::transfer(Archive& archive, Expansion& expansion) {
   archive.rows(world.size(), [&](std::size_t body) {
     Flight& flight = flights_[body];
     Traits& traits = traits_[body];
-    bool rattling = traits.rattling;
+    std::array<bool, 3> flags{traits.rattling, traits.constrained, traits.stepped};
     archive.finite(flight.position, flight.velocity);
-    archive(flight.since, traits.last_change, rattling);
+    archive(flight.since, traits.last_change, flags[0], flags[1], flags[2]);
     archive.require(flight.since == infinity || (flight.since >= 0 && flight.since < 1e150));
-    traits.rattling = rattling;
+    archive.require(!(is_on_track_ || is_fixed(body)) || !(flags[1] || flags[2]));
+    traits.rattling = flags[0];
+    traits.constrained = flags[1];
+    traits.stepped = flags[2];
   });
   const std::size_t spinning = spin_.size();
   archive.list(spin_, sizeof(Vec), [&](Vec& spin) { archive.finite(spin); });
   archive.require(spin_.size() == spinning);
   forces_.transfer(archive);
+  joints_.transfer(archive, world);
+  archive.list(axes_, sizeof(Axes), [&](Axes& axes) { archive.finite(axes.axis[0], axes.axis[1], axes.axis[2]); });
 
   for (Index body = 0; body < track_.size(); ++body) {
     for (const int side : {left, right}) {
@@ -106,46 +164,80 @@ void Trajectories::transfer(Archive& archive, Expansion& expansion) {
     }
   }
   archive.require(is_sound(world, track_));
-  transfer_rests(archive);
   transfer_islands(archive, expansion);
 }
 
-void Trajectories::transfer_rests(Archive& archive) {
-  std::vector<Index> resting;
-  for (Index body = 0; !rests_.empty() && body < world_->size(); ++body) {
-    if (traits_[body].resting) resting.push_back(body);
+/// A stepped island lists its bodies. One of series is gathered again from its first body and its constraints.
+void Trajectories::transfer_island(Archive& archive, Index seed, Expansion& expansion) {
+  Island read;
+  Island& island = archive.is_reading() ? read : islands_[traits_[seed].island];
+  bool is_brief = island.order == Island::brief_order;
+  bool is_stepped = island.is_stepped();
+  archive.finite(island.start);
+  archive(is_brief, is_stepped);
+  archive.list(island.constraints, 400,
+               [&](Constraint& constraint) { transfer_constraint(archive, *this, constraint); });
+  archive.require(!is_on_track_ || (island.constraints.empty() && !is_stepped));
+  const auto is_free = [&](Index body) { return body < world_->size() && traits_[body].island == halting; };
+  if (is_stepped) {
+    archive.list(island.bodies, 4, [&](Index& body) { archive(body); });
+    transfer_island_step(archive, island);
   }
-  archive.list(resting, 150, [&](Index& body) {
-    archive(body);
-    archive.require(world_->dimensions > 1 && body < world_->size() && !is_fixed(body));
-    traits_[body].resting = true;
-    transfer_rest(archive, *this, rests_[body]);
-  });
+  if (!archive.is_reading()) return;
+
+  if (is_stepped) {
+    std::vector<Index> sorted = read.bodies;
+    std::sort(sorted.begin(), sorted.end());
+    archive.require(!sorted.empty() && read.bodies[0] == seed && std::all_of(sorted.begin(), sorted.end(), is_free) &&
+                    std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end());
+    Island& formed = form_stepped(read.bodies, read.start);
+    formed = std::move(read);
+    return;
+  }
+  held_.clear();
+  groups_.clear();
+  for (const Constraint& constraint : read.constraints) {
+    archive.require(is_free(constraint.body) &&
+                    (!constraint.other.moves(*world_) || is_free(constraint.other.index())));
+    archive.require(constraint.begins_group || !held_.empty());
+    hold(constraint);
+  }
+  Island& formed = form_island(seed, read.start, is_brief ? Island::brief_order : taylor_order);
+  archive.require(formed.constraints.size() == read.constraints.size());
+  for (const Index body : formed.bodies) {
+    const auto is_closed = [&](Index end) { return end == none || is_fixed(end) || island_of(end) == &formed; };
+    for (const Index spring : forces_.springs_of(body))
+      archive.require(is_closed(world_->springs[spring].from) && is_closed(world_->springs[spring].to));
+    for (const Index joint : joints_.of(body))
+      archive.require(!joints_[joint].holds ||
+                      (is_closed(joints_[joint].element.from) && is_closed(joints_[joint].element.to)));
+  }
+  archive.require(world_->attraction == 0 || formed.bodies.size() == halted_.size());
+  expansion.expand(*this, formed);
 }
 
 void Trajectories::transfer_islands(Archive& archive, Expansion& expansion) {
   std::vector<Index> seeds;
+  std::vector<Index> constrained;
   for (Index body = 0; body < world_->size(); ++body) {
     if (island_of(body) != nullptr && slot_of(body) == 0) seeds.push_back(body);
     if (!archive.is_reading() || is_fixed(body)) continue;
-    const bool flies = !forces_.any() || !needs_island(body);
-    archive.require(flies == (flights_[body].since < infinity));
-    if (flies) traits_[body].island = in_flight;
+    if (traits_[body].constrained) constrained.push_back(body);
+    if (flights_[body].since == infinity) continue;
+    archive.require(!needs_island(body) && !traits_[body].stepped);
+    traits_[body].island = in_flight;
   }
 
-  archive.list(seeds, 21, [&](Index& seed) {
+  archive.list(seeds, 30, [&](Index& seed) {
     archive(seed);
-    archive.require(seed < world_->size() && traits_[seed].island == halted);
-    const Island* island = island_of(seed);
-    Precise start = island != nullptr ? island->start : 0;
-    bool is_brief = island != nullptr && island->order == Island::brief_order;
-    archive.finite(start);
-    archive(is_brief);
-    if (!archive.is_reading()) return;
-    expansion.expand(*this, form_island(seed, start, is_brief ? Island::brief_order : taylor_order));
+    archive.require(seed < world_->size() && traits_[seed].island == halting);
+    transfer_island(archive, seed, expansion);
   });
-  for (const Index body : halted_) archive.require(traits_[body].island != halted);
+  for (const Index body : constrained) traits_[body].constrained = true;
+  for (const Index body : halted_) archive.require(traits_[body].island != halting);
   halted_ = std::vector<Index>();
+  held_.clear();
+  groups_.clear();
 }
 
 void Shells::transfer(Archive& archive, const Trajectories& trajectories) {
@@ -175,7 +267,7 @@ void Shells::transfer(Archive& archive, const Trajectories& trajectories) {
 }
 
 void EventScheduler::transfer(Archive& archive, const Trajectories& trajectories, const Precise& now) {
-  if (trajectories.world().dimensions > 1) shells_.transfer(archive, trajectories);
+  if (!trajectories.is_on_track()) shells_.transfer(archive, trajectories);
   archive.rows(trajectories.world().size(), [&](std::size_t row) {
     const auto body = static_cast<Index>(row);
     Prediction prediction = predictions_[body];
@@ -192,11 +284,10 @@ void EventScheduler::transfer(Archive& archive, const Trajectories& trajectories
   });
 }
 
-void Guard::transfer(Archive& archive) {
-  archive.rows(history_.size(), [&](std::size_t body) {
-    History& history = history_[body];
-    archive(history.last_impact, history.last_impact_rest, history.haste, history.with_flat_walls_alone);
-  });
+void Haste::transfer(Archive& archive) {
+  archive.list(records_, 17,
+               [&](Record& record) { archive(record.last, record.last_rest, record.haste, record.steps_owed); });
+  archive.require(records_.empty() || records_.size() == bodies_);
 }
 
 void CrushWatch::transfer(Archive& archive) {

@@ -138,11 +138,6 @@ TEST(Friction, ASymmetricBreakStaysSymmetric) {
   EXPECT_NEAR(simulation.body(1).spin.z, -simulation.body(2).spin.z, 1e-14);
 }
 
-TEST(Friction, RollingFrictionDrawsAWarning) {
-  EXPECT_THAT(run(balls(2, {{Vec{}, {}}}, {"contact.rolling_friction=0.1"}), 1).summary().warnings,
-              testing::ElementsAre(AllOf(HasSubstr("rolling_friction"), HasSubstr("soft"))));
-}
-
 const std::string three_materials = R"(
 contact = {restitution = 0.9, friction = 0.1}
 material = {steel = {}, rubber = {}, felt = {}}

@@ -1,4 +1,4 @@
-#include "hard/impact/impulses.hpp"
+#include "hard/rows/impulses.hpp"
 #include "math/elementary.hpp"
 #include "support/draw.hpp"
 
@@ -7,18 +7,28 @@
 namespace carom::test {
 namespace {
 
-using Rows = std::vector<hard::ImpulseSolver::Row>;
+using Rows = std::vector<hard::Row>;
+
+hard::Row contact(Index a, Index b, const Vec& normal, double wanted) {
+  return {.a = a, .b = b, .linear = normal, .bound = hard::Row::one_way, .wanted = wanted};
+}
+
+bool solve(Rows& rows, const std::vector<double>& inverse_mass) {
+  std::vector<hard::SolverBody> sides;
+  for (const double inverse : inverse_mass) sides.push_back({.inverse_mass = inverse});
+  return hard::ImpulseSolver().solve(rows, sides);
+}
 
 /// The rise in each contact's parting speed that the impulses give.
 std::vector<double> gains_of(const Rows& rows, const std::vector<double>& inverse_mass) {
   std::vector<Vec> kick(inverse_mass.size());
   for (const auto& row : rows) {
-    kick[row.body] += row.impulse * inverse_mass[row.body] * row.normal;
-    kick[row.other] -= row.impulse * inverse_mass[row.other] * row.normal;
+    kick[row.a] += row.impulse * inverse_mass[row.a] * row.linear;
+    kick[row.b] -= row.impulse * inverse_mass[row.b] * row.linear;
   }
   std::vector<double> gains;
   gains.reserve(rows.size());
-  for (const auto& row : rows) gains.push_back(dot(row.normal, kick[row.body] - kick[row.other]));
+  for (const auto& row : rows) gains.push_back(dot(row.linear, kick[row.a] - kick[row.b]));
   return gains;
 }
 
@@ -29,11 +39,11 @@ RC_GTEST_PROP(ImpulseSolver, GivesEachContactWhatItWantsAndPushesNoMore, ()) {
     inverse_mass.push_back(draw_log(0.01, 100));
     for (int more = draw_whole(1, 3); more > 0; --more) {
       const auto other = static_cast<Index>(draw_whole(0, static_cast<int>(body) - 1));
-      rows.push_back({body, other, unit({draw(-1, 1), draw(0.5, 1)}), draw(-1, 1)});
+      rows.push_back(contact(body, other, unit({draw(-1, 1), draw(0.5, 1)}), draw(-1, 1)));
     }
   }
   const Rows posed = rows;
-  RC_ASSERT(hard::ImpulseSolver().solve(rows, inverse_mass));
+  RC_ASSERT(solve(rows, inverse_mass));
   const std::vector<double> gains = gains_of(rows, inverse_mass);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     RC_ASSERT(rows[i].impulse >= 0.0);
@@ -49,11 +59,11 @@ RC_GTEST_PROP(ImpulseSolver, SaysSoIfARowFromWallToWallCannotOpen, ()) {
     inverse_mass[0] = 0;
     Rows rows;
     for (Index body = 0; body <= count; ++body) {
-      rows.push_back({(body + 1) % (count + 1), body, {1, draw(-1e-10, 1e-10)}, draw_log(1e-9, 1)});
-      if (body > 0) rows.push_back({body, 0, {0, 1}, draw(-1, 1)});
+      rows.push_back(contact((body + 1) % (count + 1), body, {1, draw(-1e-10, 1e-10)}, draw_log(1e-9, 1)));
+      if (body > 0) rows.push_back(contact(body, 0, {0, 1}, draw(-1, 1)));
     }
     rows[0].wanted = draw_log(1e-6, 1);
-    RC_ASSERT(!hard::ImpulseSolver().solve(rows, inverse_mass));
+    RC_ASSERT(!solve(rows, inverse_mass));
   }
 }
 

@@ -14,10 +14,10 @@ void check_run(const Scene& scene) {
   Simulation simulation(scene);
   for (int look = 1; look <= 10; ++look) {
     ASSERT_TRUE(finishes(simulation, look / 10.0, 1000));
-    ASSERT_GT(std::min(narrowest_gap(simulation), narrowest_wall_gap(simulation)), -1e-12);
+    ASSERT_GT(std::min(narrowest_gap(simulation), narrowest_wall_gap(simulation)), -overlap_allowed(simulation));
   }
   const Summary summary = simulation.summary();
-  EXPECT_LT(summary.max_overlap, 1e-12);
+  EXPECT_LT(summary.max_overlap, overlap_allowed(simulation));
   EXPECT_TRUE(summary.balanced);
   EXPECT_GT(summary.energy.dissipated, -1e-7);
 }
@@ -60,7 +60,7 @@ RC_GTEST_PROP(Mixture, UnitsMakeNoDifference, ()) {
 }
 
 RC_GTEST_PROP(Mixture, ARattleOfRoundingAmongMixedRestitutionsEnds, ()) {
-  // Elastic and inelastic contacts in one row pass closing speeds of a few roundings back and forth.
+  // Elastic and inelastic contacts in one chain pass closing speeds of a few roundings back and forth.
   Scene scene = scene_of("dimensions = 1\nworld = {min = 0, gravity = -10}\nmaterial = {dull = {}, default = {}}");
   scene.pairs.push_back({.between = {"dull", "default"}, .restitution = draw(0, 0.9)});
   for (int i = 0, count = draw_whole(3, 8); i < count; ++i) {

@@ -1,6 +1,6 @@
 #include "support/support.hpp"
 
-// Lasting contact with flat walls in two and three dimensions, against closed forms.
+// Lasting contact in two and three dimensions, against closed forms.
 
 namespace carom::test {
 namespace {
@@ -92,7 +92,7 @@ TEST_P(Rest, ABallLiftsOffWhenTheFloorWouldHaveToPull) {
   scene.bodies.push_back({.position = {0, 20.5}, .velocity = {0, 20}, .diameter = 1, .mass = 1});
   scene.springs.push_back({.from = "body1", .to = "body2", .stiffness = 4, .length = 22.5});
   const double off = pi / 12;
-  EXPECT_EQ(run(scene, off - 1e-9).body(0).velocity.y, 0);
+  EXPECT_NEAR(run(scene, off - 1e-9).body(0).velocity.y, 0, 1e-20);
   // The net force then grows at 80 cos(2 t).
   const Simulation simulation = run(scene, off + 1e-5);
   EXPECT_NEAR(simulation.body(0).velocity.y, 80 * std::cos(2 * off) * 1e-10 / 2, 1e-13);
@@ -121,14 +121,85 @@ TEST_P(Rest, AGrooveWithoutFrictionSharesTheWeightAndLetsABallSlideAlong) {
   EXPECT_TRUE(is_exact(simulation));
 }
 
-TEST_P(Rest, AGrooveWithFrictionIsLeftToTheGuard) {
+TEST_P(Rest, ABallComesToRestInAGrooveWithFriction) {
   Scene scene = balls(GetParam(), {{Vec{0, 1}, {}}}, {"contact.restitution=0.2", "contact.friction=0.5"});
   scene.world.gravity = {0, -10};
   scene.walls = {{.normal = {3, 4}}, {.normal = {-3, 4}}};
   const Simulation simulation = run(scene, 2);
-  EXPECT_LT(norm(simulation.body(0).position - Vec{0, 0.625}), 1e-5);
-  EXPECT_GT(simulation.summary().guarded, 0);
-  EXPECT_TRUE(balances(simulation, 1e-11));
+  EXPECT_LT(norm(simulation.body(0).position - Vec{0, 0.625}), 1e-14);
+  EXPECT_EQ(simulation.body(0).velocity, Vec{});
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, RollingFrictionStopsARollOnTime) {
+  // The torque 0.1 x 0.5 x 10 acts on the inertia about the point of contact, I + m r^2.
+  Scene scene = on_floor(GetParam(), 0, {2}, {"contact.friction=1", "contact.rolling_friction=0.1"});
+  scene.bodies[0].spin.z = -4;
+  const double braking = 1 / (1 + 1 / spin_share(GetParam()));
+  EXPECT_NEAR(run(scene, 1).body(0).velocity.x, 2 - braking, 1e-13);
+  const Simulation simulation = run(scene, 1e3);
+  EXPECT_NEAR(simulation.body(0).position.x, 2 / braking, 1e-12);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, ABallLeavesARoundTopWhereItsWeightNoLongerBendsItsPath) {
+  // With v^2 = v0^2 + 2 g R (1 - cos), N = 0 at cos = (2 + v0^2 / g R) / 3. From then on its sideways speed is kept.
+  Scene scene = balls(GetParam(), {{Vec{0, 1}, {0.5}}, {Vec{}, {}}}, {"world.gravity.y=-10"});
+  scene.bodies[1].fixed = true;
+  const double cosine = (2 + 0.025) / 3;
+  const Simulation simulation = run(scene, 2);
+  EXPECT_NEAR(simulation.body(0).velocity.x, std::sqrt(10 * cosine) * cosine, 1e-12);
+  EXPECT_EQ(simulation.summary().collisions, 0);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST_P(Rest, AHeavyBallThatDrivesALightOneIntoAWallStops) {
+  Scene scene = balls(GetParam(), {{Vec{1}, {}}, {Vec{3}, {-1}}}, {"contact.restitution=0.5"});
+  scene.walls.push_back({.normal = {1}});
+  scene.bodies[1].mass = 1000;
+  const Simulation simulation = run(scene, 5);
+  EXPECT_LT(norm(simulation.body(1).position - Vec{1.5}), 1e-6);
+  EXPECT_LT(simulation.summary().energy.kinetic, 1e-12);
+}
+
+TEST_P(Rest, ABallLeavesAShakenFloorWhenThatFallsFasterThanGravity) {
+  // The floor is at a sin(t), with a = 20, so that its acceleration passes -10 at t = pi / 6.
+  Scene scene = on_floor(GetParam(), 0, {0, 20});
+  scene.walls[0].vibrate = {{0, 20}, 1 / (2 * pi)};
+  const Simulation simulation = run(scene, pi / 6 + 1);
+  EXPECT_NEAR(simulation.body(0).velocity.y, 20 * std::cos(pi / 6) - 10, 1e-11);
+  EXPECT_TRUE(is_exact(simulation));
+}
+
+TEST(Rest2D, ThreeRoughDiscsStandIfFrictionIsEnough) {
+  // The top disc needs a friction of tan(15 degrees) on those below.
+  for (const double friction : {0.99, 1.01}) {
+    Scene scene = on_floor(2, 0, {});
+    scene.contact.friction = friction * (2 - std::sqrt(3));
+    scene.bodies.push_back({.position = {1, 0.5}, .diameter = 1, .mass = 1});
+    scene.bodies.push_back({.position = {0.5, 0.5 + std::sqrt(0.75)}, .diameter = 1, .mass = 1});
+    const double sunk = scene.bodies[2].position.y - run(scene, 20).body(2).position.y;
+    EXPECT_EQ(sunk > 1e-13, friction < 1) << sunk;
+  }
+}
+
+TEST(Rest2D, ADiscFliesIntoABendWithNoImpact) {
+  Scene scene = balls(2, {{Vec{-4.5, 7}, {}}}, {"world.gravity=[0,-10]"});
+  scene.walls.push_back({.points = {{-5, 9}, {-5, 5}, {0, 0}, {9, 0}}, .radii = {0, 5, 0}});
+  const Simulation simulation = run(scene, 1.8);
+  EXPECT_LT(norm(simulation.body(0).velocity - Vec{std::sqrt(2 * 10 * 6.5)}), 1e-11);
+  EXPECT_EQ(simulation.summary().collisions, 0);
+}
+
+TEST(Rest2D, ASmoothCoasterKeepsItsEnergy) {
+  Scene scene = balls(2, {{Vec{-2.5, 3}, {}}}, {"world.gravity=[0,-10]"});
+  scene.walls.push_back({.points = {{-6, 9}, {-4, 3}, {-2, 0}, {0, 1}, {2, 0}, {4, 3}, {6, 9}}, .smooth = true});
+  for (const double restitution : {0.0, 1.0}) {
+    scene.contact.restitution = restitution;
+    const Simulation simulation = run(scene, 100);
+    EXPECT_EQ(simulation.summary().guarded, 0);
+    EXPECT_TRUE(is_exact(simulation));
+  }
 }
 
 TEST(Rest3D, ASphereSettlesInTheCornerOfABox) {

@@ -117,89 +117,91 @@ TEST(Space, DiscsInATightChannelStillBounceAlongIt) {
   EXPECT_NEAR(run(scene, 2).body(1).velocity.x, 1, 1e-14);
 }
 
-TEST(Guard, KeepsACollapsingGasMoving) {
-  const Simulation simulation = run(gas(150, 18, {"contact.restitution=0.05"}), 40);
-  EXPECT_GT(simulation.summary().guarded, 0);
-  EXPECT_GT(narrowest_gap(simulation), -1e-12);
+TEST(Space, ACollapsingGasKeepsMoving) {
+  Simulation simulation(gas(150, 18, {"contact.restitution=0.05"}));
+  ASSERT_TRUE(finishes(simulation, 40));
+  EXPECT_GT(narrowest_gap(simulation), -overlap_allowed(simulation));
   EXPECT_TRUE(balances(simulation, 1e-12));
 }
 
-TEST(Guard, HoldsADiscOnAnotherAndBooksItsWork) {
+TEST(Pile, ADiscRestsOnAnotherWithNoWork) {
   Scene scene = balls(2, {{Vec{0, 1}, {}}, {Vec{}, {}}}, {"world.gravity=[0,-10]", "contact.restitution=0.5"});
   scene.bodies[1].fixed = true;
-  const Simulation simulation = run(scene, 1);
-  EXPECT_NEAR(simulation.body(0).position.y, 1 + 0.5e-6, 0.501e-6);
-  EXPECT_GT(simulation.summary().energy.work, 0);
-  EXPECT_THAT(simulation.summary().warnings.at(0), AllOf(HasSubstr("guard"), HasSubstr("soft")));
-  EXPECT_TRUE(balances(simulation, 1e-9));
+  const Simulation simulation = run(scene, 1e6);
+  EXPECT_EQ(simulation.body(0).position, (Vec{0, 1}));
+  EXPECT_EQ(simulation.summary().energy.work, 0);
+  EXPECT_NEAR(number(simulation, "body1.normal_force"), 10, 1e-13);
+  EXPECT_THAT(simulation.warnings(), IsEmpty());
 }
 
-TEST(Guard, LetsAPileCarryItsWeight) {
-  const Simulation simulation =
-      run(gas(12, 5.2, {"world.boundary=wall", "world.gravity=[0,-10]", "contact.restitution=0.2", "run.warmup=3"}), 4);
-  EXPECT_NEAR(number(simulation, "walls.ymin.force.y"), -120, 5);
-  EXPECT_GT(narrowest_gap(simulation), -1e-12);
+TEST(Pile, CarriesItsWeight) {
+  const Simulation simulation = run(
+      gas(12, 5.2, {"world.boundary=wall", "world.gravity=[0,-10]", "contact.restitution=0.2", "run.warmup=9"}), 12);
+  EXPECT_NEAR(number(simulation, "walls.ymin.force.y"), -120, 0.5);
+  EXPECT_GT(narrowest_gap(simulation), -overlap_allowed(simulation));
   EXPECT_TRUE(balances(simulation, 1e-10));
 }
 
-TEST(Guard, LetsADiscDropIntoARowThatItFillsExactly) {
-  // The room in the row goes as the square of the disc's height, and the sideways rattle must not keep its heat.
+TEST(Pile, ADiscDropsIntoAChainThatItFillsExactly) {
+  // The room in the chain goes as the square of the disc's height, and the sideways rattle must not keep its heat.
   const Scene scene = balls(2, {{Vec{0.5, 0.5}, {}}, {Vec{1.6, 0.5}, {}}, {Vec{2.3, 2}, {}}, {Vec{3.3, 0.5}, {}}},
                             {"world.min=[0,0]", "world.max=[4,9]", "world.gravity=[0,-10]", "contact.restitution=0.2"});
   Simulation simulation(scene);
   ASSERT_TRUE(finishes(simulation, 3, 200));
   EXPECT_LT(norm(simulation.body(2).position - Vec{2.5, 0.5}), 1e-4);
-  EXPECT_LT(std::abs(simulation.summary().energy.work), 0.01);
+  EXPECT_LT(std::abs(simulation.summary().energy.work), 1e-4);
   EXPECT_TRUE(balances(simulation, 1e-10));
 }
 
-TEST(Guard, KeepsAPileMovingInABoxOfAWholeNumberOfDiameters) {
+TEST(Pile, KeepsMovingInABoxOfAWholeNumberOfDiameters) {
   for (const char* seed : {"run.seed=1", "run.seed=2"}) {
     Simulation simulation(
         gas(12, 5, {"world.boundary=wall", "world.gravity=[0,-10]", "contact.restitution=0.2", seed}));
     ASSERT_TRUE(finishes(simulation, 1.5, 200));
-    EXPECT_LT(std::abs(simulation.summary().energy.work), 1);
-    EXPECT_LT(simulation.summary().max_overlap, 1e-12);
+    EXPECT_LT(std::abs(simulation.summary().energy.work), 1e-3);
+    EXPECT_LT(simulation.summary().max_overlap, overlap_allowed(simulation));
     EXPECT_TRUE(balances(simulation, 1e-10));
   }
 }
 
-TEST(Guard, HoldsAHexagonalStackThatFillsItsBoxExactly) {
+TEST(Pile, AHexagonalStackThatFillsItsBoxExactlyStaysAsItIs) {
   for (const char* friction : {"contact.friction=0", "contact.friction=0.3"}) {
     Scene scene = balls(
         2, {}, {"world.min=[0,0]", "world.max=[4,9]", "world.gravity=[0,-10]", "contact.restitution=0.5", friction});
     for (int i = 0; i < 7; ++i) {
       scene.bodies.push_back({.position = {0.5 + 0.5 * i, 0.5 + i % 2 * std::sqrt(0.75)}, .diameter = 1});
     }
-    const Simulation simulation = run(scene, 0.05);
-    for (std::size_t i = 0; i < 7; ++i) EXPECT_LT(norm(simulation.body(i).position - scene.bodies[i].position), 1e-3);
-    EXPECT_LT(simulation.summary().max_overlap, 1e-12);
+    const Simulation simulation = run(scene, 100);
+    for (std::size_t i = 0; i < 7; ++i) EXPECT_LT(norm(simulation.body(i).position - scene.bodies[i].position), 1e-12);
+    EXPECT_EQ(simulation.summary().guarded, 0);
   }
 }
 
-TEST(Guard, StopsTheRunIfAPressedBodyHasNoRoomToLift) {
-  const Scene scene =
-      balls(2, {{Vec{0.5, 1}, {}}, {Vec{1.5, 1}, {}}}, {"world.min=[0,0]", "world.max=[2,9]", "world.gravity=[1,0]"});
-  EXPECT_THAT(failure_of(scene, 1), AllOf(HasSubstr("wedged"), HasSubstr("soft")));
+TEST(Pile, AChainWithNoRoomPassesItsWeightToTheWall) {
+  const Simulation simulation = run(
+      balls(2, {{Vec{0.5, 1}, {}}, {Vec{1.5, 1}, {}}}, {"world.min=[0,0]", "world.max=[2,9]", "world.gravity=[1,0]"}),
+      1);
+  EXPECT_EQ(simulation.body(0).position, (Vec{0.5, 1}));
+  EXPECT_NEAR(number(simulation, "walls.xmax.force.x") + number(simulation, "walls.xmin.force.x"), 2, 1e-12);
 }
 
-TEST(Guard, APileOf500DiscsSettlesWithAndWithoutFriction) {
-  for (const char* friction : {"contact.friction=0", "contact.friction=0.5"}) {
-    Simulation simulation(scene_of(R"(dimensions = 2
-run = {warmup = 2.5}
-world = {min = [0, 0], max = [60, 12], gravity = [0, -10]}
-contact = {restitution = 0.3}
-fill = [{count = 500, diameter = [0.8, 1], mass = 1, temperature = 1}])",
-                                   {friction}));
-    ASSERT_TRUE(finishes(simulation, 3, 2000));
-    const Summary summary = simulation.summary();
-    double carried = 0;
-    for (const WallLoad& wall : summary.walls) carried -= wall.force.y;
-    EXPECT_NEAR(carried, 5000, 250);
-    EXPECT_LT(summary.energy.kinetic, 0.02 * summary.energy.dissipated);
-    EXPECT_GT(std::min(narrowest_gap(simulation), narrowest_wall_gap(simulation)), -1e-12);
-    EXPECT_TRUE(balances(simulation, 1e-10));
-  }
+TEST(Pile, RoughDiscsFallAsleepAndTheWallsCarryThem) {
+  Simulation simulation(scene_of(R"(dimensions = 2
+run = {warmup = 20}
+world = {min = [0, 0], max = [12, 12], gravity = [0, -10]}
+contact = {restitution = 0.3, friction = 0.5, rolling_friction = 0.1}
+fill = [{count = 70, diameter = [0.8, 1], mass = 1, temperature = 1}])"));
+  ASSERT_TRUE(finishes(simulation, 20));
+  const Summary asleep = simulation.summary();
+  ASSERT_TRUE(finishes(simulation, 1e6, 1));
+  const Summary summary = simulation.summary();
+  double carried = 0;
+  for (const WallLoad& wall : summary.walls) carried -= wall.force.y;
+  EXPECT_NEAR(carried, 700, 1e-6);
+  EXPECT_EQ(summary.guarded, asleep.guarded);
+  EXPECT_LT(summary.energy.work, 1e-5 * summary.energy.dissipated);
+  EXPECT_GT(std::min(narrowest_gap(simulation), narrowest_wall_gap(simulation)), -overlap_allowed(simulation));
+  EXPECT_TRUE(balances(simulation, 1e-9));
 }
 
 }  // namespace

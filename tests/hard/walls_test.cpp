@@ -80,17 +80,21 @@ TEST(Tube, AMovingCircleCatchesABallAtRest) {
   EXPECT_NEAR(simulation.summary().energy.work, 2, 1e-14);
 }
 
-TEST(Tube, UnderTheGuardADiscSwingsInABowlLikeAPendulum) {
+TEST(Tube, ADiscSwingsInABowlLikeAPendulum) {
   // Rolling adds half to its inertia.
   for (const auto& [friction, inertia] : {std::pair{0.0, 1.0}, {1.0, 1.5}}) {
     const Vec start{2 * std::sin(0.05), -2 * std::cos(0.05)};
     Scene scene = balls(2, {{start, {}}}, {"world.gravity=[0,-10]", "contact.restitution=0"});
     scene.contact.friction = friction;
     scene.walls.push_back({.center = Vec{}, .radius = 2.5});
-    const Simulation simulation = run(scene, 1.5 * pi * std::sqrt(inertia * 2 / 10));
-    EXPECT_NEAR(simulation.body(0).position.x, 0, 0.01 * start.x) << friction;
-    EXPECT_NEAR(simulation.body(0).velocity.x, start.x * std::sqrt(5 / inertia), 0.01 * start.x) << friction;
-    EXPECT_GT(simulation.summary().guarded, 0);
+    // The period of a pendulum is that of small swings, over the arithmetic-geometric mean of 1 and cos(angle / 2).
+    double mean = 1;
+    double other = std::cos(0.025);
+    for (int i = 0; i < 5; ++i) std::tie(mean, other) = std::pair((mean + other) / 2, std::sqrt(mean * other));
+    const Simulation simulation = run(scene, 1.5 * pi * std::sqrt(inertia * 2 / 10) / mean);
+    EXPECT_NEAR(simulation.body(0).position.x, 0, 1e-13) << friction;
+    EXPECT_NEAR(simulation.body(0).velocity.x, std::sqrt(80 / inertia) * std::sin(0.025), 1e-13) << friction;
+    EXPECT_EQ(simulation.summary().collisions + simulation.summary().guarded, 0);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "support/random_scene.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "math/random.hpp"
@@ -22,6 +23,32 @@ class Maker {
     if (!has_piston_ && dimensions_ > 1) add_walls();
     for (int attempt = 0; attempt < 400 && static_cast<int>(scene_.bodies.size()) < count_; ++attempt) try_body();
     add_forces();
+    return scene_;
+  }
+
+  Scene make_pressed() {
+    scene_.dimensions = dimensions_;
+    count_ = one_in(8) ? whole(6, 12) : whole(1, 5);
+    side_ = 3 + std::pow(2.0 * count_, 1.0 / dimensions_);
+    scene_.world.min = Vec{};
+    scene_.world.max = vector(side_, side_);
+    scene_.materials.push_back({.name = "other"});
+    scene_.contact.restitution = one_in(3) ? 0 : between(0, 0.6);
+    scene_.contact.friction = friction();
+    scene_.contact.rolling_friction = one_in(3) ? spread(0.01, 0.3) : 0;
+    if (one_in(10)) scene_.pairs.push_back({.between = {"other", one_in(2) ? "wall" : "default"}, .stick = true});
+    is_driven_ = scene_.pairs.empty() && one_in(5);
+    if (is_driven_) add_driving_wall();
+    if (!is_driven_ && dimensions_ == 2) add_curve();
+    if (!is_driven_ && dimensions_ == 3) add_walls();
+    for (int attempt = 0; attempt < 400 && static_cast<int>(scene_.bodies.size()) < count_; ++attempt) try_body();
+    for (int more = is_driven_ || one_in(3) ? 0 : whole(1, 4); more > 0; --more) try_joint();
+    add_forces();
+    for (Spring& spring : scene_.springs) {
+      spring.pulls = !one_in(3);
+      spring.to_point = fastening();
+    }
+    scene_.world.gravity[dimensions_ - 1] = -spread(5, 50);
     return scene_;
   }
 
@@ -103,6 +130,65 @@ class Maker {
     }
   }
 
+  void add_curve() {
+    Wall wall{.name = "curve", .smooth = one_in(2)};
+    const int edges = whole(1, 6);
+    for (int i = 0; i <= edges; ++i) wall.points.push_back({side_ * i / edges, between(0, 0.4) * side_});
+    for (int i = 0; i < edges && !wall.smooth; ++i) {
+      const double chord = norm(wall.points[i + 1] - wall.points[i]);
+      wall.radii.push_back(one_in(4) ? 0 : (one_in(3) ? -1 : 1) * chord * spread(0.5, 4));
+    }
+    scene_.walls.push_back(wall);
+  }
+
+  /// A drum or a shaken floor. Neither can squeeze bodies that are not tied.
+  void add_driving_wall() {
+    scene_.contact.friction = std::min(scene_.contact.friction, 0.9);  // more would lock a body in a corner
+    Wall wall;
+    if (dimensions_ > 1 && one_in(2)) {
+      wall = {.center = vector(side_ / 2, side_ / 2), .radius = 0.49 * side_};
+      if (dimensions_ == 3) wall.axis = Vec{1};
+      wall.rotate.rate = between(-4, 4);
+    } else {
+      wall.normal[dimensions_ - 1] = 1;
+      wall.point[dimensions_ - 1] = 0.3;
+      wall.vibrate = {vector(-0.2, 0.2), spread(0.3, 3)};
+    }
+    scene_.walls.push_back(wall);
+  }
+
+  Vec fastening() { return dimensions_ > 1 && one_in(3) ? vector(-0.2, 0.2) : Vec{}; }
+
+  void try_joint() {
+    const int last = static_cast<int>(scene_.bodies.size()) - 1;
+    const Body& body = scene_.bodies[whole(0, last)];
+    const Body& other = scene_.bodies[whole(0, last)];
+    const bool is_anchored = &other == &body || one_in(3);
+    Joint joint{.kind = static_cast<JointKind>(whole(0, 4)), .from = other.name, .to = body.name};
+    const Vec far_end = is_anchored ? body.position + vector(-1.5, 1.5) : other.position;
+    if (is_anchored) joint.from = far_end;
+    // A second joint between two bodies could lock them in a straight line, where forces are infinite.
+    const auto is_twin = [&](const Joint& old) {
+      return (old.from == joint.from && old.to == joint.to) || (old.from == joint.to && old.to == joint.from);
+    };
+    if (std::any_of(scene_.joints.begin(), scene_.joints.end(), is_twin)) return;
+    const Scene before = scene_;
+    if (joint.kind == JointKind::bead) {
+      const Vec& place = body.position;
+      joint.from = scene_.walls
+                       .emplace_back(Wall{.name = "wire" + std::to_string(scene_.walls.size()),
+                                          .points = {place - vector(0.3, 2), place, place + Vec{1, between(-1, 1)}},
+                                          .smooth = one_in(2)})
+                       .name;
+    } else if (joint.kind == JointKind::rod || joint.kind == JointKind::rope) {
+      joint.to_point = fastening();
+      if (joint.kind == JointKind::rope && one_in(2)) joint.length = norm(far_end - body.position) + between(0.4, 1);
+    }
+    if (one_in(8)) joint.until = between(0, 2);
+    scene_.joints.push_back(joint);
+    if (refusal([&] { const Simulation trial(scene_); }) != "accepted") scene_ = before;
+  }
+
   /// Some bodies start on the floor or against the last one, and some at rest.
   void try_body() {
     Body body{.name = "b" + std::to_string(scene_.bodies.size()), .position = vector(0, side_)};
@@ -118,7 +204,7 @@ class Maker {
       if (one_in(2)) (way = {})[whole(0, dimensions_ - 1)] = 1;
       body.position = last.position + ((last.diameter + body.diameter) / 2 - slack) / norm(way) * way;
     }
-    body.fixed = !has_piston_ && !scene_.bodies.empty() && one_in(10);
+    body.fixed = !has_piston_ && !is_driven_ && !scene_.bodies.empty() && one_in(10);
     if (!body.fixed && !one_in(4)) body.velocity = vector(-3, 3);
     if (!body.fixed && dimensions_ > 1 && one_in(2))
       body.spin = dimensions_ == 2 ? Vec{0, 0, between(-9, 9)} : vector(-9, 9);
@@ -151,6 +237,7 @@ class Maker {
   int dimensions_;
   int count_ = 0;
   bool has_piston_ = false;
+  bool is_driven_ = false;
   double side_ = 0;
   Scene scene_;
 };
@@ -158,6 +245,8 @@ class Maker {
 }  // namespace
 
 Scene random_scene(int dimensions, std::uint64_t seed) { return Maker(dimensions, seed).make(); }
+
+Scene pressed_scene(int dimensions, std::uint64_t seed) { return Maker(dimensions, seed).make_pressed(); }
 
 Scene in_units(Scene scene, const Units& units) {
   const auto [length, time, mass, origin] = units;

@@ -10,6 +10,10 @@ namespace carom::test {
 /// about 1. Its walls move for one unit of time without squeezing anything. The same seed gives the same scene.
 Scene random_scene(int dimensions, std::uint64_t seed);
 
+/// The same, but for lasting contact: rough, dull bodies under gravity, with curves, joints and walls that turn or
+/// shake.
+Scene pressed_scene(int dimensions, std::uint64_t seed);
+
 /// Other units, and another place for the origin.
 struct Units {
   double length = 1;

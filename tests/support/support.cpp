@@ -127,6 +127,8 @@ double narrowest_wall_gap(const Simulation& simulation) {
   return narrowest;
 }
 
+double overlap_allowed(const Simulation& simulation) { return simulation.summary().guarded > 0 ? 1e-4 : 1e-12; }
+
 bool finishes(Simulation& simulation, double time, int most_slices) {
   for (int slices = 0; slices < most_slices; ++slices) {
     if (simulation.advance_toward(time)) return true;

@@ -45,6 +45,9 @@ double narrowest_gap(const Simulation& simulation);
 /// The narrowest gap between a body that can move and a wall, from the scene's own geometry.
 double narrowest_wall_gap(const Simulation& simulation);
 
+/// How far hard bodies of about unit size may overlap: by rounding, unless they have been stepped.
+double overlap_allowed(const Simulation& simulation);
+
 /// Advances with a limit on the work, so that a stuck run fails instead of hanging.
 bool finishes(Simulation& simulation, double time, int most_slices = 20'000);
 

@@ -35,10 +35,25 @@ void report_crush(const Trajectories& trajectories, Index wall, Index body, cons
       now.value(), trajectories.world().walls[wall].name, trajectories.world().names.of(body)));
 }
 
-void report_wedge(const Trajectories& trajectories, Index body, const Precise& now) {
+double advance_on(const Trajectories& trajectories, const Constraint& constraint) {
+  if (!constraint.other.is_wall() || !trajectories.surfaces()[constraint.other.index()].is_piston()) return 0;
+  return constraint.kind == Constraint::contact ? dot(constraint.wall_velocity, constraint.normal)
+                                                : norm(constraint.wall_velocity);
+}
+
+void report_any_crush(const Trajectories& trajectories, std::span<const Constraint> constraints, const Precise& now) {
+  for (const Constraint& constraint : constraints) {
+    if (advance_on(trajectories, constraint) <= 0) continue;
+    report_crush(trajectories, trajectories.surfaces()[constraint.other.index()].wall, constraint.body, now);
+  }
+}
+
+void report_no_room(const Trajectories& trajectories, std::span<const Constraint> constraints, const Precise& now,
+                    Index body) {
+  report_any_crush(trajectories, constraints, now);
   throw RunError(
-      fmt::format("at time {} {} is wedged with no room to bounce, which hard contacts cannot resolve. "
-                  "Leave it some room, or set run.contacts = \"soft\".",
+      fmt::format("at time {} {} is wedged: its contacts and joints cannot all be met, which hard contacts cannot "
+                  "resolve. Leave it some room, or set run.contacts = \"soft\".",
                   now.value(), trajectories.world().names.of(body)));
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "hard/impact/impact_log.hpp"
 
@@ -10,8 +11,14 @@ namespace carom::hard {
 /// Stops the run because a wall leaves a body no room.
 [[noreturn]] void report_crush(const Trajectories& trajectories, Index wall, Index body, const Precise& now);
 
-/// Stops the run because a body is pressed on something, and has no room to hop on it.
-[[noreturn]] void report_wedge(const Trajectories& trajectories, Index body, const Precise& now);
+/// How fast a wall moves toward the body of a constraint. Zero for anything else.
+double advance_on(const Trajectories& trajectories, const Constraint& constraint);
+
+/// Stops the run because no impulses can meet these constraints: a wall crushes a body, or they contradict each other.
+[[noreturn]] void report_no_room(const Trajectories& trajectories, std::span<const Constraint> constraints,
+                                 const Precise& now, Index body);
+/// Reports a crush if a wall advances on any of them.
+void report_any_crush(const Trajectories& trajectories, std::span<const Constraint> constraints, const Precise& now);
 
 /// Notices a piston that is heading for a crush. Elastic bodies bounce ever faster before it, so the crush itself is
 /// endlessly many impacts away: each doubling of their number takes half the time of the last, and the work quadruples.

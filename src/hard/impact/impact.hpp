@@ -3,28 +3,18 @@
 #include <algorithm>
 
 #include "hard/motion/trajectories.hpp"
+#include "hard/rows/row.hpp"
 
 // The impact of two round bodies, a and b. The normal n points from b to a, and impulses are those on a.
 
 namespace carom::hard {
 
-/// One side of an impact. A wall or a fixed body has inverses of 0.
-struct SolverBody {
-  Vec velocity;
-  Vec spin;
-  double inverse_mass = 0;
-  double inverse_inertia = 0;
-  double radius = 0;
-
-  /// The speed that its surface gains from a unit impulse along it: 1/m + r^2/I.
-  [[nodiscard]] double surface_mobility() const { return inverse_mass + squared(radius) * inverse_inertia; }
-};
-
-/// A body that is halted or in free flight, as it enters an impact. Without friction its spin takes no part.
+/// A body that is halted or in free flight, as it enters an impact. Where nothing can change its spin, that takes no
+/// part.
 inline SolverBody solver_body_of(const Trajectories& trajectories, Index body, const Precise& time) {
   const World& world = trajectories.world();
   SolverBody side{trajectories.kinematics(body, time).velocity, {}, 1 / world.mass[body], 0, trajectories.radius(body)};
-  if (trajectories.has_friction()) {
+  if (trajectories.can_spin()) {
     side.spin = trajectories.launch_spin(body);
     side.inverse_inertia = 1 / world.inertia(body);
   }
@@ -50,9 +40,6 @@ inline void rub(SolverBody& a, SolverBody& b, const Vec& n, const Vec& impulse) 
   b.spin -= b.radius * b.inverse_inertia * twist;
 }
 
-/// The vector, shortened if need be to a length of `limit`.
-inline Vec limited(const Vec& v, double limit) { return squared(v) > squared(limit) ? limit / norm(v) * v : v; }
-
 inline bool loses_energy(const ContactRule& rule) { return rule.restitution < 1 || rule.friction > 0; }
 
 /// What went through one contact.
@@ -67,7 +54,7 @@ struct ContactImpulse {
 ///
 /// `apart` is the vector between the centres. The rounding of a unit normal's length leans one way, which would add up
 /// to a drift in energy, so the normal impulse does without one.
-inline ContactImpulse strike(SolverBody& a, SolverBody& b, const Vec& apart, const ContactRule& rule) {
+inline ContactImpulse strike(SolverBody& a, SolverBody& b, const Vec& apart, const ContactRule& rule, double friction) {
   const double closing_rate = dot(apart, b.velocity - a.velocity) / squared(apart);
   const double reduced_mass = 1 / (a.inverse_mass + b.inverse_mass);
   const double impulse_per_length = reduced_mass * ((1 + rule.restitution) * closing_rate);
@@ -76,12 +63,12 @@ inline ContactImpulse strike(SolverBody& a, SolverBody& b, const Vec& apart, con
   const double distance = norm(apart);
   ContactImpulse dealt{impulse_per_length * distance};
   dealt.loss = (1 - rule.restitution) * dealt.normal * (closing_rate * distance) / 2;
-  if (rule.friction == 0) return dealt;
+  if (friction == 0) return dealt;
 
   const Vec n = apart / distance;
   const Vec slip = slip_of(a, b, n);
   const double mobility = a.surface_mobility() + b.surface_mobility();
-  dealt.friction = limited(-(1 + rule.tangential_restitution) / mobility * slip, rule.friction * dealt.normal);
+  dealt.friction = limited(-(1 + rule.tangential_restitution) / mobility * slip, friction * dealt.normal);
   dealt.loss -= dot(dealt.friction, slip + mobility / 2 * dealt.friction);
   rub(a, b, n, dealt.friction);
   return dealt;

@@ -14,20 +14,21 @@ struct ImpactLog {
   Ledger ledger;
   bool recording = false;
   std::vector<Event> events;
-  std::uint64_t guarded = 0;
-  std::uint64_t jams = 0;  ///< impacts that could not end in a bounce
+  std::uint64_t guarded = 0;  ///< steps of contact dynamics
+  std::uint64_t jams = 0;     ///< impacts that could not end in a bounce
 
   /// An impulse went through a contact, pushing its sides apart; and with it, perhaps, one of friction.
   void transmit(const Trajectories& trajectories, const Contact& contact, double impulse, const Vec& friction = {}) {
     const Index other = contact.other.index();
     const Vec whole = impulse * contact.normal + friction;
     if (contact.other.is_wall()) {
-      const Index wall = trajectories.surfaces()[other].wall;
-      ledger.receive_from_wall(wall, whole);
+      const Surface& surface = trajectories.surfaces()[other];
+      ledger.receive_from_wall(surface.wall, whole);
       if (trajectories.world().dimensions > 1) {
-        ledger.walls[wall].angular_impulse += -dot(trajectories.surfaces().axis_of(wall), cross(contact.arm, whole));
+        ledger.walls[surface.wall].angular_impulse +=
+            -dot(trajectories.surfaces().axis_of(surface.wall), cross(contact.lever, whole));
       }
-      ledger.work += dot(trajectories.surfaces()[other].velocity, whole);
+      ledger.work += dot(surface.is_steady ? surface.velocity : contact.wall_velocity, whole);
       return;
     }
     if (trajectories.is_fixed(other)) ledger.receive(whole);
@@ -51,6 +52,15 @@ struct ImpactLog {
     ++ledger.collisions;
     if (contact.other.is_wall()) ++ledger.wall_collisions;
     if (recording) record(trajectories, contact, dealt, time.value(), outcome());
+  }
+
+  /// Counts the hit by which two things have stuck. Their weld takes the impulse, and books it.
+  void note_sticking(const Trajectories& trajectories, const Contact& contact, const Outcome& outcome, double loss,
+                     const Precise& time) {
+    ++ledger.collisions;
+    if (contact.other.is_wall()) ++ledger.wall_collisions;
+    const Vec impulse = trajectories.world().mass[contact.body] * (outcome.body_after - outcome.body_before);
+    if (recording) record(trajectories, contact, {dot(contact.normal, impulse), {}, loss}, time.value(), outcome);
   }
 
   void record(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt, double time,

@@ -17,7 +17,7 @@ bool is_close_to_a_wall(const Trajectories& trajectories, const Shells& shells, 
 
 }  // namespace
 
-bool collide_alone(Trajectories& trajectories, EventScheduler& scheduler, Guard& guard, ImpactLog& log, Index body,
+bool collide_alone(Trajectories& trajectories, EventScheduler& scheduler, Haste& haste, ImpactLog& log, Index body,
                    Neighbour hit, const Precise& now) {
   const Index other = hit.index();
   if (!trajectories.is_flying(body) || !trajectories.is_flying(other)) return false;
@@ -36,11 +36,11 @@ bool collide_alone(Trajectories& trajectories, EventScheduler& scheduler, Guard&
   SolverBody b = solver_body_of(trajectories, other, now);
   const double closing_speed = dot(contact.normal, b.velocity - a.velocity);
   if (closing_speed <= still * std::max(largest_component(a.velocity), largest_component(b.velocity))) return false;
-  if (loses_energy(rule) && guard.pace_of(trajectories, contact, closing_speed, now) != Guard::Pace::slow) return false;
+  if (rule.sticks || (loses_energy(rule) && haste.is_quick(trajectories, contact, closing_speed, now))) return false;
 
   // Looking round for the next collisions also shows whether a third body touches. So the impact is made on trial.
   const ImpactLog::Outcome before{a.velocity, {}, b.velocity, {}};
-  const ContactImpulse dealt = strike(a, b, apart, rule);
+  const ContactImpulse dealt = strike(a, b, apart, rule, rule.friction);
   const Flight old_a =
       std::exchange(trajectories.flight(body), trajectories.flight_through(here, a.velocity, a.radius, now));
   const Flight old_b =
@@ -61,10 +61,10 @@ bool collide_alone(Trajectories& trajectories, EventScheduler& scheduler, Guard&
               [&] { return ImpactLog::Outcome{before.body_before, a.velocity, before.other_before, b.velocity}; });
   if (loses_energy(rule)) {
     ledger.dissipated += dealt.loss;
-    guard.note_impact(trajectories, contact, Guard::Pace::slow);
+    haste.begin_timing();
   }
-  guard.note_instant(body, now, false);
-  guard.note_instant(other, now, false);
+  haste.note(body, 0, now);
+  haste.note(other, 0, now);
   scheduler.predict(trajectories, body, from_a, now);
   scheduler.predict(trajectories, other, from_b, now);
   return true;

@@ -1,213 +1,204 @@
 #include "hard/impact/multi_impact.hpp"
 
 #include <algorithm>
-#include <optional>
+
+#include "hard/impact/crush.hpp"
 
 namespace carom::hard {
-namespace {
 
-/// Past this leverage a chain is as good as straight.
-constexpr double tight_leverage = 1e3;
-
-/// The angle at which rounding alone may make a body meet a flat wall, as it slides on to that from another.
-double tilt_at(const Trajectories& trajectories, const Contact& contact) {
-  const RestingContact* rest = contact.is_flat() ? trajectories.rest_of(contact.body) : nullptr;
-  if (rest == nullptr) return 0;
-  double tilt = trajectories.surfaces().tilt(contact.other.index());
-  for (int i = 0; i < rest->count; ++i) tilt += trajectories.surfaces().tilt(rest->faces[i].surface);
-  return tilt;
-}
-
-}  // namespace
-
-void MultiImpactSolver::gather(const Trajectories& trajectories, const Shells& shells, Index body, Neighbour hit,
-                               const Precise& now) {
-  member_.resize(trajectories.world().size(), none);
-  bodies_.assign(1, body);
-  member_[body] = 0;
-  contacts_.clear();
-  for (Index member = 0; member < bodies_.size(); ++member) {
-    const auto first = static_cast<std::ptrdiff_t>(contacts_.size());
-    find_contacts(trajectories, bodies_[member], shells.neighbours_of(bodies_[member]), member == 0 ? hit : Neighbour(),
-                  now, contacts_);
-    const auto is_listed = [&](const Contact& contact) {
-      return !contact.other.is_wall() && member_[contact.other.index()] < member;
-    };
-    contacts_.erase(std::remove_if(contacts_.begin() + first, contacts_.end(), is_listed), contacts_.end());
-    for (auto contact = contacts_.begin() + first; contact != contacts_.end(); ++contact) {
-      if (!contact->other.moves(trajectories.world()) || member_[contact->other.index()] != none) continue;
-      member_[contact->other.index()] = static_cast<Index>(bodies_.size());
-      bodies_.push_back(contact->other.index());
-    }
+/// Poses a problem. `wanted(constraint, speed)` gives the rise that a one-way row needs, or nothing to leave it out.
+/// The others' speeds are brought to 0.
+template <class Wanted>
+void MultiImpactSolver::ask(const Assembly& assembly, int dimensions, const Wanted& wanted) {
+  rows_.clear();
+  for (std::size_t i = 0; i < assembly.constraints.size(); ++i) {
+    const Constraint& constraint = assembly.constraints[i];
+    const std::size_t first = rows_.size();
+    const std::optional<double> rise =
+        constraint.is_one_way() ? wanted(i, assembly.parting_speed(constraint)) : std::optional(0.0);
+    if (!rise) continue;
+    RowMaker(assembly.constraints, i, dimensions, rows_).hold();
+    for (Row& row : std::span(rows_).subspan(first))
+      row.wanted = constraint.is_one_way() ? *rise : -row.speed(assembly.sides);
   }
 }
 
-void MultiImpactSolver::link_bodies(const Trajectories& trajectories, const Precise& now) {
-  solver_bodies_.clear();
-  for (const Index body : bodies_) solver_bodies_.push_back(solver_body_of(trajectories, body, now));
-  links_.clear();
-  for (const Contact& contact : contacts_) {
-    const bool moves = contact.other.moves(trajectories.world());
-    links_.push_back(
-        {member_[contact.body], moves ? member_[contact.other.index()] : static_cast<Index>(solver_bodies_.size())});
-    if (!moves) solver_bodies_.push_back({trajectories.velocity_of_wall(contact.other)});
+/// Finds the impulses of the problem in hand. False if there are none.
+bool MultiImpactSolver::try_to_solve(const Trajectories& trajectories, const Assembly& assembly) {
+  posed_ = rows_;
+  if (impulses_.solve(rows_, assembly.sides, noise_)) return true;
+  // A chain that is straight to eight digits looks wedged to the solver, so it is asked for a little less.
+  double scale = assembly.fastest_speed();
+  for (const Row& row : posed_) scale = std::max(scale, row.wanted);
+  for (const Constraint& constraint : assembly.constraints) {
+    if (const double speed = advance_on(trajectories, constraint); speed > 0) scale = std::min(scale, 1e3 * speed);
   }
-  inverse_mass_.clear();
-  for (const SolverBody& solver_body : solver_bodies_) inverse_mass_.push_back(solver_body.inverse_mass);
+  for (const double share : {1e-13, 1e-11, 1e-9, 1e-8, 1e-7, 1e-6}) {
+    rows_ = posed_;
+    for (Row& row : rows_) row.wanted -= row.bound == Row::one_way ? share * scale : 0;
+    if (impulses_.solve(rows_, assembly.sides, noise_ > 0 ? share * scale : 0)) return true;
+  }
+  return false;
 }
 
-bool MultiImpactSolver::has_flat_walls_alone() const {
-  return std::all_of(contacts_.begin(), contacts_.end(), [](const Contact& contact) { return contact.is_flat(); });
+/// The same, but stops the run if that is for a wall that advances.
+bool MultiImpactSolver::solve(const Trajectories& trajectories, const Assembly& assembly, const Precise& now) {
+  if (try_to_solve(trajectories, assembly)) return true;
+  report_any_crush(trajectories, assembly.constraints, now);
+  return false;
 }
 
-/// True if the guard makes this instant's impacts elastic.
-bool MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, Guard& guard, const Precise& now) {
-  const bool is_landing = bodies_.size() == 1 && guard.is_landing(bodies_[0]) && has_flat_walls_alone();
-  bool too_quick = false;
-  for (std::size_t i = 0; i < contacts_.size(); ++i) {
-    const Contact& contact = contacts_[i];
-    const ContactRule& rule = rule_of(trajectories, contact);
-    const double speed = -parting_speed(i);
-    links_[i].restitution = rule.restitution;
-    if (!contact.touching || speed <= 0) continue;
-    if (!is_landing && loses_energy(rule)) {
-      too_quick |= guard.note_impact(trajectories, contact, guard.pace_of(trajectories, contact, speed, now));
-    }
+void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, const Assembly& assembly,
+                                            const Precise& now) {
+  restitutions_.clear();
+  for (const Constraint& constraint : assembly.constraints) {
+    double restitution = constraint.kind == Constraint::contact ? rule_of(trajectories, constraint).restitution : 0;
     // The bounce that would be lower than the lowest is none. Friction thus gets all the impulse that it would have
     // had.
-    if (contact.is_flat() && bodies_.size() == 1 && trajectories.forces().any()) {
-      const double pressing = -dot(contact.normal, load_on(trajectories, contact.body, now).force) * inverse_mass_[0];
-      if (squared(rule.restitution * speed) < 2 * pressing * lowest_bounce(trajectories, contact))
-        links_[i].restitution = 0;
+    if (restitution > 0 && assembly.bodies.size() == 1 && trajectories.forces().any()) {
+      const double speed = -assembly.parting_speed(constraint);
+      const double pressing =
+          -dot(constraint.normal, load_on(trajectories, constraint.body, now).force) * assembly.sides[0].inverse_mass;
+      const bool is_low = squared(restitution * speed) < 2 * pressing * lowest_bounce(trajectories, constraint);
+      if (constraint.touching && speed > 0 && is_low && constraint.feature == Feature::flat_face) restitution = 0;
     }
+    restitutions_.push_back(restitution);
   }
-  for (Link& link : links_) link.restitution = too_quick ? 1 : link.restitution;
-  return too_quick;
 }
 
-/// Contacts that rub together take the least of their tangential restitutions, since a mixture could gain energy.
-void MultiImpactSolver::add_friction(const Trajectories& trajectories) {
+/// Whether the contacts that close faster than `noise` could not open without closing another, as in a straight chain
+/// from wall to wall, or round the box. A bounce would then rattle for ever.
+bool MultiImpactSolver::is_wedged(const World& world, const Assembly& assembly, double noise) {
+  const bool is_anchored = assembly.sides.size() > assembly.bodies.size();
+  if (assembly.constraints.size() < 2 || !(world.box.any_periodic() || is_anchored || noise_ > 0)) return false;
+  ask(assembly, world.dimensions, [&](std::size_t i, double speed) {
+    return std::optional(assembly.constraints[i].touching && -speed > noise && restitutions_[i] > 0 ? 1.0 : 0.0);
+  });
+  for (Row& row : rows_) row.wanted = row.bound == Row::two_way ? 0 : row.wanted;
+  return !impulses_.solve(rows_, assembly.sides);
+}
+
+/// Of all the impulses within Coulomb's limits that the joints allow, those that leave the least energy. Contacts that
+/// rub together take the least of their tangential restitutions, since a mixture could gain energy.
+void MultiImpactSolver::add_friction(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger) {
+  const int dimensions = trajectories.world().dimensions;
   rubs_.clear();
   double rebound = 1;
-  const auto limit_of = [&](std::size_t i) {
-    return rule_of(trajectories, contacts_[asked_[i].contact]).friction * rows_[i].impulse;
-  };
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    if (limit_of(i) == 0) continue;
-    rubs_.push_back({rows_[i].body, rows_[i].other, rows_[i].normal, limit_of(i)});
-    rebound = std::min(rebound, rule_of(trajectories, contacts_[asked_[i].contact]).tangential_restitution);
+  for (const Row& row : rows_) {
+    const Constraint& constraint = assembly.constraints[row.constraint];
+    if (constraint.sliding.coefficient * row.impulse == 0) continue;
+    const std::size_t first = rubs_.size();
+    RowMaker(assembly.constraints, row.constraint, dimensions, rubs_).resist(false, Row::friction);
+    for (Row& rub : std::span(rubs_).subspan(first))
+      std::tie(rub.coefficient, rub.normal_lag) = std::pair(rub.coefficient * row.impulse, 0);
+    rebound = std::min(rebound, rule_of(trajectories, constraint).tangential_restitution);
   }
   if (rubs_.empty()) return;
-  friction_.solve(rubs_, rebound, solver_bodies_);
-  for (std::size_t i = 0, next = 0; i < rows_.size(); ++i) {
-    if (limit_of(i) == 0) continue;
-    dealt_[i].friction = rubs_[next].impulse;
-    dealt_[i].loss += rubs_[next++].loss;
+  std::copy_if(posed_.begin(), posed_.end(), std::back_inserter(rubs_),
+               [](const Row& row) { return row.bound == Row::two_way; });
+  for (Row& rub : rubs_) {
+    rub.wanted = -rub.speed(assembly.sides);
+    rub.coefficient /= 1 + rebound;
+  }
+  posed_ = rubs_;
+  cones_.solve(rubs_, assembly.sides, dimensions, {4 * epsilon * assembly.fastest_speed(), 10'000});
+
+  // These impulses stop the slip, and 1 + rebound times them reverses it. Times s, they change the energy by
+  // s^2 curve / 2 - s slope, which is no gain up to s = 2 slope / curve. That is 2 or more, if the sweeps have ended.
+  double slope = 0;
+  double curve = 0;
+  for (std::size_t i = 0; i < rubs_.size(); ++i) {
+    slope += rubs_[i].impulse * posed_[i].wanted;
+    curve += rubs_[i].impulse * (posed_[i].wanted - rubs_[i].wanted);
+  }
+  const double scale = curve > 0 ? std::clamp(2 * slope / curve, 0.0, 1 + rebound) : 1 + rebound;
+  for (Row& rub : rubs_) rub.push(rub.impulse *= scale, assembly.sides);
+  for (std::size_t i = 0; i < rubs_.size(); ++i) {
+    const Row& rub = rubs_[i];
+    dealt_[rub.constraint].loss += rub.impulse * (posed_[i].wanted - rub.speed(assembly.sides)) / 2;
+    if (rub.bound == Row::two_way) {
+      assembly.book(trajectories, rub, ledger);
+    } else {
+      dealt_[rub.constraint].friction += rub.impulse * rub.linear;
+    }
   }
 }
 
-/// One round of impacts, on the contacts of the problem in hand: the normal impulses, then the friction that they
-/// allow.
-void MultiImpactSolver::bounce(const Trajectories& trajectories, ImpactLog& log, bool with_friction,
+/// One round of impacts, on the rows in hand: the normal impulses, then the friction that they allow.
+bool MultiImpactSolver::bounce(const Trajectories& trajectories, Assembly& assembly, ImpactLog& log,
                                const Precise& now) {
-  if (log.recording) before_ = solver_bodies_;
-  solve(trajectories, now);
-  push_rows();
-  dealt_.clear();
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    const double restitution = links_[asked_[i].contact].restitution;
-    dealt_.push_back({rows_[i].impulse, {}, (1 - restitution) * rows_[i].impulse * -asked_[i].parting_speed / 2});
+  before_ = assembly.sides;
+  if (!solve(trajectories, assembly, now)) return false;
+  dealt_.assign(assembly.constraints.size(), {});
+  for (const Row& row : rows_) {
+    row.push(row.impulse, assembly.sides);
+    dealt_[row.constraint].loss += (1 - restitutions_[row.constraint]) * row.impulse * -row.speed(before_) / 2;
+    if (assembly.constraints[row.constraint].kind == Constraint::contact) {
+      dealt_[row.constraint].normal = row.impulse;
+    } else {
+      assembly.book(trajectories, row, log.ledger);
+    }
   }
-  if (with_friction) add_friction(trajectories);
-
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    const ImpulseSolver::Row& row = rows_[i];
-    if (row.impulse == 0) continue;
-    log.ledger.dissipated += dealt_[i].loss;
-    log.collide(trajectories, contacts_[asked_[i].contact], dealt_[i], now, [&] {
-      return ImpactLog::Outcome{before_[row.body].velocity, solver_bodies_[row.body].velocity,
-                                before_[row.other].velocity, solver_bodies_[row.other].velocity};
+  add_friction(trajectories, assembly, log.ledger);
+  for (std::size_t i = 0; i < dealt_.size(); ++i) {
+    const Constraint& constraint = assembly.constraints[i];
+    if (dealt_[i].loss != 0) log.ledger.dissipated += dealt_[i].loss;
+    if (dealt_[i].normal == 0) continue;
+    log.collide(trajectories, constraint, dealt_[i], now, [&] {
+      return ImpactLog::Outcome{before_[constraint.side].velocity, assembly.sides[constraint.side].velocity,
+                                before_[constraint.other_side].velocity,
+                                assembly.sides[constraint.other_side].velocity};
     });
   }
-}
-
-/// The limit of endless impacts is that nothing closes any more.
-void MultiImpactSolver::stop_closing(const Trajectories& trajectories, ImpactLog& log, bool touching_alone,
-                                     const Precise& now) {
-  ask([&](std::size_t i) -> std::optional<double> {
-    if (touching_alone && !contacts_[i].touching) return std::nullopt;
-    return -parting_speed(i);
-  });
-  solve(trajectories, now);
-  log.ledger.dissipated += -transmit_rows(trajectories, log);
+  return true;
 }
 
 /// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
-void MultiImpactSolver::collide(const Trajectories& trajectories, Guard& guard, ImpactLog& log, const Precise& now) {
-  const bool is_guarded = choose_restitutions(trajectories, guard, now);
-  if (is_guarded) ++log.guarded;
-  double restitution = 0;
-  for (const Link& link : links_) restitution = std::max(restitution, link.restitution);
-  const double fastest = fastest_speed();
-  const auto size = static_cast<double>(contacts_.size());
+bool MultiImpactSolver::collide(const Trajectories& trajectories, Assembly& assembly,
+                                std::span<const double> least_speeds, ImpactLog& log, const Precise& now) {
+  if (assembly.constraints.empty()) return true;
+  const World& world = trajectories.world();
+  choose_restitutions(trajectories, assembly, now);
+  const double fastest = assembly.fastest_speed();
+  const bool has_joints = std::any_of(assembly.constraints.begin(), assembly.constraints.end(),
+                                      [](const Constraint& constraint) { return !constraint.is_one_way(); });
+  noise_ = has_joints ? 2 * epsilon * fastest : 0;
+  const auto size = static_cast<double>(assembly.constraints.size());
   const double elastic_limit = 1e6 / size + 4 * size;
-  const double rounds = most_rounds(restitution, elastic_limit);
+  const double rounds = most_rounds(*std::max_element(restitutions_.begin(), restitutions_.end()), elastic_limit);
+
   for (std::uint64_t round = 0;; ++round) {
     const double noise = still_after(static_cast<double>(round)) * fastest;
+    const auto pose = [&] {
+      ask(assembly, world.dimensions, [&](std::size_t i, double speed) -> std::optional<double> {
+        if (!assembly.constraints[i].touching || -speed <= std::max(noise, least_speeds[i])) return std::nullopt;
+        return (1 + restitutions_[i]) * -speed;
+      });
+    };
+    pose();
+    const auto is_impact = [&](const Row& row) {
+      return row.bound == Row::one_way ||
+             (round == 0 && std::abs(row.wanted) > 1e3 * noise + least_speeds[row.constraint]);
+    };
+    const bool has_ended = std::none_of(rows_.begin(), rows_.end(), is_impact);
+    if (has_ended && noise == still * fastest) return true;
+    if (has_ended) break;
+
     // The test is dear, so it comes at rounds 0, 1, 2, 4, 8, ...
-    const double lever = (round & (round - 1)) == 0 ? leverage(trajectories.world(), noise) : 1;
-    if (is_guarded && lever > tight_leverage) {
-      // Elastic impacts would rattle here all but endlessly.
-      stop_closing(trajectories, log, lever < infinity, now);
-      return;
-    }
-    ask([&](std::size_t i) -> std::optional<double> {
-      const double speed = -parting_speed(i);
-      if (!contacts_[i].touching || speed <= noise) return std::nullopt;
-      if (speed <= tilt_at(trajectories, contacts_[i]) * largest_component(relative_velocity(i))) return std::nullopt;
-      return (1 + links_[i].restitution) * speed;
-    });
-    if (rows_.empty() && noise == still * fastest) return;
-    if (rows_.empty()) break;
-    if (lever == infinity || static_cast<double>(round) >= rounds) {
-      if (lever == infinity || (rounds == elastic_limit && !is_guarded)) ++log.jams;
+    const bool is_tested = (round & (round - 1)) == 0 && size > 1;
+    const bool is_stuck = is_tested && is_wedged(world, assembly, noise);
+    if (is_stuck || static_cast<double>(round) >= rounds) {
+      if (is_stuck || rounds == elastic_limit) ++log.jams;
       break;
     }
-    bounce(trajectories, log, !is_guarded, now);
+    if (is_tested) pose();
+    if (!bounce(trajectories, assembly, log, now)) break;
   }
-  stop_closing(trajectories, log, false, now);
-}
-
-/// Hands the members their new motion, and lets each come to rest on its walls.
-void MultiImpactSolver::land(Trajectories& trajectories, ImpactLog& log, const Precise& now) {
-  for (std::size_t member = 0; member < bodies_.size(); ++member) {
-    trajectories.set_motion(bodies_[member], solver_bodies_[member].velocity, solver_bodies_[member].spin);
-    trajectories.set_rest(bodies_[member], nullptr);
-  }
-  for (std::size_t first = 0, end = 0; trajectories.forces().any() && first < contacts_.size(); first = end) {
-    const Index body = contacts_[first].body;
-    while (end < contacts_.size() && contacts_[end].body == body) ++end;
-    active_set_.land(trajectories, log, std::span(contacts_).subspan(first, end - first), bodies_.size() == 1, now);
-    solver_bodies_[member_[body]] = solver_body_of(trajectories, body, now);
-  }
-}
-
-void MultiImpactSolver::settle(Trajectories& trajectories, const Shells& shells, Guard& guard, ImpactLog& log,
-                               Index body, Neighbour hit, const Precise& now) {
-  gather(trajectories, shells, body, hit, now);
-  for (const Contact& contact : contacts_) log.ledger.max_overlap = std::max(log.ledger.max_overlap, -contact.gap);
-  for (const Index member : bodies_) trajectories.halt(member, now, log.ledger);
-  link_bodies(trajectories, now);
-
-  collide(trajectories, guard, log, now);
-  land(trajectories, log, now);
-  if (lift(trajectories, log, now)) land(trajectories, log, now);
-
-  const bool with_flat_walls_alone = has_flat_walls_alone();
-  for (const Index member : bodies_) {
-    guard.note_instant(member, now, with_flat_walls_alone);
-    member_[member] = none;
-  }
+  // The limit of endless impacts is that nothing closes any more.
+  ask(assembly, world.dimensions, [](std::size_t /*constraint*/, double speed) { return std::optional(-speed); });
+  if (!solve(trajectories, assembly, now)) return false;
+  assembly.jerk(trajectories, rows_, log.ledger);
+  return true;
 }
 
 }  // namespace carom::hard

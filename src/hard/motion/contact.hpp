@@ -3,25 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "hard/motion/neighbour.hpp"
 #include "hard/motion/trajectories.hpp"
 
 namespace carom::hard {
-
-/// A body and something that it may touch. Round bodies meet at one point, so this is their whole contact manifold.
-struct Contact {
-  Index body = none;
-  Neighbour other;
-  Vec normal;  ///< toward `body`
-  double gap = 0;
-  double blur = 0;                         ///< how much of the gap may be rounding
-  bool touching = false;                   ///< the gap is within rounding
-  Feature feature = Feature::curved_face;  ///< of the other side
-  bool can_last = false;                   ///< it ends in rest, so the guard leaves it alone
-  Vec arm;                                 ///< with a wall, from its pivot to the point of contact
-
-  [[nodiscard]] bool is_flat() const { return feature == Feature::flat_face; }
-};
 
 /// The contact of two bodies, from the vector between their centres.
 inline Contact contact_between(const Trajectories& trajectories, Index body, Neighbour other, const Vec& apart,
@@ -31,7 +15,7 @@ inline Contact contact_between(const Trajectories& trajectories, Index body, Nei
   return {body, other, apart / distance, gap, blur, gap <= blur};
 }
 
-/// How a body, now at `position`, stands to a neighbour.
+/// The narrow phase: how a body, now at `position`, stands to a neighbour.
 inline Contact measure(const Trajectories& trajectories, Index body, const Vec& position, Neighbour other,
                        const Precise& time) {
   double blur = trajectories.blur(body, position);
@@ -44,8 +28,9 @@ inline Contact measure(const Trajectories& trajectories, Index body, const Vec& 
   const ClosestPoint closest = trajectories.surfaces().closest_to(other.index(), position, time, blur);
   const double gap = closest.distance - trajectories.radius(body);
   Contact contact{body, other, closest.normal, gap, blur, gap <= blur, closest.feature};
-  contact.arm =
-      trajectories.surfaces().arm_to(other.index(), position, time) - trajectories.radius(body) * contact.normal;
+  const Pose pose = trajectories.surfaces().pose_of(trajectories.surfaces()[other.index()].wall, time);
+  contact.lever = pose.arm_to(position) - trajectories.radius(body) * contact.normal;
+  contact.wall_velocity = pose.velocity + cross(pose.spin, contact.lever);
   return contact;
 }
 
@@ -60,7 +45,9 @@ inline const ContactRule& rule_of(const Trajectories& trajectories, const Contac
 /// The smaller diameter of the two sides.
 inline double size_at(const Trajectories& trajectories, const Contact& contact) {
   const double radius = trajectories.radius(contact.body);
-  return 2 * (contact.other.is_wall() ? radius : std::min(radius, trajectories.radius(contact.other.index())));
+  return 2 * (!contact.other.exists() || contact.other.is_wall()
+                  ? radius
+                  : std::min(radius, trajectories.radius(contact.other.index())));
 }
 
 /// A share of the smaller diameter, or more where the coordinates are too coarse to show that.
@@ -68,13 +55,21 @@ inline double small_length(const Trajectories& trajectories, const Contact& cont
   return std::max(share * size_at(trajectories, contact), 16 * contact.blur);
 }
 
-/// A bounce lower than this is rest, and a gap narrower than this is no room. Each factor of 100 lower would cost ten
-/// times the impacts.
+/// A bounce lower than this share of the smaller diameter is rest, and a gap narrower than this is no room. Each factor
+/// of 100 lower would cost ten times the impacts.
+constexpr double lowest_share = 1e-9;
 inline double lowest_bounce(const Trajectories& trajectories, const Contact& contact) {
-  return small_length(trajectories, contact, 1e-9);
+  return small_length(trajectories, contact, lowest_share);
 }
 
-/// Appends a body's contacts that have no room. `hit`, if it exists, counts as touching, and so does what it rests on.
+/// Whether a contact is with the end of a piece of wall, and the next piece has a point that is nearer.
+bool is_hidden(const Trajectories& trajectories, const Contact& contact, const Vec& position, const Precise& time);
+
+/// Appends a contact, unless one from `first` on is with the same point or hides it. It replaces those that it hides.
+void add_unless_covered(const Trajectories& trajectories, Contact contact, std::size_t first,
+                        std::vector<Contact>& contacts);
+
+/// Appends a body's contacts that have no room. `hit`, if it exists, counts as touching.
 /// Walls and segments that lie flush are one surface, whose one contact is with the last of those walls.
 void find_contacts(const Trajectories& trajectories, Index body, std::span<const Neighbour> neighbours, Neighbour hit,
                    const Precise& time, std::vector<Contact>& contacts);

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "carom/error.hpp"
+#include "hard/rows/measure.hpp"
+#include "hard/search/locate.hpp"
+#include "math/roots.hpp"
 #include "world/forces.hpp"
 
 namespace carom::hard {
@@ -30,7 +33,17 @@ void stretch(Island& island, double factor) {
   for (Series& term : island.virial) term.stretch(factor);
   for (Island::Damper& damper : island.dampers) damper.rate.stretch(factor);
   for (Island::Support& support : island.supports) support.force.stretch(factor);
-  for (ReactionSeries& reaction : island.reactions) reaction.stretch(factor);
+  for (VecSeries& spin : island.spin) spin.stretch(factor);
+  for (auto& axes : island.axes) {
+    for (VecSeries& axis : axes) axis.stretch(factor);
+  }
+  for (Island::Reaction& reaction : island.reactions) {
+    reaction.force.stretch(factor);
+    reaction.normal.stretch(factor);
+    reaction.wall_torque.stretch(factor);
+  }
+  island.loss.stretch(factor);
+  island.work.stretch(factor);
 }
 
 }  // namespace
@@ -72,7 +85,8 @@ void Expansion::find_pair_forces(const Trajectories& trajectories, const Island&
       const SpringElement& spring = world.springs[i];
       if (std::min(slot(spring.from), slot(spring.to)) != slot(body)) continue;  // it is met from both ends
       pair_forces_.push_back(
-          {&spring, 0, slot(spring.from), slot(spring.to), spring_span(trajectories, i, island.start)});
+          {&spring, 0, slot(spring.from), slot(spring.to), spring_span(trajectories, i, island.start),
+           trajectories.arms(spring.from, spring.to, trajectories.forces().arms_of(i), island.start)});
     }
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (slot(other) <= slot(body)) continue;
@@ -87,7 +101,12 @@ void Expansion::find_pair_forces(const Trajectories& trajectories, const Island&
 
 inline double Expansion::span_term(const Island& island, const PairForce& pair, int axis, int k) const {
   const auto term = [&](Index slot) { return slot == none ? 0 : island.position[slot * dimensions_ + axis][k]; };
-  return k == 0 ? pair.first_span[axis] : term(pair.to) - term(pair.from);
+  const auto arm = [&](Index slot, const Vec& first) {
+    return slot == none ? 0 : system_.body(slot).turned(first, k)[axis];
+  };
+  if (k == 0) return pair.first_span[axis];
+  if (!pair.has_arms()) return term(pair.to) - term(pair.from);
+  return term(pair.to) - term(pair.from) + (arm(pair.to, pair.arms.to) - arm(pair.from, pair.arms.from));
 }
 
 /// Adds term k of the force on a pair's `from` end, and of the opposite force on its other end.
@@ -104,12 +123,22 @@ inline double Expansion::tension_term(const SpringElement& spring, const Series&
   return spring.damping == 0 ? elastic : elastic + spring.damping * (k + 1) / unit * extent[k + 1];
 }
 
+/// The same, for as long as the spring acts.
+inline double Expansion::acting_tension(PairForce& pair, const Series& extent, double unit, int k) {
+  const double tension = tension_term(*pair.spring, extent, unit, k);
+  if (k == 0 && !pair.spring->pulls) {
+    pair.state =
+        extent[0] >= pair.spring->length ? PairForce::idle : (tension > 0 ? PairForce::lagging : PairForce::acting);
+  }
+  return pair.state == PairForce::acting ? tension : 0;
+}
+
 /// On a track a spring is linear, which spares it all of the geometry.
-inline void Expansion::add_track_spring(Island& island, const PairForce& pair, PairSeries& series, int k) {
+inline void Expansion::add_track_spring(Island& island, PairForce& pair, PairSeries& series, int k) {
   const SpringElement& spring = *pair.spring;
   if (k == 0) series.extent[0] = spring.direction * span_term(island, pair, 0, 0);
   series.extent[k + 1] = spring.direction * span_term(island, pair, 0, k + 1);
-  series.tension[k] = tension_term(spring, series.extent, island.unit, k);
+  series.tension[k] = acting_tension(pair, series.extent, island.unit, k);
   apply(island, pair, 0, k, spring.direction * series.tension[k]);
 }
 
@@ -131,11 +160,11 @@ void Expansion::extend_geometry(const Island& island, const PairForce& pair, Pai
 }
 
 /// The force is the span times (tension / distance) for a spring, and times G m1 m2 / distance^3 for attraction.
-void Expansion::add_pair_force(Island& island, const PairForce& pair, PairSeries& series, int k) {
+void Expansion::add_pair_force(Island& island, PairForce& pair, PairSeries& series, int k) {
   if (k == 0) extend_geometry(island, pair, series, 0);
   extend_geometry(island, pair, series, k + 1);
   if (pair.spring != nullptr) {
-    series.tension[k] = tension_term(*pair.spring, series.extent, island.unit, k);
+    series.tension[k] = acting_tension(pair, series.extent, island.unit, k);
     series.tension_per_length[k] = product_term(series.tension, series.inverse, k);
   } else {
     series.tension_per_length[k] = pair.strength * series.inverse[k];
@@ -145,26 +174,13 @@ void Expansion::add_pair_force(Island& island, const PairForce& pair, PairSeries
   }
 }
 
-void Expansion::start_reactions(const Trajectories& trajectories, Island& island) const {
-  island.reactions.clear();
-  for (const Index body : island.bodies) {
-    const RestingContact* rest = dimensions_ > 1 ? trajectories.rest_of(body) : nullptr;
-    if (rest == nullptr) continue;
-    island.reactions.emplace_back(trajectories.world(), body, *rest, trajectories.flight(body).velocity,
-                                  trajectories.launch_spin(body), load_on(trajectories, body, island.start).blur);
-  }
-}
-
-/// A body that rests on walls gets their forces too.
-void Expansion::extend_reactions(const Trajectories& trajectories, Island& island, int k) {
-  for (ReactionSeries& reaction : island.reactions) {
-    const Index first = trajectories.slot_of(reaction.body()) * dimensions_;
-    Vec force;
-    for (int axis = 0; axis < dimensions_; ++axis) force[axis] = force_[first + axis][k];
-    const Vec acceleration = reaction.extend(k, force, island.unit) / trajectories.world().mass[reaction.body()];
-    for (int axis = 0; axis < dimensions_; ++axis) {
-      island.position[first + axis][k + 2] = acceleration[axis] * (island.unit * island.unit / ((k + 1) * (k + 2)));
-    }
+void Expansion::add_torques(const PairForce& pair, PairSeries& series, int k) {
+  for (int axis = 0; axis < dimensions_; ++axis)
+    series.pull[k][axis] = product_term(series.tension_per_length, series.span[axis], k);
+  for (int j = 0; j <= k; ++j) {
+    if (pair.from != none)
+      torque_[pair.from] += cross(system_.body(pair.from).turned(pair.arms.from, j), series.pull[k - j]);
+    if (pair.to != none) torque_[pair.to] -= cross(system_.body(pair.to).turned(pair.arms.to, j), series.pull[k - j]);
   }
 }
 
@@ -184,14 +200,18 @@ void Expansion::run_recurrences(const Trajectories& trajectories, Island& island
     }
   }
 
-  start_reactions(trajectories, island);
+  if (has_system_) system_.begin(trajectories, island);
+  const bool has_torques =
+      std::any_of(pair_forces_.begin(), pair_forces_.end(), [](const PairForce& pair) { return pair.has_arms(); });
   const double drag_per_unit = world.drag / island.unit;
   for (int k = 0; k < island.force_terms(); ++k) {
+    torque_.assign(has_torques ? island.bodies.size() : 0, {});
     for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
       if (dimensions_ == 1 && pair_forces_[i].spring != nullptr) {
         add_track_spring(island, pair_forces_[i], series_[i], k);
       } else {
         add_pair_force(island, pair_forces_[i], series_[i], k);
+        if (pair_forces_[i].has_arms()) add_torques(pair_forces_[i], series_[i], k);
       }
     }
     const double twice_integrated = island.unit * island.unit / ((k + 1) * (k + 2));
@@ -205,15 +225,14 @@ void Expansion::run_recurrences(const Trajectories& trajectories, Island& island
         }
       }
     }
-    extend_reactions(trajectories, island, k);
+    if (has_system_) system_.extend(k, torque_, island);
   }
-  for (ReactionSeries& reaction : island.reactions) reaction.finish(island.force_terms());
   for (Series& x : island.position) x.keep(island.order + 1);
   for (Series& force : island.outside_force) force.keep(island.force_terms());
 }
 
 /// How many times the unit should be doubled, or if negative halved, for the series to be good to rounding at s = 1.
-int Expansion::best_doubling(const Island& island) const {
+int Expansion::best_doubling(const Trajectories& trajectories, const Island& island) const {
   std::array<double, taylor_order + 1> largest{};
   int size = 0;
   for (const Series& x : island.position) {
@@ -225,31 +244,111 @@ int Expansion::best_doubling(const Island& island) const {
   int doublings = size <= 3 ? series_are_exact : 64;
   for (const int k : {island.order - 1, island.order}) {
     if (largest[k] == 0) continue;
-    doublings = std::min(doublings, std::max(doublings_allowed(largest[1], 1, largest[k], k, 54),
-                                             doublings_allowed(largest[2], 2, largest[k], k, 54)));
+    // Forces that constraints cancel leave rounding in every term, even where nothing moves.
+    const int by_size =
+        has_system_ ? doublings_allowed(trajectories.radius(island.bodies[0]), 0, largest[k], k, 64) : -64;
+    doublings = std::min(doublings, std::max({doublings_allowed(largest[1], 1, largest[k], k, 54),
+                                              doublings_allowed(largest[2], 2, largest[k], k, 54), by_size}));
   }
-  // Ends that pass through each other in a straight line show in 1 / distance alone, and a slip that dies likewise.
-  const auto limit_by = [&](const Series& inverse, int last) {
-    for (const int k : {last - 1, last}) {
-      if (!std::isfinite(inverse[k])) doublings = series_overflowed;
-      if (inverse[k] != 0 && doublings != series_overflowed)
-        doublings = std::min(doublings, doublings_allowed(inverse[0], 0, std::abs(inverse[k]), k, 30));
-    }
+  const auto limit_by = [&](double first, double last, int k, int bits) {
+    if (!std::isfinite(last)) doublings = series_overflowed;
+    if (last != 0 && doublings != series_overflowed)
+      doublings = std::min(doublings, doublings_allowed(first, 0, last, k, bits));
   };
+  // Ends that pass through each other in a straight line show in 1 / distance alone.
   for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
-    if (pair_forces_[i].spring == nullptr || dimensions_ > 1) limit_by(series_[i].inverse, island.force_terms());
+    if (pair_forces_[i].spring != nullptr && dimensions_ == 1) continue;
+    for (const int k : {island.order - 2, island.order - 1})
+      limit_by(series_[i].inverse[0], std::abs(series_[i].inverse[k]), k, 30);
   }
-  for (const ReactionSeries& reaction : island.reactions) limit_by(reaction.inverse_slip(), island.force_terms() - 1);
+  if (has_system_) system_.for_each_tail(island.force_terms(), limit_by);
+  // A wall may turn or shake under a body that stays as it is.
+  for (const Constraint& constraint : island.constraints) {
+    if (!constraint.other.is_wall()) continue;
+    const double rate =
+        trajectories.surfaces().motion_of(trajectories.surfaces()[constraint.other.index()].wall).fastest_rate();
+    const double angle = island.order == taylor_order ? 1 : 1.0 / 16;
+    if (rate > 0) limit_by(angle, rate * island.unit, 1, 0);
+  }
   return doublings;
+}
+
+/// When a rope that is slack comes taut: L^2 - |span|^2 falls to 0.
+double Expansion::first_tautness(const Trajectories& trajectories, const Island& island, Index rope, double end) const {
+  const JointElement& element = trajectories.joints()[rope].element;
+  const Arms arms = trajectories.arms(element.from, element.to, trajectories.joints()[rope].arms, island.start);
+  const auto term = [&](Index body, const Vec& arm, int k) {
+    if (body == none || trajectories.is_fixed(body)) return Vec{};
+    const BodySeries& series = system_.body(trajectories.slot_of(body));
+    return series.position[k] + series.turned(arm, k);
+  };
+  const Vec first_span = joint_span(trajectories, rope, island.start);
+  Polynomial length_squared;
+  for (int axis = 0; axis < dimensions_; ++axis) {
+    const Series span = series_of(island.order + 1, [&](int k) {
+      return (k == 0 ? first_span : term(element.to, arms.to, k) - term(element.from, arms.from, k))[axis];
+    });
+    add_product(length_squared, span, span);
+  }
+  Polynomial room;
+  room.add(-1, length_squared);
+  room[0] += squared(element.length);
+  const double blur = epsilon * (element.length + largest_component(trajectories.flight(element.to).position));
+  return first_fall(room, clear_start(room, 4 * element.length * blur, end), end);
+}
+
+/// The first s up to `end` at which the equations that the series solve no longer hold.
+double Expansion::first_change(const Trajectories& trajectories, const Island& island, double end) const {
+  double first = has_system_ ? system_.first_change(island.force_terms(), end) : infinity;
+  for (const Index body : island.bodies) {
+    for (const Index joint : trajectories.joints().of(body)) {
+      const Joints::Entry& entry = trajectories.joints()[joint];
+      const auto is_it = [&](const Constraint& constraint) { return constraint.joint == joint; };
+      const bool is_first_end = entry.element.to == body || trajectories.is_fixed(entry.element.to);
+      if (entry.element.kind == JointKind::rope && entry.holds && is_first_end &&
+          std::none_of(island.constraints.begin(), island.constraints.end(), is_it))
+        first = std::min(first, first_tautness(trajectories, island, joint, std::min(first, end)));
+    }
+  }
+  for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
+    const PairForce& pair = pair_forces_[i];
+    if (pair.spring == nullptr || pair.spring->pulls) continue;
+    const SpringElement& spring = *pair.spring;
+    const Series& extent = series_[i].extent;
+    const auto watch = [&](double sense, const Series& series, double overdraft) {
+      Polynomial margin;
+      margin.add(sense, series);
+      margin[0] = std::max(margin[0], 0.0) + overdraft;
+      first = std::min(first, first_fall(margin, 0, std::min(first, end)));
+    };
+    const double slack =
+        16 * (epsilon * spring.length + trajectories.blur(island.bodies[std::min(pair.from, pair.to)], {}));
+    watch(pair.state == PairForce::idle ? 1 : -1,
+          series_of(island.order, [&](int k) { return extent[k] - (k == 0 ? spring.length : 0); }), slack);
+    if (pair.state == PairForce::idle || spring.damping == 0) continue;
+    const Series tension =
+        series_of(island.force_terms(), [&](int k) { return tension_term(spring, extent, island.unit, k); });
+    watch(pair.state == PairForce::lagging ? 1 : -1, tension,
+          slack * spring.stiffness + 64 * epsilon * spring.damping * std::abs(extent[1]) / island.unit);
+  }
+  return first;
 }
 
 void Expansion::record_pair_forces(const World& world, Island& island) const {
   island.dampers.clear();
+  island.loss = island.work = {};
   island.virial.assign(world.box.periodic_volume() > 0 ? 1 : 0, {});
   for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
     const SpringElement* spring = pair_forces_[i].spring;
     if (spring == nullptr) continue;
-    if (spring->damping > 0) {
+    if (pair_forces_[i].state == PairForce::lagging) {
+      // It lengthens with no force, so what it held is lost.
+      const Series& extent = series_[i].extent;
+      const Series stretch = series_of(island.order, [&](int k) { return extent[k] - (k == 0 ? spring->length : 0); });
+      const Series rate = stretch.derivative();
+      island.loss.add(-spring->stiffness / island.unit,
+                      series_of(island.force_terms(), [&](int k) { return product_term(stretch, rate, k); }));
+    } else if (spring->damping > 0 && pair_forces_[i].state == PairForce::acting) {
       Series rate;
       for (int k = 0; k < island.force_terms(); ++k) rate[k] = (k + 1) * series_[i].extent[k + 1] / island.unit;
       rate.keep(island.force_terms());
@@ -293,6 +392,9 @@ void Expansion::record_supports(const Trajectories& trajectories, const Group& g
 void Expansion::expand(Trajectories& trajectories, Island& island) {
   find_groups(trajectories, island);
   find_pair_forces(trajectories, island);
+  has_system_ = std::any_of(island.bodies.begin(), island.bodies.end(), [&](Index body) {
+    return trajectories.is_constrained(body) || trajectories.has_arms(body);
+  });
 
   // Rescaling by a power of two is exact, unless the first guess was so far off that terms left the range of doubles.
   constexpr int safe_doublings = 16;
@@ -300,7 +402,7 @@ void Expansion::expand(Trajectories& trajectories, Island& island) {
   int doublings = 0;
   for (int attempt = 0;; ++attempt) {
     run_recurrences(trajectories, island);
-    doublings = best_doubling(island);
+    doublings = best_doubling(trajectories, island);
     if (doublings == series_are_exact || std::abs(doublings) < safe_doublings) break;
     if (attempt == 24) {
       throw RunError(fmt::format("at time {} the forces on {} are past the range of numbers. Choose other units.",
@@ -316,9 +418,14 @@ void Expansion::expand(Trajectories& trajectories, Island& island) {
   record_pair_forces(trajectories.world(), island);
   island.supports.clear();
   for (const Group& group : groups_) record_supports(trajectories, group, island);
+  island.reactions.clear();
+  if (has_system_) system_.record(island.force_terms(), island);
+  const double change =
+      island.unit *
+      first_change(trajectories, island, doublings == series_are_exact ? infinity : std::ldexp(1.0, doublings));
   if (doublings != series_are_exact) stretch(island, std::ldexp(1.0, doublings));
   island.lifetime = doublings == series_are_exact ? infinity : island.unit;
-  island.find_next_change();
+  island.find_next_change(change);
 }
 
 }  // namespace carom::hard

@@ -5,6 +5,7 @@
 
 #include "hard/motion/island.hpp"
 #include "hard/motion/trajectories.hpp"
+#include "hard/rest/constraint_system.hpp"
 
 namespace carom::hard {
 
@@ -33,6 +34,11 @@ class Expansion {
     Index from;                   ///< a slot, or `none` for something that does not move
     Index to;
     Vec first_span;
+    Arms arms;
+    /// A spring that only pushes is idle while it is stretched, and lags while its damper would more than cancel it.
+    enum State : std::uint8_t { acting, lagging, idle } state = acting;
+
+    [[nodiscard]] bool has_arms() const { return arms.from != Vec{} || arms.to != Vec{}; }
   };
 
   /// The series that lead from a pair's span to its force.
@@ -43,20 +49,24 @@ class Expansion {
     Series extent;
     Series tension;
     Series tension_per_length;
+    VecSeries pull;  ///< on its `from` end, if it has arms
   };
 
   void find_groups(Trajectories& trajectories, const Island& island);
   void find_pair_forces(const Trajectories& trajectories, const Island& island);
-  void start_reactions(const Trajectories& trajectories, Island& island) const;
-  void extend_reactions(const Trajectories& trajectories, Island& island, int k);
   void run_recurrences(const Trajectories& trajectories, Island& island);
   void extend_geometry(const Island& island, const PairForce& pair, PairSeries& series, int k) const;
   [[nodiscard]] double span_term(const Island& island, const PairForce& pair, int axis, int k) const;
   static double tension_term(const SpringElement& spring, const Series& extent, double unit, int k);
+  static double acting_tension(PairForce& pair, const Series& extent, double unit, int k);
   void apply(Island& island, const PairForce& pair, int axis, int k, double pull);
-  void add_track_spring(Island& island, const PairForce& pair, PairSeries& series, int k);
-  void add_pair_force(Island& island, const PairForce& pair, PairSeries& series, int k);
-  [[nodiscard]] int best_doubling(const Island& island) const;
+  void add_track_spring(Island& island, PairForce& pair, PairSeries& series, int k);
+  void add_pair_force(Island& island, PairForce& pair, PairSeries& series, int k);
+  void add_torques(const PairForce& pair, PairSeries& series, int k);
+  [[nodiscard]] double first_change(const Trajectories& trajectories, const Island& island, double end) const;
+  [[nodiscard]] double first_tautness(const Trajectories& trajectories, const Island& island, Index rope,
+                                      double end) const;
+  [[nodiscard]] int best_doubling(const Trajectories& trajectories, const Island& island) const;
   void record_pair_forces(const World& world, Island& island) const;
   void record_supports(const Trajectories& trajectories, const Group& group, Island& island) const;
 
@@ -66,6 +76,9 @@ class Expansion {
   std::vector<PairForce> pair_forces_;
   std::vector<PairSeries> series_;
   std::vector<Series> force_;  ///< laid out like Island::position
+  std::vector<Vec> torque_;    ///< the term in hand, for each body; empty if no spring has arms
+  bool has_system_ = false;
+  ConstraintSystem system_;
 };
 
 }  // namespace carom::hard

@@ -1,14 +1,44 @@
 #include "hard/motion/island.hpp"
 
 #include "hard/motion/trajectories.hpp"
+#include "hard/rows/measure.hpp"
 #include "math/roots.hpp"
 
 namespace carom::hard {
+
+std::pair<Vec, double> Island::force_of(std::size_t constraint, const Precise& time) const {
+  if (is_stepped())
+    return {constraints[constraint].force, dot(constraints[constraint].force, constraints[constraint].normal)};
+  const double s = (time - start) / unit;
+  return {reactions[constraint].force.at(s), reactions[constraint].normal.at(s)};
+}
+
+/// With m dv = h F, after the share f of a step the kinetic energy has changed by f h F . v' - m dv^2 f (1 - f / 2).
+void Island::book_step(const Trajectories& trajectories, const Precise& time, Ledger& ledger) const {
+  const World& world = trajectories.world();
+  const double t = time - start;
+  const double f = t / step.length;
+  for (const Constraint& constraint : constraints)
+    hard::book(trajectories, constraint, t * constraint.force, t * constraint.torque, ledger);
+  ledger.receive(t * step.smooth_force);
+  ledger.virial += t * step.potential.virial;
+  if (step.length == infinity) return;
+
+  const double stored = potential_among(trajectories, bodies, time).energy - step.potential.energy;
+  ledger.dissipated += step.jolt * f * (1 - f / 2) - t * (step.power - step.mending) - stored;
+  ledger.work += t * step.mending;
+  for (std::size_t slot = 0; slot < bodies.size() && world.box.periodic_volume() > 0; ++slot) {
+    const Vec& first = trajectories.flight(bodies[slot]).velocity;
+    const Vec change = f * (step.ends[slot].velocity - first);
+    ledger.virial += t * world.mass[bodies[slot]] * (dot(first, first + change) + squared(change) / 3);
+  }
+}
 
 void Island::book(const Trajectories& trajectories, const Precise& time, Ledger& ledger) const {
   const World& world = trajectories.world();
   const double s = (time - start) / unit;
   if (s == 0) return;
+  if (is_stepped()) return book_step(trajectories, time, ledger);
 
   // Drag dissipates drag v^2 and gives the impulse -drag (change of x). The kinetic part of pressure needs v^2 too.
   const bool has_pressure = world.box.periodic_volume() > 0;
@@ -36,11 +66,19 @@ void Island::book(const Trajectories& trajectories, const Precise& time, Ledger&
   }
   ledger.receive(outside);
 
-  for (const ReactionSeries& reaction : reactions) {
-    const auto axes = static_cast<std::size_t>(world.dimensions);
-    const std::span path = std::span(position).subspan(trajectories.slot_of(reaction.body()) * axes, axes);
-    reaction.book(s, unit, ledger);
-    reaction.book_turning(trajectories.surfaces(), path, start, s, unit, ledger);
+  ledger.dissipated += unit * loss.integral_to(s);
+  ledger.work += unit * work.integral_to(s);
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    const Neighbour other = constraints[i].other;
+    if (other.moves(world)) continue;
+    const Vec impulse = unit * reactions[i].force.integral_to(s);
+    if (!other.is_wall()) {
+      ledger.receive(impulse);
+      continue;
+    }
+    const Index wall = trajectories.surfaces()[other.index()].wall;
+    ledger.receive_from_wall(wall, impulse);
+    ledger.walls[wall].angular_impulse += unit * reactions[i].wall_torque.integral_to(s);
   }
   for (const Support& support : supports) {
     const Index other = support.other.index();
@@ -55,12 +93,12 @@ void Island::book(const Trajectories& trajectories, const Precise& time, Ledger&
   }
 }
 
-void Island::find_next_change() {
-  next_change = lifetime;
+void Island::find_next_change(double delay) {
+  next_change = std::min(lifetime, delay);
   released.clear();
-  const auto consider = [&](double delay, Index body) {
-    if (!(delay < next_change)) return;
-    next_change = delay;
+  const auto consider = [&](double release, Index body) {
+    if (!(release < next_change)) return;
+    next_change = release;
     released.assign(1, body);
   };
   for (const Support& support : supports) {
@@ -69,16 +107,6 @@ void Island::find_next_change() {
     margin.add(1, support.force);
     margin[0] += 2 * support.blur;
     consider(margin[0] > 0 ? unit * first_fall(margin, 0, next_change / unit) : 0, support.body);
-  }
-  for (const ReactionSeries& reaction : reactions) {
-    if (const Precise& until = reaction.rest().until; until.value() < infinity) {
-      consider(std::max(until - start, 0.0), reaction.body());
-    }
-    consider(unit * reaction.first_change(next_change / unit), reaction.body());
-  }
-  // The series of a slip that turns get ever shorter as it dies, so its end is watched for at each renewal.
-  for (const ReactionSeries& reaction : reactions) {
-    if (reaction.rest().mode == RestingContact::swerving) released.push_back(reaction.body());
   }
 }
 
@@ -89,9 +117,16 @@ Index Islands::open(const Precise& start, int order) {
   }
   const Index index = spare_.back();
   spare_.pop_back();
-  islands_[index].start = start;
-  islands_[index].order = order;
-  islands_[index].bodies.clear();
+  Island& island = islands_[index];
+  island.start = start;
+  island.order = order;
+  island.unit = 1;
+  island.bodies.clear();
+  island.constraints.clear();
+  island.spin.clear();
+  island.axes.clear();
+  island.released.clear();
+  island.step = {};
   return index;
 }
 

@@ -6,12 +6,13 @@
 namespace carom::hard {
 
 SmoothForces::SmoothForces(const World& world, const Frame& frame)
-    : world_(&world), any_(world.gravity != Vec{} || world.drag > 0 || world.attraction > 0) {
+    : world_(&world), any_(world.gravity != Vec{} || world.drag > 0 || world.attraction > 0), arms_(frame.spring_arms) {
   if (const double rate = fastest_smooth_rate(world); rate > 0) time_scale_ = power_of_two_below(1 / rate);
   for (Index i = 0; i < world.springs.size(); ++i) {
     const SpringElement& spring = world.springs[i];
     const auto place = [&](Index end) { return end == none ? spring.anchor : frame.position[end]; };
-    spring_periods_.push_back(world.box.periods_in(frame.spring_span[i] - (place(spring.to) - place(spring.from))));
+    spring_periods_.push_back(world.box.periods_in(frame.spring_span[i] - (place(spring.to) - place(spring.from)) -
+                                                   (arms_of(i).to - arms_of(i).from)));
     end_of_sprung_ = std::max({end_of_sprung_, spring.from + 1, spring.to + 1});  // an anchor wraps round to 0
     if (!spring.acts()) continue;
     any_ = true;
@@ -35,15 +36,21 @@ Vec spring_span(const Trajectories& trajectories, Index spring, const Precise& t
   const auto place = [&](Index end) {
     return end == none ? element.anchor : trajectories.kinematics(end, time).position;
   };
-  return place(element.to) - place(element.from) + trajectories.forces().periods_in(spring);
+  const Arms arms = trajectories.arms(element.from, element.to, trajectories.forces().arms_of(spring), time);
+  return place(element.to) - place(element.from) + trajectories.forces().periods_in(spring) + (arms.to - arms.from);
 }
 
 Load load_on(const Trajectories& trajectories, Index body, const Precise& time) {
   const World& world = trajectories.world();
   const auto position_of = [&](Index other) { return trajectories.kinematics(other, time).position; };
-  const auto velocity_of = [&](Index end) { return end == none ? Vec{} : trajectories.kinematics(end, time).velocity; };
+  const auto velocity_of = [&](Index end, const Vec& arm) {
+    if (end == none) return Vec{};
+    return trajectories.kinematics(end, time).velocity +
+           (arm == Vec{} ? arm : cross(trajectories.spin(end, time), arm));
+  };
   const Kinematics own = trajectories.kinematics(body, time);
   Vec force;
+  Vec torque;
   double size = 0;
   const auto add = [&](const Vec& term) {
     force += term;
@@ -55,12 +62,38 @@ Load load_on(const Trajectories& trajectories, Index body, const Precise& time) 
   for (const Index i : trajectories.forces().springs_of(body)) {
     const SpringElement& spring = world.springs[i];
     const Vec span = spring_span(trajectories, i, time);
-    const SpringPull pull = pull_of(spring, span, velocity_of(spring.to) - velocity_of(spring.from));
-    add((spring.from == body ? 1 : -1) * (pull.elastic + pull.damping));
+    const Arms arms = trajectories.arms(spring.from, spring.to, trajectories.forces().arms_of(i), time);
+    const SpringPull pull =
+        pull_of(spring, span, velocity_of(spring.to, arms.to) - velocity_of(spring.from, arms.from));
+    const Vec on_body = (spring.from == body ? 1 : -1) * (pull.elastic + pull.damping);
+    add(on_body);
+    torque += cross(spring.from == body ? arms.from : arms.to, on_body);
     size += spring.stiffness * (largest_component(own.position) + largest_component(span) + trajectories.radius(body)) +
             spring.damping * largest_component(own.velocity);
   }
-  return {force, 16 * epsilon * size};
+  return {force, 16 * epsilon * size, torque};
+}
+
+Potential potential_among(const Trajectories& trajectories, std::span<const Index> bodies, const Precise& time) {
+  const World& world = trajectories.world();
+  const auto share_of = [&](Index other) { return other == none || world.fixed(other) ? 1 : 0.5; };
+  Potential potential;
+  for (const Index body : bodies) {
+    for (const Index i : trajectories.forces().springs_of(body)) {
+      const SpringElement& spring = world.springs[i];
+      const Vec span = spring_span(trajectories, i, time);
+      const double share = share_of(spring.from == body ? spring.to : spring.from);
+      potential.energy += share * energy_of(spring, span);
+      potential.virial -= share * dot(pull_of(spring, span, {}).elastic, span);
+    }
+    for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
+      if (other == body) continue;
+      const double distance =
+          norm(trajectories.kinematics(other, time).position - trajectories.kinematics(body, time).position);
+      potential.energy -= share_of(other) * world.attraction * world.mass[body] * world.mass[other] / distance;
+    }
+  }
+  return potential;
 }
 
 }  // namespace carom::hard

@@ -14,6 +14,7 @@ class Trajectories;
 struct Load {
   Vec force;
   double blur = 0;  ///< how much of it may be rounding
+  Vec torque;
 };
 
 /// Gravity, drag, attraction and springs: what acts on bodies between their impacts.
@@ -37,6 +38,9 @@ class SmoothForces {
   }
   /// A spring's span, less the difference of its ends.
   [[nodiscard]] const Vec& periods_in(Index spring) const { return spring_periods_[spring]; }
+  [[nodiscard]] bool has_arms() const { return !arms_.empty(); }
+  /// Where a spring is fastened, in its bodies' Axes.
+  [[nodiscard]] Arms arms_of(Index spring) const { return arms_.empty() ? Arms{} : arms_[spring]; }
   /// Keeps the spans of a body's springs as they are when `excess` is taken off its position.
   void follow_wrap(Index body, const Vec& excess);
 
@@ -49,9 +53,17 @@ class SmoothForces {
   Index end_of_sprung_ = 0;                     ///< no body from here on has a spring, even an idle one
   std::vector<std::vector<Index>> springs_of_;  ///< it ends after the last body that has a spring
   std::vector<Vec> spring_periods_;
+  std::vector<Arms> arms_;
 };
 
 Vec spring_span(const Trajectories& trajectories, Index spring, const Precise& time);
 Load load_on(const Trajectories& trajectories, Index body, const Precise& time);
+
+/// What the springs and attraction of an island's bodies hold, and the springs' sum of r . F.
+struct Potential {
+  double energy = 0;
+  double virial = 0;
+};
+Potential potential_among(const Trajectories& trajectories, std::span<const Index> bodies, const Precise& time);
 
 }  // namespace carom::hard

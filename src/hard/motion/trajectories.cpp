@@ -13,29 +13,37 @@ void flush(Vec& vector) {
   }
 }
 
+bool suits_track(const World& world, const Frame& frame) {
+  const auto shakes = [](const RigidWall& wall) { return wall.motion.amplitude != Vec{} && wall.motion.frequency > 0; };
+  return world.dimensions == 1 && world.joints.empty() && frame.stuck.empty() && !world.rules.any_sticks() &&
+         std::none_of(world.walls.begin(), world.walls.end(), shakes);
+}
+
 }  // namespace
 
 Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
     : world_(std::move(world)),
       has_pressure_(world_->box.periodic_volume() > 0),
-      has_friction_(world_->has_friction()),
+      can_spin_(world_->can_spin()),
+      is_on_track_(suits_track(*world_, frame)),
       forces_(*world_, frame),
+      joints_(*world_, frame, now.value()),
       surfaces_(*world_, now.value()),
       flights_(world_->size()),
       traits_(world_->size()),
       spin_(frame.spin) {
   for (Index body = 0; body < world_->size(); ++body) {
     flights_[body] = {frame.position[body], world_->radius(body), frame.velocity[body]};
-    traits_[body] = {world_->fixed(body) ? fixed : halted};
+    traits_[body] = {world_->fixed(body) ? fixed : halting};
     if (!world_->fixed(body)) halted_.push_back(body);
     if (world_->fixed(body) && world_->gravity == Vec{}) flights_[body].since = now.value();
   }
-  if (has_friction_) spin_.resize(world_->size());
+  if (can_spin_) spin_.resize(world_->size());
   line_up_track();
 }
 
 void Trajectories::line_up_track() {
-  if (world_->dimensions > 1 || world_->size() == 0) return;
+  if (!is_on_track_ || world_->size() == 0) return;
   std::vector<double> x;
   x.reserve(flights_.size());
   for (const Flight& flight : flights_) x.push_back(flight.position.x);
@@ -48,18 +56,65 @@ Precise Trajectories::since(Index body) const {
 }
 
 Vec Trajectories::spin(Index body, const Precise& time) const {
-  if (const Island* island = traits_[body].resting ? island_of(body) : nullptr) {
-    for (const ReactionSeries& reaction : island->reactions) {
-      if (reaction.body() == body) return reaction.spin_at((time - island->start) / island->unit);
-    }
+  const Island* island = can_spin_ ? island_of(body) : nullptr;
+  if (island == nullptr) return launch_spin(body);
+  const double t = time - island->start;
+  if (island->is_stepped())
+    return spin_[body] + t / island->step.length * (island->step.ends[slot_of(body)].spin - spin_[body]);
+  return island->spin.empty() ? spin_[body] : island->spin[slot_of(body)].at(t / island->unit);
+}
+
+bool Trajectories::has_arms(Index body) const {
+  const auto is_on_spring = [&](Index i) {
+    return (world_->springs[i].from == body ? forces_.arms_of(i).from : forces_.arms_of(i).to) != Vec{};
+  };
+  const auto is_on_joint = [&](Index i) {
+    return (joints_[i].element.from == body ? joints_[i].arms.from : joints_[i].arms.to) != Vec{};
+  };
+  return world_->dimensions > 1 &&
+         (std::any_of(forces_.springs_of(body).begin(), forces_.springs_of(body).end(), is_on_spring) ||
+          std::any_of(joints_.of(body).begin(), joints_.of(body).end(), is_on_joint));
+}
+
+/// How a body has turned in its island, if that keeps track of it.
+std::optional<Axes> Trajectories::turn_of(Index body, const Precise& time) const {
+  const Island* island = island_of(body);
+  if (island == nullptr || time == island->start) return std::nullopt;
+  const double t = time - island->start;
+  if (island->is_stepped()) {
+    const Island::Step::End& end = island->step.ends[slot_of(body)];
+    return end.turns ? std::optional(Axes::turned_by(t * end.spin)) : std::nullopt;
   }
-  return launch_spin(body);
+  if (island->axes.empty() || island->axes[slot_of(body)][0][0] == Vec{}) return std::nullopt;
+  const auto& [x, y, z] = island->axes[slot_of(body)];
+  return Axes{{x.at(t / island->unit), y.at(t / island->unit), z.at(t / island->unit)}};
+}
+
+Axes Trajectories::axes(Index body, const Precise& time) const {
+  const Axes earlier = body < axes_.size() ? axes_[body] : Axes();
+  const std::optional<Axes> turn = turn_of(body, time);
+  return turn ? turn->after(earlier) : earlier;
+}
+
+void Trajectories::turn(Index body, const Axes& by) {
+  if (body >= axes_.size()) axes_.resize(body + 1);
+  axes_[body] = by.after(axes_[body]);
+}
+
+void Trajectories::displace(Index body, const Vec& shift, const Vec& angle) {
+  flights_[body].position += shift;
+  if (angle != Vec{}) turn(body, Axes::turned_by(angle));
 }
 
 Kinematics Trajectories::kinematics_otherwise(Index body, const Precise& time) const {
   Kinematics seen{flights_[body].position, flights_[body].velocity};
   const Island* island = island_of(body);
   if (island == nullptr || time == island->start) return seen;
+  if (island->is_stepped()) {
+    const double t = time - island->start;
+    const Vec& velocity = island->step.ends[slot_of(body)].velocity;
+    return {seen.position + t * velocity, seen.velocity + t / island->step.length * (velocity - seen.velocity)};
+  }
   const double s = (time - island->start) / island->unit;
   for (int axis = 0; axis < world_->dimensions; ++axis) {
     const auto [value, slope] = island->position[slot_of(body) * world_->dimensions + axis].value_and_slope_at(s);
@@ -71,7 +126,12 @@ Kinematics Trajectories::kinematics_otherwise(Index body, const Precise& time) c
 
 Series Trajectories::coordinate(Index body, int axis, const Precise& from, double unit) const {
   Series x;
-  if (const Island* island = island_of(body)) {
+  if (const Island* island = island_of(body); island != nullptr && island->is_stepped()) {
+    const double velocity = island->step.ends[slot_of(body)].velocity[axis];
+    x[0] = flights_[body].position[axis] + (from - island->start) * velocity;
+    x[1] = velocity * unit;
+    x.size = 2;
+  } else if (island != nullptr) {
     x = island->position[slot_of(body) * world_->dimensions + axis];
     x.shift((from - island->start) / island->unit);
     x.stretch(unit / island->unit);
@@ -85,30 +145,27 @@ Series Trajectories::coordinate(Index body, int axis, const Precise& from, doubl
   return x;
 }
 
-void Trajectories::set_rest(Index body, const RestingContact* rest) {
-  if (rest != nullptr) rests_[body] = *rest;
-  if (rest == nullptr && traits_[body].resting) rests_.erase(body);
-  traits_[body].resting = rest != nullptr;
+void Trajectories::begin_settling(std::span<const Index> bodies) {
+  for (const Index body : bodies) {
+    traits_[body].settled = true;
+    traits_[body].slot = 0;
+  }
 }
 
-/// Rounding would slowly walk a body off the walls that it rests on, or into them.
-void Trajectories::keep_to_walls(Index body, const Precise& time) {
-  const RestingContact& rest = rests_.at(body);
-  Flight& flight = flights_[body];
-  flight.velocity = rest.along(flight.velocity);
-  for (int i = 0; i < rest.count; ++i) {
-    const RestingContact::Face& face = rest.faces[i];
-    flight.velocity += dot(face.normal, face.wall_velocity) * face.dual;
-    const double gap = surfaces_.closest_to(face.surface, flight.position, time, infinity).distance - flight.radius;
-    if (std::abs(gap) > blur(body, flight.position) / 4) flight.position -= gap * face.dual;
-  }
+void Trajectories::hold(const Constraint& constraint) {
+  if (constraint.begins_group) groups_.push_back(held_.size());
+  held_.push_back(constraint);
+  traits_[constraint.body].slot = static_cast<Index>(groups_.size());
+  if (constraint.other.moves(*world_)) traits_[constraint.other.index()].slot = static_cast<Index>(groups_.size());
 }
 
 void Trajectories::stop(Index body, const Precise& time) {
   const Kinematics seen = kinematics(body, time);
-  if (has_friction_) spin_[body] = spin(body, time);
+  if (can_spin_) spin_[body] = spin(body, time);
+  if (const std::optional<Axes> turned = turn_of(body, time)) turn(body, *turned);
   flights_[body] = {seen.position, radius(body), seen.velocity};
-  traits_[body].island = halted;
+  traits_[body].island = halting;
+  traits_[body].slot = 0;
   traits_[body].last_change = ++changes_;
   halted_.push_back(body);
 }
@@ -119,6 +176,8 @@ void Trajectories::halt(Index body, const Precise& time, Ledger& ledger) {
     stop(body, time);
   } else if (const Island* island = island_of(body)) {
     island->book(*this, time, ledger);
+    if (island->is_stepped())
+      last_step_.insert(last_step_.end(), island->constraints.begin(), island->constraints.end());
     islands_.close(traits_[body].island);
     for (const Index member : island->bodies) {
       traits_[member].rattling = island->is_rattling(time);
@@ -134,9 +193,9 @@ void Trajectories::change_walls(double time, Ledger& ledger) {
     if (is_fixed(body)) continue;
     halt(body, time, ledger);
     wrap(body, ledger);
-    set_rest(body, nullptr);
   }
   surfaces_ = Surfaces(*world_, time);
+  joints_.cut(*world_, time);
   line_up_track();
 }
 
@@ -152,38 +211,75 @@ void Trajectories::wrap(Index body, Ledger& ledger) {
   flights_[body].position -= excess;
   ledger.wrapped_moment += world_->mass[body] * excess;
   forces_.follow_wrap(body, excess);
+  joints_.follow_wrap(body, excess);
 }
 
 bool Trajectories::needs_island(Index body) const {
   const bool held = !track_.empty() && (track_[body].held[left] || track_[body].held[right]);
-  return held || traits_[body].resting || forces_.vary_on(body);
+  return (held && forces_.any()) || traits_[body].slot > 0 || forces_.vary_on(body) || !joints_.of(body).empty();
 }
 
 Island& Trajectories::form_island(Index seed, const Precise& start, int order) {
-  const Index island = islands_.open(start, order);
+  const Index index = islands_.open(start, order);
+  std::vector<Constraint>& constraints = islands_[index].constraints;
+  const auto claim = [&](Index body, Index slot) {
+    Traits& traits = traits_[body];
+    traits.constrained = traits.slot > 0 || !joints_.of(body).empty();
+    // The first member of a group brings it all.
+    if (traits.slot > 0 && groups_[traits.slot - 1] < held_.size()) {
+      auto next = held_.begin() + static_cast<std::ptrdiff_t>(std::exchange(groups_[traits.slot - 1], held_.size()));
+      do constraints.push_back(*next++);
+      while (next != held_.end() && !next->begins_group);
+    }
+    traits.island = index;
+    traits.slot = slot;
+  };
+  std::size_t followed = 0;
+  const auto for_each_tied = [&](Index body, const auto& visit) {
+    for (const Index joint : joints_.of(body)) {
+      if (!joints_[joint].holds) continue;
+      visit(joints_[joint].element.from);
+      visit(joints_[joint].element.to);
+    }
+    for (; followed < constraints.size(); ++followed) {
+      const Neighbour other = constraints[followed].other;
+      visit(constraints[followed].body);
+      if (other.moves(*world_)) visit(other.index());
+    }
+  };
   islands_.gather(
-      island, seed, *world_, forces_, track_, [&](Index body) { return traits_[body].island == halted; },
-      [&](Index body, Index slot) {
-        traits_[body].island = island;
-        traits_[body].slot = slot;
-      });
-  return islands_[island];
+      index, seed, *world_, forces_, track_, [&](Index body) { return traits_[body].island == halting; }, claim,
+      for_each_tied);
+  return islands_[index];
+}
+
+Island& Trajectories::form_stepped(std::span<const Index> bodies, const Precise& time) {
+  const Index index = islands_.open(time, taylor_order);
+  Island& island = islands_[index];
+  for (const Index body : bodies) {
+    traits_[body].island = index;
+    traits_[body].slot = static_cast<Index>(island.bodies.size());
+    traits_[body].constrained = true;
+    island.bodies.push_back(body);
+  }
+  return island;
 }
 
 const std::vector<Index>& Trajectories::launch(const Precise& time, Expansion& expansion) {
   for (const Index body : halted_) {
-    if (traits_[body].island != halted) continue;
-    if (!forces_.any() || !needs_island(body)) {
-      flights_[body] = flight_through(flights_[body].position, flights_[body].velocity, radius(body), time);
-      traits_[body].island = in_flight;
+    traits_[body].settled = false;
+    if (traits_[body].island != halting) continue;
+    if (needs_island(body)) {
+      expansion.expand(*this, form_island(body, time, traits_[body].rattling ? Island::brief_order : taylor_order));
       continue;
     }
-    Island& island = form_island(body, time, traits_[body].rattling ? Island::brief_order : taylor_order);
-    for (const Index member : island.bodies) {
-      if (traits_[member].resting) keep_to_walls(member, time);
-    }
-    expansion.expand(*this, island);
+    flights_[body] = flight_through(flights_[body].position, flights_[body].velocity, radius(body), time);
+    traits_[body].island = in_flight;
+    traits_[body].constrained = false;
   }
+  held_.clear();
+  groups_.clear();
+  last_step_.clear();
   std::swap(launched_, halted_);
   halted_.clear();
   if (halted_.capacity() > 4096) halted_.shrink_to_fit();  // the start's list holds every body

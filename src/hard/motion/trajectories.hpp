@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
-#include <unordered_map>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "base/large_vector.hpp"
 #include "hard/motion/island.hpp"
+#include "hard/motion/joints.hpp"
 #include "hard/track/track.hpp"
 #include "math/elementary.hpp"
 
@@ -28,8 +30,8 @@ struct Kinematics {
 
 class Expansion;
 
-/// Every body's path: a parabola in free flight, or a Taylor series in an island. A body is touched only when
-/// something happens to it. To change paths, `halt` the bodies, edit their flights, and `launch`.
+/// Every body's trajectory: a parabola in free flight, or its part in an island. A body is touched only when
+/// something happens to it. To change any, `halt` the bodies, edit their flights, and `launch`.
 class Trajectories {
  public:
   Trajectories(std::shared_ptr<const World> world, const Frame& frame, const Precise& now);
@@ -39,7 +41,18 @@ class Trajectories {
   [[nodiscard]] const Track& track() const { return track_; }
 
   [[nodiscard]] const SmoothForces& forces() const { return forces_; }
-  [[nodiscard]] bool has_friction() const { return has_friction_; }
+  [[nodiscard]] bool can_spin() const { return can_spin_; }
+  /// In one dimension, with nothing that a track's own solver lacks.
+  [[nodiscard]] bool is_on_track() const { return is_on_track_; }
+  [[nodiscard]] const Joints& joints() const { return joints_; }
+  [[nodiscard]] Joints& joints() { return joints_; }
+  /// Whether a joint lets the two overlap.
+  [[nodiscard]] bool passes_through(Index body, Neighbour other) const {
+    return !joints_.of(body).empty() && (other.is_wall() ? joints_.exclude(body, none, surfaces_[other.index()].wall)
+                                                         : joints_.exclude(body, other.index(), none));
+  }
+  /// When a wall starts or goes, or a joint is cut.
+  [[nodiscard]] double next_change() const { return std::min(surfaces_.next_change(), joints_.next_change()); }
   [[nodiscard]] const Surfaces& surfaces() const { return surfaces_; }
   /// Zero for anything but a wall.
   [[nodiscard]] Vec velocity_of_wall(Neighbour other) const {
@@ -51,7 +64,7 @@ class Trajectories {
   [[nodiscard]] bool is_fixed(Index body) const { return traits_[body].island == fixed; }
   /// Null in free flight.
   [[nodiscard]] const Island* island_of(Index body) const {
-    return traits_[body].island < halted ? &islands_[traits_[body].island] : nullptr;
+    return traits_[body].island < halting ? &islands_[traits_[body].island] : nullptr;
   }
   /// When the body's present path began.
   [[nodiscard]] Precise since(Index body) const;
@@ -74,6 +87,14 @@ class Trajectories {
   /// No body from here on spins, or ever will.
   [[nodiscard]] Index end_of_spinning() const { return static_cast<Index>(spin_.size()); }
 
+  /// Whether a spring or a joint is fastened off its centre. Only then are its Axes kept.
+  [[nodiscard]] bool has_arms(Index body) const;
+  [[nodiscard]] Axes axes(Index body, const Precise& time) const;
+  /// Arms as they have turned with the bodies at their ends.
+  [[nodiscard]] Arms arms(Index from, Index to, const Arms& own, const Precise& time) const {
+    return {own.from == Vec{} ? Vec{} : axes(from, time)(own.from), own.to == Vec{} ? Vec{} : axes(to, time)(own.to)};
+  }
+
   /// How much of an evaluated position may be rounding. Things that are no farther apart than this touch.
   [[nodiscard]] double blur(Index body, const Vec& position) const {
     return 8 * epsilon *
@@ -83,23 +104,43 @@ class Trajectories {
   /// One coordinate as a polynomial in (t - from) / unit.
   [[nodiscard]] Series coordinate(Index body, int axis, const Precise& from, double unit) const;
 
-  /// Null unless the body rests on walls, off a track.
-  [[nodiscard]] const RestingContact* rest_of(Index body) const {
-    return traits_[body].resting ? &rests_.at(body) : nullptr;
+  /// Whether it has or had lasting contacts or joints off a track, so that it must be settled when it is halted.
+  [[nodiscard]] bool is_constrained(Index body) const { return traits_[body].constrained; }
+  void set_constrained(Index body) { traits_[body].constrained = true; }
+  /// Whether only the very start of its last series was used.
+  [[nodiscard]] bool is_rattling(Index body) const { return traits_[body].rattling; }
+  /// Whether its next trajectory is to come from contact dynamics.
+  [[nodiscard]] bool is_stepped(Index body) const { return traits_[body].stepped; }
+  void set_stepped(Index body, bool stepped) { traits_[body].stepped = stepped; }
+  [[nodiscard]] bool needs_settling(Index body) const {
+    const Traits& traits = traits_[body];
+    return traits.constrained && !traits.settled && !traits.stepped;
   }
 
   /// Brings a body, and its island if it has one, to `time` and books what happened on the way.
   void halt(Index body, const Precise& time, Ledger& ledger);
-  /// Halts every body, lets go of all lasting contact, and takes the walls as they are from `time` on.
+  /// Halts every body, and takes the walls and the joints as they are from `time` on.
   void change_walls(double time, Ledger& ledger);
 
   [[nodiscard]] Flight& flight(Index body) { return flights_[body]; }
   [[nodiscard]] const Flight& flight(Index body) const { return flights_[body]; }
   void set_motion(Index body, const Vec& velocity, const Vec& spin) {
     flights_[body].velocity = velocity;
-    if (has_friction_) spin_[body] = spin;
+    if (can_spin_) spin_[body] = spin;
   }
-  void set_rest(Index body, const RestingContact* rest);
+  /// Moves and turns a halted body a little.
+  void displace(Index body, const Vec& shift, const Vec& angle);
+  /// All that have been halted since the last launch.
+  [[nodiscard]] std::span<const Index> halted() const { return halted_; }
+  /// Forgets any constraints that these halted bodies were given.
+  void begin_settling(std::span<const Index> bodies);
+  /// Gives halted bodies a lasting constraint, for their next island.
+  void hold(const Constraint& constraint);
+  /// The loaded constraints of the stepped islands that have been halted.
+  [[nodiscard]] std::vector<Constraint>& last_step() { return last_step_; }
+  [[nodiscard]] const std::vector<Constraint>& last_step() const { return last_step_; }
+  /// Makes an island of halted bodies, for the caller to give its Step.
+  Island& form_stepped(std::span<const Index> bodies, const Precise& time);
   /// Moves a halted body by whole periods into the box.
   void wrap(Index body, Ledger& ledger);
   /// Gives every halted body a new path. Returns those bodies, in a list that lasts until the next launch.
@@ -114,7 +155,7 @@ class Trajectories {
   /// A shortcut past `halt` and `launch`, for a flying body whose flight has been replaced: books the old one.
   void confirm_turn(Index body, const Flight& old, const Vec& spin, const Precise& time, Ledger& ledger) {
     book_flight(body, old, time, ledger);
-    if (has_friction_) spin_[body] = spin;
+    if (can_spin_) spin_[body] = spin;
     traits_[body].last_change = ++changes_;
   }
 
@@ -131,27 +172,30 @@ class Trajectories {
   /// A body's place in its island's list.
   [[nodiscard]] Index slot_of(Index body) const { return traits_[body].slot; }
 
-  /// To be read, the paths must be as they were made: all halted.
+  /// To be read, they must be as they were made: all halted.
   void transfer(Archive& archive, Expansion& expansion);
 
  private:
   // Values of Traits::island that are not islands.
   static constexpr Index fixed = none;
   static constexpr Index in_flight = none - 1;
-  static constexpr Index halted = none - 2;
+  static constexpr Index halting = none - 2;
 
   struct Traits {
-    Index island = halted;
-    Index slot : 30 = 0;
+    Index island = halting;
+    Index slot : 28 = 0;  ///< in its island; or while it is halted, 1 + its group of constraints
     bool rattling : 1 = false;
-    bool resting : 1 = false;
+    bool constrained : 1 = false;
+    bool settled : 1 = false;
+    bool stepped : 1 = false;
     std::uint64_t last_change = 0;
   };
 
   [[nodiscard]] Kinematics kinematics_otherwise(Index body, const Precise& time) const;
   [[nodiscard]] bool needs_island(Index body) const;
   void line_up_track();
-  void keep_to_walls(Index body, const Precise& time);
+  [[nodiscard]] std::optional<Axes> turn_of(Index body, const Precise& time) const;
+  void turn(Index body, const Axes& by);
 
   /// Pressure needs the integral of m v^2 over each flight.
   void book_flight(Index body, const Flight& flight, const Precise& time, Ledger& ledger) const {
@@ -163,20 +207,25 @@ class Trajectories {
 
   void stop(Index body, const Precise& time);
   Island& form_island(Index seed, const Precise& start, int order);
-  void transfer_rests(Archive& archive);
+  void transfer_island(Archive& archive, Index seed, Expansion& expansion);
   void transfer_islands(Archive& archive, Expansion& expansion);
 
   std::shared_ptr<const World> world_;
   bool has_pressure_;
-  bool has_friction_;
+  bool can_spin_;
+  bool is_on_track_;
   std::uint64_t changes_ = 0;
   SmoothForces forces_;
+  Joints joints_;
   Surfaces surfaces_;
   Track track_;
   LargeVector<Flight> flights_;
   LargeVector<Traits> traits_;
-  std::vector<Vec> spin_;  ///< when the path began
-  std::unordered_map<Index, RestingContact> rests_;
+  std::vector<Vec> spin_;            ///< when the path began
+  std::vector<Axes> axes_;           ///< likewise. It ends after the last body that has turned
+  std::vector<Constraint> held_;     ///< for the next launch
+  std::vector<std::size_t> groups_;  ///< where each begins in that
+  std::vector<Constraint> last_step_;
   Islands islands_;
   std::vector<Index> halted_;
   std::vector<Index> launched_;

@@ -5,166 +5,322 @@
 namespace carom::hard {
 namespace {
 
-double parting_speed(const RestingContact::Face& face, const Vec& velocity) {
-  return dot(face.normal, velocity - face.wall_velocity);
-}
-
-/// The least change of velocity after which the body keeps to all its walls.
-Vec change_to_rest(const RestingContact& rest, const Vec& velocity) {
-  Vec change;
-  for (int i = 0; i < rest.count; ++i) change -= parting_speed(rest.faces[i], velocity) * rest.faces[i].dual;
-  return change;
-}
-
-/// A slip that is as good as none is stopped. Friction then holds the body to rolling if it can.
-void choose_friction_mode(Trajectories& trajectories, ImpactLog& log, const Contact& contact, const Load& load,
-                          const Precise& now, RestingContact& rest) {
-  const World& world = trajectories.world();
-  SolverBody body = solver_body_of(trajectories, contact.body, now);
-  SolverBody wall{rest.faces[0].wall_velocity};
-  rest.spin_share = body.surface_mobility() / body.inverse_mass - 1;
-  const Vec slip = rest.along(slip_of(body, wall, contact.normal));
-  const Vec pull = rest.along(load.force);
-  const bool forces_vary = trajectories.forces().vary_on(contact.body);
-  const double speed_scale = norm(body.velocity) + norm(wall.velocity) + body.radius * norm(body.spin) +
-                             std::sqrt(norm(load.force) * body.inverse_mass * body.radius);
-  const double slow = 1e-12 * speed_scale;
-
-  if (norm(slip) > slow) {
-    const bool is_pulled = largest_component(pull) > load.blur;
-    const bool is_in_line = !is_pulled || norm(cross(slip, unit(pull))) <= slow / 4;
-    const bool keeps_heading = world.dimensions == 2 || (!forces_vary && is_in_line);
-    // The last of a slip has too short a way to go for its curve to show, and how it ends does not change the roll.
-    const double braking = (1 + rest.spin_share) * rest.friction * rest.normal_force(0, load.force);
-    const bool is_dying = norm(pull) < braking / 2 && squared(slip) < 1e-13 * body.radius * braking * body.inverse_mass;
-    rest.mode = keeps_heading || is_dying ? RestingContact::sliding : RestingContact::swerving;
-    rest.heading = keeps_heading && is_pulled ? unit(dot(slip, pull) < 0 ? -pull : pull) : unit(slip);
-    return;
-  }
-
-  const Vec impulse = -slip / body.surface_mobility();
-  rub(body, wall, contact.normal, impulse);
-  trajectories.set_motion(contact.body, body.velocity, body.spin);
-  log.transmit(trajectories, contact, 0, impulse);
-  log.ledger.dissipated += -dot(impulse, slip) / 2;
-
-  rest.mode = RestingContact::rolling;
-  const double limit = rest.friction * rest.normal_force(0, load.force) + (1 + rest.friction) * load.blur;
-  if (norm(rest.friction_force(load.force)) <= limit) return;
-
-  // The slip sets out along the pull. If that turns, the slip's direction is singular at the start, so it is held for a
-  // moment; friction then wipes out the little that it has strayed.
-  rest.mode = RestingContact::sliding;
-  rest.heading = unit(pull);
-  rest.slip_to_spare = slow / 2;
-  if (world.dimensions == 3 && forces_vary) rest.until = now + 1e-3 * trajectories.forces().time_scale();
-}
+// Shares of the scale of speeds or accelerations.
+constexpr double no_slip = 1e-12;
+constexpr double no_acceleration = negligible_force / 30;
+/// The last of a slip has too short a way to go for its curve to show, and so has the first.
+constexpr double short_slip = 3e-7;
 
 }  // namespace
 
-/// The walls' forces are those that keep the body out of each, with none pulling.
-void ActiveSetSolver::find_pressed(const Load& load, int dimensions) {
-  wanted_.clear();
-  for (const Contact* contact : flats_) wanted_.push_back(-dot(contact->normal, load.force));
-  const auto coupling = [&](std::size_t i, std::size_t j) { return dot(flats_[i]->normal, flats_[j]->normal); };
-  pressed_.clear();
-  for (const Complementarity::Multiplier& multiplier : solver_.solve(wanted_, coupling, load.blur)) {
-    pressed_.push_back({flats_[multiplier.index], multiplier.amount});
-  }
-  if (static_cast<int>(pressed_.size()) > dimensions) pressed_.clear();
+void Biases::begin(const Trajectories& trajectories, const Assembly& assembly, const Constraint& constraint,
+                   const Precise& now) {
+  const auto begin_body = [&](BodySeries& series, Index body, Index side, const Vec& arm) {
+    series.begin(trajectories.flight(body).position, assembly.sides[side],
+                 constraint.kind != Constraint::contact && arm != Vec{}, 1);
+  };
+  const bool moves = constraint.other.moves(trajectories.world());
+  begin_body(a_, constraint.body, constraint.side, constraint.arm);
+  if (moves) begin_body(b_, constraint.other.index(), constraint.other_side, constraint.other_arm);
+  series_.begin(trajectories, constraint, a_, moves ? &b_ : nullptr, now, 1);
+  series_.extend_geometry(1);
 }
 
-RestingContact ActiveSetSolver::rest_on_pressed(const Trajectories& trajectories) const {
-  RestingContact rest;
-  std::array<Vec, 3> n;
-  for (const Pressed& pressed : pressed_) {
-    const Index surface = pressed.contact->other.index();
-    n[rest.count] = pressed.contact->normal;
-    rest.faces[rest.count] = {surface, trajectories.surfaces()[surface].wall, trajectories.surfaces()[surface].velocity,
-                              n[rest.count], n[rest.count]};
-    rest.friction = std::max(rest.friction, rule_of(trajectories, *pressed.contact).friction);
-    ++rest.count;
+void ActiveSetSolver::take_scales(const Trajectories& trajectories, const Assembly& assembly, const Precise& now) {
+  loads_.clear();
+  accelerations_ = assembly.sides;
+  for (SolverBody& side : accelerations_) side.velocity = side.spin = {};
+  acceleration_ = 0;
+  speed_ = assembly.fastest_speed();
+  for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
+    const Load& load = loads_.emplace_back(load_on(trajectories, assembly.bodies[i], now));
+    SolverBody& side = accelerations_[i];
+    side.velocity = side.inverse_mass * load.force;
+    side.spin = side.inverse_inertia * load.torque;
+    const double size = std::max(norm(side.velocity), side.inverse_mass * load.blur / no_acceleration);
+    acceleration_ = std::max({acceleration_, size, side.radius * norm(side.spin)});
+    speed_ = std::max(speed_, std::sqrt(size * side.radius));
   }
-  rest.is_pinned = rest.count == trajectories.world().dimensions;
-  if (rest.count == 2) n[2] = cross(n[0], n[1]);
-  for (int i = 0; i < rest.count && rest.count > 1; ++i) {
-    const Vec dual = cross(n[(i + 1) % 3], n[(i + 2) % 3]);
-    rest.faces[i].dual = dual / dot(dual, n[i]);
-  }
-  return rest;
 }
 
-/// A contact that would open by more than the lowest bounce before its force brought it back; or null.
-Contact* ActiveSetSolver::still_bouncing(const Trajectories& trajectories, const RestingContact& rest,
-                                         bool has_room) const {
-  const Index body = pressed_[0].contact->body;
-  const Vec& velocity = trajectories.flight(body).velocity;
-  const Vec impulse = trajectories.world().mass[body] * change_to_rest(rest, velocity);
-  for (int i = 0; i < rest.count; ++i) {
-    const RestingContact::Face& face = rest.faces[i];
-    Contact* contact = pressed_[i].contact;
-    const double lowest = lowest_bounce(trajectories, *contact);
-    const double speed = parting_speed(face, velocity);
-    // The force needs the time impulse / force to stop the contact, which meanwhile moves at half its speed.
-    const bool is_rounding = std::abs(speed) <= still * (largest_component(velocity) + norm(face.wall_velocity));
-    const bool bounces = !is_rounding && std::abs(speed * dot(face.dual, impulse)) / 2 > pressed_[i].force * lowest;
-    // Closing a gap moves the body, which must not push it into anything else. In a shallow groove it moves far.
-    const bool can_close =
-        std::abs(contact->gap) <= contact->blur || (has_room && contact->gap * norm(face.dual) < lowest / 3);
-    if (bounces || (contact->gap > 0 && !can_close)) return contact;
-  }
-  return nullptr;
-}
-
-/// What the body had left, in speed and in height, would have been lost in the impacts that this stands for.
-void ActiveSetSolver::set_down(Trajectories& trajectories, ImpactLog& log, const RestingContact& rest) const {
-  const Index body = pressed_[0].contact->body;
-  Flight& flight = trajectories.flight(body);
-  const Vec change = change_to_rest(rest, flight.velocity);
-  for (int i = 0; i < rest.count; ++i) {
-    const Contact& contact = *pressed_[i].contact;
-    const double impulse = trajectories.world().mass[body] * dot(rest.faces[i].dual, change);
-    log.transmit(trajectories, contact, impulse);
-    log.ledger.dissipated += -impulse * parting_speed(rest.faces[i], flight.velocity) / 2;
-    if (std::abs(contact.gap) <= contact.blur) continue;
-    flight.position -= contact.gap * rest.faces[i].dual;
-    log.ledger.dissipated += pressed_[i].force * contact.gap;
-  }
-  flight.velocity += change;
-}
-
-void ActiveSetSolver::land(Trajectories& trajectories, ImpactLog& log, std::span<Contact> contacts, bool is_alone,
-                           const Precise& now) {
-  const Index body = contacts[0].body;
-  trajectories.set_rest(body, nullptr);
-  flats_.clear();
-  for (Contact& contact : contacts) {
-    if (!contact.is_flat()) continue;
-    const bool was_touching = contact.touching;
-    contact = measure(trajectories, body, trajectories.flight(body).position, contact.other, now);
-    contact.touching = contact.touching || was_touching;
-    if (contact.is_flat()) flats_.push_back(&contact);
-  }
-  if (flats_.empty()) return;
-
-  const Load load = load_on(trajectories, body, now);
-  while (true) {
-    find_pressed(load, trajectories.world().dimensions);
-    if (pressed_.empty()) return;
-    RestingContact rest = rest_on_pressed(trajectories);
-    if (rest.count > 1 && rest.friction > 0) return;  // how the walls share the load has no single answer
-    for (const Pressed& pressed : pressed_) pressed.contact->can_last = true;
-
-    if (const Contact* bouncing = still_bouncing(trajectories, rest, is_alone && pressed_.size() == contacts.size())) {
-      std::erase(flats_, bouncing);
-      continue;
+/// Makes the candidates' rows, in accelerations.
+void ActiveSetSolver::pose(const Trajectories& trajectories, Assembly& assembly, const Precise& now) {
+  rows_.clear();
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    if (states_[i] == State::open) continue;
+    Constraint& constraint = assembly.constraints[i];
+    const std::size_t first = rows_.size();
+    RowMaker maker(assembly.constraints, i, trajectories.world().dimensions, rows_);
+    maker.hold();
+    for (const bool rolls : {false, true}) {
+      Friction& friction = rolls ? constraint.rolling : constraint.sliding;
+      if (friction.coefficient == 0) continue;
+      const Vec rate =
+          across(constraint.normal, rolls ? assembly.spin_at(constraint) : assembly.velocity_at(constraint));
+      const bool moves = norm(rate) * (rolls ? trajectories.radius(constraint.body) : 1) > no_slip * speed_;
+      friction.mode = moves ? Friction::straight : Friction::stuck;
+      if (moves) friction.heading = unit(rate);
+      maker.resist(rolls, moves ? Row::sliding : Row::friction);
     }
-    set_down(trajectories, log, rest);
-    if (rest.friction > 0)
-      choose_friction_mode(trajectories, log, *pressed_[0].contact, load_on(trajectories, body, now), now, rest);
-    trajectories.set_rest(body, &rest);
-    return;
+    biases_.begin(trajectories, assembly, constraint, now);
+    for (Row& row : std::span(rows_).subspan(first)) {
+      const double bias = biases_.of(row);
+      if (!row.is_angular()) acceleration_ = std::max(acceleration_, std::abs(bias));
+      row.wanted = -bias - row.speed(accelerations_);
+    }
   }
+}
+
+/// `rate` is the slip or the roll, and `length` turns it into a speed.
+void ActiveSetSolver::choose_mode(Friction& friction, const Vec& rate, const Vec& acceleration, double length,
+                                  int dimensions) const {
+  const double speed = speed_ / length;
+  const double negligible = no_acceleration * acceleration_ / length;
+  friction.backlash = 0;
+  if (friction.mode == Friction::stuck) {
+    if (norm(acceleration) <= negligible) return;
+    friction = {friction.coefficient, Friction::straight, unit(acceleration), no_slip * speed, short_slip * speed};
+  } else if (friction.mode == Friction::straight && dimensions == 3) {
+    const bool is_in_line = norm(across(friction.heading, acceleration)) <= negligible;
+    const bool is_dying = norm(rate) < short_slip * speed && dot(acceleration, friction.heading) < -negligible;
+    friction.leeway = (is_in_line ? 10 * no_slip : short_slip) * speed;
+    if (!is_in_line && !is_dying) friction.mode = Friction::turning;
+  }
+}
+
+/// Where statics leaves the forces open, the sweeps may end at a friction's limit, which the least change would then
+/// pass. If less friction gives the same motion, its forces leave some room.
+void ActiveSetSolver::leave_margin(int dimensions, const ConeSolver::Effort& effort) {
+  const double negligible = no_acceleration * acceleration_;
+  std::vector<std::size_t> holding;
+  bool is_tight = false;
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    const Row& row = rows_[i];
+    if (row.bound != Row::friction && row.bound != Row::disc) continue;
+    const std::size_t first = i;
+    const Row second = row.bound == Row::disc ? rows_[++i] : Row();
+    if (norm({row.wanted, second.wanted}) > negligible) continue;
+    holding.push_back(first);
+    is_tight |= norm({row.impulse, second.impulse}) > 0.999 * row.coefficient * rows_[first - row.normal_lag].impulse;
+  }
+  for (const double share : {0.5, 0.9, 0.99}) {
+    if (!is_tight) return;
+    std::vector<Row> trial = posed_;
+    for (std::size_t i = 0; i < trial.size(); ++i) trial[i].impulse = rows_[i].impulse;
+    for (const std::size_t i : holding) trial[i].coefficient *= share;
+    const auto agree = [&](const Row& a, const Row& b) { return std::abs(a.wanted - b.wanted) <= negligible / 2; };
+    is_tight = cones_.solve(trial, accelerations_, dimensions, effort) > effort.enough ||
+               !std::equal(trial.begin(), trial.end(), rows_.begin(), agree);
+    if (!is_tight) rows_ = trial;
+  }
+}
+
+bool ActiveSetSolver::find_forces(const Trajectories& trajectories, Assembly& assembly, const Precise& now) {
+  pose(trajectories, assembly, now);
+  const int dimensions = trajectories.world().dimensions;
+  const double negligible = no_acceleration * acceleration_;
+  const std::size_t sweeps = 100 + 400'000 / (20 + rows_.size());
+  const ConeSolver::Effort effort{negligible / 300, sweeps / 8, negligible / 10, sweeps};
+  posed_ = rows_;
+  if (cones_.solve(rows_, accelerations_, dimensions, effort) > effort.enough) return false;
+  leave_margin(dimensions, effort);
+
+  std::vector<SolverBody> result = accelerations_;
+  for (Constraint& constraint : assembly.constraints) constraint.force = constraint.torque = {};
+  for (const Row& row : rows_) {
+    row.push(row.impulse, result);
+    Constraint& constraint = assembly.constraints[row.constraint];
+    constraint.force += row.impulse * row.linear;
+    if (row.is_angular()) constraint.torque += row.impulse * row.angular_a;
+    if (row.bound == Row::two_way) states_[row.constraint] = State::lasting;
+    if (row.bound != Row::one_way) continue;
+    const double mobility = row.mobility(assembly.sides);
+    states_[row.constraint] = row.impulse * mobility > negligible ? State::lasting : State::candidate;
+    constraint.spare = negligible_force * acceleration_ / mobility;
+  }
+
+  std::vector<Row> across_rows;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    Constraint& constraint = assembly.constraints[i];
+    if (states_[i] != State::lasting || constraint.sliding.coefficient + constraint.rolling.coefficient == 0) continue;
+    biases_.begin(trajectories, assembly, constraint, now);
+    for (const bool rolls : {false, true}) {
+      Friction& friction = rolls ? constraint.rolling : constraint.sliding;
+      if (friction.coefficient == 0) continue;
+      across_rows.clear();
+      RowMaker(assembly.constraints, i, dimensions, across_rows).resist(rolls, Row::two_way);
+      Vec acceleration;
+      for (const Row& row : across_rows)
+        acceleration += (row.speed(result) + biases_.of(row)) * (rolls ? row.angular_a : row.linear);
+      const Vec rate =
+          across(constraint.normal, rolls ? assembly.spin_at(constraint) : assembly.velocity_at(constraint));
+      choose_mode(friction, rate, acceleration, rolls ? trajectories.radius(constraint.body) : 1, dimensions);
+    }
+  }
+  return true;
+}
+
+/// Opens the contacts that would part by more than the lowest bounce before their force brought them back.
+bool ActiveSetSolver::release_bouncing(const Trajectories& trajectories, const Assembly& assembly) {
+  bool any = false;
+  for (const Row& row : rows_) {
+    if (row.bound != Row::one_way || states_[row.constraint] != State::lasting) continue;
+    const Constraint& constraint = assembly.constraints[row.constraint];
+    const double speed = assembly.parting_speed(constraint);
+    const double height = squared(speed) / (2 * row.impulse * row.mobility(assembly.sides));
+    if (speed <= no_slip * speed_ || height <= lowest_bounce(trajectories, constraint)) continue;
+    states_[row.constraint] = State::open;
+    any = true;
+  }
+  return any;
+}
+
+/// False if one of them is too large.
+bool ActiveSetSolver::make_groups(const Trajectories& trajectories, const Assembly& assembly) {
+  parts_.begin(assembly.bodies.size());
+  order_.clear();
+  for (Index i = 0; i < states_.size(); ++i) {
+    if (states_[i] != State::lasting) continue;
+    parts_.join(assembly.constraints[i].side, assembly.constraints[i].other_side);
+    order_.push_back(i);
+  }
+  const auto part_of = [&](Index i) { return parts_.of(assembly.constraints[i].side); };
+  std::sort(order_.begin(), order_.end(),
+            [&](Index a, Index b) { return std::pair(part_of(a), a) < std::pair(part_of(b), b); });
+  std::size_t contacts = 0;
+  std::size_t joints = 0;
+  for (std::size_t k = 0; k < order_.size(); ++k) {
+    if (k > 0 && part_of(order_[k]) != part_of(order_[k - 1])) contacts = joints = 0;
+    ++(assembly.constraints[order_[k]].kind == Constraint::contact ? contacts : joints);
+    if (contacts > most_exact_contacts(trajectories.world()) || joints > most_exact_joints) return false;
+  }
+  return true;
+}
+
+/// What the contacts had left would have been lost in the impacts that this stands for.
+void ActiveSetSolver::stop_moving(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger) {
+  rows_.clear();
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    const Constraint& constraint = assembly.constraints[i];
+    if (states_[i] != State::lasting && !constraint.touching) continue;
+    RowMaker maker(assembly.constraints, i, trajectories.world().dimensions, rows_);
+    maker.hold();
+    if (states_[i] != State::lasting) continue;
+    if (constraint.is_one_way()) rows_.back().bound = Row::two_way;
+    for (const bool rolls : {false, true}) {
+      const Friction& friction = rolls ? constraint.rolling : constraint.sliding;
+      if (friction.mode == Friction::stuck || friction.backlash > 0) maker.resist(rolls, Row::two_way);
+    }
+  }
+  for (Row& row : rows_) row.wanted = -row.speed(assembly.sides);
+  if (impulses_.solve(rows_, assembly.sides, 2 * epsilon * assembly.fastest_speed()))
+    assembly.jerk(trajectories, rows_, ledger);
+
+  // What rounding leaves of a motion that has been stopped would keep a resting island awake.
+  for (std::size_t i = 0; i < assembly.bodies.size() && !order_.empty(); ++i) {
+    SolverBody& side = assembly.sides[i];
+    if (largest_component(side.velocity) <= epsilon * speed_) side.velocity = {};
+    if (largest_component(side.spin) * side.radius <= epsilon * speed_) side.spin = {};
+  }
+}
+
+/// The least move that meets the lasting constraints, and pushes nothing into anything else. False if none was needed.
+bool ActiveSetSolver::close_gaps(Trajectories& trajectories, Assembly& assembly, Ledger& ledger, const Precise& now) {
+  rows_.clear();
+  bool is_needed = false;
+  double blur = infinity;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    const Constraint& constraint = assembly.constraints[i];
+    const std::size_t first = rows_.size();
+    RowMaker(assembly.constraints, i, trajectories.world().dimensions, rows_).hold();
+    for (Row& row : std::span(rows_).subspan(first)) {
+      row.wanted = -gap_along(row, constraint);
+      if (states_[i] == State::lasting) row.bound = Row::two_way;
+      const double shortfall = row.bound == Row::two_way ? std::abs(row.wanted) : row.wanted - 64 * constraint.blur;
+      is_needed = is_needed || shortfall > constraint.blur / 4;
+      blur = std::min(blur, constraint.blur);
+    }
+  }
+  if (!is_needed || !impulses_.solve(rows_, assembly.sides, blur / 8)) return false;
+
+  std::vector<SolverBody> moves = assembly.sides;
+  for (SolverBody& move : moves) move.velocity = move.spin = {};
+  double largest_gap = 0;
+  for (const Row& row : rows_) {
+    row.push(row.impulse, moves);
+    largest_gap = std::max(largest_gap, std::abs(gap_along(row, assembly.constraints[row.constraint])));
+  }
+  // In a shallow groove the move is far longer than the gap, and could end in something that is not yet near.
+  if (std::any_of(moves.begin(), moves.end(),
+                  [&](const SolverBody& move) { return norm(move.velocity) > 1000 * largest_gap; }))
+    return false;
+
+  for (std::size_t i = 0; i < assembly.bodies.size(); ++i)
+    trajectories.displace(assembly.bodies[i], moves[i].velocity, moves[i].spin);
+  for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
+    const Load before = std::exchange(loads_[i], load_on(trajectories, assembly.bodies[i], now));
+    ledger.dissipated += (dot(before.force + loads_[i].force, moves[i].velocity) +
+                          dot(before.torque + loads_[i].torque, moves[i].spin)) /
+                         2;
+  }
+  for (Constraint& constraint : assembly.constraints) measure_again(trajectories, constraint, now);
+  return true;
+}
+
+/// Whether each friction that opposes a motion still has that motion to oppose.
+bool ActiveSetSolver::are_modes_kept(const Assembly& assembly) const {
+  return std::all_of(order_.begin(), order_.end(), [&](Index i) {
+    const Constraint& constraint = assembly.constraints[i];
+    const auto is_kept = [&](const Friction& friction, const Vec& motion, double length) {
+      if (!friction.gives_way() || friction.backlash > 0) return true;
+      const Vec rate = length * across(constraint.normal, motion);
+      const double onward = dot(rate, friction.heading);
+      return onward > no_slip * speed_ / 2 && onward > 0.999 * norm(rate);
+    };
+    return is_kept(constraint.sliding, assembly.velocity_at(constraint), 1) &&
+           is_kept(constraint.rolling, assembly.spin_at(constraint), assembly.sides[constraint.side].radius);
+  });
+}
+
+/// False if no contact could last.
+bool ActiveSetSolver::find_candidates(const Trajectories& trajectories, const Assembly& assembly, const Precise& now) {
+  take_scales(trajectories, assembly, now);
+  states_.clear();
+  for (const Constraint& constraint : assembly.constraints) {
+    // No force or curvature could bring back one that parts faster than this within the lowest bounce.
+    const double size = trajectories.radius(constraint.body);
+    const double pressing =
+        acceleration_ + squared(speed_) / size +
+        (constraint.other.is_wall() ? trajectories.surfaces().shaking(constraint.other.index()) : 0);
+    const double speed = constraint.is_one_way() ? assembly.parting_speed(constraint) : 0;
+    const bool is_slow = squared(speed) <= 2 * pressing * lowest_bounce(trajectories, constraint);
+    states_.push_back(is_slow ? State::candidate : State::open);
+  }
+  return std::count(states_.begin(), states_.end(), State::candidate) > 0;
+}
+
+bool ActiveSetSolver::land(Trajectories& trajectories, Assembly& assembly, Ledger& ledger, const Precise& now) {
+  if (assembly.constraints.empty()) return true;
+  // Stopping one contact may stop the slip at another, whose friction must then be chosen again.
+  for (int attempt = 0; attempt == 0 || !are_modes_kept(assembly); ++attempt) {
+    if (attempt == 3) return false;
+    if (!find_candidates(trajectories, assembly, now)) return true;
+    do {
+      if (!find_forces(trajectories, assembly, now)) return false;
+    } while (release_bouncing(trajectories, assembly));
+    if (!make_groups(trajectories, assembly)) return false;
+
+    for (int pass = 0; pass < 3 && close_gaps(trajectories, assembly, ledger, now);) ++pass;
+    stop_moving(trajectories, assembly, ledger);
+    assembly.commit(trajectories);
+  }
+  for (std::size_t k = 0; k < order_.size(); ++k) {
+    Constraint& constraint = assembly.constraints[order_[k]];
+    constraint.begins_group =
+        k == 0 || parts_.of(constraint.side) != parts_.of(assembly.constraints[order_[k - 1]].side);
+    trajectories.hold(constraint);
+  }
+  return true;
 }
 
 }  // namespace carom::hard

@@ -1,37 +1,67 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "hard/impact/impact_log.hpp"
-#include "math/complementarity.hpp"
+#include "hard/rest/constraint_series.hpp"
+#include "hard/rows/assembly.hpp"
+#include "hard/rows/cone_solver.hpp"
+#include "hard/rows/impulses.hpp"
 
 namespace carom::hard {
 
-/// Decides, in two and three dimensions, which flat walls a body rests on, and whether it slides or rolls there.
-class ActiveSetSolver {
+/// How a constraint's rows change with no force on the bodies: by curvature, by turning arms and by a wall's
+/// acceleration.
+class Biases {
  public:
-  /// `contacts` are those of one halted body, which `is_alone` if it touches no other. Gives the body its resting
-  /// contact or none, stops what little it moved toward or from those walls, and marks the contacts that can last, now
-  /// or once their bounces have died away.
-  void land(Trajectories& trajectories, ImpactLog& log, std::span<Contact> contacts, bool is_alone, const Precise& now);
+  void begin(const Trajectories& trajectories, const Assembly& assembly, const Constraint& constraint,
+             const Precise& now);
+  /// The row's acceleration.
+  [[nodiscard]] double of(const Row& row) { return series_.bias(row, 1); }
 
  private:
-  struct Pressed {
-    Contact* contact;
-    double force;
-  };
+  BodySeries a_;
+  BodySeries b_;
+  ConstraintSeries series_;
+};
 
-  void find_pressed(const Load& load, int dimensions);
-  [[nodiscard]] RestingContact rest_on_pressed(const Trajectories& trajectories) const;
-  [[nodiscard]] Contact* still_bouncing(const Trajectories& trajectories, const RestingContact& rest,
-                                        bool has_room) const;
-  void set_down(Trajectories& trajectories, ImpactLog& log, const RestingContact& rest) const;
+/// The most contacts that last exactly in one group. In a large scene a group that grows is the start of a pile.
+inline std::size_t most_exact_contacts(const World& world) { return world.size() <= 60 ? 64 : 6; }
+constexpr std::size_t most_exact_joints = 150;
 
-  Complementarity solver_;
-  std::vector<Contact*> flats_;
-  std::vector<double> wanted_;
-  std::vector<Pressed> pressed_;
+/// Decides which contacts last, and whether they slide or roll: a complementarity problem in forces and accelerations.
+class ActiveSetSolver {
+ public:
+  /// For an assembly in which nothing approaches. Stops what little the lasting contacts still moved, closes their
+  /// gaps, and gives them to the trajectories. False if the problem is too large or has no clear answer.
+  bool land(Trajectories& trajectories, Assembly& assembly, Ledger& ledger, const Precise& now);
+
+ private:
+  void take_scales(const Trajectories& trajectories, const Assembly& assembly, const Precise& now);
+  bool find_candidates(const Trajectories& trajectories, const Assembly& assembly, const Precise& now);
+  void pose(const Trajectories& trajectories, Assembly& assembly, const Precise& now);
+  void leave_margin(int dimensions, const ConeSolver::Effort& effort);
+  bool find_forces(const Trajectories& trajectories, Assembly& assembly, const Precise& now);
+  bool release_bouncing(const Trajectories& trajectories, const Assembly& assembly);
+  void choose_mode(Friction& friction, const Vec& rate, const Vec& acceleration, double length, int dimensions) const;
+  bool make_groups(const Trajectories& trajectories, const Assembly& assembly);
+  void stop_moving(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger);
+  [[nodiscard]] bool are_modes_kept(const Assembly& assembly) const;
+  bool close_gaps(Trajectories& trajectories, Assembly& assembly, Ledger& ledger, const Precise& now);
+
+  enum class State : std::uint8_t { open, candidate, lasting };
+  std::vector<State> states_;  ///< one for each constraint
+  std::vector<Load> loads_;    ///< one for each body
+  double acceleration_ = 0;    ///< the scale of accelerations
+  double speed_ = 0;           ///< and of speeds
+
+  std::vector<SolverBody> accelerations_;
+  std::vector<Row> rows_;
+  std::vector<Row> posed_;  ///< as they were before they were solved
+  Biases biases_;
+  ConeSolver cones_;
+  ImpulseSolver impulses_;
+  Parts parts_;
+  std::vector<Index> order_;  ///< the lasting constraints, group by group
 };
 
 }  // namespace carom::hard

@@ -22,7 +22,7 @@ EventScheduler::EventScheduler(const World& world, double bisect_step)
 
 void EventScheduler::survey(const Trajectories& trajectories) {
   shells_ = Shells();  // so that the old and the new are never held together
-  if (trajectories.world().dimensions > 1) shells_ = Shells(trajectories);
+  if (!trajectories.is_on_track()) shells_ = Shells(trajectories);
 }
 
 Outlook EventScheduler::look_around(const Trajectories& trajectories, Index body, const Precise& now) {
@@ -65,12 +65,13 @@ void EventScheduler::predict(const Trajectories& trajectories, Index body, const
   if (const Island* island = trajectories.island_of(body)) {
     consider(island->next_change - (now - island->start), Prediction::renew_series, {});
   }
-  if (shells_.are_bounded()) {
+  const bool is_stepped = trajectories.island_of(body) != nullptr && trajectories.island_of(body)->is_stepped();
+  if (shells_.are_bounded() && !is_stepped) {
     const double leash = shells_.leash(body, trajectories.radius(body));
     consider(ahead.escape_from(shells_.centre(body), leash, delay), Prediction::leave_shell, {});
   }
   for (std::size_t k = 0; k < neighbours.size(); ++k) {
-    if (world.dimensions == 1 && (!neighbours[k].exists() || trajectories.track()[body].held[k])) continue;
+    if (trajectories.is_on_track() && (!neighbours[k].exists() || trajectories.track()[body].held[k])) continue;
     const Forecast forecast = ahead.contact_with(neighbours[k], delay);
     consider(forecast.delay, forecast.is_contact ? Prediction::contact : Prediction::look_again, neighbours[k]);
   }

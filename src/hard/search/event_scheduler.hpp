@@ -43,7 +43,7 @@ class EventScheduler {
   [[nodiscard]] const Shells& shells() const { return shells_; }
   [[nodiscard]] Shells& shells() { return shells_; }
   [[nodiscard]] std::span<const Neighbour> neighbours_of(const Trajectories& trajectories, Index body) const {
-    if (trajectories.world().dimensions == 1) return trajectories.track()[body].neighbour;
+    if (trajectories.is_on_track()) return trajectories.track()[body].neighbour;
     return shells_.neighbours_of(body);
   }
 

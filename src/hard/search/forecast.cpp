@@ -6,17 +6,6 @@
 #include "math/roots.hpp"
 
 namespace carom::hard {
-namespace {
-
-Polynomial component_along(const Vec& direction, const std::array<Series, 3>& vector) {
-  Polynomial component;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (direction[axis] != 0) component.add(direction[axis], vector[axis]);
-  }
-  return component;
-}
-
-}  // namespace
 
 Forecaster::Forecaster(const Trajectories& trajectories, Index body, const Precise& now, double bisect_step)
     : trajectories_(trajectories),
@@ -28,7 +17,33 @@ Forecaster::Forecaster(const Trajectories& trajectories, Index body, const Preci
       seen_(trajectories.kinematics(body, now)),
       blur_(epsilon * (largest_component(seen_.position) + trajectories.radius(body))) {}
 
+/// Whether the body's island answers for this neighbour. Its series show when a lasting contact ends, or passes on to
+/// the next piece of a wall.
+bool Forecaster::is_held_off(Neighbour other) const {
+  if (trajectories_.passes_through(body_, other)) return true;
+  if (island_->is_stepped())
+    return other.moves(world_) ? trajectories_.island_of(other.index()) == island_ : island_->lifetime < infinity;
+  return std::any_of(island_->constraints.begin(), island_->constraints.end(), [&](const Constraint& held) {
+    if (held.kind != Constraint::contact) return false;
+    if (held.body != body_)
+      return !other.is_wall() && held.body == other.index() && held.other == other.mirrored(body_);
+    if (held.other == other) return true;
+    if (!held.other.is_wall() || !other.is_wall()) return false;
+    const Surfaces& surfaces = trajectories_.surfaces();
+    const Surface& piece = surfaces[held.other.index()];
+    for (const int end : {0, 1}) {
+      if (piece.ends[end].next != other.index()) continue;
+      if (piece.ends[end].is_smooth && !surfaces[other.index()].is_tight_for(trajectories_.radius(body_))) return true;
+      if (held.feature == Feature::vertex &&
+          piece.end_near(surfaces.pose_of(piece.wall, now_).at_rest(seen_.position)) == end)
+        return true;
+    }
+    return false;
+  });
+}
+
 Forecast Forecaster::contact_with(Neighbour other, double limit) const {
+  if (island_ != nullptr && trajectories_.is_constrained(body_) && is_held_off(other)) return {};
   if (other.is_wall()) return contact_with_wall(other.index(), limit);
   const bool fall_alike = island_ == nullptr && trajectories_.flight(other.index()).since < infinity;
   if (fall_alike && bisect_step_ == 0) return {free_flight_contact(other), true};
@@ -50,123 +65,6 @@ double Forecaster::free_flight_contact(Neighbour other) const {
   const double discriminant = excess < 16 * reach * reach ? closing * closing - squared(v) * excess
                                                           : squared(v) * reach * reach - squared(cross(r, v));
   return discriminant > 0 ? excess / (closing + std::sqrt(discriminant)) : infinity;
-}
-
-/// The body's centre, seen from a point that moves with a surface.
-std::array<Series, 3> Forecaster::offset_from(const Surface& surface, const Vec& point) const {
-  const double elapsed = trajectories_.surfaces().elapsed(now_);
-  std::array<Series, 3> offset;
-  for (int axis = 0; axis < world_.dimensions; ++axis) {
-    offset[axis] = trajectories_.coordinate(body_, axis, now_, own_unit());
-    offset[axis][0] -= point[axis] + elapsed * surface.velocity[axis];
-    offset[axis][1] -= own_unit() * surface.velocity[axis];
-    offset[axis].size = std::max(offset[axis].size, 2);
-  }
-  return offset;
-}
-
-Forecast Forecaster::contact_with_wall(Index surface, double limit) const {
-  const Surface& wall = trajectories_.surfaces()[surface];
-  const RestingContact* rest = trajectories_.rest_of(body_);
-  const bool rests_on_it = rest != nullptr && rest->stands_on(surface);
-  const double blur = blur_ + trajectories_.surfaces().blur(surface, now_) / 4;
-  if (wall.form == Primitive::plane) return rests_on_it ? Forecast{} : contact_with_plane(wall, blur, limit);
-  if (wall.form == Primitive::tube) return contact_with_tube(wall, blur, limit);
-
-  // A body passes the ends of many segments that it does not hit. To look again at each would cost the square of them.
-  const std::array<Series, 3> offset = offset_from(wall, wall.point);
-  const double clear = time_clear_of(wall, offset, blur, limit);
-  if (clear == infinity) return {};
-  Forecast forecast = contact_with_segment(wall, offset, rests_on_it, blur, limit);
-  if (forecast.delay < 0.99 * clear && !forecast.is_contact) forecast.delay = 0.99 * clear;
-  return forecast;
-}
-
-Forecast Forecaster::contact_with_plane(const Surface& plane, double blur, double limit) const {
-  Polynomial gap;
-  for (int axis = 0; axis < world_.dimensions; ++axis) {
-    if (plane.normal[axis] != 0) gap.add(plane.normal[axis], trajectories_.coordinate(body_, axis, now_, own_unit()));
-  }
-  const double advance = dot(plane.normal, plane.velocity);
-  gap[0] = gap[0] - (plane.offset + advance * trajectories_.surfaces().elapsed(now_)) - trajectories_.radius(body_);
-  gap[1] -= advance * own_unit();
-  gap.size = std::max(gap.size, 2);
-  return locate(gap, blur, own_unit(), limit);
-}
-
-/// The centre stays within R - r of the axis.
-Forecast Forecaster::contact_with_tube(const Surface& tube, double blur, double limit) const {
-  const std::array<Series, 3> offset = offset_from(tube, tube.point);
-  const double room = tube.radius - trajectories_.radius(body_);
-  Polynomial distance_squared;
-  for (int axis = 0; axis < 3; ++axis) {
-    // One component of axis x offset, whose length is the distance from the axis.
-    const int next = (axis + 1) % 3;
-    const int last = (axis + 2) % 3;
-    Series component;
-    if (tube.normal[next] != 0) component.add(tube.normal[next], offset[last]);
-    if (tube.normal[last] != 0) component.add(-tube.normal[last], offset[next]);
-    add_product(distance_squared, component, component);
-  }
-  Polynomial gap;
-  gap.add(-1, distance_squared);
-  gap[0] += room * room;
-  return locate(gap, 2 * room * blur, own_unit(), limit);
-}
-
-/// A delay within which the body cannot touch a segment, by conservative advancement: the segment lies behind the
-/// plane through its nearest point, so nothing happens until the body reaches that plane. Infinity if past `limit`.
-double Forecaster::time_clear_of(const Surface& segment, const std::array<Series, 3>& offset, double blur,
-                                 double limit) const {
-  constexpr int most_advances = 8;
-  const double reach = trajectories_.radius(body_) + 64 * blur;
-  double s = 0;
-  for (int advance = 0; advance < most_advances && s < infinity; ++advance) {
-    const Vec centre{offset[0].at(s), offset[1].at(s)};
-    const Vec nearest = std::clamp(dot(centre, segment.along), 0.0, segment.length) * segment.along;
-    const Vec away = Clearance::of_offset(centre - nearest).normal;
-    Polynomial gap = component_along(away, offset);
-    gap[0] -= std::max(dot(away, segment.along) * segment.length, 0.0) + reach;
-    if (gap.at(s) <= blur) break;
-    s = first_fall(gap, s, limit / own_unit());
-  }
-  return own_unit() * s;
-}
-
-/// A body is either beside a segment, where it can hit its face, or beyond an end, where it can hit that point. It
-/// looks again when it has clearly passed from the one to the other.
-Forecast Forecaster::contact_with_segment(const Surface& segment, const std::array<Series, 3>& offset, bool rests_on_it,
-                                          double blur, double limit) const {
-  const double unit = own_unit();
-  const Polynomial along = component_along(segment.along, offset);
-  const Polynomial height = component_along(segment.normal, offset);
-  const auto passing = [&](double mark, double way) {
-    Polynomial room;
-    room.add(-way, along);
-    room[0] = std::max(room[0] + way * mark, 0.0) + 64 * blur;
-    return unit * first_fall(room, 0, limit / unit);
-  };
-
-  if (!rests_on_it && (along[0] < 0 || along[0] > segment.length)) {
-    const double mark = along[0] < 0 ? 0 : segment.length;
-    Forecast change{passing(mark, along[0] < 0 ? 1 : -1), false};
-    // A body that rests on one wall may pass on to another that is flush with it.
-    if (change.delay < infinity && trajectories_.rest_of(body_) != nullptr) {
-      change.is_contact = std::abs(std::abs(height.at(change.delay / unit)) - trajectories_.radius(body_)) <= 16 * blur;
-    }
-    // A body that slides along a face grazes its end, and rounding must not make that a hit.
-    const Forecast hit = approach(offset_from(segment, segment.point + mark * segment.along),
-                                  trajectories_.radius(body_) - 4 * blur, blur, unit, std::min(limit, change.delay));
-    return hit.delay <= change.delay ? hit : change;
-  }
-
-  const Forecast change{std::min(passing(0, -1), passing(segment.length, 1)), rests_on_it};
-  if (rests_on_it) return change;
-  Polynomial gap;
-  gap.add(height[0] < 0 ? -1 : 1, height);
-  gap[0] -= trajectories_.radius(body_);
-  const Forecast hit = locate(gap, blur, unit, std::min(limit, change.delay));
-  return hit.delay <= change.delay ? hit : change;
 }
 
 Forecast Forecaster::contact_with_body(Neighbour other, double limit) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "hard/motion/trajectories.hpp"
 #include "math/roots.hpp"
 
@@ -35,14 +37,24 @@ class Forecaster {
 
  private:
   [[nodiscard]] double free_flight_contact(Neighbour other) const;
-  [[nodiscard]] std::array<Series, 3> offset_from(const Surface& surface, const Vec& point) const;
+  [[nodiscard]] bool is_held_off(Neighbour other) const;
+
+  // Walls are in forecast_walls.cpp.
+  void look_from(Index wall) const;
+  [[nodiscard]] std::array<Series, 3> offset_from(const Vec& point) const;
+  [[nodiscard]] Polynomial height_along(const Vec& direction, const Vec& point) const;
+  [[nodiscard]] double passing(const Polynomial& height, double way, double blur, double limit) const;
   [[nodiscard]] Forecast contact_with_wall(Index surface, double limit) const;
-  [[nodiscard]] Forecast contact_with_plane(const Surface& plane, double blur, double limit) const;
-  [[nodiscard]] Forecast contact_with_tube(const Surface& tube, double blur, double limit) const;
-  [[nodiscard]] double time_clear_of(const Surface& segment, const std::array<Series, 3>& offset, double blur,
-                                     double limit) const;
-  [[nodiscard]] Forecast contact_with_segment(const Surface& segment, const std::array<Series, 3>& offset,
-                                              bool rests_on_it, double blur, double limit) const;
+  [[nodiscard]] Forecast contact_with_steady_plane(const Surface& plane, double blur, double limit) const;
+  [[nodiscard]] Forecast contact_with_piece(const Surface& piece, double blur, double limit) const;
+  [[nodiscard]] Forecast contact_with_hollow(const Vec& centre, const Vec& axis, double radius, double blur,
+                                             double limit) const;
+  [[nodiscard]] Forecast contact_with_vertex(const Vec& vertex, double blur, double limit) const;
+  [[nodiscard]] Forecast contact_with_segment(const Surface& segment, double blur, double limit) const;
+  [[nodiscard]] Forecast contact_with_curve(const Surface& piece, double blur, double limit) const;
+  [[nodiscard]] Forecast contact_with_cubic(const Surface& piece, double u, double blur, double limit) const;
+  [[nodiscard]] double time_clear_of(const Surface& piece, double blur, double limit) const;
+  [[nodiscard]] double time_to_travel(double distance, double limit) const;
   [[nodiscard]] Forecast approach(const std::array<Series, 3>& apart, double reach, double blur, double unit,
                                   double limit) const;
   [[nodiscard]] Forecast contact_with_body(Neighbour other, double limit) const;
@@ -58,6 +70,17 @@ class Forecaster {
   const Island* island_;
   Kinematics seen_;
   double blur_;  ///< the least gap that the body's coordinates can resolve
+
+  /// The body's centre in a wall's frame.
+  struct View {
+    Index wall = none;
+    std::array<Series, 3> position;
+    double unit = 1;
+    double horizon = infinity;  ///< the delay up to which the series hold
+    double travel = 0;          ///< a bound on how far it goes by the s of `travel_end`
+    double travel_end = 0;
+  };
+  mutable std::optional<View> view_;  ///< from the last wall that was looked at
 };
 
 }  // namespace carom::hard

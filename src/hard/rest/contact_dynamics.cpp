@@ -1,0 +1,425 @@
+#include "hard/rest/contact_dynamics.hpp"
+
+#include <algorithm>
+
+#include "hard/impact/crush.hpp"
+
+namespace carom::hard {
+namespace {
+
+// Shares of a radius.
+constexpr double travel_per_step = 0.1;
+constexpr double fall_per_step = 1e-3;  ///< a h^2
+constexpr double near = 0.02;           ///< a gap that may close in a step by what others do
+constexpr double in_touch = 2e-6;       ///< also the overlap that is left alone
+constexpr double solved = 1e-6;         ///< what may be left of a row's error, over a step
+constexpr double least_bounce = 2e-3;   ///< a slower approach, over a step, is no impact
+constexpr double crushed = 2e-3;
+
+constexpr int most_strikes = 8;
+
+/// Orders constraints by what they are between.
+auto key_of(const Constraint& constraint) {
+  return std::tuple(constraint.body, constraint.other.bits(), constraint.joint, constraint.kind);
+}
+
+double smaller_radius(const Trajectories& trajectories, const Contact& contact) {
+  return size_at(trajectories, contact) / 2;
+}
+
+}  // namespace
+
+/// A body brings its whole island.
+void ContactDynamics::join(const Instant& at, Index body) {
+  Trajectories& trajectories = at.trajectories;
+  if (body == none || trajectories.is_fixed(body) || assembly_.member(body) != none) return;
+  const std::size_t halted = trajectories.halted().size();
+  trajectories.halt(body, at.now, at.log.ledger);
+  const auto add = [&](Index member) {
+    assembly_.add(member);
+    trajectories.set_stepped(member, true);
+  };
+  add(body);
+  for (const Index member : trajectories.halted().subspan(halted)) add(member);
+}
+
+double ContactDynamics::choose_length(const Instant& at) const {
+  const Trajectories& trajectories = at.trajectories;
+  const World& world = trajectories.world();
+  const bool forces_vary = world.drag > 0 || world.attraction > 0 || !world.springs.empty();
+  double rate = 10 * trajectories.surfaces().fastest_rate();
+  for (const Index body : assembly_.bodies) {
+    const double radius = trajectories.radius(body);
+    const double pull =
+        forces_vary ? norm(load_on(trajectories, body, at.now).force) / world.mass[body] : norm(world.gravity);
+    const double spin = trajectories.has_arms(body) ? norm(trajectories.launch_spin(body)) : 0;
+    rate = std::max({rate, (norm(trajectories.flight(body).velocity) / radius + spin) / travel_per_step,
+                     std::sqrt(pull / (fall_per_step * radius))});
+    if (trajectories.forces().vary_on(body)) rate = std::max(rate, 10 / trajectories.forces().time_scale());
+  }
+  return rate > 0 ? 1 / rate : 1;
+}
+
+void ContactDynamics::keep_in_shell(const Instant& at, Index body) const {
+  if (!at.shells.are_bounded()) return;
+  Trajectories& trajectories = at.trajectories;
+  const Flight& flight = trajectories.flight(body);
+  const double leash = at.shells.leash(body, flight.radius);
+  const double strayed = norm(flight.position - at.shells.centre(body));
+  if (strayed + std::max(2 * length_ * norm(flight.velocity), leash / 16) < leash) return;
+  trajectories.wrap(body, at.log.ledger);
+  at.shells.renew(trajectories, body, flight.position);
+}
+
+/// Each pair belongs to its earlier body, which keeps its key from step to step.
+void ContactDynamics::gather_contacts(const Instant& at, Index member) {
+  Trajectories& trajectories = at.trajectories;
+  const World& world = trajectories.world();
+  const Index body = assembly_.bodies[member];
+  const Flight& flight = trajectories.flight(body);
+  contacts_.clear();
+  for (const Neighbour other : at.shells.neighbours_of(body)) {
+    const bool moves = other.moves(world);
+    if ((moves && assembly_.member(other.index()) < member) || trajectories.passes_through(body, other)) continue;
+    const bool is_turned = moves && other.index() < body;
+    const Contact contact =
+        is_turned ? measure(trajectories, other.index(), trajectories.kinematics(other.index(), at.now).position,
+                            other.mirrored(body), at.now)
+                  : measure(trajectories, body, flight.position, other, at.now);
+    if (is_hidden(trajectories, contact, flight.position, at.now)) continue;
+    const Vec outward = is_turned ? -contact.normal : contact.normal;
+    const Vec velocity =
+        flight.velocity - (moves ? trajectories.kinematics(other.index(), at.now).velocity : contact.wall_velocity);
+    const double radius = smaller_radius(trajectories, contact);
+    if (moves && assembly_.member(other.index()) == none) {
+      if (contact.gap > std::max(-1.5 * length_ * dot(outward, velocity), in_touch * radius)) continue;
+      join(at, other.index());
+    }
+    if (contact.gap > 2 * length_ * norm(velocity) + near * radius) {
+      const bool is_convex = !other.is_wall() || trajectories.surfaces()[other.index()].is_convex();
+      bystanders_.push_back(
+          {member, moves ? other.index() : none, outward, contact.gap, contact.wall_velocity, is_convex});
+    } else if (rule_of(trajectories, contact).sticks && contact.gap <= in_touch * radius) {
+      stick(trajectories, contact, at.now);
+      at.log.note_sticking(trajectories, contact, {}, 0, at.now);
+    } else {
+      add_unless_covered(trajectories, contact, 0, contacts_);
+    }
+  }
+  for (const Contact& contact : contacts_) {
+    assembly_.constraints.push_back(constraint_of(trajectories, contact, at.now));
+    at.log.ledger.max_overlap = std::max(at.log.ledger.max_overlap, -contact.gap);
+  }
+}
+
+void ContactDynamics::gather(const Instant& at) {
+  Trajectories& trajectories = at.trajectories;
+  const World& world = trajectories.world();
+  assembly_.begin(world);
+  for (const Index body : trajectories.halted()) {
+    if (trajectories.is_stepped(body)) assembly_.add(body);
+  }
+  // Shells and wrapping settle who is whose neighbour, so they come before any contact. A body that joins later has
+  // its neighbours right, and its shell only limits the step.
+  for (bool is_whole = false; !is_whole;) {
+    const std::size_t known = assembly_.bodies.size();
+    length_ = choose_length(at);
+    for (const Index body : assembly_.bodies) keep_in_shell(at, body);
+    assembly_.constraints.clear();
+    bystanders_.clear();
+    for (Index body = 0; world.attraction > 0 && body < world.size(); ++body) join(at, body);
+    for (Index member = 0; member < assembly_.bodies.size(); ++member) {
+      const Index body = assembly_.bodies[member];
+      gather_contacts(at, member);
+      for (const Index spring : trajectories.forces().springs_of(body)) {
+        join(at, world.springs[spring].from);
+        join(at, world.springs[spring].to);
+      }
+      for (const Index joint : trajectories.joints().of(body)) {
+        const Joints::Entry& entry = trajectories.joints()[joint];
+        const Index other = entry.element.to == body ? entry.element.from : entry.element.to;
+        if (!entry.holds) continue;
+        join(at, other);
+        if (other == none || assembly_.member(other) > member)
+          add_joint(trajectories, joint, 4 * travel_per_step * trajectories.radius(body), at.now,
+                    assembly_.constraints);
+      }
+    }
+    is_whole = assembly_.bodies.size() == known;
+  }
+  assembly_.link(trajectories, at.now);
+}
+
+/// Impacts that are due within the step are made now, one pair at a time, so that they keep their restitution.
+void ContactDynamics::strike_all(const Instant& at) {
+  const Trajectories& trajectories = at.trajectories;
+  bool any = true;
+  for (int round = 0; round < most_strikes && std::exchange(any, false); ++round) {
+    for (const Constraint& contact : assembly_.constraints) {
+      const double closing = -length_ * assembly_.parting_speed(contact);
+      if (contact.kind != Constraint::contact ||
+          closing <= std::max(contact.gap, least_bounce * smaller_radius(trajectories, contact)))
+        continue;
+      const ContactRule& rule = rule_of(trajectories, contact);
+      if (rule.sticks || rule.restitution == 0) continue;
+      SolverBody& a = assembly_.sides[contact.side];
+      SolverBody& b = assembly_.sides[contact.other_side];
+      const ImpactLog::Outcome before{a.velocity, {}, b.velocity, {}};
+      const ContactImpulse dealt = strike(a, b, contact.normal, rule, contact.sliding.coefficient);
+      at.log.ledger.dissipated += dealt.loss;
+      at.log.collide(trajectories, contact, dealt, at.now, [&] {
+        return ImpactLog::Outcome{before.body_before, a.velocity, before.other_before, b.velocity};
+      });
+      any = true;
+    }
+  }
+  assembly_.commit(at.trajectories);
+}
+
+void ContactDynamics::add_smooth_forces(const Instant& at) {
+  const Trajectories& trajectories = at.trajectories;
+  const World& world = trajectories.world();
+  start_ = assembly_.sides;
+  loads_.assign(assembly_.bodies.size(), {});
+  for (std::size_t member = 0; member < assembly_.bodies.size(); ++member) {
+    const Index body = assembly_.bodies[member];
+    if (trajectories.forces().vary_on(body)) {
+      loads_[member] = load_on(trajectories, body, at.now);
+      loads_[member].force -= world.mass[body] * world.gravity;
+    }
+    SolverBody& side = assembly_.sides[member];
+    side.velocity += length_ * (world.gravity + side.inverse_mass * loads_[member].force);
+    side.spin += length_ * side.inverse_inertia * loads_[member].torque;
+  }
+}
+
+void ContactDynamics::sort_into_parts(const Instant& at) {
+  const World& world = at.trajectories.world();
+  parts_.begin(assembly_.bodies.size());
+  for (const Constraint& constraint : assembly_.constraints) parts_.join(constraint.side, constraint.other_side);
+  for (Index member = 0; member < assembly_.bodies.size(); ++member) {
+    const auto join_to = [&](Index body) { parts_.join(member, body == none ? none : assembly_.member(body)); };
+    if (world.attraction > 0) parts_.join(member, 0);
+    for (const Index spring : at.trajectories.forces().springs_of(assembly_.bodies[member])) {
+      join_to(world.springs[spring].from);
+      join_to(world.springs[spring].to);
+    }
+    for (const Index joint : at.trajectories.joints().of(assembly_.bodies[member])) {
+      if (const Joints::Entry& entry = at.trajectories.joints()[joint]; entry.holds) join_to(entry.element.from);
+    }
+  }
+  const auto sort = [&](std::vector<Index>& list, std::size_t count, const auto& part_of) {
+    list.resize(count);
+    std::iota(list.begin(), list.end(), 0);
+    std::stable_sort(list.begin(), list.end(), [&](Index a, Index b) { return part_of(a) < part_of(b); });
+  };
+  sort(members_, assembly_.bodies.size(), [&](Index member) { return parts_.of(member); });
+  sort(constraints_, assembly_.constraints.size(), [&](Index i) { return parts_.of(assembly_.constraints[i].side); });
+}
+
+/// Each gap g asks for a speed of at least -g / h, less what curvature will close. The last step's forces are the
+/// start.
+void ContactDynamics::add_rows(const Instant& at, Index index) {
+  const Trajectories& trajectories = at.trajectories;
+  const Constraint& constraint = assembly_.constraints[index];
+  const std::size_t first = rows_.size();
+  RowMaker maker(assembly_.constraints, index, trajectories.world().dimensions, rows_);
+  maker.hold();
+  const std::size_t held = rows_.size();
+  if (constraint.sliding.coefficient > 0) maker.resist(false, Row::friction);
+  if (constraint.rolling.coefficient > 0) maker.resist(true, Row::friction);
+
+  const std::vector<Constraint>& last = trajectories.last_step();
+  const auto earlier = std::lower_bound(last.begin(), last.end(), constraint,
+                                        [](const Constraint& a, const Constraint& b) { return key_of(a) < key_of(b); });
+  const bool goes_on = earlier != last.end() && key_of(*earlier) == key_of(constraint);
+  const bool is_contact = constraint.kind == Constraint::contact;
+  const bool curves =
+      !is_contact || (constraint.other.is_wall() && !trajectories.surfaces()[constraint.other.index()].is_convex());
+  if (curves) biases_.begin(trajectories, assembly_, constraint, at.now);
+
+  for (std::size_t i = first; i < rows_.size(); ++i) {
+    Row& row = rows_[i];
+    if (goes_on)
+      row.impulse =
+          length_ * (row.is_angular() ? dot(row.angular_a, earlier->torque) : dot(row.linear, earlier->force));
+    row.wanted = -row.speed(assembly_.sides);
+    if (i >= held) continue;
+    double gap = gap_along(row, constraint);
+    if (const double slop = in_touch * smaller_radius(trajectories, constraint); !constraint.is_one_way() || gap < 0) {
+      gap = (gap - std::clamp(gap, -slop, slop)) / 4;
+      if (gap != 0) mending_.emplace_back(i, -gap / length_);
+    }
+    const double curving = curves ? biases_.of(row) * squared(length_) / 2 : 0;
+    row.wanted -= (gap + (is_contact ? std::min(curving, 0.0) : curving)) / length_;
+  }
+}
+
+/// With high friction the sweeps can cycle. The limits are then held as they stand, which makes the problem convex.
+double ContactDynamics::find_impulses(const Instant& at, std::span<Row> rows, const ConeSolver::Effort& effort) {
+  const int dimensions = at.trajectories.world().dimensions;
+  wanted_.clear();
+  for (const Row& row : rows) wanted_.push_back(row.wanted);
+  const double error = cones_.solve(rows, assembly_.sides, dimensions, effort);
+  if (error <= effort.enough) return error;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    Row& row = rows[i];
+    row.wanted = wanted_[i];
+    if (error == infinity) row.impulse = 0;
+    if (row.normal_lag > 0) row.coefficient *= rows[i - std::exchange(row.normal_lag, 0)].impulse;
+  }
+  return cones_.solve(rows, assembly_.sides, dimensions, effort);
+}
+
+/// True if the part is at rest, and stays so.
+bool ContactDynamics::solve(const Instant& at, const Part& part) {
+  const Trajectories& trajectories = at.trajectories;
+  double radius = infinity;
+  double fastest = 0;
+  double pull = 0;
+  for (const Index member : part.members) {
+    radius = std::min(radius, start_[member].radius);
+    fastest = std::max(fastest, largest_component(start_[member].velocity));
+    pull = std::max(pull, largest_component(assembly_.sides[member].velocity - start_[member].velocity));
+  }
+  for (const Row& row : part.rows) fastest = std::max(fastest, largest_component(start_[row.b].velocity));
+
+  // A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next.
+  const double asleep = 1e-10 * pull;
+  const std::size_t cost = 20 + part.rows.size();
+  const bool is_calm = fastest < 0.01 * pull;
+  const std::size_t sweeps =
+      fastest == 0 ? 100 + 20'000'000 / cost : std::max<std::size_t>(20'000 / cost, is_calm ? 100 : 0);
+  const double enough = solved * radius / length_;
+  const double error = find_impulses(at, part.rows, {1e-13 * (pull + fastest), sweeps, enough, sweeps + 1000});
+  for (const Row& row : part.rows) {
+    row.push(row.impulse, assembly_.sides);
+    Constraint& constraint = assembly_.constraints[row.constraint];
+    constraint.force += row.impulse / length_ * row.linear;
+    if (row.is_angular()) constraint.torque += row.impulse / length_ * row.angular_a;
+    const double depth = row.bound == Row::one_way ? -constraint.gap : std::abs(gap_along(row, constraint));
+    const bool has_no_room = !(error <= enough) && depth > crushed * smaller_radius(trajectories, constraint);
+    if (has_no_room || error == infinity) report_no_room(trajectories, assembly_.constraints, at.now, constraint.body);
+  }
+
+  const auto is_still = [&](Index member) {
+    const SolverBody& end = assembly_.sides[member];
+    const Vec turning = trajectories.has_arms(assembly_.bodies[member]) ? end.spin : end.spin - start_[member].spin;
+    return largest_component(end.velocity) <= asleep && largest_component(turning) * end.radius <= asleep;
+  };
+  const auto is_on_moving_wall = [&](const Row& row) {
+    const Neighbour other = assembly_.constraints[row.constraint].other;
+    return other.is_wall() && trajectories.surfaces().motion_of(trajectories.surfaces()[other.index()].wall).moves();
+  };
+  return fastest <= asleep && std::all_of(part.members.begin(), part.members.end(), is_still) &&
+         std::none_of(part.rows.begin(), part.rows.end(), is_on_moving_wall);
+}
+
+/// The new velocities may be far above those that the step was laid out for. It then ends early.
+double ContactDynamics::safe_time(const Instant& at) const {
+  double time = length_;
+  const auto limit = [&](double room, double speed) {
+    time = speed * time > room ? std::max(room / speed, length_ / 1024) : time;
+  };
+  for (const Bystander& far : bystanders_) {
+    const Vec velocity =
+        assembly_.sides[far.member].velocity -
+        (far.other != none ? assembly_.sides[assembly_.member(far.other)].velocity : far.wall_velocity);
+    limit(far.gap, far.is_convex ? -dot(far.normal, velocity) : 2 * norm(velocity));
+  }
+  for (std::size_t member = 0; member < assembly_.bodies.size(); ++member) {
+    const Index body = assembly_.bodies[member];
+    const Flight& flight = at.trajectories.flight(body);
+    const double speed = norm(assembly_.sides[member].velocity);
+    limit(2 * travel_per_step * flight.radius, speed);
+    if (at.shells.are_bounded())
+      limit(at.shells.leash(body, flight.radius) - norm(flight.position - at.shells.centre(body)), speed);
+  }
+  return time;
+}
+
+/// A `length` of infinity is sleep.
+Island::Step& ContactDynamics::launch(const Instant& at, std::span<const Index> members,
+                                      std::span<const Index> constraints, double length) {
+  Trajectories& trajectories = at.trajectories;
+  std::vector<Index> bodies;
+  for (const Index member : members) bodies.push_back(assembly_.bodies[member]);
+  Island& island = trajectories.form_stepped(bodies, at.now);
+  Island::Step& step = island.step;
+  step.length = length;
+  for (const Index member : members) {
+    SolverBody& end = assembly_.sides[member];
+    const SolverBody& start = start_[member];
+    step.smooth_force += loads_[member].force;
+    if (length == infinity) {
+      end.velocity = {};
+      end.spin = trajectories.has_arms(assembly_.bodies[member]) ? Vec{} : start.spin;
+      trajectories.set_motion(assembly_.bodies[member], end.velocity, end.spin);
+    } else {
+      step.power += dot(loads_[member].force, end.velocity) + dot(loads_[member].torque, end.spin);
+      step.jolt += squared(end.velocity - start.velocity) / end.inverse_mass;
+      if (end.inverse_inertia > 0) step.jolt += squared(end.spin - start.spin) / end.inverse_inertia;
+    }
+    step.ends.push_back({end.velocity, end.spin, trajectories.has_arms(assembly_.bodies[member])});
+  }
+  for (const Index index : constraints) {
+    const Constraint& constraint = assembly_.constraints[index];
+    if (constraint.force == Vec{} && constraint.torque == Vec{}) continue;
+    island.constraints.push_back(constraint);
+    if (length < infinity)
+      step.power += dot(constraint.force, assembly_.velocity_at(constraint)) +
+                    dot(constraint.torque, assembly_.spin_at(constraint));
+  }
+  step.potential = potential_among(trajectories, bodies, at.now);
+  island.lifetime = island.next_change = length < infinity ? safe_time(at) : infinity;
+  return step;
+}
+
+void ContactDynamics::step(const Instant& at) {
+  Trajectories& trajectories = at.trajectories;
+  gather(at);
+  std::vector<Constraint>& last = trajectories.last_step();
+  std::sort(last.begin(), last.end(), [](const Constraint& a, const Constraint& b) { return key_of(a) < key_of(b); });
+  strike_all(at);
+  add_smooth_forces(at);
+  sort_into_parts(at);
+
+  std::vector<Index> moving_members;
+  std::vector<Index> moving_constraints;
+  double mending = 0;
+  auto next = constraints_.begin();
+  for (auto first = members_.begin(); first != members_.end();) {
+    const Index leader = parts_.of(*first);
+    const auto end = std::find_if(first, members_.end(), [&](Index member) { return parts_.of(member) != leader; });
+    const std::span<const Index> members(&*first, end - first);
+    first = end;
+    const auto from = next;
+    rows_.clear();
+    mending_.clear();
+    for (; next != constraints_.end() && parts_.of(assembly_.constraints[*next].side) == leader; ++next)
+      add_rows(at, *next);
+    const std::span<const Index> constraints(constraints_.data() + (from - constraints_.begin()), next - from);
+
+    const bool is_asleep = solve(at, {members, rows_});
+    const auto contacts = static_cast<std::size_t>(
+        std::count_if(from, next, [&](Index i) { return assembly_.constraints[i].kind == Constraint::contact; }));
+    const bool is_small =
+        2 * contacts <= most_exact_contacts(trajectories.world()) && constraints.size() - contacts <= most_exact_joints;
+    bool has_waited = true;
+    for (const Index member : members) has_waited &= at.haste.note_step(assembly_.bodies[member]);
+    for (const Index member : members)
+      trajectories.set_stepped(assembly_.bodies[member], !is_small || !(has_waited || is_asleep));
+    if (is_asleep) {
+      launch(at, members, constraints, infinity);
+      continue;
+    }
+    for (const auto& [row, speed] : mending_) mending += rows_[row].impulse / length_ * speed;
+    moving_members.insert(moving_members.end(), members.begin(), members.end());
+    moving_constraints.insert(moving_constraints.end(), from, next);
+  }
+  if (moving_members.empty()) return;
+  launch(at, moving_members, moving_constraints, length_).mending = std::max(mending, 0.0);
+  ++at.log.guarded;
+}
+
+}  // namespace carom::hard

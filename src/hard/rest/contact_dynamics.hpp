@@ -1,0 +1,68 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hard/settler.hpp"
+
+namespace carom::hard {
+
+/// Steps the bodies that cannot be followed exactly, by Moreau and Jean's method. A step finds the impulses that keep
+/// every gap from closing, within Coulomb's cone, and the bodies then move straight with their new velocities.
+///
+/// All stepped bodies make one island. Each connected part of it is solved by itself, and falls asleep when it is at
+/// rest, or goes back to exact motion when it is small.
+class ContactDynamics {
+ public:
+  /// Makes the next step for the halted bodies that are marked as stepped, and for those that they come near.
+  void step(const Instant& at);
+
+ private:
+  /// Bodies that push on each other, with their constraints and rows.
+  struct Part {
+    std::span<const Index> members;
+    std::span<Row> rows;
+  };
+  /// A neighbour that is too far to take part.
+  struct Bystander {
+    Index member;
+    Index other;  ///< a body, or `none`
+    Vec normal;
+    double gap;
+    Vec wall_velocity;
+    bool is_convex;
+  };
+
+  void join(const Instant& at, Index body);
+  [[nodiscard]] double choose_length(const Instant& at) const;
+  void keep_in_shell(const Instant& at, Index body) const;
+  void gather_contacts(const Instant& at, Index member);
+  void gather(const Instant& at);
+  void strike_all(const Instant& at);
+  void add_smooth_forces(const Instant& at);
+  void sort_into_parts(const Instant& at);
+  void add_rows(const Instant& at, Index index);
+  double find_impulses(const Instant& at, std::span<Row> rows, const ConeSolver::Effort& effort);
+  bool solve(const Instant& at, const Part& part);
+  [[nodiscard]] double safe_time(const Instant& at) const;
+  Island::Step& launch(const Instant& at, std::span<const Index> members, std::span<const Index> constraints,
+                       double length);
+
+  double length_ = 0;
+  Assembly assembly_;
+  std::vector<SolverBody> start_;  ///< the sides as the step begins
+  std::vector<Load> loads_;        ///< less gravity
+  std::vector<Bystander> bystanders_;
+  std::vector<Contact> contacts_;
+
+  Parts parts_;
+  std::vector<Index> members_;      ///< part by part
+  std::vector<Index> constraints_;  ///< likewise
+  std::vector<Row> rows_;
+  std::vector<std::pair<std::size_t, double>> mending_;  ///< rows that are not met, and the speeds that mend them
+  std::vector<double> wanted_;                           ///< by each row, before they were solved
+  Biases biases_;
+  ConeSolver cones_;
+};
+
+}  // namespace carom::hard

@@ -1,0 +1,163 @@
+#include "hard/settler.hpp"
+
+#include <algorithm>
+
+namespace carom::hard {
+namespace {
+
+/// A body that slides on from one wall to the next at a smaller angle than this meets no impact.
+constexpr double smooth_angle = 1e-8;
+
+}  // namespace
+
+/// False if it comes upon a body that is being stepped.
+bool Settler::gather(const Instant& at, Index body, Neighbour hit) {
+  Trajectories& trajectories = at.trajectories;
+  const World& world = trajectories.world();
+  assembly_.begin(world);
+  assembly_.add(body);
+  stuck_.clear();
+  for (Index member = 0; member < assembly_.bodies.size(); ++member) {
+    const Index own = assembly_.bodies[member];
+    if (trajectories.is_stepped(own)) return false;
+    // Each pair is taken from the earlier of its two members.
+    const auto is_new = [&](Index other) {
+      if (other == none || trajectories.is_fixed(other)) return true;
+      assembly_.add(other);
+      return assembly_.member(other) > member;
+    };
+
+    contacts_.clear();
+    find_contacts(trajectories, own, at.shells.neighbours_of(own), member == 0 ? hit : Neighbour(), at.now, contacts_);
+    for (const Contact& contact : contacts_) {
+      if (!is_new(contact.other.is_wall() ? none : contact.other.index())) continue;
+      at.log.ledger.max_overlap = std::max(at.log.ledger.max_overlap, -contact.gap);
+      if (contact.touching && rule_of(trajectories, contact).sticks) {
+        stick(trajectories, contact, at.now);
+        stuck_.push_back(contact);
+      } else {
+        assembly_.constraints.push_back(constraint_of(trajectories, contact, at.now));
+      }
+    }
+    for (const Index joint : trajectories.joints().of(own)) {
+      const Joints::Entry& entry = trajectories.joints()[joint];
+      if (entry.holds && is_new(entry.element.to == own ? entry.element.from : entry.element.to))
+        add_joint(trajectories, joint, 0, at.now, assembly_.constraints);
+    }
+  }
+  return true;
+}
+
+/// The series of lasting constraints leave rounding in their speeds, and a wall's pieces meet at rounded angles.
+void Settler::find_least_speeds(const Instant& at) {
+  const Trajectories& trajectories = at.trajectories;
+  least_speeds_.clear();
+  for (const Constraint& constraint : assembly_.constraints) {
+    const SolverBody& side = assembly_.sides[constraint.side];
+    const double speed = norm(side.velocity - assembly_.sides[constraint.other_side].velocity);
+    double least = 0;
+    if (trajectories.is_constrained(constraint.body)) {
+      const double pull = norm(load_on(trajectories, constraint.body, at.now).force) * side.inverse_mass;
+      least = smooth_angle * speed + 1e-12 * std::max(assembly_.fastest_speed(), std::sqrt(pull * side.radius));
+    }
+    // A body that flies into a bend along its tangent is found there once the bend has closed a gap of rounding.
+    if (constraint.kind == Constraint::contact && constraint.other.is_wall() &&
+        constraint.feature == Feature::curved_face)
+      least += std::sqrt(16 * constraint.blur / side.radius) * speed;
+    least_speeds_.push_back(least);
+  }
+}
+
+bool Settler::is_too_hasty(const Instant& at) {
+  const Trajectories& trajectories = at.trajectories;
+  double weight = 0;
+  bool has_impact = false;
+  for (std::size_t i = 0; i < assembly_.constraints.size(); ++i) {
+    const Constraint& constraint = assembly_.constraints[i];
+    const double speed = -assembly_.parting_speed(constraint);
+    if (!constraint.is_one_way() || !constraint.touching || speed <= least_speeds_[i]) continue;
+    has_impact = true;
+    const bool loses = constraint.kind != Constraint::contact || loses_energy(rule_of(trajectories, constraint));
+    if (!loses && !trajectories.forces().any()) continue;
+    at.haste.begin_timing();
+    // One body's bounces on one wall die away by themselves.
+    if (assembly_.constraints.size() == 1 && assembly_.bodies.size() == 1 && trajectories.world().size() <= 60)
+      continue;
+    if (at.haste.is_quick(trajectories, constraint, speed, at.now))
+      weight = std::max(weight, at.haste.of_quick_impact(loses, assembly_.constraints.size()));
+  }
+
+  const Index first = assembly_.bodies[0];
+  if (!has_impact && !assembly_.constraints.empty()) {
+    at.haste.begin_timing();
+    const SolverBody& side = assembly_.sides[0];
+    const double pull = norm(load_on(trajectories, first, at.now).force) * side.inverse_mass;
+    const double speed = std::max(assembly_.fastest_speed(), std::sqrt(pull * side.radius));
+    // A series may be short by itself, as under a stiff spring. One that was cut short is a sign of chatter.
+    const double way = at.haste.since_last(first, at.now) * speed / side.radius;
+    if (way < (at.haste.is_rising(first) ? 1e-3 : 1e-6)) weight = Haste::crawling;
+    if (way < 1e-3 && trajectories.is_rattling(first)) weight = Haste::stalled;
+  }
+  bool is_too_much = false;
+  for (const Index body : assembly_.bodies) is_too_much |= at.haste.note(body, weight, at.now);
+  return is_too_much;
+}
+
+/// Whether more lossy contacts press together than could last exactly. Their impacts would be a long way to the same
+/// end.
+bool Settler::is_pile(const Instant& at) const {
+  const Trajectories& trajectories = at.trajectories;
+  if (!trajectories.forces().any() || assembly_.constraints.size() <= most_exact_contacts(trajectories.world()))
+    return false;
+  const auto is_slow_and_lossy = [&](const Constraint& constraint) {
+    if (constraint.kind != Constraint::contact || !loses_energy(rule_of(trajectories, constraint))) return false;
+    const SolverBody& side = assembly_.sides[constraint.side];
+    const double pull = norm(load_on(trajectories, constraint.body, at.now).force) * side.inverse_mass;
+    return squared(assembly_.parting_speed(constraint)) < 1e-4 * pull * side.radius;
+  };
+  return static_cast<std::size_t>(std::count_if(assembly_.constraints.begin(), assembly_.constraints.end(),
+                                                is_slow_and_lossy)) > most_exact_contacts(trajectories.world());
+}
+
+void Settler::leave_to_steps(const Instant& at) {
+  for (const Index body : assembly_.bodies) {
+    if (!at.trajectories.is_stepped(body)) at.haste.begin_stepping(body);
+    at.trajectories.set_stepped(body, true);
+  }
+}
+
+void Settler::settle(const Instant& at, Index body, Neighbour hit) {
+  Trajectories& trajectories = at.trajectories;
+  const bool is_exact = gather(at, body, hit);
+  for (const Index member : assembly_.bodies) trajectories.halt(member, at.now, at.log.ledger);
+  trajectories.begin_settling(assembly_.bodies);
+  if (is_exact) {
+    assembly_.link(trajectories, at.now);
+    find_least_speeds(at);
+  }
+  if (!is_exact || is_too_hasty(at) || is_pile(at)) {
+    for (const Contact& contact : stuck_) at.log.note_sticking(trajectories, contact, {}, 0, at.now);
+    leave_to_steps(at);
+    return;
+  }
+
+  std::vector<ImpactLog::Outcome> outcomes;
+  const auto velocity_across = [&](const Contact& contact) {
+    return contact.other.is_wall() ? contact.wall_velocity
+                                   : trajectories.kinematics(contact.other.index(), at.now).velocity;
+  };
+  for (const Contact& contact : stuck_)
+    outcomes.push_back({trajectories.flight(contact.body).velocity, {}, velocity_across(contact), {}});
+  const Precise dissipated = at.log.ledger.dissipated;
+  const bool is_solved = impacts_.collide(trajectories, assembly_, least_speeds_, at.log, at.now);
+  assembly_.commit(trajectories);
+  for (std::size_t i = 0; i < stuck_.size(); ++i) {
+    outcomes[i].body_after = trajectories.flight(stuck_[i].body).velocity;
+    outcomes[i].other_after = velocity_across(stuck_[i]);
+    at.log.note_sticking(trajectories, stuck_[i], outcomes[i], i == 0 ? at.log.ledger.dissipated - dissipated : 0,
+                         at.now);
+  }
+  if (!is_solved || !active_set_.land(trajectories, assembly_, at.log.ledger, at.now)) leave_to_steps(at);
+}
+
+}  // namespace carom::hard
