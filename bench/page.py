@@ -8,6 +8,14 @@ from bench.report import Report, paragraph, table
 from validation import ROOT, plots
 
 PAGE = ROOT / "docs" / "performance.md"
+HEADINGS = {
+    "races": "Against LAMMPS and LIGGGHTS",
+    "threads": "Two cores",
+    "ranks": "Ranks",
+    "growth": "Many bodies",
+    "hard": "Hard spheres",
+    "small": "Small scenes",
+}
 
 
 class PageError(Exception):
@@ -41,10 +49,10 @@ def update(reports: Mapping[str, Report], machines: Mapping[str, str]) -> None:
 def _losses(old: str, reports: Mapping[str, Report]) -> str:
     """A table of all parts' losses. Those that were not measured keep their rows."""
     rows = []
-    for name in PARTS:
-        losses = reports[name].losses if name in reports else re.findall(rf"^\| {name} \| (.*) \|$", old, re.MULTILINE)
-        rows += [[name, loss] for loss in losses]
-    return table(["part", "loss"], rows)
+    for name, heading in HEADINGS.items():
+        kept = re.findall(rf"^\| {heading} \| (.*) \|$", old, re.MULTILINE)
+        rows += [[heading, loss] for loss in (reports[name].losses if name in reports else kept)]
+    return table(["where", "how"], rows)
 
 
 def _span(text: str, marker: str) -> slice:

@@ -1,4 +1,4 @@
-"""The parts of the suite. To add one, list it here and put its pair of markers in docs/performance.md."""
+"""The parts of the suite. To add one, list it here and in page.py, and mark its place in docs/performance.md."""
 
 from typing import Any
 

@@ -72,8 +72,9 @@ def report(growth: Growth) -> Report:
     blocks = [
         paragraph(
             f"""Equal spheres without friction start on a lattice at packing fraction {FRACTION}, and take {STEPS} steps
-            on one core. Each program draws its own velocities, so their kinetic energies need only agree to 2/√N. Bytes
-            are the whole process's, which is why small scenes have so many."""
+            on one core. A lattice is quicker than the melted state of the races. Each program draws its own velocities,
+            so their kinetic energies need only agree to 2/√N. Bytes are the whole process's, which is why small scenes
+            have so many."""
         ),
         "![Rate and memory against the number of bodies](performance/growth.svg)",
         table(

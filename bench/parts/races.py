@@ -101,8 +101,6 @@ def _losses(races: list[Race]) -> Iterator[str]:
         yield f"Carom is slower than {named(lost)}."
     if narrow := [race for race in races if _ratio(race) >= 1 and round(_ratio(race), 1) < 2]:
         yield f"Carom is less than twice as fast as {named(narrow)}."
-    if races and not lost and not narrow:
-        yield f"No peer is faster on one core. The nearest is {named([min(races, key=_ratio)])}."
     if larger := [race for race in races if race["peak_bytes"] > race["peer_peak_bytes"]]:
         yield f"Carom needs more memory than {named(larger)}."
 

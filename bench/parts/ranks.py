@@ -121,11 +121,11 @@ def report(figures: Figures) -> Report:
     ]
     valid = [speed for speed in speeds if not speed["void"]]
     weak = [
-        f"{FAIR_GAINS[speed['name']]} on {speed['name']}"
+        f"{speed['name']} ({FAIR_GAINS[speed['name']]})"
         for speed in valid
         if speed["two_ranks"] < FAIR_GAINS[speed["name"]] * speed["one_process"]
     ]
-    losses = [f"Two ranks gain less than {listed(weak)}."] if weak else []
+    losses = [f"Two ranks fall short of the gain that is hoped for on {listed(weak)}."] if weak else []
     if share >= FAIR_MEMORY:
         losses.append(f"The largest of four ranks needs over {FAIR_MEMORY:.0%} of one process's memory.")
     return Report(blocks, losses, [f"{speed['name']}: {speed['void']}" for speed in speeds if speed["void"]])

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "cli/commands/checkpoints.hpp"
 #include "cli/commands/commands.hpp"
@@ -69,15 +68,6 @@ void inherit_files(RunRequest& request, const Outputs& had, const std::string& c
   if (request.checkpoint.empty()) request.checkpoint = checkpoint;
 }
 
-/// Whether a run that has reached its end has given all its files their names, and no others are asked for.
-bool has_nothing_to_write(const RunRequest& request, const Outputs& had) {
-  return request.checkpoint.empty() && std::all_of(output_files.begin(), output_files.end(), [&](const auto file) {
-           const std::string& path = had.*file;
-           return (request.outputs.*file).empty() &&
-                  (path.empty() || (std::filesystem::exists(path) && !std::filesystem::exists(path + ".partial")));
-         });
-}
-
 void check_apart_from_parent(const RunRequest& variant, const Outputs& had, const std::string& checkpoint) {
   const auto check = [&](const std::string& path) {
     if (!had.collides_with(path) && !is_same_file(path, checkpoint)) return;
@@ -110,8 +100,7 @@ int resume(RunRequest request) {
   const bool is_at_end = itinerary.end == simulation.time();
 
   Outputs& outputs = request.outputs;
-  // Another run may have taken the files further since, and must not have them cut back for nothing.
-  if (!is_variant && !(is_at_end && has_nothing_to_write(request, had))) inherit_files(request, had, file);
+  if (!is_variant) inherit_files(request, had, file);
   if (is_variant && !outputs.overwrite) check_apart_from_parent(request, had, file);
   if (!is_same_file(request.checkpoint, file)) check_apart({}, outputs, "the checkpoint", file);
   if (!outputs.every && outputs.has_samples()) outputs.every = had.every;

@@ -14,9 +14,6 @@ struct Setup {
   double time = 0;  ///< which says where the walls are
 };
 
-/// Gives the ends and lifters of a drum, where they name no `rotate.center`, that of the drum.
-void share_pivots(Scene& scene);
-
 /// Places the bodies of a checked scene, in at most `memory` bytes (0 for any amount). Throws InputError,
 /// and whatever `while_placing` does.
 Setup build_world(const Scene& scene, double memory, const std::function<void()>& while_placing = {});

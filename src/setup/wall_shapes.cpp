@@ -87,6 +87,38 @@ WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Triangl
   return motion;
 }
 
+/// The ends and lifters of a drum, where they name no `rotate.center`, turn about the drum's.
+std::optional<Vec> shared_pivot(const Scene& scene, std::size_t index) {
+  const Wall& wall = scene.walls[index];
+  if (wall.rotate.rate == 0 || wall.rotate.center || is_round(wall)) return std::nullopt;
+  const auto triangles_at = [&](std::size_t at) {
+    return is_mesh(scene.walls[at]) ? triangles_of(scene, {"wall", at}, scene.walls[at])
+                                    : segments_of(scene.walls[at].points);
+  };
+  const std::vector<Triangle> own = triangles_at(index);
+  const WallMotion motion = motion_of(wall, scene.dimensions, own);
+  if (!is_plane(wall) && is_central(bounds_of(own), motion.pivot, motion.axis)) return std::nullopt;
+
+  for (std::size_t other = 0; other < scene.walls.size(); ++other) {
+    const Wall& drum = scene.walls[other];
+    if (drum.rotate.rate == 0 || is_plane(drum)) continue;
+    const std::vector<Triangle> shell = triangles_at(other);
+    const Bounds bounds = bounds_of(shell);
+    const WallMotion its = motion_of(drum, scene.dimensions, shell);
+    if (norm(cross(its.axis, motion.axis)) > 1e-9 || !(is_round(drum) || is_central(bounds, its.pivot, its.axis)))
+      continue;
+    const double radius = drum.radius.value_or(norm(across(its.axis, bounds.high - bounds.low)) / 2);
+    const auto is_within = [&](const Vec& point) { return norm(across(its.axis, point - its.pivot)) <= radius; };
+    const auto reaches_in = [&](const Triangle& corners) {
+      return std::any_of(corners.begin(), corners.end(), is_within);
+    };
+    const bool is_part = is_plane(wall) ? is_within(wall.point) || norm(across(its.axis, unit(wall.normal))) < 1e-9
+                                        : std::any_of(own.begin(), own.end(), reaches_in);
+    if (is_part) return its.pivot;
+  }
+  return std::nullopt;
+}
+
 /// Adds the images of the facets that a body near a periodic side could touch.
 void add_images(const Box& box, int axis, std::vector<Triangle>& triangles) {
   const double period = box.period[axis];
@@ -170,6 +202,7 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   rigid.name = wall.name;
   rigid.material = wall.material;
   rigid.motion = motion_of(wall, scene.dimensions, triangles);
+  rigid.motion.pivot = shared_pivot(scene, index).value_or(rigid.motion.pivot);
   rigid.until = wall.until.value_or(infinity);
 
   for (int axis = 0; axis < box.dimensions; ++axis) {
@@ -191,46 +224,12 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   return rigid;
 }
 
-void share_pivots(Scene& scene) {
-  struct Drum {
-    WallMotion motion;
-    double radius;
-  };
-  std::vector<Drum> drums;
-  std::vector<std::size_t> parts;
-  for (std::size_t index = 0; index < scene.walls.size(); ++index) {
-    const Wall& wall = scene.walls[index];
-    if (wall.rotate.rate == 0) continue;
-    const auto triangles = is_mesh(wall) ? triangles_of(scene, {"wall", index}, wall) : segments_of(wall.points);
-    const WallMotion motion = motion_of(wall, scene.dimensions, triangles);
-    if (is_round(wall)) {
-      drums.push_back({motion, wall.radius.value_or(0)});
-    } else if (const Bounds bounds = bounds_of(triangles);
-               !is_plane(wall) && is_central(bounds, motion.pivot, motion.axis)) {
-      drums.push_back({motion, norm(across(motion.axis, bounds.high - bounds.low)) / 2});
-    } else if (!wall.rotate.center) {
-      parts.push_back(index);
-    }
-  }
-  for (const std::size_t index : parts) {
-    Wall& wall = scene.walls[index];
-    const WallMotion own = motion_of(wall, scene.dimensions, {});
-    const Vec middle = is_plane(wall) ? wall.point : bounds_of(scene, index).middle();
-    for (const auto& [motion, radius] : drums) {
-      const bool is_end = is_plane(wall) && norm(across(motion.axis, unit(wall.normal))) < 1e-9;
-      const bool is_within = is_end || norm(across(motion.axis, middle - motion.pivot)) <= radius;
-      if (!is_within || norm(own.rate * own.axis - motion.rate * motion.axis) > 1e-9 * std::abs(own.rate)) continue;
-      wall.rotate.center = motion.pivot;
-      break;
-    }
-  }
-}
-
 void check_pivots(const Scene& scene, const Setup& setup) {
   const std::size_t sides = setup.world.walls.size() - scene.walls.size();
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     const Wall& wall = scene.walls[index];
     if (wall.rotate.rate == 0 || wall.rotate.center || !(is_mesh(wall) || is_vessel(wall.points))) continue;
+    if (shared_pivot(scene, index)) continue;
     const WallMotion& motion = setup.world.walls[sides + index].motion;
     const Bounds bounds = bounds_of(scene, index);
     const auto is_inside = [&](const Vec& position) { return bounds.distance_squared_to(position) == 0; };

@@ -148,7 +148,6 @@ const Summary& Simulation::State::summarise() {
 Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
   check_scene(scene);
   use_only_material(scene);
-  share_pivots(scene);
   Setup setup = build_world(scene, options.memory, options.while_placing);
   State& state = *state_;
   state.idle_keys = idle_key_warnings(scene);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <numeric>
 #include <tuple>
 
 #include "geometry/sphere_grid.hpp"
@@ -122,10 +123,15 @@ void check_overlaps(const Scene& scene, const World& world, const Observation& s
                      overlaps.deepest));
 }
 
-/// The steady force with which drag and springs may hold bodies against walls that advance on them.
-double resistance_to_walls(const World& world, const Frame& frame) {
+double top_wall_speed(const World& world, const Frame& frame) {
   double speed = 0;
   for (const RigidWall& wall : world.walls) speed = std::max(speed, top_speed_of(wall, world, frame));
+  return speed;
+}
+
+/// The steady force with which drag and springs may hold bodies against walls that advance on them.
+double resistance_to_walls(const World& world, const Frame& frame) {
+  const double speed = top_wall_speed(world, frame);
   if (speed == 0) return 0;
   double force = world.drag * speed * world.size();
   for (std::size_t i = 0; i < world.springs.size(); ++i)
@@ -134,11 +140,23 @@ double resistance_to_walls(const World& world, const Frame& frame) {
 }
 
 /// A body on such a spring may swing by far less than its size, and the overlap must be small beside that too.
-double stiffest_anchorage(const World& world) {
+double stiffest_anchorage(const World& world, const Frame& frame) {
+  constexpr Index most_searched = 1000;
   const auto is_still = [&](Index end) { return end == none || world.fixed(end); };
+  const auto has_something_near = [&](Index body) {
+    const double reach = 3 * world.radius(body);
+    for (Index other = 0; other < world.size() && world.size() <= most_searched; ++other) {
+      const double distance = norm(world.box.nearest_image(frame.position[other] - frame.position[body]));
+      if (other != body && distance < reach + world.radius(other)) return true;
+    }
+    return std::any_of(world.walls.begin(), world.walls.end(), [&](const RigidWall& wall) {
+      return wall.nearest_within(frame.position[body], reach, 0).distance < reach;
+    });
+  };
   double stiffest = 0;
   for (const SpringElement& spring : world.springs) {
-    if (is_still(spring.from) != is_still(spring.to)) stiffest = std::max(stiffest, spring.stiffness);
+    if (is_still(spring.from) == is_still(spring.to) || spring.stiffness <= stiffest) continue;
+    if (has_something_near(is_still(spring.from) ? spring.to : spring.from)) stiffest = spring.stiffness;
   }
   return stiffest;
 }
@@ -180,6 +198,7 @@ class Chooser {
     }
     impacts_ = impacts_of(world, frame, !are_grains());
     resistance_ = resistance_to_walls(world, frame);
+    anchorage_ = stiffest_anchorage(world, frame);
   }
 
   [[nodiscard]] const Members& everything() const { return everything_; }
@@ -190,7 +209,7 @@ class Chooser {
     const double diameter = 2 * everything_.smallest_radius;
     const double energy = impacts_.hardest > 0 ? impacts_.hardest : everything_.heaviest * squared(diameter) / 2;
     return std::max({2 * energy / squared(usual_overlap * diameter), resistance_ / (usual_overlap * diameter),
-                     stiffest_anchorage(world_) / squared(usual_overlap)});
+                     anchorage_ / squared(usual_overlap)});
   }
 
   [[nodiscard]] double resistance() const { return resistance_; }
@@ -294,6 +313,7 @@ class Chooser {
   std::map<double, double> damping_ratios_;  ///< by restitution
   Impacts impacts_;
   double resistance_ = 0;
+  double anchorage_ = 0;
   double crowded_mobility_ = 0;  ///< the most contacts along a direction, over the mass
   double crowded_damping_ = 0;   ///< the same x the root of their reduced mass
 };
@@ -331,7 +351,10 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
     if (std::none_of(scene.pairs.begin(), scene.pairs.end(), has_own)) settings.intended_overlap = overlap;
     if (chooser.lacks_stiffness()) {
       settings.energy_at_hand = chooser.impacts().total + world.size() * chooser.resistance() * overlap / 2;
-      if (world.attraction == 0) settings.steady_load = world.free_mass * norm(world.gravity) + chooser.resistance();
+      const double mass = std::accumulate(world.mass.begin(), world.mass.end(), 0.0);
+      settings.steady_load =
+          world.free_mass * (norm(world.gravity) + world.attraction * mass / squared(2 * smallest_radius)) +
+          world.drag * top_wall_speed(world, start.frame) * world.size();
       check_overlaps(scene, world, start, stiffness, smallest_radius);
     }
   }

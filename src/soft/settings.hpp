@@ -26,7 +26,7 @@ struct Settings {
   // For a chosen stiffness.
   double intended_overlap = infinity;
   double energy_at_hand = infinity;  ///< all that the bodies had at the start, or can get from falling and from walls
-  double steady_load = infinity;     ///< the most that weight, drag and springs can press on a wall
+  double steady_load = infinity;     ///< the most that weight, attraction and drag can press on a wall
 
   // A Hertz contact quickens as it is pressed. None is too quick for `safe_step` unless it passes both of these.
   double followed_force = infinity;

@@ -176,8 +176,9 @@ TEST(Resuming, AnOldCheckpointCostsALaterRunNothingUnlessItIsTakenToItsEnd) {
   wait_for_file(folder.path("s.csv.partial"));
   process.send(SIGINT);
   ASSERT_EQ(process.wait(), 130);
-  EXPECT_EQ(read_file(folder.path("s.csv")), series);
   EXPECT_EQ(read_file(folder.path("f.csv")), last);
+  EXPECT_EQ(shell(folder, "carom resume a.ckpt --final at1.csv").status, 0);
+  EXPECT_EQ(read_file(folder.path("s.csv")), series);
 }
 
 TEST(Resuming, AVariantWritesOnlyFilesThatAreNamedAnew) {

@@ -210,6 +210,7 @@ TEST(Pivots, ADrumsEndsAndLiftersTurnWithIt) {
                  lifter,
                  lifter};
   scene.walls[3].offset = {5, 0, 0};
+  scene.walls[0].rotate.rate = 0;
   Simulation simulation(scene);
   simulation.set("wall1.rotate.rate", 2);
   EXPECT_EQ(simulation.wall_pose(1).pivot, (Vec{0, 0, 0.05}));

@@ -31,7 +31,7 @@ inline Contact contact_between(const Trajectories& trajectories, Index body, Nei
   return {body, other, apart / distance, gap, blur, gap <= blur};
 }
 
-/// How a body, now at `position`, stands to a neighbour.
+/// The narrow phase: how a body, now at `position`, stands to a neighbour.
 inline Contact measure(const Trajectories& trajectories, Index body, const Vec& position, Neighbour other,
                        const Precise& time) {
   double blur = trajectories.blur(body, position);

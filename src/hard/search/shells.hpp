@@ -8,7 +8,7 @@
 
 namespace carom::hard {
 
-/// Who can hit whom, in two and three dimensions. Each body has a shell, a sphere a little larger than itself, and can
+/// The broad phase: who can hit whom, off a track. Each body has a shell, a sphere a little larger than itself, and can
 /// only meet bodies whose shells overlap its own. When it reaches its shell it gets a new one, sized so that it has a
 /// handful of neighbours whether it is in a crowd or alone.
 class Shells {

@@ -17,7 +17,7 @@ struct Momentum {
 
 struct Force {
   double operator()(const auto& member) const { return member.force; }
-  static double of_anchor(const auto& /*joint*/) { return 0; }
+  static double of_anchor(const auto& /*link*/) { return 0; }
 };
 
 }  // namespace

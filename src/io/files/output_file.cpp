@@ -161,6 +161,11 @@ bool OutputFile::starts_with(const Mark& mark) const {
   return begins_as(file_, mark) || begins_as(Descriptor(open(target_.c_str(), O_RDONLY | O_CLOEXEC)), mark);
 }
 
+bool OutputFile::was_completed(const Mark& mark) const {
+  if (mark.length == 0) return is_ours_ && would_replace();
+  return !draft_.empty() && begins_as(Descriptor(open(target_.c_str(), O_RDONLY | O_CLOEXEC)), mark);
+}
+
 void OutputFile::return_to(const Mark& mark) {
   flushed_ = mark;
   if (draft_.empty() || begins_as(file_, mark)) return;

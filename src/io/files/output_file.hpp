@@ -78,6 +78,9 @@ class OutputFile {
 
   /// Whether the file, complete or partial, starts with the bytes of a mark that is not empty.
   [[nodiscard]] bool starts_with(const Mark& mark) const;
+  /// Whether a run that got as far as the mark has given the file its name. An empty mark says little, so then no
+  /// partial file may be left either.
+  [[nodiscard]] bool was_completed(const Mark& mark) const;
   /// Goes on from a mark of `keep`, whether or not the file was completed since. Throws InputError if it is lost or
   /// altered. What follows the mark is cut off at the first write.
   void return_to(const Mark& mark);

@@ -22,11 +22,11 @@ struct Reel {
   bool is_new = true;
 
   [[nodiscard]] bool is_sampled() const { return output_kinds[kind].is_sampled; }
-  [[nodiscard]] bool is_history() const { return output_kinds[kind].path != &Outputs::final; }
+  [[nodiscard]] bool is_over_time() const { return output_kinds[kind].path != &Outputs::final; }
 
   /// Whether this is a bookmark's file, even if it has been renamed or copied since.
   [[nodiscard]] bool continues(const Bookmark::Entry& saved) const {
-    if (!is_history() || saved.path.empty()) return false;
+    if (!is_over_time() || saved.path.empty()) return false;
     if (path == saved.path || same_file(path, saved.path)) return true;
     // A .pvd file has the name of its frames' folder in it, so it can move but not change its name.
     const bool is_renamed = std::filesystem::path(path).filename() != std::filesystem::path(saved.path).filename();
@@ -62,6 +62,7 @@ struct Recorder::Files {
   double origin = 0;
   double end = 0;
   std::vector<Reel> reels;
+  decltype(Bookmark::entries) untouched;
   Clock::time_point flushed = Clock::now();
 
   void open(std::size_t kind, const Bookmark::Entry& saved) {
@@ -71,6 +72,11 @@ struct Recorder::Files {
     const double parts = default_samples(output_kinds[kind], simulation);
     Reel reel{kind, path, Schedule(origin, simulation.time(), span, outputs.every, parts),
               output_kinds[kind].make({simulation, path, outputs})};
+    // Another run may have taken the file further since, and must not have it cut back for nothing.
+    if (span == 0 && !outputs.overwrite && path == saved.path && reel.output->file().was_completed(saved.mark)) {
+      untouched[kind] = saved;
+      return;
+    }
     if (reel.continues(saved)) {
       Archive::unpack(saved.state, "PLAN", [&](Archive& archive) {
         reel.schedule.transfer(archive, reel.is_sampled() ? span : 0);
@@ -158,7 +164,7 @@ struct Recorder::Files {
   }
 
   std::string salvage() {
-    std::erase_if(reels, [](const Reel& reel) { return !reel.is_history(); });
+    std::erase_if(reels, [](const Reel& reel) { return !reel.is_over_time(); });
     for (const Reel& reel : reels) reel.output->follow();
     complete();
     return commit_where_free();
@@ -209,7 +215,7 @@ bool Recorder::advance(double pause) {
 
 std::string Recorder::bookmark(const std::string& kept_in) {
   Files& files = *files_;
-  Bookmark made{files.simulation.time(), files.origin, files.outputs.every, files.outputs.watch};
+  Bookmark made{files.simulation.time(), files.origin, files.outputs.every, files.outputs.watch, files.untouched};
   for (Reel& reel : files.reels) {
     reel.output->follow();
     const std::string state = Archive::pack([&](Archive& archive) {

@@ -133,6 +133,7 @@ std::vector<std::size_t> Sweep::choices(std::size_t number) const {
 
 Scene Sweep::scene_for(std::size_t number) const {
   Scene scene = scene_;
+  name_the_unnamed(scene);
   const bool reads_again = std::any_of(variations_.begin(), variations_.end(), [&](const Variation& variation) {
     return effect_of(scene, KeyPath(variation.path)) == Effect::file;
   });

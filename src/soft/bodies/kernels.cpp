@@ -26,11 +26,11 @@ HWY_INLINE std::size_t select(const Space& shared_space, std::span<const Pair> p
   const Space space = shared_space;  // a copy cannot alias the list, so it stays in registers
   Pair* end = kept;
   for_batches(pairs, [&](const Pair* batch, std::size_t /*first*/, Mask valid) {
-    auto [apart, reach] = load_across(space.place, batch);
+    auto [apart, radii] = load_across(space.place, batch);
     const Real distance_squared = fold(space.periods, apart);
-    const Real range = reach + all(margin);
-    const Mask near = hn::And(valid, distance_squared < range * range);
-    end = keep(OnlyApart ? hn::AndNot(distance_squared < reach * reach, near) : near, batch, end);
+    const Real reach = radii + all(margin);
+    const Mask near = hn::And(valid, distance_squared < reach * reach);
+    end = keep(OnlyApart ? hn::AndNot(distance_squared < radii * radii, near) : near, batch, end);
   });
   return end - kept;
 }
@@ -49,8 +49,8 @@ HWY_FLATTEN std::size_t find_touching(const Space& shared_space, std::span<const
   Fetcher fetcher = shared_fetcher;
   Index* end = found;
   for_batches(pairs, [&](const Pair* batch, std::size_t first, Mask valid) {
-    auto [apart, reach] = load_across(space.place, batch);
-    end = list_lanes(hn::And(valid, fold(space.periods, apart) < reach * reach), first, end);
+    auto [apart, radii] = load_across(space.place, batch);
+    end = list_lanes(hn::And(valid, fold(space.periods, apart) < radii * radii), first, end);
     fetcher.go_on();
   });
   shared_fetcher = fetcher;

@@ -80,12 +80,12 @@ struct Model {
   const Laws& laws;
   bool has_walls = false;
 
-  [[nodiscard]] HWY_INLINE bool is_hertz() const { return !Plain && laws.kind == Law::hertz; }
+  [[nodiscard]] HWY_INLINE bool widens() const { return !Plain && laws.widens; }
   [[nodiscard]] HWY_INLINE bool is_damped() const { return needs_motion && laws.is_damped; }
   [[nodiscard]] HWY_INLINE bool resists_rolling() const { return !Plain && is_rough && laws.resists_rolling; }
   [[nodiscard]] HWY_INLINE bool has_several_laws() const { return !Plain && laws.classes > 1; }
-  [[nodiscard]] HWY_INLINE bool stiffness_varies() const { return !Plain && (has_walls || is_hertz()); }
-  [[nodiscard]] HWY_INLINE bool needs_radius() const { return is_hertz() || resists_rolling(); }
+  [[nodiscard]] HWY_INLINE bool stiffness_varies() const { return !Plain && (has_walls || widens()); }
+  [[nodiscard]] HWY_INLINE bool needs_radius() const { return widens() || resists_rolling(); }
   [[nodiscard]] static HWY_INLINE Real factor(const Real& value) { return Plain ? all(1) : value; }
 };
 
@@ -97,7 +97,7 @@ inline bool are_plain(const Laws& laws) {
 /// Which pairs that were in contact still are. Neither law pulls, so a contact ends with its overlap.
 HWY_INLINE Mask lives_on(Real distance_squared, Real radii) { return distance_squared < radii * radii; }
 
-/// How two surfaces meet. A contact that has just ended is looked at once more, to close its books.
+/// The manifold: how two surfaces meet. A contact that has just ended is looked at once more, to close its books.
 struct ContactKinematics {
   Mask touching;
   Real overlap;  ///< above 0 even so
@@ -122,7 +122,7 @@ struct Coefficients {
 template <class Model>
 HWY_INLINE Coefficients coefficients_of(const Model& model, const LaneLaw& law, const ContactKinematics& at) {
   const Real weight = Model::factor(at.weight);
-  const Real patch = model.is_hertz() ? hn::Sqrt(at.radius * at.overlap) : all(1);
+  const Real patch = model.widens() ? hn::Sqrt(at.radius * at.overlap) : all(1);
   const Real scale = weight * patch;
   if (!model.is_damped()) return {scale, all(0)};
   return {scale, weight * law.damping_per_root_mass * hn::Sqrt(patch / at.inverse_mass) + law.damping_offset * scale};

@@ -174,7 +174,7 @@ class Group {
   std::array<double*, size / lanes> histories_;
 };
 
-/// The first stage for pairs. It leaves the separation in the normal, and the radii in the arms.
+/// The first stage of the narrow phase for pairs. It leaves the separation in the normal, and the radii in the arms.
 template <class Model>
 HWY_INLINE void locate(const Model& model, const Space& space, const Pair* pairs, Batch& batch) {
   const Records i = load_end<&Pair::i>(space.place, pairs);

@@ -31,14 +31,14 @@ class ContactList {
   [[nodiscard]] double* history_of(std::size_t contact) { return width() == 0 ? nullptr : &at(contact, 0); }
   void fetch_history(std::size_t contact) const {
     for (std::size_t column = 0; column < width(); ++column)
-      fetch_early(&groups_[contact / most_lanes * width() + column]);
+      fetch_early(&lanes_[contact / most_lanes * width() + column]);
   }
 
   [[nodiscard]] double& at(std::size_t contact, std::size_t column) {
-    return groups_[contact / most_lanes * width() + column].lane[contact % most_lanes];
+    return lanes_[contact / most_lanes * width() + column].lane[contact % most_lanes];
   }
   [[nodiscard]] double at(std::size_t contact, std::size_t column) const {
-    return groups_[contact / most_lanes * width() + column].lane[contact % most_lanes];
+    return lanes_[contact / most_lanes * width() + column].lane[contact % most_lanes];
   }
   /// Zero if the layout lacks the field, and then setting it does nothing.
   [[nodiscard]] Vec vector_at(std::size_t contact, const HistoryField& field) const {
@@ -51,9 +51,9 @@ class ContactList {
 
   /// Histories are most of a dense scene's bytes, so they grow by a sixteenth and do not double.
   void reserve(std::size_t count) {
-    if (count <= keys_.capacity() && groups_for(count) <= groups_.capacity()) return;
+    if (count <= keys_.capacity() && lanes_for(count) <= lanes_.capacity()) return;
     keys_.reserve(count + count / 16 + most_lanes);
-    groups_.reserve(groups_for(keys_.capacity()));
+    lanes_.reserve(lanes_for(keys_.capacity()));
   }
 
   /// A contact that has just begun.
@@ -113,7 +113,7 @@ class ContactList {
   }
 
  private:
-  [[nodiscard]] std::size_t groups_for(std::size_t count) const {
+  [[nodiscard]] std::size_t lanes_for(std::size_t count) const {
     return (count + most_lanes - 1) / most_lanes * width();
   }
 
@@ -121,13 +121,13 @@ class ContactList {
     reserve(size() + 1);
     keys_.push_back(key);
     ++disorder_;
-    if (groups_.size() < groups_for(size())) groups_.resize(groups_for(size()));
+    if (lanes_.size() < lanes_for(size())) lanes_.resize(lanes_for(size()));
   }
 
   HistoryLayout layout_;
   std::size_t disorder_ = 0;
   std::vector<Key> keys_;
-  std::vector<HistoryLanes> groups_;
+  std::vector<HistoryLanes> lanes_;
 };
 
 /// Slot i against wall j. A body in a groove has several, which their normals tell apart.

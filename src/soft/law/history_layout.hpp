@@ -43,6 +43,8 @@ class HistoryLayout {
     }
   }
 
+  friend bool operator==(const HistoryLayout&, const HistoryLayout&) = default;
+
  private:
   std::size_t width_ = 0;
   std::uint32_t fields_ = 0;

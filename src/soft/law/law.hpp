@@ -29,6 +29,7 @@ struct Laws {
   Index classes = 1;
   Law kind = Law::linear;
   const NormalLaw* normal = &NormalLaw::of(kind);
+  bool widens = normal->widens();
   double range = 0;  ///< the widest gap across which any contact acts
   bool is_damped = false;
   bool is_rough = false;  ///< contacts can change spin

@@ -67,7 +67,12 @@ class HertzLaw final : public NormalLaw {
 const NormalLaw& NormalLaw::of(Law law) {
   static const LinearLaw linear;
   static const HertzLaw hertz;
-  if (law == Law::hertz) return hertz;
+  switch (law) {
+    case Law::hertz:
+      return hertz;
+    case Law::linear:
+      break;
+  }
   return linear;
 }
 

@@ -101,7 +101,13 @@ void Stepper::check_squeezing(double time, const StepTally& tally) {
 
   // Loose bodies put up their weight and their pressure, which friction and crowding multiply. An impact brings more,
   // but is over once sound has crossed the bodies.
-  const double loose_force = 30 * (settings_.steady_load + progress_.kinetic / (2 * particles_.smallest_radius));
+  double loose_force = 30 * (settings_.steady_load + progress_.kinetic / (2 * particles_.smallest_radius));
+  if (force > loose_force) {
+    // Springs that hold the energy E pull with no more than sqrt(2 E k) together.
+    double stiffness = 0;
+    for (const SpringElement& spring : world_->springs) stiffness += spring.stiffness;
+    loose_force += 30 * std::sqrt(2 * progress_.springs.energy(*world_, particles_) * stiffness);
+  }
   progress_.pressed_for = force > loose_force ? progress_.pressed_for + progress_.last_step : 0;
   if (presser == none) return;
   const bool is_lasting = progress_.pressed_for > 0 &&

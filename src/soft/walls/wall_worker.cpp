@@ -134,7 +134,7 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotC
 
 void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<SlotContactSample>& samples) {
   const ContactList<WallContact>& old = block.contacts.walls;
-  if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.layout());
+  if (contacts_.layout() != old.layout()) contacts_ = ContactList<WallContact>(old.layout());
   contacts_.clear();
 
   // The old contacts and the neighbours are both in order of slot, so one walk pairs them up.

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <set>
+#include <sstream>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -325,7 +327,10 @@ class FinalScene : public Output {
 
   OutputFile& side_file(const std::string& path) {
     check_apart(simulation().scene(), outputs_, "the part of --final in", path);
-    if (!outputs_.overwrite && has_content(path) && !has_content(outputs_.final)) {
+    std::ostringstream earlier;
+    if (has_content(path) && has_content(outputs_.final)) earlier << std::ifstream(outputs_.final).rdbuf();
+    if (!outputs_.overwrite && has_content(path) &&
+        earlier.str().find(fs::path(path).filename()) == std::string::npos) {
       throw InputError(
           fmt::format("--final {} keeps a part in {}, which is there already. Choose another name, or add "
                       "--overwrite.",
