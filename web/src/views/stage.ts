@@ -2,11 +2,12 @@ import { add, isFixed, length, scale, subtract } from "../bodies";
 import type { Lab, State } from "../lab";
 import type { Vec } from "../protocol";
 import { bodyColour, seriesColour, theme } from "../theme";
+import { Camera } from "./camera";
 import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "./canvas";
 import type { Colouring } from "./colouring";
 import { centreOf, drawBodies, drawOutline } from "./figures";
 import { mostAnnotated, shows, type Framing } from "./framing";
-import { Camera, drawCentre, drawScenery, drawSpring } from "./scenery";
+import { drawCentre, drawScenery, drawSpring } from "./scenery";
 
 /** The gap between a body and the foot of its velocity arrow, in pixels. */
 const standOff = 12;

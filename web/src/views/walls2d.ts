@@ -2,8 +2,8 @@ import { roundUp } from "../format";
 import type { Region } from "../protocol";
 import { theme } from "../theme";
 import type { Wall } from "../walls";
+import type { Camera } from "./camera";
 import { dot, type Pen, type Point } from "./canvas";
-import type { Camera } from "./scenery";
 
 /** Of a one-sided wall, in pixels. It lies outside the surface that bodies touch. */
 export const thickness = 6;
