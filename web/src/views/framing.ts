@@ -3,6 +3,7 @@ import { input } from "../dom";
 import type { State } from "../lab";
 import type { Vec } from "../protocol";
 import { extentOf } from "./extent";
+import { home, limited, type Viewpoint } from "./viewpoint";
 
 /** Beyond this many bodies, arrows and trails would hide the scene. */
 export const mostAnnotated = 60;
@@ -21,13 +22,16 @@ export class Framing {
   trails: (Vec | null)[][] = [];
   /** Nothing rescales under a pointer. */
   frozen = false;
+  viewpoint = home;
 
   private topSpeed = 0;
   private topMomentum = 0;
   private time = 0;
   private fresh = true;
   private hasShapes = false;
-  private home = { centre: zero, reach: 0 };
+  private machine = { centre: zero, reach: 0 };
+
+  constructor(private readonly onLook: () => void) {}
 
   get size(): number {
     return Math.max(...subtract(this.high, this.low));
@@ -40,6 +44,12 @@ export class Framing {
 
   get momentumScale(): number {
     return (0.16 * this.size) / (this.topMomentum || 1);
+  }
+
+  /** Moves the camera for the user. */
+  look(change: Partial<Viewpoint>): void {
+    this.viewpoint = limited({ ...this.viewpoint, ...change });
+    this.onLook();
   }
 
   forget(): void {
@@ -78,7 +88,8 @@ export class Framing {
     for (const body of isClosed ? [] : bodies.present) {
       const position = bodies.position(body);
       // What falls off a machine must not shrink the machine to a dot.
-      if (this.hasShapes && !this.fresh && length(subtract(position, this.home.centre)) > this.home.reach) continue;
+      if (this.hasShapes && !this.fresh && length(subtract(position, this.machine.centre)) > this.machine.reach)
+        continue;
       content.include(position, (this.hasShapes ? 1 : 3) * bodies.radius(body));
     }
     const refits = this.fresh || (isClosed && !shows("frame"));
@@ -94,7 +105,7 @@ export class Framing {
     }
     for (const axis of ([0, 1, 2] as const).slice(setting.dimensions)) this.low[axis] = this.high[axis] = 0;
     if (this.fresh)
-      this.home = { centre: add(this.origin, scale(0.5, add(this.low, this.high))), reach: 1.5 * this.size };
+      this.machine = { centre: add(this.origin, scale(0.5, add(this.low, this.high))), reach: 1.5 * this.size };
     this.fresh = false;
   }
 

@@ -3,6 +3,7 @@ import { csv } from "../format";
 import type { State } from "../lab";
 import { seriesColour, theme } from "../theme";
 import { Axes, beginDrawing, dot, label, padded, type Point, type Range } from "./canvas";
+import { isUsable, readGraphView, usualView, type GraphView } from "./graphview";
 
 const mostSeries = 6;
 
@@ -15,21 +16,18 @@ export class Graph {
   private state: State | null = null;
   private clearedAt = -Infinity;
   private axes: Axes | null = null;
-  /** Set by panning and zooming; null to autoscale. */
-  private fixed: [Range, Range] | null = null;
+  private current = usualView;
 
   private readonly choosers = element("div", { class: "bar" });
   private readonly autoscale = button("Autoscale", () =>
-    this.setView(this.fixed || !this.axes ? null : [this.axes.x, this.axes.y]),
+    this.setRanges(this.current.x || !this.axes ? null : [this.axes.x, this.axes.y]),
   );
-  private readonly dots = button("Dots", () => {
-    this.dots.ariaPressed = String(this.dots.ariaPressed !== "true");
-    this.draw();
-  });
+  private readonly dots = button("Dots", () => this.change({ dots: !this.current.dots }));
 
   constructor(
     private readonly host: HTMLElement,
     private readonly scrolls: boolean,
+    private readonly onChange: () => void,
   ) {
     this.canvas.ariaLabel = `${scrolls ? "Values against time" : "One value against another"}. The arrow keys pan; plus and minus zoom.`;
     this.dots.ariaPressed = "false";
@@ -56,6 +54,17 @@ export class Graph {
     return this.scrolls ? this.ys : [this.x, ...this.ys];
   }
 
+  get view(): GraphView {
+    return this.current;
+  }
+
+  setView(view: unknown): void {
+    this.current = readGraphView(view);
+    this.autoscale.ariaPressed = String(!this.current.x && !this.current.y);
+    this.dots.ariaPressed = String(this.current.dots);
+    this.draw();
+  }
+
   /** Shows those of `wanted` that can be graphed; with too few of them, something sensible. */
   choose(columns: string[], wanted: string[]): void {
     this.columns = columns;
@@ -79,7 +88,7 @@ export class Graph {
       [this.x = "time", ...this.ys] = paths;
     }
     this.makeChoosers();
-    this.setView(null);
+    this.setView({ dots: this.current.dots });
   }
 
   show(state: State, restarted: boolean): void {
@@ -95,7 +104,7 @@ export class Graph {
     const now = frame.summary.time;
     const span = 10 * setting.speed;
     const timeWindow: Range = [Math.max(now - span, 0), Math.max(now, span)];
-    const [first, end] = this.rows(this.scrolls ? (this.fixed?.[0] ?? timeWindow)[0] : -Infinity);
+    const [first, end] = this.rows(this.scrolls ? (this.current.x ?? timeWindow)[0] : -Infinity);
     // The last point is the present, which is not in the history.
     const value = (row: number, column: number): number =>
       row < end ? history.at(row, column) : (frame.present[column] ?? NaN);
@@ -113,9 +122,10 @@ export class Graph {
 
     const x = history.columns.indexOf(this.x);
     const ys = this.ys.map((path) => history.columns.indexOf(path));
-    const [xRange, yRange] = this.fixed ?? [this.scrolls ? timeWindow : rangeOf([x]), rangeOf(ys)];
+    const xRange = this.current.x ?? (this.scrolls ? timeWindow : rangeOf([x]));
+    const yRange = this.current.y ?? rangeOf(ys);
     const axes = (this.axes = new Axes(surface, xRange, yRange, this.x, ys.length === 1 ? this.ys.join() : ""));
-    const asDots = this.dots.ariaPressed === "true";
+    const asDots = this.current.dots;
     ys.forEach((y, series) => {
       pen.strokeStyle = pen.fillStyle = seriesColour(series);
       pen.lineWidth = 1.8;
@@ -180,14 +190,14 @@ export class Graph {
       select.onchange = () => {
         choose(select.value);
         if (select.value === "") this.makeChoosers();
-        this.setView(null);
+        this.setRanges(null);
       };
       return element("label", {}, mark, select);
     };
     const another = (): void => {
       this.ys.push(this.columns.find((path) => path !== "time" && !this.paths.includes(path)) ?? "time");
       this.makeChoosers();
-      this.setView(null);
+      this.setRanges(null);
     };
     this.choosers.replaceChildren(
       ...this.ys.map((path, series) =>
@@ -203,12 +213,13 @@ export class Graph {
     );
   }
 
-  private setView(view: [Range, Range] | null): void {
-    const isUsable = ([low, high]: Range): boolean => high - low > 1e-12 * Math.abs(high) && high - low < 1e100;
-    if (view && !view.every(isUsable)) return;
-    this.fixed = view;
-    this.autoscale.ariaPressed = String(view === null);
-    this.draw();
+  private change(change: Partial<GraphView>): void {
+    this.setView({ ...this.current, ...change });
+    this.onChange();
+  }
+
+  private setRanges(ranges: [Range, Range] | null): void {
+    if (ranges?.every(isUsable) ?? true) this.change({ x: ranges?.[0] ?? null, y: ranges?.[1] ?? null });
   }
 
   /** Scales about a point of the plot, given as shares of its width and height, and shifts by such shares. */
@@ -218,7 +229,7 @@ export class Graph {
       const start = low + (high - low) * (about[axis] * (1 - factor) + shift[axis]);
       return [start, start + factor * (high - low)];
     };
-    this.setView([along(this.axes.x, 0), along(this.axes.y, 1)]);
+    this.setRanges([along(this.axes.x, 0), along(this.axes.y, 1)]);
   }
 
   private zoom(factor: number, about: Point = [0.5, 0.5]): void {
@@ -244,7 +255,7 @@ export class Graph {
       const { left, top, width, height } = this.axes;
       this.zoom(1.2 ** Math.sign(event.deltaY), [(event.offsetX - left) / width, 1 - (event.offsetY - top) / height]);
     };
-    canvas.ondblclick = () => this.setView(null);
+    canvas.ondblclick = () => this.setRanges(null);
     canvas.onkeydown = (event) => {
       const shift = (
         { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, 0.1], ArrowDown: [0, -0.1] } as Record<string, Point>

@@ -19,13 +19,14 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { add, length, scale, subtract, zero } from "../bodies";
 import type { Lab, State } from "../lab";
 import type { Vec } from "../protocol";
 import { seriesColour, theme } from "../theme";
+import type { Point } from "./canvas";
 import type { Colouring } from "./colouring";
 import { mostAnnotated, shows, type Framing } from "./framing";
+import { arrowKeys, isShortcut, listenForGestures, zoomKeys, type Grip } from "./gestures";
 import { Spheres } from "./spheres";
 import { Walls3d } from "./walls3d";
 
@@ -34,7 +35,6 @@ export class Stage3d {
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(30);
-  private readonly orbit: OrbitControls;
   private readonly spheres = new Spheres(this.scene, new MeshLambertMaterial());
   private readonly ghosts = new Spheres(
     this.scene,
@@ -45,9 +45,8 @@ export class Stage3d {
   private readonly centre = new Mesh(new OctahedronGeometry(), new MeshBasicMaterial({ depthTest: false }));
   private readonly lines = new LineSegments(new BufferGeometry(), new LineBasicMaterial());
   private readonly momenta = new LineSegments(new BufferGeometry(), new LineBasicMaterial());
-  private framedSize = 0;
-  private framedCentre = zero;
-  private grip: { body: number; plane: Plane; offset: Vec } | null = null;
+  /** The region that the camera is set for. It lags behind one that grows, or the picture would never hold still. */
+  private framed = { centre: zero, diagonal: 0 };
 
   constructor(
     readonly canvas: HTMLCanvasElement,
@@ -66,21 +65,21 @@ export class Stage3d {
     sky.position.set(0, 0, 1);
     this.scene.add(sun, sky, this.walls.group, this.box, this.centre, this.lines, this.momenta);
 
-    // These come before the orbit's own listeners, so that a body can take the pointer first.
-    canvas.addEventListener("pointerdown", (event) => this.take(event));
-    canvas.addEventListener("pointermove", (event) => this.drag(event));
-    canvas.addEventListener("lostpointercapture", () => this.letGo());
-    canvas.addEventListener("keydown", (event) => this.turn(event));
-    this.orbit = new OrbitControls(this.camera, canvas);
-    this.orbit.addEventListener("change", () => this.render());
+    listenForGestures(canvas, {
+      gripAt: (at, event) => this.gripAt(at, event.shiftKey),
+      pan: (by, slides) => (slides ? this.slide(by) : this.turn(by)),
+      zoom: (factor) => this.zoom(factor),
+      takesWheel: true,
+    });
+    canvas.onkeydown = (event) => this.press(event);
+    canvas.oncontextmenu = (event) => event.preventDefault();
   }
 
   draw(): void {
     const { state } = this.lab;
     if (!state || this.canvas.clientWidth === 0) return;
     const { framing } = this;
-    const offCentre = length(subtract(scale(0.5, add(framing.low, framing.high)), this.framedCentre));
-    if (offCentre > 0.15 * framing.size || Math.abs(framing.size / this.framedSize - 1) > 0.3) this.lookAtAll();
+    this.aimCamera();
     this.scene.background = new Color(theme.card);
     this.spheres.show(state.bodies, framing.origin, state.setting.hasSpin);
     this.spheres.paint(this.colouring);
@@ -130,18 +129,20 @@ export class Stage3d {
     }
   }
 
-  private lookAtAll(): void {
-    const { size, low, high } = this.framing;
-    this.framedSize = size;
-    this.framedCentre = scale(0.5, add(low, high));
-    this.orbit.target.set(...this.framedCentre);
+  private aimCamera(): void {
+    const { low, high, size, viewpoint } = this.framing;
+    const region = { centre: scale(0.5, add(low, high)), diagonal: length(subtract(high, low)) };
+    const offCentre = length(subtract(region.centre, this.framed.centre));
+    if (offCentre > 0.1 * size || Math.abs(region.diagonal / this.framed.diagonal - 1) > 0.1) this.framed = region;
+    const { centre, diagonal } = this.framed;
+    const { turn, tilt, zoom, shift } = viewpoint;
+    const target = add(centre, scale(diagonal, shift));
+    const outward: Vec = [Math.cos(tilt) * Math.cos(turn), Math.cos(tilt) * Math.sin(turn), Math.sin(tilt)];
     // From twice its diagonal, the region just fills the view.
-    this.camera.position
-      .set(1.7, -2.7, 1.4)
-      .setLength(2 * length(subtract(high, low)))
-      .add(this.orbit.target);
-    [this.camera.near, this.camera.far] = [size / 100, size * 100];
-    this.orbit.update();
+    const distance = (2 * diagonal) / zoom;
+    this.camera.position.set(...add(target, scale(distance, outward)));
+    this.camera.lookAt(...target);
+    [this.camera.near, this.camera.far] = [distance / 100, 100 * diagonal];
   }
 
   private render(): void {
@@ -158,65 +159,62 @@ export class Stage3d {
     this.renderer.render(this.scene, this.camera);
   }
 
-  private rayAt(event: PointerEvent): Raycaster {
+  private rayAt([across, down]: Point): Raycaster {
     const caster = new Raycaster();
-    const pointer = new Vector2(
-      (2 * event.offsetX) / this.canvas.clientWidth - 1,
-      1 - (2 * event.offsetY) / this.canvas.clientHeight,
-    );
-    caster.setFromCamera(pointer, this.camera);
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    caster.setFromCamera(new Vector2((2 * across) / width - 1, 1 - (2 * down) / height), this.camera);
     return caster;
   }
 
-  /** In a crowd a drag turns the camera, unless Shift is down. */
-  private take(event: PointerEvent): void {
+  /** In a crowd a drag turns the camera, unless it `insists`. */
+  private gripAt(at: Point, insists: boolean): Grip | null {
     const { mesh } = this.spheres;
     const { state } = this.lab;
-    if (!mesh || !state || event.button !== 0 || (state.bodies.count > mostAnnotated && !event.shiftKey)) return;
+    if (!mesh || !state || (state.bodies.count > mostAnnotated && !insists)) return null;
     mesh.computeBoundingSphere();
-    const [hit] = this.rayAt(event).intersectObject(mesh);
+    const [hit] = this.rayAt(at).intersectObject(mesh);
     const body = state.bodies.present[hit?.instanceId ?? -1];
-    if (!hit || body === undefined) return;
+    if (!hit || body === undefined) return null;
     const plane = new Plane().setFromNormalAndCoplanarPoint(this.camera.getWorldDirection(new Vector3()), hit.point);
-    this.grip = {
-      body,
-      plane,
-      offset: subtract(state.bodies.position(body), hit.point.toArray()),
+    const offset = subtract(state.bodies.position(body), hit.point.toArray());
+    return {
+      moveTo: (to) => {
+        this.framing.frozen = true;
+        const point = this.rayAt(to).ray.intersectPlane(plane, new Vector3());
+        if (point) this.lab.steer("drag", { op: "hold", body, at: add(point.toArray(), offset) });
+      },
+      letGo: () => {
+        this.framing.frozen = false;
+        this.lab.act({ op: "release" });
+      },
     };
-    this.orbit.enabled = false;
-    this.framing.frozen = true;
-    this.canvas.setPointerCapture(event.pointerId);
-    this.drag(event);
   }
 
-  private drag(event: PointerEvent): void {
-    const point = this.grip && this.rayAt(event).ray.intersectPlane(this.grip.plane, new Vector3());
-    if (this.grip && point)
-      this.lab.steer("drag", { op: "hold", body: this.grip.body, at: add(point.toArray(), this.grip.offset) });
+  /** A drag as long as the picture is high makes one whole turn. */
+  private turn([across, down]: Point): void {
+    const { turn, tilt } = this.framing.viewpoint;
+    const rate = (2 * Math.PI) / this.canvas.clientHeight;
+    this.framing.look({ turn: turn - rate * across, tilt: tilt + rate * down });
   }
 
-  private letGo(): void {
-    if (this.grip) this.lab.act({ op: "release" });
-    this.grip = null;
-    this.orbit.enabled = true;
-    this.framing.frozen = false;
+  /** What is in the middle of the picture keeps up with the pointer. */
+  private slide([across, down]: Point): void {
+    const { zoom, shift } = this.framing.viewpoint;
+    const heightInSight = (4 / zoom) * Math.tan((this.camera.getEffectiveFOV() * Math.PI) / 360);
+    const step = new Vector3(-across, down, 0).applyQuaternion(this.camera.quaternion).toArray();
+    this.framing.look({ shift: add(shift, scale(heightInSight / this.canvas.clientHeight, step)) });
   }
 
-  private turn(event: KeyboardEvent): void {
-    const turn = (
-      { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] } as Record<
-        string,
-        [number, number]
-      >
-    )[event.key];
-    if (!turn) return;
+  private zoom(factor: number): void {
+    this.framing.look({ zoom: factor * this.framing.viewpoint.zoom });
+  }
+
+  private press(event: KeyboardEvent): void {
+    const [way, factor] = [arrowKeys[event.key], zoomKeys[event.key]];
+    if ((!way && !factor) || isShortcut(event)) return;
     event.preventDefault();
-    const arm = this.camera.position.sub(this.orbit.target).applyAxisAngle(this.camera.up, 0.15 * turn[0]);
-    const distance = arm.length();
-    arm
-      .addScaledVector(this.camera.up, 0.15 * turn[1] * distance)
-      .setLength(distance)
-      .add(this.orbit.target);
-    this.orbit.update();
+    const step = this.canvas.clientHeight / 40;
+    if (way) this[event.shiftKey ? "slide" : "turn"]([-step * way[0], step * way[1]]);
+    if (factor) this.zoom(factor);
   }
 }

@@ -4,18 +4,27 @@ import { theme } from "../theme";
 import { Colouring } from "./colouring";
 import { Framing } from "./framing";
 import { Graph } from "./graph";
+import { usualView } from "./graphview";
 import { Stage } from "./stage";
 import { Stage3d } from "./stage3d";
+import { parsed } from "./untrusted";
+import { home, readViewpoint, type Viewpoint } from "./viewpoint";
 
 const tabs = ["sim", "graph", "time", "multi"];
 const switches = ["sim", "velocity", "momentum", "centre", "trails", "frame"];
 
 /** The four tabs, and what is drawn in them. */
 export class Viewer {
+  /** Called when the user changes anything that `save` writes; during a drag, at each move. */
+  onChange: () => void = () => undefined;
+  readonly xyGraph = new Graph(part("xy-graph"), false, () => this.onChange());
+  readonly timeGraph = new Graph(part("time-graph"), true, () => this.onChange());
+
   private tab = "sim";
-  private readonly framing = new Framing();
-  private readonly xyGraph = new Graph(part("xy-graph"), false);
-  private readonly timeGraph = new Graph(part("time-graph"), true);
+  private readonly framing = new Framing(() => {
+    this.draw();
+    this.onChange();
+  });
   private readonly colouring: Colouring;
   private readonly stage: Stage;
   private stage3d: Stage3d | null | undefined;
@@ -23,22 +32,27 @@ export class Viewer {
   constructor(private readonly lab: Lab) {
     this.colouring = new Colouring(lab);
     this.stage = new Stage(byId("stage", HTMLCanvasElement), lab, this.framing, this.colouring);
+    const choose = (tab: string): void => {
+      this.select(tab);
+      this.onChange();
+    };
+    part("colouring").addEventListener("change", () => this.onChange());
     tabs.forEach((tab, index) => {
-      part(`tab-${tab}`).onclick = () => this.select(tab);
+      part(`tab-${tab}`).onclick = () => choose(tab);
       part(`tab-${tab}`).onkeydown = (event) => {
         const target = ({ ArrowLeft: index + 3, ArrowRight: index + 1, Home: 0, End: 3 } as Record<string, number>)[
           event.key
         ];
         if (target === undefined) return;
         event.preventDefault();
-        this.select(tabs[target % 4] ?? "sim");
+        choose(tabs[target % 4] ?? "sim");
         part(`tab-${this.tab}`).focus();
       };
     });
     for (const name of switches) {
       input(`show-${name}`).addEventListener("change", () => {
         if (name === "frame") this.framing.forget();
-        this.select(this.tab);
+        choose(this.tab);
       });
     }
     part("png").onclick = () => this.savePicture();
@@ -53,6 +67,7 @@ export class Viewer {
       }
       for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
       if (news.scene) {
+        this.framing.viewpoint = home;
         this.xyGraph.choose(state.setting.columns, state.setting.graph);
         this.timeGraph.choose(state.setting.columns, []);
       }
@@ -71,6 +86,15 @@ export class Viewer {
     this.timeGraph.draw();
   }
 
+  get viewpoint(): Viewpoint {
+    return this.framing.viewpoint;
+  }
+
+  setViewpoint(viewpoint: unknown): void {
+    this.framing.viewpoint = readViewpoint(viewpoint) ?? home;
+    this.draw();
+  }
+
   /** What a link keeps of the view. */
   save(view: URLSearchParams): void {
     view.set("tab", this.tab);
@@ -78,6 +102,13 @@ export class Viewer {
     view.set("color", this.colouring.choice);
     for (const path of this.xyGraph.paths) view.append("graph", path);
     for (const path of this.timeGraph.paths) view.append("series", path);
+    for (const [name, value, usual] of [
+      ["camera", this.viewpoint, home],
+      ["graph-view", this.xyGraph.view, usualView],
+      ["series-view", this.timeGraph.view, usualView],
+    ] as const) {
+      if (JSON.stringify(value) !== JSON.stringify(usual)) view.set(name, JSON.stringify(value));
+    }
   }
 
   restore(view: URLSearchParams): void {
@@ -87,6 +118,9 @@ export class Viewer {
     const columns = this.lab.state?.setting.columns ?? [];
     if (view.has("graph")) this.xyGraph.choose(columns, view.getAll("graph"));
     if (view.has("series")) this.timeGraph.choose(columns, view.getAll("series"));
+    this.xyGraph.setView(parsed(view.get("graph-view")));
+    this.timeGraph.setView(parsed(view.get("series-view")));
+    this.setViewpoint(parsed(view.get("camera")));
     this.framing.forget();
     this.select(tabs.find((tab) => tab === view.get("tab")) ?? this.tab);
   }

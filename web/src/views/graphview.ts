@@ -1,0 +1,28 @@
+import type { Range } from "./canvas";
+import { areNumbers, fieldsOf } from "./untrusted";
+
+/** How the user has set a graph. */
+export interface GraphView {
+  /** Null to fit the curves, or on a time axis to show the last ten seconds of play. */
+  x: Range | null;
+  y: Range | null;
+  /** Whether a time axis slides along to keep the present in sight. */
+  follows: boolean;
+  /** Whether a time axis spans the whole run. */
+  wholeRun: boolean;
+  dots: boolean;
+}
+
+export const usualView: GraphView = { x: null, y: null, follows: true, wholeRun: false, dots: false };
+
+/** Whether its ends can be told apart, and ticks put between them. */
+export const isUsable = ([low, high]: Range): boolean =>
+  high - low > Math.max(1e-11 * Math.abs(high), 1e-100) && high - low < 1e100;
+
+/** What is missing or makes no sense takes its usual value. */
+export function readGraphView(value: unknown): GraphView {
+  const { x, y, follows, wholeRun, dots } = fieldsOf(value);
+  const range = (ends: unknown): Range | null =>
+    areNumbers(ends, 2) && isUsable(ends as Range) ? (ends as Range) : null;
+  return { x: range(x), y: range(y), follows: follows !== false, wholeRun: wholeRun === true, dots: dots === true };
+}
