@@ -1,5 +1,5 @@
 import { after, before, describe, it } from "node:test";
-import { exported, launch, served, User } from "./support.js";
+import { browserNames, exported, launch, served, User } from "./support.js";
 
 /** Runs each scenario on the server's page and on an exported file, starting paused at time 0. */
 export const inBothPlaces = (scenarios) => run(scenarios, { "from the server": served, "from a file": exported });
@@ -7,11 +7,16 @@ export const inBothPlaces = (scenarios) => run(scenarios, { "from the server": s
 /** For scenarios that cannot depend on where the page came from. */
 export const fromAFile = (scenarios) => run(scenarios, { "from a file": exported });
 
-function run(scenarios, places) {
+/** For the main scenarios. They may use one page, and of Playwright only what webkit.js has too. */
+export function inEveryBrowser(scenarios) {
+  for (const name of browserNames) run(scenarios, { "from the server": served }, name);
+}
+
+function run(scenarios, places, browserName = "Chromium") {
   for (const [place, start] of Object.entries(places)) {
-    describe(place, () => {
+    describe(`in ${browserName}, ${place}`, () => {
       let browser, lab;
-      before(async () => ([browser, lab] = await Promise.all([launch(), start()])));
+      before(async () => ([browser, lab] = await Promise.all([launch(browserName), start()])));
       after(async () => {
         lab.stop();
         await browser.close();

@@ -5,7 +5,11 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
+import { eventually } from "./patience.js";
+import { launchWebKit } from "./webkit.js";
+
+export { eventually };
 
 export const program = process.env.CAROM_PROGRAM ?? path.resolve("../build/carom");
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "carom-lab-"));
@@ -19,14 +23,27 @@ export function write(name, content) {
   return path.join(folder, name);
 }
 
-export function launch() {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({
-    executablePath,
-    args: ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"],
-  });
-}
+const located = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
+/** Debian's browsers. Firefox has WebGL only on a display, and WebKit needs one, so `npm test` runs under Xvfb. */
+const browsers = {
+  Chromium: () =>
+    playwright.chromium.launch({
+      executablePath: process.env.CHROMIUM ?? located("chromium"),
+      args: ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"],
+    }),
+  Firefox: () =>
+    playwright._bidiFirefox.launch({
+      executablePath: located("firefox-esr"),
+      headless: false,
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1, "webgl.force-enabled": true },
+    }),
+  WebKit: () => launchWebKit(folder),
+};
+
+export const browserNames = process.env.BROWSERS?.split(",") ?? Object.keys(browsers);
+
+export const launch = (name = "Chromium") => browsers[name]();
 
 /** The lab as a file. */
 export function exported(...args) {
@@ -40,18 +57,6 @@ export async function served(...args) {
   const server = spawn(program, ["lab", ...args, "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "ignore"] });
   const [line] = await once(server.stdout, "data");
   return { url: /http:\S+/.exec(line)[0], stop: () => server.kill() };
-}
-
-/** Retries a check until it passes, since the page answers a moment after each action. */
-export async function eventually(check) {
-  for (const deadline = Date.now() + 15_000; ;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 40));
-    }
-  }
 }
 
 export const near = (value, expected, tolerance) =>
@@ -72,9 +77,22 @@ export class User {
       if (!/^(data|blob):/.test(request.url()) && !request.isNavigationRequest()) user.faults.push(request.url());
     });
     await page.goto(url);
-    await page.locator(".katex").first().waitFor();
+    await user.arrive();
     return user;
   }
+
+  /** The formulas are set once the first frame is on the screen. */
+  arrive = () => this.page.locator(".katex").first().waitFor();
+
+  async reload() {
+    await this.page.reload();
+    await this.arrive();
+  }
+
+  /** These do not wait, so check what follows with `sees` or `eventually`. */
+  back = () => this.page.evaluate(() => void setTimeout(() => history.back()));
+  forward = () => this.page.evaluate(() => void setTimeout(() => history.forward()));
+  address = () => this.page.evaluate(() => location.href);
 
   async leave() {
     await this.page.close();
