@@ -75,19 +75,30 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   if (has_sinks_) add("", "removed", -1, static_cast<double>(summary.removed));
   if (has_sinks_) add("", "removed_mass", -1, summary.removed_mass);
 
-  // Edits can add and remove walls, but the columns stay those of the start.
-  const double elapsed = summary.time - sampled_until_;
   for (const WallLoad& last : last_walls_) {
-    const auto wall = std::find_if(summary.walls.begin(), summary.walls.end(),
-                                   [&](const WallLoad& load) { return load.name == last.name; });
-    const WallLoad& now = wall != summary.walls.end() ? *wall : last;
-    const std::string owner = "walls." + last.name + '.';
-    const bool has_rates = elapsed > 1e-6 * interval;
-    add_vector(owner, "impulse", now.impulse);
-    add_vector(owner, "force", has_rates ? (now.impulse - last.impulse) / elapsed : last.force);
-    if (turning_walls_.contains(last.name))
-      add(owner, "torque", -1, has_rates ? (now.angular_impulse - last.angular_impulse) / elapsed : last.torque);
+    const WallLoad wall = load_since(last, summary);
+    const std::string owner = "walls." + wall.name + '.';
+    add_vector(owner, "impulse", wall.impulse);
+    add_vector(owner, "force", wall.force);
+    if (turning_walls_.contains(wall.name)) add(owner, "torque", -1, wall.torque);
   }
+}
+
+/// A wall's impulse now, and its mean force and torque since the last row. Those are blank where no row comes before.
+WallLoad Sampler::load_since(const WallLoad& last, const Summary& summary) const {
+  // Edits can add and remove walls, but the columns stay those of the start.
+  const auto found = std::find_if(summary.walls.begin(), summary.walls.end(),
+                                  [&](const WallLoad& load) { return load.name == last.name; });
+  WallLoad wall = found != summary.walls.end() ? *found : last;
+  const double elapsed = summary.time >= sampled_until_ ? summary.time - sampled_until_ : blank;
+  wall.force = is_jump_to(summary.time) ? last.force : (wall.impulse - last.impulse) / elapsed;
+  wall.torque = is_jump_to(summary.time) ? last.torque : (wall.angular_impulse - last.angular_impulse) / elapsed;
+  return wall;
+}
+
+/// The impulse of a hard hit is spread over the interval that follows it, not over no time at all.
+bool Sampler::is_jump_to(double time) const {
+  return time >= sampled_until_ && time - sampled_until_ <= 1e-6 * interval;
 }
 
 std::vector<double> Sampler::present(const Simulation& simulation) {
@@ -99,16 +110,11 @@ std::vector<double> Sampler::present(const Simulation& simulation) {
 void Sampler::sample(const Simulation& simulation) {
   const std::vector<double> row = present(simulation);
   rows_.insert(rows_.end(), row.begin(), row.end());
-  // The impulse of a hard hit is spread over the interval that follows it, not over no time at all.
-  const bool is_jump = simulation.time() - sampled_until_ <= 1e-6 * interval;
-  sampled_until_ = simulation.time();
-  for (const WallLoad& wall : simulation.summary().walls) {
-    for (WallLoad& last : last_walls_) {
-      if (last.name != wall.name || is_jump) continue;
-      last.impulse = wall.impulse;
-      last.angular_impulse = wall.angular_impulse;
-    }
+  const Summary summary = simulation.summary();
+  if (!is_jump_to(summary.time)) {
+    for (WallLoad& last : last_walls_) last = load_since(last, summary);
   }
+  sampled_until_ = summary.time;
 }
 
 void Sampler::restart(const Timeline& timeline) {
@@ -122,7 +128,11 @@ void Sampler::restart(const Timeline& timeline) {
   }
   last_walls_ = timeline.now().summary().walls;
   last_walls_.resize(std::min(last_walls_.size(), most_walls));
-  sampled_until_ = 0;
+  for (WallLoad& wall : last_walls_) {
+    wall.force = {blank, blank, blank};
+    wall.torque = blank;
+  }
+  sampled_until_ = timeline.time();
   columns_.clear();
   rows_.clear();
   visit(timeline.now(), [&](const std::string& owner, const char* key, int axis, double) {
@@ -132,10 +142,7 @@ void Sampler::restart(const Timeline& timeline) {
 }
 
 void Sampler::note_edit(const Timeline& timeline) {
-  if (timeline.latest() < sampled_until_ || timeline.time() == timeline.latest()) {
-    sampled_until_ = -infinity;
-    sample(timeline.now());
-  }
+  if (timeline.latest() < sampled_until_ || timeline.time() == timeline.latest()) sample(timeline.now());
 }
 
 bool Sampler::move(Timeline& timeline, double goal) {

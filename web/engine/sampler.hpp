@@ -33,12 +33,14 @@ class Sampler {
  private:
   template <class Add>
   void visit(const Simulation& simulation, const Add& add) const;
+  [[nodiscard]] WallLoad load_since(const WallLoad& last, const Summary& summary) const;
+  [[nodiscard]] bool is_jump_to(double time) const;
   void sample(const Simulation& simulation);
 
   std::vector<std::string> columns_;
   std::vector<double> rows_;
   double sampled_until_ = 0;
-  std::vector<WallLoad> last_walls_;
+  std::vector<WallLoad> last_walls_;  ///< as in the last row
   std::set<std::string> turning_walls_;
   bool has_sinks_ = false;
   bool pours_ = false;

@@ -1,8 +1,39 @@
 #include "scenery.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace carom::lab {
+namespace {
+
+constexpr double endless = std::numeric_limits<double>::infinity();
+
+/// Shrinks a box round the part of a cylinder that is in it. Without an axis, that is a circle.
+void narrow_to_cylinder(Vec& low, Vec& high, const Fill::Cylinder& cylinder, int dimensions) {
+  if (!cylinder.radius) return;
+  const Vec way = cylinder.axis ? *cylinder.axis / norm(*cylinder.axis) : Vec{};
+  // A slice of it reaches this far from its middle, which is `first` to `last` along the way if it meets the box.
+  Vec reach;
+  double first = -endless;
+  double last = endless;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    reach[axis] = *cylinder.radius * std::sqrt(std::max(1 - way[axis] * way[axis], 0.0));
+    if (way[axis] == 0) continue;
+    const double at_low = (low[axis] - reach[axis] - cylinder.center[axis]) / way[axis];
+    const double at_high = (high[axis] + reach[axis] - cylinder.center[axis]) / way[axis];
+    first = std::max(first, std::min(at_low, at_high));
+    last = std::min(last, std::max(at_low, at_high));
+  }
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const double at_first = way[axis] == 0 ? 0 : first * way[axis];
+    const double at_last = way[axis] == 0 ? 0 : last * way[axis];
+    low[axis] = std::max(low[axis], cylinder.center[axis] + std::min(at_first, at_last) - reach[axis]);
+    high[axis] = std::min(high[axis], cylinder.center[axis] + std::max(at_first, at_last) + reach[axis]);
+  }
+}
+
+}  // namespace
 
 bool have_same_shapes(const std::vector<Layout::Wall>& some, const std::vector<Layout::Wall>& others) {
   return std::equal(some.begin(), some.end(), others.begin(), others.end(), [](const auto& a, const auto& b) {
@@ -57,8 +88,14 @@ Json sinks_of(const Scene& scene) {
 Json inlets_of(const Scene& scene) {
   Json regions = Json::array();
   for (const Fill& fill : scene.fills) {
-    if (fill.rate && fill.min && fill.max)
-      regions.push_back({{"min", json_of(*fill.min)}, {"max", json_of(*fill.max)}});
+    if (!fill.rate) continue;
+    // The view holds the world's box anyway.
+    Vec low = fill.min.value_or(Vec{-endless, -endless, -endless});
+    Vec high = fill.max.value_or(Vec{endless, endless, endless});
+    narrow_to_cylinder(low, high, fill.cylinder, scene.dimensions);
+    for (const Wall& wall : scene.walls)
+      narrow_to_cylinder(low, high, {wall.center.value_or(Vec{}), wall.axis, wall.radius}, scene.dimensions);
+    regions.push_back({{"min", json_of(low)}, {"max", json_of(high)}});
   }
   return regions;
 }
