@@ -1,7 +1,8 @@
-import { subtract } from "../bodies";
+import { add, scale, subtract, zero } from "../bodies";
 import type { Vec } from "../protocol";
 import type { Point } from "./canvas";
 import type { Framing } from "./framing";
+import { clamp, closest } from "./viewpoint";
 
 /** Maps the observer's coordinates to the canvas, with the same scale along both axes. */
 export class Camera {
@@ -17,12 +18,29 @@ export class Camera {
     /** Half the height of the tallest block on a track. */
     readonly halfHeight: number,
   ) {
-    const { low, high } = framing;
+    const { low, high, size, viewpoint } = framing;
     const [left, right, top, bottom] = onTrack ? [26, 26, 0, 0] : [58, 18, 18, 40];
     const tall = onTrack ? 5 * halfHeight : high[1] - low[1];
-    this.scale = Math.min((width - left - right) / (high[0] - low[0]), (height - top - bottom) / tall);
-    this.middle = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];
+    this.scale = viewpoint.zoom * Math.min((width - left - right) / (high[0] - low[0]), (height - top - bottom) / tall);
+    const [x, y] = viewpoint.shift;
+    this.middle = [(low[0] + high[0]) / 2 + size * x, (low[1] + high[1]) / 2 + (onTrack ? 0 : size * y)];
     this.centre = [(left + width - right) / 2, onTrack ? 0.6 * height : (top + height - bottom) / 2];
+  }
+
+  /** Moves the picture by so many pixels. */
+  pan([across, down]: Point): void {
+    const { size, viewpoint } = this.framing;
+    const step = scale(1 / (this.scale * size), [-across, this.onTrack ? 0 : down, 0]);
+    this.framing.look({ shift: add(viewpoint.shift, step) });
+  }
+
+  /** Magnifies the picture about a point of the canvas. */
+  zoom(factor: number, [across, down]: Point): void {
+    const { size, viewpoint } = this.framing;
+    const zoom = clamp(factor * viewpoint.zoom, 1, closest);
+    const arm: Vec = [across - this.centre[0], this.onTrack ? 0 : this.centre[1] - down, 0];
+    const step = scale((1 - viewpoint.zoom / zoom) / (this.scale * size), arm);
+    this.framing.look({ zoom, shift: zoom === 1 ? zero : add(viewpoint.shift, step) });
   }
 
   /** Where a point in the observer's coordinates is on the canvas. */

@@ -4,6 +4,8 @@ import { theme } from "../theme";
 export type Point = [number, number];
 export type Pen = CanvasRenderingContext2D;
 
+export const font = `13px system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif`;
+
 /** Clears a canvas to draw on it in CSS pixels. Null if it is not shown. */
 export function beginDrawing(canvas: HTMLCanvasElement): { pen: Pen; width: number; height: number } | null {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
@@ -14,7 +16,7 @@ export function beginDrawing(canvas: HTMLCanvasElement): { pen: Pen; width: numb
   pen.setTransform(columns / width, 0, 0, rows / height, 0, 0);
   pen.fillStyle = theme.card;
   pen.fillRect(0, 0, width, height);
-  pen.font = `13px system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif`;
+  pen.font = font;
   pen.lineJoin = pen.lineCap = "round";
   return { pen, width, height };
 }
@@ -61,14 +63,21 @@ export function arrow(pen: Pen, from: Point, to: Point, colour: string, width = 
   pen.fill();
 }
 
-/** Round numbers from `low` to `high`, about `count` of them, with their labels. */
+/** Round numbers from `low` to `high`, with their labels: at most about `count`, but two or more, to give a scale. */
 export function ticksFor(low: number, high: number, count: number): [number, string][] {
-  const spacing = roundUp((high - low) / Math.max(count, 2));
+  let spacing = roundUp((high - low) / Math.max(count, 2));
+  if (Math.floor(high / spacing) <= Math.ceil(low / spacing)) spacing = roundUp(spacing / 2.6);
   const ticks: [number, string][] = [];
   for (let index = Math.ceil(low / spacing); index * spacing <= high && ticks.length < 50; index++) {
-    ticks.push([index * spacing, short(index * spacing, 12)]);
+    ticks.push([index * spacing, short(index * spacing, 13)]);
   }
   return ticks;
+}
+
+/** For an axis that lies across `width` pixels, where long labels need more room. */
+export function ticksAcross(low: number, high: number, width: number): [number, string][] {
+  const longest = Math.max(...ticksFor(low, high, width / 60).map(([, text]) => text.length));
+  return ticksFor(low, high, width / Math.max(60, 8 * longest + 16));
 }
 
 export type Range = [low: number, high: number];
@@ -96,11 +105,11 @@ export class Axes {
     yTitle = "",
   ) {
     this.height = height - this.top - 40;
-    const yTicks = ticksFor(...y, this.height / 42);
+    const yTicks = ticksFor(...y, this.height / 32);
     this.left = Math.max(30, ...yTicks.map(([, text]) => 8 * text.length)) + (yTitle ? 28 : 8);
     this.width = width - this.left - 14;
     const bottom = this.top + this.height;
-    for (const [value, text] of ticksFor(...x, this.width / 70)) {
+    for (const [value, text] of ticksAcross(...x, this.width)) {
       const [across] = this.place(value, 0);
       stroke(
         pen,
@@ -110,7 +119,7 @@ export class Axes {
         ],
         value === 0 ? theme.wall : theme.grid,
       );
-      label(pen, text, [across, bottom + 13]);
+      label(pen, text, [Math.min(across, width - pen.measureText(text).width / 2), bottom + 13]);
     }
     for (const [value, text] of yTicks) {
       const [, down] = this.place(0, value);
@@ -142,6 +151,14 @@ export class Axes {
     return [
       this.left + ((x - this.x[0]) / (this.x[1] - this.x[0])) * this.width,
       this.top + ((this.y[1] - y) / (this.y[1] - this.y[0])) * this.height,
+    ];
+  }
+
+  /** The inverse of `place`. */
+  valuesAt([across, down]: Point): Point {
+    return [
+      this.x[0] + ((across - this.left) / this.width) * (this.x[1] - this.x[0]),
+      this.y[1] - ((down - this.top) / this.height) * (this.y[1] - this.y[0]),
     ];
   }
 }

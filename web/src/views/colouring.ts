@@ -2,7 +2,8 @@ import { isFixed, length } from "../bodies";
 import { byId, part, setText } from "../dom";
 import { roundUp, short } from "../format";
 import type { Lab, State } from "../lab";
-import { bodyColour, cssOf, rgbOf } from "../theme";
+import { bodyColour, cssOf, rgbOf, theme } from "../theme";
+import { label, type Pen, type Point } from "./canvas";
 import { mostAnnotated } from "./framing";
 
 /** From blue through purple to amber. It grows lighter all the way, and both ends show on either theme. */
@@ -56,7 +57,22 @@ export class Colouring {
     if (this.measure) this.rescale(state, this.measure);
     part("legend").toggleAttribute("hidden", !this.measure);
     part("no-forces").toggleAttribute("hidden", this.choice !== "force" || frame.summary.contacts === "soft");
-    setText(part("legend-top"), `≥ ${short(this.top || 1)}`);
+    setText(part("legend-top"), this.topLabel);
+  }
+
+  get hasScale(): boolean {
+    return this.measure !== null;
+  }
+
+  /** The legend, for a picture that leaves the page. */
+  drawScale(pen: Pen, [left, middle]: Point): void {
+    const start = left + pen.measureText(`${this.choice}  0 `).width + 4;
+    const gradient = pen.createLinearGradient(start, 0, start + 160, 0);
+    stops.forEach((rgb, index) => gradient.addColorStop(index / (stops.length - 1), cssOf(rgb)));
+    pen.fillStyle = gradient;
+    pen.fillRect(start, middle - 5, 160, 10);
+    label(pen, `${this.choice}  0`, [left, middle], "left", theme.ink);
+    label(pen, this.topLabel, [start + 168, middle], "left", theme.ink);
   }
 
   /** As 0xRRGGBB. */
@@ -67,17 +83,31 @@ export class Colouring {
     return ramp[Math.round(Math.min(this.measure(body) / (this.top || 1), 1) * (ramp.length - 1))] ?? 0;
   }
 
+  private get topLabel(): string {
+    return `≥ ${short(this.top || 1)}`;
+  }
+
+  /** The speed or force below which there is only rounding, as between bodies that just touch. */
+  private noiseIn({ bodies, setting, frame }: State): number {
+    const stiffness = frame.summary.stiffness ?? bodies.mass(0) / setting.speed ** 2;
+    return 1e-12 * bodies.radius(0) * (this.choice === "speed" ? 1 / setting.speed : stiffness);
+  }
+
   /**
    * The scale is a round number that holds still for as long as it can. In a crowd it ignores the highest few, and
    * follows the rest down, though not into the trembling of a pile at rest.
    */
-  private rescale({ bodies: { present, count }, setting }: State, measure: (body: number) => number): void {
+  private rescale(state: State, measure: (body: number) => number): void {
+    const {
+      bodies: { present, count },
+      setting,
+    } = state;
     const every = Math.ceil(present.length / 1000);
     const sample = present.filter((body, index) => index % every === 0 && !isFixed(setting, body));
     const values = Float64Array.from(sample, measure).sort();
     const isCrowded = count > mostAnnotated;
     const high = values[Math.floor((values.length - 1) * (isCrowded ? 0.93 : 1))] ?? 0;
-    if (high > 1.4 * this.top) this.top = roundUp(high / 1.2);
+    if (high > Math.max(1.4 * this.top, this.noiseIn(state))) this.top = roundUp(high / 1.2);
     else if (isCrowded && high < this.top / 3.5) this.top = roundUp(Math.max(high, this.highest / 20));
     this.highest = Math.max(this.highest, this.top);
   }

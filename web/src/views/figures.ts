@@ -10,6 +10,14 @@ import { mostAnnotated } from "./framing";
 
 const isRound = (setting: Setting, body: number): boolean => setting.looks[setting.lookOf[body] ?? 0]?.round ?? true;
 
+const nameOf = (setting: Setting, body: number): string => (body < setting.listed ? (setting.names[body] ?? "") : "");
+
+/** Whether a body has room for its name, clear of the mark of its spin. */
+function holdsName(pen: Pen, camera: Camera, { setting, bodies }: State, body: number): boolean {
+  const room = (setting.hasSpin ? 1.05 : 1.85) * bodies.radius(body) * camera.scale;
+  return pen.measureText(nameOf(setting, body)).width < room;
+}
+
 /** On a track every body stands on the floor. */
 export function centreOf(camera: Camera, bodies: Bodies, body: number): Point {
   const [x, y] = camera.place(bodies.position(body));
@@ -63,17 +71,32 @@ function drawOne(pen: Pen, camera: Camera, state: State, body: number, rgb: numb
     dot(pen, [x + arm * Math.cos(angle), y - arm * Math.sin(angle)], 0.17 * radius, cssOf(markOn(rgb)));
   }
   pen.restore();
-  const name = body < setting.listed ? (setting.names[body] ?? "") : "";
-  const room = (setting.hasSpin ? 1.05 : 1.85) * radius; // clear of the mark
   const isThemed = theme.series.includes(cssOf(rgb));
-  if (name && pen.measureText(name).width < room)
-    label(pen, name, [x, y], "center", isThemed ? theme.card : cssOf(markOn(rgb)));
+  if (holdsName(pen, camera, state, body))
+    label(pen, nameOf(setting, body), [x, y], "center", isThemed ? theme.card : cssOf(markOn(rgb)));
+}
+
+/** A name too long for its block goes under the track, on the first of three lines that has room. */
+function drawNamesUnder(pen: Pen, camera: Camera, state: State): void {
+  const { setting, bodies } = state;
+  const left = bodies.present.filter((body) => nameOf(setting, body) && !holdsName(pen, camera, state, body));
+  const lineEnds = [-Infinity, -Infinity, -Infinity];
+  for (const body of left.sort((a, b) => bodies.position(a)[0] - bodies.position(b)[0])) {
+    const [x, y] = camera.place(bodies.position(body));
+    const half = pen.measureText(nameOf(setting, body)).width / 2 + 2;
+    const line = lineEnds.findIndex((end) => end < x - half);
+    if (line < 0) continue;
+    lineEnds[line] = x + half;
+    label(pen, nameOf(setting, body), [x, y + camera.halfHeight * camera.scale + 38 + 15 * line], "center", theme.ink);
+  }
 }
 
 /** Few bodies are drawn with their names and their squash; many are drawn quickly. */
 export function drawBodies(pen: Pen, camera: Camera, state: State, colouring: Colouring): void {
-  if (state.bodies.count > mostAnnotated && !camera.onTrack) drawCrowd(pen, camera, state, colouring);
+  const isCrowded = state.bodies.count > mostAnnotated;
+  if (isCrowded && !camera.onTrack) drawCrowd(pen, camera, state, colouring);
   else for (const body of state.bodies.present) drawOne(pen, camera, state, body, colouring.rgbOf(body));
+  if (camera.onTrack && !isCrowded) drawNamesUnder(pen, camera, state);
 }
 
 export function drawOutline(pen: Pen, camera: Camera, setting: Setting, bodies: Bodies, body: number, gap = 0): void {

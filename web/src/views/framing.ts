@@ -3,6 +3,7 @@ import { input } from "../dom";
 import type { State } from "../lab";
 import type { Vec } from "../protocol";
 import { extentOf } from "./extent";
+import { Peak } from "./peak";
 import { home, limited, type Viewpoint } from "./viewpoint";
 
 /** Beyond this many bodies, arrows and trails would hide the scene. */
@@ -24,8 +25,8 @@ export class Framing {
   frozen = false;
   viewpoint = home;
 
-  private topSpeed = 0;
-  private topMomentum = 0;
+  private readonly topSpeed = new Peak();
+  private readonly topMomentum = new Peak();
   private time = 0;
   private fresh = true;
   private hasShapes = false;
@@ -39,11 +40,11 @@ export class Framing {
 
   /** An arrow's length for each unit of velocity, and of momentum. */
   get velocityScale(): number {
-    return (0.16 * this.size) / this.topSpeed;
+    return (0.16 * this.size) / this.topSpeed.value;
   }
 
   get momentumScale(): number {
-    return (0.16 * this.size) / (this.topMomentum || 1);
+    return (0.16 * this.size) / (this.topMomentum.value || 1);
   }
 
   /** Moves the camera for the user. */
@@ -55,27 +56,33 @@ export class Framing {
   forget(): void {
     this.fresh = true;
     this.trails = [];
-    this.topSpeed = this.topMomentum = 0;
+    this.topSpeed.value = this.topMomentum.value = 0;
+  }
+
+  noteEdit(): void {
+    if (!this.frozen) for (const peak of [this.topSpeed, this.topMomentum]) peak.loosen();
   }
 
   follow(state: State): void {
-    const { frame, bodies, setting } = state;
+    const { frame } = state;
     if (!this.frozen) {
       this.origin = shows("frame") ? frame.centre : zero;
       this.drift = shows("frame") ? frame.centreVelocity : zero;
       this.widen(state);
-      // The scale holds still, unless every arrow has shrunk to a dot.
-      const annotated = bodies.present.slice(0, mostAnnotated);
-      const speeds = annotated.map((body) => length(bodies.velocity(body)));
-      if (Math.max(...speeds) < this.topSpeed / 30) this.topSpeed = this.topMomentum = 0;
-      this.topSpeed = Math.max(this.topSpeed, (0.05 * this.size) / setting.speed);
-      for (const body of annotated) {
-        const speed = length(subtract(bodies.velocity(body), this.drift));
-        this.topSpeed = Math.max(this.topSpeed, speed);
-        this.topMomentum = Math.max(this.topMomentum, bodies.mass(body) * speed);
-      }
+      this.scaleArrows(state);
     }
     this.extendTrails(state);
+  }
+
+  /** A body that barely moves has a short arrow, even if no other is faster. */
+  private scaleArrows(state: State): void {
+    const { bodies, setting } = state;
+    const slow = (0.05 * this.size) / setting.speed;
+    const free = bodies.present.slice(0, mostAnnotated).filter((body) => !isFixed(setting, body));
+    const speedOf = (body: number): number => length(subtract(bodies.velocity(body), this.drift));
+    const lightest = free.length > 0 ? Math.min(...free.map((body) => bodies.mass(body))) : 0;
+    this.topSpeed.follow(Math.max(slow, ...free.map(speedOf)), state);
+    this.topMomentum.follow(Math.max(lightest * slow, ...free.map((body) => bodies.mass(body) * speedOf(body))), state);
   }
 
   /** The region holds the box, and where that has no side, the walls and wherever the bodies have been. */
@@ -92,6 +99,7 @@ export class Framing {
         continue;
       content.include(position, (this.hasShapes ? 1 : 3) * bodies.radius(body));
     }
+    if (this.fresh) for (const end of state.frame.springs.flat()) content.include(end);
     const refits = this.fresh || (isClosed && !shows("frame"));
     const firstFinite = (...values: number[]): number => values.find(Number.isFinite) ?? -5;
     for (const axis of ([0, 1, 2] as const).slice(0, setting.dimensions)) {

@@ -66,13 +66,15 @@ export function listenForGestures(canvas: HTMLCanvasElement, gestures: Gestures)
     const [from, to] = [pointers.get(event.pointerId), placeOf(event)];
     if (!from) return;
     const tremor = event.pointerType === "mouse" ? 4 : 10;
-    isDragging ||= pointers.size > 1 || Math.hypot(...between(from, to)) > tremor;
+    const [across, down] = between(from, to);
+    const isSwipe = event.pointerType === "touch" && !grip && Math.abs(down) > Math.abs(across);
+    isDragging ||= pointers.size > 1 || (Math.hypot(across, down) > tremor && !isSwipe);
     if (!isDragging) return;
     pointers.set(event.pointerId, to);
     const [, other] = [...pointers].find(([id]) => id !== event.pointerId) ?? [];
     if (other) pinch(gestures, other, from, to);
     else if (grip) grip.moveTo(to);
-    else gestures.pan(between(from, to), event.buttons > 1 || event.ctrlKey || event.metaKey);
+    else gestures.pan([across, down], event.buttons > 1 || event.ctrlKey || event.metaKey);
   });
   for (const ending of ["pointerup", "pointercancel"] as const) {
     canvas.addEventListener(ending, ({ pointerId }) => pointers.delete(pointerId) && letGo());

@@ -1,57 +1,72 @@
-import { button, download, element, swatch } from "../dom";
-import { csv } from "../format";
+import { button, download, element, notify } from "../dom";
+import { short } from "../format";
 import type { State } from "../lab";
-import { seriesColour, theme } from "../theme";
-import { Axes, beginDrawing, dot, label, padded, type Point, type Range } from "./canvas";
+import { seriesColour } from "../theme";
+import { Axes, beginDrawing, type Point, type Range } from "./canvas";
+import { Choosers } from "./choosers";
+import { Curves } from "./curves";
+import { arrowKeys, isShortcut, listenForGestures, zoomKeys } from "./gestures";
 import { isUsable, readGraphView, usualView, type GraphView } from "./graphview";
 
-const mostSeries = 6;
+const spanOf = ([low, high]: Range): number => high - low;
+const moved = ([low, high]: Range, by: number): Range => [low + by, high + by];
+const magnified = (range: Range, factor: number, about: number): Range =>
+  range.map((end) => about + (end - about) / factor) as Range;
 
-/** Columns of the history against another, or against a time axis that scrolls. */
+/** Columns of the history against another, or against a time axis that follows the clock. */
 export class Graph {
-  readonly canvas = element("canvas", { tabindex: "0", role: "application" });
-  private x = "time";
-  private ys: string[] = [];
-  private columns: string[] = [];
+  readonly choosers: Choosers;
+  private readonly canvas = element("canvas", { tabindex: "0", role: "application" });
   private state: State | null = null;
-  private clearedAt = -Infinity;
   private axes: Axes | null = null;
   private current = usualView;
+  private clearedAt = -Infinity;
+  /** When the user last set the axes. Until the clock moves on, a time axis stays where it was put. */
+  private setAt = NaN;
 
-  private readonly choosers = element("div", { class: "bar" });
-  private readonly autoscale = button("Autoscale", () =>
-    this.setRanges(this.current.x || !this.axes ? null : [this.axes.x, this.axes.y]),
-  );
+  private readonly autoscale = button("Autoscale", () => this.toggleAutoscale());
   private readonly dots = button("Dots", () => this.change({ dots: !this.current.dots }));
+  private readonly wholeRun = button("Whole run", () =>
+    this.change({ ...usualView, dots: this.current.dots, wholeRun: !this.current.wholeRun }),
+  );
+  private readonly window = element("input", {
+    class: "number",
+    type: "number",
+    step: "any",
+    min: "0",
+    autocomplete: "off",
+  });
+  private shownWindow = "";
 
   constructor(
     private readonly host: HTMLElement,
-    private readonly scrolls: boolean,
+    private readonly isAgainstTime: boolean,
     private readonly onChange: () => void,
   ) {
-    this.canvas.ariaLabel = `${scrolls ? "Values against time" : "One value against another"}. The arrow keys pan; plus and minus zoom.`;
-    this.dots.ariaPressed = "false";
-    const clear = (): void => {
-      this.clearedAt = this.state?.frame.summary.time ?? -Infinity;
-      this.draw();
-    };
+    this.choosers = new Choosers(isAgainstTime, () => this.change(isAgainstTime ? { y: null } : { x: null, y: null }));
     const tools = element(
       "div",
       { class: "bar" },
       this.autoscale,
-      button("+", () => this.zoom(1 / 1.5), { "aria-label": "Zoom in" }),
-      button("−", () => this.zoom(1.5), { "aria-label": "Zoom out" }),
+      button("+", () => this.zoom(1.5), { "aria-label": "Zoom in" }),
+      button("−", () => this.zoom(1 / 1.5), { "aria-label": "Zoom out" }),
+      ...(isAgainstTime ? [this.wholeRun, element("label", {}, "window", this.window)] : []),
       this.dots,
-      button("Clear", clear),
+      button("Clear", () => this.clear()),
       button("CSV", () => this.saveCsv()),
     );
-    host.append(this.choosers, element("div", { class: "plot" }, this.canvas), tools);
-    this.listenToPointerAndKeys();
-  }
+    host.append(this.choosers.element, element("div", { class: "plot" }, this.canvas), tools);
+    this.window.onchange = () => this.setWindow(this.window.valueAsNumber);
 
-  /** The paths shown: x first, unless it scrolls. */
-  get paths(): string[] {
-    return this.scrolls ? this.ys : [this.x, ...this.ys];
+    const subject = isAgainstTime ? "Values against time" : "One value against another";
+    this.canvas.ariaLabel = `${subject}. The arrow keys pan, or with Shift zoom one axis; plus and minus zoom.`;
+    this.canvas.ondblclick = () => this.fit();
+    this.canvas.onkeydown = (event) => this.press(event);
+    listenForGestures(this.canvas, {
+      pan: (by, isSecondKind) => this.pan(by, !isSecondKind),
+      zoom: (factor, about, stretch) => (stretch ? this.stretch(stretch, about) : this.zoom(factor, about)),
+      takesWheel: true,
+    });
   }
 
   get view(): GraphView {
@@ -59,211 +74,143 @@ export class Graph {
   }
 
   setView(view: unknown): void {
-    this.current = readGraphView(view);
-    this.autoscale.ariaPressed = String(!this.current.x && !this.current.y);
-    this.dots.ariaPressed = String(this.current.dots);
+    const { x, y, dots, wholeRun } = (this.current = readGraphView(view));
+    this.autoscale.ariaPressed = String(!x && !y);
+    this.wholeRun.ariaPressed = String(wholeRun);
+    this.dots.ariaPressed = String(dots);
     this.draw();
   }
 
-  /** Shows those of `wanted` that can be graphed; with too few of them, something sensible. */
+  /** Shows those of `wanted` that can be graphed, and fits the axes to them. */
   choose(columns: string[], wanted: string[]): void {
-    this.columns = columns;
-    const known = (paths: string[]): string[] =>
-      paths.flatMap((path) => [path, `${path}.x`].filter((name) => columns.includes(name))).slice(0, mostSeries);
-    let paths = known(wanted);
-    if (this.scrolls) {
-      const few = columns.filter((name) => name.endsWith(".velocity.x")).slice(0, 4);
-      const usual =
-        few.length < 4
-          ? [...few, "energy.kinetic", "energy.potential"]
-          : ["energy.kinetic", "energy.potential", "energy.total"];
-      this.ys = paths.length > 0 ? paths : usual.slice(0, Math.max(3, few.length % 4));
-    } else {
-      if (paths.length === 1) paths = ["time", ...paths];
-      if (paths.length === 0)
-        paths =
-          columns[2]?.includes(".") && !columns[1]?.startsWith("energy")
-            ? columns.slice(1, 3)
-            : ["time", "energy.kinetic"];
-      [this.x = "time", ...this.ys] = paths;
-    }
-    this.makeChoosers();
+    this.choosers.choose(columns, wanted);
     this.setView({ dots: this.current.dots });
   }
 
   show(state: State, restarted: boolean): void {
     this.state = state;
-    if (restarted || state.frame.summary.time < this.clearedAt) this.clearedAt = -Infinity;
+    if (restarted || this.now < this.clearedAt) this.clearedAt = -Infinity;
   }
 
   draw(): void {
     const surface = this.host.hidden ? null : beginDrawing(this.canvas);
     if (!surface || !this.state) return;
-    const { pen } = surface;
-    const { history, frame, setting } = this.state;
-    const now = frame.summary.time;
-    const span = 10 * setting.speed;
-    const timeWindow: Range = [Math.max(now - span, 0), Math.max(now, span)];
-    const [first, end] = this.rows(this.scrolls ? (this.current.x ?? timeWindow)[0] : -Infinity);
-    // The last point is the present, which is not in the history.
-    const value = (row: number, column: number): number =>
-      row < end ? history.at(row, column) : (frame.present[column] ?? NaN);
-    const rangeOf = (columns: number[]): Range => {
-      let [low, high] = [Infinity, -Infinity];
-      for (const column of columns) {
-        for (let row = first; row <= end; row++) {
-          const number = value(row, column);
-          if (number < low) low = number;
-          if (number > high) high = number;
-        }
-      }
-      return padded(low, high);
-    };
-
-    const x = history.columns.indexOf(this.x);
-    const ys = this.ys.map((path) => history.columns.indexOf(path));
-    const xRange = this.current.x ?? (this.scrolls ? timeWindow : rangeOf([x]));
-    const yRange = this.current.y ?? rangeOf(ys);
-    const axes = (this.axes = new Axes(surface, xRange, yRange, this.x, ys.length === 1 ? this.ys.join() : ""));
-    const asDots = this.current.dots;
-    ys.forEach((y, series) => {
-      pen.strokeStyle = pen.fillStyle = seriesColour(series);
-      pen.lineWidth = 1.8;
-      pen.beginPath();
-      for (let row = first; row <= end; row++) {
-        const [across, down] = axes.place(value(row, x), value(row, y));
-        if (asDots) pen.fillRect(across - 1.2, down - 1.2, 2.4, 2.4);
-        else pen.lineTo(across, down);
-      }
-      pen.stroke();
-      dot(pen, axes.place(value(end, x), value(end, y)), 4.5, seriesColour(series));
-    });
-    pen.restore();
+    const { x, ys } = this.choosers;
+    const times = this.isAgainstTime ? this.timesInSight(this.state) : undefined;
+    const curves = new Curves(this.state, this.clearedAt, times);
+    const xRange = times ?? this.current.x ?? curves.rangeOf([x]);
+    const yRange = this.current.y ?? curves.rangeOf(ys);
+    const { thinnedUntil } = curves;
+    const xTitle = times && thinnedUntil !== null ? `time (thinned to dots before ${short(thinnedUntil)})` : x;
+    const axes = (this.axes = new Axes(surface, xRange, yRange, xTitle, ys.length === 1 ? ys.join() : ""));
+    ys.forEach((y, series) => curves.draw(surface.pen, axes, [x, y], seriesColour(series), this.current.dots));
+    surface.pen.restore();
+    if (times) this.showWindow(short(spanOf(times)));
   }
 
-  /** Adds the key that the choosers give on the page, for a picture that leaves it. */
-  drawKey(): void {
-    const pen = this.canvas.getContext("2d");
-    const left = (this.axes?.left ?? 0) + 14;
-    if (!pen || this.ys.length < 2) return;
-    this.ys.forEach((path, series) => {
-      dot(pen, [left, 22 + 18 * series], 5, seriesColour(series));
-      label(pen, path, [left + 10, 22 + 18 * series], "left", theme.ink);
-    });
+  /** A frame must not wipe out what is being typed. */
+  private showWindow(span: string): void {
+    const isTyping = this.window.matches(":focus") && this.window.value !== this.shownWindow;
+    if (!isTyping && this.window.value !== span) this.window.value = this.shownWindow = span;
   }
 
-  /** The rows of the history from just before `from` to the present. */
-  private rows(from: number): [number, number] {
-    if (!this.state) return [0, 0];
-    const { history, frame } = this.state;
-    const end = history.rowsUntil(frame.summary.time);
-    return [Math.min(Math.max(history.rowsUntil(from) - 1, history.rowsUntil(this.clearedAt)), end), end];
+  private get now(): number {
+    return this.state?.frame.summary.time ?? 0;
+  }
+
+  private timesInSight({ setting }: State): Range {
+    const { x, follows, wholeRun } = this.current;
+    const run: Range = [Math.max(this.clearedAt, 0), this.now];
+    if (wholeRun && isUsable(run)) return run;
+    if (x && (!follows || this.now === this.setAt)) return x;
+    return this.latest(x ? spanOf(x) : 10 * setting.speed);
+  }
+
+  private latest(span: number): Range {
+    return [Math.max(this.now - span, 0), Math.max(this.now, span)];
+  }
+
+  /** Ignores a change that would leave an axis too narrow or too wide to draw. */
+  private change(change: Partial<GraphView>): void {
+    if ([change.x, change.y].some((range) => range && !isUsable(range))) return;
+    if (change.x) this.setAt = this.now;
+    this.setView({ ...this.current, ...(change.x && { wholeRun: false }), ...change });
+    this.onChange();
+  }
+
+  private fit(): void {
+    this.change({ x: null, y: null, follows: true });
+  }
+
+  private toggleAutoscale(): void {
+    if (this.current.x || this.current.y || !this.axes) this.fit();
+    else this.change({ x: this.isAgainstTime ? null : this.axes.x, y: this.axes.y });
+  }
+
+  private setWindow(span: number): void {
+    const x = this.latest(span);
+    this.window.value = this.shownWindow;
+    if (span > 0 && isUsable(x)) this.change({ x, follows: true });
+    else notify("A graph's window must be a length of time above 0, and long enough to tell its ends apart.");
+  }
+
+  private clear(): void {
+    this.clearedAt = this.now;
+    this.draw();
+  }
+
+  /** Beside an axis only that one is scaled. A time graph otherwise scales its time, and goes on fitting its values. */
+  private zoom(factor: number, about?: Point): void {
+    if (!this.axes) return;
+    const { left, top, height } = this.axes;
+    if (about && about[0] < left) this.stretch([1, factor], about);
+    else if (this.isAgainstTime || (about && about[1] > top + height)) this.stretch([factor, 1], about);
+    else this.stretch([factor, factor], about);
+  }
+
+  /** Without a point on the canvas to keep still, that is the middle, or the present if it is in sight. */
+  private stretch([across, up]: Point, about?: Point): void {
+    if (!this.axes) return;
+    const { x, y } = this.axes;
+    const showsNow = this.isAgainstTime && x[0] <= this.now && this.now <= x[1];
+    const still = about
+      ? this.axes.valuesAt(about)
+      : ([showsNow ? this.now : (x[0] + x[1]) / 2, (y[0] + y[1]) / 2] as const);
+    if (across !== 1) this.change({ x: this.afterStart(magnified(x, across, still[0])) });
+    if (up !== 1) this.change({ y: magnified(y, up, still[1]) });
+  }
+
+  /** If it `mayLeave` the present, a time axis that is pulled back from that stops following the clock. */
+  private pan([across, down]: Point, mayLeave: boolean): void {
+    if (!this.axes) return;
+    const { width, height } = this.axes;
+    const x = this.afterStart(moved(this.axes.x, (-across / width) * spanOf(this.axes.x)));
+    const y = moved(this.axes.y, (down / height) * spanOf(this.axes.y));
+    if (!this.isAgainstTime) this.change({ x, y });
+    else this.change({ x, y: this.current.y && y, follows: mayLeave ? x[1] >= this.now : this.current.follows });
+  }
+
+  private afterStart(x: Range): Range {
+    return this.isAgainstTime && x[0] < 0 ? moved(x, -x[0]) : x;
+  }
+
+  private press(event: KeyboardEvent): void {
+    const [way, factor] = [arrowKeys[event.key], zoomKeys[event.key]];
+    if ((!way && !factor) || isShortcut(event) || !this.axes) return;
+    event.preventDefault();
+    if (!way) this.zoom(factor ?? 1);
+    else if (event.shiftKey) this.stretch([1.5 ** way[0], 1.5 ** way[1]]);
+    else this.pan([(-way[0] * this.axes.width) / 10, (way[1] * this.axes.height) / 10], true);
   }
 
   private saveCsv(): void {
     if (!this.state) return;
-    const { history } = this.state;
-    const paths = [...new Set(["time", this.x, ...this.ys])];
-    const columns = paths.map((path) => history.columns.indexOf(path));
-    const [first, end] = this.rows(-Infinity);
-    const rows = Array.from({ length: end - first }, (_, row) =>
-      columns.map((column) => history.at(first + row, column)),
+    const curves = new Curves(this.state, this.clearedAt);
+    download("graph.csv", curves.csv([...new Set(["time", ...this.choosers.paths])]));
+    if (curves.thinnedUntil === null) return;
+    notify(
+      `This run is too long to keep every row, so those before time ${short(curves.thinnedUntil)} are further apart. ` +
+        "For all of them, save the scene and give it to carom run with --series.",
     );
-    download("graph.csv", csv([paths, ...rows]));
-  }
-
-  private makeChoosers(): void {
-    const chooser = (
-      name: string,
-      chosen: string,
-      mark: Node | string,
-      choose: (path: string) => void,
-    ): HTMLElement => {
-      const removable = name !== "x axis" && this.ys.length > 1;
-      const select = element(
-        "select",
-        { "aria-label": name },
-        ...this.columns.map((path) => new Option(path)),
-        ...(removable ? [new Option("(remove)", "")] : []),
-      );
-      select.value = chosen;
-      select.onchange = () => {
-        choose(select.value);
-        if (select.value === "") this.makeChoosers();
-        this.setRanges(null);
-      };
-      return element("label", {}, mark, select);
-    };
-    const another = (): void => {
-      this.ys.push(this.columns.find((path) => path !== "time" && !this.paths.includes(path)) ?? "time");
-      this.makeChoosers();
-      this.setRanges(null);
-    };
-    this.choosers.replaceChildren(
-      ...this.ys.map((path, series) =>
-        chooser(
-          this.scrolls ? `value ${series + 1}` : `y axis${series > 0 ? ` ${series + 1}` : ""}`,
-          path,
-          swatch(`var(--colour${series})`),
-          (chosen) => this.ys.splice(series, 1, ...(chosen ? [chosen] : [])),
-        ),
-      ),
-      ...(this.scrolls ? [] : [chooser("x axis", this.x, "against", (chosen) => (this.x = chosen))]),
-      ...(this.scrolls && this.ys.length < mostSeries ? [button("Add", another, { "aria-label": "Add a value" })] : []),
-    );
-  }
-
-  private change(change: Partial<GraphView>): void {
-    this.setView({ ...this.current, ...change });
-    this.onChange();
-  }
-
-  private setRanges(ranges: [Range, Range] | null): void {
-    if (ranges?.every(isUsable) ?? true) this.change({ x: ranges?.[0] ?? null, y: ranges?.[1] ?? null });
-  }
-
-  /** Scales about a point of the plot, given as shares of its width and height, and shifts by such shares. */
-  private transform(factor: number, about: Point, shift: Point): void {
-    if (!this.axes) return;
-    const along = ([low, high]: Range, axis: 0 | 1): Range => {
-      const start = low + (high - low) * (about[axis] * (1 - factor) + shift[axis]);
-      return [start, start + factor * (high - low)];
-    };
-    this.setRanges([along(this.axes.x, 0), along(this.axes.y, 1)]);
-  }
-
-  private zoom(factor: number, about: Point = [0.5, 0.5]): void {
-    this.transform(factor, about, [0, 0]);
-  }
-
-  private listenToPointerAndKeys(): void {
-    const { canvas } = this;
-    let last: Point = [0, 0];
-    canvas.onpointerdown = (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      last = [event.clientX, event.clientY];
-    };
-    canvas.onpointermove = (event) => {
-      if (!canvas.hasPointerCapture(event.pointerId) || !this.axes) return;
-      const shift: Point = [(last[0] - event.clientX) / this.axes.width, (event.clientY - last[1]) / this.axes.height];
-      last = [event.clientX, event.clientY];
-      this.transform(1, [0, 0], shift);
-    };
-    canvas.onwheel = (event) => {
-      if (!this.axes) return;
-      event.preventDefault();
-      const { left, top, width, height } = this.axes;
-      this.zoom(1.2 ** Math.sign(event.deltaY), [(event.offsetX - left) / width, 1 - (event.offsetY - top) / height]);
-    };
-    canvas.ondblclick = () => this.setRanges(null);
-    canvas.onkeydown = (event) => {
-      const shift = (
-        { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, 0.1], ArrowDown: [0, -0.1] } as Record<string, Point>
-      )[event.key];
-      const factor = ({ "+": 1 / 1.5, "-": 1.5 } as Record<string, number>)[event.key];
-      if ((!shift && !factor) || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      this.transform(factor ?? 1, [0.5, 0.5], shift ?? [0, 0]);
-    };
   }
 }

@@ -3,12 +3,18 @@ import type { State } from "../lab";
 import type { Vec } from "../protocol";
 import { theme } from "../theme";
 import type { Camera } from "./camera";
-import { dot, label, stroke, ticksFor, type Pen, type Point } from "./canvas";
+import { dot, label, stroke, ticksAcross, ticksFor, type Pen, type Point } from "./canvas";
 import { drawSink, drawWalls, thickness } from "./walls2d";
 
+/** Two points of the canvas, in the observer's coordinates. */
+function cornersOf(camera: Camera, ...corners: [Point, Point]): [Vec, Vec] {
+  return corners.map((corner) => subtract(camera.positionAt(corner), camera.framing.origin)) as [Vec, Vec];
+}
+
 function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
-  const { low, high } = camera.framing;
-  const [[left, middle], [right]] = [camera.seen(low), camera.seen(high)];
+  const [first, last] = cornersOf(camera, [0, 0], [camera.width, 0]);
+  const [from, to] = [Math.max(camera.framing.low[0], first[0]), Math.min(camera.framing.high[0], last[0])];
+  const [[left, middle], [right]] = [camera.seen([from, 0, 0]), camera.seen([to, 0, 0])];
   const floor = middle + camera.halfHeight * camera.scale;
   stroke(
     pen,
@@ -19,7 +25,7 @@ function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
     theme.wall,
     2,
   );
-  for (const [value, text] of ticksFor(low[0], high[0], (right - left) / 60)) {
+  for (const [value, text] of ticksAcross(from, to, right - left)) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,
@@ -39,14 +45,15 @@ function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
 }
 
 function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
-  const { low, high, origin } = camera.framing;
-  // Where the box has no side, the grid runs to the edge of the canvas.
-  const corner = (at: Point): Vec => subtract(camera.positionAt(at), origin);
-  const [first, last] = [corner([58, camera.height - 40]), corner([camera.width - 18, 18])];
-  const from: Vec = [setting.min[0] === null ? first[0] : low[0], setting.min[1] === null ? first[1] : low[1], 0];
-  const to: Vec = [setting.max[0] === null ? last[0] : high[0], setting.max[1] === null ? last[1] : high[1], 0];
+  const { low, high } = camera.framing;
+  // Where the box has no side in sight, the grid runs to the edge of the canvas.
+  const [first, last] = cornersOf(camera, [58, camera.height - 40], [camera.width - 18, 18]);
+  const from = low.map((side, axis) =>
+    Math.max(first[axis] ?? 0, setting.min[axis] === null ? -Infinity : side),
+  ) as Vec;
+  const to = high.map((side, axis) => Math.min(last[axis] ?? 0, setting.max[axis] === null ? Infinity : side)) as Vec;
   const [[left, bottom], [right, top]] = [camera.seen(from), camera.seen(to)];
-  for (const [value, text] of ticksFor(from[0], to[0], (right - left) / 60)) {
+  for (const [value, text] of ticksAcross(from[0], to[0], right - left)) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,

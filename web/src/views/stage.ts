@@ -1,4 +1,4 @@
-import { add, isFixed, length, scale, subtract } from "../bodies";
+import { add, isFixed, length, scale, subtract, zero } from "../bodies";
 import type { Lab, State } from "../lab";
 import type { Vec } from "../protocol";
 import { bodyColour, seriesColour, theme } from "../theme";
@@ -7,22 +7,23 @@ import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "./canv
 import type { Colouring } from "./colouring";
 import { centreOf, drawBodies, drawOutline } from "./figures";
 import { mostAnnotated, shows, type Framing } from "./framing";
+import { arrowKeys, isShortcut, listenForGestures, placeOf, zoomKeys, type Grip } from "./gestures";
 import { drawCentre, drawScenery, drawSpring } from "./scenery";
 
 /** The gap between a body and the foot of its velocity arrow, in pixels. */
 const standOff = 12;
 
-interface Grip {
+/** A body, or the tip of its velocity arrow. */
+interface Handle {
   body: number;
-  /** From the pointer to the body's centre; null for the tip of its arrow. */
-  offset: Vec | null;
+  isTip: boolean;
 }
 
 /** The Sim view in one and two dimensions. */
 export class Stage {
   private camera: Camera | null = null;
-  private grip: Grip | null = null;
-  private chosen = 0;
+  /** The body that the arrow keys move, which is outlined. */
+  private chosen: number | null = null;
 
   constructor(
     readonly canvas: HTMLCanvasElement,
@@ -30,11 +31,19 @@ export class Stage {
     private readonly framing: Framing,
     private readonly colouring: Colouring,
   ) {
-    canvas.onpointerdown = (event) => this.take(event);
-    canvas.onpointermove = (event) => this.drag(event);
-    canvas.onlostpointercapture = () => this.letGo();
+    listenForGestures(canvas, {
+      gripAt: (at, event) => this.gripAt(at, event.pointerType === "mouse" ? 3 : 12),
+      pan: (by) => framing.viewpoint.zoom > 1 && this.camera?.pan(by),
+      zoom: (factor, about) => this.camera?.zoom(factor, about),
+      takesWheel: false,
+    });
+    canvas.onpointermove = (event) => {
+      if (event.buttons === 0) canvas.style.cursor = this.handleAt(placeOf(event), 3) ? "grab" : "";
+    };
     canvas.onkeydown = (event) => this.press(event);
-    canvas.onfocus = canvas.onblur = () => this.draw();
+    // After a click the arrow keys still scroll the page.
+    canvas.onfocus = () => this.choose(canvas.matches(":focus-visible") ? lab.state?.bodies.present[0] : undefined);
+    canvas.onblur = canvas.onpointerdown = () => this.choose(undefined);
   }
 
   draw(): void {
@@ -67,8 +76,7 @@ export class Stage {
       pen.setLineDash([]);
       label(pen, `outlines: ${frame.summary.contacts === "hard" ? "soft" : "hard"} contacts`, [width - 8, 9], "right");
     }
-    if (this.canvas.matches(":focus-visible") && bodies.has(this.chosen))
-      drawOutline(pen, camera, setting, bodies, this.chosen, 4);
+    if (this.chosen !== null && bodies.has(this.chosen)) drawOutline(pen, camera, setting, bodies, this.chosen, 4);
     for (const body of isCrowded ? [] : bodies.present) this.drawArrows(pen, camera, state, body);
     if (shows("frame")) label(pen, "seen from the centre of mass; the tables keep the walls' frame", [8, 9], "left");
     if (shows("centre") || shows("frame")) drawCentre(pen, camera.place(frame.centre));
@@ -126,81 +134,88 @@ export class Stage {
     }
   }
 
-  private gripAt(event: PointerEvent): Grip | null {
+  /** The nearest that is within `leeway` pixels. */
+  private handleAt(pointer: Point, leeway: number): Handle | null {
     const { camera } = this;
     const { state } = this.lab;
     if (!camera || !state) return null;
     const { bodies, setting } = state;
-    const pointer: Point = [event.offsetX, event.offsetY];
-    const leeway = event.pointerType === "touch" ? 12 : 3;
     const distanceTo = ([x, y]: Point): number => Math.hypot(x - pointer[0], y - pointer[1]);
-    let best: Grip | null = null;
+    let best: Handle | null = null;
     let nearest = leeway;
-    const consider = (distance: number, grip: Grip): void => {
-      if (distance < nearest) [best, nearest] = [grip, distance];
+    const consider = (distance: number, handle: Handle): void => {
+      if (distance < nearest) [best, nearest] = [handle, distance];
     };
     for (const body of bodies.present) {
-      const corner = camera.onTrack ? 1.2 : 1;
-      const offset = subtract(bodies.position(body), camera.positionAt(pointer));
-      consider(distanceTo(centreOf(camera, bodies, body)) - corner * bodies.radius(body) * camera.scale, {
-        body,
-        offset,
-      });
-      if (shows("velocity") && bodies.count <= mostAnnotated && !isFixed(setting, body)) {
-        consider(distanceTo(this.velocityArrow(camera, state, body)[1]) - 9, { body, offset: null });
-      }
+      const reach = (camera.onTrack ? 1.2 : 1) * bodies.radius(body) * camera.scale;
+      consider(distanceTo(centreOf(camera, bodies, body)) - reach, { body, isTip: false });
+      if (shows("velocity") && bodies.count <= mostAnnotated && !isFixed(setting, body))
+        consider(distanceTo(this.velocityArrow(camera, state, body)[1]) - 9, { body, isTip: true });
     }
     return best;
   }
 
-  private take(event: PointerEvent): void {
-    if (this.grip || event.button !== 0) return;
-    this.grip = this.gripAt(event);
-    if (!this.grip) return;
-    this.framing.frozen = true;
-    this.canvas.setPointerCapture(event.pointerId);
-    if (this.grip.offset) this.drag(event);
-    else this.lab.press("pause"); // an arrow cannot be aimed while its body runs away
+  private gripAt(pointer: Point, leeway: number): Grip | null {
+    const { camera, framing, lab } = this;
+    const handle = this.handleAt(pointer, leeway);
+    if (!handle || !camera || !lab.state) return null;
+    const { body, isTip } = handle;
+    const { dimensions } = lab.state.setting;
+    const offset = subtract(lab.state.bodies.position(body), camera.positionAt(pointer));
+    return {
+      moveTo: (to) => {
+        if (isTip && !framing.frozen) lab.press("pause"); // an arrow cannot be aimed while its body runs away
+        framing.frozen = true;
+        const at = (this.camera ?? camera).positionAt(to);
+        if (isTip)
+          lab.steer("drag", { op: "setVelocity", body, velocity: this.velocityTo(at, body).slice(0, dimensions) });
+        else lab.steer("drag", { op: "hold", body, at: add(at, offset).slice(0, dimensions) });
+      },
+      letGo: () => {
+        framing.frozen = false;
+        if (!isTip) lab.act({ op: "release" });
+      },
+    };
   }
 
-  private drag(event: PointerEvent): void {
-    const { camera, grip } = this;
-    const { state } = this.lab;
-    if (!grip) this.canvas.style.cursor = this.gripAt(event) ? "grab" : "";
-    if (!camera || !state || !grip || !this.canvas.hasPointerCapture(event.pointerId)) return;
-    const { dimensions } = state.setting;
-    const pointer = camera.positionAt([event.offsetX, event.offsetY]);
-    if (grip.offset) {
-      this.lab.steer("drag", { op: "hold", body: grip.body, at: add(pointer, grip.offset).slice(0, dimensions) });
-      return;
-    }
-    let reach = subtract(pointer, state.bodies.position(grip.body));
-    const clear = state.bodies.radius(grip.body) + standOff / camera.scale;
+  /** The velocity whose arrow ends at a position. */
+  private velocityTo(tip: Vec, body: number): Vec {
+    const { camera } = this;
+    const bodies = this.lab.state?.bodies;
+    if (!camera || !bodies) return zero;
+    let reach = subtract(tip, bodies.position(body));
+    const clear = bodies.radius(body) + standOff / camera.scale;
     if (!camera.onTrack) reach = scale(Math.max(1 - clear / length(reach), 0), reach);
-    const velocity = add(scale(1 / this.framing.velocityScale, reach), this.framing.drift);
-    this.lab.steer("drag", { op: "setVelocity", body: grip.body, velocity: velocity.slice(0, dimensions) });
+    return add(scale(1 / this.framing.velocityScale, reach), this.framing.drift);
   }
 
-  private letGo(): void {
-    if (this.grip?.offset) this.lab.act({ op: "release" });
-    this.grip = null;
-    this.framing.frozen = false;
+  private choose(body: number | undefined): void {
+    this.chosen = body ?? null;
+    this.draw();
   }
 
   private press(event: KeyboardEvent): void {
+    const { camera, chosen } = this;
     const { state } = this.lab;
-    const way = (
-      { ArrowLeft: [-1, 0, 0], ArrowRight: [1, 0, 0], ArrowUp: [0, 1, 0], ArrowDown: [0, -1, 0] } as Record<string, Vec>
-    )[event.key];
-    if (!state || state.bodies.present.length === 0 || (!way && event.key !== " ")) return;
-    event.preventDefault();
-    const { present } = state.bodies;
-    this.chosen = present.find((body) => body >= this.chosen + (way ? 0 : 1)) ?? present[0] ?? 0;
-    if (way) {
-      const at = add(state.bodies.position(this.chosen), scale(this.framing.size / 70, way));
-      this.lab.act({ op: "hold", body: this.chosen, at: at.slice(0, state.setting.dimensions) });
+    if (!camera || !state || isShortcut(event)) return;
+    const { bodies, setting } = state;
+    const [way, factor] = [arrowKeys[event.key], zoomKeys[event.key]];
+    if (event.key === " ") {
+      this.choose(bodies.present.find((body) => body > (chosen ?? -1)) ?? bodies.present[0]);
+    } else if (factor) {
+      const isChosen = chosen !== null && bodies.has(chosen);
+      camera.zoom(factor, isChosen ? centreOf(camera, bodies, chosen) : [camera.width / 2, camera.height / 2]);
+    } else if (way && chosen !== null && bodies.has(chosen) && !(camera.onTrack && way[0] === 0)) {
+      const by = way.map((along) => (along * this.framing.size) / (70 * this.framing.viewpoint.zoom));
+      this.lab.act({
+        op: "hold",
+        body: chosen,
+        at: add(bodies.position(chosen), [by[0] ?? 0, by[1] ?? 0, 0]).slice(0, setting.dimensions),
+      });
       this.lab.act({ op: "release" });
+    } else {
+      return;
     }
-    this.draw();
+    event.preventDefault();
   }
 }

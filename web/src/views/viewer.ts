@@ -1,10 +1,11 @@
-import { byId, download, element, input, notify, part } from "../dom";
+import { button, byId, input, notify, part } from "../dom";
 import type { Lab } from "../lab";
-import { theme } from "../theme";
 import { Colouring } from "./colouring";
 import { Framing } from "./framing";
 import { Graph } from "./graph";
 import { usualView } from "./graphview";
+import { MomentumSum } from "./momenta";
+import { savePicture } from "./picture";
 import { Stage } from "./stage";
 import { Stage3d } from "./stage3d";
 import { parsed } from "./untrusted";
@@ -12,6 +13,8 @@ import { home, readViewpoint, type Viewpoint } from "./viewpoint";
 
 const tabs = ["sim", "graph", "time", "multi"];
 const switches = ["sim", "velocity", "momentum", "centre", "trails", "frame"];
+
+const isAlike = (a: object, b: object): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** The four tabs, and what is drawn in them. */
 export class Viewer {
@@ -25,6 +28,8 @@ export class Viewer {
     this.draw();
     this.onChange();
   });
+  private readonly resetButton = button("Reset view", () => this.resetView(), { id: "reset-view", hidden: "" });
+  private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
   private readonly stage: Stage;
   private stage3d: Stage3d | null | undefined;
@@ -55,7 +60,11 @@ export class Viewer {
         choose(this.tab);
       });
     }
-    part("png").onclick = () => this.savePicture();
+    part("sim").append(this.resetButton);
+    part("png").onclick = () => {
+      this.draw(); // a 3D canvas holds its picture only until that is shown
+      savePicture([this.xyGraph, this.timeGraph], this.colouring);
+    };
     const observer = new ResizeObserver(() => this.draw());
     for (const canvas of part("views").querySelectorAll("canvas")) observer.observe(canvas);
 
@@ -64,6 +73,10 @@ export class Viewer {
         this.framing.forget();
         part("stage").hidden = state.setting.dimensions === 3;
         part("stage-3d").hidden = state.setting.dimensions !== 3;
+      }
+      if (news.setting) {
+        this.framing.noteEdit();
+        this.momentumSum.scale.loosen();
       }
       for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
       if (news.scene) {
@@ -84,6 +97,8 @@ export class Viewer {
     (state.setting.dimensions === 3 ? this.needStage3d() : this.stage)?.draw();
     this.xyGraph.draw();
     this.timeGraph.draw();
+    this.momentumSum.draw(state);
+    this.resetButton.hidden = isAlike(this.viewpoint, home);
   }
 
   get viewpoint(): Viewpoint {
@@ -100,14 +115,14 @@ export class Viewer {
     view.set("tab", this.tab);
     view.set("show", switches.filter((name) => input(`show-${name}`).checked).join("."));
     view.set("color", this.colouring.choice);
-    for (const path of this.xyGraph.paths) view.append("graph", path);
-    for (const path of this.timeGraph.paths) view.append("series", path);
+    for (const path of this.xyGraph.choosers.paths) view.append("graph", path);
+    for (const path of this.timeGraph.choosers.paths) view.append("series", path);
     for (const [name, value, usual] of [
       ["camera", this.viewpoint, home],
       ["graph-view", this.xyGraph.view, usualView],
       ["series-view", this.timeGraph.view, usualView],
     ] as const) {
-      if (JSON.stringify(value) !== JSON.stringify(usual)) view.set(name, JSON.stringify(value));
+      if (!isAlike(value, usual)) view.set(name, JSON.stringify(value));
     }
   }
 
@@ -123,6 +138,12 @@ export class Viewer {
     this.setViewpoint(parsed(view.get("camera")));
     this.framing.forget();
     this.select(tabs.find((tab) => tab === view.get("tab")) ?? this.tab);
+  }
+
+  /** The button hides itself, so the picture takes its focus. */
+  private resetView(): void {
+    part(part("stage").hidden ? "stage-3d" : "stage").focus();
+    this.framing.look(home);
   }
 
   private select(chosen: string): void {
@@ -148,26 +169,5 @@ export class Viewer {
       notify((error as Error).message);
     }
     return this.stage3d;
-  }
-
-  /** One picture of all the canvases in sight, laid out as they are. */
-  private savePicture(): void {
-    this.draw();
-    this.xyGraph.drawKey();
-    this.timeGraph.drawKey();
-    const area = part("views").getBoundingClientRect();
-    const picture = element("canvas");
-    [picture.width, picture.height] = [area.width * devicePixelRatio, area.height * devicePixelRatio];
-    const pen = picture.getContext("2d");
-    if (!pen) return;
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.fillStyle = theme.card;
-    pen.fillRect(0, 0, area.width, area.height);
-    for (const canvas of part("views").querySelectorAll("canvas")) {
-      const { left, top, width, height } = canvas.getBoundingClientRect();
-      if (width > 0) pen.drawImage(canvas, left - area.left, top - area.top, width, height);
-    }
-    picture.toBlob((blob) => blob && download("carom.png", blob));
-    this.draw();
   }
 }

@@ -15,6 +15,9 @@ export interface Viewpoint {
 
 export const home: Viewpoint = { turn: -1.01, tilt: 0.41, zoom: 1, shift: zero };
 
+/** The greatest zoom. */
+export const closest = 100;
+
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 /** The nearest viewpoint from which the region can still be found. */
@@ -22,7 +25,7 @@ export function limited({ turn, tilt, zoom, shift }: Viewpoint): Viewpoint {
   return {
     turn: turn % (2 * Math.PI),
     tilt: clamp(tilt, -1.55, 1.55),
-    zoom: clamp(zoom, 0.1, 100),
+    zoom: clamp(zoom, 0.1, closest),
     shift: shift.map((along) => clamp(along, -5, 5)) as Vec,
   };
 }
