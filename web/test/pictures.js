@@ -23,9 +23,8 @@ export async function ruledBy(user, [x0, y0], diameter) {
     );
 }
 
-/** How many pixels of the 3D view pass a test of their red, green and blue, and where their middle is. */
-export async function pixelsIn3d(user, test) {
-  const png = (await user.page.locator("#stage-3d").screenshot()).toString("base64");
+/** How many pixels of a PNG pass a test of their red, green and blue, where their middle is, and their bounds. */
+export async function pixelsOf(user, png, test) {
   const { width, levels } = await user.page.evaluate(async (png) => {
     const image = Object.assign(new Image(), { src: `data:image/png;base64,${png}` });
     await image.decode();
@@ -33,14 +32,45 @@ export async function pixelsIn3d(user, test) {
     pen.drawImage(image, 0, 0);
     const { data } = pen.getImageData(0, 0, image.width, image.height);
     return { width: image.width, levels: btoa(Array.from(data, (level) => String.fromCharCode(level)).join("")) };
-  }, png);
+  }, png.toString("base64"));
   const data = Buffer.from(levels, "base64");
-  let [count, x, y] = [0, 0, 0];
+  let [count, x, y, top, bottom] = [0, 0, 0, NaN, NaN];
   for (let pixel = 0; pixel < data.length / 4; pixel++) {
-    if (test(data[4 * pixel], data[4 * pixel + 1], data[4 * pixel + 2]))
-      [count, x, y] = [count + 1, x + (pixel % width), y + Math.floor(pixel / width)];
+    if (!test(data[4 * pixel], data[4 * pixel + 1], data[4 * pixel + 2])) continue;
+    bottom = Math.floor(pixel / width);
+    if (count === 0) top = bottom;
+    [count, x, y] = [count + 1, x + (pixel % width), y + bottom];
   }
-  return { count, x: x / count, y: y / count };
+  return { count, x: x / count, y: y / count, top, bottom };
+}
+
+export const pixelsIn3d = async (user, test) => pixelsOf(user, await user.page.locator("#stage-3d").screenshot(), test);
+
+/** From now on notes what is written on each canvas, and gives a function for the latest drawing's texts. */
+export async function watchTexts(user) {
+  await user.page.evaluate(() => {
+    const pens = CanvasRenderingContext2D.prototype;
+    const { fillText, setTransform } = pens;
+    pens.setTransform = function (...matrix) {
+      this.canvas.texts = [];
+      setTransform.apply(this, matrix);
+    };
+    pens.fillText = function (text, x, y, ...rest) {
+      this.canvas.texts?.push({ text, x, y, align: this.textAlign });
+      fillText.call(this, text, x, y, ...rest);
+    };
+  });
+  return (canvas) => user.page.locator(canvas).evaluate(({ texts }) => texts ?? []);
+}
+
+/** Gives a function for the numbers on the axes of a graph. */
+export async function watchAxes(user, graph) {
+  const textsOn = await watchTexts(user);
+  return async () => {
+    const numbers = (await textsOn(`${graph} canvas`)).filter(({ text }) => /^-?\d/.test(text));
+    const aligned = (side) => numbers.filter(({ align }) => align === side).map(({ text }) => Number(text));
+    return { x: aligned("center"), y: aligned("right") };
+  };
 }
 
 export const isReddish = (r, g, b) => r > g + 60 && r > b + 60;

@@ -9,10 +9,16 @@ export const fromAFile = (scenarios) => run(scenarios, { "from a file": exported
 
 /** For the main scenarios. They may use one page, and of Playwright only what webkit.js has too. */
 export function inEveryBrowser(scenarios) {
-  for (const name of browserNames) run(scenarios, { "from the server": served }, name);
+  for (const name of browserNames) run(scenarios, { "from the server": served }, { browserName: name });
 }
 
-function run(scenarios, places, browserName = "Chromium") {
+/** With a touch screen 360 pixels wide. */
+export function onAPhone(scenarios) {
+  const device = { hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } };
+  run(scenarios, { "on a phone": exported }, { device });
+}
+
+function run(scenarios, places, { browserName = "Chromium", device = {} } = {}) {
   for (const [place, start] of Object.entries(places)) {
     describe(`in ${browserName}, ${place}`, () => {
       let browser, lab;
@@ -24,13 +30,15 @@ function run(scenarios, places, browserName = "Chromium") {
       for (const [name, scenario] of Object.entries(scenarios)) {
         it(name, async () => {
           const visit = (url = lab.url, options = {}) =>
-            User.visit(browser, url, { reducedMotion: "reduce", ...options });
+            User.visit(browser, url, { reducedMotion: "reduce", ...device, ...options });
           const user = await visit();
           try {
             await scenario(user, visit);
-          } finally {
-            await user.leave();
+          } catch (error) {
+            await user.page.close();
+            throw error;
           }
+          await user.leave();
         });
       }
     });

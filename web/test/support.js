@@ -131,6 +131,14 @@ export class User {
     return fs.readFileSync(await download.path());
   }
 
+  /** A graph's CSV below its heading, with NaN for an empty cell. */
+  async graphRows() {
+    const [, ...lines] = String(await this.download("CSV"))
+      .trim()
+      .split("\n");
+    return lines.map((line) => line.split(",").map(parseFloat));
+  }
+
   /** Opens a scene file with this text. The terminal is opened first, since that changes the picture's size. */
   async open(text) {
     await this.type("pause");

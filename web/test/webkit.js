@@ -120,9 +120,8 @@ class Locator extends Scope {
 
 class Page extends Scope {
   evaluate = this.run;
-  goto = (url) => this.send("url", { url });
-  reload = () => this.send("refresh", {});
-  close = () => this.send("", undefined, "DELETE");
+  goto = (url) => this.load("url", { url });
+  reload = () => this.load("refresh", {});
   keyboard = { press: (chord) => this.pressKeys(chord) };
   mouse = {
     move: (x, y) => this.act("pointer", [{ type: "pointerMove", x: Math.round(x), y: Math.round(y) }]),
@@ -130,9 +129,27 @@ class Page extends Scope {
     up: () => this.act("pointer", [{ type: "pointerUp", button: 0 }]),
   };
 
-  // WebDriver has no events, and `eventually` has the deadline.
-  on() {}
+  on = (event, listener) => event === "pageerror" && (this.onError = listener);
   setDefaultTimeout() {}
+
+  /** WebDriver has no events, so a page keeps its errors until it is left. */
+  async load(route, details) {
+    await this.takeErrors();
+    await this.send(route, details);
+    await this.run(() => {
+      window.errors = [];
+      window.onerror = window.onunhandledrejection = (error) => void window.errors.push(String(error.reason ?? error));
+    });
+  }
+
+  async takeErrors() {
+    for (const message of await this.run(() => window.errors ?? [])) this.onError({ message });
+  }
+
+  async close() {
+    await this.takeErrors();
+    await this.send("", undefined, "DELETE");
+  }
 }
 
 async function freePort() {
@@ -143,14 +160,14 @@ async function freePort() {
   return port;
 }
 
-/** A browser with one page at a time, which prefers reduced motion. It keeps its files in `folder`. */
+/** A browser with one page at a time, which prefers reduced motion. Its settings go in `folder`. */
 export async function launchWebKit(folder) {
   fs.mkdirSync(path.join(folder, "gtk-3.0"), { recursive: true });
   fs.writeFileSync(path.join(folder, "gtk-3.0/settings.ini"), "[Settings]\ngtk-enable-animations = false\n");
   const port = await freePort();
   const driver = spawn("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`], {
     stdio: "ignore",
-    env: { ...process.env, XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder, XDG_DATA_HOME: folder },
+    env: { ...process.env, XDG_CONFIG_HOME: folder },
   });
   const request = async (route, details, method = "POST") => {
     const response = await fetch(`http://127.0.0.1:${port}/${route}`, { method, body: JSON.stringify(details) });
