@@ -10,6 +10,7 @@
 #include "carom/files.hpp"
 #include "carom/plot.hpp"
 #include "carom/ranks.hpp"
+#include "carom/rewrite.hpp"
 #include "carom/scene.hpp"
 #include "carom/simulation.hpp"
 #include "carom/sweep.hpp"

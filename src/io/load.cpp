@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "carom/files.hpp"
+#include "carom/rewrite.hpp"
 #include "io/import/formats.hpp"
 #include "io/import/mesh/mesh.hpp"
 #include "scene/keys/fields.hpp"
@@ -141,9 +142,10 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
   Scene scene = load(file_or_name, settings, text);
   const bool has_meshes =
       std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) { return !wall.mesh.empty(); });
-  const bool keeps_its_text = settings.empty() && scene.imports.empty() && !has_meshes;
+  const bool keeps_its_text = scene.imports.empty() && !has_meshes;
   const std::string written = portable_scene_text(std::move(scene));
-  return keeps_its_text ? text : written;
+  if (!keeps_its_text) return written;
+  return settings.empty() ? text : merge_scenes(text, text, written);
 }
 
 std::string portable_scene_text(Scene scene) {
