@@ -19,6 +19,7 @@ class Console {
     std::string text;
     bool is_error = false;
     bool run_failed = false;  ///< the error is no refusal: the run cannot go on
+    bool is_link = false;
   };
 
   /// What a front end can supply.
@@ -27,12 +28,17 @@ class Console {
     std::function<Scene(const std::string& name)> load;
     /// Stands in for `Timeline::move_toward` when time moves on, so that the way can be watched.
     std::function<bool(Timeline&, double time)> move;
-    /// What `url` puts before and after the scene.
-    std::string link_start = "http://127.0.0.1:8137/";
-    std::string link_end;
+    /// Whether moving a body while the clock is stopped is followed by `keep`.
+    bool keeps_set_ups = false;
   };
 
-  /// `text`, if given, is the scene as it was written, which `url` and `scene_text` keep for as long as it is true.
+  /// A scene at time 0.
+  struct Start {
+    std::string text;    ///< as it was written, with the changes made in place; empty if it was never given as text
+    std::string script;  ///< the commands that lead to it from the scene as it was loaded
+  };
+
+  /// `text`, if given, is the scene as it was written.
   Console(Scene scene, std::string text, const Options& options, Host host);
 
   void submit(std::string_view line);
@@ -44,15 +50,33 @@ class Console {
   // What commands do, for buttons to call. These throw InputError and change nothing if refused.
   void load(Scene scene, std::string text);
   void edit(const Edit& edit);
+  /// Sets a value as a person types it.
+  void set(const std::string& path, std::string_view typed);
+  void keep();
   void reset();
   void add_body();
   void remove_body(const std::string& name);
 
+  /// Takes up a run again from what `first`, `next` and the timeline gave. `work` then runs it to `latest`, and goes
+  /// back to `time`. What the present timeline shares with it is not run again.
+  void restore(Start first, Start next, const std::vector<Edit>& edits, double time, double latest);
+
   [[nodiscard]] Timeline& timeline() { return timeline_; }
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
-  [[nodiscard]] Host& host() { return host_; }
-  /// Goes up whenever the timeline is replaced by a new one.
-  [[nodiscard]] int starts() const { return starts_; }
+  /// What the timeline started from, and what `reset` would start.
+  [[nodiscard]] const Start& first() const { return first_; }
+  [[nodiscard]] const Start& next() const { return next_; }
+  /// The time that a command is on its way to.
+  [[nodiscard]] std::optional<double> goal() const;
+
+  /// How often each has happened, for a front end to notice. Each of them also counts as those below it.
+  struct Counts {
+    int loads = 0;
+    int starts = 0;
+    int timelines = 0;  ///< an edit at time 0 makes a new one
+    int changes = 0;
+  };
+  [[nodiscard]] const Counts& counts() const { return counts_; }
 
   /// Whether time should move by itself. The front end sees to that.
   bool playing = false;
@@ -82,26 +106,38 @@ class Console {
   };
 
   void execute(const std::string& statement);
-  void start(Scene scene);
-  [[nodiscard]] Scene revised_scene() const;
   void go_to(double time);
+  void go_to(const Event& event);
   void go_back();
   void go_on();
   void scout(Scout ahead);
   void say(std::string text) { replies_.push_back({std::move(text)}); }
+
+  [[nodiscard]] Scene revised_scene() const;
+  [[nodiscard]] Start start_of(const Scene& scene, std::string script) const;
+  void begin(Scene scene, Start start);
+  void start_again(Scene scene, const std::string& command);
+  void edit_start(const Edit& edit);
+  void edit_timeline(const Edit& edit);
+  void plan_setting(const Edit& edit, bool has_set_up);
+  void plan_set_up();
+  void absorb_edits();
+
   [[nodiscard]] std::string value_text(const std::string& path) const;
+  void refuse_loose_key(const std::string& path, bool is_being_set) const;
   [[nodiscard]] std::string script() const;
 
   Options options_;
   Host host_;
   Scene loaded_;
-  std::string text_;
   Timeline timeline_;
-  int starts_ = 0;
-  std::vector<std::string> preamble_;  ///< the commands that led from the first scene to this timeline's start
+  Scene planned_;  ///< what `next_` stands for
+  Start first_;
+  Start next_;
+  Counts counts_;
 
   std::deque<std::string> queue_;
-  std::optional<double> goal_;
+  std::deque<double> goals_;
   std::optional<Scout> scout_;
   std::vector<Reply> replies_;
 };

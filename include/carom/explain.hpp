@@ -17,16 +17,21 @@ struct CentreOfMass {
 /// Of the bodies that are not fixed.
 CentreOfMass centre_of_mass(const Simulation& simulation);
 
+bool are_of_one_pair(const Event& one, const Event& other);
+
 /// One collision, worked through along the line of centres; on a track, along x. Pairs are for a, then b.
 struct Working {
+  Vec axis;  ///< the rest are components along it
   std::array<double, 2> before{};
   std::array<double, 2> after{};
+  std::array<double, 2> push{};   ///< the impulse of this contact
+  std::array<double, 2> other{};  ///< and that of all else meanwhile
   double v_cm = 0;
   double reduced_mass = 0;
   double restitution = 0;  ///< as delivered
   double momentum_before = 0;
   double momentum_after = 0;
-  bool is_isolated = false;  ///< no third thing took a noticeable part, so the two-body formulas hold
+  bool is_isolated = false;  ///< no third thing took part, so the two-body formulas hold to six digits
 };
 
 Working work_through(const Event& event, int dimensions);
@@ -34,5 +39,9 @@ Working work_through(const Event& event, int dimensions);
 /// The force of a soft collision against time, as {time, force}, found by running it again. Empty for a contact
 /// that lasted too long to run again at once.
 std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const Event& event);
+
+/// The probes with which bisection finds a hard collision. For one that was found another way, they come from running
+/// it again; empty if that fails to repeat it.
+std::vector<Event::Probe> search_for(const Timeline& timeline, const Event& event);
 
 }  // namespace carom

@@ -20,6 +20,8 @@ struct Edit {
   double time = 0;     ///< filled in by the timeline
 };
 
+bool operator==(const Edit& a, const Edit& b);
+
 /// A simulation that can go back in time, by restoring a snapshot and replaying the edits since. What it keeps is
 /// bounded: snapshots thin out, and the oldest edits and collisions are forgotten.
 class Timeline {
@@ -28,6 +30,8 @@ class Timeline {
   static constexpr std::size_t most_edits = 20'000;
 
   Timeline(Scene scene, Options options);
+  /// Begins where a simulation has got to.
+  explicit Timeline(Simulation start);
 
   [[nodiscard]] const Simulation& now() const { return present_.simulation; }
   [[nodiscard]] double time() const { return now().time(); }
@@ -40,9 +44,18 @@ class Timeline {
   bool move_toward(double time);
 
   /// Makes a change now, which ends any future that had been run. Throws InputError and changes nothing if refused.
+  /// A body that is held and released with no time between keeps its motion.
   void edit(Edit edit);
 
+  /// Takes these edits in place of its own, going back to before the first that differs. The rest are made as their
+  /// times come. It must be new, or else able to go back that far.
+  void replace_edits(const std::vector<Edit>& edits);
+  [[nodiscard]] bool can_replace_edits(const std::vector<Edit>& edits) const;
+
+  /// Past and future.
   [[nodiscard]] const std::deque<Edit>& edits() const { return edits_; }
+  /// How many came before the first of them.
+  [[nodiscard]] std::uint64_t edits_forgotten() const { return edits_forgotten_; }
   /// Counts the edits that lie behind the present, forgotten ones too.
   [[nodiscard]] std::uint64_t edits_made() const { return present_.edits; }
 
@@ -55,17 +68,27 @@ class Timeline {
   [[nodiscard]] Simulation at(double time) const;
 
  private:
+  /// A body as it was when it was taken hold of.
+  struct Grab {
+    std::size_t body = 0;
+    double time = 0;
+    BodyState state;
+  };
+
   struct Moment {
     Simulation simulation;
     std::uint64_t edits = 0;
     std::uint64_t collisions = 0;
     double computed = 0;  ///< seconds that it took to get here
+    Grab grab;
   };
 
+  static void apply(const Edit& edit, Moment& moment);
   [[nodiscard]] const Moment& snapshot_before(double time) const;
   bool replay_toward(Moment& moment, double time) const;
   void collect_collisions();
   void take_snapshot();
+  void end_future();
 
   Moment present_;
   double latest_ = 0;

@@ -18,6 +18,10 @@ CentreOfMass centre_of_mass(const Simulation& simulation) {
   return mass > 0 ? CentreOfMass{centre.position / mass, centre.velocity / mass} : centre;
 }
 
+bool are_of_one_pair(const Event& one, const Event& other) {
+  return one.a == other.a && one.b == other.b && one.with_wall == other.with_wall;
+}
+
 Working work_through(const Event& event, int dimensions) {
   const Vec axis = dimensions == 1 ? Vec{1} : event.normal;
   const Event::Side& a = event.side_a;
@@ -27,7 +31,7 @@ Working work_through(const Event& event, int dimensions) {
   const double mass_a = a_moves ? a.mass : 0;
   const double mass_b = b_moves ? b.mass : 0;
 
-  Working working;
+  Working working{axis};
   working.before = {dot(a.before, axis), dot(b.before, axis)};
   working.after = {dot(a.after, axis), dot(b.after, axis)};
   working.momentum_before = mass_a * working.before[0] + mass_b * working.before[1];
@@ -37,12 +41,14 @@ Working work_through(const Event& event, int dimensions) {
   const double closing = working.before[0] - working.before[1];
   working.restitution = closing != 0 ? (working.after[1] - working.after[0]) / closing : 0;
 
-  const auto feels_only_this = [&](const Event::Side& side, double sign) {
-    if (!std::isfinite(side.mass)) return true;
-    const double felt = sign * side.mass * dot(side.after - side.before, event.normal);
-    return std::abs(felt - event.impulse) <= (event.duration > 0 ? 0.05 : 1e-4) * event.impulse;
-  };
-  working.is_isolated = feels_only_this(a, -1) && feels_only_this(b, 1);
+  const double push = event.impulse * dot(event.normal, axis);
+  working.push = {-push, push};
+  working.other = {a_moves ? a.mass * (working.after[0] - working.before[0]) + push : 0,
+                   b_moves ? b.mass * (working.after[1] - working.before[1]) - push : 0};
+  // A soft contact's line turns a little, which two free bodies feel equally and oppositely.
+  const double turning = a_moves && b_moves && event.duration > 0 ? 0.05 : 1e-6;
+  working.is_isolated = std::abs(working.other[0] + working.other[1]) <= 1e-6 * event.impulse &&
+                        std::abs(working.other[0]) <= turning * event.impulse;
   return working;
 }
 
@@ -59,8 +65,7 @@ std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const
   const double step = replay.summary().step.value_or(event.duration);
   const double interval = step * std::ceil(1.25 * event.duration / most_points / step);
   const auto is_it = [&](const Event& other) {
-    return other.a == event.a && other.b == event.b && other.with_wall == event.with_wall &&
-           std::abs(other.time - event.time) < step;
+    return are_of_one_pair(other, event) && std::abs(other.time - event.time) < step;
   };
   std::vector<std::array<double, 2>> profile;
   double impulse = 0;
@@ -73,6 +78,21 @@ std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const
     profile.push_back({replay.time() - interval / 2, (impulse - before) / interval});
   }
   return profile;
+}
+
+std::vector<Event::Probe> search_for(const Timeline& timeline, const Event& event) {
+  const std::optional<double> step = timeline.now().summary().step;
+  if (!event.search.empty() || event.duration > 0 || !step) return event.search;
+  const double whole_steps = std::floor(event.time / *step);
+  Simulation replay = timeline.at((whole_steps - 1) * *step);
+  if (replay.scene().run.contacts != Contacts::hard) return {};
+  replay.set("run.step", *step);
+  replay.set("run.locate", "bisect");
+  replay.advance_to((whole_steps + 2) * *step);
+  for (const Event& other : replay.take_events()) {
+    if (are_of_one_pair(other, event) && std::abs(other.time - event.time) < 1e-6 * *step) return other.search;
+  }
+  return {};
 }
 
 }  // namespace carom

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+
+#include "math/constants.hpp"
 
 namespace carom {
 namespace {
@@ -15,24 +18,52 @@ Options recording(Options options) {
   return options;
 }
 
-void apply(const Edit& edit, Simulation& simulation) {
-  if (edit.kind == Edit::set) {
-    simulation.set(edit.target, edit.value);
-  } else if (edit.kind == Edit::release) {
-    simulation.release();
-  } else {
-    Scene place;
-    place.dimensions = simulation.scene().dimensions;
-    place.bodies.push_back({"place"});
-    place.set("place.position", edit.value);
-    simulation.hold(simulation.body_index(edit.target), place.bodies[0].position);
-  }
+Vec position_in(const Value& value, int dimensions) {
+  Scene place;
+  place.dimensions = dimensions;
+  place.bodies.push_back({"place"});
+  place.set("place.position", value);
+  return place.bodies[0].position;
+}
+
+/// The time from which two lists of edits lead to different runs.
+double first_difference(const std::deque<Edit>& ours, const std::vector<Edit>& theirs) {
+  const auto [one, other] = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end());
+  return std::min(one != ours.end() ? one->time : infinity, other != theirs.end() ? other->time : infinity);
+}
+
+void give_motion(Simulation& simulation, std::size_t body, const BodyState& state) {
+  if (!simulation.is_present(body)) return;
+  const std::string name = simulation.body_name(body);
+  const int dimensions = simulation.scene().dimensions;
+  if (state.velocity != Vec{}) simulation.set(name + ".velocity", Value(state.velocity, dimensions));
+  if (state.spin != Vec{}) simulation.set(name + ".spin", dimensions == 3 ? Value(state.spin, 3) : Value(state.spin.z));
 }
 
 }  // namespace
 
-Timeline::Timeline(Scene scene, Options options) : present_{Simulation(std::move(scene), recording(options))} {
-  snapshots_.push_back(present_);
+bool operator==(const Edit& a, const Edit& b) {
+  return a.time == b.time && a.kind == b.kind && a.target == b.target && to_string(a.value) == to_string(b.value);
+}
+
+Timeline::Timeline(Scene scene, Options options) : Timeline(Simulation(std::move(scene), recording(options))) {}
+
+Timeline::Timeline(Simulation start) : present_{std::move(start)}, latest_(time()), snapshots_{present_} {}
+
+void Timeline::apply(const Edit& edit, Moment& moment) {
+  Simulation& simulation = moment.simulation;
+  if (edit.kind == Edit::set) {
+    simulation.set(edit.target, edit.value);
+  } else if (edit.kind == Edit::hold) {
+    const std::size_t body = simulation.body_index(edit.target);
+    const bool has_it = simulation.is_holding() && moment.grab.body == body;
+    const Grab grab = has_it ? moment.grab : Grab{body, simulation.time(), simulation.body(body)};
+    simulation.hold(body, position_in(edit.value, simulation.scene().dimensions));
+    moment.grab = grab;
+  } else if (simulation.is_holding()) {
+    simulation.release();
+    if (moment.grab.time == simulation.time()) give_motion(simulation, moment.grab.body, moment.grab.state);
+  }
 }
 
 const Timeline::Moment& Timeline::snapshot_before(double time) const {
@@ -45,7 +76,7 @@ bool Timeline::replay_toward(Moment& moment, double time) const {
   const std::size_t next = moment.edits - edits_forgotten_;
   if (next == edits_.size() || edits_[next].time > time) return moment.simulation.advance_toward(time);
   if (moment.simulation.advance_toward(edits_[next].time)) {
-    apply(edits_[next], moment.simulation);
+    apply(edits_[next], moment);
     ++moment.edits;
   }
   return false;
@@ -100,6 +131,10 @@ bool Timeline::move_toward(double time) {
     while (!replay_toward(present_, from)) collect_collisions();
     collect_collisions();
     throw;
+  } catch (const InputError&) {
+    // An edit that was handed in, and has never been made, can be refused. It must not block the way for good.
+    if (this->time() >= latest_) edits_.resize(present_.edits - edits_forgotten_);
+    throw;
   }
   collect_collisions();
   present_.computed += seconds_since(started);
@@ -110,20 +145,7 @@ bool Timeline::move_toward(double time) {
   return arrived;
 }
 
-void Timeline::edit(Edit edit) {
-  if (edit.kind == Edit::release && !now().is_holding()) return;
-  if (edit.kind == Edit::set && now().is_holding() && time() < latest_) {
-    // This hold is being replayed, and its release is about to go with the future.
-    Simulation trial = now();
-    trial.release();
-    apply(edit, trial);
-    this->edit({Edit::release});
-  }
-  const auto started = Clock::now();
-  edit.time = time();
-  apply(edit, present_.simulation);
-
-  // The future that had been run is no more.
+void Timeline::end_future() {
   latest_ = time();
   edits_.resize(present_.edits - edits_forgotten_);
   while (snapshots_.size() > 1 &&
@@ -132,7 +154,34 @@ void Timeline::edit(Edit edit) {
   }
   collisions_forgotten_ = std::min(collisions_forgotten_, present_.collisions);
   collisions_.resize(present_.collisions - collisions_forgotten_);
+}
 
+bool Timeline::can_replace_edits(const std::vector<Edit>& edits) const {
+  return edits_forgotten_ == 0 && first_difference(edits_, edits) > earliest();
+}
+
+void Timeline::replace_edits(const std::vector<Edit>& edits) {
+  if (const double parting = first_difference(edits_, edits); parting <= latest_ && latest_ > earliest()) {
+    while (!move_toward(std::nextafter(parting, 0.0))) {
+    }
+    end_future();
+  }
+  edits_.assign(edits.begin(), edits.end());
+}
+
+void Timeline::edit(Edit edit) {
+  if (edit.kind == Edit::release && !now().is_holding()) return;
+  if (edit.kind == Edit::set && now().is_holding() && time() < latest_) {
+    // This hold is being replayed, and its release is about to go with the future.
+    Moment trial = present_;
+    apply({Edit::release}, trial);
+    apply(edit, trial);
+    this->edit({Edit::release});
+  }
+  const auto started = Clock::now();
+  edit.time = time();
+  apply(edit, present_);
+  end_future();
   edits_.push_back(std::move(edit));
   ++present_.edits;
   collect_collisions();

@@ -2,32 +2,14 @@
 
 #include "support/draw.hpp"
 #include "support/program.hpp"
+#include "support/terminal.hpp"
 
 namespace carom::test {
 namespace {
 
+using testing::Not;
+
 const double first_hit = std::acos(0.05) / std::sqrt(12);
-
-class Terminal {
- public:
-  explicit Terminal(const Scene& scene = load_scene("colliding-blocks")) : console(scene, "", {}, {}) {}
-
-  /// What the line prints, with "! " before an error.
-  std::string operator()(const std::string& line) {
-    console.submit(line);
-    while (!console.work()) {
-    }
-    std::string printed;
-    for (const Console::Reply& reply : console.take_replies())
-      printed += (reply.is_error ? "! " : "") + reply.text + '\n';
-    return printed;
-  }
-
-  double value(const std::string& line) { return std::stod((*this)(line)); }
-  [[nodiscard]] const Simulation& now() const { return console.timeline().now(); }
-
-  Console console;
-};
 
 TEST(Console, PrintsSetsAndChains) {
   Terminal type;
@@ -57,6 +39,39 @@ TEST(Console, ARefusalGivesItsReasonChangesNothingAndEndsTheLine) {
   for (const auto& [line, reason] : faults)
     EXPECT_THAT(type(line + "; run 1"), AllOf(testing::StartsWith("! "), HasSubstr(reason)));
   EXPECT_EQ(motion_of(type.now()), before);
+}
+
+TEST(Console, SaysWhoseKeyWasMeant) {
+  Terminal type;
+  EXPECT_THAT(type("damping = 0.2"), AllOf(HasSubstr("world.drag, spring1.damping"), Not(HasSubstr("file"))));
+  EXPECT_THAT(type("mass = 2"), HasSubstr("block1.mass or block2.mass"));
+  EXPECT_THAT(type("mass"), HasSubstr("block1.mass or block2.mass"));
+  EXPECT_THAT(type("block1.damping = 1"), HasSubstr("world.drag"));
+  EXPECT_THAT(type("stiffness = 9"), HasSubstr("contact.stiffness, spring1.stiffness"));
+  EXPECT_THAT(type("gravty = 9"), AllOf(HasSubstr("world.gravity"), Not(HasSubstr("file"))));
+  EXPECT_THAT(type("zebra = 9"), AllOf(HasSubstr("names"), Not(HasSubstr("file"))));
+  EXPECT_THAT(type("spring1.damping = -1"), HasSubstr("0 or more"));
+}
+
+TEST(Console, TakesADecimalCommaUnlessItCouldMarkThousands) {
+  Terminal type;
+  EXPECT_EQ(type("block1.mass = 0,5; block1.mass; block1.velocity = −1,25; block1.velocity; run 0,125; time"),
+            "0.5\n-1.25\n0.125\n");
+  EXPECT_THAT(type("block1.mass = 1,500"), HasSubstr("could be 1.5 or 1500"));
+  EXPECT_EQ(type("load gas; world.gravity = [0,5]; world.gravity"), "[0, 5]\n");
+}
+
+TEST(Console, PauseStopsALongRun) {
+  Terminal type;
+  type.console.submit("run 1e9; block1.mass = 7");
+  for (int slice = 0; slice < 3; ++slice) ASSERT_FALSE(type.console.work());
+  EXPECT_EQ(type("pause; block1.mass"), "0.5\n");
+}
+
+TEST(Console, NextListsTheSoftCollisionThatItStopsIn) {
+  Terminal type;
+  EXPECT_EQ(type("run.contacts = soft; next; collisions; touching"), "1\n1\n");
+  EXPECT_EQ(type.console.timeline().collisions().size(), 1);
 }
 
 TEST(Console, NextAndBackStopJustAfterEachCollision) {
@@ -120,11 +135,11 @@ TEST(Console, ABlowUpLeavesARunThatCanGoOn) {
   EXPECT_EQ(type("run.step = auto; goto 1; balanced"), "true\n");
 }
 
-TEST(Console, AnEditInThePastEndsTheOldFuture) {
+TEST(Console, AnEditInThePastEndsTheOldFutureAndBringsItsSettingsForward) {
   Terminal type;
-  type("run 2; block2.mass = 9; run 3; goto 1; world.drag = 0.1; run 4");
+  type("run 2; block2.mass = 9; block1.velocity = 1; world.drag = 5; run 3; goto 1; world.drag = 0.1; run 4");
   Terminal direct;
-  direct("run 1; world.drag = 0.1; run 4");
+  direct("run 1; world.drag = 0.1; block2.mass = 9; world.drag = 0.1; run 4");
   EXPECT_EQ(motion_of(type.now()), motion_of(direct.now()));
   EXPECT_EQ(type.console.timeline().collisions().size(), direct.now().summary().collisions);
 }
@@ -196,6 +211,28 @@ body = [{width = 1, mass = 1, position = 0, velocity = 2}, {width = 1, mass = 3,
   double peak = 0;
   for (const auto& [time, force] : force_profile(type.console.timeline(), event)) peak = std::max(peak, force);
   EXPECT_NEAR(peak / (3 * std::sqrt(0.75 * 1e4)), 1, 5e-3);
+}
+
+TEST(Explain, AccountsForASpringThatActsDuringASoftContact) {
+  Terminal type;
+  type("run.contacts = soft; contact.stiffness = 200; run 1");
+  const Event& event = type.console.timeline().collisions().at(0);
+  const Working working = work_through(event, 1);
+  EXPECT_FALSE(working.is_isolated);
+  EXPECT_EQ(working.push[0], -event.impulse);
+  EXPECT_NEAR(working.other[1], 0, 1e-9);
+  // All the momentum that the pair gained or lost came through the spring on block1.
+  EXPECT_NEAR(working.other[0], working.momentum_after - working.momentum_before, 1e-9);
+}
+
+TEST(Explain, FindsTheProbesOfACollisionThatWasPredicted) {
+  Terminal type(built_in_text("colliding-blocks"));
+  type("run 1; run.locate = bisect; run.step = 0.01");
+  const std::vector<Event::Probe> probes =
+      search_for(type.console.timeline(), type.console.timeline().collisions().at(0));
+  ASSERT_GT(probes.size(), 30);
+  EXPECT_NEAR(probes[1].time, 0.44, 1e-12);
+  EXPECT_NEAR(probes.back().time, first_hit, 1e-12);
 }
 
 }  // namespace

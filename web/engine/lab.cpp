@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "carom/explain.hpp"
+#include "carom/rewrite.hpp"
+#include "collisions.hpp"
 #include "scenery.hpp"
 
 namespace carom::lab {
@@ -42,11 +44,21 @@ Value vector_in(const Json& numbers) {
   return items;
 }
 
+Json merged(const Json& request) {
+  const auto text = [&](const char* key) { return request.at(key).get<std::string>(); };
+  try {
+    return merge_scenes(text("into"), text("from"), text("to"));
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
 }  // namespace
 
 Lab::Lab()
-    : console_(parse_scene(built_in_scenes().front().text), std::string(built_in_scenes().front().text), options,
-               {.move = [this](Timeline& timeline, double time) { return sampler_.move(timeline, time); }}) {
+    : console_(
+          parse_scene(built_in_scenes().front().text), std::string(built_in_scenes().front().text), options,
+          {.move = [this](Timeline& timeline, double time) { return move(timeline, time); }, .keeps_set_ups = true}) {
   notice_changes();
 }
 
@@ -54,13 +66,14 @@ Lab::Lab()
 std::optional<Json> Lab::look_up(const Json& request) {
   const std::string op = request.at("op");
   const Timeline& timeline = console_.timeline();
-  if (op == "collisions") return collisions_of(timeline, request.at("count"));
+  if (op == "collisions") return collisions_of(timeline);
+  if (op == "latestCollisions") return latest_collisions_of(timeline, request.at("count"));
   if (op == "ticks") return ticks_of(timeline);
   if (op == "explain") return explanation_of(timeline, request.at("number"));
   if (op == "completions") return console_.completions();
-  if (op == "sceneText") return console_.scene_text();
-  if (op == "url") return console_.url();
-  if (op == "gallery") return gallery();
+  if (op == "names") return names_of(timeline.now(), request.at("bodies"));
+  if (op == "merge") return merged(request);
+  if (op == "gallery") return gallery(request.at("given"));
   return std::nullopt;
 }
 
@@ -68,24 +81,31 @@ void Lab::act(const Json& request) {
   const std::string op = request.at("op");
   const Simulation& now = console_.timeline().now();
   if (op == "tick") {
-    tick(request.at("seconds"), request.at("speed"));
-  } else if (op == "command") {
+    tick(request.at("seconds"));
+  } else if (op == "speed") {
+    speed_factor_ = request.at("factor");
+  } else if (op == "play") {
+    console_.playing = true;
+  } else if (op == "command" || op == "interrupt") {
+    if (op == "interrupt") console_.cancel();
     console_.submit(request.at("line").get<std::string>());
-    tick(0, request.at("speed"));
-  } else if (op == "interrupt") {
-    console_.cancel();
-    console_.submit(request.at("line").get<std::string>());
-    tick(0, request.at("speed"));
+    tick(0);
   } else if (op == "load") {
     const std::string text = request.at("text");
     console_.load(read(text, request.at("source")), text);
     console_.cancel();
+  } else if (op == "restore") {
+    restore(console_, request);
+    notice_changes();
+    tick(0);
   } else if (op == "set") {
-    console_.edit({Edit::set, request.at("path"), parse_value(request.at("value").get<std::string>())});
+    console_.set(request.at("path"), request.at("value").get<std::string>());
   } else if (op == "setVelocity") {
     console_.edit({Edit::set, now.body_name(request.at("body")) + ".velocity", vector_in(request.at("velocity"))});
   } else if (op == "hold") {
     console_.edit({Edit::hold, now.body_name(request.at("body")), vector_in(request.at("at"))});
+  } else if (op == "nudge") {
+    nudge(request.at("body"), request.at("by"));
   } else if (op == "release") {
     console_.edit({Edit::release});
   } else if (op == "add") {
@@ -93,21 +113,36 @@ void Lab::act(const Json& request) {
   } else if (op == "remove") {
     console_.remove_body(now.body_name(request.at("body")));
   } else if (op == "ghost") {
-    wants_ghost_ = request.at("on");
     ghost_.reset();
+    if (request.at("on")) ghost_.emplace(now.time());
   } else if (op == "loads") {
     wants_loads_ = request.at("on");
-  } else if (op == "linkParts") {
-    console_.host().link_start = request.at("start");
-    console_.host().link_end = request.at("end");
   }
 }
 
-void Lab::tick(double seconds, double speed) {
+void Lab::nudge(std::size_t body, const Json& by) {
+  const Simulation& now = console_.timeline().now();
+  Vec target = now.body(body).position;
+  for (int axis = 0; axis < now.scene().dimensions; ++axis) target[axis] += by.at(axis).get<double>();
+  console_.edit({Edit::hold, now.body_name(body), Value(target, now.scene().dimensions)});
+  console_.edit({Edit::release});
+}
+
+/// Stops at the next edit, since the sampler cannot foresee it.
+bool Lab::move(Timeline& timeline, double goal) {
+  const std::size_t next = timeline.edits_made() - timeline.edits_forgotten();
+  const double stop = next < timeline.edits().size() ? std::min(timeline.edits()[next].time, goal) : goal;
+  const bool has_arrived = stop > timeline.time() ? sampler_.move(timeline, stop) : timeline.move_toward(stop);
+  notice_changes();
+  return has_arrived && stop == goal;
+}
+
+void Lab::tick(double seconds) {
   Timeline& timeline = console_.timeline();
   const auto deadline = Clock::now() + budget_for(timeline.now().scene(), seconds);
-  sampler_.interval = speed / 120;
+  const auto speed = [&] { return speed_factor_ * timeline.now().scene().view.speed; };
   do {
+    sampler_.interval = speed() / 120;
     busy_ = !console_.work();
     notice_changes();
   } while (busy_ && Clock::now() < deadline);
@@ -115,10 +150,10 @@ void Lab::tick(double seconds, double speed) {
   pace_ = 1;
   if (busy_ || !console_.playing || seconds == 0) return;
   const double from = timeline.time();
-  const double goal = from + seconds * speed;
-  const bool ghost_lags = ghost_ && ghost_->time() < from;
+  const double goal = from + seconds * speed();
+  const bool ghost_lags = ghost_ && ghost_->beside(timeline) == nullptr;
   try {
-    while (!ghost_lags && !sampler_.move(timeline, goal) && Clock::now() < deadline) {
+    while (!ghost_lags && !move(timeline, goal) && Clock::now() < deadline) {
     }
   } catch (const RunError&) {
     console_.playing = false;
@@ -129,41 +164,32 @@ void Lab::tick(double seconds, double speed) {
 
 void Lab::notice_changes() {
   const Timeline& timeline = console_.timeline();
-  const bool restarted = starts_ != console_.starts();
-  if (restarted) sampler_.restart(timeline);
-  if (restarted) orientations_.forget();
-  if (!restarted && edits_ != timeline.edits_made()) sampler_.note_edit(timeline);
-  if (restarted || edits_ != timeline.edits_made()) {
-    has_spin_ = (has_spin_ && !restarted) || has_spin(timeline.now());
+  const Console::Counts& counts = console_.counts();
+  const bool is_new = counts.timelines != counts_.timelines;
+  const bool has_changed = counts.changes != counts_.changes;
+  if (is_new) sampler_.restart(timeline);
+  if (is_new) orientations_.forget();
+  if (has_changed || edits_ != timeline.edits_made()) {
+    if (!is_new) sampler_.note_edit(timeline);
+    has_spin_ = (has_spin_ && !is_new) || has_spin(timeline.now());
     setting_changed_ = true;
-    ghost_.reset();
   }
-  if (ghost_ && ghost_->time() > timeline.time()) ghost_.reset();
-  starts_ = console_.starts();
+  if (has_changed && ghost_) ghost_->forget();
+  counts_ = counts;
   edits_ = timeline.edits_made();
 }
 
-/// The ghost sets out from the present under the other contact model.
 void Lab::move_ghost() {
-  const Simulation& now = console_.timeline().now();
   try {
-    if (!ghost_) {
-      ghost_ = now;
-      ghost_->set("run.step", "auto");
-      ghost_->set("run.contacts", now.scene().run.contacts == Contacts::hard ? "soft" : "hard");
-    }
-    const auto deadline = Clock::now() + budget;
-    while (!ghost_->advance_toward(now.time()) && Clock::now() < deadline) ghost_->take_events();
-    ghost_->take_events();
+    if (ghost_) ghost_->follow(console_.timeline(), Clock::now() + budget);
   } catch (const Error& error) {
-    wants_ghost_ = false;
     ghost_.reset();
     throw InputError(std::string("the ghost cannot go on: ") + error.what());
   }
 }
 
 /// Returns where each part ends.
-Json Lab::pack_numbers(bool shows_ghost) {
+Json Lab::pack_numbers(const Simulation* ghost) {
   const Simulation& now = console_.timeline().now();
   const auto append = [&](const std::vector<double>& more) {
     numbers_.insert(numbers_.end(), more.begin(), more.end());
@@ -178,7 +204,7 @@ Json Lab::pack_numbers(bool shows_ghost) {
   ends["spins"] = numbers_.size();
   if (wants_loads_) append(now.contact_loads());
   ends["loads"] = numbers_.size();
-  if (shows_ghost && ghost_) pack_bodies(*ghost_, numbers_);
+  if (ghost != nullptr) pack_bodies(*ghost, numbers_);
   ends["ghost"] = numbers_.size();
   append(sampler_.take_rows());
   return ends;
@@ -199,8 +225,8 @@ void Lab::add_setting(Json& frame) {
 Json Lab::frame() {
   const Timeline& timeline = console_.timeline();
   const Simulation& now = timeline.now();
-  const bool shows_ghost = ghost_ && ghost_->time() == now.time();
-  const Json ends = pack_numbers(shows_ghost);
+  const Simulation* ghost = ghost_ ? ghost_->beside(timeline) : nullptr;
+  const Json ends = pack_numbers(ghost);
 
   Json springs = Json::array();
   for (std::size_t i = 0; i < now.scene().springs.size(); ++i) {
@@ -210,26 +236,33 @@ Json Lab::frame() {
   }
   Json replies = Json::array();
   for (const Console::Reply& reply : console_.take_replies())
-    replies.push_back({{"text", reply.text}, {"isError", reply.is_error}});
+    replies.push_back({{"text", reply.text}, {"isError", reply.is_error}, {"isLink", reply.is_link}});
   const CentreOfMass centre = centre_of_mass(now);
 
-  Json frame{{"start", starts_},
+  Json frame{{"start", counts_.starts},
+             {"timeline", counts_.timelines},
              {"earliest", timeline.earliest()},
              {"latest", timeline.latest()},
              {"playing", console_.playing},
-             {"busy", busy_ || (ghost_ && !shows_ghost)},
+             {"busy", busy_ || (ghost_ && ghost == nullptr)},
+             {"goal", console_.goal() ? Json(*console_.goal()) : Json()},
              {"pace", pace_},
-             {"wantsGhost", wants_ghost_},
-             {"hasGhost", shows_ghost},
+             {"wantsGhost", ghost_.has_value()},
+             {"hasGhost", ghost != nullptr},
              {"summary", summary_of(now)},
              {"ends", ends},
-             {"tabled", tabled_of(now)},
+             {"controls", controls_of(now)},
              {"springs", springs},
              {"centre", json_of(centre.position)},
              {"centreVelocity", json_of(centre.velocity)},
              {"present", sampler_.present(now)},
              {"replies", replies}};
   if (std::exchange(setting_changed_, false)) add_setting(frame);
+  if (told_.changes != counts_.changes) {
+    frame["run"] = journal_.changes_in(console_);
+    frame["run"]["isFresh"] = told_.loads != counts_.loads;
+  }
+  told_ = counts_;
   frame["poses"] = poses_of(now, walls_.size());
   return frame;
 }
@@ -259,7 +292,7 @@ std::string Lab::answer(const std::string& request) {
   if (!is_query) {
     attempt([&] {
       notice_changes();
-      if (wants_ghost_) move_ghost();
+      move_ghost();
     });
     attempt([&] { answer["frame"] = frame(); });
   }

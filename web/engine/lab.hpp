@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "ghost.hpp"
+#include "journal.hpp"
 #include "messages.hpp"
 #include "orientations.hpp"
 #include "sampler.hpp"
@@ -29,10 +31,12 @@ class Lab {
  private:
   std::optional<Json> look_up(const Json& request);
   void act(const Json& request);
-  void tick(double seconds, double speed);
+  void nudge(std::size_t body, const Json& by);
+  void tick(double seconds);
+  bool move(Timeline& timeline, double goal);
   void notice_changes();
   void move_ghost();
-  Json pack_numbers(bool shows_ghost);
+  Json pack_numbers(const Simulation* ghost);
   void add_setting(Json& frame);
   Json frame();
 
@@ -40,18 +44,22 @@ class Lab {
   Sampler sampler_;
   std::vector<double> numbers_;
   bool busy_ = false;
+  double speed_factor_ = 1;
   double pace_ = 1;
 
   bool has_spin_ = false;  ///< stays true until the next start, since bodies spin on when friction is taken away
   Orientations orientations_;
 
   bool wants_loads_ = false;
-  bool wants_ghost_ = false;
-  std::optional<Simulation> ghost_;
+  std::optional<Ghost> ghost_;
+
+  // What has been noticed of the console.
+  Console::Counts counts_{-1, -1, -1, -1};
+  std::uint64_t edits_ = 0;
 
   // What the page has been told of.
-  int starts_ = -1;
-  std::uint64_t edits_ = 0;
+  Console::Counts told_ = counts_;
+  Journal journal_;
   bool setting_changed_ = true;
   std::vector<Layout::Wall> walls_;
 };

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 
-#include "carom/explain.hpp"
-#include "orientations.hpp"
 #include "scenery.hpp"
 
 namespace carom::lab {
 namespace {
 
 constexpr std::size_t most_named = 40;
-constexpr std::size_t most_tabled = 12;
 
 /// The sliders of a scene that does not choose its own.
 std::vector<std::string> usual_controls(const Scene& scene) {
@@ -37,33 +33,9 @@ std::vector<std::string> usual_controls(const Scene& scene) {
   return paths;
 }
 
-Json controls_of(const Simulation& simulation) {
-  const Scene& scene = simulation.scene();
-  Json controls = Json::array();
-  for (const std::string& path : scene.view.controls.empty() ? usual_controls(scene) : scene.view.controls) {
-    Value value = simulation.get(path);
-    if (value.list() != nullptr && value.list()->size() == 1) value = Value(value.list()->front());
-    if (value.number() != nullptr) controls.push_back({{"path", path}, {"value", *value.number()}});
-  }
-  return controls;
-}
-
-Json side_of(const Event::Side& side) {
-  return {{"mass", side.mass}, {"before", json_of(side.before)}, {"after", json_of(side.after)}};
-}
-
-Json collision_of(const Simulation& simulation, const Event& event, std::uint64_t number) {
-  const bool wall_is_gone = event.with_wall && event.b >= simulation.summary().walls.size();
-  return {{"number", number},
-          {"time", event.time},
-          {"a", simulation.body_name(event.a)},
-          {"b",
-           wall_is_gone ? "a wall" : (event.with_wall ? simulation.wall_name(event.b) : simulation.body_name(event.b))},
-          {"sides", {side_of(event.side_a), side_of(event.side_b)}},
-          {"impulse", event.impulse},
-          {"loss", event.loss},
-          {"duration", event.duration},
-          {"overlap", event.overlap}};
+Json card_of(std::string_view text) {
+  const Scene scene = parse_scene(text);
+  return {{"title", scene.title}, {"about", scene.about}, {"dimensions", scene.dimensions}};
 }
 
 }  // namespace
@@ -106,8 +78,7 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
           {"stepIsGiven", scene.run.step.has_value()},
           {"speed", scene.view.speed},
           {"graph", scene.view.graph},
-          {"color", colorings.at(static_cast<std::size_t>(scene.view.color))},
-          {"controls", controls_of(simulation)}};
+          {"color", colorings.at(static_cast<std::size_t>(scene.view.color))}};
 }
 
 Json summary_of(const Simulation& simulation) {
@@ -120,14 +91,21 @@ Json summary_of(const Simulation& simulation) {
   return document;
 }
 
-Json tabled_of(const Simulation& simulation) {
-  const std::vector<Body>& listed = simulation.scene().bodies;
-  Json bodies = Json::array();
-  for (std::size_t i = 0; i < simulation.body_count() && bodies.size() < most_tabled; ++i) {
-    if (simulation.body_count() > most_tabled && i < listed.size() && listed[i].fixed) continue;
-    if (simulation.is_present(i)) bodies.push_back({{"body", i}, {"name", simulation.body_name(i)}});
+Json controls_of(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  Json controls = Json::array();
+  for (const std::string& path : scene.view.controls.empty() ? usual_controls(scene) : scene.view.controls) {
+    Value value = simulation.get(path);
+    if (value.list() != nullptr && value.list()->size() == 1) value = Value(value.list()->front());
+    if (value.number() != nullptr) controls.push_back({{"path", path}, {"value", *value.number()}});
   }
-  return bodies;
+  return controls;
+}
+
+Json names_of(const Simulation& simulation, const Json& bodies) {
+  Json names = Json::array();
+  for (const Json& body : bodies) names.push_back(simulation.body_name(body));
+  return names;
 }
 
 void pack_bodies(const Simulation& simulation, std::vector<double>& numbers) {
@@ -137,63 +115,15 @@ void pack_bodies(const Simulation& simulation, std::vector<double>& numbers) {
   }
 }
 
-Json collisions_of(const Timeline& timeline, std::size_t count) {
-  const std::deque<Event>& events = timeline.collisions();
-  std::size_t end = events.size();
-  while (end > 0 && events[end - 1].time > timeline.time()) --end;
-  Json rows = Json::array();
-  for (std::size_t i = end - std::min(end, count); i < end; ++i) {
-    rows.push_back(collision_of(timeline.now(), events[i], timeline.collisions_forgotten() + i + 1));
-  }
-  return rows;
-}
-
-Json ticks_of(const Timeline& timeline) {
-  const double span = timeline.latest() - timeline.earliest();
-  std::bitset<1001> marked;
-  for (const Event& event : timeline.collisions()) {
-    const double share = (event.time - timeline.earliest()) / span;
-    if (share >= 0 && share <= 1) marked.set(static_cast<std::size_t>(1000 * share));
-  }
-  Json ticks = Json::array();
-  for (std::size_t i = 0; i < marked.size(); ++i) {
-    if (marked[i]) ticks.push_back(i);
-  }
-  return ticks;
-}
-
-Json explanation_of(const Timeline& timeline, std::uint64_t number) {
-  const std::uint64_t index = number - 1 - timeline.collisions_forgotten();
-  if (index >= timeline.collisions().size()) return nullptr;
-  const Event& event = timeline.collisions()[index];
-  const Working working = work_through(event, timeline.now().scene().dimensions);
-  Json search = Json::array();
-  for (const Event::Probe& probe : event.search) search.push_back({probe.time, probe.gap});
-  Json force = Json::array();
-  if (event.duration > 0) force = force_profile(timeline, event);
-  return {{"collision", collision_of(timeline.now(), event, number)},
-          {"before", working.before},
-          {"after", working.after},
-          {"vCm", working.v_cm},
-          {"reducedMass", working.reduced_mass},
-          {"restitution", working.restitution},
-          {"momentum", {working.momentum_before, working.momentum_after}},
-          {"isolated", working.is_isolated},
-          {"hasFriction", has_friction(timeline.now().scene())},
-          {"search", search},
-          {"force", force}};
-}
-
-Json gallery() {
+Json gallery(const std::string& given) {
   Json scenes = Json::array();
+  bool is_built_in = given.empty();
   for (const BuiltInScene& built_in : built_in_scenes()) {
-    const Scene scene = parse_scene(built_in.text);
-    scenes.push_back({{"name", built_in.name},
-                      {"title", scene.title},
-                      {"about", scene.about},
-                      {"text", built_in.text},
-                      {"dimensions", scene.dimensions}});
+    scenes.push_back(card_of(built_in.text));
+    scenes.back().update({{"name", built_in.name}, {"text", built_in.text}});
+    is_built_in = is_built_in || built_in.text == given;
   }
+  if (!is_built_in) scenes.insert(scenes.begin(), card_of(given));
   return scenes;
 }
 

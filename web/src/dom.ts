@@ -54,44 +54,10 @@ export function throttled(milliseconds: number, work: () => void): () => void {
   return call;
 }
 
-/** Tells the user something, until it is dismissed or replaced. */
-export function notify(text: string): void {
-  part("notice").hidden = false;
-  part("notice-text").textContent = text.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
-}
-
-export function dismissNotice(): void {
-  part("notice").hidden = true;
-}
+export { notify } from "./notice";
 
 export function download(name: string, content: Blob | string): void {
   const address = URL.createObjectURL(typeof content === "string" ? new Blob([content]) : content);
   element("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
-}
-
-/** A text field for a number. The engine reads what is typed, so 1/3 and 1e-4 will do. */
-export class NumberField {
-  readonly element: HTMLInputElement;
-  private typing = false;
-  private shown = "";
-
-  constructor(label: string, submit: (text: string) => Promise<{ text: string } | undefined>) {
-    this.element = element("input", { class: "number", "aria-label": label, autocomplete: "off" });
-    this.element.oninput = () => (this.typing = true);
-    this.element.onblur = () => (this.typing = false);
-    this.element.onchange = async () => {
-      this.typing = false;
-      const refusal = await submit(this.element.value.replace("−", "-"));
-      this.element.value = this.shown;
-      if (refusal) notify(refusal.text);
-    };
-  }
-
-  show(text: string): void {
-    this.shown = text;
-    const { value, selectionStart, selectionEnd } = this.element;
-    const isSelected = document.activeElement === this.element && selectionStart !== selectionEnd;
-    if (!this.typing && !isSelected && value !== text) this.element.value = text;
-  }
 }

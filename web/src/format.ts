@@ -5,6 +5,9 @@ export function short(value: number, digits = 4): string {
   return size !== 0 && (size < 1e-3 || size >= 1e7) ? rounded.toExponential().replace("e+", "e") : String(rounded);
 }
 
+/** 0 for what is only the rounding of numbers as large as `scale`. */
+export const denoised = (value: number, scale: number): number => (Math.abs(value) < 1e-13 * scale ? 0 : value);
+
 export function shortVector(vector: number[], dimensions: number, digits = 4): string {
   const components = vector.slice(0, dimensions).map((component) => short(component, digits));
   return dimensions === 1 ? components.join() : `(${components.join(", ")})`;

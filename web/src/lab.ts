@@ -1,6 +1,7 @@
 import { Bodies } from "./bodies";
+import { gesture } from "./gesture";
 import { History } from "./history";
-import type { Action, Answer, Frame, Queries, Refusal, Setting, Shape } from "./protocol";
+import type { Action, Answer, Frame, Queries, Refusal, Run, Setting, Shape } from "./protocol";
 import { Wall } from "./walls";
 
 /** Started by index.html. */
@@ -15,38 +16,53 @@ export interface State {
   /** Those that have not been taken away. */
   walls: Wall[];
   history: History;
+  run: Run;
+}
+
+/** An action, and the user's gesture that it is a part of. */
+interface Request {
+  action: Action;
+  gesture: number;
+  /** What it steers, if it does. */
+  control?: string;
 }
 
 /** What a frame changed, besides the bodies. */
-export interface News {
+export interface News extends Request {
   /** Another scene, or one with other bodies. */
   scene: boolean;
   start: boolean;
   setting: boolean;
-  /** The request was refused, so a control may show a value that was not taken. */
   refusal: boolean;
+}
+
+export const noRun: Run = { text: "", script: "", firstText: "", firstScript: "", edits: [] };
+
+function runAfter(old: Run, { run }: Frame): Run {
+  if (!run) return old;
+  const { text, script, firstText, firstScript } = { ...old, ...run };
+  return { text, script, firstText, firstScript, edits: [...old.edits.slice(0, run.kept), ...run.edits] };
 }
 
 /** The page's link to the engine, which runs in a Worker and answers requests in order. */
 export class Lab {
-  /** Multiplies the scene's own speed. */
-  speedFactor = 1;
   state: State | null = null;
   onRefusal: (refusal: Refusal) => void = () => undefined;
 
   private readonly worker = engineWorker;
-  private readonly waiting: ((answer: Answer) => void)[] = [];
+  private readonly waiting: { request?: Request; resolve: (answer: Answer) => void }[] = [];
   private readonly listeners: ((state: State, news: News) => void)[] = [];
-  private readonly unsent = new Map<string, Action>();
+  private readonly unsent = new Map<string, Request>();
   private shapes: Shape[] = [];
+  private speedFactor = 1;
 
   constructor() {
     this.worker.onmessage = ({ data }: MessageEvent<{ text: string; numbers: Float64Array }>) => {
       const answer = JSON.parse(data.text) as Answer;
-      const resolve = this.waiting.shift();
+      const { request, resolve } = this.waiting.shift() ?? {};
       if (this.waiting.length === 0) this.flush();
       resolve?.(answer);
-      if (answer.frame) this.receive(answer.frame, data.numbers, !!answer.error);
+      if (answer.frame && request) this.receive(answer.frame, data.numbers, request, !!answer.error);
     };
   }
 
@@ -55,30 +71,46 @@ export class Lab {
     return this.speedFactor * (this.state?.setting.speed ?? 1);
   }
 
+  /** The engine multiplies the scene's own speed by it, since the page may not yet know which scene that is. */
+  setSpeedFactor(factor: number): void {
+    this.speedFactor = factor;
+    this.act({ op: "speed", factor });
+  }
+
   listen(listener: (state: State, news: News) => void): void {
     this.listeners.push(listener);
   }
 
-  /** Resolves to the engine's refusal, if any. */
-  async attempt(action: Action): Promise<Refusal | undefined> {
+  /** Resolves to the engine's refusal, if any, once listeners have had the frame. */
+  attempt(action: Action): Promise<Refusal | undefined> {
     this.flush();
-    return (await this.send(action)).error;
+    return this.submit({ action, gesture: gesture() });
   }
 
   /** Shows a refusal to the user. */
   act(action: Action): void {
-    void this.attempt(action).then((refusal) => refusal && this.onRefusal(refusal));
+    this.report(this.attempt(action));
   }
 
-  /** For dragging: while the engine is busy, only the latest action of each kind is kept. */
-  steer(kind: string, action: Action): void {
-    this.unsent.set(kind, action);
+  /** For dragging: while the engine is busy, only the latest action of each control is kept. */
+  steer(control: string, action: Action): void {
+    this.unsent.set(control, { action, gesture: gesture(), control });
     if (this.waiting.length === 0) this.flush();
+  }
+
+  /** Whether a control is ahead of the frames, which must then not set it back. */
+  isSteering(control: string): boolean {
+    return this.unsent.has(control) || this.waiting.some(({ request }) => request?.control === control);
   }
 
   /** Does a command for a button, in place of any that is still running. */
   press(line: string): void {
-    this.act({ op: "interrupt", line, speed: this.speed });
+    this.act({ op: "interrupt", line });
+  }
+
+  /** Asks for a frame. It resolves once all that was asked before has been answered. */
+  async refresh(): Promise<void> {
+    await this.attempt({ op: "tick", seconds: 0 });
   }
 
   async ask<Op extends keyof Queries>(op: Op, details: object = {}): Promise<Queries[Op]> {
@@ -100,7 +132,7 @@ export class Lab {
       last = now;
       if (!this.state?.frame.playing && !this.state?.frame.busy) return;
       pending = true;
-      void this.attempt({ op: "tick", seconds, speed: this.speed }).then((refusal) => {
+      void this.attempt({ op: "tick", seconds }).then((refusal) => {
         pending = false;
         if (refusal) this.onRefusal(refusal);
         if (overdue) tick(); // an engine that missed a refresh must not then idle until the next
@@ -114,31 +146,36 @@ export class Lab {
   }
 
   private flush(): void {
-    const actions = [...this.unsent.values()];
+    const requests = [...this.unsent.values()];
     this.unsent.clear();
-    for (const action of actions) this.act(action);
+    for (const request of requests) this.report(this.submit(request));
   }
 
-  private send(request: object): Promise<Answer> {
-    this.worker.postMessage(JSON.stringify(request));
-    return new Promise((resolve) => this.waiting.push(resolve));
+  private report(outcome: Promise<Refusal | undefined>): void {
+    void outcome.then((refusal) => refusal && this.onRefusal(refusal));
   }
 
-  private receive(frame: Frame, numbers: Float64Array, refusal: boolean): void {
+  private async submit(request: Request): Promise<Refusal | undefined> {
+    return (await this.send(request.action, request)).error;
+  }
+
+  private send(message: object, request?: Request): Promise<Answer> {
+    this.worker.postMessage(JSON.stringify(message));
+    return new Promise((resolve) => this.waiting.push({ request, resolve }));
+  }
+
+  private receive(frame: Frame, numbers: Float64Array, request: Request, refusal: boolean): void {
     const old = this.state;
     const setting = frame.setting ?? old?.setting;
     if (!setting) return;
-    const start = frame.start !== old?.frame.start;
+    const isNew = frame.timeline !== old?.frame.timeline;
     const identity = (of?: Setting): string => JSON.stringify([of?.title, of?.about, of?.columns, of?.graph]);
-    const news = {
-      scene: start && identity(setting) !== identity(old?.setting),
-      start,
-      setting: !!frame.setting,
-      refusal,
-    };
+    const scene = isNew && identity(setting) !== identity(old?.setting);
+    const start = scene || frame.start !== old?.frame.start;
+    const news = { ...request, scene, start, setting: !!frame.setting, refusal };
 
     const { ends } = frame;
-    const history = start || !old ? new History(setting.columns) : old.history;
+    const history = isNew || !old ? new History(setting.columns) : old.history;
     history.append(numbers.subarray(ends.ghost));
     const ghost = frame.hasGhost ? new Bodies(numbers.subarray(ends.loads, ends.ghost)) : null;
     const bodies = new Bodies(
@@ -151,7 +188,7 @@ export class Lab {
       const pose = frame.poses[index];
       return pose?.isPresent ? [new Wall(shape, pose)] : [];
     });
-    this.state = { frame, setting, bodies, ghost, walls, history };
+    this.state = { frame, setting, bodies, ghost, walls, history, run: runAfter(old?.run ?? noRun, frame) };
     for (const listener of this.listeners) listener(this.state, news);
   }
 }

@@ -1,60 +1,59 @@
-import { dismissNotice, notify, part } from "./dom";
+import { part } from "./dom";
+import { countGestures } from "./gesture";
 import { Lab } from "./lab";
+import { notify, setUpNotices } from "./notice";
 import { CollisionTable } from "./panels/collisions";
-import { Editor } from "./panels/editor";
+import { setUpEditor } from "./panels/editor";
 import { setUpFiles } from "./panels/files";
+import { setUpGallery } from "./panels/gallery";
+import { setUpHeader } from "./panels/header";
 import { setUpLedger } from "./panels/ledger";
 import { setUpSettings } from "./panels/settings";
-import { Sharing } from "./panels/sharing";
 import { setUpTerminal } from "./panels/terminal";
 import { setUpTransport } from "./panels/transport";
 import { typesetPage } from "./panels/typeset";
-import { setUpValues } from "./panels/values";
+import { BodyTable } from "./panels/values";
+import { Keeper } from "./state/keeper";
+import { Session } from "./state/session";
 import "./style.css";
+import "./panels/panels.css";
 import { setUpTheme } from "./theme";
 import { Viewer } from "./views/viewer";
 
-async function main(): Promise<void> {
-  const lab = new Lab();
-  lab.onRefusal = ({ text }) => notify(text);
-  part("dismiss").onclick = dismissNotice;
-  let hasFailed = false;
-  lab.listen(({ setting }, news) => {
-    // A refusal is out of date once the scene has started again.
-    if (news.start && hasFailed) dismissNotice();
-    hasFailed = (news.refusal && !news.start) || (hasFailed && !news.start);
-    if (!news.setting) return;
-    part("title").textContent = setting.title || "Untitled scene";
-    part("about").textContent = setting.about;
-    document.title = `${setting.title || "Untitled scene"} · Carom`;
-  });
+/** The scene that the page was made with, or else the first built-in one. */
+async function givenScene(lab: Lab): Promise<string> {
+  const given = JSON.parse(part("given-scene").textContent ?? "null") as string | null;
+  return (given ?? (await lab.ask("gallery", { given: "" }))[0]?.text ?? "").replace(/\r\n?/g, "\n");
+}
 
-  const viewer = new Viewer(lab);
+async function main(): Promise<void> {
+  countGestures();
+  const lab = new Lab();
+  const given = await givenScene(lab);
+  setUpNotices(lab);
+  const session = new Session(lab, new Viewer(lab));
+  const keeper = new Keeper(session, given);
+
   const collisions = new CollisionTable(lab);
-  const sharing = new Sharing(lab, viewer);
   setUpTheme(() => {
     collisions.repaint();
-    if (lab.state) lab.act({ op: "tick", seconds: 0, speed: lab.speed });
+    if (lab.state) void lab.refresh();
   });
-  setUpTransport(lab);
-  setUpSettings(lab);
-  setUpTerminal(lab);
-  setUpValues(lab);
+  new BodyTable(lab);
+  setUpHeader(lab, session);
+  setUpTransport(lab, session);
+  setUpSettings(lab, session);
+  setUpTerminal(lab, session);
   setUpLedger(lab);
-  setUpFiles(lab, new Editor(lab));
+  setUpEditor(session);
+  setUpFiles(session, keeper);
+  setUpGallery(lab, session, keeper.shelf, given);
 
-  // A link comes before the scene that the page was made with, and that before the engine's default.
-  const given = JSON.parse(part("given-scene").textContent ?? "null") as string | null;
-  if (!(await sharing.followLink()) && given !== null) lab.act({ op: "load", text: given, source: "scene" });
-  const refusal = await lab.attempt({
-    op: "command",
-    line: matchMedia("(prefers-reduced-motion)").matches ? "pause" : "resume",
-    speed: 1,
-  });
-  if (refusal) notify(refusal.text);
+  const { playing } = await keeper.start();
+  if (playing && !matchMedia("(prefers-reduced-motion)").matches) await lab.attempt({ op: "play" });
   performance.mark("first frame");
   lab.runClock();
   requestAnimationFrame(() => setTimeout(typesetPage)); // once the first frame is on the screen
 }
 
-void main();
+main().catch((error: Error) => notify(error.message));

@@ -4,26 +4,60 @@ export type Vec = [number, number, number];
 
 /** Requests that change something. Each is answered with a frame. */
 export type Action =
-  | { op: "tick"; seconds: number; speed: number }
-  | { op: "command" | "interrupt"; line: string; speed: number }
+  | { op: "tick"; seconds: number }
+  | { op: "speed"; factor: number }
+  | { op: "command" | "interrupt"; line: string }
   | { op: "load"; text: string; source: string }
+  | { op: "restore"; run: Run; time: number; latest: number }
   | { op: "set"; path: string; value: string }
   | { op: "setVelocity"; body: number; velocity: number[] }
   | { op: "hold"; body: number; at: number[] }
-  | { op: "release" | "add" }
+  | { op: "nudge"; body: number; by: number[] }
+  | { op: "release" | "add" | "play" }
   | { op: "remove"; body: number }
-  | { op: "ghost" | "loads"; on: boolean }
-  | { op: "linkParts"; start: string; end: string };
+  | { op: "ghost" | "loads"; on: boolean };
 
 /** Requests that change nothing, and their results. */
 export interface Queries {
+  /** All that are kept, as `carom run --events` lists them. */
   collisions: Collision[];
+  /** The newest first, with contacts that have not ended, and with the rounds of one instant as one. */
+  latestCollisions: Collision[];
   ticks: number[];
   explain: Explanation | null;
   completions: string[];
-  sceneText: string;
-  url: string;
-  gallery: { name: string; title: string; about: string; text: string; dimensions: number }[];
+  names: string[];
+  /** A text with the changes between two others made in it; null if it cannot be read. */
+  merge: string | null;
+  /** The built-in scenes. Before them comes the given one, with no name or text, if it is none of them. */
+  gallery: { name?: string; text?: string; title: string; about: string; dimensions: number }[];
+}
+
+export interface Edit {
+  time: number;
+  kind: "set" | "hold" | "release";
+  /** A path, or the body to hold. */
+  target: string;
+  value: string;
+}
+
+/** All that the engine needs to make a run again, to the last bit. A script leads to its text from the scene as loaded. */
+export interface Run {
+  /** The scene with every change written in, which Restart starts. */
+  text: string;
+  script: string;
+  /** The scene that this run started from. */
+  firstText: string;
+  firstScript: string;
+  edits: Edit[];
+}
+
+/** What has changed in the run: `edits` follow the first `kept` of the old ones. */
+export interface RunChange extends Partial<Run> {
+  kept: number;
+  edits: Edit[];
+  /** A scene has been loaded. */
+  isFresh: boolean;
 }
 
 export interface Refusal {
@@ -93,7 +127,6 @@ export interface Setting extends Region {
   speed: number;
   graph: string[];
   color: "material" | "speed" | "force";
-  controls: { path: string; value: number }[];
   /** The paths that can be graphed. The first is the time. */
   columns: string[];
 }
@@ -119,10 +152,14 @@ export interface Summary {
 export interface Frame {
   /** Changes when the scene starts again. */
   start: number;
+  /** Changes then too, and at an edit at time 0. */
+  timeline: number;
   earliest: number;
   latest: number;
   playing: boolean;
   busy: boolean;
+  /** The time that a command is on its way to. */
+  goal: number | null;
   /** The share of the speed asked for that the last tick achieved. */
   pace: number;
   wantsGhost: boolean;
@@ -130,8 +167,8 @@ export interface Frame {
   summary: Summary;
   /** Where each part of the frame's numbers ends. New rows for the graphs follow the last. */
   ends: Record<"bodies" | "spins" | "loads" | "ghost", number>;
-  /** The bodies that the table of values lists. */
-  tabled: { body: number; name: string }[];
+  /** The sliders' values now. */
+  controls: { path: string; value: number }[];
   /** One for each shape. */
   poses: Pose[];
   springs: [Vec, Vec][];
@@ -139,7 +176,9 @@ export interface Frame {
   centreVelocity: Vec;
   /** A row of the graphs' columns. */
   present: (number | null)[];
-  replies: { text: string; isError: boolean }[];
+  /** The terminal's. A link is left to the page, which knows the address and the view. */
+  replies: { text: string; isError: boolean; isLink: boolean }[];
+  run?: RunChange;
   setting?: Setting;
   /** Only when they have changed. */
   shapes?: Shape[];
@@ -153,6 +192,10 @@ export interface Side {
 
 export interface Collision {
   number: number;
+  /** How many impacts of this pair at this instant it stands for. */
+  rounds: number;
+  /** A soft contact that has not ended. */
+  isOpen: boolean;
   time: number;
   a: string;
   b: string;
@@ -163,12 +206,16 @@ export interface Collision {
   overlap: number;
 }
 
+/** Velocities and impulses are components along `axis`. Pairs are for a, then b. */
 export interface Explanation {
   collision: Collision;
+  axis: Vec;
   before: [number, number];
   after: [number, number];
+  /** The impulse on each from this contact, and from all else. */
+  push: [number, number];
+  other: [number, number];
   vCm: number;
-  reducedMass: number;
   restitution: number;
   momentum: [number, number];
   isolated: boolean;

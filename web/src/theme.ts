@@ -1,5 +1,6 @@
 import { element, part } from "./dom";
 import type { Setting } from "./protocol";
+import { lasting } from "./state/storage";
 
 /** The style sheet's colours, for canvases. */
 export const theme = { card: "", ink: "", quiet: "", line: "", grid: "", wall: "", accent: "", series: [""] };
@@ -36,7 +37,7 @@ export function bodyColour(setting: Setting, body: number): string {
   return fixed ? theme.wall : seriesColour(look);
 }
 
-/** Follows the system's choice of light or dark until the user makes one. */
+/** Follows the system's choice of light or dark until the user makes one, which is remembered. */
 export function setUpTheme(onChange: () => void): void {
   const apply = (dark: boolean): void => {
     document.documentElement.dataset.theme = dark ? "dark" : "light";
@@ -49,7 +50,12 @@ export function setUpTheme(onChange: () => void): void {
     onChange();
   };
   const system = matchMedia("(prefers-color-scheme: dark)");
-  system.onchange = () => apply(system.matches);
-  part("theme").onclick = () => apply(part("theme").ariaPressed !== "true");
-  apply(system.matches);
+  let chosen = lasting.read<boolean>("dark");
+  system.onchange = () => apply(chosen ?? system.matches);
+  part("theme").onclick = () => {
+    chosen = !(chosen ?? system.matches);
+    lasting.write("dark", chosen);
+    apply(chosen);
+  };
+  apply(chosen ?? system.matches);
 }

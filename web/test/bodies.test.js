@@ -101,11 +101,7 @@ fromAFile({
       [2, []],
     ]) {
       await user.type(`goto ${time}`);
-      const listed = await user.page.locator("#bodies tbody th").allInnerTexts();
-      assert.deepEqual(
-        listed.map((name) => name.trim()),
-        names,
-      );
+      await user.sees("#body-rows", new RegExp(names.length > 0 ? `^\\W*${names}\\W[^b]*$` : "^$"));
       const drawn = await user.find("#stage", red);
       assert.equal(!!drawn, names.length > 0);
       if (drawn) near(drawn.width, drawn.height, 2);

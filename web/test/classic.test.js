@@ -77,14 +77,14 @@ inBothPlaces({
     assert.ok((await curve()).width < 12);
   },
 
-  async "drags a block, which pushes the other to the wall, and books the work"(user) {
+  async "drags a block, which pushes the other to the wall, and makes that the start"(user) {
     const block = await user.find("#stage", "--colour0");
     const other = await user.find("#stage", "--colour1");
     near((other.x - block.x) / block.width, 2.5 / 0.6, 0.15);
     await user.drag(block, { x: 1300, y: block.y });
     near(await user.value("block1.position"), 6.1, 1e-6);
     near(await user.value("block2.position"), 6.7, 1e-6);
-    near(await user.value("energy.work"), 3 * 3.6 ** 2 - 12, 1e-4);
+    near(await user.value("energy.initial"), 3 * 3.6 ** 2, 1e-4);
   },
 
   async "holds a block under a finger while the scene runs"(_, visit) {

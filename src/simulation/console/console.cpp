@@ -7,13 +7,12 @@
 
 #include "base/text.hpp"
 #include "math/constants.hpp"
+#include "simulation/console/script.hpp"
 
 // Reading commands, and moving through time.
 
 namespace carom {
 namespace {
-
-constexpr std::size_t longest_line = 1 << 20;
 
 /// Where `mark` first stands outside quotes.
 std::size_t find_unquoted(std::string_view text, char mark) {
@@ -35,24 +34,43 @@ std::string unquoted(std::string_view text) {
                                                                                    : text);
 }
 
+/// A value as a person types it, who may use a decimal comma or a typeset minus sign.
+Value typed_value(std::string_view typed) {
+  std::string plain(trimmed(typed));
+  if (plain.starts_with("−")) plain.replace(0, std::string_view("−").size(), "-");
+  const std::size_t comma = plain.find(',');
+  if (comma != std::string::npos) plain[comma] = '.';
+  const Value value = parse_value(plain);
+  if (value.number() == nullptr) return parse_value(typed);
+  const double size = std::abs(*value.number());
+  if (comma != std::string::npos && comma + 4 == plain.size() && size >= 1 && size < 1000 &&
+      plain.find_first_of("eE/") == std::string::npos) {
+    throw InputError(fmt::format("{} could be {} or {}. Type one of those.", trimmed(typed), *value.number(),
+                                 std::round(1000 * *value.number())));
+  }
+  return value;
+}
+
 double time_in(const std::string& argument) {
-  const Value value = parse_value(argument);
+  const Value value = typed_value(argument);
   if (value.number() == nullptr || !(*value.number() >= 0 && *value.number() <= 1e50)) {
     throw InputError(fmt::format("{} is not a time. Give a number, 0 or more, such as 2.5 or 1/3.", excerpt(argument)));
   }
   return *value.number();
 }
 
-/// The keys of the world and of contacts are what people most often type alone.
-void refuse_bare_key(const std::string& word) {
-  for (const std::string_view path : {"world.drag", "world.gravity", "world.attraction", "contact.restitution"}) {
-    if (path.substr(path.find('.') + 1) == word) throw InputError(fmt::format("that value is called {}.", path));
-  }
-}
-
 /// Where to stop for a collision: just after a hard one, and in the middle of a soft one.
 double moment_of(const Event& event) {
   return event.duration > 0 ? event.time + event.duration / 2 : std::nextafter(event.time, infinity);
+}
+
+template <class Events>
+const Event* first_after(double time, const Events& events) {
+  const Event* first = nullptr;
+  for (const Event& event : events) {
+    if (moment_of(event) > time && (first == nullptr || moment_of(event) < moment_of(*first))) first = &event;
+  }
+  return first;
 }
 
 }  // namespace
@@ -71,15 +89,17 @@ const std::vector<Console::Command>& Console::commands() {
       {"next", "", "pause at the next collision", [](Console& self, Text) { self.go_on(); }},
       {"back", "", "pause at the previous collision", [](Console& self, Text) { self.go_back(); }},
       {"goto", "T", "go to the time T, earlier or later", [](Console& self, Text time) { self.go_to(time_in(time)); }},
-      {"pause", "", "stop the clock", [](Console& self, Text) { self.playing = false; }},
+      {"pause", "", "stop the clock, or a command that is still running",
+       [](Console& self, Text) { self.playing = false; }},
       {"resume", "", "start the clock", [](Console& self, Text) { self.playing = true; }},
       {"reset", "", "go back to the start, keeping the settings", [](Console& self, Text) { self.reset(); }},
+      {"keep", "", "make the present positions and velocities the start", [](Console& self, Text) { self.keep(); }},
       {"load", "NAME", "start another scene",
        [](Console& self, Text argument) {
          const std::string name = unquoted(argument);
          const std::string text(self.host_.load ? "" : built_in_text(name));
          self.load(self.host_.load ? self.host_.load(name) : parse_scene(text, name), text);
-         self.preamble_ = {"load " + argument};
+         self.first_.script = self.next_.script = "load " + argument;
        }},
       {"add", "", "start again with one more body", [](Console& self, Text) { self.add_body(); }},
       {"remove", "BODY", "start again without a body",
@@ -101,7 +121,8 @@ const std::vector<Console::Command>& Console::commands() {
        }},
       {"script", "", "print the commands that lead from the scene to this moment",
        [](Console& self, Text) { self.say(self.script()); }},
-      {"url", "", "print a link to the scene with its settings", [](Console& self, Text) { self.say(self.url()); }},
+      {"url", "", "print a link to the scene with its settings",
+       [](Console& self, Text) { self.replies_.push_back({.text = self.url(), .is_link = true}); }},
       {"help", "", "print this list",
        [](Console& self, Text) {
          const auto line = [&](std::string_view usage, std::string_view help) {
@@ -123,6 +144,8 @@ void Console::submit(std::string_view line) {
     return;
   }
   if (trimmed(line).starts_with('#')) return;
+  // It would be of no use to wait its turn behind a long run.
+  if ((scout_ || goal()) && lower_case(trimmed(line.substr(0, line.find(';')))) == "pause") cancel();
   while (!line.empty()) {
     const std::size_t end = std::min({find_unquoted(line, ';'), line.find('\n'), line.size()});
     if (!trimmed(line.substr(0, end)).empty()) queue_.emplace_back(trimmed(line.substr(0, end)));
@@ -130,10 +153,19 @@ void Console::submit(std::string_view line) {
   }
 }
 
+void Console::set(const std::string& path, std::string_view typed) {
+  const Edit change{Edit::set, path, typed_value(typed)};
+  try {
+    edit(change);
+  } catch (const InputError&) {
+    refuse_loose_key(path, true);
+    throw;
+  }
+}
+
 void Console::execute(const std::string& statement) {
-  refuse_bare_key(lower_case(trimmed(std::string_view(statement).substr(0, find_unquoted(statement, '=')))));
   if (const std::size_t equals = find_unquoted(statement, '='); equals != std::string::npos) {
-    edit({Edit::set, unquoted(statement.substr(0, equals)), parse_value(statement.substr(equals + 1))});
+    set(unquoted(statement.substr(0, equals)), std::string_view(statement).substr(equals + 1));
     return;
   }
   const std::size_t space = std::min(statement.find_first_of(" \t"), statement.size());
@@ -153,13 +185,22 @@ void Console::execute(const std::string& statement) {
     say(value_text(unquoted(statement)));
   } catch (const InputError&) {
     const std::string near_command = suggestion(word, words);
+    refuse_loose_key(word, false);
     if (word.find('.') != std::string::npos) throw;
     throw InputError(fmt::format("there is no command or value called {}. {}", excerpt(word),
                                  near_command.starts_with("Did") ? near_command : "Try help, or names."));
   }
 }
 
-void Console::go_to(double time) { goal_ = std::max(time, timeline_.earliest()); }
+void Console::go_to(double time) { goals_.push_back(std::max(time, timeline_.earliest())); }
+
+/// A soft collision is known only once it has ended, so the way to its middle leads past its end.
+void Console::go_to(const Event& event) {
+  if (event.duration > 0) go_to(event.time + event.duration + 2 * timeline_.now().summary().step.value_or(0));
+  go_to(moment_of(event));
+}
+
+std::optional<double> Console::goal() const { return goals_.empty() ? std::nullopt : std::optional(goals_.front()); }
 
 void Console::go_back() {
   playing = false;
@@ -172,12 +213,8 @@ void Console::go_back() {
 
 void Console::go_on() {
   playing = false;
-  double target = infinity;
-  for (const Event& event : timeline_.collisions()) {
-    if (moment_of(event) > timeline_.time()) target = std::min(target, moment_of(event));
-  }
-  if (target < infinity) {
-    go_to(target);
+  if (const Event* event = first_after(timeline_.time(), timeline_.collisions())) {
+    go_to(moment_of(*event));
   } else {
     const bool at_end = timeline_.time() == timeline_.latest();
     scout_.emplace(
@@ -190,12 +227,9 @@ void Console::scout(Scout ahead) {
   // It gives up after a second or two of work, or an hour of the lab's time.
   scout_.reset();
   if (ahead.simulation.advance_toward(timeline_.latest() + ahead.window)) ahead.window *= 2;
-  double target = infinity;
-  for (const Event& event : ahead.simulation.take_events()) {
-    if (moment_of(event) > timeline_.time()) target = std::min(target, moment_of(event));
-  }
-  if (target < infinity) {
-    go_to(target);
+  const std::vector<Event> events = ahead.simulation.take_events();
+  if (const Event* event = first_after(timeline_.time(), events)) {
+    go_to(*event);
   } else if (++ahead.slices < 400 && ahead.window < 3600 * timeline_.now().scene().view.speed) {
     scout_ = std::move(ahead);
   } else {
@@ -208,9 +242,9 @@ bool Console::work() {
   try {
     if (scout_) {
       scout(std::move(*scout_));
-    } else if (goal_) {
-      const bool is_watched = host_.move && *goal_ > timeline_.time();
-      if (is_watched ? host_.move(timeline_, *goal_) : timeline_.move_toward(*goal_)) goal_.reset();
+    } else if (const std::optional<double> time = goal()) {
+      const bool is_watched = host_.move && *time > timeline_.time();
+      if (is_watched ? host_.move(timeline_, *time) : timeline_.move_toward(*time)) goals_.pop_front();
     } else if (!queue_.empty()) {
       const std::string statement = std::move(queue_.front());
       queue_.pop_front();
@@ -220,12 +254,12 @@ bool Console::work() {
     replies_.push_back({error.what(), true, dynamic_cast<const RunError*>(&error) != nullptr});
     cancel();
   }
-  return !scout_ && !goal_ && queue_.empty();
+  return !scout_ && goals_.empty() && queue_.empty();
 }
 
 void Console::cancel() {
   queue_.clear();
-  goal_.reset();
+  goals_.clear();
   scout_.reset();
 }
 

@@ -1,44 +1,89 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "carom/console.hpp"
+#include "carom/rewrite.hpp"
 #include "math/random.hpp"
-#include "scene/keys/fields.hpp"
+#include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
+#include "simulation/console/script.hpp"
 
-// What the console does to its scene, and how it writes it down.
+// What the console does to its scene. An edit changes the run from now on, and also the scene that `reset` will start.
+// A setting always does that, even from a future that has been left. A body's motion does only as a part of a set-up.
 
 namespace carom {
 namespace {
 
-std::string base64url(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-  std::string text;
-  unsigned buffer = 0;
-  unsigned bits = 0;
-  for (const char byte : bytes) {
-    buffer = (buffer << 8U | static_cast<unsigned char>(byte)) & 0xFFFFU;
-    for (bits += 8; bits >= 6; bits -= 6) text += digits[(buffer >> (bits - 6)) & 63U];
+/// The body that an edit is about, if any.
+std::optional<std::size_t> body_of(const Edit& edit, const Simulation& simulation) {
+  try {
+    return simulation.body_index(edit.kind == Edit::set ? KeyPath(edit.target).owner : edit.target);
+  } catch (const InputError&) {
+    return std::nullopt;
   }
-  if (bits > 0) text += digits[(buffer << (6 - bits)) & 63U];
-  return text;
 }
 
-std::string quoted_if_needed(const std::string& name) {
-  return name.find_first_of(" ;=") == std::string::npos ? name : '"' + name + '"';
+bool is_setting(const Edit& edit, const Simulation& simulation) {
+  return edit.kind == Edit::set && !(KeyPath(edit.target).is_motion() && body_of(edit, simulation));
 }
 
-std::string command_for(const Edit& edit) {
-  if (edit.kind == Edit::release) return "release";
-  return fmt::format(fmt::runtime(edit.kind == Edit::set ? "{} = {}" : "hold {} {}"), quoted_if_needed(edit.target),
-                     to_string(edit.value));
+/// A body of a fill or an import has no table that could record a change to it.
+bool is_of_unlisted_body(const Edit& edit, const Simulation& simulation) {
+  const std::optional<std::size_t> body = body_of(edit, simulation);
+  return body && *body >= simulation.scene().bodies.size();
 }
 
-/// A body like the last, at rest, under a name that is free.
-Body newcomer(const Simulation& simulation) {
-  const Scene& scene = simulation.scene();
+/// The last value of each setting that is made after the present, other than `path`, in order.
+std::vector<Edit> settings_ahead(const Timeline& timeline, const std::string& path) {
+  std::vector<Edit> settings;
+  std::set<std::string> seen{path};
+  for (std::size_t i = timeline.edits().size(); i > timeline.edits_made() - timeline.edits_forgotten(); --i) {
+    const Edit& edit = timeline.edits()[i - 1];
+    if (edit.kind == Edit::set && seen.insert(edit.target).second && is_setting(edit, timeline.now()))
+      settings.insert(settings.begin(), edit);
+  }
+  return settings;
+}
+
+/// The hold that a release ends.
+Edit last_hold(const Timeline& timeline) {
+  const auto found = std::find_if(timeline.edits().rbegin(), timeline.edits().rend(),
+                                  [](const Edit& edit) { return edit.kind == Edit::hold; });
+  return found == timeline.edits().rend() ? Edit{} : *found;
+}
+
+template <class Source>
+void copy_motion(const Source& source, Body& body) {
+  body.position = source.position;
+  body.velocity = body.fixed ? Vec{} : source.velocity;
+  body.spin = body.fixed ? Vec{} : source.spin;
+}
+
+bool start_alike(const Scene& one, const Scene& other) {
+  return std::equal(one.bodies.begin(), one.bodies.end(), other.bodies.begin(), other.bodies.end(),
+                    [](const Body& a, const Body& b) {
+                      return a.position == b.position && a.velocity == b.velocity && a.spin == b.spin;
+                    });
+}
+
+/// Why the listed bodies cannot start as they are, if they cannot. Fills make way for them.
+std::optional<std::string> fault_in_start(Scene scene, const Options& options) {
+  scene.fills.clear();
+  scene.view = {};
+  scene.origins.clear();
+  try {
+    const Simulation trial(std::move(scene), options);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return std::nullopt;
+}
+
+/// A body like the last, at rest, with no name yet.
+Body newcomer(const Simulation& simulation, const Scene& scene) {
   Body body = scene.bodies.empty() ? Body{} : scene.bodies.back();
   body.velocity = body.spin = {};
   body.fixed = false;
@@ -54,30 +99,10 @@ Console::Console(Scene scene, std::string text, const Options& options, Host hos
     : options_(options),
       host_(std::move(host)),
       loaded_(scene),
-      text_(std::move(text)),
-      timeline_(std::move(scene), options) {}
-
-void Console::start(Scene scene) {
-  Timeline fresh(std::move(scene), options_);
-  // Only the edits that are part of the new start are kept in the script.
-  for (const Edit& edit : timeline_.edits()) {
-    const bool is_motion = edit.kind != Edit::set || KeyPath(edit.target).is_motion();
-    if (edit.time <= timeline_.time() && (edit.time == 0 || !is_motion)) preamble_.push_back(command_for(edit));
-  }
-  if (!timeline_.edits().empty()) preamble_.emplace_back("reset");
-  if (preamble_.size() > Timeline::most_edits) preamble_.resize(Timeline::most_edits);
-  timeline_ = std::move(fresh);
-  goal_.reset();
-  scout_.reset();
-  ++starts_;
-}
-
-void Console::load(Scene scene, std::string text) {
-  start(scene);
-  loaded_ = std::move(scene);
-  text_ = std::move(text);
-  preamble_.clear();
-}
+      timeline_(std::move(scene), options),
+      planned_(revised_scene()),
+      first_{std::move(text)},
+      next_(first_) {}
 
 /// A simulation lets go of its imports' bodies, so they are put back from the scene as it was loaded.
 Scene Console::revised_scene() const {
@@ -86,34 +111,162 @@ Scene Console::revised_scene() const {
   return scene;
 }
 
-void Console::reset() { start(revised_scene()); }
+Console::Start Console::start_of(const Scene& scene, std::string script) const {
+  return {next_.text.empty() ? "" : rewrite_scene(next_.text, scene), std::move(script)};
+}
+
+void Console::begin(Scene scene, Start start) {
+  timeline_ = Timeline(std::move(scene), options_);
+  first_ = next_ = std::move(start);
+  goals_.clear();
+  scout_.reset();
+  ++counts_.timelines;
+  ++counts_.changes;
+}
+
+void Console::load(Scene scene, std::string text) {
+  begin(scene, {std::move(text)});
+  loaded_ = std::move(scene);
+  planned_ = revised_scene();
+  ++counts_.loads;
+  ++counts_.starts;
+}
+
+void Console::start_again(Scene scene, const std::string& command) {
+  Start start = start_of(scene, followed_by(next_.script, command));
+  begin(std::move(scene), std::move(start));
+  planned_ = revised_scene();
+  ++counts_.starts;
+}
+
+void Console::reset() {
+  begin(planned_, next_);
+  ++counts_.starts;
+}
+
+void Console::restore(Start first, Start next, const std::vector<Edit>& edits, double time, double latest) {
+  Scene planned = parse_scene(next.text);
+  use_only_material(planned);
+  if (first.text != first_.text || !timeline_.can_replace_edits(edits)) {
+    Scene scene = parse_scene(first.text);
+    begin(scene, first);
+    loaded_ = std::move(scene);
+    ++counts_.starts;
+  }
+  timeline_.replace_edits(edits);
+  planned_ = std::move(planned);
+  first_ = std::move(first);
+  next_ = std::move(next);
+  ++counts_.changes;
+  cancel();
+  if (latest > timeline_.latest()) go_to(latest);
+  go_to(time);
+}
 
 void Console::edit(const Edit& edit) {
-  if (edit.kind != Edit::set || timeline_.now().is_live(edit.target)) {
-    timeline_.edit(edit);
-    scout_.reset();
+  const Simulation& now = timeline_.now();
+  if (edit.kind == Edit::set && !now.is_live(edit.target)) {
+    edit_start(edit);
     return;
   }
+  if (edit.kind == Edit::release && !now.is_holding()) return;
+  const bool has_set_up = !start_alike(planned_, now.scene());
+  edit_timeline(edit);
+
+  const Edit moved = edit.kind == Edit::release ? last_hold(timeline_) : edit;
+  if (is_setting(edit, now)) {
+    plan_setting(edit, has_set_up);
+  } else if (!is_of_unlisted_body(moved, now) && (now.time() == 0 || (host_.keeps_set_ups && !playing))) {
+    try {
+      plan_set_up();
+    } catch (const InputError& error) {
+      if (edit.kind != Edit::hold) say(error.what());
+    }
+  }
+  if (now.time() == 0 && !now.is_holding()) absorb_edits();
+}
+
+/// The edit ends the future, so the settings that were made there are made now.
+void Console::edit_timeline(const Edit& edit) {
+  std::vector<Edit> settings = settings_ahead(timeline_, edit.target);
+  timeline_.edit(edit);
+  if (!settings.empty() && edit.kind == Edit::set) settings.push_back(edit);  // one of them may be its synonym
+  for (const Edit& setting : settings) {
+    try {
+      timeline_.edit(setting);
+    } catch (const InputError& error) {
+      say(fmt::format("{} was set at a later time, and cannot be now: {}", setting.target, error.what()));
+    }
+  }
+  scout_.reset();
+  ++counts_.changes;
+}
+
+void Console::plan_setting(const Edit& edit, bool has_set_up) {
   Scene scene = revised_scene();
+  std::string script = next_.script;
+  if (has_set_up) {
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) copy_motion(planned_.bodies[i], scene.bodies[i]);
+    if (const auto fault = fault_in_start(scene, options_)) {
+      say(fmt::format("The scene can no longer start as it was set up, so it has its old start again: {}", *fault));
+      scene = revised_scene();
+      script = followed_by(script_to_present(first_.script, timeline_), "reset");
+    }
+  }
+  next_ = start_of(scene, followed_by(std::move(script), command_for(edit)));
+  planned_ = std::move(scene);
+}
+
+void Console::plan_set_up() {
+  // Settings that still lie ahead are in the plan, and not in the present scene.
+  Scene scene = planned_;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) copy_motion(timeline_.now().body(i), scene.bodies[i]);
+  if (const auto fault = fault_in_start(scene, options_))
+    throw InputError(fmt::format("the scene could not start from here, so it keeps its old start: {}", *fault));
+  std::string script = script_to_present(first_.script, timeline_);
+  if (timeline_.time() > 0 || timeline_.now().is_holding()) script = followed_by(std::move(script), "keep; reset");
+  for (const Edit& setting : settings_ahead(timeline_, ""))
+    script = followed_by(std::move(script), command_for(setting));
+  next_ = start_of(scene, std::move(script));
+  planned_ = std::move(scene);
+}
+
+void Console::keep() {
+  plan_set_up();
+  ++counts_.changes;
+}
+
+/// What is done before time moves is no work on the scene: it is how the scene starts.
+void Console::absorb_edits() {
+  const auto is_unrecorded = [&](const Edit& edit) { return is_of_unlisted_body(edit, timeline_.now()); };
+  if (std::any_of(timeline_.edits().begin(), timeline_.edits().end(), is_unrecorded)) return;
+  try {
+    begin(planned_, next_);
+  } catch (const InputError&) {
+    return;  // the run can go on even so, and `reset` will say what is wrong
+  }
+}
+
+void Console::edit_start(const Edit& edit) {
+  Scene scene = planned_;
   scene.set(edit.target, edit.value);
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     if (scene.imports[i].file != loaded_.imports[i].file || scene.imports[i].columns != loaded_.imports[i].columns)
       throw InputError("an import's file is read when the scene is loaded. Change it in the scene file.");
   }
   for (std::size_t i = 0; i < scene.walls.size(); ++i) {
-    if (scene.walls[i].mesh != timeline_.now().scene().walls[i].mesh)
+    if (scene.walls[i].mesh != planned_.walls[i].mesh)
       throw InputError("a mesh's file is read when the scene is loaded. Change it in the scene file.");
   }
   const bool had_moved = timeline_.time() > 0;
-  start(std::move(scene));
-  preamble_.push_back(command_for(edit));
+  start_again(std::move(scene), command_for(edit));
   if (had_moved) say("That is part of how the scene starts, so it has started again.");
 }
 
 void Console::add_body() {
-  Scene scene = revised_scene();
+  Scene scene = planned_;
   const Simulation& now = timeline_.now();
-  scene.bodies.push_back(newcomer(now));
+  scene.bodies.push_back(newcomer(now, scene));
   name_the_unnamed(scene);
   Body& body = scene.bodies.back();
 
@@ -128,8 +281,6 @@ void Console::add_body() {
     high[axis] = std::isinf(layout.max[axis]) ? last->position[axis] + 3 * body.diameter : layout.max[axis];
   }
   Scene trial = scene;
-  trial.fills.clear();
-  trial.view = {};
   trial.run.contacts = Contacts::hard;
   Random random(scene.bodies.size());
   for (int attempt = 0; attempt < 200; ++attempt) {
@@ -137,20 +288,15 @@ void Console::add_body() {
       body.position[axis] = low[axis] + (high[axis] - low[axis]) * std::round(random.uniform(0, 40)) / 40;
     }
     trial.bodies.back().position = body.position;
-    try {
-      const Simulation fits(trial, options_);
-    } catch (const InputError&) {
-      continue;
-    }
-    start(std::move(scene));
-    preamble_.emplace_back("add");
+    if (fault_in_start(trial, options_)) continue;
+    start_again(std::move(scene), "add");
     return;
   }
   throw InputError("there is no clear place for another body. Make room, or add a [[body]] to the scene.");
 }
 
 void Console::remove_body(const std::string& name) {
-  Scene scene = revised_scene();
+  Scene scene = planned_;
   std::size_t index = timeline_.now().body_index(name);
   std::vector<std::string> gone{name};
   if (index < scene.bodies.size()) {
@@ -174,68 +320,7 @@ void Console::remove_body(const std::string& name) {
   std::erase_if(scene.view.controls, is_gone);
   if (std::any_of(scene.view.graph.begin(), scene.view.graph.end(), is_gone)) scene.view.graph.clear();
   scene.origins.clear();
-  start(std::move(scene));
-  preamble_.push_back("remove " + quoted_if_needed(name));
-}
-
-std::string Console::scene_text() const {
-  const std::string text = to_toml(timeline_.now().scene());
-  return !text_.empty() && text == to_toml(loaded_) ? text_ : text;
-}
-
-std::string Console::url() const {
-  const auto has_file = [](const Wall& wall) { return !wall.mesh.empty(); };
-  if (!loaded_.imports.empty() || std::any_of(loaded_.walls.begin(), loaded_.walls.end(), has_file)) {
-    throw InputError(
-        "a link cannot hold an imported file. Use carom lab SCENE --export FILE.html to share this scene.");
-  }
-  const std::string text = scene_text();
-  return fmt::format("{}#format=1&bytes={}&scene={}{}", host_.link_start, text.size(), base64url(text), host_.link_end);
-}
-
-std::string Console::script() const {
-  std::string text;
-  const auto add = [&](const std::string& command) { text += (text.empty() ? "" : "; ") + command; };
-  for (const std::string& command : preamble_) add(command);
-  double time = 0;
-  const auto reach = [&](double later) {
-    if (later > time) add(fmt::format("goto {}", time = later));
-  };
-  if (timeline_.edits_made() > timeline_.edits().size() || preamble_.size() >= Timeline::most_edits)
-    throw InputError("there have been too many changes to list. Use url.");
-  for (const Edit& edit : timeline_.edits()) {
-    if (edit.time > timeline_.time()) break;
-    reach(edit.time);
-    add(command_for(edit));
-  }
-  reach(timeline_.time());
-  return text.empty() ? "# Nothing has changed yet." : text;
-}
-
-std::string Console::value_text(const std::string& path) const {
-  const Value value = timeline_.now().get(path);
-  const bool is_bare = value.list() != nullptr && value.list()->size() == 1 && lower_case(path) != "warnings";
-  const Value& shown = is_bare ? value.list()->front() : value;
-  return shown.text() != nullptr ? *shown.text() : to_string(shown);
-}
-
-std::vector<std::string> Console::names() const {
-  constexpr std::size_t most_of_a_kind = 20;
-  Scene scene = timeline_.now().scene();
-  std::vector<std::string> paths;
-  for (const TableKind& kind : table_kinds()) {
-    for (std::size_t index = 0; index < std::min(kind.count(scene), most_of_a_kind) && !kind.key.empty(); ++index) {
-      for (const Field& field : kind.fields(scene, index)) {
-        if (field.need == Field::synonym || field.key == "name" || (field.key == "spin" && scene.dimensions == 1))
-          continue;
-        paths.push_back(fmt::format("{}.{}", owner_name(scene, kind, index), field.key));
-      }
-    }
-  }
-  for (const SummaryEntry& entry : entries_of(timeline_.now().summary())) {
-    if (entry.path() != "step") paths.push_back(entry.path());  // that word is a command; its value is run.step
-  }
-  return paths;
+  start_again(std::move(scene), "remove " + quoted_if_needed(name));
 }
 
 }  // namespace carom

@@ -1,8 +1,9 @@
-import { button, download, element, notify, part, setText, throttled } from "../dom";
-import { axisLetters, counted, csv, short, shortVector } from "../format";
+import { button, download, element, part, setText, throttled } from "../dom";
+import { axisLetters, counted, csv, denoised, short, shortVector } from "../format";
 import type { Lab } from "../lab";
+import { notify } from "../notice";
 import type { Collision } from "../protocol";
-import { showWorking } from "./working";
+import { showWorking, speedScaleOf } from "./working";
 
 const rowsShown = 40;
 
@@ -20,25 +21,50 @@ function tableOf(collisions: Collision[], dimensions: number): (string | number)
   ];
 }
 
+/** The same number may stand for another collision, once an edit has ended the future. */
+const keyOf = ({ number, time, impulse, isOpen }: Collision): string => `${number} ${time} ${impulse} ${isOpen}`;
+
+function cellsOf(collision: Collision, dimensions: number): HTMLElement[] {
+  const { time, a, b, sides, impulse, loss, rounds, isOpen } = collision;
+  const scale = speedScaleOf(collision);
+  const velocities = (moment: "before" | "after"): string =>
+    sides
+      .filter(({ mass }) => mass !== null)
+      .map((side) => side[moment].map((component) => denoised(component, scale)))
+      .map((velocity) => shortVector(velocity, dimensions, dimensions > 1 ? 3 : 4))
+      .join("\n");
+  const outcome = isOpen
+    ? ["still touching", "", ""]
+    : [velocities("after"), short(impulse), short(denoised(loss, impulse * scale))];
+  return [
+    element("td", {}, short(time, 6) + (rounds > 1 ? `\n${counted(rounds)} rounds` : "")),
+    element("td", { class: "words" }, `${a}\n${b}`),
+    ...[velocities("before"), ...outcome].map((text) => element("td", {}, text)),
+  ];
+}
+
 /** The table of collisions, the newest first. Until a row is chosen, the working follows the newest. */
 export class CollisionTable {
   private rows = new Map<string, HTMLElement>();
-  private chosen: number | null = null;
-  private explained = "";
+  private chosen: Collision | null = null;
+  /** The collision that the working shows, and whether it has been shown under the present settings. */
+  private explained: Collision | null = null;
+  private isCurrent = false;
   private inSight = false;
+  private readonly refreshSoon = throttled(300, () => void this.refresh());
 
   constructor(private readonly lab: Lab) {
-    const refresh = throttled(300, () => void this.refresh());
     new IntersectionObserver(([entry]) => {
       this.inSight = !!entry?.isIntersecting;
-      refresh();
+      this.refreshSoon();
     }).observe(part("lower"));
     lab.listen(({ frame }, news) => {
-      if (news.start) this.chosen = null;
-      if (this.inSight || frame.summary.bodies <= 60 || !frame.playing) refresh();
+      if (news.start) this.forget();
+      if (news.setting) this.isCurrent = false;
+      if (this.inSight || frame.summary.bodies <= 60 || !frame.playing) this.refreshSoon();
     });
     part("collisions-csv").onclick = async () => {
-      const collisions = await lab.ask("collisions", { count: 1e9 });
+      const collisions = await lab.ask("collisions");
       download("collisions.csv", csv(tableOf(collisions, this.dimensions)));
       if ((collisions[0]?.number ?? 1) > 1)
         notify(`The lab keeps the last ${counted(collisions.length)} collisions. For all, use carom run --events.`);
@@ -48,21 +74,26 @@ export class CollisionTable {
 
   /** Draws the working again, as after a change of colours. */
   repaint(): void {
-    this.explained = "";
+    this.isCurrent = false;
   }
 
   private get dimensions(): number {
     return this.lab.state?.setting.dimensions ?? 1;
   }
 
+  private forget(): void {
+    this.chosen = this.explained = null;
+    this.rows.clear();
+    part("collision-rows").replaceChildren();
+  }
+
   private async refresh(): Promise<void> {
-    const collisions = (await this.lab.ask("collisions", { count: rowsShown })).reverse();
+    const collisions = await this.lab.ask("latestCollisions", { count: rowsShown });
     if (!this.lab.state) return;
     const { summary, playing } = this.lab.state.frame;
     setText(part("collision-count"), `${counted(summary.collisions)} so far`);
 
     // Rows that stay are left in place, so that they keep the focus.
-    const keyOf = ({ number, time, impulse }: Collision): string => `${number} ${time} ${impulse}`;
     const rows = new Map(
       collisions.map((collision) => [keyOf(collision), this.rows.get(keyOf(collision)) ?? this.rowFor(collision)]),
     );
@@ -73,49 +104,41 @@ export class CollisionTable {
     );
     this.rows = rows;
 
-    const [newest] = collisions;
-    const key = newest ? keyOf(newest) : "none";
-    if (this.chosen !== null || key === this.explained || (playing && summary.bodies > 8 && newest)) return;
-    this.explained = key;
-    await this.explain(newest?.number ?? 0);
+    // One that has only dropped off the end of the table still stands.
+    const oldest = collisions.at(-1)?.time ?? -Infinity;
+    const stands = (collision: Collision | null): collision is Collision =>
+      !!collision && (rows.has(keyOf(collision)) || collision.time < oldest);
+    if (!stands(this.chosen)) this.choose(null);
+    // In a crowd the newest changes too fast to be read.
+    const newest = playing && summary.bodies > 8 ? this.explained : collisions.find(({ isOpen }) => !isOpen);
+    await this.explain(this.chosen ?? (newest && stands(newest) ? newest : null));
   }
 
-  private async explain(number: number): Promise<void> {
-    try {
-      showWorking(await this.lab.ask("explain", { number }), this.dimensions);
-    } catch {
-      showWorking(null, 1); // the run blows up within that contact
-    }
+  private choose(collision: Collision | null): void {
+    this.chosen = collision;
+    for (const [key, row] of this.rows)
+      row.querySelector("button")?.setAttribute("aria-pressed", String(!!collision && key === keyOf(collision)));
+  }
+
+  private async explain(collision: Collision | null): Promise<void> {
+    if (this.isCurrent && (collision && keyOf(collision)) === (this.explained && keyOf(this.explained))) return;
+    [this.explained, this.isCurrent] = [collision, true];
+    // It fails if the run blows up within that contact.
+    const explanation = await this.lab.ask("explain", { number: collision?.number ?? 0 }).catch(() => null);
+    showWorking(explanation, this.dimensions);
   }
 
   private rowFor(collision: Collision): HTMLElement {
-    const movers = collision.sides.filter(({ mass }) => mass !== null);
-    const velocities = (moment: "before" | "after"): string =>
-      movers.map((side) => shortVector(side[moment], this.dimensions, this.dimensions > 1 ? 3 : 4)).join("\n");
-    const choose = button(String(collision.number), () => undefined, {
-      "aria-label": `Work through collision ${collision.number}`,
+    const { number, isOpen } = collision;
+    const name = button(String(number), () => undefined, {
+      "aria-label": `Work through collision ${number}`,
       "aria-pressed": "false",
     });
-    const cells = [
-      short(collision.time, 6),
-      `${collision.a}\n${collision.b}`,
-      velocities("before"),
-      velocities("after"),
-      short(collision.impulse),
-      short(collision.loss),
-    ];
-    const row = element(
-      "tr",
-      {},
-      element("td", {}, choose),
-      ...cells.map((text, index) => element("td", index === 1 ? { class: "words" } : {}, text)),
-    );
+    const row = element("tr", {}, element("td", {}, isOpen ? "" : name), ...cellsOf(collision, this.dimensions));
+    if (isOpen) return row;
     row.onclick = () => {
-      this.chosen = this.chosen === collision.number ? null : collision.number;
-      for (const other of part("collision-rows").querySelectorAll("button"))
-        other.ariaPressed = String(other === choose && this.chosen !== null);
-      this.explained = "";
-      void this.explain(collision.number);
+      this.choose(this.chosen?.number === number ? null : collision);
+      void this.explain(collision);
     };
     return row;
   }

@@ -1,6 +1,12 @@
-import { button, byId, dismissNotice, download, element, input, notify, part } from "../dom";
-import type { Lab } from "../lab";
-import type { Editor } from "./editor";
+import { download, input, part } from "../dom";
+import { counted } from "../format";
+import { notify } from "../notice";
+import type { Keeper } from "../state/keeper";
+import { linkTo, longestLink } from "../state/link";
+import type { Session } from "../state/session";
+import { longestEdited } from "./editor";
+
+export const tooLongToLink = `This scene is too long for a link, which may have ${counted(longestLink)} characters. Use Save, and send the file.`;
 
 const mostBytes = 16 * 2 ** 20;
 
@@ -15,49 +21,63 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
-/** Open, Save, and the gallery of built-in scenes. */
-export function setUpFiles(lab: Lab, editor: Editor): void {
-  const load = async (text: string, source: string): Promise<void> => {
-    const refusal = await lab.attempt({ op: "load", text, source });
-    if (refusal) notify(refusal.text);
-    else dismissNotice();
-    if (refusal?.line && text.length < 200_000) editor.show(text, refusal);
+async function open(session: Session, file: File): Promise<void> {
+  if (file.size > mostBytes) return notify(`${file.name}: a scene file may be at most 16 MiB.`);
+  const text = decode(new Uint8Array(await file.arrayBuffer())).replace(/\r\n?/g, "\n");
+  const refusal = await session.open({ text }, file.name);
+  if (!refusal) return;
+  const take = (): void => {
+    session.mend(text, refusal);
+    part("source").focus();
   };
+  notify(refusal.text, refusal.line && text.length <= longestEdited ? { label: "Mend it here", take } : undefined);
+}
 
+/** Runs what has been typed and not run, so that it is part of what is handed on. False if it is refused. */
+async function settle(session: Session): Promise<boolean> {
+  await session.settled();
+  return !session.snapshot.work.draft || !(await session.runText());
+}
+
+async function save(session: Session, keeper: Keeper): Promise<void> {
+  const runs = await settle(session);
+  const { text, snapshot } = session;
+  const stem =
+    snapshot.work.title
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "scene";
+  download(`${stem.slice(0, 60)}.toml`, text);
+  keeper.noteSaved(text);
+  if (!runs) notify("The file has the text as you typed it, which does not run yet. The editor says why.");
+}
+
+async function copyLink(session: Session, keeper: Keeper): Promise<void> {
+  const runs = await settle(session);
+  const link = linkTo(session.snapshot);
+  if (!link) return notify(tooLongToLink);
+  keeper.showLink(link);
+  let place = "on the clipboard, and in the address bar";
+  try {
+    await navigator.clipboard.writeText(link);
+  } catch {
+    place = "in the address bar";
+  }
+  const said =
+    location.protocol === "file:"
+      ? `This page is a file, so its link opens only on this computer. It is ${place}. For anyone else, use Save and send the file.`
+      : `A link to this scene and its settings is ${place}.`;
+  notify(runs ? said : `${said} It also holds what you typed, which does not run yet.`);
+}
+
+/** Open, Save and Link. */
+export function setUpFiles(session: Session, keeper: Keeper): void {
   const picker = input("file");
   part("open").onclick = () => picker.click();
   picker.onchange = async () => {
-    const file = picker.files?.[0];
-    if (!file) return;
-    if (file.size > mostBytes) notify(`${file.name}: a scene file may be at most 16 MiB.`);
-    else await load(decode(new Uint8Array(await file.arrayBuffer())), file.name);
+    if (picker.files?.[0]) await open(session, picker.files[0]);
     picker.value = "";
   };
-  part("save").onclick = async () => {
-    const stem =
-      lab.state?.setting.title
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu)
-        ?.join("-") ?? "scene";
-    download(`${stem.slice(0, 60)}.toml`, await lab.ask("sceneText"));
-  };
-
-  const gallery = byId("gallery", HTMLDialogElement);
-  part("close-gallery").onclick = () => gallery.close();
-  part("show-gallery").onclick = async () => {
-    const cards = (await lab.ask("gallery")).map(({ name, title, about, text, dimensions }) => {
-      const card = button("", () => {
-        gallery.close();
-        void load(text, name);
-      });
-      card.append(
-        element("b", {}, title),
-        element("span", {}, about),
-        element("span", { class: "quiet" }, `${dimensions}D · ${name}`),
-      );
-      return card;
-    });
-    part("gallery-cards").replaceChildren(...cards);
-    gallery.showModal();
-  };
+  part("save").onclick = () => void save(session, keeper);
+  part("copy-link").onclick = () => void copyLink(session, keeper);
 }

@@ -1,7 +1,8 @@
 import { element, part, setText, swatch, throttled } from "../dom";
-import { counted, short, shortVector } from "../format";
-import type { Lab } from "../lab";
+import { counted, denoised, short, shortVector } from "../format";
+import type { Lab, State } from "../lab";
 import type { Summary } from "../protocol";
+import { scalesOf } from "../scales";
 
 type Line = [name: string, amount: string, kind?: "sum"];
 
@@ -12,7 +13,22 @@ function fill(id: string, caption: string, lines: Line[]): void {
   part(id).replaceChildren(element("caption", {}, caption), element("tbody", {}, ...rows));
 }
 
-function showLedger({ energy, momentum, walls, balanced }: Summary, dimensions: number): void {
+function energyOf(state: State): Summary["energy"] {
+  const { energy } = state.frame.summary;
+  const scale = scalesOf(state).energy;
+  const shown = { ...energy };
+  for (const name of ["potential", "total", "initial", "dissipated", "work"] as const)
+    shown[name] = denoised(energy[name], scale);
+  // These go as the square of a speed or an overlap, and so does their rounding.
+  for (const name of ["kinetic", "contact"] as const)
+    if (denoised(Math.sqrt(energy[name]), Math.sqrt(scale)) === 0) shown[name] = 0;
+  return shown;
+}
+
+function showLedger(state: State): void {
+  const { momentum, walls, balanced } = state.frame.summary;
+  const { dimensions } = state.setting;
+  const energy = energyOf(state);
   const amount = (value: number): string => short(value, 6);
   fill("energy-ledger", "Energy", [
     ["at the start", amount(energy.initial)],
@@ -24,14 +40,19 @@ function showLedger({ energy, momentum, walls, balanced }: Summary, dimensions: 
     ["in contacts", amount(energy.contact)],
   ]);
 
-  const vector = (components: number[]): string => shortVector(components, dimensions, dimensions === 1 ? 6 : 4);
+  const scale = scalesOf(state).momentum;
+  const vector = (components: number[]): string =>
+    shortVector(
+      components.map((component) => denoised(component, scale)),
+      dimensions,
+      dimensions === 1 ? 6 : 4,
+    );
   const fromWalls = Object.entries(walls)
     .slice(0, 12)
     .map(([name, { impulse }]) => [name, impulse.map((given) => -given)] as const);
-  const rest = momentum.external.map((total, axis) => {
-    const left = fromWalls.reduce((sum, [, impulse]) => sum - (impulse[axis] ?? 0), total);
-    return Math.abs(left) > 1e-12 * Math.abs(total) ? left : 0;
-  });
+  const rest = momentum.external.map((total, axis) =>
+    fromWalls.reduce((left, [, impulse]) => left - (impulse[axis] ?? 0), total),
+  );
   fill("momentum-ledger", "Momentum", [
     ["at the start", vector(momentum.initial)],
     ...fromWalls.map(([name, impulse]): Line => [`+ from ${name}`, vector(impulse)]),
@@ -62,36 +83,32 @@ function setUpEnergyBar(lab: Lab): void {
   const count = part("energy-key").appendChild(element("b", { class: "end" }));
   let floor = 0;
   const showKey = throttled(150, () => {
-    const energy = lab.state?.frame.summary.energy;
+    if (!lab.state) return;
+    const energy = energyOf(lab.state);
     for (const { name, text } of parts) {
-      const from = name === "potential" && floor < 0 ? `, drawn from ${short(floor, 3)}` : "";
-      setText(text, `${name} ${short(energy?.[name] ?? 0, 3)}${from}`);
+      const from =
+        name === "potential" && denoised(floor, energy.total + energy.dissipated) < 0
+          ? `, drawn from ${short(floor, 3)}`
+          : "";
+      setText(text, `${name} ${short(energy[name], 3)}${from}`);
     }
-    const collisions = lab.state?.frame.summary.collisions ?? 0;
+    const { collisions } = lab.state.frame.summary;
     setText(count, `${counted(collisions)} collision${collisions === 1 ? "" : "s"}`);
     part("energy-bar").ariaLabel = `Energy bar: ${parts.map(({ text }) => text.textContent).join(", ")}`;
   });
-  lab.listen(
-    (
-      {
-        frame: {
-          summary: { energy },
-        },
-      },
-      news,
-    ) => {
-      floor = Math.min(news.setting ? 0 : floor, energy.potential);
-      const whole = energy.total + energy.dissipated - floor;
-      for (const { name, piece } of parts) {
-        const share = whole > 0 ? (energy[name] - (name === "potential" ? floor : 0)) / whole : 0;
-        piece.style.width = `${(100 * share).toFixed(1)}%`;
-      }
-      showKey();
-    },
-  );
+  lab.listen(({ frame }, news) => {
+    const { energy } = frame.summary;
+    floor = Math.min(news.setting ? 0 : floor, energy.potential);
+    const whole = energy.total + energy.dissipated - floor;
+    for (const { name, piece } of parts) {
+      const share = whole > 0 ? (energy[name] - (name === "potential" ? floor : 0)) / whole : 0;
+      piece.style.width = `${(100 * share).toFixed(1)}%`;
+    }
+    showKey();
+  });
 }
 
 export function setUpLedger(lab: Lab): void {
-  lab.listen(throttled(200, () => lab.state && showLedger(lab.state.frame.summary, lab.state.setting.dimensions)));
+  lab.listen(throttled(200, () => lab.state && showLedger(lab.state)));
   setUpEnergyBar(lab);
 }

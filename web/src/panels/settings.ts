@@ -1,15 +1,18 @@
 import { byId, input, part, setText, throttled } from "../dom";
 import { counted, short } from "../format";
 import type { Lab } from "../lab";
+import type { Session } from "../state/session";
 import { scaleFor, Slider } from "./slider";
 
 function setUpSliders(lab: Lab): void {
   let sliders: Slider[] = [];
-  lab.listen(({ setting: { controls } }, news) => {
-    if (!news.setting && !news.refusal) return;
+  lab.listen((state, news) => {
+    const { controls } = state.frame;
     if (news.scene || sliders.map(({ path }) => path).join() !== controls.map(({ path }) => path).join()) {
-      sliders = controls.map(({ path, value }) => new Slider(lab, path, scaleFor(path, value, lab.state)));
+      const focused = sliders.find(({ element }) => element.contains(document.activeElement))?.path;
+      sliders = controls.map(({ path, value }) => new Slider(lab, path, scaleFor(path, value, state)));
       part("sliders").replaceChildren(...sliders.map(({ element }) => element));
+      sliders.find(({ path }) => path === focused)?.focus();
     }
     controls.forEach(({ value }, index) => sliders[index]?.show(value));
   });
@@ -37,41 +40,41 @@ function setUpSoftSliders(lab: Lab): void {
   const step = new Slider(lab, "run.step", { low: 1, high: 2 }, "time step");
   part("soft-sliders").append(stiffness.element, step.element);
   part("safe-step").onclick = () => lab.act({ op: "set", path: "run.step", value: "auto" });
+  let isRanged = false;
   lab.listen(({ frame: { summary } }, news) => {
-    if (!news.setting || !summary.stiffness || !summary.step || !summary.safe_step) return;
-    if (news.scene) stiffness.scale = scaleFor("contact.stiffness", summary.stiffness, null);
-    stiffness.show(summary.stiffness);
-    // It reaches well past the longest step that can work, to show what goes wrong.
-    step.scale = {
-      low: Math.min(summary.safe_step / 10, summary.step),
-      high: Math.max(100 * summary.safe_step, summary.step),
-      logarithmic: true,
-    };
-    step.show(summary.step);
+    if (news.scene) isRanged = false;
+    stiffness.element.hidden = part("squash").hidden = !summary.stiffness; // Hertz's law has none
+    if (summary.stiffness) {
+      if (!isRanged) stiffness.setScale(scaleFor(stiffness.path, summary.stiffness, null));
+      isRanged = true;
+      stiffness.show(summary.stiffness);
+    }
+    if (summary.step && summary.safe_step) {
+      // It reaches well past the longest step that can work, to show what goes wrong.
+      step.setScale({ low: summary.safe_step / 10, high: 100 * summary.safe_step, logarithmic: true });
+      step.show(summary.step);
+    }
   });
 }
 
-export function setUpSettings(lab: Lab): void {
-  for (const model of ["hard", "soft"])
-    input(model).onchange = () => lab.act({ op: "set", path: "run.contacts", value: model });
-  input("ghost").addEventListener("change", () => lab.act({ op: "ghost", on: input("ghost").checked }));
+function setUpContacts(lab: Lab): void {
+  const set = (path: string, value: string): void => lab.steer(path, { op: "set", path, value });
+  for (const model of ["hard", "soft"]) input(model).onchange = () => set("run.contacts", model);
   const locate = byId("locate", HTMLSelectElement);
-  locate.onchange = () => lab.act({ op: "set", path: "run.locate", value: locate.value });
-
-  // Frames that were on their way must not undo a click, so the controls follow only changes and refusals.
-  let wantedGhost = false;
-  const show = (): void => {
-    if (!lab.state) return;
-    const { frame, setting } = lab.state;
-    input(frame.summary.contacts).checked = true;
-    locate.value = setting.bisects ? "bisect" : "predict";
-    part("locate-label").hidden = frame.summary.contacts === "soft";
-    part("soft-settings").hidden = frame.summary.contacts === "hard";
-  };
-  lab.listen(({ frame }, news) => {
-    if (news.setting || news.refusal) show();
-    if (news.refusal || frame.wantsGhost !== wantedGhost) input("ghost").checked = wantedGhost = frame.wantsGhost;
+  locate.onchange = () => set("run.locate", locate.value);
+  lab.listen(({ frame: { summary }, setting }) => {
+    const method = setting.bisects ? "bisect" : "predict";
+    if (!lab.isSteering("run.contacts")) input(summary.contacts).checked = true;
+    if (!lab.isSteering("run.locate") && locate.value !== method) locate.value = method;
+    part("locate-label").toggleAttribute("hidden", summary.contacts === "soft");
+    part("soft-settings").toggleAttribute("hidden", summary.contacts === "hard");
   });
+}
+
+export function setUpSettings(lab: Lab, session: Session): void {
+  input("ghost").onchange = () => session.setView({ ghost: input("ghost").checked });
+  session.listen(() => (input("ghost").checked = session.snapshot.view.ghost));
+  setUpContacts(lab);
   setUpSliders(lab);
   setUpSoftSliders(lab);
   setUpModelRate(lab);

@@ -1,6 +1,9 @@
-import { element, NumberField } from "../dom";
-import { roundUp, short } from "../format";
+import { element } from "../dom";
+import { denoised, roundUp, short } from "../format";
 import type { Lab, State } from "../lab";
+import { NumberField } from "./field";
+
+const notches = 200;
 
 export interface Scale {
   low: number;
@@ -28,26 +31,51 @@ export function scaleFor(path: string, value: number, state: State | null): Scal
   return { low: /\.(gravity|position|velocity|spin|rotate)\b/.test(path) ? -high : 0, high };
 }
 
-/** A slider with a number field, for one path. */
+/** Whether a scale holds a value, and can tell it from 0. */
+function suits({ low, high, logarithmic }: Scale, value: number): boolean {
+  const margin = 0.01 * Math.abs(value); // a slider's values are rounded
+  const isVisible = logarithmic || value === 0 || Math.abs(value) + margin >= (high - low) / notches / 10;
+  return value + margin >= low && value - margin <= high && isVisible;
+}
+
+/** Drag is what most books call damping. */
+const nameOf = (path: string): string =>
+  path === "world.drag"
+    ? "damping (drag)"
+    : path.replace(/^(world|contact|run)\./, "").replace(/\.|_(?=friction$|restitution$)/g, " ");
+
+/** A slider with a number field, for one path. It leaves its usual scale only while the value lies outside it. */
 export class Slider {
   private static made = 0;
   readonly element: HTMLElement;
-  private readonly range = element("input", { type: "range", min: "0", max: "200", id: `slider-${Slider.made++}` });
+  private readonly range = element("input", { type: "range", max: `${notches}`, id: `slider-${Slider.made++}` });
   private readonly field: NumberField;
+  private scale: Scale;
+  private isGripped = false;
 
   constructor(
     private readonly lab: Lab,
     readonly path: string,
-    public scale: Scale,
-    name = path.replace(/^(world|contact|run)\./, "").replace(/\.|_(?=friction$|restitution$)/g, " "),
+    private usual: Scale,
+    name = nameOf(path),
   ) {
-    this.field = new NumberField(`${name} value`, (value) => lab.attempt({ op: "set", path, value }));
+    this.scale = usual;
+    this.field = new NumberField(lab, path, `${name} value`);
+    this.range.autocomplete = "off";
     this.range.oninput = () => {
       const { low, high, logarithmic } = this.scale;
-      const share = this.range.valueAsNumber / 200;
-      const value = logarithmic ? low * (high / low) ** share : low + (high - low) * share;
+      const share = this.range.valueAsNumber / notches;
+      const value = logarithmic ? low * (high / low) ** share : denoised(low + (high - low) * share, high);
       lab.steer(path, { op: "set", path, value: value.toPrecision(3) });
     };
+    this.range.onpointerdown = () => (this.isGripped = true);
+    this.range.onpointerup =
+      this.range.onpointercancel =
+      this.range.onblur =
+        () => {
+          this.isGripped = false;
+          void lab.refresh();
+        };
     this.element = element(
       "div",
       { class: "slider" },
@@ -57,14 +85,32 @@ export class Slider {
     );
   }
 
-  show(value: number): void {
-    const margin = 0.01 * Math.abs(value);
-    if (value + margin < this.scale.low || value - margin > this.scale.high)
-      this.scale = scaleFor(this.path, value, this.lab.state);
+  setScale(usual: Scale): void {
+    this.usual = usual;
+  }
+
+  focus(): void {
+    this.range.focus();
+  }
+
+  show(exact: number): void {
+    // Of all values, only a body's motion is worked out, and so has rounding.
+    const value = /\.(position|velocity|spin)\b/.test(this.path) ? denoised(exact, this.usual.high) : exact;
+    this.field.show(value);
+    if (this.isGripped || this.lab.isSteering(this.path)) return;
+    if (suits(this.usual, value)) this.scale = this.usual;
+    else if (!suits(this.scale, value)) this.scale = this.scaleAround(value);
     const { low, high, logarithmic } = this.scale;
     const share = logarithmic ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
-    if (!this.range.matches(":active")) this.range.valueAsNumber = 200 * share;
-    this.range.ariaValueText = short(value);
-    this.field.show(short(value));
+    const notch = Math.round(notches * share);
+    if (this.range.valueAsNumber !== notch) this.range.valueAsNumber = notch;
+    if (this.range.ariaValueText !== short(value)) this.range.ariaValueText = short(value);
+  }
+
+  private scaleAround(value: number): Scale {
+    const { low, high, logarithmic } = this.usual;
+    if (!logarithmic) return scaleFor(this.path, value, this.lab.state);
+    const reach = Math.sqrt(high / low);
+    return { low: value / reach, high: value * reach, logarithmic };
   }
 }

@@ -1,5 +1,9 @@
-import { element, input, notify, part } from "../dom";
+import { element, input, part } from "../dom";
 import type { Lab } from "../lab";
+import { notify } from "../notice";
+import { linkTo } from "../state/link";
+import type { Session } from "../state/session";
+import { tooLongToLink } from "./files";
 
 const mostLines = 1000;
 
@@ -21,7 +25,7 @@ async function complete(lab: Lab, line: HTMLInputElement): Promise<void> {
   if (common === word && matches.length > 1) print(matches.join("  "), "typed");
 }
 
-export function setUpTerminal(lab: Lab): void {
+export function setUpTerminal(lab: Lab, session: Session): void {
   const line = input("line");
   const history: string[] = [];
   let recalled = 0;
@@ -36,7 +40,7 @@ export function setUpTerminal(lab: Lab): void {
     event.preventDefault();
     if (line.value.trim() === "") return;
     print(`> ${line.value}`, "typed");
-    lab.act({ op: "command", line: line.value, speed: lab.speed });
+    lab.act({ op: "command", line: line.value });
     history.push(line.value);
     history.splice(0, history.length - mostLines);
     recalled = history.length;
@@ -56,7 +60,8 @@ export function setUpTerminal(lab: Lab): void {
     event.preventDefault();
   };
   lab.listen(({ frame }) => {
-    for (const { text, isError } of frame.replies) {
+    for (const { text: said, isError, isLink } of frame.replies) {
+      const text = isLink ? (linkTo(session.snapshot) ?? tooLongToLink) : said;
       print(text, isError ? "error" : "");
       if (part("console").hidden) notify(text);
     }

@@ -1,5 +1,8 @@
 import { byId, input, part, setText, throttled } from "../dom";
+import { short } from "../format";
 import type { Lab, State } from "../lab";
+import type { Session } from "../state/session";
+import { speeds } from "../state/snapshot";
 import { theme } from "../theme";
 import { beginDrawing } from "../views/canvas";
 
@@ -9,7 +12,7 @@ function setUpTimeline(lab: Lab): void {
     if (!lab.state) return;
     const { earliest, latest } = lab.state.frame;
     const time = scrub.valueAsNumber === 1000 ? latest : earliest + (scrub.valueAsNumber / 1000) * (latest - earliest);
-    lab.steer("scrub", { op: "interrupt", line: `pause; goto ${time}`, speed: lab.speed });
+    lab.steer("scrub", { op: "interrupt", line: `pause; goto ${time}` });
   };
   const drawTicks = throttled(150, () => {
     void lab.ask("ticks").then((ticks) => {
@@ -23,20 +26,24 @@ function setUpTimeline(lab: Lab): void {
   lab.listen(({ frame }) => {
     const { earliest, latest, summary } = frame;
     const share = latest > earliest ? (summary.time - earliest) / (latest - earliest) : 0;
-    if (!scrub.matches(":active") && !frame.busy) scrub.valueAsNumber = 1000 * share;
+    if (!lab.isSteering("scrub") && frame.goal === null) scrub.valueAsNumber = 1000 * share;
     if (!frame.playing) scrub.ariaValueText = `time ${summary.time.toPrecision(4)}`;
     drawTicks();
   });
 }
 
 /** Says when the scene is too heavy for the speed asked for, and passes on the engine's warnings. */
-function setUpStatus(lab: Lab): void {
+function setUpStatus(lab: Lab, session: Session): void {
   let pace = 1;
   const show = throttled(400, () => {
     if (!lab.state) return;
     const { playing, summary } = lab.state.frame;
     const lines = summary.warnings.map((warning) => `Warning: ${warning}`);
-    if (playing && pace < 0.85) {
+    if (session.isReplaying) {
+      lines.unshift(
+        `Running again to time ${short(session.snapshot.clock.latest)}, where it was. Pause stops it here.`,
+      );
+    } else if (playing && pace < 0.85) {
       lines.unshift(
         `This scene is too heavy for real time, so it has slowed down to ${Number((100 * pace).toPrecision(1))}% of the speed asked for.`,
       );
@@ -56,17 +63,19 @@ function clockText({ frame }: State, speed: number): string {
     : frame.summary.time.toFixed(Math.max(decimals, 0));
 }
 
-export function setUpTransport(lab: Lab): void {
+export function setUpTransport(lab: Lab, session: Session): void {
   const isMoving = (): boolean => !!lab.state && (lab.state.frame.playing || lab.state.frame.busy);
   part("play").onclick = () => lab.press(isMoving() ? "pause" : "resume");
   part("restart").onclick = () => lab.press("reset");
   for (const command of ["step", "next", "back"]) part(command).onclick = () => lab.press(command);
   const speed = byId("speed", HTMLSelectElement);
-  speed.addEventListener("change", () => (lab.speedFactor = Number(speed.value)));
+  speed.append(...speeds.map((factor) => new Option(factor < 1 ? `1/${1 / factor}` : `${factor}`, `${factor}`)));
+  speed.onchange = () => session.setView({ speed: Number(speed.value) });
+  session.listen(() => (speed.value = String(session.snapshot.view.speed)));
   lab.listen((state) => {
     setText(part("play"), isMoving() ? "Pause" : "Play");
     setText(part("clock"), clockText(state, lab.speed));
   });
   setUpTimeline(lab);
-  setUpStatus(lab);
+  setUpStatus(lab, session);
 }

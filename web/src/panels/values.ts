@@ -1,104 +1,144 @@
-import { add, zero } from "../bodies";
-import { button, byId, element, input, NumberField, part, setText, swatch, throttled } from "../dom";
-import { axisLetters, counted, short, shortVector } from "../format";
+import { isFixed } from "../bodies";
+import { button, element, part, setText, swatch, throttled } from "../dom";
+import { axisLetters, counted, denoised, shortVector } from "../format";
 import type { Lab, State } from "../lab";
-import type { Setting, Vec } from "../protocol";
-import { bodyColour, theme } from "../theme";
-import { arrow, beginDrawing, label, type Point } from "../views/canvas";
+import type { Setting } from "../protocol";
+import { scalesOf } from "../scales";
+import { bodyColour } from "../theme";
+import { NumberField } from "./field";
 
-/** Makes a body's row, and returns it with the function that keeps it current. */
-function rowFor(
-  lab: Lab,
-  name: string,
-  body: number,
-  { dimensions, hasSpin }: Setting,
-): [HTMLElement, (state: State) => void] {
-  const field = (key: string): NumberField =>
-    new NumberField(`${name}.${key}`, (value) => lab.attempt({ op: "set", path: `${name}.${key}`, value }));
-  const mass = field("mass");
-  const position = axisLetters(dimensions).map((axis) => field(`position.${axis}`));
-  const velocity = axisLetters(dimensions).map((axis) => field(`velocity.${axis}`));
-  const spin = hasSpin ? (dimensions === 2 ? ["spin"] : ["spin.x", "spin.y", "spin.z"]).map(field) : [];
-  const momentum = element("td");
-  const mark = swatch("");
-  const row = element(
-    "tr",
-    {},
-    element("th", { scope: "row" }, mark, ` ${name}`),
-    ...[[mass], position, velocity, ...(hasSpin ? [spin] : [])].map((fields) =>
-      element("td", {}, ...fields.map(({ element }) => element)),
-    ),
-    momentum,
-    element(
-      "td",
+const rowsToAPage = 20;
+
+/** One body's values, all of which can be typed over. */
+class Row {
+  readonly element: HTMLElement;
+  readonly remover: HTMLButtonElement;
+  private readonly fields: Record<"mass" | "position" | "velocity" | "spin", NumberField[]>;
+  private readonly momentum = element("td");
+  private readonly mark = swatch("");
+
+  constructor(
+    lab: Lab,
+    name: string,
+    readonly body: number,
+    { dimensions, hasSpin }: Setting,
+  ) {
+    const fields = (...keys: string[]): NumberField[] => keys.map((key) => new NumberField(lab, `${name}.${key}`));
+    const vector = (key: string): NumberField[] => fields(...axisLetters(dimensions).map((axis) => `${key}.${axis}`));
+    const spin = !hasSpin ? [] : dimensions === 2 ? fields("spin") : vector("spin");
+    this.fields = { mass: fields("mass"), position: vector("position"), velocity: vector("velocity"), spin };
+    const label = `Remove ${name}`;
+    this.remover = button("×", () => lab.act({ op: "remove", body }), { "aria-label": label, title: label });
+    this.element = element(
+      "tr",
       {},
-      button("×", () => lab.act({ op: "remove", body }), { "aria-label": `Remove ${name}`, title: `Remove ${name}` }),
-    ),
-  );
-  const update = ({ bodies, setting }: State): void => {
-    mark.style.background = bodyColour(setting, body);
-    mass.show(short(bodies.mass(body)));
-    position.forEach((one, axis) => one.show(short(bodies.position(body)[axis] ?? 0)));
-    velocity.forEach((one, axis) => one.show(short(bodies.velocity(body)[axis] ?? 0)));
-    spin.forEach((one, axis) => one.show(short(bodies.spin(body)[dimensions === 2 ? 2 : axis] ?? 0)));
-    setText(momentum, shortVector(bodies.momentum(body), dimensions, 3));
-  };
-  return [row, update];
+      element("td", {}, this.remover),
+      element("th", { scope: "row" }, this.mark, ` ${name}`),
+      ...Object.values(this.fields)
+        .filter((group) => group.length > 0)
+        .map((group) => element("td", {}, ...group.map((field) => field.element))),
+      this.momentum,
+    );
+  }
+
+  show({ bodies, setting }: State, { length, speed }: ReturnType<typeof scalesOf>): void {
+    const { body, fields } = this;
+    const show = (group: NumberField[], values: number[], scale: number): void =>
+      group.forEach((field, axis) => field.show(denoised(values[axis] ?? 0, scale)));
+    this.mark.style.background = bodyColour(setting, body);
+    show(fields.mass, [bodies.mass(body)], 0);
+    show(fields.position, bodies.position(body), length);
+    show(fields.velocity, bodies.velocity(body), speed);
+    show(fields.spin, bodies.spin(body).slice(setting.dimensions === 2 ? 2 : 0), speed / bodies.radius(body));
+    const momentum = bodies.velocity(body).map((component) => bodies.mass(body) * denoised(component, speed));
+    setText(this.momentum, shortVector(momentum, setting.dimensions, 3));
+  }
 }
 
-/** On a track the arrows are set on lines of their own, or they would hide each other. */
-function drawMomentumSum({ bodies, setting }: State, widest: { reach: number }): void {
-  const surface = beginDrawing(byId("momentum-sum", HTMLCanvasElement));
-  if (!surface) return;
-  const { pen, width, height } = surface;
-  const corners: Vec[] = [zero];
-  const count = bodies.present.length;
-  for (const body of bodies.present) corners.push(add(corners.at(-1) ?? zero, bodies.momentum(body)));
-  for (const [x, y] of corners)
-    widest.reach = Math.max(widest.reach, Math.abs(x) / (width / 2 - 40), Math.abs(y) / (height / 2 - 8));
-  const place = (corner: number, line: number): Point => {
-    const [x, y] = corners[corner] ?? zero;
-    const down = setting.dimensions === 1 ? ((line + 1) * height) / (count + 2) : height / 2 - y / widest.reach;
-    return [width / 2 + x / widest.reach, down];
-  };
-  const [foot, tip] = [place(0, count), place(count, count)];
-  arrow(pen, foot, tip, theme.ink, 4);
-  for (const [line, body] of bodies.present.entries())
-    arrow(pen, place(line, line), place(line + 1, line), bodyColour(setting, body), count > 20 ? 1 : 3);
-  label(pen, "sum", [(foot[0] + tip[0]) / 2, (foot[1] + tip[1]) / 2 + 14], "center", theme.ink);
+/** The bodies that are present. Where they need several pages, fixed ones come last. */
+function listed({ bodies: { present }, setting }: State): number[] {
+  if (present.length <= rowsToAPage) return present;
+  return [false, true].flatMap((fixed) => present.filter((body) => isFixed(setting, body) === fixed));
 }
 
-/** The table of the bodies' values, all of which can be typed over. */
-export function setUpValues(lab: Lab): void {
-  let updates: ((state: State) => void)[] = [];
-  let shown = "";
-  const widest = { reach: 0 };
-  const refresh = throttled(200, () => {
-    if (lab.state) for (const update of updates) update(lab.state);
-  });
-  const drawSum = (): void => {
-    const wanted = input("show-momentum").checked;
-    part("sum-figure").toggleAttribute("hidden", !wanted);
-    if (wanted && lab.state) drawMomentumSum(lab.state, widest);
-  };
-  input("show-momentum").addEventListener("change", drawSum);
-  part("add").onclick = () => lab.act({ op: "add" });
+/** The table of bodies, a page at a time. */
+export class BodyTable {
+  private rows = new Map<string, Row>();
+  private columns = "";
+  private page = 0;
+  /** A body that has just been added, and is to be brought into sight. */
+  private newcomer: number | null = null;
 
-  lab.listen(({ setting, bodies, frame: { tabled } }, news) => {
-    if (news.start) widest.reach = Number.MIN_VALUE;
-    if (shown !== (shown = JSON.stringify([tabled, setting.dimensions, setting.hasSpin]))) {
-      const rows = tabled.map(({ name, body }) => rowFor(lab, name, body, setting));
-      const headings = ["mass", "position", "velocity", ...(setting.hasSpin ? ["spin"] : []), "momentum", "remove"].map(
-        (text) => element("th", {}, text),
-      );
-      const heading = element("tr", {}, element("th", { class: "words" }, "body"), ...headings);
-      part("bodies").replaceChildren(element("thead", {}, heading), element("tbody", {}, ...rows.map(([row]) => row)));
-      updates = rows.map(([, update]) => update);
-      if (lab.state) for (const update of updates) update(lab.state);
-    }
-    const count = bodies.present.length;
-    setText(part("body-count"), count > tabled.length ? `the first ${tabled.length} of ${counted(count)}` : "");
-    refresh();
-    drawSum();
-  });
+  constructor(private readonly lab: Lab) {
+    const refreshSoon = throttled(200, () => void this.refresh());
+    const turn = (by: number): void => {
+      this.page += by;
+      void this.refresh();
+    };
+    part("earlier-bodies").onclick = () => turn(-1);
+    part("later-bodies").onclick = () => turn(1);
+    part("add").onclick = () => lab.act({ op: "add" });
+    lab.listen(({ setting }, { action, refusal, scene, start }) => {
+      if (action.op === "add" && !refusal) this.newcomer = setting.listed - 1;
+      else if (scene && action.op !== "remove") this.page = 0;
+      if (start || action.op === "set") void this.refresh();
+      else refreshSoon();
+    });
+  }
+
+  private async refresh(): Promise<void> {
+    const asked = this.lab.state;
+    if (!asked) return;
+    const all = listed(asked);
+    if (this.newcomer !== null) this.page = Math.floor(all.indexOf(this.newcomer) / rowsToAPage);
+    this.page = Math.max(Math.min(this.page, Math.ceil(all.length / rowsToAPage) - 1), 0);
+    const first = this.page * rowsToAPage;
+    const bodies = all.slice(first, first + rowsToAPage);
+    const names = await this.lab.ask("names", { bodies });
+    const { state } = this.lab;
+    if (state?.frame.start !== asked.frame.start) return; // the numbers are another scene's
+
+    this.makeRows(bodies, names, state.setting);
+    const scales = scalesOf(state);
+    for (const row of this.rows.values()) row.show(state, scales);
+    const isPaged = all.length > rowsToAPage;
+    part("earlier-bodies").hidden = part("later-bodies").hidden = !isPaged;
+    const range = `${counted(first + 1)} to ${counted(first + bodies.length)} of ${counted(all.length)}`;
+    setText(part("body-count"), isPaged ? range : "");
+  }
+
+  /** Rows that stay are left in place, so that they keep the focus and what is being typed. */
+  private makeRows(bodies: number[], names: string[], setting: Setting): void {
+    const focused = [...this.rows.values()].findIndex((row) => row.remover === document.activeElement);
+    if (this.columns !== (this.columns = `${setting.dimensions} ${setting.hasSpin}`)) this.makeHeading(setting);
+    const rows = new Map(
+      bodies.map((body, index) => {
+        const key = `${body} ${names[index]}`;
+        return [key, this.rows.get(key) ?? new Row(this.lab, names[index] ?? "", body, setting)];
+      }),
+    );
+    for (const [key, row] of this.rows) if (!rows.has(key)) row.element.remove();
+    this.rows = rows;
+    const inOrder = [...rows.values()];
+    const host = part("body-rows");
+    inOrder.forEach(
+      ({ element }, index) =>
+        host.children[index] === element || host.insertBefore(element, host.children[index] ?? null),
+    );
+
+    if (focused >= 0 && document.activeElement === document.body)
+      ((inOrder[focused] ?? inOrder.at(-1))?.remover ?? part("add")).focus({ preventScroll: true });
+    const added = inOrder.find(({ body }) => body === this.newcomer);
+    if (!added) return;
+    part("body-list").scrollTop = added.element.offsetTop;
+    this.newcomer = null;
+  }
+
+  private makeHeading({ hasSpin }: Setting): void {
+    const quantities = ["mass", "position", "velocity", ...(hasSpin ? ["spin"] : []), "momentum"];
+    const headings = quantities.map((text) => element("th", {}, text));
+    part("body-heading").replaceChildren(element("td"), element("th", { class: "words" }, "body"), ...headings);
+    part("body-rows").replaceChildren();
+    this.rows.clear();
+  }
 }

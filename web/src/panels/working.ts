@@ -1,6 +1,6 @@
 import { element, part } from "../dom";
-import { short } from "../format";
-import type { Explanation } from "../protocol";
+import { denoised, short, shortVector } from "../format";
+import type { Collision, Explanation } from "../protocol";
 import { seriesColour, theme } from "../theme";
 import { Axes, beginDrawing, dot, label, padded, stroke, type Point } from "../views/canvas";
 import { factor, formula, tex } from "./typeset";
@@ -9,53 +9,81 @@ import { factor, formula, tex } from "./typeset";
 
 const say = (text: string): HTMLElement => element("p", {}, text);
 
-function reflection(
-  { collision, before, after, vCm, restitution, momentum, isolated, hasFriction }: Explanation,
-  dimensions: number,
-): HTMLElement[] {
-  const names = [collision.a, collision.b];
-  const masses = collision.sides.map(({ mass }) => mass);
-  const [m1, m2] = masses;
-  const movers = ([0, 1] as const).filter((side) => masses[side] !== null);
-  const across = hasFriction ? " Any friction acts across it, and changes the spins too." : "";
-  const along = dimensions > 1 ? ` Velocities are along the line of contact.${across}` : "";
-  const parts = [say(`${names[0]} (1) meets ${names[1]} (2) at time ${short(collision.time, 8)}.${along}`)];
-  if (!isolated) {
-    const changes = movers.map((side) => `v_${side + 1}: ${tex(before[side])} \\to ${tex(after[side])}`);
-    return [
-      ...parts,
-      say(
-        "Another body, a spring or a force took part at the same time, so the two-body formula does not give the whole change:",
-      ),
-      formula(`${changes.join(", \\qquad ")}, \\qquad J = ${tex(collision.impulse)}`),
-    ];
-  }
+/** The largest component of any of its velocities. */
+export const speedScaleOf = ({ sides }: Collision): number =>
+  Math.max(...sides.flatMap(({ before, after }) => [...before, ...after].map(Math.abs)));
 
-  const sum = (velocities: [number, number]): string =>
-    `${tex(m1 ?? 0)} \\cdot ${factor(velocities[0])} + ${tex(m2 ?? 0)} \\cdot ${factor(velocities[1])}`;
-  const reflected = movers.map((side) =>
-    formula(
-      `v_${side + 1}' = ${tex(vCm)} - ${factor(restitution)}\\,(${tex(before[side])} - ${factor(vCm)}) = ${tex(after[side])}`,
+/** With 0 where there is only rounding. */
+function tidied(explanation: Explanation): Explanation {
+  const { collision, before, after, other, momentum, vCm, restitution, axis } = explanation;
+  const speed = speedScaleOf(collision);
+  const mass = Math.max(...collision.sides.map((side) => side.mass ?? 0));
+  const pair = ([a, b]: [number, number], scale: number): [number, number] => [denoised(a, scale), denoised(b, scale)];
+  return {
+    ...explanation,
+    axis: [denoised(axis[0], 1), denoised(axis[1], 1), denoised(axis[2], 1)],
+    before: pair(before, speed),
+    after: pair(after, speed),
+    other: pair(other, mass * speed),
+    momentum: pair(momentum, mass * speed),
+    vCm: denoised(vCm, speed),
+    restitution: denoised(restitution, 1),
+  };
+}
+
+const moversOf = ({ sides }: Collision): (0 | 1)[] => ([0, 1] as const).filter((side) => sides[side].mass !== null);
+
+function introduction({ collision: { a, b, time }, axis, hasFriction }: Explanation, dimensions: number): HTMLElement {
+  const direction = shortVector(axis, dimensions, 3);
+  const across = hasFriction ? " Any friction acts across it, and changes the spins too." : "";
+  const along = ` Velocities and momenta are components along ${direction}, the line of contact from 1 toward 2.`;
+  return say(`${a} (1) meets ${b} (2) at time ${short(time, 8)}.${dimensions > 1 ? along + across : ""}`);
+}
+
+/** Where the two were not alone. */
+function impulses({ collision, before, after, push, other }: Explanation): HTMLElement[] {
+  const others =
+    collision.duration > 0
+      ? "While they touched, something else acted too: a spring, a force, another contact, or the turning of this one."
+      : "Another contact took part at the same instant.";
+  return [
+    say(
+      `${others} So the two-body formula is not enough. Each takes the impulse J of this contact, and I of the rest:`,
     ),
-  );
-  const rule = say(`Each velocity is reflected about it, with restitution ${short(restitution)}:`);
-  if (m1 == null || m2 == null) {
-    return [
-      ...parts,
-      say(
-        `${names[m1 == null ? 0 : 1]} ${vCm === 0 ? "cannot move, so the centre of mass is at rest" : "cannot be pushed, so the centre of mass moves with it"}.`,
+    formula("v' = v + \\frac{J + I}{m}"),
+    ...moversOf(collision).map((side) =>
+      formula(
+        `v_${side + 1}' = ${tex(before[side])} + \\frac{${tex(push[side])} + ${factor(other[side])}}{${tex(collision.sides[side].mass ?? 0)}} = ${tex(after[side])}`,
       ),
-      rule,
+    ),
+  ];
+}
+
+function reflection({ collision, before, after, vCm, restitution, momentum, push }: Explanation): HTMLElement[] {
+  const [{ mass: m1 }, { mass: m2 }] = collision.sides;
+  const reflected = [
+    say(`Each velocity is reflected about it, with restitution ${short(restitution, 5)}:`),
+    ...moversOf(collision).map((side) =>
+      formula(
+        `v_${side + 1}' = ${tex(vCm)} - ${factor(restitution)}\\,(${tex(before[side])} - ${factor(vCm)}) = ${tex(after[side])}`,
+      ),
+    ),
+  ];
+  if (m1 === null || m2 === null) {
+    return [
+      say(
+        `${m1 === null ? collision.a : collision.b} ${vCm === 0 ? "cannot move, so the centre of mass is at rest" : "cannot be pushed, so the centre of mass moves with it"}.`,
+      ),
       ...reflected,
       say("The momentum changes by the impulse, which comes from outside:"),
-      formula(`p: ${tex(momentum[0])} \\to ${tex(momentum[1])}, \\qquad J = ${tex(collision.impulse)}`),
+      formula(`p' = p + J = ${tex(momentum[0])} + ${factor(push[m1 === null ? 1 : 0])} = ${tex(momentum[1])}`),
     ];
   }
+  const sum = (velocities: [number, number]): string =>
+    `${tex(m1)} \\cdot ${factor(velocities[0])} + ${tex(m2)} \\cdot ${factor(velocities[1])}`;
   return [
-    ...parts,
     say("The centre of mass moves at"),
     formula(`v_{\\mathrm{cm}} = \\frac{${sum(before)}}{${tex(m1)} + ${tex(m2)}} = ${tex(vCm)}`),
-    rule,
     ...reflected,
     say("The momentum is the same before and after:"),
     formula(`p = ${sum(before)} = ${tex(momentum[0])}`),
@@ -172,8 +200,10 @@ export function showWorking(explanation: Explanation | null, dimensions: number)
     );
     return;
   }
+  const shown = tidied(explanation);
   part("working").replaceChildren(
-    ...reflection(explanation, dimensions),
+    introduction(shown, dimensions),
+    ...(shown.isolated ? reflection(shown) : impulses(shown)),
     ...(explanation.force.length > 0 ? forceAgainstTime(explanation) : []),
     ...(explanation.search.length > 1 ? search(explanation) : []),
   );
