@@ -54,8 +54,6 @@ export function throttled(milliseconds: number, work: () => void): () => void {
   return call;
 }
 
-export { notify } from "./notice";
-
 export function download(name: string, content: Blob | string): void {
   const address = URL.createObjectURL(typeof content === "string" ? new Blob([content]) : content);
   element("a", { href: address, download: name }).click();

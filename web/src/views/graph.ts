@@ -1,6 +1,7 @@
-import { button, download, element, notify } from "../dom";
+import { button, download, element } from "../dom";
 import { short } from "../format";
 import type { State } from "../lab";
+import { notify } from "../notice";
 import { seriesColour } from "../theme";
 import { Axes, beginDrawing, type Point, type Range } from "./canvas";
 import { Choosers } from "./choosers";

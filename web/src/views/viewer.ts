@@ -1,5 +1,6 @@
-import { button, byId, input, notify, part } from "../dom";
+import { button, byId, input, part } from "../dom";
 import type { Lab } from "../lab";
+import { notify } from "../notice";
 import { Colouring } from "./colouring";
 import { Framing } from "./framing";
 import { Graph } from "./graph";
