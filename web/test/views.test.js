@@ -3,6 +3,8 @@ import { blue, isGreyish, isReddish, pixelsIn3d, red } from "./pictures.js";
 import { fromAFile, inEveryBrowser } from "./suite.js";
 import { exported, near } from "./support.js";
 
+const ball = `dimensions = 3\nbody = [{position = [0, 0, 0], diameter = 1, color = "${red}"}]`;
+
 const cameraOf = async (user) => JSON.parse(new URLSearchParams((await user.type("url"))[0]).get("camera"));
 
 async function dragIn3d(user, across, down) {
@@ -33,11 +35,13 @@ inEveryBrowser({
     near(await user.value("block2.position"), position + 0.1 + 0.6, 0.05);
   },
 
-  async "draws in 3D, where a drag turns the camera and Reset view brings it back"(user) {
-    await user.type("load hard-spheres; pause");
+  async "in 3D a drag turns the camera, which outlasts a reload, and Reset view brings it back"(user) {
+    await user.open(ball);
     await dragIn3d(user, 100, 30);
     const { turn, tilt } = await cameraOf(user);
     assert.ok(turn < -1.5 && tilt > 0.5);
+    await user.reload();
+    near((await cameraOf(user)).turn, turn, 1e-12);
     await user.click("Reset view");
     assert.equal(await cameraOf(user), null);
   },
@@ -60,7 +64,7 @@ fromAFile({
   },
 
   async "a panned camera keeps up with the pointer, and can be reset"(user) {
-    await user.open(`dimensions = 3\nbody = [{position = [0, 0, 0], diameter = 1, color = "${red}"}]`);
+    await user.open(ball);
     const before = await pixelsIn3d(user, isReddish);
     await user.page.keyboard.down("Control");
     await dragIn3d(user, 120, 40);

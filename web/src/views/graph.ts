@@ -22,8 +22,6 @@ export class Graph {
   private axes: Axes | null = null;
   private current = usualView;
   private clearedAt = -Infinity;
-  /** When the user last set the axes. Until the clock moves on, a time axis stays where it was put. */
-  private setAt = NaN;
 
   private readonly autoscale = button("Autoscale", () => this.toggleAutoscale());
   private readonly dots = button("Dots", () => this.change({ dots: !this.current.dots }));
@@ -120,11 +118,11 @@ export class Graph {
   }
 
   private timesInSight({ setting }: State): Range {
-    const { x, follows, wholeRun } = this.current;
+    const { x, follows, setAt, wholeRun } = this.current;
     const run: Range = [Math.max(this.clearedAt, 0), this.now];
     if (wholeRun && isUsable(run)) return run;
-    if (x && (!follows || this.now === this.setAt)) return x;
-    return this.latest(x ? spanOf(x) : 10 * setting.speed);
+    if (x && (!follows || this.now === setAt)) return x;
+    return this.latest(Math.max(x ? spanOf(x) : 10 * setting.speed, 1e-10 * this.now));
   }
 
   private latest(span: number): Range {
@@ -134,13 +132,12 @@ export class Graph {
   /** Ignores a change that would leave an axis too narrow or too wide to draw. */
   private change(change: Partial<GraphView>): void {
     if ([change.x, change.y].some((range) => range && !isUsable(range))) return;
-    if (change.x) this.setAt = this.now;
-    this.setView({ ...this.current, ...(change.x && { wholeRun: false }), ...change });
+    this.setView({ ...this.current, ...(change.x && { wholeRun: false, setAt: this.now }), ...change });
     this.onChange();
   }
 
   private fit(): void {
-    this.change({ x: null, y: null, follows: true });
+    this.change({ x: null, y: null, follows: true, setAt: null });
   }
 
   private toggleAutoscale(): void {

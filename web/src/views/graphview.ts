@@ -1,5 +1,5 @@
 import type { Range } from "./canvas";
-import { areNumbers, fieldsOf } from "./untrusted";
+import { areNumbers, fieldsOf, isNumber } from "./untrusted";
 
 /** How the user has set a graph. */
 export interface GraphView {
@@ -8,12 +8,14 @@ export interface GraphView {
   y: Range | null;
   /** Whether a time axis slides along to keep the present in sight. */
   follows: boolean;
+  /** The time at which `x` was set. Until the clock moves on, an axis that follows it stays where it was put. */
+  setAt: number | null;
   /** Whether a time axis spans the whole run. */
   wholeRun: boolean;
   dots: boolean;
 }
 
-export const usualView: GraphView = { x: null, y: null, follows: true, wholeRun: false, dots: false };
+export const usualView: GraphView = { x: null, y: null, follows: true, setAt: null, wholeRun: false, dots: false };
 
 /** Whether its ends can be told apart, and ticks put between them. */
 export const isUsable = ([low, high]: Range): boolean =>
@@ -21,8 +23,15 @@ export const isUsable = ([low, high]: Range): boolean =>
 
 /** What is missing or makes no sense takes its usual value. */
 export function readGraphView(value: unknown): GraphView {
-  const { x, y, follows, wholeRun, dots } = fieldsOf(value);
+  const { x, y, follows, setAt, wholeRun, dots } = fieldsOf(value);
   const range = (ends: unknown): Range | null =>
     areNumbers(ends, 2) && isUsable(ends as Range) ? (ends as Range) : null;
-  return { x: range(x), y: range(y), follows: follows !== false, wholeRun: wholeRun === true, dots: dots === true };
+  return {
+    x: range(x),
+    y: range(y),
+    follows: follows !== false,
+    setAt: isNumber(setAt) ? setAt : null,
+    wholeRun: wholeRun === true,
+    dots: dots === true,
+  };
 }

@@ -46,8 +46,8 @@ function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
 
 function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
   const { low, high } = camera.framing;
-  // Where the box has no side in sight, the grid runs to the edge of the canvas.
-  const [first, last] = cornersOf(camera, [58, camera.height - 40], [camera.width - 18, 18]);
+  // Where the box has no side in sight, the grid runs a hair past the margins, so that rounding costs it no line.
+  const [first, last] = cornersOf(camera, [57.9, camera.height - 39.9], [camera.width - 17.9, 17.9]);
   const from = low.map((side, axis) =>
     Math.max(first[axis] ?? 0, setting.min[axis] === null ? -Infinity : side),
   ) as Vec;

@@ -207,12 +207,7 @@ export class Stage {
       camera.zoom(factor, isChosen ? centreOf(camera, bodies, chosen) : [camera.width / 2, camera.height / 2]);
     } else if (way && chosen !== null && bodies.has(chosen) && !(camera.onTrack && way[0] === 0)) {
       const by = way.map((along) => (along * this.framing.size) / (70 * this.framing.viewpoint.zoom));
-      this.lab.act({
-        op: "hold",
-        body: chosen,
-        at: add(bodies.position(chosen), [by[0] ?? 0, by[1] ?? 0, 0]).slice(0, setting.dimensions),
-      });
-      this.lab.act({ op: "release" });
+      this.lab.act({ op: "nudge", body: chosen, by: by.slice(0, setting.dimensions) });
     } else {
       return;
     }

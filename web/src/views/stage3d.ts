@@ -47,6 +47,7 @@ export class Stage3d {
   private readonly momenta = new LineSegments(new BufferGeometry(), new LineBasicMaterial());
   /** The region that the camera is set for. It lags behind one that grows, or the picture would never hold still. */
   private framed = { centre: zero, diagonal: 0 };
+  private nextLook = 0;
 
   constructor(
     readonly canvas: HTMLCanvasElement,
@@ -79,7 +80,6 @@ export class Stage3d {
     const { state } = this.lab;
     if (!state || this.canvas.clientWidth === 0) return;
     const { framing } = this;
-    this.aimCamera();
     this.scene.background = new Color(theme.card);
     this.spheres.show(state.bodies, framing.origin, state.setting.hasSpin);
     this.spheres.paint(this.colouring);
@@ -101,6 +101,12 @@ export class Stage3d {
     this.centre.material.color.set(theme.ink);
     this.drawLines(state);
     this.render();
+  }
+
+  /** For when only the camera has moved. A pinch does that several times for each refresh of the screen. */
+  lookAgain(): void {
+    cancelAnimationFrame(this.nextLook);
+    this.nextLook = requestAnimationFrame(() => this.render());
   }
 
   /** Springs, trails and arrows. */
@@ -147,6 +153,8 @@ export class Stage3d {
 
   private render(): void {
     const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (width === 0) return;
+    this.aimCamera();
     if (
       this.canvas.width !== Math.floor(width * devicePixelRatio) ||
       this.canvas.height !== Math.floor(height * devicePixelRatio)

@@ -25,10 +25,7 @@ export class Viewer {
   readonly timeGraph = new Graph(part("time-graph"), true, () => this.onChange());
 
   private tab = "sim";
-  private readonly framing = new Framing(() => {
-    this.draw();
-    this.onChange();
-  });
+  private readonly framing = new Framing(() => this.noteLook());
   private readonly resetButton = button("Reset view", () => this.resetView(), { id: "reset-view", hidden: "" });
   private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
@@ -139,6 +136,13 @@ export class Viewer {
     this.setViewpoint(parsed(view.get("camera")));
     this.framing.forget();
     this.select(tabs.find((tab) => tab === view.get("tab")) ?? this.tab);
+  }
+
+  private noteLook(): void {
+    if (part("stage").hidden) this.stage3d?.lookAgain();
+    else this.stage.draw();
+    this.resetButton.hidden = isAlike(this.viewpoint, home);
+    this.onChange();
   }
 
   /** The button hides itself, so the picture takes its focus. */
