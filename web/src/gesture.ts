@@ -14,6 +14,7 @@ export function countGestures(): void {
     if (!repeat) count++;
     isKeyDown = true;
   });
+  on("popstate", () => count++);
   on("keyup", () => (isKeyDown = false));
   // A screen reader or a voice moves a control with neither pointer nor key.
   on("change", () => isKeyDown || count++);

@@ -32,7 +32,7 @@ export function setUpNotices(lab: Lab): void {
   part("dismiss").onclick = dismissNotice;
   lab.listen((_, { action: { op }, gesture, refusal }) => {
     // A click both ends the typing in a field and presses a button, and must not hide the field's refusal.
-    const supersedes = gesture > raisedIn || op === "set" || op === "load";
+    const supersedes = gesture > raisedIn || op === "set";
     if (supersedes && !refusal && op !== "tick") dismissNotice();
   });
 }

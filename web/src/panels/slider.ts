@@ -68,14 +68,7 @@ export class Slider {
       const value = logarithmic ? low * (high / low) ** share : denoised(low + (high - low) * share, high);
       lab.steer(path, { op: "set", path, value: value.toPrecision(3) });
     };
-    this.range.onpointerdown = () => (this.isGripped = true);
-    this.range.onpointerup =
-      this.range.onpointercancel =
-      this.range.onblur =
-        () => {
-          this.isGripped = false;
-          void lab.refresh();
-        };
+    this.range.onpointerdown = () => this.grip();
     this.element = element(
       "div",
       { class: "slider" },
@@ -105,6 +98,18 @@ export class Slider {
     const notch = Math.round(notches * share);
     if (this.range.valueAsNumber !== notch) this.range.valueAsNumber = notch;
     if (this.range.ariaValueText !== short(value)) this.range.ariaValueText = short(value);
+  }
+
+  /** The scale holds still under a pointer. */
+  private grip(): void {
+    const held = new AbortController();
+    const letGo = (): void => {
+      held.abort();
+      this.isGripped = false;
+      void this.lab.refresh();
+    };
+    this.isGripped = true;
+    for (const name of ["pointerup", "pointercancel"]) addEventListener(name, letGo, { signal: held.signal });
   }
 
   private scaleAround(value: number): Scale {
