@@ -28,7 +28,8 @@ class Console {
     std::function<Scene(const std::string& name)> load;
     /// Stands in for `Timeline::move_toward` when time moves on, so that the way can be watched.
     std::function<bool(Timeline&, double time)> move;
-    /// Whether moving a body while the clock is stopped is followed by `keep`.
+    /// Whether a change to a body's motion after time 0 outlasts `reset` without `keep`, as docs/lab.md says of the
+    /// page.
     bool keeps_set_ups = false;
   };
 
@@ -120,7 +121,9 @@ class Console {
   void edit_start(const Edit& edit);
   void edit_timeline(const Edit& edit);
   void plan_setting(const Edit& edit, bool has_set_up);
+  void plan_motion(const Edit& edit);
   void plan_set_up();
+  void plan_start(Scene scene, std::string script);
   void absorb_edits();
 
   [[nodiscard]] std::string value_text(const std::string& path) const;

@@ -12,6 +12,8 @@ namespace carom {
 
 /// The text, changed no more than it takes to give `wanted`.
 std::string rewrite_scene(std::string_view text, Scene wanted);
+/// The same but quicker, for a caller who has the scene that the text gives now, as a `Simulation` holds it.
+std::string rewrite_scene(std::string_view text, Scene present, Scene wanted);
 
 /// `into`, with the changes that lead from `from` to `to`. Where both have changed a key, `to` has its way.
 std::string merge_scenes(std::string_view into, std::string_view from, std::string_view to);

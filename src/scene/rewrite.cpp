@@ -166,15 +166,14 @@ void merge_tables(const TableKind& kind, Scene& into, Scene& from, Scene& to, Sc
 }  // namespace
 
 // One change can call for another: the unnamed bodies after one that goes need their names written. So it goes round
-// until the text means what is wanted, which also checks it.
-std::string rewrite_scene(std::string_view text, Scene wanted) {
+// until the text means what is wanted, which also checks it. New numbers in old places need no such check.
+std::string rewrite_scene(std::string_view text, Scene present, Scene wanted) {
   constexpr int most_rounds = 8;
   std::string rewritten = with_plain_newlines(std::string(text));
-  Scene present = meaning_of(rewritten);
   for (int round = 0; round < most_rounds;) {
     Splicer splicer(rewritten);
     for (const TableKind& kind : table_kinds()) mend_tables(splicer, kind, present, wanted);
-    if (!splicer.has_changes()) return rewritten;
+    if (splicer.only_replaces_numbers()) return splicer.result();
     if (!splicer.erases()) ++round;
     rewritten = splicer.result();
     try {
@@ -186,6 +185,10 @@ std::string rewrite_scene(std::string_view text, Scene wanted) {
   return to_toml(std::move(wanted));  // a layout too odd to follow costs its comments, and never a value
 }
 
+std::string rewrite_scene(std::string_view text, Scene wanted) {
+  return rewrite_scene(text, meaning_of(text), std::move(wanted));
+}
+
 std::string merge_scenes(std::string_view into, std::string_view from, std::string_view to) {
   Scene typed = meaning_of(into);
   Scene before = meaning_of(from);
@@ -193,7 +196,7 @@ std::string merge_scenes(std::string_view into, std::string_view from, std::stri
   Scene merged;
   merged.dimensions = typed.dimensions;
   for (const TableKind& kind : table_kinds()) merge_tables(kind, typed, before, after, merged);
-  return rewrite_scene(into, std::move(merged));
+  return rewrite_scene(into, std::move(typed), std::move(merged));
 }
 
 }  // namespace carom

@@ -207,6 +207,13 @@ void Splicer::erase(const TableId& table) {
   if (!erasure_) erasure_ = Splice{text_.find_last_not_of(blanks, begin - 1) + 1, end, ""};
 }
 
+bool Splicer::only_replaces_numbers() const {
+  const auto does = [](const Splice& splice) {
+    return splice.begin < splice.end && splice.text.find('"') == std::string::npos;
+  };
+  return !erasure_ && std::all_of(splices_.begin(), splices_.end(), does);
+}
+
 std::string Splicer::result() const {
   std::vector<Splice> splices = erasure_ ? std::vector{*erasure_} : splices_;
   std::stable_sort(splices.begin(), splices.end(), [](const Splice& a, const Splice& b) {

@@ -35,7 +35,8 @@ class Splicer {
   void erase(const TableId& table, std::string_view key);
   void erase(const TableId& table);
 
-  [[nodiscard]] bool has_changes() const { return erasure_ || !splices_.empty(); }
+  /// True too if there is no change.
+  [[nodiscard]] bool only_replaces_numbers() const;
   [[nodiscard]] bool erases() const { return erasure_.has_value(); }
   [[nodiscard]] std::string result() const;
 

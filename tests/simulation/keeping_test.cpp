@@ -55,10 +55,11 @@ TEST(Keeping, ASetUpInMidRunBecomesTheStart) {
   EXPECT_EQ(motion_of(replay.now()), motion_of(type.now()));
 }
 
-TEST(Keeping, APushWhileItPlaysIsNoSetUpUnlessItIsKept) {
+TEST(Keeping, WhileItPlaysAValueIsKeptAloneAndADragOnlyOnRequest) {
   Terminal type(blocks);
-  EXPECT_EQ(type("resume; run 0.2; block2.velocity = 1; reset; block2.velocity"), "0\n");
-  EXPECT_EQ(type("run 0.2; block2.velocity = 1; keep; reset; block2.velocity"), "1\n");
+  EXPECT_EQ(type("resume; run 0.2; block2.velocity = 1; reset; block2.velocity; block1.position"), "1\n0.5\n");
+  EXPECT_EQ(type("run 0.2; hold block2 [5]; release; reset; block2.position"), "3\n");
+  EXPECT_NEAR(type.value("run 0.2; hold block2 [5]; release; keep; reset; block2.position"), 5, 1e-12);
 }
 
 TEST(Keeping, ASetUpThatCouldNotStartIsRefusedAndTheOldStartStays) {

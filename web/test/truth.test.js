@@ -142,7 +142,7 @@ fromAFile({
     assert.equal(await focused(), "Add a body");
     await user.page.setViewportSize({ width: 360, height: 800 });
     const remove = user.page.getByRole("button", { name: /^Remove/ }).first();
-    assert.ok((await remove.boundingBox()).x < 60);
+    assert.ok((await remove.boundingBox()).x < 330);
     await remove.press("Enter");
     await eventually(async () => assert.equal(await user.page.locator("#bodies tbody tr").count(), 16));
     assert.match(await focused(), /^Remove/);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { pathToFileURL } from "node:url";
 import { choose, editor, enter, has, typeInEditor } from "./steps.js";
 import { fromAFile, inEveryBrowser } from "./suite.js";
 import { carom, eventually, exported, near, User, write } from "./support.js";
@@ -12,7 +13,7 @@ inEveryBrowser({
     await enter(user, "block2 mass value", "4");
     await has(editor(user), heavier);
     await user.click("Link");
-    await user.type("resume; goto 1; block1.velocity = 2; pause; goto 2");
+    await user.type("resume; goto 1; hold block1 [2]; release; pause; goto 2");
     const before = await user.type("time; block1.position; block2.velocity");
     await typeInEditor(user, (text) => `${text}# not run [`);
     await user.page.getByLabel("Speed").selectOption("1/10");
@@ -220,6 +221,25 @@ fromAFile({
     await user.click("Undo");
     await has(user.labelled("small mass value"), "3");
     await user.leave();
+  },
+
+  async "pages in frames, as in a notebook, each keep their own work and leave the history alone"(user) {
+    const frame = (...args) => {
+      const page = fs.readFileSync(exported(...args).file, "utf8");
+      return `<iframe width="1200" height="400" srcdoc="${page.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}"></iframe>`;
+    };
+    await user.page.goto(pathToFileURL(write("notebook.html", `<meta charset="utf-8">${frame()}${frame("pi")}`)).href);
+    const [one, other] = [0, 1].map((index) => user.page.frameLocator("iframe").nth(index));
+    const entries = await user.page.evaluate(() => history.length);
+    await one.getByRole("button", { name: "Scenes" }).click();
+    await one.getByRole("button", { name: /· molecule$/ }).click();
+    await other.getByLabel("small mass value").fill("3");
+    await other.getByRole("button", { name: "Link" }).click();
+    await other.getByText("no address of its own").waitFor();
+    assert.equal(await user.page.evaluate(() => history.length), entries);
+    await user.page.reload();
+    await one.getByRole("heading", { name: "Molecule" }).waitFor();
+    await has(other.getByLabel("small mass value"), "3");
   },
 
   async "a link of format 1 opens with a draft and a camera too"(user, visit) {

@@ -12,7 +12,7 @@
 #include "simulation/console/script.hpp"
 
 // What the console does to its scene. An edit changes the run from now on, and also the scene that `reset` will start.
-// A setting always does that, even from a future that has been left. A body's motion does only as a part of a set-up.
+// A setting always does that, even from a future that has been left. For a body's motion, see `plan_motion`.
 
 namespace carom {
 namespace {
@@ -112,7 +112,7 @@ Scene Console::revised_scene() const {
 }
 
 Console::Start Console::start_of(const Scene& scene, std::string script) const {
-  return {next_.text.empty() ? "" : rewrite_scene(next_.text, scene), std::move(script)};
+  return {next_.text.empty() ? "" : rewrite_scene(next_.text, planned_, scene), std::move(script)};
 }
 
 void Console::begin(Scene scene, Start start) {
@@ -173,15 +173,10 @@ void Console::edit(const Edit& edit) {
   const bool has_set_up = !start_alike(planned_, now.scene());
   edit_timeline(edit);
 
-  const Edit moved = edit.kind == Edit::release ? last_hold(timeline_) : edit;
   if (is_setting(edit, now)) {
     plan_setting(edit, has_set_up);
-  } else if (!is_of_unlisted_body(moved, now) && (now.time() == 0 || (host_.keeps_set_ups && !playing))) {
-    try {
-      plan_set_up();
-    } catch (const InputError& error) {
-      if (edit.kind != Edit::hold) say(error.what());
-    }
+  } else if (!is_of_unlisted_body(edit.kind == Edit::release ? last_hold(timeline_) : edit, now)) {
+    plan_motion(edit);
   }
   if (now.time() == 0 && !now.is_holding()) absorb_edits();
 }
@@ -217,16 +212,36 @@ void Console::plan_setting(const Edit& edit, bool has_set_up) {
   planned_ = std::move(scene);
 }
 
+/// While the clock stands, the user is arranging a moment, and all of it is kept. While it runs, a value that is set is
+/// kept alone, and a drag is only play.
+void Console::plan_motion(const Edit& edit) {
+  try {
+    if (timeline_.time() == 0 || (host_.keeps_set_ups && !playing)) {
+      plan_set_up();
+    } else if (host_.keeps_set_ups && edit.kind == Edit::set) {
+      Scene scene = planned_;
+      scene.set(edit.target, edit.value);
+      plan_start(std::move(scene), followed_by(next_.script, command_for(edit)));
+    }
+  } catch (const InputError& error) {
+    if (edit.kind != Edit::hold) say(error.what());
+  }
+}
+
 void Console::plan_set_up() {
   // Settings that still lie ahead are in the plan, and not in the present scene.
   Scene scene = planned_;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) copy_motion(timeline_.now().body(i), scene.bodies[i]);
-  if (const auto fault = fault_in_start(scene, options_))
-    throw InputError(fmt::format("the scene could not start from here, so it keeps its old start: {}", *fault));
   std::string script = script_to_present(first_.script, timeline_);
   if (timeline_.time() > 0 || timeline_.now().is_holding()) script = followed_by(std::move(script), "keep; reset");
   for (const Edit& setting : settings_ahead(timeline_, ""))
     script = followed_by(std::move(script), command_for(setting));
+  plan_start(std::move(scene), std::move(script));
+}
+
+void Console::plan_start(Scene scene, std::string script) {
+  if (const auto fault = fault_in_start(scene, options_))
+    throw InputError(fmt::format("the scene could not start like this, so it keeps its old start: {}", *fault));
   next_ = start_of(scene, std::move(script));
   planned_ = std::move(scene);
 }

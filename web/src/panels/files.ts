@@ -2,7 +2,7 @@ import { download, input, part } from "../dom";
 import { counted } from "../format";
 import { notify } from "../notice";
 import type { Keeper } from "../state/keeper";
-import { linkTo, longestLink } from "../state/link";
+import { hasAddress, linkTo, longestLink } from "../state/link";
 import type { Session } from "../state/session";
 import { longestEdited } from "./editor";
 
@@ -52,22 +52,30 @@ async function save(session: Session, keeper: Keeper): Promise<void> {
   if (!runs) notify("The file has the text as you typed it, which does not run yet. The editor says why.");
 }
 
+/** Where the link is, and where it will open. */
+function describeLink(isCopied: boolean): string {
+  if (!hasAddress) {
+    const link = isCopied ? "The link on the clipboard" : "The link that the terminal's url prints";
+    return `This page has no address of its own. ${link} opens wherever carom lab is running.`;
+  }
+  const place = isCopied ? "on the clipboard, and in the address bar" : "in the address bar";
+  return location.protocol === "file:"
+    ? `This page is a file, so its link opens only on this computer. It is ${place}. For anyone else, use Save and send the file.`
+    : `A link to this scene and its settings is ${place}.`;
+}
+
 async function copyLink(session: Session, keeper: Keeper): Promise<void> {
   const runs = await settle(session);
   const link = linkTo(session.snapshot);
   if (!link) return notify(tooLongToLink);
-  keeper.showLink(link);
-  let place = "on the clipboard, and in the address bar";
+  keeper.showAddress(link);
+  let isCopied = true;
   try {
     await navigator.clipboard.writeText(link);
   } catch {
-    place = "in the address bar";
+    isCopied = false;
   }
-  const said =
-    location.protocol === "file:"
-      ? `This page is a file, so its link opens only on this computer. It is ${place}. For anyone else, use Save and send the file.`
-      : `A link to this scene and its settings is ${place}.`;
-  notify(runs ? said : `${said} It also holds what you typed, which does not run yet.`);
+  notify(describeLink(isCopied) + (runs ? "" : " It also holds what you typed, which does not run yet."));
 }
 
 /** Open, Save and Link. */

@@ -34,7 +34,7 @@ export function setUpGallery(lab: Lab, session: Session, shelf: Shelf, given: st
       return element(
         "div",
         {},
-        card(scene, title, draft ? "With text that has not been run." : "", isOpen ? "open now" : `changed ${when}`),
+        card(scene, title, draft ? "With text that has not been run." : "", isOpen ? "open now" : when),
         isOpen ? "" : button("×", forget, { "aria-label": `Forget ${title}`, title: "Forget it", class: "forget" }),
       );
     });

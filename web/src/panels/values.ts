@@ -32,12 +32,12 @@ class Row {
     this.element = element(
       "tr",
       {},
-      element("td", {}, this.remover),
       element("th", { scope: "row" }, this.mark, ` ${name}`),
       ...Object.values(this.fields)
         .filter((group) => group.length > 0)
         .map((group) => element("td", {}, ...group.map((field) => field.element))),
       this.momentum,
+      element("td", {}, this.remover),
     );
   }
 
@@ -135,9 +135,9 @@ export class BodyTable {
   }
 
   private makeHeading({ hasSpin }: Setting): void {
-    const quantities = ["mass", "position", "velocity", ...(hasSpin ? ["spin"] : []), "momentum"];
+    const quantities = ["mass", "position", "velocity", ...(hasSpin ? ["spin"] : []), "momentum", "remove"];
     const headings = quantities.map((text) => element("th", {}, text));
-    part("body-heading").replaceChildren(element("td"), element("th", { class: "words" }, "body"), ...headings);
+    part("body-heading").replaceChildren(element("th", { class: "words" }, "body"), ...headings);
     part("body-rows").replaceChildren();
     this.rows.clear();
   }

@@ -1,6 +1,6 @@
 import { part, throttled } from "../dom";
 import { notify } from "../notice";
-import { linkTo, plainAddress, readLink } from "./link";
+import { hasAddress, linkTo, plainAddress, readLink } from "./link";
 import type { Departure, Session } from "./session";
 import { Shelf } from "./shelf";
 import type { Snapshot } from "./snapshot";
@@ -13,7 +13,9 @@ interface Visit {
   entry: string;
 }
 
-const keyFor = (name: string): string => `${location.pathname} ${name}`;
+/** No browser stores a longer text, and trying would stall the page. */
+const longestStored = 5e6;
+
 const entryInHistory = (): string | undefined => (history.state as { entry?: string } | null)?.entry;
 
 /** Keeps the session in the address, the tab's storage and the shelf, and brings it back after a reload or Back. */
@@ -47,9 +49,9 @@ export class Keeper {
   /** Opens what this tab was showing, or else the link in the address, or else the page's own scene. */
   async start(): Promise<{ playing: boolean }> {
     const { session } = this;
-    const visit = ofThisTab.read<Visit>(keyFor("visit"));
-    const here = ofThisTab.read<Snapshot>(keyFor(entryInHistory() ?? ""));
-    const last = ofThisTab.read<Snapshot>(keyFor(visit?.entry ?? ""));
+    const visit = ofThisTab.read<Visit>(this.keyFor("visit"));
+    const here = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? ""));
+    const last = ofThisTab.read<Snapshot>(this.keyFor(visit?.entry ?? ""));
     // A reload after `carom lab` has been given another scene is meant to show that.
     const isOutdated = !!visit && visit.digest !== this.givenDigest;
     const stored = isOutdated ? null : (here ?? (location.hash ? null : last));
@@ -57,21 +59,24 @@ export class Keeper {
     const hasLink = !hasResumed && !(here && isOutdated) && (await this.followLink());
     if (!hasResumed && !hasLink) await this.openGiven();
 
-    Object.assign(session.steps, ofThisTab.read(keyFor("steps")));
-    if (last && !(hasResumed && last.work.id === stored.work.id)) session.steps.record(last);
+    const isSameWork = hasResumed && last?.work.id === stored.work.id;
+    session.inherit(ofThisTab.read(this.keyFor("steps")), isSameWork ? null : last);
     this.enter();
-    session.setView({});
     return { playing: hasResumed ? stored.clock.playing : true };
   }
 
-  /** Puts the link in the address bar, which otherwise waits for a change of the scene. */
-  showLink(link: string): void {
-    history.replaceState(history.state, "", link);
+  /** The address stays plain until the scene is changed, or it is given a link here. */
+  showAddress(address: string): void {
+    if (hasAddress && address !== location.href) history.replaceState(history.state, "", address);
   }
 
   noteSaved(text: string): void {
     this.saved = text;
     this.keep();
+  }
+
+  private keyFor(name: string): string {
+    return `${hasAddress ? location.pathname : this.givenDigest} ${name}`;
   }
 
   private get isAtRisk(): boolean {
@@ -82,7 +87,7 @@ export class Keeper {
     const refusal = await this.session.open({ text: this.given }, "scene");
     const [earlier] = this.shelf.scenes;
     if (refusal) throw new Error(refusal.text);
-    if (!earlier || location.hash) return;
+    if (!earlier || location.hash || !hasAddress) return;
     notify(`Your changes to “${earlier.title || "Untitled scene"}” are kept, under Scenes.`, {
       label: "Open them",
       take: () => void this.session.open(earlier, "scene").then((refused) => refused && notify(refused.text)),
@@ -107,7 +112,7 @@ export class Keeper {
     const { snapshot } = this.session;
     this.store(snapshot);
     this.entry = null;
-    const stored = ofThisTab.read<Snapshot>(keyFor(entryInHistory() ?? ""));
+    const stored = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? ""));
     if (stored) await this.session.resume(stored);
     else if (!location.hash) await this.session.open({ text: this.given }, "scene");
     else if (location.href !== linkTo(snapshot)) await this.followLink();
@@ -124,21 +129,25 @@ export class Keeper {
   private depart({ left, isNew }: Departure): void {
     if (!this.entry) return;
     this.store(left);
-    if (isNew) history.pushState(null, "", plainAddress());
+    if (isNew && hasAddress) history.pushState(null, "", plainAddress());
     this.enter();
   }
 
   private store(snapshot: Snapshot): void {
     if (!this.entry) return;
-    const key = keyFor(this.entry);
-    const isStored = ofThisTab.write(key, snapshot) || (this.makeRoom(), ofThisTab.write(key, snapshot));
-    ofThisTab.write(keyFor("visit"), { digest: this.givenDigest, entry: this.entry } satisfies Visit);
-    this.isKept = this.shelf.keep(snapshot) && isStored;
+    const key = this.keyFor(this.entry);
+    ofThisTab.remove(key); // an old snapshot would be worse than none
+    const fits = snapshot.work.run.text.length < longestStored;
+    const isInTab = fits && this.writeInTab(key, snapshot);
+    ofThisTab.write(this.keyFor("visit"), { digest: this.givenDigest, entry: this.entry } satisfies Visit);
+    this.isKept = fits && this.shelf.keep(snapshot) && isInTab;
   }
 
-  /** Other entries can do with their addresses, and an old snapshot of this one would be worse than none. */
-  private makeRoom(): void {
-    for (const key of ofThisTab.keys(keyFor(""))) ofThisTab.remove(key);
+  /** If need be the other entries make room, since they can do with their addresses. */
+  private writeInTab(key: string, snapshot: Snapshot): boolean {
+    if (ofThisTab.write(key, snapshot)) return true;
+    for (const other of ofThisTab.keys(this.keyFor(""))) ofThisTab.remove(other);
+    return ofThisTab.write(key, snapshot);
   }
 
   private keep(): void {
@@ -146,8 +155,7 @@ export class Keeper {
     if (!this.entry || this.entry !== entryInHistory()) return;
     const { snapshot, text } = this.session;
     this.store(snapshot);
-    const address = (text === this.given && !location.hash ? null : linkTo(snapshot)) ?? plainAddress();
-    if (address !== location.href) history.replaceState(history.state, "", address);
+    this.showAddress((text === this.given && !location.hash ? null : linkTo(snapshot)) ?? plainAddress());
     part("unkept").hidden = !this.isAtRisk;
   }
 
@@ -156,9 +164,10 @@ export class Keeper {
     if (!this.entry) return;
     this.store(this.session.snapshot);
     const { past, future } = this.session.steps;
-    ofThisTab.remove(keyFor("steps"));
-    for (let count = Math.max(past.length, future.length); count > 0; count >>= 1) {
-      if (ofThisTab.write(keyFor("steps"), { past: past.slice(-count), future: future.slice(-count) })) return;
+    ofThisTab.remove(this.keyFor("steps"));
+    const room = Math.floor(longestStored / this.session.text.length);
+    for (let count = Math.min(Math.max(past.length, future.length), room); count > 0; count >>= 1) {
+      if (ofThisTab.write(this.keyFor("steps"), { past: past.slice(-count), future: future.slice(-count) })) return;
     }
   }
 }

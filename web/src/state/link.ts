@@ -18,8 +18,11 @@ function read(parts: URLSearchParams, name: string, lengthName: string): string 
   return new TextDecoder("utf-8", { fatal: true }).decode(Uint8Array.from(binary, (letter) => letter.charCodeAt(0)));
 }
 
-/** This page's address without a link. */
-export const plainAddress = (): string => location.href.split("#")[0] ?? "";
+/** A page that is written into another, such as a notebook, has none. */
+export const hasAddress = location.protocol !== "about:";
+
+/** This page's address without a link; failing that, the usual one of `carom lab`. */
+export const plainAddress = (): string => (hasAddress ? location.href.replace(/#.*/, "") : "http://127.0.0.1:8137/");
 
 /** Null if it would be too long. */
 export function linkTo({ work: { run, draft }, view }: Snapshot): string | null {

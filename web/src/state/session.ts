@@ -147,6 +147,13 @@ export class Session {
     });
   }
 
+  /** Takes over the steps from before the page was loaded, and the state that it was left in if that is another. */
+  inherit(steps: Record<Way, Snapshot[]> | null, left: Snapshot | null): void {
+    Object.assign(this.steps, steps);
+    if (left) this.steps.record(left);
+    this.announce();
+  }
+
   /** Undo, or Redo. The view stays, unless it is another scene's. */
   travel(way: Way): Promise<Refusal | undefined> {
     return this.inTurn(async () => {
