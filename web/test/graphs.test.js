@@ -1,16 +1,12 @@
 import assert from "node:assert/strict";
 import { pixelsOf, watchAxes } from "./pictures.js";
+import { enter } from "./steps.js";
 import { fromAFile, inEveryBrowser } from "./suite.js";
 import { eventually, near } from "./support.js";
 
 /** x = 3 - cos 2t. */
 const swing = `dimensions = 1\nbody = [{name = "cart", width = 1, position = 2, mass = 1}]
   spring = [{from = 0, to = "cart", stiffness = 4, length = 3}]`;
-
-async function typeWindow(user, span) {
-  await user.labelled("window").fill(span);
-  await user.page.keyboard.press("Enter");
-}
 
 inEveryBrowser({
   async "a time graph follows the clock at any zoom, until it is pulled back, and fits a whole run"(user) {
@@ -27,7 +23,7 @@ inEveryBrowser({
     await user.click("Zoom out");
     await user.type("run 10");
     await shows(25, 40);
-    await typeWindow(user, "2");
+    await enter(user, "window", "2");
     await user.type("run 5");
     await shows(43, 45);
 
@@ -38,7 +34,7 @@ inEveryBrowser({
     await user.type("run 10");
     await shows(0, 60);
     assert.equal(await user.labelled("window").inputValue(), "60");
-    await typeWindow(user, "-1");
+    await enter(user, "window", "-1");
     await user.sees("#notice", /above 0/);
     await shows(0, 60);
   },
@@ -94,7 +90,7 @@ fromAFile({
 
   async "a link keeps the zoom and Dots, and one with nonsense for them opens as usual"(user, visit) {
     await user.tab("Multi Graph");
-    await typeWindow(user, "3");
+    await enter(user, "window", "3");
     await user.click("Dots", user.page.locator("#xy-graph"));
     const [url] = await user.type("url");
     const nonsense = `&camera={"zoom":1e999}&graph-view=[&series-view={"x":[2,2],"y":"a"}`;

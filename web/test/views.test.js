@@ -25,7 +25,7 @@ inEveryBrowser({
     assert.deepEqual(await user.type("script"), script);
     assert.equal(await user.labelled("Timeline").inputValue(), "500");
 
-    await user.page.locator("#stage").focus();
+    await user.page.locator("#png").press("Tab");
     for (const key of ["Space", "ArrowUp", "ArrowRight"]) await user.page.keyboard.press(key);
     near(await user.value("block2.position"), position + 0.1, 1e-12);
     assert.equal(await user.value("block2.velocity"), velocity);
@@ -100,11 +100,12 @@ fromAFile({
     await user.type("run 0.1; body1.mass = 1");
     near((await user.find("#momentum-sum", red)).height, arrow.height, 1);
 
-    await user.open(`dimensions = 1\nworld = {min = 0, max = 20, drag = 2}
-      body = [{position = 1, width = 1, mass = 1, velocity = 20}]`);
+    await user.open(`dimensions = 1\nworld = {min = 0, max = 20}\ncontact = {restitution = 0.01}
+      body = [{position = 19, width = 1, mass = 1, velocity = 20}]`);
     const { width } = await user.find("#momentum-sum", "--colour0");
-    for (const time of [1, 4, 7]) await user.type(`goto ${time}`);
-    assert.ok((await user.find("#momentum-sum", "--colour0")).width > width / 100);
+    await user.type("run 4");
+    near((await user.find("#momentum-sum", "--colour0")).width, width, 2);
+    assert.ok((await user.find("#stage", "--colour5")).width > 15);
   },
 
   async "rounding does not set the scale of the colours"(user) {

@@ -1,30 +1,39 @@
-import { csv } from "../format";
+import { csv, denoised } from "../format";
 import type { History } from "../history";
 import type { State } from "../lab";
+import { scalesOf } from "../scales";
 import { dot, padded, type Axes, type Pen, type Range } from "./canvas";
 
-/** Columns of one kind share their units, and so their rounding errors. The relative `energy.error` stands alone. */
-const kinds = [
-  /\.position\.[xyz]$/,
-  /\.(velocity\.[xyz]|speed)$/,
-  /(\.momentum|\.impulse|^momentum\.\w+)\.[xyz]$/,
-  /\.spin(\.[xyz])?$/,
-  /\.force\.[xyz]$/,
-  /^energy\.(?!error)\w+$/,
-];
+/** How large values like a column's are in the scene. 0 for the rest, such as `energy.error`, which is read closely. */
+function scaleOf(path: string, state: State): number {
+  const { length, speed, momentum, energy } = scalesOf(state);
+  const rowsInUnitTime = 120 / state.setting.speed;
+  const kinds: [RegExp, number][] = [
+    [/\.position\.[xyz]$/, length],
+    [/\.(velocity\.[xyz]|speed)$/, speed],
+    [/\.spin(\.[xyz])?$/, speed / state.bodies.radius(0)],
+    [/(\.momentum|\.impulse|^momentum\.\w+)\.[xyz]$/, momentum],
+    [/\.force\.[xyz]$/, momentum * rowsInUnitTime],
+    [/^energy\.(?!error)\w+$/, energy],
+  ];
+  return kinds.find(([pattern]) => pattern.test(path))?.[1] ?? 0;
+}
 
 /** The stretch of the history that a graph shows. Its last row is the present, which the history does not hold. */
 export class Curves {
   private readonly history: History;
-  private readonly present: (number | null)[];
   private readonly first: number;
   private readonly last: number;
   private readonly presentRow: number;
 
   /** Takes the rows after `clearedAt` that are within some times, and one more on each side. */
-  constructor({ history, frame }: State, clearedAt: number, [from, to]: Range = [-Infinity, Infinity]) {
+  constructor(
+    private readonly state: State,
+    clearedAt: number,
+    [from, to]: Range = [-Infinity, Infinity],
+  ) {
+    const { history, frame } = state;
     this.history = history;
-    this.present = frame.present;
     this.presentRow = history.rowsUntil(frame.summary.time);
     this.last = Math.min(history.rowsUntil(to), this.presentRow);
     this.first = Math.min(Math.max(history.rowsUntil(from) - 1, history.rowsUntil(clearedAt)), this.last);
@@ -39,9 +48,9 @@ export class Curves {
   rangeOf(paths: string[]): Range {
     let [low, high] = [Infinity, -Infinity];
     for (const path of paths) {
-      const [column, noise] = [this.history.columns.indexOf(path), this.noiseOf(path)];
+      const [column, scale] = [this.history.columns.indexOf(path), scaleOf(path, this.state)];
       for (let row = this.first; row <= this.last; row++) {
-        const value = Math.abs(this.at(row, column)) < noise ? 0 : this.at(row, column);
+        const value = denoised(this.at(row, column), scale);
         if (value < low) low = value;
         if (value > high) high = value;
       }
@@ -77,19 +86,7 @@ export class Curves {
     return csv([paths, ...rows]);
   }
 
-  /** The size below which a column's value is only rounding, to judge by its kind at some moments of the run. */
-  private noiseOf(path: string): number {
-    const kind = kinds.find((pattern) => pattern.test(path));
-    let largest = 0;
-    this.history.columns.forEach((name, column) => {
-      if (!kind?.test(name)) return;
-      for (let look = 0; look <= 32; look++)
-        largest = Math.max(largest, Math.abs(this.at(Math.round((look / 32) * this.last), column)) || 0);
-    });
-    return 1e-13 * largest;
-  }
-
   private at(row: number, column: number): number {
-    return row < this.presentRow ? this.history.at(row, column) : (this.present[column] ?? NaN);
+    return row < this.presentRow ? this.history.at(row, column) : (this.state.frame.present[column] ?? NaN);
   }
 }
