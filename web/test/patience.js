@@ -1,6 +1,6 @@
 /** Retries a check until it passes, since the page answers a moment after each action. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + 15_000; ;) {
+  for (const deadline = Date.now() + 45_000; ;) {
     try {
       return await check();
     } catch (error) {

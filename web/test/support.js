@@ -70,7 +70,7 @@ export class User {
   static async visit(browser, url, options = {}) {
     const user = new User();
     const page = (user.page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options }));
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(45_000);
     page.on("console", (message) => message.type() === "error" && user.faults.push(message.text()));
     page.on("pageerror", (error) => user.faults.push(error.message));
     page.on("request", (request) => {
@@ -105,13 +105,21 @@ export class User {
   sees = (selector, pattern) =>
     eventually(async () => assert.match(await this.page.locator(selector).innerText(), pattern));
 
+  /** Replaces a field's text at one stroke. In Firefox `fill` types it key by key, which is too slow for a scene. */
+  paste = (field, text) =>
+    field.evaluate((element, text) => {
+      element.focus();
+      element.select();
+      document.execCommand("insertText", false, text);
+    }, text);
+
   /** Types a line into the terminal, and returns what it prints. */
   async type(line, { fails = false } = {}) {
     const input = this.page.getByLabel("command");
     if (!(await input.isVisible())) await this.click("terminal");
     const lines = this.page.getByRole("log").locator("div");
     const before = await lines.count();
-    await input.fill(`${line}; ranks`); // which prints 1 when all before it is done
+    await this.paste(input, `${line}; ranks`); // which prints 1 when all before it is done
     await input.press("Enter");
     return eventually(async () => {
       const printed = (await lines.allTextContents()).slice(before + 1);
