@@ -58,6 +58,7 @@ TEST(Console, TakesADecimalCommaUnlessItCouldMarkThousands) {
   EXPECT_EQ(type("block1.mass = 0,5; block1.mass; block1.velocity = −1,25; block1.velocity; run 0,125; time"),
             "0.5\n-1.25\n0.125\n");
   EXPECT_THAT(type("block1.mass = 1,500"), HasSubstr("could be 1.5 or 1500"));
+  EXPECT_THAT(type("block1.mass = 1/1,000"), HasSubstr("must be a number"));
   EXPECT_EQ(type("load gas; world.gravity = [0,5]; world.gravity"), "[0, 5]\n");
 }
 

@@ -38,13 +38,14 @@ std::string unquoted(std::string_view text) {
 Value typed_value(std::string_view typed) {
   std::string plain(trimmed(typed));
   if (plain.starts_with("−")) plain.replace(0, std::string_view("−").size(), "-");
-  const std::size_t comma = plain.find(',');
-  if (comma != std::string::npos) plain[comma] = '.';
-  const Value value = parse_value(plain);
+  const std::size_t comma = plain.find('/') == std::string::npos ? plain.find(',') : std::string::npos;
+  const bool has_comma = comma != std::string::npos;
+  if (has_comma) plain[comma] = '.';
+  Value value = parse_value(plain);
   if (value.number() == nullptr) return parse_value(typed);
-  const double size = std::abs(*value.number());
-  if (comma != std::string::npos && comma + 4 == plain.size() && size >= 1 && size < 1000 &&
-      plain.find_first_of("eE/") == std::string::npos) {
+  const bool has_three_decimals =
+      has_comma && comma + 4 == plain.size() && plain.find_first_of("eE") == std::string::npos;
+  if (const double size = std::abs(*value.number()); has_three_decimals && size >= 1 && size < 1000) {
     throw InputError(fmt::format("{} could be {} or {}. Type one of those.", trimmed(typed), *value.number(),
                                  std::round(1000 * *value.number())));
   }
