@@ -2,6 +2,7 @@ import { part } from "./dom";
 import { countGestures } from "./gesture";
 import { Lab } from "./lab";
 import { notify, setUpNotices } from "./notice";
+import { keepInputsInPageCache } from "./pagecache";
 import { CollisionTable } from "./panels/collisions";
 import { setUpEditor } from "./panels/editor";
 import { setUpFiles } from "./panels/files";
@@ -28,6 +29,7 @@ async function givenScene(lab: Lab): Promise<string> {
 
 async function main(): Promise<void> {
   countGestures();
+  keepInputsInPageCache();
   const lab = new Lab();
   const given = await givenScene(lab);
   setUpNotices(lab);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { inBothPlaces } from "./suite.js";
+import { fromAFile, inBothPlaces } from "./suite.js";
 import { carom, eventually, near, write } from "./support.js";
 
 const firstHit = Math.acos(0.05) / Math.sqrt(12);
@@ -31,6 +31,40 @@ inBothPlaces({
     }
   },
 
+  async "a link restores the scene, its settings and the view"(user, visit) {
+    await user.tab("Time Graph");
+    const [url] = await user.type('block2.mass = 7; title = "Ü <b>x</b>"; url');
+    const friend = await visit(url);
+    assert.equal(await friend.value("block2.mass"), 7);
+    assert.equal(await friend.page.locator("h1").innerText(), "Ü <b>x</b>");
+    assert.equal(await friend.page.getByRole("tab", { selected: true }).innerText(), "Time Graph");
+    await friend.leave();
+    await user.click("Link");
+    await eventually(() => assert.equal(user.page.url(), url));
+  },
+
+  async "a link of format 1 opens for good"(user, visit) {
+    const friend = await visit(user.page.url() + fs.readFileSync("test/link-format-1.txt", "utf8").trim());
+    assert.deepEqual(await friend.type("cart.mass; cart.velocity"), ["3", "2"]);
+    assert.equal(await friend.page.getByRole("tab", { selected: true }).innerText(), "Graph");
+    await friend.leave();
+  },
+
+  async "saves and opens scenes, and saves a picture"(user) {
+    await user.type("spring1.stiffness = 12");
+    const file = write("saved.toml", await user.download("Save"));
+    assert.equal(JSON.parse(carom(["run", file, "--json"])).energy.initial, 24);
+    await user.type("load pi");
+    await user.page.locator("#file").setInputFiles(file);
+    await user.sees("h1", /Colliding blocks/);
+    assert.equal(await user.value("energy.initial"), 24);
+    const png = await user.download("PNG");
+    assert.equal(png.toString("latin1", 1, 4), "PNG");
+    near(png.readUInt32BE(16), (await user.page.locator("#views").boundingBox()).width, 1);
+  },
+});
+
+fromAFile({
   async "jumps from collision to collision, and scrubs"(user) {
     await user.click("Next collision");
     await user.sees("#clock", /^0\.439$/);
@@ -90,25 +124,6 @@ inBothPlaces({
     await user.sees("#verdict", /The books balance/);
   },
 
-  async "a link restores the scene, its settings and the view"(user, visit) {
-    await user.tab("Time Graph");
-    const [url] = await user.type('block2.mass = 7; title = "Ü <b>x</b>"; url');
-    const friend = await visit(url);
-    assert.equal(await friend.value("block2.mass"), 7);
-    assert.equal(await friend.page.locator("h1").innerText(), "Ü <b>x</b>");
-    assert.equal(await friend.page.getByRole("tab", { selected: true }).innerText(), "Time Graph");
-    await friend.leave();
-    await user.click("Link");
-    await eventually(() => assert.equal(user.page.url(), url));
-  },
-
-  async "a link of format 1 opens for good"(user, visit) {
-    const friend = await visit(user.page.url() + fs.readFileSync("test/link-format-1.txt", "utf8").trim());
-    assert.deepEqual(await friend.type("cart.mass; cart.velocity"), ["3", "2"]);
-    assert.equal(await friend.page.getByRole("tab", { selected: true }).innerText(), "Graph");
-    await friend.leave();
-  },
-
   async "a broken link or file gives a message and keeps the scene"(user) {
     const [url] = await user.type("block2.mass = 7; url");
     await user.page.goto(url.slice(0, 400));
@@ -129,19 +144,6 @@ inBothPlaces({
     await user.click("Run this scene");
     await user.sees("#bodies", /<img src=x/);
     assert.equal(await user.page.locator("img").count(), 0);
-  },
-
-  async "saves and opens scenes, and saves a picture"(user) {
-    await user.type("spring1.stiffness = 12");
-    const file = write("saved.toml", await user.download("Save"));
-    assert.equal(JSON.parse(carom(["run", file, "--json"])).energy.initial, 24);
-    await user.type("load pi");
-    await user.page.locator("#file").setInputFiles(file);
-    await user.sees("h1", /Colliding blocks/);
-    assert.equal(await user.value("energy.initial"), 24);
-    const png = await user.download("PNG");
-    assert.equal(png.toString("latin1", 1, 4), "PNG");
-    near(png.readUInt32BE(16), (await user.page.locator("#views").boundingBox()).width, 1);
   },
 
   async "the gallery opens every scene, and 3D has an orbit camera"(user) {

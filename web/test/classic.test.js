@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { inBothPlaces } from "./suite.js";
+import { fromAFile } from "./suite.js";
 import { eventually, near } from "./support.js";
 
 // In the default scene x = 2.5 - 2 cos(sqrt(12) t) until it reaches 2.4.
 const firstHit = Math.acos(0.05) / Math.sqrt(12);
 const speedAtHit = Math.sqrt(12 * 3.99);
 
-inBothPlaces({
+fromAFile({
   async "plays, pauses, steps, slows down and restarts"(user) {
     await user.click("Step");
     await user.sees("#clock", /^0\.025$/);

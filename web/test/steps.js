@@ -13,7 +13,7 @@ export async function enter(user, label, text) {
 }
 
 export async function typeInEditor(user, change) {
-  await editor(user).fill(change(await editor(user).inputValue()));
+  await user.paste(editor(user), change(await editor(user).inputValue()));
 }
 
 /** Opens a built-in scene from the gallery. */
