@@ -85,13 +85,11 @@ Splicer::Found Splicer::find(Site site, std::string_view key) const {
   return {std::move(site), key};
 }
 
-std::optional<Splicer::Site> Splicer::site_of(const TableId& table) const {
-  const Site top{&root_, &root_, ""};
-  if (table.kind.empty()) return top;
-  const Found found = find(top, table.kind);
-  if (found.value == nullptr) return std::nullopt;
-  if (const toml::array* tables = found.value->as_array()) return enter(top, "", *(*tables)[table.index].as_table());
-  const Site site = enter(top, found.key->str(), *found.value->as_table());
+Splicer::Site Splicer::site_of(const TableId& table) const {
+  if (table.kind.empty()) return top();
+  const Found found = find(top(), table.kind);
+  if (const toml::array* tables = found.value->as_array()) return enter(top(), "", *(*tables)[table.index].as_table());
+  Site site = enter(top(), found.key->str(), *found.value->as_table());
   if (table_kind(table.kind).form == TableKind::single) return site;
 
   std::vector<const toml::key*> names;
@@ -102,9 +100,10 @@ std::optional<Splicer::Site> Splicer::site_of(const TableId& table) const {
   return enter(site, name, *site.table->get(name)->as_table());
 }
 
+bool Splicer::has(const TableId& table) const { return table.kind.empty() || find(top(), table.kind).value != nullptr; }
+
 bool Splicer::has(const TableId& table, std::string_view key) const {
-  const std::optional<Site> site = site_of(table);
-  return site && find(*site, key).value != nullptr;
+  return has(table) && find(site_of(table), key).value != nullptr;
 }
 
 /// A comment after the value stays in its column, if there is room.
@@ -134,7 +133,7 @@ void Splicer::insert(const Site& site, std::string_view key, const std::string& 
 }
 
 void Splicer::set(const TableId& table, const Key& key) {
-  const Found found = find(site_of(table).value(), key.name);
+  const Found found = find(site_of(table), key.name);
   if (found.value != nullptr) {
     replace(*found.value, key.value);
   } else {
@@ -143,8 +142,7 @@ void Splicer::set(const TableId& table, const Key& key) {
 }
 
 void Splicer::add(const TableKind& kind, const std::string& name, const std::vector<Key>& keys) {
-  const Site top{&root_, &root_, ""};
-  const Found others = find(top, kind.key);
+  const Found others = find(top(), kind.key);
   if (others.value != nullptr && !is_headed(*others.value)) {
     const std::string table = '{' + joined(keys, ", ") + '}';
     if (const toml::array* items = others.value->as_array()) {
@@ -152,7 +150,7 @@ void Splicer::add(const TableKind& kind, const std::string& name, const std::vec
           items->empty() ? offset_of(items->source().begin) + 1 : offset_of(items->back().source().end);
       splices_.push_back({end, end, (items->empty() && filled_.insert(items).second ? "" : ", ") + table});
     } else {
-      insert(enter(top, others.key->str(), *others.value->as_table()), as_key(name), table);
+      insert(enter(top(), others.key->str(), *others.value->as_table()), as_key(name), table);
     }
     return;
   }
@@ -189,7 +187,7 @@ void Splicer::erase_item(std::size_t begin, std::size_t end) {
 }
 
 void Splicer::erase(const TableId& table, std::string_view key) {
-  const Found found = find(site_of(table).value(), key);
+  const Found found = find(site_of(table), key);
   std::size_t begin = offset_of(found.key->source().begin);
   // A dotted key begins before its last part.
   if (!found.site.prefix.empty()) begin = text_.find_first_not_of(spaces, text_.find_last_of("\n{,", begin) + 1);
@@ -197,7 +195,7 @@ void Splicer::erase(const TableId& table, std::string_view key) {
 }
 
 void Splicer::erase(const TableId& table) {
-  const toml::table& written = *site_of(table).value().table;
+  const toml::table& written = *site_of(table).table;
   const std::size_t begin = offset_of(written.source().begin);
   if (!is_headed(written)) {
     erase_item(begin, offset_of(written.source().end));

@@ -24,7 +24,7 @@ class Splicer {
   /// The text must be one that `parse_scene` accepts, with plain newlines.
   explicit Splicer(std::string text);
 
-  [[nodiscard]] bool has(const TableId& table) const { return site_of(table).has_value(); }
+  [[nodiscard]] bool has(const TableId& table) const;
   [[nodiscard]] bool has(const TableId& table, std::string_view key) const;
 
   void set(const TableId& table, const Key& key);
@@ -71,7 +71,9 @@ class Splicer {
 
   [[nodiscard]] Site enter(const Site& site, std::string_view key, const toml::table& table) const;
   [[nodiscard]] Found find(Site site, std::string_view key) const;
-  [[nodiscard]] std::optional<Site> site_of(const TableId& table) const;
+  [[nodiscard]] Site top() const { return {&root_, &root_, ""}; }
+  /// Of a table that the text has.
+  [[nodiscard]] Site site_of(const TableId& table) const;
 
   void replace(const toml::node& value, const std::string& text);
   void insert(const Site& site, std::string_view key, const std::string& value);

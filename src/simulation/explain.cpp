@@ -65,7 +65,7 @@ std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const
   const double step = replay.summary().step.value_or(event.duration);
   const double interval = step * std::ceil(1.25 * event.duration / most_points / step);
   const auto is_it = [&](const Event& other) {
-    return are_of_one_pair(other, event) && std::abs(other.time - event.time) < step;
+    return are_of_one_pair(event, other) && std::abs(other.time - event.time) < step;
   };
   std::vector<std::array<double, 2>> profile;
   double impulse = 0;
@@ -90,7 +90,7 @@ std::vector<Event::Probe> search_for(const Timeline& timeline, const Event& even
   replay.set("run.locate", "bisect");
   replay.advance_to((whole_steps + 2) * *step);
   for (const Event& other : replay.take_events()) {
-    if (are_of_one_pair(other, event) && std::abs(other.time - event.time) < 1e-6 * *step) return other.search;
+    if (are_of_one_pair(event, other) && std::abs(other.time - event.time) < 1e-6 * *step) return other.search;
   }
   return {};
 }

@@ -238,6 +238,7 @@ Json Lab::frame() {
   for (const Console::Reply& reply : console_.take_replies())
     replies.push_back({{"text", reply.text}, {"isError", reply.is_error}, {"isLink", reply.is_link}});
   const CentreOfMass centre = centre_of_mass(now);
+  const std::optional<double> goal = console_.goal();
 
   Json frame{{"start", counts_.starts},
              {"timeline", counts_.timelines},
@@ -245,7 +246,7 @@ Json Lab::frame() {
              {"latest", timeline.latest()},
              {"playing", console_.playing},
              {"busy", busy_ || (ghost_ && ghost == nullptr)},
-             {"goal", console_.goal() ? Json(*console_.goal()) : Json()},
+             {"goal", goal ? Json(*goal) : Json()},
              {"pace", pace_},
              {"wantsGhost", ghost_.has_value()},
              {"hasGhost", ghost != nullptr},
