@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { inBothPlaces } from "./suite.js";
+import { fromAFile } from "./suite.js";
 import { eventually, near } from "./support.js";
 
 // In the default scene x = 2.5 - 2 cos(sqrt(12) t) until it reaches 2.4.
 const firstHit = Math.acos(0.05) / Math.sqrt(12);
 const speedAtHit = Math.sqrt(12 * 3.99);
 
-inBothPlaces({
+fromAFile({
   async "plays, pauses, steps, slows down and restarts"(user) {
     await user.click("Step");
     await user.sees("#clock", /^0\.025$/);
@@ -77,14 +77,14 @@ inBothPlaces({
     assert.ok((await curve()).width < 12);
   },
 
-  async "drags a block, which pushes the other to the wall, and books the work"(user) {
+  async "drags a block, which pushes the other to the wall, and makes that the start"(user) {
     const block = await user.find("#stage", "--colour0");
     const other = await user.find("#stage", "--colour1");
     near((other.x - block.x) / block.width, 2.5 / 0.6, 0.15);
     await user.drag(block, { x: 1300, y: block.y });
     near(await user.value("block1.position"), 6.1, 1e-6);
     near(await user.value("block2.position"), 6.7, 1e-6);
-    near(await user.value("energy.work"), 3 * 3.6 ** 2 - 12, 1e-4);
+    near(await user.value("energy.initial"), 3 * 3.6 ** 2, 1e-4);
   },
 
   async "holds a block under a finger while the scene runs"(_, visit) {

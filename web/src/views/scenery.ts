@@ -2,55 +2,19 @@ import { subtract } from "../bodies";
 import type { State } from "../lab";
 import type { Vec } from "../protocol";
 import { theme } from "../theme";
-import { dot, label, stroke, ticksFor, type Pen, type Point } from "./canvas";
-import type { Framing } from "./framing";
+import type { Camera } from "./camera";
+import { dot, label, stroke, ticksAcross, ticksFor, type Pen, type Point } from "./canvas";
 import { drawSink, drawWalls, thickness } from "./walls2d";
 
-/** Maps the observer's coordinates to the canvas, with the same scale along both axes. */
-export class Camera {
-  readonly scale: number;
-  private readonly middle: Point;
-  private readonly centre: Point;
-
-  constructor(
-    readonly framing: Framing,
-    readonly width: number,
-    readonly height: number,
-    readonly onTrack: boolean,
-    /** Half the height of the tallest block on a track. */
-    readonly halfHeight: number,
-  ) {
-    const { low, high } = framing;
-    const [left, right, top, bottom] = onTrack ? [26, 26, 0, 0] : [58, 18, 18, 40];
-    const tall = onTrack ? 5 * halfHeight : high[1] - low[1];
-    this.scale = Math.min((width - left - right) / (high[0] - low[0]), (height - top - bottom) / tall);
-    this.middle = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];
-    this.centre = [(left + width - right) / 2, onTrack ? 0.6 * height : (top + height - bottom) / 2];
-  }
-
-  /** Where a point in the observer's coordinates is on the canvas. */
-  seen([x, y]: Vec): Point {
-    return [this.centre[0] + (x - this.middle[0]) * this.scale, this.centre[1] - (y - this.middle[1]) * this.scale];
-  }
-
-  place(position: Vec): Point {
-    return this.seen(subtract(position, this.framing.origin));
-  }
-
-  /** The inverse of `place`. */
-  positionAt([across, down]: Point): Vec {
-    const [x, y] = this.framing.origin;
-    return [
-      x + this.middle[0] + (across - this.centre[0]) / this.scale,
-      y + this.middle[1] - (down - this.centre[1]) / this.scale,
-      0,
-    ];
-  }
+/** Two points of the canvas, in the observer's coordinates. */
+function cornersOf(camera: Camera, ...corners: [Point, Point]): [Vec, Vec] {
+  return corners.map((corner) => subtract(camera.positionAt(corner), camera.framing.origin)) as [Vec, Vec];
 }
 
 function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
-  const { low, high } = camera.framing;
-  const [[left, middle], [right]] = [camera.seen(low), camera.seen(high)];
+  const [first, last] = cornersOf(camera, [0, 0], [camera.width, 0]);
+  const [from, to] = [Math.max(camera.framing.low[0], first[0]), Math.min(camera.framing.high[0], last[0])];
+  const [[left, middle], [right]] = [camera.seen([from, 0, 0]), camera.seen([to, 0, 0])];
   const floor = middle + camera.halfHeight * camera.scale;
   stroke(
     pen,
@@ -61,7 +25,7 @@ function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
     theme.wall,
     2,
   );
-  for (const [value, text] of ticksFor(low[0], high[0], (right - left) / 60)) {
+  for (const [value, text] of ticksAcross(from, to, right - left)) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,
@@ -81,14 +45,15 @@ function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
 }
 
 function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
-  const { low, high, origin } = camera.framing;
-  // Where the box has no side, the grid runs to the edge of the canvas.
-  const corner = (at: Point): Vec => subtract(camera.positionAt(at), origin);
-  const [first, last] = [corner([58, camera.height - 40]), corner([camera.width - 18, 18])];
-  const from: Vec = [setting.min[0] === null ? first[0] : low[0], setting.min[1] === null ? first[1] : low[1], 0];
-  const to: Vec = [setting.max[0] === null ? last[0] : high[0], setting.max[1] === null ? last[1] : high[1], 0];
+  const { low, high } = camera.framing;
+  // Where the box has no side in sight, the grid runs a hair past the margins, so that rounding costs it no line.
+  const [first, last] = cornersOf(camera, [57.9, camera.height - 39.9], [camera.width - 17.9, 17.9]);
+  const from = low.map((side, axis) =>
+    Math.max(first[axis] ?? 0, setting.min[axis] === null ? -Infinity : side),
+  ) as Vec;
+  const to = high.map((side, axis) => Math.min(last[axis] ?? 0, setting.max[axis] === null ? Infinity : side)) as Vec;
   const [[left, bottom], [right, top]] = [camera.seen(from), camera.seen(to)];
-  for (const [value, text] of ticksFor(from[0], to[0], (right - left) / 60)) {
+  for (const [value, text] of ticksAcross(from[0], to[0], right - left)) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,

@@ -1,0 +1,173 @@
+import { part, throttled } from "../dom";
+import { notify } from "../notice";
+import { hasAddress, linkTo, plainAddress, readLink } from "./link";
+import type { Departure, Session } from "./session";
+import { Shelf } from "./shelf";
+import type { Snapshot } from "./snapshot";
+import { digest, freshId, ofThisTab } from "./storage";
+
+/** What a tab remembers of this page, besides a snapshot for each entry of its history. */
+interface Visit {
+  /** Of the scene that the page was made with. */
+  digest: string;
+  entry: string;
+}
+
+/** No browser stores a longer text, and trying would stall the page. */
+const longestStored = 5e6;
+
+const entryInHistory = (): string | undefined => (history.state as { entry?: string } | null)?.entry;
+
+/** Keeps the session in the address, the tab's storage and the shelf, and brings it back after a reload or Back. */
+export class Keeper {
+  readonly shelf = new Shelf();
+
+  /** Names the entry of the browser's history that the session belongs to; null while it is changing. */
+  private entry: string | null = null;
+  private isKept = true;
+  /** What the user has last been given as a file. */
+  private saved = "";
+  private arrivals = Promise.resolve();
+  private readonly givenDigest: string;
+
+  constructor(
+    private readonly session: Session,
+    private readonly given: string,
+  ) {
+    this.givenDigest = digest(given);
+    const keepSoon = throttled(400, () => this.keep());
+    session.listen((departure) => (departure ? this.depart(departure) : keepSoon()));
+    addEventListener("popstate", () => void (this.arrivals = this.arrivals.then(() => this.followHistory())));
+    addEventListener("pagehide", () => this.keepAll());
+    document.addEventListener("visibilitychange", () => document.hidden && this.keepAll());
+    addEventListener("beforeunload", (event) => {
+      this.keepAll();
+      if (this.isAtRisk) event.preventDefault();
+    });
+  }
+
+  /** Opens what this tab was showing, or else the link in the address, or else the page's own scene. */
+  async start(): Promise<{ playing: boolean }> {
+    const { session } = this;
+    const visit = ofThisTab.read<Visit>(this.keyFor("visit"));
+    const here = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? ""));
+    const last = ofThisTab.read<Snapshot>(this.keyFor(visit?.entry ?? ""));
+    // A reload after `carom lab` has been given another scene is meant to show that.
+    const isOutdated = !!visit && visit.digest !== this.givenDigest;
+    const stored = isOutdated ? null : (here ?? (location.hash ? null : last));
+    const hasResumed = !!stored && !(await session.resume(stored));
+    const hasLink = !hasResumed && !(here && isOutdated) && (await this.followLink());
+    if (!hasResumed && !hasLink) await this.openGiven();
+
+    const isSameWork = hasResumed && last?.work.id === stored.work.id;
+    session.inherit(ofThisTab.read(this.keyFor("steps")), isSameWork ? null : last);
+    this.enter();
+    return { playing: hasResumed ? stored.clock.playing : true };
+  }
+
+  /** The address stays plain until the scene is changed, or it is given a link here. */
+  showAddress(address: string): void {
+    if (hasAddress && address !== location.href) history.replaceState(history.state, "", address);
+  }
+
+  noteSaved(text: string): void {
+    this.saved = text;
+    this.keep();
+  }
+
+  private keyFor(name: string): string {
+    return `${hasAddress ? location.pathname : this.givenDigest} ${name}`;
+  }
+
+  private get isAtRisk(): boolean {
+    return !this.isKept && this.session.snapshot.work.isOwn && this.session.text !== this.saved;
+  }
+
+  private async openGiven(): Promise<void> {
+    const refusal = await this.session.open({ text: this.given }, "scene");
+    const [earlier] = this.shelf.scenes;
+    if (refusal) throw new Error(refusal.text);
+    if (!earlier || location.hash || !hasAddress) return;
+    notify(`Your changes to “${earlier.title || "Untitled scene"}” are kept, under Scenes.`, {
+      label: "Open them",
+      take: () => void this.session.open(earlier, "scene").then((refused) => refused && notify(refused.text)),
+    });
+  }
+
+  /** False if the address holds no link, or a broken one. */
+  private async followLink(): Promise<boolean> {
+    try {
+      const link = readLink(location.hash);
+      const refusal = link && (await this.session.open(link, "The link's scene"));
+      if (refusal) notify(refusal.text);
+      return !!link && !refusal;
+    } catch (error) {
+      notify((error as Error).message);
+      return false;
+    }
+  }
+
+  /** Back, Forward, or a link that was pasted into the address bar. */
+  private async followHistory(): Promise<void> {
+    const { snapshot } = this.session;
+    this.store(snapshot);
+    this.entry = null;
+    const stored = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? ""));
+    if (stored) await this.session.resume(stored);
+    else if (!location.hash) await this.session.open({ text: this.given }, "scene");
+    else if (location.href !== linkTo(snapshot)) await this.followLink();
+    this.enter();
+  }
+
+  private enter(): void {
+    this.entry = entryInHistory() ?? freshId();
+    history.replaceState({ entry: this.entry }, "");
+    this.keep();
+  }
+
+  /** A scene that the user opens gets an entry of its own, so that Back leads to the one before. */
+  private depart({ left, isNew }: Departure): void {
+    if (!this.entry) return;
+    this.store(left);
+    if (isNew && hasAddress) history.pushState(null, "", plainAddress());
+    this.enter();
+  }
+
+  private store(snapshot: Snapshot): void {
+    if (!this.entry) return;
+    const key = this.keyFor(this.entry);
+    ofThisTab.remove(key); // an old snapshot would be worse than none
+    const fits = snapshot.work.run.text.length < longestStored;
+    const isInTab = fits && this.writeInTab(key, snapshot);
+    ofThisTab.write(this.keyFor("visit"), { digest: this.givenDigest, entry: this.entry } satisfies Visit);
+    this.isKept = fits && this.shelf.keep(snapshot) && isInTab;
+  }
+
+  /** If need be the other entries make room, since they can do with their addresses. */
+  private writeInTab(key: string, snapshot: Snapshot): boolean {
+    if (ofThisTab.write(key, snapshot)) return true;
+    for (const other of ofThisTab.keys(this.keyFor(""))) ofThisTab.remove(other);
+    return ofThisTab.write(key, snapshot);
+  }
+
+  private keep(): void {
+    // The browser may have moved to another entry, and not yet have said so.
+    if (!this.entry || this.entry !== entryInHistory()) return;
+    const { snapshot, text } = this.session;
+    this.store(snapshot);
+    this.showAddress((text === this.given && !location.hash ? null : linkTo(snapshot)) ?? plainAddress());
+    part("unkept").hidden = !this.isAtRisk;
+  }
+
+  /** With as many of the steps as there is room for. They are long, so they are written only on leaving. */
+  private keepAll(): void {
+    if (!this.entry) return;
+    this.store(this.session.snapshot);
+    const { past, future } = this.session.steps;
+    ofThisTab.remove(this.keyFor("steps"));
+    const room = Math.floor(longestStored / this.session.text.length);
+    for (let count = Math.min(Math.max(past.length, future.length), room); count > 0; count >>= 1) {
+      if (ofThisTab.write(this.keyFor("steps"), { past: past.slice(-count), future: future.slice(-count) })) return;
+    }
+  }
+}
