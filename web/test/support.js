@@ -5,7 +5,11 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
+import { eventually } from "./patience.js";
+import { launchWebKit } from "./webkit.js";
+
+export { eventually };
 
 export const program = process.env.CAROM_PROGRAM ?? path.resolve("../build/carom");
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "carom-lab-"));
@@ -19,14 +23,27 @@ export function write(name, content) {
   return path.join(folder, name);
 }
 
-export function launch() {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({
-    executablePath,
-    args: ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"],
-  });
-}
+const located = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
+/** Debian's browsers. Firefox has WebGL only on a display, and WebKit needs one, so `npm test` runs under Xvfb. */
+const browsers = {
+  Chromium: () =>
+    playwright.chromium.launch({
+      executablePath: process.env.CHROMIUM ?? located("chromium"),
+      args: ["--disable-background-networking", "--disable-quic", "--enable-unsafe-swiftshader"],
+    }),
+  Firefox: () =>
+    playwright._bidiFirefox.launch({
+      executablePath: located("firefox-esr"),
+      headless: false,
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1, "webgl.force-enabled": true },
+    }),
+  WebKit: () => launchWebKit(folder),
+};
+
+export const browserNames = process.env.BROWSERS?.split(",") ?? Object.keys(browsers);
+
+export const launch = (name = "Chromium") => browsers[name]();
 
 /** The lab as a file. */
 export function exported(...args) {
@@ -42,18 +59,6 @@ export async function served(...args) {
   return { url: /http:\S+/.exec(line)[0], stop: () => server.kill() };
 }
 
-/** Retries a check until it passes, since the page answers a moment after each action. */
-export async function eventually(check) {
-  for (const deadline = Date.now() + 15_000; ;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 40));
-    }
-  }
-}
-
 export const near = (value, expected, tolerance) =>
   assert.ok(Math.abs(value - expected) <= tolerance, `${value} is not within ${tolerance} of ${expected}`);
 
@@ -65,16 +70,29 @@ export class User {
   static async visit(browser, url, options = {}) {
     const user = new User();
     const page = (user.page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options }));
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(45_000);
     page.on("console", (message) => message.type() === "error" && user.faults.push(message.text()));
     page.on("pageerror", (error) => user.faults.push(error.message));
     page.on("request", (request) => {
       if (!/^(data|blob):/.test(request.url()) && !request.isNavigationRequest()) user.faults.push(request.url());
     });
     await page.goto(url);
-    await page.locator(".katex").first().waitFor();
+    await user.arrive();
     return user;
   }
+
+  /** The formulas are set once the first frame is on the screen. */
+  arrive = () => this.page.locator(".katex").first().waitFor();
+
+  async reload() {
+    await this.page.reload();
+    await this.arrive();
+  }
+
+  /** These do not wait, so check what follows with `sees` or `eventually`. */
+  back = () => this.page.evaluate(() => void setTimeout(() => history.back()));
+  forward = () => this.page.evaluate(() => void setTimeout(() => history.forward()));
+  address = () => this.page.evaluate(() => location.href);
 
   async leave() {
     await this.page.close();
@@ -87,13 +105,21 @@ export class User {
   sees = (selector, pattern) =>
     eventually(async () => assert.match(await this.page.locator(selector).innerText(), pattern));
 
+  /** Replaces a field's text at one stroke. In Firefox `fill` types it key by key, which is too slow for a scene. */
+  paste = (field, text) =>
+    field.evaluate((element, text) => {
+      element.focus();
+      element.select();
+      document.execCommand("insertText", false, text);
+    }, text);
+
   /** Types a line into the terminal, and returns what it prints. */
   async type(line, { fails = false } = {}) {
     const input = this.page.getByLabel("command");
     if (!(await input.isVisible())) await this.click("terminal");
     const lines = this.page.getByRole("log").locator("div");
     const before = await lines.count();
-    await input.fill(`${line}; ranks`); // which prints 1 when all before it is done
+    await this.paste(input, `${line}; ranks`); // which prints 1 when all before it is done
     await input.press("Enter");
     return eventually(async () => {
       const printed = (await lines.allTextContents()).slice(before + 1);
@@ -111,6 +137,14 @@ export class User {
   async download(name, scope) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.click(name, scope)]);
     return fs.readFileSync(await download.path());
+  }
+
+  /** A graph's CSV below its heading, with NaN for an empty cell. */
+  async graphRows() {
+    const [, ...lines] = String(await this.download("CSV"))
+      .trim()
+      .split("\n");
+    return lines.map((line) => line.split(",").map(parseFloat));
   }
 
   /** Opens a scene file with this text. The terminal is opened first, since that changes the picture's size. */

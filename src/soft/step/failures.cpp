@@ -106,7 +106,13 @@ void Stepper::check_squeezing(double time, const StepTally& tally) {
     const WallMotion& motion = world_->walls[presser].motion;
     load += world_->free_mass * norm(motion.amplitude) * squared(2 * pi * motion.frequency);
   }
-  const double loose_force = 30 * load;
+  double loose_force = 30 * load;
+  if (force > loose_force) {
+    // Springs that hold the energy E pull with no more than sqrt(2 E k) together.
+    double stiffness = 0;
+    for (const SpringElement& spring : world_->springs) stiffness += spring.stiffness;
+    loose_force += 30 * std::sqrt(2 * progress_.springs.energy(*world_, particles_) * stiffness);
+  }
   progress_.pressed_for = force > loose_force ? progress_.pressed_for + progress_.last_step : 0;
   if (presser == none) return;
   const bool is_lasting = progress_.pressed_for > 0 &&

@@ -159,7 +159,7 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotC
 
 void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<SlotContactSample>& samples) {
   const ContactList<WallContact>& old = block.contacts.walls;
-  if (contacts_.width() != old.width()) contacts_ = ContactList<WallContact>(old.layout());
+  if (contacts_.layout() != old.layout()) contacts_ = ContactList<WallContact>(old.layout());
   contacts_.clear();
   welded_.assign(block.contacts.wall_welds.keys().begin(), block.contacts.wall_welds.keys().end());
   std::sort(welded_.begin(), welded_.end());

@@ -1,21 +1,33 @@
-import { byId, download, element, input, notify, part } from "../dom";
+import { button, byId, input, part } from "../dom";
 import type { Lab } from "../lab";
-import { theme } from "../theme";
+import { notify } from "../notice";
 import { Colouring } from "./colouring";
 import { Framing } from "./framing";
 import { Graph } from "./graph";
+import { usualView } from "./graphview";
+import { MomentumSum } from "./momenta";
+import { savePicture } from "./picture";
 import { Stage } from "./stage";
 import { Stage3d } from "./stage3d";
+import { parsed } from "./untrusted";
+import { home, readViewpoint, type Viewpoint } from "./viewpoint";
 
 const tabs = ["sim", "graph", "time", "multi"];
 const switches = ["sim", "velocity", "momentum", "centre", "trails", "frame"];
 
+const isAlike = (a: object, b: object): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 /** The four tabs, and what is drawn in them. */
 export class Viewer {
+  /** Called when the user changes anything that `save` writes; during a drag, at each move. */
+  onChange: () => void = () => undefined;
+  readonly xyGraph = new Graph(part("xy-graph"), false, () => this.onChange());
+  readonly timeGraph = new Graph(part("time-graph"), true, () => this.onChange());
+
   private tab = "sim";
-  private readonly framing = new Framing();
-  private readonly xyGraph = new Graph(part("xy-graph"), false);
-  private readonly timeGraph = new Graph(part("time-graph"), true);
+  private readonly framing = new Framing(() => this.noteLook());
+  private readonly resetButton = button("Reset view", () => this.resetView(), { id: "reset-view", hidden: "" });
+  private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
   private readonly stage: Stage;
   private stage3d: Stage3d | null | undefined;
@@ -23,25 +35,34 @@ export class Viewer {
   constructor(private readonly lab: Lab) {
     this.colouring = new Colouring(lab);
     this.stage = new Stage(byId("stage", HTMLCanvasElement), lab, this.framing, this.colouring);
+    const choose = (tab: string): void => {
+      this.select(tab);
+      this.onChange();
+    };
+    part("colouring").addEventListener("change", () => this.onChange());
     tabs.forEach((tab, index) => {
-      part(`tab-${tab}`).onclick = () => this.select(tab);
+      part(`tab-${tab}`).onclick = () => choose(tab);
       part(`tab-${tab}`).onkeydown = (event) => {
         const target = ({ ArrowLeft: index + 3, ArrowRight: index + 1, Home: 0, End: 3 } as Record<string, number>)[
           event.key
         ];
         if (target === undefined) return;
         event.preventDefault();
-        this.select(tabs[target % 4] ?? "sim");
+        choose(tabs[target % 4] ?? "sim");
         part(`tab-${this.tab}`).focus();
       };
     });
     for (const name of switches) {
       input(`show-${name}`).addEventListener("change", () => {
         if (name === "frame") this.framing.forget();
-        this.select(this.tab);
+        choose(this.tab);
       });
     }
-    part("png").onclick = () => this.savePicture();
+    part("sim").append(this.resetButton);
+    part("png").onclick = () => {
+      this.draw(); // a 3D canvas holds its picture only until that is shown
+      savePicture([this.xyGraph, this.timeGraph], this.colouring);
+    };
     const observer = new ResizeObserver(() => this.draw());
     for (const canvas of part("views").querySelectorAll("canvas")) observer.observe(canvas);
 
@@ -51,8 +72,13 @@ export class Viewer {
         part("stage").hidden = state.setting.dimensions === 3;
         part("stage-3d").hidden = state.setting.dimensions !== 3;
       }
+      if (news.setting) {
+        this.framing.noteEdit();
+        this.momentumSum.scale.loosen();
+      }
       for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
       if (news.scene) {
+        this.framing.viewpoint = home;
         this.xyGraph.choose(state.setting.columns, state.setting.graph);
         this.timeGraph.choose(state.setting.columns, []);
       }
@@ -69,6 +95,17 @@ export class Viewer {
     (state.setting.dimensions === 3 ? this.needStage3d() : this.stage)?.draw();
     this.xyGraph.draw();
     this.timeGraph.draw();
+    this.momentumSum.draw(state);
+    this.resetButton.hidden = isAlike(this.viewpoint, home);
+  }
+
+  get viewpoint(): Viewpoint {
+    return this.framing.viewpoint;
+  }
+
+  setViewpoint(viewpoint: unknown): void {
+    this.framing.viewpoint = readViewpoint(viewpoint) ?? home;
+    this.draw();
   }
 
   /** What a link keeps of the view. */
@@ -76,8 +113,15 @@ export class Viewer {
     view.set("tab", this.tab);
     view.set("show", switches.filter((name) => input(`show-${name}`).checked).join("."));
     view.set("color", this.colouring.choice);
-    for (const path of this.xyGraph.paths) view.append("graph", path);
-    for (const path of this.timeGraph.paths) view.append("series", path);
+    for (const path of this.xyGraph.choosers.paths) view.append("graph", path);
+    for (const path of this.timeGraph.choosers.paths) view.append("series", path);
+    for (const [name, value, usual] of [
+      ["camera", this.viewpoint, home],
+      ["graph-view", this.xyGraph.view, usualView],
+      ["series-view", this.timeGraph.view, usualView],
+    ] as const) {
+      if (!isAlike(value, usual)) view.set(name, JSON.stringify(value));
+    }
   }
 
   restore(view: URLSearchParams): void {
@@ -87,8 +131,24 @@ export class Viewer {
     const columns = this.lab.state?.setting.columns ?? [];
     if (view.has("graph")) this.xyGraph.choose(columns, view.getAll("graph"));
     if (view.has("series")) this.timeGraph.choose(columns, view.getAll("series"));
+    this.xyGraph.setView(parsed(view.get("graph-view")));
+    this.timeGraph.setView(parsed(view.get("series-view")));
+    this.setViewpoint(parsed(view.get("camera")));
     this.framing.forget();
     this.select(tabs.find((tab) => tab === view.get("tab")) ?? this.tab);
+  }
+
+  private noteLook(): void {
+    if (part("stage").hidden) this.stage3d?.lookAgain();
+    else this.stage.draw();
+    this.resetButton.hidden = isAlike(this.viewpoint, home);
+    this.onChange();
+  }
+
+  /** The button hides itself, so the picture takes its focus. */
+  private resetView(): void {
+    part(part("stage").hidden ? "stage-3d" : "stage").focus();
+    this.framing.look(home);
   }
 
   private select(chosen: string): void {
@@ -114,26 +174,5 @@ export class Viewer {
       notify((error as Error).message);
     }
     return this.stage3d;
-  }
-
-  /** One picture of all the canvases in sight, laid out as they are. */
-  private savePicture(): void {
-    this.draw();
-    this.xyGraph.drawKey();
-    this.timeGraph.drawKey();
-    const area = part("views").getBoundingClientRect();
-    const picture = element("canvas");
-    [picture.width, picture.height] = [area.width * devicePixelRatio, area.height * devicePixelRatio];
-    const pen = picture.getContext("2d");
-    if (!pen) return;
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.fillStyle = theme.card;
-    pen.fillRect(0, 0, area.width, area.height);
-    for (const canvas of part("views").querySelectorAll("canvas")) {
-      const { left, top, width, height } = canvas.getBoundingClientRect();
-      if (width > 0) pen.drawImage(canvas, left - area.left, top - area.top, width, height);
-    }
-    picture.toBlob((blob) => blob && download("carom.png", blob));
-    this.draw();
   }
 }
