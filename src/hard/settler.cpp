@@ -81,8 +81,7 @@ bool Settler::is_too_hasty(const Instant& at) {
     if (!loses && !trajectories.forces().any()) continue;
     at.haste.begin_timing();
     // One body's bounces on one wall die away by themselves.
-    if (assembly_.constraints.size() == 1 && assembly_.bodies.size() == 1 && trajectories.world().size() <= 60)
-      continue;
+    if (assembly_.constraints.size() == 1 && assembly_.bodies.size() == 1 && is_small(trajectories.world())) continue;
     if (at.haste.is_quick(trajectories, constraint, speed, at.now))
       weight = std::max(weight, at.haste.of_quick_impact(loses, assembly_.constraints.size()));
   }

@@ -28,7 +28,7 @@ class StartCheck {
         time_(setup.time),
         tables_(tables),
         excluded_(setup.world.joints, setup.frame.stuck),
-        leeway_(setup.time > 0 || is_pressed(setup.world) ? 1e-4 : 0) {}
+        leeway_(setup.time > 0 ? 2e-3 : (is_pressed(setup.world) ? 1e-4 : 0)) {}
 
   void check_walls(Index body) const {
     for (Index index = 0; index < world_.walls.size(); ++index) {

@@ -11,10 +11,11 @@ namespace {
 constexpr double travel_per_step = 0.1;
 constexpr double fall_per_step = 1e-3;  ///< a h^2
 constexpr double near = 0.02;           ///< a gap that may close in a step by what others do
-constexpr double in_touch = 2e-6;       ///< also the overlap that is left alone
-constexpr double solved = 1e-6;         ///< what may be left of a row's error, over a step
 constexpr double least_bounce = 2e-3;   ///< a slower approach, over a step, is no impact
 constexpr double crushed = 2e-3;
+
+/// The share of a radius that counts as touching, and the overlap that is left alone.
+double slop_in(const World& world) { return is_small(world) ? 2e-6 : 4e-5; }
 
 constexpr int most_strikes = 8;
 
@@ -92,14 +93,14 @@ void ContactDynamics::gather_contacts(const Instant& at, Index member) {
         flight.velocity - (moves ? trajectories.kinematics(other.index(), at.now).velocity : contact.wall_velocity);
     const double radius = smaller_radius(trajectories, contact);
     if (moves && assembly_.member(other.index()) == none) {
-      if (contact.gap > std::max(-1.5 * length_ * dot(outward, velocity), in_touch * radius)) continue;
+      if (contact.gap > std::max(-1.5 * length_ * dot(outward, velocity), slop_in(world) * radius)) continue;
       join(at, other.index());
     }
     if (contact.gap > 2 * length_ * norm(velocity) + near * radius) {
       const bool is_convex = !other.is_wall() || trajectories.surfaces()[other.index()].is_convex();
       bystanders_.push_back(
           {member, moves ? other.index() : none, outward, contact.gap, contact.wall_velocity, is_convex});
-    } else if (rule_of(trajectories, contact).sticks && contact.gap <= in_touch * radius) {
+    } else if (rule_of(trajectories, contact).sticks && contact.gap <= slop_in(world) * radius) {
       stick(trajectories, contact, at.now);
       at.log.note_sticking(trajectories, contact, {}, 0, at.now);
     } else {
@@ -246,7 +247,8 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
     row.wanted = -row.speed(assembly_.sides);
     if (i >= held) continue;
     double gap = gap_along(row, constraint);
-    if (const double slop = in_touch * smaller_radius(trajectories, constraint); !constraint.is_one_way() || gap < 0) {
+    if (const double slop = slop_in(trajectories.world()) * smaller_radius(trajectories, constraint);
+        !constraint.is_one_way() || gap < 0) {
       gap = (gap - std::clamp(gap, -slop, slop)) / 4;
       if (gap != 0) mending_.emplace_back(i, -gap / length_);
     }
@@ -261,7 +263,7 @@ double ContactDynamics::find_impulses(const Instant& at, std::span<Row> rows, co
   wanted_.clear();
   for (const Row& row : rows) wanted_.push_back(row.wanted);
   const double error = cones_.solve(rows, assembly_.sides, dimensions, effort);
-  if (error <= effort.enough) return error;
+  if (error <= 30 * effort.enough) return error;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
     row.wanted = wanted_[i];
@@ -285,13 +287,14 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
   for (const Row& row : part.rows) fastest = std::max(fastest, largest_component(start_[row.b].velocity));
 
   // A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next.
+  // The largest have a limit on their work, and then overlap more while they are being struck.
   const double asleep = 1e-10 * pull;
   const std::size_t cost = 20 + part.rows.size();
-  const bool is_calm = fastest < 0.01 * pull;
   const std::size_t sweeps =
-      fastest == 0 ? 100 + 20'000'000 / cost : std::max<std::size_t>(20'000 / cost, is_calm ? 100 : 0);
-  const double enough = solved * radius / length_;
-  const double error = find_impulses(at, part.rows, {1e-13 * (pull + fastest), sweeps, enough, sweeps + 1000});
+      fastest == 0 ? 100 + 20'000'000 / cost : std::max<std::size_t>(20'000 / cost, fastest < pull ? 100 : 30);
+  const double enough = slop_in(trajectories.world()) / 4 * radius / length_;
+  const std::size_t most_sweeps = sweeps + std::clamp<std::size_t>(2'000'000 / cost, 200, 2000);
+  const double error = find_impulses(at, part.rows, {1e-13 * (pull + fastest), sweeps, enough, most_sweeps});
   for (const Row& row : part.rows) {
     row.push(row.impulse, assembly_.sides);
     Constraint& constraint = assembly_.constraints[row.constraint];
@@ -403,12 +406,12 @@ void ContactDynamics::step(const Instant& at) {
     const bool is_asleep = solve(at, {members, rows_});
     const auto contacts = static_cast<std::size_t>(
         std::count_if(from, next, [&](Index i) { return assembly_.constraints[i].kind == Constraint::contact; }));
-    const bool is_small =
+    const bool can_be_exact =
         2 * contacts <= most_exact_contacts(trajectories.world()) && constraints.size() - contacts <= most_exact_joints;
     bool has_waited = true;
     for (const Index member : members) has_waited &= at.haste.note_step(assembly_.bodies[member]);
     for (const Index member : members)
-      trajectories.set_stepped(assembly_.bodies[member], !is_small || !(has_waited || is_asleep));
+      trajectories.set_stepped(assembly_.bodies[member], !can_be_exact || !(has_waited || is_asleep));
     if (is_asleep) {
       launch(at, members, constraints, infinity);
       continue;

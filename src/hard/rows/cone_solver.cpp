@@ -1,9 +1,36 @@
 #include "hard/rows/cone_solver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom::hard {
 namespace {
+
+/// Successive rows that share a body must wait for each other, which idles the processor. So many rows go in batches:
+/// the first rows of some constraints that lie far apart in the list, then their second rows, and so on.
+std::vector<Index> sweep_order(std::span<const Row> rows) {
+  std::vector<Index> firsts;
+  for (Index i = 0; i < rows.size(); ++i) {
+    if (i == 0 || rows[i].constraint != rows[i - 1].constraint) firsts.push_back(i);
+  }
+  const std::size_t count = firsts.size();
+  firsts.push_back(static_cast<Index>(rows.size()));
+  const std::size_t batch = count < 64 ? 1 : 8;
+  const std::size_t stride = (count + batch - 1) / batch;
+  std::vector<Index> next = firsts;
+  std::vector<Index> order;
+  for (std::size_t start = 0; start < stride; ++start) {
+    for (bool any = true; std::exchange(any, false);) {
+      for (std::size_t i = start; i < count; i += stride) {
+        if (next[i] == firsts[i + 1]) continue;
+        if (rows[next[i]].bound == Row::disc) order.push_back(next[i]++);
+        order.push_back(next[i]++);
+        any = true;
+      }
+    }
+  }
+  return order;
+}
 
 /// The problem for bodies with N freedoms each, packed for the sweeps.
 template <std::size_t N>
@@ -20,8 +47,14 @@ class Sweeper {
       }
       return place[side];
     };
+    const std::vector<Index> order = sweep_order(rows);
+    std::vector<Index> packed_at(rows.size());
+    for (Index i = 0; i < order.size(); ++i) packed_at[order[i]] = i;
     packed_.reserve(rows.size());
-    for (const Row& row : rows) {
+    impulse_.resize(rows.size() + 1);
+    impulse_.back() = 1;  // what a limit that depends on no row is multiplied by
+    for (const Index source : order) {
+      const Row& row = rows[source];
       const SolverBody& a = sides[row.a];
       const SolverBody& b = sides[row.b];
       const double mobility = row.mobility(sides);
@@ -30,9 +63,11 @@ class Sweeper {
                          freedoms(b.inverse_mass * row.linear, b.inverse_inertia * row.angular_b), row.wanted, mobility,
                          mobility > 0 ? 1 / mobility : 0, row.coefficient,
                          row.is_angular() ? std::max(a.radius, b.radius) * mobility : mobility, place_of(row.a),
-                         place_of(row.b), row.normal_lag, row.bound});
-      impulse_.push_back(0);
-      set(packed_.size() - 1, row.impulse);
+                         place_of(row.b),
+                         row.normal_lag > 0 ? packed_at[source - row.normal_lag] : static_cast<Index>(rows.size()),
+                         source, row.bound});
+      Progress unused;
+      set(packed_.size() - 1, row.impulse, unused);
     }
   }
 
@@ -42,16 +77,17 @@ class Sweeper {
     std::vector<Freedoms> last_change;
     std::vector<Freedoms> change_drift(change_.size());
     double last_progress = 0;
+    Progress last;
     for (std::size_t sweeps = 1;; ++sweeps) {
       last_impulse = impulse_;
       last_change = change_;
-      sweep();
-      if (error_ <= (sweeps < effort.sweeps_for_goal ? effort.goal : std::max(effort.goal, effort.enough))) break;
-      if (sweeps >= effort.most_sweeps || !(progress_ < infinity)) break;
+      const auto [progress, error] = last = sweep();
+      if (error <= (sweeps < effort.sweeps_for_goal ? effort.goal : std::max(effort.goal, effort.enough))) break;
+      if (sweeps >= effort.most_sweeps || !(progress < infinity)) break;
 
       // A sweep is a step against a gradient, so earlier ones can be carried on as conjugate directions are.
-      const double carried = progress_ < last_progress ? progress_ / last_progress : 0;
-      last_progress = progress_;
+      const double carried = progress < last_progress ? progress / last_progress : 0;
+      last_progress = progress;
       const auto carry = [&](double& value, double before, double& drift) {
         value += carried * drift;
         drift = value - before;
@@ -62,10 +98,10 @@ class Sweeper {
       }
     }
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      rows[i].impulse = impulse_[i];
-      rows[i].wanted = missing(packed_[i]);
+      rows[packed_[i].source].impulse = impulse_[i];
+      rows[packed_[i].source].wanted = missing(packed_[i]);
     }
-    return progress_ < infinity ? error_ : infinity;
+    return last.size < infinity ? last.error : infinity;
   }
 
  private:
@@ -83,8 +119,15 @@ class Sweeper {
     double speed_per_impulse;  ///< at the surface, for an angular row
     Index a;
     Index b;
-    Index normal_lag;
+    Index normal;  ///< the impulse that its limit goes by
+    Index source;  ///< its place among the rows as they were given
     Row::Bound bound;
+  };
+
+  /// What a sweep has changed.
+  struct Progress {
+    double size = 0;  ///< twice the energy of the changes
+    double error = 0;
   };
 
   static Freedoms freedoms(const Vec& linear, const Vec& angular) {
@@ -102,44 +145,43 @@ class Sweeper {
     return row.wanted - rise;
   }
 
-  void set(std::size_t i, double impulse) {
+  [[gnu::always_inline]] void set(std::size_t i, double impulse, Progress& progress) {
     const Packed& row = packed_[i];
-    const double more = impulse - impulse_[i];
-    if (more == 0) return;
-    impulse_[i] = impulse;
-    for (std::size_t k = 0; k < N; ++k) change_[row.a][k] += more * row.kick_a[k];
-    for (std::size_t k = 0; k < N; ++k) change_[row.b][k] -= more * row.kick_b[k];
-    progress_ += more * more * row.mobility;
-    error_ = std::max(error_, std::abs(more) * row.speed_per_impulse);
+    const double more = impulse - std::exchange(impulse_[i], impulse);
+    Freedoms a = change_[row.a];
+    Freedoms b = change_[row.b];
+    for (std::size_t k = 0; k < N; ++k) a[k] += more * row.kick_a[k];
+    for (std::size_t k = 0; k < N; ++k) b[k] -= more * row.kick_b[k];
+    change_[row.a] = a;
+    change_[row.b] = b;
+    progress.size += more * more * row.mobility;
+    progress.error = std::max(progress.error, std::abs(more) * row.speed_per_impulse);
   }
 
-  void sweep() {
-    progress_ = error_ = 0;
+  Progress sweep() {
+    Progress progress;
     for (std::size_t i = 0; i < packed_.size(); ++i) {
       const Packed& row = packed_[i];
       const auto unbounded = [&](std::size_t k) { return impulse_[k] + missing(packed_[k]) * row.mass; };
-      if (row.bound <= Row::two_way) {
-        set(i, row.bound == Row::one_way ? std::max(unbounded(i), 0.0) : unbounded(i));
-        continue;
-      }
-      const double limit = row.coefficient * (row.normal_lag > 0 ? impulse_[i - row.normal_lag] : 1);
-      if (row.bound == Row::disc) {
+      const double limit = row.coefficient * impulse_[row.normal];
+      if (row.bound == Row::one_way) {
+        set(i, std::max(unbounded(i), 0.0), progress);
+      } else if (row.bound == Row::friction) {
+        set(i, std::min(std::max(unbounded(i), -limit), limit), progress);
+      } else if (row.bound == Row::disc) {
         const Vec impulse = limited({unbounded(i), unbounded(i + 1)}, limit);
-        set(i, impulse.x);
-        set(++i, impulse.y);
-      } else if (row.bound == Row::sliding || limit == 0) {
-        set(i, -limit);
+        set(i, impulse.x, progress);
+        set(++i, impulse.y, progress);
       } else {
-        set(i, std::clamp(unbounded(i), -limit, limit));
+        set(i, row.bound == Row::sliding ? -limit : unbounded(i), progress);
       }
     }
+    return progress;
   }
 
   std::vector<Packed> packed_;
   std::vector<double> impulse_;
   std::vector<Freedoms> change_;  ///< of each body's motion
-  double progress_ = 0;           ///< of the last sweep: twice the energy of its changes
-  double error_ = 0;
 };
 
 }  // namespace

@@ -209,7 +209,7 @@ void TrackSolver::collide(const Trajectories& trajectories, ImpactLog& log, cons
   double fastest = std::max(std::abs(links_.front().wall_velocity), std::abs(links_.back().wall_velocity));
   for (const Member& member : members_) fastest = std::max(fastest, std::abs(member.velocity));
 
-  // A row that reaches from wall to wall has nowhere to bounce to.
+  // A chain that reaches from wall to wall has nowhere to bounce to.
   const bool wedged = links_.front().contact.other.exists() && links_.back().contact.other.exists();
   if (wedged && links_.front().wall_velocity > links_.back().wall_velocity) {
     const Contact& piston = (links_.front().wall_velocity > 0 ? links_.front() : links_.back()).contact;
@@ -225,11 +225,18 @@ void TrackSolver::collide(const Trajectories& trajectories, ImpactLog& log, cons
     return any;
   };
 
+  const auto join_pressing = [&](bool all_touch) {
+    for (TrackContact& link : links_) link.active = all_touch || link.contact.touching;
+    part_where_pulling(Momentum{}, [](const Run&) { return 0.0; });
+  };
+
   for (std::int64_t round = 0; join_closing(still_after(static_cast<double>(round)) * fastest); ++round) {
     if (static_cast<double>(round) >= rounds) {
       if (wedged || rounds == elastic_limit) ++log.jams;
       break;
     }
+    // Where nothing bounces, the rounds would only creep toward this one impact.
+    if (restitution == 0) join_pressing(false);
     for (std::size_t first = 0; first < members_.size();) {
       const Run run = run_from(first);
       first = run.last + 1;
@@ -239,8 +246,7 @@ void TrackSolver::collide(const Trajectories& trajectories, ImpactLog& log, cons
 
   // What still closes has collapsed: the limit of the endless impacts that would follow is to move as one.
   if (!join_closing(0)) return;
-  for (TrackContact& link : links_) link.active = wedged || link.contact.touching;
-  part_where_pulling(Momentum{}, [](const Run&) { return 0.0; });
+  join_pressing(wedged);
   move_as_one(trajectories, log);
 }
 
