@@ -7,11 +7,11 @@
 
 namespace carom::hard {
 
-/// Settles an instant on a track, for the row of bodies that touch or nearly touch: first their impacts, then which of
-/// them stay in lasting contact.
+/// Settles an instant on a track, for the chain of bodies that touch or nearly touch: first their impacts, then which
+/// of them stay in lasting contact.
 class TrackSolver {
  public:
-  /// Halts the row around `body` and leaves it ready to launch. `hit`, if it exists, counts as touching `body`.
+  /// Halts the chain around `body` and leaves it ready to launch. `hit`, if it exists, counts as touching `body`.
   void settle(Trajectories& trajectories, ImpactLog& log, Index body, Neighbour hit, const Precise& now);
 
  private:
