@@ -44,7 +44,7 @@ class HardSolver final : public Solver {
         trajectories_(std::move(shared), std::exchange(start.frame, {}), now_),
         scheduler_(world_, bisect_step_),
         log_{std::move(start.ledger), options.record_events, {}, start.guarded},
-        haste_(world_),
+        haste_(trajectories_),
         crush_watch_(trajectories_.surfaces(), log_.ledger),
         expansion_(world_) {}
 
@@ -96,7 +96,7 @@ class HardSolver final : public Solver {
     Observation seen;
     seen.time = time;
     seen.ledger = log_.ledger;
-    seen.guarded = log_.guarded;
+    seen.guarded = log_.steps;
     if (bisect_step_ > 0) seen.steps = static_cast<std::uint64_t>(std::ceil((time - start_) / bisect_step_ - 1e-9));
     trajectories_.book_all(time, seen.ledger);
     seen.ledger.receive((time - start_) * world_.free_mass * world_.gravity);

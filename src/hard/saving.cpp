@@ -117,7 +117,8 @@ void Joints::transfer(Archive& archive, const World& world) {
     }
     JointElement& weld = entry.element;
     weld.kind = JointKind::weld;
-    archive(weld.from, weld.to, weld.wall);
+    archive(weld.from, weld.to, weld.wall, weld.until);
+    archive.require(weld.until >= 0);
     archive.finite(weld.anchor);
     archive.require(
         weld.to < world.size() && weld.from != weld.to &&

@@ -81,7 +81,7 @@ bool Settler::is_too_hasty(const Instant& at) {
     if (!loses && !trajectories.forces().any()) continue;
     at.haste.begin_timing();
     // One body's bounces on one wall die away by themselves.
-    if (assembly_.constraints.size() == 1 && assembly_.bodies.size() == 1 && is_small(trajectories.world())) continue;
+    if (assembly_.constraints.size() == 1 && assembly_.bodies.size() == 1 && trajectories.are_few()) continue;
     if (at.haste.is_quick(trajectories, constraint, speed, at.now))
       weight = std::max(weight, at.haste.of_quick_impact(loses, assembly_.constraints.size()));
   }
@@ -106,8 +106,7 @@ bool Settler::is_too_hasty(const Instant& at) {
 /// end.
 bool Settler::is_pile(const Instant& at) const {
   const Trajectories& trajectories = at.trajectories;
-  if (!trajectories.forces().any() || assembly_.constraints.size() <= most_exact_contacts(trajectories.world()))
-    return false;
+  if (!trajectories.forces().any() || assembly_.constraints.size() <= most_exact_contacts(trajectories)) return false;
   const auto is_slow_and_lossy = [&](const Constraint& constraint) {
     if (constraint.kind != Constraint::contact || !loses_energy(rule_of(trajectories, constraint))) return false;
     const SolverBody& side = assembly_.sides[constraint.side];
@@ -115,7 +114,7 @@ bool Settler::is_pile(const Instant& at) const {
     return squared(assembly_.parting_speed(constraint)) < 1e-4 * pull * side.radius;
   };
   return static_cast<std::size_t>(std::count_if(assembly_.constraints.begin(), assembly_.constraints.end(),
-                                                is_slow_and_lossy)) > most_exact_contacts(trajectories.world());
+                                                is_slow_and_lossy)) > most_exact_contacts(trajectories);
 }
 
 void Settler::leave_to_steps(const Instant& at) {
@@ -135,7 +134,7 @@ void Settler::settle(const Instant& at, Index body, Neighbour hit) {
     find_least_speeds(at);
   }
   if (!is_exact || is_too_hasty(at) || is_pile(at)) {
-    for (const Contact& contact : stuck_) at.log.note_sticking(trajectories, contact, {}, 0, at.now);
+    for (const Contact& contact : stuck_) at.log.count_plastic(trajectories, contact, at.now);
     leave_to_steps(at);
     return;
   }
@@ -153,8 +152,10 @@ void Settler::settle(const Instant& at, Index body, Neighbour hit) {
   for (std::size_t i = 0; i < stuck_.size(); ++i) {
     outcomes[i].body_after = trajectories.flight(stuck_[i].body).velocity;
     outcomes[i].other_after = velocity_across(stuck_[i]);
-    at.log.note_sticking(trajectories, stuck_[i], outcomes[i], i == 0 ? at.log.ledger.dissipated - dissipated : 0,
-                         at.now);
+    const Vec impulse = trajectories.world().mass[stuck_[i].body] * (outcomes[i].body_after - outcomes[i].body_before);
+    const double loss = i == 0 ? at.log.ledger.dissipated - dissipated : 0;
+    at.log.count(trajectories, stuck_[i], {dot(stuck_[i].normal, impulse), {}, loss}, at.now,
+                 [&] { return outcomes[i]; });
   }
   if (!is_solved || !active_set_.land(trajectories, assembly_, at.log.ledger, at.now)) leave_to_steps(at);
 }

@@ -1,6 +1,7 @@
 #include "carom/rewrite.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "base/text.hpp"
@@ -146,15 +147,48 @@ void copy_table(const TableKind& kind, Scene& source, std::size_t index, Scene& 
   }
 }
 
+/// All that a table says, but for its name.
+std::string content_of(Scene& scene, const TableKind& kind, std::size_t index) {
+  std::string content;
+  for (const Field& field : kind.fields(scene, index)) {
+    if (field.key != "name") content += to_string(field.accessor.get()) + '\n';
+  }
+  return content;
+}
+
+/// For each table of `into`, its place in `from`, if it has one. A table that is typed among unnamed ones renames those
+/// after it, so where the counts differ, content goes before names.
+std::vector<std::optional<std::size_t>> origins(Scene& into, Scene& from, const TableKind& kind) {
+  std::vector<std::optional<std::size_t>> places(kind.count(into));
+  std::vector<bool> is_taken(kind.count(from));
+  const auto match_by = [&](const auto& key_at) {
+    std::multimap<std::string, std::size_t> left;
+    for (std::size_t index = 0; index < is_taken.size(); ++index) {
+      if (!is_taken[index]) left.emplace(key_at(from, kind, index), index);
+    }
+    for (std::size_t index = 0; index < places.size(); ++index) {
+      const std::string key = key_at(into, kind, index);
+      const auto found = left.lower_bound(key);
+      if (places[index] || found == left.end() || found->first != key) continue;
+      places[index] = found->second;
+      is_taken[found->second] = true;
+      left.erase(found);
+    }
+  };
+  if (places.size() != is_taken.size() && kind.form != TableKind::named) match_by(content_of);
+  match_by(owner_name);
+  return places;
+}
+
 void merge_tables(const TableKind& kind, Scene& into, Scene& from, Scene& to, Scene& merged) {
   const auto places = successors(from, to, kind);
-  const auto in_from = indices_of(from, kind);
-  for (std::size_t index = 0; index < kind.count(into); ++index) {
-    const auto old = in_from.find(owner_name(into, kind, index));
-    if (old == in_from.end()) {
+  const auto olds = origins(into, from, kind);
+  for (std::size_t index = 0; index < olds.size(); ++index) {
+    const std::optional<std::size_t> old = olds[index];
+    if (!old) {
       copy_table(kind, into, index, merged);
-    } else if (const auto place = places[old->second]) {
-      copy_table(kind, into, index, merged, kind.fields(from, old->second), kind.fields(to, *place));
+    } else if (const auto place = places[*old]) {
+      copy_table(kind, into, index, merged, kind.fields(from, *old), kind.fields(to, *place));
     }
   }
   const auto taken = indices_of(merged, kind);

@@ -29,12 +29,14 @@ Splicer::Splicer(std::string text) : text_(std::move(text)), root_(toml::parse(t
   if (text_.starts_with("\xEF\xBB\xBF")) line_starts_[0] = 3;
   for (std::size_t i = 0; i < text_.size(); ++i) {
     if (text_[i] == '\n') line_starts_.push_back(i + 1);
+    if (static_cast<unsigned char>(text_[i]) >= 0x80) wide_lines_.insert(line_starts_.size());
   }
 }
 
 /// Columns count characters, not bytes.
 std::size_t Splicer::offset_of(const toml::source_position& position) const {
   std::size_t offset = line_starts_.at(position.line - 1);
+  if (!wide_lines_.contains(position.line)) return std::min(offset + position.column - 1, text_.size());
   const auto continues = [&] {
     return offset < text_.size() && (static_cast<unsigned char>(text_[offset]) >> 6U) == 2;
   };

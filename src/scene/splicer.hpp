@@ -82,6 +82,7 @@ class Splicer {
   std::string text_;
   toml::table root_;
   std::vector<std::size_t> line_starts_{0};
+  std::set<std::size_t> wide_lines_;  ///< those with characters of several bytes, counted from 1
   std::vector<Splice> splices_;
   std::optional<Splice> erasure_;
   std::set<const toml::node*> filled_;  ///< inline tables and arrays that were empty, and are no longer

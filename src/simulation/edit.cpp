@@ -16,7 +16,7 @@
 namespace carom {
 namespace {
 
-void follow_walls(const World& old, const World& world, Ledger& ledger) {
+void renumber_walls(const World& old, const World& world, Ledger& ledger) {
   std::vector<WallAccount> accounts(world.walls.size());
   for (Index wall = 0; wall < old.walls.size(); ++wall) {
     if (const Index now = renumber_wall(old, world, wall); now != none) accounts[now] = ledger.walls[wall];
@@ -26,7 +26,7 @@ void follow_walls(const World& old, const World& world, Ledger& ledger) {
 
 /// For contact histories and events. Those with a wall that is no more are dropped.
 template <class Contact>
-void follow_walls(const World& old, const World& world, std::vector<Contact>& contacts) {
+void renumber_walls(const World& old, const World& world, std::vector<Contact>& contacts) {
   for (Contact& contact : contacts) {
     if (contact.with_wall) contact.b = renumber_wall(old, world, contact.b);
   }
@@ -175,14 +175,14 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   if (!scene->contact.stiffness && time > 0) start.chosen_stiffness = solver->method().stiffness;
   std::vector<Event> cut_short = time > 0 ? solver->open_events(time) : std::vector<Event>();
   if (next->scene->run.contacts == Contacts::soft) start.open_events.swap(cut_short);
-  follow_walls(*world, *next->world, start.ledger);
+  renumber_walls(*world, *next->world, start.ledger);
   if (time > 0) start.histories = solver->histories(time);
-  follow_walls(*world, *next->world, start.histories);
-  follow_walls(*world, *next->world, start.open_events);
+  renumber_walls(*world, *next->world, start.histories);
+  renumber_walls(*world, *next->world, start.open_events);
   // The warning about overlap stands until its remedy is taken.
   if (time > 0 && next->scene->contact.stiffness == scene->contact.stiffness)
     start.deepest_share = before.deepest_share;
-  if (auto& mark = next->baseline.warmed_up; mark) follow_walls(*world, *next->world, mark->ledger);
+  if (auto& mark = next->baseline.warmed_up; mark) renumber_walls(*world, *next->world, mark->ledger);
   next->start_solver(std::move(start));
 
   const Observation& after = next->observe();
@@ -203,7 +203,7 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   for (const auto& events : {solver->take_events(), cut_short}) {
     next->earlier_events.insert(next->earlier_events.end(), events.begin(), events.end());
   }
-  follow_walls(*world, *next->world, next->earlier_events);
+  renumber_walls(*world, *next->world, next->earlier_events);
   return next;
 }
 

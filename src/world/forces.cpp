@@ -176,7 +176,7 @@ double top_speed_of(const RigidWall& wall, const World& world, const Frame& fram
 Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
   const double g = norm(world.gravity);
   const Vec bottom = g > 0 && world.size() > 0 ? bottom_of(world, frame) : Vec{};
-  const bool can_spin = world.can_spin();
+  const bool can_spin = world.can_spin(!frame.stuck.empty());
   double wall_speed = 0;
   // One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
   const double e = world.rules.most(&ContactRule::restitution);

@@ -101,10 +101,11 @@ struct World {
 
   /// Whether contacts can change spin.
   [[nodiscard]] bool has_friction() const { return dimensions > 1 && rules.most(&ContactRule::friction) > 0; }
-  /// Whether anything can change spin.
-  [[nodiscard]] bool can_spin() const {
-    return has_friction() ||
-           (dimensions > 1 && (has_arms || rules.any_sticks() || rules.most(&ContactRule::rolling_friction) > 0));
+  /// Whether anything can change spin. Welds of stuck bodies outlast the rule that made them.
+  [[nodiscard]] bool can_spin(bool has_welds) const {
+    const bool has_torques =
+        has_arms || has_welds || rules.any_sticks() || rules.most(&ContactRule::rolling_friction) > 0;
+    return has_friction() || (dimensions > 1 && has_torques);
   }
   /// Whether bodies come or go.
   [[nodiscard]] bool has_sources_or_sinks() const { return !pours.empty() || !sinks.empty(); }

@@ -90,6 +90,14 @@ TEST(Merge, MakesTheChangesOfOneTextInAnother) {
   EXPECT_THROW((void)merge_scenes("dimensions = ", base, base), InputError);
 }
 
+TEST(Rewrite, AChangeFindsItsBodyThoughOneWithNoNameWasTypedAboveIt) {
+  const std::string base = "dimensions = 1\nbody = [{position = 0, mass = 1}, {position = 2, mass = 1}]";
+  const std::string typed =
+      "dimensions = 1\nbody = [{position = -2}, {position = 0, mass = 1}, {position = 2, mass = 1}]";
+  EXPECT_THAT(merge_scenes(typed, base, with(base, {"body2.mass=3"})),
+              HasSubstr("{position = 0, mass = 1}, {position = 2, mass = 3}"));
+}
+
 RC_GTEST_PROP(RewriteProperty, AnySettingsOfABuiltInSceneAreWrittenAndEveryCommentStays, ()) {
   const std::string_view text = built_in_scenes()[draw_whole(0, static_cast<int>(built_in_scenes().size()) - 1)].text;
   Scene scene = parse_scene(text);

@@ -36,15 +36,22 @@ void report_crush(const Trajectories& trajectories, Index wall, Index body, cons
 }
 
 double advance_on(const Trajectories& trajectories, const Constraint& constraint) {
-  if (!constraint.other.is_wall() || !trajectories.surfaces()[constraint.other.index()].is_piston()) return 0;
-  return constraint.kind == Constraint::contact ? dot(constraint.wall_velocity, constraint.normal)
-                                                : norm(constraint.wall_velocity);
+  if (!constraint.other.is_wall()) return 0;
+  if (constraint.kind != Constraint::contact) return norm(constraint.wall_velocity);
+  return trajectories.surfaces()[constraint.other.index()].is_piston()
+             ? dot(constraint.wall_velocity, constraint.normal)
+             : 0;
 }
 
 void report_any_crush(const Trajectories& trajectories, std::span<const Constraint> constraints, const Precise& now) {
   for (const Constraint& constraint : constraints) {
     if (advance_on(trajectories, constraint) <= 0) continue;
-    report_crush(trajectories, trajectories.surfaces()[constraint.other.index()].wall, constraint.body, now);
+    const Index wall = trajectories.surfaces()[constraint.other.index()].wall;
+    if (constraint.kind == Constraint::contact) report_crush(trajectories, wall, constraint.body, now);
+    throw RunError(fmt::format(
+        "at time {} the wall {} carries {} to where its contacts and joints cannot follow. End the run or cut a joint "
+        "(until = ...) before then, or set run.contacts = \"soft\".",
+        now.value(), trajectories.world().walls[wall].name, trajectories.world().names.of(constraint.body)));
   }
 }
 
@@ -52,8 +59,8 @@ void report_no_room(const Trajectories& trajectories, std::span<const Constraint
                     Index body) {
   report_any_crush(trajectories, constraints, now);
   throw RunError(
-      fmt::format("at time {} {} is wedged: its contacts and joints cannot all be met, which hard contacts cannot "
-                  "resolve. Leave it some room, or set run.contacts = \"soft\".",
+      fmt::format("at time {} {} is wedged or strained: no finite forces were found that meet all its contacts and "
+                  "joints. Leave it some room or slack, or set run.contacts = \"soft\".",
                   now.value(), trajectories.world().names.of(body)));
 }
 

@@ -14,8 +14,8 @@ struct ImpactLog {
   Ledger ledger;
   bool recording = false;
   std::vector<Event> events;
-  std::uint64_t guarded = 0;  ///< steps of contact dynamics
-  std::uint64_t jams = 0;     ///< impacts that could not end in a bounce
+  std::uint64_t steps = 0;  ///< of contact dynamics
+  std::uint64_t jams = 0;   ///< impacts that could not end in a bounce
 
   /// An impulse went through a contact, pushing its sides apart; and with it, perhaps, one of friction.
   void transmit(const Trajectories& trajectories, const Contact& contact, double impulse, const Vec& friction = {}) {
@@ -49,18 +49,27 @@ struct ImpactLog {
   void collide(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt,
                const Precise& time, const Describe& outcome) {
     transmit(trajectories, contact, dealt.normal, dealt.friction);
+    count(trajectories, contact, dealt, time, outcome);
+  }
+
+  /// A collision whose impulse is booked elsewhere.
+  template <class Describe>
+  void count(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt, const Precise& time,
+             const Describe& outcome) {
     ++ledger.collisions;
     if (contact.other.is_wall()) ++ledger.wall_collisions;
     if (recording) record(trajectories, contact, dealt, time.value(), outcome());
   }
 
-  /// Counts the hit by which two things have stuck. Their weld takes the impulse, and books it.
-  void note_sticking(const Trajectories& trajectories, const Contact& contact, const Outcome& outcome, double loss,
-                     const Precise& time) {
-    ++ledger.collisions;
-    if (contact.other.is_wall()) ++ledger.wall_collisions;
-    const Vec impulse = trajectories.world().mass[contact.body] * (outcome.body_after - outcome.body_before);
-    if (recording) record(trajectories, contact, {dot(contact.normal, impulse), {}, loss}, time.value(), outcome);
+  /// The same for a hit with no bounce that a step will make. It is described as if the two were alone.
+  void count_plastic(const Trajectories& trajectories, const Contact& contact, const Precise& time) {
+    SolverBody a = solver_body_of(trajectories, contact.body, time);
+    SolverBody b = contact.other.moves(trajectories.world()) ? solver_body_of(trajectories, contact.other.index(), time)
+                                                             : SolverBody{contact.wall_velocity};
+    const Outcome before{a.velocity, {}, b.velocity, {}};
+    const ContactImpulse dealt = strike(a, b, contact.normal, {.restitution = 0}, 0);
+    count(trajectories, contact, dealt, time,
+          [&] { return Outcome{before.body_before, a.velocity, before.other_before, b.velocity}; });
   }
 
   void record(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt, double time,

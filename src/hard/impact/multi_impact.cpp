@@ -144,18 +144,37 @@ bool MultiImpactSolver::bounce(const Trajectories& trajectories, Assembly& assem
     const Constraint& constraint = assembly.constraints[i];
     if (dealt_[i].loss != 0) log.ledger.dissipated += dealt_[i].loss;
     if (dealt_[i].normal == 0) continue;
-    log.collide(trajectories, constraint, dealt_[i], now, [&] {
-      return ImpactLog::Outcome{before_[constraint.side].velocity, assembly.sides[constraint.side].velocity,
-                                before_[constraint.other_side].velocity,
-                                assembly.sides[constraint.other_side].velocity};
-    });
+    const ImpactLog::Outcome outcome{before_[constraint.side].velocity, assembly.sides[constraint.side].velocity,
+                                     before_[constraint.other_side].velocity,
+                                     assembly.sides[constraint.other_side].velocity};
+    if (rule_of(trajectories, constraint).restitution > 0) {
+      log.collide(trajectories, constraint, dealt_[i], now, [&] { return outcome; });
+      continue;
+    }
+    log.transmit(trajectories, constraint, dealt_[i].normal, dealt_[i].friction);
+    ContactImpulse& sum = plastic_.try_emplace(i, ContactImpulse{}, outcome).first->second.first;
+    sum = {sum.normal + dealt_[i].normal, sum.friction + dealt_[i].friction, sum.loss + dealt_[i].loss};
   }
   return true;
 }
 
-/// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
 bool MultiImpactSolver::collide(const Trajectories& trajectories, Assembly& assembly,
                                 std::span<const double> least_speeds, ImpactLog& log, const Precise& now) {
+  plastic_.clear();
+  const bool is_solved = run_rounds(trajectories, assembly, least_speeds, log, now);
+  for (auto& [index, hit] : plastic_) {
+    const Constraint& constraint = assembly.constraints[index];
+    ImpactLog::Outcome& outcome = hit.second;
+    outcome.body_after = assembly.sides[constraint.side].velocity;
+    outcome.other_after = assembly.sides[constraint.other_side].velocity;
+    log.count(trajectories, constraint, hit.first, now, [&] { return outcome; });
+  }
+  return is_solved;
+}
+
+/// Newton's law of restitution, u' = -e u, on all approaching contacts together, and again until none approaches.
+bool MultiImpactSolver::run_rounds(const Trajectories& trajectories, Assembly& assembly,
+                                   std::span<const double> least_speeds, ImpactLog& log, const Precise& now) {
   if (assembly.constraints.empty()) return true;
   const World& world = trajectories.world();
   choose_restitutions(trajectories, assembly, now);

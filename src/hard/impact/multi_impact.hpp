@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -13,11 +14,13 @@ namespace carom::hard {
 class MultiImpactSolver {
  public:
   /// Leaves the assembly's sides with nothing that approaches. `least_speeds` has, for each constraint, the closing
-  /// speed below which it is no impact.
+  /// speed below which it is no impact. False if no impulses were found for that.
   bool collide(const Trajectories& trajectories, Assembly& assembly, std::span<const double> least_speeds,
                ImpactLog& log, const Precise& now);
 
  private:
+  bool run_rounds(const Trajectories& trajectories, Assembly& assembly, std::span<const double> least_speeds,
+                  ImpactLog& log, const Precise& now);
   template <class Wanted>
   void ask(const Assembly& assembly, int dimensions, const Wanted& wanted);
   bool try_to_solve(const Trajectories& trajectories, const Assembly& assembly);
@@ -31,6 +34,8 @@ class MultiImpactSolver {
   std::vector<double> restitutions_;   ///< one for each constraint, in this instant
   std::vector<ContactImpulse> dealt_;  ///< likewise, in the round in hand
   std::vector<SolverBody> before_;
+  /// All the rounds of a contact with no bounce are one collision.
+  std::map<std::size_t, std::pair<ContactImpulse, ImpactLog::Outcome>> plastic_;
 
   ImpulseSolver impulses_;
   ConeSolver cones_;

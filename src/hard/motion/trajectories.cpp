@@ -24,7 +24,7 @@ bool suits_track(const World& world, const Frame& frame) {
 Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
     : world_(std::move(world)),
       has_pressure_(world_->box.periodic_volume() > 0),
-      can_spin_(world_->can_spin()),
+      can_spin_(world_->can_spin(!frame.stuck.empty())),
       is_on_track_(suits_track(*world_, frame)),
       forces_(*world_, frame),
       joints_(*world_, frame, now.value()),
@@ -38,6 +38,7 @@ Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& fram
     if (!world_->fixed(body)) halted_.push_back(body);
     if (world_->fixed(body) && world_->gravity == Vec{}) flights_[body].since = now.value();
   }
+  are_few_ = halted_.size() <= 60;
   if (can_spin_) spin_.resize(world_->size());
   line_up_track();
 }

@@ -42,6 +42,8 @@ class Trajectories {
 
   [[nodiscard]] const SmoothForces& forces() const { return forces_; }
   [[nodiscard]] bool can_spin() const { return can_spin_; }
+  /// Whether so few bodies can move that exact events can be afforded for longer.
+  [[nodiscard]] bool are_few() const { return are_few_; }
   /// In one dimension, with nothing that a track's own solver lacks.
   [[nodiscard]] bool is_on_track() const { return is_on_track_; }
   [[nodiscard]] const Joints& joints() const { return joints_; }
@@ -214,6 +216,7 @@ class Trajectories {
   bool has_pressure_;
   bool can_spin_;
   bool is_on_track_;
+  bool are_few_ = true;
   std::uint64_t changes_ = 0;
   SmoothForces forces_;
   Joints joints_;

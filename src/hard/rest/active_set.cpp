@@ -11,6 +11,9 @@ constexpr double no_acceleration = negligible_force / 30;
 /// The last of a slip has too short a way to go for its curve to show, and so has the first.
 constexpr double short_slip = 3e-7;
 
+/// Sweeps x rows, after which the forces are taken to have no clear answer.
+constexpr std::size_t most_row_visits = 400'000;
+
 }  // namespace
 
 void Biases::begin(const Trajectories& trajectories, const Assembly& assembly, const Constraint& constraint,
@@ -118,11 +121,17 @@ void ActiveSetSolver::leave_margin(int dimensions, const ConeSolver::Effort& eff
 bool ActiveSetSolver::find_forces(const Trajectories& trajectories, Assembly& assembly, const Precise& now) {
   pose(trajectories, assembly, now);
   const int dimensions = trajectories.world().dimensions;
-  const double negligible = no_acceleration * acceleration_;
-  const std::size_t sweeps = 100 + 400'000 / (20 + rows_.size());
-  const ConeSolver::Effort effort{negligible / 300, sweeps / 8, negligible / 10, sweeps};
+  const std::size_t sweeps = 100 + most_row_visits / (20 + rows_.size());
+  const double enough = no_acceleration * acceleration_ / 10;
+  const ConeSolver::Effort effort{enough / 30, std::min<std::size_t>(sweeps / 8, 200), enough, sweeps};
   posed_ = rows_;
-  if (cones_.solve(rows_, accelerations_, dimensions, effort) > effort.enough) return false;
+  if (cones_.solve(rows_, accelerations_, dimensions, effort) > enough) return false;
+  // A light body that carries a heavy one has the rounding of that load in its acceleration.
+  for (const Row& row : rows_) {
+    const double blur = row.is_angular() ? 0 : 64 * epsilon * std::abs(row.impulse) * row.mobility(assembly.sides);
+    acceleration_ = std::max(acceleration_, blur / no_acceleration);
+  }
+  const double negligible = no_acceleration * acceleration_;
   leave_margin(dimensions, effort);
 
   std::vector<SolverBody> result = accelerations_;
@@ -192,7 +201,7 @@ bool ActiveSetSolver::make_groups(const Trajectories& trajectories, const Assemb
   for (std::size_t k = 0; k < order_.size(); ++k) {
     if (k > 0 && part_of(order_[k]) != part_of(order_[k - 1])) contacts = joints = 0;
     ++(assembly.constraints[order_[k]].kind == Constraint::contact ? contacts : joints);
-    if (contacts > most_exact_contacts(trajectories.world()) || joints > most_exact_joints) return false;
+    if (contacts > most_exact_contacts(trajectories) || joints > most_exact_joints) return false;
   }
   return true;
 }

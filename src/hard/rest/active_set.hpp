@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "hard/rest/constraint_series.hpp"
-#include "hard/rest/haste.hpp"
 #include "hard/rows/assembly.hpp"
 #include "hard/rows/cone_solver.hpp"
 #include "hard/rows/impulses.hpp"
@@ -26,7 +25,7 @@ class Biases {
 };
 
 /// The most contacts that last exactly in one group. In a large scene a group that grows is the start of a pile.
-inline std::size_t most_exact_contacts(const World& world) { return is_small(world) ? 64 : 6; }
+inline std::size_t most_exact_contacts(const Trajectories& trajectories) { return trajectories.are_few() ? 64 : 6; }
 constexpr std::size_t most_exact_joints = 150;
 
 /// Decides which contacts last, and whether they slide or roll: a complementarity problem in forces and accelerations.

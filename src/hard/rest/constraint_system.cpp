@@ -175,7 +175,7 @@ void ConstraintSystem::extend(int k, std::span<const Vec> torques, Island& islan
   for (Group& group : std::span(groups_).first(group_count_)) {
     if (k == 0) factorise(group);
     correct(group, k);
-    if (group.size > 3 || k == 0) correct(group, k);  // for the first one's rounding
+    if (group.size > 1 || k == 0) correct(group, k);  // for the first one's rounding
     for (std::size_t i = group.rank; i < group.size; ++i) {
       const std::size_t row = group.first + group.order[i];
       drifts_[row][k + 2] = speed(row) * island.unit / (k + 2);

@@ -10,18 +10,38 @@ namespace {
 // Shares of a radius.
 constexpr double travel_per_step = 0.1;
 constexpr double fall_per_step = 1e-3;  ///< a h^2
-constexpr double near = 0.02;           ///< a gap that may close in a step by what others do
+constexpr double within_reach = 0.02;   ///< a gap that may close in a step by what others do
 constexpr double least_bounce = 2e-3;   ///< a slower approach, over a step, is no impact
 constexpr double crushed = 2e-3;
-
 /// The share of a radius that counts as touching, and the overlap that is left alone.
-double slop_in(const World& world) { return is_small(world) ? 2e-6 : 4e-5; }
+double slop_in(const Trajectories& trajectories) { return trajectories.are_few() ? 2e-6 : 4e-5; }
 
+constexpr double broken = 0.1;
+
+constexpr double turn_per_step = 0.25;  ///< of a taut link's sideways vibration, in radians
+constexpr double mended_share = 0.25;   ///< of an overlap, in each step: Baumgarte's factor
 constexpr int most_strikes = 8;
+
+/// A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next. The
+/// largest have a limit on their work, and then overlap more while they are being struck.
+ConeSolver::Effort effort_for(std::size_t rows, double fastest, double pull, double enough) {
+  const auto sweeps_for = [&](std::size_t row_visits) { return row_visits / (20 + rows); };
+  const std::size_t least = fastest < pull ? 100 : 30;
+  const std::size_t sweeps = fastest == 0 ? least + sweeps_for(20'000'000) : std::max(least, sweeps_for(20'000));
+  return {1e-13 * (pull + fastest), sweeps, enough, sweeps + std::clamp<std::size_t>(sweeps_for(2'000'000), 200, 2000)};
+}
 
 /// Orders constraints by what they are between.
 auto key_of(const Constraint& constraint) {
   return std::tuple(constraint.body, constraint.other.bits(), constraint.joint, constraint.kind);
+}
+bool comes_before(const Constraint& a, const Constraint& b) { return key_of(a) < key_of(b); }
+
+/// The same constraint in the last step, if it bore a load then.
+const Constraint* last_of(const Trajectories& trajectories, const Constraint& constraint) {
+  const std::vector<Constraint>& last = trajectories.last_step();
+  const auto found = std::lower_bound(last.begin(), last.end(), constraint, comes_before);
+  return found != last.end() && key_of(*found) == key_of(constraint) ? &*found : nullptr;
 }
 
 double smaller_radius(const Trajectories& trajectories, const Contact& contact) {
@@ -44,6 +64,11 @@ void ContactDynamics::join(const Instant& at, Index body) {
   for (const Index member : trajectories.halted().subspan(halted)) add(member);
 }
 
+/// A few bodies can afford shorter steps.
+double ContactDynamics::fineness() const {
+  return std::clamp(static_cast<double>(assembly_.bodies.size()) / 20, 0.2, 1.0);
+}
+
 double ContactDynamics::choose_length(const Instant& at) const {
   const Trajectories& trajectories = at.trajectories;
   const World& world = trajectories.world();
@@ -57,6 +82,17 @@ double ContactDynamics::choose_length(const Instant& at) const {
     rate = std::max({rate, (norm(trajectories.flight(body).velocity) / radius + spin) / travel_per_step,
                      std::sqrt(pull / (fall_per_step * radius))});
     if (trajectories.forces().vary_on(body)) rate = std::max(rate, 10 / trajectories.forces().time_scale());
+  }
+  rate /= fineness();
+  // A taut link pulls its ends back into line like a spring of stiffness force / length, however light they are.
+  for (const Constraint& joint : trajectories.last_step()) {
+    if (joint.joint == none || joint.kind == Constraint::bead || joint.kind == Constraint::stop) continue;
+    const double length = joint.has_normal() ? trajectories.joints()[joint.joint].element.length : infinity;
+    const auto softness = [&](Index body, const Vec& arm) {
+      return world.inverse_mass(body) / length + world.inverse_inertia(body) * (norm(arm) + squared(arm) / length);
+    };
+    const double other = joint.other.moves(world) ? softness(joint.other.index(), joint.other_arm) : 0;
+    rate = std::max(rate, std::sqrt(norm(joint.force) * (softness(joint.body, joint.arm) + other)) / turn_per_step);
   }
   return rate > 0 ? 1 / rate : 1;
 }
@@ -93,16 +129,16 @@ void ContactDynamics::gather_contacts(const Instant& at, Index member) {
         flight.velocity - (moves ? trajectories.kinematics(other.index(), at.now).velocity : contact.wall_velocity);
     const double radius = smaller_radius(trajectories, contact);
     if (moves && assembly_.member(other.index()) == none) {
-      if (contact.gap > std::max(-1.5 * length_ * dot(outward, velocity), slop_in(world) * radius)) continue;
+      if (contact.gap > std::max(-1.5 * length_ * dot(outward, velocity), slop_in(trajectories) * radius)) continue;
       join(at, other.index());
     }
-    if (contact.gap > 2 * length_ * norm(velocity) + near * radius) {
+    if (contact.gap > 2 * length_ * norm(velocity) + within_reach * radius) {
       const bool is_convex = !other.is_wall() || trajectories.surfaces()[other.index()].is_convex();
       bystanders_.push_back(
           {member, moves ? other.index() : none, outward, contact.gap, contact.wall_velocity, is_convex});
-    } else if (rule_of(trajectories, contact).sticks && contact.gap <= slop_in(world) * radius) {
+    } else if (rule_of(trajectories, contact).sticks && contact.gap <= slop_in(trajectories) * radius) {
       stick(trajectories, contact, at.now);
-      at.log.note_sticking(trajectories, contact, {}, 0, at.now);
+      at.log.count_plastic(trajectories, contact, at.now);
     } else {
       add_unless_covered(trajectories, contact, 0, contacts_);
     }
@@ -154,15 +190,22 @@ void ContactDynamics::gather(const Instant& at) {
 /// Impacts that are due within the step are made now, one pair at a time, so that they keep their restitution.
 void ContactDynamics::strike_all(const Instant& at) {
   const Trajectories& trajectories = at.trajectories;
+  const auto is_due = [&](const Constraint& contact) {
+    const double closing = -length_ * assembly_.parting_speed(contact);
+    return contact.kind == Constraint::contact && !rule_of(trajectories, contact).sticks &&
+           closing > std::max(contact.gap, least_bounce * squared(fineness()) * smaller_radius(trajectories, contact));
+  };
+  // The step itself makes those with no bounce.
+  for (const Constraint& contact : assembly_.constraints) {
+    if (is_due(contact) && rule_of(trajectories, contact).restitution == 0 && last_of(trajectories, contact) == nullptr)
+      at.log.count_plastic(trajectories, contact, at.now);
+  }
   bool any = true;
   for (int round = 0; round < most_strikes && std::exchange(any, false); ++round) {
     for (const Constraint& contact : assembly_.constraints) {
-      const double closing = -length_ * assembly_.parting_speed(contact);
-      if (contact.kind != Constraint::contact ||
-          closing <= std::max(contact.gap, least_bounce * smaller_radius(trajectories, contact)))
-        continue;
+      if (!is_due(contact)) continue;
       const ContactRule& rule = rule_of(trajectories, contact);
-      if (rule.sticks || rule.restitution == 0) continue;
+      if (rule.restitution == 0) continue;
       SolverBody& a = assembly_.sides[contact.side];
       SolverBody& b = assembly_.sides[contact.other_side];
       const ImpactLog::Outcome before{a.velocity, {}, b.velocity, {}};
@@ -230,10 +273,7 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
   if (constraint.sliding.coefficient > 0) maker.resist(false, Row::friction);
   if (constraint.rolling.coefficient > 0) maker.resist(true, Row::friction);
 
-  const std::vector<Constraint>& last = trajectories.last_step();
-  const auto earlier = std::lower_bound(last.begin(), last.end(), constraint,
-                                        [](const Constraint& a, const Constraint& b) { return key_of(a) < key_of(b); });
-  const bool goes_on = earlier != last.end() && key_of(*earlier) == key_of(constraint);
+  const Constraint* earlier = last_of(trajectories, constraint);
   const bool is_contact = constraint.kind == Constraint::contact;
   const bool curves =
       !is_contact || (constraint.other.is_wall() && !trajectories.surfaces()[constraint.other.index()].is_convex());
@@ -241,15 +281,15 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
 
   for (std::size_t i = first; i < rows_.size(); ++i) {
     Row& row = rows_[i];
-    if (goes_on)
+    if (earlier != nullptr)
       row.impulse =
           length_ * (row.is_angular() ? dot(row.angular_a, earlier->torque) : dot(row.linear, earlier->force));
     row.wanted = -row.speed(assembly_.sides);
     if (i >= held) continue;
     double gap = gap_along(row, constraint);
-    if (const double slop = slop_in(trajectories.world()) * smaller_radius(trajectories, constraint);
+    if (const double slop = slop_in(trajectories) * smaller_radius(trajectories, constraint);
         !constraint.is_one_way() || gap < 0) {
-      gap = (gap - std::clamp(gap, -slop, slop)) / 4;
+      gap = mended_share * (gap - std::clamp(gap, -slop, slop));
       if (gap != 0) mending_.emplace_back(i, -gap / length_);
     }
     const double curving = curves ? biases_.of(row) * squared(length_) / 2 : 0;
@@ -286,22 +326,17 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
   }
   for (const Row& row : part.rows) fastest = std::max(fastest, largest_component(start_[row.b].velocity));
 
-  // A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next.
-  // The largest have a limit on their work, and then overlap more while they are being struck.
-  const double asleep = 1e-10 * pull;
-  const std::size_t cost = 20 + part.rows.size();
-  const std::size_t sweeps =
-      fastest == 0 ? 100 + 20'000'000 / cost : std::max<std::size_t>(20'000 / cost, fastest < pull ? 100 : 30);
-  const double enough = slop_in(trajectories.world()) / 4 * radius / length_;
-  const std::size_t most_sweeps = sweeps + std::clamp<std::size_t>(2'000'000 / cost, 200, 2000);
-  const double error = find_impulses(at, part.rows, {1e-13 * (pull + fastest), sweeps, enough, most_sweeps});
+  const double enough = slop_in(trajectories) / 4 * radius / length_;
+  const double error = find_impulses(at, part.rows, effort_for(part.rows.size(), fastest, pull, enough));
+  double asleep = 1e-10 * pull;
   for (const Row& row : part.rows) {
     row.push(row.impulse, assembly_.sides);
+    if (!row.is_angular()) asleep = std::max(asleep, 64 * epsilon * std::abs(row.impulse) * row.mobility(start_));
     Constraint& constraint = assembly_.constraints[row.constraint];
     constraint.force += row.impulse / length_ * row.linear;
     if (row.is_angular()) constraint.torque += row.impulse / length_ * row.angular_a;
     const double depth = row.bound == Row::one_way ? -constraint.gap : std::abs(gap_along(row, constraint));
-    const bool has_no_room = !(error <= enough) && depth > crushed * smaller_radius(trajectories, constraint);
+    const bool has_no_room = depth > (error <= enough ? broken : crushed) * smaller_radius(trajectories, constraint);
     if (has_no_room || error == infinity) report_no_room(trajectories, assembly_.constraints, at.now, constraint.body);
   }
 
@@ -382,7 +417,7 @@ void ContactDynamics::step(const Instant& at) {
   Trajectories& trajectories = at.trajectories;
   gather(at);
   std::vector<Constraint>& last = trajectories.last_step();
-  std::sort(last.begin(), last.end(), [](const Constraint& a, const Constraint& b) { return key_of(a) < key_of(b); });
+  std::sort(last.begin(), last.end(), comes_before);
   strike_all(at);
   add_smooth_forces(at);
   sort_into_parts(at);
@@ -407,7 +442,7 @@ void ContactDynamics::step(const Instant& at) {
     const auto contacts = static_cast<std::size_t>(
         std::count_if(from, next, [&](Index i) { return assembly_.constraints[i].kind == Constraint::contact; }));
     const bool can_be_exact =
-        2 * contacts <= most_exact_contacts(trajectories.world()) && constraints.size() - contacts <= most_exact_joints;
+        2 * contacts <= most_exact_contacts(trajectories) && constraints.size() - contacts <= most_exact_joints;
     bool has_waited = true;
     for (const Index member : members) has_waited &= at.haste.note_step(assembly_.bodies[member]);
     for (const Index member : members)
@@ -422,7 +457,7 @@ void ContactDynamics::step(const Instant& at) {
   }
   if (moving_members.empty()) return;
   launch(at, moving_members, moving_constraints, length_).mending = std::max(mending, 0.0);
-  ++at.log.guarded;
+  ++at.log.steps;
 }
 
 }  // namespace carom::hard

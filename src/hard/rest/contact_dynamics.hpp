@@ -34,6 +34,7 @@ class ContactDynamics {
   };
 
   void join(const Instant& at, Index body);
+  [[nodiscard]] double fineness() const;
   [[nodiscard]] double choose_length(const Instant& at) const;
   void keep_in_shell(const Instant& at, Index body) const;
   void gather_contacts(const Instant& at, Index member);

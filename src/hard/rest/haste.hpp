@@ -7,14 +7,12 @@
 
 namespace carom::hard {
 
-/// A small scene can afford to be exact for longer.
-inline bool is_small(const World& world) { return world.size() <= 60; }
-
 /// Tells when a body's events come so fast that exact ones would take for ever, and contact dynamics must take over.
 class Haste {
  public:
   /// A small scene can afford thousands of events for each rattle. A large one has too many rattles.
-  explicit Haste(const World& world) : bodies_(world.size()), patience_(is_small(world) ? 4096 : least_patience) {}
+  explicit Haste(const Trajectories& trajectories)
+      : bodies_(trajectories.world().size()), patience_(trajectories.are_few() ? 4096 : least_patience) {}
 
   /// Whether an impact follows so soon on the last events of both sides that they have hardly moved apart.
   [[nodiscard]] bool is_quick(const Trajectories& trajectories, const Contact& contact, double closing_speed,

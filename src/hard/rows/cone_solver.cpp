@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "hard/rows/direct_step.hpp"
+
 namespace carom::hard {
 namespace {
+
+constexpr std::size_t sweeps_before_direct = 24;
 
 /// Successive rows that share a body must wait for each other, which idles the processor. So many rows go in batches:
 /// the first rows of some constraints that lie far apart in the list, then their second rows, and so on.
@@ -36,7 +40,8 @@ std::vector<Index> sweep_order(std::span<const Row> rows) {
 template <std::size_t N>
 class Sweeper {
  public:
-  Sweeper(std::span<Row> rows, const std::vector<SolverBody>& sides, std::vector<Index>& place) : change_(1) {
+  Sweeper(std::span<Row> rows, const std::vector<SolverBody>& sides, std::vector<Index>& place)
+      : rows_(rows), sides_(sides), change_(1) {
     // All sides that cannot move share place 0.
     place.resize(sides.size());
     for (const Row& row : rows) place[row.a] = place[row.b] = 0;
@@ -66,41 +71,27 @@ class Sweeper {
                          place_of(row.b),
                          row.normal_lag > 0 ? packed_at[source - row.normal_lag] : static_cast<Index>(rows.size()),
                          source, row.bound});
-      Progress unused;
-      set(packed_.size() - 1, row.impulse, unused);
     }
+    take_impulses();
   }
 
-  double solve(std::span<Row> rows, const ConeSolver::Effort& effort) {
-    std::vector<double> last_impulse;
-    std::vector<double> impulse_drift(impulse_.size());
-    std::vector<Freedoms> last_change;
-    std::vector<Freedoms> change_drift(change_.size());
-    double last_progress = 0;
+  double solve(const ConeSolver::Effort& effort) {
     Progress last;
+    std::size_t next_direct = sweeps_before_direct;
     for (std::size_t sweeps = 1;; ++sweeps) {
-      last_impulse = impulse_;
-      last_change = change_;
-      const auto [progress, error] = last = sweep();
-      if (error <= (sweeps < effort.sweeps_for_goal ? effort.goal : std::max(effort.goal, effort.enough))) break;
-      if (sweeps >= effort.most_sweeps || !(progress < infinity)) break;
-
-      // A sweep is a step against a gradient, so earlier ones can be carried on as conjugate directions are.
-      const double carried = progress < last_progress ? progress / last_progress : 0;
-      last_progress = progress;
-      const auto carry = [&](double& value, double before, double& drift) {
-        value += carried * drift;
-        drift = value - before;
-      };
-      for (std::size_t i = 0; i < impulse_.size(); ++i) carry(impulse_[i], last_impulse[i], impulse_drift[i]);
-      for (std::size_t i = 0; i < change_.size(); ++i) {
-        for (std::size_t k = 0; k < N; ++k) carry(change_[i][k], last_change[i][k], change_drift[i][k]);
+      before_.impulse = impulse_;
+      before_.change = change_;
+      last = sweep();
+      last.error = std::max(last.error - last.blur, 0.0);
+      if (last.error <= (sweeps < effort.sweeps_for_goal ? effort.goal : std::max(effort.goal, effort.enough))) break;
+      if (sweeps >= effort.most_sweeps || !(last.size < infinity)) break;
+      if (sweeps < next_direct) {
+        carry_on(last.size);
+      } else {
+        next_direct = step_directly(sweeps, effort.most_sweeps);
       }
     }
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      rows[packed_[i].source].impulse = impulse_[i];
-      rows[packed_[i].source].wanted = missing(packed_[i]);
-    }
+    give_impulses();
     return last.size < infinity ? last.error : infinity;
   }
 
@@ -128,7 +119,65 @@ class Sweeper {
   struct Progress {
     double size = 0;  ///< twice the energy of the changes
     double error = 0;
+    double blur = 0;  ///< how much of that may be rounding, as where a light body carries a heavy one
   };
+
+  struct State {
+    std::vector<double> impulse;
+    std::vector<Freedoms> change;
+  };
+
+  void take_impulses() {
+    std::fill(change_.begin(), change_.end(), Freedoms{});
+    std::fill(impulse_.begin(), impulse_.end() - 1, 0);
+    Progress unused;
+    for (std::size_t i = 0; i < packed_.size(); ++i) set(i, rows_[packed_[i].source].impulse, unused);
+  }
+
+  void give_impulses() {
+    for (std::size_t i = 0; i < packed_.size(); ++i) {
+      rows_[packed_[i].source].impulse = impulse_[i];
+      rows_[packed_[i].source].wanted = missing(packed_[i]);
+    }
+  }
+
+  /// A sweep is a step against a gradient, so earlier ones can be carried on as conjugate directions are.
+  void carry_on(double size) {
+    const double carried = size < last_size_ ? size / last_size_ : 0;
+    last_size_ = size;
+    drift_.impulse.resize(impulse_.size());
+    drift_.change.resize(change_.size());
+    const auto carry = [&](double& value, double before, double& drift) {
+      value += carried * drift;
+      drift = value - before;
+    };
+    for (std::size_t i = 0; i < impulse_.size(); ++i) carry(impulse_[i], before_.impulse[i], drift_.impulse[i]);
+    for (std::size_t i = 0; i < change_.size(); ++i) {
+      for (std::size_t k = 0; k < N; ++k) carry(change_[i][k], before_.change[i][k], drift_.change[i][k]);
+    }
+  }
+
+  /// Takes direct steps once the sweeps have cost several times as much, and adds their cost to `sweeps`. Returns when
+  /// to try again.
+  std::size_t step_directly(std::size_t& sweeps, std::size_t most_sweeps) {
+    // A guess at the cost spares a large problem even the ordering.
+    if (const std::size_t guess = rows_.size() / 2; sweeps < guess && has_many_contacts()) return guess;
+    give_impulses();
+    const std::size_t start = sweeps;
+    for (bool is_done = false; !is_done && sweeps < std::min(most_sweeps, 8 * start);) {
+      DirectStep step(rows_, sides_);
+      if (sweeps == start && sweeps < 2 * step.cost()) return 2 * step.cost();
+      sweeps += step.cost();
+      is_done = step.take();
+    }
+    take_impulses();
+    last_size_ = 0;
+    return sweeps + std::max<std::size_t>(8, (sweeps - start) / 4);
+  }
+
+  [[nodiscard]] bool has_many_contacts() const {
+    return std::count_if(rows_.begin(), rows_.end(), [](const Row& row) { return row.bound == Row::one_way; }) > 100;
+  }
 
   static Freedoms freedoms(const Vec& linear, const Vec& angular) {
     if constexpr (N == 3) {
@@ -156,6 +205,7 @@ class Sweeper {
     change_[row.b] = b;
     progress.size += more * more * row.mobility;
     progress.error = std::max(progress.error, std::abs(more) * row.speed_per_impulse);
+    progress.blur = std::max(progress.blur, 8 * epsilon * std::abs(impulse) * row.speed_per_impulse);
   }
 
   Progress sweep() {
@@ -179,17 +229,22 @@ class Sweeper {
     return progress;
   }
 
+  std::span<Row> rows_;
+  const std::vector<SolverBody>& sides_;
   std::vector<Packed> packed_;
   std::vector<double> impulse_;
   std::vector<Freedoms> change_;  ///< of each body's motion
+  State before_;                  ///< the last sweep
+  State drift_;
+  double last_size_ = 0;
 };
 
 }  // namespace
 
 double ConeSolver::solve(std::span<Row> rows, const std::vector<SolverBody>& sides, int dimensions,
                          const Effort& effort) {
-  if (dimensions < 3) return Sweeper<3>(rows, sides, place_).solve(rows, effort);
-  return Sweeper<6>(rows, sides, place_).solve(rows, effort);
+  if (dimensions < 3) return Sweeper<3>(rows, sides, place_).solve(effort);
+  return Sweeper<6>(rows, sides, place_).solve(effort);
 }
 
 }  // namespace carom::hard

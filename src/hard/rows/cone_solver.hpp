@@ -9,7 +9,7 @@ namespace carom::hard {
 
 /// Solves rows with friction, whose limits depend on other rows' impulses: Coulomb's cone. It sweeps through them by
 /// projected Gauss-Seidel, and speeds that up by nonsmooth conjugate gradients (Silcowitz-Hansen, Niebe and Erleben
-/// 2010). The same rows serve for forces and accelerations.
+/// 2010) and, where that is slow, by DirectSteps. The same rows serve for forces and accelerations.
 class ConeSolver {
  public:
   /// How hard to try. Errors are the most by which a row's speed is off.

@@ -39,7 +39,7 @@ ForceGrids::ForceGrids(const World& world, const Laws& laws) {
   force_rounder = rounder_for(4 * strongest_contact);
   torque_rounder = rounder_for(2 * strongest_contact * largest_diameter);
   double blur = spacing_of(force_rounder) / weakest_force;
-  if (world.can_spin()) blur = std::max(blur, spacing_of(torque_rounder) / weakest_torque);
+  if (world.can_spin(false)) blur = std::max(blur, spacing_of(torque_rounder) / weakest_torque);
   for (blur = std::min(blur, 1e150); blur > resolution; blur *= fold_ratio) ++folds;
 }
 

@@ -26,8 +26,6 @@ void gather(Column& items, const std::vector<Index>& from, Index old_count, Forc
   std::fill(items.begin() + from.size(), items.begin() + old_count, Item{});
 }
 
-bool has_torques(const World& world, bool has_welds) { return world.can_spin() || (world.dimensions > 1 && has_welds); }
-
 }  // namespace
 
 Particles::Particles(const World& world, const Frame& frame, const ForceGrids& its_grids, const Communicator& comm,
@@ -35,8 +33,8 @@ Particles::Particles(const World& world, const Frame& frame, const ForceGrids& i
     : place(frame.position.size() + kernel_padding),
       motion(place.size()),
       force(place.size()),
-      spin(comm.any(has_torques(world, has_welds) || !frame.spin.empty()) ? place.size() : 0),
-      torque(has_torques(world, has_welds) ? place.size() : 0),
+      spin(comm.any(world.can_spin(has_welds) || !frame.spin.empty()) ? place.size() : 0),
+      torque(world.can_spin(has_welds) ? place.size() : 0),
       contact_class(world.rules.classes() > 1 ? place.size() : 0),
       grids(its_grids),
       finer(place.size() * finer_per_slot()),

@@ -38,8 +38,8 @@ double JointEnds::weld_lever(const Arms& arms) const {
 }
 
 /// T = k stretch + gamma d(stretch)/dt. A rope's dashpot also holds back its recoil, so it does not bounce.
-JointLoad keep_length(const JointElement& joint, const JointEnds& ends, const Box& box, const Lapse& lapse,
-                      Strain& strain) {
+JointWrench keep_length(const JointElement& joint, const JointEnds& ends, const Box& box, const Lapse& lapse,
+                        Strain& strain) {
   const auto stretch_at = [&](double extent) {
     return joint.kind == JointKind::rope ? std::max(extent - joint.length, 0.0) : extent - joint.length;
   };
@@ -59,7 +59,7 @@ JointLoad keep_length(const JointElement& joint, const JointEnds& ends, const Bo
 }
 
 /// F = k span + gamma d(span)/dt, and for a weld M = (k twist + gamma d(twist)/dt) lever^2.
-JointLoad keep_together(JointKind kind, const JointEnds& ends, const Box& box, const Lapse& lapse, Strain& strain) {
+JointWrench keep_together(JointKind kind, const JointEnds& ends, const Box& box, const Lapse& lapse, Strain& strain) {
   const auto& [from, to, stiffness] = ends;
   const Vec earlier = follow_fastenings(ends, box, lapse, strain);
   const Arms& arms = strain.arms;
@@ -84,12 +84,12 @@ JointLoad keep_together(JointKind kind, const JointEnds& ends, const Box& box, c
   }
   const Vec damping = lapse.rate * resisted;
   const Vec pull = stiffness * span + damping;
-  JointLoad load{-pull,
-                 cross(arms.from + (1 - share) * span, pull),
-                 cross(pull, arms.to - share * span),
-                 norm(span),
-                 stiffness * squared(span) / 2,
-                 take_up(strain.damping, damping, move)};
+  JointWrench load{-pull,
+                   cross(arms.from + (1 - share) * span, pull),
+                   cross(pull, arms.to - share * span),
+                   norm(span),
+                   stiffness * squared(span) / 2,
+                   take_up(strain.damping, damping, move)};
   if (kind != JointKind::weld) return load;
 
   const Vec turn = lapse.length * (to.spin - from.spin);

@@ -49,7 +49,7 @@ struct Strain {
   [[nodiscard]] std::array<Vec*, 6> parts() { return {&arms.from, &arms.to, &span, &twist, &damping, &twist_damping}; }
 };
 
-struct JointLoad {
+struct JointWrench {
   Vec force;  ///< on `to`; `from` feels the opposite
   Vec torque_on_from;
   Vec torque_on_to;
@@ -88,10 +88,10 @@ constexpr double damping_across = 0.5;
 // Each of these brings the strain up to date.
 
 /// A rod or a rope.
-JointLoad keep_length(const JointElement& joint, const JointEnds& ends, const Box& box, const Lapse& lapse,
-                      Strain& strain);
+JointWrench keep_length(const JointElement& joint, const JointEnds& ends, const Box& box, const Lapse& lapse,
+                        Strain& strain);
 /// A pin or a weld.
-JointLoad keep_together(JointKind kind, const JointEnds& ends, const Box& box, const Lapse& lapse, Strain& strain);
+JointWrench keep_together(JointKind kind, const JointEnds& ends, const Box& box, const Lapse& lapse, Strain& strain);
 
 double weld_energy(const JointEnds& ends, const Strain& strain);
 

@@ -84,8 +84,8 @@ bool Joints::cut(const World& world, const Laws& laws, const Particles& particle
 }
 
 /// F = -k offset - gamma d(offset)/dt, with no part along the wire.
-JointLoad Joints::keep_on_wire(const StepPlan& plan, const JointElement& joint, const JointEnds& ends,
-                               State& state) const {
+JointWrench Joints::keep_on_wire(const StepPlan& plan, const JointElement& joint, const JointEnds& ends,
+                                 State& state) const {
   const WallNow& wall = plan.walls[joint.wall];
   const auto [offset, normal] = wires_->at(joint.wall).follow(wall.pose.at_rest(ends.to.position), state.piece);
   const Vec change = offset - std::exchange(state.strain.span, offset);
@@ -111,9 +111,9 @@ void Joints::pull(const StepPlan& plan, Ledger& ledger) {
     if (!state.holds) continue;
     const JointEnds ends = ends_of(plan, joint);
     const bool has_length = joint.kind == JointKind::rod || joint.kind == JointKind::rope;
-    const JointLoad load = joint.kind == JointKind::bead ? keep_on_wire(plan, joint, ends, state)
-                           : has_length                  ? keep_length(joint, ends, box, plan.lapse, state.strain)
-                                        : keep_together(joint.kind, ends, box, plan.lapse, state.strain);
+    const JointWrench load = joint.kind == JointKind::bead ? keep_on_wire(plan, joint, ends, state)
+                             : has_length                  ? keep_length(joint, ends, box, plan.lapse, state.strain)
+                                          : keep_together(joint.kind, ends, box, plan.lapse, state.strain);
     state.force = load.force;
     state.energy = load.energy;
     loosest_ = std::max(loosest_, load.stretch / ends.smaller_radius());

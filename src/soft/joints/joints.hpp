@@ -40,8 +40,8 @@ class Joints {
     double energy = 0;
   };
 
-  [[nodiscard]] JointLoad keep_on_wire(const StepPlan& plan, const JointElement& joint, const JointEnds& ends,
-                                       State& state) const;
+  [[nodiscard]] JointWrench keep_on_wire(const StepPlan& plan, const JointElement& joint, const JointEnds& ends,
+                                         State& state) const;
 
   std::vector<State> states_;
   std::shared_ptr<const std::map<Index, Wire>> wires_;  ///< by wall

@@ -65,7 +65,7 @@ WeldRecord record_at(const ContactList<WallWeld>& welds, std::size_t k, const Pa
 }
 
 /// Adds a weld to the sums that it shares with contacts.
-void tally_weld(const StepPlan& plan, const JointLoad& load, double overlap, double radius, StepTally& tally) {
+void tally_weld(const StepPlan& plan, const JointWrench& load, double overlap, double radius, StepTally& tally) {
   ContactTally& sums = tally.contacts;
   if (plan.rule.sums_energy) sums.energy.add(load.energy);
   sums.loss.add(load.loss);
@@ -110,7 +110,7 @@ void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t know
     JointEnds ends{JointEnd::in_slot(particles, from), JointEnd::in_slot(particles, to)};
     ends.take_stiffness(laws, laws.between(particles.class_of(to), particles.class_of(from)));
     Strain strain = strain_at(welds, k);
-    const JointLoad load =
+    const JointWrench load =
         keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
     set_strain(welds, k, strain);
     push_slot(plan, from, -load.force, load.torque_on_from, results);
@@ -140,7 +140,7 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     JointEnds ends{wall.end_at(weld.anchor), JointEnd::in_slot(particles, weld.i)};
     ends.take_stiffness(laws, laws.between(particles.class_of(weld.i), plan.world.walls[weld.j].contact_class));
     Strain strain = strain_at(welds, k);
-    const JointLoad load =
+    const JointWrench load =
         keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
     set_strain(welds, k, strain);
     const Vec force = particles.grids.rounded(load.force);  // for the wall's books to have what the body gets
