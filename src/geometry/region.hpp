@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "geometry/box.hpp"
-#include "geometry/rigid_wall.hpp"
+#include "geometry/walls/rigid_wall.hpp"
 
 namespace carom {
 

@@ -7,10 +7,11 @@
 
 #include "hard/impact/crush.hpp"
 #include "hard/impact/lone_impact.hpp"
-#include "hard/motion/expansion.hpp"
+#include "hard/motion/readings.hpp"
 #include "hard/rest/contact_dynamics.hpp"
 #include "hard/search/event_scheduler.hpp"
 #include "hard/search/forecast.hpp"
+#include "hard/series/expansion.hpp"
 #include "hard/track/track_impact.hpp"
 #include "hard/track/track_solver.hpp"
 #include "world/forces.hpp"
@@ -119,28 +120,14 @@ class HardSolver final : public Solver {
     }
     for (Index i = 0; i < world_.springs.size(); ++i)
       seen.frame.spring_span.push_back(spring_span(trajectories_, i, time));
-    observe_joints(time, seen.frame);
+    const bool must_begin = time == start_ && !world_.joints.empty();
+    observe_fastenings(trajectories_, must_begin ? joint_forces(begun(), time) : joint_forces(trajectories_, time),
+                       time, seen.frame);
     return seen;
   }
 
   std::vector<double> contact_loads(double time) override {
-    if (time == start_ && !has_begun_) return begun().contact_loads(time);
-    std::vector<double> loads(world_.size());
-    for_each_island([&](const Island& island) {
-      for (std::size_t i = 0; i < island.constraints.size(); ++i) {
-        const Constraint& constraint = island.constraints[i];
-        if (constraint.kind != Constraint::contact && constraint.kind != Constraint::bead) continue;
-        const double load = std::abs(island.force_of(i, time).second);
-        loads[constraint.body] += load;
-        if (constraint.other.exists() && !constraint.other.is_wall()) loads[constraint.other.index()] += load;
-      }
-      for (const Island::Support& support : island.supports) {
-        const double load = std::max(support.force.at((Precise(time) - island.start) / island.unit), 0.0);
-        loads[support.body] += load;
-        if (!support.other.is_wall()) loads[support.other.index()] += load;
-      }
-    });
-    return loads;
+    return time == start_ ? normal_forces(begun(), time) : normal_forces(trajectories_, time);
   }
 
   std::vector<Event> take_events() override { return std::exchange(log_.events, {}); }
@@ -245,58 +232,12 @@ class HardSolver final : public Solver {
     }
   }
 
-  template <class Visit>
-  void for_each_island(const Visit& visit) const {
-    for (Index body = 0; body < world_.size(); ++body) {
-      const Island* island = trajectories_.island_of(body);
-      if (island != nullptr && trajectories_.slot_of(body) == 0) visit(*island);
-    }
-  }
-
-  /// A copy that has settled the instant of the start. Until then no contact or joint has a force.
-  [[nodiscard]] HardSolver begun() const {
+  /// As they are once the instant of the start is settled. Until then no contact or joint has a force.
+  [[nodiscard]] Trajectories begun() const {
     HardSolver copy(*this);
-    copy.has_begun_ = true;
     while (world_.size() > 0 && copy.scheduler_.time_of(copy.scheduler_.first()) == now_)
       copy.carry_out(copy.scheduler_.first());
-    return copy;
-  }
-
-  [[nodiscard]] std::vector<Vec> joint_forces(double time) const {
-    if (time == start_ && !has_begun_) return begun().joint_forces(time);
-    const Joints& joints = trajectories_.joints();
-    std::vector<Vec> forces(joints.size());
-    for_each_island([&](const Island& island) {
-      for (std::size_t i = 0; i < island.constraints.size(); ++i) {
-        const Constraint& constraint = island.constraints[i];
-        if (constraint.joint == none) continue;
-        forces[constraint.joint] +=
-            (constraint.body == joints[constraint.joint].element.to ? 1 : -1) * island.force_of(i, time).first;
-      }
-    });
-    return forces;
-  }
-
-  void observe_joints(double time, Frame& frame) const {
-    for (Index i = 0; i < world_.springs.size() && trajectories_.forces().has_arms(); ++i) {
-      const SpringElement& spring = world_.springs[i];
-      frame.spring_arms.push_back(trajectories_.arms(spring.from, spring.to, trajectories_.forces().arms_of(i), time));
-    }
-    const Joints& joints = trajectories_.joints();
-    const std::vector<Vec> forces = world_.joints.empty() ? std::vector<Vec>(joints.size()) : joint_forces(time);
-    for (Index i = 0; i < joints.size(); ++i) {
-      const JointElement& element = joints[i].element;
-      const JointState state{trajectories_.arms(element.from, element.to, joints[i].arms, time),
-                             joint_span(trajectories_, i, time),
-                             {},
-                             joints[i].piece,
-                             forces[i]};
-      if (i < world_.joints.size()) {
-        frame.joints.push_back(state);
-      } else if (joints[i].holds) {
-        frame.stuck.push_back({element, state});
-      }
-    }
+    return std::move(copy.trajectories_);
   }
 
   /// Repeats the search for the contact that is due now, from the start of its step.
@@ -415,7 +356,6 @@ class HardSolver final : public Solver {
   Settler settler_;
   ContactDynamics dynamics_;
   std::vector<Contact> contacts_;
-  bool has_begun_ = false;
   std::uint64_t other_effort_ = 0;
   std::uint64_t events_until_scales_ = 0;
 };

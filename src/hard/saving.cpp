@@ -1,8 +1,8 @@
 #include "base/archive.hpp"
 #include "hard/impact/crush.hpp"
-#include "hard/motion/expansion.hpp"
 #include "hard/rest/haste.hpp"
 #include "hard/search/event_scheduler.hpp"
+#include "hard/series/expansion.hpp"
 
 // What the hard solver needs, beyond the bodies' motion, to go on with the same bits. A release that changes any of it
 // gives the section a new version, and then starts an older checkpoint's bodies afresh from where they are.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/sphere_grid.hpp"
+#include "geometry/grids/sphere_grid.hpp"
 #include "math/elementary.hpp"
 #include "scene/check.hpp"
 #include "setup/placing.hpp"

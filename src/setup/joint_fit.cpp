@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "geometry/polyline.hpp"
+#include "geometry/walls/polyline.hpp"
 #include "scene/check.hpp"
 #include "setup/joints.hpp"
 

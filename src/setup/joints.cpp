@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "geometry/polyline.hpp"
+#include "geometry/walls/polyline.hpp"
 #include "scene/check.hpp"
 #include "setup/joint_fit.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "carom/error.hpp"
-#include "geometry/polyline.hpp"
+#include "geometry/walls/polyline.hpp"
 #include "setup/joint_fit.hpp"
 #include "setup/joints.hpp"
 #include "setup/placing.hpp"

@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "geometry/sphere_grid.hpp"
+#include "geometry/grids/sphere_grid.hpp"
 #include "math/elementary.hpp"
 #include "setup/joint_fit.hpp"
 #include "world/exclusions.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/polyline.hpp"
+#include "geometry/walls/polyline.hpp"
 #include "scene/check.hpp"
 #include "setup/placing.hpp"
 

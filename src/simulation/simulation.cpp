@@ -5,7 +5,7 @@
 #include <chrono>
 #include <utility>
 
-#include "geometry/polyline.hpp"
+#include "geometry/walls/polyline.hpp"
 #include "hard/hard_solver.hpp"
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"

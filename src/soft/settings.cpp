@@ -6,7 +6,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "geometry/sphere_grid.hpp"
+#include "geometry/grids/sphere_grid.hpp"
 #include "scene/check.hpp"
 #include "setup/placing.hpp"
 #include "soft/joints/demands.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "geometry/facets.hpp"
+#include "geometry/walls/facets.hpp"
 #include "math/complementarity.hpp"
 #include "math/constants.hpp"
 #include "math/elementary.hpp"

@@ -1,4 +1,4 @@
-#include "geometry/polyline.hpp"
+#include "geometry/walls/polyline.hpp"
 
 #include "support/support.hpp"
 

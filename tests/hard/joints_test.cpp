@@ -54,6 +54,16 @@ TEST(HardJoints, AChainOfAHundredRodsIsExactAndALongerOneIsClose) {
   EXPECT_LT(stepped.energy.work, 1e-3 * stepped.energy.kinetic);
 }
 
+TEST(HardJoints, AParallelogramGoesThroughItsDeadCentresLikeAPendulum) {
+  Scene scene = balls(2, {{Vec{0, -2}, {10}}, {Vec{6, -2}, {10}}}, {"world.gravity=[0,-10]"});
+  scene.joints = {{.from = Vec{}, .to = "body1"}, {.from = Vec{6}, .to = "body2"}};
+  const Vec pendulum = run(scene, 4).body(0).position;
+  scene.joints.push_back({.from = "body1", .to = "body2"});
+  const Simulation simulation = run(scene, 4);
+  EXPECT_LT(norm(simulation.body(0).position - pendulum), 0.01);
+  EXPECT_TRUE(balances(simulation, 1e-9));
+}
+
 TEST(HardStick, AWeldOutlastsTheEndOfStickingAndAWallThatGoes) {
   // The two meet with the angular momentum 2/3 x 0.6 x 3, and then have the moment of inertia 2/3 + 3/8.
   Simulation simulation = run(scene_of(R"(dimensions = 2

@@ -1,6 +1,6 @@
 #include "hard/motion/trajectories.hpp"
 
-#include "hard/motion/expansion.hpp"
+#include "hard/series/expansion.hpp"
 
 namespace carom::hard {
 

@@ -118,6 +118,18 @@ void ActiveSetSolver::leave_margin(int dimensions, const ConeSolver::Effort& eff
   }
 }
 
+/// As a moving linkage comes into line, two of its paths cross, and series would swerve between them by rounding. The
+/// sign is forces far above any that its masses could need.
+bool ActiveSetSolver::is_at_dead_centre(const Assembly& assembly) const {
+  constexpr double leverage = 100;
+  double mass = 0;
+  for (std::size_t i = 0; i < assembly.bodies.size(); ++i) mass += 1 / assembly.sides[i].inverse_mass;
+  return assembly.fastest_speed() > short_slip * speed_ && std::any_of(rows_.begin(), rows_.end(), [&](const Row& row) {
+           return row.bound == Row::two_way && !row.is_angular() &&
+                  std::abs(row.impulse) > leverage * mass * acceleration_;
+         });
+}
+
 bool ActiveSetSolver::find_forces(const Trajectories& trajectories, Assembly& assembly, const Precise& now) {
   pose(trajectories, assembly, now);
   const int dimensions = trajectories.world().dimensions;
@@ -126,6 +138,7 @@ bool ActiveSetSolver::find_forces(const Trajectories& trajectories, Assembly& as
   const ConeSolver::Effort effort{enough / 30, std::min<std::size_t>(sweeps / 8, 200), enough, sweeps};
   posed_ = rows_;
   if (cones_.solve(rows_, accelerations_, dimensions, effort) > enough) return false;
+  if (is_at_dead_centre(assembly)) return false;
   // A light body that carries a heavy one has the rounding of that load in its acceleration.
   for (const Row& row : rows_) {
     const double blur = row.is_angular() ? 0 : 64 * epsilon * std::abs(row.impulse) * row.mobility(assembly.sides);

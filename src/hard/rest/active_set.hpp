@@ -40,6 +40,7 @@ class ActiveSetSolver {
   bool find_candidates(const Trajectories& trajectories, const Assembly& assembly, const Precise& now);
   void pose(const Trajectories& trajectories, Assembly& assembly, const Precise& now);
   void leave_margin(int dimensions, const ConeSolver::Effort& effort);
+  [[nodiscard]] bool is_at_dead_centre(const Assembly& assembly) const;
   bool find_forces(const Trajectories& trajectories, Assembly& assembly, const Precise& now);
   bool release_bouncing(const Trajectories& trajectories, const Assembly& assembly);
   void choose_mode(Friction& friction, const Vec& rate, const Vec& acceleration, double length, int dimensions) const;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "hard/motion/trajectories.hpp"
-#include "hard/motion/wall_series.hpp"
 #include "hard/rows/row.hpp"
+#include "hard/series/wall_series.hpp"
 
 namespace carom::hard {
 

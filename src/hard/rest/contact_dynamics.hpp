@@ -33,12 +33,14 @@ class ContactDynamics {
     bool is_convex;
   };
 
+  // These are in gathering.cpp.
   void join(const Instant& at, Index body);
   [[nodiscard]] double fineness() const;
   [[nodiscard]] double choose_length(const Instant& at) const;
   void keep_in_shell(const Instant& at, Index body) const;
   void gather_contacts(const Instant& at, Index member);
   void gather(const Instant& at);
+
   void strike_all(const Instant& at);
   void add_smooth_forces(const Instant& at);
   void sort_into_parts(const Instant& at);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/curve.hpp"
+#include "geometry/walls/curve.hpp"
 #include "hard/rows/constraint.hpp"
 
 namespace carom::hard {

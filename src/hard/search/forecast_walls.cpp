@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "hard/motion/wall_series.hpp"
 #include "hard/search/forecast.hpp"
+#include "hard/series/wall_series.hpp"
 
 // When a body meets a wall. It is all worked out in the wall's frame, where the wall stands still.
 

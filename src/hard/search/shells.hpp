@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/sphere_grid.hpp"
+#include "geometry/grids/sphere_grid.hpp"
 #include "hard/motion/trajectories.hpp"
 #include "hard/search/neighbour_table.hpp"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/sphere_grid.hpp"
+#include "geometry/grids/sphere_grid.hpp"
 #include "math/random.hpp"
 #include "world/world.hpp"
 

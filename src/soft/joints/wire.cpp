@@ -1,6 +1,6 @@
 #include "soft/joints/wire.hpp"
 
-#include "geometry/polyline.hpp"
+#include "geometry/walls/polyline.hpp"
 
 namespace carom::soft {
 namespace {

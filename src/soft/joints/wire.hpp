@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/rigid_wall.hpp"
+#include "geometry/walls/rigid_wall.hpp"
 
 namespace carom::soft {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "geometry/cells.hpp"
+#include "geometry/grids/cells.hpp"
 #include "soft/bodies/particles.hpp"
 
 namespace carom::soft {

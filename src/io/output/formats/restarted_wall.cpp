@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "geometry/wall_motion.hpp"
+#include "geometry/walls/wall_motion.hpp"
 #include "math/constants.hpp"
 #include "scene/check.hpp"
 

@@ -3,7 +3,7 @@
 #include "base/archive.hpp"
 #include "carom/simulation.hpp"
 #include "geometry/bounds.hpp"
-#include "geometry/wall_motion.hpp"
+#include "geometry/walls/wall_motion.hpp"
 
 namespace carom {
 

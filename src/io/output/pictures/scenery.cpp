@@ -3,7 +3,7 @@
 #include <tuple>
 #include <utility>
 
-#include "geometry/wall_motion.hpp"
+#include "geometry/walls/wall_motion.hpp"
 #include "io/output/formats/frame_header.hpp"
 #include "io/output/pictures/joint_figure.hpp"
 

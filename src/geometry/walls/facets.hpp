@@ -7,7 +7,7 @@
 #include "base/index.hpp"
 #include "carom/scene.hpp"
 #include "geometry/bounds.hpp"
-#include "geometry/curve.hpp"
+#include "geometry/walls/curve.hpp"
 
 namespace carom {
 

@@ -1,4 +1,4 @@
-#include "geometry/cells.hpp"
+#include "geometry/grids/cells.hpp"
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/facets.hpp"
+#include "geometry/walls/facets.hpp"
 
 // A wall's `points`, as straight and curved pieces.
 

@@ -1,4 +1,4 @@
-#include "geometry/sphere_grid.hpp"
+#include "geometry/grids/sphere_grid.hpp"
 
 #include <array>
 #include <cmath>

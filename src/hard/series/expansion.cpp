@@ -1,13 +1,10 @@
-#include "hard/motion/expansion.hpp"
+#include "hard/series/expansion.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "carom/error.hpp"
-#include "hard/rows/measure.hpp"
-#include "hard/search/locate.hpp"
-#include "math/roots.hpp"
 #include "world/forces.hpp"
 
 namespace carom::hard {
@@ -117,13 +114,7 @@ inline void Expansion::apply(Island& island, const PairForce& pair, int axis, in
   if (pair.to == none) island.outside_force[axis][k] += pull;
 }
 
-/// Term k of k (extent - length) + c d(extent)/dt.
-inline double Expansion::tension_term(const SpringElement& spring, const Series& extent, double unit, int k) {
-  const double elastic = spring.stiffness * (k == 0 ? extent[0] - spring.length : extent[k]);
-  return spring.damping == 0 ? elastic : elastic + spring.damping * (k + 1) / unit * extent[k + 1];
-}
-
-/// The same, for as long as the spring acts.
+/// Term k of its tension, for as long as the spring acts.
 inline double Expansion::acting_tension(PairForce& pair, const Series& extent, double unit, int k) {
   const double tension = tension_term(*pair.spring, extent, unit, k);
   if (k == 0 && !pair.spring->pulls) {
@@ -271,67 +262,6 @@ int Expansion::best_doubling(const Trajectories& trajectories, const Island& isl
     if (rate > 0) limit_by(angle, rate * island.unit, 1, 0);
   }
   return doublings;
-}
-
-/// When a rope that is slack comes taut: L^2 - |span|^2 falls to 0.
-double Expansion::first_tautness(const Trajectories& trajectories, const Island& island, Index rope, double end) const {
-  const JointElement& element = trajectories.joints()[rope].element;
-  const Arms arms = trajectories.arms(element.from, element.to, trajectories.joints()[rope].arms, island.start);
-  const auto term = [&](Index body, const Vec& arm, int k) {
-    if (body == none || trajectories.is_fixed(body)) return Vec{};
-    const BodySeries& series = system_.body(trajectories.slot_of(body));
-    return series.position[k] + series.turned(arm, k);
-  };
-  const Vec first_span = joint_span(trajectories, rope, island.start);
-  Polynomial length_squared;
-  for (int axis = 0; axis < dimensions_; ++axis) {
-    const Series span = series_of(island.order + 1, [&](int k) {
-      return (k == 0 ? first_span : term(element.to, arms.to, k) - term(element.from, arms.from, k))[axis];
-    });
-    add_product(length_squared, span, span);
-  }
-  Polynomial room;
-  room.add(-1, length_squared);
-  room[0] += squared(element.length);
-  const double blur = epsilon * (element.length + largest_component(trajectories.flight(element.to).position));
-  return first_fall(room, clear_start(room, 4 * element.length * blur, end), end);
-}
-
-/// The first s up to `end` at which the equations that the series solve no longer hold.
-double Expansion::first_change(const Trajectories& trajectories, const Island& island, double end) const {
-  double first = has_system_ ? system_.first_change(island.force_terms(), end) : infinity;
-  for (const Index body : island.bodies) {
-    for (const Index joint : trajectories.joints().of(body)) {
-      const Joints::Entry& entry = trajectories.joints()[joint];
-      const auto is_it = [&](const Constraint& constraint) { return constraint.joint == joint; };
-      const bool is_first_end = entry.element.to == body || trajectories.is_fixed(entry.element.to);
-      if (entry.element.kind == JointKind::rope && entry.holds && is_first_end &&
-          std::none_of(island.constraints.begin(), island.constraints.end(), is_it))
-        first = std::min(first, first_tautness(trajectories, island, joint, std::min(first, end)));
-    }
-  }
-  for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
-    const PairForce& pair = pair_forces_[i];
-    if (pair.spring == nullptr || pair.spring->pulls) continue;
-    const SpringElement& spring = *pair.spring;
-    const Series& extent = series_[i].extent;
-    const auto watch = [&](double sense, const Series& series, double overdraft) {
-      Polynomial margin;
-      margin.add(sense, series);
-      margin[0] = std::max(margin[0], 0.0) + overdraft;
-      first = std::min(first, first_fall(margin, 0, std::min(first, end)));
-    };
-    const double slack =
-        16 * (epsilon * spring.length + trajectories.blur(island.bodies[std::min(pair.from, pair.to)], {}));
-    watch(pair.state == PairForce::idle ? 1 : -1,
-          series_of(island.order, [&](int k) { return extent[k] - (k == 0 ? spring.length : 0); }), slack);
-    if (pair.state == PairForce::idle || spring.damping == 0) continue;
-    const Series tension =
-        series_of(island.force_terms(), [&](int k) { return tension_term(spring, extent, island.unit, k); });
-    watch(pair.state == PairForce::lagging ? 1 : -1, tension,
-          slack * spring.stiffness + 64 * epsilon * spring.damping * std::abs(extent[1]) / island.unit);
-  }
-  return first;
 }
 
 void Expansion::record_pair_forces(const World& world, Island& island) const {

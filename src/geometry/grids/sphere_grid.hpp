@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/large_vector.hpp"
-#include "geometry/cells.hpp"
+#include "geometry/grids/cells.hpp"
 
 namespace carom {
 

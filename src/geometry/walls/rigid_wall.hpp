@@ -3,9 +3,9 @@
 #include <memory>
 #include <string>
 
-#include "geometry/facets.hpp"
-#include "geometry/primitive.hpp"
-#include "geometry/wall_motion.hpp"
+#include "geometry/walls/facets.hpp"
+#include "geometry/walls/primitive.hpp"
+#include "geometry/walls/wall_motion.hpp"
 
 namespace carom {
 

@@ -1,4 +1,4 @@
-#include "geometry/curve.hpp"
+#include "geometry/walls/curve.hpp"
 
 #include "math/constants.hpp"
 

@@ -1,4 +1,4 @@
-#include "geometry/wall_motion.hpp"
+#include "geometry/walls/wall_motion.hpp"
 
 #include "math/constants.hpp"
 

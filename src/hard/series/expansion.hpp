@@ -57,7 +57,11 @@ class Expansion {
   void run_recurrences(const Trajectories& trajectories, Island& island);
   void extend_geometry(const Island& island, const PairForce& pair, PairSeries& series, int k) const;
   [[nodiscard]] double span_term(const Island& island, const PairForce& pair, int axis, int k) const;
-  static double tension_term(const SpringElement& spring, const Series& extent, double unit, int k);
+  /// Term k of k (extent - length) + c d(extent)/dt.
+  static double tension_term(const SpringElement& spring, const Series& extent, double unit, int k) {
+    const double elastic = spring.stiffness * (k == 0 ? extent[0] - spring.length : extent[k]);
+    return spring.damping == 0 ? elastic : elastic + spring.damping * (k + 1) / unit * extent[k + 1];
+  }
   static double acting_tension(PairForce& pair, const Series& extent, double unit, int k);
   void apply(Island& island, const PairForce& pair, int axis, int k, double pull);
   void add_track_spring(Island& island, PairForce& pair, PairSeries& series, int k);

@@ -1,4 +1,4 @@
-#include "geometry/facets.hpp"
+#include "geometry/walls/facets.hpp"
 
 #include <algorithm>
 

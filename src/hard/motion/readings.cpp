@@ -1,0 +1,74 @@
+#include "hard/motion/readings.hpp"
+
+#include <algorithm>
+
+#include "hard/rows/measure.hpp"
+
+namespace carom::hard {
+namespace {
+
+template <class Visit>
+void for_each_island(const Trajectories& trajectories, const Visit& visit) {
+  for (Index body = 0; body < trajectories.world().size(); ++body) {
+    const Island* island = trajectories.island_of(body);
+    if (island != nullptr && trajectories.slot_of(body) == 0) visit(*island);
+  }
+}
+
+}  // namespace
+
+std::vector<double> normal_forces(const Trajectories& trajectories, double time) {
+  std::vector<double> sums(trajectories.world().size());
+  const auto add = [&](Index body, Neighbour other, double force) {
+    sums[body] += force;
+    if (other.exists() && !other.is_wall()) sums[other.index()] += force;
+  };
+  for_each_island(trajectories, [&](const Island& island) {
+    for (std::size_t i = 0; i < island.constraints.size(); ++i) {
+      const Constraint& constraint = island.constraints[i];
+      if (constraint.kind == Constraint::contact || constraint.kind == Constraint::bead)
+        add(constraint.body, constraint.other, std::abs(island.force_of(i, time).second));
+    }
+    for (const Island::Support& support : island.supports)
+      add(support.body, support.other, std::max(support.force.at((Precise(time) - island.start) / island.unit), 0.0));
+  });
+  return sums;
+}
+
+std::vector<Vec> joint_forces(const Trajectories& trajectories, double time) {
+  const Joints& joints = trajectories.joints();
+  std::vector<Vec> forces(joints.size());
+  if (forces.empty()) return forces;
+  for_each_island(trajectories, [&](const Island& island) {
+    for (std::size_t i = 0; i < island.constraints.size(); ++i) {
+      const Constraint& constraint = island.constraints[i];
+      if (constraint.joint == none) continue;
+      const double sense = constraint.body == joints[constraint.joint].element.to ? 1 : -1;
+      forces[constraint.joint] += sense * island.force_of(i, time).first;
+    }
+  });
+  return forces;
+}
+
+void observe_fastenings(const Trajectories& trajectories, const std::vector<Vec>& forces, double time, Frame& frame) {
+  const World& world = trajectories.world();
+  for (Index i = 0; i < world.springs.size() && trajectories.forces().has_arms(); ++i) {
+    const SpringElement& spring = world.springs[i];
+    frame.spring_arms.push_back(trajectories.arms(spring.from, spring.to, trajectories.forces().arms_of(i), time));
+  }
+  const Joints& joints = trajectories.joints();
+  for (Index i = 0; i < joints.size(); ++i) {
+    const JointElement& element = joints[i].element;
+    const JointState state{.arms = trajectories.arms(element.from, element.to, joints[i].arms, time),
+                           .span = joint_span(trajectories, i, time),
+                           .piece = joints[i].piece,
+                           .force = forces[i]};
+    if (i < world.joints.size()) {
+      frame.joints.push_back(state);
+    } else if (joints[i].holds) {
+      frame.stuck.push_back({element, state});
+    }
+  }
+}
+
+}  // namespace carom::hard

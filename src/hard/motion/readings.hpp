@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "hard/motion/trajectories.hpp"
+
+// What lasting contacts and joints carry at some moment, for those who look on.
+
+namespace carom::hard {
+
+/// The summed sizes of those on each body.
+std::vector<double> normal_forces(const Trajectories& trajectories, double time);
+
+/// On the `to` end of each.
+std::vector<Vec> joint_forces(const Trajectories& trajectories, double time);
+
+/// Gives a frame its joints and welds, with those forces, and its springs' arms.
+void observe_fastenings(const Trajectories& trajectories, const std::vector<Vec>& forces, double time, Frame& frame);
+
+}  // namespace carom::hard
