@@ -51,6 +51,6 @@ def _unsettled(outcome: Outcome) -> str:
 
 
 def report(rows: list[Row]) -> Report:
-    method = """Rough discs of diameter 0.8 to 1.2 are scattered over a box, which is 16 by 24 for 200 of them and of the
-        same shape for more, and fall. A row counts if the walls then carry their weight to 0.1%."""
+    method = """Rough discs of diameter 0.8 to 1.2 are scattered over a box, which is 16 by 24 for 200 of them and of
+        the same shape for more, and fall. A row counts if the walls then carry their weight to 0.1%."""
     return results(rows, paragraph(method))

@@ -12,8 +12,8 @@
 namespace carom {
 
 /// The sections of a checkpoint, on their way out or in. One `transfer` function for each thing serves both ways, so
-/// writing and reading cannot drift apart. docs/checkpoint-format.md gives the format: whatever a release has written must
-/// stay readable, so a section whose content changes takes a new version, and the reading of the old one stays.
+/// writing and reading cannot drift apart. docs/checkpoint-format.md gives the format: whatever a release has written
+/// must stay readable, so a section whose content changes takes a new version, and the reading of the old one stays.
 ///
 /// Reading trusts nothing, and throws InputError.
 class Archive {

@@ -397,6 +397,7 @@ vibrate = {amplitude = [0.1, 0.2, 0.3], frequency = 0.7}
       simulation.advance_to(2);
       expect_wall_goes_on(std::move(simulation), folder.path("end.toml"));
     }
+    std::filesystem::remove(folder.path("end_wall1.stl"));
   }
 }
 
