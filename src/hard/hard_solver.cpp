@@ -222,13 +222,13 @@ class HardSolver final : public Solver {
     const std::span<const Index> halted = trajectories_.halted();
     if (std::any_of(halted.begin(), halted.end(), [&](Index body) { return trajectories_.is_stepped(body); })) {
       dynamics_.step(instant());
-      other_effort_ += 4 * trajectories_.halted().size();
+      other_effort_ += 64 + 24 * trajectories_.halted().size();
     }
     const std::vector<Index>& launched = trajectories_.launch(now_, expansion_);
     if (world_.attraction > 0) other_effort_ += launched.size() * launched.size();
     for (const Index body : launched) {
       scheduler_.predict(trajectories_, body, now_);
-      if (trajectories_.is_constrained(body)) other_effort_ += 8;
+      if (trajectories_.is_constrained(body)) other_effort_ += 32;
     }
   }
 

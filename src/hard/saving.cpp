@@ -32,7 +32,7 @@ void transfer_constraint(Archive& archive, const Trajectories& trajectories, Con
   const World& world = trajectories.world();
   archive.choice(constraint.kind, Constraint::weld);
   archive.choice(constraint.feature, Feature::vertex);
-  archive(constraint.body, constraint.joint, constraint.begins_group);
+  archive(constraint.body, constraint.joint, constraint.begins_group, constraint.is_strained);
   archive.require(constraint.body < world.size() && !world.fixed(constraint.body));
   transfer_neighbour(archive, trajectories, constraint.body, constraint.other);
   const bool is_contact = constraint.kind == Constraint::contact;

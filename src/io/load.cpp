@@ -143,7 +143,7 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
   const bool has_meshes =
       std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) { return !wall.mesh.empty(); });
   const bool keeps_its_text = scene.imports.empty() && !has_meshes;
-  const std::string written = portable_scene_text(std::move(scene));
+  std::string written = portable_scene_text(std::move(scene));
   if (!keeps_its_text) return written;
   return settings.empty() ? text : merge_scenes(text, text, written);
 }

@@ -197,6 +197,7 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
 
   const Materials materials(scene);
   std::vector<TableId> tables;
+  tables.reserve(count);
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) tables.push_back({"body", i});
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     add_import(scene, materials, i, setup);

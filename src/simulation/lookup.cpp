@@ -24,6 +24,30 @@ std::optional<Value> body_value(const BodyState& body, const std::string& key, i
   return std::nullopt;
 }
 
+/// A setting that Carom may have chosen itself.
+std::optional<Value> value_in_force(const Scene& scene, const World& world, const Summary& summary,
+                                    const KeyPath& path) {
+  const std::string owner = lower_case(path.owner);
+  const std::string key = lower_case(path.key);
+  if (owner == "run" && key == "step" && summary.step) return Value(*summary.step);
+  if (owner == "contact" && key == "stiffness" && summary.stiffness) return Value(*summary.stiffness);
+  if (owner == "contact" && key == "law") {
+    Scene in_force;
+    in_force.contact.law = law_of(scene);
+    return in_force.get("contact.law");
+  }
+  for (const RigidWall& wall : world.walls) {
+    if (wall.name == path.owner && key == "rotate.center")
+      return Value(wall.motion.pivot + world.origin, world.dimensions);
+  }
+  for (const JointElement& joint : world.joints) {
+    if (joint.name == path.owner && key == "length" && has_length(joint.kind)) return Value(joint.length);
+  }
+  if (owner == "world" && !scene.imports.empty() && (key == "min" || key == "max"))
+    return Value((key == "min" ? world.box.low : world.box.high) + world.origin, world.dimensions);
+  return std::nullopt;
+}
+
 /// Keys ignore case, but the name of a wall or a joint does not.
 bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
   if (entry.keys.back() != lower_case(path.key)) return false;
@@ -62,27 +86,7 @@ Value Simulation::get(std::string_view path) const {
 
   const Summary& summary = state_->summarise();
   const std::string owner = lower_case(parts.owner);
-  if (owner == "run" && lower_case(parts.key) == "step" && summary.step) return parts.select(*summary.step);
-  if (owner == "contact" && lower_case(parts.key) == "stiffness" && summary.stiffness)
-    return parts.select(*summary.stiffness);
-  if (owner == "contact" && lower_case(parts.key) == "law") {
-    Scene in_force;
-    in_force.contact.law = law_of(scene());
-    return in_force.get(path);
-  }
-  for (const RigidWall& wall : world.walls) {
-    if (wall.name == parts.owner && lower_case(parts.key) == "rotate.center")
-      return parts.select(Value(wall.motion.pivot + world.origin, world.dimensions));
-  }
-  for (const JointElement& joint : world.joints) {
-    if (joint.name == parts.owner && lower_case(parts.key) == "length" && has_length(joint.kind))
-      return parts.select(joint.length);
-  }
-  if (owner == "world" && !scene().imports.empty() &&
-      (lower_case(parts.key) == "min" || lower_case(parts.key) == "max")) {
-    return parts.select(
-        Value((lower_case(parts.key) == "min" ? world.box.low : world.box.high) + world.origin, world.dimensions));
-  }
+  if (const auto value = value_in_force(scene(), world, summary, parts)) return parts.select(*value);
   const std::vector<SummaryEntry> entries = entries_of(summary);
   for (const SummaryEntry& entry : entries) {
     if (!is_entry(entry, parts)) continue;

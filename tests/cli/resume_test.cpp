@@ -163,7 +163,7 @@ TEST(Resuming, TakesARunFurtherWithEditsFromAnotherFolder) {
 }
 
 TEST(Resuming, AnOldCheckpointCostsALaterRunNothingUnlessItIsTakenToItsEnd) {
-  Folder folder;
+  const Folder folder;
   ASSERT_EQ(shell(folder,
                   "carom run gas --until 1 --every 0.5 --checkpoint a.ckpt --series s.csv --final f.csv && "
                   "carom resume a.ckpt --until 3 --checkpoint b.ckpt")
@@ -233,7 +233,7 @@ TEST(Resuming, AnEditOfTheWarmupStartsTheAveragesAfresh) {
 }
 
 TEST(Resuming, ARerunThatWasInterruptedGoesOnBesideTheEarlierOutputs) {
-  Folder folder;
+  const Folder folder;
   const std::string outputs = " --every 100 --series s.csv --trajectory t.pvd";
   ASSERT_EQ(shell(folder, "carom run --until 1" + outputs).status, 0);
   const Process process(folder, "run --until 1e9 --checkpoint run.ckpt" + outputs);

@@ -15,6 +15,7 @@ hard::Row contact(Index a, Index b, const Vec& normal, double wanted) {
 
 bool solve(Rows& rows, const std::vector<double>& inverse_mass) {
   std::vector<hard::SolverBody> sides;
+  sides.reserve(inverse_mass.size());
   for (const double inverse : inverse_mass) sides.push_back({.inverse_mass = inverse});
   return hard::ImpulseSolver().solve(rows, sides);
 }

@@ -67,7 +67,7 @@ TEST_F(Imports, XyzGivesItsLastFrameWhateverItsProperties) {
                                replaced(xyz_frame, "\n", "\r\n"),
                                replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"",
                                         "note=\"pbc=no\" lattice = [[16, 0, 0], [4.9e-16, 8, 0], [0, 0, 0]]"),
-                               replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"", "\"Lattice\"=\"16 8 1\"")});
+                               replaced(xyz_frame, "Lattice=\"16 0 0 0 8 0 0 0 1\"", R"("Lattice"="16 8 1")")});
   expect_bodies(frame_bodies, {with_momenta}, "atomic number Z, stress.1, stress.2, stress.3, stress.4");
   EXPECT_EQ(start(replaced(xyz_frame, "\"T F T\"", "T")).layout().period, (Vec{16, 8}));
   EXPECT_EQ(start("1\nfour words of comment\n3 1 2 0\n", "diameter = 2").body(0).position, (Vec{1, 2}));

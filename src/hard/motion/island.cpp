@@ -38,7 +38,10 @@ void Island::book(const Trajectories& trajectories, const Precise& time, Ledger&
   const World& world = trajectories.world();
   const double s = (time - start) / unit;
   if (s == 0) return;
-  if (is_stepped()) return book_step(trajectories, time, ledger);
+  if (is_stepped()) {
+    book_step(trajectories, time, ledger);
+    return;
+  }
 
   // Drag dissipates drag v^2 and gives the impulse -drag (change of x). The kinetic part of pressure needs v^2 too.
   const bool has_pressure = world.box.periodic_volume() > 0;

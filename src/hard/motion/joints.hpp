@@ -48,6 +48,11 @@ class Joints {
   /// Cuts those whose time has come, or whose wall has gone.
   void cut(const World& world, double time);
   Index add(const Entry& entry);
+  /// Moves the place at which a joint is fastened to one of its bodies, in that body's Axes.
+  void refasten(Index joint, Index body, const Vec& by) {
+    Entry& entry = entries_[joint];
+    (entry.element.to == body ? entry.arms.to : entry.arms.from) += by;
+  }
   void set_piece(Index joint, Index piece) { entries_[joint].piece = piece; }
   /// Keeps the spans of a body's joints as they are when `excess` is taken off its position.
   void follow_wrap(Index body, const Vec& excess);

@@ -161,6 +161,14 @@ bool ActiveSetSolver::find_forces(const Trajectories& trajectories, Assembly& as
     constraint.spare = negligible_force * acceleration_ / mobility;
   }
 
+  choose_modes(trajectories, assembly, result, now);
+  return true;
+}
+
+/// `result` has the bodies' accelerations, with the constraints' forces.
+void ActiveSetSolver::choose_modes(const Trajectories& trajectories, Assembly& assembly,
+                                   const std::vector<SolverBody>& result, const Precise& now) {
+  const int dimensions = trajectories.world().dimensions;
   std::vector<Row> across_rows;
   for (std::size_t i = 0; i < states_.size(); ++i) {
     Constraint& constraint = assembly.constraints[i];
@@ -179,7 +187,6 @@ bool ActiveSetSolver::find_forces(const Trajectories& trajectories, Assembly& as
       choose_mode(friction, rate, acceleration, rolls ? trajectories.radius(constraint.body) : 1, dimensions);
     }
   }
-  return true;
 }
 
 /// Opens the contacts that would part by more than the lowest bounce before their force brought them back.

@@ -43,6 +43,8 @@ class ActiveSetSolver {
   [[nodiscard]] bool is_at_dead_centre(const Assembly& assembly) const;
   bool find_forces(const Trajectories& trajectories, Assembly& assembly, const Precise& now);
   bool release_bouncing(const Trajectories& trajectories, const Assembly& assembly);
+  void choose_modes(const Trajectories& trajectories, Assembly& assembly, const std::vector<SolverBody>& result,
+                    const Precise& now);
   void choose_mode(Friction& friction, const Vec& rate, const Vec& acceleration, double length, int dimensions) const;
   bool make_groups(const Trajectories& trajectories, const Assembly& assembly);
   void stop_moving(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger);

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double mended_share = 0.25;  ///< of an overlap, in each step: Baumgarte's factor
 constexpr int most_strikes = 8;
+constexpr double most_leverage = 100;
 
 /// A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next. The
 /// largest have a limit on their work, and then overlap more while they are being struck.
@@ -41,7 +42,8 @@ void ContactDynamics::strike_all(const Instant& at) {
   const auto is_due = [&](const Constraint& contact) {
     const double closing = -length_ * assembly_.parting_speed(contact);
     return contact.kind == Constraint::contact && !rule_of(trajectories, contact).sticks &&
-           closing > std::max(contact.gap, least_bounce * squared(fineness()) * smaller_radius(trajectories, contact));
+           closing > std::max(contact.gap, least_bounce * squared(fineness()) * length_ / usual_length_ *
+                                               smaller_radius(trajectories, contact));
   };
   // The step itself makes those with no bounce.
   for (const Constraint& contact : assembly_.constraints) {
@@ -129,7 +131,7 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
 
   for (std::size_t i = first; i < rows_.size(); ++i) {
     Row& row = rows_[i];
-    if (earlier != nullptr)
+    if (earlier != nullptr && !earlier->is_strained)
       row.impulse =
           length_ * (row.is_angular() ? dot(row.angular_a, earlier->torque) : dot(row.linear, earlier->force));
     row.wanted = -row.speed(assembly_.sides);
@@ -137,7 +139,7 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
     double gap = gap_along(row, constraint);
     if (const double slop = slop_in(trajectories) * smaller_radius(trajectories, constraint);
         !constraint.is_one_way() || gap < 0) {
-      gap = mended_share * (gap - std::clamp(gap, -slop, slop));
+      gap = mended_share * length_ / usual_length_ * (gap - std::clamp(gap, -slop, slop));
       if (gap != 0) mending_.emplace_back(i, -gap / length_);
     }
     const double curving = curves ? biases_.of(row) * squared(length_) / 2 : 0;
@@ -146,19 +148,44 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
 }
 
 /// With high friction the sweeps can cycle. The limits are then held as they stand, which makes the problem convex.
-double ContactDynamics::find_impulses(const Instant& at, std::span<Row> rows, const ConeSolver::Effort& effort) {
+/// Where friction locks what must move, the impulses grow without end, and this one step goes without it.
+double ContactDynamics::find_impulses(const Instant& at, const Part& part, const ConeSolver::Effort& effort) {
   const int dimensions = at.trajectories.world().dimensions;
+  const std::span<Row> rows = part.rows;
+  double mass = 0;
+  for (const Index member : part.members) mass += 1 / assembly_.sides[member].inverse_mass;
+  double most_impulse = 0;
   wanted_.clear();
-  for (const Row& row : rows) wanted_.push_back(row.wanted);
+  for (const Row& row : rows) {
+    wanted_.push_back(row.wanted);
+    most_impulse = std::max(most_impulse, most_leverage * mass * std::abs(row.wanted) *
+                                              (row.is_angular() ? assembly_.sides[row.a].radius : 1));
+  }
   const double error = cones_.solve(rows, assembly_.sides, dimensions, effort);
-  if (error <= 30 * effort.enough) return error;
+  const bool is_bounded = std::all_of(rows.begin(), rows.end(), [&](const Row& row) {
+    return row.is_angular() || std::abs(row.impulse) <= most_impulse;
+  });
+  if (error <= (is_bounded ? 30 : 1) * effort.enough) return error;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
     row.wanted = wanted_[i];
-    if (error == infinity) row.impulse = 0;
+    if (!is_bounded) row.impulse = 0;
     if (row.normal_lag > 0) row.coefficient *= rows[i - std::exchange(row.normal_lag, 0)].impulse;
   }
   return cones_.solve(rows, assembly_.sides, dimensions, effort);
+}
+
+/// Joints in a ring can ask for slightly different things, and then strain against each other. That is not handed to
+/// the next step, and the welds of stuck bodies give way.
+void ContactDynamics::relieve(const Instant& at, const Part& part) {
+  Trajectories& trajectories = at.trajectories;
+  for (const Row& row : part.rows) {
+    Constraint& joint = assembly_.constraints[row.constraint];
+    if (joint.is_one_way() || std::exchange(joint.is_strained, true) ||
+        joint.joint < trajectories.world().joints.size())
+      continue;
+    trajectories.joints().refasten(joint.joint, joint.body, -trajectories.axes(joint.body, at.now).undo(joint.error));
+  }
 }
 
 /// True if the part is at rest, and stays so.
@@ -175,7 +202,8 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
   for (const Row& row : part.rows) fastest = std::max(fastest, largest_component(start_[row.b].velocity));
 
   const double enough = slop_in(trajectories) / 4 * radius / length_;
-  const double error = find_impulses(at, part.rows, effort_for(part.rows.size(), fastest, pull, enough));
+  const double error = find_impulses(at, part, effort_for(part.rows.size(), fastest, pull, enough));
+  if (error > enough) relieve(at, part);
   double asleep = 1e-10 * pull;
   for (const Row& row : part.rows) {
     row.push(row.impulse, assembly_.sides);
@@ -190,8 +218,10 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
 
   const auto is_still = [&](Index member) {
     const SolverBody& end = assembly_.sides[member];
-    const Vec turning = trajectories.has_arms(assembly_.bodies[member]) ? end.spin : end.spin - start_[member].spin;
-    return largest_component(end.velocity) <= asleep && largest_component(turning) * end.radius <= asleep;
+    // A round body may sleep with a steady spin, unless something is fastened to it.
+    const double turning = largest_component(end.spin - start_[member].spin) +
+                           (trajectories.has_arms(assembly_.bodies[member]) ? largest_component(end.spin) : 0);
+    return largest_component(end.velocity) <= asleep && turning * end.radius <= asleep;
   };
   const auto is_on_moving_wall = [&](const Row& row) {
     const Neighbour other = assembly_.constraints[row.constraint].other;
@@ -205,7 +235,7 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
 double ContactDynamics::safe_time(const Instant& at) const {
   double time = length_;
   const auto limit = [&](double room, double speed) {
-    time = speed * time > room ? std::max(room / speed, length_ / 1024) : time;
+    time = speed * time > room ? std::max(room / speed, least_share * length_) : time;
   };
   for (const Bystander& far : bystanders_) {
     const Vec velocity =

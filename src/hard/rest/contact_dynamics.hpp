@@ -37,6 +37,7 @@ class ContactDynamics {
   void join(const Instant& at, Index body);
   [[nodiscard]] double fineness() const;
   [[nodiscard]] double choose_length(const Instant& at) const;
+  [[nodiscard]] static double shorten_for_links(const Instant& at, double usual);
   void keep_in_shell(const Instant& at, Index body) const;
   void gather_contacts(const Instant& at, Index member);
   void gather(const Instant& at);
@@ -45,13 +46,15 @@ class ContactDynamics {
   void add_smooth_forces(const Instant& at);
   void sort_into_parts(const Instant& at);
   void add_rows(const Instant& at, Index index);
-  double find_impulses(const Instant& at, std::span<Row> rows, const ConeSolver::Effort& effort);
+  double find_impulses(const Instant& at, const Part& part, const ConeSolver::Effort& effort);
+  void relieve(const Instant& at, const Part& part);
   bool solve(const Instant& at, const Part& part);
   [[nodiscard]] double safe_time(const Instant& at) const;
   Island::Step& launch(const Instant& at, std::span<const Index> members, std::span<const Index> constraints,
                        double length);
 
   double length_ = 0;
+  double usual_length_ = 0;  ///< that the motion alone calls for
   Assembly assembly_;
   std::vector<SolverBody> start_;  ///< the sides as the step begins
   std::vector<Load> loads_;        ///< less gravity

@@ -40,10 +40,16 @@ double ContactDynamics::choose_length(const Instant& at) const {
                      std::sqrt(pull / (fall_per_step * radius))});
     if (trajectories.forces().vary_on(body)) rate = std::max(rate, 10 / trajectories.forces().time_scale());
   }
-  rate /= fineness();
-  // A taut link pulls its ends back into line like a spring of stiffness force / length, however light they are.
+  return rate > 0 ? fineness() / rate : 1;
+}
+
+/// A taut link pulls its ends back into line like a spring of stiffness force / length, however light they are.
+double ContactDynamics::shorten_for_links(const Instant& at, double usual) {
+  const Trajectories& trajectories = at.trajectories;
+  const World& world = trajectories.world();
+  double rate = 1 / usual;
   for (const Constraint& joint : trajectories.last_step()) {
-    if (joint.joint == none || joint.kind == Constraint::bead || joint.kind == Constraint::stop) continue;
+    if (joint.kind != Constraint::rod && joint.kind != Constraint::rope && joint.kind != Constraint::pin) continue;
     const double length = joint.has_normal() ? trajectories.joints()[joint.joint].element.length : infinity;
     const auto softness = [&](Index body, const Vec& arm) {
       return world.inverse_mass(body) / length + world.inverse_inertia(body) * (norm(arm) + squared(arm) / length);
@@ -51,7 +57,7 @@ double ContactDynamics::choose_length(const Instant& at) const {
     const double other = joint.other.moves(world) ? softness(joint.other.index(), joint.other_arm) : 0;
     rate = std::max(rate, std::sqrt(norm(joint.force) * (softness(joint.body, joint.arm) + other)) / turn_per_step);
   }
-  return rate > 0 ? 1 / rate : 1;
+  return std::max(1 / rate, least_share * usual);
 }
 
 void ContactDynamics::keep_in_shell(const Instant& at, Index body) const {
@@ -117,7 +123,8 @@ void ContactDynamics::gather(const Instant& at) {
   // its neighbours right, and its shell only limits the step.
   for (bool is_whole = false; !is_whole;) {
     const std::size_t known = assembly_.bodies.size();
-    length_ = choose_length(at);
+    usual_length_ = choose_length(at);
+    length_ = shorten_for_links(at, usual_length_);
     for (const Index body : assembly_.bodies) keep_in_shell(at, body);
     assembly_.constraints.clear();
     bystanders_.clear();

@@ -65,7 +65,8 @@ class Haste {
   /// True if it has been stepped long enough.
   bool note_step(Index body) {
     std::uint8_t& owed = record_of(body).steps_owed;
-    return owed == 0 || --owed == 0;
+    if (owed > 0) --owed;
+    return owed == 0;
   }
 
   void transfer(Archive& archive);

@@ -16,7 +16,8 @@ constexpr double broken = 0.1;          ///< and even if it was
 /// The share of a radius that counts as touching, and the overlap that is left alone.
 inline double slop_in(const Trajectories& trajectories) { return trajectories.are_few() ? 2e-6 : 4e-5; }
 
-constexpr double turn_per_step = 0.25;  ///< of a taut link's sideways vibration, in radians
+constexpr double turn_per_step = 0.25;      ///< of a taut link's sideways vibration, in radians
+constexpr double least_share = 1.0 / 1024;  ///< to which a step is shortened
 
 inline double smaller_radius(const Trajectories& trajectories, const Contact& contact) {
   return size_at(trajectories, contact) / 2;

@@ -76,13 +76,16 @@ class Sweeper {
   }
 
   double solve(const ConeSolver::Effort& effort) {
+    // Impulses that grow without end must not pass their error off as rounding.
+    double most_blur = 0;
+    for (const Row& row : rows_) most_blur = std::max(most_blur, row.is_angular() ? 0 : 1e-5 * std::abs(row.wanted));
     Progress last;
     std::size_t next_direct = sweeps_before_direct;
     for (std::size_t sweeps = 1;; ++sweeps) {
       before_.impulse = impulse_;
       before_.change = change_;
       last = sweep();
-      last.error = std::max(last.error - last.blur, 0.0);
+      last.error = std::max(last.error - std::min(last.blur, most_blur), 0.0);
       if (last.error <= (sweeps < effort.sweeps_for_goal ? effort.goal : std::max(effort.goal, effort.enough))) break;
       if (sweeps >= effort.most_sweeps || !(last.size < infinity)) break;
       if (sweeps < next_direct) {

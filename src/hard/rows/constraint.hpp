@@ -70,6 +70,7 @@ struct Constraint : Contact {
   Vec force;
   Vec torque;
   double spare = 0;           ///< a force that would do nothing to its bodies
+  bool is_strained = false;   ///< its step was not solved, so its force is no guide to the next
   bool begins_group = false;  ///< those of a group follow each other, and share no moving body with any other
 
   // Places in the list of sides that it is being solved with.

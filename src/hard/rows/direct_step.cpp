@@ -8,9 +8,9 @@
 namespace carom::hard {
 namespace {
 
-/// Redundant rows make the matrix singular, so its diagonal is raised by this share. Rows that contradict each other
-/// then get a step so long that it takes one of them to its bound.
-constexpr double regularisation = 1e-12;
+/// Redundant rows make the matrix singular, so each row is taken to give a little, as against a mass this many times
+/// that of all the bodies.
+constexpr double rigidity = 1e4;
 
 /// The speed that one row gains from a unit impulse of another.
 double coupling(const Row& one, const Row& other, const std::vector<SolverBody>& sides) {
@@ -61,6 +61,7 @@ DirectStep::DirectStep(std::span<Row> rows, const std::vector<SolverBody>& sides
     diagonal_.push_back((i > 0 ? diagonal_.back() + 1 : 0) + i - first);
     products += (i - first) * (i - first) / 2;
   }
+  for (const auto& [side, first] : first_on) mass_ += 1 / sides[side].inverse_mass;
   constexpr std::size_t products_in_a_row = 12;
   cost_ = 10 + products / (products_in_a_row * rows.size());
 }
@@ -91,14 +92,17 @@ void DirectStep::order_free_rows() {
   std::stable_sort(free_.begin(), free_.end(), [&](Index a, Index b) { return rank[a] < rank[b]; });
 }
 
+double DirectStep::give_of(const Row& row) const {
+  return 1e-14 * row.mobility(sides_) + 1 / (rigidity * mass_ * (row.is_angular() ? squared(sides_[row.a].radius) : 1));
+}
+
 void DirectStep::factorise() {
   factor_.resize(diagonal_.empty() ? 0 : diagonal_.back() + 1);
   for (std::size_t i = 0; i < free_.size(); ++i) {
     for (std::size_t k = first_[i]; k <= i; ++k) {
-      const double entry = coupling(rows_[free_[i]], rows_[free_[k]], sides_);
-      double rest = entry;
+      double rest = coupling(rows_[free_[i]], rows_[free_[k]], sides_);
       for (std::size_t j = std::max(first_[i], first_[k]); j < k; ++j) rest -= at(i, j) * at(k, j);
-      at(i, k) = k < i ? rest / at(k, k) : std::sqrt(std::max(rest, 0.0) + regularisation * entry);
+      at(i, k) = k < i ? rest / at(k, k) : std::sqrt(std::max(rest, 0.0) + give_of(rows_[free_[i]]));
     }
   }
 }
@@ -139,6 +143,16 @@ bool DirectStep::take() {
         share, first_fall(squared(limit) - squared(friction), 2 * (limit * limit_rate - dot(friction, friction_rate)),
                           squared(limit_rate) - squared(friction_rate)));
   }
+
+  // Rows that contradict each other only strain against each other, which is of use if that frees one of them.
+  double missing = 0;
+  double unmet = 0;
+  for (const Index i : free_) {
+    const double mass = 1 / rows_[i].mobility(sides_);
+    missing += mass * squared(rows_[i].wanted);
+    unmet += mass * squared(give_of(rows_[i]) * change[i]);
+  }
+  if (share == 1 && unmet > missing / 2) return true;
 
   std::vector<SolverBody> kicks = sides_;
   for (SolverBody& kick : kicks) kick.velocity = kick.spin = {};

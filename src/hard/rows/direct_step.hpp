@@ -23,6 +23,7 @@ class DirectStep {
 
  private:
   void order_free_rows();
+  [[nodiscard]] double give_of(const Row& row) const;
   void factorise();
   [[nodiscard]] std::vector<double> solve() const;
   /// Of the factor, for k from first_[i] to i.
@@ -35,6 +36,7 @@ class DirectStep {
   std::vector<std::size_t> first_;     ///< for each of them, the first that it shares a body with
   std::vector<std::size_t> diagonal_;  ///< and where its line of the factor ends
   std::vector<double> factor_;         ///< Cholesky's, of J M^-1 J^T
+  double mass_ = 0;                    ///< of the bodies that they act on
   std::size_t cost_ = 1;
 };
 

@@ -91,7 +91,11 @@ void measure_joint(const Trajectories& trajectories, Constraint& constraint, con
     constraint.blur += trajectories.surfaces().blur(constraint.other.index(), now);
     place_on_wall(trajectories.surfaces().pose_of(element.wall, now), position, constraint);
   }
-  if (!constraint.has_normal()) return;
+  if (!constraint.has_normal()) {
+    // Both sides are held at one point. Else the least error in a ring of joints would keep it from turning.
+    if (constraint.other.moves(trajectories.world())) constraint.other_arm += constraint.error;
+    return;
+  }
   const Clearance line = Clearance::of_offset(-constraint.error);
   constraint.normal = line.normal;
   constraint.gap = element.length - line.distance;

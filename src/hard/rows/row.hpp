@@ -113,11 +113,15 @@ class RowMaker {
       row.coefficient = friction.coefficient;
       row.normal_lag = static_cast<Index>(rows_.size() - 1 - first_);
     };
-    if (bound == Row::sliding) return add(friction.heading, bound);
-    if (dimensions_ == 2) return add(rolls ? unit_along(2) : left_of(of_.normal), bound);
-    const Vec tangent = unit(across(of_.normal, unit_along(std::abs(of_.normal.x) < 0.7 ? 0 : 1)));
-    add(tangent, bound == Row::friction ? Row::disc : bound);
-    add(cross(of_.normal, tangent), bound);
+    if (bound == Row::sliding) {
+      add(friction.heading, bound);
+    } else if (dimensions_ == 2) {
+      add(rolls ? unit_along(2) : left_of(of_.normal), bound);
+    } else {
+      const Vec tangent = unit(across(of_.normal, unit_along(std::abs(of_.normal.x) < 0.7 ? 0 : 1)));
+      add(tangent, bound == Row::friction ? Row::disc : bound);
+      add(cross(of_.normal, tangent), bound);
+    }
   }
 
  private:

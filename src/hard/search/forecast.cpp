@@ -31,14 +31,13 @@ bool Forecaster::is_held_off(Neighbour other) const {
     if (!held.other.is_wall() || !other.is_wall()) return false;
     const Surfaces& surfaces = trajectories_.surfaces();
     const Surface& piece = surfaces[held.other.index()];
-    for (const int end : {0, 1}) {
-      if (piece.ends[end].next != other.index()) continue;
+    const auto leads_there = [&](int end) {
+      if (piece.ends[end].next != other.index()) return false;
       if (piece.ends[end].is_smooth && !surfaces[other.index()].is_tight_for(trajectories_.radius(body_))) return true;
-      if (held.feature == Feature::vertex &&
-          piece.end_near(surfaces.pose_of(piece.wall, now_).at_rest(seen_.position)) == end)
-        return true;
-    }
-    return false;
+      return held.feature == Feature::vertex &&
+             piece.end_near(surfaces.pose_of(piece.wall, now_).at_rest(seen_.position)) == end;
+    };
+    return leads_there(0) || leads_there(1);
   });
 }
 

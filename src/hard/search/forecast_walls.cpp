@@ -26,7 +26,7 @@ void Forecaster::look_from(Index wall) const {
   if (view_ && view_->wall == wall) return;
   const Surfaces& surfaces = trajectories_.surfaces();
   const Surfaces::Motion& motion = surfaces.motion_of(wall);
-  View& view = view_.emplace();
+  View& view = view_.emplace(View{});
   view.wall = wall;
   view.unit = own_unit();
   if (motion.fastest_rate() > 0) {

@@ -175,11 +175,8 @@ void Expansion::add_torques(const PairForce& pair, PairSeries& series, int k) {
   }
 }
 
-void Expansion::run_recurrences(const Trajectories& trajectories, Island& island) {
+void Expansion::take_first_terms(const Trajectories& trajectories, Island& island) {
   const World& world = trajectories.world();
-  const bool anchored = std::any_of(pair_forces_.begin(), pair_forces_.end(),
-                                    [](const PairForce& pair) { return pair.from == none || pair.to == none; });
-  island.outside_force.assign(anchored ? dimensions_ : 0, {});
   island.position.resize(island.bodies.size() * dimensions_);
   force_.assign(island.position.size(), {});
   for (std::size_t slot = 0; slot < island.bodies.size(); ++slot) {
@@ -190,6 +187,14 @@ void Expansion::run_recurrences(const Trajectories& trajectories, Island& island
       force_[slot * dimensions_ + axis][0] = world.mass[island.bodies[slot]] * world.gravity[axis];
     }
   }
+}
+
+void Expansion::run_recurrences(const Trajectories& trajectories, Island& island) {
+  const World& world = trajectories.world();
+  const bool anchored = std::any_of(pair_forces_.begin(), pair_forces_.end(),
+                                    [](const PairForce& pair) { return pair.from == none || pair.to == none; });
+  island.outside_force.assign(anchored ? dimensions_ : 0, {});
+  take_first_terms(trajectories, island);
 
   if (has_system_) system_.begin(trajectories, island);
   const bool has_torques =

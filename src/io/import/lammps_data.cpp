@@ -156,8 +156,7 @@ class DataReader {
 
   [[noreturn]] void refuse_unnamed_style(int line) const {
     lines_.refuse_at(
-        line,
-        "these columns could be of several atom styles. Say which, as in \"Atoms # sphere\" or \"Atoms # full\".");
+        line, R"(these columns could be of several atom styles. Say which, as in "Atoms # sphere" or "Atoms # full".)");
   }
 
   /// From the first row. Only atomic, and the sphere that files of grains have, are taken without being named.

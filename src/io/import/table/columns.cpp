@@ -38,6 +38,7 @@ std::vector<Column> chosen_columns(const Import::Headings& keys) {
 
 Columns::Columns(const Row& headings, const Glossary& glossary) : width_(headings.size()) {
   std::vector<std::string> texts;
+  texts.reserve(std::min(width_, most));
   for (std::size_t index = 0; index < std::min(width_, most); ++index) texts.push_back(text_of(headings[index]));
   const std::vector<std::optional<Heading>> usual = read_headings(texts, glossary);
   std::vector<Column> chosen = chosen_columns(glossary.chosen);
