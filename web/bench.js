@@ -1,6 +1,6 @@
 // Measures the lab's figures in docs/performance.md: npm run bench
 import fs from "node:fs";
-import { exported, launch, User } from "./test/support.js";
+import { exported, launch, User, write } from "./test/support.js";
 
 const browser = await launch();
 const plain = exported();
@@ -28,6 +28,35 @@ for (const contacts of ["hard", "soft"]) {
     return { frames: count.frames / 5, time: (Number(clock.textContent) - from) / 5 };
   });
   console.log(`2,000 ${contacts} discs: ${frames.toFixed(0)} frames a second, at ${time.toFixed(2)} of real time`);
+  await user.leave();
+}
+
+// The pile of bench/parts/lasting.py, until it has settled: as fast as it goes, and then as a user would watch it.
+const rough = fs.readFileSync(new URL("../bench/scenes/rough.toml", import.meta.url), "utf8");
+const pile = write("pile.toml", `${rough}\n[[fill]]\ncount = 200\ndiameter = [0.8, 1.2]\nmass = 1\n`);
+for (const speed of ["100", "1"]) {
+  const user = await User.visit(browser, exported(pile, "--set", "world.max=[16,24]").url, { reducedMotion: "reduce" });
+  await user.page.getByLabel("Speed").selectOption(speed);
+  const settling = 16;
+  const { seconds, frames, longest } = await user.page.evaluate(
+    (settling) =>
+      new Promise((resolve) => {
+        const clock = document.getElementById("clock");
+        const times = [performance.now()];
+        new MutationObserver(() => {
+          times.push(performance.now());
+          if (Number(clock.textContent) < settling) return;
+          const longest = Math.max(...times.slice(1).map((time, frame) => time - times[frame]));
+          resolve({ seconds: (times.at(-1) - times[0]) / 1000, frames: times.length - 1, longest });
+        }).observe(clock, { childList: true });
+        document.getElementById("play").click();
+      }),
+    settling,
+  );
+  console.log(
+    `200 rough hard discs settle, at speed ${speed}: ${(settling / seconds).toFixed(2)} times real time, ` +
+      `${(frames / seconds).toFixed(0)} frames a second, the longest ${longest.toFixed(0)} ms`,
+  );
   await user.leave();
 }
 

@@ -2,8 +2,8 @@
 #include <chrono>
 
 #include "bindings.hpp"
+#include "carom/joint_figure.hpp"
 #include "io/output/pictures/colors.hpp"
-#include "io/output/pictures/joint_figure.hpp"
 
 namespace carom::python {
 namespace {

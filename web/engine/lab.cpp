@@ -7,6 +7,7 @@
 #include "carom/explain.hpp"
 #include "carom/rewrite.hpp"
 #include "collisions.hpp"
+#include "joints.hpp"
 #include "scenery.hpp"
 
 namespace carom::lab {
@@ -17,9 +18,10 @@ using Clock = std::chrono::steady_clock;
 /// A frame's share of computing. A scene that needs more slows down.
 constexpr auto budget = std::chrono::milliseconds(7);
 
-/// Soft contacts are mostly short of time, so they get more: half of the frame, where drawing makes that long.
-Clock::duration budget_for(const Scene& scene, double frame_seconds) {
-  if (scene.run.contacts == Contacts::hard) return budget;
+/// Scenes that are stepped are mostly short of time, so they get more: half of the frame, where drawing makes that
+/// long.
+Clock::duration budget_for(const Simulation& simulation, double frame_seconds) {
+  if (!is_stepped(simulation)) return budget;
   return std::chrono::milliseconds(static_cast<int>(std::clamp(500 * frame_seconds, 12.0, 50.0)));
 }
 
@@ -139,7 +141,7 @@ bool Lab::move(Timeline& timeline, double goal) {
 
 void Lab::tick(double seconds) {
   Timeline& timeline = console_.timeline();
-  const auto deadline = Clock::now() + budget_for(timeline.now().scene(), seconds);
+  const auto deadline = Clock::now() + budget_for(timeline.now(), seconds);
   const auto speed = [&] { return speed_factor_ * timeline.now().scene().view.speed; };
   do {
     sampler_.interval = speed() / 120;
@@ -206,6 +208,7 @@ Json Lab::pack_numbers(const Simulation* ghost) {
   ends["loads"] = numbers_.size();
   if (ghost != nullptr) pack_bodies(*ghost, numbers_);
   ends["ghost"] = numbers_.size();
+  pack_joints(now, numbers_, ends);
   append(sampler_.take_rows());
   return ends;
 }
@@ -215,6 +218,7 @@ void Lab::add_setting(Json& frame) {
   const Simulation& now = console_.timeline().now();
   Layout layout = now.layout();
   Json setting = setting_of(now, layout);
+  setting["swings"] = swings_of(now);
   setting["hasSpin"] = has_spin_;
   setting["columns"] = sampler_.columns();
   frame["setting"] = std::move(setting);
@@ -257,6 +261,7 @@ Json Lab::frame() {
              {"centre", json_of(centre.position)},
              {"centreVelocity", json_of(centre.velocity)},
              {"present", sampler_.present(now)},
+             {"riding", riding_of(now, sampler_.jumps())},
              {"replies", replies}};
   if (std::exchange(setting_changed_, false)) add_setting(frame);
   if (told_.changes != counts_.changes) {

@@ -25,7 +25,8 @@ class Lab {
   /// Takes and gives JSON. A refusal is part of the answer, never an exception.
   std::string answer(const std::string& request);
 
-  /// The bulk of the last answer: the bodies, their spins, their loads, the ghost's bodies, and new rows for graphs.
+  /// The bulk of the last answer: the bodies, their spins, their loads, the ghost's bodies, the joints, and new rows
+  /// for graphs.
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sampler.hpp"
 #include "scenery.hpp"
 
 namespace carom::lab {
@@ -22,6 +23,10 @@ std::vector<std::string> usual_controls(const Scene& scene) {
     paths.push_back(spring.name + ".length");
     if (scene.springs.size() == 1) paths.push_back(spring.name + ".damping");
   }
+  for (std::size_t i = 0; i < scene.joints.size() && i < 3; ++i) {
+    const Joint& joint = scene.joints[i];
+    if (joint.kind == JointKind::rod || joint.kind == JointKind::rope) paths.push_back(joint.name + ".length");
+  }
   paths.emplace_back("world.drag");
   if (scene.dimensions > 1) paths.emplace_back(scene.dimensions == 2 ? "world.gravity.y" : "world.gravity.z");
   if (scene.world.attraction > 0) paths.emplace_back("world.attraction");
@@ -36,6 +41,14 @@ std::vector<std::string> usual_controls(const Scene& scene) {
 Json card_of(std::string_view text) {
   const Scene scene = parse_scene(text);
   return {{"title", scene.title}, {"about", scene.about}, {"dimensions", scene.dimensions}};
+}
+
+Json terms_of(const Ride& ride) {
+  return {{"time", ride.time},       {"body", ride.body},
+          {"wall", ride.wall},       {"mass", ride.mass},
+          {"gravity", ride.gravity}, {"cosine", ride.cosine},
+          {"speed", ride.speed},     {"curvature", ride.curvature},
+          {"lift", ride.lift},       {"normalForce", ride.normal_force}};
 }
 
 }  // namespace
@@ -69,6 +82,8 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
           {"period", json_of(layout.period)},
           {"sinks", sinks_of(scene)},
           {"inlets", inlets_of(scene)},
+          {"curves", curves_of(scene)},
+          {"warmup", scene.run.warmup},
           {"looks", looks},
           {"lookOf", layout.look_of},
           {"names", names},
@@ -100,6 +115,14 @@ Json controls_of(const Simulation& simulation) {
     if (value.number() != nullptr) controls.push_back({{"path", path}, {"value", *value.number()}});
   }
   return controls;
+}
+
+Json riding_of(const Simulation& simulation, const Jumps& jumps) {
+  if (simulation.body_count() > Sampler::most_bodies || !has_still_curve(simulation.scene())) return nullptr;
+  std::optional<Ride> ride;
+  for (std::size_t body = 0; body < simulation.body_count() && !ride; ++body) ride = ride_of(simulation, body);
+  const Ride* take_off = jumps.take_off_before(simulation.time());
+  return {{"now", ride ? terms_of(*ride) : Json()}, {"takeOff", take_off != nullptr ? terms_of(*take_off) : Json()}};
 }
 
 Json names_of(const Simulation& simulation, const Json& bodies) {

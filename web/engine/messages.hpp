@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "carom/console.hpp"
+#include "jumps.hpp"
 
 // The engine's side of web/src/protocol.ts.
 
@@ -13,11 +14,13 @@ using Json = nlohmann::json;
 Json json_of(const Vec& vector);
 Json json_of(const Value& value);
 
-/// All but `hasSpin` and `columns`.
+/// All but `swings`, `hasSpin` and `columns`.
 Json setting_of(const Simulation& simulation, const Layout& layout);
 Json summary_of(const Simulation& simulation);
 /// The sliders, with their values now.
 Json controls_of(const Simulation& simulation);
+/// What the mathematics of leaving a curve needs. Null for a scene that has no place for it.
+Json riding_of(const Simulation& simulation, const Jumps& jumps);
 Json names_of(const Simulation& simulation, const Json& bodies);
 /// Each body's position, velocity, diameter, mass and presence, one after another.
 void pack_bodies(const Simulation& simulation, std::vector<double>& numbers);

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double blank = std::numeric_limits<double>::quiet_NaN();
+constexpr std::size_t most_in_no_crowd = 60;
 
 /// Runs a copy ahead, and adds the moments that show the collisions on the way. Returns how far it got: if there
 /// are too many and it `may_wait`, only as far as the last that it added.
@@ -34,7 +35,24 @@ double add_collision_stops(Simulation scout, double end, bool may_wait, std::vec
   }
 }
 
+/// The first bodies, whose normal forces are graphed. In a crowd those are dear, so only listed bodies have theirs.
+std::size_t loaded_bodies(const Simulation& simulation) {
+  const std::size_t count = simulation.body_count();
+  return std::min(count <= most_in_no_crowd ? count : simulation.scene().bodies.size(), Sampler::most_bodies);
+}
+
+/// Whether to look for forces that jump between collisions.
+bool has_force_jumps(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  return scene.run.contacts == Contacts::hard && simulation.body_count() <= Sampler::most_bodies &&
+         (!scene.joints.empty() || (scene.dimensions > 1 && !scene.walls.empty()));
+}
+
 }  // namespace
+
+bool is_stepped(const Simulation& simulation) {
+  return simulation.scene().run.contacts == Contacts::soft || simulation.summary().guarded > 0;
+}
 
 /// Calls add(owner, key, axis, value) for each column. The axis is -1 for a plain number.
 template <class Add>
@@ -44,6 +62,8 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     for (int axis = 0; axis < summary.dimensions; ++axis) add(owner, key, axis, vector[axis]);
   };
   add("", "time", -1, summary.time);
+  std::vector<double> loads = loaded_bodies(simulation) > 0 ? simulation.contact_loads() : std::vector<double>();
+  loads.resize(loaded_bodies(simulation));
   for (std::size_t i = 0; i < std::min(simulation.body_count(), most_bodies); ++i) {
     constexpr Vec nowhere{blank, blank, blank};
     const BodyState body = simulation.is_present(i) ? simulation.body(i) : BodyState{nowhere, nowhere, nowhere};
@@ -54,6 +74,13 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     add(owner, "speed", -1, norm(body.velocity));
     if (summary.dimensions == 2) add(owner, "spin", -1, body.spin.z);
     if (summary.dimensions == 3) add_vector(owner, "spin", body.spin);
+    if (i < loads.size()) add(owner, "normal_force", -1, simulation.is_present(i) ? loads[i] : blank);
+  }
+  for (std::size_t i = 0; i < std::min(summary.joints.size(), most_bodies); ++i) {
+    const JointLoad& joint = summary.joints[i];
+    const std::string owner = "joints." + joint.name + '.';
+    if (joint.tension) add(owner, "tension", -1, *joint.tension);
+    add_vector(owner, "force", joint.force);
   }
   const Energy& energy = summary.energy;
   for (const auto& [key, amount] : {std::pair{"kinetic", energy.kinetic},
@@ -133,6 +160,7 @@ void Sampler::restart(const Timeline& timeline) {
     wall.torque = blank;
   }
   sampled_until_ = timeline.time();
+  jumps_ = {};
   columns_.clear();
   rows_.clear();
   visit(timeline.now(), [&](const std::string& owner, const char* key, int axis, double) {
@@ -159,11 +187,15 @@ bool Sampler::move(Timeline& timeline, double goal) {
   std::vector<double> stops;
   for (int k = 1; k <= 8; ++k) stops.push_back((std::floor(timeline.time() / spacing) + k) * spacing);
   // Once collisions outnumber what the graphs can hold, the run no longer slows down to show each.
-  // Soft grains are never out of contact, so looking ahead would double their cost for nothing.
-  const bool is_soft = timeline.now().scene().run.contacts == Contacts::soft;
-  if (bodies <= (is_soft ? 60 : 600))
+  // Grains that are stepped are never out of contact, so looking ahead would double their cost for nothing.
+  if (bodies <= most_in_no_crowd || (bodies <= 600 && !is_stepped(timeline.now())))
     end = add_collision_stops(timeline.now(), end, timeline.collisions_forgotten() == 0, stops);
   std::sort(stops.begin(), stops.end());
+  jumps_.forget_from(timeline.time());
+  if (has_force_jumps(timeline.now())) {
+    for (const double time : jumps_.scout(timeline.now(), stops, end, 1e-8 * interval)) stops.push_back(time);
+    std::sort(stops.begin(), stops.end());
+  }
 
   for (const double stop : stops) {
     if (stop <= timeline.time() || stop > end) continue;

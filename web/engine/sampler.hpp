@@ -5,14 +5,18 @@
 #include <vector>
 
 #include "carom/timeline.hpp"
+#include "jumps.hpp"
 
 namespace carom::lab {
 
-/// Takes the rows that graphs are drawn from: at a steady interval, and on both sides of each collision, so that a jump
-/// is drawn at its true instant.
+/// Whether contacts are soft, or hard ones have made a pile that needs steps.
+bool is_stepped(const Simulation& simulation);
+
+/// Takes the rows that graphs are drawn from: at a steady interval, and on both sides of each collision and of each
+/// jump in a force, so that a jump is drawn at its true instant.
 class Sampler {
  public:
-  /// Of a larger scene, only so many bodies can be graphed.
+  /// Of a larger scene, only so many bodies, and as many joints, can be graphed.
   static constexpr std::size_t most_bodies = 12;
 
   double interval = 1;
@@ -25,6 +29,7 @@ class Sampler {
   bool move(Timeline& timeline, double goal);
 
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  [[nodiscard]] const Jumps& jumps() const { return jumps_; }
   /// The rows since the last call, one after another.
   std::vector<double> take_rows();
   /// A row for the present, which is not kept.
@@ -42,6 +47,7 @@ class Sampler {
   double sampled_until_ = 0;
   std::vector<WallLoad> last_walls_;  ///< as in the last row
   std::set<std::string> turning_walls_;
+  Jumps jumps_;
   bool has_sinks_ = false;
   bool pours_ = false;
 };

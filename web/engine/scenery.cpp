@@ -79,6 +79,18 @@ Json poses_of(const Simulation& simulation, std::size_t wall_count) {
   return poses;
 }
 
+Json curves_of(const Scene& scene) {
+  constexpr std::size_t most_points = 100;
+  Json curves = Json::array();
+  for (const Wall& wall : scene.walls) {
+    if ((!wall.smooth && wall.radii.empty()) || wall.points.size() > most_points) continue;
+    Json points = Json::array();
+    for (const Vec& point : wall.points) points.push_back(json_of(point));
+    curves.push_back({{"name", wall.name}, {"points", std::move(points)}});
+  }
+  return curves;
+}
+
 Json sinks_of(const Scene& scene) {
   Json regions = Json::array();
   for (const Sink& sink : scene.sinks) regions.push_back({{"min", json_of(sink.min)}, {"max", json_of(sink.max)}});

@@ -1,6 +1,7 @@
 import { Bodies } from "./bodies";
 import { gesture } from "./gesture";
 import { History } from "./history";
+import { jointsIn, type Joints } from "./joints";
 import type { Action, Answer, Frame, Queries, Refusal, Run, Setting, Shape } from "./protocol";
 import { Wall } from "./walls";
 
@@ -15,6 +16,7 @@ export interface State {
   ghost: Bodies | null;
   /** Those that have not been taken away. */
   walls: Wall[];
+  joints: Joints;
   history: History;
   run: Run;
 }
@@ -176,7 +178,7 @@ export class Lab {
 
     const { ends } = frame;
     const history = isNew || !old ? new History(setting.columns) : old.history;
-    history.append(numbers.subarray(ends.ghost));
+    history.append(numbers.subarray(ends.welds));
     const ghost = frame.hasGhost ? new Bodies(numbers.subarray(ends.loads, ends.ghost)) : null;
     const bodies = new Bodies(
       numbers.subarray(0, ends.bodies),
@@ -188,7 +190,8 @@ export class Lab {
       const pose = frame.poses[index];
       return pose?.isPresent ? [new Wall(shape, pose)] : [];
     });
-    this.state = { frame, setting, bodies, ghost, walls, history, run: runAfter(old?.run ?? noRun, frame) };
+    const joints = jointsIn(numbers, ends);
+    this.state = { frame, setting, bodies, ghost, walls, joints, history, run: runAfter(old?.run ?? noRun, frame) };
     for (const listener of this.listeners) listener(this.state, news);
   }
 }

@@ -9,6 +9,7 @@ import { setUpFiles } from "./panels/files";
 import { setUpGallery } from "./panels/gallery";
 import { setUpHeader } from "./panels/header";
 import { setUpLedger } from "./panels/ledger";
+import { setUpRiding } from "./panels/riding";
 import { setUpSettings } from "./panels/settings";
 import { setUpTerminal } from "./panels/terminal";
 import { setUpTransport } from "./panels/transport";
@@ -16,8 +17,7 @@ import { typesetPage } from "./panels/typeset";
 import { BodyTable } from "./panels/values";
 import { Keeper } from "./state/keeper";
 import { Session } from "./state/session";
-import "./style.css";
-import "./panels/panels.css";
+import "./styles/index.css";
 import { setUpTheme } from "./theme";
 import { Viewer } from "./views/viewer";
 
@@ -47,6 +47,7 @@ async function main(): Promise<void> {
   setUpSettings(lab, session);
   setUpTerminal(lab, session);
   setUpLedger(lab);
+  setUpRiding(lab);
   setUpEditor(session);
   setUpFiles(session, keeper);
   setUpGallery(lab, session, keeper.shelf, given);

@@ -114,6 +114,11 @@ export interface Setting extends Region {
   sinks: Region[];
   /** Where bodies are poured in. */
   inlets: Region[];
+  /** Where bodies that hang from something fixed can swing. */
+  swings: Region[];
+  /** The walls of arcs or splines, with their control points at rest. */
+  curves: { name: string; points: Vec[] }[];
+  warmup: number;
   hasSpin: boolean;
   looks: { round: boolean; fixed: boolean; color: string }[];
   lookOf: number[];
@@ -149,6 +154,20 @@ export interface Summary {
   warnings: string[];
 }
 
+/** A body in lasting contact with a still wall. include/carom/ride.hpp explains each term. */
+export interface Ride {
+  time: number;
+  body: string;
+  wall: string;
+  mass: number;
+  gravity: number;
+  cosine: number;
+  speed: number;
+  curvature: number;
+  lift: number;
+  normalForce: number;
+}
+
 export interface Frame {
   /** Changes when the scene starts again. */
   start: number;
@@ -166,12 +185,14 @@ export interface Frame {
   hasGhost: boolean;
   summary: Summary;
   /** Where each part of the frame's numbers ends. New rows for the graphs follow the last. */
-  ends: Record<"bodies" | "spins" | "loads" | "ghost", number>;
+  ends: Record<"bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "pins" | "welds", number>;
   /** The sliders' values now. */
   controls: { path: string; value: number }[];
   /** One for each shape. */
   poses: Pose[];
   springs: [Vec, Vec][];
+  /** Null unless this is a small 2D scene with a still curve. `takeOff` is the last moment of contact before the latest. */
+  riding: { now: Ride | null; takeOff: Ride | null } | null;
   centre: Vec;
   centreVelocity: Vec;
   /** A row of the graphs' columns. */

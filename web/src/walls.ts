@@ -21,8 +21,8 @@ export class Wall {
   }
 
   /** Rodrigues' formula, for a direction of the wall at rest. */
-  turn(vector: Vec): Vec {
-    const { axis, angle } = this.pose;
+  turn(vector: Vec, angle = this.pose.angle): Vec {
+    const { axis } = this.pose;
     if (angle === 0) return vector;
     const [cosine, sine] = [Math.cos(angle), Math.sin(angle)];
     const along = scale((1 - cosine) * inner(axis, vector), axis);
@@ -33,5 +33,11 @@ export class Wall {
   place(point: Vec): Vec {
     const { pivot, angle, shift } = this.pose;
     return add(angle === 0 ? point : add(pivot, this.turn(subtract(point, pivot))), shift);
+  }
+
+  /** The inverse of `place`. */
+  atRest(position: Vec): Vec {
+    const { pivot, angle, shift } = this.pose;
+    return add(pivot, this.turn(subtract(subtract(position, shift), pivot), -angle));
   }
 }

@@ -72,10 +72,13 @@ fromAFile({
     await friend.leave();
   },
 
-  async "says that hard contacts have no forces to colour by"(user) {
-    await user.labelled("Colour by").selectOption("force");
-    await user.page.getByText("Only soft contacts have forces").waitFor();
-    assert.ok(await user.find("#stage", "--colour0"));
+  async "colours by force under hard contacts too"(user) {
+    await user.open(`dimensions = 1\nview = {color = "force"}\nworld = {min = 0, max = 4, gravity = -1}
+      body = [{position = 0.5, width = 1, mass = 5}, {position = 3, width = 1}]`);
+    await user.type("run 0.1");
+    await user.sees("#legend", /^0\s+≥ 5$/);
+    const [resting, falling] = await Promise.all([highest, lowest].map((one) => user.find("#stage", one)));
+    assert.ok(resting.x < falling.x);
   },
 
   async "colours a stack by the forces on each body"(user) {

@@ -54,7 +54,9 @@ fromAFile({
     await user.open(`dimensions = 1\nworld = {min = 0, max = 5}\ncontact = {restitution = 0}
       body = [{position = 1, width = 1, mass = 1, velocity = 2}, {position = 4.5, width = 1, mass = 3}]`);
     await user.type("run 2");
-    await user.sees("#collision-rows", /rounds/);
+    await user.sees("#collision-count", /^2 so far/);
+    await user.sees("#collision-rows", /xmax/);
+    assert.doesNotMatch(await user.page.locator("#collision-rows").innerText(), /rounds/);
     const impulses = await user.page.locator("#collision-rows td:nth-child(6)").allInnerTexts();
     assert.deepEqual(impulses, ["2", "2"]);
   },

@@ -23,10 +23,14 @@ function reachFromZero(path: string, state: State | null): number {
 /** A range that suits a value of this kind and size. */
 export function scaleFor(path: string, value: number, state: State | null): Scale {
   if (path.endsWith("restitution")) return { low: 0, high: 1 };
+  if (path.endsWith("rolling_friction")) return { low: 0, high: value > 0.2 ? roundUp(value) : 0.2 };
   if (path.endsWith("friction")) return { low: 0, high: value > 1 ? roundUp(value) : 1 };
   if (/\.(mass|density)$|^contact\.stiffness$/.test(path))
     return { low: value / 100, high: value * 100, logarithmic: true };
   if (/\.(diameter|width|radius)$/.test(path)) return { low: value / 4, high: value * 4, logarithmic: true };
+  // A spring may have no length, but a rod or a rope may not.
+  if (state?.setting.columns.includes(`joints.${path.replace(/\.length$/, ".tension")}`))
+    return { low: value / 4, high: value * 4, logarithmic: true };
   const high = roundUp(value !== 0 ? 3 * Math.abs(value) : reachFromZero(path, state));
   return { low: /\.(gravity|position|velocity|spin|rotate)\b/.test(path) ? -high : 0, high };
 }

@@ -50,13 +50,12 @@ export class Colouring {
   }
 
   follow(state: State): void {
-    const { bodies, frame } = (this.state = state);
+    const { bodies } = (this.state = state);
     this.measure = null;
     if (this.choice === "speed") this.measure = (body) => length(bodies.velocity(body));
     if (this.choice === "force" && bodies.hasLoads) this.measure = (body) => bodies.load(body);
     if (this.measure) this.rescale(state, this.measure);
     part("legend").toggleAttribute("hidden", !this.measure);
-    part("no-forces").toggleAttribute("hidden", this.choice !== "force" || frame.summary.contacts === "soft");
     setText(part("legend-top"), this.topLabel);
   }
 

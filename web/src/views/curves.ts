@@ -13,7 +13,7 @@ function scaleOf(path: string, state: State): number {
     [/\.(velocity\.[xyz]|speed)$/, speed],
     [/\.spin(\.[xyz])?$/, speed / state.bodies.radius(0)],
     [/(\.momentum|\.impulse|^momentum\.\w+)\.[xyz]$/, momentum],
-    [/\.force\.[xyz]$/, momentum * rowsInUnitTime],
+    [/\.(force\.[xyz]|normal_force|tension)$/, momentum * rowsInUnitTime],
     [/^energy\.(?!error)\w+$/, energy],
   ];
   return kinds.find(([pattern]) => pattern.test(path))?.[1] ?? 0;

@@ -3,7 +3,7 @@ import type { State } from "../lab";
 import type { Shape, Vec } from "../protocol";
 import type { Wall } from "../walls";
 
-// How much room a scene's walls take, for the view to frame.
+// How much room a scene's walls and pendulums take, for the view to frame.
 
 const axes = [0, 1, 2] as const;
 const unlimited = (): [Vec, Vec] => [
@@ -31,7 +31,7 @@ export interface Extent {
   sides: [Vec, Vec];
   /** What the view should hold where there is no such limit. */
   content: Bounds;
-  /** Whether there are walls other than planes. */
+  /** Whether there are walls other than planes, or pendulums. */
   hasShapes: boolean;
 }
 
@@ -72,6 +72,7 @@ function closeOff([low, high]: [Vec, Vec], { shape, pose, point, direction }: Wa
 export function extentOf({ setting, walls }: State): Extent {
   const content = new Bounds();
   const sides = unlimited();
+  const swings = setting.swings.length > 0;
   for (const wall of walls) {
     if (wall.shape.form === "facets") {
       includeFacets(content, wall);
@@ -84,11 +85,18 @@ export function extentOf({ setting, walls }: State): Extent {
       for (const limit of limits) if (Number.isFinite(limit[axis])) content.includeAlong(axis, limit[axis]);
   }
   for (const axis of axes) {
-    for (const { min, max } of setting.inlets)
+    for (const { min, max } of [...setting.inlets, ...setting.swings])
       for (const side of [min[axis], max[axis]]) if (side != null) content.includeAlong(axis, side);
+    // An open box is the view that the scene asks for, but a pendulum that is made longer must not swing out of it.
+    const isOpen =
+      setting.period[axis] === 0 && !walls.some(({ pose, direction }) => pose.isSide && direction[axis] !== 0);
     const isUsed = axis < setting.dimensions;
+    if (isUsed && isOpen && swings) {
+      for (const side of [setting.min[axis], setting.max[axis]]) if (side != null) content.includeAlong(axis, side);
+      continue;
+    }
     sides[0][axis] = isUsed ? (setting.min[axis] ?? sides[0][axis]) : 0;
     sides[1][axis] = isUsed ? (setting.max[axis] ?? sides[1][axis]) : 0;
   }
-  return { sides, content, hasShapes: walls.some(({ shape }) => shape.form !== "plane") };
+  return { sides, content, hasShapes: swings || walls.some(({ shape }) => shape.form !== "plane") };
 }

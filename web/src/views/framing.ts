@@ -99,7 +99,7 @@ export class Framing {
         continue;
       content.include(position, (this.hasShapes ? 1 : 3) * bodies.radius(body));
     }
-    if (this.fresh) for (const end of state.frame.springs.flat()) content.include(end);
+    if (this.fresh) for (const end of [...state.frame.springs.flat(), ...state.joints.pins]) content.include(end);
     const refits = this.fresh || (isClosed && !shows("frame"));
     const firstFinite = (...values: number[]): number => values.find(Number.isFinite) ?? -5;
     for (const axis of ([0, 1, 2] as const).slice(0, setting.dimensions)) {

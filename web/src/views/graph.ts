@@ -1,4 +1,4 @@
-import { button, download, element } from "../dom";
+import { button, download, element, setText } from "../dom";
 import { short } from "../format";
 import type { State } from "../lab";
 import { notify } from "../notice";
@@ -14,10 +14,19 @@ const moved = ([low, high]: Range, by: number): Range => [low + by, high + by];
 const magnified = (range: Range, factor: number, about: number): Range =>
   range.map((end) => about + (end - about) / factor) as Range;
 
+/** Why a graph of these paths is blank for now, if it is for want of a pressure. */
+function excuseFor(paths: string[], { setting, frame }: State): string {
+  if (!paths.includes("pressure") || frame.present[setting.columns.indexOf("pressure")] !== null) return "";
+  return setting.period.slice(0, setting.dimensions).includes(0)
+    ? "There is a pressure only in a box that is periodic along every axis. Here, graph a wall's force."
+    : `The pressure is an average that starts at run.warmup, so there is none until after time ${short(setting.warmup)}.`;
+}
+
 /** Columns of the history against another, or against a time axis that follows the clock. */
 export class Graph {
   readonly choosers: Choosers;
   private readonly canvas = element("canvas", { tabindex: "0", role: "application" });
+  private readonly excuse = element("p", { class: "excuse quiet" });
   private state: State | null = null;
   private axes: Axes | null = null;
   private current = usualView;
@@ -54,7 +63,7 @@ export class Graph {
       button("Clear", () => this.clear()),
       button("CSV", () => this.saveCsv()),
     );
-    host.append(this.choosers.element, element("div", { class: "plot" }, this.canvas), tools);
+    host.append(this.choosers.element, element("div", { class: "plot" }, this.canvas, this.excuse), tools);
     this.window.onchange = () => this.setWindow(this.window.valueAsNumber);
 
     const subject = isAgainstTime ? "Values against time" : "One value against another";
@@ -104,6 +113,7 @@ export class Graph {
     const axes = (this.axes = new Axes(surface, xRange, yRange, xTitle, ys.length === 1 ? ys.join() : ""));
     ys.forEach((y, series) => curves.draw(surface.pen, axes, [x, y], seriesColour(series), this.current.dots));
     surface.pen.restore();
+    setText(this.excuse, excuseFor([x, ...ys], this.state));
     if (times) this.showWindow(short(spanOf(times)));
   }
 

@@ -5,25 +5,25 @@ import { bodyColour, seriesColour, theme } from "../theme";
 import { Camera } from "./camera";
 import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "./canvas";
 import type { Colouring } from "./colouring";
+import { ControlPoints, handleSize, type ControlPoint } from "./controlpoints";
 import { centreOf, drawBodies, drawOutline } from "./figures";
 import { mostAnnotated, shows, type Framing } from "./framing";
 import { arrowKeys, isShortcut, listenForGestures, placeOf, zoomKeys, type Grip } from "./gestures";
+import { drawFastenings, drawTies } from "./joints2d";
 import { drawCentre, drawScenery, drawSpring } from "./scenery";
 
 /** The gap between a body and the foot of its velocity arrow, in pixels. */
 const standOff = 12;
 
-/** A body, or the tip of its velocity arrow. */
-interface Handle {
-  body: number;
-  isTip: boolean;
-}
+/** A body, the tip of its velocity arrow, or a point of a curve. */
+type Handle = { body: number; isTip: boolean } | ControlPoint;
 
 /** The Sim view in one and two dimensions. */
 export class Stage {
   private camera: Camera | null = null;
-  /** The body that the arrow keys move, which is outlined. */
-  private chosen: number | null = null;
+  /** The body or the point that the arrow keys move, which is marked. */
+  private chosen: number | ControlPoint | null = null;
+  private readonly controlPoints: ControlPoints;
 
   constructor(
     readonly canvas: HTMLCanvasElement,
@@ -31,6 +31,7 @@ export class Stage {
     private readonly framing: Framing,
     private readonly colouring: Colouring,
   ) {
+    this.controlPoints = new ControlPoints(lab);
     listenForGestures(canvas, {
       gripAt: (at, event) => this.gripAt(at, event.pointerType === "mouse" ? 3 : 12),
       pan: (by) => framing.viewpoint.zoom > 1 && this.camera?.pan(by),
@@ -51,7 +52,8 @@ export class Stage {
     const { state } = this.lab;
     if (!surface || !state) return;
     const { pen, width, height } = surface;
-    const { setting, bodies, frame, ghost } = state;
+    const { setting, bodies, frame, ghost, joints } = state;
+    const { chosen } = this;
     let largest = bodies.count > 0 ? 0 : this.framing.size / 20;
     for (let body = 0; body < bodies.count; body++) largest = Math.max(largest, bodies.radius(body));
     const camera = (this.camera = new Camera(this.framing, width, height, setting.dimensions === 1, largest));
@@ -66,7 +68,15 @@ export class Stage {
       const [[x0, y0], [x1, y1]] = [camera.place(ends[0]), camera.place(ends[1])];
       drawSpring(pen, [x0, y0 + drop], [x1, y1 + drop], Math.max(0.45 * smallest * camera.scale, 4));
     }
+    const floor = camera.place(zero)[1] + largest * camera.scale;
+    const place = (position: Vec): Point => {
+      const [x, y] = camera.place(position);
+      return [x, camera.onTrack ? Math.min(y + drop, floor - 1) : y];
+    };
+    drawTies(pen, place, joints);
+    this.controlPoints.draw(pen, camera, typeof chosen === "number" ? null : chosen);
     drawBodies(pen, camera, state, this.colouring);
+    drawFastenings(pen, place, joints, largest * camera.scale);
     if (isCrowded) this.drawTrails(pen, camera, state);
     pen.strokeStyle = theme.ink;
     pen.lineWidth = 1.5;
@@ -76,7 +86,7 @@ export class Stage {
       pen.setLineDash([]);
       label(pen, `outlines: ${frame.summary.contacts === "hard" ? "soft" : "hard"} contacts`, [width - 8, 9], "right");
     }
-    if (this.chosen !== null && bodies.has(this.chosen)) drawOutline(pen, camera, setting, bodies, this.chosen, 4);
+    if (typeof chosen === "number" && bodies.has(chosen)) drawOutline(pen, camera, setting, bodies, chosen, 4);
     for (const body of isCrowded ? [] : bodies.present) this.drawArrows(pen, camera, state, body);
     if (shows("frame")) label(pen, "seen from the centre of mass; the tables keep the walls' frame", [8, 9], "left");
     if (shows("centre") || shows("frame")) drawCentre(pen, camera.place(frame.centre));
@@ -152,6 +162,10 @@ export class Stage {
       if (shows("velocity") && bodies.count <= mostAnnotated && !isFixed(setting, body))
         consider(distanceTo(this.velocityArrow(camera, state, body)[1]) - 9, { body, isTip: true });
     }
+    for (const point of this.controlPoints.all) {
+      const position = this.controlPoints.positionOf(point);
+      if (position) consider(distanceTo(camera.place(position)) - 1.4 * handleSize, point);
+    }
     return best;
   }
 
@@ -159,6 +173,7 @@ export class Stage {
     const { camera, framing, lab } = this;
     const handle = this.handleAt(pointer, leeway);
     if (!handle || !camera || !lab.state) return null;
+    if ("wall" in handle) return this.gripOn(handle, camera, pointer);
     const { body, isTip } = handle;
     const { dimensions } = lab.state.setting;
     const offset = subtract(lab.state.bodies.position(body), camera.positionAt(pointer));
@@ -178,6 +193,20 @@ export class Stage {
     };
   }
 
+  private gripOn(point: ControlPoint, camera: Camera, pointer: Point): Grip {
+    const offset = subtract(this.controlPoints.positionOf(point) ?? zero, camera.positionAt(pointer));
+    return {
+      moveTo: (to) => {
+        this.framing.frozen = true;
+        this.controlPoints.moveTo(point, add((this.camera ?? camera).positionAt(to), offset), 1 / camera.scale);
+      },
+      letGo: () => {
+        this.framing.frozen = false;
+        void this.lab.refresh();
+      },
+    };
+  }
+
   /** The velocity whose arrow ends at a position. */
   private velocityTo(tip: Vec, body: number): Vec {
     const { camera } = this;
@@ -189,9 +218,21 @@ export class Stage {
     return add(scale(1 / this.framing.velocityScale, reach), this.framing.drift);
   }
 
-  private choose(body: number | undefined): void {
-    this.chosen = body ?? null;
+  private choose(chosen: number | ControlPoint | undefined): void {
+    this.chosen = chosen ?? null;
     this.draw();
+  }
+
+  /** Goes round the bodies and then the curves' points, either way. */
+  private chooseNext({ bodies }: State, step: 1 | -1): void {
+    const { chosen } = this;
+    const all = [...bodies.present, ...this.controlPoints.all];
+    const at = all.findIndex((one) =>
+      typeof one === "number" || typeof chosen === "number"
+        ? one === chosen
+        : one.wall === chosen?.wall && one.index === chosen.index,
+    );
+    this.choose(all.at(at < 0 ? Math.min(step, 0) : (at + step) % all.length));
   }
 
   private press(event: KeyboardEvent): void {
@@ -200,14 +241,19 @@ export class Stage {
     if (!camera || !state || isShortcut(event)) return;
     const { bodies, setting } = state;
     const [way, factor] = [arrowKeys[event.key], zoomKeys[event.key]];
+    const body = typeof chosen === "number" && bodies.has(chosen) ? chosen : null;
+    const point = typeof chosen === "number" ? null : chosen;
+    const stride = this.framing.size / (70 * this.framing.viewpoint.zoom);
     if (event.key === " ") {
-      this.choose(bodies.present.find((body) => body > (chosen ?? -1)) ?? bodies.present[0]);
+      this.chooseNext(state, event.shiftKey ? -1 : 1);
     } else if (factor) {
-      const isChosen = chosen !== null && bodies.has(chosen);
-      camera.zoom(factor, isChosen ? centreOf(camera, bodies, chosen) : [camera.width / 2, camera.height / 2]);
-    } else if (way && chosen !== null && bodies.has(chosen) && !(camera.onTrack && way[0] === 0)) {
-      const by = way.map((along) => (along * this.framing.size) / (70 * this.framing.viewpoint.zoom));
-      this.lab.act({ op: "nudge", body: chosen, by: by.slice(0, setting.dimensions) });
+      const position = point && this.controlPoints.positionOf(point);
+      const about: Point = position ? camera.place(position) : [camera.width / 2, camera.height / 2];
+      camera.zoom(factor, body === null ? about : centreOf(camera, bodies, body));
+    } else if (way && point) {
+      this.controlPoints.moveBy(point, scale(stride, [...way, 0]), 1 / camera.scale);
+    } else if (way && body !== null && !(camera.onTrack && way[0] === 0)) {
+      this.lab.act({ op: "nudge", body, by: way.map((along) => along * stride).slice(0, setting.dimensions) });
     } else {
       return;
     }

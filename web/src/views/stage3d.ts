@@ -13,6 +13,8 @@ import {
   OctahedronGeometry,
   PerspectiveCamera,
   Plane,
+  Points,
+  PointsMaterial,
   Raycaster,
   Scene,
   Vector2,
@@ -45,6 +47,11 @@ export class Stage3d {
   private readonly centre = new Mesh(new OctahedronGeometry(), new MeshBasicMaterial({ depthTest: false }));
   private readonly lines = new LineSegments(new BufferGeometry(), new LineBasicMaterial());
   private readonly momenta = new LineSegments(new BufferGeometry(), new LineBasicMaterial());
+  private readonly ropes = new LineSegments(new BufferGeometry(), new LineBasicMaterial());
+  private readonly fastenings = new Points(
+    new BufferGeometry(),
+    new PointsMaterial({ size: 7, sizeAttenuation: false }),
+  );
   /** The region that the camera is set for. It lags behind one that grows, or the picture would never hold still. */
   private framed = { centre: zero, diagonal: 0 };
   private nextLook = 0;
@@ -64,7 +71,17 @@ export class Stage3d {
     sun.position.set(1, -2, 3);
     const sky = new HemisphereLight("white", "grey", 1.6);
     sky.position.set(0, 0, 1);
-    this.scene.add(sun, sky, this.walls.group, this.box, this.centre, this.lines, this.momenta);
+    this.scene.add(
+      sun,
+      sky,
+      this.walls.group,
+      this.box,
+      this.centre,
+      this.lines,
+      this.momenta,
+      this.ropes,
+      this.fastenings,
+    );
 
     listenForGestures(canvas, {
       gripAt: (at, event) => this.gripAt(at, event.shiftKey),
@@ -109,10 +126,11 @@ export class Stage3d {
     this.nextLook = requestAnimationFrame(() => this.render());
   }
 
-  /** Springs, trails and arrows. */
-  private drawLines({ bodies, frame }: State): void {
+  /** Springs, joints, trails and arrows. */
+  private drawLines({ bodies, frame, joints }: State): void {
     const { origin, drift, trails, velocityScale, momentumScale } = this.framing;
-    const lines: Vec[] = frame.springs.flat().map((end) => subtract(end, origin));
+    const seen = (points: Vec[]): Vec[] => points.map((point) => subtract(point, origin));
+    const lines = seen([...frame.springs.flat(), ...joints.rods]);
     const momenta: Vec[] = [];
     for (const trail of Object.values(trails)) {
       trail.forEach((point, index) => {
@@ -128,6 +146,8 @@ export class Stage3d {
     for (const [segments, points, colour] of [
       [this.lines, lines, theme.ink],
       [this.momenta, momenta, seriesColour(5)],
+      [this.ropes, seen(joints.ropes), theme.wall],
+      [this.fastenings, seen([...joints.pins, ...joints.welds]), theme.ink],
     ] as const) {
       segments.geometry.dispose();
       segments.geometry = new BufferGeometry().setFromPoints(points.map((point) => new Vector3(...point)));

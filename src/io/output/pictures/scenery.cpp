@@ -3,9 +3,9 @@
 #include <tuple>
 #include <utility>
 
+#include "carom/joint_figure.hpp"
 #include "geometry/wall_motion.hpp"
 #include "io/output/formats/frame_header.hpp"
-#include "io/output/pictures/joint_figure.hpp"
 
 namespace carom {
 namespace {

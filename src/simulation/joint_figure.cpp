@@ -1,4 +1,4 @@
-#include "io/output/pictures/joint_figure.hpp"
+#include "carom/joint_figure.hpp"
 
 #include "math/elementary.hpp"
 
@@ -41,6 +41,7 @@ JointFigure joint_figure_of(const Simulation& simulation) {
   for (const JointPose& joint : simulation.joints()) {
     if (!joint.holds) continue;
     if (joint.kind == JointKind::rod) figure.rods.push_back(joint.ends);
+    if (joint.kind == JointKind::weld) figure.welds.push_back(joint.ends[1]);
     if (joint.kind == JointKind::rope)
       add_rope(joint, way_to_sag(joint.ends[1] - joint.ends[0], scene.world.gravity, scene.dimensions), figure);
     for (std::size_t side = 0; side < 2; ++side) {

@@ -12,6 +12,7 @@ struct JointFigure {
   std::vector<std::array<Vec, 2>> rods;  ///< and the arms that lead to fastenings
   std::vector<std::array<Vec, 2>> ropes;
   std::vector<Vec> pins;  ///< and fixed points, and beads' centres
+  std::vector<Vec> welds;
 };
 
 /// A slack rope hangs at its full length.
