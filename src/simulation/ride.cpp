@@ -50,10 +50,8 @@ Vec spring_force_on(const Simulation& simulation, std::size_t body) {
   };
   Vec force;
   for (std::size_t i = 0; i < simulation.scene().springs.size(); ++i) {
-    Spring spring = simulation.scene().springs[i];
+    const Spring& spring = simulation.scene().springs[i];
     if (spring.from != name && spring.to != name) continue;
-    // In a simulation a fixed point is always the first end.
-    if (std::holds_alternative<Vec>(spring.to)) std::swap(spring.from, spring.to);
     const auto [from, to] = simulation.spring_ends(i);
     if (from == to) continue;
     const auto arms = simulation.spring_arms(i);

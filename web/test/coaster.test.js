@@ -66,6 +66,14 @@ fromAFile({
     for (const side of sides) near(side, (2 * g + 1 / 2) / 3, 1e-4);
     await user.type("goto 0.1");
     await user.sees("#ride-take-off", /None/);
+
+    // A spring to the dome's centre does no work, and holds the ball on with 2 for each unit of mass.
+    await user.open(`${dome}\nspring = [{from = [0, 0], to = "ball", stiffness = 4, length = 1}]`);
+    await user.type("run 1.2");
+    await user.sees("#ride-take-off", /N had fallen to 0/);
+    const held = await resultsIn(user, "#ride-take-off");
+    assert.equal(held.length, 2);
+    for (const side of held) near(side, (2 * g + 1 / 2 - 2) / 3 + 2, 1e-4);
   },
 
   async "works it out upside down in a loop, and with a spring"(user) {

@@ -70,7 +70,7 @@ function present(ride: Ride): HTMLElement[] {
     formula(
       `N = ${tex(ride.mass)} \\cdot \\left(${weight} ${numbers}\\right) ${lift === 0 ? "" : `- ${factor(lift)}`} = ${tex(worked)}`,
     ),
-    say(`The engine, which does not use this formula, has N = ${short(solved, 5)}.`),
+    say(`The engine does not use this formula. From the contact that it solves, it has N = ${short(solved, 5)}.`),
   ];
 }
 

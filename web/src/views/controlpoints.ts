@@ -13,7 +13,7 @@ export interface ControlPoint {
 }
 
 /** Half the side of a handle, in pixels. */
-export const handleSize = 5;
+export const handleSize = 4;
 
 const isSame = (one?: Vec, other?: Vec): boolean => String(one) === String(other);
 

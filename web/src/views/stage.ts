@@ -164,7 +164,7 @@ export class Stage {
     }
     for (const point of this.controlPoints.all) {
       const position = this.controlPoints.positionOf(point);
-      if (position) consider(distanceTo(camera.place(position)) - 1.4 * handleSize, point);
+      if (position) consider(distanceTo(camera.place(position)) - 2 * handleSize, point);
     }
     return best;
   }
