@@ -62,6 +62,22 @@ TEST_P(EveryFormat, CheckpointsStillGoOn) {
   expect_held_ball_and_drained_grains(soft);
 }
 
+TEST(Format2, CheckpointsWithJointsAndWeldsStillGoOn) {
+  for (const auto& [name, tolerance] : {std::pair{"joints-hard.ckpt", 1e-12}, {"joints-soft.ckpt", 3e-3}}) {
+    Simulation simulation =
+        read_checkpoint(CAROM_SOURCE_DIR "/tests/fixtures/format-2/" + std::string(name)).simulation;
+    EXPECT_EQ(simulation.time(), 0.6);
+    simulation.advance_to(2.1);
+    // The dart stuck at 0.1, with the angular momentum 2/3 x 0.6 x 3, and the pair's moment of inertia is 2/3 + 3/8.
+    const auto way = [](double angle) { return Vec{std::cos(angle), std::sin(angle)}; };
+    const Vec apart = simulation.body(1).position - simulation.body(0).position;
+    EXPECT_LT(norm(apart - way(std::atan2(0.6, 0.8) + 1.152 * 2)), tolerance) << name;
+    EXPECT_LT(norm(simulation.body(2).position - Vec{10} - 2 * way(2.1)), tolerance) << name;
+    EXPECT_LT(norm(simulation.body(3).position - Vec{20} - 2 * way(2.1)), tolerance) << name;
+    EXPECT_EQ(simulation.summary().collisions, 1);
+  }
+}
+
 TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
   Simulation simulation = read_checkpoint(format_1("defaults.ckpt")).simulation;
   const double stiffness = number(simulation, "stiffness");

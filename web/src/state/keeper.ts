@@ -113,10 +113,19 @@ export class Keeper {
     this.store(snapshot);
     this.entry = null;
     const stored = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? ""));
-    if (stored) await this.session.resume(stored);
+    if (stored) await this.resumeOrReopen(stored);
     else if (!location.hash) await this.session.open({ text: this.given }, "scene");
     else if (location.href !== linkTo(snapshot)) await this.followLink();
     this.enter();
+  }
+
+  /** A run that cannot be made again still has its text, which must not be lost with it. */
+  private async resumeOrReopen(stored: Snapshot): Promise<void> {
+    const refusal = await this.session.resume(stored);
+    if (!refusal) return;
+    const { run, draft } = stored.work;
+    await this.session.open({ text: this.given, draft: draft ?? { text: run.text, base: this.given } }, "scene");
+    notify(`This run could not be restored, so its text is in the editor. ${refusal.text}`);
   }
 
   private enter(): void {
