@@ -43,8 +43,15 @@ def test_every_key_of_the_reference_is_an_attribute_with_help(command):
     scene = carom.Scene(dimensions=3)
     listed = re.findall(r"\n## `\[+(\w+).*?\n\n(.*?)(?=\n##|$)", command("scenes", "--keys").stdout, re.DOTALL)
     assert len(listed) >= 12
+    needs = {
+        "material": ["glass"],
+        "pair": [None],
+        "spring": [None] * 2,
+        "joint": ["rod", None, None],
+        "import": [None],
+    }
     for kind, rows in listed:
-        needed = {"material": ["glass"], "pair": [None], "spring": [None, None], "import": [None]}.get(kind, [])
+        needed = needs.get(kind, [])
         table = getattr(scene, kind) if hasattr(scene, kind) else getattr(scene, f"add_{kind}")(*needed)
         for key in re.findall(r"^\| `(\w+)", rows, re.MULTILINE):
             attribute = "from_" if key == "from" else key
