@@ -87,15 +87,15 @@ bool Settler::is_too_hasty(const Instant& at) {
   }
 
   const Index first = assembly_.bodies[0];
-  if (!has_impact && !assembly_.constraints.empty()) {
+  if (!assembly_.constraints.empty() && (!has_impact || at.haste.is_rising(first))) {
     at.haste.begin_timing();
     const SolverBody& side = assembly_.sides[0];
     const double pull = norm(load_on(trajectories, first, at.now).force) * side.inverse_mass;
     const double speed = std::max(assembly_.fastest_speed(), std::sqrt(pull * side.radius));
     // A series may be short by itself, as under a stiff spring. One that was cut short is a sign of chatter.
     const double way = at.haste.since_last(first, at.now) * speed / side.radius;
-    if (way < (at.haste.is_rising(first) ? 1e-3 : 1e-6)) weight = Haste::crawling;
-    if (way < 1e-3 && trajectories.is_rattling(first)) weight = Haste::stalled;
+    if (way < (at.haste.is_rising(first) ? 1e-3 : 1e-6)) weight = std::max(weight, Haste::crawling);
+    if (way < 1e-3 && !has_impact && trajectories.is_rattling(first)) weight = std::max(weight, Haste::stalled);
   }
   bool is_too_much = false;
   for (const Index body : assembly_.bodies) is_too_much |= at.haste.note(body, weight, at.now);

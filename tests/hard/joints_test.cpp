@@ -64,6 +64,13 @@ TEST(HardJoints, AParallelogramGoesThroughItsDeadCentresLikeAPendulum) {
   EXPECT_TRUE(balances(simulation, 1e-9));
 }
 
+TEST(HardJoints, ASpringOffTheCentreOfAFixedBodyPullsFromThatPoint) {
+  Scene scene = balls(2, {{Vec{}, {}}, {Vec{3, 5}, {}}});
+  scene.bodies[0].fixed = true;
+  scene.springs.push_back({.from = "body1", .to = "body2", .stiffness = 4, .length = 2, .from_point = {0, 5}});
+  EXPECT_LT(norm(run(scene, 1).body(1).position - Vec{2 + std::cos(2.0), 5}), 1e-14);
+}
+
 TEST(HardStick, AWeldOutlastsTheEndOfStickingAndAWallThatGoes) {
   // The two meet with the angular momentum 2/3 x 0.6 x 3, and then have the moment of inertia 2/3 + 3/8.
   Simulation simulation = run(scene_of(R"(dimensions = 2

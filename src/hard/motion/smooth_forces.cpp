@@ -40,7 +40,7 @@ Vec spring_span(const Trajectories& trajectories, Index spring, const Precise& t
   return place(element.to) - place(element.from) + trajectories.forces().periods_in(spring) + (arms.to - arms.from);
 }
 
-Load load_on(const Trajectories& trajectories, Index body, const Precise& time) {
+Load load_on(const Trajectories& trajectories, Index body, const Precise& time, bool with_damping) {
   const World& world = trajectories.world();
   const auto position_of = [&](Index other) { return trajectories.kinematics(other, time).position; };
   const auto velocity_of = [&](Index end, const Vec& arm) {
@@ -57,7 +57,7 @@ Load load_on(const Trajectories& trajectories, Index body, const Precise& time) 
     size += largest_component(term);
   };
   add(world.mass[body] * world.gravity);
-  add(-world.drag * own.velocity);
+  if (with_damping) add(-world.drag * own.velocity);
   if (world.attraction > 0) add(attraction_on(world, body, position_of));
   for (const Index i : trajectories.forces().springs_of(body)) {
     const SpringElement& spring = world.springs[i];
@@ -65,7 +65,7 @@ Load load_on(const Trajectories& trajectories, Index body, const Precise& time) 
     const Arms arms = trajectories.arms(spring.from, spring.to, trajectories.forces().arms_of(i), time);
     const SpringPull pull =
         pull_of(spring, span, velocity_of(spring.to, arms.to) - velocity_of(spring.from, arms.from));
-    const Vec on_body = (spring.from == body ? 1 : -1) * (pull.elastic + pull.damping);
+    const Vec on_body = (spring.from == body ? 1 : -1) * (with_damping ? pull.elastic + pull.damping : pull.elastic);
     add(on_body);
     torque += cross(spring.from == body ? arms.from : arms.to, on_body);
     size += spring.stiffness * (largest_component(own.position) + largest_component(span) + trajectories.radius(body)) +

@@ -57,7 +57,7 @@ class SmoothForces {
 };
 
 Vec spring_span(const Trajectories& trajectories, Index spring, const Precise& time);
-Load load_on(const Trajectories& trajectories, Index body, const Precise& time);
+Load load_on(const Trajectories& trajectories, Index body, const Precise& time, bool with_damping = true);
 
 /// What the springs and attraction of an island's bodies hold, and the springs' sum of r . F.
 struct Potential {

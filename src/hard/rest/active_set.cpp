@@ -30,13 +30,12 @@ void Biases::begin(const Trajectories& trajectories, const Assembly& assembly, c
 }
 
 void ActiveSetSolver::take_scales(const Trajectories& trajectories, const Assembly& assembly, const Precise& now) {
-  loads_.clear();
   accelerations_ = assembly.sides;
   for (SolverBody& side : accelerations_) side.velocity = side.spin = {};
   acceleration_ = 0;
   speed_ = assembly.fastest_speed();
   for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
-    const Load& load = loads_.emplace_back(load_on(trajectories, assembly.bodies[i], now));
+    const Load load = load_on(trajectories, assembly.bodies[i], now);
     SolverBody& side = accelerations_[i];
     side.velocity = side.inverse_mass * load.force;
     side.spin = side.inverse_inertia * load.torque;
@@ -284,14 +283,17 @@ bool ActiveSetSolver::close_gaps(Trajectories& trajectories, Assembly& assembly,
                   [&](const SolverBody& move) { return norm(move.velocity) > 1000 * largest_gap; }))
     return false;
 
+  // The potential that this releases, by the trapezoid rule.
+  const auto book_half = [&] {
+    for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
+      const Load load = load_on(trajectories, assembly.bodies[i], now, false);
+      ledger.dissipated += (dot(load.force, moves[i].velocity) + dot(load.torque, moves[i].spin)) / 2;
+    }
+  };
+  book_half();
   for (std::size_t i = 0; i < assembly.bodies.size(); ++i)
     trajectories.displace(assembly.bodies[i], moves[i].velocity, moves[i].spin);
-  for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
-    const Load before = std::exchange(loads_[i], load_on(trajectories, assembly.bodies[i], now));
-    ledger.dissipated += (dot(before.force + loads_[i].force, moves[i].velocity) +
-                          dot(before.torque + loads_[i].torque, moves[i].spin)) /
-                         2;
-  }
+  book_half();
   for (Constraint& constraint : assembly.constraints) measure_again(trajectories, constraint, now);
   return true;
 }

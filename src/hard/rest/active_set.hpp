@@ -53,7 +53,6 @@ class ActiveSetSolver {
 
   enum class State : std::uint8_t { open, candidate, lasting };
   std::vector<State> states_;  ///< one for each constraint
-  std::vector<Load> loads_;    ///< one for each body
   double acceleration_ = 0;    ///< the scale of accelerations
   double speed_ = 0;           ///< and of speeds
 

@@ -81,9 +81,12 @@ void Expansion::find_pair_forces(const Trajectories& trajectories, const Island&
     for (const Index i : trajectories.forces().springs_of(body)) {
       const SpringElement& spring = world.springs[i];
       if (std::min(slot(spring.from), slot(spring.to)) != slot(body)) continue;  // it is met from both ends
+      Arms arms = trajectories.arms(spring.from, spring.to, trajectories.forces().arms_of(i), island.start);
+      // On a fixed body the fastening is one more anchor.
+      if (slot(spring.from) == none) arms.from = {};
+      if (slot(spring.to) == none) arms.to = {};
       pair_forces_.push_back(
-          {&spring, 0, slot(spring.from), slot(spring.to), spring_span(trajectories, i, island.start),
-           trajectories.arms(spring.from, spring.to, trajectories.forces().arms_of(i), island.start)});
+          {&spring, 0, slot(spring.from), slot(spring.to), spring_span(trajectories, i, island.start), arms});
     }
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (slot(other) <= slot(body)) continue;
