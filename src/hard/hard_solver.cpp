@@ -54,7 +54,7 @@ class HardSolver final : public Solver {
   [[nodiscard]] Method method() const override {
     Method method;
     if (bisect_step_ > 0) method.step = bisect_step_;
-    method.tolerance = 1e-8;
+    method.tolerance = log_.steps > 0 ? 1e-5 : 1e-8;  // a pile may sleep with its forces out by 1e-6
     return method;
   }
 

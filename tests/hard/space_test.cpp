@@ -201,7 +201,7 @@ fill = [{count = 70, diameter = [0.8, 1], mass = 1, temperature = 1}])"));
   EXPECT_EQ(summary.guarded, asleep.guarded);
   EXPECT_LT(summary.energy.work, 1e-5 * summary.energy.dissipated);
   EXPECT_GT(std::min(narrowest_gap(simulation), narrowest_wall_gap(simulation)), -overlap_allowed(simulation));
-  EXPECT_TRUE(balances(simulation, 1e-9));
+  EXPECT_TRUE(balances(simulation, 1e-6));
 }
 
 }  // namespace

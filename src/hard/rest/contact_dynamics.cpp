@@ -204,8 +204,8 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
   const double enough = slop_in(trajectories) / 4 * radius / length_;
   const double error = find_impulses(at, part, effort_for(part.rows.size(), fastest, pull, enough));
   if (error > enough) relieve(at, part);
-  // A speed that the solution cannot tell from none is none, up to a point.
-  double asleep = std::clamp(100 * error, 1e-10 * pull, 1e-6 * pull);
+  // Once a run is inexact anyway, a speed that the solution cannot tell from none is none, up to a point.
+  double asleep = std::clamp(at.log.steps > 0 ? 100 * error : 0, 1e-10 * pull, 1e-6 * pull);
   for (const Row& row : part.rows) {
     row.push(row.impulse, assembly_.sides);
     if (!row.is_angular()) asleep = std::max(asleep, 64 * epsilon * std::abs(row.impulse) * row.mobility(start_));
