@@ -131,6 +131,24 @@ void mend_tables(Splicer& splicer, const TableKind& kind, Scene& present, Scene&
   for (const std::size_t index : newcomers(places, kind.count(wanted))) add_table(splicer, kind, wanted, index);
 }
 
+/// What becomes of a typed value when the running scene's goes `from` one `to` another. Where both have changed, a
+/// setting is the later word. A typed vector stays, since bodies also move to suit other edits.
+Value merged_value(const Value& typed, const Value& from, const Value& to) {
+  if (are_equal(typed, from) || typed.list() == nullptr || from.list() == nullptr || to.list() == nullptr) return to;
+  Value::List items = *typed.list();
+  const bool has_points = !items.empty() && items[0].list() != nullptr && from.list()->size() == to.list()->size();
+  if (!has_points) return typed;
+  // Points may have been typed between the old ones.
+  for (std::size_t i = 0; i < from.list()->size(); ++i) {
+    const Value& old = (*from.list())[i];
+    if (are_equal(old, (*to.list())[i])) continue;
+    const auto found =
+        std::find_if(items.begin(), items.end(), [&](const Value& item) { return are_equal(item, old); });
+    if (found != items.end()) *found = (*to.list())[i];
+  }
+  return {std::move(items)};
+}
+
 /// Adds to `merged` a table like one of `source`, but with the values that differ between `from` and `to`.
 void copy_table(const TableKind& kind, Scene& source, std::size_t index, Scene& merged,
                 const std::vector<Field>& from = {}, const std::vector<Field>& to = {}) {
@@ -142,7 +160,10 @@ void copy_table(const TableKind& kind, Scene& source, std::size_t index, Scene& 
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (fields[i].need == Field::synonym) continue;
     const bool has_changed = !from.empty() && !are_equal(from[i].accessor.get(), to[i].accessor.get());
-    if (has_changed && (to[i].accessor.get().empty() || fields[i].accessor.set(to[i].accessor.get()))) continue;
+    if (has_changed) {
+      const Value value = merged_value(old[i].accessor.get(), from[i].accessor.get(), to[i].accessor.get());
+      if (value.empty() || fields[i].accessor.set(value)) continue;
+    }
     (void)fields[i].accessor.set(old[i].accessor.get());  // which refuses only what was left out
   }
 }
@@ -177,6 +198,10 @@ std::vector<std::optional<std::size_t>> origins(Scene& into, Scene& from, const 
   };
   if (places.size() != is_taken.size() && kind.form != TableKind::named) match_by(content_of);
   match_by(owner_name);
+  // One that is left over in its old place has been renamed.
+  for (std::size_t index = 0; index < places.size() && places.size() == is_taken.size(); ++index) {
+    if (!places[index] && !is_taken[index] && kind.form != TableKind::named) places[index] = index;
+  }
   return places;
 }
 

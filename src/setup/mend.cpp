@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "carom/error.hpp"
 #include "geometry/walls/polyline.hpp"
+#include "scene/check.hpp"
 #include "setup/joint_fit.hpp"
 #include "setup/joints.hpp"
 #include "setup/placing.hpp"
@@ -47,6 +50,34 @@ double drag_of(const Wall& before, const Wall& after) {
     moved = i;
   }
   return moved ? norm(after.points[*moved] - before.points[*moved]) : 0;
+}
+
+/// The bodies that touch a polyline as it was.
+std::vector<Index> riders_of(const Wall& before, RigidWall wall, const Setup& setup) {
+  const World& world = setup.world;
+  std::vector<Vec> points = before.points;
+  for (Vec& point : points) point -= world.origin;
+  wall.facets = std::make_shared<const Facets>(pieces_of(points, before.radii, before.smooth));
+  std::vector<Index> riders;
+  for (Index body = 0; body < world.size(); ++body) {
+    const double reach = (1 + 1e-6) * world.radius(body);
+    if (!world.fixed(body) && wall.nearest_within(setup.frame.position[body], reach, setup.time).distance < reach)
+      riders.push_back(body);
+  }
+  return riders;
+}
+
+/// Sets riders down on a wall that has drawn back from them. Those that slid along it still do, at the same speed.
+void keep_riding(const std::vector<Index>& riders, const RigidWall& wall, Setup& setup) {
+  for (const Index body : riders) {
+    const double radius = setup.world.radius(body);
+    const Clearance nearest = wall.nearest_within(setup.frame.position[body], 2 * radius, setup.time);
+    if (!(nearest.distance < 2 * radius)) continue;
+    setup.frame.position[body] -= (nearest.distance - radius) * nearest.normal;
+    Vec& velocity = setup.frame.velocity[body];
+    const Vec along = across(nearest.normal, velocity);
+    if (!wall.motion.moves() && along != Vec{}) velocity = norm(velocity) * unit(along);
+  }
 }
 
 Scene without_crowds(Scene scene) {
@@ -96,6 +127,31 @@ void mend_joints(Setup& setup, Index leader) {
       fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
 }
 
+void slide_along(std::size_t index, Setup& setup) {
+  const World& world = setup.world;
+  const JointElement& link = world.joints[index];
+  const Clearance span = Clearance::of_offset(setup.frame.joints[index].span);
+  if (!has_length(link.kind) || !setup.frame.holds(link, setup.time)) return;
+  if (link.kind == JointKind::rope && span.distance < link.length) return;
+
+  std::multimap<Index, Index> ties;
+  for (const JointElement& joint : world.joints) {
+    if (&joint == &link || !setup.frame.holds(joint, setup.time)) continue;
+    ties.emplace(joint.to, joint.from);
+    ties.emplace(joint.from, joint.to);
+  }
+  std::vector<Index> beyond{link.to};
+  std::set<Index> seen{link.to};
+  for (std::size_t next = 0; next < beyond.size(); ++next) {
+    const Index body = beyond[next];
+    if (body == none || body == link.from || world.fixed(body)) return;
+    for (auto [tie, end] = ties.equal_range(body); tie != end; ++tie) {
+      if (seen.insert(tie->second).second) beyond.push_back(tie->second);
+    }
+  }
+  for (const Index body : beyond) setup.frame.position[body] += (link.length - span.distance) * span.normal;
+}
+
 void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
   World& world = setup.world;
   const auto is_it = [&](const RigidWall& wall) { return wall.name == after.name; };
@@ -109,6 +165,7 @@ void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
     const double smallest = *std::min_element(world.diameter.begin(), world.diameter.end()) - world.slack;
     const int strides = static_cast<int>(std::min(std::ceil(6 * distance / smallest), 200.0));
     const std::shared_ptr<const Facets> last = wall.facets;
+    const std::vector<Index> riders = riders_of(before, wall, setup);
     for (int stride = 1; stride < strides; ++stride) {
       std::vector<Vec> points = before.points;
       for (std::size_t i = 0; i < points.size(); ++i)
@@ -116,9 +173,11 @@ void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
       std::vector<Facet> pieces = pieces_of(points, after.radii, after.smooth);
       if (pieces.empty()) continue;
       wall.facets = std::make_shared<const Facets>(std::move(pieces));
+      keep_riding(riders, wall, setup);
       make_room(setup);
     }
     wall.facets = last;
+    keep_riding(riders, wall, setup);
   }
   mend_joints(setup);
   make_room(setup);

@@ -16,6 +16,10 @@ void follow_walls(const World& old, Setup& setup);
 /// their walls. Throws InputError if that cannot be done.
 void mend_joints(Setup& setup, Index leader = none);
 
+/// For a rod or a rope that has a new length: all that hangs from it moves along it, and so keeps its angles. Nothing
+/// moves if that is also tied elsewhere.
+void slide_along(std::size_t index, Setup& setup);
+
 /// Pushes bodies clear of a wall that has been given a new shape. A polyline of which one point has moved goes there in
 /// short strides, so that it carries along what lies on it.
 void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup);

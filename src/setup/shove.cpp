@@ -97,7 +97,9 @@ class Crowd {
       if (excluded_.has_wall(body, wall, time_)) continue;
       const Clearance nearest = world_.walls[wall].nearest_within(position_[body], radius, time_);
       const double overlap = radius - nearest.distance;
-      if (overlap > rounding) move(body, (overlap + excess_ * radius) * nearest.normal);
+      // A body is left touching a wall, unless it is being passed to and fro in a corner.
+      const double excess = undo_.size() < 16 ? 0 : excess_ * radius;
+      if (overlap > rounding) move(body, (overlap + excess) * nearest.normal);
     }
     near_.clear();
     grid_.for_each_near(grid_[body], [&](Index other) {

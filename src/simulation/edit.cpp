@@ -89,15 +89,16 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
   if (turns_hard(old, revised)) {
     return [](Setup& setup) {
       mend_joints(setup);
-      separate(setup);
+      make_room(setup);
     };
   }
   const bool is_hard = revised.run.contacts == Contacts::hard;
   const auto [table, key] = key_at(revised, path);
   if (table.kind == "joint") {
     const auto until = old.joints[table.index].until;
-    return [is_hard, until, is_length = key == "length"](Setup& setup) {
+    return [is_hard, until, index = table.index, is_length = key == "length"](Setup& setup) {
       if (!is_length && setup.time < until.value_or(infinity)) return;
+      if (is_length) slide_along(index, setup);
       mend_joints(setup);
       if (is_hard) make_room(setup);
     };
@@ -169,7 +170,7 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->held = hold;
   next->time = time;
   next->seconds = seconds;
-  next->tolerance = time > 0 ? tolerance : 0;
+  next->tolerance = time > 0 ? loosest_tolerance() : 0;
 
   Observation start{time, std::move(setup.frame), before.ledger, 0, before.touching, before.steps, before.guarded};
   if (!scene->contact.stiffness && time > 0) start.chosen_stiffness = solver->method().stiffness;

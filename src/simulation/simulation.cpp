@@ -124,7 +124,7 @@ std::vector<std::string> Simulation::State::warnings() const {
 const Summary& Simulation::State::summarise() {
   if (summary) return *summary;
   const Method method = solver->method();
-  Summary made = carom::summarise(*world, observe(), baseline, tolerance);
+  Summary made = carom::summarise(*world, observe(), baseline, loosest_tolerance());
   if (!std::isfinite(made.energy.total + made.energy.error + made.momentum.error)) {
     throw RunError(fmt::format("by time {} the energy is past the range of numbers. Choose other units.", time));
   }

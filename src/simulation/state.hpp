@@ -47,6 +47,8 @@ struct Simulation::State {
   Vec edit_impulse;
 
   double tolerance = 0;  ///< the loosest of the solvers so far, whose drift is still on the books
+  /// The present solver's may have grown since it started.
+  [[nodiscard]] double loosest_tolerance() const { return std::max(tolerance, solver->method().tolerance); }
   double time = 0;
   double solver_start = 0;
   double next_audit = infinity;

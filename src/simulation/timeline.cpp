@@ -33,7 +33,12 @@ double first_difference(const std::deque<Edit>& ours, const std::vector<Edit>& t
 }
 
 void give_motion(Simulation& simulation, std::size_t body, const BodyState& state) {
-  if (!simulation.is_present(body)) return;
+  // A joint that has been swung to another angle would forbid the old velocity.
+  const std::vector<JointPose> joints = simulation.joints();
+  const auto ties = [&](const JointPose& joint) {
+    return joint.holds && (joint.bodies[0] == body || joint.bodies[1] == body);
+  };
+  if (!simulation.is_present(body) || std::any_of(joints.begin(), joints.end(), ties)) return;
   const std::string name = simulation.body_name(body);
   const int dimensions = simulation.scene().dimensions;
   if (state.velocity != Vec{}) simulation.set(name + ".velocity", Value(state.velocity, dimensions));

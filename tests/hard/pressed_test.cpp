@@ -108,6 +108,25 @@ TEST_P(Pressed, CheckpointsAndSnapshotsInMidContactChangeNoBit) {
   }
 }
 
+TEST_P(Pressed, HardAgreesWithStiffSoftContactsUpToTheFirstHit) {
+  int compared = 0;
+  for (int seed = 0; seed < (GetParam() == 2 ? 150 : 40); ++seed) {
+    Scene scene = pressed_scene(GetParam(), seed);
+    SCOPED_TRACE(to_toml(scene));
+    const std::vector<Event> hits = run(scene, 0.5).take_events();
+    const double time = 0.98 * (hits.empty() ? 0.5 : hits[0].time);
+    const Simulation hard = run(scene, time);
+    if (time < 0.1 || !hard.warnings().empty()) continue;  // a soft body that is wedged can still bounce
+    ++compared;
+    scene.run.contacts = Contacts::soft;
+    scene.contact.stiffness = 1e8;
+    const Simulation soft = run(scene, time);
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+      ASSERT_LT(norm(hard.body(i).position - soft.body(i).position), 0.01);
+  }
+  EXPECT_GT(compared, 10);
+}
+
 /// A rough disc at rest in a hollow of arcs, perhaps with a load that hangs from it or a rod that holds it.
 Scene disc_in_a_hollow(std::uint64_t seed) {
   Random random(seed);

@@ -396,8 +396,8 @@ vibrate = {amplitude = [0.1, 0.2, 0.3], frequency = 0.7}
       for (const auto& [key, value] : changes) simulation.set("wall1." + key, value);
       simulation.advance_to(2);
       expect_wall_goes_on(std::move(simulation), folder.path("end.toml"));
+      std::filesystem::remove(folder.path("end_wall1.stl"));
     }
-    std::filesystem::remove(folder.path("end_wall1.stl"));
   }
 }
 

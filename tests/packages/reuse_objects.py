@@ -9,6 +9,7 @@ import os
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 
 def value_of(option, command):
@@ -25,14 +26,14 @@ def is_generated(word):
     return word.startswith("-I") and word.endswith("/generated")
 
 
-def place_of(source):
-    """A folder that is compiled as one unit has a file in each build's CMakeFiles."""
-    return source.rpartition("/CMakeFiles/")[2]
+def content_of(source):
+    """A folder that is compiled as one unit has a file of includes in each build, which depends on its options."""
+    return Path(source).read_text() if "/CMakeFiles/" in source else source
 
 
 def main(build, *command):
     with open(f"{build}/compile_commands.json") as file:
-        entries = [entry for entry in json.load(file) if place_of(entry["file"]) == place_of(command[-1])]
+        entries = [entry for entry in json.load(file) if content_of(entry["file"]) == content_of(command[-1])]
     for entry in entries:
         earlier = shlex.split(entry["command"])
         if essence(earlier) == essence(command):

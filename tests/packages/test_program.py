@@ -34,7 +34,8 @@ def test_the_man_page_has_every_option_of_every_command(prefix):
     text = run("groff", "-man", "-Tascii", "-P-cbou", page)
     sections = dict(re.findall(r"^   carom (\w+)\n(.*?)(?=^ {0,3}\S)", text, re.MULTILINE | re.DOTALL))
     for command, options in options_by_command(prefix / "bin/carom").items():
-        assert re.findall(r"^ {7}(--[\w-]+)", sections[command], re.MULTILINE) == options
+        # A line of the closing remarks may begin with an option too.
+        assert list(dict.fromkeys(re.findall(r"^ {7}(--[\w-]+)", sections[command], re.MULTILINE))) == options
 
 
 def test_bash_completes_commands_options_scenes_and_files(prefix, tmp_path):

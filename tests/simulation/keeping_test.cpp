@@ -55,6 +55,35 @@ TEST(Keeping, ASetUpInMidRunBecomesTheStart) {
   EXPECT_EQ(motion_of(replay.now()), motion_of(type.now()));
 }
 
+TEST(Keeping, ASetUpLeavesRodsAndRopesTheirLengths) {
+  for (const char* steps :
+       {"hold ball1 [-0.8, -0.4]; release", "run 0.2; hold ball1 [-0.8, -0.4]; release; world.drag = 1"}) {
+    Terminal type(built_in_text("cradle-on-strings"));
+    EXPECT_EQ(type(std::string(steps) + "; reset; ball1.speed"), "0\n") << steps;
+    EXPECT_NEAR(type.value("string1.length"), 1, 1e-15) << steps;
+    EXPECT_NEAR(type.value("ball1.position.y"), -0.4, 1e-12) << steps;
+  }
+  Terminal type(built_in_text("pendulum"));
+  EXPECT_EQ(type("resume; run 0.2; bob.position.x = 0.2; pause; reset"), "");
+  EXPECT_NEAR(norm(type.now().body(0).position), 1, 1e-14);
+}
+
+TEST(Keeping, ANewLengthKeepsAPendulumsAngles) {
+  Terminal type(built_in_text("double-pendulum"));
+  type("rod1.length = 1.5");
+  EXPECT_LT(norm(type.now().body(1).position - Vec{2.1, 0.8}), 1e-15);
+}
+
+TEST(Keeping, ABallStaysOnATrackThatIsBentOrThatItIsDraggedAgainst) {
+  for (const char* steps : {"hold ball [-3.9, 5]; release",
+                            "run 0.5; track.points = [[-4, 6], [-3.3, 3], [-2.2, 1], [-1, 1.9], [0, 2.3], [1, 1.9], "
+                            "[2.2, 1], [3.3, 3], [4, 6]]"}) {
+    Terminal type(built_in_text("roller-coaster"));
+    EXPECT_EQ(type(std::string(steps) + "; run 0.05; collisions"), "0\n") << steps;
+    EXPECT_GT(type.value("ball.normal_force"), 0);
+  }
+}
+
 TEST(Keeping, WhileItPlaysAValueIsKeptAloneAndADragOnlyOnRequest) {
   Terminal type(blocks);
   EXPECT_EQ(type("resume; run 0.2; block2.velocity = 1; reset; block2.velocity; block1.position"), "1\n0.5\n");

@@ -10,6 +10,7 @@
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
 #include "simulation/console/script.hpp"
+#include "simulation/restarted_joints.hpp"
 
 // What the console does to its scene. An edit changes the run from now on, and also the scene that `reset` will start.
 // A setting always does that, even from a future that has been left. For a body's motion, see `plan_motion`.
@@ -70,17 +71,48 @@ bool start_alike(const Scene& one, const Scene& other) {
                     });
 }
 
-/// Why the listed bodies cannot start as they are, if they cannot. Fills make way for them.
-std::optional<std::string> fault_in_start(Scene scene, const Options& options) {
+/// The listed bodies start as they are in a simulation of the same scene.
+void start_as(const Simulation& simulation, Scene& scene) {
+  bool has_moved = simulation.time() > 0;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    has_moved = has_moved || scene.bodies[i].position != simulation.body(i).position;
+    copy_motion(simulation.body(i), scene.bodies[i]);
+  }
+  if (has_moved) refasten(simulation, scene);
+}
+
+/// Fills make way for the listed bodies, so they are left out.
+Simulation trial_of(Scene scene, const Options& options) {
   scene.fills.clear();
   scene.view = {};
   scene.origins.clear();
+  return Simulation(std::move(scene), options);
+}
+
+/// Why the listed bodies cannot start as they are, if they cannot.
+std::optional<std::string> fault_in_start(const Scene& scene, const Options& options) {
   try {
-    const Simulation trial(std::move(scene), options);
+    (void)trial_of(scene, options);
   } catch (const InputError& error) {
     return error.what();
   }
   return std::nullopt;
+}
+
+/// Gives a revised scene the start that was set up before a setting was changed. Returns why it cannot, if so.
+std::optional<std::string> keep_set_up(const Scene& planned, const Edit& setting, Scene& revised,
+                                       const Options& options) {
+  for (std::size_t i = 0; i < revised.bodies.size(); ++i) copy_motion(planned.bodies[i], revised.bodies[i]);
+  if (planned.joints.empty() && planned.springs.empty()) return fault_in_start(revised, options);
+  try {
+    Simulation trial = trial_of(planned, options);
+    trial.set(setting.target, setting.value);
+    start_as(trial, revised);
+    refasten(trial, revised);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return fault_in_start(revised, options);
 }
 
 /// A body like the last, at rest, with no name yet.
@@ -202,8 +234,7 @@ void Console::plan_setting(const Edit& edit, bool has_set_up) {
   Scene scene = revised_scene();
   std::string script = next_.script;
   if (has_set_up) {
-    for (std::size_t i = 0; i < scene.bodies.size(); ++i) copy_motion(planned_.bodies[i], scene.bodies[i]);
-    if (const auto fault = fault_in_start(scene, options_)) {
+    if (const auto fault = keep_set_up(planned_, edit, scene, options_)) {
       say(fmt::format("The scene can no longer start as it was set up, so it has its old start again: {}", *fault));
       scene = revised_scene();
       script = followed_by(script_to_present(first_.script, timeline_), "reset");
@@ -221,7 +252,13 @@ void Console::plan_motion(const Edit& edit) {
       plan_set_up();
     } else if (host_.keeps_set_ups && edit.kind == Edit::set) {
       Scene scene = planned_;
-      scene.set(edit.target, edit.value);
+      if (scene.joints.empty()) {
+        scene.set(edit.target, edit.value);
+      } else {
+        Simulation trial = trial_of(scene, options_);  // which moves what is joined to the body
+        trial.set(edit.target, edit.value);
+        start_as(trial, scene);
+      }
       plan_start(std::move(scene), followed_by(next_.script, command_for(edit)));
     }
   } catch (const InputError& error) {
@@ -232,7 +269,7 @@ void Console::plan_motion(const Edit& edit) {
 void Console::plan_set_up() {
   // Settings that still lie ahead are in the plan, and not in the present scene.
   Scene scene = planned_;
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) copy_motion(timeline_.now().body(i), scene.bodies[i]);
+  start_as(timeline_.now(), scene);
   std::string script = script_to_present(first_.script, timeline_);
   if (timeline_.time() > 0 || timeline_.now().is_holding()) script = followed_by(std::move(script), "keep; reset");
   for (const Edit& setting : settings_ahead(timeline_, ""))

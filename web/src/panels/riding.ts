@@ -113,7 +113,7 @@ export function setUpRiding(lab: Lab): void {
           ? "Soft bodies quiver on a curve, so the formula holds only on average. Choose hard contacts to see it worked."
           : "Nothing is sliding or rolling on a still curve now. In flight N = 0.";
       show("ride-now", frame.riding.now, present, absence);
-      show("ride-take-off", frame.riding.takeOff, takeOff, "None has been seen so far.");
+      show("ride-take-off", frame.riding.takeOff, takeOff, "None so far, apart from any that an edit caused.");
     }),
   );
 }

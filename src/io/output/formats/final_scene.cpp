@@ -16,13 +16,13 @@
 #include "io/output/file_names.hpp"
 #include "io/output/formats/formats.hpp"
 #include "io/output/formats/frame_header.hpp"
-#include "io/output/formats/restarted_joints.hpp"
 #include "io/output/formats/restarted_wall.hpp"
 #include "io/output/pictures/colors.hpp"
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
 #include "setup/mend.hpp"
+#include "simulation/restarted_joints.hpp"
 
 namespace carom {
 namespace {

@@ -7,6 +7,10 @@
 
 namespace carom {
 
+/// For a scene whose bodies have been put where the simulation has them: its joints keep their lengths, and are
+/// fastened where they now are, as are its springs.
+void refasten(const Simulation& simulation, Scene& scene);
+
 /// The joints of a scene whose time 0 is a simulation's present.
 struct RestartedJoints {
   std::vector<Joint> joints;      ///< with a weld for each pair that has stuck

@@ -1,15 +1,15 @@
-#include "io/output/formats/restarted_joints.hpp"
+#include "simulation/restarted_joints.hpp"
 
 #include <algorithm>
 
 #include "scene/check.hpp"
+#include "setup/mend.hpp"
 
 namespace carom {
 namespace {
 
 Joint refastened(Joint joint, const JointPose& pose, const Simulation& simulation) {
-  if (joint.until) joint.until = std::max(*joint.until - simulation.time(), 0.0);
-  if (has_length(joint.kind)) joint.length = pose.length;
+  if (has_length(joint.kind)) joint.length = joint.length.value_or(pose.length);
   joint.at.reset();
   joint.from_point = joint.to_point = {};
   if (!pose.holds || simulation.scene().dimensions == 1) return joint;
@@ -24,6 +24,18 @@ Joint refastened(Joint joint, const JointPose& pose, const Simulation& simulatio
 
 }  // namespace
 
+void refasten(const Simulation& simulation, Scene& scene) {
+  const std::vector<JointPose> poses = simulation.joints();
+  for (std::size_t index = 0; index < scene.joints.size(); ++index)
+    scene.joints[index] = refastened(scene.joints[index], poses[index], simulation);
+  for (std::size_t index = 0; index < scene.springs.size(); ++index) {
+    const std::array<Vec, 2> arms = simulation.spring_arms(index);
+    scene.springs[index].from_point = arms[0];
+    scene.springs[index].to_point = arms[1];
+  }
+  if (simulation.scene().run.contacts == Contacts::soft && simulation.time() > 0) relax_joints(scene);
+}
+
 RestartedJoints restarted_joints(const Simulation& simulation, std::size_t listed) {
   const std::vector<Joint>& old = simulation.scene().joints;
   const std::vector<JointPose> poses = simulation.joints();
@@ -35,7 +47,8 @@ RestartedJoints restarted_joints(const Simulation& simulation, std::size_t liste
     const bool excludes =
         pose.kind == JointKind::bead || (pose.kind == JointKind::pin && pose.bodies[0] && pose.bodies[1]);
     if (pose.holds || (excludes && is_there(pose.bodies[0]) && is_there(pose.bodies[1]))) {
-      next.joints.push_back(refastened(old[index], pose, simulation));
+      Joint& joint = next.joints.emplace_back(refastened(old[index], pose, simulation));
+      if (joint.until) joint.until = std::max(*joint.until - simulation.time(), 0.0);
     } else {
       next.lost.push_back(pose.name);
     }
