@@ -106,7 +106,7 @@ def test_movie_follows_a_body_through_open_space(carom):
 def test_resumed_movie_shows_a_new_colour(carom, resume):
     options = ["--every", "1", "--movie", "run.gif", "--checkpoint", "run.ckpt"]
     carom(THROW, "--set", "a<b&c.color=red", "--until", "1", *options)
-    resume("run.ckpt", "--set", "a<b&c.color=#00f", "--until", "2", "--movie", "run.gif", "--overwrite")
+    resume("run.ckpt", "--set", "a<b&c.color=#00f", "--until", "2", *options, "--overwrite")
     _, before, after = frames_of("run.gif")
     assert (before == [255, 0, 0]).all(axis=2).any()
     assert (after == [0, 0, 255]).all(axis=2).any()
