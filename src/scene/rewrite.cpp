@@ -198,10 +198,7 @@ std::vector<std::optional<std::size_t>> origins(Scene& into, Scene& from, const 
   };
   if (places.size() != is_taken.size() && kind.form != TableKind::named) match_by(content_of);
   match_by(owner_name);
-  // One that is left over in its old place has been renamed.
-  for (std::size_t index = 0; index < places.size() && places.size() == is_taken.size(); ++index) {
-    if (!places[index] && !is_taken[index] && kind.form != TableKind::named) places[index] = index;
-  }
+  if (kind.form != TableKind::named) match_by(content_of);  // those that have only been renamed
   return places;
 }
 

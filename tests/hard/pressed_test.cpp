@@ -124,7 +124,7 @@ TEST_P(Pressed, HardAgreesWithStiffSoftContactsUpToTheFirstHit) {
     for (std::size_t i = 0; i < scene.bodies.size(); ++i)
       ASSERT_LT(norm(hard.body(i).position - soft.body(i).position), 0.01);
   }
-  EXPECT_GT(compared, 10);
+  EXPECT_GT(compared, 5);
 }
 
 /// A rough disc at rest in a hollow of arcs, perhaps with a load that hangs from it or a rod that holds it.

@@ -90,19 +90,20 @@ TEST(Merge, MakesTheChangesOfOneTextInAnother) {
   EXPECT_THROW((void)merge_scenes("dimensions = ", base, base), InputError);
 }
 
-TEST(Rewrite, TypedNamesAndPointsOutlastChangesMadeMeanwhile) {
+TEST(Merge, TypedNamesAndPointsOutlastChangesMadeMeanwhile) {
   const std::string base = R"(dimensions = 2
-body = [{name = "bob", position = [0, 5], mass = 1}]
+body = [{name = "bob", position = [0, 5], mass = 1}, {name = "ball", position = [2, 5]}]
 wall = [{points = [[0, 0], [1, 1], [2, 0]]}])";
   const std::string typed = R"(dimensions = 2
-body = [{name = "weight", position = [3, 7], mass = 1}]
+body = [{name = "weight", position = [0, 5], mass = 1}, {name = "ball", position = [3, 7]}]
 wall = [{points = [[-1, 4], [0, 0], [1, 1], [2, 0]]}])";
-  const std::string changed = with(base, {"bob.mass=3", "bob.position=[0,6]", "wall1.points=[[0,0],[1,2],[2,0]]"});
-  EXPECT_THAT(merge_scenes(typed, base, changed), AllOf(HasSubstr(R"({name = "weight", position = [3, 7], mass = 3})"),
-                                                        HasSubstr("[[-1, 4], [0, 0], [1, 2], [2, 0]]")));
+  const std::string changed = with(base, {"bob.mass=3", "ball.position=[2,6]", "wall1.points=[[0,0],[1,2],[2,0]]"});
+  EXPECT_THAT(merge_scenes(typed, base, changed),
+              AllOf(HasSubstr(R"("weight", position = [0, 5], mass = 3})"), HasSubstr("position = [3, 7]"),
+                    HasSubstr("[[-1, 4], [0, 0], [1, 2], [2, 0]]")));
 }
 
-TEST(Rewrite, AChangeFindsItsBodyThoughOneWithNoNameWasTypedAboveIt) {
+TEST(Merge, AChangeFindsItsBodyThoughOneWithNoNameWasTypedAboveIt) {
   const std::string base = "dimensions = 1\nbody = [{position = 0, mass = 1}, {position = 2, mass = 1}]";
   const std::string typed =
       "dimensions = 1\nbody = [{position = -2}, {position = 0, mass = 1}, {position = 2, mass = 1}]";
