@@ -4,7 +4,7 @@
 #include <bitset>
 
 #include "carom/explain.hpp"
-#include "orientations.hpp"
+#include "drawing/orientations.hpp"
 
 namespace carom::lab {
 namespace {

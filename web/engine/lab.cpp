@@ -7,8 +7,8 @@
 #include "carom/explain.hpp"
 #include "carom/rewrite.hpp"
 #include "collisions.hpp"
-#include "joints.hpp"
-#include "scenery.hpp"
+#include "drawing/joints.hpp"
+#include "drawing/scenery.hpp"
 
 namespace carom::lab {
 namespace {

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "drawing/orientations.hpp"
 #include "ghost.hpp"
 #include "journal.hpp"
 #include "messages.hpp"
-#include "orientations.hpp"
 #include "sampler.hpp"
 
 namespace carom::lab {

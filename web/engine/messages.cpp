@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "drawing/scenery.hpp"
 #include "sampler.hpp"
-#include "scenery.hpp"
 
 namespace carom::lab {
 namespace {

@@ -7,8 +7,8 @@ import { Graph } from "./graph";
 import { usualView } from "./graphview";
 import { MomentumSum } from "./momenta";
 import { savePicture } from "./picture";
-import { Stage } from "./stage";
-import { Stage3d } from "./stage3d";
+import { Stage } from "./plane/stage";
+import { Stage3d } from "./space/stage3d";
 import { parsed } from "./untrusted";
 import { home, readViewpoint, type Viewpoint } from "./viewpoint";
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages.hpp"
+#include "../messages.hpp"
 
 // Joints, as web/src/protocol.ts describes them.
 

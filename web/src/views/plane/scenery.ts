@@ -1,9 +1,9 @@
-import { subtract } from "../bodies";
-import type { State } from "../lab";
-import type { Vec } from "../protocol";
-import { theme } from "../theme";
+import { subtract } from "../../bodies";
+import type { State } from "../../lab";
+import type { Vec } from "../../protocol";
+import { theme } from "../../theme";
 import type { Camera } from "./camera";
-import { dot, label, stroke, ticksAcross, ticksFor, type Pen, type Point } from "./canvas";
+import { dot, label, stroke, ticksAcross, ticksFor, type Pen, type Point } from "../canvas";
 import { drawSink, drawWalls, thickness } from "./walls2d";
 
 /** Two points of the canvas, in the observer's coordinates. */

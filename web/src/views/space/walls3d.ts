@@ -13,12 +13,12 @@ import {
   Vector3,
   type Material,
 } from "three";
-import { add, subtract } from "../bodies";
-import type { State } from "../lab";
-import type { Shape, Vec } from "../protocol";
-import { theme } from "../theme";
-import type { Wall } from "../walls";
-import type { Framing } from "./framing";
+import { add, subtract } from "../../bodies";
+import type { State } from "../../lab";
+import type { Shape, Vec } from "../../protocol";
+import { theme } from "../../theme";
+import type { Wall } from "../../walls";
+import type { Framing } from "../framing";
 import { cylinderPatch, planePatch, sinkPatch, type Patch } from "./patches";
 
 const geometryOf = (points: Vec[]): BufferGeometry =>

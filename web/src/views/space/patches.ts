@@ -1,7 +1,7 @@
-import { add, cross, inner, length, scale, subtract } from "../bodies";
-import { roundUp } from "../format";
-import type { Region, Vec } from "../protocol";
-import type { Wall } from "../walls";
+import { add, cross, inner, length, scale, subtract } from "../../bodies";
+import { roundUp } from "../../format";
+import type { Region, Vec } from "../../protocol";
+import type { Wall } from "../../walls";
 
 // The pieces of planes, cylinders and sinks that lie in the 3D view, as triangles and lines.
 

@@ -1,12 +1,12 @@
-import { inner, isFixed, length, scale, subtract, type Bodies } from "../bodies";
-import type { State } from "../lab";
-import type { Setting, Vec } from "../protocol";
-import { cssOf, markOn, theme } from "../theme";
+import { inner, isFixed, length, scale, subtract, type Bodies } from "../../bodies";
+import type { State } from "../../lab";
+import type { Setting, Vec } from "../../protocol";
+import { cssOf, markOn, theme } from "../../theme";
 import type { Camera } from "./camera";
-import { dot, label, type Pen, type Point } from "./canvas";
-import type { Colouring } from "./colouring";
+import { dot, label, type Pen, type Point } from "../canvas";
+import type { Colouring } from "../colouring";
 import { drawCrowd } from "./crowd";
-import { mostAnnotated } from "./framing";
+import { mostAnnotated } from "../framing";
 
 const isRound = (setting: Setting, body: number): boolean => setting.looks[setting.lookOf[body] ?? 0]?.round ?? true;
 

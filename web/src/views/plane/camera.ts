@@ -1,8 +1,8 @@
-import { add, scale, subtract, zero } from "../bodies";
-import type { Vec } from "../protocol";
-import type { Point } from "./canvas";
-import type { Framing } from "./framing";
-import { clamp, closest } from "./viewpoint";
+import { add, scale, subtract, zero } from "../../bodies";
+import type { Vec } from "../../protocol";
+import type { Point } from "../canvas";
+import type { Framing } from "../framing";
+import { clamp, closest } from "../viewpoint";
 
 /** Maps the observer's coordinates to the canvas, with the same scale along both axes. */
 export class Camera {

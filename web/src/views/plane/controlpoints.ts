@@ -1,10 +1,10 @@
-import { add } from "../bodies";
-import type { Lab } from "../lab";
-import type { Vec } from "../protocol";
-import { theme } from "../theme";
-import type { Wall } from "../walls";
+import { add } from "../../bodies";
+import type { Lab } from "../../lab";
+import type { Vec } from "../../protocol";
+import { theme } from "../../theme";
+import type { Wall } from "../../walls";
 import type { Camera } from "./camera";
-import type { Pen } from "./canvas";
+import type { Pen } from "../canvas";
 
 /** One of the `points` of a curved wall. */
 export interface ControlPoint {

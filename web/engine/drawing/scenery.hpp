@@ -1,6 +1,6 @@
 #pragma once
 
-#include "messages.hpp"
+#include "../messages.hpp"
 
 // Walls, sinks and the regions of pouring, as web/src/protocol.ts describes them.
 

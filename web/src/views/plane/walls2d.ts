@@ -1,9 +1,9 @@
-import { roundUp } from "../format";
-import type { Region } from "../protocol";
-import { theme } from "../theme";
-import type { Wall } from "../walls";
+import { roundUp } from "../../format";
+import type { Region } from "../../protocol";
+import { theme } from "../../theme";
+import type { Wall } from "../../walls";
 import type { Camera } from "./camera";
-import { dot, type Pen, type Point } from "./canvas";
+import { dot, type Pen, type Point } from "../canvas";
 
 /** Of a one-sided wall, in pixels. It lies outside the surface that bodies touch. */
 export const thickness = 6;

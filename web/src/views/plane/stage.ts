@@ -1,14 +1,14 @@
-import { add, isFixed, length, scale, subtract, zero } from "../bodies";
-import type { Lab, State } from "../lab";
-import type { Vec } from "../protocol";
-import { bodyColour, seriesColour, theme } from "../theme";
+import { add, isFixed, length, scale, subtract, zero } from "../../bodies";
+import type { Lab, State } from "../../lab";
+import type { Vec } from "../../protocol";
+import { bodyColour, seriesColour, theme } from "../../theme";
 import { Camera } from "./camera";
-import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "./canvas";
-import type { Colouring } from "./colouring";
+import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "../canvas";
+import type { Colouring } from "../colouring";
 import { ControlPoints, handleSize, type ControlPoint } from "./controlpoints";
 import { centreOf, drawBodies, drawOutline } from "./figures";
-import { mostAnnotated, shows, type Framing } from "./framing";
-import { arrowKeys, isShortcut, listenForGestures, placeOf, zoomKeys, type Grip } from "./gestures";
+import { mostAnnotated, shows, type Framing } from "../framing";
+import { arrowKeys, isShortcut, listenForGestures, placeOf, zoomKeys, type Grip } from "../gestures";
 import { drawFastenings, drawTies } from "./joints2d";
 import { drawCentre, drawScenery, drawSpring } from "./scenery";
 

@@ -21,14 +21,14 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import { add, length, scale, subtract, zero } from "../bodies";
-import type { Lab, State } from "../lab";
-import type { Vec } from "../protocol";
-import { seriesColour, theme } from "../theme";
-import type { Point } from "./canvas";
-import type { Colouring } from "./colouring";
-import { mostAnnotated, shows, type Framing } from "./framing";
-import { arrowKeys, isShortcut, listenForGestures, zoomKeys, type Grip } from "./gestures";
+import { add, length, scale, subtract, zero } from "../../bodies";
+import type { Lab, State } from "../../lab";
+import type { Vec } from "../../protocol";
+import { seriesColour, theme } from "../../theme";
+import type { Point } from "../canvas";
+import type { Colouring } from "../colouring";
+import { mostAnnotated, shows, type Framing } from "../framing";
+import { arrowKeys, isShortcut, listenForGestures, zoomKeys, type Grip } from "../gestures";
 import { Spheres } from "./spheres";
 import { Walls3d } from "./walls3d";
 

@@ -1,10 +1,10 @@
-import { isFixed } from "../bodies";
-import { element } from "../dom";
-import type { State } from "../lab";
-import { markOn } from "../theme";
+import { isFixed } from "../../bodies";
+import { element } from "../../dom";
+import type { State } from "../../lab";
+import { markOn } from "../../theme";
 import type { Camera } from "./camera";
-import type { Pen } from "./canvas";
-import type { Colouring } from "./colouring";
+import type { Pen } from "../canvas";
+import type { Colouring } from "../colouring";
 
 const layer = element("canvas");
 const layerPen = layer.getContext("2d", { willReadFrequently: true });

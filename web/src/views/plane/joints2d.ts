@@ -1,7 +1,7 @@
-import type { Joints } from "../joints";
-import type { Vec } from "../protocol";
-import { theme } from "../theme";
-import { dot, type Pen, type Point } from "./canvas";
+import type { Joints } from "../../joints";
+import type { Vec } from "../../protocol";
+import { theme } from "../../theme";
+import { dot, type Pen, type Point } from "../canvas";
 
 type Place = (position: Vec) => Point;
 

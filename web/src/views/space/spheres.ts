@@ -9,9 +9,9 @@ import {
   type MeshLambertMaterial,
   type Scene,
 } from "three";
-import { subtract, type Bodies } from "../bodies";
-import type { Vec } from "../protocol";
-import type { Colouring } from "./colouring";
+import { subtract, type Bodies } from "../../bodies";
+import type { Vec } from "../../protocol";
+import type { Colouring } from "../colouring";
 
 /** Light and dark octants, which show a turn about any axis. */
 function chequer(): DataTexture {
