@@ -140,6 +140,7 @@ void Settler::settle(const Instant& at, Index body, Neighbour hit) {
   }
 
   std::vector<ImpactLog::Outcome> outcomes;
+  outcomes.reserve(stuck_.size());
   const auto velocity_across = [&](const Contact& contact) {
     return contact.other.is_wall() ? contact.wall_velocity
                                    : trajectories.kinematics(contact.other.index(), at.now).velocity;

@@ -80,7 +80,8 @@ class Forecaster {
     double travel = 0;          ///< a bound on how far it goes by the s of `travel_end`
     double travel_end = 0;
   };
-  mutable std::optional<View> view_;  ///< from the last wall that was looked at
+  [[nodiscard]] View& view() const { return *view_; }  // NOLINT(bugprone-unchecked-optional-access): after look_from
+  mutable std::optional<View> view_;                   ///< from the last wall that was looked at
 };
 
 }  // namespace carom::hard

@@ -26,43 +26,43 @@ void Forecaster::look_from(Index wall) const {
   if (view_ && view_->wall == wall) return;
   const Surfaces& surfaces = trajectories_.surfaces();
   const Surfaces::Motion& motion = surfaces.motion_of(wall);
-  View& view = view_.emplace(View{});
-  view.wall = wall;
-  view.unit = own_unit();
+  View& seen = view_.emplace(View{});
+  seen.wall = wall;
+  seen.unit = own_unit();
   if (motion.fastest_rate() > 0) {
-    view.horizon = power_of_two_below(1 / motion.fastest_rate());
-    view.unit = island_ != nullptr && island_->lifetime < infinity ? std::min(view.unit, view.horizon) : view.horizon;
+    seen.horizon = power_of_two_below(1 / motion.fastest_rate());
+    seen.unit = island_ != nullptr && island_->lifetime < infinity ? std::min(seen.unit, seen.horizon) : seen.horizon;
   }
   for (int axis = 0; axis < world_.dimensions; ++axis)
-    view.position[axis] = trajectories_.coordinate(body_, axis, now_, view.unit);
+    seen.position[axis] = trajectories_.coordinate(body_, axis, now_, seen.unit);
 
   if (motion.fastest_rate() == 0) {
     for (int axis = 0; axis < world_.dimensions; ++axis) {
-      view.position[axis][0] -= surfaces.elapsed(now_) * motion.velocity[axis];
-      view.position[axis][1] -= view.unit * motion.velocity[axis];
-      view.position[axis].size = std::max(view.position[axis].size, 2);
+      seen.position[axis][0] -= surfaces.elapsed(now_) * motion.velocity[axis];
+      seen.position[axis][1] -= seen.unit * motion.velocity[axis];
+      seen.position[axis].size = std::max(seen.position[axis].size, 2);
     }
     return;
   }
   WallSeries series;
-  series.begin(surfaces, wall, now_, view.unit);
+  series.begin(surfaces, wall, now_, seen.unit);
   for (int k = 0; k <= taylor_order; ++k) {
-    const Vec term = series.extend(term_of(view.position, k), k);
-    for (int axis = 0; axis < world_.dimensions; ++axis) view.position[axis][k] = term[axis];
+    const Vec term = series.extend(term_of(seen.position, k), k);
+    for (int axis = 0; axis < world_.dimensions; ++axis) seen.position[axis][k] = term[axis];
   }
-  for (int axis = 0; axis < world_.dimensions; ++axis) view.position[axis].keep(taylor_order + 1);
+  for (int axis = 0; axis < world_.dimensions; ++axis) seen.position[axis].keep(taylor_order + 1);
 }
 
 std::array<Series, 3> Forecaster::offset_from(const Vec& point) const {
-  std::array<Series, 3> offset = view_->position;
+  std::array<Series, 3> offset = view().position;
   for (int axis = 0; axis < world_.dimensions; ++axis) offset[axis][0] -= point[axis];
   return offset;
 }
 
 /// How far the centre is beyond a point, along a direction.
 Polynomial Forecaster::height_along(const Vec& direction, const Vec& point) const {
-  Polynomial height = component_along(direction, view_->position);
-  height[0] = dot(direction, term_of(view_->position, 0) - point);
+  Polynomial height = component_along(direction, view().position);
+  height[0] = dot(direction, term_of(view().position, 0) - point);
   return height;
 }
 
@@ -71,19 +71,19 @@ double Forecaster::passing(const Polynomial& height, double way, double blur, do
   Polynomial room;
   room.add(-way, height);
   room[0] = std::max(room[0], 0.0) + 64 * blur;
-  return view_->unit * first_fall(room, 0, limit / view_->unit);
+  return view().unit * first_fall(room, 0, limit / view().unit);
 }
 
 double Forecaster::time_to_travel(double distance, double limit) const {
   Polynomial way;
-  for (Series x : view_->position) {
+  for (Series x : view().position) {
     x[0] = 0;
     add_product(way, x, x);
   }
   Polynomial room;
   room.add(-1, way);
   room[0] = squared(distance);
-  return view_->unit * first_fall(room, 0, limit / view_->unit);
+  return view().unit * first_fall(room, 0, limit / view().unit);
 }
 
 Forecast Forecaster::contact_with_wall(Index surface, double limit) const {
@@ -92,18 +92,18 @@ Forecast Forecaster::contact_with_wall(Index surface, double limit) const {
   if (wall.form == Primitive::plane && wall.is_steady) return contact_with_steady_plane(wall, blur, limit);
 
   look_from(wall.wall);
-  limit = std::min(limit, view_->horizon);
+  limit = std::min(limit, view().horizon);
   Forecast forecast;
   if (wall.form == Primitive::plane) {
     Polynomial gap = height_along(wall.normal, {});
     gap[0] = gap[0] - wall.offset - trajectories_.radius(body_);
-    forecast = locate(gap, blur, view_->unit, limit);
+    forecast = locate(gap, blur, view().unit, limit);
   } else if (wall.form == Primitive::tube) {
     forecast = contact_with_hollow(wall.point, wall.normal, wall.radius, blur, limit);
   } else {
     forecast = contact_with_piece(wall, blur, limit);
   }
-  return sooner(forecast, {view_->horizon, false});
+  return sooner(forecast, {view().horizon, false});
 }
 
 Forecast Forecaster::contact_with_steady_plane(const Surface& plane, double blur, double limit) const {
@@ -136,12 +136,12 @@ Forecast Forecaster::contact_with_hollow(const Vec& centre, const Vec& axis, dou
   Polynomial gap;
   gap.add(-1, distance_squared);
   gap[0] += room * room;
-  return locate(gap, 2 * room * blur, view_->unit, limit);
+  return locate(gap, 2 * room * blur, view().unit, limit);
 }
 
 /// A body that slides along a face grazes its end, and rounding must not make that a hit.
 Forecast Forecaster::contact_with_vertex(const Vec& vertex, double blur, double limit) const {
-  return approach(offset_from(vertex), trajectories_.radius(body_) - 4 * blur, blur, view_->unit, limit);
+  return approach(offset_from(vertex), trajectories_.radius(body_) - 4 * blur, blur, view().unit, limit);
 }
 
 /// A body passes the ends of many pieces that it does not hit. To look again at each would cost the square of them.
@@ -158,17 +158,17 @@ Forecast Forecaster::contact_with_piece(const Surface& piece, double blur, doubl
 double Forecaster::time_clear_of(const Surface& piece, double blur, double limit) const {
   constexpr int most_advances = 8;
   const double reach = trajectories_.radius(body_) + 64 * blur + (piece.curve ? piece.curve->bulge : 0);
-  const double end = limit / view_->unit;
+  const double end = limit / view().unit;
   if (limit < infinity) {
-    if (view_->travel_end != end)
-      view_->travel = norm({view_->position[0].swing_to(end), view_->position[1].swing_to(end)});
-    view_->travel_end = end;
-    const double farthest = view_->travel + reach + piece.length;
-    if (squared(term_of(view_->position, 0) - piece.point) > squared(farthest)) return infinity;
+    if (view().travel_end != end)
+      view().travel = norm({view().position[0].swing_to(end), view().position[1].swing_to(end)});
+    view().travel_end = end;
+    const double farthest = view().travel + reach + piece.length;
+    if (squared(term_of(view().position, 0) - piece.point) > squared(farthest)) return infinity;
   }
   double s = 0;
   for (int advance = 0; advance < most_advances && s < infinity; ++advance) {
-    const Vec centre = Vec{view_->position[0].at(s), view_->position[1].at(s)} - piece.point;
+    const Vec centre = Vec{view().position[0].at(s), view().position[1].at(s)} - piece.point;
     const Vec nearest = std::clamp(dot(centre, piece.along), 0.0, piece.length) * piece.along;
     const Vec away = Clearance::of_offset(centre - nearest).normal;
     Polynomial gap = height_along(away, piece.point);
@@ -176,7 +176,7 @@ double Forecaster::time_clear_of(const Surface& piece, double blur, double limit
     if (gap.at(s) <= blur) break;
     s = first_fall(gap, s, end);
   }
-  return view_->unit * s;
+  return view().unit * s;
 }
 
 /// A body is either beside a segment, where it can hit its face, or beyond an end, where it can hit that point. It
@@ -194,21 +194,21 @@ Forecast Forecaster::contact_with_segment(const Surface& segment, double blur, d
     // A body that rests on one wall may pass on to another that is flush with it.
     if (change.delay < infinity && trajectories_.is_constrained(body_)) {
       change.is_contact =
-          std::abs(std::abs(height.at(change.delay / view_->unit)) - trajectories_.radius(body_)) <= 16 * blur;
+          std::abs(std::abs(height.at(change.delay / view().unit)) - trajectories_.radius(body_)) <= 16 * blur;
     }
     return sooner(contact_with_vertex(end.point, blur, std::min(limit, change.delay)), change);
   }
   Polynomial gap;
   gap.add(height[0] < 0 ? -1 : 1, height);
   gap[0] -= trajectories_.radius(body_);
-  return sooner(locate(gap, blur, view_->unit, std::min(limit, change.delay)), change);
+  return sooner(locate(gap, blur, view().unit, std::min(limit, change.delay)), change);
 }
 
 /// The same for a bent piece. One that is tight can have both ends and its face near at once, so it is looked at often.
 Forecast Forecaster::contact_with_curve(const Surface& piece, double blur, double limit) const {
   const Curve& curve = *piece.curve;
   const double radius = trajectories_.radius(body_);
-  const Vec position = term_of(view_->position, 0);
+  const Vec position = term_of(view().position, 0);
   const double u = curve.nearest(position);
   Forecast forecast;
   const auto consider = [&](const Forecast& candidate) {
@@ -231,7 +231,7 @@ Forecast Forecaster::contact_with_curve(const Surface& piece, double blur, doubl
       consider({passing(height_along(either.inward, either.point), -1, blur, limit), false});
     const double bend = norm(curve.c[1]);
     if (norm(position - curve.c[0]) > bend) {
-      consider(approach(offset_from(curve.c[0]), bend + radius, blur, view_->unit, limit));
+      consider(approach(offset_from(curve.c[0]), bend + radius, blur, view().unit, limit));
     } else if (bend > radius) {
       consider(contact_with_hollow(curve.c[0], {0, 0, 1}, bend, blur, limit));
     }
@@ -243,7 +243,7 @@ Forecast Forecaster::contact_with_curve(const Surface& piece, double blur, doubl
 Forecast Forecaster::contact_with_cubic(const Surface& piece, double u, double blur, double limit) const {
   const double radius = trajectories_.radius(body_);
   FootSeries foot;
-  foot.begin(*piece.curve, u, term_of(view_->position, 0));
+  foot.begin(*piece.curve, u, term_of(view().position, 0));
   const double side = foot.height(0) < 0 ? -1 : 1;
   const double first_gap = side * foot.height(0) - radius;
   if (foot.regularity() < (first_gap > 0.02 * radius ? 0.3 : 1e-6))
@@ -255,8 +255,8 @@ Forecast Forecaster::contact_with_cubic(const Surface& piece, double u, double b
   if (passage == infinity && limit == infinity) return {};
   if (limit == 0) return {};
   const double unit = power_of_two_below(std::min(passage, 2 * limit));
-  std::array<Series, 3> position = view_->position;
-  for (Series& x : position) x.stretch(unit / view_->unit);
+  std::array<Series, 3> position = view().position;
+  for (Series& x : position) x.stretch(unit / view().unit);
   Polynomial gap;
   Polynomial before;
   Polynomial after;
