@@ -300,7 +300,7 @@ class HardSolver final : public Solver {
            collide_alone(trajectories_, scheduler_, haste_, log_, body, prediction.other, now_);
   }
 
-  void carry_out(Index body) {
+  [[gnu::always_inline]] void carry_out(Index body) {
     const Prediction prediction = scheduler_.prediction_of(body);
 
     if (prediction.kind == Prediction::look_again || prediction.is_void(trajectories_)) {
@@ -320,7 +320,7 @@ class HardSolver final : public Solver {
   }
 
   /// This visits every body, so a large scene does it only once in as many events.
-  void widen_scales() {
+  [[gnu::flatten]] void widen_scales() {
     events_until_scales_ = world_.size() / 8 * 8;
     double kinetic = 0;
     double momentum = 0;

@@ -46,7 +46,8 @@ void SphereGrid::place(Index id, const Sphere& sphere) {
   if (level.count > 2 * level.planned_count + 8 || level.placements > 16 * level.planned_count + 256) replan(level);
 }
 
-bool SphereGrid::find_overlapping(const Sphere& probe, std::size_t most, std::vector<Index>& found) const {
+[[gnu::flatten]] bool SphereGrid::find_overlapping(const Sphere& probe, std::size_t most,
+                                                   std::vector<Index>& found) const {
   const Vec period = box_.period;
   const auto is_overlapping = [period, probe](const Sphere& sphere) {
     // A side of 0 leaves the distance as it is.

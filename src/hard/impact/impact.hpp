@@ -11,7 +11,8 @@ namespace carom::hard {
 
 /// A body that is halted or in free flight, as it enters an impact. Where nothing can change its spin, that takes no
 /// part.
-inline SolverBody solver_body_of(const Trajectories& trajectories, Index body, const Precise& time) {
+[[gnu::always_inline]] inline SolverBody solver_body_of(const Trajectories& trajectories, Index body,
+                                                        const Precise& time) {
   const World& world = trajectories.world();
   SolverBody side{trajectories.kinematics(body, time).velocity, {}, 1 / world.mass[body], 0, trajectories.radius(body)};
   if (trajectories.can_spin()) {

@@ -18,7 +18,8 @@ struct ImpactLog {
   std::uint64_t jams = 0;   ///< impacts that could not end in a bounce
 
   /// An impulse went through a contact, pushing its sides apart; and with it, perhaps, one of friction.
-  void transmit(const Trajectories& trajectories, const Contact& contact, double impulse, const Vec& friction = {}) {
+  [[gnu::always_inline]] void transmit(const Trajectories& trajectories, const Contact& contact, double impulse,
+                                       const Vec& friction = {}) {
     const Index other = contact.other.index();
     const Vec whole = impulse * contact.normal + friction;
     if (contact.other.is_wall()) {

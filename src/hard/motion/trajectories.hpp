@@ -76,7 +76,7 @@ class Trajectories {
     return traits_[body].last_change > count;
   }
 
-  [[nodiscard]] Kinematics kinematics(Index body, const Precise& time) const {
+  [[nodiscard, gnu::always_inline]] Kinematics kinematics(Index body, const Precise& time) const {
     const Flight& flight = flights_[body];
     if (flight.since == infinity) return kinematics_otherwise(body, time);
     const double t = time - flight.since;
@@ -155,7 +155,8 @@ class Trajectories {
     return {position - late * velocity, radius, velocity - late * world_->gravity, time.value()};
   }
   /// A shortcut past `halt` and `launch`, for a flying body whose flight has been replaced: books the old one.
-  void confirm_turn(Index body, const Flight& old, const Vec& spin, const Precise& time, Ledger& ledger) {
+  [[gnu::always_inline]] void confirm_turn(Index body, const Flight& old, const Vec& spin, const Precise& time,
+                                           Ledger& ledger) {
     book_flight(body, old, time, ledger);
     if (can_spin_) spin_[body] = spin;
     traits_[body].last_change = ++changes_;

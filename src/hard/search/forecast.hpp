@@ -14,7 +14,7 @@ struct Forecast {
 };
 
 /// The delay until a point that moves in a straight line is `distance` from `centre`.
-inline double straight_escape(const Kinematics& seen, const Vec& centre, double distance) {
+[[gnu::always_inline]] inline double straight_escape(const Kinematics& seen, const Vec& centre, double distance) {
   const Vec r = seen.position - centre;
   return first_fall(std::max(distance * distance - squared(r), 0.0), -2 * dot(r, seen.velocity),
                     -squared(seen.velocity));

@@ -49,7 +49,8 @@ Shells::Shells(const Trajectories& trajectories) : neighbours_(trajectories.worl
 }
 
 /// Lists the shells that overlap `shell`. Gives up, returning false, once there are more than `most`.
-bool Shells::find_neighbours(const World& world, Index body, const SphereGrid::Sphere& shell, std::size_t most) {
+[[gnu::flatten]] bool Shells::find_neighbours(const World& world, Index body, const SphereGrid::Sphere& shell,
+                                              std::size_t most) {
   if (!grid_.find_overlapping(shell, most, overlapping_)) return false;
   found_.clear();
   const Vec& period = world.box.period;

@@ -76,8 +76,9 @@ inline double centre_of_mass_velocity(double mass_a, double v_a, double mass_b, 
 
 }  // namespace
 
-bool collide_alone_on_track(Trajectories& trajectories, EventScheduler& scheduler, ImpactLog& log, Index body,
-                            Neighbour hit, const Precise& now) {
+// Galperin's blocks spend all their time here, and a compiler gives up inlining in a large unit.
+[[gnu::flatten]] bool collide_alone_on_track(Trajectories& trajectories, EventScheduler& scheduler, ImpactLog& log,
+                                             Index body, Neighbour hit, const Precise& now) {
   const World& world = trajectories.world();
   const Index other = hit.index();
   const int near = trajectories.track()[body].neighbour[right] == hit ? right : left;
