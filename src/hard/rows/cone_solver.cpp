@@ -73,6 +73,8 @@ class Sweeper {
                          source, row.bound});
     }
     take_impulses();
+    has_many_contacts_ =
+        std::count_if(rows.begin(), rows.end(), [](const Row& row) { return row.bound == Row::one_way; }) > 100;
   }
 
   double solve(const ConeSolver::Effort& effort) {
@@ -88,7 +90,9 @@ class Sweeper {
       last.error = std::max(last.error - std::min(last.blur, most_blur), 0.0);
       if (last.error <= (sweeps < effort.sweeps_for_goal ? effort.goal : std::max(effort.goal, effort.enough))) break;
       if (sweeps >= effort.most_sweeps || !(last.size < infinity)) break;
-      if (sweeps < next_direct) {
+      // Among many contacts the bounds keep changing, and sweeps do better unless they are far off.
+      const bool is_near = has_many_contacts_ && sweeps >= effort.sweeps_for_goal && last.error < 100 * effort.enough;
+      if (sweeps < next_direct || is_near) {
         carry_on(last.size);
       } else {
         next_direct = step_directly(sweeps, effort.most_sweeps);
@@ -164,7 +168,7 @@ class Sweeper {
   /// to try again.
   std::size_t step_directly(std::size_t& sweeps, std::size_t most_sweeps) {
     // A guess at the cost spares a large problem even the ordering.
-    if (const std::size_t guess = rows_.size() / 2; sweeps < guess && has_many_contacts()) return guess;
+    if (const std::size_t guess = rows_.size() / 2; sweeps < guess && has_many_contacts_) return guess;
     give_impulses();
     const std::size_t start = sweeps;
     for (bool is_done = false; !is_done && sweeps < std::min(most_sweeps, 8 * start);) {
@@ -176,10 +180,6 @@ class Sweeper {
     take_impulses();
     last_size_ = 0;
     return sweeps + std::max<std::size_t>(8, (sweeps - start) / 4);
-  }
-
-  [[nodiscard]] bool has_many_contacts() const {
-    return std::count_if(rows_.begin(), rows_.end(), [](const Row& row) { return row.bound == Row::one_way; }) > 100;
   }
 
   static Freedoms freedoms(const Vec& linear, const Vec& angular) {
@@ -240,6 +240,7 @@ class Sweeper {
   State before_;                  ///< the last sweep
   State drift_;
   double last_size_ = 0;
+  bool has_many_contacts_ = false;
 };
 
 }  // namespace

@@ -62,8 +62,8 @@ DirectStep::DirectStep(std::span<Row> rows, const std::vector<SolverBody>& sides
     products += (i - first) * (i - first) / 2;
   }
   for (const auto& [side, first] : first_on) mass_ += 1 / sides[side].inverse_mass;
-  constexpr std::size_t products_in_a_row = 12;
-  cost_ = 10 + products / (products_in_a_row * rows.size());
+  constexpr std::size_t products_in_a_row = 6;
+  cost_ = 10 + rows.size() / 20 + products / (products_in_a_row * rows.size());
 }
 
 /// Bodies are numbered breadth first, as by Cuthill and McKee, and each row goes with the later of its two.
