@@ -31,6 +31,17 @@ inEveryBrowser({
     await has(editor(user), blocks);
   },
 
+  async "a reload keeps the work even if the browser has forgotten its entry, and has an older address"(user) {
+    await user.click("Link");
+    await eventually(async () => assert.match(await user.address(), /#format=/));
+    const older = await user.address();
+    await enter(user, "block2 mass value", "4");
+    await has(editor(user), heavier);
+    await user.page.evaluate((address) => history.replaceState(null, "", address), older);
+    await user.reload();
+    await has(editor(user), heavier);
+  },
+
   async "Back and Forward lead to each scene as it was left, and to the page from elsewhere"(user) {
     await enter(user, "block2 mass value", "4");
     await user.page.getByLabel("Speed").selectOption("1/100");

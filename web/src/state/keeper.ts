@@ -18,6 +18,9 @@ const longestStored = 5e6;
 
 const entryInHistory = (): string | undefined => (history.state as { entry?: string } | null)?.entry;
 
+const wasReloaded = (): boolean =>
+  performance.getEntriesByType("navigation").some((entry) => (entry as PerformanceNavigationTiming).type === "reload");
+
 /** Keeps the session in the address, the tab's storage and the shelf, and brings it back after a reload or Back. */
 export class Keeper {
   readonly shelf = new Shelf();
@@ -50,8 +53,9 @@ export class Keeper {
   async start(): Promise<{ playing: boolean }> {
     const { session } = this;
     const visit = ofThisTab.read<Visit>(this.keyFor("visit"));
-    const here = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? ""));
     const last = ofThisTab.read<Snapshot>(this.keyFor(visit?.entry ?? ""));
+    // WebKit forgets the entry, and goes back to an older address, if that changes while a reload is under way.
+    const here = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? "")) ?? (wasReloaded() ? last : null);
     // A reload after `carom lab` has been given another scene is meant to show that.
     const isOutdated = !!visit && visit.digest !== this.givenDigest;
     const stored = isOutdated ? null : (here ?? (location.hash ? null : last));
