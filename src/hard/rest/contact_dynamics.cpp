@@ -10,6 +10,7 @@ namespace {
 
 constexpr double mended_share = 0.25;  ///< of an overlap, in each step: Baumgarte's factor
 constexpr int most_strikes = 8;
+constexpr std::size_t few_rows = 32;  ///< so few are cheap to solve twice
 constexpr double most_leverage = 100;
 
 /// A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next. The
@@ -165,7 +166,7 @@ double ContactDynamics::find_impulses(const Instant& at, const Part& part, const
   const bool is_bounded = std::all_of(rows.begin(), rows.end(), [&](const Row& row) {
     return row.is_angular() || std::abs(row.impulse) <= most_impulse;
   });
-  if (error <= (is_bounded ? 30 : 1) * effort.enough) return error;
+  if (error <= (is_bounded && rows.size() > few_rows ? 30 : 1) * effort.enough) return error;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     Row& row = rows[i];
     row.wanted = wanted_[i];
