@@ -34,14 +34,19 @@ void check_divisible(const Scene& scene, const std::string& remedy) {
   }
 }
 
+/// Runs that start and runs that are restored share one count.
+std::uint64_t next_run_number() {
+  static std::atomic<std::uint64_t> made = 0;
+  return ++made;
+}
+
 class Leader final : public Solver {
  public:
   /// `make` is given an archive that goes to all the other ranks, which by then have the scene and the world.
   template <class Make>
   Leader(RankCommand command, const Scene& scene, const World& world, const Options& options, const Make& make)
       : ranks_(options.ranks), bodies_(world.size()) {
-    static std::atomic<std::uint64_t> made = 0;
-    command.solver = number_ = ++made;
+    command.solver = number_;
     command.threads = options.threads;
     command.record_events = options.record_events;
     issue(*ranks_, command);
@@ -106,7 +111,7 @@ class Leader final : public Solver {
 
   Ranks* ranks_;
   Index bodies_;
-  std::uint64_t number_ = 0;
+  std::uint64_t number_ = next_run_number();
   std::unique_ptr<Solver> solver_;
 };
 
