@@ -250,5 +250,19 @@ TEST(Rest2D, ADiscRollsOnThroughAPeriodicSide) {
   }
 }
 
+TEST(Rest, AnElasticDiscThatSlidesIntoAWedgeKeepsItsEnergy) {
+  for (int k = 1; k <= 26; ++k) {
+    const double slope = k / 100.0;
+    const Vec normal{std::sin(slope), std::cos(slope)};
+    const Vec downhill{normal.y, -normal.x};
+    Scene scene = balls(2, {{normal / 2, 3 * downhill}}, {"world.gravity=[0,-10]"});
+    scene.walls.push_back({.normal = normal});
+    scene.walls.push_back({.point = 4 * downhill, .normal = {-std::sin(slope + 2.2), std::cos(slope + 2.2)}});
+    const Summary summary = run(scene, 2).summary();
+    EXPECT_GT(summary.collisions, 1);
+    EXPECT_NEAR(summary.energy.total / summary.energy.initial, 1, 1e-7) << slope;
+  }
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -51,6 +51,10 @@ bool MultiImpactSolver::solve(const Trajectories& trajectories, const Assembly& 
 void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, const Assembly& assembly,
                                             const Precise& now) {
   restitutions_.clear();
+  double fastest_closing = 0;
+  for (const Constraint& constraint : assembly.constraints) {
+    if (constraint.is_one_way()) fastest_closing = std::max(fastest_closing, -assembly.parting_speed(constraint));
+  }
   for (const Constraint& constraint : assembly.constraints) {
     double restitution = constraint.kind == Constraint::contact ? rule_of(trajectories, constraint).restitution : 0;
     // The bounce that would be lower than the lowest is none. Friction thus gets all the impulse that it would have
@@ -59,7 +63,9 @@ void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, co
       const double speed = -assembly.parting_speed(constraint);
       const double pressing =
           -dot(constraint.normal, load_on(trajectories, constraint.body, now).force) * assembly.sides[0].inverse_mass;
-      const bool is_low = squared(restitution * speed) < 2 * pressing * lowest_bounce(trajectories, constraint);
+      // A body that is hit elsewhere may be driven in fast here, however slow it is now.
+      const bool is_low =
+          squared(restitution * fastest_closing) < 2 * pressing * lowest_bounce(trajectories, constraint);
       if (constraint.touching && speed > 0 && is_low && constraint.feature == Feature::flat_face) restitution = 0;
     }
     restitutions_.push_back(restitution);
