@@ -14,6 +14,12 @@ struct Event {
     double mass = 0;
     Vec before;  ///< its velocity
     Vec after;
+
+    // If either is a shape, and else zero. Those of a wall or a fixed body stay zero.
+    double inertia = 0;
+    Vec arm = {};  ///< from its centre of mass to `point`
+    double spin_before = 0;
+    double spin_after = 0;
   };
 
   /// A moment at which `bisect` measured the gap.
@@ -37,6 +43,10 @@ struct Event {
 
   /// With `Options::record_searches`: the last open step, the step that overlapped, and each halving after it.
   std::vector<Probe> search;
+
+  // If either is a shape, and else zero.
+  Vec point;                    ///< where the normal impulse acted; of several such places, their mean by impulse
+  double friction_impulse = 0;  ///< on b, along the normal turned a quarter anticlockwise
 };
 
 }  // namespace carom

@@ -37,6 +37,8 @@ struct BodyState {
   Vec spin;
   double diameter = 0;
   double mass = 0;
+  double angle = 0;  ///< in radians anticlockwise, and never wrapped; 0 unless `Layout::has_angles`
+  double inertia = 0;
 };
 
 /// Where things are and what they look like, for drawing.
@@ -56,6 +58,9 @@ struct Layout {
     bool fixed = false;
     std::string color;
     std::string material = "default";
+    /// Empty if it is round. Else its boundary, anticlockwise about the centre of mass, with arcs as short segments.
+    /// To place a point, multiply it by the body's diameter, turn it by its angle, and add its position.
+    std::vector<Vec> outline = {};
   };
 
   Vec min;  ///< of the box; infinite where it has no side
@@ -64,6 +69,7 @@ struct Layout {
   std::vector<Wall> walls;
   std::vector<Look> looks;
   std::vector<std::uint32_t> look_of;  ///< for each body
+  bool has_angles = false;             ///< they are followed in a plane that has a shape, a thrust or an angle
 };
 
 /// A wall is turned by `angle` about the line through `pivot` along `axis`, and then moved by `shift`.

@@ -48,6 +48,11 @@ Angle angle_of(double turns) {
   return {cosine, sine};
 }
 
+Angle angle_in_radians(double radians) {
+  const Angle angle = angle_of(std::abs(radians) / (2 * pi));
+  return {angle.cosine, radians < 0 ? -angle.sine : angle.sine};
+}
+
 double root(double x, int degree) {
   // Newton's method falls steadily from any start above the root.
   double y = std::ldexp(1.0, std::ilogb(x) / degree + 2);

@@ -28,6 +28,17 @@ struct Angle {
 
 /// The angle of so many whole turns.
 Angle angle_of(double turns);
+/// Its sine is exactly odd, so mirror images stay so.
+Angle angle_in_radians(double radians);
+
+/// A quarter turn anticlockwise.
+inline Vec left_of(const Vec& v) { return {-v.y, v.x}; }
+
+/// Anticlockwise in the plane: from a body's axes to the world's.
+inline Vec turned(const Vec& v, const Angle& by) {
+  return {by.cosine * v.x - by.sine * v.y, by.sine * v.x + by.cosine * v.y};
+}
+inline Vec turned_back(const Vec& v, const Angle& by) { return turned(v, {by.cosine, -by.sine}); }
 
 /// The largest power of two that is at most x > 0: its exponent without its mantissa.
 inline double power_of_two_below(double x) {

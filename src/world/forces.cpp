@@ -94,6 +94,7 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   Precise rotational;
   Precise field;
   PreciseVec momentum;
+  PreciseVec angular_momentum;
   PreciseVec moment;
   Holdings holdings;
   for (Index body = 0; body < world.size(); ++body) {
@@ -103,7 +104,14 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
     const Vec& position = rows.position_of(body);
     const Vec& velocity = rows.velocity_of(body);
     kinetic += mass * squared(velocity) / 2;
-    if (!rows.spin.empty()) rotational += world.inertia(body) * squared(rows.spin_of(body)) / 2;
+    if (!rows.spin.empty()) {
+      const double inertia = world.inertia(body);
+      rotational += inertia * squared(rows.spin_of(body)) / 2;
+      angular_momentum += inertia * rows.spin_of(body);
+      holdings.angular_size += inertia * norm(rows.spin_of(body));
+    }
+    angular_momentum += mass * cross(position, velocity);
+    holdings.angular_size += mass * (norm(position) + world.diameter[body]) * norm(velocity);
     field += -mass * dot(world.gravity, position);
     holdings.field_size += mass * norm(world.gravity) * (norm(position) + world.diameter[body]);
     momentum += mass * velocity;
@@ -124,6 +132,7 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   holdings.field = field.value();
   holdings.field_size += std::abs(holdings.field);
   holdings.momentum = momentum.value();
+  holdings.angular_momentum = angular_momentum.value();
   holdings.moment = moment.value();
   return holdings;
 }

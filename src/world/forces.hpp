@@ -60,6 +60,8 @@ struct Holdings {
   double field_size = 0;  ///< of its terms, which sets its rounding
   Vec momentum;
   double momentum_size = 0;  ///< sum of m |v|
+  Vec angular_momentum;      ///< about the world's origin, spin included
+  double angular_size = 0;   ///< of its terms
   double mass = 0;
   Vec moment;  ///< sum of m x
 };

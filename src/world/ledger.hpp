@@ -22,6 +22,7 @@ struct Ledger {
   Precise dissipated;
   Precise work;
   PreciseVec external;
+  PreciseVec external_angular;  ///< about the world's origin. It means nothing in a periodic box, or on a track
   std::vector<WallAccount> walls;
   Precise virial;      ///< the integral over time of 2 K + sum of r . F
   Vec wrapped_moment;  ///< sum of mass x the periods taken off positions

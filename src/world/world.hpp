@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "geometry/box.hpp"
 #include "geometry/matter.hpp"
 #include "geometry/region.hpp"
+#include "geometry/shapes/outline.hpp"
 #include "geometry/sinks.hpp"
 #include "geometry/walls/rigid_wall.hpp"
 #include "scene/names.hpp"
@@ -38,6 +40,14 @@ struct SpringElement {
   [[nodiscard]] bool acts() const { return stiffness > 0 || damping > 0; }
 };
 
+/// What is applied to one body all the time.
+struct Load {
+  Index body = 0;
+  Vec force;
+  Vec thrust;  ///< in the body's axes
+  Vec torque;
+};
+
 /// What a run of bodies from one table of the scene have in common.
 struct Kind {
   Shape shape = Shape::block;
@@ -45,7 +55,8 @@ struct Kind {
   std::string color;
   std::string material;
   Index contact_class = 0;
-  Index stands_in_for = none;  ///< for a body that is held by hand, the kind that it goes back to
+  Index stands_in_for = none;                        ///< for a body that is held by hand, the kind that it goes back to
+  std::shared_ptr<const Outline> outline = nullptr;  ///< if they are not round. Their `shape` is then a disc's
 };
 
 /// A fill that enters one body at a time: its body k is due at (k + 1/2) / rate.
@@ -65,6 +76,7 @@ struct World {
   std::vector<RigidWall> walls;
   std::vector<SpringElement> springs;
   std::vector<JointElement> joints;
+  std::vector<Load> loads;  ///< in order of body
   Vec gravity;
   double drag = 0;
   double attraction = 0;
@@ -84,14 +96,30 @@ struct World {
 
   std::vector<std::string> warnings;
   bool has_arms = false;  ///< there is a pin or a weld, or something is fastened off a centre
-  double free_mass = 0;   ///< of the bodies that are not fixed
+  bool has_outlines = false;
+  bool has_angles = false;  ///< every body's is followed: in a plane with outlines, or a thrust or an angle given
+  double free_mass = 0;     ///< of the bodies that are not fixed
 
   [[nodiscard]] Index size() const { return static_cast<Index>(mass.size()); }
   [[nodiscard]] bool fixed(Index body) const { return kinds[kind[body]].fixed; }
   [[nodiscard]] double inverse_mass(Index body) const { return fixed(body) ? 0 : 1 / mass[body]; }
-  /// The distance from the centre at which the body touches.
+  /// The distance from the centre at which a round body touches.
   [[nodiscard]] double radius(Index body) const { return (diameter[body] - slack) / 2; }
+  /// Null if it is round.
+  [[nodiscard]] const Outline* outline(Index body) const {
+    return has_outlines ? kinds[kind[body]].outline.get() : nullptr;
+  }
+  /// How many times as large as its outline it is.
+  [[nodiscard]] double scale(Index body) const { return diameter[body] / outline(body)->diameter; }
+  // As an outline's. For a round body both are its radius.
+  [[nodiscard]] double reach(Index body) const {
+    return outline(body) != nullptr ? scale(body) * outline(body)->reach : radius(body);
+  }
+  [[nodiscard]] double girth(Index body) const {
+    return outline(body) != nullptr ? scale(body) * outline(body)->girth : radius(body);
+  }
   [[nodiscard]] double inertia(Index body) const {
+    if (outline(body) != nullptr) return mass[body] * squared(diameter[body]) * outline(body)->gyration;
     return moment_of_inertia(kinds[kind[body]].shape, mass[body], diameter[body]);
   }
   [[nodiscard]] double inverse_inertia(Index body) const { return fixed(body) ? 0 : 1 / inertia(body); }
@@ -103,8 +131,8 @@ struct World {
   [[nodiscard]] bool has_friction() const { return dimensions > 1 && rules.most(&ContactRule::friction) > 0; }
   /// Whether anything can change spin. Welds of stuck bodies outlast the rule that made them.
   [[nodiscard]] bool can_spin(bool has_welds) const {
-    const bool has_torques =
-        has_arms || has_welds || rules.any_sticks() || rules.most(&ContactRule::rolling_friction) > 0;
+    const bool has_torques = has_angles || !loads.empty() || has_arms || has_welds || rules.any_sticks() ||
+                             rules.most(&ContactRule::rolling_friction) > 0;
     return has_friction() || (dimensions > 1 && has_torques);
   }
   /// Whether bodies come or go.
@@ -113,8 +141,8 @@ struct World {
 
 enum class Presence : std::uint8_t { here, waiting, gone };
 
-/// What moves, at one moment. In a divided run its rows of positions, velocities and spins are those of some bodies
-/// only.
+/// What moves, at one moment. In a divided run its rows of positions, velocities, spins and angles are those of some
+/// bodies only.
 struct Frame {
   std::vector<Vec> position;
   std::vector<Vec> velocity;
@@ -125,12 +153,15 @@ struct Frame {
   std::vector<Arms> spring_arms;   ///< empty if every spring is fastened at centres
   std::vector<JointState> joints;
   std::vector<Stuck> stuck;
+  std::vector<double> angle;  ///< in radians, and never wrapped. It may end after the last body that is turned
 
   [[nodiscard]] Index end() const { return first + static_cast<Index>(position.size()); }
   [[nodiscard]] const Vec& position_of(Index body) const { return position[body - first]; }
   [[nodiscard]] const Vec& velocity_of(Index body) const { return velocity[body - first]; }
   [[nodiscard]] Vec spin_of(Index body) const { return body - first < spin.size() ? spin[body - first] : Vec{}; }
+  [[nodiscard]] double angle_of(Index body) const { return body - first < angle.size() ? angle[body - first] : 0; }
   void keep_rows_before(Index body) {
+    angle.resize(std::min<std::size_t>(angle.size(), body - first));
     for (std::vector<Vec>* column : {&position, &velocity, &spin}) {
       column->resize(std::min<std::size_t>(column->size(), body - first));
       column->shrink_to_fit();

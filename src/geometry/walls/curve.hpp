@@ -35,7 +35,4 @@ struct Curve {
   [[nodiscard]] double nearest(const Vec& position, double from = 0, double to = 1) const;
 };
 
-/// A quarter turn anticlockwise.
-inline Vec left_of(const Vec& v) { return {-v.y, v.x}; }
-
 }  // namespace carom
