@@ -80,18 +80,32 @@ struct Material {
   double poisson_ratio = 0.3;
 };
 
-/// `[[body]]`: one block, disc or sphere.
+/// `[shape.NAME]`, in 2D: a rectangle of some `size`, or the outline through `points`.
+struct NamedShape {
+  std::string name;
+  std::optional<Vec> size;
+  std::vector<Vec> points;
+  std::vector<double> radii;
+};
+
+/// `[[body]]`: one block, disc, sphere or named shape.
 struct Body {
   std::string name;
   Vec position;
   Vec velocity;
   Vec spin;
-  double diameter = 0;
+  double diameter = 0;  ///< 0 leaves a named shape as large as it is written
   std::optional<double> mass;
   std::optional<Shape> shape;
   std::string material = "default";
   std::string color;
   bool fixed = false;
+
+  std::string shape_name = {};  ///< the key `shape`, where it names one of `Scene::shapes`
+  std::optional<double> angle = {};
+  Vec force = {};
+  Vec thrust = {};
+  Vec torque = {};  ///< like `spin`, it is along z in 2D
 };
 
 /// `[[spring]]`: each end is a fixed point or a body's name.
@@ -104,7 +118,7 @@ struct Spring {
   double length = 0;
   double damping = 0;
   bool pulls = true;
-  Vec from_point;  ///< from the body's centre, in its own axes, which at the start are the world's
+  Vec from_point;  ///< from the body's centre, in its own axes: the world's, turned by its `angle`
   Vec to_point;
 };
 
@@ -175,7 +189,7 @@ struct Fill {
   };
 
   std::int64_t count = 0;
-  std::array<double, 2> diameter{};  ///< the smallest and the largest
+  std::array<double, 2> diameter{};  ///< the smallest and the largest; zeros leave a named shape as it is written
   std::optional<Vec> min;
   std::optional<Vec> max;
   Pattern pattern = Pattern::random;
@@ -187,6 +201,7 @@ struct Fill {
   std::string color;
   Cylinder cylinder;
   std::optional<double> rate;
+  std::string shape_name = {};  ///< as a body's
 };
 
 /// `[[sink]]`: removes the bodies whose centres enter it.
@@ -212,6 +227,9 @@ struct Packing {
   std::optional<std::array<Boundary, 3>> boundary;  ///< `load_imports` gives it to a scene that has none
   bool density_is_of_spheres = true;                ///< else of the scene's natural shape
   std::vector<std::string> warnings;
+  std::vector<double> angle = {};
+  std::vector<int> shape = {};                ///< N takes `shape_names[N - 1]`, and 0 the import's own
+  std::vector<std::string> shape_names = {};  ///< each as the key `shape` would give it
 };
 
 /// `[[import]]`: bodies from a file.
@@ -221,6 +239,8 @@ struct Import {
     std::string x, y, z, vx, vy, vz, wx, wy, wz;
     std::string diameter, radius, mass, density, id, material, name, frame;
     std::vector<std::string> ignore;
+    std::string angle = {};
+    std::string shape = {};
 
     bool operator==(const Headings&) const = default;
   };
@@ -232,6 +252,7 @@ struct Import {
   std::string material = "default";
   std::shared_ptr<const Packing> packing;  ///< filled in by `load_imports`
   Headings columns;
+  std::string shape_name = {};  ///< as a body's
 };
 
 /// `[view]`: how the lab first shows the scene.
@@ -270,6 +291,7 @@ struct Scene {
   std::vector<MaterialPair> pairs;
   std::vector<Sink> sinks;
   std::vector<Joint> joints;
+  std::vector<NamedShape> shapes = {};
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

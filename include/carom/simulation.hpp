@@ -61,6 +61,7 @@ struct Layout {
     /// Empty if it is round. Else its boundary, anticlockwise about the centre of mass, with arcs as short segments.
     /// To place a point, multiply it by the body's diameter, turn it by its angle, and add its position.
     std::vector<Vec> outline = {};
+    std::string shape_name = {};  ///< of the `[shape.NAME]` that the outline is of
   };
 
   Vec min;  ///< of the box; infinite where it has no side
@@ -130,6 +131,9 @@ class Simulation {
   /// Moves a body toward `target` by hand, pushing others aside and stopping at walls, and holds it still there until
   /// `release`. This is booked like `set`.
   void hold(std::size_t body, const Vec& target);
+  /// The same by a `point` of the body, from its centre in its own axes. Where angles are followed, the body swings
+  /// round behind that point as it is pulled.
+  void hold(std::size_t body, const Vec& target, const Vec& point);
   void release();
   [[nodiscard]] bool is_holding() const;
 

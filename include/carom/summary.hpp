@@ -24,11 +24,11 @@ struct Energy {
   double error = 0;  ///< the imbalance, relative to the largest energy in play
 };
 
-/// The momentum ledger. It balances when total - external = initial.
+/// The ledger of momentum, or of angular momentum. It balances when total - external = initial.
 struct Momentum {
   Vec initial;
   Vec total;
-  Vec external;  ///< the summed impulse of walls, anchors, fixed bodies, gravity and drag
+  Vec external;  ///< the summed impulse of walls, anchors, fixed bodies, gravity, drag and loads
   double error = 0;
 };
 
@@ -70,7 +70,7 @@ struct Summary {
   std::optional<double> pressure;
   Energy energy;
   Momentum momentum;
-  bool balanced = true;  ///< both errors are within what the method should achieve
+  bool balanced = true;  ///< the errors are within what the method should achieve
   std::vector<WallLoad> walls;
   double seconds = 0;
   int threads = 1;
@@ -78,6 +78,8 @@ struct Summary {
   std::string simd;
   std::vector<std::string> warnings;
   std::vector<JointLoad> joints;
+  /// About the origin, spin included; along z in 2D. There is none on a track, or in a box with a periodic side.
+  std::optional<Momentum> angular_momentum = {};
 };
 
 /// One fact of a summary: `{"energy", "kinetic"}` and its value.

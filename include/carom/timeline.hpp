@@ -18,6 +18,7 @@ struct Edit {
   std::string target;  ///< a path, or the body to hold
   Value value;         ///< the new value, or where to hold it
   double time = 0;     ///< filled in by the timeline
+  Vec point = {};      ///< by which the body is held, from its centre in its own axes
 };
 
 bool operator==(const Edit& a, const Edit& b);

@@ -147,7 +147,7 @@ class HardSolver final : public Solver {
       archive.texts(setup_warnings_);
       transfer(archive, world_, log_.events);
     });
-    return archive.section({"path", 2}, [&] {
+    return archive.section({"path", 3, 2}, [&] {
       archive.finite(start_, now_);
       archive.require(0 <= start_ && start_ <= now_.value() && now_.value() <= std::nextafter(time, infinity));
       archive(events_until_scales_);

@@ -18,11 +18,13 @@ void check_fields(Scene& scene, const TableKind& kind, std::size_t index) {
   const bool from_file = scene.origins.contains(table.origin_key());
   for (const Field& field : kind.fields(scene, index)) {
     if (field.need == Field::synonym) continue;
-    if (field.need == Field::required && from_file && !scene.origins.contains(table.origin_key(field.key))) {
+    const Value value = field.accessor.get();
+    const bool is_missing = (from_file && !scene.origins.contains(table.origin_key(field.key))) ||
+                            (field.key == "diameter" && value.empty());
+    if (field.need == Field::required && is_missing) {
       refuse(scene, table, {},
              fmt::format("this {} needs the key {}: {}.", kind.heading(), field.key, field.accessor.expects));
     }
-    const Value value = field.accessor.get();
     if (!value.empty() && !field.accessor.set(value)) assign(field, value, origin_of(scene, table, field.key));
   }
 }
@@ -55,28 +57,22 @@ void check_names(Scene& scene) {
   }
 }
 
-void check_shape(const Scene& scene, const TableId& table, std::optional<Shape> shape) {
-  if (shape == Shape::block && scene.dimensions > 1) {
-    refuse(scene, table, "shape", R"(shape = "block" needs a track (dimensions = 1). Elsewhere bodies are round.)");
-  }
-  if (shape == Shape::disc && scene.dimensions == 3) {
-    refuse(scene, table, "shape", R"(shape = "disc" cannot be in three dimensions. Use "sphere".)");
-  }
-}
-
 template <class Table>
 void check_matter(const Scene& scene, std::string_view kind, const std::vector<Table>& tables) {
   const Materials materials(scene);
   for (std::size_t index = 0; index < tables.size(); ++index) {
     const std::string& name = tables[index].material;
     if (materials.find(name) == nullptr) check_material(scene, {kind, index}, "material", name);
-    check_shape(scene, {kind, index}, tables[index].shape);
+    check_shape_of(scene, {kind, index}, tables[index].shape, tables[index].shape_name);
   }
 }
 
 void check_bodies(const Scene& scene) {
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
     const Body& body = scene.bodies[index];
+    if (body.thrust != Vec{} && scene.dimensions == 3) {
+      refuse(scene, {"body", index}, "thrust", "thrust turns with a body's angle, which it has only in 2D. Use force.");
+    }
     if (body.fixed && (body.velocity != Vec{} || body.spin != Vec{})) {
       const char* key = body.velocity != Vec{} ? "velocity" : "spin";
       refuse(scene, {"body", index}, key,
@@ -176,6 +172,7 @@ void check_scene(Scene& scene) {
     for (std::size_t index = 0; index < kind.count(scene); ++index) check_fields(scene, kind, index);
   }
   check_names(scene);
+  check_named_shapes(scene);
   check_matter(scene, "body", scene.bodies);
   check_matter(scene, "fill", scene.fills);
   check_matter(scene, "import", scene.imports);

@@ -35,6 +35,12 @@ inline std::string_view word_for(JointKind kind) { return joint_words()[static_c
 
 // The parts of check_scene that its files share.
 
+void check_named_shapes(const Scene& scene);
+/// Refuses a shape that a table's bodies cannot have. It is `round`, or has a `name`, or neither.
+void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shape> round, const std::string& name);
+/// Refuses a radius that is too small for its edge. The last edge may lead back to the first point.
+void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>& points,
+                const std::vector<double>& radii);
 void check_wall_shapes(const Scene& scene);
 void check_springs_and_joints(const Scene& scene);
 void check_walls(const Scene& scene);

@@ -74,19 +74,7 @@ void check_curves(const Scene& scene, const TableId& table, const Wall& wall) {
                        "straight edge.",
                        wall.points.size() - 1, wall.points.size(), wall.radii.size()));
   }
-  for (std::size_t edge = 0; edge < wall.radii.size(); ++edge) {
-    const double half = norm(wall.points[edge + 1] - wall.points[edge]) / 2;
-    if (wall.radii[edge] == 0 || (half > 0 && std::abs(wall.radii[edge]) >= half * (1 - 1e-9))) continue;
-    const std::string from = to_string(Value(wall.points[edge], 2));
-    refuse(scene, table, key,
-           half == 0
-               ? fmt::format("edge {} starts and ends at {}, so it cannot be an arc. Make a circle of two halves.",
-                             edge + 1, from)
-               : fmt::format("a radius of {} is too small for edge {}, from {} to {}. Make it at least half of "
-                             "that chord, {}.",
-                             std::abs(wall.radii[edge]), edge + 1, from, to_string(Value(wall.points[edge + 1], 2)),
-                             half));
-  }
+  check_arcs(scene, table, wall.points, wall.radii);
 }
 
 void check_motion(const Scene& scene, const TableId& table, const Wall& wall) {
@@ -109,6 +97,23 @@ void check_motion(const Scene& scene, const TableId& table, const Wall& wall) {
 }
 
 }  // namespace
+
+void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>& points,
+                const std::vector<double>& radii) {
+  for (std::size_t edge = 0; edge < radii.size(); ++edge) {
+    const Vec& end = points[(edge + 1) % points.size()];
+    const double half = norm(end - points[edge]) / 2;
+    if (radii[edge] == 0 || (half > 0 && std::abs(radii[edge]) >= half * (1 - 1e-9))) continue;
+    const std::string from = to_string(Value(points[edge], 2));
+    refuse(scene, table, "radii",
+           half == 0
+               ? fmt::format("edge {} starts and ends at {}, so it cannot be an arc. Make a circle of two halves.",
+                             edge + 1, from)
+               : fmt::format("a radius of {} is too small for edge {}, from {} to {}. Make it at least half of "
+                             "that chord, {}.",
+                             std::abs(radii[edge]), edge + 1, from, to_string(Value(end, 2)), half));
+  }
+}
 
 void check_wall_shapes(const Scene& scene) {
   if (scene.walls.size() > limits::walls) {

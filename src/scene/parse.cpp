@@ -172,7 +172,7 @@ class Reader {
       for (const Entry& member : entries_of(*entry.node->as_table())) {
         const std::size_t index = read_table(kind, *member.node, member.line);
         const std::string word = lower_case(member.key);
-        *kind.name(scene_, index) = word == "default" || word == "wall" ? word : member.key;
+        *kind.name(scene_, index) = kind.key == "material" && (word == "default" || word == "wall") ? word : member.key;
       }
     } else if (kind.form == TableKind::repeated && entry.node->is_array()) {
       for (const toml::node& item : *entry.node->as_array()) {

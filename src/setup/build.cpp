@@ -8,6 +8,7 @@
 #include "math/elementary.hpp"
 #include "math/precise.hpp"
 #include "scene/check.hpp"
+#include "scene/shapes.hpp"
 #include "setup/joints.hpp"
 #include "setup/placing.hpp"
 
@@ -59,12 +60,25 @@ std::size_t count_bodies(const Scene& scene, double memory) {
   return count;
 }
 
-void add_listed_body(const Scene& scene, const Materials& materials, const Body& body, Setup& setup) {
-  const Material& material = *materials.find(body.material);
-  const Shape shape = body.shape.value_or(natural_shape(scene.dimensions));
-  add_kind(setup.world, {shape, body.fixed, body.color.empty() ? material.color : body.color, body.material});
-  add_body(setup, body.position, body.velocity, body.spin, body.diameter,
-           body.mass.value_or(material.density * size_of(shape, body.diameter)));
+void add_listed_bodies(const Scene& scene, Setup& setup) {
+  const Materials materials(scene);
+  const Outlines outlines(scene);
+  World& world = setup.world;
+  for (const Body& body : scene.bodies) {
+    const Material& material = *materials.find(body.material);
+    const Shape shape = body.shape.value_or(natural_shape(scene.dimensions));
+    const auto outline = outlines.find(body.shape_name);
+    const std::string& color = body.color.empty() ? material.color : body.color;
+    add_kind(world, {shape, body.fixed, color, body.material, 0, none, outline, body.shape_name});
+    const Index number = world.size();
+    const double diameter = body.diameter > 0 ? body.diameter : outline->diameter;
+    add_body(setup, body.position, body.velocity, body.spin, diameter,
+             body.mass.value_or(material.density * size_of(shape, diameter)));
+    if (body.angle) setup.set_angle(number, *body.angle);
+    if (body.thrust != Vec{} && scene.dimensions == 2) world.has_angles = true;
+    if (body.force != Vec{} || body.thrust != Vec{} || body.torque != Vec{})
+      world.loads.push_back({number, body.force, body.thrust, body.torque});
+  }
 }
 
 /// Moves the origin to the first body, along each axis on which all bodies are far from zero compared with their
@@ -130,6 +144,24 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
 
 }  // namespace
 
+PlacedBody Setup::placed(Index body) const {
+  const Outline* outline = world.outline(body);
+  return {outline, world.radius(body), frame.position[body],
+          outline != nullptr ? angle_in_radians(frame.angle_of(body)) : Angle{}};
+}
+
+PlacedBody Setup::placed_near(Index body, const Vec& point) const {
+  PlacedBody image = placed(body);
+  image.centre -= world.box.periods_in(image.centre - point);
+  return image;
+}
+
+void Setup::set_angle(Index body, double angle) {
+  world.has_angles = true;
+  if (frame.angle.size() <= body) frame.angle.resize(body + std::size_t{1});
+  frame.angle[body] = angle;
+}
+
 double bytes_per_body(const Scene& scene) {
   const bool has_friction =
       scene.contact.friction + scene.contact.rolling_friction > 0 || scene.contact.stick || !scene.pairs.empty();
@@ -150,11 +182,15 @@ void add_up(World& world) {
   Precise mass;
   for (Index body = 0; body < world.size(); ++body) mass += world.fixed(body) ? 0 : world.mass[body];
   world.free_mass = mass.value();
+  std::erase_if(world.loads, [&](const Load& load) { return world.fixed(load.body); });
   for (Kind& kind : world.kinds) kind.contact_class = world.rules.class_of(kind.material);
   for (RigidWall& wall : world.walls) wall.contact_class = world.rules.class_of(wall.material);
 }
 
-void add_kind(World& world, Kind kind) { world.kinds.push_back(std::move(kind)); }
+void add_kind(World& world, Kind kind) {
+  if (kind.outline) world.has_outlines = world.has_angles = true;
+  world.kinds.push_back(std::move(kind));
+}
 
 void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec& spin, double diameter, double mass) {
   World& world = setup.world;
@@ -178,8 +214,7 @@ Index renumber_wall(const World& old, const World& world, Index wall) {
 Setup listed_part_of(const Scene& scene) {
   Setup setup{settings_of(scene, imported_names(scene)), {}};
   add_box_and_walls(scene, setup.world);
-  const Materials materials(scene);
-  for (const Body& body : scene.bodies) add_listed_body(scene, materials, body, setup);
+  add_listed_bodies(scene, setup);
   add_springs_and_joints(scene, setup);
   return setup;
 }
@@ -221,8 +256,7 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   Setup setup{settings_of(scene, old.names.imported()), {}, time};
   World& world = setup.world;
   add_revised_walls(scene, old, world);
-  const Materials materials(scene);
-  for (const Body& body : scene.bodies) add_listed_body(scene, materials, body, setup);
+  add_listed_bodies(scene, setup);
   add_springs_and_joints(scene, setup);
 
   // Imports and fills are not made again. Their kinds follow those of the listed bodies, one each.
@@ -233,7 +267,8 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   carry_over(world.diameter, old.diameter);
   carry_over(world.mass, old.mass);
   carry_over(world.kind, old.kind);
-  carry_over(world.kinds, old.kinds);
+  for (auto kind = old.kinds.begin() + listed; kind != old.kinds.end(); ++kind) add_kind(world, *kind);
+  world.has_angles = world.has_angles || old.has_angles;
   world.pours = old.pours;
   world.origin = old.origin;
   move_fixtures_to_origin(world);

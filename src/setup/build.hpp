@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "carom/scene.hpp"
+#include "geometry/shapes/overlap.hpp"
 #include "world/world.hpp"
 
 namespace carom {
@@ -12,6 +13,11 @@ struct Setup {
   World world;
   Frame frame;
   double time = 0;  ///< which says where the walls are
+
+  [[nodiscard]] PlacedBody placed(Index body) const;
+  /// The same, at its periodic image that is nearest to a point.
+  [[nodiscard]] PlacedBody placed_near(Index body, const Vec& point) const;
+  void set_angle(Index body, double angle);
 };
 
 /// Places the bodies of a checked scene, in at most `memory` bytes (0 for any amount). Throws InputError,
@@ -34,7 +40,7 @@ void keep_imported_box(const World& world, Scene& scene);
 /// them further, and must then call `add_up`.
 Setup revise_world(const Scene& scene, const World& old, const Frame& now, double time);
 
-/// Sets what follows from the world's columns: its totals, and the classes of its materials.
+/// Sets what follows from the world's columns: its totals, the classes of its materials, and which loads act.
 void add_up(World& world);
 
 }  // namespace carom

@@ -5,6 +5,7 @@
 #include "geometry/grids/sphere_grid.hpp"
 #include "math/elementary.hpp"
 #include "scene/check.hpp"
+#include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 #include "world/exclusions.hpp"
 
@@ -14,14 +15,16 @@ namespace {
 /// Whether anything can hold bodies in lasting contact, off a track.
 bool is_pressed(const World& world) {
   const auto moves = [](const RigidWall& wall) { return wall.motion.moves(); };
-  return world.dimensions > 1 && (world.gravity != Vec{} || world.attraction > 0 || !world.springs.empty() ||
-                                  !world.joints.empty() || std::any_of(world.walls.begin(), world.walls.end(), moves));
+  return world.dimensions > 1 &&
+         (world.gravity != Vec{} || !world.loads.empty() || world.attraction > 0 || !world.springs.empty() ||
+          !world.joints.empty() || std::any_of(world.walls.begin(), world.walls.end(), moves));
 }
 
 class StartCheck {
  public:
   StartCheck(const Scene& scene, const Setup& setup, const std::vector<TableId>& tables)
       : scene_(scene),
+        setup_(setup),
         world_(setup.world),
         frame_(setup.frame),
         position_(setup.frame.position),
@@ -34,6 +37,10 @@ class StartCheck {
     for (Index index = 0; index < world_.walls.size(); ++index) {
       const RigidWall& wall = world_.walls[index];
       if (excluded_.has_wall(body, index, std::min(for_good, std::nextafter(wall.until, 0)))) continue;
+      if (world_.outline(body) != nullptr) {
+        check_shape_against(body, wall);
+        continue;
+      }
       const double distance = wall.nearest_within(position_[body], world_.radius(body), time_).distance;
       const double rounding = rounding_at(position_[body], world_.radius(body) + wall.radius + std::abs(wall.offset));
       if (hard() && wall.form == Primitive::tube && wall.exists_at(time_) && !world_.fixed(body) &&
@@ -46,16 +53,9 @@ class StartCheck {
         refuse_body(body, fmt::format("the centre of {} is on the wall {}, so it is on neither side. Move it.",
                                       world_.names.of(body), wall.name));
       }
-      if (distance < -rounding && (!world_.fixed(body) || !wall.motion.moves())) {
-        refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.{}",
-                                      world_.names.of(body), wall.name, -distance, periodic_hint(body)));
-      }
-      if (hard() && !world_.fixed(body) && distance < (1 - leeway_) * world_.radius(body) - rounding) {
-        refuse_body(body,
-                    fmt::format("{} reaches {:.3g} into the wall {}, which hard contacts do not allow. Move it, "
-                                "or set run.contacts = \"soft\".{}",
-                                world_.names.of(body), world_.radius(body) - distance, wall.name, periodic_hint(body)));
-      }
+      if (distance < -rounding && (!world_.fixed(body) || !wall.motion.moves())) refuse_side(body, wall, -distance);
+      if (hard() && !world_.fixed(body) && distance < (1 - leeway_) * world_.radius(body) - rounding)
+        refuse_depth(body, wall, world_.radius(body) - distance);
     }
   }
 
@@ -63,15 +63,20 @@ class StartCheck {
     if (world_.fixed(earlier) && world_.fixed(body) && world_.attraction == 0) return;
     if (excluded_.has_pair(earlier, body, for_good) && world_.attraction == 0) return;
     const double distance = norm(world_.box.nearest_image(position_[body] - position_[earlier]));
-    const double reach = world_.radius(earlier) + world_.radius(body);
-    const double leeway = leeway_ * std::min(world_.radius(earlier), world_.radius(body));
-    if (hard() && !excluded_.has_pair(earlier, body, for_good) &&
-        distance < reach - leeway - rounding_at(position_[body], reach + largest_component(world_.box.period))) {
-      refuse_body(body, fmt::format("{} and {} overlap by {:.3g}, which hard contacts do not allow. Move them apart, "
-                                    "or set run.contacts = \"soft\".",
-                                    world_.names.of(earlier), world_.names.of(body), reach - distance));
+    const bool are_round = world_.outline(earlier) == nullptr && world_.outline(body) == nullptr;
+    if (hard() && !excluded_.has_pair(earlier, body, for_good)) {
+      const double depth = penetration_of(setup_.placed(body), setup_.placed_near(earlier, position_[body])).depth;
+      const double reach = world_.reach(earlier) + world_.reach(body);
+      if (depth > leeway_ * std::min(world_.girth(earlier), world_.girth(body)) +
+                      rounding_at(position_[body], reach + largest_component(world_.box.period))) {
+        refuse_body(body,
+                    fmt::format("{} and {} overlap by {:.3g}{}, which hard contacts do not allow. Move them apart, "
+                                "or set run.contacts = \"soft\".",
+                                world_.names.of(earlier), world_.names.of(body), depth, are_round ? "" : " or more"));
+      }
     }
-    if (distance == 0) {
+    // A shape's centre may lie outside it, as a cup's does.
+    if (distance == 0 && (are_round || world_.attraction > 0 || are_one_in_another(earlier, body))) {
       refuse_body(body, fmt::format("{} and {} have the same centre, so there is no direction to push them apart in. "
                                     "Move one.",
                                     world_.names.of(earlier), world_.names.of(body)));
@@ -83,23 +88,49 @@ class StartCheck {
     Index count = 0;
     double smallest = infinity;
     for (; count < world_.size() && (tables_.empty() || table_of(count).kind != "fill"); ++count) {
-      smallest = std::min(smallest, world_.radius(count));
+      smallest = std::min(smallest, world_.reach(count));
     }
     SphereGrid grid(world_.box, smallest);
     for (Index body = 0; body < count; ++body) {
       if (!frame_.has(body)) continue;
       // Under soft contacts only a shared centre is a fault, so a point is probe enough.
-      grid.for_each_near({position_[body], hard() ? world_.radius(body) : 0}, [&](Index earlier) {
+      grid.for_each_near({position_[body], hard() ? world_.reach(body) : 0}, [&](Index earlier) {
         check_pair(earlier, body);
         return true;
       });
-      grid.place(body, {position_[body], world_.radius(body)});
+      grid.place(body, {position_[body], world_.reach(body)});
     }
   }
 
  private:
   /// What a weld holds must be clear when it is cut, so only an exclusion that lasts allows overlap.
   static constexpr double for_good = 2 * limits::largest_number;
+
+  void check_shape_against(Index body, const RigidWall& wall) const {
+    const double reach = world_.reach(body);
+    const double rounding = rounding_at(position_[body], reach + wall.radius + std::abs(wall.offset));
+    const double distance = wall.nearest_within(position_[body], reach, time_).distance;
+    if (world_.fixed(body) || distance >= reach) return;
+    if (distance < -rounding) refuse_side(body, wall, -distance);
+    const double depth = hard() ? penetration_of(setup_.placed(body), wall, time_).depth : 0;
+    if (depth > leeway_ * world_.girth(body) + rounding) refuse_depth(body, wall, depth);
+  }
+
+  [[nodiscard]] bool are_one_in_another(Index a, Index b) const {
+    const double depth = penetration_of(setup_.placed(a), setup_.placed_near(b, position_[a])).depth;
+    return depth > std::min(world_.girth(a), world_.girth(b)) / 4;
+  }
+
+  [[noreturn]] void refuse_side(Index body, const RigidWall& wall, double distance) const {
+    refuse_body(body, fmt::format("{} is on the wrong side of the wall {}, by {:.3g}. Move the body or the wall.{}",
+                                  world_.names.of(body), wall.name, distance, periodic_hint(body)));
+  }
+
+  [[noreturn]] void refuse_depth(Index body, const RigidWall& wall, double depth) const {
+    refuse_body(body, fmt::format("{} reaches {:.3g} into the wall {}, which hard contacts do not allow. Move it, "
+                                  "or set run.contacts = \"soft\".{}",
+                                  world_.names.of(body), depth, wall.name, periodic_hint(body)));
+  }
 
   /// How far two things that were typed as touching can overlap in binary. A run adds rounding of its own.
   [[nodiscard]] double rounding_at(const Vec& position, double reach) const {
@@ -120,6 +151,7 @@ class StartCheck {
   }
 
   const Scene& scene_;
+  const Setup& setup_;
   const World& world_;
   const Frame& frame_;
   const std::vector<Vec>& position_;
@@ -154,11 +186,19 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
     second = std::max(second, std::min(largest, diameter));
     largest = std::max(largest, diameter);
   };
-  for (const double diameter : world.diameter) include(diameter);
+  bool has_outlines = world.has_outlines;
+  for (Index body = 0; body < world.size(); ++body)
+    include(world.outline(body) != nullptr ? 2 * world.reach(body) : world.diameter[body]);
+  const Outlines outlines(scene);
   for (const Fill& fill : fills_to_come) {
-    if (fill.count > 0) include(fill.diameter[1]);
-    if (fill.count > 1) include(fill.diameter[1]);
-    if (fill.count > 0) smallest = std::min(smallest, fill.diameter[0]);
+    if (fill.count == 0) continue;
+    const auto outline = outlines.find(fill.shape_name);
+    const std::array<double, 2> diameters = diameters_of(fill, outline.get());
+    const double width = outline ? 2 * outline->reach * diameters[1] / outline->diameter : diameters[1];
+    include(width);
+    if (fill.count > 1) include(width);
+    smallest = std::min(smallest, diameters[0]);
+    has_outlines = has_outlines || outline;
   }
 
   if (world.slack >= smallest) {
@@ -170,8 +210,9 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
     if (side == 0 || side > largest + second) continue;
     refuse(scene, {"world"}, "max",
            fmt::format("the periodic side along {} is {} long. It must be longer than the two largest diameters "
-                       "together, {}. Raise max.",
-                       axis_letters[axis], side, largest + second));
+                       "together, {}{}. Raise max.",
+                       axis_letters[axis], side, largest + second,
+                       has_outlines ? ", where a shape's is that of the circle that it sweeps as it turns" : ""));
   }
 }
 

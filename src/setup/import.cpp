@@ -9,6 +9,7 @@
 #include "geometry/matter.hpp"
 #include "math/elementary.hpp"
 #include "scene/check.hpp"
+#include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 
 namespace carom {
@@ -60,16 +61,61 @@ void check_spins(const Scene& scene, const TableId& table, const Packing& packin
   }
 }
 
+void add_angles(const Scene& scene, const TableId& table, Index first, Setup& setup) {
+  const std::vector<double>& angles = scene.imports[table.index].packing->angle;
+  for (Index i = 0; i < angles.size() && first + i < setup.world.size(); ++i) {
+    if (scene.dimensions == 2) setup.set_angle(first + i, angles[i]);
+    if (scene.dimensions == 2 || angles[i] == 0) continue;
+    refuse(scene, table, "file",
+           "the bodies of this file have angles, which only those in 2D do. Set dimensions = 2, or list that column in "
+           "columns.ignore.");
+  }
+}
+
 std::string name_of_type(const Packing& packing, int type) {
   const auto label = static_cast<std::size_t>(-1 - type);
   return type < 0 && label < packing.labels.size() ? packing.labels[label] : fmt::format("type{}", type);
+}
+
+std::string material_name_of(const Scene& scene, const Import& import, int type) {
+  const std::string name = name_of_type(*import.packing, type);
+  const Material* named = material_of_type(scene, name);
+  if (named == nullptr) return import.material;
+  return named->name.empty() ? name : named->name;
+}
+
+/// A kind that has only its shape so far: the import's own, or the one with this number in its file.
+Kind shaped_kind(const Scene& scene, const TableId& table, const Outlines& outlines, int number) {
+  const Import& import = scene.imports[table.index];
+  const Packing& packing = *import.packing;
+  std::optional<Shape> round = import.shape;
+  Kind kind{.shape_name = import.shape_name};
+  if (number > 0) {
+    const std::string& word = packing.shape_names.at(number - 1);
+    round = accessor::round_shape(word);
+    kind.shape_name = round ? "" : word;
+    check_shape_of(scene, table, round, kind.shape_name);
+  }
+  kind.outline = outlines.find(kind.shape_name);
+  const bool are_spheres = !packing.density.empty() && packing.density_is_of_spheres && !kind.outline;
+  kind.shape = round.value_or(are_spheres ? Shape::sphere : natural_shape(scene.dimensions));
+  return kind;
+}
+
+/// For a file with no sizes.
+double usual_diameter(const Scene& scene, const TableId& table, const Kind& kind) {
+  if (const std::optional<double>& diameter = scene.imports[table.index].diameter) return *diameter;
+  if (kind.outline) return kind.outline->diameter;
+  refuse(scene, table, "file",
+         "this file gives no sizes. Add diameter = ... to the [[import]], or give the file a column called diameter "
+         "or radius.");
 }
 
 void warn_of_bodies_in_walls(const Import& import, Index first, Setup& setup) {
   World& world = setup.world;
   for (Index body = first; body < world.size(); ++body) {
     for (const RigidWall& wall : world.walls) {
-      const double deep = world.radius(body) / 2;
+      const double deep = world.girth(body) / 2;
       if (wall.nearest_within(setup.frame.position[body], deep, 0).distance >= deep) continue;
       world.warnings.push_back(
           fmt::format("bodies of {} start deep in the wall {}. {}", import.file, wall.name, periodic_advice));
@@ -105,11 +151,6 @@ void add_import(const Scene& scene, const Materials& materials, std::size_t inde
   const Packing& packing = *import.packing;
   const TableId table{"import", index};
   const int dimensions = scene.dimensions;
-  if (packing.diameter.empty() && !import.diameter && !packing.position.empty()) {
-    refuse(scene, table, "file",
-           "this file gives no sizes. Add diameter = ... to the [[import]], or give the file a column called diameter "
-           "or radius.");
-  }
   if (!packing.diameter.empty() && import.diameter) {
     setup.world.warnings.push_back(
         fmt::format("{} has sizes of its own, so the import's diameter is not used.", import.file));
@@ -120,39 +161,37 @@ void add_import(const Scene& scene, const Materials& materials, std::size_t inde
   check_flat(scene, table, packing);
   check_spins(scene, table, packing);
   const Index first = setup.world.size();
-  const bool are_spheres = !packing.density.empty() && packing.density_is_of_spheres;
-  const Shape shape = import.shape.value_or(are_spheres ? Shape::sphere : natural_shape(dimensions));
   if (!packing.spin.empty()) setup.frame.spin.reserve(first + packing.spin.size());
 
+  const Outlines outlines(scene);
   struct Type {
-    const Material* material;
+    double density;
     Index kind;
   };
-  std::map<int, Type> types;
+  std::map<std::pair<int, int>, Type> types;
   for (std::size_t i = 0; i < packing.position.size(); ++i) {
-    const int number = packing.type.empty() ? 0 : packing.type[i];
-    if (!types.contains(number)) {
-      std::string name = name_of_type(packing, number);
-      const Material* named = material_of_type(scene, name);
-      if (named == nullptr) {
-        name = import.material;
-      } else if (!named->name.empty()) {
-        name = named->name;
-      }
-      const Material* material = materials.find(name);
-      types[number] = {material, static_cast<Index>(setup.world.kinds.size())};
-      add_kind(setup.world, {shape, false, material->color, name});
+    const std::pair numbers(packing.type.empty() ? 0 : packing.type[i], packing.shape.empty() ? 0 : packing.shape[i]);
+    if (!types.contains(numbers)) {
+      Kind kind = shaped_kind(scene, table, outlines, numbers.second);
+      kind.material = material_name_of(scene, import, numbers.first);
+      const Material& material = *materials.find(kind.material);
+      kind.color = material.color;
+      types[numbers] = {material.density, static_cast<Index>(setup.world.kinds.size())};
+      add_kind(setup.world, std::move(kind));
     }
-    const Type& type = types[number];
+    const Type& type = types[numbers];
+    const Kind& kind = setup.world.kinds[type.kind];
 
-    const double diameter = packing.diameter.empty() ? import.diameter.value_or(0) : import.scale * packing.diameter[i];
-    const double density = packing.density.empty() ? type.material->density : packing.density[i];
-    const double mass = packing.mass.empty() ? density * size_of(shape, diameter) : packing.mass[i];
+    const double diameter =
+        packing.diameter.empty() ? usual_diameter(scene, table, kind) : import.scale * packing.diameter[i];
+    const double density = packing.density.empty() ? type.density : packing.density[i];
+    const double mass = packing.mass.empty() ? density * size_of(kind.shape, diameter) : packing.mass[i];
     const Vec velocity = packing.velocity.empty() ? Vec{} : flattened(import.scale * packing.velocity[i], dimensions);
     const Vec spin = packing.spin.empty() ? Vec{} : flattened_spin(packing.spin[i], dimensions);
     add_body(setup, flattened(import.scale * packing.position[i], dimensions), velocity, spin, diameter, mass);
     setup.world.kind.back() = type.kind;
   }
+  add_angles(scene, table, first, setup);
   if (sides_are_unsaid(scene)) warn_of_bodies_in_walls(import, first, setup);
 }
 

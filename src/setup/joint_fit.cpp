@@ -57,7 +57,7 @@ void JointFit::add_link(const JointElement& joint, JointState& state, std::size_
 std::size_t JointFit::member_of(Index body) {
   if (body == none) return 0;
   const auto [found, is_new] = member_of_.emplace(body, members_.size());
-  if (is_new) members_.push_back({.body = body, .reach = world_.radius(body)});
+  if (is_new) members_.push_back({.body = body, .reach = world_.reach(body)});
   return found->second;
 }
 
@@ -184,6 +184,9 @@ void JointFit::apply() {
     if (angle == 0) continue;
     const Pose pose{{}, member.move.turn / angle, angle_of(angle / excess / (2 * pi))};
     for (Vec* arm : member.arms) *arm = pose.turn(*arm);
+    if (!world_.has_angles) continue;
+    frame_.angle.resize(world_.size());
+    frame_.angle[member.body] += member.move.turn.z / excess;
   }
   for (const Link& link : links_)
     if (link.joint->kind == JointKind::weld)

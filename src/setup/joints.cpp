@@ -23,6 +23,15 @@ Index body_at(const Scene& scene, const World& world, const Spring::End& end) {
   return body < scene.bodies.size() ? static_cast<Index>(body) : none;
 }
 
+/// From a body's axes to the world's. A body that is not turned keeps every bit.
+Vec arm_of(const Frame& frame, Index body, const Vec& point) {
+  return body == none || frame.angle_of(body) == 0 ? point : turned(point, angle_in_radians(frame.angle_of(body)));
+}
+
+Vec point_of(const Frame& frame, Index body, const Vec& arm) {
+  return body == none || frame.angle_of(body) == 0 ? arm : turned_back(arm, angle_in_radians(frame.angle_of(body)));
+}
+
 void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   World& world = setup.world;
   SpringElement element{body_at(scene, world, spring.from), body_at(scene, world, spring.to)};
@@ -33,9 +42,10 @@ void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   element.length = spring.length;
   element.damping = spring.damping;
   element.pulls = spring.pulls;
-  const Arms arms{spring.from_point, spring.to_point};
-  element.from_arm = norm(arms.from);
-  element.to_arm = norm(arms.to);
+  const Arms arms{arm_of(setup.frame, element.from, spring.from_point),
+                  arm_of(setup.frame, element.to, spring.to_point)};
+  element.from_arm = norm(spring.from_point);
+  element.to_arm = norm(spring.to_point);
   const Vec span = world.box.nearest_image(plain_span(element, arms, setup.frame));
   if (world.dimensions == 1) element.direction = span.x < 0 ? -1 : 1;
   element.corner = squared(0x1p-30 * std::max(spring.length, world.diameter[std::min(element.from, element.to)]));
@@ -85,7 +95,8 @@ void add_joint(const Scene& scene, const TableId& table, Setup& setup) {
   JointElement element{joint.kind, body_at(scene, world, joint.from), body_at(scene, world, joint.to)};
   element.name = joint.name;
   element.until = joint.until.value_or(infinity);
-  JointState state{{joint.from_point, joint.to_point}};
+  JointState state{
+      {arm_of(setup.frame, element.from, joint.from_point), arm_of(setup.frame, element.to, joint.to_point)}};
   if (const Vec* point = std::get_if<Vec>(&joint.to)) {
     element.anchor = *point;
     std::swap(element.from, element.to);
@@ -98,7 +109,7 @@ void add_joint(const Scene& scene, const TableId& table, Setup& setup) {
     element.until = std::min(element.until, wall.until);
     const Vec& centre = setup.frame.position[element.to];
     const Pose pose = wall.motion.pose_at(0);
-    if (joint.kind == JointKind::weld) element.anchor = pose.at_rest(joint.at.value_or(centre + joint.to_point));
+    if (joint.kind == JointKind::weld) element.anchor = pose.at_rest(joint.at.value_or(centre + state.arms.to));
     if (joint.kind == JointKind::bead && wall.is_faceted()) {
       const Vec sliding = pose.turn(setup.frame.velocity[element.to] - pose.velocity_at(centre), -1);
       state.piece = piece_near(wall, pose.at_rest(centre), sliding, forgiven_share * world.diameter[element.to]);
@@ -282,8 +293,8 @@ void start_joints(const Scene& scene, Setup& setup) {
 void adopt_fastenings(const Setup& setup, Scene& scene) {
   for (std::size_t index = 0; index < scene.springs.size(); ++index) {
     const Arms arms = arms_of_spring(setup.frame, index);
-    scene.springs[index].from_point = arms.from;
-    scene.springs[index].to_point = arms.to;
+    scene.springs[index].from_point = point_of(setup.frame, setup.world.springs[index].from, arms.from);
+    scene.springs[index].to_point = point_of(setup.frame, setup.world.springs[index].to, arms.to);
   }
   for (std::size_t index = 0; index < scene.joints.size(); ++index) {
     Joint& joint = scene.joints[index];
@@ -292,8 +303,9 @@ void adopt_fastenings(const Setup& setup, Scene& scene) {
     if (has_length(joint.kind)) {
       const bool is_swapped = std::holds_alternative<Vec>(joint.to);
       joint.length = element.length;
-      joint.from_point = is_swapped ? arms.to : arms.from;
-      joint.to_point = is_swapped ? arms.from : arms.to;
+      joint.from_point = point_of(setup.frame, element.from, arms.from);
+      joint.to_point = point_of(setup.frame, element.to, arms.to);
+      if (is_swapped) std::swap(joint.from_point, joint.to_point);
     } else if (joint.kind != JointKind::bead && scene.dimensions > 1) {
       joint.from_point = joint.to_point = {};
       joint.at.reset();

@@ -187,7 +187,10 @@ void adopt_as_start(const Setup& setup, Scene& scene) {
   bool has_moved = false;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Vec position = setup.frame.position[i] + setup.world.origin;
-    has_moved = has_moved || position != scene.bodies[i].position;
+    const double angle = setup.frame.angle_of(static_cast<Index>(i));
+    const bool has_turned = angle != scene.bodies[i].angle.value_or(0);
+    has_moved = has_moved || has_turned || position != scene.bodies[i].position;
+    if (has_turned) scene.bodies[i].angle = angle;
     scene.bodies[i].position = position;
     scene.bodies[i].velocity = setup.frame.velocity[i];
     scene.bodies[i].spin = setup.frame.spin_of(static_cast<Index>(i));

@@ -194,6 +194,9 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->edit_work = (has.kinetic - had.kinetic) + (after.contact_energy - before.contact_energy) - booked +
                     (potential_of(*next->world, has, after.ledger) - potential_of(*world, had, before.ledger));
   next->edit_impulse = has.momentum - had.momentum;
+  next->edit_angular_impulse = has.angular_momentum - had.angular_momentum;
+  next->baseline.widen_angular_scales(had);
+  next->baseline.widen_angular_scales(has);
   if (auto& mark = next->baseline.warmed_up; mark) {
     mark->drift = mark->drift.followed_to(*world, before, had).followed_to(*next->world, after, has);
   }
@@ -304,15 +307,18 @@ void Simulation::set(std::string_view path, const Value& value) {
   state_ = state_->revise(std::move(revised), hold, change);
 }
 
-void Simulation::hold(std::size_t body, const Vec& target) {
+void Simulation::hold(std::size_t body, const Vec& target) { hold(body, target, {}); }
+
+void Simulation::hold(std::size_t body, const Vec& target, const Vec& point) {
   if (!is_present(body) || !(largest_component(target) <= limits::largest_number)) {
     throw InputError("there is no such body or place.");
   }
   const auto index = static_cast<Index>(body);
   Vec within_dimensions;
   for (int axis = 0; axis < scene().dimensions; ++axis) within_dimensions[axis] = target[axis];
-  state_ = state_->revise(scene(), index,
-                          [&](Setup& setup) { shove(setup, index, within_dimensions - setup.world.origin); });
+  state_ = state_->revise(scene(), index, [&](Setup& setup) {
+    shove(setup, index, within_dimensions - turned(point, setup.placed(index).angle) - setup.world.origin);
+  });
 }
 
 void Simulation::release() {

@@ -12,12 +12,15 @@
 namespace carom {
 namespace {
 
-std::optional<Value> body_value(const BodyState& body, const std::string& key, int dimensions) {
+std::optional<Value> body_value(const BodyState& body, const std::string& key, const World& world) {
+  const int dimensions = world.dimensions;
   if (key == "position") return Value(body.position, dimensions);
   if (key == "velocity") return Value(body.velocity, dimensions);
   if (key == "momentum") return Value(body.mass * body.velocity, dimensions);
   if (key == "speed") return Value(norm(body.velocity));
   if (key == "spin") return dimensions == 3 ? Value(body.spin, 3) : Value(body.spin.z);
+  if (key == "angle") return world.has_angles ? Value(body.angle) : Value();
+  if (key == "inertia") return dimensions > 1 ? Value(body.inertia) : Value();
   if (key == "mass") return Value(body.mass);
   if (key == "diameter" || key == "width") return Value(body.diameter);
   if (key == "radius") return Value(body.diameter / 2);
@@ -59,10 +62,20 @@ bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
 
 }  // namespace
 
+Vec position_in(const Value& value, int dimensions) {
+  Scene place;
+  place.dimensions = dimensions;
+  place.bodies.push_back({"place"});
+  place.set("place.position", value);
+  return place.bodies[0].position;
+}
+
 bool is_result(const Simulation& simulation, std::string_view path) {
   const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
-  if ((key == "speed" || key == "momentum" || key == "normal_force") && lower_case(parts.owner) != "view") return true;
+  if ((key == "speed" || key == "momentum" || key == "inertia" || key == "normal_force") &&
+      lower_case(parts.owner) != "view")
+    return true;
   const std::vector<SummaryEntry> entries = entries_of(simulation.summary());
   return std::any_of(entries.begin(), entries.end(), [&](const SummaryEntry& entry) { return is_entry(entry, parts); });
 }
@@ -71,16 +84,15 @@ Value Simulation::get(std::string_view path) const {
   const KeyPath parts(path);
   const World& world = *state_->world;
   if (const auto index = world.names.find(parts.owner); index && *index < world.size()) {
-    if (const auto value = body_value(body(*index), lower_case(parts.key), world.dimensions))
-      return parts.select(*value);
+    if (const auto value = body_value(body(*index), lower_case(parts.key), world)) return parts.select(*value);
     if (lower_case(parts.key) == "normal_force") {
       const std::vector<double> loads = contact_loads();
       return parts.select(*index < loads.size() ? loads[*index] : 0);
     }
     if (*index >= scene().bodies.size()) {
       throw InputError(fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
-                                   suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "mass",
-                                                          "diameter", "normal_force"})));
+                                   suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "angle",
+                                                          "mass", "inertia", "diameter", "normal_force"})));
     }
   }
 
@@ -97,7 +109,7 @@ Value Simulation::get(std::string_view path) const {
   try {
     return scene().get(path);
   } catch (const InputError&) {
-    if (!owner.empty() && owner != "energy" && owner != "momentum" && !owner.starts_with("walls") &&
+    if (!owner.empty() && owner != "energy" && !owner.ends_with("momentum") && !owner.starts_with("walls") &&
         !owner.starts_with("joints"))
       throw;
   }

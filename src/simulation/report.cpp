@@ -41,7 +41,25 @@ JointLoad load_on(const JointElement& joint, const JointState& state, bool holds
   return load;
 }
 
+/// The error is judged about the world's origin, which is among the bodies, since a far-off one only adds rounding. Its
+/// scale is the size of the terms, or what the momentum in play could come to at the longest lever.
+Momentum angular_books(const World& world, const Holdings& held, const Ledger& ledger, const Baseline& baseline) {
+  const Vec external = ledger.external_angular.value();
+  const double scale =
+      std::max({held.angular_size, baseline.angular_size, norm(external),
+                std::max(held.lever, baseline.lever) * std::max(ledger.momentum_scale, ledger.external_size)});
+  return {baseline.angular_momentum + cross(world.origin, baseline.momentum),
+          held.angular_momentum + cross(world.origin, held.momentum),
+          external + cross(world.origin, ledger.external.value()),
+          ratio(norm(held.angular_momentum - external - baseline.angular_momentum), scale)};
+}
+
 }  // namespace
+
+void Baseline::widen_angular_scales(const Holdings& held) {
+  angular_size = std::max(angular_size, held.angular_size);
+  lever = std::max(lever, held.lever);
+}
 
 Drift::Drift(const World& world, const Observation& seen, const Holdings& held)
     : time(seen.time), mass(held.mass), momentum(held.momentum) {
@@ -115,6 +133,8 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
   momentum.external = ledger.external.value();
   momentum.error = ratio(norm(momentum.total - momentum.external - momentum.initial),
                          std::max(ledger.momentum_scale, ledger.external_size));
+  if (world.dimensions > 1 && !world.box.any_periodic())
+    summary.angular_momentum = angular_books(world, held, ledger, baseline);
 
   // Where next to nothing moves, the rounding of heights is all that the energy error can show.
   summary.balanced =
@@ -187,6 +207,13 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   add({"momentum", "total"}, vector(momentum.total));
   add({"momentum", "external"}, vector(momentum.external));
   add({"momentum", "error"}, momentum.error);
+  const Momentum angular = summary.angular_momentum.value_or(Momentum{});
+  const auto if_angular = [&](const Value& value) { return summary.angular_momentum ? value : Value(); };
+  const auto axial = [&](const Vec& v) { return if_angular(summary.dimensions == 3 ? Value(v, 3) : Value(v.z)); };
+  add({"angular_momentum", "initial"}, axial(angular.initial));
+  add({"angular_momentum", "total"}, axial(angular.total));
+  add({"angular_momentum", "external"}, axial(angular.external));
+  add({"angular_momentum", "error"}, if_angular(angular.error));
   add({"balanced"}, summary.balanced);
   for (const WallLoad& wall : summary.walls) {
     add({"walls", wall.name, "impulse"}, vector(wall.impulse));

@@ -27,6 +27,12 @@ struct Baseline {
   double energy = 0;  ///< with gravity's part measured from the world's origin
   double origin_potential = 0;
   Vec momentum;
+  Vec angular_momentum;  ///< about the world's origin
+  // The largest that the Holdings' were, at the start and at edits.
+  double angular_size = 0;
+  double lever = 0;
+
+  void widen_angular_scales(const Holdings& held);
 
   /// The ledger when averaging began.
   struct Mark {

@@ -33,6 +33,13 @@ Layout::Wall outline_of(const RigidWall& wall, const Vec& origin) {
   return outline;
 }
 
+Layout::Look look_of(const Kind& kind) {
+  Layout::Look look{kind.shape, kind.fixed, kind.color, kind.material, {}, kind.shape_name};
+  if (kind.outline) look.outline = kind.outline->flattened();
+  for (Vec& point : look.outline) point = point / kind.outline->diameter;
+  return look;
+}
+
 }  // namespace
 
 void check_view(const Simulation& simulation) {
@@ -110,6 +117,7 @@ const Observation& Simulation::State::observe() {
   observation = attempt([&] { return solver->observe(time); });
   observation->ledger.work += edit_work;
   observation->ledger.receive(edit_impulse);
+  observation->ledger.external_angular += edit_angular_impulse;
   return *observation;
 }
 
@@ -171,6 +179,8 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   state.baseline.origin_potential = origin_potential_of(*state.world);
   state.baseline.energy = held.kinetic + (held.spring + held.field) + contact_energy;
   state.baseline.momentum = held.momentum;
+  state.baseline.angular_momentum = held.angular_momentum;
+  state.baseline.widen_angular_scales(held);
   check_view(*this);
 }
 
@@ -227,8 +237,13 @@ BodyState Simulation::body(std::size_t index) const {
   const double diameter = world.diameter.at(index);
   const auto number = static_cast<Index>(index);
   const Frame& rows = state_->observe().rows_with(number);
-  return {rows.position_of(number) + world.origin, rows.velocity_of(number), rows.spin_of(number), diameter,
-          world.mass[index]};
+  return {rows.position_of(number) + world.origin,
+          rows.velocity_of(number),
+          rows.spin_of(number),
+          diameter,
+          world.mass[index],
+          rows.angle_of(number),
+          world.dimensions > 1 ? world.inertia(number) : 0};
 }
 
 std::string Simulation::body_name(std::size_t index) const { return state_->world->names.of(index); }
@@ -246,8 +261,9 @@ Layout Simulation::layout() const {
   const World& world = *state_->world;
   Layout layout{world.box.low + world.origin, world.box.high + world.origin, world.box.period};
   for (const RigidWall& wall : world.walls) layout.walls.push_back(outline_of(wall, world.origin));
-  for (const Kind& kind : world.kinds) layout.looks.push_back({kind.shape, kind.fixed, kind.color, kind.material});
+  for (const Kind& kind : world.kinds) layout.looks.push_back(look_of(kind));
   layout.look_of = world.kind;
+  layout.has_angles = world.has_angles;
   if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed))
     layout.looks[world.kind[state_->held]].fixed = false;
   return layout;

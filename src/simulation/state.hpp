@@ -14,6 +14,9 @@ namespace carom {
 /// Whether a path names something that is worked out, such as `energy.kinetic` or `block1.speed`.
 bool is_result(const Simulation& simulation, std::string_view path);
 
+/// The place that a value stands for. Throws InputError if it is none.
+Vec position_in(const Value& value, int dimensions);
+
 /// Refuses a `[view]` with a path that names nothing.
 void check_view(const Simulation& simulation);
 
@@ -45,6 +48,7 @@ struct Simulation::State {
   // What the last edit did, which the present solver's ledger does not know.
   double edit_work = 0;
   Vec edit_impulse;
+  Vec edit_angular_impulse;
 
   double tolerance = 0;  ///< the loosest of the solvers so far, whose drift is still on the books
   /// The present solver's may have grown since it started.
@@ -77,7 +81,8 @@ struct Simulation::State {
   void move_warmup(const Simulation& owner, Scene revised);
 
   /// The part of a checkpoint that is neither scene, world nor solver.
-  void transfer(Archive& archive);
+  /// Returns whether it has the books of angular momentum, which old checkpoints lack.
+  bool transfer(Archive& archive);
   void save(const ByteSink& sink);
   /// The same run, on other ranks or none.
   [[nodiscard]] std::unique_ptr<State> moved_to(Ranks* ranks);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "math/constants.hpp"
+#include "simulation/state.hpp"
 
 namespace carom {
 namespace {
@@ -16,14 +17,6 @@ double seconds_since(Clock::time_point start) { return std::chrono::duration<dou
 Options recording(Options options) {
   options.record_events = true;
   return options;
-}
-
-Vec position_in(const Value& value, int dimensions) {
-  Scene place;
-  place.dimensions = dimensions;
-  place.bodies.push_back({"place"});
-  place.set("place.position", value);
-  return place.bodies[0].position;
 }
 
 /// The time from which two lists of edits lead to different runs.
@@ -48,7 +41,8 @@ void give_motion(Simulation& simulation, std::size_t body, const BodyState& stat
 }  // namespace
 
 bool operator==(const Edit& a, const Edit& b) {
-  return a.time == b.time && a.kind == b.kind && a.target == b.target && to_string(a.value) == to_string(b.value);
+  return a.time == b.time && a.kind == b.kind && a.target == b.target && a.point == b.point &&
+         to_string(a.value) == to_string(b.value);
 }
 
 Timeline::Timeline(Scene scene, Options options) : Timeline(Simulation(std::move(scene), recording(options))) {}
@@ -63,7 +57,7 @@ void Timeline::apply(const Edit& edit, Moment& moment) {
     const std::size_t body = simulation.body_index(edit.target);
     const bool has_it = simulation.is_holding() && moment.grab.body == body;
     const Grab grab = has_it ? moment.grab : Grab{body, simulation.time(), simulation.body(body)};
-    simulation.hold(body, position_in(edit.value, simulation.scene().dimensions));
+    simulation.hold(body, position_in(edit.value, simulation.scene().dimensions), edit.point);
     moment.grab = grab;
   } else if (simulation.is_holding()) {
     simulation.release();

@@ -111,7 +111,9 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
       holdings.angular_size += inertia * norm(rows.spin_of(body));
     }
     angular_momentum += mass * cross(position, velocity);
-    holdings.angular_size += mass * (norm(position) + world.diameter[body]) * norm(velocity);
+    const double lever = norm(position) + world.reach(body);
+    holdings.angular_size += mass * lever * norm(velocity);
+    holdings.lever = std::max(holdings.lever, lever);
     field += -mass * dot(world.gravity, position);
     holdings.field_size += mass * norm(world.gravity) * (norm(position) + world.diameter[body]);
     momentum += mass * velocity;

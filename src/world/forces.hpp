@@ -62,6 +62,7 @@ struct Holdings {
   double momentum_size = 0;  ///< sum of m |v|
   Vec angular_momentum;      ///< about the world's origin, spin included
   double angular_size = 0;   ///< of its terms
+  double lever = 0;          ///< no part of a body is farther from that origin
   double mass = 0;
   Vec moment;  ///< sum of m x
 };

@@ -58,6 +58,18 @@ void transfer_frame(Archive& archive, const World& world, Observation& state, co
   archive.require(has_orderly_queues(world, frame.presence));
 }
 
+void transfer_angles(Archive& archive, const World& world, Observation& state, const Communicator& comm) {
+  const auto part = comm.part_of(world.size());
+  const std::size_t count = archive.count(world.has_angles ? world.size() : 0, sizeof(double));
+  archive.require(count == (world.has_angles ? world.size() : 0));
+  archive.rows(count, [&](std::size_t row) {
+    const auto body = static_cast<Index>(row);
+    double angle = archive.is_reading() ? 0 : state.rows_with(body).angle_of(body);
+    archive.finite(angle);
+    if (archive.is_reading() && body >= part.first && body < part.second) state.frame.angle.push_back(angle);
+  });
+}
+
 void transfer_state(Archive& archive, JointState& state) {
   archive.finite(state.arms.from, state.arms.to, state.span, state.twist, state.force);
   archive(state.piece);
@@ -94,11 +106,12 @@ bool fits_fastenings(const World& world, const Frame& frame) {
 }  // namespace
 
 void transfer_motion(Archive& archive, const World& world, Observation& state, const Communicator& comm) {
-  archive.section({"MOVE", 2, 1}, [&] {
+  archive.section({"MOVE", 3, 1}, [&] {
     transfer_frame(archive, world, state, comm);
     transfer(archive, world, state.ledger);
     archive(state.steps, state.guarded);
     if (archive.version() > 1) transfer_fastenings(archive, world, state.frame);
+    if (archive.version() > 2) transfer_angles(archive, world, state, comm);
     archive.require(fits_fastenings(world, state.frame));
   });
 }
@@ -109,6 +122,7 @@ void transfer(Archive& archive, const World& world, Ledger& ledger) {
   archive(ledger.energy_scale, ledger.momentum_scale, ledger.external_size);
   archive.list(ledger.walls, 64, [&](WallAccount& wall) { archive(wall.impulse, wall.angular_impulse); });
   archive.require(ledger.walls.size() == world.walls.size());
+  if (archive.version() > 2) archive(ledger.external_angular);
 }
 
 void transfer(Archive& archive, const World& world, Event& event) {
@@ -117,6 +131,11 @@ void transfer(Archive& archive, const World& world, Event& event) {
   for (Event::Side* side : {&event.side_a, &event.side_b}) archive(side->mass, side->before, side->after);
   archive(event.loss);
   archive.list(event.search, 16, [&](Event::Probe& probe) { archive(probe.time, probe.gap); });
+  if (world.has_outlines) {
+    archive(event.point, event.friction_impulse);
+    for (Event::Side* side : {&event.side_a, &event.side_b})
+      archive(side->inertia, side->arm, side->spin_before, side->spin_after);
+  }
   archive.require(event.a < world.size() && event.b < (event.with_wall ? world.walls.size() : world.size()));
 }
 

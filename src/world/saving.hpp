@@ -11,11 +11,12 @@ namespace carom {
 /// The section of the bodies' motion, and of the books that go with it. A rank reads the rows of its own part alone.
 void transfer_motion(Archive& archive, const World& world, Observation& state, const Communicator& comm = {});
 
+/// A section that holds a ledger has its angular momentum from version 3 on.
 void transfer(Archive& archive, const World& world, Ledger& ledger);
 void transfer(Archive& archive, const World& world, Event& event);
 void transfer(Archive& archive, const World& world, std::vector<Event>& events);
 
-/// The bytes of an event with no search.
+/// The bytes of an event with no search, in a world without outlines.
 constexpr std::size_t event_bytes = 193;
 
 }  // namespace carom

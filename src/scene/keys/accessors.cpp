@@ -109,6 +109,11 @@ bool is_color(const std::string& text) {
 
 Value unless_empty(const std::string& text) { return text.empty() ? Value() : Value(text); }
 
+const std::vector<std::string>& shape_words() {
+  static const std::vector<std::string> words{"block", "disc", "sphere"};
+  return words;
+}
+
 Accessor texts(const char* what, std::size_t most, std::vector<std::string>& member) {
   using Texts = std::vector<std::string>;
   return make(fmt::format("a list of up to {} {} in quotes", most, what), member, each(as_is),
@@ -259,9 +264,28 @@ Accessor spin(Vec& member, int dimensions) {
   return vector(member, dimensions);
 }
 
+Accessor angle(std::optional<double>& member, int dimensions) {
+  if (dimensions == 1 || dimensions == 3) return number(member, {1, 0, "left out, since only bodies in 2D have one"});
+  return number(member, any_number);
+}
+
+/// Outside 2D it also takes the scene's own vectors, so that the shape is refused for what it is.
+Accessor rectangle(std::optional<Vec>& member, int dimensions) {
+  return make("[width, height]", member, if_given(vector_out(2)), [=](const Value& value) {
+    const auto sides = vector_in(value, 2);
+    return sides ? sides : vector_in(value, dimensions);
+  });
+}
+
+Accessor diameter(double& member) {
+  return make(
+      positive.words, member, [](double size) { return size == 0 ? Value() : Value(size); },
+      [](const Value& value) { return number_in(value, positive); });
+}
+
 Accessor radius(double& diameter) {
   return make(
-      positive.words, diameter, [](double size) { return size / 2; },
+      positive.words, diameter, [](double size) { return size == 0 ? Value() : Value(size / 2); },
       [](const Value& value) {
         const auto number = number_in(value, positive);
         return number ? std::optional(2 * *number) : std::nullopt;
@@ -273,6 +297,7 @@ Accessor size_range(std::array<double, 2>& member) {
   return make(
       "a number above 0, or [smallest, largest]", member,
       [](const Sizes& sizes) {
+        if (sizes == Sizes{}) return Value();
         return sizes[0] == sizes[1] ? Value(sizes[0]) : Value(Value::List{sizes[0], sizes[1]});
       },
       [](const Value& value) -> std::optional<Sizes> {
@@ -326,13 +351,24 @@ Accessor paths(std::vector<std::string>& member) { return texts("paths", 32, mem
 
 Accessor headings(std::vector<std::string>& member) { return texts("headings", 1000, member); }
 
-Accessor shape(std::optional<Shape>& member) {
-  static const std::vector<std::string> words{"block", "disc", "sphere"};
-  return make(choice_of(words), member, if_given([](Shape shape) { return words.at(static_cast<std::size_t>(shape)); }),
-              [](const Value& value) {
-                const auto index = index_of_word(value, words);
-                return index ? std::optional(static_cast<Shape>(*index)) : std::nullopt;
-              });
+std::optional<Shape> round_shape(const Value& word) {
+  const auto index = index_of_word(word, shape_words());
+  return index ? std::optional(static_cast<Shape>(*index)) : std::nullopt;
+}
+
+Accessor shape(std::optional<Shape>& round, std::string& name) {
+  return {R"("block", "disc", "sphere", or the name of a [shape.NAME])",
+          [&] {
+            return name.empty() && round ? Value(shape_words().at(static_cast<std::size_t>(*round)))
+                                         : unless_empty(name);
+          },
+          [&](const Value& value) {
+            const auto word = text_where(is_name)(value);
+            if (!word) return false;
+            round = round_shape(value);
+            name = round ? "" : *word;
+            return true;
+          }};
 }
 
 }  // namespace carom::accessor

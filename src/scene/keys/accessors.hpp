@@ -51,13 +51,21 @@ Accessor numbers(std::vector<double>& member);
 Accessor triangles(std::vector<Triangle>& member);
 Accessor two_names(std::array<std::string, 2>& member);
 Accessor spin(Vec& member, int dimensions);
+Accessor angle(std::optional<double>& member, int dimensions);
+Accessor rectangle(std::optional<Vec>& member, int dimensions);
+// In these three, a diameter of 0 is one that is left out.
+Accessor diameter(double& member);
 Accessor radius(double& diameter);
 Accessor size_range(std::array<double, 2>& member);
 Accessor boundary(std::array<Boundary, 3>& member, int dimensions);
 Accessor spring_end(Spring::End& member, int dimensions);
 Accessor paths(std::vector<std::string>& member);
 Accessor headings(std::vector<std::string>& member);
-Accessor shape(std::optional<Shape>& member);
+/// A word for a round shape, or else the name of a `[shape.NAME]`.
+Accessor shape(std::optional<Shape>& round, std::string& name);
+
+/// The round shape that a word stands for, in any letter case.
+std::optional<Shape> round_shape(const Value& word);
 
 /// The place of a word in a list, in any letter case.
 std::optional<std::size_t> index_of_word(const Value& value, const std::vector<std::string>& words);

@@ -13,8 +13,8 @@ constexpr auto synonym = Field::synonym;
 Fields top_fields(Scene& scene, std::size_t /*index*/) {
   return {
       {"format", label, accessor::whole(scene.format, 1, limits::newest_format), "The version of the file format."},
-      {"dimensions", label, accessor::dimensions(scene.dimensions), "1: blocks on a track. 2: discs. 3: spheres.",
-       required},
+      {"dimensions", label, accessor::dimensions(scene.dimensions),
+       "1: blocks on a track. 2: discs and shapes. 3: spheres.", required},
       {"title", label, accessor::text(scene.title), "Heads the summary."},
       {"about", label, accessor::text(scene.about), "A sentence on what the scene shows."},
   };
@@ -105,25 +105,47 @@ Fields material_fields(Scene& scene, std::size_t index) {
   };
 }
 
+Fields shape_fields(Scene& scene, std::size_t index) {
+  NamedShape& shape = scene.shapes[index];
+  return {
+      {"size", geometry, accessor::rectangle(shape.size, scene.dimensions), "For a rectangle."},
+      {"points", geometry, accessor::points(shape.points),
+       "For an outline, wound either way. The last point leads back to the first."},
+      {"radii", geometry, accessor::numbers(shape.radii),
+       "One for each edge of `points`: 0 is straight, above 0 the shorter arc that turns left, below 0 right."},
+  };
+}
+
+/// A named shape has a size of its own.
+Field::Need need_of_diameter(const std::string& shape_name) { return shape_name.empty() ? required : Field::optional; }
+
 Fields body_fields(Scene& scene, std::size_t index) {
   Body& body = scene.bodies[index];
   const int dimensions = scene.dimensions;
   return {
       {"name", start, accessor::name(body.name), "`body1`, `body2`, … if left out."},
-      {"position", motion, accessor::vector(body.position, dimensions), "Of the centre.", required},
+      {"position", motion, accessor::vector(body.position, dimensions), "Of the centre of mass.", required},
       {"velocity", motion, accessor::vector(body.velocity, dimensions), "At the start."},
       {"spin", motion, accessor::spin(body.spin, dimensions),
        "Radians per unit time. In 2D one number, anticlockwise."},
-      {"diameter", geometry, accessor::number(body.diameter, positive), "The size.", required},
-      {"width", geometry, accessor::number(body.diameter, positive), "In place of `diameter`.", synonym},
+      {"angle", motion, accessor::angle(body.angle, dimensions), "In 2D: radians anticlockwise, never wrapped."},
+      {"diameter", geometry, accessor::diameter(body.diameter),
+       "The size. A named shape is scaled to the area of that disc, and needs none.",
+       need_of_diameter(body.shape_name)},
+      {"width", geometry, accessor::diameter(body.diameter), "In place of `diameter`.", synonym},
       {"radius", geometry, accessor::radius(body.diameter), "In place of `diameter`.", synonym},
       {"mass", matter, accessor::number(body.mass, positive), "Density × size if left out."},
-      {"shape", parameter, accessor::shape(body.shape),
+      {"shape", parameter, accessor::shape(body.shape, body.shape_name),
        "Gives the size and the moment of inertia. By `dimensions` if left out."},
       {"material", parameter, accessor::name(body.material),
        "Gives the density, the moduli, and the `[[pair]]` tables that apply."},
       {"color", parameter, accessor::color(body.color), "For drawing."},
       {"fixed", parameter, accessor::truth(body.fixed), "A fixed body never moves."},
+      {"force", parameter, accessor::vector(body.force, dimensions), "A steady force on its centre, booked as work."},
+      {"thrust", parameter, accessor::vector(body.thrust, dimensions),
+       "The same in the body's own axes, so that it turns with it. Not in 3D."},
+      {"torque", parameter, accessor::spin(body.torque, dimensions),
+       "A steady torque. In 2D one number, anticlockwise."},
   };
 }
 
@@ -141,7 +163,7 @@ Fields spring_fields(Scene& scene, std::size_t index) {
        "Force for each unit of the rate of stretch."},
       {"pulls", parameter, accessor::truth(spring.pulls), "If false it only pushes, like a plunger."},
       {"from_point", start, accessor::vector(spring.from_point, scene.dimensions),
-       "Where it is fastened, from the body's centre. The place turns with the body."},
+       "Where it is fastened, from the body's centre, in its own axes. The place turns with the body."},
       {"to_point", start, accessor::vector(spring.to_point, scene.dimensions), "The same for the other end."},
   };
 }
@@ -212,7 +234,8 @@ Fields fill_fields(Scene& scene, std::size_t index) {
   const int dimensions = scene.dimensions;
   return {
       {"count", start, accessor::whole(fill.count, 0, limits::bodies), "How many bodies.", required},
-      {"diameter", start, accessor::size_range(fill.diameter), "A range is drawn from uniformly.", required},
+      {"diameter", start, accessor::size_range(fill.diameter),
+       "A range is drawn from uniformly. A named shape needs none.", need_of_diameter(fill.shape_name)},
       {"min", start, accessor::vector(fill.min, dimensions), "The region's low corner. The box's if left out."},
       {"max", start, accessor::vector(fill.max, dimensions), "The region's high corner. The box's if left out."},
       {"cylinder.center", start, accessor::vector(fill.cylinder.center, dimensions),
@@ -227,7 +250,7 @@ Fields fill_fields(Scene& scene, std::size_t index) {
        "T: Gaussian velocities with no net momentum and kinetic energy dimensions·count·T/2."},
       {"velocity", start, accessor::vector(fill.velocity, dimensions), "Added to every body."},
       {"mass", start, accessor::number(fill.mass, positive), "Of each body. Density × size if left out."},
-      {"shape", start, accessor::shape(fill.shape), "As for a body."},
+      {"shape", start, accessor::shape(fill.shape, fill.shape_name), "As for a body. Named ones are turned at random."},
       {"material", start, accessor::name(fill.material), "As for a body."},
       {"color", start, accessor::color(fill.color), "For drawing."},
   };
@@ -252,7 +275,7 @@ Fields import_fields(Scene& scene, std::size_t index) {
       {"scale", file, accessor::number(import.scale, positive),
        "Multiplies the file's positions, sizes, velocities and box."},
       {"diameter", file, accessor::number(import.diameter, positive), "For a file with no sizes. It is not scaled."},
-      {"shape", file, accessor::shape(import.shape),
+      {"shape", file, accessor::shape(import.shape, import.shape_name),
        "If left out, a density in a LAMMPS file is a sphere's, in 2D too."},
       {"material", file, accessor::name(import.material),
        "Type N takes the material `typeN` instead, if the scene has it."},
@@ -266,12 +289,14 @@ Fields import_fields(Scene& scene, std::size_t index) {
       {"columns.wx", file, accessor::text(columns.wx), "The same for the spin about x."},
       {"columns.wy", file, accessor::text(columns.wy), "The same for the spin about y."},
       {"columns.wz", file, accessor::text(columns.wz), "The same for the spin about z."},
+      {"columns.angle", file, accessor::text(columns.angle), "The same for the angle, in 2D."},
       {"columns.diameter", file, accessor::text(columns.diameter), "The same for the size, as a diameter."},
       {"columns.radius", file, accessor::text(columns.radius), "The same for the size, as a radius."},
       {"columns.mass", file, accessor::text(columns.mass), "The same for the mass."},
       {"columns.density", file, accessor::text(columns.density), "The same for the density."},
       {"columns.id", file, accessor::text(columns.id), "The same for the order of the bodies."},
       {"columns.material", file, accessor::text(columns.material), "The same for the material or type."},
+      {"columns.shape", file, accessor::text(columns.shape), "The same for the name of the shape."},
       {"columns.name", file, accessor::text(columns.name), "The same for the body's name."},
       {"columns.frame", file, accessor::text(columns.frame), "The same for what tells a table's frames apart."},
       {"columns.ignore", file, accessor::headings(columns.ignore), "Columns to leave out, with no warning."},
@@ -315,6 +340,7 @@ const std::vector<TableKind>& table_kinds() {
       single("contact", contact_fields),
       many<&Scene::materials>("material", TableKind::named, material_fields),
       many<&Scene::pairs>("pair", TableKind::repeated, pair_fields),
+      many<&Scene::shapes>("shape", TableKind::named, shape_fields),
       many<&Scene::bodies>("body", TableKind::repeated, body_fields),
       many<&Scene::springs>("spring", TableKind::repeated, spring_fields),
       many<&Scene::joints>("joint", TableKind::repeated, joint_fields),

@@ -13,6 +13,7 @@ namespace carom {
 namespace {
 
 constexpr std::string_view material_prefix = "material.";
+constexpr std::string_view shape_prefix = "shape.";
 
 bool has_key(Scene& scene, const TableId& table, const std::string& key) {
   const std::vector<Field> fields = table_kind(table.kind).fields(scene, table.index);
@@ -22,7 +23,9 @@ bool has_key(Scene& scene, const TableId& table, const std::string& key) {
 /// The table that a path is in. A body may be called "world", so the key settles a tie.
 TableId find_table(Scene& scene, const KeyPath& path, const Origin& origin) {
   std::string owner = path.owner;
-  if (lower_case(owner).starts_with(material_prefix)) owner.replace(0, material_prefix.size(), material_prefix);
+  for (const std::string_view prefix : {material_prefix, shape_prefix}) {
+    if (lower_case(owner).starts_with(prefix)) owner.replace(0, prefix.size(), prefix);
+  }
 
   std::optional<TableId> found;
   std::vector<std::string> known;
@@ -53,6 +56,13 @@ void declare_material(Scene& scene, const KeyPath& path) {
   const auto is_it = [&](const Material& material) { return material.name == name; };
   if (in_use && std::none_of(scene.materials.begin(), scene.materials.end(), is_it))
     scene.materials.emplace_back().name = name;
+}
+
+/// The bodies of fills and imports are made once, so their shape cannot change under them.
+bool shapes_a_crowd(const Scene& scene, const std::string& shape) {
+  const auto has_it = [&](const auto& table) { return table.shape_name == shape; };
+  // A file may name any shape.
+  return std::any_of(scene.fills.begin(), scene.fills.end(), has_it) || !scene.imports.empty();
 }
 
 void follow_rename(Scene& scene, const std::string& old_name, const std::string& name) {
@@ -155,7 +165,7 @@ Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body) {
   const std::string owner = lower_case(path.owner);
   const auto is_owner = [&](const TableKind& kind) {
     if (kind.form == TableKind::single) return owner == kind.key;
-    if (kind.form == TableKind::named) return owner.starts_with(material_prefix);
+    if (kind.form == TableKind::named) return owner.starts_with(std::string(kind.key) + '.');
     if (kind.name == nullptr) return number_in_name(owner, kind.key).has_value();
     for (std::size_t index = 0; index < kind.count(scene); ++index) {
       if (*kind.name(const_cast<Scene&>(scene), index) == path.owner) return true;
@@ -171,7 +181,10 @@ Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body) {
     return std::nullopt;
   };
   for (const TableKind& kind : table_kinds()) {
-    if (const auto effect = is_owner(kind) ? effect_in(kind) : std::nullopt) return *effect;
+    const auto effect = is_owner(kind) ? effect_in(kind) : std::nullopt;
+    if (!effect) continue;
+    return kind.key == "shape" && shapes_a_crowd(scene, path.owner.substr(shape_prefix.size())) ? Effect::start
+                                                                                                : *effect;
   }
   return (may_name_body ? effect_in(table_kind("body")) : std::nullopt).value_or(Effect::parameter);
 }

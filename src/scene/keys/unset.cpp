@@ -9,7 +9,8 @@
 namespace carom {
 namespace {
 
-/// Gives a table its defaults. What it has besides its keys stays: a material's name, and what was read from a file.
+/// Gives a table its defaults. What it has besides its keys stays: a material's or a shape's name, and what was read
+/// from a file.
 void blank(Scene& scene, const TableId& table) {
   const std::string_view kind = table.kind;
   const std::size_t index = table.index;
@@ -25,6 +26,7 @@ void blank(Scene& scene, const TableId& table) {
   if (kind == "fill") scene.fills[index] = {};
   if (kind == "sink") scene.sinks[index] = {};
   if (kind == "material") scene.materials[index] = {.name = scene.materials[index].name};
+  if (kind == "shape") scene.shapes[index] = {.name = scene.shapes[index].name};
   if (kind == "wall") scene.walls[index] = {.mesh_triangles = scene.walls[index].mesh_triangles};
   if (kind == "import") scene.imports[index] = {.packing = scene.imports[index].packing};
 }

@@ -8,6 +8,7 @@
 #include "geometry/matter.hpp"
 #include "math/precise.hpp"
 #include "scene/check.hpp"
+#include "scene/shapes.hpp"
 #include "setup/fill/site.hpp"
 #include "setup/placing.hpp"
 
@@ -143,7 +144,10 @@ class Filler {
   void add(std::size_t index, const Material& material) {
     const Fill& fill = scene_.fills[index];
     const Shape shape = fill.shape.value_or(natural_shape(scene_.dimensions));
-    add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material});
+    const auto outline = Outlines(scene_).find(fill.shape_name);
+    stretch_ = outline ? 2 * outline->reach / outline->diameter : 1;
+    add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material, 0, none, outline,
+                      fill.shape_name});
     if (fill.count == 0) return;
 
     // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of
@@ -154,6 +158,7 @@ class Filler {
       world_.mass.push_back(fill.mass.value_or(material.density * size_of(shape, diameter)));
       world_.kind.push_back(static_cast<Index>(world_.kinds.size() - 1));
     }
+    for (Index body = first; outline && body < world_.size(); ++body) setup_.set_angle(body, random_.uniform(-pi, pi));
     add_velocities(fill, first, random_, setup_);
   }
 
@@ -181,14 +186,14 @@ class Filler {
     [[nodiscard]] Index end() const { return first + static_cast<Index>(fill->count); }
   };
 
-  [[nodiscard]] double radius_of(double diameter) const { return (diameter - world_.slack) / 2; }
+  [[nodiscard]] double radius_of(double diameter) const { return stretch_ * (diameter - world_.slack) / 2; }
   void put(Index body, const Vec& centre) { setup_.frame.position[body] = centre - world_.box.excess(centre); }
 
   /// Brings the bodies up to `end` into the grid.
   void extend_grid(Index end) {
     for (; gridded_ < end; ++gridded_) {
       while_placing_();
-      if (setup_.frame.has(gridded_)) grid_.place(gridded_, {setup_.frame.position[gridded_], world_.radius(gridded_)});
+      if (setup_.frame.has(gridded_)) grid_.place(gridded_, {setup_.frame.position[gridded_], world_.reach(gridded_)});
     }
   }
 
@@ -337,6 +342,7 @@ class Filler {
   Random random_;
   double finest_ = infinity;  ///< the least of the fills' largest radii
   SphereGrid grid_;
+  double stretch_ = 1;
   Index gridded_ = 0;
   std::vector<Batch> batches_;  ///< of the fills so far that are not poured
   bool is_crowded_ = false;     ///< one of them has found no places
@@ -346,7 +352,9 @@ class Filler {
 
 void add_fills(const Scene& scene, const Materials& materials, const std::function<void()>& while_placing,
                Setup& setup) {
-  Filler filler(scene, while_placing, setup);
+  Scene sized = scene;
+  for (Fill& fill : sized.fills) fill.diameter = diameters_of(fill, Outlines(scene).find(fill.shape_name).get());
+  Filler filler(sized, while_placing, setup);
   for (std::size_t i = 0; i < scene.fills.size(); ++i) filler.add(i, *materials.find(scene.fills[i].material));
   filler.finish();
 }

@@ -28,8 +28,8 @@ void mark_end(Archive& archive) {
 
 }  // namespace
 
-void Simulation::State::transfer(Archive& archive) {
-  archive.section({"BOOK", 2, 1}, [&] {
+bool Simulation::State::transfer(Archive& archive) {
+  archive.section({"BOOK", 3, 1}, [&] {
     archive.finite(time);
     archive(seconds, tolerance, held, edit_work, edit_impulse);
     archive(baseline.energy, baseline.origin_potential, baseline.momentum);
@@ -48,9 +48,12 @@ void Simulation::State::transfer(Archive& archive) {
     });
     carom::transfer(archive, *world, earlier_events);
     if (archive.version() > 1) archive(solver_start, next_audit, halvings);
+    if (archive.version() > 2)
+      archive(edit_angular_impulse, baseline.angular_momentum, baseline.angular_size, baseline.lever);
   });
   archive.require(time >= 0 && next_audit > time && (baseline.warmed_up || time < scene->run.warmup));
   archive.require(held == none || can_be_held(*scene, *world, held));
+  return archive.version() > 2;
 }
 
 void Simulation::State::save(const ByteSink& sink) {
@@ -91,7 +94,7 @@ Simulation Simulation::restore(ByteSource& source, const Options& options) {
   state->options = options;
   state->scene = std::make_shared<const Scene>(restore_scene(archive));
   state->world = std::make_shared<World>(restore_world(archive, *state->scene, options.memory));
-  state->transfer(archive);
+  const bool has_angular_books = state->transfer(archive);
 
   const auto read_solver = [&] {
     const Scene& scene = *state->scene;
@@ -103,6 +106,12 @@ Simulation Simulation::restore(ByteSource& source, const Options& options) {
   };
   try {
     state->solver = State::OwnedSolver(read_solver());
+    if (!has_angular_books) {
+      // They are opened now, as if the run had always had what it has.
+      const Holdings held = holdings_of(*state->world, state->observe());
+      state->baseline.angular_momentum = held.angular_momentum - state->observe().ledger.external_angular.value();
+      state->baseline.widen_angular_scales(held);
+    }
   } catch (const RunError& error) {
     throw InputError(fmt::format("the checkpoint is damaged: {}", error.what()));
   }

@@ -2,6 +2,7 @@
 
 #include "carom/error.hpp"
 #include "scene/check.hpp"
+#include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 #include "simulation/checkpoint/saving.hpp"
 
@@ -11,9 +12,13 @@ namespace carom {
 namespace {
 
 void transfer_kinds(Archive& archive, const Scene& scene, std::vector<Kind>& kinds) {
+  const Outlines outlines(scene);
   archive.list(kinds, 22, [&](Kind& kind) {
     archive.choice(kind.shape, Shape::sphere);
     archive(kind.fixed, kind.color, kind.material, kind.stands_in_for);
+    if (archive.version() > 2) archive(kind.shape_name);
+    if (archive.is_reading()) kind.outline = outlines.find(kind.shape_name);
+    archive.require(kind.shape_name.empty() || (kind.outline && kind.shape == Shape::disc));
     archive.require(find_material(scene, kind.material) != nullptr);
     archive.require(kind.stands_in_for == none || (&kind == &kinds.back() && kind.stands_in_for < kinds.size() - 1));
   });
@@ -84,13 +89,15 @@ void transfer_fixtures(Archive& archive, const Scene& scene, World& world) {
 
 void transfer_world(Archive& archive, const Scene& scene, World& world, std::vector<ImportedName>& names,
                     double memory) {
-  archive.section({"WRLD", 2, 1}, [&] {
+  archive.section({"WRLD", 3, 1}, [&] {
     transfer_fixtures(archive, scene, world);
     transfer_kinds(archive, scene, world.kinds);
     transfer_matter(archive, scene, world, memory);
     transfer_names(archive, names, world.size() - scene.bodies.size());
     transfer_pours(archive, scene, world);
     archive.texts(world.warnings);
+    if (archive.version() > 2) archive(world.has_angles);
+    archive.require(!world.has_angles || scene.dimensions == 2);
   });
 }
 
@@ -120,6 +127,8 @@ World restore_world(Archive& archive, const Scene& scene, double memory) {
     motion.extra_turns = was.extra_turns;
     motion.extra_cycles = was.extra_cycles;
   }
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+    archive.require(saved.kinds[i].shape_name == world.kinds[i].shape_name);
   world.diameter = std::move(saved.diameter);
   world.mass = std::move(saved.mass);
   world.kinds = std::move(saved.kinds);

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "math/constants.hpp"
 #include "simulation/console/script.hpp"
+#include "simulation/state.hpp"
 
 // Reading commands, and moving through time.
 
@@ -60,6 +61,18 @@ double time_in(const std::string& argument) {
   return *value.number();
 }
 
+/// BODY PLACE, or BODY PLACE by POINT.
+Edit hold_in(std::string argument, int dimensions) {
+  Vec point;
+  if (const std::size_t by = argument.rfind("] by ["); by != std::string::npos && argument.ends_with(']')) {
+    point = position_in(parse_value(argument.substr(by + std::string_view("] by ").size())), dimensions);
+    argument.resize(by + 1);
+  }
+  const std::size_t place = argument.ends_with(']') ? argument.rfind('[') : argument.rfind(' ');
+  if (place == std::string::npos) throw InputError("hold needs a body and a place, as in hold block1 [2].");
+  return {Edit::hold, unquoted(argument.substr(0, place)), parse_value(argument.substr(place)), 0, point};
+}
+
 /// Where to stop for a collision: just after a hard one, and in the middle of a soft one.
 double moment_of(const Event& event) {
   return event.duration > 0 ? event.time + event.duration / 2 : std::nextafter(event.time, infinity);
@@ -105,12 +118,8 @@ const std::vector<Console::Command>& Console::commands() {
       {"add", "", "start again with one more body", [](Console& self, Text) { self.add_body(); }},
       {"remove", "BODY", "start again without a body",
        [](Console& self, Text name) { self.remove_body(unquoted(name)); }},
-      {"hold", "BODY [X, Y]", "drag a body to a place, and hold it there",
-       [](Console& self, Text argument) {
-         const std::size_t place = argument.ends_with(']') ? argument.rfind('[') : argument.rfind(' ');
-         if (place == std::string::npos) throw InputError("hold needs a body and a place, as in hold block1 [2].");
-         self.edit({Edit::hold, unquoted(argument.substr(0, place)), parse_value(argument.substr(place))});
-       }},
+      {"hold", "BODY [X, Y]", "drag a body to a place, and hold it there. Add by [X, Y] to hold a point of it",
+       [](Console& self, Text argument) { self.edit(hold_in(argument, self.timeline_.now().scene().dimensions)); }},
       {"release", "", "let go of it", [](Console& self, Text) { self.edit({Edit::release}); }},
       {"names", "", "list the paths",
        [](Console& self, Text) {

@@ -47,6 +47,11 @@ std::string quoted_if_needed(const std::string& name) {
 
 std::string command_for(const Edit& edit) {
   if (edit.kind == Edit::release) return "release";
+  if (edit.kind == Edit::hold && edit.point != Vec{}) {
+    const int dimensions = edit.value.list() != nullptr ? static_cast<int>(edit.value.list()->size()) : 1;
+    return fmt::format("hold {} {} by {}", quoted_if_needed(edit.target), to_string(edit.value),
+                       to_string(Value(edit.point, dimensions)));
+  }
   return fmt::format(fmt::runtime(edit.kind == Edit::set ? "{} = {}" : "hold {} {}"), quoted_if_needed(edit.target),
                      to_string(edit.value));
 }
