@@ -23,14 +23,7 @@ Index body_at(const Scene& scene, const World& world, const Spring::End& end) {
   return body < scene.bodies.size() ? static_cast<Index>(body) : none;
 }
 
-/// From a body's axes to the world's. A body that is not turned keeps every bit.
-Vec arm_of(const Frame& frame, Index body, const Vec& point) {
-  return body == none || frame.angle_of(body) == 0 ? point : turned(point, angle_in_radians(frame.angle_of(body)));
-}
-
-Vec point_of(const Frame& frame, Index body, const Vec& arm) {
-  return body == none || frame.angle_of(body) == 0 ? arm : turned_back(arm, angle_in_radians(frame.angle_of(body)));
-}
+double angle_at(const Frame& frame, Index end) { return end == none ? 0 : frame.angle_of(end); }
 
 void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   World& world = setup.world;
@@ -42,8 +35,8 @@ void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   element.length = spring.length;
   element.damping = spring.damping;
   element.pulls = spring.pulls;
-  const Arms arms{arm_of(setup.frame, element.from, spring.from_point),
-                  arm_of(setup.frame, element.to, spring.to_point)};
+  const Arms arms{arm_of(spring.from_point, angle_at(setup.frame, element.from)),
+                  arm_of(spring.to_point, angle_at(setup.frame, element.to))};
   element.from_arm = norm(spring.from_point);
   element.to_arm = norm(spring.to_point);
   const Vec span = world.box.nearest_image(plain_span(element, arms, setup.frame));
@@ -95,8 +88,8 @@ void add_joint(const Scene& scene, const TableId& table, Setup& setup) {
   JointElement element{joint.kind, body_at(scene, world, joint.from), body_at(scene, world, joint.to)};
   element.name = joint.name;
   element.until = joint.until.value_or(infinity);
-  JointState state{
-      {arm_of(setup.frame, element.from, joint.from_point), arm_of(setup.frame, element.to, joint.to_point)}};
+  JointState state{{arm_of(joint.from_point, angle_at(setup.frame, element.from)),
+                    arm_of(joint.to_point, angle_at(setup.frame, element.to))}};
   if (const Vec* point = std::get_if<Vec>(&joint.to)) {
     element.anchor = *point;
     std::swap(element.from, element.to);
@@ -293,8 +286,8 @@ void start_joints(const Scene& scene, Setup& setup) {
 void adopt_fastenings(const Setup& setup, Scene& scene) {
   for (std::size_t index = 0; index < scene.springs.size(); ++index) {
     const Arms arms = arms_of_spring(setup.frame, index);
-    scene.springs[index].from_point = point_of(setup.frame, setup.world.springs[index].from, arms.from);
-    scene.springs[index].to_point = point_of(setup.frame, setup.world.springs[index].to, arms.to);
+    scene.springs[index].from_point = point_of(arms.from, angle_at(setup.frame, setup.world.springs[index].from));
+    scene.springs[index].to_point = point_of(arms.to, angle_at(setup.frame, setup.world.springs[index].to));
   }
   for (std::size_t index = 0; index < scene.joints.size(); ++index) {
     Joint& joint = scene.joints[index];
@@ -303,8 +296,8 @@ void adopt_fastenings(const Setup& setup, Scene& scene) {
     if (has_length(joint.kind)) {
       const bool is_swapped = std::holds_alternative<Vec>(joint.to);
       joint.length = element.length;
-      joint.from_point = point_of(setup.frame, element.from, arms.from);
-      joint.to_point = point_of(setup.frame, element.to, arms.to);
+      joint.from_point = point_of(arms.from, angle_at(setup.frame, element.from));
+      joint.to_point = point_of(arms.to, angle_at(setup.frame, element.to));
       if (is_swapped) std::swap(joint.from_point, joint.to_point);
     } else if (joint.kind != JointKind::bead && scene.dimensions > 1) {
       joint.from_point = joint.to_point = {};

@@ -26,6 +26,12 @@ Vec plain_span(const World& world, const JointElement& joint, const Arms& arms, 
 /// Where a joint's `from` end is.
 Vec from_end_of(const World& world, const JointElement& joint, const Arms& arms, const Vec& centre, double time);
 
+/// From a body's own axes to the world's, and back. One that is not turned keeps every bit.
+inline Vec arm_of(const Vec& point, double angle) {
+  return angle == 0 ? point : turned(point, angle_in_radians(angle));
+}
+inline Vec point_of(const Vec& arm, double angle) { return arm_of(arm, -angle); }
+
 inline Arms arms_of_spring(const Frame& frame, std::size_t spring) {
   return frame.spring_arms.empty() ? Arms{} : frame.spring_arms[spring];
 }

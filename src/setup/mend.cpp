@@ -127,6 +127,24 @@ void mend_joints(Setup& setup, Index leader) {
       fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
 }
 
+void turn_to(double angle, Index body, Setup& setup) {
+  Frame& frame = setup.frame;
+  const double turn = angle - frame.angle_of(body);
+  setup.set_angle(body, angle);
+  const auto turn_arms = [&](const auto& link, Arms& arms) {
+    if (link.from == body) arms.from = arm_of(arms.from, turn);
+    if (link.to == body) arms.to = arm_of(arms.to, turn);
+  };
+  const auto turn_joint = [&](const JointElement& joint, JointState& state) {
+    turn_arms(joint, state.arms);
+    if (joint.kind != JointKind::weld || !frame.holds(joint, setup.time)) return;
+    if (joint.from == body || joint.to == body) state.twist.z += joint.to == body ? turn : -turn;
+  };
+  for (std::size_t i = 0; i < frame.spring_arms.size(); ++i) turn_arms(setup.world.springs[i], frame.spring_arms[i]);
+  for (std::size_t i = 0; i < frame.joints.size(); ++i) turn_joint(setup.world.joints[i], frame.joints[i]);
+  for (Stuck& weld : frame.stuck) turn_joint(weld.joint, weld.state);
+}
+
 void slide_along(std::size_t index, Setup& setup) {
   const World& world = setup.world;
   const JointElement& link = world.joints[index];

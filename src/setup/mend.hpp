@@ -16,6 +16,9 @@ void follow_walls(const World& old, Setup& setup);
 /// their walls. Throws InputError if that cannot be done.
 void mend_joints(Setup& setup, Index leader = none);
 
+/// Gives a body an angle, and turns all that is fastened to it. Its joints must then be mended.
+void turn_to(double angle, Index body, Setup& setup);
+
 /// For a rod or a rope that has a new length: all that hangs from it moves along it, and so keeps its angles. Nothing
 /// moves if that is also tied elsewhere.
 void slide_along(std::size_t index, Setup& setup);

@@ -284,6 +284,7 @@ void Simulation::set(std::string_view path, const Value& value) {
     change = [index, key, edited = alone.bodies[0], &old = scene()](Setup& setup) {
       World& world = setup.world;
       if (key == "position") setup.frame.position[index] = edited.position - world.origin;
+      if (key == "angle") turn_to(edited.angle.value_or(0), static_cast<Index>(index), setup);
       setup.frame.velocity[index] = edited.velocity;
       setup.frame.spin.resize(std::max(setup.frame.spin.size(), index + 1));
       setup.frame.spin[index] = edited.spin;
@@ -291,7 +292,7 @@ void Simulation::set(std::string_view path, const Value& value) {
       const Kind& kind = world.kinds[world.kind[index]];
       world.mass[index] =
           edited.mass.value_or(find_material(old, kind.material)->density * size_of(kind.shape, edited.diameter));
-      if (key == "position") mend_joints(setup, static_cast<Index>(index));
+      if (key == "position" || key == "angle") mend_joints(setup, static_cast<Index>(index));
     };
   } else {
     revised.set(path, value);

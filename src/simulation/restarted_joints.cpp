@@ -3,10 +3,20 @@
 #include <algorithm>
 
 #include "scene/check.hpp"
+#include "setup/joints.hpp"
 #include "setup/mend.hpp"
 
 namespace carom {
 namespace {
+
+std::optional<std::size_t> body_at(const Spring::End& end, const Simulation& simulation) {
+  const std::string* name = std::get_if<std::string>(&end);
+  return name != nullptr ? std::optional(simulation.body_index(*name)) : std::nullopt;
+}
+
+Vec point_on(std::optional<std::size_t> body, const Vec& arm, const Simulation& simulation) {
+  return body && arm != Vec{} ? point_of(arm, simulation.body(*body).angle) : arm;
+}
 
 Joint refastened(Joint joint, const JointPose& pose, const Simulation& simulation) {
   if (has_length(joint.kind)) joint.length = joint.length.value_or(pose.length);
@@ -14,8 +24,8 @@ Joint refastened(Joint joint, const JointPose& pose, const Simulation& simulatio
   joint.from_point = joint.to_point = {};
   if (!pose.holds || simulation.scene().dimensions == 1) return joint;
   if (joint.kind != JointKind::weld) {
-    joint.from_point = pose.arms[0];
-    joint.to_point = pose.arms[1];
+    joint.from_point = point_on(pose.bodies[0], pose.arms[0], simulation);
+    joint.to_point = point_on(pose.bodies[1], pose.arms[1], simulation);
   } else if (pose.wall || (pose.bodies[0] && pose.bodies[1])) {
     joint.at = pose.ends[1];
   }
@@ -30,8 +40,8 @@ void refasten(const Simulation& simulation, Scene& scene) {
     scene.joints[index] = refastened(scene.joints[index], poses[index], simulation);
   for (std::size_t index = 0; index < scene.springs.size(); ++index) {
     const std::array<Vec, 2> arms = simulation.spring_arms(index);
-    scene.springs[index].from_point = arms[0];
-    scene.springs[index].to_point = arms[1];
+    scene.springs[index].from_point = point_on(body_at(scene.springs[index].from, simulation), arms[0], simulation);
+    scene.springs[index].to_point = point_on(body_at(scene.springs[index].to, simulation), arms[1], simulation);
   }
   if (simulation.scene().run.contacts == Contacts::soft && simulation.time() > 0) relax_joints(scene);
 }

@@ -57,25 +57,30 @@ Edit last_hold(const Timeline& timeline) {
   return found == timeline.edits().rend() ? Edit{} : *found;
 }
 
+double angle_in(const Body& body) { return body.angle.value_or(0); }
+double angle_in(const BodyState& body) { return body.angle; }
+
 template <class Source>
 void copy_motion(const Source& source, Body& body) {
+  if (angle_in(source) != angle_in(body)) body.angle = angle_in(source);
   body.position = source.position;
   body.velocity = body.fixed ? Vec{} : source.velocity;
   body.spin = body.fixed ? Vec{} : source.spin;
 }
 
 bool start_alike(const Scene& one, const Scene& other) {
-  return std::equal(one.bodies.begin(), one.bodies.end(), other.bodies.begin(), other.bodies.end(),
-                    [](const Body& a, const Body& b) {
-                      return a.position == b.position && a.velocity == b.velocity && a.spin == b.spin;
-                    });
+  return std::equal(
+      one.bodies.begin(), one.bodies.end(), other.bodies.begin(), other.bodies.end(), [](const Body& a, const Body& b) {
+        return a.position == b.position && angle_in(a) == angle_in(b) && a.velocity == b.velocity && a.spin == b.spin;
+      });
 }
 
 /// The listed bodies start as they are in a simulation of the same scene.
 void start_as(const Simulation& simulation, Scene& scene) {
   bool has_moved = simulation.time() > 0;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-    has_moved = has_moved || scene.bodies[i].position != simulation.body(i).position;
+    has_moved = has_moved || scene.bodies[i].position != simulation.body(i).position ||
+                angle_in(scene.bodies[i]) != simulation.body(i).angle;
     copy_motion(simulation.body(i), scene.bodies[i]);
   }
   if (has_moved) refasten(simulation, scene);
@@ -118,7 +123,7 @@ std::optional<std::string> keep_set_up(const Scene& planned, const Edit& setting
 /// A body like the last, at rest, with no name yet.
 Body newcomer(const Simulation& simulation, const Scene& scene) {
   Body body = scene.bodies.empty() ? Body{} : scene.bodies.back();
-  body.velocity = body.spin = {};
+  body.velocity = body.spin = body.force = body.thrust = body.torque = {};
   body.fixed = false;
   body.color.clear();
   body.name.clear();
@@ -323,6 +328,8 @@ void Console::add_body() {
   name_the_unnamed(scene);
   Body& body = scene.bodies.back();
 
+  const double size = body.diameter > 0 ? body.diameter : now.body(scene.bodies.size() - 2).diameter;
+
   // It goes anywhere that is clear: in the box, or else among the others.
   const Layout layout = now.layout();
   Vec low;
@@ -330,8 +337,8 @@ void Console::add_body() {
   for (int axis = 0; axis < scene.dimensions; ++axis) {
     const auto along = [&](const Body& a, const Body& b) { return a.position[axis] < b.position[axis]; };
     const auto [first, last] = std::minmax_element(scene.bodies.begin(), scene.bodies.end(), along);
-    low[axis] = std::isinf(layout.min[axis]) ? first->position[axis] - 3 * body.diameter : layout.min[axis];
-    high[axis] = std::isinf(layout.max[axis]) ? last->position[axis] + 3 * body.diameter : layout.max[axis];
+    low[axis] = std::isinf(layout.min[axis]) ? first->position[axis] - 3 * size : layout.min[axis];
+    high[axis] = std::isinf(layout.max[axis]) ? last->position[axis] + 3 * size : layout.max[axis];
   }
   Scene trial = scene;
   trial.run.contacts = Contacts::hard;
