@@ -57,10 +57,12 @@ class Console {
   void reset();
   void add_body();
   void remove_body(const std::string& name);
+  /// Adds bodies, or removes the last ones.
+  void set_body_count(const Value& count);
 
   /// Takes up a run again from what `first`, `next` and the timeline gave. `work` then runs it to `latest`, and goes
-  /// back to `time`. What the present timeline shares with it is not run again.
-  void restore(Start first, Start next, const std::vector<Edit>& edits, double time, double latest);
+  /// back to `time`. What the present timeline shares with it is not run again. A burn ends at `latest`.
+  void restore(Start first, Start next, std::vector<Edit> edits, double time, double latest);
 
   [[nodiscard]] Timeline& timeline() { return timeline_; }
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }

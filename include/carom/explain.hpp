@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "carom/timeline.hpp"
@@ -35,6 +36,32 @@ struct Working {
 };
 
 Working work_through(const Event& event, int dimensions);
+
+/// One collision of a shape, worked through at its point of contact. Components are along the event's normal n, and t
+/// is n turned a quarter anticlockwise.
+struct Leverage {
+  struct Side {
+    double lever = 0;           ///< arm x n
+    double friction_lever = 0;  ///< arm x t
+    double point_before = 0;    ///< the velocity of its point of contact
+    double point_after = 0;
+    double other_angular = 0;  ///< the angular impulse of all else meanwhile, about its centre of mass
+  };
+
+  std::array<Side, 2> sides{};
+  double closing = 0;        ///< of the two points, before
+  double restitution = 0;    ///< their parting speed over that, as delivered; 0 if they were not closing
+  double inverse_mass = 0;   ///< how much a unit impulse along n slows their closing
+  double coupling = 0;       ///< and how much one along t does
+  double impulse = 0;        ///< what those give: the event's own, if it is isolated
+  bool is_isolated = false;  ///< one impulse at one point accounts for both motions, to six digits
+};
+
+/// None if both are round, or one is a wall and the other round.
+std::optional<Leverage> leverage_of(const Event& event);
+
+/// Adds a later round of the same pair at the same instant.
+void add_round(Event& hit, const Event& round);
 
 /// The force of a soft collision against time, as {time, force}, found by running it again. Empty for a contact
 /// that lasted too long to run again at once.

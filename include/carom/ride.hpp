@@ -19,7 +19,7 @@ struct Ride {
   double cosine = 1;   ///< of the angle between the normal and straight up
   double speed = 0;
   double curvature = 0;     ///< of the centre's path: above 0 on a hump, below 0 in a hollow
-  double lift = 0;          ///< the part of springs, joints and attraction that points away from the wall
+  double lift = 0;          ///< the part of springs, joints, loads and attraction that points away from the wall
   double normal_force = 0;  ///< as the solver has it, which owes nothing to the terms above
 };
 

@@ -12,13 +12,15 @@ namespace carom {
 
 /// A change that someone makes to a running simulation.
 struct Edit {
-  enum Kind : std::uint8_t { set, hold, release };
+  enum Kind : std::uint8_t { set, hold, release, fire, coast };
 
   Kind kind = set;
-  std::string target;  ///< a path, or the body to hold
-  Value value;         ///< the new value, or where to hold it
+  std::string target;  ///< a path, or the body to hold or fire
+  Value value;         ///< the new value; where to hold it; or what to add to its thrust and torque, as [x, y, torque]
   double time = 0;     ///< filled in by the timeline
   Vec point = {};      ///< by which the body is held, from its centre in its own axes
+
+  [[nodiscard]] bool is_of_thrusters() const { return kind == fire || kind == coast; }
 };
 
 bool operator==(const Edit& a, const Edit& b);
@@ -45,8 +47,13 @@ class Timeline {
   bool move_toward(double time);
 
   /// Makes a change now, which ends any future that had been run. Throws InputError and changes nothing if refused.
-  /// A body that is held and released with no time between keeps its motion.
+  /// A body that is held and released with no time between keeps its motion. One body's thrusters fire at a time.
   void edit(Edit edit);
+
+  /// Ends the burn that the edits leave on, where the run has got to. The future stays. False if there is none.
+  bool coast();
+  /// The present scene, without what thrusters add to it.
+  [[nodiscard]] Scene coasting_scene() const;
 
   /// Takes these edits in place of its own, going back to before the first that differs. The rest are made as their
   /// times come. It must be new, or else able to go back that far.
@@ -76,15 +83,26 @@ class Timeline {
     BodyState state;
   };
 
+  /// The body whose thrusters fire, and its own loads, to which they add.
+  struct Burn {
+    std::size_t body = 0;
+    Vec thrust;
+    Vec torque;
+  };
+
   struct Moment {
     Simulation simulation;
     std::uint64_t edits = 0;
     std::uint64_t collisions = 0;
     double computed = 0;  ///< seconds that it took to get here
     Grab grab;
+    std::optional<Burn> burn;
   };
 
   static void apply(const Edit& edit, Moment& moment);
+  static void apply_burn(const Edit& edit, Moment& moment);
+  [[nodiscard]] std::vector<Edit> endings_before(const Edit& edit) const;
+  void record(Edit edit);
   [[nodiscard]] const Moment& snapshot_before(double time) const;
   bool replay_toward(Moment& moment, double time) const;
   void collect_collisions();

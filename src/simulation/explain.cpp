@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/elementary.hpp"
+
 namespace carom {
 
 CentreOfMass centre_of_mass(const Simulation& simulation) {
@@ -50,6 +52,50 @@ Working work_through(const Event& event, int dimensions) {
   working.is_isolated = std::abs(working.other[0] + working.other[1]) <= 1e-6 * event.impulse &&
                         std::abs(working.other[0]) <= turning * event.impulse;
   return working;
+}
+
+std::optional<Leverage> leverage_of(const Event& event) {
+  if (event.side_a.inertia == 0 && event.side_b.inertia == 0) return std::nullopt;
+  const Vec tangent = left_of(event.normal);
+  const Vec on_b = event.impulse * event.normal + event.friction_impulse * tangent;
+  Leverage leverage{.is_isolated = true};
+  const auto work_out = [&](const Event::Side& side, const Vec& impulse) {
+    const double lever = cross(side.arm, event.normal).z;
+    Leverage::Side terms{.lever = lever,
+                         .friction_lever = cross(side.arm, tangent).z,
+                         .point_before = dot(side.before, event.normal) + lever * side.spin_before,
+                         .point_after = dot(side.after, event.normal) + lever * side.spin_after};
+    if (!std::isfinite(side.mass)) return terms;
+    terms.other_angular = side.inertia * (side.spin_after - side.spin_before) - cross(side.arm, impulse).z;
+    leverage.inverse_mass += 1 / side.mass + squared(lever) / side.inertia;
+    leverage.coupling += lever * terms.friction_lever / side.inertia;
+    const double unexplained = norm(side.mass * (side.after - side.before) - impulse) +
+                               std::abs(terms.other_angular) / std::sqrt(side.inertia / side.mass);
+    leverage.is_isolated = leverage.is_isolated && unexplained <= 1e-6 * event.impulse;
+    return terms;
+  };
+  leverage.sides = {work_out(event.side_a, -on_b), work_out(event.side_b, on_b)};
+
+  const auto& [a, b] = leverage.sides;
+  leverage.closing = a.point_before - b.point_before;
+  leverage.restitution = leverage.closing > 0 ? (b.point_after - a.point_after) / leverage.closing : 0;
+  leverage.impulse = ((1 + leverage.restitution) * leverage.closing - leverage.coupling * event.friction_impulse) /
+                     leverage.inverse_mass;
+  leverage.is_isolated = leverage.is_isolated && leverage.closing > 0;
+  return leverage;
+}
+
+void add_round(Event& hit, const Event& round) {
+  hit.impulse += round.impulse;
+  hit.friction_impulse += round.friction_impulse;
+  hit.loss += round.loss;
+  const Vec shift = hit.impulse > 0 ? round.impulse / hit.impulse * (round.point - hit.point) : Vec{};
+  hit.point += shift;
+  for (const auto side : {&Event::side_a, &Event::side_b}) {
+    (hit.*side).after = (round.*side).after;
+    (hit.*side).spin_after = (round.*side).spin_after;
+    if ((hit.*side).inertia > 0) (hit.*side).arm += shift;
+  }
 }
 
 std::vector<std::array<double, 2>> force_profile(const Timeline& timeline, const Event& event) {

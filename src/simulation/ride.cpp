@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/walls/polyline.hpp"
+#include "math/elementary.hpp"
 #include "world/forces.hpp"
 
 namespace carom {
@@ -86,6 +87,18 @@ Vec attractive_force_on(const Simulation& simulation, const BodyState& body) {
   return force;
 }
 
+bool is_shape(const Simulation& simulation, std::size_t body) {
+  if (simulation.scene().shapes.empty()) return false;
+  const Layout layout = simulation.layout();
+  return !layout.looks[layout.look_of[body]].outline.empty();
+}
+
+Vec applied_force_on(const Simulation& simulation, std::size_t body) {
+  const std::vector<Body>& listed = simulation.scene().bodies;
+  if (body >= listed.size()) return {};
+  return listed[body].force + turned(listed[body].thrust, angle_in_radians(simulation.body(body).angle));
+}
+
 }  // namespace
 
 bool has_still_curve(const Scene& scene) {
@@ -101,7 +114,7 @@ std::optional<Ride> ride_of(const Simulation& simulation, std::size_t body) {
   if (scene.dimensions != 2 || scene.run.contacts != Contacts::hard || !simulation.is_present(body))
     return std::nullopt;
   const double load = simulation.contact_loads().at(body);
-  if (load == 0) return std::nullopt;
+  if (load == 0 || is_shape(simulation, body)) return std::nullopt;
 
   const BodyState state = simulation.body(body);
   const double radius = (state.diameter - scene.contact.slack) / 2;
@@ -113,8 +126,8 @@ std::optional<Ride> ride_of(const Simulation& simulation, std::size_t body) {
     const Seat seat = seat_on(wall, state.position);
     if (std::abs(seat.distance - radius) > 1e-6 * radius) continue;
     const double gravity = norm(scene.world.gravity);
-    const Vec others =
-        spring_force_on(simulation, body) + joint_force_on(simulation, body) + attractive_force_on(simulation, state);
+    const Vec others = spring_force_on(simulation, body) + joint_force_on(simulation, body) +
+                       attractive_force_on(simulation, state) + applied_force_on(simulation, body);
     return Ride{.time = simulation.time(),
                 .body = simulation.body_name(body),
                 .wall = wall.name,

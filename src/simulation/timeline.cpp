@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <functional>
 
+#include "base/text.hpp"
 #include "math/constants.hpp"
+#include "scene/keys/key_path.hpp"
 #include "simulation/state.hpp"
 
 namespace carom {
@@ -38,6 +41,12 @@ void give_motion(Simulation& simulation, std::size_t body, const BodyState& stat
   if (state.spin != Vec{}) simulation.set(name + ".spin", dimensions == 3 ? Value(state.spin, 3) : Value(state.spin.z));
 }
 
+void set_loads(Simulation& simulation, std::size_t body, const Vec& thrust, const Vec& torque) {
+  const std::string name = simulation.body_name(body);
+  if (simulation.scene().bodies[body].thrust != thrust) simulation.set(name + ".thrust", Value(thrust, 2));
+  if (simulation.scene().bodies[body].torque != torque) simulation.set(name + ".torque", Value(torque.z));
+}
+
 }  // namespace
 
 bool operator==(const Edit& a, const Edit& b) {
@@ -49,10 +58,37 @@ Timeline::Timeline(Scene scene, Options options) : Timeline(Simulation(std::move
 
 Timeline::Timeline(Simulation start) : present_{std::move(start)}, latest_(time()), snapshots_{present_} {}
 
+void Timeline::apply_burn(const Edit& edit, Moment& moment) {
+  Simulation simulation = moment.simulation;  // it takes several changes, and any may be refused
+  std::optional<Burn> burn = moment.burn;
+  const std::optional<std::size_t> body =
+      edit.kind == Edit::fire ? std::optional(simulation.body_index(edit.target)) : std::nullopt;
+  if (burn && burn->body != body) {
+    set_loads(simulation, burn->body, burn->thrust, burn->torque);
+    burn.reset();
+  }
+  if (body) {
+    const Scene& scene = simulation.scene();
+    if (scene.dimensions != 2 || *body >= scene.bodies.size())
+      throw InputError("only a [[body]] of a 2D scene has thrusters.");
+    const Value::List* push = edit.value.list();
+    const auto is_number = [](const Value& item) { return item.number() != nullptr; };
+    if (push == nullptr || push->size() != 3 || !std::all_of(push->begin(), push->end(), is_number))
+      throw InputError("fire needs a thrust and a torque, as in fire body1 [0, 5, 0].");
+    if (!burn) burn = {*body, scene.bodies[*body].thrust, scene.bodies[*body].torque};
+    const Vec thrust{*(*push)[0].number(), *(*push)[1].number()};
+    set_loads(simulation, *body, burn->thrust + thrust, burn->torque + Vec{0, 0, *(*push)[2].number()});
+  }
+  moment.simulation = std::move(simulation);
+  moment.burn = burn;
+}
+
 void Timeline::apply(const Edit& edit, Moment& moment) {
   Simulation& simulation = moment.simulation;
   if (edit.kind == Edit::set) {
     simulation.set(edit.target, edit.value);
+  } else if (edit.is_of_thrusters()) {
+    apply_burn(edit, moment);
   } else if (edit.kind == Edit::hold) {
     const std::size_t body = simulation.body_index(edit.target);
     const bool has_it = simulation.is_holding() && moment.grab.body == body;
@@ -168,15 +204,51 @@ void Timeline::replace_edits(const std::vector<Edit>& edits) {
   edits_.assign(edits.begin(), edits.end());
 }
 
+Scene Timeline::coasting_scene() const {
+  Scene scene = now().scene();
+  if (const std::optional<Burn>& burn = present_.burn) {
+    scene.bodies[burn->body].thrust = burn->thrust;
+    scene.bodies[burn->body].torque = burn->torque;
+  }
+  return scene;
+}
+
+bool Timeline::coast() {
+  const bool is_at_end = time() == latest_ && present_.edits - edits_forgotten_ == edits_.size();
+  const auto last = std::find_if(edits_.rbegin(), edits_.rend(), std::mem_fn(&Edit::is_of_thrusters));
+  if (!(last == edits_.rend() ? present_.burn.has_value() : last->kind == Edit::fire)) return false;
+  if (is_at_end) {
+    record({Edit::coast});
+  } else {
+    edits_.push_back({.kind = Edit::coast, .time = std::max(latest_, edits_.empty() ? 0 : edits_.back().time)});
+  }
+  return true;
+}
+
+/// A hold or a burn that is being replayed would lose its end with the future. A burn also gives way to a new load.
+std::vector<Edit> Timeline::endings_before(const Edit& edit) const {
+  const bool has_future = time() < latest_ || present_.edits - edits_forgotten_ < edits_.size();
+  const std::string key = edit.kind == Edit::set ? lower_case(KeyPath(edit.target).key) : "";
+  std::vector<Edit> endings;
+  if (has_future && now().is_holding() && edit.kind != Edit::hold && edit.kind != Edit::release)
+    endings.push_back({Edit::release});
+  if (present_.burn && !edit.is_of_thrusters() && (has_future || key == "thrust" || key == "torque"))
+    endings.push_back({Edit::coast});
+  return endings;
+}
+
 void Timeline::edit(Edit edit) {
   if (edit.kind == Edit::release && !now().is_holding()) return;
-  if (edit.kind == Edit::set && now().is_holding() && time() < latest_) {
-    // This hold is being replayed, and its release is about to go with the future.
+  if (const std::vector<Edit> endings = endings_before(edit); !endings.empty()) {
     Moment trial = present_;
-    apply({Edit::release}, trial);
+    for (const Edit& ending : endings) apply(ending, trial);
     apply(edit, trial);
-    this->edit({Edit::release});
+    for (const Edit& ending : endings) record(ending);
   }
+  record(std::move(edit));
+}
+
+void Timeline::record(Edit edit) {
   const auto started = Clock::now();
   edit.time = time();
   apply(edit, present_);

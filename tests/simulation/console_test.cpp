@@ -188,6 +188,14 @@ TEST(Console, ReadsStandardInput) {
   EXPECT_EQ(outcome.status, 2);
 }
 
+TEST(Console, SetsTheNumberOfBodiesOrChangesNothing) {
+  Terminal type(scene_of("dimensions = 1\nworld = {min = 0, max = 9}\nbody = [{width = 1, position = 1}]"));
+  EXPECT_EQ(type("bodies = 3; bodies; bodies = 2; bodies"), "3\n2\n");
+  EXPECT_THAT(type("bodies = 10"), HasSubstr("no clear place"));
+  EXPECT_THAT(type("bodies = 1.5"), HasSubstr("whole number"));
+  EXPECT_EQ(type("reset; bodies"), "2\n");
+}
+
 TEST(SceneText, EveryBuiltInSceneSurvivesBeingWritten) {
   for (const BuiltInScene& built_in : built_in_scenes()) {
     const Scene scene = parse_scene(built_in.text);

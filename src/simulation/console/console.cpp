@@ -121,6 +121,13 @@ const std::vector<Console::Command>& Console::commands() {
       {"hold", "BODY [X, Y]", "drag a body to a place, and hold it there. Add by [X, Y] to hold a point of it",
        [](Console& self, Text argument) { self.edit(hold_in(argument, self.timeline_.now().scene().dimensions)); }},
       {"release", "", "let go of it", [](Console& self, Text) { self.edit({Edit::release}); }},
+      {"fire", "BODY [X, Y, T]", "add a thrust and a torque to a body's own, for this run alone",
+       [](Console& self, Text argument) {
+         const std::size_t push = std::min(argument.rfind('['), argument.size());
+         const Value value = push < argument.size() ? parse_value(argument.substr(push)) : Value();
+         self.edit({Edit::fire, unquoted(argument.substr(0, push)), value});
+       }},
+      {"coast", "", "take them off again", [](Console& self, Text) { self.edit({Edit::coast}); }},
       {"names", "", "list the paths",
        [](Console& self, Text) {
          for (const std::string& path : self.names()) self.say(path);
@@ -136,7 +143,7 @@ const std::vector<Console::Command>& Console::commands() {
       {"help", "", "print this list",
        [](Console& self, Text) {
          const auto line = [&](std::string_view usage, std::string_view help) {
-           self.say(fmt::format("{:<18}{}", usage, help));
+           self.say(fmt::format("{:<21}{}", usage, help));
          };
          line("PATH", "print a value, such as energy.kinetic");
          line("PATH = VALUE", "set one, as in block1.mass = 1/3");

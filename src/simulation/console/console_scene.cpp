@@ -1,15 +1,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "carom/console.hpp"
 #include "carom/rewrite.hpp"
-#include "math/random.hpp"
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
-#include "scene/names.hpp"
 #include "simulation/console/script.hpp"
+#include "simulation/console/trial.hpp"
 #include "simulation/restarted_joints.hpp"
 
 // What the console does to its scene. An edit changes the run from now on, and also the scene that `reset` will start.
@@ -50,6 +50,13 @@ std::vector<Edit> settings_ahead(const Timeline& timeline, const std::string& pa
   return settings;
 }
 
+/// A run may have been recorded in mid-burn, and nobody holds its key now.
+void end_burn(std::vector<Edit>& edits, double time) {
+  const auto last = std::find_if(edits.rbegin(), edits.rend(), std::mem_fn(&Edit::is_of_thrusters));
+  if (last != edits.rend() && last->kind == Edit::fire)
+    edits.push_back({.kind = Edit::coast, .time = std::max(time, edits.back().time)});
+}
+
 /// The hold that a release ends.
 Edit last_hold(const Timeline& timeline) {
   const auto found = std::find_if(timeline.edits().rbegin(), timeline.edits().rend(),
@@ -86,24 +93,6 @@ void start_as(const Simulation& simulation, Scene& scene) {
   if (has_moved) refasten(simulation, scene);
 }
 
-/// Fills make way for the listed bodies, so they are left out.
-Simulation trial_of(Scene scene, const Options& options) {
-  scene.fills.clear();
-  scene.view = {};
-  scene.origins.clear();
-  return Simulation(std::move(scene), options);
-}
-
-/// Why the listed bodies cannot start as they are, if they cannot.
-std::optional<std::string> fault_in_start(const Scene& scene, const Options& options) {
-  try {
-    (void)trial_of(scene, options);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return std::nullopt;
-}
-
 /// Gives a revised scene the start that was set up before a setting was changed. Returns why it cannot, if so.
 std::optional<std::string> keep_set_up(const Scene& planned, const Edit& setting, Scene& revised,
                                        const Options& options) {
@@ -120,17 +109,6 @@ std::optional<std::string> keep_set_up(const Scene& planned, const Edit& setting
   return fault_in_start(revised, options);
 }
 
-/// A body like the last, at rest, with no name yet.
-Body newcomer(const Simulation& simulation, const Scene& scene) {
-  Body body = scene.bodies.empty() ? Body{} : scene.bodies.back();
-  body.velocity = body.spin = body.force = body.thrust = body.torque = {};
-  body.fixed = false;
-  body.color.clear();
-  body.name.clear();
-  if (scene.bodies.empty()) body.diameter = simulation.body_count() > 0 ? 2 * simulation.body(0).diameter : 1;
-  return body;
-}
-
 }  // namespace
 
 Console::Console(Scene scene, std::string text, const Options& options, Host host)
@@ -144,7 +122,7 @@ Console::Console(Scene scene, std::string text, const Options& options, Host hos
 
 /// A simulation lets go of its imports' bodies, so they are put back from the scene as it was loaded.
 Scene Console::revised_scene() const {
-  Scene scene = timeline_.now().scene();
+  Scene scene = timeline_.coasting_scene();
   for (std::size_t i = 0; i < scene.imports.size(); ++i) scene.imports[i].packing = loaded_.imports[i].packing;
   return scene;
 }
@@ -182,7 +160,8 @@ void Console::reset() {
   ++counts_.starts;
 }
 
-void Console::restore(Start first, Start next, const std::vector<Edit>& edits, double time, double latest) {
+void Console::restore(Start first, Start next, std::vector<Edit> edits, double time, double latest) {
+  end_burn(edits, latest);
   Scene planned = parse_scene(next.text);
   use_only_material(planned);
   if (first.text != first_.text || !timeline_.can_replace_edits(edits)) {
@@ -203,6 +182,16 @@ void Console::restore(Start first, Start next, const std::vector<Edit>& edits, d
 
 void Console::edit(const Edit& edit) {
   const Simulation& now = timeline_.now();
+  // Thrusters are only play, and leave the scene as it is written.
+  if (edit.is_of_thrusters()) {
+    if (edit.kind == Edit::fire) edit_timeline(edit);
+    if (edit.kind == Edit::coast && timeline_.coast()) ++counts_.changes;
+    return;
+  }
+  if (edit.kind == Edit::set && edit.target == "bodies" && now.body_count() == now.scene().bodies.size()) {
+    set_body_count(edit.value);
+    return;
+  }
   if (edit.kind == Edit::set && !now.is_live(edit.target)) {
     edit_start(edit);
     return;
@@ -319,70 +308,6 @@ void Console::edit_start(const Edit& edit) {
   const bool had_moved = timeline_.time() > 0;
   start_again(std::move(scene), command_for(edit));
   if (had_moved) say("That is part of how the scene starts, so it has started again.");
-}
-
-void Console::add_body() {
-  Scene scene = planned_;
-  const Simulation& now = timeline_.now();
-  scene.bodies.push_back(newcomer(now, scene));
-  name_the_unnamed(scene);
-  Body& body = scene.bodies.back();
-
-  const double size = body.diameter > 0 ? body.diameter : now.body(scene.bodies.size() - 2).diameter;
-
-  // It goes anywhere that is clear: in the box, or else among the others.
-  const Layout layout = now.layout();
-  Vec low;
-  Vec high;
-  for (int axis = 0; axis < scene.dimensions; ++axis) {
-    const auto along = [&](const Body& a, const Body& b) { return a.position[axis] < b.position[axis]; };
-    const auto [first, last] = std::minmax_element(scene.bodies.begin(), scene.bodies.end(), along);
-    low[axis] = std::isinf(layout.min[axis]) ? first->position[axis] - 3 * size : layout.min[axis];
-    high[axis] = std::isinf(layout.max[axis]) ? last->position[axis] + 3 * size : layout.max[axis];
-  }
-  Scene trial = scene;
-  trial.run.contacts = Contacts::hard;
-  Random random(scene.bodies.size());
-  for (int attempt = 0; attempt < 200; ++attempt) {
-    for (int axis = 0; axis < scene.dimensions; ++axis) {
-      body.position[axis] = low[axis] + (high[axis] - low[axis]) * std::round(random.uniform(0, 40)) / 40;
-    }
-    trial.bodies.back().position = body.position;
-    if (fault_in_start(trial, options_)) continue;
-    start_again(std::move(scene), "add");
-    return;
-  }
-  throw InputError("there is no clear place for another body. Make room, or add a [[body]] to the scene.");
-}
-
-void Console::remove_body(const std::string& name) {
-  Scene scene = planned_;
-  std::size_t index = timeline_.now().body_index(name);
-  std::vector<std::string> gone{name};
-  if (index < scene.bodies.size()) {
-    scene.bodies.erase(scene.bodies.begin() + static_cast<std::ptrdiff_t>(index));
-    const auto is_attached = [&](const auto& link) {
-      const bool attached = link.from == Spring::End(name) || link.to == Spring::End(name);
-      if (attached) gone.insert(gone.end(), {link.name, "joints." + link.name});
-      return attached;
-    };
-    std::erase_if(scene.springs, is_attached);
-    std::erase_if(scene.joints, is_attached);
-  } else {
-    // Fills come last, so they are counted from the end.
-    index = timeline_.now().body_count() - index;
-    auto fill = scene.fills.rbegin();
-    for (; fill != scene.fills.rend() && index > static_cast<std::size_t>(fill->count); ++fill) index -= fill->count;
-    if (fill == scene.fills.rend()) throw InputError(fmt::format("{} comes from a file. Remove it there.", name));
-    --fill->count;
-  }
-  const auto is_gone = [&](const std::string& path) {
-    return std::find(gone.begin(), gone.end(), KeyPath(path).owner) != gone.end();
-  };
-  std::erase_if(scene.view.controls, is_gone);
-  if (std::any_of(scene.view.graph.begin(), scene.view.graph.end(), is_gone)) scene.view.graph.clear();
-  scene.origins.clear();
-  start_again(std::move(scene), "remove " + quoted_if_needed(name));
 }
 
 }  // namespace carom

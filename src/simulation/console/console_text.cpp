@@ -52,6 +52,8 @@ std::string command_for(const Edit& edit) {
     return fmt::format("hold {} {} by {}", quoted_if_needed(edit.target), to_string(edit.value),
                        to_string(Value(edit.point, dimensions)));
   }
+  if (edit.kind == Edit::coast) return "coast";
+  if (edit.kind == Edit::fire) return fmt::format("fire {} {}", quoted_if_needed(edit.target), to_string(edit.value));
   return fmt::format(fmt::runtime(edit.kind == Edit::set ? "{} = {}" : "hold {} {}"), quoted_if_needed(edit.target),
                      to_string(edit.value));
 }
