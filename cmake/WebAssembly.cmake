@@ -2,7 +2,7 @@
 set(fast_sources ${core_sources} ${lab_sources})
 set(text_sources ${fast_sources})
 # Code that handles text is most of the engine's size and little of its time.
-set(handles_text "/(src/scene/.*|src/simulation/console/.*|base/text|web/engine/(collisions|journal|lab|messages))\\.cpp$")
+set(handles_text "/(src/scene/.*|src/simulation/console/.*|base/text|web/engine/(collisions|journal|lab|messages|thrusters))\\.cpp$")
 list(FILTER text_sources INCLUDE REGEX ${handles_text})
 list(FILTER fast_sources EXCLUDE REGEX ${handles_text})
 

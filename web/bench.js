@@ -14,9 +14,28 @@ for (let visit = 0; visit < 7; visit++) {
 }
 console.log(`first frame: ${starts.join(", ")} ms`);
 
-for (const contacts of ["hard", "soft"]) {
+const discs = (contacts) => {
   const settings = ["fill1.count=2000", "world.max=[80,80]", `run.contacts=${contacts}`, "view.speed=1"];
-  const user = await User.visit(browser, exported("gas", ...settings.flatMap((setting) => ["--set", setting])).url);
+  return exported("gas", ...settings.flatMap((setting) => ["--set", setting]));
+};
+
+// They cover a fifth of the box, and each moves by about its own size in a second.
+const polygons = `dimensions = 2
+  world = {min = [0, 0], max = [20, 20]}
+  shape.triangle = {points = [[0, 0], [1, 0], [0.5, 0.866]]}
+  shape.box = {size = [2, 1]}
+  shape.hexagon = {points = [[2, 0], [1, 1.732], [-1, 1.732], [-2, 0], [-1, -1.732], [1, -1.732]]}
+  shape.ell = {points = [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]}
+  fill = [${["triangle", "box", "hexagon", "ell"].map(
+    (shape) => `{count = 25, shape = "${shape}", diameter = 1, mass = 1, temperature = 1}`,
+  )}]`;
+
+for (const [name, { url }] of [
+  ["2,000 hard discs", discs("hard")],
+  ["2,000 soft discs", discs("soft")],
+  ["100 tumbling hard polygons", exported(write("polygons.toml", polygons))],
+]) {
+  const user = await User.visit(browser, url);
   // A frame counts only if it shows a new time.
   const { frames, time } = await user.page.evaluate(async () => {
     const wait = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
@@ -27,7 +46,7 @@ for (const contacts of ["hard", "soft"]) {
     await wait(5);
     return { frames: count.frames / 5, time: (Number(clock.textContent) - from) / 5 };
   });
-  console.log(`2,000 ${contacts} discs: ${frames.toFixed(0)} frames a second, at ${time.toFixed(2)} of real time`);
+  console.log(`${name}: ${frames.toFixed(0)} frames a second, at ${time.toFixed(2)} of real time`);
   await user.leave();
 }
 

@@ -37,6 +37,30 @@ Json collision_of(const Simulation& simulation, const Hit& hit) {
           {"overlap", event.overlap}};
 }
 
+/// Null unless a shape took part.
+Json levers_of(const Event& event) {
+  const std::optional<Leverage> leverage = leverage_of(event);
+  if (!leverage) return nullptr;
+  const auto terms_of = [](const Event::Side& side, const Leverage::Side& terms) -> Json {
+    return {{"inertia", side.inertia},
+            {"arm", json_of(side.arm)},
+            {"spinBefore", side.spin_before},
+            {"spinAfter", side.spin_after},
+            {"lever", terms.lever},
+            {"frictionLever", terms.friction_lever},
+            {"otherAngular", terms.other_angular}};
+  };
+  return {{"point", json_of(event.point)},
+          {"friction", event.friction_impulse},
+          {"sides", {terms_of(event.side_a, leverage->sides[0]), terms_of(event.side_b, leverage->sides[1])}},
+          {"closing", leverage->closing},
+          {"restitution", leverage->restitution},
+          {"inverseMass", leverage->inverse_mass},
+          {"coupling", leverage->coupling},
+          {"impulse", leverage->impulse},
+          {"isolated", leverage->is_isolated}};
+}
+
 /// The hit whose first round is at `index`.
 Hit hit_at(const Timeline& timeline, std::size_t index) {
   const std::deque<Event>& events = timeline.collisions();
@@ -44,10 +68,7 @@ Hit hit_at(const Timeline& timeline, std::size_t index) {
   for (std::size_t i = index + 1; i < events.size() && events[i].time == hit.event.time; ++i) {
     if (!are_of_one_pair(events[i], hit.event)) continue;
     ++hit.rounds;
-    hit.event.impulse += events[i].impulse;
-    hit.event.loss += events[i].loss;
-    hit.event.side_a.after = events[i].side_a.after;
-    hit.event.side_b.after = events[i].side_b.after;
+    add_round(hit.event, events[i]);
   }
   return hit;
 }
@@ -136,6 +157,7 @@ Json explanation_of(const Timeline& timeline, std::uint64_t number) {
           {"momentum", {working.momentum_before, working.momentum_after}},
           {"isolated", working.is_isolated},
           {"hasFriction", has_friction(scene)},
+          {"levers", levers_of(hit.event)},
           {"search", search},
           {"force", force}};
 }

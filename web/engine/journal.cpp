@@ -6,20 +6,23 @@
 namespace carom::lab {
 namespace {
 
-constexpr std::array<std::string_view, 3> edit_kinds{"set", "hold", "release"};
+constexpr std::array<std::string_view, 5> edit_kinds{"set", "hold", "release", "fire", "coast"};
 
 Json entry_for(const Edit& edit) {
-  return {{"time", edit.time},
-          {"kind", edit_kinds.at(edit.kind)},
-          {"target", edit.target},
-          {"value", to_string(edit.value)}};
+  Json entry{{"time", edit.time},
+             {"kind", edit_kinds.at(edit.kind)},
+             {"target", edit.target},
+             {"value", to_string(edit.value)}};
+  if (edit.point != Vec{}) entry["point"] = json_of(edit.point);
+  return entry;
 }
 
 Edit edit_in(const Json& json) {
   const auto kind =
       std::find(edit_kinds.begin(), edit_kinds.end(), json.at("kind").get<std::string>()) - edit_kinds.begin();
-  const Value value = kind == Edit::release ? Value() : parse_value(json.at("value").get<std::string>());
-  return {static_cast<Edit::Kind>(kind), json.at("target"), value, json.at("time")};
+  const bool is_ending = kind == Edit::release || kind == Edit::coast;
+  const Value value = is_ending ? Value() : parse_value(json.at("value").get<std::string>());
+  return {static_cast<Edit::Kind>(kind), json.at("target"), value, json.at("time"), point_in(json)};
 }
 
 }  // namespace

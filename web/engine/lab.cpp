@@ -9,6 +9,7 @@
 #include "collisions.hpp"
 #include "drawing/joints.hpp"
 #include "drawing/scenery.hpp"
+#include "thrusters.hpp"
 
 namespace carom::lab {
 namespace {
@@ -105,11 +106,20 @@ void Lab::act(const Json& request) {
   } else if (op == "setVelocity") {
     console_.edit({Edit::set, now.body_name(request.at("body")) + ".velocity", vector_in(request.at("velocity"))});
   } else if (op == "hold") {
-    console_.edit({Edit::hold, now.body_name(request.at("body")), vector_in(request.at("at"))});
+    console_.edit({.kind = Edit::hold,
+                   .target = now.body_name(request.at("body")),
+                   .value = vector_in(request.at("at")),
+                   .point = point_in(request)});
   } else if (op == "nudge") {
     nudge(request.at("body"), request.at("by"));
   } else if (op == "release") {
     console_.edit({Edit::release});
+  } else if (op == "fire") {
+    console_.edit(burn_for(now, request));
+    console_.cancel();
+    console_.playing = true;
+  } else if (op == "coast") {
+    console_.edit({Edit::coast});
   } else if (op == "add") {
     console_.add_body();
   } else if (op == "remove") {
@@ -218,7 +228,7 @@ void Lab::add_setting(Json& frame) {
   const Simulation& now = console_.timeline().now();
   Layout layout = now.layout();
   Json setting = setting_of(now, layout);
-  setting["swings"] = swings_of(now);
+  setting["swings"] = swings_of(now, layout);
   setting["hasSpin"] = has_spin_;
   setting["columns"] = sampler_.columns();
   frame["setting"] = std::move(setting);
@@ -258,6 +268,7 @@ Json Lab::frame() {
              {"ends", ends},
              {"controls", controls_of(now)},
              {"springs", springs},
+             {"thrusts", thrusts_of(now)},
              {"centre", json_of(centre.position)},
              {"centreVelocity", json_of(centre.velocity)},
              {"present", sampler_.present(now)},

@@ -38,6 +38,12 @@ std::vector<std::string> usual_controls(const Scene& scene) {
   return paths;
 }
 
+Json look_of(const Layout::Look& look) {
+  Json outline = Json::array();
+  for (const Vec& point : look.outline) outline.push_back({point.x, point.y});
+  return {{"round", look.shape != Shape::block}, {"fixed", look.fixed}, {"color", look.color}, {"outline", outline}};
+}
+
 Json card_of(std::string_view text) {
   const Scene scene = parse_scene(text);
   return {{"title", scene.title}, {"about", scene.about}, {"dimensions", scene.dimensions}};
@@ -55,6 +61,11 @@ Json terms_of(const Ride& ride) {
 
 Json json_of(const Vec& vector) { return {vector.x, vector.y, vector.z}; }
 
+Vec point_in(const Json& edit) {
+  const auto [x, y, z] = edit.value("point", std::array<double, 3>{});
+  return {x, y, z};
+}
+
 Json json_of(const Value& value) {
   if (const bool* truth = value.truth()) return *truth;
   if (const std::string* text = value.text()) return *text;
@@ -69,8 +80,7 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
   constexpr std::array colorings{"material", "speed", "force"};
   const Scene& scene = simulation.scene();
   Json looks = Json::array();
-  for (const Layout::Look& look : layout.looks)
-    looks.push_back({{"round", look.shape != Shape::block}, {"fixed", look.fixed}, {"color", look.color}});
+  for (const Layout::Look& look : layout.looks) looks.push_back(look_of(look));
   Json names = Json::array();
   for (std::size_t i = 0; i < std::min(simulation.body_count(), most_named); ++i)
     names.push_back(simulation.body_name(i));
@@ -86,6 +96,7 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
           {"warmup", scene.run.warmup},
           {"looks", looks},
           {"lookOf", layout.look_of},
+          {"hasAngles", layout.has_angles},
           {"names", names},
           {"listed", scene.bodies.size()},
           {"slack", scene.contact.slack},
@@ -118,7 +129,9 @@ Json controls_of(const Simulation& simulation) {
 }
 
 Json riding_of(const Simulation& simulation, const Jumps& jumps) {
-  if (simulation.body_count() > Sampler::most_bodies || !has_still_curve(simulation.scene())) return nullptr;
+  const Scene& scene = simulation.scene();
+  if (simulation.body_count() > Sampler::most_bodies || !has_still_curve(scene) || !scene.shapes.empty())
+    return nullptr;
   std::optional<Ride> ride;
   for (std::size_t body = 0; body < simulation.body_count() && !ride; ++body) ride = ride_of(simulation, body);
   const Ride* take_off = jumps.take_off_before(simulation.time());
@@ -133,8 +146,12 @@ Json names_of(const Simulation& simulation, const Json& bodies) {
 
 void pack_bodies(const Simulation& simulation, std::vector<double>& numbers) {
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
-    const auto [x, v, spin, diameter, mass] = simulation.body(i);
-    numbers.insert(numbers.end(), {x.x, x.y, x.z, v.x, v.y, v.z, diameter, mass, simulation.is_present(i) ? 1.0 : 0.0});
+    const BodyState body = simulation.body(i);
+    const Vec& x = body.position;
+    const Vec& v = body.velocity;
+    const double presence = simulation.is_present(i) ? 1 : 0;
+    numbers.insert(numbers.end(),
+                   {x.x, x.y, x.z, v.x, v.y, v.z, body.diameter, body.mass, presence, body.angle, body.inertia});
   }
 }
 

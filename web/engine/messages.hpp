@@ -13,6 +13,8 @@ using Json = nlohmann::json;
 
 Json json_of(const Vec& vector);
 Json json_of(const Value& value);
+/// The point by which a request or an edit holds a body: its centre, if it gives none.
+Vec point_in(const Json& edit);
 
 /// All but `swings`, `hasSpin` and `columns`.
 Json setting_of(const Simulation& simulation, const Layout& layout);
@@ -22,7 +24,7 @@ Json controls_of(const Simulation& simulation);
 /// What the mathematics of leaving a curve needs. Null for a scene that has no place for it.
 Json riding_of(const Simulation& simulation, const Jumps& jumps);
 Json names_of(const Simulation& simulation, const Json& bodies);
-/// Each body's position, velocity, diameter, mass and presence, one after another.
+/// Each body's position, velocity, diameter, mass, presence, angle and inertia, one after another.
 void pack_bodies(const Simulation& simulation, std::vector<double>& numbers);
 
 /// The built-in scenes, after the given one if it is none of them.

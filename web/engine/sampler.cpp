@@ -10,6 +10,7 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double blank = std::numeric_limits<double>::quiet_NaN();
+constexpr Vec nowhere{blank, blank, blank};
 constexpr std::size_t most_in_no_crowd = 60;
 
 /// Runs a copy ahead, and adds the moments that show the collisions on the way. Returns how far it got: if there
@@ -65,13 +66,13 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   std::vector<double> loads = loaded_bodies(simulation) > 0 ? simulation.contact_loads() : std::vector<double>();
   loads.resize(loaded_bodies(simulation));
   for (std::size_t i = 0; i < std::min(simulation.body_count(), most_bodies); ++i) {
-    constexpr Vec nowhere{blank, blank, blank};
     const BodyState body = simulation.is_present(i) ? simulation.body(i) : BodyState{nowhere, nowhere, nowhere};
     const std::string owner = simulation.body_name(i) + '.';
     add_vector(owner, "position", body.position);
     add_vector(owner, "velocity", body.velocity);
     add_vector(owner, "momentum", body.mass * body.velocity);
     add(owner, "speed", -1, norm(body.velocity));
+    if (has_angles_) add(owner, "angle", -1, simulation.is_present(i) ? body.angle : blank);
     if (summary.dimensions == 2) add(owner, "spin", -1, body.spin.z);
     if (summary.dimensions == 3) add_vector(owner, "spin", body.spin);
     if (i < loads.size()) add(owner, "normal_force", -1, simulation.is_present(i) ? loads[i] : blank);
@@ -95,6 +96,11 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   if (summary.dimensions > 1) add("energy.", "rotational", -1, energy.rotational);
   add_vector("momentum.", "total", summary.momentum.total);
   add_vector("momentum.", "external", summary.momentum.external);
+  const Momentum angular = summary.angular_momentum.value_or(Momentum{nowhere, nowhere, nowhere});
+  for (const auto& [key, amount] : {std::pair{"total", angular.total}, {"external", angular.external}}) {
+    if (summary.dimensions == 2) add("angular_momentum.", key, -1, amount.z);
+    if (summary.dimensions == 3) add_vector("angular_momentum.", key, amount);
+  }
   add("", "collisions", -1, static_cast<double>(summary.collisions));
   add("", "touching", -1, static_cast<double>(summary.touching));
   add("", "pressure", -1, summary.pressure.value_or(blank));
@@ -147,6 +153,7 @@ void Sampler::sample(const Simulation& simulation) {
 void Sampler::restart(const Timeline& timeline) {
   constexpr std::size_t most_walls = 8;
   const Scene& scene = timeline.now().scene();
+  has_angles_ = timeline.now().layout().has_angles;
   has_sinks_ = !scene.sinks.empty();
   pours_ = std::any_of(scene.fills.begin(), scene.fills.end(), [](const Fill& fill) { return fill.rate.has_value(); });
   turning_walls_.clear();
@@ -156,7 +163,7 @@ void Sampler::restart(const Timeline& timeline) {
   last_walls_ = timeline.now().summary().walls;
   last_walls_.resize(std::min(last_walls_.size(), most_walls));
   for (WallLoad& wall : last_walls_) {
-    wall.force = {blank, blank, blank};
+    wall.force = nowhere;
     wall.torque = blank;
   }
   sampled_until_ = timeline.time();

@@ -48,6 +48,7 @@ class Sampler {
   std::vector<WallLoad> last_walls_;  ///< as in the last row
   std::set<std::string> turning_walls_;
   Jumps jumps_;
+  bool has_angles_ = false;
   bool has_sinks_ = false;
   bool pours_ = false;
 };

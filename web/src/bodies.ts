@@ -1,10 +1,10 @@
-import type { Setting, Vec } from "./protocol";
+import type { Look, Setting, Vec } from "./protocol";
 
 const none = new Float64Array();
 
 /** The bodies of one frame, as the engine packs them. */
 export class Bodies {
-  static readonly stride = 9;
+  static readonly stride = 11;
   private static readonly spinStride = 7;
 
   /** The numbers of the bodies that are in the scene now: neither waiting to be poured, nor gone down a sink. */
@@ -43,12 +43,27 @@ export class Bodies {
     return scale(this.mass(body), this.velocity(body));
   }
 
+  /** A shape's is that of the disc with its area. */
   radius(body: number): number {
     return this.at(body, 6) / 2;
   }
 
   mass(body: number): number {
     return this.at(body, 7);
+  }
+
+  /** Anticlockwise and never wrapped. Only for a scene that has angles. */
+  angle(body: number): number {
+    return this.at(body, 9);
+  }
+
+  inertia(body: number): number {
+    return this.at(body, 10);
+  }
+
+  /** About the origin, with its spin. */
+  angularMomentum(body: number): Vec {
+    return add(cross(this.position(body), this.momentum(body)), scale(this.inertia(body), this.spin(body)));
   }
 
   spin(body: number): Vec {
@@ -60,8 +75,8 @@ export class Bodies {
     return [this.spinAt(body, 3), this.spinAt(body, 4), this.spinAt(body, 5), this.spinAt(body, 6)];
   }
 
-  /** How far a disc has turned, anticlockwise. */
-  angle(body: number): number {
+  /** How far a disc has turned, by the sum of its spins from frame to frame. */
+  summedAngle(body: number): number {
     return 2 * Math.atan2(this.spinAt(body, 5), this.spinAt(body, 6));
   }
 
@@ -79,7 +94,13 @@ export class Bodies {
   }
 }
 
-export const isFixed = (setting: Setting, body: number): boolean => !!setting.looks[setting.lookOf[body] ?? 0]?.fixed;
+export const lookOf = (setting: Setting, body: number): Look | undefined => setting.looks[setting.lookOf[body] ?? 0];
+
+export const isFixed = (setting: Setting, body: number): boolean => !!lookOf(setting, body)?.fixed;
+
+/** The angle to draw a body at. */
+export const headingOf = (setting: Setting, bodies: Bodies, body: number): number =>
+  setting.hasAngles ? bodies.angle(body) : bodies.summedAngle(body);
 
 export const zero: Vec = [0, 0, 0];
 export const add = (a: Vec, b: Vec): Vec => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
@@ -90,5 +111,10 @@ export const cross = (a: Vec, b: Vec): Vec => [
   a[1] * b[2] - a[2] * b[1],
   a[2] * b[0] - a[0] * b[2],
   a[0] * b[1] - a[1] * b[0],
+];
+export const turned = ([x, y]: Vec, angle: number): Vec => [
+  x * Math.cos(angle) - y * Math.sin(angle),
+  x * Math.sin(angle) + y * Math.cos(angle),
+  0,
 ];
 export const length = (a: Vec): number => Math.hypot(...a);

@@ -12,6 +12,7 @@ import { setUpLedger } from "./panels/ledger";
 import { setUpRiding } from "./panels/riding";
 import { setUpSettings } from "./panels/settings";
 import { setUpTerminal } from "./panels/terminal";
+import { Thrusters } from "./panels/thrusters";
 import { setUpTransport } from "./panels/transport";
 import { typesetPage } from "./panels/typeset";
 import { BodyTable } from "./panels/values";
@@ -33,15 +34,17 @@ async function main(): Promise<void> {
   const lab = new Lab();
   const given = await givenScene(lab);
   setUpNotices(lab);
-  const session = new Session(lab, new Viewer(lab));
+  const viewer = new Viewer(lab);
+  const session = new Session(lab, viewer);
   const keeper = new Keeper(session, given);
 
-  const collisions = new CollisionTable(lab);
+  const collisions = new CollisionTable(lab, viewer);
   setUpTheme(() => {
     collisions.repaint();
     if (lab.state) void lab.refresh();
   });
   new BodyTable(lab);
+  new Thrusters(lab, viewer);
   setUpHeader(lab, session);
   setUpTransport(lab, session);
   setUpSettings(lab, session);

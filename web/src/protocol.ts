@@ -11,9 +11,12 @@ export type Action =
   | { op: "restore"; run: Run; time: number; latest: number }
   | { op: "set"; path: string; value: string }
   | { op: "setVelocity"; body: number; velocity: number[] }
-  | { op: "hold"; body: number; at: number[] }
+  /** Takes a `point` of the body, in its own axes, to `at`. */
+  | { op: "hold"; body: number; at: number[]; point?: Vec }
   | { op: "nudge"; body: number; by: number[] }
-  | { op: "release" | "add" | "play" }
+  /** Each of `ways` is −1, 0 or 1: along the body's x, along its y, and anticlockwise. */
+  | { op: "fire"; body: number; ways: Vec }
+  | { op: "release" | "coast" | "add" | "play" }
   | { op: "remove"; body: number }
   | { op: "ghost" | "loads"; on: boolean };
 
@@ -35,10 +38,12 @@ export interface Queries {
 
 export interface Edit {
   time: number;
-  kind: "set" | "hold" | "release";
-  /** A path, or the body to hold. */
+  kind: "set" | "hold" | "release" | "fire" | "coast";
+  /** A path, or the body to hold or fire. */
   target: string;
   value: string;
+  /** By which the body is held, if not by its centre. */
+  point?: Vec;
 }
 
 /** All that the engine needs to make a run again, to the last bit. A script leads to its text from the scene as loaded. */
@@ -105,6 +110,15 @@ export interface Region {
   max: (number | null)[];
 }
 
+export interface Look {
+  /** It is no block of a track. */
+  round: boolean;
+  fixed: boolean;
+  color: string;
+  /** A shape's boundary, in diameters about its centre of mass. Empty for a disc. */
+  outline: [number, number][];
+}
+
 /** What stays the same until the scene is edited. Its region is the box. */
 export interface Setting extends Region {
   title: string;
@@ -120,7 +134,9 @@ export interface Setting extends Region {
   curves: { name: string; points: Vec[] }[];
   warmup: number;
   hasSpin: boolean;
-  looks: { round: boolean; fixed: boolean; color: string }[];
+  /** The engine follows every body's angle. */
+  hasAngles: boolean;
+  looks: Look[];
   lookOf: number[];
   /** Of the first few bodies. */
   names: string[];
@@ -147,8 +163,14 @@ export interface Summary {
   safe_step: number | null;
   stiffness: number | null;
   collisions: number;
-  energy: Record<"kinetic" | "potential" | "contact" | "total" | "initial" | "dissipated" | "work" | "error", number>;
+  /** `kinetic` includes `rotational`. */
+  energy: Record<
+    "kinetic" | "rotational" | "potential" | "contact" | "total" | "initial" | "dissipated" | "work" | "error",
+    number
+  >;
   momentum: { initial: number[]; total: number[]; external: number[]; error: number };
+  /** About the origin: in 2D one number. Null where it means nothing, as in a periodic box. */
+  angular_momentum?: Record<"initial" | "total" | "external", number | number[] | null> & { error: number | null };
   balanced: boolean;
   walls: Record<string, { impulse: number[] }>;
   warnings: string[];
@@ -191,6 +213,8 @@ export interface Frame {
   /** One for each shape. */
   poses: Pose[];
   springs: [Vec, Vec][];
+  /** Those that act now, in each body's axes. */
+  thrusts: { body: number; thrust: Vec; torque: number }[];
   /** Null unless this is a small 2D scene with a still curve. `takeOff` is the last moment of contact before the latest. */
   riding: { now: Ride | null; takeOff: Ride | null } | null;
   centre: Vec;
@@ -227,6 +251,30 @@ export interface Collision {
   overlap: number;
 }
 
+/** A wall's or a fixed body's are all 0. */
+export interface LeverSide {
+  inertia: number;
+  arm: Vec;
+  spinBefore: number;
+  spinAfter: number;
+  lever: number;
+  frictionLever: number;
+  otherAngular: number;
+}
+
+/** A collision of a shape. `Leverage` in include/carom/explain.hpp explains the terms. */
+export interface Levers {
+  point: Vec;
+  friction: number;
+  sides: [LeverSide, LeverSide];
+  closing: number;
+  restitution: number;
+  inverseMass: number;
+  coupling: number;
+  impulse: number;
+  isolated: boolean;
+}
+
 /** Velocities and impulses are components along `axis`. Pairs are for a, then b. */
 export interface Explanation {
   collision: Collision;
@@ -241,6 +289,8 @@ export interface Explanation {
   momentum: [number, number];
   isolated: boolean;
   hasFriction: boolean;
+  /** Null unless a shape took part. */
+  levers: Levers | null;
   search: [time: number, gap: number][];
   force: [time: number, force: number][];
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { eventually } from "./support.js";
+import { eventually, near } from "./support.js";
 
 // What a user does at the page's panels.
 
@@ -23,4 +23,24 @@ export async function choose(user, name) {
   const title = await card.locator("b").innerText();
   await card.click();
   await eventually(async () => assert.equal(await user.page.locator("h1").innerText(), title));
+}
+
+/** Works out each side of each equation of the working that is all numbers, and returns how many there were. */
+export async function checkEquations(user) {
+  let checked = 0;
+  for (const source of await user.page.locator("#working annotation").allTextContents()) {
+    const sides = source
+      .replaceAll(/\\times 10\^\{(.*?)\}/g, "e$1")
+      .replaceAll(/\\frac\{(.*?)\}\{(.*?)\}/g, "($1)/($2)")
+      .replaceAll("^", "**")
+      .replaceAll(/\\cdot|\\,/g, "*")
+      .split("=")
+      .filter((side) => /^[-+*/().\de ]+$/.test(side));
+    const [left, right] = await Promise.all(sides.map((side) => user.page.evaluate(side)));
+    if (sides.length < 2) continue;
+    const largest = Math.max(...source.match(/[\d.]+/g).map(Number));
+    near(left, right, 2e-4 * largest);
+    checked++;
+  }
+  return checked;
 }

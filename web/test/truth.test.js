@@ -1,26 +1,7 @@
 import assert from "node:assert/strict";
-import { choose, editor, enter, has } from "./steps.js";
+import { checkEquations, choose, editor, enter, has } from "./steps.js";
 import { fromAFile } from "./suite.js";
-import { eventually, near } from "./support.js";
-
-/** Works out each side of each equation of the working that is all numbers, and returns how many there were. */
-async function checkEquations(user) {
-  let checked = 0;
-  for (const source of await user.page.locator("#working annotation").allTextContents()) {
-    const sides = source
-      .replaceAll(/\\times 10\^\{(.*?)\}/g, "e$1")
-      .replaceAll(/\\frac\{(.*?)\}\{(.*?)\}/g, "($1)/($2)")
-      .replaceAll(/\\cdot|\\,/g, "*")
-      .split("=")
-      .filter((side) => /^[-+*/().\de ]+$/.test(side));
-    const [left, right] = await Promise.all(sides.map((side) => user.page.evaluate(side)));
-    if (sides.length < 2) continue;
-    const largest = Math.max(...source.match(/[\d.]+/g).map(Number));
-    near(left, right, 2e-4 * largest);
-    checked++;
-  }
-  return checked;
-}
+import { eventually } from "./support.js";
 
 fromAFile({
   async "the working follows an edit in the past, and its equations hold under any contacts"(user) {

@@ -1,5 +1,6 @@
 #include "joints.hpp"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 
@@ -45,6 +46,13 @@ std::map<std::size_t, Tether> tethers_of(const Simulation& simulation) {
   return tethers;
 }
 
+/// In diameters.
+double reach_of(const Layout::Look& look) {
+  double reach = 0.5;
+  for (const Vec& point : look.outline) reach = std::max(reach, norm(point));
+  return reach;
+}
+
 }  // namespace
 
 void pack_joints(const Simulation& simulation, std::vector<double>& numbers, Json& ends) {
@@ -72,11 +80,11 @@ void pack_joints(const Simulation& simulation, std::vector<double>& numbers, Jso
   ends["welds"] = numbers.size();
 }
 
-Json swings_of(const Simulation& simulation) {
+Json swings_of(const Simulation& simulation, const Layout& layout) {
   const Vec& gravity = simulation.scene().world.gravity;
   Json regions = Json::array();
   for (const auto& [body, tether] : tethers_of(simulation)) {
-    const double reach = tether.reach + simulation.body(body).diameter / 2;
+    const double reach = tether.reach + simulation.body(body).diameter * reach_of(layout.looks[layout.look_of[body]]);
     Vec low = tether.anchor;
     Vec high = tether.anchor;
     // Few swing above their anchors, and the view follows those that do.

@@ -10,6 +10,6 @@ namespace carom::lab {
 void pack_joints(const Simulation& simulation, std::vector<double>& numbers, Json& ends);
 
 /// For each body that hangs from something fixed, the region that it can swing through.
-Json swings_of(const Simulation& simulation);
+Json swings_of(const Simulation& simulation, const Layout& layout);
 
 }  // namespace carom::lab

@@ -12,7 +12,10 @@ bool has_friction(const Scene& scene) {
 }
 
 bool has_spin(const Simulation& simulation) {
-  return has_friction(simulation.scene()) || simulation.summary().energy.rotational > 0;
+  const Scene& scene = simulation.scene();
+  const auto is_twisted = [](const Body& body) { return body.torque != Vec{}; };
+  return has_friction(scene) || simulation.summary().energy.rotational > 0 ||
+         std::any_of(scene.bodies.begin(), scene.bodies.end(), is_twisted) || simulation.layout().has_angles;
 }
 
 void Orientations::Turn::rotate(const Vec& rotation) {

@@ -11,8 +11,8 @@ bool has_friction(const Scene& scene);
 /// Whether anything in it spins, or can come to.
 bool has_spin(const Simulation& simulation);
 
-/// How far each body has turned, for the picture alone. Round bodies move the same however they are turned, so the
-/// engine keeps only their spins, and these are summed here from one frame to the next.
+/// How far each body has turned, for the picture alone. Round bodies move the same however they are turned, so
+/// without `Layout::has_angles` the engine keeps only their spins, and these are summed here from frame to frame.
 class Orientations {
  public:
   void forget() { turns_.clear(); }

@@ -3,6 +3,7 @@ import { axisLetters, counted, csv, denoised, short, shortVector } from "../form
 import type { Lab } from "../lab";
 import { notify } from "../notice";
 import type { Collision } from "../protocol";
+import type { Viewer } from "../views/viewer";
 import { showWorking, speedScaleOf } from "./working";
 
 const rowsShown = 40;
@@ -53,7 +54,10 @@ export class CollisionTable {
   private inSight = false;
   private readonly refreshSoon = throttled(300, () => void this.refresh());
 
-  constructor(private readonly lab: Lab) {
+  constructor(
+    private readonly lab: Lab,
+    private readonly viewer: Viewer,
+  ) {
     new IntersectionObserver(([entry]) => {
       this.inSight = !!entry?.isIntersecting;
       this.refreshSoon();
@@ -69,7 +73,7 @@ export class CollisionTable {
       if ((collisions[0]?.number ?? 1) > 1)
         notify(`The lab keeps the last ${counted(collisions.length)} collisions. For all, use carom run --events.`);
     };
-    showWorking(null, 1);
+    showWorking(null, 1, () => undefined);
   }
 
   /** Draws the working again, as after a change of colours. */
@@ -83,6 +87,7 @@ export class CollisionTable {
 
   private forget(): void {
     this.chosen = this.explained = null;
+    this.viewer.markImpact(null);
     this.rows.clear();
     part("collision-rows").replaceChildren();
   }
@@ -125,7 +130,16 @@ export class CollisionTable {
     [this.explained, this.isCurrent] = [collision, true];
     // It fails if the run blows up within that contact.
     const explanation = await this.lab.ask("explain", { number: collision?.number ?? 0 }).catch(() => null);
-    showWorking(explanation, this.dimensions);
+    showWorking(explanation, this.dimensions, () => collision && this.visit(collision));
+    this.viewer.markImpact(explanation);
+  }
+
+  /** Stops the clock just after a hard collision, or in the middle of a soft one. */
+  private visit(collision: Collision): void {
+    const { time, duration } = collision;
+    this.choose(collision);
+    this.lab.press(`pause; goto ${time * (1 + Number.EPSILON) + duration / 2}`);
+    part("views").scrollIntoView({ block: "nearest" });
   }
 
   private rowFor(collision: Collision): HTMLElement {

@@ -13,16 +13,42 @@ function fill(id: string, caption: string, lines: Line[]): void {
   part(id).replaceChildren(element("caption", {}, caption), element("tbody", {}, ...rows));
 }
 
-function energyOf(state: State): Summary["energy"] {
-  const { energy } = state.frame.summary;
+type Energy = Summary["energy"] & { translational: number };
+
+const split = (energy: Summary["energy"]): Energy => ({
+  ...energy,
+  translational: Math.max(denoised(energy.kinetic - energy.rotational, energy.kinetic), 0),
+});
+
+function energyOf(state: State): Energy {
+  const energy = split(state.frame.summary.energy);
   const scale = scalesOf(state).energy;
   const shown = { ...energy };
   for (const name of ["potential", "total", "initial", "dissipated", "work"] as const)
     shown[name] = denoised(energy[name], scale);
   // These go as the square of a speed or an overlap, and so does their rounding.
-  for (const name of ["kinetic", "contact"] as const)
+  for (const name of ["kinetic", "translational", "rotational", "contact"] as const)
     if (denoised(Math.sqrt(energy[name]), Math.sqrt(scale)) === 0) shown[name] = 0;
   return shown;
+}
+
+/** Returns its error, or null if it is not kept. */
+function showAngularLedger(state: State): number | null {
+  const { angular_momentum: ledger } = state.frame.summary;
+  const error = ledger?.error ?? null;
+  part("angular-ledger").hidden = error === null;
+  if (!ledger || error === null) return null;
+  const { momentum, length } = scalesOf(state);
+  const amount = (value: number | number[] | null): string => {
+    const components = [value ?? 0].flat().map((component) => denoised(component, momentum * length));
+    return shortVector(components, components.length, components.length === 1 ? 6 : 4);
+  };
+  fill("angular-ledger", "Angular momentum about the origin", [
+    ["at the start", amount(ledger.initial)],
+    ["+ from walls and other forces", amount(ledger.external)],
+    ["now", amount(ledger.total), "sum"],
+  ]);
+  return error;
 }
 
 function showLedger(state: State): void {
@@ -38,6 +64,7 @@ function showLedger(state: State): void {
     ["as kinetic", amount(energy.kinetic)],
     ["as potential", amount(energy.potential)],
     ["in contacts", amount(energy.contact)],
+    ...(state.setting.hasSpin ? [["of the kinetic, in rotation", amount(energy.rotational)] satisfies Line] : []),
   ]);
 
   const scale = scalesOf(state).momentum;
@@ -61,43 +88,58 @@ function showLedger(state: State): void {
   ]);
 
   const closeness = (error: number): string => (error === 0 ? "exactly" : `to ${short(error, 2)}`);
+  const angularError = showAngularLedger(state);
+  const angular = angularError === null ? "" : `, angular momentum ${closeness(angularError)}`;
   part("verdict").classList.toggle("bad", !balanced);
   setText(
     part("verdict"),
     balanced
-      ? `The books balance: energy ${closeness(energy.error)}, momentum ${closeness(momentum.error)}.`
+      ? `The books balance: energy ${closeness(energy.error)}, momentum ${closeness(momentum.error)}${angular}.`
       : `The books do not balance: energy is out by ${short(energy.error, 2)} of what is in play.`,
   );
 }
 
 /** The parts of the energy, side by side. A potential is drawn from the lowest that it has been, if that is negative. */
 function setUpEnergyBar(lab: Lab): void {
-  const colours = ["var(--colour2)", "var(--colour3)", "var(--colour4)", "var(--wall)"];
-  const parts = (["kinetic", "potential", "contact", "dissipated"] as const).map((name, index) => {
+  const parts = (
+    [
+      ["translational", "--colour2"],
+      ["rotational", "--colour5"],
+      ["potential", "--colour3"],
+      ["contact", "--colour4"],
+      ["dissipated", "--wall"],
+    ] as const
+  ).map(([name, colour]) => {
     const [piece, text] = [element("div"), element("span")];
-    piece.style.background = colours[index] ?? "";
+    piece.style.background = `var(${colour})`;
     part("energy-bar").append(piece);
-    part("energy-key").append(element("span", {}, swatch(colours[index] ?? ""), text));
-    return { name, piece, text };
+    const key = part("energy-key").appendChild(element("span", {}, swatch(`var(${colour})`), text));
+    return { name, piece, text, key };
   });
   const count = part("energy-key").appendChild(element("b", { class: "end" }));
   let floor = 0;
   const showKey = throttled(150, () => {
     if (!lab.state) return;
     const energy = energyOf(lab.state);
-    for (const { name, text } of parts) {
+    // Where nothing can spin, all of the kinetic energy is translation.
+    const words: Record<string, string> = lab.state.setting.hasSpin
+      ? { translational: "translation", rotational: "rotation" }
+      : { translational: "kinetic", rotational: "" };
+    for (const { name, text, key } of parts) {
+      key.hidden = words[name] === "";
       const from =
         name === "potential" && denoised(floor, energy.total + energy.dissipated) < 0
           ? `, drawn from ${short(floor, 3)}`
           : "";
-      setText(text, `${name} ${short(energy[name], 3)}${from}`);
+      setText(text, `${words[name] ?? name} ${short(energy[name], 3)}${from}`);
     }
     const { collisions } = lab.state.frame.summary;
     setText(count, `${counted(collisions)} collision${collisions === 1 ? "" : "s"}`);
-    part("energy-bar").ariaLabel = `Energy bar: ${parts.map(({ text }) => text.textContent).join(", ")}`;
+    const shown = parts.filter(({ key }) => !key.hidden);
+    part("energy-bar").ariaLabel = `Energy bar: ${shown.map(({ text }) => text.textContent).join(", ")}`;
   });
   lab.listen(({ frame }, news) => {
-    const { energy } = frame.summary;
+    const energy = split(frame.summary.energy);
     floor = Math.min(news.setting ? 0 : floor, energy.potential);
     const whole = energy.total + energy.dissipated - floor;
     for (const { name, piece } of parts) {

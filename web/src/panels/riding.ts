@@ -1,12 +1,10 @@
-import { element, part, throttled } from "../dom";
+import { part, throttled } from "../dom";
 import { short } from "../format";
 import type { Lab } from "../lab";
 import type { Ride } from "../protocol";
-import { factor, formula, tex } from "./typeset";
+import { factor, formula, say, tex } from "./typeset";
 
 // Newton's law across a curve, worked with one moment's numbers and set beside the engine's own normal force.
-
-const say = (text: string): HTMLElement => element("p", {}, text);
 
 /** A ride's terms, with 0 for what is only rounding. */
 interface Terms {

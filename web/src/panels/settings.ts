@@ -2,15 +2,18 @@ import { byId, input, part, setText, throttled } from "../dom";
 import { counted, short } from "../format";
 import type { Lab } from "../lab";
 import type { Session } from "../state/session";
+import { BodyCount } from "./count";
 import { scaleFor, Slider } from "./slider";
 
 function setUpSliders(lab: Lab): void {
-  let sliders: Slider[] = [];
+  let sliders: (Slider | BodyCount)[] = [];
   lab.listen((state, news) => {
     const { controls } = state.frame;
     if (news.scene || sliders.map(({ path }) => path).join() !== controls.map(({ path }) => path).join()) {
       const focused = sliders.find(({ element }) => element.contains(document.activeElement))?.path;
-      sliders = controls.map(({ path, value }) => new Slider(lab, path, scaleFor(path, value, state)));
+      sliders = controls.map(({ path, value }) =>
+        path === "bodies" ? new BodyCount(lab) : new Slider(lab, path, scaleFor(path, value, state)),
+      );
       part("sliders").replaceChildren(...sliders.map(({ element }) => element));
       sliders.find(({ path }) => path === focused)?.focus();
     }

@@ -23,6 +23,7 @@ function reachFromZero(path: string, state: State | null): number {
 /** A range that suits a value of this kind and size. */
 export function scaleFor(path: string, value: number, state: State | null): Scale {
   if (path.endsWith("restitution")) return { low: 0, high: 1 };
+  if (path.endsWith(".angle") && Math.abs(value) <= Math.PI) return { low: -Math.PI, high: Math.PI };
   if (path.endsWith("rolling_friction")) return { low: 0, high: value > 0.2 ? roundUp(value) : 0.2 };
   if (path.endsWith("friction")) return { low: 0, high: value > 1 ? roundUp(value) : 1 };
   if (/\.(mass|density)$|^contact\.stiffness$/.test(path))
@@ -32,7 +33,7 @@ export function scaleFor(path: string, value: number, state: State | null): Scal
   if (state?.setting.columns.includes(`joints.${path.replace(/\.length$/, ".tension")}`))
     return { low: value / 4, high: value * 4, logarithmic: true };
   const high = roundUp(value !== 0 ? 3 * Math.abs(value) : reachFromZero(path, state));
-  return { low: /\.(gravity|position|velocity|spin|rotate)\b/.test(path) ? -high : 0, high };
+  return { low: /\.(gravity|position|velocity|spin|angle|force|thrust|torque|rotate)\b/.test(path) ? -high : 0, high };
 }
 
 /** Whether a scale holds a value, and can tell it from 0. */
@@ -92,7 +93,7 @@ export class Slider {
 
   show(exact: number): void {
     // Of all values, only a body's motion is worked out, and so has rounding.
-    const value = /\.(position|velocity|spin)\b/.test(this.path) ? denoised(exact, this.usual.high) : exact;
+    const value = /\.(position|velocity|spin|angle)\b/.test(this.path) ? denoised(exact, this.usual.high) : exact;
     this.field.show(value);
     if (this.isGripped || this.lab.isSteering(this.path)) return;
     if (suits(this.usual, value)) this.scale = this.usual;

@@ -3,6 +3,8 @@ import "katex/dist/katex.min.css";
 import { element } from "../dom";
 import { short } from "../format";
 
+export const say = (text: string): HTMLElement => element("p", {}, text);
+
 /** The source is always ours: users' names never go into a formula. */
 export function formula(source: string, host: HTMLElement = element("div")): HTMLElement {
   katex.render(source, host, { displayMode: host.tagName === "DIV" });

@@ -1,6 +1,6 @@
 import { isFixed } from "../bodies";
 import { button, element, part, setText, swatch, throttled } from "../dom";
-import { axisLetters, counted, denoised, shortVector } from "../format";
+import { axisLetters, counted, denoised, short, shortVector } from "../format";
 import type { Lab, State } from "../lab";
 import type { Setting } from "../protocol";
 import { scalesOf } from "../scales";
@@ -13,20 +13,22 @@ const rowsToAPage = 20;
 class Row {
   readonly element: HTMLElement;
   readonly remover: HTMLButtonElement;
-  private readonly fields: Record<"mass" | "position" | "velocity" | "spin", NumberField[]>;
+  private readonly fields: Record<"mass" | "position" | "velocity" | "angle" | "spin", NumberField[]>;
   private readonly momentum = element("td");
+  private readonly angularMomentum = element("td");
   private readonly mark = swatch("");
 
   constructor(
     lab: Lab,
     name: string,
     readonly body: number,
-    { dimensions, hasSpin }: Setting,
+    { dimensions, hasSpin, hasAngles }: Setting,
   ) {
     const fields = (...keys: string[]): NumberField[] => keys.map((key) => new NumberField(lab, `${name}.${key}`));
     const vector = (key: string): NumberField[] => fields(...axisLetters(dimensions).map((axis) => `${key}.${axis}`));
     const spin = !hasSpin ? [] : dimensions === 2 ? fields("spin") : vector("spin");
-    this.fields = { mass: fields("mass"), position: vector("position"), velocity: vector("velocity"), spin };
+    const angle = hasAngles ? fields("angle") : [];
+    this.fields = { mass: fields("mass"), position: vector("position"), velocity: vector("velocity"), angle, spin };
     const label = `Remove ${name}`;
     this.remover = button("×", () => lab.act({ op: "remove", body }), { "aria-label": label, title: label });
     this.element = element(
@@ -37,6 +39,7 @@ class Row {
         .filter((group) => group.length > 0)
         .map((group) => element("td", {}, ...group.map((field) => field.element))),
       this.momentum,
+      hasAngles ? this.angularMomentum : "",
       element("td", {}, this.remover),
     );
   }
@@ -49,9 +52,14 @@ class Row {
     show(fields.mass, [bodies.mass(body)], 0);
     show(fields.position, bodies.position(body), length);
     show(fields.velocity, bodies.velocity(body), speed);
+    show(fields.angle, [bodies.angle(body)], 1);
     show(fields.spin, bodies.spin(body).slice(setting.dimensions === 2 ? 2 : 0), speed / bodies.radius(body));
     const momentum = bodies.velocity(body).map((component) => bodies.mass(body) * denoised(component, speed));
     setText(this.momentum, shortVector(momentum, setting.dimensions, 3));
+    setText(
+      this.angularMomentum,
+      short(denoised(bodies.angularMomentum(body)[2], bodies.mass(body) * speed * length), 3),
+    );
   }
 }
 
@@ -110,7 +118,8 @@ export class BodyTable {
   /** Rows that stay are left in place, so that they keep the focus and what is being typed. */
   private makeRows(bodies: number[], names: string[], setting: Setting): void {
     const focused = [...this.rows.values()].findIndex((row) => row.remover === document.activeElement);
-    if (this.columns !== (this.columns = `${setting.dimensions} ${setting.hasSpin}`)) this.makeHeading(setting);
+    if (this.columns !== (this.columns = `${setting.dimensions} ${setting.hasSpin} ${setting.hasAngles}`))
+      this.makeHeading(setting);
     const rows = new Map(
       bodies.map((body, index) => {
         const key = `${body} ${names[index]}`;
@@ -134,8 +143,9 @@ export class BodyTable {
     this.newcomer = null;
   }
 
-  private makeHeading({ hasSpin }: Setting): void {
-    const quantities = ["mass", "position", "velocity", ...(hasSpin ? ["spin"] : []), "momentum", "remove"];
+  private makeHeading({ hasSpin, hasAngles }: Setting): void {
+    const motion = ["position", "velocity", ...(hasAngles ? ["angle"] : []), ...(hasSpin ? ["spin"] : [])];
+    const quantities = ["mass", ...motion, "momentum", ...(hasAngles ? ["angular\nmomentum"] : []), "remove"];
     const headings = quantities.map((text) => element("th", {}, text));
     part("body-heading").replaceChildren(element("th", { class: "words" }, "body"), ...headings);
     part("body-rows").replaceChildren();

@@ -1,13 +1,12 @@
-import { element, part } from "../dom";
+import { button, element, part } from "../dom";
 import { denoised, short, shortVector } from "../format";
 import type { Collision, Explanation } from "../protocol";
 import { seriesColour, theme } from "../theme";
 import { Axes, beginDrawing, dot, label, padded, stroke, type Point } from "../views/canvas";
-import { factor, formula, tex } from "./typeset";
+import { leverage } from "./leverage";
+import { factor, formula, say, tex } from "./typeset";
 
 // One collision, worked through with its own numbers. All of them come from the engine.
-
-const say = (text: string): HTMLElement => element("p", {}, text);
 
 /** The largest component of any of its velocities. */
 export const speedScaleOf = ({ sides }: Collision): number =>
@@ -193,7 +192,8 @@ function search({ collision, search: probes }: Explanation): HTMLElement[] {
   ];
 }
 
-export function showWorking(explanation: Explanation | null, dimensions: number): void {
+/** `visit` takes the picture to the collision. */
+export function showWorking(explanation: Explanation | null, dimensions: number, visit: () => void): void {
   if (!explanation) {
     part("working").replaceChildren(
       element("p", { class: "quiet" }, "Choose a row of the collision table to see the sums with its own numbers."),
@@ -202,8 +202,9 @@ export function showWorking(explanation: Explanation | null, dimensions: number)
   }
   const shown = tidied(explanation);
   part("working").replaceChildren(
-    introduction(shown, dimensions),
-    ...(shown.isolated ? reflection(shown) : impulses(shown)),
+    ...(shown.levers
+      ? leverage(shown, shown.levers, button("Show it in the picture", visit))
+      : [introduction(shown, dimensions), ...(shown.isolated ? reflection(shown) : impulses(shown))]),
     ...(explanation.force.length > 0 ? forceAgainstTime(explanation) : []),
     ...(explanation.search.length > 1 ? search(explanation) : []),
   );

@@ -17,12 +17,14 @@ const typingPause = 1000;
 /** The step that an action goes on with, if the gesture is the same. */
 function seriesOf({ action, gesture }: News): string | null {
   if (action.op === "add" || action.op === "remove") return null;
+  if (action.op === "fire" || action.op === "coast") return "flight"; // whose many taps would crowd out all other steps
   return `${gesture} ${action.op === "set" ? action.path : ""}`;
 }
 
 /** Starting again is no step of its own, unless it drops a move by hand. */
 function isStep(old: Run, run: Run): boolean {
-  const moves = ({ kind, target }: Edit): boolean => kind !== "set" || /\.(position|velocity|spin)\b/.test(target);
+  const moves = ({ kind, target }: Edit): boolean =>
+    kind !== "set" || /\.(position|velocity|spin|angle)\b/.test(target);
   return run.text !== old.text || run.edits.length > 0 || old.edits.some(moves);
 }
 

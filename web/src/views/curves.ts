@@ -12,6 +12,8 @@ function scaleOf(path: string, state: State): number {
     [/\.position\.[xyz]$/, length],
     [/\.(velocity\.[xyz]|speed)$/, speed],
     [/\.spin(\.[xyz])?$/, speed / state.bodies.radius(0)],
+    [/\.angle$/, 1],
+    [/^angular_momentum\./, momentum * length],
     [/(\.momentum|\.impulse|^momentum\.\w+)\.[xyz]$/, momentum],
     [/\.(force\.[xyz]|normal_force|tension)$/, momentum * rowsInUnitTime],
     [/^energy\.(?!error)\w+$/, energy],

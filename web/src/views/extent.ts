@@ -32,7 +32,7 @@ export interface Extent {
   /** What the view should hold where there is no such limit. */
   content: Bounds;
   /** Whether there are walls other than planes, or pendulums. */
-  hasShapes: boolean;
+  hasMachine: boolean;
 }
 
 /** The box round all that a polyline or mesh covers as it turns, before it is shifted. */
@@ -98,5 +98,5 @@ export function extentOf({ setting, walls }: State): Extent {
     sides[0][axis] = isUsed ? (setting.min[axis] ?? sides[0][axis]) : 0;
     sides[1][axis] = isUsed ? (setting.max[axis] ?? sides[1][axis]) : 0;
   }
-  return { sides, content, hasShapes: swings || walls.some(({ shape }) => shape.form !== "plane") };
+  return { sides, content, hasMachine: swings || walls.some(({ shape }) => shape.form !== "plane") };
 }

@@ -1,6 +1,7 @@
 import { add, isFixed, length, scale, subtract, zero } from "../bodies";
 import { input } from "../dom";
 import type { State } from "../lab";
+import { reachOf } from "../outlines";
 import type { Vec } from "../protocol";
 import { extentOf } from "./extent";
 import { Peak } from "./peak";
@@ -29,7 +30,7 @@ export class Framing {
   private readonly topMomentum = new Peak();
   private time = 0;
   private fresh = true;
-  private hasShapes = false;
+  private hasMachine = false;
   private machine = { centre: zero, reach: 0 };
 
   constructor(private readonly onLook: () => void) {}
@@ -87,17 +88,17 @@ export class Framing {
 
   /** The region holds the box, and where that has no side, the walls and wherever the bodies have been. */
   private widen(state: State): void {
-    const { sides, content, hasShapes } = extentOf(state);
-    this.hasShapes = hasShapes || (this.hasShapes && !this.fresh); // or the view would jump when a wall goes
+    const { sides, content, hasMachine } = extentOf(state);
+    this.hasMachine = hasMachine || (this.hasMachine && !this.fresh); // or the view would jump when a wall goes
     const isClosed = sides.flat().every(Number.isFinite);
     const { bodies, setting } = state;
     const { low, high } = content;
     for (const body of isClosed ? [] : bodies.present) {
       const position = bodies.position(body);
       // What falls off a machine must not shrink the machine to a dot.
-      if (this.hasShapes && !this.fresh && length(subtract(position, this.machine.centre)) > this.machine.reach)
+      if (this.hasMachine && !this.fresh && length(subtract(position, this.machine.centre)) > this.machine.reach)
         continue;
-      content.include(position, (this.hasShapes ? 1 : 3) * bodies.radius(body));
+      content.include(position, reachOf(state, body) + (this.hasMachine ? 0 : 2) * bodies.radius(body));
     }
     if (this.fresh) for (const end of [...state.frame.springs.flat(), ...state.joints.pins]) content.include(end);
     const refits = this.fresh || (isClosed && !shows("frame"));

@@ -1,6 +1,7 @@
 import { button, byId, input, part } from "../dom";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
+import type { Explanation } from "../protocol";
 import { Colouring } from "./colouring";
 import { Framing } from "./framing";
 import { Graph } from "./graph";
@@ -97,6 +98,20 @@ export class Viewer {
     this.timeGraph.draw();
     this.momentumSum.draw(state);
     this.resetButton.hidden = isAlike(this.viewpoint, home);
+  }
+
+  /** Marks a collision in the picture, for as long as the clock stands at it. */
+  markImpact(impact: Explanation | null): void {
+    const wasMarked = !!this.stage.impact?.levers;
+    this.stage.impact = impact;
+    if (wasMarked || impact?.levers) this.stage.draw();
+  }
+
+  /** Marks the nose of the body whose thrusters the keys fire. */
+  markFlown(body: number | null): void {
+    if (this.stage.flown === body) return;
+    this.stage.flown = body;
+    this.stage.draw();
   }
 
   get viewpoint(): Viewpoint {

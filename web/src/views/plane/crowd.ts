@@ -1,10 +1,12 @@
-import { isFixed } from "../../bodies";
+import { headingOf, isFixed } from "../../bodies";
 import { element } from "../../dom";
 import type { State } from "../../lab";
+import { isShape } from "../../outlines";
 import { markOn } from "../../theme";
 import type { Camera } from "./camera";
 import type { Pen } from "../canvas";
 import type { Colouring } from "../colouring";
+import { drawShape } from "./shapes";
 
 const layer = element("canvas");
 const layerPen = layer.getContext("2d", { willReadFrequently: true });
@@ -12,6 +14,8 @@ let image = new ImageData(1, 1);
 
 /** In pixels of radius. On a smaller disc, the mark of its spin would hide its colour. */
 const leastMarked = 3.5;
+/** A smaller shape cannot be told from a disc. */
+const leastOutlined = 1.5;
 
 /** A colour as the low three bytes of a pixel. */
 const pixelOf = (rgb: number): number => (rgb >> 16) | (rgb & 0xff00) | ((rgb & 0xff) << 16);
@@ -40,7 +44,8 @@ function paintDisc(pixels: Uint32Array, x: number, y: number, radius: number, co
 }
 
 /** Sets the pixels of thousands of discs directly. Without a graphics card, paths take ten times as long. */
-export function drawCrowd(pen: Pen, camera: Camera, { setting, bodies }: State, colouring: Colouring): void {
+export function drawCrowd(pen: Pen, camera: Camera, state: State, colouring: Colouring): void {
+  const { setting, bodies } = state;
   if (!layerPen) return;
   const { width, height } = pen.canvas;
   if (image.width !== width || image.height !== height) {
@@ -51,12 +56,16 @@ export function drawCrowd(pen: Pen, camera: Camera, { setting, bodies }: State, 
 
   for (const body of bodies.present) {
     const rgb = colouring.rgbOf(body);
+    if (isShape(setting, body) && camera.scale * bodies.radius(body) >= leastOutlined) {
+      drawShape(pen, camera, state, body, rgb);
+      continue;
+    }
     const [across, down] = camera.place(bodies.position(body));
     const [x, y] = [ratio * across - 0.5, ratio * down - 0.5];
     const radius = ratio * camera.scale * bodies.radius(body);
     paintDisc(pixels, x, y, radius, pixelOf(rgb), false);
     if (!setting.hasSpin || radius < leastMarked * ratio || isFixed(setting, body)) continue;
-    const [angle, arm] = [bodies.angle(body), 0.58 * radius];
+    const [angle, arm] = [headingOf(setting, bodies, body), 0.58 * radius];
     paintDisc(pixels, x + arm * Math.cos(angle), y - arm * Math.sin(angle), 0.2 * radius, pixelOf(markOn(rgb)), true);
   }
   layerPen.putImageData(image, 0, 0);

@@ -1,5 +1,6 @@
-import { inner, isFixed, length, scale, subtract, type Bodies } from "../../bodies";
+import { headingOf, inner, isFixed, length, lookOf, scale, subtract, type Bodies } from "../../bodies";
 import type { State } from "../../lab";
+import { distanceFrom, isShape, type Cast } from "../../outlines";
 import type { Setting, Vec } from "../../protocol";
 import { cssOf, markOn, theme } from "../../theme";
 import type { Camera } from "./camera";
@@ -7,15 +8,19 @@ import { dot, label, type Pen, type Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { drawCrowd } from "./crowd";
 import { mostAnnotated } from "../framing";
+import { drawShape, traceShape } from "./shapes";
 
-const isRound = (setting: Setting, body: number): boolean => setting.looks[setting.lookOf[body] ?? 0]?.round ?? true;
+const isRound = (setting: Setting, body: number): boolean => lookOf(setting, body)?.round ?? true;
 
 const nameOf = (setting: Setting, body: number): string => (body < setting.listed ? (setting.names[body] ?? "") : "");
 
 /** Whether a body has room for its name, clear of the mark of its spin. */
-function holdsName(pen: Pen, camera: Camera, { setting, bodies }: State, body: number): boolean {
-  const room = (setting.hasSpin ? 1.05 : 1.85) * bodies.radius(body) * camera.scale;
-  return pen.measureText(nameOf(setting, body)).width < room;
+function holdsName(pen: Pen, camera: Camera, state: State, body: number): boolean {
+  const { setting, bodies } = state;
+  const room = isShape(setting, body)
+    ? -2 * distanceFrom(state, body, bodies.position(body))
+    : (setting.hasSpin ? 1.05 : 1.85) * bodies.radius(body);
+  return pen.measureText(nameOf(setting, body)).width < room * camera.scale;
 }
 
 /** On a track every body stands on the floor. */
@@ -31,7 +36,7 @@ function outline(pen: Pen, [x, y]: Point, radius: number, round: boolean): void 
 }
 
 /** Where a body is pressed flat: the direction of each thing that it overlaps, and how far it reaches that way. */
-function flatsOf({ bodies, walls }: State, body: number): [Vec, number][] {
+function flatsOf({ setting, bodies, walls }: State, body: number): [Vec, number][] {
   const [position, radius] = [bodies.position(body), bodies.radius(body)];
   const flats = walls
     .filter(({ shape }) => shape.form === "plane")
@@ -39,13 +44,13 @@ function flatsOf({ bodies, walls }: State, body: number): [Vec, number][] {
   for (const other of bodies.count <= mostAnnotated ? bodies.present : []) {
     const apart = subtract(bodies.position(other), position);
     const distance = length(apart);
-    if (distance > 0)
+    if (distance > 0 && !isShape(setting, other))
       flats.push([[apart[0] / distance, apart[1] / distance, 0], (distance + radius - bodies.radius(other)) / 2]);
   }
   return flats.filter(([, reach]) => reach < radius * 0.999 && reach > 0);
 }
 
-function drawOne(pen: Pen, camera: Camera, state: State, body: number, rgb: number): void {
+function drawRound(pen: Pen, camera: Camera, state: State, body: number, rgb: number): void {
   const { setting, bodies } = state;
   const [x, y] = centreOf(camera, bodies, body);
   const radius = Math.max(bodies.radius(body) * camera.scale, 1.5);
@@ -67,13 +72,24 @@ function drawOne(pen: Pen, camera: Camera, state: State, body: number, rgb: numb
   pen.fillStyle = cssOf(rgb);
   pen.fill();
   if (setting.hasSpin && !isFixed(setting, body)) {
-    const [angle, arm] = [bodies.angle(body), 0.7 * radius];
+    const [angle, arm] = [headingOf(setting, bodies, body), 0.7 * radius];
     dot(pen, [x + arm * Math.cos(angle), y - arm * Math.sin(angle)], 0.17 * radius, cssOf(markOn(rgb)));
   }
   pen.restore();
+}
+
+function drawOne(pen: Pen, camera: Camera, state: State, body: number, rgb: number): void {
+  const { setting, bodies } = state;
+  (isShape(setting, body) ? drawShape : drawRound)(pen, camera, state, body, rgb);
   const isThemed = theme.series.includes(cssOf(rgb));
   if (holdsName(pen, camera, state, body))
-    label(pen, nameOf(setting, body), [x, y], "center", isThemed ? theme.card : cssOf(markOn(rgb)));
+    label(
+      pen,
+      nameOf(setting, body),
+      centreOf(camera, bodies, body),
+      "center",
+      isThemed ? theme.card : cssOf(markOn(rgb)),
+    );
 }
 
 /** A name too long for its block goes under the track, on the first of three lines that has room. */
@@ -99,7 +115,19 @@ export function drawBodies(pen: Pen, camera: Camera, state: State, colouring: Co
   if (camera.onTrack && !isCrowded) drawNamesUnder(pen, camera, state);
 }
 
-export function drawOutline(pen: Pen, camera: Camera, setting: Setting, bodies: Bodies, body: number, gap = 0): void {
-  outline(pen, centreOf(camera, bodies, body), bodies.radius(body) * camera.scale + gap, isRound(setting, body));
+export function drawOutline(pen: Pen, camera: Camera, cast: Cast, body: number): void {
+  const { setting, bodies } = cast;
+  if (isShape(setting, body)) traceShape(pen, camera, cast, body);
+  else outline(pen, centreOf(camera, bodies, body), bodies.radius(body) * camera.scale, isRound(setting, body));
+  pen.stroke();
+}
+
+/** Marks the body that the arrow keys move. */
+export function drawChosen(pen: Pen, camera: Camera, cast: Cast, body: number): void {
+  const { setting, bodies } = cast;
+  if (isShape(setting, body)) traceShape(pen, camera, cast, body);
+  else outline(pen, centreOf(camera, bodies, body), bodies.radius(body) * camera.scale + 4, isRound(setting, body));
+  pen.strokeStyle = theme.ink;
+  pen.lineWidth = isShape(setting, body) ? 4 : 1.5;
   pen.stroke();
 }

@@ -1,16 +1,19 @@
-import { add, isFixed, length, scale, subtract, zero } from "../../bodies";
+import { add, isFixed, length, scale, subtract, turned, zero } from "../../bodies";
 import type { Lab, State } from "../../lab";
-import type { Vec } from "../../protocol";
+import { distanceFrom, extentAlong, isShape } from "../../outlines";
+import type { Explanation, Vec } from "../../protocol";
 import { bodyColour, seriesColour, theme } from "../../theme";
 import { Camera } from "./camera";
 import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { ControlPoints, handleSize, type ControlPoint } from "./controlpoints";
-import { centreOf, drawBodies, drawOutline } from "./figures";
+import { centreOf, drawBodies, drawChosen, drawOutline } from "./figures";
 import { mostAnnotated, shows, type Framing } from "../framing";
 import { arrowKeys, isShortcut, listenForGestures, placeOf, zoomKeys, type Grip } from "../gestures";
+import { drawImpact } from "./impact";
 import { drawFastenings, drawTies } from "./joints2d";
 import { drawCentre, drawScenery, drawSpring } from "./scenery";
+import { drawNose, drawThrusts } from "./thrust";
 
 /** The gap between a body and the foot of its velocity arrow, in pixels. */
 const standOff = 12;
@@ -20,6 +23,11 @@ type Handle = { body: number; isTip: boolean } | ControlPoint;
 
 /** The Sim view in one and two dimensions. */
 export class Stage {
+  /** The collision that is being worked through. */
+  impact: Explanation | null = null;
+  /** The body that the thrusters' keys fly. */
+  flown: number | null = null;
+
   private camera: Camera | null = null;
   /** The body or the point that the arrow keys move, which is marked. */
   private chosen: number | ControlPoint | null = null;
@@ -53,7 +61,7 @@ export class Stage {
     if (!surface || !state) return;
     const { pen, width, height } = surface;
     const { setting, bodies, frame, ghost, joints } = state;
-    const { chosen } = this;
+    const { chosen, flown } = this;
     let largest = bodies.count > 0 ? 0 : this.framing.size / 20;
     for (let body = 0; body < bodies.count; body++) largest = Math.max(largest, bodies.radius(body));
     const camera = (this.camera = new Camera(this.framing, width, height, setting.dimensions === 1, largest));
@@ -76,18 +84,21 @@ export class Stage {
     drawTies(pen, place, joints);
     this.controlPoints.draw(pen, camera, typeof chosen === "number" ? null : chosen);
     drawBodies(pen, camera, state, this.colouring);
+    drawThrusts(pen, camera, state);
+    if (flown !== null && bodies.has(flown)) drawNose(pen, camera, state, flown, this.colouring.rgbOf(flown));
     drawFastenings(pen, place, joints, largest * camera.scale);
     if (isCrowded) this.drawTrails(pen, camera, state);
     pen.strokeStyle = theme.ink;
     pen.lineWidth = 1.5;
     if (ghost) {
       pen.setLineDash(ghost.count <= mostAnnotated ? [5, 5] : []);
-      for (const body of ghost.present) drawOutline(pen, camera, setting, ghost, body);
+      for (const body of ghost.present) drawOutline(pen, camera, { setting, bodies: ghost }, body);
       pen.setLineDash([]);
       label(pen, `outlines: ${frame.summary.contacts === "hard" ? "soft" : "hard"} contacts`, [width - 8, 9], "right");
     }
-    if (typeof chosen === "number" && bodies.has(chosen)) drawOutline(pen, camera, setting, bodies, chosen, 4);
+    if (typeof chosen === "number" && bodies.has(chosen)) drawChosen(pen, camera, state, chosen);
     for (const body of isCrowded ? [] : bodies.present) this.drawArrows(pen, camera, state, body);
+    if (this.impact) drawImpact(pen, camera, state, this.impact);
     if (shows("frame")) label(pen, "seen from the centre of mass; the tables keep the walls' frame", [8, 9], "left");
     if (shows("centre") || shows("frame")) drawCentre(pen, camera.place(frame.centre));
   }
@@ -112,11 +123,12 @@ export class Stage {
   }
 
   /** The foot and the tip of a velocity arrow. It stands clear of the body, so that either can be grabbed. */
-  private velocityArrow(camera: Camera, { bodies }: State, body: number): [Point, Point] {
+  private velocityArrow(camera: Camera, state: State, body: number): [Point, Point] {
+    const { bodies } = state;
     const [x, y] = centreOf(camera, bodies, body);
-    const clear = bodies.radius(body) * camera.scale + standOff;
     const shown = scale(this.framing.velocityScale * camera.scale, subtract(bodies.velocity(body), this.framing.drift));
     const size = length(shown);
+    const clear = extentAlong(state, body, size > 0 ? scale(1 / size, shown) : [0, 1, 0]) * camera.scale + standOff;
     const foot: Point =
       camera.onTrack || size === 0 ? [x, y - clear] : [x + (clear * shown[0]) / size, y - (clear * shown[1]) / size];
     return [foot, [foot[0] + shown[0], foot[1] - shown[1]]];
@@ -158,7 +170,10 @@ export class Stage {
     };
     for (const body of bodies.present) {
       const reach = (camera.onTrack ? 1.2 : 1) * bodies.radius(body) * camera.scale;
-      consider(distanceTo(centreOf(camera, bodies, body)) - reach, { body, isTip: false });
+      const distance = isShape(setting, body)
+        ? distanceFrom(state, body, camera.positionAt(pointer)) * camera.scale
+        : distanceTo(centreOf(camera, bodies, body)) - reach;
+      consider(distance, { body, isTip: false });
       if (shows("velocity") && bodies.count <= mostAnnotated && !isFixed(setting, body))
         consider(distanceTo(this.velocityArrow(camera, state, body)[1]) - 9, { body, isTip: true });
     }
@@ -175,8 +190,12 @@ export class Stage {
     if (!handle || !camera || !lab.state) return null;
     if ("wall" in handle) return this.gripOn(handle, camera, pointer);
     const { body, isTip } = handle;
-    const { dimensions } = lab.state.setting;
-    const offset = subtract(lab.state.bodies.position(body), camera.positionAt(pointer));
+    const { setting, bodies } = lab.state;
+    const { dimensions } = setting;
+    const arm = subtract(camera.positionAt(pointer), bodies.position(body));
+    // A shape hangs from the point that was grabbed. A round body only keeps its distance from it.
+    const point = isShape(setting, body) ? turned(arm, -bodies.angle(body)) : undefined;
+    const offset = point ? zero : scale(-1, arm);
     return {
       moveTo: (to) => {
         if (isTip && !framing.frozen) lab.press("pause"); // an arrow cannot be aimed while its body runs away
@@ -184,7 +203,7 @@ export class Stage {
         const at = (this.camera ?? camera).positionAt(to);
         if (isTip)
           lab.steer("drag", { op: "setVelocity", body, velocity: this.velocityTo(at, body).slice(0, dimensions) });
-        else lab.steer("drag", { op: "hold", body, at: add(at, offset).slice(0, dimensions) });
+        else lab.steer("drag", { op: "hold", body, at: add(at, offset).slice(0, dimensions), point });
       },
       letGo: () => {
         framing.frozen = false;
@@ -210,10 +229,10 @@ export class Stage {
   /** The velocity whose arrow ends at a position. */
   private velocityTo(tip: Vec, body: number): Vec {
     const { camera } = this;
-    const bodies = this.lab.state?.bodies;
-    if (!camera || !bodies) return zero;
-    let reach = subtract(tip, bodies.position(body));
-    const clear = bodies.radius(body) + standOff / camera.scale;
+    const { state } = this.lab;
+    if (!camera || !state) return zero;
+    let reach = subtract(tip, state.bodies.position(body));
+    const clear = extentAlong(state, body, scale(1 / (length(reach) || 1), reach)) + standOff / camera.scale;
     if (!camera.onTrack) reach = scale(Math.max(1 - clear / length(reach), 0), reach);
     return add(scale(1 / this.framing.velocityScale, reach), this.framing.drift);
   }

@@ -1,0 +1,163 @@
+import { length } from "../bodies";
+import { denoised, short } from "../format";
+import type { Explanation, Levers, LeverSide, Vec } from "../protocol";
+import { factor, formula, say, tex } from "./typeset";
+
+// A shape's collision, worked through at its point of contact. Body 1 takes the impulses backward.
+
+const pair = ([x, y]: Vec): string => `(${tex(x)},\\ ${tex(y)})`;
+
+/** With 0 where there is only rounding. */
+function tidied(levers: Levers, { collision: { impulse } }: Explanation): Levers {
+  const size = Math.max(...levers.sides.map(({ arm }) => length(arm)));
+  // An instant is found to fewer digits than a number has, and the place goes with it.
+  const distance = (value: number): number => denoised(value, 1e3 * size);
+  const place = ([x, y]: Vec): Vec => [distance(x), distance(y), 0];
+  const side = (terms: LeverSide): LeverSide => {
+    const blow = 1e3 * impulse * size;
+    const spin = (value: number): number => denoised(value, blow / terms.inertia);
+    return {
+      inertia: terms.inertia,
+      arm: place(terms.arm),
+      spinBefore: spin(terms.spinBefore),
+      spinAfter: spin(terms.spinAfter),
+      lever: distance(terms.lever),
+      frictionLever: distance(terms.frictionLever),
+      otherAngular: denoised(terms.otherAngular, blow),
+    };
+  };
+  return {
+    ...levers,
+    point: place(levers.point),
+    sides: [side(levers.sides[0]), side(levers.sides[1])],
+    friction: denoised(levers.friction, 1e3 * impulse),
+    coupling: denoised(levers.coupling, 1e3 * levers.inverseMass),
+    restitution: denoised(levers.restitution, 1e3),
+  };
+}
+
+/** A body that the impulse can move. */
+interface Mover extends LeverSide {
+  side: 0 | 1;
+  mass: number;
+  sign: "-" | "+";
+}
+
+function moversOf({ collision }: Explanation, { sides }: Levers): Mover[] {
+  return ([0, 1] as const).flatMap((side) => {
+    const { mass } = collision.sides[side];
+    return mass === null ? [] : [{ ...sides[side], side, mass, sign: side === 0 ? "-" : "+" }];
+  });
+}
+
+function geometry({ collision, axis }: Explanation, { point, friction }: Levers, movers: Mover[]): HTMLElement[] {
+  const { a, b, time, duration } = collision;
+  const still = movers.length === 1 ? ` ${movers[0]?.side === 0 ? b : a} cannot be pushed, so it has no arm.` : "";
+  const mean =
+    duration > 0
+      ? "The point is a mean over the whole contact"
+      : "Where they touch in several places, the point is the mean";
+  return [
+    say(
+      `${a} (1) meets ${b} (2) at time ${short(time, 8)}, at the point p. The normal n leads from 1 toward 2. ${mean}, weighted by impulse.`,
+    ),
+    formula(`p = ${pair(point)}, \\quad n = ${pair(axis)}`),
+    say(
+      `A lever arm r leads from a centre of mass to p.${still}${friction ? " Friction acts along t, which is n turned a quarter anticlockwise." : ""}`,
+    ),
+    ...movers.map(({ side, arm, lever, frictionLever }) => {
+      const r = `r_${side + 1}`;
+      const across = friction ? `, \\quad ${r} \\times t = ${tex(frictionLever)}` : "";
+      return formula(`${r} = ${pair(arm)}, \\quad ${r} \\times n = ${tex(lever)}${across}`);
+    }),
+  ];
+}
+
+function closing({ before }: Explanation, levers: Levers): HTMLElement[] {
+  const [first, second] = ([0, 1] as const).map((side) => {
+    const { inertia, spinBefore, lever } = levers.sides[side];
+    return inertia > 0
+      ? `(${tex(before[side])} + ${factor(spinBefore)} \\cdot ${factor(lever)})`
+      : factor(before[side]);
+  });
+  return [
+    say("Each point moves along n at v + ω (r × n), where v is its centre's velocity along n. So they close at"),
+    formula(`u = ${first} - ${second} = ${tex(levers.closing)}`),
+  ];
+}
+
+function impulse(levers: Levers, movers: Mover[]): HTMLElement[] {
+  const { inverseMass, restitution, closing: speed, friction, coupling } = levers;
+  const gives = movers.map(
+    ({ mass, lever, inertia }) => `\\frac{1}{${tex(mass)}} + \\frac{${factor(lever)}^2}{${tex(inertia)}}`,
+  );
+  const turns = movers.map(
+    ({ lever, frictionLever, inertia }) => `\\frac{${factor(lever)} \\cdot ${factor(frictionLever)}}{${tex(inertia)}}`,
+  );
+  const [rubbing, rubbed] = friction ? [" - C P", ` - ${factor(coupling)} \\cdot ${factor(friction)}`] : ["", ""];
+  const parted = `They part at e = ${short(restitution, 5)} times the speed at which they closed`;
+  return [
+    say("A unit impulse along n slows that by the sum of 1/m + (r × n)²/I:"),
+    formula(`K = ${gives.join(" + ")} = ${tex(inverseMass)}`),
+    ...(friction
+      ? [
+          say(
+            `Friction gave the impulse P = ${short(friction, 5)}. Each unit of it slows the closing by the sum of (r × n)(r × t)/I:`,
+          ),
+          formula(`C = ${turns.join(" + ")} = ${tex(coupling)}`),
+        ]
+      : []),
+    say(
+      friction
+        ? `${parted}. With friction, that need not be the scene's restitution. The impulse is`
+        : `${parted}, so the impulse is`,
+    ),
+    formula(
+      `J = \\frac{(1 + e)\\,u${rubbing}}{K} = \\frac{(1 + ${factor(restitution)}) \\cdot ${factor(speed)}${rubbed}}{${tex(inverseMass)}} = ${tex(levers.impulse)}`,
+    ),
+  ];
+}
+
+/** What the impulses do to each body. If they were not alone, the rest is given beside them. */
+function outcome({ collision, before, after, other }: Explanation, levers: Levers, movers: Mover[]): HTMLElement[] {
+  const { friction, isolated } = levers;
+  return movers.flatMap(({ side, sign, mass, inertia, lever, frictionLever, spinBefore, spinAfter, otherAngular }) => {
+    const rest = (amount: number, per: number): string => (isolated ? "" : ` + \\frac{${tex(amount)}}{${tex(per)}}`);
+    const push = `\\frac{${tex(collision.impulse)}}{${tex(mass)}}`;
+    const rubbed = friction ? ` + ${factor(friction)} \\cdot ${factor(frictionLever)}` : "";
+    const twist = `\\frac{${tex(collision.impulse)} \\cdot ${factor(lever)}${rubbed}}{${tex(inertia)}}`;
+    return [
+      formula(`v_${side + 1}' = ${tex(before[side])} ${sign} ${push}${rest(other[side], mass)} = ${tex(after[side])}`),
+      formula(
+        `\\omega_${side + 1}' = ${tex(spinBefore)} ${sign} ${twist}${rest(otherAngular, inertia)} = ${tex(spinAfter)}`,
+      ),
+    ];
+  });
+}
+
+function notAlone({ collision: { duration, impulse: given } }: Explanation, { friction }: Levers): HTMLElement {
+  const others =
+    duration > 0
+      ? "While they touched, something else acted too: a force, another contact, or the turning of this one."
+      : "Another contact or a joint took part at the same instant.";
+  const rubbed = friction ? ` and friction P = ${short(friction, 5)}` : "";
+  return say(
+    `${others} So the two-body formula is not enough. This contact gave J = ${short(given, 5)}${rubbed}, and the last term of each sum is the rest:`,
+  );
+}
+
+/** `viewer` is a control that shows the collision in the picture. */
+export function leverage(explanation: Explanation, exact: Levers, viewer: HTMLElement): HTMLElement[] {
+  const levers = tidied(exact, explanation);
+  const movers = moversOf(explanation, levers);
+  const turning = levers.friction ? "(J (r × n) + P (r × t))/I" : "J (r × n)/I";
+  return [
+    ...geometry(explanation, levers, movers),
+    viewer,
+    ...closing(explanation, levers),
+    ...(levers.isolated
+      ? [...impulse(levers, movers), say(`It changes each v by J/m and each spin by ${turning}, backward for body 1:`)]
+      : [notAlone(explanation, levers)]),
+    ...outcome(explanation, levers, movers),
+  ];
+}
