@@ -45,7 +45,20 @@ void add_energy(const Energy& energy, Rows& rows) {
   unless_zero("work put in", energy.work);
 }
 
-Rows facts(const Summary& summary) {
+/// It is left out where nothing turns, since about the origin it says little that momentum does not.
+const Momentum* angular_books_of(const Summary& summary, bool has_angles) {
+  const bool is_of_interest = has_angles || summary.energy.rotational > 0 || !summary.balanced;
+  return is_of_interest && summary.angular_momentum ? &*summary.angular_momentum : nullptr;
+}
+
+template <class Text>
+void add_momentum(const char* label, const Momentum& momentum, const Text& text_of, Rows& rows) {
+  rows.push_back({label, text_of(momentum.total)});
+  rows.push_back({"  at the start", text_of(momentum.initial)});
+  if (momentum.external != Vec{}) rows.push_back({"  from outside", text_of(momentum.external)});
+}
+
+Rows facts(const Summary& summary, const Momentum* angular) {
   const auto vector = [&](const Vec& components) { return short_text(Value(components, summary.dimensions)); };
   Rows rows;
   rows.push_back({"collisions", with_commas(summary.collisions)});
@@ -65,10 +78,9 @@ Rows facts(const Summary& summary) {
     rows.push_back({"steps", fmt::format("{} of {}", with_commas(summary.steps), short_text(*summary.step))});
   add_energy(summary.energy, rows);
 
-  const Momentum& momentum = summary.momentum;
-  rows.push_back({"momentum", vector(momentum.total)});
-  rows.push_back({"  at the start", vector(momentum.initial)});
-  if (momentum.external != Vec{}) rows.push_back({"  from outside", vector(momentum.external)});
+  add_momentum("momentum", summary.momentum, vector, rows);
+  const auto axial = [&](const Vec& turn) { return summary.dimensions == 3 ? vector(turn) : short_text(turn.z); };
+  if (angular != nullptr) add_momentum("angular momentum", *angular, axial, rows);
   if (summary.pressure) rows.push_back({"pressure", short_text(*summary.pressure)});
   for (const WallLoad& wall : summary.walls) {
     if (norm(wall.force) > 0) rows.push_back({"mean force on " + wall.name, vector(wall.force)});
@@ -112,26 +124,30 @@ void add_machine(const Simulation& simulation, const Summary& summary, Rows& row
   }
 }
 
-Rows bodies(const Simulation& simulation) {
+Rows bodies(const Simulation& simulation, bool has_angles) {
   const int dimensions = simulation.scene().dimensions;
   Rows rows{{"body", "position", "velocity"}};
+  if (has_angles) rows.back().insert(rows.back().end(), {"angle", "spin"});
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
     if (!simulation.is_present(i)) continue;
     const BodyState body = simulation.body(i);
     rows.push_back({simulation.body_name(i), short_text(Value(body.position, dimensions)),
                     short_text(Value(body.velocity, dimensions))});
+    if (has_angles) rows.back().insert(rows.back().end(), {short_text(body.angle), short_text(body.spin.z)});
   }
   return rows;
 }
 
-std::string verdict(const Summary& summary) {
+std::string verdict(const Summary& summary, const Momentum* angular) {
   const auto closeness = [](double error) { return error == 0 ? "exactly" : fmt::format("to {:.1e}", error); };
   if (summary.balanced) {
-    return fmt::format("The books balance: energy {}, momentum {}.\n", closeness(summary.energy.error),
-                       closeness(summary.momentum.error));
+    return fmt::format("The books balance: energy {}, momentum {}{}.\n", closeness(summary.energy.error),
+                       closeness(summary.momentum.error),
+                       angular != nullptr ? ", angular momentum " + closeness(angular->error) : "");
   }
-  return fmt::format("The books do NOT balance: energy is out by {:.2g} and momentum by {:.2g} of what is in play.\n",
-                     summary.energy.error, summary.momentum.error);
+  return fmt::format("The books do NOT balance: energy is out by {:.2g}{} momentum by {:.2g}{} of what is in play.\n",
+                     summary.energy.error, angular != nullptr ? "," : " and", summary.momentum.error,
+                     angular != nullptr ? fmt::format(" and angular momentum by {:.2g}", angular->error) : "");
 }
 
 }  // namespace
@@ -144,7 +160,9 @@ std::string with_commas(std::uint64_t count) {
 
 std::string describe(const Simulation& simulation, const std::vector<std::string>& watch) {
   const Summary summary = simulation.summary();
-  Rows rows = facts(summary);
+  const bool has_angles = simulation.scene().dimensions == 2 && simulation.layout().has_angles;
+  const Momentum* angular = angular_books_of(summary, has_angles);
+  Rows rows = facts(summary, angular);
   add_machine(simulation, summary, rows);
   if (const double warmup = simulation.scene().run.warmup; warmup > 0 && summary.time <= warmup) {
     rows.push_back({"averages", fmt::format("none yet: run.warmup is {}", short_text(warmup))});
@@ -158,8 +176,8 @@ std::string describe(const Simulation& simulation, const std::vector<std::string
   }
 
   std::string text = heading(simulation.scene(), summary) + '\n' + aligned(rows) + '\n';
-  if (summary.bodies > 0 && summary.bodies <= most_bodies_shown) text += aligned(bodies(simulation)) + '\n';
-  return text + verdict(summary);
+  if (summary.bodies > 0 && summary.bodies <= most_bodies_shown) text += aligned(bodies(simulation, has_angles)) + '\n';
+  return text + verdict(summary, angular);
 }
 
 }  // namespace carom::cli

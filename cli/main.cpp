@@ -194,7 +194,7 @@ void add_document(CLI::App& app, const char* flag, const char* help, std::string
 }
 
 int dispatch(int argc, char** argv) {
-  CLI::App app("Carom: colliding blocks, discs and spheres, by exact impacts or by spring forces.", "carom");
+  CLI::App app("Carom: colliding blocks, discs, polygons and spheres, by exact impacts or by spring forces.", "carom");
   app.add_flag_callback("--version", print_version, "Print the version, and what this build lacks");
   add_document(app, "--man-page", "Print the man page", man_page);
   add_document(app, "--bash-completion", "Print the script that lets bash complete these words", bash_completion);

@@ -82,7 +82,7 @@ std::string paragraphs(const std::string& text) {
 
 std::string man_page(const Usage& program) {
   std::string page = ".TH CAROM 1 \"\" \"carom " CAROM_VERSION "\"\n.nh\n.ad l\n";
-  page += ".SH NAME\ncarom \\- simulate colliding blocks, discs and spheres\n.SH SYNOPSIS\n.nf\n";
+  page += ".SH NAME\ncarom \\- simulate colliding blocks, discs, polygons and spheres\n.SH SYNOPSIS\n.nf\n";
   for (const Usage& command : program.commands) page += synopsis_of(command);
   page += ".fi\n.SH DESCRIPTION\n" + troff(program.summary) + '\n' + paragraphs(program.footer);
   page += ".SH OPTIONS\n" + argument_list(program) + ".SH COMMANDS\n";

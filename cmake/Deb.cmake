@@ -5,8 +5,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Carom authors <carom@example.invalid>" CACHE STRING "The maintainer of the .deb")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "collision engine with hard and soft contacts")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Carom simulates colliding blocks, discs and spheres, from two bodies to
-millions, by exact impacts or by spring forces. This package has the program,
+    "Carom simulates colliding blocks, discs, polygons and spheres, from two bodies
+to millions, by exact impacts or by spring forces. This package has the program,
 the manual and the C++ library. Linking to the library takes the suggested
 development packages.")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ

@@ -19,23 +19,34 @@ std::vector<double> ladder(const Comparison& comparison, bool scene_has_stiffnes
   return {first, first * 1e1, first * 1e2, first * 1e3, first * 1e4};
 }
 
-void print_row(const std::vector<std::string>& cells, bool is_balanced = true) {
-  fmt::print("{:>9} {:>9} {:>11} {:>10} {:>9} {:>9} {:>9} {:>7}{}\n", cells[0], cells[1], cells[2], cells[3], cells[4],
-             cells[5], cells[6], cells[7], is_balanced ? "" : "  does NOT balance");
-}
+/// The column of angles is left out where they are not followed.
+class TrialTable {
+ public:
+  explicit TrialTable(bool has_angles) : has_angles_(has_angles) {}
+
+  void print(const std::vector<std::string>& cells, bool is_balanced = true) const {
+    fmt::print("{:>9} {:>9} {:>11} {:>10} {:>9} {:>9} {:>9}{} {:>7}{}\n", cells[0], cells[1], cells[2], cells[3],
+               cells[4], cells[5], cells[6], has_angles_ ? fmt::format(" {:>9}", cells[7]) : "", cells[8],
+               is_balanced ? "" : "  does NOT balance");
+  }
+
+ private:
+  bool has_angles_;
+};
 
 std::string brief(double number) { return fmt::format("{:.3g}", number); }
 
 /// False if the run failed, or its books do not balance.
-bool print_trial(const Comparison& comparison, double stiffness, std::set<std::string>& warnings) {
+bool print_trial(const Comparison& comparison, double stiffness, const TrialTable& table,
+                 std::set<std::string>& warnings) {
   try {
     const SoftTrial trial = comparison.soft(stiffness);
     const Summary& summary = trial.summary;
-    print_row({fmt::format("{:.4g}", stiffness), summary.contact_time ? brief(*summary.contact_time) : "none",
-               with_commas(summary.steps), with_commas(summary.collisions), brief(summary.max_overlap),
-               brief(trial.position_difference), brief(trial.velocity_difference),
-               fmt::format("{:.1e}", summary.energy.error)},
-              summary.balanced);
+    table.print({fmt::format("{:.4g}", stiffness), summary.contact_time ? brief(*summary.contact_time) : "none",
+                 with_commas(summary.steps), with_commas(summary.collisions), brief(summary.max_overlap),
+                 brief(trial.position_difference), brief(trial.velocity_difference),
+                 brief(trial.angle_difference.value_or(0)), fmt::format("{:.1e}", summary.energy.error)},
+                summary.balanced);
     warnings.insert(summary.warnings.begin(), summary.warnings.end());
     return summary.balanced;
   } catch (const RunError& error) {
@@ -65,7 +76,9 @@ int compare(const CompareRequest& request) {
   options.while_placing = [] {
     if (is_interrupted()) throw Interrupted();
   };
-  const auto run_to_end = [end](Simulation& simulation) {
+  bool has_angles = false;
+  const auto run_to_end = [&](Simulation& simulation) {
+    has_angles = simulation.layout().has_angles;
     ProgressBar progress;
     while (!simulation.advance_toward(end)) {
       if (is_interrupted()) throw Interrupted();
@@ -78,16 +91,18 @@ int compare(const CompareRequest& request) {
     const Summary hard = comparison.hard();
     std::set<std::string> warnings(hard.warnings.begin(), hard.warnings.end());
     fmt::print("Soft contacts against hard, to time {:.6g}\n\n", end);
-    print_row({"", "shortest", "steps", "", "deepest", "position", "velocity", "energy"});
-    print_row({"stiffness", "contact", "needed", "collisions", "overlap", "off by", "off by", "error"});
+    const TrialTable table(has_angles);
+    table.print({"", "shortest", "steps", "", "deepest", "position", "velocity", "angle", "energy"});
+    table.print({"stiffness", "contact", "needed", "collisions", "overlap", "off by", "off by", "off by", "error"});
     bool are_all_sound = hard.balanced;
     const auto& given = request.stiffnesses;
     for (const double stiffness : given.empty() ? ladder(comparison, scene.contact.stiffness.has_value()) : given) {
       flush_standard_output();
-      are_all_sound &= print_trial(comparison, stiffness, warnings);
+      are_all_sound &= print_trial(comparison, stiffness, table, warnings);
     }
-    print_row({"hard", "0", "0", with_commas(hard.collisions), "0", "0", "0", fmt::format("{:.1e}", hard.energy.error)},
-              hard.balanced);
+    table.print(
+        {"hard", "0", "0", with_commas(hard.collisions), "0", "0", "0", "0", fmt::format("{:.1e}", hard.energy.error)},
+        hard.balanced);
     fmt::print(
         "\n\"Off by\" is the root mean square over the bodies at the end. It falls tenfold\n"
         "for each hundredfold in stiffness. If it levels off, either the motion is\n"

@@ -10,7 +10,7 @@ void for_each_member(Whole& packing, const Visit& visit) {
   const auto each = [&](auto&... members) { (visit(members), ...); };
   each(packing.position, packing.velocity, packing.spin, packing.diameter, packing.density, packing.mass, packing.type,
        packing.min, packing.max, packing.name, packing.labels, packing.boundary, packing.density_is_of_spheres,
-       packing.warnings);
+       packing.warnings, packing.angle, packing.shape, packing.shape_names);
 }
 
 template <class Plain>

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <chrono>
+#include <limits>
 
 #include "bindings.hpp"
 #include "carom/joint_figure.hpp"
+#include "io/output/looks.hpp"
 #include "io/output/pictures/colors.hpp"
 
 namespace carom::python {
@@ -70,12 +72,27 @@ py::list names_of(const Simulation& simulation) {
   return names;
 }
 
-/// Four numbers and two names for each event.
+/// The points of all outlines as they are now, and how many of them are each body's.
+py::tuple outlines_of(const Simulation& simulation) {
+  const Layout layout = simulation.layout();
+  std::vector<Vec> points;
+  std::vector<std::int64_t> counts;
+  for (const std::int64_t index : present_bodies(simulation)) {
+    const std::vector<Vec> placed = placed_outline(look_of(layout, index), simulation.body(index));
+    points.insert(points.end(), placed.begin(), placed.end());
+    counts.push_back(std::ssize(placed));
+  }
+  return py::make_tuple(bytes_of(points), bytes_of(counts));
+}
+
+/// Six numbers and two names for each event.
 py::tuple batch_of(const Simulation& simulation, const std::vector<Event>& events) {
-  std::vector<std::array<double, 4>> numbers;
+  constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  std::vector<std::array<double, 6>> numbers;
   py::list names;
   for (const Event& event : events) {
-    numbers.push_back({event.time, event.impulse, event.duration, event.overlap});
+    const Vec point = has_point(event) ? event.point : Vec{none, none};
+    numbers.push_back({event.time, event.impulse, event.duration, event.overlap, point.x, point.y});
     names.append(simulation.body_name(event.a));
     names.append(event.with_wall ? simulation.wall_name(event.b) : simulation.body_name(event.b));
   }
@@ -164,6 +181,11 @@ void bind_simulation(py::module_& module) {
       .def("spins", vectors_of<&BodyState::spin>)
       .def("diameters", numbers_of<&BodyState::diameter>)
       .def("masses", numbers_of<&BodyState::mass>)
+      .def("angles", numbers_of<&BodyState::angle>)
+      .def("inertias", numbers_of<&BodyState::inertia>)
+      .def("outlines", outlines_of)
+      .def("has_angles", [](const Simulation& simulation) { return simulation.layout().has_angles; })
+      .def("has_outlines", [](const Simulation& simulation) { return has_outlines(simulation.layout()); })
       .def("take_events_into", take_events_into)
       .def("open_events", [](const Simulation& simulation) { return batch_of(simulation, simulation.open_events()); })
       .def("scenery", scenery_of)

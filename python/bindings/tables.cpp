@@ -18,11 +18,12 @@ void load_new_files(Scene& scene, const Scene& before) {
   Scene unread = scene;
   for (std::size_t i = 0; i < before.imports.size(); ++i) {
     Import& import = unread.imports[i];
-    // A diameter changes what the columns of plain numbers mean.
+    // A diameter changes what the columns of plain numbers mean, and shapes what those of angles and shapes do.
     const Import& earlier = before.imports[i];
     const bool is_same = import.file == earlier.file && import.diameter == earlier.diameter &&
-                         import.columns == earlier.columns && import.scale == earlier.scale;
-    if (import.file == arrays_file && import.diameter) {
+                         import.columns == earlier.columns && import.scale == earlier.scale &&
+                         scene.shapes.size() == before.shapes.size();
+    if (import.file == arrays_file && import.diameter && !import.packing->diameter.empty()) {
       throw InputError("these bodies have their diameters from an array. Give add_bodies another.");
     }
     if (is_same || import.file == arrays_file) import.file.clear();
@@ -101,22 +102,29 @@ std::size_t add_table(Scene& scene, const std::string& kind, const std::string& 
     }
   }
   const auto names_a_mesh = [](const auto& entry) { return lower_case(entry.first) == "mesh"; };
-  if (kind == "import" || std::any_of(entries.begin(), entries.end(), names_a_mesh)) {
-    revise(scene, [&](Scene& revised) { append_whole(revised, tables, entries); });
+  const auto add_to = [&](Scene& target) {
+    append_whole(target, tables, entries);
+    if (tables.form == TableKind::named) *tables.name(target, index) = name;
+  };
+  if (kind == "import" || (kind == "shape" && !scene.imports.empty()) || std::ranges::any_of(entries, names_a_mesh)) {
+    revise(scene, add_to);
   } else {
-    append_whole(scene, tables, entries);
+    add_to(scene);
   }
-  if (tables.form == TableKind::named) *tables.name(scene, index) = name;
   return index;
 }
 
-std::size_t add_arrays(Scene& scene, const Entries& entries, const py::dict& arrays) {
+std::size_t add_arrays(Scene& scene, const Entries& entries, const py::dict& arrays,
+                       const std::vector<std::string>& shapes) {
   auto packing = std::make_shared<Packing>();
   packing->position = vectors_in(arrays, "position", scene.dimensions);
   packing->velocity = vectors_in(arrays, "velocity", scene.dimensions);
   packing->spin = scene.dimensions == 3 ? vectors_in(arrays, "spin", 3) : vectors_in(arrays, "spin", 1, 2);
   packing->diameter = numbers_in(arrays, "diameter");
   packing->mass = numbers_in(arrays, "mass");
+  packing->angle = numbers_in(arrays, "angle");
+  for (const double number : numbers_in(arrays, "shape")) packing->shape.push_back(static_cast<int>(number));
+  packing->shape_names = shapes;
 
   Entries with_file = entries;
   with_file.emplace_back("file", std::string(arrays_file));

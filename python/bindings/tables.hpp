@@ -15,10 +15,12 @@ using Entries = std::vector<std::pair<std::string, Value>>;
 /// What an import of bodies from arrays has in place of a file's name.
 constexpr std::string_view arrays_file = "<arrays>";
 
-/// Adds a table and returns its place. `name` is that of a `[material.NAME]`.
+/// Adds a table and returns its place. `name` is that of a `[material.NAME]` or a `[shape.NAME]`.
 std::size_t add_table(Scene& scene, const std::string& kind, const std::string& name, const Entries& entries);
 /// Adds an import of bodies from arrays of doubles, each with a row a body. The empty ones are left out.
-std::size_t add_arrays(Scene& scene, const Entries& entries, const py::dict& arrays);
+/// That of shapes counts through `shapes` from 1.
+std::size_t add_arrays(Scene& scene, const Entries& entries, const py::dict& arrays,
+                       const std::vector<std::string>& shapes);
 
 Value get_key(Scene& scene, const std::string& kind, std::size_t index, const std::string& key);
 void set_key(Scene& scene, const std::string& kind, std::size_t index, const std::string& key, const Value& value);

@@ -1,4 +1,4 @@
-"""Colliding blocks, discs and spheres, by exact impacts or by spring forces.
+"""Colliding blocks, discs, polygons and spheres, by exact impacts or by spring forces.
 
 >>> import carom
 >>> sim = carom.Simulation(carom.load("colliding-blocks"))

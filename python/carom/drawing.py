@@ -29,6 +29,14 @@ class Picture:
     positions: Array
     diameters: Array
     scenery: "_core._Scenery"
+    angles: Array | None = None  # both are None unless angles are followed
+    outlines: list[Array] | None = None
+
+    @property
+    def is_round(self) -> NDArray[np.bool_]:
+        if self.outlines is None:
+            return np.ones(len(self.positions), bool)
+        return np.array([len(points) == 0 for points in self.outlines], bool)
 
     @property
     def dimensions(self) -> int:
@@ -83,7 +91,9 @@ def bounds_of(pictures: list[Picture]) -> Array:
     points = [rows_of(first.scenery["springs"] + first.scenery["pins"] + first.scenery["ropes"], 3)]
     points += [placed(wall, outline(wall, first.axes, 0)).reshape(-1, 3) for wall in first.scenery["walls"]]
     for picture in pictures:
-        points += [picture.centres + side * picture.diameters[:, np.newaxis] for side in (-0.5, 0.5)]
+        points += [(picture.centres + side * picture.diameters[:, np.newaxis])[picture.is_round] for side in (-0.5, 0.5)]
+        if picture.outlines:
+            points.append(np.pad(np.concatenate(picture.outlines), ((0, 0), (0, 1))))
     seen = np.concatenate(points)
     span = [seen.min(axis=0), seen.max(axis=0)] if len(seen) else [np.zeros(3), np.ones(3)]
     box = np.array([first.scenery["min"], first.scenery["max"]])
@@ -93,6 +103,10 @@ def bounds_of(pictures: list[Picture]) -> Array:
         low[1] = -high[1]
     margin = 0.03 * (np.max(high - low) or 1)
     return np.array([low - margin, high + margin])
+
+
+def style_of(colors: Array) -> dict[str, Any]:
+    return {"facecolors": colors, "edgecolors": 0.6 * colors, "linewidths": 0.3, "zorder": 2}
 
 
 def draw_bodies(picture: Picture, ax: Axes) -> None:
@@ -108,10 +122,20 @@ def draw_bodies(picture: Picture, ax: Axes) -> None:
         order = np.argsort(picture.positions @ np.cross(*np.eye(3)[picture.axes]))
         centres, sizes = centres[order], sizes[order]
         colors = colors[order] * np.linspace(0.55, 1, len(order))[:, np.newaxis]
-    style: dict[str, Any] = {"facecolors": colors, "edgecolors": 0.6 * colors, "linewidths": 0.3, "zorder": 2}
+    is_round = picture.is_round
+    if picture.outlines and not is_round.all():
+        outlines = [points for points in picture.outlines if len(points)]
+        ax.add_collection(PolyCollection(outlines, **style_of(colors[~is_round])))
+    centres, sizes, colors = centres[is_round], sizes[is_round], colors[is_round]
     ax.add_collection(
-        EllipseCollection(sizes, sizes, 0, units="xy", offsets=centres, offset_transform=ax.transData, **style)
+        EllipseCollection(sizes, sizes, 0, units="xy", offsets=centres, offset_transform=ax.transData, **style_of(colors))
     )
+    if picture.angles is not None:
+        # A spoke shows how far a disc has turned.
+        angles = picture.angles[is_round]
+        rims = centres + (sizes / 2 * np.array([np.cos(angles), np.sin(angles)])).T
+        spokes = list(np.stack([centres, rims], axis=1))
+        ax.add_collection(LineCollection(spokes, colors=0.6 * colors, linewidths=0.5, zorder=2))
 
 
 def draw_joints(picture: Picture, ax: Axes) -> None:

@@ -10,7 +10,7 @@ from carom.values import rows_of
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-EventBatch: TypeAlias = tuple[bytes, list[str]]  # four numbers and two names for each event
+EventBatch: TypeAlias = tuple[bytes, list[str]]  # six numbers and two names for each event
 
 
 class Summary(dict[str, Any]):
@@ -45,7 +45,8 @@ def columns_of_series(series: dict[str, bytes | list[Any]]) -> Columns:
     )
 
 
-def columns_of_events(batches: list[EventBatch]) -> Columns:
-    time, impulse, duration, overlap = rows_of(b"".join(numbers for numbers, _ in batches), 4).T.copy()
+def columns_of_events(batches: list[EventBatch], has_points: bool) -> Columns:
+    time, impulse, duration, overlap, x, y = rows_of(b"".join(numbers for numbers, _ in batches), 6).T.copy()
     a, b = np.array([name for _, names in batches for name in names], object).reshape(-1, 2).T
-    return Columns(time=time, a=a, b=b, impulse=impulse, duration=duration, overlap=overlap)
+    columns = Columns(time=time, a=a, b=b, impulse=impulse, duration=duration, overlap=overlap)
+    return Columns(columns, x=x, y=y) if has_points else columns

@@ -2,15 +2,16 @@
 
 import html
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from carom import _core, program
 from carom.errors import Error, InputError
 from carom.tables import PLURALS, SINGLE_KINDS, Table, Tables, entries_of, set_all, table_of
-from carom.values import File, checked_path, checked_rows, from_engine, real_array, to_engine
+from carom.values import Array, File, checked_path, checked_rows, from_engine, real_array, to_engine
 
 
 class Scene:
@@ -48,22 +49,35 @@ class Scene:
         return self._of(self._engine.copy())
 
     def add_body(self, **keys: object) -> Table:
-        """Adds a `[[body]]`. It needs `position`, and `diameter` or `radius`."""
+        """Adds a `[[body]]`. It needs `position`, and `diameter`, `radius` or a `shape` of the scene's."""
         return self._add("body", keys)
+
+    def add_shape(self, name: str, **keys: object) -> Table:
+        """Adds a `[shape.NAME]`: a rectangle's `size`, or an outline's `points`, a row of two for each, and `radii`.
+
+        >>> scene = Scene(dimensions=2)
+        >>> wedge = scene.add_shape("wedge", points=[[0, 0], [4, 0], [0, 3]])
+        >>> scene.add_body(shape=wedge, position=[0, 0], angle=0.5).shape
+        'wedge'
+        """
+        return self._add("shape", keys, name)
 
     def add_bodies(
         self,
         position: ArrayLike,
-        diameter: ArrayLike,
+        diameter: ArrayLike | None = None,
         *,
         velocity: ArrayLike | None = None,
         spin: ArrayLike | None = None,
         mass: ArrayLike | None = None,
+        angle: ArrayLike | None = None,
+        shape: str | Table | Iterable[str | Table] | None = None,
         **keys: object,
     ) -> Table:
         """Adds a body for each row of `position`. The other arrays have a row for each body, or one for all.
 
-        The arrays are copied. The bodies count as an `[[import]]`, and take its keys, such as `material` and `shape`.
+        The arrays are copied. The bodies count as an `[[import]]`, and take its keys, such as `material`. Those with
+        a `shape` of the scene's need no `diameter`.
         """
         dimensions = self.dimensions
         position = real_array("position", position)
@@ -71,15 +85,24 @@ class Scene:
             raise InputError(f"position has the shape {position.shape}. Give a row of {dimensions} for each body.")
         if spin is not None and dimensions == 1:
             raise InputError("nothing turns on a track. Leave spin out.")
+        if angle is not None and dimensions != 2:
+            raise InputError("only bodies in a plane have an angle. Leave angle out.")
+        if diameter is None and shape is None:
+            raise InputError("these bodies have no size. Give a diameter, or a shape.")
         count = len(position)
+        is_shared = shape is None or isinstance(shape, str | Table)
+        names, numbers = ([], np.empty(0)) if is_shared else numbered_shapes(shape, count)
         arrays = {
             "position": checked_rows("position", position, (count, dimensions)),
             "velocity": checked_rows("velocity", velocity, (count, dimensions)),
             "spin": checked_rows("spin", spin, (count, 3) if dimensions == 3 else (count,)),
             "diameter": checked_rows("diameter", diameter, (count,), _core.smallest_positive),
             "mass": checked_rows("mass", mass, (count,), _core.smallest_positive),
+            "angle": checked_rows("angle", angle, (count,)),
+            "shape": numbers,
         }
-        return table_of(self._engine, "import", self._engine.add_arrays(given(keys), arrays))
+        entries = given({**keys, "shape": shape if is_shared else None})
+        return table_of(self._engine, "import", self._engine.add_arrays(entries, arrays, names))
 
     def add_spring(self, from_: object, to: object, **keys: object) -> Table:
         """Adds a `[[spring]]`. Each end is a body, its name, or a point. It needs `stiffness` and `length`."""
@@ -94,7 +117,7 @@ class Scene:
         return self._add("wall", keys)
 
     def add_fill(self, **keys: object) -> Table:
-        """Adds a `[[fill]]` of many bodies, none overlapping. It needs `count` and `diameter`."""
+        """Adds a `[[fill]]` of many bodies, none overlapping. It needs `count`, and `diameter` or a `shape`."""
         return self._add("fill", keys)
 
     def add_import(self, file: File, **keys: object) -> Table:
@@ -176,6 +199,15 @@ class Scene:
 def given(keys: Mapping[str, object]) -> list[tuple[str, Any]]:
     """None is a key left out."""
     return [(key, value) for key, value in entries_of(keys) if value is not None]
+
+
+def numbered_shapes(shapes: object, count: int) -> tuple[list[str], Array]:
+    """The names that are in use, and for each body the place of its own among them, from 1."""
+    each = [item.name if isinstance(item, Table) else item for item in shapes] if isinstance(shapes, Iterable) else []
+    if len(each) != count or not all(isinstance(name, str) for name in each):
+        raise InputError(f"shape will not do. Give a shape or its name for each of the {count} bodies, or one for all.")
+    names, places = np.unique(np.array(each, str), return_inverse=True)
+    return names.tolist(), places + 1.0
 
 
 def load(file_or_name: File, settings: Mapping[str, object] | None = None) -> Scene:

@@ -122,7 +122,29 @@ class Simulation:
             return rows_of(self._engine.spins(2, 3))
 
     @property
+    def angles(self) -> Array:
+        """In radians anticlockwise, and never wrapped. Only a plane with a shape, a thrust or an angle follows them."""
+        with self._lock:
+            if not self._engine.has_angles():
+                raise InputError("this scene does not follow angles. In 2D, give a body an angle to have them followed.")
+            return rows_of(self._engine.angles())
+
+    @property
+    def outlines(self) -> list[Array]:
+        """Each body's boundary where it is now, anticlockwise and of shape (points, 2). A round body has no points."""
+        with self._lock:
+            points, counts = self._engine.outlines()
+        return np.split(rows_of(points, 3)[:, :2], np.frombuffer(counts, np.int64).cumsum())[:-1]
+
+    @property
+    def inertias(self) -> Array:
+        """The moment of inertia of each, about its centre of mass."""
+        with self._lock:
+            return rows_of(self._engine.inertias())
+
+    @property
     def diameters(self) -> Array:
+        """That of a shape is of the disc with its area."""
         with self._lock:
             return rows_of(self._engine.diameters())
 
@@ -153,7 +175,7 @@ class Simulation:
 
     @property
     def events(self) -> Columns:
-        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration` and `overlap`.
+        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration` and `overlap`; with shapes, `x` and `y` too.
 
         Unless it was made with `events=True`, the first look repeats the run to find them. They are kept from then on.
         """
@@ -167,7 +189,7 @@ class Simulation:
             batches = list(self._batches or [])
             with contextlib.suppress(RunError):  # a run that has failed still tells of the collisions that ended
                 batches.append(self._engine.open_events())
-            return columns_of_events(batches)
+            return columns_of_events(batches, self._engine.has_outlines())
 
     def __getitem__(self, path: str) -> Any:
         """The present value at a path, such as `block1.velocity` or `energy.kinetic`."""
@@ -366,7 +388,10 @@ class Simulation:
         from carom.drawing import Picture
 
         with self._lock:
-            return Picture(self.time, self.positions, self.diameters, self._engine.scenery())
+            picture = Picture(self.time, self.positions, self.diameters, self._engine.scenery())
+            if self._engine.has_angles():
+                picture.angles, picture.outlines = self.angles, self.outlines
+            return picture
 
 
 def resume(checkpoint: File, *, threads: int = 0, events: bool = False, progress: bool | None = None) -> Simulation:

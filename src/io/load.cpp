@@ -10,6 +10,7 @@
 #include "carom/rewrite.hpp"
 #include "io/import/formats.hpp"
 #include "io/import/mesh/mesh.hpp"
+#include "io/output/looks.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
 #include "setup/build.hpp"
@@ -166,12 +167,7 @@ std::string portable_scene_text(Scene scene) {
     (*scene.world.min)[axis] = layout.min[axis];
     (*scene.world.max)[axis] = layout.max[axis];
   }
-  for (std::size_t i = scene.bodies.size(); i < listed; ++i) {
-    const BodyState body = start.body(i);
-    const Layout::Look& look = layout.looks[layout.look_of[i]];
-    scene.bodies.push_back({start.body_name(i), body.position, body.velocity, body.spin, body.diameter, body.mass,
-                            look.shape, look.material, look.color});
-  }
+  for (std::size_t i = scene.bodies.size(); i < listed; ++i) scene.bodies.push_back(table_of_body(start, layout, i));
   scene.imports.clear();
   return to_toml(std::move(scene));
 }

@@ -41,12 +41,15 @@ SoftTrial Comparison::soft(double stiffness) const {
   const auto count = static_cast<double>(simulation.body_count());
   double positions = 0;
   double velocities = 0;
+  double angles = 0;
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
     positions += squared(box.nearest_image(simulation.body(i).position - hard_.body(i).position)) / count;
     velocities += squared(simulation.body(i).velocity - hard_.body(i).velocity) / count;
+    angles += squared(simulation.body(i).angle - hard_.body(i).angle) / count;
   }
   trial.position_difference = std::sqrt(positions);
   trial.velocity_difference = std::sqrt(velocities);
+  if (layout.has_angles) trial.angle_difference = std::sqrt(angles);
   return trial;
 }
 

@@ -34,15 +34,19 @@ Joint refastened(Joint joint, const JointPose& pose, const Simulation& simulatio
 
 }  // namespace
 
+Spring refastened_spring(Spring spring, std::size_t index, const Simulation& simulation) {
+  const std::array<Vec, 2> arms = simulation.spring_arms(index);
+  spring.from_point = point_on(body_at(spring.from, simulation), arms[0], simulation);
+  spring.to_point = point_on(body_at(spring.to, simulation), arms[1], simulation);
+  return spring;
+}
+
 void refasten(const Simulation& simulation, Scene& scene) {
   const std::vector<JointPose> poses = simulation.joints();
   for (std::size_t index = 0; index < scene.joints.size(); ++index)
     scene.joints[index] = refastened(scene.joints[index], poses[index], simulation);
-  for (std::size_t index = 0; index < scene.springs.size(); ++index) {
-    const std::array<Vec, 2> arms = simulation.spring_arms(index);
-    scene.springs[index].from_point = point_on(body_at(scene.springs[index].from, simulation), arms[0], simulation);
-    scene.springs[index].to_point = point_on(body_at(scene.springs[index].to, simulation), arms[1], simulation);
-  }
+  for (std::size_t index = 0; index < scene.springs.size(); ++index)
+    scene.springs[index] = refastened_spring(scene.springs[index], index, simulation);
   if (simulation.scene().run.contacts == Contacts::soft && simulation.time() > 0) relax_joints(scene);
 }
 

@@ -21,4 +21,7 @@ struct RestartedJoints {
 /// The new scene has a `[[body]]` for the first `listed` bodies, so only those can be named.
 RestartedJoints restarted_joints(const Simulation& simulation, std::size_t listed);
 
+/// The scene's spring of that index, fastened where its bodies have turned to.
+Spring refastened_spring(Spring spring, std::size_t index, const Simulation& simulation);
+
 }  // namespace carom

@@ -2,6 +2,7 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
 
 namespace carom {
@@ -65,6 +66,12 @@ std::string csv_line(const std::vector<Value>& cells) {
   for (const Value& cell : cells) append_value_cell(row, cell, ',');
   row[row.size() - 1] = '\n';
   return fmt::to_string(row);
+}
+
+std::string as_one_word(std::string name) {
+  constexpr std::string_view marks = " \"',#\\";
+  std::ranges::replace_if(name, [&](char letter) { return marks.find(letter) != std::string_view::npos; }, '_');
+  return name;
 }
 
 }  // namespace carom

@@ -34,4 +34,7 @@ class CsvWriter {
 /// One row as text, with its cells as `CsvWriter::value` writes them.
 std::string csv_line(const std::vector<Value>& cells);
 
+/// A name for a row that blanks divide, whose readers know no quoting: `_` stands for what would need it.
+std::string as_one_word(std::string name);
+
 }  // namespace carom

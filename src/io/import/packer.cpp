@@ -164,7 +164,7 @@ void Packer::check_ending(const Row& row, bool is_from_a_program) {
 void Packer::start_frame(std::size_t count) {
   const auto clear = [](auto&... column) { (column.clear(), ...); };
   clear(ids_, molecules_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density,
-        packing_.mass, packing_.type, packing_.name);
+        packing_.mass, packing_.type, packing_.name, packing_.angle, packing_.shape);
   if (!names_.empty()) names_ = decltype(names_)();  // clearing it would sweep all its buckets, frame after frame
   make_room(packing_.position, count);
   if (columns_.has(Quantity::id)) make_room(ids_, count);
@@ -181,6 +181,7 @@ void Packer::use(Columns columns) {
   }
   if (const std::string fault = fault_of(columns); !fault.empty()) lines_.refuse(fault);
   columns_ = std::move(columns);
+  radians_ = radians_in(columns_[Quantity::angle].unit).value_or(1);
   left_out_.clear();
   unheaded_.clear();
   for (const Column& column : columns_.left_out()) {
@@ -286,6 +287,7 @@ void Packer::add(const Row& row) {
     packing_.density.push_back(number(row, index(Quantity::density), "density", positive));
   }
   set_motion(size() - 1, row, columns_);
+  add_angle_and_shape(row);
   if (columns_.has(Quantity::name)) add_name(cell_at(row, index(Quantity::name)));
   for (const Column& repeat : columns_.repeats()) check_repeat(row, repeat);
   if (columns_.has(Quantity::blockiness) && number(row, index(Quantity::blockiness), "blockiness") != 2) {
@@ -304,6 +306,13 @@ void Packer::add(const Row& row) {
     if (is_filled) left_out_.push_back({{}, place, fmt::format("number {} (no heading)", place + 1)});
     return is_filled;
   });
+}
+
+void Packer::add_angle_and_shape(const Row& row) {
+  if (columns_.has(Quantity::angle))
+    packing_.angle.push_back(radians_ * number(row, columns_[Quantity::angle].index, "angle"));
+  if (columns_.has(Quantity::shape))
+    packing_.shape.push_back(shapes_.number_of(cell_at(row, columns_[Quantity::shape].index)));
 }
 
 double Packer::diameter(const Row& row, const Column& column) {
@@ -332,7 +341,7 @@ void Packer::check_repeat(const Row& row, const Column& repeat) {
 
 void Packer::refuse_superquadric(const Column& column) const {
   lines_.refuse(
-      fmt::format("by its {}, this body is a superquadric or an ellipsoid, and Carom's are round. To run it as "
+      fmt::format("by its {}, this body is a superquadric or an ellipsoid, which Carom cannot run. To run it as "
                   "a sphere, list the columns of its shape in the import's columns.ignore.",
                   column.heading));
 }
@@ -367,7 +376,7 @@ void Packer::sort_by_id() {
     const Order order = order_of(ids_);
     const auto arrange = [&](auto&... column) { (reorder(column, order), ...); };
     arrange(ids_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density,
-            packing_.mass, packing_.type, packing_.name);
+            packing_.mass, packing_.type, packing_.name, packing_.angle, packing_.shape);
   }
   // Ids that are all 0 mean that the file has none.
   const auto twice = std::adjacent_find(ids_.begin(), ids_.end());

@@ -10,6 +10,7 @@
 #include "carom/scene.hpp"
 #include "io/files/line_reader.hpp"
 #include "io/import/file_box.hpp"
+#include "io/import/shape_column.hpp"
 #include "io/import/table/cells.hpp"
 #include "io/import/table/columns.hpp"
 #include "scene/keys/accessors.hpp"
@@ -23,7 +24,7 @@ class Packer {
       : lines_(lines),
         scene_(scene),
         import_(import),
-        glossary_{scene.dimensions, import.columns},
+        glossary_{.dimensions = scene.dimensions, .chosen = import.columns, .has_shapes = !scene.shapes.empty()},
         most_bodies_(most_bodies) {}
 
   /// A cell as a number, which messages call `what`.
@@ -84,6 +85,7 @@ class Packer {
   Vec position(const Row& row);
   int type(const Row& row);
   void add_name(std::string_view cell);
+  void add_angle_and_shape(const Row& row);
   double diameter(const Row& row, const Column& column);
   void check_repeat(const Row& row, const Column& repeat);
   [[noreturn]] void refuse_superquadric(const Column& column) const;
@@ -101,6 +103,8 @@ class Packer {
   int changes_of_columns_ = 0;
   Packing packing_;
   FileBox box_{lines_, packing_};
+  ShapeColumn shapes_{lines_, scene_, packing_};
+  double radians_ = 1;  ///< in one of the angles' unit
   std::vector<std::int64_t> ids_;
   std::vector<double> molecules_;
   std::unordered_map<std::string, int> type_of_label_;

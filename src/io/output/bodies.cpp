@@ -1,5 +1,8 @@
+#include <fmt/core.h>
+
 #include "io/output/file_names.hpp"
 #include "io/output/formats/formats.hpp"
+#include "io/output/looks.hpp"
 
 namespace carom {
 namespace {
@@ -8,7 +11,13 @@ namespace {
 class BodiesOutput : public Output {
  public:
   BodiesOutput(const Context& context, bool is_final)
-      : Output(context), extension_(extension_of(context.path)), is_final_(is_final) {}
+      : Output(context), extension_(extension_of(context.path)), is_final_(is_final) {
+    if (extension_ == ".data" && has_outlines(simulation().layout())) {
+      throw InputError(fmt::format(
+          "{} cannot hold shapes, since its atoms are spheres. Write a .dump, .xyz, .csv, .vtp or .toml file.",
+          context.path));
+    }
+  }
 
   void sample() override {
     if (extension_ == ".data") {
@@ -20,9 +29,8 @@ class BodiesOutput : public Output {
     } else if (extension_ == ".vtp") {
       write_vtp(simulation(), file());
     } else {
-      const ExtraColumn extra = is_final_ ? ExtraColumn::none : ExtraColumn::time;
-      if (frames_ == 0) write_csv_heading(simulation().scene().dimensions, extra, file());
-      write_csv_rows(simulation(), extra, file());
+      if (frames_ == 0) begin_csv();
+      write_csv_rows(simulation(), columns_, file());
     }
     ++frames_;
   }
@@ -31,12 +39,27 @@ class BodiesOutput : public Output {
     if (is_final_) sample();
   }
 
-  void transfer(Archive& archive) override { archive(frames_); }
+  /// An edit can start the following of angles, but the file must keep the columns that it began with.
+  void transfer(Archive& archive) override {
+    constexpr std::uint64_t angle_bit = std::uint64_t{1} << 62U;
+    constexpr std::uint64_t shape_bit = angle_bit << 1U;
+    std::uint64_t state = frames_ | (columns_.angle ? angle_bit : 0) | (columns_.shape ? shape_bit : 0);
+    archive(state);
+    frames_ = state % angle_bit;
+    columns_ = {.time = !is_final_, .angle = (state & angle_bit) != 0, .shape = (state & shape_bit) != 0};
+  }
 
  private:
+  void begin_csv() {
+    columns_ = CsvColumns::of(simulation().layout());
+    columns_.time = !is_final_;
+    write_csv_heading(simulation().scene().dimensions, columns_, file());
+  }
+
   std::string extension_;
   bool is_final_;
   std::uint64_t frames_ = 0;
+  CsvColumns columns_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "io/files/csv.hpp"
+#include "io/output/looks.hpp"
 #include "io/output/output.hpp"
 
 namespace carom {
@@ -6,10 +7,13 @@ namespace {
 
 class EventsOutput : public Output {
  public:
-  using Output::Output;
+  explicit EventsOutput(const Context& context) : Output(context), has_points_(has_outlines(simulation().layout())) {}
 
   void begin() override {
     for (const char* heading : {"time", "a", "b", "impulse", "duration", "overlap"}) csv_.text(heading);
+    if (has_points_) {
+      for (const char* heading : {"x", "y"}) csv_.text(heading);
+    }
     csv_.end_row();
   }
   void follow() override { write(simulation().take_events()); }
@@ -24,10 +28,14 @@ class EventsOutput : public Output {
       csv_.number(event.impulse);
       csv_.number(event.duration);
       csv_.number(event.overlap);
+      if (has_points_) {
+        for (const double along : {event.point.x, event.point.y}) csv_.value(has_point(event) ? Value(along) : Value());
+      }
       csv_.end_row();
     }
   }
 
+  bool has_points_;
   CsvWriter csv_{file()};
 };
 

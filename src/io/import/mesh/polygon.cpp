@@ -10,9 +10,9 @@ namespace carom {
 namespace {
 
 /// A polygon as seen along its normal, from where it runs anticlockwise.
-class Outline {
+class EarClipper {
  public:
-  explicit Outline(const std::vector<Vec>& corners) : corners_(corners) {
+  explicit EarClipper(const std::vector<Vec>& corners) : corners_(corners) {
     // Newell's normal. Where the lobes of a figure of eight cancel it, the largest triangle's serves.
     Vec largest;
     for (std::size_t i = 2; i < corners.size(); ++i) {
@@ -83,8 +83,8 @@ bool triangulate(const std::vector<Vec>& corners, std::vector<Triangle>& triangl
     triangles.push_back({corners[0], corners[1], corners[2]});
     return true;
   }
-  Outline outline(corners);
-  return !outline.crosses_itself() && outline.clip_into(triangles);
+  EarClipper polygon(corners);
+  return !polygon.crosses_itself() && polygon.clip_into(triangles);
 }
 
 }  // namespace carom

@@ -25,6 +25,8 @@ std::vector<Column> chosen_columns(const Import::Headings& keys) {
   }
   choose(keys.diameter, Quantity::size);
   choose(keys.radius, Quantity::size, Meaning::radius);
+  choose(keys.angle, Quantity::angle);
+  choose(keys.shape, Quantity::shape);
   choose(keys.mass, Quantity::mass);
   choose(keys.density, Quantity::density);
   choose(keys.id, Quantity::id);

@@ -25,10 +25,12 @@ enum class Quantity : std::uint8_t {
   wy,
   wz,
   size,
+  angle,
   mass,
   density,
   id,
   type,
+  shape,
   name,
   frame,
   blockiness,  ///< of a superquadric; a sphere's is 2
@@ -61,6 +63,7 @@ struct Glossary {
   int dimensions = 3;
   Import::Headings chosen;
   bool has_computes = false;  ///< in a dump v_x is a variable of the user's, and c_x a compute
+  bool has_shapes = false;    ///< the scene names some
 };
 
 /// Which column holds what. Every format tells this by headings, and all of them share one vocabulary.

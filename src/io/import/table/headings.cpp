@@ -58,6 +58,9 @@ Vocabulary make_vocabulary() {
   scalar("shapex shapey shapez asphericalshapex asphericalshapey asphericalshapez",
          {Quantity::size, 4, Meaning::half_axis});
   scalar("blockiness1 blockiness2", {Quantity::blockiness});
+  scalar("angle angles", {Quantity::angle});
+  scalar("theta θ orientation rotation", {Quantity::angle, 1});
+  scalar("shape", {Quantity::shape});
   scalar("mass masses", {Quantity::mass});
   scalar("m", {Quantity::mass, 1});
   scalar("density rho", {Quantity::density});
@@ -98,7 +101,7 @@ Row tokens_of(std::string_view text) {
 }
 
 bool starts_a_unit(std::string_view token) {
-  static const Row others = words_of("in kg g mg lb s ms sec rad rpm deg hz");
+  static const Row others = words_of("in kg g mg lb s ms sec rad radians rpm deg degrees ° hz");
   return !length_in(token).empty() || std::find(others.begin(), others.end(), token) != others.end();
 }
 
@@ -158,6 +161,23 @@ void read_letters(const std::vector<std::string>& headings, std::vector<std::opt
   }
 }
 
+/// Angles and shapes mean something only to a plane that has shapes, or else in Carom's own tables, after the mass.
+void drop_idle_shapes(const std::vector<std::string>& headings, const Glossary& glossary,
+                      std::vector<std::optional<Heading>>& known) {
+  const auto is_own = [&](std::size_t place) {
+    if (place > 0 && headings[place] == "shape") --place;
+    return place > 0 && headings[place] == "angle" &&
+           (headings[place - 1] == "mass" || headings[place - 1] == "masses");
+  };
+  for (std::size_t place = 0; place < known.size(); ++place) {
+    std::optional<Heading>& heading = known[place];
+    if (!heading || (heading->meaning.quantity != Quantity::angle && heading->meaning.quantity != Quantity::shape))
+      continue;
+    const bool needs_a_plane = heading->meaning.quantity == Quantity::angle && glossary.dimensions != 2;
+    if (needs_a_plane || !(glossary.has_shapes || is_own(place))) heading.reset();
+  }
+}
+
 }  // namespace
 
 std::vector<std::optional<Heading>> read_headings(const std::vector<std::string>& texts, const Glossary& glossary) {
@@ -172,6 +192,7 @@ std::vector<std::optional<Heading>> read_headings(const std::vector<std::string>
   known.reserve(headings.size());
   for (const std::string& heading : headings) known.push_back(read_heading(heading, glossary.dimensions));
   read_letters(headings, known);
+  drop_idle_shapes(headings, glossary, known);
   return known;
 }
 

@@ -100,7 +100,8 @@ class TableReader {
       if (has_layout_ ? has_numbers(layout_.columns) : starts_without_headings()) return true;
       if (auto layout = layout_from_headings(line_, separators_, glossary_)) {
         adopt(std::move(*layout));
-        is_own_trajectory_ = line_.starts_with("time,name,x,") && line_.ends_with(",diameter,mass");
+        is_own_trajectory_ =
+            line_.starts_with("time,name,x,") && line_.find(",diameter,mass") != std::string_view::npos;
         count_.reset();
       } else if (!(has_layout_ && layout_.columns.take_units(cells_)) && !take_count()) {
         if (stray_.line == 0) stray_ = {lines_.line(), shown(line_)};

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <span>
 
+#include "math/constants.hpp"
+
 namespace carom {
 namespace {
 
@@ -28,6 +30,7 @@ constexpr std::array<Unit, 10> length_units{{{"m metre meter metres meters ", 1}
                                              {"nm ", 1e-9},
                                              {"km ", 1e3}}};
 constexpr std::array<Unit, 4> time_units{{{"s sec second ", 1}, {"ms ", 1e-3}, {"min ", 60}, {"h hr hour ", 3600}}};
+constexpr std::array<Unit, 2> angle_units{{{"rad radian radians ", 1}, {"deg degree degrees ° º ", pi / 180}}};
 
 const Unit* find_unit(std::span<const Unit> units, std::string_view word) {
   const std::string wanted = fmt::format(" {} ", word);
@@ -75,7 +78,17 @@ std::string_view length_in(std::string_view unit) {
   return length == nullptr ? "" : length->symbol();
 }
 
+std::optional<double> radians_in(std::string_view unit) {
+  if (unit.starts_with("in ")) unit.remove_prefix(3);
+  if (unit.empty()) return 1;
+  const Unit* known = find_unit(angle_units, unit);
+  return known == nullptr ? std::nullopt : std::optional(known->in_si);
+}
+
 std::string unit_fault(const Columns& columns, double scale) {
+  if (const Column& angle = columns[Quantity::angle]; !radians_in(angle.unit)) {
+    return fmt::format("the column {} measures in {}. Convert it to radians or degrees.", angle.heading, angle.unit);
+  }
   SharedUnit length;
   SharedUnit time;
   for (int place = 0; place <= static_cast<int>(Quantity::size); ++place) {

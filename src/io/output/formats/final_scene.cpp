@@ -11,12 +11,12 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "geometry/box.hpp"
-#include "geometry/matter.hpp"
 #include "io/files/seal.hpp"
 #include "io/output/file_names.hpp"
 #include "io/output/formats/formats.hpp"
 #include "io/output/formats/frame_header.hpp"
 #include "io/output/formats/restarted_wall.hpp"
+#include "io/output/looks.hpp"
 #include "io/output/pictures/colors.hpp"
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
@@ -78,8 +78,8 @@ class Sequel {
   }
 
   void import_the_rest(const std::string& file) {
-    const Layout::Look& look = layout_.looks[layout_.look_of.back()];
-    scene_.imports.push_back({.file = file, .shape = unless_natural(look.shape)});
+    Import& import = scene_.imports.emplace_back(Import{.file = file});
+    if (!has_outlines(layout_)) import.shape = table_of(simulation_.body_count() - 1).shape;
   }
 
   /// The most bytes that the text can come to later in the run, with the first `count` bodies listed. It spoils this
@@ -94,6 +94,7 @@ class Sequel {
     for (std::size_t index = 0; index < count; ++index) {
       Body& body = scene_.bodies.emplace_back(table_of(index));
       body.position = body.velocity = body.spin = wide;
+      if (body.angle) body.angle = longest;
     }
     for (const std::size_t index : displaced_) {
       Wall& wall = scene_.walls[index];
@@ -193,9 +194,8 @@ class Sequel {
     for (std::size_t index = 0; index < old_.springs.size(); ++index) {
       const Spring& spring = old_.springs[index];
       if (is_present(simulation_, spring)) {
-        Spring& kept = scene_.springs.emplace_back(restrung(spring, simulation_.spring_ends(index)));
-        kept.from_point = simulation_.spring_arms(index)[0];
-        kept.to_point = simulation_.spring_arms(index)[1];
+        scene_.springs.push_back(
+            restrung(refastened_spring(spring, index, simulation_), simulation_.spring_ends(index)));
       } else {
         lost_.insert(spring.name);
       }
@@ -237,15 +237,9 @@ class Sequel {
     return spring;
   }
 
-  [[nodiscard]] std::optional<Shape> unless_natural(Shape shape) const {
-    return shape == natural_shape(old_.dimensions) ? std::nullopt : std::optional(shape);
-  }
-
   [[nodiscard]] Body table_of(std::size_t index) const {
-    const BodyState now = simulation_.body(index);
-    const Layout::Look& look = layout_.looks[layout_.look_of[index]];
-    Body body{simulation_.body_name(index), now.position,  now.velocity, now.spin,  now.diameter, now.mass,
-              unless_natural(look.shape),   look.material, look.color,   look.fixed};
+    const Layout::Look& look = look_of(layout_, index);
+    Body body = table_of_body(simulation_, layout_, index);
     if (look.color == find_material(old_, look.material)->color) body.color.clear();
     // Tables take colours in turn, and the bodies of one fill should go on sharing theirs.
     if (look.color.empty() && index >= old_.bodies.size()) body.color = hex_of(series_color(layout_.look_of[index]));
@@ -294,8 +288,10 @@ class FinalScene : public Output {
     sequel.list_bodies(lists_all_ ? simulation().body_count() : scene.bodies.size());
     if (!lists_all_) {
       OutputFile& bodies = side_file(bodies_file_of(path));
-      write_csv_heading(scene.dimensions, ExtraColumn::material, bodies);
-      write_csv_rows(simulation(), ExtraColumn::material, bodies, scene.bodies.size());
+      CsvColumns columns = CsvColumns::of(simulation().layout());
+      columns.material = true;
+      write_csv_heading(scene.dimensions, columns, bodies);
+      write_csv_rows(simulation(), columns, bodies, scene.bodies.size());
       sequel.import_the_rest(fs::path(bodies.path()).filename());
     }
     for (const auto& [name, mesh] : sequel.new_meshes(path)) write_stl(*mesh, side_file(name));
@@ -334,10 +330,11 @@ class FinalScene : public Output {
     return Sequel(simulation()).longest_text(count, outputs_.final) <= limits::scene_bytes;
   }
 
-  /// An import has one shape.
+  /// Only a table with outlines has a column of shapes.
   void check_shapes(std::size_t first) {
     const Layout layout = simulation().layout();
-    const auto shape_of = [&](std::size_t body) { return layout.looks[layout.look_of[body]].shape; };
+    if (has_outlines(layout)) return;
+    const auto shape_of = [&](std::size_t body) { return look_of(layout, body).shape; };
     for (std::size_t body = first; body < simulation().body_count(); ++body) {
       if (shape_of(body) != shape_of(first)) refuse_to_hold("so many bodies of mixed shapes");
     }

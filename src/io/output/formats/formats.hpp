@@ -8,12 +8,20 @@
 
 namespace carom {
 
-/// The columns that a CSV file has besides those of `--final`.
-enum class ExtraColumn : std::uint8_t { none, time, material };
+/// The columns of a CSV file besides those that every one has.
+struct CsvColumns {
+  bool time = false;
+  bool angle = false;
+  bool shape = false;
+  bool material = false;
 
-void write_csv_heading(int dimensions, ExtraColumn extra, OutputFile& file);
+  /// Those of `--final`.
+  static CsvColumns of(const Layout& layout);
+};
+
+void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& file);
 /// Those of the bodies from `first` on.
-void write_csv_rows(const Simulation& simulation, ExtraColumn extra, OutputFile& file, std::size_t first = 0);
+void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, OutputFile& file, std::size_t first = 0);
 
 void write_lammps_data(const Simulation& simulation, OutputFile& file);
 void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, OutputFile& file);

@@ -4,6 +4,7 @@
 #include "io/files/csv.hpp"
 #include "io/output/formats/formats.hpp"
 #include "io/output/formats/frame_header.hpp"
+#include "io/output/looks.hpp"
 #include "scene/names.hpp"
 
 namespace carom {
@@ -41,35 +42,63 @@ std::string lattice_keys(const FrameHeader& header) {
   return fmt::format(R"({}pbc="{}")", side == Vec{} ? "" : lattice, periodic.substr(1));
 }
 
+/// The angle and the shape, as cells that follow the mass in a row that blanks divide.
+class ShapeCells {
+ public:
+  explicit ShapeCells(const Layout& layout) : layout_(layout) {
+    if (!has_outlines(layout)) return;
+    for (const Layout::Look& look : layout.looks) words_.push_back(as_one_word(shape_name_of(look)));
+  }
+
+  [[nodiscard]] std::string headings(const char* angle, const char* shape) const {
+    return fmt::format("{}{}", layout_.has_angles ? angle : "", words_.empty() ? "" : shape);
+  }
+
+  void write(std::size_t index, const BodyState& body, CsvWriter& row) const {
+    if (layout_.has_angles) row.number(body.angle);
+    if (!words_.empty()) row.text(words_[layout_.look_of[index]]);
+  }
+
+ private:
+  const Layout& layout_;
+  std::vector<std::string> words_;  ///< for each look
+};
+
 }  // namespace
 
-void write_csv_heading(int dimensions, ExtraColumn extra, OutputFile& file) {
+CsvColumns CsvColumns::of(const Layout& layout) { return {.angle = layout.has_angles, .shape = has_outlines(layout)}; }
+
+void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& file) {
   CsvWriter csv(file);
-  if (extra == ExtraColumn::time) csv.text("time");
+  if (columns.time) csv.text("time");
   csv.text("name");
   for (int axis = 0; axis < dimensions; ++axis) csv.text(axis_letters.substr(axis, 1));
   for (int axis = 0; axis < dimensions; ++axis) csv.text(fmt::format("v{}", axis_letters[axis]));
   for (int axis = first_spin_axis(dimensions); axis < 3; ++axis) csv.text(fmt::format("w{}", axis_letters[axis]));
   csv.text("diameter");
   csv.text("mass");
-  if (extra == ExtraColumn::material) csv.text("material");
+  if (columns.angle) csv.text("angle");
+  if (columns.shape) csv.text("shape");
+  if (columns.material) csv.text("material");
   csv.end_row();
 }
 
-void write_csv_rows(const Simulation& simulation, ExtraColumn extra, OutputFile& file, std::size_t first) {
+void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, OutputFile& file, std::size_t first) {
   const int dimensions = simulation.scene().dimensions;
-  const Layout layout = extra == ExtraColumn::material ? simulation.layout() : Layout{};
+  const Layout layout = columns.shape || columns.material ? simulation.layout() : Layout{};
   CsvWriter csv(file);
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     if (index < first) return;
-    if (extra == ExtraColumn::time) csv.number(simulation.time());
+    if (columns.time) csv.number(simulation.time());
     csv.text(simulation.body_name(index));
     for (int axis = 0; axis < dimensions; ++axis) csv.number(body.position[axis]);
     for (int axis = 0; axis < dimensions; ++axis) csv.number(body.velocity[axis]);
     for (int axis = first_spin_axis(dimensions); axis < 3; ++axis) csv.number(body.spin[axis]);
     csv.number(body.diameter);
     csv.number(body.mass);
-    if (extra == ExtraColumn::material) csv.text(layout.looks[layout.look_of[index]].material);
+    if (columns.angle) csv.number(body.angle);
+    if (columns.shape) csv.text(shape_name_of(look_of(layout, index)));
+    if (columns.material) csv.text(look_of(layout, index).material);
     csv.end_row();
   });
 }
@@ -113,7 +142,9 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
   file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS{}\n", frame, header.count,
                          boundary_flags(header, simulation.scene().dimensions)));
   for (int axis = 0; axis < 3; ++axis) file.write(fmt::format("{} {}\n", header.box.low[axis], header.box.high[axis]));
-  file.write("ITEM: ATOMS id type x y z vx vy vz omegax omegay omegaz diameter mass time\n");
+  const ShapeCells shapes(header.layout);
+  file.write(fmt::format("ITEM: ATOMS id type x y z vx vy vz omegax omegay omegaz diameter mass{} time\n",
+                         shapes.headings(" angle", " shape")));
   CsvWriter row(file, ' ');
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     row.whole(FrameHeader::id_of(index));
@@ -121,6 +152,7 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
     for (const Vec& vector : {body.position, body.velocity, body.spin}) row.vector(vector);
     row.number(body.diameter);
     row.number(body.mass);
+    shapes.write(index, body, row);
     row.number(simulation.time());
     row.end_row();
   });
@@ -128,15 +160,17 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
 
 void write_xyz(const Simulation& simulation, OutputFile& file) {
   const FrameHeader header(simulation);
+  const ShapeCells shapes(header.layout);
   file.write(fmt::format(
-      "{}\n{} Properties=species:S:1:pos:R:3:velo:R:3:omega:R:3:radius:R:1:masses:R:1:id:I:1:type:I:1 Time={}\n",
-      header.count, lattice_keys(header), simulation.time()));
+      "{}\n{} Properties=species:S:1:pos:R:3:velo:R:3:omega:R:3:radius:R:1:masses:R:1{}:id:I:1:type:I:1 Time={}\n",
+      header.count, lattice_keys(header), shapes.headings(":angle:R:1", ":shape:S:1"), simulation.time()));
   CsvWriter row(file, ' ');
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     row.text("X");  // the element that is none
     for (const Vec& vector : {body.position, body.velocity, body.spin}) row.vector(vector);
     row.number(body.diameter / 2);
     row.number(body.mass);
+    shapes.write(index, body, row);
     row.whole(FrameHeader::id_of(index));
     row.whole(header.type_of(index));
     row.end_row();

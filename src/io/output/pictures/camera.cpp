@@ -1,6 +1,7 @@
 #include "io/output/pictures/camera.hpp"
 
 #include "io/output/formats/frame_header.hpp"
+#include "io/output/looks.hpp"
 #include "math/constants.hpp"
 #include "math/elementary.hpp"
 
@@ -13,6 +14,11 @@ constexpr int caption = 16;  // above the top border
 
 void include_ball(const Vec& centre, double radius, Bounds& bounds) {
   for (const double side : {-radius, radius}) bounds.include(centre + Vec{side, side, side});
+}
+
+void include_body(const Layout::Look& look, const BodyState& body, Bounds& bounds) {
+  if (look.outline.empty()) include_ball(body.position, body.diameter / 2, bounds);
+  for (const Vec& point : placed_outline(look, body)) bounds.include(point);
 }
 
 /// An endless wall counts where it comes nearest to `middle`.
@@ -64,7 +70,7 @@ void Camera::frame_the_start(const Simulation& simulation, const Layout& layout)
   double diameter = 0;
   for (std::size_t index = 0; index < simulation.body_count(); ++index) {
     const BodyState body = simulation.body(index);  // one that waits stands where it will be poured
-    include_ball(body.position, body.diameter / 2, stage_);
+    include_body(look_of(layout, index), body, stage_);
     diameter = std::max(diameter, body.diameter);
   }
   for (const Spring& spring : simulation.scene().springs) {
@@ -100,11 +106,11 @@ void Camera::frame_the_start(const Simulation& simulation, const Layout& layout)
   }
 }
 
-void Camera::follow(const Simulation& simulation) {
+void Camera::follow(const Simulation& simulation, const Layout& layout) {
   if (stage_.low == limit_.low && stage_.high == limit_.high) return;
-  for_each_body(simulation, [&](std::size_t /*index*/, const BodyState& body) {
+  for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     if (limit_.distance_squared_to(body.position) > 0) return;
-    include_ball(body.position, body.diameter / 2, stage_);
+    include_body(look_of(layout, index), body, stage_);
   });
   for (int axis = 0; axis < 3; ++axis) {
     stage_.low[axis] = std::max(stage_.low[axis], limit_.low[axis]);

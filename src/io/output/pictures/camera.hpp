@@ -25,7 +25,7 @@ class Camera {
  public:
   Camera(const Simulation& simulation, const Layout& layout);
 
-  void follow(const Simulation& simulation);
+  void follow(const Simulation& simulation, const Layout& layout);
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }

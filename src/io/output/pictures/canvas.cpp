@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <optional>
 
 #include "math/constants.hpp"
 
@@ -16,6 +17,13 @@ float depth_of(double z) { return static_cast<float>(std::clamp<double>(z, -fart
 /// The first of `count` samples in a row whose centre is at or after `place`.
 int sample_from(double place, int count) {
   return place > 0 ? static_cast<int>(std::ceil(std::min<double>(place, count) - 0.5)) : 0;
+}
+
+/// Where a side crosses a row. The polygons on both sides of it cut it alike, so no sample is tinted twice.
+std::optional<Vec> cut_at(double level, const Vec& from, const Vec& to) {
+  const auto [upper, lower] = std::minmax(from, to, [](const Vec& a, const Vec& b) { return a.y < b.y; });
+  if (level < upper.y || level >= lower.y) return std::nullopt;
+  return upper + (level - upper.y) / (lower.y - upper.y) * (lower - upper);
 }
 
 }  // namespace
@@ -69,6 +77,25 @@ void Canvas::coin(const Vec& centre, double radius, Rgb rgb) {
   disc(centre, radius - rim, rgb);
 }
 
+void Canvas::tile(std::span<const Vec> corners, Rgb rgb, double rim) {
+  const auto is_higher = [](const Vec& a, const Vec& b) { return a.y < b.y; };
+  const auto [top, bottom] = std::minmax_element(corners.begin(), corners.end(), is_higher);
+  std::vector<double> cuts;
+  for (int y = sample_from(2 * top->y, rows_), end = sample_from(2 * bottom->y, rows_); y < end; ++y) {
+    cuts.clear();
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      if (const auto cut = cut_at((y + 0.5) / 2, corners[i], corners[(i + 1) % corners.size()])) cuts.push_back(cut->x);
+    }
+    std::ranges::sort(cuts);
+    for (std::size_t i = 1; i < cuts.size(); i += 2) {
+      for (int x = sample_from(2 * cuts[i - 1], columns_), last = sample_from(2 * cuts[i], columns_); x < last; ++x)
+        samples_[static_cast<std::size_t>(y) * columns_ + x].rgb = rgb;
+    }
+  }
+  for (std::size_t i = 0; i < corners.size(); ++i)
+    line(corners[i], corners[(i + 1) % corners.size()], rim, mixed(rgb, color::black, 0.35));
+}
+
 void Canvas::ball(const Vec& centre, double radius, Rgb rgb) {
   within_circle(centre, radius, true, [&](const Vec& normal, Rgb /*behind*/) {
     const double light = dot(normal, Vec{-0.36, -0.48, 0.8});
@@ -103,13 +130,9 @@ void Canvas::pane(std::span<const Vec> corners, Rgb rgb, double opacity) {
     Vec left{infinity};
     Vec right{-infinity};
     for (std::size_t i = 0; i < corners.size(); ++i) {
-      // Both panes along an edge cut it alike, so no sample is tinted twice.
-      const auto [upper, lower] = std::minmax(corners[i], corners[(i + 1) % corners.size()],
-                                              [](const Vec& a, const Vec& b) { return a.y < b.y; });
-      if (level < upper.y || level >= lower.y) continue;
-      const Vec cut = upper + (level - upper.y) / (lower.y - upper.y) * (lower - upper);
-      if (cut.x < left.x) left = cut;
-      if (cut.x > right.x) right = cut;
+      const std::optional<Vec> cut = cut_at(level, corners[i], corners[(i + 1) % corners.size()]);
+      if (cut && cut->x < left.x) left = *cut;
+      if (cut && cut->x > right.x) right = *cut;
     }
     const double slope = (right.z - left.z) / (right.x - left.x);
     for (int x = sample_from(2 * left.x, columns_), last = sample_from(2 * right.x, columns_); x < last; ++x) {

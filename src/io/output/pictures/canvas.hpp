@@ -19,6 +19,8 @@ class Canvas {
   void disc(const Vec& centre, double radius, Rgb rgb);
   /// A disc with a darker rim.
   void coin(const Vec& centre, double radius, Rgb rgb);
+  /// A polygon in the plane of the picture, convex or not, with a darker rim.
+  void tile(std::span<const Vec> corners, Rgb rgb, double rim);
   /// Lit from the upper left.
   void ball(const Vec& centre, double radius, Rgb rgb);
   void line(Vec from, Vec to, double width, Rgb rgb);

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include "io/output/formats/frame_header.hpp"
+#include "io/output/looks.hpp"
 #include "io/output/output.hpp"
 #include "io/output/pictures/gif.hpp"
 #include "io/output/pictures/scenery.hpp"
+#include "math/elementary.hpp"
 
 namespace carom {
 namespace {
@@ -38,7 +40,7 @@ class MovieOutput : public Output {
 
   void sample() override {
     const bool is_solid = simulation().scene().dimensions == 3;
-    camera_.follow(simulation());
+    camera_.follow(simulation(), layout_);
     canvas_.clear(camera_.width(), camera_.height());
     if (!is_solid) scenery_.draw();
     draw_bodies();
@@ -69,11 +71,11 @@ class MovieOutput : public Output {
     for_each_body(simulation(), [&](std::size_t index, const BodyState& body) {
       const Layout::Look& look = layout_.looks[layout_.look_of[index]];
       if (coloring_ == Coloring::material) {
-        draw_body(body, look.shape, colors_[layout_.look_of[index]]);
+        draw_body(body, look, colors_[layout_.look_of[index]]);
       } else {
         const double level =
             hottest_ > 0 ? std::min(heat_of(index, body) / hottest_ * heat_levels, heat_levels - 1.0) : 0;
-        draw_body(body, look.shape, look.fixed ? color::wall : colors_[static_cast<std::size_t>(level)]);
+        draw_body(body, look, look.fixed ? color::wall : colors_[static_cast<std::size_t>(level)]);
       }
     });
   }
@@ -90,19 +92,38 @@ class MovieOutput : public Output {
     hottest_ = std::max(coloring_ == Coloring::speed ? hottest_ : 0, 2 * std::sqrt(sum / std::max(count, 1.0)));
   }
 
-  void draw_body(const BodyState& body, Shape shape, Rgb rgb) {
+  void draw_body(const BodyState& body, const Layout::Look& look, Rgb rgb) {
     const Vec centre = camera_(body.position);
     // A few bodies stay in sight however small they are.
     const double radius = std::max(camera_.pixels(body.diameter / 2), layout_.look_of.size() <= 1000 ? 1.5 : 0);
     if (simulation().scene().dimensions == 3) {
       canvas_.ball(centre, radius, rgb);
-    } else if (shape == Shape::block) {
+    } else if (!look.outline.empty()) {
+      draw_outline(placed_outline(look, body), centre, radius, rgb);
+    } else if (look.shape == Shape::block) {
       const Vec half{radius, std::clamp(radius, 12.0, 50.0)};
       draw_block(centre, half, mixed(rgb, color::black, 0.35));
       draw_block(centre, half - Vec{radius > 2 ? 1.0 : 0, 1}, rgb);
     } else {
       canvas_.coin(centre, radius, rgb);
+      if (layout_.has_angles && radius > 4) draw_spoke(centre, radius, body.angle, rgb);
     }
+  }
+
+  /// One that is too small to show its shape is a dot, and a rim keeps a thin one in sight.
+  void draw_outline(std::vector<Vec> corners, const Vec& centre, double radius, Rgb rgb) {
+    double reach = 0;
+    for (Vec& corner : corners) reach = std::max(reach, norm((corner = camera_(corner)) - centre));
+    if (reach < 2) {
+      canvas_.disc(centre, radius, rgb);
+    } else {
+      canvas_.tile(corners, rgb, std::min(reach / 6, 1.0));
+    }
+  }
+
+  void draw_spoke(const Vec& centre, double radius, double angle, Rgb rgb) {
+    const Vec way = camera_.turned(turned({1, 0}, angle_in_radians(angle)));
+    canvas_.line(centre, centre + (radius - 1) * way, 1, mixed(rgb, color::black, 0.35));
   }
 
   void draw_block(const Vec& centre, const Vec& half, Rgb rgb) {

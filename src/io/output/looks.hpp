@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "carom/simulation.hpp"
+
+// What files and pictures ask of a layout's looks.
+
+namespace carom {
+
+inline const Layout::Look& look_of(const Layout& layout, std::size_t body) {
+  return layout.looks[layout.look_of[body]];
+}
+
+bool has_outlines(const Layout& layout);
+
+/// As the key `shape` has it.
+std::string shape_name_of(const Layout::Look& look);
+
+/// Where the points of a body's outline are now. A round one has none.
+std::vector<Vec> placed_outline(const Layout::Look& look, const BodyState& body);
+
+/// Only a collision with a shape in it has one.
+inline bool has_point(const Event& event) { return event.side_a.inertia > 0 || event.side_b.inertia > 0; }
+
+/// A [[body]] that starts as this one is now.
+Body table_of_body(const Simulation& simulation, const Layout& layout, std::size_t index);
+
+}  // namespace carom
