@@ -185,7 +185,7 @@ void bind_simulation(py::module_& module) {
       .def("inertias", numbers_of<&BodyState::inertia>)
       .def("outlines", outlines_of)
       .def("has_angles", [](const Simulation& simulation) { return simulation.layout().has_angles; })
-      .def("has_outlines", [](const Simulation& simulation) { return has_outlines(simulation.layout()); })
+      .def("has_shapes", [](const Simulation& simulation) { return !simulation.scene().shapes.empty(); })
       .def("take_events_into", take_events_into)
       .def("open_events", [](const Simulation& simulation) { return batch_of(simulation, simulation.open_events()); })
       .def("scenery", scenery_of)

@@ -189,7 +189,7 @@ class Simulation:
             batches = list(self._batches or [])
             with contextlib.suppress(RunError):  # a run that has failed still tells of the collisions that ended
                 batches.append(self._engine.open_events())
-            return columns_of_events(batches, self._engine.has_outlines())
+            return columns_of_events(batches, self._engine.has_shapes())
 
     def __getitem__(self, path: str) -> Any:
         """The present value at a path, such as `block1.velocity` or `energy.kinetic`."""

@@ -34,6 +34,19 @@ def test_a_body_is_drawn_where_it_is_and_at_its_size(dimensions):
     pyplot.close()
 
 
+def test_a_concave_shape_is_drawn_whole_where_it_has_turned_to():
+    scene = carom.Scene(dimensions=2)
+    ell = scene.add_shape("ell", points=[[0, 0], [3, 0], [3, 1], [1, 1], [1, 3], [0, 3]])
+    scene.add_body(shape=ell, position=[0, 0], spin=np.pi, color="red")
+    sim = carom.Simulation(scene)
+    sim.advance(1)
+    ax = sim.plot()
+    assert colour_at(ax, (-1.8, 0.6)) == colour_at(ax, (0.6, -1.8)) == [255, 0, 0]
+    assert colour_at(ax, (-0.3, -0.3)) == [255, 255, 255]
+    assert ax.get_xlim() == pytest.approx((-1.9, 1.1), abs=0.1)
+    pyplot.close()
+
+
 def test_a_wall_is_drawn_where_it_has_turned_to():
     scene = carom.Scene(dimensions=2, run={"contacts": "soft"})
     scene.add_body(position=[5, 5], diameter=1)

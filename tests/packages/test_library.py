@@ -1,7 +1,9 @@
+import cmath
 import json
 import re
 import shlex
 
+import pytest
 from places import REUSING_OBJECTS, ROOT, example, run, run_away
 
 # The program's own dependencies, and the tests'.
@@ -32,6 +34,18 @@ def test_the_readme_example_builds_against_an_installed_copy(prefix, tmp_path):
     run_away("cmake", "--build", "build", cwd=tmp_path)
     assert run_away(tmp_path / "build/example") == ANSWER
     assert flags_of(tmp_path, "main.cpp") == ["-isystem", "-std=gnu++20"]
+
+
+def test_the_example_of_a_shape_turns_it_as_its_inertia_says(prefix, tmp_path):
+    write_project(tmp_path)
+    (tmp_path / "main.cpp").write_text(example("docs/library.md", "cpp"))
+    run_away("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run_away("cmake", "--build", "build", cwd=tmp_path)
+    corners = [complex(*map(float, line.split())) for line in run_away(tmp_path / "build/example").splitlines()]
+    # As two rectangles, the L has its centre at (1.1, 1.1) and an inertia of 217/30.
+    turn = cmath.exp(1j * 2**2 / 2 / (217 / 30))
+    expected = [(corner - 1.1 - 1.1j) * turn for corner in (0, 3, 3 + 1j, 1 + 1j, 1 + 3j, 3j)]
+    assert corners == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_headers_include_only_each_other_and_the_standard_library(prefix):

@@ -7,7 +7,7 @@ namespace {
 
 class EventsOutput : public Output {
  public:
-  explicit EventsOutput(const Context& context) : Output(context), has_points_(has_outlines(simulation().layout())) {}
+  explicit EventsOutput(const Context& context) : Output(context), has_points_(!simulation().scene().shapes.empty()) {}
 
   void begin() override {
     for (const char* heading : {"time", "a", "b", "impulse", "duration", "overlap"}) csv_.text(heading);
