@@ -91,7 +91,9 @@ def bounds_of(pictures: list[Picture]) -> Array:
     points = [rows_of(first.scenery["springs"] + first.scenery["pins"] + first.scenery["ropes"], 3)]
     points += [placed(wall, outline(wall, first.axes, 0)).reshape(-1, 3) for wall in first.scenery["walls"]]
     for picture in pictures:
-        points += [(picture.centres + side * picture.diameters[:, np.newaxis])[picture.is_round] for side in (-0.5, 0.5)]
+        points += [
+            (picture.centres + side * picture.diameters[:, np.newaxis])[picture.is_round] for side in (-0.5, 0.5)
+        ]
         if picture.outlines:
             points.append(np.pad(np.concatenate(picture.outlines), ((0, 0), (0, 1))))
     seen = np.concatenate(points)
@@ -128,7 +130,9 @@ def draw_bodies(picture: Picture, ax: Axes) -> None:
         ax.add_collection(PolyCollection(outlines, **style_of(colors[~is_round])))
     centres, sizes, colors = centres[is_round], sizes[is_round], colors[is_round]
     ax.add_collection(
-        EllipseCollection(sizes, sizes, 0, units="xy", offsets=centres, offset_transform=ax.transData, **style_of(colors))
+        EllipseCollection(
+            sizes, sizes, 0, units="xy", offsets=centres, offset_transform=ax.transData, **style_of(colors)
+        )
     )
     if picture.angles is not None:
         # A spoke shows how far a disc has turned.

@@ -126,7 +126,9 @@ class Simulation:
         """In radians anticlockwise, and never wrapped. Only a plane with a shape, a thrust or an angle follows them."""
         with self._lock:
             if not self._engine.has_angles():
-                raise InputError("this scene does not follow angles. In 2D, give a body an angle to have them followed.")
+                raise InputError(
+                    "this scene does not follow angles. In 2D, give a body an angle to have them followed."
+                )
             return rows_of(self._engine.angles())
 
     @property
