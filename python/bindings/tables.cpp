@@ -23,7 +23,7 @@ void load_new_files(Scene& scene, const Scene& before) {
     const bool is_same = import.file == earlier.file && import.diameter == earlier.diameter &&
                          import.columns == earlier.columns && import.scale == earlier.scale &&
                          scene.shapes.size() == before.shapes.size();
-    if (import.file == arrays_file && import.diameter && !import.packing->diameter.empty()) {
+    if (import.file == arrays_file && import.diameter && import.packing && !import.packing->diameter.empty()) {
       throw InputError("these bodies have their diameters from an array. Give add_bodies another.");
     }
     if (is_same || import.file == arrays_file) import.file.clear();
