@@ -170,6 +170,14 @@ void Stepper::transfer(Archive& archive) {
   progress_.joints.transfer(archive, *world_);
   archive.finite(progress_.loosest, progress_.weld_gap);
   archive.require(progress_.weld_gap >= 0);
+  if (archive.version() < 4) return;
+  bool has_moment = progress_.mass_moment.has_value();
+  archive(has_moment);
+  if (!has_moment) return;
+  MassMoment moment = progress_.mass_moment.value_or(MassMoment{});
+  archive(moment.sum);
+  archive.finite(moment.unbooked);
+  progress_.mass_moment = moment;
 }
 
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
@@ -179,6 +187,9 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::walls, layouts.walls, particles_);
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::welds, layouts.welds, particles_);
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_welds, layouts.welds, particles_);
+    if (!world_->has_outlines) return;
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::patches, layouts.patches, particles_);
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_patches, layouts.patches, particles_);
     return;
   }
 
@@ -191,16 +202,30 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   const auto has_body = [&](const Pair& pair) { return particles_.owns(pair.i); };
   SavedContacts saved{{}, std::vector<Index>(world.size())};
   std::iota(saved.body.begin(), saved.body.end(), 0);
-  read_contacts(
-      archive, comm_, saved.contacts, &BlockContacts::pairs, layouts,
-      [&](const Pair& pair) { return is_pair(pair) && !(world.fixed(pair.i) && world.fixed(pair.j)); }, has_both);
-  read_contacts(archive, comm_, saved.contacts, &BlockContacts::walls, layouts, is_on_wall, has_body);
+  // Shapes have patches, and round bodies contacts.
+  const auto pair_if = [&](bool is_shaped) {
+    return [&, is_shaped](const Pair& pair) {
+      return is_pair(pair) && !(world.fixed(pair.i) && world.fixed(pair.j)) &&
+             (world.outline(pair.i) != nullptr || world.outline(pair.j) != nullptr) == is_shaped;
+    };
+  };
+  const auto on_wall_if = [&](bool is_shaped) {
+    return [&, is_shaped](const Pair& pair) {
+      return is_on_wall(pair) && (world.outline(pair.i) != nullptr) == is_shaped;
+    };
+  };
+  read_contacts(archive, comm_, saved.contacts, &BlockContacts::pairs, layouts, pair_if(false), has_both);
+  read_contacts(archive, comm_, saved.contacts, &BlockContacts::walls, layouts, on_wall_if(false), has_body);
   if (archive.version() > 1) {
     const auto if_welds = [&](const auto& is_possible) {
       return [&](const Pair& pair) { return settings_.has_welds && is_possible(pair); };
     };
     read_contacts(archive, comm_, saved.contacts, &BlockContacts::welds, layouts, if_welds(is_pair), has_both);
     read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_welds, layouts, if_welds(is_on_wall), has_body);
+  }
+  if (world.has_outlines) {
+    read_contacts(archive, comm_, saved.contacts, &BlockContacts::patches, layouts, pair_if(true), has_both);
+    read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_patches, layouts, on_wall_if(true), has_body);
   }
   adopt(std::move(saved));
 }

@@ -4,21 +4,18 @@
 
 #include <map>
 #include <numeric>
-#include <tuple>
 
-#include "geometry/grids/sphere_grid.hpp"
 #include "scene/check.hpp"
-#include "setup/placing.hpp"
 #include "soft/joints/demands.hpp"
 #include "soft/law/dashpot.hpp"
+#include "soft/shapes/demands.hpp"
+#include "soft/start_overlaps.hpp"
 #include "world/exclusions.hpp"
 #include "world/forces.hpp"
 
 namespace carom::soft {
 namespace {
 
-constexpr double usual_overlap = 0.01;  ///< of the smallest diameter
-constexpr double typed_overlap = 2e-5;  ///< of a radius: what six digits leave of bodies that only touch
 constexpr double steps_per_contact = 50;
 constexpr double steps_per_shear = 20;  ///< in half a period of the tangential spring
 constexpr double steps_per_joint = 10;  ///< and of a joint's quickest swing, which is damped and decides nothing
@@ -38,11 +35,12 @@ double force_factor_for(double frequency_factor) {
   return overlap_factor_for(frequency_factor) * squared(frequency_factor);
 }
 
-/// The bodies and walls of one contact class, or of all.
+/// The bodies and walls of one contact class, or of all. Radii and light masses are by their Proportions.
 struct Members {
   std::size_t count = 0;
   std::size_t moving = 0;
   double smallest_radius = infinity;
+  double smallest_reach = infinity;
   double mass_of_smallest = infinity;
   double lightest = infinity;
   double next_lightest = infinity;
@@ -50,83 +48,24 @@ struct Members {
   double heaviest = 0;
   double top_speed = 0;
 
-  void include(const World& world, const Frame& frame, Index body) {
+  void include(const World& world, const Frame& frame, const Proportions& proportions, Index body) {
     ++count;
-    if (world.radius(body) < smallest_radius) mass_of_smallest = 1 / world.inverse_mass(body);
-    smallest_radius = std::min(smallest_radius, world.radius(body));
+    const double radius = proportions.thickness(body);
+    if (radius < smallest_radius) mass_of_smallest = 1 / world.inverse_mass(body);
+    smallest_radius = std::min(smallest_radius, radius);
+    smallest_reach = std::min(smallest_reach, world.reach(body));
     if (world.fixed(body)) return;
     ++moving;
-    const double mass = world.mass[body];
+    const double mass = proportions.quick_mass(body);
     if (mass < lightest) radius_of_lightest = 0;
-    if (mass <= lightest) radius_of_lightest = std::max(radius_of_lightest, world.radius(body));
+    if (mass <= lightest) radius_of_lightest = std::max(radius_of_lightest, radius);
     next_lightest = std::min(next_lightest, std::max(lightest, mass));
     lightest = std::min(lightest, mass);
-    heaviest = std::max(heaviest, mass);
-    top_speed = std::max(top_speed, norm(frame.velocity[body]));
+    heaviest = std::max(heaviest, world.mass[body]);
+    const double sweep = world.outline(body) != nullptr ? norm(frame.spin_of(body)) * world.reach(body) : 0;
+    top_speed = std::max(top_speed, norm(frame.velocity[body]) + sweep);
   }
 };
-
-/// Those that the bodies start with.
-struct Overlaps {
-  double deepest = 0;
-  double sum_of_squares = 0;  ///< less what the rounding of a file could explain
-  Index deepest_body = 0;
-  Index deepest_wall = none;  ///< that it is in, if any
-
-  /// If `is_chosen_alone`, those of materials that have a stiffness of their own are left out.
-  Overlaps(const World& world, const Observation& start, double smallest_radius, bool is_chosen_alone = false) {
-    SphereGrid grid(world.box, smallest_radius);
-    const Exclusions exclusions(world.joints);
-    for (Index body = 0; body < world.size(); ++body) {
-      if (!start.frame.has(body)) continue;
-      const SphereGrid::Sphere sphere{start.frame.position[body], world.radius(body)};
-      const auto include = [&](Index other_class, double overlap, Index wall = none) {
-        if (is_chosen_alone && world.rules.between(world.contact_class(body), other_class).stiffness) return;
-        if (overlap > deepest) std::tie(deepest_body, deepest_wall) = std::pair(body, wall);
-        deepest = std::max(deepest, overlap);
-        sum_of_squares += squared(std::max(overlap - typed_overlap * sphere.radius, 0.0));
-      };
-      grid.for_each_near(sphere, [&](Index other) {
-        if ((world.fixed(body) && world.fixed(other)) || exclusions.has_pair(body, other, start.time)) return true;
-        include(world.contact_class(other),
-                sphere.radius + grid[other].radius - norm(world.box.nearest_image(grid[other].centre - sphere.centre)));
-        return true;
-      });
-      grid.place(body, sphere);
-      for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
-        if (exclusions.has_wall(body, wall, start.time)) continue;
-        const Clearance nearest = world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time);
-        include(world.walls[wall].contact_class, sphere.radius - nearest.distance, wall);
-      }
-    }
-  }
-};
-
-/// A chosen stiffness stands for rigid bodies, so whatever energy it puts into their overlaps is made up. That must be
-/// lost in the energy of their motion, or too little to lift them by a tenth of the usual overlap.
-void check_overlaps(const Scene& scene, const World& world, const Observation& start, double stiffness,
-                    double smallest_radius) {
-  const Overlaps overlaps(world, start, smallest_radius, true);
-  // After an edit, those that the run itself has made are sound.
-  if (start.chosen_stiffness && overlaps.deepest <= 2 * (start.ledger.max_overlap + usual_overlap * smallest_radius))
-    return;
-  const Holdings held = holdings_of(world, start.frame);
-  const double lift = world.free_mass * norm(world.gravity) * usual_overlap * 2 * smallest_radius / 10;
-  if (stiffness * overlaps.sum_of_squares / 2 <= 0.02 * (held.kinetic + held.spring) + lift) return;
-  if (overlaps.deepest_wall != none && sides_are_unsaid(scene)) {
-    refuse(
-        scene, {"world"}, "boundary",
-        fmt::format("{} starts {:.3g} inside the wall {}. {} If not, set contact.stiffness to what it was packed with.",
-                    world.names.of(overlaps.deepest_body), overlaps.deepest, world.walls[overlaps.deepest_wall].name,
-                    periodic_advice));
-  }
-  refuse(scene, {"contact"}, "stiffness",
-         fmt::format("bodies {} overlaps, {} by {:.3g}, and a stiffness of Carom's choosing would blow them "
-                     "apart. Set contact.stiffness, or the materials' youngs_modulus, to what they were packed with; "
-                     "or move them apart.",
-                     start.chosen_stiffness ? "would have" : "start with", world.names.of(overlaps.deepest_body),
-                     overlaps.deepest));
-}
 
 double top_wall_speed(const World& world, const Frame& frame) {
   double speed = 0;
@@ -149,10 +88,10 @@ double stiffest_anchorage(const World& world, const Frame& frame) {
   constexpr Index most_searched = 1000;
   const auto is_still = [&](Index end) { return end == none || world.fixed(end); };
   const auto has_something_near = [&](Index body) {
-    const double reach = 3 * world.radius(body);
+    const double reach = 3 * world.reach(body);
     for (Index other = 0; other < world.size() && world.size() <= most_searched; ++other) {
       const double distance = norm(world.box.nearest_image(frame.position[other] - frame.position[body]));
-      if (other != body && distance < reach + world.radius(other)) return true;
+      if (other != body && distance < reach + world.reach(other)) return true;
     }
     return std::any_of(world.walls.begin(), world.walls.end(), [&](const RigidWall& wall) {
       return wall.nearest_within(frame.position[body], reach, 0).distance < reach;
@@ -192,12 +131,13 @@ class Chooser {
   Chooser(const Scene& scene, const World& world, const Frame& frame)
       : world_(world),
         frame_(frame),
+        proportions_(world),
         kind_(law_of(scene)),
         law_(NormalLaw::of(kind_)),
         classes_(world.rules.classes()) {
     for (Index body = 0; body < world.size(); ++body) {
-      everything_.include(world, frame, body);
-      classes_[world.contact_class(body)].include(world, frame, body);
+      everything_.include(world, frame, proportions_, body);
+      classes_[world.contact_class(body)].include(world, frame, proportions_, body);
     }
     for (const RigidWall& wall : world.walls) ++classes_[wall.contact_class].count;
     for (Index body = 0; body < world.size(); ++body) include_neighbours(body);
@@ -212,6 +152,7 @@ class Chooser {
   }
 
   [[nodiscard]] const Members& everything() const { return everything_; }
+  [[nodiscard]] const Profiles* profiles() const { return proportions_.profiles(); }
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
 
   /// The hardest impact stores its energy as k overlap^2 / 2. A scene at rest is given one diameter per unit time.
@@ -251,6 +192,8 @@ class Chooser {
       found.limit.lower_to(1 / rates.dashpots, "a body on many joints", 1.5);
       found.limit.lower_to(2 * pi / rates.turning / steps_per_period, "the turning of a body on a spring or a joint");
     }
+    found.limit.lower_to(2 * pi / quickest_turning(world_, frame_) / steps_per_period,
+                         "the turning of a shape or a thrust");
     for (const RigidWall& wall : world_.walls) {
       if (wall.motion.amplitude != Vec{})
         found.limit.lower_to(1 / wall.motion.frequency / steps_per_period, "the shaking of a wall");
@@ -288,7 +231,7 @@ class Chooser {
   /// A large, light body can touch so many small ones that their springs and dashpots together outrun the step. About
   /// half of them act along any one direction.
   void include_neighbours(Index body) {
-    const double mobility = room_round(world_, body, everything_.smallest_radius) / 2 * world_.inverse_mass(body);
+    const double mobility = room_round(world_, body, everything_.smallest_reach) / 2 * world_.inverse_mass(body);
     if (mobility == 0) return;
     crowded_mobility_ = std::max(crowded_mobility_, mobility);
     crowded_damping_ =
@@ -323,6 +266,7 @@ class Chooser {
 
   const World& world_;
   const Frame& frame_;
+  Proportions proportions_;
   Law kind_;
   const NormalLaw& law_;
   Members everything_;
@@ -354,6 +298,7 @@ void Settings::follow(double force, double share) {
 
 Settings choose_settings(const Scene& scene, const World& world, const Observation& start) {
   const Chooser chooser(scene, world, start.frame);
+  if (world.has_outlines) check_shapes(scene, world, start, *chooser.profiles());
   const double smallest_radius = chooser.everything().smallest_radius;
   const bool anything_moves = chooser.everything().heaviest > 0;
   const NormalLaw& law = NormalLaw::of(law_of(scene));
@@ -373,12 +318,13 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
       settings.steady_load =
           world.free_mass * (norm(world.gravity) + world.attraction * mass / squared(2 * smallest_radius)) +
           world.drag * top_wall_speed(world, start.frame) * world.size();
-      check_overlaps(scene, world, start, stiffness, smallest_radius);
+      for (const Load& load : world.loads) settings.steady_load += norm(load.force) + norm(load.thrust);
+      check_overlaps(scene, world, start, chooser.profiles(), stiffness, smallest_radius);
     }
   }
   if (law.takes_stiffness()) settings.stiffness = stiffness;
 
-  const double overlap = law.widens() && anything_moves ? Overlaps(world, start, smallest_radius).deepest : 0;
+  const double overlap = law.widens() && anything_moves ? Overlaps(world, start, nullptr).deepest : 0;
   const Pace pace = chooser.pace(stiffness, overlap, 1);
   const Pace safe = chooser.is_crowd_of_grains() ? chooser.pace(stiffness, overlap, crowd_coarseness) : pace;
   settings.contact_time = pace.shortest;

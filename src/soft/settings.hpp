@@ -11,6 +11,8 @@ namespace carom::soft {
 
 /// Of a radius. Past this a contact is too deep for its law to hold.
 constexpr double deep_overlap = 0.1;
+/// Of the smallest diameter. A chosen stiffness allows this much.
+constexpr double usual_overlap = 0.01;
 
 /// The stiffness and step of a run: the scene's, or else chosen from its bodies and their start.
 struct Settings {

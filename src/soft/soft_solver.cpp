@@ -4,6 +4,7 @@
 
 #include "scene/check.hpp"
 #include "soft/advice.hpp"
+#include "soft/shapes/demands.hpp"
 #include "soft/step/stepper.hpp"
 #include "world/saving.hpp"
 
@@ -16,8 +17,8 @@ constexpr double ledger_tolerance = 0.02;
 std::uint64_t steps_per_slice(const World& world) {
   const std::uint64_t bodies = world.size();
   if (world.attraction > 0) return 1 + 800'000 / (80 + bodies * bodies);
-  const std::uint64_t cost =
-      (world.rules.any_sticks() ? 16 : (is_rough(world) ? 4 : 1)) * bodies + 16 * world.joints.size();
+  const std::uint64_t each = world.has_outlines ? 40 : (world.rules.any_sticks() ? 16 : (is_rough(world) ? 4 : 1));
+  const std::uint64_t cost = each * bodies + 16 * world.joints.size();
   return std::max(50'000 / (20 + cost), std::clamp<std::uint64_t>(2'000'000 / (1 + cost), 1, 20));
 }
 
@@ -56,7 +57,8 @@ class SoftSolver final : public Solver {
         steps_per_slice_(steps_per_slice(*world)),
         log_(start.open_events),
         stepper_(world, settings, std::move(start), threads_for(options), Communicator(options.ranks)),
-        recording_(options.record_events) {}
+        recording_(options.record_events),
+        is_driven_round_(is_driven_round(*world)) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override { return std::make_unique<SoftSolver>(*this); }
 
@@ -87,13 +89,14 @@ class SoftSolver final : public Solver {
     stepper_.with_threads([&] {
       while (progress.steps < last && is_followed) {
         stepper_.step(now(), settings().step, recording_ ? &log_ : nullptr);
-        is_followed = settings().follows(progress.strongest, progress.deepest_share);
+        is_followed = settings().follows(progress.strongest, progress.deepest_share) && follows_spin(settings());
       }
     });
     if (is_followed) return last >= goal ? time : now();
 
     Settings shorter = settings();
     shorter.follow(progress.strongest, progress.deepest_share);
+    while (!follows_spin(shorter)) shorter.shorten_steps(0.5);
     retune(shorter);
     return std::min(now(), std::nextafter(time, 0.0));
   }
@@ -144,7 +147,7 @@ class SoftSolver final : public Solver {
   }
 
   void transfer_progress(Archive& archive, double time) {
-    archive.section({"STEP", 3, 1}, [&] { stepper_.transfer(archive); });
+    archive.section({"STEP", 4, 1}, [&] { stepper_.transfer(archive); });
     archive.require(outset_.time >= 0 && outset_.time <= time && outset_.steps <= stepper_.progress().steps &&
                     std::abs(time - now()) <= 2 * (settings().step + rounding_at(time)));
     archive.section({"GRIP", 2, 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
@@ -158,6 +161,10 @@ class SoftSolver final : public Solver {
   static double rounding_at(double time) { return 4 * epsilon * time; }
 
   [[nodiscard]] const Settings& settings() const { return stepper_.settings(); }
+  /// A torque spins a body up without end, and a chosen step keeps up with it where the angle matters.
+  [[nodiscard]] bool follows_spin(const Settings& used) const {
+    return !is_driven_round_ || !used.is_step_chosen || stepper_.progress().top_spin * used.step <= widest_turn_in_step;
+  }
   [[nodiscard]] double now() const {
     return outset_.time + static_cast<double>(stepper_.progress().steps - outset_.steps) * settings().step;
   }
@@ -183,6 +190,7 @@ class SoftSolver final : public Solver {
   ContactLog log_;
   Stepper stepper_;
   bool recording_;
+  bool is_driven_round_;
 };
 
 }  // namespace

@@ -75,6 +75,16 @@ double size_of(const World& world, const Frame& frame) {
   return size;
 }
 
+/// How far a load may drive a body before it meets something.
+double room_of(const World& world, const Frame& frame) {
+  double room = size_of(world, frame);
+  for (const RigidWall& wall : world.walls) {
+    if (wall.form != Primitive::plane) continue;
+    for (const Load& load : world.loads) room = std::max(room, 2 * wall.closest_to(frame.position[load.body]).distance);
+  }
+  return room;
+}
+
 /// The lowest point that bodies reach, before or after any plane is taken away.
 Vec bottom_of(const World& world, const Frame& frame) {
   const double size = size_of(world, frame);
@@ -144,7 +154,7 @@ double fastest_smooth_rate(const World& world) {
   double densest = 0;
   for (Index body = 0; body < world.size(); ++body) {
     rate = std::max(rate, world.drag * world.inverse_mass(body));
-    densest = std::max(densest, world.mass[body] / (squared(world.radius(body)) * world.radius(body)));
+    densest = std::max(densest, world.mass[body] / (squared(world.girth(body)) * world.girth(body)));
   }
   // Nothing orbits faster than a speck that grazes the densest body.
   rate = std::max(rate, std::sqrt(world.attraction * densest));
@@ -152,6 +162,13 @@ double fastest_smooth_rate(const World& world) {
   for (const JointElement& joint : world.joints) {
     if (joint.kind == JointKind::weld || world.dimensions == 1) continue;
     rate = std::max(rate, std::sqrt(norm(world.gravity) / (joint.length > 0 ? joint.length : world.radius(joint.to))));
+  }
+
+  // A load can swing a body on a joint as gravity does.
+  for (const Load& load : world.loads) {
+    if (world.joints.empty() || world.dimensions == 1) break;
+    const double acceleration = (norm(load.force) + norm(load.thrust)) * world.inverse_mass(load.body);
+    rate = std::max(rate, std::sqrt(acceleration / world.reach(load.body)));
   }
 
   // Gershgorin's bound: each body adds up the springs on it.
@@ -213,12 +230,12 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     double energy = mass * squared(norm(frame.velocity[body]) + wall_speed) / 2;
     if (can_spin) energy += world.inertia(body) * squared(frame.spin_of(body)) / 2;
     if (g > 0)
-      energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.radius(body));
+      energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.reach(body));
     if (!frame.has(body)) energy += mass * headroom;
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (other == body) continue;
       const double share = world.fixed(other) ? 1 : 0.5;
-      energy += share * world.attraction * mass * world.mass[other] / (world.radius(body) + world.radius(other));
+      energy += share * world.attraction * mass * world.mass[other] / (world.girth(body) + world.girth(other));
     }
     total += energy;
     largest = std::max(largest, energy);
@@ -231,6 +248,14 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     for (const Index end : {world.springs[i].from, world.springs[i].to}) {
       if (end != none) per_mass = std::max(per_mass, energy * world.inverse_mass(end));
     }
+  }
+  const double room = world.loads.empty() ? 0 : room_of(world, frame);
+  for (const Load& load : world.loads) {
+    if (!frame.has(load.body)) continue;
+    const double energy = (norm(load.force) + norm(load.thrust)) * room + 2 * pi * norm(load.torque);
+    total += energy;
+    largest = std::max(largest, energy);
+    per_mass = std::max(per_mass, energy / world.mass[load.body]);
   }
   // A few bodies can put everything into one impact. Many share it out, with Boltzmann's tail.
   const double tail = is_shared ? 16 : 0;

@@ -76,7 +76,7 @@ double fastest_smooth_rate(const World& world);
 /// The speed of the fastest part of a wall that bodies are likely to meet.
 double top_speed_of(const RigidWall& wall, const World& world, const Frame& frame);
 
-/// What impacts are to be expected, from the start's speeds, heights, springs and walls.
+/// What impacts are to be expected, from the start's speeds, heights, springs, loads and walls.
 struct Impacts {
   double total = 0;      ///< the energy that all bodies can get from those
   double hardest = 0;    ///< the most that one impact is likely to have

@@ -23,8 +23,8 @@ ForceGrids::ForceGrids(const World& world, const Laws& laws) {
   double weakest_force = infinity;
   double weakest_torque = infinity;
   for (Index body = 0; body < world.size(); ++body) {
-    const double radius = world.radius(body);
-    largest_diameter = std::max(largest_diameter, 2 * radius);
+    const double radius = world.girth(body);
+    largest_diameter = std::max(largest_diameter, 2 * world.reach(body));
     if (world.fixed(body)) continue;
     const auto force_at = [&](double share) { return softest * normal.patch(share * radius, radius) * share * radius; };
     // A body's weight, unless its overlap under that would be lost in the rounding of its position.

@@ -184,6 +184,19 @@ HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, Mot
   for (LaneSum& sum : others) sum.finish();
 }
 
+HWY_FLATTEN void tally_swirl(const Bodies& bodies, OrderlessVec& swirl) {
+  std::array<LaneSum, 3> sums{LaneSum(swirl.x), LaneSum(swirl.y), LaneSum(swirl.z)};
+  for (std::size_t first = 0; first < bodies.count; first += lanes) {
+    const Records motion = load_run(bodies.motion + first);
+    const Mask moving = hn::And(hn::FirstN(tag, bodies.count - first), motion.scalar > all(0));
+    const Triple moment = cross(load_run(bodies.place + first).vector, motion.vector);
+    sums[0].add(moving, moment.x);
+    sums[1].add(moving, moment.y);
+    sums[2].add(moving, moment.z);
+  }
+  for (LaneSum& sum : sums) sum.finish();
+}
+
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
 }  // namespace
@@ -200,6 +213,7 @@ HWY_EXPORT(find_touching);
 HWY_EXPORT(kick_spins);
 HWY_EXPORT(kick_and_drift);
 HWY_EXPORT(tally_motion);
+HWY_EXPORT(tally_swirl);
 HWY_EXPORT(target_name);
 
 MoveRule::Repeated::Repeated(const Vec& vector, double fourth) {
@@ -250,6 +264,8 @@ double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& 
 void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) {
   HWY_DYNAMIC_DISPATCH(tally_motion)(motions, in_full, tally, fetcher);
 }
+
+void tally_swirl(const Bodies& bodies, OrderlessVec& swirl) { HWY_DYNAMIC_DISPATCH(tally_swirl)(bodies, swirl); }
 
 std::string instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 

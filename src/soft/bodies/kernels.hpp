@@ -111,6 +111,9 @@ struct MotionTally {
 
 void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher);
 
+/// Adds up x cross v of those that are not fixed.
+void tally_swirl(const Bodies& bodies, OrderlessVec& swirl);
+
 /// The name of the instruction set in use, such as "AVX2".
 std::string instruction_set();
 

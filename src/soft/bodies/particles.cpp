@@ -35,14 +35,16 @@ Particles::Particles(const World& world, const Frame& frame, const ForceGrids& i
       force(place.size()),
       spin(comm.any(world.can_spin(has_welds) || !frame.spin.empty()) ? place.size() : 0),
       torque(world.can_spin(has_welds) ? place.size() : 0),
+      attitude(world.has_angles ? place.size() : 0),
       contact_class(world.rules.classes() > 1 ? place.size() : 0),
       grids(its_grids),
       finer(place.size() * finer_per_slot()),
-      slot(world.size(), none) {
+      slot(world.size(), none),
+      has_shapes(world.has_outlines) {
   body.reserve(frame.position.size());
-  for (Index i = 0; i < world.size(); ++i) smallest_radius = std::min(smallest_radius, world.radius(i));
+  for (Index i = 0; i < world.size(); ++i) smallest_radius = std::min(smallest_radius, world.reach(i));
   for (Index i = frame.first; i < frame.end(); ++i) {
-    if (frame.has(i)) add(world, {i, frame.position_of(i), frame.velocity_of(i), frame.spin_of(i)});
+    if (frame.has(i)) add(world, {i, frame.position_of(i), frame.velocity_of(i), frame.spin_of(i), frame.angle_of(i)});
   }
 }
 
@@ -53,7 +55,7 @@ void Particles::make_room(std::size_t slots) {
     column.reserve(count);  // and not twice the old size
     column.resize(count);
   };
-  [&](auto&... columns) { (grow(columns), ...); }(place, motion, force, spin, torque, contact_class);
+  [&](auto&... columns) { (grow(columns), ...); }(place, motion, force, spin, torque, attitude, contact_class);
   finer.resize(place.size() * finer_per_slot());
   body.reserve(place.size());
 }
@@ -77,10 +79,13 @@ void Particles::put(Index at, const World& world, const BodyRecord& record) {
   if (at >= body.size()) body.resize(at + 1);
   body[at] = record.body;
   slot[record.body] = at;
-  place[at] = {record.position, world.radius(record.body)};
+  place[at] = {record.position, world.reach(record.body)};
   motion[at] = {record.velocity, world.inverse_mass(record.body)};
   if (!spin.empty()) spin[at] = {record.spin, world.inverse_inertia(record.body)};
   if (!contact_class.empty()) contact_class[at] = static_cast<std::uint8_t>(world.contact_class(record.body));
+  if (attitude.empty()) return;
+  attitude[at].kind = world.kind[record.body];
+  set_angle(at, record.angle);
 }
 
 void Particles::clear(Index at) {
@@ -105,7 +110,7 @@ void Particles::close_gaps(const ThreadTeam& team) {
 
 void Particles::reorder(const std::vector<Index>& from, const ThreadTeam& team) {
   const auto gather_each = [&](auto&... columns) { (gather(columns, from, size(), force.data(), team), ...); };
-  gather_each(place, motion, spin, contact_class, body);
+  gather_each(place, motion, spin, attitude, contact_class, body);
   body.resize(from.size());
   size_ = static_cast<Index>(from.size());
   team.split(size(), [&](Index first, Index end) {
@@ -118,11 +123,13 @@ void Particles::copy_to(Frame& frame) const {
   frame.position.resize(slot.size());
   frame.velocity.resize(slot.size());
   frame.spin.resize(spin.empty() ? 0 : slot.size());
+  frame.angle.resize(attitude.empty() ? 0 : slot.size());
   for (Index at = 0; at < size(); ++at) {
     if (is_vacant(at)) continue;
     frame.position[body[at]] = place[at].position;
     frame.velocity[body[at]] = motion[at].velocity;
     if (!spin.empty()) frame.spin[body[at]] = spin[at].velocity;
+    if (!attitude.empty()) frame.angle[body[at]] = attitude[at].angle;
   }
 }
 
@@ -136,6 +143,7 @@ void Particles::exchange(Index at, Frame& frame, Index row) {
   std::swap(frame.position[row], place[at].position);
   std::swap(frame.velocity[row], motion[at].velocity);
   if (!spin.empty()) std::swap(frame.spin[row], spin[at].velocity);
+  if (!attitude.empty()) set_angle(at, std::exchange(frame.angle[row], attitude[at].angle));
 }
 
 }  // namespace carom::soft

@@ -21,7 +21,7 @@ constexpr std::size_t kernel_padding = most_lanes;
 
 struct alignas(32) Place {
   Vec position;
-  double radius = 0;  ///< NaN in a slot whose body has left, so that it touches nothing
+  double radius = 0;  ///< a shape's reach. NaN in a slot whose body has left, so that it touches nothing
 };
 
 /// Serves for spin too, with the moment of inertia as the mass.
@@ -40,6 +40,13 @@ struct alignas(32) Force {
   friend Force operator-(const Force& a, const Force& b) { return {a.sum - b.sum, a.unused - b.unused}; }
 };
 
+/// How a body is turned, in a plane.
+struct Attitude {
+  double angle = 0;
+  Angle turn;  ///< only among shapes. It is always worked out from the angle, so a checkpoint need not keep it
+  Index kind = 0;
+};
+
 /// Two slots that may touch, i < j. For a contact with a wall, j is the wall.
 struct Pair {
   Index i;
@@ -54,6 +61,7 @@ struct BodyRecord {
   Vec position;
   Vec velocity;
   Vec spin;
+  double angle = 0;
 };
 
 /// The bodies that are here, in slots that are sorted by place so that neighbours are near each other in memory too.
@@ -65,6 +73,7 @@ struct Particles {
   LargeVector<Force> force;                 ///< zero between steps
   LargeVector<Motion> spin;                 ///< empty if nothing can spin
   LargeVector<Force> torque;                ///< empty if no spin can change
+  std::vector<Attitude> attitude;           ///< empty unless angles are followed
   std::vector<std::uint8_t> contact_class;  ///< empty if there is only one
 
   ForceGrids grids;
@@ -74,6 +83,7 @@ struct Particles {
   std::vector<Index> body;            ///< the body in each slot
   std::vector<Index> slot;            ///< the slot of each body, or `none`
   double smallest_radius = infinity;  ///< of all the world's bodies
+  bool has_shapes = false;
 
   Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Communicator& comm = {},
             bool has_welds = false);
@@ -86,8 +96,13 @@ struct Particles {
   [[nodiscard]] bool is_vacant(Index at) const { return slot[body[at]] == none; }
   [[nodiscard]] Index class_of(Index at) const { return contact_class.empty() ? 0 : contact_class[at]; }
   [[nodiscard]] Vec spin_of(Index at) const { return spin.empty() ? Vec{} : spin[at].velocity; }
+  [[nodiscard]] double angle_of(Index at) const { return attitude.empty() ? 0 : attitude[at].angle; }
   [[nodiscard]] BodyRecord record_of(Index at) const {
-    return {body[at], place[at].position, motion[at].velocity, spin_of(at)};
+    return {body[at], place[at].position, motion[at].velocity, spin_of(at), angle_of(at)};
+  }
+  void set_angle(Index at, double angle) {
+    attitude[at].angle = angle;
+    if (has_shapes) attitude[at].turn = angle_in_radians(angle);
   }
   /// Each doubling of size makes a class.
   [[nodiscard]] Index size_class_for(double radius) const {
@@ -117,7 +132,7 @@ struct Particles {
   /// Moves the content of slot `from[k]` to slot k.
   void reorder(const std::vector<Index>& from, const ThreadTeam& team);
 
-  /// The positions, velocities and spins by body. What the frame says of absent bodies is left as it is.
+  /// The positions, velocities, spins and angles by body. What the frame says of absent bodies is left as it is.
   void copy_to(Frame& frame) const;
   void exchange_with(Frame& frame);
   void exchange(Index at, Frame& frame, Index row);

@@ -10,7 +10,7 @@ namespace {
 
 JointEnd end_of(const World& world, Index body) {
   if (body == none) return {};
-  return {{}, {}, world.inverse_mass(body), world.dimensions > 1 ? world.inverse_inertia(body) : 0, world.radius(body)};
+  return {{}, {}, world.inverse_mass(body), world.dimensions > 1 ? world.inverse_inertia(body) : 0, world.reach(body)};
 }
 
 double spin_energy(const World& world, const Frame& frame, Index body) {
@@ -67,7 +67,7 @@ void include_sticking(const World& world, const Frame& frame, const Laws& laws, 
   }
   JointEnd smallest{.radius = infinity};
   for (Index body = 0; body < world.size(); ++body) {
-    if (world.radius(body) < smallest.radius) smallest = end_of(world, body);
+    if (world.reach(body) < smallest.radius) smallest = end_of(world, body);
   }
   for (Index body = 0; body < world.size(); ++body) {
     const JointEnd end = end_of(world, body);
@@ -88,7 +88,7 @@ void include_sticking(const World& world, const Frame& frame, const Laws& laws, 
 }  // namespace
 
 double room_round(const World& world, Index body, double smallest_radius) {
-  const double ring = 1 + world.radius(body) / smallest_radius;
+  const double ring = 1 + world.reach(body) / smallest_radius;
   const double room = world.dimensions == 3 ? 3.6 * squared(ring) : (world.dimensions == 2 ? pi * ring : 2);
   return std::min<double>(room, world.size() - 1);
 }

@@ -3,16 +3,29 @@
 #include <algorithm>
 #include <set>
 #include <utility>
+#include "soft/shapes/shape_worker.hpp"
 
 namespace carom::soft {
 namespace {
 
 /// What a contact between the two sides of a joint would hold, as they stand.
-double energy_of_overlap(const World& world, const Laws& laws, const Particles& particles, const JointElement& joint,
-                         double time) {
+double energy_of_overlap(const World& world, const Laws& laws, const Particles& particles, const Profiles* profiles,
+                         const JointElement& joint, double time) {
   if (world.fixed(joint.to) && (joint.from == none || world.fixed(joint.from))) return 0;
   const ContactLaw& law = joint_law_of(joint, world, laws);
   const auto& [position, radius] = particles.place[particles.slot[joint.to]];
+  if (world.outline(joint.to) != nullptr || (joint.from != none && world.outline(joint.from) != nullptr)) {
+    const Figure body = figure_in(*profiles, particles, particles.slot[joint.to]);
+    Manifold manifold;
+    if (joint.wall != none) {
+      manifold.add_wall(body, position, world, *profiles, joint.wall, time);
+    } else {
+      Figure other = figure_in(*profiles, particles, particles.slot[joint.from]);
+      other.centre = in_plane(world.box.nearest_image(particles.place[particles.slot[joint.from]].position - position));
+      manifold.add_pair(body, other);
+    }
+    return law.stiffness * manifold.energy();
+  }
   if (joint.wall != none) {
     const double distance = world.walls[joint.wall].nearest_within(position, radius, time).distance;
     return laws.normal_energy(law, radius - distance, radius);
@@ -63,8 +76,8 @@ Joints::Joints(const World& world, const std::vector<JointState>& states, double
   wires_ = std::make_shared<const std::map<Index, Wire>>(std::move(wires));
 }
 
-bool Joints::cut(const World& world, const Laws& laws, const Particles& particles, const Exclusions& exclusions,
-                 double time, Ledger& ledger) {
+bool Joints::cut(const World& world, const Laws& laws, const Particles& particles, const Profiles* profiles,
+                 const Exclusions& exclusions, double time, Ledger& ledger) {
   const auto is_here = [&](Index body) { return body == none || particles.slot[body] != none; };
   std::set<std::array<Index, 3>> freed;
   for (std::size_t i = 0; i < states_.size(); ++i) {
@@ -78,7 +91,7 @@ bool Joints::cut(const World& world, const Laws& laws, const Particles& particle
     ledger.work += -std::exchange(state.energy, 0);
     if (has_ends && can_now_touch(joint, exclusions, time) &&
         freed.insert({std::min(joint.from, joint.to), std::max(joint.from, joint.to), joint.wall}).second)
-      ledger.work += energy_of_overlap(world, laws, particles, joint, time);
+      ledger.work += energy_of_overlap(world, laws, particles, profiles, joint, time);
   }
   return !freed.empty();
 }
@@ -120,6 +133,8 @@ void Joints::pull(const StepPlan& plan, Ledger& ledger) {
     ledger.dissipated += load.loss;
 
     push_on(plan.particles, joint.to, load.force, load.torque_on_to);
+    if (joint.from == none)
+      ledger.external_angular += plan.kick() * (cross(ends.to.position, load.force) + load.torque_on_to);
     if (joint.wall != none) {
       const WallNow& wall = plan.walls[joint.wall];
       wall.book(joint.wall, plan.kick() * load.force,

@@ -17,8 +17,8 @@ class Joints {
 
   /// Cuts those whose time has come, or whose body or wall has gone, and books what they held. Returns whether that
   /// lets anything touch.
-  bool cut(const World& world, const Laws& laws, const Particles& particles, const Exclusions& exclusions, double time,
-           Ledger& ledger);
+  bool cut(const World& world, const Laws& laws, const Particles& particles, const Profiles* profiles,
+           const Exclusions& exclusions, double time, Ledger& ledger);
   /// Before the kick: follows their ends through the last step, adds their forces to the particles, and books them.
   void pull(const StepPlan& plan, Ledger& ledger);
 

@@ -49,7 +49,7 @@ struct WeldRecord {
   [[nodiscard]] JointElement joint() const { return {JointKind::weld, from, to, anchor, wall}; }
   /// With their radii and stiffness alone.
   [[nodiscard]] JointEnds ends(const World& world, const Laws& laws) const {
-    JointEnds ends{{.radius = from != none ? world.radius(from) : 0}, {.radius = world.radius(to)}};
+    JointEnds ends{{.radius = from != none ? world.reach(from) : 0}, {.radius = world.reach(to)}};
     ends.take_stiffness(laws, joint_law_of(joint(), world, laws));
     return ends;
   }
@@ -95,10 +95,16 @@ void weld_pair(const StepPlan& plan, const Pair& pair, BlockContacts& contacts) 
 }
 
 void weld_to_wall(const StepPlan& plan, Index slot, const WallTouch& touch, BlockContacts& contacts) {
-  const Place& place = plan.particles.place[slot];
-  const Vec anchor =
-      plan.walls[touch.wall].pose.at_rest(place.position - (place.radius - touch.overlap) * touch.normal);
-  add_weld(contacts.wall_welds, {{slot, touch.wall}, anchor}, {{{}, -place.radius * touch.normal}});
+  const double radius = plan.particles.place[slot].radius;
+  weld_to_wall(plan, {slot, touch.wall}, -radius * touch.normal, -((radius - touch.overlap) * touch.normal), contacts);
+}
+
+void weld_pair(const Pair& pair, const Arms& arms, BlockContacts& contacts) { add_weld(contacts.welds, pair, {arms}); }
+
+void weld_to_wall(const StepPlan& plan, const Pair& pair, const Vec& on_body, const Vec& on_wall,
+                  BlockContacts& contacts) {
+  const Vec anchor = plan.walls[pair.j].pose.at_rest(plan.particles.place[pair.i].position + on_wall);
+  add_weld(contacts.wall_welds, {pair, anchor}, {{{}, on_body}});
 }
 
 void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t known, WeldResults& results) {
@@ -117,15 +123,21 @@ void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t know
     push_slot(plan, to, load.force, load.torque_on_to, results);
 
     const Vec apart = strain.span + strain.arms.from - strain.arms.to;
-    const double overlap = ends.from.radius + ends.to.radius - norm(apart);
+    const double gap = norm(apart) - (ends.from.radius + ends.to.radius);
+    // Bounding circles say nothing of how deep shapes are.
+    const bool has_shape = plan.is_shape(from) || plan.is_shape(to);
+    const double overlap = has_shape ? 0 : -gap;
     tally_weld(plan, load, overlap, ends.smaller_radius(), tally);
-    tally.counts.weld_gap = std::max(tally.counts.weld_gap, -overlap);
+    tally.counts.weld_gap = std::max(tally.counts.weld_gap, gap);
     if (plan.has_pressure) tally.contacts.virial.add(dot(load.force, apart));
     if (!plan.is_watched) continue;
     const Vec normal = Clearance::of_offset(apart).normal;
     const double closing = dot(particles.motion[from].velocity - particles.motion[to].velocity, normal);
     results.samples.push_back(
         {{from, to}, false, {normal, std::max(overlap, 0.0), closing, dot(load.force, normal), load.loss, true}});
+    if (!has_shape) continue;
+    results.samples.back().arms = strain.arms;
+    results.samples.back().friction = cross(normal, load.force).z;
   }
   tally.counts.pairs += welds.size();
 }
@@ -146,10 +158,8 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     const Vec force = particles.grids.rounded(load.force);  // for the wall's books to have what the body gets
     push_slot(plan, weld.i, force, load.torque_on_to, results);
 
-    WallTally& on_wall = tally.walls[weld.j];
-    on_wall.is_met = true;
-    on_wall.force.add(force);
-    on_wall.torque.add(wall.torque_of(ends.to.position, force, load.torque_on_to));
+    tally_wall(plan, weld.j, ends.to.position, force, load.torque_on_to, tally);
+
     const Vec normal = Clearance::of_offset(strain.arms.to).normal;
     const double overlap = std::max(dot(strain.span, normal), 0.0);
     tally_weld(plan, load, overlap, ends.to.radius, tally);
@@ -158,6 +168,9 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     const double closing = dot(particles.motion[weld.i].velocity - wall_velocity, normal);
     results.samples.push_back(
         {weld, true, {normal, overlap, closing, -dot(load.force, normal), load.loss, true}, wall_velocity});
+    if (!plan.is_shape(weld.i)) continue;
+    results.samples.back().arms = Arms{strain.arms.to};
+    results.samples.back().friction = cross(load.force, normal).z;
   }
   tally.counts.wall_contacts += welds.size();
 }

@@ -14,6 +14,10 @@ namespace carom::soft {
 /// Welds two slots that have come to touch, at the points of their surfaces that face each other.
 void weld_pair(const StepPlan& plan, const Pair& pair, BlockContacts& contacts);
 void weld_to_wall(const StepPlan& plan, Index slot, const WallTouch& touch, BlockContacts& contacts);
+/// The same at given points, as a shape needs. On a wall both are from the body's centre.
+void weld_pair(const Pair& pair, const Arms& arms, BlockContacts& contacts);
+void weld_to_wall(const StepPlan& plan, const Pair& pair, const Vec& on_body, const Vec& on_wall,
+                  BlockContacts& contacts);
 
 /// Where the results for welds go.
 struct WeldResults {

@@ -20,19 +20,51 @@ Event::Side side_of(const Motion& motion) { return {1 / motion.inverse_mass, mot
 
 /// For a contact that a sink or the end of a wall has cut short. A body that has gone keeps its last velocity.
 void update_velocities(Event& event, const Particles& particles) {
-  if (particles.slot[event.a] != none) event.side_a.after = particles.motion[particles.slot[event.a]].velocity;
-  if (event.with_wall || particles.slot[event.b] == none) return;
-  event.side_b.after = particles.motion[particles.slot[event.b]].velocity;
+  const auto update = [&](std::uint64_t body, Event::Side& side) {
+    const Index slot = particles.slot[body];
+    if (slot == none) return;
+    side.after = particles.motion[slot].velocity;
+    if (side.inertia > 0) side.spin_after = particles.spin_of(slot).z;
+  };
+  update(event.a, event.side_a);
+  if (!event.with_wall) update(event.b, event.side_b);
+}
+
+ContactSample::Turning turning_of(const SlotContactSample& seen, const Arms& arms, const Particles& particles) {
+  ContactSample::Turning turning{particles.place[seen.pair.i].position + arms.from, arms, seen.friction};
+  for (std::size_t side = 0; side < (seen.with_wall ? 1 : 2); ++side) {
+    const Motion& spin = particles.spin[side == 0 ? seen.pair.i : seen.pair.j];
+    if (spin.inverse_mass == 0) continue;
+    turning.spins[side] = spin.velocity.z;
+    turning.inertias[side] = 1 / spin.inverse_mass;
+  }
+  return turning;
+}
+
+/// The event has not yet had this step's `impulse`. Its point and arms are means by impulse.
+void note_turning(const ContactSample::Turning& turning, double impulse, bool is_new, const Box& box, Event& event) {
+  const double total = event.impulse + impulse;
+  const double share = is_new ? 1 : (impulse > 0 && total >= impulse ? impulse / total : 0);
+  event.point = is_new ? turning.point : event.point + share * box.nearest_image(turning.point - event.point);
+  for (std::size_t k = 0; k < 2; ++k) {
+    Event::Side& side = k == 0 ? event.side_a : event.side_b;
+    if (turning.inertias[k] == 0) continue;
+    side.inertia = turning.inertias[k];
+    side.arm += share * ((k == 0 ? turning.arms.from : turning.arms.to) - side.arm);
+    side.spin_after = turning.spins[k];
+    if (is_new) side.spin_before = side.spin_after;
+  }
 }
 
 }  // namespace
 
 ContactSample by_body(const SlotContactSample& seen, const Particles& particles) {
   const auto [i, j] = seen.pair;
-  if (seen.with_wall) return {particles.body[i], j, true, seen.report, particles.motion[i], {seen.wall_velocity}};
-  ContactSample contact{particles.body[i], particles.body[j],   false,
-                        seen.report,       particles.motion[i], particles.motion[j]};
-  if (contact.a < contact.b) return contact;
+  ContactSample contact{particles.body[i],   seen.with_wall ? j : particles.body[j],
+                        seen.with_wall,      seen.report,
+                        particles.motion[i], seen.with_wall ? Motion{seen.wall_velocity} : particles.motion[j]};
+  if (seen.arms) contact.turning = turning_of(seen, *seen.arms, particles);
+  if (seen.with_wall || contact.a < contact.b) return contact;  // as it is with any shape
   std::swap(contact.a, contact.b);
   std::swap(contact.motion_a, contact.motion_b);
   contact.report.normal = -contact.report.normal;
@@ -52,7 +84,7 @@ void ContactLog::begin_step(double time) {
   time_ = time;
 }
 
-void ContactLog::note(const ContactSample& contact, double kick) {
+void ContactLog::note(const ContactSample& contact, double kick, const Box& box) {
   const ContactReport& touch = contact.report;
   const std::uint64_t key = key_of(contact.a, contact.b, contact.with_wall);
   if (!touch.touching && !spells_.contains(key)) return;
@@ -69,6 +101,10 @@ void ContactLog::note(const ContactSample& contact, double kick) {
   spell.event.side_a.after = contact.motion_a.velocity;
   if (!contact.with_wall) spell.event.side_b.after = contact.motion_b.velocity;
   spell.event.loss += touch.loss;
+  if (contact.turning) {
+    note_turning(*contact.turning, kick * touch.force, is_new, box, spell.event);
+    spell.event.friction_impulse += kick * contact.turning->friction;
+  }
   if (!touch.touching) return;
 
   spell.event.impulse += kick * touch.force;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -17,6 +19,16 @@ struct ContactSample {
   ContactReport report;
   Motion motion_a;
   Motion motion_b;
+
+  /// What is only known where a shape takes part.
+  struct Turning {
+    Vec point;
+    Arms arms;
+    double friction = 0;
+    std::array<double, 2> spins{};
+    std::array<double, 2> inertias{};  ///< 0 for a wall or a fixed body
+  };
+  std::optional<Turning> turning = std::nullopt;
 };
 
 ContactSample by_body(const SlotContactSample& seen, const Particles& particles);
@@ -29,7 +41,7 @@ class ContactLog {
 
   void begin_step(double time);
   /// `kick` is the time for which the force acts.
-  void note(const ContactSample& contact, double kick);
+  void note(const ContactSample& contact, double kick, const Box& box);
   /// Ends the contacts that this step did not note.
   void end_step(const Particles& particles);
 

@@ -142,6 +142,9 @@ struct WallWeld : Pair {
   Vec anchor;  ///< with the wall at rest
 };
 
+/// The shape in slot i presses on wall j.
+struct WallPatch : Pair {};
+
 /// The contacts whose first slot is in one block: those that touched when forces were last found, and those that have
 /// stuck, which last whether they touch or not.
 struct BlockContacts {
@@ -149,10 +152,18 @@ struct BlockContacts {
   ContactList<WallContact> walls;  ///< in order of slot, then wall
   ContactList<Pair> welds;
   ContactList<WallWeld> wall_welds;
+  // Where a shape takes part. Two things may have several.
+  ContactList<Pair> patches;
+  ContactList<WallPatch> wall_patches;  ///< in order of slot
 
   BlockContacts() = default;
   explicit BlockContacts(const HistoryLayouts& layouts)
-      : pairs(layouts.pairs), walls(layouts.walls), welds(layouts.welds), wall_welds(layouts.welds) {}
+      : pairs(layouts.pairs),
+        walls(layouts.walls),
+        welds(layouts.welds),
+        wall_welds(layouts.welds),
+        patches(layouts.patches),
+        wall_patches(layouts.patches) {}
 };
 
 }  // namespace carom::soft

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "soft/shapes/shape_law.hpp"
+
 namespace carom::soft {
 namespace {
 
@@ -30,6 +32,28 @@ double tangential_energy(const ContactLaw& law, const ContactList<Key>& contacts
   return (squared(kept.sliding) + squared(kept.rolling)) * kept.compliance / 2;
 }
 
+ContactHistory history_of(const Patch& patch, Index a, Index b, const ContactLaw& law) {
+  return {a,
+          b,
+          patch.wall != none,
+          in_space(patch.normal),
+          law.tangential_compliance,
+          in_space(patch.sliding * ahead_of(patch.normal)),
+          {0, 0, patch.rolling}};
+}
+
+/// The first body of a patch is the earlier one.
+void add_patch_history(const ContactHistory& kept, BlockContacts& contacts) {
+  const Vec2 normal = in_plane(kept.normal);
+  Patch patch{normal, wedge(normal, in_plane(kept.sliding)), kept.rolling.z};
+  if (kept.with_wall) {
+    add_patch(contacts.wall_patches, {{kept.a, kept.b}}, patch);
+    return;
+  }
+  if (kept.a > kept.b) patch = {-normal, patch.sliding, -patch.rolling};
+  add_patch(contacts.patches, {kept.a, kept.b}, patch);
+}
+
 }  // namespace
 
 std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const Particles& particles,
@@ -37,7 +61,17 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
   std::vector<ContactHistory> histories;
   if (!laws.is_rough) return histories;
   for (const Block& block : blocks) {
-    const auto& [pairs, walls, welds, wall_welds] = block.contacts;
+    const auto& [pairs, walls, welds, wall_welds, patches, wall_patches] = block.contacts;
+    for (std::size_t k = 0; k < patches.size(); ++k) {
+      const auto [i, j] = patches[k];
+      histories.push_back(history_of(patch_at(patches, k), std::min(particles.body[i], particles.body[j]),
+                                     std::max(particles.body[i], particles.body[j]),
+                                     laws.between(particles.class_of(i), particles.class_of(j))));
+    }
+    for (std::size_t k = 0; k < wall_patches.size(); ++k) {
+      const Pair& pair = wall_patches[k];
+      histories.push_back(history_of(patch_at(wall_patches, k), particles.body[pair.i], pair.j, {}));
+    }
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       const auto [i, j] = pairs[k];
       const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
@@ -56,7 +90,9 @@ SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const 
     if (!laws.is_rough || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
     const Index other_class = kept.with_wall ? world.walls[kept.b].contact_class : world.contact_class(kept.b);
     if (world.rules.between(world.contact_class(kept.a), other_class).sticks) continue;
-    if (kept.with_wall) {
+    if (world.outline(kept.a) != nullptr || (!kept.with_wall && world.outline(kept.b) != nullptr)) {
+      add_patch_history(kept, contacts);
+    } else if (kept.with_wall) {
       add_history(WallContact{{kept.a, kept.b}, kept.normal}, kept, contacts.walls);
     } else {
       add_history(Pair{kept.a, kept.b}, kept, contacts.pairs);
@@ -95,6 +131,17 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
                  tangential_energy(law, walls, k));
     return true;
   });
+
+  const auto release_patches = [&](auto& patches, const auto& has_lost_a_side) {
+    patches.remove_if([&](std::size_t k) {
+      if (!has_lost_a_side(patches[k])) return false;
+      released.add(patch_at(patches, k).energy);
+      return true;
+    });
+  };
+  release_patches(block.contacts.patches, [&](const Pair& pair) { return is_gone(pair.i) || is_gone(pair.j); });
+  release_patches(block.contacts.wall_patches,
+                  [&](const Pair& pair) { return is_gone(pair.i) || !world.walls[pair.j].exists_at(time); });
 }
 
 }  // namespace carom::soft

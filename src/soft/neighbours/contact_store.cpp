@@ -93,6 +93,9 @@ void ContactStore::put(SavedContacts saved, const Particles& particles) {
   refile_on_walls(saved.contacts, &BlockContacts::wall_welds, moved, blocks_);
   refile_pairs(saved.contacts, &BlockContacts::pairs, moved, blocks_);
   refile_pairs(saved.contacts, &BlockContacts::welds, moved, blocks_);
+  if (!particles.has_shapes) return;
+  refile_on_walls(saved.contacts, &BlockContacts::wall_patches, moved, blocks_);
+  refile_pairs(saved.contacts, &BlockContacts::patches, moved, blocks_);
 }
 
 }  // namespace carom::soft

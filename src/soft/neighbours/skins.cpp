@@ -19,7 +19,7 @@ constexpr double pairs_that_cost_no_memory = 4e6;
 
 Skins::Skins(const World& world) : dimensions_(world.dimensions), bodies_(world.size()) {
   double curvature = 0;
-  for (Index body = 0; body < world.size(); ++body) curvature += 1 / world.radius(body);
+  for (Index body = 0; body < world.size(); ++body) curvature += 1 / world.reach(body);
   if (world.size() > 0) diameter_ = 2 * world.size() / curvature;
   outer_ = (dimensions_ == 3 ? 0.3 : 0.5) * diameter_;
 

@@ -22,16 +22,19 @@ void Ghosts::Links::add(int rank, Index slot) {
 
 Ghosts::Ghosts(Communicator comm, const World& world) : comm_(comm) {
   if (!comm_.is_divided()) return;
-  for (Index body = 0; body < world.size(); ++body) largest_radius_ = std::max(largest_radius_, world.radius(body));
+  for (Index body = 0; body < world.size(); ++body) largest_radius_ = std::max(largest_radius_, world.reach(body));
+  const auto mark = [&](Index body) {
+    if (body == none) return;
+    if (body >= is_everywhere_.size()) is_everywhere_.resize(body + 1);
+    is_everywhere_[body] = true;
+  };
   const auto mark_ends = [&](const auto& element) {
-    for (const Index body : {element.from, element.to}) {
-      if (body == none) continue;
-      if (body >= is_everywhere_.size()) is_everywhere_.resize(body + 1);
-      is_everywhere_[body] = true;
-    }
+    mark(element.from);
+    mark(element.to);
   };
   std::for_each(world.springs.begin(), world.springs.end(), mark_ends);
   std::for_each(world.joints.begin(), world.joints.end(), mark_ends);
+  for (const Load& load : world.loads) mark(load.body);
 }
 
 OwnerPriority Ghosts::priority_of(const Particles& particles, Index slot) const {
@@ -110,7 +113,7 @@ Index Ghosts::welcome(const World& world, const Domains& domains, Particles& par
                       double margin) {
   const int owner = domains.owner_of(newcomer.position);
   const auto is_needed_by = [&](int rank) {
-    return rank != owner && is_needed(domains, particles, newcomer, world.radius(newcomer.body), owner, rank, margin);
+    return rank != owner && is_needed(domains, particles, newcomer, world.reach(newcomer.body), owner, rank, margin);
   };
   if (owner != comm_.rank()) {
     return is_needed_by(comm_.rank()) ? add_ghost(world, particles, newcomer, owner) : none;
@@ -124,6 +127,7 @@ Index Ghosts::welcome(const World& world, const Domains& domains, Particles& par
 
 void Ghosts::refresh(Particles& particles, bool with_motion) {
   const bool with_spin = with_motion && !particles.spin.empty();
+  const bool with_angle = !particles.attitude.empty();
   const auto for_each_vector = [&](const std::vector<Index>& slots, const auto& visit) {
     for (const Index slot : slots) visit(particles.place[slot].position);
     for (std::size_t k = 0; with_motion && k < slots.size(); ++k) visit(particles.motion[slots[k]].velocity);
@@ -137,11 +141,15 @@ void Ghosts::refresh(Particles& particles, bool with_motion) {
       std::memcpy(next, &vector, sizeof vector);
       next += sizeof vector;
     });
+    for (std::size_t k = 0; with_angle && k < lent_.slots[rank].size(); ++k)
+      pack(bytes, particles.angle_of(lent_.slots[rank][k]));
   }
   comm_.ranks().exchange(lent_.messages, borrowed_.messages);
   for (const Ranks::Message& message : borrowed_.messages) {
     Unpacker from(message.bytes);
     for_each_vector(borrowed_.slots[message.rank], [&](Vec& vector) { vector = from.take<Vec>(); });
+    for (std::size_t k = 0; with_angle && k < borrowed_.slots[message.rank].size(); ++k)
+      particles.set_angle(borrowed_.slots[message.rank][k], from.take<double>());
   }
   if (is_everywhere_.empty()) return;
   std::fill(particles.force.begin() + first(), particles.force.begin() + end(), Force{});

@@ -7,8 +7,8 @@
 namespace carom::soft {
 
 /// Copies of the bodies of other ranks that this rank's pairs may reach, in slots after its own. Each step their
-/// owners send their motion, and are sent the forces on them. A body on a spring or a joint is a ghost on every
-/// other rank, and all ranks work out all of those.
+/// owners send their motion, and are sent the forces on them. A body with a spring, a joint or a load is a ghost on
+/// every other rank, and all ranks work out all of those.
 class Ghosts {
  public:
   Ghosts(Communicator comm, const World& world);
@@ -29,7 +29,8 @@ class Ghosts {
   Index welcome(const World& world, const Domains& domains, Particles& particles, const BodyRecord& newcomer,
                 double margin);
 
-  /// Gives the ghosts their bodies' present positions, and no forces. Velocities and spins are sent if asked for.
+  /// Gives the ghosts their bodies' present positions and angles, and no forces. Velocities and spins are sent if asked
+  /// for.
   void refresh(Particles& particles, bool with_motion);
   /// Adds the forces on the ghosts to their bodies.
   void return_forces(Particles& particles);

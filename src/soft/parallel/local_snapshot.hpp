@@ -24,6 +24,7 @@ class LocalSnapshot {
   [[nodiscard]] Frame page(const Communicator& comm, Index first, Index end) const;
 
   bool spins_;
+  bool has_angles_;
   std::vector<Index> bodies_;
   Frame rows_;  ///< one for each of those
 };

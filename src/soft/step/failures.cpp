@@ -12,17 +12,6 @@
 namespace carom::soft {
 namespace {
 
-/// A body that has gone through a wall or another body.
-struct Passing {
-  Index body;
-  Index other;
-  bool is_wall;
-
-  friend bool operator<(const Passing& a, const Passing& b) {
-    return std::tie(a.body, a.other, a.is_wall) < std::tie(b.body, b.other, b.is_wall);
-  }
-};
-
 /// Whether a separation that has just changed by `move` came nearer than `core` on the way, from outside.
 bool enters(const Vec& apart, const Vec& move, double core) {
   const Vec before = apart - move;
@@ -76,14 +65,16 @@ void Stepper::check_passing(double time, const StepTally& tally) {
           {std::min(particles_.body[i], particles_.body[j]), std::max(particles_.body[i], particles_.body[j]), false});
     }
   }
-  if (!comm_.any(!found.empty())) return;
+  if (comm_.any(!found.empty())) report_passing(time + step, std::move(found));
+}
 
+void Stepper::report_passing(double time, std::vector<Passing> found) const {
   found = comm_.share(std::move(found));
   const auto [body, other, is_wall] = *std::min_element(found.begin(), found.end());
   const std::string what = is_wall ? fmt::format("is driven through the wall {}", world_->walls[other].name)
                                    : fmt::format("and {} are driven through each other", world_->names.of(other));
-  throw RunError(fmt::format("at time {:.6g}, {} {}. {}", time + step, world_->names.of(body), what,
-                             remedy_for_overlap(settings_)));
+  throw RunError(
+      fmt::format("at time {:.6g}, {} {}. {}", time, world_->names.of(body), what, remedy_for_overlap(settings_)));
 }
 
 /// A chosen stiffness stands for rigid bodies, whose contacts only hold what an impact has brought. More than that has

@@ -84,7 +84,7 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
 
   if (watch.log != nullptr) {
     watch.log->begin_step(time);
-    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick());
+    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), world_->box);
     watch.log->end_step(particles_);
   }
   if (watch.loads == nullptr) return;

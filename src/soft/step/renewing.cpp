@@ -52,7 +52,7 @@ void Stepper::take_over(const Observation& start) {
     add_stuck(stuck, contacts);
     if (is_on_wall) continue;
     const double distance = norm(state.span + state.arms.from - state.arms.to);
-    progress_.weld_gap = std::max(progress_.weld_gap, distance - world.radius(joint.from) - world.radius(joint.to));
+    progress_.weld_gap = std::max(progress_.weld_gap, distance - world.reach(joint.from) - world.reach(joint.to));
   }
   prepare_lists(start.time, settings_.step);
   contacts.welds.remove_if([&](std::size_t k) { return !has_pair(contacts.welds[k]); });

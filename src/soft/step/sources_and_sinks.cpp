@@ -33,6 +33,8 @@ SourcesAndSinks::SourcesAndSinks(const World& world, const Frame& start, double 
   if (!world.has_sources_or_sinks()) return;
   absent_ = {start.position, start.velocity, {}, {}, start.presence, start.first};
   absent_.presence.resize(world.size());
+  if (world.has_angles) absent_.angle = start.angle;
+  absent_.angle.resize(world.has_angles ? start.position.size() : 0);
   for (const Pour& pour : world.pours) {
     Queue& queue = queues_.emplace_back();
     while (queue.next < pour.count && absent_.presence[pour.first + queue.next] != Presence::waiting) ++queue.next;
@@ -55,6 +57,9 @@ void SourcesAndSinks::book(const Moment& now, const BodyRecord& record, double s
   now.ledger.work += mass * (squared(velocity) / 2 - dot(world.gravity, position)) +
                      sign * world.inertia(body) * squared(record.spin) / 2;
   now.ledger.receive(mass * velocity);
+  now.ledger.external_angular +=
+      mass * drag_factor(now, body) * cross(position, midway) + sign * world.inertia(body) * record.spin;
+  if (now.mass_moment) now.mass_moment->sum += mass * position;
 
   const double time = now.time - now.last_step;
   mass_time_ += mass_.value() * (time - mass_since_);
@@ -89,13 +94,14 @@ bool SourcesAndSinks::drain(const Moment& now) {
     if (!has_row(body)) continue;
     absent_.position[body - absent_.first] = record.position;
     absent_.velocity[body - absent_.first] = {};
+    if (now.world.has_angles) absent_.angle[body - absent_.first] = record.angle;
   }
   return true;
 }
 
 std::optional<Vec> SourcesAndSinks::find_room(const Moment& now, const Pour& pour, Index body) {
   const World& world = now.world;
-  const double radius = world.radius(body);
+  const double radius = world.reach(body);
   KeyedRandom random{world.seed, body, bits_in(now.time)};
   for (int attempt = 0; attempt < places_tried; ++attempt) {
     Vec centre =
@@ -130,14 +136,14 @@ double SourcesAndSinks::pour(const Moment& now, const std::function<void()>& pre
         queue.most_overdue = std::max(queue.most_overdue, due - queue.next);
         break;
       }
-      const Vec velocity =
-          now.comm.share(has_row(body) ? std::vector{absent_.velocity_of(body)} : std::vector<Vec>()).front();
-      const Vec midway = (velocity + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
-      const BodyRecord newcomer{body, *centre, midway};
+      std::vector<BodyRecord> waiting;
+      if (has_row(body)) waiting.push_back({body, *centre, absent_.velocity_of(body), {}, absent_.angle_of(body)});
+      BodyRecord newcomer = now.comm.share(std::move(waiting)).front();
+      newcomer.velocity = (newcomer.velocity + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
       welcome(newcomer);
       book(now, newcomer, 1);
       absent_.presence[body] = Presence::here;
-      top_speed = std::max(top_speed, norm(midway));
+      top_speed = std::max(top_speed, norm(newcomer.velocity));
     }
   }
   return top_speed;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "soft/neighbours/verlet_lists.hpp"
+#include "soft/step/mass_moment.hpp"
 #include "world/ledger.hpp"
 
 namespace carom::soft {
@@ -20,6 +21,7 @@ class SourcesAndSinks {
     const std::vector<Block>& blocks;
     const VerletLists& lists;
     Ledger& ledger;
+    std::optional<MassMoment>& mass_moment;
     double time;
     double last_step;
   };

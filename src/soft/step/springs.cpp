@@ -51,6 +51,8 @@ Vec Springs::pull(const StepPlan& plan, Ledger& ledger) {
     const Vec force = pull.elastic + pull.damping;
     (spring.from == none ? on_anchors : particles.force[particles.slot[spring.from]].sum) += force;
     (spring.to == none ? on_anchors : particles.force[particles.slot[spring.to]].sum) -= force;
+    if (spring.from == none || spring.to == none)
+      ledger.external_angular += (spring.from == none ? -plan.kick() : plan.kick()) * cross(spring.anchor, force);
     state.damping = pull.damping;
     ledger.virial += -plan.kick() * dot(force, arms_.empty() ? spans_[i] : spans_[i] + arms_[i].from - arms_[i].to);
     if (arms_.empty()) continue;

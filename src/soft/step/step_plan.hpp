@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include "soft/joints/joint_law.hpp"
 #include "soft/law/contact_kernels.hpp"
 #include "soft/neighbours/pair_search.hpp"
 #include "soft/parallel/thread_partition.hpp"
+#include "soft/shapes/profiles.hpp"
 #include "soft/step/step_tally.hpp"
 #include "world/exclusions.hpp"
 #include "world/ledger.hpp"
@@ -48,14 +51,19 @@ struct StepPlan {
   double time;
   Lapse lapse;
   const Exclusions& exclusions;
-  bool has_welds;  ///< of the kind that `stick` makes, or it may come to
+  const Profiles* profiles;  ///< null without shapes
+  bool has_welds;            ///< of the kind that `stick` makes, or it may come to
   bool has_curves;
   bool has_pressure;
+  bool books_torques;  ///< angular momentum means nothing in a periodic box, or on a track
   bool loses_a_wall;
   bool takes_scales;  ///< for the ledger
   bool is_watched;    ///< workers keep a SlotContactSample of each contact
   bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache
 
+  [[nodiscard]] bool is_shape(Index slot) const {
+    return profiles != nullptr && profiles->of_kind(particles.attitude[slot].kind) != nullptr;
+  }
   [[nodiscard]] double last_step() const { return rule.last_step; }
   /// The time for which this step's forces act.
   [[nodiscard]] double kick() const { return (rule.last_step + moving.step) / 2; }
@@ -69,6 +77,30 @@ struct SlotContactSample {
   bool with_wall = false;
   ContactReport report;
   Vec wall_velocity;
+  // Where a shape takes part.
+  std::optional<Arms> arms = std::nullopt;  ///< from each centre to the point of contact
+  double friction = 0;                      ///< see PatchResult
 };
+
+/// A body that has gone through a wall or another body.
+struct Passing {
+  Index body;
+  Index other;
+  bool is_wall;
+
+  friend bool operator<(const Passing& a, const Passing& b) {
+    return std::tie(a.body, a.other, a.is_wall) < std::tie(b.body, b.other, b.is_wall);
+  }
+};
+
+/// Tallies a force and a torque that a wall puts on the body at `position`.
+inline void tally_wall(const StepPlan& plan, Index wall, const Vec& position, const Vec& force, const Vec& torque,
+                       StepTally& tally) {
+  tally.walls[wall].is_met = true;
+  tally.walls[wall].force.add(force);
+  if (const WallNow& now = plan.walls[wall]; now.pose.axis != Vec{})
+    tally.walls[wall].torque.add(now.torque_of(position, force, torque));
+  if (plan.books_torques) tally.outer_torque.add(cross(position, force) + torque);
+}
 
 }  // namespace carom::soft

@@ -34,9 +34,14 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
   }
   add_vector(a.wrapped_moment, b.wrapped_moment);
   add_vector(a.on_fixed_bodies, b.on_fixed_bodies);
+  add_vector(a.swirl, b.swirl);
+  for (std::size_t fold = 0; fold < a.outer_torque.folds.size(); ++fold) {
+    for (int axis = 0; axis < 3; ++axis)
+      add(a.outer_torque.folds[fold].sum[axis], b.outer_torque.folds[fold].sum[axis]);
+  }
   add_sum(a.uncovered, b.uncovered);
-  for (const auto count :
-       {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun, &StepCounts::wall_contacts_begun}) {
+  for (const auto count : {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun,
+                           &StepCounts::wall_contacts_begun, &StepCounts::passings}) {
     add(a.counts.*count, b.counts.*count);
   }
   for (const auto most : {&StepCounts::top_speed_squared, &StepCounts::top_spin_squared, &StepCounts::weld_gap,

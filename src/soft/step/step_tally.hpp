@@ -14,11 +14,29 @@ struct WallTally {
   bool is_met = false;
 };
 
+/// An OrderlessVec of two folds. It takes a term from every contact with a wall, so it must be quick.
+struct TorqueSum {
+  double rounder = 0;
+  std::array<Force, 2> folds{};
+
+  TorqueSum() = default;
+  explicit TorqueSum(double bound) : rounder(rounder_for(bound)) {}
+
+  void add(const Vec& torque) {
+    Force rest{torque};
+    const double finer = fold_ratio * rounder;
+    folds[0] = folds[0] + take_fold(rest, {{rounder, rounder, rounder}, rounder});
+    folds[1] = folds[1] + take_fold(rest, {{finer, finer, finer}, finer});
+  }
+  [[nodiscard]] Vec value() const { return folds[0].sum + folds[1].sum; }
+};
+
 struct StepCounts {
   std::size_t pairs = 0;
   std::size_t wall_contacts = 0;
   std::size_t pairs_begun = 0;
   std::size_t wall_contacts_begun = 0;
+  std::size_t passings = 0;  ///< of shapes
   double top_speed_squared = 0;
   double top_spin_squared = 0;
   double weld_gap = 0;      ///< the widest between two bodies that are stuck
@@ -33,6 +51,8 @@ struct StepTally {
   std::vector<WallTally> walls;
   OrderlessVec wrapped_moment;
   OrderlessVec on_fixed_bodies;
+  TorqueSum outer_torque;  ///< of walls and fixed bodies on the others, about the origin
+  OrderlessVec swirl;      ///< under drag: the sum of x cross v, before the kick
   OrderlessSum uncovered;  ///< the energy that walls take up from others that have just been taken away
   StepCounts counts;
 

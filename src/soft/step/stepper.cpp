@@ -29,6 +29,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       settings_(settings),
       moving_(*world_, 0, 0),
       exclusions_(world_->joints),
+      profiles_(world_->has_outlines ? std::make_shared<const Profiles>(*world_) : nullptr),
       team_(threads, world_->size() / comm_.count()),
       particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_, settings.has_welds),
       sources_and_sinks_(*world_, start.frame, start.time),
@@ -50,10 +51,12 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     progress_.top_spin = std::max(progress_.top_spin, norm(particles_.spin_of(slot)));
   }
   comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
-  const bool has_ties = !world_->springs.empty() || !world_->joints.empty();
-  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds;
+  const bool has_ties = !world_->springs.empty() || !world_->joints.empty() || !world_->loads.empty();
+  ghosts_need_motion_ =
+      settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds || world_->has_outlines;
   has_curves_ = std::any_of(world_->walls.begin(), world_->walls.end(), is_curved);
   has_pressure_ = world_->box.periodic_volume() > 0;
+  books_torques_ = world_->dimensions > 1 && !world_->box.any_periodic();
   has_smooth_forces_ = has_ties || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
     const RigidWall& wall = world_->walls[index];
@@ -68,6 +71,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.walls.assign(world_->walls.size(), {OrderlessVec(all_forces), OrderlessSum(all_forces * 1024 * length)});
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
+  blank_.outer_torque = TorqueSum(all_forces * 1024 * length);
   for (Worker& worker : workers_) worker.tally = blank_;
 
   if (!start.histories.empty() || !start.frame.stuck.empty()) take_over(start);
@@ -106,7 +110,8 @@ void Stepper::release_contacts(double time) {
 }
 
 void Stepper::cut_joints(double time, double length) {
-  if (!progress_.joints.cut(*world_, settings_.laws, particles_, exclusions_, time, progress_.ledger)) return;
+  if (!progress_.joints.cut(*world_, settings_.laws, particles_, profiles_.get(), exclusions_, time, progress_.ledger))
+    return;
   lists_.spoil_inner();
   prepare_lists(time, length);
 }
@@ -121,6 +126,7 @@ void Stepper::start_tallies(const StepPlan& plan) {
     tally.contacts = blank_.contacts;
     tally.contacts.deepest_share = progress_.deepest_share;
     tally.wrapped_moment = blank_.wrapped_moment;
+    tally.outer_torque = blank_.outer_torque;
     if (plan.loses_a_wall) tally.uncovered = blank_.uncovered;
     if (has_smooth_forces_) tally.on_fixed_bodies = blank_.on_fixed_bodies;
     for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
@@ -129,6 +135,8 @@ void Stepper::start_tallies(const StepPlan& plan) {
     if (!plan.tallies_motion()) continue;
     tally.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
                     OrderlessVec(count * top)};
+    // Its folds leave room for bodies that are this many diameters from the origin.
+    if (world_->drag > 0) tally.swirl = OrderlessVec(count * top * 0x1p24 * particles_.grids.largest_diameter);
     tally.spin.twice_kinetic =
         OrderlessSum(mass * squared((particles_.grids.largest_diameter + world_->slack) * progress_.top_spin));
   }
@@ -147,11 +155,15 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   }
   progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
   progress_.joints.pull(plan, progress_.ledger);
+  loads_.push(plan, progress_.ledger);
   for (const Index body : fixed_bodies_) {
     if (!particles_.owns(body)) continue;
     const Index slot = particles_.slot[body];
     particles_.join_folds(slot, slot + 1);
-    workers_[0].tally.on_fixed_bodies.add(particles_.force[slot].sum);
+    const Vec& force = particles_.force[slot].sum;
+    const Vec torque = particles_.turns() ? particles_.torque[slot].sum : Vec{};
+    workers_[0].tally.on_fixed_bodies.add(force);
+    workers_[0].tally.outer_torque.add(-(cross(particles_.place[slot].position, force) + torque));
   }
 }
 
@@ -203,6 +215,29 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
                       tally.motion.momentum_size.value());
 }
 
+Vec Stepper::momentum_before(double time) {
+  const Vec impulse = progress_.ledger.external.value() +
+                      sources_and_sinks_.mass_time_until(time - progress_.last_step / 2) * world_->gravity;
+  if (!progress_.mass_moment)
+    progress_.mass_moment = MassMoment::measured(*world_, particles_, comm_, progress_.last_step, impulse);
+  return progress_.mass_moment->unbooked + impulse;
+}
+
+/// A kick changes the angular momentum by the moments of its impulses, and a drift does not change it, so these books
+/// balance to rounding.
+void Stepper::book_torques(const StepPlan& plan, const StepTally& tally, const Vec& momentum) {
+  const World& world = *world_;
+  const double drag = plan.last_step() * world.drag;
+  Vec impulse = plan.kick() * tally.outer_torque.value();
+  if (drag > 0) impulse -= drag * tally.swirl.value();
+  if (progress_.mass_moment) {
+    PreciseVec& moment = progress_.mass_moment->sum;
+    moment += plan.last_step() * (drag > 0 ? momentum - drag / 2 * tally.motion.velocity.value() : momentum);
+    impulse += plan.kick() * cross(moment.value(), world.gravity);
+  }
+  if (impulse != Vec{}) progress_.ledger.external_angular += impulse;
+}
+
 void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
   const bool is_divided = comm_.is_divided();
   if (is_divided && plan.is_watched && !ghosts_need_motion_) decomposition_.ghosts.refresh(particles_, true);
@@ -244,13 +279,16 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       time,
                       {progress_.last_step, settings_.step},
                       exclusions_,
+                      profiles_.get(),
                       settings_.has_welds,
                       has_curves_,
                       has_pressure_,
+                      books_torques_,
                       loses_a_wall,
                       takes_scales,
                       is_watched,
                       !is_watched && !has_smooth_forces_};
+  const Vec momentum = books_torques_ && world_->gravity != Vec{} ? momentum_before(time) : Vec{};
   start_tallies(plan);
   find_forces_and_move(plan, time, watch);
 
@@ -265,19 +303,29 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   progress_.last_step = length;
   lists_.note_travel(progress_.top_speed * length);
   check_stability(time, tally);
-  if (has_smooth_forces_) progress_.springs.follow(plan, progress_.ledger);
+  if (has_smooth_forces_) {
+    progress_.springs.follow(plan, progress_.ledger);
+    loads_.follow(plan, progress_.ledger);
+  }
   book(plan, tally);
+  if (books_torques_) book_torques(plan, tally, momentum);
 }
 
 void Stepper::step(double time, double length, ContactLog* log) {
   integrate(time, length, {log});
   const StepTally& tally = workers_[0].tally;
+  if (tally.counts.passings > 0) {
+    std::vector<Passing> found;
+    for (const Worker& worker : workers_) found.insert(found.end(), worker.passings.begin(), worker.passings.end());
+    report_passing(time, std::move(found));
+  }
   if (tally.contacts.deepest > particles_.smallest_radius / 2) check_passing(time, tally);
   if (settings_.energy_at_hand < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
   if (!world_->has_sources_or_sinks()) return;
 
-  const SourcesAndSinks::Moment now{*world_,          comm_,         particles_, contacts_.blocks(), lists_,
-                                    progress_.ledger, time + length, length};
+  const SourcesAndSinks::Moment now{
+      *world_,       comm_, particles_, contacts_.blocks(), lists_, progress_.ledger, progress_.mass_moment,
+      time + length, length};
   const auto prepare = [&] { prepare_lists(now.time, length); };
   if (!world_->sinks.empty()) {
     prepare();

@@ -8,6 +8,7 @@
 #include "soft/law/contact_log.hpp"
 #include "soft/parallel/decomposition.hpp"
 #include "soft/settings.hpp"
+#include "soft/step/loads.hpp"
 #include "soft/step/sources_and_sinks.hpp"
 #include "soft/step/springs.hpp"
 #include "soft/step/worker.hpp"
@@ -21,6 +22,7 @@ struct Progress {
   Springs springs;
   Joints joints;
   std::vector<WallNow> walls;
+  std::optional<MassMoment> mass_moment;  ///< from the first step on, where gravity's torque is booked
   std::uint64_t steps = 0;
   double last_step = 0;
   double top_speed = 0;
@@ -106,10 +108,14 @@ class Stepper {
   void report_contacts(const StepPlan& plan, double time, const Watch& watch) const;
   void add_smooth_forces(const StepPlan& plan);
   void book(const StepPlan& plan, const StepTally& tally);
+  /// The bodies' momentum since the last kick, but for the drag after that. It must be taken before more is booked.
+  Vec momentum_before(double time);
+  void book_torques(const StepPlan& plan, const StepTally& tally, const Vec& momentum);
 
   // Each throws RunError if the step has no right answer.
   void check_stability(double time, const StepTally& tally) const;
   void check_passing(double time, const StepTally& tally);
+  void report_passing(double time, std::vector<Passing> found) const;
   void check_squeezing(double time, const StepTally& tally);
 
   std::shared_ptr<const World> world_;
@@ -117,10 +123,12 @@ class Stepper {
   Settings settings_;
   MoveRule moving_;
   Exclusions exclusions_;
+  std::shared_ptr<const Profiles> profiles_;  ///< null without shapes
   ThreadTeam team_;
   Particles particles_;
   SourcesAndSinks sources_and_sinks_;
   Progress progress_;
+  Loads loads_;
   ContactStore contacts_;
   VerletLists lists_;
   Decomposition decomposition_;
@@ -129,6 +137,7 @@ class Stepper {
   std::vector<Index> changing_walls_;
   bool has_curves_ = false;
   bool has_pressure_ = false;
+  bool books_torques_ = false;
   bool has_smooth_forces_ = false;
   bool ghosts_need_motion_ = false;
   bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already

@@ -58,6 +58,28 @@ void Worker::begin_contacts(const StepPlan& plan, Block& block) {
   }
 }
 
+/// Begins the contacts of discs likewise, and applies all the forces of shapes.
+void Worker::meet_among_shapes(const StepPlan& plan, Block& block) {
+  make_room(changed_, block.inner.size());
+  const std::size_t count = find_touching(plan.space, block.inner, changed_.data(), fetcher_);
+  ShapeWorker::Output output{claim_, held_, held_count_, tally, samples, passings};
+  shapes_.begin_pairs(block);
+  for (std::size_t k = count; k-- > 0;) {
+    Pair& pair = block.inner[changed_[k]];
+    if (!plan.is_shape(pair.i) && !plan.is_shape(pair.j)) {
+      ++tally.counts.pairs_begun;
+      begin_among_joints(plan, pair, block);
+    } else if (!shapes_.push_pair(plan, pair, block, output)) {
+      continue;
+    }
+    pair = block.inner.back();
+    block.inner.pop_back();
+  }
+  shapes_.end_pairs(plan, block, output);
+  shapes_.push_off_walls(plan, block, output);
+  tally.counts.passings = passings.size();
+}
+
 /// Applies the forces of the contacts, and moves those that have ended back to the inner list.
 void Worker::push_contacts(const StepPlan& plan, Block& block) {
   ContactList<Pair>& contacts = block.contacts.pairs;
@@ -89,7 +111,11 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
   fetcher_ = fetcher_after(plan.particles, block, plan.lead, claim_.end);
   const std::size_t known_welds = block.contacts.welds.size();
   const std::size_t known_wall_welds = block.contacts.wall_welds.size();
-  if (!block.inner.empty()) begin_contacts(plan, block);
+  if (plan.profiles != nullptr) {
+    meet_among_shapes(plan, block);
+  } else if (!block.inner.empty()) {
+    begin_contacts(plan, block);
+  }
   if (block.contacts.pairs.size() > 0) push_contacts(plan, block);
   if (!block.inner_walls.empty() || block.contacts.walls.size() > 0) walls_.push(plan, block, tally, samples);
   if (plan.has_welds) {
@@ -99,13 +125,19 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
     hold_welds(plan, block.contacts.wall_welds, known_wall_welds, results);
     held_count_ = results.held - held_.data();
   }
-  if (plan.sieve) search_.sift_after_forces(plan.space, *plan.sieve, block);
+  if (!plan.sieve) return;
+  if (plan.profiles != nullptr) {
+    search_.sift(plan.space, *plan.sieve, block);
+  } else {
+    search_.sift_after_forces(plan.space, *plan.sieve, block);
+  }
 }
 
 void Worker::find_contact_forces(const StepPlan& plan) {
   claim_.owners = plan.partition.owners();
   held_count_ = 0;
   samples.clear();
+  passings.clear();
   for (const Slab::Run& run : plan.partition.of(claim_.member).runs) {
     claim_.end = plan.blocks[run.end - 1].end;
     for (Block& block : plan.blocks.subspan(run.first, run.end - run.first)) {
@@ -142,6 +174,7 @@ void Worker::move(const StepPlan& plan, const Block& block) {
   const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], block.end - first};
   if (plan.tallies_motion())
     tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
+  if (plan.books_torques && plan.world.drag > 0) tally_swirl(bodies, tally.swirl);
   tally.counts.top_speed_squared =
       std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
 
@@ -150,6 +183,10 @@ void Worker::move(const StepPlan& plan, const Block& block) {
   if (plan.takes_scales) tally_motion(spins, false, tally.spin, fetcher_);
   tally.counts.top_spin_squared =
       std::max(tally.counts.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick()));
+  for (Index slot = first; !particles.attitude.empty() && slot < block.end; ++slot) {
+    const double turn = plan.moving.step * particles.spin[slot].velocity.z;
+    if (turn != 0) particles.set_angle(slot, particles.attitude[slot].angle + turn);
+  }
 }
 
 }  // namespace carom::soft

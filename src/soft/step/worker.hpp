@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "soft/parallel/thread_partition.hpp"
+#include "soft/shapes/shape_worker.hpp"
 #include "soft/walls/wall_worker.hpp"
 
 namespace carom::soft {
@@ -15,6 +16,7 @@ class alignas(64) Worker {
 
   StepTally tally;
   std::vector<SlotContactSample> samples;  ///< after stage 1, if the step is watched
+  std::vector<Passing> passings;           ///< of shapes, after stage 1
 
   /// Stage 1. Pushes on other workers' slots are held back. If the plan allows, a block that need not wait moves as
   /// soon as its forces are known.
@@ -29,6 +31,7 @@ class alignas(64) Worker {
   void move(const StepPlan& plan, const Block& block);
   void begin_contacts(const StepPlan& plan, Block& block);
   void begin_among_joints(const StepPlan& plan, const Pair& pair, Block& block);
+  void meet_among_shapes(const StepPlan& plan, Block& block);
   void push_contacts(const StepPlan& plan, Block& block);
 
   Claim claim_;
@@ -40,6 +43,7 @@ class alignas(64) Worker {
   std::vector<HeldPush> held_;
   std::size_t held_count_ = 0;
   WallWorker walls_;
+  ShapeWorker shapes_;
 };
 
 }  // namespace carom::soft

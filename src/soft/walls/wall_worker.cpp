@@ -147,10 +147,7 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotC
     const Vec& torque = torques_[k].sum;
     particles.add_force(pair.i, {force});
     if (plan.rule.laws.is_rough) particles.add_torque(pair.i, {torque});
-    tally.walls[pair.j].is_met = true;
-    tally.walls[pair.j].force.add(force);
-    if (const WallNow& wall = plan.walls[pair.j]; wall.pose.axis != Vec{})
-      tally.walls[pair.j].torque.add(wall.torque_of(particles.place[pair.i].position, force, torque));
+    tally_wall(plan, pair.j, particles.place[pair.i].position, force, torque, tally);
     if (plan.is_watched) {
       samples.push_back({pair, true, reports_[k], kinematics_[k].velocity + particles.motion[pair.i].velocity});
     }
@@ -175,6 +172,7 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
   for (std::size_t first = 0, end = 0; first < near.size(); first = end) {
     const Index slot = near[first].i;
     while (end < near.size() && near[end].i == slot) ++end;
+    if (plan.is_shape(slot)) continue;
     while (next < old.size() && old[next].i < slot) follow_next(old[next].i, {});
     if (plan.loses_a_wall) {
       const double before = energy_in(plan, slot, touches_of(plan, block, first, end, &WallNow::existed));

@@ -1,0 +1,87 @@
+#include "soft/shapes/demands.hpp"
+
+#include <algorithm>
+
+namespace carom::soft {
+namespace {
+
+StartOverlap overlap_in(const Manifold& manifold) {
+  StartOverlap overlap{0, manifold.is_through()};
+  for (const Touch& touch : manifold.touches()) overlap.depth = std::max(overlap.depth, touch.overlap);
+  return overlap;
+}
+
+/// Whether the middle of a disc, or of some limb of a shape, is inside a shape.
+bool is_sunk_in(const Figure& body, const Figure& shape) {
+  if (shape.profile == nullptr) return false;
+  const auto holds = [&](const Vec2& point) { return shape.profile->depth_of(shape.in_own_axes(point)) > 0; };
+  if (body.profile == nullptr) return holds(body.centre);
+  return std::any_of(body.profile->sides.begin(), body.profile->sides.end(), [&](const Side& side) {
+    return side.from.weight > 0 && holds(body.centre + body.reach * rotated(side.from.point + side.spoke, body.angle));
+  });
+}
+
+}  // namespace
+
+bool is_driven_round(const World& world) {
+  return std::any_of(world.loads.begin(), world.loads.end(), [&](const Load& load) {
+    return load.thrust != Vec{} || (load.torque != Vec{} && (world.outline(load.body) != nullptr || world.has_arms));
+  });
+}
+
+Proportions::Proportions(const World& world) : world_(world) {
+  if (!world.has_outlines) return;
+  profiles_ = std::make_unique<const Profiles>(world);
+  for (Index kind = 0; kind < world.kinds.size(); ++kind) {
+    const Profile* profile = profiles_->of_kind(kind);
+    // Their depths are spread evenly over the usual overlap.
+    corners_.push_back(profile != nullptr ? std::max(profile->corners_within(profile->thinnest / 100), 2.0) : 1);
+  }
+}
+
+double Proportions::thickness(Index body) const {
+  const Profile* profile = profiles_ ? profiles_->of_kind(world_.kind[body]) : nullptr;
+  return profile != nullptr ? world_.reach(body) * profile->thinnest : world_.radius(body);
+}
+
+double Proportions::quick_mass(Index body) const {
+  const double mass = world_.mass[body];
+  if (world_.outline(body) == nullptr) return mass;
+  return mass / std::max(1 + mass * squared(world_.reach(body)) / world_.inertia(body), corners_[world_.kind[body]]);
+}
+
+double quickest_turning(const World& world, const Frame& frame) {
+  double rate = 0;
+  for (Index body = 0; world.has_outlines && body < world.size(); ++body) {
+    if (world.outline(body) != nullptr) rate = std::max(rate, norm(frame.spin_of(body)));
+  }
+  for (const Load& load : world.loads) {
+    if (world.dimensions == 1 || (load.thrust == Vec{} && world.outline(load.body) == nullptr && !world.has_arms))
+      continue;
+    const double gained = 4 * pi * norm(load.torque) * world.inverse_inertia(load.body);
+    rate = std::max(rate, std::sqrt(squared(frame.spin_of(load.body)) + gained));
+  }
+  return rate;
+}
+
+StartOverlap overlap_of_pair(const World& world, const Profiles& profiles, const Frame& frame, Index a, Index b) {
+  const Figure first = Figure::of(world, profiles, a, frame.angle_of(a));
+  const Figure second =
+      Figure::of(world, profiles, b, frame.angle_of(b), world.box.nearest_image(frame.position[b] - frame.position[a]));
+  if (length_of(second.centre) >= first.reach + second.reach) return {};
+  Manifold manifold;
+  manifold.add_pair(first, second);
+  StartOverlap overlap = overlap_in(manifold);
+  overlap.is_through = overlap.is_through || is_sunk_in(first, second) || is_sunk_in(second, first);
+  return overlap;
+}
+
+StartOverlap overlap_with_wall(const World& world, const Profiles& profiles, const Frame& frame, Index body, Index wall,
+                               double time) {
+  Manifold manifold;
+  manifold.add_wall(Figure::of(world, profiles, body, frame.angle_of(body)), frame.position[body], world, profiles,
+                    wall, time);
+  return overlap_in(manifold);
+}
+
+}  // namespace carom::soft

@@ -1,0 +1,230 @@
+// Which corners and sides of two things need a closer look.
+#include "soft/shapes/manifold.hpp"
+
+#include <algorithm>
+
+namespace carom::soft {
+namespace {
+
+/// The share of a spoke that may be buried. With the whole of it in, its corner would not be known to be.
+constexpr double deepest_burial = 0.9;
+
+/// By how much two shapes' shadows on a line overlap.
+struct Shadow {
+  Vec2 direction;  ///< from the one toward the other
+  double own_end = 0;
+  double other_end = 0;
+
+  [[nodiscard]] double overlap() const { return own_end - other_end; }
+};
+
+/// Along the normal of that side of `own` which has the other's centre farthest beyond it.
+Shadow shadow_of(const Figure& own, const Figure& other) {
+  const Profile& profile = *own.profile;
+  const Vec2 apart = own.in_own_axes(other.centre);
+  std::size_t best = 0;
+  double widest = -infinity;
+  for (std::size_t k = 0; k < profile.extents.size(); ++k) {
+    const double gap = inner(profile.sides[k].from.normal, apart) - profile.extents[k];
+    best = gap > widest ? k : best;
+    widest = std::max(widest, gap);
+  }
+  const Vec2 direction = rotated(profile.sides[best].from.normal, own.angle);
+  return {direction, inner(own.centre, direction) + own.reach * profile.extents[best],
+          inner(other.centre, direction) -
+              other.reach * other.profile->extent_along(rotated_back(-direction, other.angle))};
+}
+
+}  // namespace
+
+Side Figure::placed(const Side& side) const {
+  const auto place = [&](const Corner& corner) -> Corner {
+    return {centre + reach * rotated(corner.point, angle), rotated(corner.normal, angle),
+            rotated(corner.other_normal, angle), corner.turn, corner.weight};
+  };
+  return {place(side.from),
+          place(side.to),
+          side.curvature == 0 ? 0 : side.curvature / reach,
+          reach * rotated(side.spoke, angle),
+          side.before,
+          side.after,
+          side.wall};
+}
+
+void Manifold::Party::begin(const Figure& its_figure, const std::vector<Side>& its_sides, bool first) {
+  figure = its_figure;
+  sides = &its_sides;
+  is_first = first;
+  near.clear();
+}
+
+void Manifold::Party::take_beyond(const Vec2& direction, double level, const Figure* other) {
+  constexpr std::size_t few = 8;
+  const Vec2 own_direction = rotated_back(direction, figure.angle);
+  const double own_level = (level - inner(figure.centre, direction)) / figure.reach;
+  const bool is_picky = other != nullptr && sides->size() > few;
+  for (Index number = 0; number < sides->size(); ++number) {
+    const Side& side = (*sides)[number];
+    if (inner(side.support(own_direction), own_direction) < own_level) continue;
+    if (!is_picky || figure.reach * side.distance_to(figure.in_own_axes(other->centre)) < 1.5 * other->reach)
+      take(number);
+  }
+}
+
+double Manifold::Party::burial_of(Index number) const {
+  const auto found = std::find_if(near.begin(), near.end(), [&](const Near& one) { return one.number == number; });
+  return found != near.end() ? found->burial : 0;
+}
+
+void Manifold::add_pair(const Figure& first, const Figure& second) {
+  if (first.profile == nullptr || second.profile == nullptr) {
+    const bool disc_is_first = first.profile == nullptr;
+    press_disc(disc_is_first ? first : second, disc_is_first ? second : first, disc_is_first);
+    return;
+  }
+  Shadow shadow = shadow_of(first, second);
+  if (shadow.overlap() <= 0) return;
+  const Shadow back = shadow_of(second, first);
+  if (back.overlap() <= 0) return;
+  if (back.overlap() < shadow.overlap()) shadow = {-back.direction, -back.other_end, -back.own_end};
+
+  // A share reaches a little beyond the overlap.
+  const double margin = 3 * shadow.overlap();
+  first_.begin(first, first.profile->sides, true);
+  second_.begin(second, second.profile->sides, false);
+  first_.take_beyond(shadow.direction, shadow.other_end - margin, &second);
+  second_.take_beyond(-shadow.direction, -shadow.own_end - margin, &first);
+  meet();
+}
+
+void Manifold::add_surface(const Figure& body, const Vec& position, const std::vector<Side>& sides,
+                           std::span<const Index> near, const Pose& pose) {
+  const Angle angle{pose.angle.cosine, pose.axis.z * pose.angle.sine};
+  second_.begin({nullptr, in_plane(pose.place_of({}) - position), angle, 1}, sides, false);
+  for (const Index number : near) second_.take(number);
+  first_.begin(body, body.profile->sides, true);
+  for (Index number = 0; number < body.profile->sides.size(); ++number) first_.take(number);
+  meet();
+}
+
+void Manifold::add_primitive(const Figure& body, const Vec& position, const RigidWall& wall, Index index,
+                             const Pose& pose) {
+  const Clearance clearance = wall.closest_to(pose.at_rest(position));
+  const Vec2 normal = in_plane(pose.turn(clearance.normal));
+  const bool is_plane = wall.form == Primitive::plane;
+  Side face{{-clearance.distance * normal, normal}, {}, is_plane ? 0 : -1 / wall.radius};
+  face.wall = index;
+  first_.begin(body, body.profile->sides, true);
+  first_.take_beyond(-normal, is_plane ? clearance.distance : -infinity, nullptr);
+  second_.figure = {};
+  for (const Near& near : first_.near) {
+    const Corner& corner = near.side.from;
+    if (near.side.curvature > 0) press_arc(first_, near.side, second_, face, false);
+    const Depth<double> behind = face.depth_of(corner.point);
+    if (corner.weight == 0 || !(behind.depth > 0)) continue;
+    const Carrier<Dual> carrier{corner.point};
+    const double share = facing_share(corner, behind.normal);
+    add(true, corner.point, behind,
+        corner.weight * (share < 1 ? facing_share(corner, face.depth_of(carrier.point(corner.point)).normal) : Dual{1}),
+        first_.rolling_radius(near.side, second_, face), index);
+  }
+  if (clearance.distance < -body.reach) is_through_ = true;
+}
+
+void Manifold::add_wall(const Figure& body, const Vec& position, const World& world, const Profiles& profiles,
+                        Index wall, double time) {
+  const RigidWall& rigid = world.walls[wall];
+  if (!rigid.exists_at(time)) return;
+  const Pose pose = rigid.motion.pose_at(time);
+  if (!rigid.is_faceted()) {
+    add_primitive(body, position, rigid, wall, pose);
+    return;
+  }
+  std::vector<Index> sides;
+  rigid.facets->for_each_within(pose.at_rest(position), body.reach,
+                                [&](Index facet, const Vec& /*offset*/) { profiles.list_sides(wall, facet, sides); });
+  std::erase_if(sides, [&](Index side) { return profiles.wall_sides()[side].wall != wall; });
+  add_polylines(body, position, profiles, sides, [&](Index /*wall*/) { return pose; });
+}
+
+double Manifold::energy() const {
+  double total = 0;
+  for (const Touch& touch : touches_) total += touch.energy;
+  return total;
+}
+
+void Manifold::meet() {
+  const bool has_first = bury(first_, second_);
+  if (bury(second_, first_) || has_first) {
+    press_corners(first_, second_);
+    press_corners(second_, first_);
+  }
+  for (const Near& a : first_.near) {
+    for (const Near& b : second_.near) {
+      if (a.side.curvature + b.side.curvature <= 0) continue;
+      if (a.side.curvature >= b.side.curvature) {
+        press_arc(first_, a.side, second_, b.side, true);
+      } else {
+        press_arc(second_, b.side, first_, a.side, true);
+      }
+    }
+  }
+}
+
+/// A corner is buried if its spoke comes out through the other's boundary. Unlike being inside, that holds of a corner
+/// that is level with a flank or has gone through a tip, and tells which side of a wall it came from.
+bool Manifold::bury(Party& party, const Party& other) {
+  bool any = false;
+  for (Near& near : party.near) {
+    const Corner& corner = near.side.from;
+    if (corner.weight == 0) continue;
+    if (party.figure.profile == nullptr) {
+      const Vec2 point = other.figure.in_own_axes(corner.point);
+      if (inner(point, point) < 1)
+        near.burial = std::max(other.figure.reach * other.figure.profile->depth_of(point), 0.0);
+    } else {
+      double first_exit = 1;
+      for (const Near& face : other.near) {
+        const std::optional<double> exit = face.side.exit_along(corner.point, near.side.spoke);
+        if (!exit || *exit >= first_exit) continue;
+        first_exit = *exit;
+        near.burial = face.side.distance_to(corner.point);
+      }
+      const double rise = -inner(near.side.spoke, corner.normal);
+      if (first_exit > deepest_burial && near.burial > deepest_burial * rise && first_exit < 1) is_through_ = true;
+    }
+    any = any || near.burial > 0;
+  }
+  return any;
+}
+
+/// Lying behind a side means nothing by itself, since the far side of a body does too. A corner counts only as deep as
+/// it, or an end of that side, is buried.
+void Manifold::press_corners(const Party& party, const Party& other) {
+  constexpr double leeway = 4;
+  for (const Near& face : other.near) {
+    const double at_ends = std::max(face.burial, other.burial_of(face.side.after));
+    for (const Near& near : party.near) {
+      const double most = leeway * std::max(near.burial, at_ends);
+      if (most == 0 || near.side.from.weight == 0) continue;
+      const double depth = face.side.depth_of(near.side.from.point).depth;
+      if (depth > 0 && depth < most && face.side.distance_to(near.side.from.point) < most)
+        press_corner(party, near.side, other, face.side);
+    }
+  }
+}
+
+void Manifold::drop_covered() {
+  for (std::size_t k = touches_.size(); k-- > 0;) {
+    const Touch& touch = touches_[k];
+    const auto covers = [&](const Touch& other) {
+      const double blur = 1e-3 * touch.overlap;
+      return other.wall > touch.wall && other.load() > 0.999 * other.overlap &&
+             length_of(other.point - touch.point) <= blur && length_of(other.normal - touch.normal) <= 1e-5;
+    };
+    if (std::any_of(touches_.begin(), touches_.end(), covers))
+      touches_.erase(touches_.begin() + static_cast<std::ptrdiff_t>(k));
+  }
+}
+
+}  // namespace carom::soft

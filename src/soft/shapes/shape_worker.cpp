@@ -1,0 +1,285 @@
+#include "soft/shapes/shape_worker.hpp"
+
+#include <algorithm>
+
+#include "soft/joints/welds.hpp"
+
+namespace carom::soft {
+namespace {
+
+/// The slots of the earlier body and the later one.
+Pair by_number(const Pair& pair, const Particles& particles) {
+  return particles.body[pair.i] < particles.body[pair.j] ? pair : Pair{pair.j, pair.i};
+}
+
+Vec2 separation_of(const StepPlan& plan, const Pair& pair) {
+  const auto& place = plan.particles.place;
+  return in_plane(plan.world.box.nearest_image(place[pair.j].position - place[pair.i].position));
+}
+
+Mover mover_in(const Particles& particles, Index slot, const Vec2& centre) {
+  return {centre, in_plane(particles.motion[slot].velocity), particles.spin[slot].velocity.z,
+          particles.motion[slot].inverse_mass, particles.spin[slot].inverse_mass};
+}
+
+const ContactLaw& wall_law(const StepPlan& plan, Index slot, Index wall) {
+  return plan.rule.laws.between(plan.particles.class_of(slot), plan.world.walls[wall].contact_class);
+}
+
+const Touch& deepest_of(std::span<const Touch> touches, Index wall) {
+  return *std::max_element(touches.begin(), touches.end(), [&](const Touch& a, const Touch& b) {
+    return std::pair(a.wall == wall, a.overlap) < std::pair(b.wall == wall, b.overlap);
+  });
+}
+
+/// Adds a patch to the sums that it shares with round contacts.
+void tally_patch(const StepPlan& plan, const PatchResult& result, double girth, ContactTally& sums) {
+  if (plan.rule.sums_energy) sums.energy.add(result.patch.energy);
+  if (result.report.loss != 0) sums.loss.add(result.report.loss);
+  sums.deepest = std::max(sums.deepest, result.report.overlap);
+  sums.deepest_share = std::max(sums.deepest_share, result.report.overlap / girth);
+  sums.strongest = std::max(sums.strongest, result.report.force);
+}
+
+/// What is stored in a body's touches of the walls that are still there.
+double energy_with_walls(const StepPlan& plan, Index slot, std::span<const Touch> touches) {
+  double energy = 0;
+  for (const Touch& touch : touches) {
+    if (plan.walls[touch.wall].exists) energy += wall_law(plan, slot, touch.wall).stiffness * touch.energy;
+  }
+  return energy;
+}
+
+}  // namespace
+
+void ShapeWorker::begin_pairs(const Block& block) {
+  const ContactList<Pair>& old = block.contacts.patches;
+  if (patches_.layout() != old.layout()) patches_ = ContactList<Pair>(old.layout());
+  patches_.clear();
+  std::fill_n(heads_.begin(), block.end - block.first, none);
+  next_.resize(old.size());
+  for (auto k = static_cast<Index>(old.size()); k-- > 0;) next_[k] = std::exchange(heads_[old[k].i - block.first], k);
+}
+
+void ShapeWorker::take_old(const Pair& pair, const Block& block) {
+  const ContactList<Pair>& old = block.contacts.patches;
+  old_.clear();
+  for (Index* link = &heads_[pair.i - block.first]; *link != none;) {
+    if (old[*link].j != pair.j) {
+      link = &next_[*link];
+      continue;
+    }
+    old_.push_back(patch_at(old, *link));
+    *link = next_[*link];
+  }
+}
+
+bool ShapeWorker::push_pair(const StepPlan& plan, const Pair& pair, Block& block, Output& output) {
+  const Particles& particles = plan.particles;
+  const auto [a, b] = by_number(pair, particles);
+  if (!plan.exclusions.empty() && plan.exclusions.has_pair(particles.body[a], particles.body[b], plan.time))
+    return false;
+  Figure second = figure_in(*plan.profiles, particles, b);
+  second.centre = separation_of(plan, {a, b});
+  manifold_.clear();
+  manifold_.add_pair(figure_in(*plan.profiles, particles, a), second);
+  if (manifold_.is_through()) output.passings.push_back({particles.body[a], particles.body[b], false});
+  if (manifold_.touches().empty()) return false;
+
+  if (plan.has_welds && plan.world.rules.between(particles.class_of(a), particles.class_of(b)).sticks) {
+    const Touch& touch = deepest_of(manifold_.touches(), none);
+    const Vec2 half = (touch.overlap / 2) * touch.normal;
+    weld_pair(pair, {in_space(touch.point + half), in_space(touch.point - half - second.centre)}, block.contacts);
+    ++output.tally.counts.pairs_begun;
+    return true;
+  }
+  take_old(pair, block);
+  apply_to_pair(plan, pair, output);
+  ++output.tally.counts.pairs;
+  if (old_.empty()) ++output.tally.counts.pairs_begun;
+  return false;
+}
+
+void ShapeWorker::end_pairs(const StepPlan& plan, Block& block, Output& output) {
+  manifold_.clear();
+  for (Index slot = block.first; slot < block.end; ++slot) {
+    while (heads_[slot - block.first] != none) {
+      const Pair parted = block.contacts.patches[heads_[slot - block.first]];
+      take_old(parted, block);
+      apply_to_pair(plan, parted, output);
+    }
+  }
+  std::swap(patches_, block.contacts.patches);
+}
+
+void ShapeWorker::apply_to_pair(const StepPlan& plan, const Pair& pair, Output& output) {
+  Particles& particles = plan.particles;
+  const auto [a, b] = by_number(pair, particles);
+  const Vec2 apart = separation_of(plan, {a, b});
+  const Opponent opponent{mover_in(particles, b, apart),
+                          &plan.rule.laws.between(particles.class_of(a), particles.class_of(b))};
+  const double girth =
+      std::min(figure_in(*plan.profiles, particles, a).girth(), figure_in(*plan.profiles, particles, b).girth());
+  Wrench total;
+  for (const PatchResult& result :
+       law_.resolve(manifold_.touches(), mover_in(particles, a, {}), {&opponent, 1}, old_, plan.last_step())) {
+    total = {total.force + result.wrench.force, total.on_first + result.wrench.on_first,
+             total.on_second + result.wrench.on_second};
+    tally_patch(plan, result, girth, output.tally.contacts);
+    if (result.report.touching) add_patch(patches_, pair, result.patch);
+    if (plan.is_watched) {
+      output.samples.push_back({{a, b},
+                                false,
+                                result.report,
+                                {},
+                                {{in_space(result.point), in_space(result.point - apart)}},
+                                result.friction});
+    }
+  }
+  if (manifold_.touches().empty()) return;
+  if (plan.has_pressure) output.tally.contacts.virial.add(-inner(total.force, apart));
+  const auto push = [&](Index slot, const Vec2& force, double torque) {
+    if (output.claim.covers(slot)) {
+      particles.add_force(slot, {in_space(force)});
+      particles.add_torque(slot, {{0, 0, torque}});
+      return;
+    }
+    make_room(output.held, output.held_count + 1);
+    output.held[output.held_count++] = {in_space(force), {0, 0, torque}, slot};
+  };
+  push(a, total.force, total.on_first);
+  push(b, -total.force, total.on_second);
+}
+
+void ShapeWorker::meet_walls(const StepPlan& plan, const Block& block, std::size_t first, std::size_t end,
+                             bool WallNow::* counts) {
+  const Profiles& profiles = *plan.profiles;
+  const Index slot = block.inner_walls[first].i;
+  const Figure body = figure_in(profiles, plan.particles, slot);
+  const Vec& position = plan.particles.place[slot].position;
+  const auto is_passed = [&](Index wall) {
+    return !(plan.walls[wall].*counts) ||
+           (!plan.exclusions.empty() && plan.exclusions.has_wall(plan.particles.body[slot], wall, plan.time));
+  };
+  manifold_.clear();
+  sides_.clear();
+  for (std::size_t k = first; k < end; ++k) {
+    const Index index = block.inner_walls[k].j;
+    if (is_passed(index)) continue;
+    const RigidWall& wall = plan.world.walls[index];
+    const Pose& pose = plan.walls[index].pose;
+    if (!wall.is_faceted()) manifold_.add_primitive(body, position, wall, index, pose);
+    for (Index at = k > 0 ? block.inner_walls[k - 1].facets_end : 0; at < block.inner_walls[k].facets_end; ++at) {
+      // The lists look farther, and how far must have no effect.
+      if (squared((*wall.facets)[block.facets[at]].offset_to(pose.at_rest(position))) < squared(body.reach))
+        profiles.list_sides(index, block.facets[at], sides_);
+    }
+  }
+  std::erase_if(sides_, [&](Index side) { return is_passed(profiles.wall_sides()[side].wall); });
+  manifold_.add_polylines(body, position, profiles, sides_, [&](Index wall) { return plan.walls[wall].pose; });
+  if (end - first > 1) manifold_.drop_covered();
+}
+
+std::span<const Touch> ShapeWorker::weld_sticky(const StepPlan& plan, Index slot, Block& block, StepTally& tally) {
+  loose_.clear();
+  for (const Touch& touch : manifold_.touches()) {
+    const std::vector<WallWeld>& welds = block.contacts.wall_welds.keys();
+    const auto is_its_weld = [&](const WallWeld& weld) { return weld.i == slot && weld.j == touch.wall; };
+    if (std::any_of(welds.begin(), welds.end(), is_its_weld)) continue;
+    if (!plan.world.rules.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class).sticks) {
+      loose_.push_back(touch);
+      continue;
+    }
+    const Touch& deepest = deepest_of(manifold_.touches(), touch.wall);
+    const Vec2 half = (deepest.overlap / 2) * deepest.normal;
+    weld_to_wall(plan, {slot, touch.wall}, in_space(deepest.point + half), in_space(deepest.point - half),
+                 block.contacts);
+    ++tally.counts.wall_contacts_begun;
+  }
+  return loose_;
+}
+
+void ShapeWorker::apply_to_walls(const StepPlan& plan, Index slot, std::span<const Touch> touches, Output& output) {
+  Particles& particles = plan.particles;
+  const Vec& position = particles.place[slot].position;
+  opponents_.clear();
+  const auto include = [&](Index wall) {
+    if (std::any_of(opponents_.begin(), opponents_.end(), [&](const Opponent& one) { return one.wall == wall; }))
+      return;
+    const Pose& midway = plan.walls[wall].midway;
+    const Vec velocity = midway.velocity_at(position - plan.last_step() / 2 * particles.motion[slot].velocity);
+    opponents_.push_back({{{}, in_plane(velocity), midway.spin.z}, &wall_law(plan, slot, wall), wall});
+  };
+  for (const Touch& touch : touches) include(touch.wall);
+  StepTally& tally = output.tally;
+  tally.counts.wall_contacts += opponents_.size();
+  for (const Patch& patch : old_) include(patch.wall);
+
+  const auto results = law_.resolve(touches, mover_in(particles, slot, {}), opponents_, old_, plan.last_step());
+  for (const Opponent& opponent : opponents_) {
+    const auto goes_on = [&](const PatchResult& one) { return one.patch.wall == opponent.wall && !one.is_new; };
+    if (std::none_of(results.begin(), results.end(), goes_on) &&
+        std::none_of(old_.begin(), old_.end(), [&](const Patch& one) { return one.wall == opponent.wall; }))
+      ++tally.counts.wall_contacts_begun;
+  }
+  for (const PatchResult& result : results) {
+    const Index wall = result.patch.wall;
+    const Vec force = particles.grids.rounded(in_space(result.wrench.force));
+    const Vec torque{0, 0, result.wrench.on_first};
+    particles.add_force(slot, {force});
+    particles.add_torque(slot, {torque});
+    tally_wall(plan, wall, position, force, torque, tally);
+    tally_patch(plan, result, figure_in(*plan.profiles, particles, slot).girth(), tally.contacts);
+    if (result.report.touching) add_patch(wall_patches_, {{slot, wall}}, result.patch);
+    if (!plan.is_watched) continue;
+    const Vec point = in_space(result.point);
+    output.samples.push_back({{slot, wall},
+                              true,
+                              result.report,
+                              plan.walls[wall].midway.velocity_at(position + point),
+                              Arms{point},
+                              result.friction});
+  }
+}
+
+void ShapeWorker::push_off_walls(const StepPlan& plan, Block& block, Output& output) {
+  const ContactList<WallPatch>& old = block.contacts.wall_patches;
+  if (wall_patches_.layout() != old.layout()) wall_patches_ = ContactList<WallPatch>(old.layout());
+  wall_patches_.clear();
+
+  // The old patches and the neighbours are both in order of slot, so one walk pairs them up.
+  std::size_t next = 0;
+  const auto follow = [&](Index slot, std::span<const Touch> touches) {
+    old_.clear();
+    for (; next < old.size() && old[next].i == slot; ++next) old_.push_back(patch_at(old, next));
+    // Sorting the bodies puts them in order of wall, and that must have no effect.
+    for (auto patch = old_.begin(); patch != old_.end(); ++patch) {
+      const auto is_before = [](const Patch& a, const Patch& b) { return a.wall < b.wall; };
+      std::rotate(std::upper_bound(old_.begin(), patch, *patch, is_before), patch, patch + 1);
+    }
+    if (!old_.empty() || !touches.empty()) apply_to_walls(plan, slot, touches, output);
+  };
+  const std::vector<WallNeighbour>& near = block.inner_walls;
+  for (std::size_t first = 0, end = 0; first < near.size(); first = end) {
+    const Index slot = near[first].i;
+    while (end < near.size() && near[end].i == slot) ++end;
+    if (!plan.is_shape(slot)) continue;
+    while (next < old.size() && old[next].i < slot) follow(old[next].i, {});
+    double before = 0;
+    if (plan.loses_a_wall) {
+      meet_walls(plan, block, first, end, &WallNow::existed);
+      before = energy_with_walls(plan, slot, manifold_.touches());
+    }
+    meet_walls(plan, block, first, end);
+    if (plan.loses_a_wall) output.tally.uncovered.add(energy_with_walls(plan, slot, manifold_.touches()) - before);
+    if (manifold_.is_through()) {
+      const Index wall = manifold_.touches().empty() ? near[first].j : deepest_of(manifold_.touches(), none).wall;
+      output.passings.push_back({plan.particles.body[slot], wall, true});
+    }
+    follow(slot, plan.has_welds ? weld_sticky(plan, slot, block, output.tally) : manifold_.touches());
+  }
+  while (next < old.size()) follow(old[next].i, {});
+  std::swap(wall_patches_, block.contacts.wall_patches);
+}
+
+}  // namespace carom::soft
