@@ -39,8 +39,12 @@ Shadow shadow_of(const Figure& own, const Figure& other) {
 
 Side Figure::placed(const Side& side) const {
   const auto place = [&](const Corner& corner) -> Corner {
-    return {centre + reach * rotated(corner.point, angle), rotated(corner.normal, angle),
-            rotated(corner.other_normal, angle), corner.turn, corner.weight};
+    return {centre + reach * rotated(corner.point, angle),
+            rotated(corner.normal, angle),
+            rotated(corner.other_normal, angle),
+            corner.turn,
+            corner.dive,
+            corner.weight};
   };
   return {place(side.from),
           place(side.to),
@@ -71,9 +75,9 @@ void Manifold::Party::take_beyond(const Vec2& direction, double level, const Fig
   }
 }
 
-double Manifold::Party::burial_of(Index number) const {
+const Manifold::Near* Manifold::Party::find(Index number) const {
   const auto found = std::find_if(near.begin(), near.end(), [&](const Near& one) { return one.number == number; });
-  return found != near.end() ? found->burial : 0;
+  return found != near.end() ? &*found : nullptr;
 }
 
 void Manifold::add_pair(const Figure& first, const Figure& second) {
@@ -189,6 +193,7 @@ bool Manifold::bury(Party& party, const Party& other) {
         if (!exit || *exit >= first_exit) continue;
         first_exit = *exit;
         near.burial = face.side.distance_to(corner.point);
+        near.way_out = face.side.depth_of(corner.point + *exit * near.side.spoke).normal;
       }
       const double rise = -inner(near.side.spoke, corner.normal);
       if (first_exit > deepest_burial && near.burial > deepest_burial * rise && first_exit < 1) is_through_ = true;
@@ -201,11 +206,17 @@ bool Manifold::bury(Party& party, const Party& other) {
 /// Lying behind a side means nothing by itself, since the far side of a body does too. A corner counts only as deep as
 /// it, or an end of that side, is buried.
 void Manifold::press_corners(const Party& party, const Party& other) {
-  constexpr double leeway = 4;
+  constexpr double leeway = 8;
+  // A wall's corner faces both sides of a thin body, and the nearer one is meant.
+  const double own_leeway = party.figure.profile != nullptr ? leeway : 2.6;
   for (const Near& face : other.near) {
-    const double at_ends = std::max(face.burial, other.burial_of(face.side.after));
+    const Near* next = other.find(face.side.after);
+    // The back of a buried tip is behind nothing.
+    if (inner(face.way_out, face.side.from.normal) > 0.8) continue;
+    if (next != nullptr && inner(next->way_out, face.side.to.normal) > 0.8) continue;
+    const double at_ends = std::max(face.burial, next != nullptr ? next->burial : 0);
     for (const Near& near : party.near) {
-      const double most = leeway * std::max(near.burial, at_ends);
+      const double most = std::max(own_leeway * near.burial, leeway * at_ends);
       if (most == 0 || near.side.from.weight == 0) continue;
       const double depth = face.side.depth_of(near.side.from.point).depth;
       if (depth > 0 && depth < most && face.side.distance_to(near.side.from.point) < most)

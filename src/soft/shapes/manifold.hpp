@@ -85,6 +85,7 @@ class Manifold {
     Side side;
     Index number = 0;
     double burial = 0;  ///< how far its first corner is from coming out of the other, or 0 if it is not in it
+    Vec2 way_out = {};  ///< the normal of the side that its spoke comes out through
   };
 
   /// One of the two, with those of its sides that may be touching.
@@ -98,7 +99,7 @@ class Manifold {
     void take(Index number) { near.push_back({figure.placed((*sides)[number]), number}); }
     /// Takes those that reach past `level` along a direction, and come near the other's bounding circle.
     void take_beyond(const Vec2& direction, double level, const Figure* other);
-    [[nodiscard]] double burial_of(Index number) const;
+    [[nodiscard]] const Near* find(Index number) const;
     /// R* where the first corner of one of its sides is on a face.
     [[nodiscard]] double rolling_radius(const Side& side, const Party& other, const Side& face) const;
   };

@@ -28,6 +28,7 @@ void join_sides(std::vector<Side>& sides, Index first, Index second, double turn
   const bool is_sharp = inner(in.to.normal, out.from.normal) < 0;
   // An arc hands its contact on to its ends, whatever follows them.
   if (is_sharp ? turn > 0 : in.curvature > 0 || out.curvature > 0) weight = 1;
+  if (out.wall == none) out.from.dive = std::clamp(0.9 * length_of(in.to.normal + out.from.normal), 0.01, 1.0);
   in.to.weight = out.from.weight = weight;
 }
 

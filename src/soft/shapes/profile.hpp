@@ -17,6 +17,7 @@ struct Corner {
   Vec2 normal;        ///< of the side in hand
   Vec2 other_normal;  ///< of the one that it meets
   double turn = 0;    ///< see Outline::turn_at
+  double dive = 1;    ///< below 1 at a sharp tip; see facing_share
   double weight = 0;  ///< 1 if it presses, and down to 0 where two straight sides are in line or form a hollow
 };
 

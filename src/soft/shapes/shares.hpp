@@ -49,13 +49,15 @@ Number smooth_max(const Number& a, const Number& b, double band) {
 }
 
 /// A corner presses on a side that it faces: neither of its own sides dives behind that by more than 10 to 30 degrees.
-/// So the corners of stacked boxes press on each other's tops, and not on the flanks that they are level with.
+/// So the corners of stacked boxes press on each other's tops, and not on the flanks that they are level with. A sharp
+/// tip may dive less, or it would face both ways.
 template <class Number>
 Number facing_share(const Corner& corner, const Planar<Number>& normal) {
   const Planar<Number> out = Carrier<Number>::direction(corner.normal);
   const Planar<Number> in = Carrier<Number>::direction(corner.other_normal);
   if (std::min(value_of(inner(out, normal)), value_of(inner(in, normal))) > 0.5) return Number{0};
-  return smooth_step(wedge(out, normal), -0.5, -0.17) * smooth_step(wedge(normal, in), -0.5, -0.17);
+  const double low = -0.5 * corner.dive;
+  return smooth_step(wedge(out, normal), low, low / 3) * smooth_step(wedge(normal, in), low, low / 3);
 }
 
 /// Past the end of a side the contact goes on either with the next side, or with that end against the side that trails

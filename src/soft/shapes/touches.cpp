@@ -117,7 +117,8 @@ void Manifold::press_corner(const Party& party, const Side& side, const Party& o
   const auto share_with = [&](const auto& carrier) {
     const auto point = carrier.point(corner.point);
     const auto behind = face.depth_of(point);
-    const auto facing = facing_share(corner, behind.normal);
+    // An arc that is smaller than the overlap leaves it to its neighbours, since its centre has no normal.
+    const auto facing = facing_share(corner, behind.normal) * smooth_step(1 - face.curvature * behind.depth, 0, 0.5);
     if (value_of(facing) == 0) return facing;
     return facing * end_share(point, carrier.direction(corner.normal), behind.depth, face.to, 1) *
            end_share(point, carrier.direction(corner.other_normal), behind.depth, face.from, -1);
