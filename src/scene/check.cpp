@@ -8,6 +8,7 @@
 
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
+#include "scene/shapes.hpp"
 
 namespace carom {
 namespace {
@@ -59,11 +60,13 @@ void check_names(Scene& scene) {
 
 template <class Table>
 void check_matter(const Scene& scene, std::string_view kind, const std::vector<Table>& tables) {
+  if (tables.empty()) return;
   const Materials materials(scene);
+  const Outlines outlines(scene);
   for (std::size_t index = 0; index < tables.size(); ++index) {
     const std::string& name = tables[index].material;
     if (materials.find(name) == nullptr) check_material(scene, {kind, index}, "material", name);
-    check_shape_of(scene, {kind, index}, tables[index].shape, tables[index].shape_name);
+    check_shape_of(scene, {kind, index}, tables[index].shape, tables[index].shape_name, outlines);
   }
 }
 

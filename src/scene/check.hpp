@@ -5,6 +5,8 @@
 
 namespace carom {
 
+class Outlines;
+
 /// Names whatever is unnamed, and refuses a scene whose keys are missing, out of range or at odds with each other.
 /// Faults that only show once bodies are placed are found by the world.
 void check_scene(Scene& scene);
@@ -37,7 +39,8 @@ inline std::string_view word_for(JointKind kind) { return joint_words()[static_c
 
 void check_named_shapes(const Scene& scene);
 /// Refuses a shape that a table's bodies cannot have. It is `round`, or has a `name`, or neither.
-void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shape> round, const std::string& name);
+void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shape> round, const std::string& name,
+                    const Outlines& outlines);
 /// Refuses a radius that is too small for its edge. The last edge may lead back to the first point.
 void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>& points,
                 const std::vector<double>& radii);

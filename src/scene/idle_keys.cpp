@@ -48,8 +48,8 @@ class IdleKeys {
     if (table.kind == "pair") return of_pair(scene_.pairs[table.index], key);
     if (table.kind == "material") return of_material(scene_.materials[table.index], key);
     if (table.kind == "wall") return of_wall(scene_.walls[table.index], key);
-    if (table.kind == "body" && key == "mass" && scene_.bodies[table.index].fixed && scene_.world.attraction == 0)
-      return {"on a fixed body."};
+    if (table.kind == "body") return of_body(scene_.bodies[table.index], key);
+    if (table.kind == "shape") return of_shape(scene_.shapes[table.index]);
     if (table.kind == "world" && key == "boundary" && !scene_.world.min && !scene_.world.max && scene_.imports.empty())
       return {"without world.min or world.max."};
     return {};
@@ -124,6 +124,22 @@ class IdleKeys {
     return material.youngs_modulus ? Reason{} : named("without a youngs_modulus beside it.");
   }
 
+  [[nodiscard]] Reason of_body(const Body& body, std::string_view key) const {
+    if (!body.fixed) return {};
+    if (key == "mass" && scene_.world.attraction == 0) return {"on a fixed body."};
+    if (!is_among(key, {"force", "thrust", "torque"})) return {};
+    return {"on a fixed body. Remove it, or fixed.",
+            body.force != Vec{} || body.thrust != Vec{} || body.torque != Vec{}};
+  }
+
+  [[nodiscard]] Reason of_shape(const NamedShape& shape) const {
+    const auto has_it = [&](const auto& table) { return table.shape_name == shape.name; };
+    if (!scene_.imports.empty() || std::any_of(scene_.bodies.begin(), scene_.bodies.end(), has_it) ||
+        std::any_of(scene_.fills.begin(), scene_.fills.end(), has_it))
+      return {};
+    return {fmt::format(R"(because nothing has that shape. Add shape = "{}" to what does.)", shape.name)};
+  }
+
   [[nodiscard]] Reason of_wall(const Wall& wall, std::string_view key) const {
     const bool shakes = wall.vibrate.amplitude != Vec{} && wall.vibrate.frequency > 0;
     if (key == "vibrate.amplitude" && wall.vibrate.frequency == 0) return {"without a frequency."};
@@ -167,7 +183,7 @@ std::vector<std::string> idle_key_warnings(const Scene& scene) {
   auto& only_read = const_cast<Scene&>(scene);  // accessors are made for writing too
   std::vector<std::string> warnings;
   warn_of_forgotten_bodies(scene, warnings);
-  for (const std::string_view name : {"contact", "pair", "material", "wall"}) {
+  for (const std::string_view name : {"contact", "pair", "material", "body", "wall"}) {
     const TableKind& kind = table_kind(name);
     Scene plain;
     plain.dimensions = scene.dimensions;

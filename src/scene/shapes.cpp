@@ -125,6 +125,12 @@ std::shared_ptr<const Outline> Outlines::find(std::string_view name) const {
   return found == index_.end() ? nullptr : found->second;
 }
 
+double Outlines::swept_diameter(std::string_view name, double diameter) const {
+  const auto outline = find(name);
+  if (!outline) return diameter;
+  return 2 * outline->reach * (diameter > 0 ? diameter / outline->diameter : 1);
+}
+
 void check_named_shapes(const Scene& scene) {
   std::unordered_set<std::string_view> names;
   for (std::size_t index = 0; index < scene.shapes.size(); ++index) {
@@ -142,7 +148,8 @@ void check_named_shapes(const Scene& scene) {
   }
 }
 
-void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shape> round, const std::string& name) {
+void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shape> round, const std::string& name,
+                    const Outlines& outlines) {
   if (round == Shape::block && scene.dimensions > 1) {
     refuse(scene, table, "shape",
            R"(shape = "block" needs a track (dimensions = 1). For a box in 2D, name a [shape.NAME] that has a size.)");
@@ -151,8 +158,7 @@ void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shap
     refuse(scene, table, "shape", R"(shape = "disc" cannot be in three dimensions. Use "sphere".)");
   }
   if (name.empty()) return;
-  const auto is_it = [&](const NamedShape& shape) { return shape.name == name; };
-  if (std::none_of(scene.shapes.begin(), scene.shapes.end(), is_it)) {
+  if (!outlines.find(name)) {
     std::vector<std::string> known{"block", "disc", "sphere"};
     for (const NamedShape& shape : scene.shapes) known.push_back(shape.name);
     refuse(scene, table, "shape", fmt::format("there is no [shape.{}]. {}", name, suggestion(name, known)));

@@ -21,6 +21,8 @@ class Outlines {
 
   /// Null if there is none of that name, as for a round body's, which is empty.
   [[nodiscard]] std::shared_ptr<const Outline> find(std::string_view name) const;
+  /// The diameter of the circle that a body of that shape sweeps as it turns. Its own may be 0, for as it is written.
+  [[nodiscard]] double swept_diameter(std::string_view name, double diameter) const;
 
  private:
   std::unordered_map<std::string_view, std::shared_ptr<const Outline>> index_;

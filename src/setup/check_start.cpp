@@ -192,13 +192,11 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
   const Outlines outlines(scene);
   for (const Fill& fill : fills_to_come) {
     if (fill.count == 0) continue;
-    const auto outline = outlines.find(fill.shape_name);
-    const std::array<double, 2> diameters = diameters_of(fill, outline.get());
-    const double width = outline ? 2 * outline->reach * diameters[1] / outline->diameter : diameters[1];
+    const double width = outlines.swept_diameter(fill.shape_name, fill.diameter[1]);
     include(width);
     if (fill.count > 1) include(width);
-    smallest = std::min(smallest, diameters[0]);
-    has_outlines = has_outlines || outline;
+    if (fill.shape_name.empty()) smallest = std::min(smallest, fill.diameter[0]);
+    has_outlines = has_outlines || !fill.shape_name.empty();
   }
 
   if (world.slack >= smallest) {

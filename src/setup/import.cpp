@@ -94,7 +94,7 @@ Kind shaped_kind(const Scene& scene, const TableId& table, const Outlines& outli
     const std::string& word = packing.shape_names.at(number - 1);
     round = accessor::round_shape(word);
     kind.shape_name = round ? "" : word;
-    check_shape_of(scene, table, round, kind.shape_name);
+    check_shape_of(scene, table, round, kind.shape_name, outlines);
   }
   kind.outline = outlines.find(kind.shape_name);
   const bool are_spheres = !packing.density.empty() && packing.density_is_of_spheres && !kind.outline;

@@ -22,6 +22,10 @@ JointFit::JointFit(Setup& setup, Index leader)
   std::size_t number = 0;
   for (; number < world_.joints.size(); ++number) add_link(world_.joints[number], frame_.joints[number], number);
   for (Stuck& weld : frame_.stuck) add_link(weld.joint, weld.state, number++);
+  for (std::size_t i = 0; world_.has_angles && i < frame_.spring_arms.size(); ++i) {
+    member_of(world_.springs[i].from);
+    member_of(world_.springs[i].to);
+  }
 
   const auto turn_with = [&](Index from, Index to, Arms& arms) {
     for (const auto& [body, arm] : {std::pair(from, &arms.from), std::pair(to, &arms.to)}) {
@@ -72,6 +76,25 @@ std::vector<Index> JointFit::bodies() const {
 bool JointFit::may_move(Index body) const {
   const auto found = member_of_.find(body);
   return found != member_of_.end() && members_[found->second].shift_weight > 0;
+}
+
+void JointFit::turn_fastenings(Index body, double angle) {
+  const auto found = member_of_.find(body);
+  if (found == member_of_.end()) return;
+  Member& member = members_[found->second];
+  for (Vec* arm : member.arms) *arm = arm_of(*arm, angle);
+  member.turned += angle;
+}
+
+void JointFit::forget_turns() {
+  for (Member& member : members_) member.turned = 0;
+}
+
+void JointFit::keep_angle_of_leader() {
+  if (!may_move(leader_)) return;
+  Member& leader = members_[member_of_.at(leader_)];
+  leader.shift_weight = 1;
+  leader.turn_weight = 0;
 }
 
 void JointFit::add_row(const Link& link, const Vec& direction, double error) {
@@ -199,6 +222,11 @@ bool JointFit::meet() {
     weld.state.arms.to -= std::exchange(weld.state.span, {});
     weld.state.twist = {};
   }
+  for (const Link& link : links_) {
+    if (link.joint->kind == JointKind::weld)
+      link.state->twist.z += members_[link.members[1]].turned - members_[link.members[0]].turned;
+  }
+  forget_turns();
   for (int iteration = 0;; ++iteration) {
     rows_.clear();
     for (Link& link : links_) add_rows(link);

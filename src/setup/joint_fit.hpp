@@ -17,6 +17,13 @@ class JointFit {
   /// Whether every joint that holds is now met, to rounding. Joints that were met already move nothing.
   bool meet();
 
+  /// Turns what is fastened to a body, whose angle has been changed by so much.
+  void turn_fastenings(Index body, double angle);
+  /// For when the frame's fastenings have been put back as they were.
+  void forget_turns();
+  /// Lets the leader give way by shifting alone.
+  void keep_angle_of_leader();
+
   /// The joint that `meet` left farthest from being met. The scene's come first, and then those that have stuck.
   [[nodiscard]] std::size_t worst() const { return worst_; }
   /// The bodies that `meet` may move.
@@ -35,6 +42,7 @@ class JointFit {
     double reach = 0;        ///< its radius, or its longest arm
     std::vector<Vec*> arms;  ///< all that turn with it
     Move move;
+    double turned = 0;  ///< by `turn_fastenings`, since its welds last knew
   };
   struct Link {
     const JointElement* joint;

@@ -52,7 +52,7 @@ double drag_of(const Wall& before, const Wall& after) {
   return moved ? norm(after.points[*moved] - before.points[*moved]) : 0;
 }
 
-/// The bodies that touch a polyline as it was.
+/// The round bodies that touch a polyline as it was.
 std::vector<Index> riders_of(const Wall& before, RigidWall wall, const Setup& setup) {
   const World& world = setup.world;
   std::vector<Vec> points = before.points;
@@ -61,8 +61,8 @@ std::vector<Index> riders_of(const Wall& before, RigidWall wall, const Setup& se
   std::vector<Index> riders;
   for (Index body = 0; body < world.size(); ++body) {
     const double reach = (1 + 1e-6) * world.radius(body);
-    if (!world.fixed(body) && wall.nearest_within(setup.frame.position[body], reach, setup.time).distance < reach)
-      riders.push_back(body);
+    if (world.fixed(body) || world.outline(body) != nullptr) continue;
+    if (wall.nearest_within(setup.frame.position[body], reach, setup.time).distance < reach) riders.push_back(body);
   }
   return riders;
 }
@@ -78,6 +78,14 @@ void keep_riding(const std::vector<Index>& riders, const RigidWall& wall, Setup&
     const Vec along = across(nearest.normal, velocity);
     if (!wall.motion.moves() && along != Vec{}) velocity = norm(velocity) * unit(along);
   }
+}
+
+void meet_or_refuse(JointFit& fit, const World& world) {
+  if (fit.meet()) return;
+  throw InputError(fmt::format(
+      "{} could not be met like that: the other joints or a fixed body stand in the way. Make a "
+      "smaller change, or cut a joint with until.",
+      fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
 }
 
 Scene without_crowds(Scene scene) {
@@ -101,7 +109,7 @@ void follow_walls(const World& old, Setup& setup) {
     if (joint.wall == none) continue;
     const RigidWall& was = old.walls[joint.wall];
     joint.wall = was.exists_at(setup.time) ? renumber_wall(old, world, joint.wall) : none;
-    const double radius = world.radius(joint.to);
+    const double radius = world.reach(joint.to);
     const auto distance_to = [&](const RigidWall& wall) {
       return wall.nearest_within(setup.frame.position[joint.to], 2 * radius, setup.time).distance;
     };
@@ -120,29 +128,16 @@ void mend_joints(Setup& setup, Index leader) {
     if (joint.to == leader && is_on_wire(world, joint)) find_piece(world.walls[joint.wall], index, setup);
   }
   JointFit fit(setup, leader);
-  if ((leader != none && !fit.may_move(leader)) || fit.meet()) return;
-  throw InputError(fmt::format(
-      "{} could not be met like that: the other joints or a fixed body stand in the way. Make a "
-      "smaller change, or cut a joint with until.",
-      fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
+  if (leader == none || fit.may_move(leader)) meet_or_refuse(fit, world);
 }
 
 void turn_to(double angle, Index body, Setup& setup) {
-  Frame& frame = setup.frame;
-  const double turn = angle - frame.angle_of(body);
+  const double turn = angle - setup.frame.angle_of(body);
   setup.set_angle(body, angle);
-  const auto turn_arms = [&](const auto& link, Arms& arms) {
-    if (link.from == body) arms.from = arm_of(arms.from, turn);
-    if (link.to == body) arms.to = arm_of(arms.to, turn);
-  };
-  const auto turn_joint = [&](const JointElement& joint, JointState& state) {
-    turn_arms(joint, state.arms);
-    if (joint.kind != JointKind::weld || !frame.holds(joint, setup.time)) return;
-    if (joint.from == body || joint.to == body) state.twist.z += joint.to == body ? turn : -turn;
-  };
-  for (std::size_t i = 0; i < frame.spring_arms.size(); ++i) turn_arms(setup.world.springs[i], frame.spring_arms[i]);
-  for (std::size_t i = 0; i < frame.joints.size(); ++i) turn_joint(setup.world.joints[i], frame.joints[i]);
-  for (Stuck& weld : frame.stuck) turn_joint(weld.joint, weld.state);
+  JointFit fit(setup, body);
+  fit.turn_fastenings(body, turn);
+  fit.keep_angle_of_leader();
+  if (fit.may_move(body)) meet_or_refuse(fit, setup.world);
 }
 
 void slide_along(std::size_t index, Setup& setup) {
@@ -180,7 +175,8 @@ void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
   const bool carries = world.size() > 0 && !world.box.any_periodic() &&
                        std::none_of(world.joints.begin(), world.joints.end(), is_its_bead);
   if (const double distance = drag_of(before, after); distance > 0 && carries) {
-    const double smallest = *std::min_element(world.diameter.begin(), world.diameter.end()) - world.slack;
+    double smallest = infinity;
+    for (Index body = 0; body < world.size(); ++body) smallest = std::min(smallest, 2 * world.girth(body));
     const int strides = static_cast<int>(std::min(std::ceil(6 * distance / smallest), 200.0));
     const std::shared_ptr<const Facets> last = wall.facets;
     const std::vector<Index> riders = riders_of(before, wall, setup);

@@ -16,7 +16,7 @@ void follow_walls(const World& old, Setup& setup);
 /// their walls. Throws InputError if that cannot be done.
 void mend_joints(Setup& setup, Index leader = none);
 
-/// Gives a body an angle, and turns all that is fastened to it. Its joints must then be mended.
+/// Gives a body an angle, and meets its joints again likewise.
 void turn_to(double angle, Index body, Setup& setup);
 
 /// For a rod or a rope that has a new length: all that hangs from it moves along it, and so keeps its angles. Nothing

@@ -30,11 +30,6 @@ void add_body(Setup& setup, const Vec& position, const Vec& velocity, const Vec&
 bool sides_are_unsaid(const Scene& scene);
 constexpr const char* periodic_advice = "If the file's box is periodic, add boundary = \"periodic\" to [world].";
 
-/// The smallest and the largest of a fill's bodies, which have this outline or none.
-inline std::array<double, 2> diameters_of(const Fill& fill, const Outline* outline) {
-  return fill.diameter[1] > 0 ? fill.diameter : std::array{outline->diameter, outline->diameter};
-}
-
 void add_import(const Scene& scene, const Materials& materials, std::size_t index, Setup& setup);
 void add_fills(const Scene& scene, const Materials& materials, const std::function<void()>& while_placing,
                Setup& setup);

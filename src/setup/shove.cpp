@@ -7,6 +7,7 @@
 #include "geometry/grids/sphere_grid.hpp"
 #include "math/elementary.hpp"
 #include "setup/joint_fit.hpp"
+#include "setup/joints.hpp"
 #include "world/exclusions.hpp"
 
 namespace carom {
@@ -15,29 +16,36 @@ namespace {
 /// Passes a push from body to body until nothing overlaps, and the joints are met.
 class Crowd {
  public:
-  /// Each push goes `excess` of a radius too far. Nothing but walls and fixed bodies moves `pusher`.
-  Crowd(Setup& setup, Index pusher, double excess)
-      : world_(setup.world),
+  /// Each push goes `excess` of a girth too far. Nothing but walls and fixed bodies moves `pusher`, and they turn it
+  /// only if it `swings`.
+  Crowd(Setup& setup, Index pusher, double excess, bool swings = false)
+      : setup_(setup),
+        world_(setup.world),
         frame_(setup.frame),
         position_(setup.frame.position),
         time_(setup.time),
         pusher_(pusher),
+        swings_(swings),
         excess_(excess),
         excluded_(setup.world.joints, setup.frame.stuck),
         joints_(setup, pusher) {
-    for (Index body = 0; body < world_.size(); ++body) smallest_ = std::min(smallest_, world_.radius(body));
-    grid_ = SphereGrid(world_.box, smallest_);
+    if (world_.has_angles) frame_.angle.resize(world_.size());
+    double least_reach = infinity;
+    for (Index body = 0; body < world_.size(); ++body) least_reach = std::min(least_reach, world_.reach(body));
+    grid_ = SphereGrid(world_.box, least_reach);
     for (Index body = 0; body < world_.size(); ++body) {
-      if (setup.frame.has(body)) grid_.place(body, {position_[body], world_.radius(body)});
+      if (setup.frame.has(body)) enter(body);
     }
   }
 
-  [[nodiscard]] double smallest_radius() const { return smallest_; }
-
-  void move(Index body, const Vec& by) {
-    undo_.emplace_back(body, position_[body]);
-    position_[body] += by;
-    grid_.place(body, {position_[body], world_.radius(body)});
+  void move(Index body, const Nudge& by) {
+    remember(body);
+    position_[body] += by.shift;
+    if (by.turn != 0) {
+      frame_.angle[body] += by.turn;
+      joints_.turn_fastenings(body, by.turn);
+    }
+    enter(body);
     waiting_.push_back(body);
     pulls_at_joints_ = pulls_at_joints_ || joints_.may_move(body);
   }
@@ -51,10 +59,12 @@ class Crowd {
       std::copy(fastenings.spring_arms.begin(), fastenings.spring_arms.end(), frame_.spring_arms.begin());
       std::copy(fastenings.joints.begin(), fastenings.joints.end(), frame_.joints.begin());
       std::copy(fastenings.stuck.begin(), fastenings.stuck.end(), frame_.stuck.begin());
+      joints_.forget_turns();
     }
     for (auto step = undo_.rbegin(); !settled && step != undo_.rend(); ++step) {
-      position_[step->first] = step->second;
-      grid_.place(step->first, {step->second, world_.radius(step->first)});
+      position_[step->body] = step->position;
+      if (world_.has_angles) frame_.angle[step->body] = step->angle;
+      enter(step->body);
     }
     waiting_.clear();
     undo_.clear();
@@ -62,6 +72,16 @@ class Crowd {
   }
 
  private:
+  /// Where a body was.
+  struct Step {
+    Index body;
+    Vec position;
+    double angle;
+  };
+
+  void remember(Index body) { undo_.push_back({body, position_[body], frame_.angle_of(body)}); }
+  void enter(Index body) { grid_.place(body, {position_[body], world_.reach(body)}); }
+
   bool push_and_pull(std::size_t patience) {
     constexpr int most_pulls = 100;
     for (int pulls = 0; pulls < most_pulls; ++pulls) {
@@ -78,28 +98,37 @@ class Crowd {
 
   bool meet_joints() {
     const std::size_t first = undo_.size();
-    for (const Index body : joints_.bodies()) undo_.emplace_back(body, position_[body]);
+    for (const Index body : joints_.bodies()) remember(body);
     const bool are_met = joints_.meet();
     for (std::size_t step = first; are_met && step < undo_.size(); ++step) {
-      const Index body = undo_[step].first;
-      if (position_[body] == undo_[step].second) continue;
-      grid_.place(body, {position_[body], world_.radius(body)});
+      const Index body = undo_[step].body;
+      if (position_[body] == undo_[step].position && frame_.angle_of(body) == undo_[step].angle) continue;
+      enter(body);
       waiting_.push_back(body);
     }
     pulls_at_joints_ = false;
     return are_met;
   }
 
+  /// Moves a body, which stands as `placed`, so that a point of it goes `length` along `direction`.
+  void push(Index body, const PlacedBody& placed, const Vec& point, const Vec& direction, double length) {
+    if (body == pusher_ && !swings_) {
+      move(body, {length * direction});
+    } else {
+      move(body, nudge_of(placed, point, length / mobility_of(placed, point, direction) * direction));
+    }
+  }
+
   void push_around(Index body) {
-    const double radius = world_.radius(body);
-    const double rounding = 16 * epsilon * (largest_component(position_[body]) + radius);
+    const double girth = world_.girth(body);
+    const double rounding = 16 * epsilon * (largest_component(position_[body]) + world_.reach(body));
     for (Index wall = 0; wall < world_.walls.size(); ++wall) {
       if (excluded_.has_wall(body, wall, time_)) continue;
-      const Clearance nearest = world_.walls[wall].nearest_within(position_[body], radius, time_);
-      const double overlap = radius - nearest.distance;
+      const PlacedBody placed = setup_.placed(body);
+      const Penetration found = penetration_of(placed, world_.walls[wall], time_);
       // A body is left touching a wall, unless it is being passed to and fro in a corner.
-      const double excess = undo_.size() < 16 ? 0 : excess_ * radius;
-      if (overlap > rounding) move(body, (overlap + excess) * nearest.normal);
+      const double excess = undo_.size() < 16 ? 0 : excess_ * girth;
+      if (found.depth > rounding) push(body, placed, found.point, found.normal, found.depth + excess);
     }
     near_.clear();
     grid_.for_each_near(grid_[body], [&](Index other) {
@@ -107,30 +136,34 @@ class Crowd {
       return true;
     });
     for (const Index other : near_) {
-      const Vec apart = world_.box.nearest_image(position_[other] - position_[body]);
-      const double distance = norm(apart);
-      const double overlap = radius + world_.radius(other) - distance;
-      if (overlap <= rounding) continue;
-      const Vec push = (overlap + excess_ * radius) * (distance > 0 ? apart / distance : Vec{1});
-      const bool gives_way = other != pusher_ && !world_.fixed(other);
-      move(gives_way ? other : body, gives_way ? push : -push);
+      const PlacedBody placed = setup_.placed(body);
+      const PlacedBody beside = setup_.placed_near(other, placed.centre);
+      const Penetration found = penetration_of(beside, placed);
+      if (found.depth <= rounding) continue;
+      const double length = found.depth + excess_ * girth;
+      if (other != pusher_ && !world_.fixed(other)) {
+        push(other, beside, found.point, found.normal, length);
+      } else {
+        push(body, placed, found.point, -found.normal, length);
+      }
     }
   }
 
+  const Setup& setup_;
   const World& world_;
   Frame& frame_;
   std::vector<Vec>& position_;
   double time_;
   Index pusher_;
+  bool swings_;
   double excess_;
   Exclusions excluded_;
   JointFit joints_;
   bool pulls_at_joints_ = false;  ///< a body on a joint has moved since they were met
-  double smallest_ = infinity;
   SphereGrid grid_;
   std::deque<Index> waiting_;
   std::vector<Index> near_;
-  std::vector<std::pair<Index, Vec>> undo_;
+  std::vector<Step> undo_;
 };
 
 bool push_all_apart(Setup& setup, double excess, std::size_t patience) {
@@ -141,24 +174,40 @@ bool push_all_apart(Setup& setup, double excess, std::size_t patience) {
   return crowd.settle(patience);
 }
 
+/// Short enough that nothing is jumped over. The tip of a shape that turns goes farther than its centre.
+double longest_stride(const World& world) {
+  double stride = infinity;
+  for (Index body = 0; body < world.size(); ++body)
+    stride = std::min(stride, world.girth(body) / (world.outline(body) != nullptr ? 4 : 2));
+  return stride;
+}
+
+/// The least motion of a body's mass that takes the end of an arm along `way`.
+Nudge pull(const PlacedBody& body, const Vec& arm, const Vec& way) {
+  const double turn = cross(arm, way).z / (body.gyration() + squared(arm));
+  return {way - (arm_of(arm, turn) - arm), turn};
+}
+
 }  // namespace
 
-void shove(Setup& setup, Index body, const Vec& target) {
+void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool swings) {
   const World& world = setup.world;
-  const Vec& position = setup.frame.position[body];
-  Crowd crowd(setup, body, world.dimensions == 1 ? 0 : 1e-4);
+  Crowd crowd(setup, body, world.dimensions == 1 ? 0 : 1e-4, swings);
+  const auto arm = [&] { return arm_of(point, setup.frame.angle_of(body)); };
+  const auto way_left = [&] { return world.box.nearest_image(target - setup.frame.position[body] - arm()); };
 
-  // Short strides, so that nothing is jumped over. A jam halves the stride, to come as close as it can.
-  double stride = crowd.smallest_radius() / 2;
-  constexpr int most_strides = 2000;
+  // A jam halves the stride, to come as close as it can.
+  double stride = longest_stride(world);
+  const int most_strides = world.has_outlines ? 10'000 : 2000;
   for (int strides = 0, jams = 0; strides < most_strides && jams < (world.dimensions == 1 ? 40 : 6); ++strides) {
-    const Vec remaining = world.box.nearest_image(target - position);
+    const Vec remaining = way_left();
     const double distance = norm(remaining);
-    crowd.move(body, distance <= stride ? remaining : stride / distance * remaining);
+    const Vec way = distance <= stride ? remaining : stride / distance * remaining;
+    crowd.move(body, swings ? pull(setup.placed(body), arm(), way) : Nudge{way});
     if (!crowd.settle(200 + 4 * std::min<std::size_t>(world.size(), 1000))) {
       stride /= 2;
       ++jams;
-    } else if (distance <= stride || norm(world.box.nearest_image(target - position)) > distance - stride / 1000) {
+    } else if (distance <= stride || norm(way_left()) > distance - stride / 1000) {
       return;
     }
   }

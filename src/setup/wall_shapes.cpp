@@ -4,6 +4,7 @@
 
 #include "geometry/walls/polyline.hpp"
 #include "scene/check.hpp"
+#include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 
 // Turns a scene's walls into rigid walls.
@@ -153,14 +154,25 @@ bool stays_inside(const RigidWall& wall, const std::vector<Facet>& facets, const
   });
 }
 
-double largest_radius(const Scene& scene) {
+double largest_reach(const Scene& scene) {
+  const Outlines outlines(scene);
   double diameter = 0;
-  for (const Body& body : scene.bodies) diameter = std::max(diameter, body.diameter);
-  for (const Fill& fill : scene.fills) diameter = std::max(diameter, fill.diameter[1]);
+  const auto include = [&](const std::string& shape, double size) {
+    diameter = std::max(diameter, outlines.swept_diameter(shape, size));
+  };
+  for (const Body& body : scene.bodies) include(body.shape_name, body.diameter);
+  for (const Fill& fill : scene.fills) include(fill.shape_name, fill.diameter[1]);
   for (const Import& import : scene.imports) {
-    diameter = std::max(diameter, import.diameter.value_or(0));
-    if (!import.packing) continue;
-    for (const double listed : import.packing->diameter) diameter = std::max(diameter, import.scale * listed);
+    if (!import.packing) {
+      if (import.diameter) include(import.shape_name, *import.diameter);
+      continue;
+    }
+    const Packing& packing = *import.packing;
+    for (std::size_t i = 0; i < packing.position.size(); ++i) {
+      const int shape = packing.shape.empty() ? 0 : packing.shape[i];
+      include(shape > 0 ? packing.shape_names.at(shape - 1) : import.shape_name,
+              packing.diameter.empty() ? import.diameter.value_or(0) : import.scale * packing.diameter[i]);
+    }
   }
   return diameter / 2;
 }
@@ -193,7 +205,7 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
 
   for (int axis = 0; axis < box.dimensions; ++axis) {
     if (box.period[axis] == 0 || repeats_along(rigid, axis) ||
-        stays_inside(rigid, facets, box, axis, largest_radius(scene)))
+        stays_inside(rigid, facets, box, axis, largest_reach(scene)))
       continue;
     const bool is_still_plane = is_plane(wall) && wall.rotate.rate == 0;
     refuse(scene, table, is_still_plane ? "normal" : "",

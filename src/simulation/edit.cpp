@@ -108,6 +108,7 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
       if (is_tied_to(setup, [](const RigidWall&) { return true; })) mend_joints(setup);
     };
   }
+  if (table.kind == "shape" && is_hard) return make_room;
   if (table.kind != "wall") return nullptr;
   return [before = old.walls[table.index], after = revised.walls[table.index],
           pushes = is_hard && effect == Effect::geometry](Setup& setup) {
@@ -292,7 +293,7 @@ void Simulation::set(std::string_view path, const Value& value) {
       const Kind& kind = world.kinds[world.kind[index]];
       world.mass[index] =
           edited.mass.value_or(find_material(old, kind.material)->density * size_of(kind.shape, edited.diameter));
-      if (key == "position" || key == "angle") mend_joints(setup, static_cast<Index>(index));
+      if (key == "position") mend_joints(setup, static_cast<Index>(index));
     };
   } else {
     revised.set(path, value);
@@ -303,7 +304,8 @@ void Simulation::set(std::string_view path, const Value& value) {
     check_scene(revised);
     if (turns_hard(scene(), revised)) hold = none;  // it may have to give way
     change = mend_for(*state_->world, scene(), revised, parts, effect);
-    if (effect == Effect::geometry && (time() > 0 || !revised.fills.empty())) check_restart(revised);
+    if ((effect == Effect::geometry || key == "shape") && (time() > 0 || !revised.fills.empty()))
+      check_restart(revised);
   }
   state_ = state_->revise(std::move(revised), hold, change);
 }
@@ -311,15 +313,21 @@ void Simulation::set(std::string_view path, const Value& value) {
 void Simulation::hold(std::size_t body, const Vec& target) { hold(body, target, {}); }
 
 void Simulation::hold(std::size_t body, const Vec& target, const Vec& point) {
-  if (!is_present(body) || !(largest_component(target) <= limits::largest_number)) {
+  if (!is_present(body) || !(norm(target) + norm(point) <= limits::largest_number)) {
     throw InputError("there is no such body or place.");
   }
   const auto index = static_cast<Index>(body);
-  Vec within_dimensions;
-  for (int axis = 0; axis < scene().dimensions; ++axis) within_dimensions[axis] = target[axis];
-  state_ = state_->revise(scene(), index, [&](Setup& setup) {
-    shove(setup, index, within_dimensions - turned(point, setup.placed(index).angle) - setup.world.origin);
-  });
+  Vec place;
+  Vec grabbed;
+  for (int axis = 0; axis < scene().dimensions; ++axis) {
+    place[axis] = target[axis];
+    grabbed[axis] = point[axis];
+  }
+  // A fixed body is part of the apparatus, and keeps its angle.
+  const bool is_fixed = body < scene().bodies.size() && scene().bodies[body].fixed;
+  const bool swings = state_->world->has_angles && grabbed != Vec{} && !is_fixed;
+  state_ = state_->revise(scene(), index,
+                          [&](Setup& setup) { shove(setup, index, place - setup.world.origin, grabbed, swings); });
 }
 
 void Simulation::release() {

@@ -53,7 +53,7 @@ double last_depth(const Scene& scene, const World& world, const Observation& see
   for (const Stuck& weld : seen.frame.stuck) tie(weld.joint);
   for (Index body = 0; body < world.size(); ++body) {
     if (world.fixed(body) || (any_hangs && is_tied[body]))
-      depth = std::max(depth, dot(down, seen.rows_with(body).position_of(body)) + world.radius(body));
+      depth = std::max(depth, dot(down, seen.rows_with(body).position_of(body)) + world.reach(body));
   }
   return depth;
 }
@@ -89,7 +89,7 @@ void warn_of_spills(const Scene& scene, const World& world, const Observation& s
   const double depth = last_depth(scene, world, seen, down);
   if (depth == infinity) return;
   const Strays spilled(world, seen, listed, [&](Index body, const Vec& position, const Vec& velocity) {
-    return dot(down, position) - world.radius(body) > depth && dot(down, velocity) > 0;
+    return dot(down, position) - world.reach(body) > depth && dot(down, velocity) > 0;
   });
   if (spilled.count == 0) return;
   warnings.push_back(fmt::format(
@@ -121,7 +121,7 @@ void warn_of_runaway_walls(const World& world, const Observation& seen, std::vec
     const double first_rear = reach_along(back, wall, 0);
     const double rear = reach_along(back, wall, seen.time);
     const Strays left(world, seen, 0, [&](Index body, const Vec& position, const Vec& /*velocity*/) {
-      const double front = dot(back, position) - world.radius(body);
+      const double front = dot(back, position) - world.reach(body);
       return front > rear && front < first_rear;
     });
     if (left.count == 0 || !lies_along(back, *wall.facets)) continue;

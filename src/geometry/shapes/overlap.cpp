@@ -100,6 +100,16 @@ Penetration deepest_in(const PlacedBody& body, std::vector<CutEdge>& edges) {
   return deepest;
 }
 
+/// A quick test: whether a line runs between them that lies along the edge of `a` that faces `b` best.
+bool is_plainly_clear_of(const PlacedBody& a, const PlacedBody& b) {
+  const Vec local = in_axes_of(a, b.centre);
+  const auto height = [&](const Edge& edge) { return dot(local - edge.from, edge.from_normal); };
+  const auto facing = std::max_element(a.outline->edges.begin(), a.outline->edges.end(),
+                                       [&](const Edge& one, const Edge& other) { return height(one) < height(other); });
+  const Vec normal = turned(facing->from_normal, a.angle);
+  return dot(b.farthest_along(-normal) - a.farthest_along(normal), normal) >= 0;
+}
+
 /// Two copies in one place have no boundary inside each other, so this looks at a point inside both.
 Penetration shared_inside(const PlacedBody& a, const PlacedBody& b) {
   Penetration deepest;
@@ -213,6 +223,14 @@ Vec PlacedBody::farthest_along(const Vec& direction) const {
   return out_of_axes_of(*this, farthest);
 }
 
+Nudge nudge_of(const PlacedBody& body, const Vec& point, const Vec& push) {
+  return {push, body.outline != nullptr ? cross(point - body.centre, push).z / body.gyration() : 0};
+}
+
+double mobility_of(const PlacedBody& body, const Vec& point, const Vec& direction) {
+  return 1 + nudge_of(body, point, direction).turn * cross(point - body.centre, direction).z;
+}
+
 Penetration penetration_of(const PlacedBody& a, const PlacedBody& b) {
   if (squared(a.centre - b.centre) >= squared(a.reach() + b.reach())) return {};
   if (a.outline == nullptr && b.outline == nullptr) {
@@ -221,6 +239,7 @@ Penetration penetration_of(const PlacedBody& a, const PlacedBody& b) {
   }
   if (a.outline == nullptr) return depth_in(b, a.centre, a.radius);
   if (b.outline == nullptr) return reversed(depth_in(a, b.centre, b.radius));
+  if (is_plainly_clear_of(a, b) || is_plainly_clear_of(b, a)) return {};
 
   std::vector<CutEdge> of_a = edges_near(a, b.centre, b.reach());
   std::vector<CutEdge> of_b = edges_near(b, a.centre, a.reach());

@@ -22,8 +22,21 @@ void narrow_to(const RigidWall& tube, int axis, double& low, double& high) {
   high = std::min(high, tube.point[axis] + tube.radius);
 }
 
-Region region_of(const Scene& scene, std::size_t index, const World& world) {
+/// The smallest and the largest of a fill's bodies, which have this outline or none.
+std::array<double, 2> diameters_of(const Fill& fill, const Outline* outline) {
+  return fill.diameter[1] > 0 ? fill.diameter : std::array{outline->diameter, outline->diameter};
+}
+
+/// The width below which a region is hopeless. A shape that is poured must be free to enter at any angle.
+double room_for(const Fill& fill, const Outline* outline, double slack) {
+  const double diameter = diameters_of(fill, outline)[1];
+  if (outline == nullptr) return diameter - slack;
+  return diameter / outline->diameter * (fill.rate ? 2 * outline->reach : outline->girth);
+}
+
+Region region_of(const Scene& scene, std::size_t index, const Outline* outline, const World& world) {
   const Fill& fill = scene.fills[index];
+  const double room = room_for(fill, outline, world.slack);
   Region region;
   if (const Fill::Cylinder& cylinder = fill.cylinder; cylinder.radius) {
     region.cylinder = tube_of(cylinder.center, cylinder.axis, *cylinder.radius);
@@ -45,21 +58,23 @@ Region region_of(const Scene& scene, std::size_t index, const World& world) {
     if (region.wraps(world.box, axis)) {
       low = world.box.low[axis];
       high = world.box.high[axis];
-    } else if (high - low < fill.diameter[1] - world.slack) {
+    } else if (high - low < room) {
       refuse(scene, {"fill", index}, "max",
-             fmt::format("this [[fill]] has {} of room along {}, too little for a diameter of {}. Move its min and "
-                         "max apart, inside the box.",
-                         std::max(high - low, 0.0), axis_letters[axis], fill.diameter[1]));
+             fmt::format("this [[fill]] has {} of room along {}, too little for {}. Move its min and max apart, inside "
+                         "the box.",
+                         std::max(high - low, 0.0), axis_letters[axis],
+                         outline != nullptr ? fmt::format("{}, which needs {:.3g} or more", fill.shape_name, room)
+                                            : fmt::format("a diameter of {}", fill.diameter[1])));
     }
   }
   return region;
 }
 
 /// The share of the region that the fill's bodies would take up.
-double packing_fraction(const Fill& fill, const Site& site) {
+double packing_fraction(const Fill& fill, const std::array<double, 2>& diameters, const Site& site) {
   const int dimensions = site.world.dimensions;
-  const double small = fill.diameter[0] - site.world.slack;
-  const double large = fill.diameter[1] - site.world.slack;
+  const double small = diameters[0] - site.world.slack;
+  const double large = diameters[1] - site.world.slack;
   const Shape shape = natural_shape(dimensions);
   // Simpson's rule is exact for the mean of a cubic.
   const double mean = (size_of(shape, small) + 4 * size_of(shape, (small + large) / 2) + size_of(shape, large)) / 6;
@@ -127,6 +142,7 @@ std::vector<double> figures_of(const Region& region) {
 }
 
 /// Each fill in turn finds places among the bodies that are there. If one cannot, they all start again, together.
+/// Where there are outlines, they are always placed together.
 class Filler {
  public:
   Filler(const Scene& scene, const std::function<void()>& while_placing, Setup& setup)
@@ -135,17 +151,20 @@ class Filler {
         world_(setup.world),
         first_(world_.size()),
         while_placing_(while_placing ? while_placing : [] {}),
-        random_(scene.run.seed) {
+        random_(scene.run.seed),
+        outlines_(scene),
+        is_crowded_(world_.has_outlines) {
     for (const Fill& fill : scene.fills) {
-      if (fill.count > 0 && !fill.rate) finest_ = std::min(finest_, radius_of(fill.diameter[1]));
+      if (fill.count > 0 && !fill.rate)
+        finest_ = std::min(finest_, radius_of(outlines_.swept_diameter(fill.shape_name, fill.diameter[1])));
+      is_crowded_ = is_crowded_ || !fill.shape_name.empty();
     }
   }
 
   void add(std::size_t index, const Material& material) {
     const Fill& fill = scene_.fills[index];
     const Shape shape = fill.shape.value_or(natural_shape(scene_.dimensions));
-    const auto outline = Outlines(scene_).find(fill.shape_name);
-    stretch_ = outline ? 2 * outline->reach / outline->diameter : 1;
+    const auto outline = outlines_.find(fill.shape_name);
     add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material, 0, none, outline,
                       fill.shape_name});
     if (fill.count == 0) return;
@@ -153,7 +172,7 @@ class Filler {
     // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of
     // memory.
     const Index first = world_.size();
-    for (const double diameter : add_places(index)) {
+    for (const double diameter : add_places(index, outline.get())) {
       world_.diameter.push_back(diameter);
       world_.mass.push_back(fill.mass.value_or(material.density * size_of(shape, diameter)));
       world_.kind.push_back(static_cast<Index>(world_.kinds.size() - 1));
@@ -163,16 +182,16 @@ class Filler {
   }
 
   void finish() {
-    if (!is_crowded_) return;
+    if (!is_crowded_ || batches_.empty()) return;
     start_grid(first_, finest_);
     place_lattices();
-    std::vector<LooseBody> loose;
     for (const Batch& batch : batches_) {
       if (batch.fill->pattern != Pattern::random) continue;
-      for (Index body = batch.first; body < batch.end(); ++body) loose.push_back({body, &batch.site});
+      for (Index body = batch.first; body < batch.end(); ++body) loose_.push_back({body, &batch.site});
     }
-    if (const Index stuck = pack(loose, random_); stuck != none) refuse_count(last_batch_at(stuck));
-    for (const LooseBody& one : loose) put(one.body, grid_[one.body].centre);
+    const Index stuck = world_.has_outlines ? grow(loose_, random_, setup_) : pack(loose_, random_);
+    if (stuck != none) refuse_count(last_batch_at(stuck));
+    for (const LooseBody& one : loose_) put(one.body, grid_[one.body].centre);
   }
 
  private:
@@ -181,12 +200,13 @@ class Filler {
     std::size_t index;
     const Fill* fill;
     Index first;
+    std::array<double, 2> diameters;
     Site site;
 
     [[nodiscard]] Index end() const { return first + static_cast<Index>(fill->count); }
   };
 
-  [[nodiscard]] double radius_of(double diameter) const { return stretch_ * (diameter - world_.slack) / 2; }
+  [[nodiscard]] double radius_of(double diameter) const { return (diameter - world_.slack) / 2; }
   void put(Index body, const Vec& centre) { setup_.frame.position[body] = centre - world_.box.excess(centre); }
 
   /// Brings the bodies up to `end` into the grid.
@@ -204,17 +224,21 @@ class Filler {
   }
 
   /// Adds the positions, and returns the diameters.
-  std::vector<double> add_places(std::size_t index) {
+  std::vector<double> add_places(std::size_t index, const Outline* outline) {
     // Past these fractions the search is hopeless, so the answer comes at once.
     constexpr std::array densest_random{1.0, 0.82, 0.62};
     const Fill& fill = scene_.fills[index];
-    Batch batch{index, &fill, world_.size(), {world_, region_of(scene_, index, world_), grid_, while_placing_}};
+    Batch batch{index,
+                &fill,
+                world_.size(),
+                diameters_of(fill, outline),
+                {setup_, world_, region_of(scene_, index, outline, world_), grid_, while_placing_}};
     const Region& region = batch.site.region;
     const double densest = fill.pattern == Pattern::random ? densest_random[scene_.dimensions - 1] : 1 + 1e-12;
-    if (!fill.rate && packing_fraction(fill, batch.site) > densest) refuse_count(batch);
+    if (!fill.rate && packing_fraction(fill, batch.diameters, batch.site) > densest) refuse_count(batch);
 
     std::vector<double> diameters(fill.count);
-    for (double& diameter : diameters) diameter = random_.uniform(fill.diameter[0], fill.diameter[1]);
+    for (double& diameter : diameters) diameter = random_.uniform(batch.diameters[0], batch.diameters[1]);
     if (fill.rate) {
       check_pour(scene_, index, batch.site);
       // Poured bodies find their places as they come. Until then they stand at the middle of their region.
@@ -253,25 +277,29 @@ class Filler {
     return centres;
   }
 
-  [[nodiscard]] double largest_radius(const Batch& batch) const {
-    return radius_of(*std::max_element(world_.diameter.begin() + batch.first, world_.diameter.begin() + batch.end()));
-  }
-
   /// Deals the sites of one lattice out among fills of the same region. False if there are too few.
   bool place_on_one_lattice(std::span<const Batch* const> group) {
     std::vector<Index> bodies;
-    double radius = 0;
+    double reach = 0;
+    double girth = 0;
     for (const Batch* batch : group) {
-      for (Index body = batch->first; body < batch->end(); ++body) bodies.push_back(body);
-      radius = std::max(radius, largest_radius(*batch));
+      for (Index body = batch->first; body < batch->end(); ++body) {
+        bodies.push_back(body);
+        reach = std::max(reach, world_.reach(body));
+        girth = std::max(girth, world_.girth(body));
+      }
     }
-    const auto sites = lattice(group[0]->site, bodies.size(), radius);
+    auto sites = lattice(group[0]->site, bodies.size(), reach);
+    // Shapes that are too close to turn freely start from the sites, and make room for each other.
+    const bool must_grow = !sites && girth < reach;
+    if (must_grow) sites = lattice(group[0]->site, bodies.size(), girth);
     if (!sites) return false;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       const auto drawn = static_cast<std::size_t>(random_.uniform(0, static_cast<double>(bodies.size() - i)));
       std::swap(bodies[i], bodies[std::min(i + drawn, bodies.size() - 1)]);
       put(bodies[i], (*sites)[i]);
-      grid_.place(bodies[i], {(*sites)[i], world_.radius(bodies[i])});
+      grid_.place(bodies[i], {(*sites)[i], world_.reach(bodies[i])});
+      if (must_grow) loose_.push_back({bodies[i], &group[0]->site, std::min(girth / world_.reach(bodies[i]), 1.0)});
     }
     return true;
   }
@@ -283,7 +311,7 @@ class Filler {
       if (batch.fill->pattern == Pattern::lattice) lattices.push_back(&batch);
     }
     std::stable_sort(lattices.begin(), lattices.end(),
-                     [](const Batch* a, const Batch* b) { return a->fill->diameter[1] > b->fill->diameter[1]; });
+                     [](const Batch* a, const Batch* b) { return a->diameters[1] > b->diameters[1]; });
     std::map<std::vector<double>, std::vector<const Batch*>> groups;
     for (const Batch* batch : lattices) groups[figures_of(batch->site.region)].push_back(batch);
     for (const Batch* leader : lattices) {
@@ -306,7 +334,7 @@ class Filler {
 
   /// A batch's packing fraction, by its own diameters once they are drawn: a few can be well off the mean.
   [[nodiscard]] double fraction_of(const Batch& batch) const {
-    if (batch.end() > world_.size()) return packing_fraction(*batch.fill, batch.site);
+    if (batch.end() > world_.size()) return packing_fraction(*batch.fill, batch.diameters, batch.site);
     const Vec sides = batch.site.region.high - batch.site.region.low;
     double fraction = 0;
     for (Index body = batch.first; body < batch.end(); ++body) {
@@ -323,8 +351,8 @@ class Filler {
       if (other.index == batch.index) continue;
       together += fraction_of(other) * share_within(batch.site.region, other.site.region, scene_.dimensions);
     }
-    const bool lattice_may_help =
-        batch.fill->pattern == Pattern::random && together < std::array{1.0, 0.9, 0.74}[scene_.dimensions - 1];
+    const bool lattice_may_help = batch.fill->pattern == Pattern::random && batch.fill->shape_name.empty() &&
+                                  together < std::array{1.0, 0.9, 0.74}[scene_.dimensions - 1];
     refuse(
         scene_, {"fill", batch.index}, "count",
         fmt::format("count = {} does not fit: the fill would take up {:.3g}% of its region{}, besides walls and "
@@ -340,21 +368,20 @@ class Filler {
   Index first_;  ///< the first body of any fill
   std::function<void()> while_placing_;
   Random random_;
+  Outlines outlines_;
   double finest_ = infinity;  ///< the least of the fills' largest radii
   SphereGrid grid_;
-  double stretch_ = 1;
   Index gridded_ = 0;
   std::vector<Batch> batches_;  ///< of the fills so far that are not poured
-  bool is_crowded_ = false;     ///< one of them has found no places
+  bool is_crowded_;             ///< one of them has found no places, or there are outlines
+  std::vector<LooseBody> loose_;
 };
 
 }  // namespace
 
 void add_fills(const Scene& scene, const Materials& materials, const std::function<void()>& while_placing,
                Setup& setup) {
-  Scene sized = scene;
-  for (Fill& fill : sized.fills) fill.diameter = diameters_of(fill, Outlines(scene).find(fill.shape_name).get());
-  Filler filler(sized, while_placing, setup);
+  Filler filler(scene, while_placing, setup);
   for (std::size_t i = 0; i < scene.fills.size(); ++i) filler.add(i, *materials.find(scene.fills[i].material));
   filler.finish();
 }

@@ -39,7 +39,7 @@ double overlap_at(const Site& site, const Ball& ball, double enough) {
 void throw_in(const LooseBody& loose, Random& random) {
   constexpr int throws = 50;
   const Site& site = *loose.site;
-  Ball best{{}, site.world.reach(loose.body)};
+  Ball best{{}, site.world.radius(loose.body)};
   double least = infinity;
   for (int thrown = 0; thrown < throws && least > 0; ++thrown) {
     const Ball ball{site.draw_centre(best.radius, random), best.radius};

@@ -7,12 +7,13 @@
 
 #include "geometry/grids/sphere_grid.hpp"
 #include "math/random.hpp"
-#include "world/world.hpp"
+#include "setup/build.hpp"
 
 namespace carom {
 
 /// Where a fill may put its bodies: inside a region, and clear of the walls and of the bodies placed so far.
 struct Site {
+  const Setup& setup;
   const World& world;
   Region region;
   SphereGrid& grid;
@@ -41,10 +42,14 @@ std::optional<std::vector<Vec>> lattice(const Site& site, std::size_t count, dou
 struct LooseBody {
   Index body = none;
   const Site* site = nullptr;
+  double share = 0;  ///< for `grow`: above 0 if it has a place, which is clear for it at this share of its size
 };
 
 /// Finds places for bodies of the world all together, and puts them in the grid, which their sites share. Returns
 /// `none`, or a body that found no room.
 Index pack(std::span<const LooseBody> bodies, Random& random);
+
+/// The same in a world with outlines. It gives the bodies their angles too.
+Index grow(std::span<const LooseBody> bodies, Random& random, Setup& setup);
 
 }  // namespace carom

@@ -33,6 +33,11 @@ bool may_mean(const std::string& word, const std::string& key) {
                                     [&](const auto& pair) { return pair[0] == word && pair[1] == key; });
 }
 
+bool has_meaning(std::string_view key, int dimensions) {
+  if (key == "spin" || key == "torque") return dimensions > 1;
+  return key == "angle" ? dimensions == 2 : key != "thrust" || dimensions < 3;
+}
+
 bool is_top_key(const std::string& word) {
   Scene scene;
   const std::vector<Field> fields = table_kind("").fields(scene, 0);
@@ -115,8 +120,7 @@ std::vector<std::string> Console::names() const {
   for (const TableKind& kind : table_kinds()) {
     for (std::size_t index = 0; index < std::min(kind.count(scene), most_of_a_kind) && !kind.key.empty(); ++index) {
       for (const Field& field : kind.fields(scene, index)) {
-        if (field.need == Field::synonym || field.key == "name" || (field.key == "spin" && scene.dimensions == 1))
-          continue;
+        if (field.need == Field::synonym || field.key == "name" || !has_meaning(field.key, scene.dimensions)) continue;
         paths.push_back(fmt::format("{}.{}", owner_name(scene, kind, index), field.key));
       }
     }
