@@ -12,6 +12,7 @@
 #include "hard/search/event_scheduler.hpp"
 #include "hard/search/forecast.hpp"
 #include "hard/series/expansion.hpp"
+#include "hard/shapes/shape_contact.hpp"
 #include "hard/track/track_impact.hpp"
 #include "hard/track/track_solver.hpp"
 #include "world/forces.hpp"
@@ -25,7 +26,8 @@ double safe_bisect_step(const World& world, const Frame& frame) {
   const double energy = impacts_of(world, frame).hardest;
   double rate = 8 * fastest_smooth_rate(world);
   for (Index body = 0; body < world.size(); ++body) {
-    rate = std::max(rate, std::sqrt(2 * energy * world.inverse_mass(body)) / world.radius(body));
+    rate = std::max(rate, std::sqrt(2 * energy * world.inverse_mass(body)) / world.reach(body));
+    if (world.outline(body) != nullptr) rate = std::max(rate, 2 * std::sqrt(2 * energy * world.inverse_inertia(body)));
   }
   return rate > 0 ? 1 / rate : 1;
 }
@@ -112,11 +114,8 @@ class HardSolver final : public Solver {
       seen.frame.velocity[body] = now.velocity;
       seen.ledger.wrapped_moment += world_.mass[body] * excess;
       if (body < trajectories_.end_of_spinning()) seen.frame.spin[body] = trajectories_.spin(body, time);
-      for (const Contact& contact : contacts_of(body, time)) {
-        const bool counted_here = !contact.other.moves(world_) || body < contact.other.index();
-        if (contact.touching && counted_here) ++seen.touching;
-        seen.ledger.max_overlap = std::max(seen.ledger.max_overlap, -contact.gap);
-      }
+      if (world_.has_angles) seen.frame.angle.push_back(trajectories_.orientation(body, time).radians());
+      observe_contacts(body, seen);
     }
     for (Index i = 0; i < world_.springs.size(); ++i)
       seen.frame.spring_span.push_back(spring_span(trajectories_, i, time));
@@ -182,7 +181,8 @@ class HardSolver final : public Solver {
     if (run.locate != Locate::bisect) return 0;
     const double safe = safe_bisect_step(world_, frame);
     const double step = run.step.value_or(safe / 4);
-    if ((world_.gravity != Vec{} || fastest_smooth_rate(world_) > 0) && step > 4 * safe) {
+    if ((world_.gravity != Vec{} || fastest_smooth_rate(world_) > 0 || world_.has_outlines || !world_.loads.empty()) &&
+        step > 4 * safe) {
       setup_warnings_.push_back(fmt::format(
           "run.step = {} is too long to follow these curved paths, so bisect takes {:.2g}, and misses no contact.",
           step, safe));
@@ -199,6 +199,18 @@ class HardSolver final : public Solver {
     if (!trajectories_.is_fixed(body))
       find_contacts(trajectories_, body, scheduler_.neighbours_of(trajectories_, body), {}, time, contacts_);
     return contacts_;
+  }
+
+  void observe_contacts(Index body, Observation& seen) {
+    const std::vector<Contact>& contacts = contacts_of(body, seen.time);
+    for (auto contact = contacts.begin(); contact != contacts.end(); ++contact) {
+      seen.ledger.max_overlap = std::max(seen.ledger.max_overlap, -contact->gap);
+      const auto has_counted = [&](const Contact& earlier) {
+        return earlier.is_of_shape() && earlier.touching && are_of_one_pair(trajectories_, earlier, *contact);
+      };
+      const bool is_counted_here = !contact->other.moves(world_) || body < contact->other.index();
+      if (contact->touching && is_counted_here && std::none_of(contacts.begin(), contact, has_counted)) ++seen.touching;
+    }
   }
 
   void change_walls(double time) {
@@ -228,7 +240,7 @@ class HardSolver final : public Solver {
     if (world_.attraction > 0) other_effort_ += launched.size() * launched.size();
     for (const Index body : launched) {
       scheduler_.predict(trajectories_, body, now_);
-      if (trajectories_.is_constrained(body)) other_effort_ += 32;
+      if (trajectories_.is_constrained(body) || world_.has_outlines) other_effort_ += 32;
     }
   }
 
@@ -253,8 +265,10 @@ class HardSolver final : public Solver {
     std::vector<Event::Probe> probes;
     for (const double delay : delays) {
       const Precise time = from + delay;
-      const Contact contact = measure(trajectories_, body, trajectories_.kinematics(body, time).position, hit, time);
-      probes.push_back({time.value(), contact.gap});
+      const Vec position = trajectories_.kinematics(body, time).position;
+      probes.push_back({time.value(), trajectories_.are_shapes(body, hit)
+                                          ? gap_between_shapes(trajectories_, body, hit, time)
+                                          : measure(trajectories_, body, position, hit, time).gap});
     }
     return probes;
   }
@@ -305,6 +319,7 @@ class HardSolver final : public Solver {
 
     if (prediction.kind == Prediction::look_again || prediction.is_void(trajectories_)) {
       scheduler_.predict(trajectories_, body, now_);
+      if (world_.has_outlines) other_effort_ += 16;
       return;
     }
     if (events_until_scales_-- == 0) widen_scales();

@@ -28,6 +28,17 @@ void transfer_friction(Archive& archive, Friction& friction) {
   archive.finite(friction.coefficient, friction.heading, friction.backlash, friction.leeway);
 }
 
+void transfer_features(Archive& archive, const Trajectories& trajectories, Contact& contact) {
+  const auto transfer = [&](FeatureId& feature, const Faces& faces) {
+    Index face = feature.face;
+    archive(face, feature.is_corner);
+    archive.require(face < faces.size());
+    feature.face = static_cast<std::uint16_t>(face);
+  };
+  transfer(contact.features.own, trajectories.faces_of(contact.body));
+  transfer(contact.features.other, trajectories.faces_of(contact.other));
+}
+
 void transfer_constraint(Archive& archive, const Trajectories& trajectories, Constraint& constraint) {
   const World& world = trajectories.world();
   archive.choice(constraint.kind, Constraint::weld);
@@ -41,6 +52,8 @@ void transfer_constraint(Archive& archive, const Trajectories& trajectories, Con
   archive.finite(constraint.normal, constraint.gap, constraint.blur, constraint.lever, constraint.wall_velocity,
                  constraint.arm, constraint.other_arm, constraint.apart, constraint.error, constraint.wall_spin,
                  constraint.force, constraint.torque, constraint.spare);
+  if (is_contact && trajectories.are_shapes(constraint.body, constraint.other))
+    transfer_features(archive, trajectories, constraint);
   transfer_friction(archive, constraint.sliding);
   transfer_friction(archive, constraint.rolling);
 }
@@ -50,7 +63,7 @@ void transfer_island_step(Archive& archive, Island& island) {
   archive(step.length, island.lifetime);
   archive.require(step.length > 0 && island.lifetime > 0);
   island.next_change = island.lifetime;
-  archive.finite(step.power, step.mending, step.jolt, step.smooth_force, step.potential.energy, step.potential.virial);
+  archive.finite(step.power, step.work, step.jolt, step.smooth_force, step.potential.energy, step.potential.virial);
   step.ends.resize(island.bodies.size());
   for (Island::Step::End& end : step.ends) {
     archive.finite(end.velocity, end.spin);
@@ -154,6 +167,10 @@ void Trajectories::transfer(Archive& archive, Expansion& expansion) {
   const std::size_t spinning = spin_.size();
   archive.list(spin_, sizeof(Vec), [&](Vec& spin) { archive.finite(spin); });
   archive.require(spin_.size() == spinning);
+  for (Orientation& orientation : orientations_) {
+    archive.finite(orientation.turns, orientation.angle);
+    orientation.heading = angle_in_radians(orientation.angle);
+  }
   forces_.transfer(archive);
   joints_.transfer(archive, world);
   archive.list(axes_, sizeof(Axes), [&](Axes& axes) { archive.finite(axes.axis[0], axes.axis[1], axes.axis[2]); });

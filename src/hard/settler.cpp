@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hard/shapes/shape_contact.hpp"
+
 namespace carom::hard {
 namespace {
 
@@ -31,10 +33,15 @@ bool Settler::gather(const Instant& at, Index body, Neighbour hit) {
     find_contacts(trajectories, own, at.shells.neighbours_of(own), member == 0 ? hit : Neighbour(), at.now, contacts_);
     for (const Contact& contact : contacts_) {
       if (!is_new(contact.other.is_wall() ? none : contact.other.index())) continue;
+      if (contact.is_of_shape() && trajectories.passes_through(own, contact.other)) continue;
       at.log.ledger.max_overlap = std::max(at.log.ledger.max_overlap, -contact.gap);
       if (contact.touching && rule_of(trajectories, contact).sticks) {
         stick(trajectories, contact, at.now);
         stuck_.push_back(contact);
+        if (contact.is_of_shape())
+          std::erase_if(assembly_.constraints, [&](const Constraint& earlier) {
+            return earlier.is_of_shape() && are_of_one_pair(trajectories, earlier, contact);
+          });
       } else {
         assembly_.constraints.push_back(constraint_of(trajectories, contact, at.now));
       }
@@ -54,10 +61,12 @@ void Settler::find_least_speeds(const Instant& at) {
   least_speeds_.clear();
   for (const Constraint& constraint : assembly_.constraints) {
     const SolverBody& side = assembly_.sides[constraint.side];
-    const double speed = norm(side.velocity - assembly_.sides[constraint.other_side].velocity);
+    const double speed =
+        norm(constraint.is_of_shape() ? assembly_.velocity_at(constraint)
+                                      : side.velocity - assembly_.sides[constraint.other_side].velocity);
     double least = 0;
     if (trajectories.is_constrained(constraint.body)) {
-      const double pull = norm(load_on(trajectories, constraint.body, at.now).force) * side.inverse_mass;
+      const double pull = norm(smooth_force_on(trajectories, constraint.body, at.now).force) * side.inverse_mass;
       least = smooth_angle * speed + 1e-12 * std::max(assembly_.fastest_speed(), std::sqrt(pull * side.radius));
     }
     // A body that flies into a bend along its tangent is found there once the bend has closed a gap of rounding.
@@ -90,7 +99,7 @@ bool Settler::is_too_hasty(const Instant& at) {
   if (!assembly_.constraints.empty() && (!has_impact || at.haste.is_rising(first))) {
     at.haste.begin_timing();
     const SolverBody& side = assembly_.sides[0];
-    const double pull = norm(load_on(trajectories, first, at.now).force) * side.inverse_mass;
+    const double pull = norm(smooth_force_on(trajectories, first, at.now).force) * side.inverse_mass;
     const double speed = std::max(assembly_.fastest_speed(), std::sqrt(pull * side.radius));
     // A series may be short by itself, as under a stiff spring. One that was cut short is a sign of chatter.
     const double way = at.haste.since_last(first, at.now) * speed / side.radius;
@@ -110,7 +119,7 @@ bool Settler::is_pile(const Instant& at) const {
   const auto is_slow_and_lossy = [&](const Constraint& constraint) {
     if (constraint.kind != Constraint::contact || !loses_energy(rule_of(trajectories, constraint))) return false;
     const SolverBody& side = assembly_.sides[constraint.side];
-    const double pull = norm(load_on(trajectories, constraint.body, at.now).force) * side.inverse_mass;
+    const double pull = norm(smooth_force_on(trajectories, constraint.body, at.now).force) * side.inverse_mass;
     return squared(assembly_.parting_speed(constraint)) < 1e-4 * pull * side.radius;
   };
   return static_cast<std::size_t>(std::count_if(assembly_.constraints.begin(), assembly_.constraints.end(),
@@ -124,6 +133,21 @@ void Settler::leave_to_steps(const Instant& at) {
   }
 }
 
+/// The weld has made the impact, so its impulse is told from what the body gained.
+void Settler::count_stuck(const Instant& at, const Contact& contact, double loss) {
+  const Trajectories& trajectories = at.trajectories;
+  const bool moves = contact.other.moves(trajectories.world());
+  const auto sides_in = [&](const std::vector<SolverBody>& sides) {
+    return std::vector{sides[assembly_.member(contact.body)],
+                       moves ? sides[assembly_.member(contact.other.index())] : SolverBody{contact.wall_velocity}};
+  };
+  const std::vector<SolverBody> before = sides_in(before_);
+  const std::vector<SolverBody> after = sides_in(assembly_.sides);
+  const Vec impulse = trajectories.world().mass[contact.body] * (after[0].velocity - before[0].velocity);
+  count_pair(trajectories, contact, {dot(contact.normal, impulse), across(contact.normal, impulse), loss}, before,
+             after, at.log, at.now);
+}
+
 void Settler::settle(const Instant& at, Index body, Neighbour hit) {
   Trajectories& trajectories = at.trajectories;
   const bool is_exact = gather(at, body, hit);
@@ -134,30 +158,17 @@ void Settler::settle(const Instant& at, Index body, Neighbour hit) {
     find_least_speeds(at);
   }
   if (!is_exact || is_too_hasty(at) || is_pile(at)) {
-    for (const Contact& contact : stuck_) at.log.count_plastic(trajectories, contact, at.now);
+    for (const Contact& contact : stuck_) count_plastic(trajectories, contact, at.log, at.now);
     leave_to_steps(at);
     return;
   }
 
-  std::vector<ImpactLog::Outcome> outcomes;
-  outcomes.reserve(stuck_.size());
-  const auto velocity_across = [&](const Contact& contact) {
-    return contact.other.is_wall() ? contact.wall_velocity
-                                   : trajectories.kinematics(contact.other.index(), at.now).velocity;
-  };
-  for (const Contact& contact : stuck_)
-    outcomes.push_back({trajectories.flight(contact.body).velocity, {}, velocity_across(contact), {}});
+  if (!stuck_.empty()) before_ = assembly_.sides;
   const Precise dissipated = at.log.ledger.dissipated;
   const bool is_solved = impacts_.collide(trajectories, assembly_, least_speeds_, at.log, at.now);
   assembly_.commit(trajectories);
-  for (std::size_t i = 0; i < stuck_.size(); ++i) {
-    outcomes[i].body_after = trajectories.flight(stuck_[i].body).velocity;
-    outcomes[i].other_after = velocity_across(stuck_[i]);
-    const Vec impulse = trajectories.world().mass[stuck_[i].body] * (outcomes[i].body_after - outcomes[i].body_before);
-    const double loss = i == 0 ? at.log.ledger.dissipated - dissipated : 0;
-    at.log.count(trajectories, stuck_[i], {dot(stuck_[i].normal, impulse), {}, loss}, at.now,
-                 [&] { return outcomes[i]; });
-  }
+  for (std::size_t i = 0; i < stuck_.size(); ++i)
+    count_stuck(at, stuck_[i], i == 0 ? at.log.ledger.dissipated - dissipated : 0);
   if (!is_solved || !active_set_.land(trajectories, assembly_, at.log.ledger, at.now)) leave_to_steps(at);
 }
 

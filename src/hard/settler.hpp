@@ -31,8 +31,10 @@ class Settler {
   bool is_too_hasty(const Instant& at);
   [[nodiscard]] bool is_pile(const Instant& at) const;
   void leave_to_steps(const Instant& at);
+  void count_stuck(const Instant& at, const Contact& contact, double loss);
 
   Assembly assembly_;
+  std::vector<SolverBody> before_;  ///< the sides before the impacts, if any have stuck
   std::vector<Contact> contacts_;
   std::vector<Contact> stuck_;
   std::vector<double> least_speeds_;

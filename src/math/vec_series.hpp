@@ -48,6 +48,14 @@ Series series_of(int count, const Term& term) {
   return series;
 }
 
+/// The vector with these two components.
+inline VecSeries in_the_plane(const Series& x, const Series& y) {
+  VecSeries v;
+  for (int k = 0; k < std::max(x.size, y.size); ++k) v[k] = {x[k], y[k]};
+  v.keep(std::max(x.size, y.size));
+  return v;
+}
+
 // Term k of a product. Terms of `a` before `first` are left out.
 
 inline double dot_term(const VecSeries& a, const VecSeries& b, int k, int first = 0) {

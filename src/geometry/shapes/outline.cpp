@@ -154,7 +154,7 @@ double Outline::area_within(const std::vector<Edge>& edges) {
 Outline Outline::of(std::vector<Edge> edges) {
   if (area_within(edges) < 0) {
     std::reverse(edges.begin(), edges.end());
-    for (Edge& edge : edges) edge = {edge.to, edge.from, -edge.to_normal, -edge.from_normal, -edge.radius, edge.centre};
+    for (Edge& edge : edges) edge = edge.reversed();
   }
   // From the middle of its corners, which keeps the digits of one that is written far off, and any symmetry.
   Vec middle;

@@ -20,6 +20,8 @@ struct Edge {
   static Edge between(const Vec& from, const Vec& to, double radius = 0);
 
   [[nodiscard]] bool is_arc() const { return radius != 0; }
+  /// The same edge, with the body on its other side.
+  [[nodiscard]] Edge reversed() const { return {to, from, -to_normal, -from_normal, -radius, centre}; }
   /// Whether a line from an arc's centre along `direction` meets the arc.
   [[nodiscard]] bool spans(const Vec& direction) const;
   [[nodiscard]] Vec nearest_to(const Vec& point) const;

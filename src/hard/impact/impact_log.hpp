@@ -17,7 +17,7 @@ struct ImpactLog {
   std::uint64_t steps = 0;  ///< of contact dynamics
   std::uint64_t jams = 0;   ///< impacts that could not end in a bounce
 
-  /// An impulse went through a contact, pushing its sides apart; and with it, perhaps, one of friction.
+  /// An impulse went through a round contact, pushing its sides apart; and with it, perhaps, one of friction.
   [[gnu::always_inline]] void transmit(const Trajectories& trajectories, const Contact& contact, double impulse,
                                        const Vec& friction = {}) {
     const Index other = contact.other.index();
@@ -26,14 +26,24 @@ struct ImpactLog {
       const Surface& surface = trajectories.surfaces()[other];
       ledger.receive_from_wall(surface.wall, whole);
       if (trajectories.world().dimensions > 1) {
+        book_moment(trajectories, contact, whole);
         ledger.walls[surface.wall].angular_impulse +=
             -dot(trajectories.surfaces().axis_of(surface.wall), cross(contact.lever, whole));
       }
       ledger.work += dot(surface.is_steady ? surface.velocity : contact.wall_velocity, whole);
       return;
     }
-    if (trajectories.is_fixed(other)) ledger.receive(whole);
+    if (trajectories.is_fixed(other)) {
+      ledger.receive(whole);
+      book_moment(trajectories, contact, whole);
+    }
     ledger.virial += impulse * (trajectories.radius(contact.body) + trajectories.radius(other));
+  }
+
+  void book_moment(const Trajectories& trajectories, const Contact& contact, const Vec& impulse) {
+    const Flight& halted = trajectories.flight(contact.body);
+    if (trajectories.has_moments())
+      ledger.external_angular += cross(halted.position - halted.radius * contact.normal, impulse);
   }
 
   /// The velocities of a contact's two sides, around an impact.
@@ -60,17 +70,6 @@ struct ImpactLog {
     ++ledger.collisions;
     if (contact.other.is_wall()) ++ledger.wall_collisions;
     if (recording) record(trajectories, contact, dealt, time.value(), outcome());
-  }
-
-  /// The same for a hit with no bounce that a step will make. It is described as if the two were alone.
-  void count_plastic(const Trajectories& trajectories, const Contact& contact, const Precise& time) {
-    SolverBody a = solver_body_of(trajectories, contact.body, time);
-    SolverBody b = contact.other.moves(trajectories.world()) ? solver_body_of(trajectories, contact.other.index(), time)
-                                                             : SolverBody{contact.wall_velocity};
-    const Outcome before{a.velocity, {}, b.velocity, {}};
-    const ContactImpulse dealt = strike(a, b, contact.normal, {.restitution = 0}, 0);
-    count(trajectories, contact, dealt, time,
-          [&] { return Outcome{before.body_before, a.velocity, before.other_before, b.velocity}; });
   }
 
   void record(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt, double time,

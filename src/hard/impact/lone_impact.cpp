@@ -20,7 +20,7 @@ bool is_close_to_a_wall(const Trajectories& trajectories, const Shells& shells, 
 bool collide_alone(Trajectories& trajectories, EventScheduler& scheduler, Haste& haste, ImpactLog& log, Index body,
                    Neighbour hit, const Precise& now) {
   const Index other = hit.index();
-  if (!trajectories.is_flying(body) || !trajectories.is_flying(other)) return false;
+  if (trajectories.world().has_angles || !trajectories.is_flying(body) || !trajectories.is_flying(other)) return false;
   const Vec here = trajectories.kinematics(body, now).position;
   const Vec there = trajectories.kinematics(other, now).position;
   if (is_close_to_a_wall(trajectories, scheduler.shells(), body, here, now) ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hard/impact/crush.hpp"
+#include "hard/impact/routh.hpp"
 
 namespace carom::hard {
 
@@ -61,11 +62,9 @@ void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, co
     // had.
     if (restitution > 0 && assembly.bodies.size() == 1 && trajectories.forces().any()) {
       const double speed = -assembly.parting_speed(constraint);
-      const double pressing =
-          -dot(constraint.normal, load_on(trajectories, constraint.body, now).force) * assembly.sides[0].inverse_mass;
-      // A body that is hit elsewhere may be driven in fast here, however slow it is now.
-      const bool is_low =
-          squared(restitution * fastest_closing) < 2 * pressing * lowest_bounce(trajectories, constraint);
+      const double pressing = -dot(constraint.normal, smooth_force_on(trajectories, constraint.body, now).force) *
+                              assembly.sides[0].inverse_mass;
+      const bool is_low = squared(restitution * speed) < 2 * pressing * lowest_bounce(trajectories, constraint);
       if (constraint.touching && speed > 0 && is_low && constraint.feature == Feature::flat_face) restitution = 0;
     }
     restitutions_.push_back(restitution);
@@ -130,26 +129,91 @@ void MultiImpactSolver::add_friction(const Trajectories& trajectories, Assembly&
   }
 }
 
-/// One round of impacts, on the rows in hand: the normal impulses, then the friction that they allow.
-bool MultiImpactSolver::bounce(const Trajectories& trajectories, Assembly& assembly, ImpactLog& log,
-                               const Precise& now) {
-  before_ = assembly.sides;
+/// The normal impulses, then the friction that they allow.
+bool MultiImpactSolver::strike_together(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger,
+                                        const Precise& now) {
   if (!solve(trajectories, assembly, now)) return false;
-  dealt_.assign(assembly.constraints.size(), {});
   for (const Row& row : rows_) {
     row.push(row.impulse, assembly.sides);
     dealt_[row.constraint].loss += (1 - restitutions_[row.constraint]) * row.impulse * -row.speed(before_) / 2;
     if (assembly.constraints[row.constraint].kind == Constraint::contact) {
       dealt_[row.constraint].normal = row.impulse;
     } else {
-      assembly.book(trajectories, row, log.ledger);
+      assembly.book(trajectories, row, ledger);
     }
   }
-  add_friction(trajectories, assembly, log.ledger);
+  add_friction(trajectories, assembly, ledger);
+  return true;
+}
+
+/// The row in hand, if only one approaches and it is for Routh's method. That has no tangential restitution.
+const Row* MultiImpactSolver::lone_rough_shape(const Trajectories& trajectories, const Assembly& assembly) const {
+  const auto approaches = [](const Row& row) { return row.bound == Row::one_way; };
+  if (!trajectories.world().has_outlines || std::count_if(rows_.begin(), rows_.end(), approaches) != 1) return nullptr;
+  const Row& row = *std::find_if(rows_.begin(), rows_.end(), approaches);
+  const Constraint& contact = assembly.constraints[row.constraint];
+  const bool is_rough_shape = contact.is_of_shape() && contact.sliding.coefficient > 0;
+  const double noise = 1e-8 * assembly.fastest_speed();
+  const auto is_met = [&](const Row& other) { return approaches(other) || std::abs(other.wanted) <= noise; };
+  return is_rough_shape && rule_of(trajectories, contact).tangential_restitution == 0 &&
+                 std::all_of(rows_.begin(), rows_.end(), is_met)
+             ? &row
+             : nullptr;
+}
+
+/// Joints answer each impulse at the contact with their own, and so change its mobility.
+void MultiImpactSolver::strike_alone(const Trajectories& trajectories, Assembly& assembly, const Row& hit,
+                                     Ledger& ledger) {
+  const Constraint& contact = assembly.constraints[hit.constraint];
+  rubs_.assign(1, hit);
+  RowMaker(assembly.constraints, hit.constraint, 2, rubs_).resist(false, Row::friction);
+  std::array<std::vector<Row>, 2> joints;
+  std::array<Components, 2> gains;
+  for (const int k : {0, 1}) {
+    std::vector<SolverBody> kicks = assembly.sides;
+    for (SolverBody& kick : kicks) kick.velocity = kick.spin = {};
+    rubs_[k].push(1, kicks);
+    std::copy_if(rows_.begin(), rows_.end(), std::back_inserter(joints[k]),
+                 [](const Row& row) { return row.bound == Row::two_way; });
+    for (Row& row : joints[k]) row.wanted = -row.speed(kicks);
+    if (!joints[k].empty()) impulses_.solve(joints[k], kicks);
+    for (const Row& row : joints[k]) row.push(row.impulse, kicks);
+    gains[k] = {rubs_[0].speed(kicks), rubs_[1].speed(kicks)};
+  }
+  const Components impulse = routh_impulse({rubs_[0].speed(before_), rubs_[1].speed(before_)},
+                                           {gains[0].normal, gains[0].tangent, gains[1].tangent},
+                                           restitutions_[hit.constraint], contact.sliding.coefficient);
+  rubs_[0].impulse = impulse.normal;
+  rubs_[1].impulse = impulse.tangent;
+  for (std::size_t i = 0; i < joints[0].size(); ++i) {
+    rubs_.push_back(joints[0][i]);
+    rubs_.back().impulse = impulse.normal * joints[0][i].impulse + impulse.tangent * joints[1][i].impulse;
+    assembly.book(trajectories, rubs_.back(), ledger);
+  }
+  for (const Row& row : rubs_) row.push(row.impulse, assembly.sides);
+  ContactImpulse& dealt = dealt_[hit.constraint] = {impulse.normal, impulse.tangent * rubs_[1].linear};
+  for (const Row& row : rubs_) dealt.loss -= row.impulse * (row.speed(before_) + row.speed(assembly.sides)) / 2;
+}
+
+/// One round of impacts, on the rows in hand.
+bool MultiImpactSolver::bounce(const Trajectories& trajectories, Assembly& assembly, ImpactLog& log,
+                               const Precise& now) {
+  before_ = assembly.sides;
+  dealt_.assign(assembly.constraints.size(), {});
+  if (const Row* hit = lone_rough_shape(trajectories, assembly)) {
+    strike_alone(trajectories, assembly, *hit, log.ledger);
+  } else if (!strike_together(trajectories, assembly, log.ledger, now)) {
+    return false;
+  }
   for (std::size_t i = 0; i < dealt_.size(); ++i) {
     const Constraint& constraint = assembly.constraints[i];
     if (dealt_[i].loss != 0) log.ledger.dissipated += dealt_[i].loss;
     if (dealt_[i].normal == 0) continue;
+    if (constraint.is_of_shape()) {
+      book(trajectories, constraint, dealt_[i].normal * constraint.normal + dealt_[i].friction, {}, log.ledger);
+      shape_hits_.add(trajectories, constraint, dealt_[i], before_[constraint.side], before_[constraint.other_side]);
+      continue;
+    }
     const ImpactLog::Outcome outcome{before_[constraint.side].velocity, assembly.sides[constraint.side].velocity,
                                      before_[constraint.other_side].velocity,
                                      assembly.sides[constraint.other_side].velocity};
@@ -175,6 +239,7 @@ bool MultiImpactSolver::collide(const Trajectories& trajectories, Assembly& asse
     outcome.other_after = assembly.sides[constraint.other_side].velocity;
     log.count(trajectories, constraint, hit.first, now, [&] { return outcome; });
   }
+  shape_hits_.count(trajectories, assembly.sides, log, now);
   return is_solved;
 }
 

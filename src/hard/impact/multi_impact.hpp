@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "hard/impact/shape_hits.hpp"
 #include "hard/rows/assembly.hpp"
 #include "hard/rows/cone_solver.hpp"
 #include "hard/rows/impulses.hpp"
@@ -29,6 +30,9 @@ class MultiImpactSolver {
   void choose_restitutions(const Trajectories& trajectories, const Assembly& assembly, const Precise& now);
   bool is_wedged(const World& world, const Assembly& assembly, double noise);
   void add_friction(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger);
+  [[nodiscard]] const Row* lone_rough_shape(const Trajectories& trajectories, const Assembly& assembly) const;
+  void strike_alone(const Trajectories& trajectories, Assembly& assembly, const Row& hit, Ledger& ledger);
+  bool strike_together(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger, const Precise& now);
   bool bounce(const Trajectories& trajectories, Assembly& assembly, ImpactLog& log, const Precise& now);
 
   std::vector<double> restitutions_;   ///< one for each constraint, in this instant
@@ -36,6 +40,7 @@ class MultiImpactSolver {
   std::vector<SolverBody> before_;
   /// All the rounds of a contact with no bounce are one collision.
   std::map<std::size_t, std::pair<ContactImpulse, ImpactLog::Outcome>> plastic_;
+  ShapeHits shape_hits_;
 
   ImpulseSolver impulses_;
   ConeSolver cones_;

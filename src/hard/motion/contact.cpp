@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hard/shapes/shape_contact.hpp"
+
 namespace carom::hard {
 namespace {
 
@@ -84,6 +86,10 @@ void find_contacts(const Trajectories& trajectories, Index body, std::span<const
   for (const Neighbour other : neighbours) {
     if (!other.exists() || !(other == hit || may_touch(trajectories, body, position, other, time))) continue;
     if (trajectories.passes_through(body, other)) continue;
+    if (trajectories.are_shapes(body, other)) {
+      add_shape_contacts(trajectories, body, other, time, contacts);
+      continue;
+    }
     Contact contact = measure(trajectories, body, position, other, time);
     // A lasting contact drifts by a few roundings.
     contact.touching = contact.touching || other == hit || (is_constrained && contact.gap <= 16 * contact.blur);

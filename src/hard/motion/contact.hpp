@@ -15,7 +15,7 @@ inline Contact contact_between(const Trajectories& trajectories, Index body, Nei
   return {body, other, apart / distance, gap, blur, gap <= blur};
 }
 
-/// The narrow phase: how a body, now at `position`, stands to a neighbour.
+/// The narrow phase: how a body, now at `position`, stands to a neighbour. Shapes are taken as their bounding circles.
 inline Contact measure(const Trajectories& trajectories, Index body, const Vec& position, Neighbour other,
                        const Precise& time) {
   double blur = trajectories.blur(body, position);
@@ -42,12 +42,12 @@ inline const ContactRule& rule_of(const Trajectories& trajectories, const Contac
                                                                     : world.contact_class(other));
 }
 
-/// The smaller diameter of the two sides.
+/// The smaller diameter of the two sides. For a shape, twice its girth stands in.
 inline double size_at(const Trajectories& trajectories, const Contact& contact) {
-  const double radius = trajectories.radius(contact.body);
+  const double girth = trajectories.girth(contact.body);
   return 2 * (!contact.other.exists() || contact.other.is_wall()
-                  ? radius
-                  : std::min(radius, trajectories.radius(contact.other.index())));
+                  ? girth
+                  : std::min(girth, trajectories.girth(contact.other.index())));
 }
 
 /// A share of the smaller diameter, or more where the coordinates are too coarse to show that.

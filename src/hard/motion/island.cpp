@@ -22,15 +22,40 @@ void Island::book_step(const Trajectories& trajectories, const Precise& time, Le
     hard::book(trajectories, constraint, t * constraint.force, t * constraint.torque, ledger);
   ledger.receive(t * step.smooth_force);
   ledger.virial += t * step.potential.virial;
+  for (std::size_t slot = 0; slot < bodies.size() && trajectories.has_moments(); ++slot) {
+    const Index body = bodies[slot];
+    const SmoothForce smooth = trajectories.forces().vary_on(body) ? smooth_force_on(trajectories, body, start)
+                                                                   : SmoothForce{world.mass[body] * world.gravity};
+    ledger.external_angular += t * (cross(trajectories.flight(body).position, smooth.force) + smooth.torque);
+  }
   if (step.length == infinity) return;
 
   const double stored = potential_among(trajectories, bodies, time).energy - step.potential.energy;
-  ledger.dissipated += step.jolt * f * (1 - f / 2) - t * (step.power - step.mending) - stored;
-  ledger.work += t * step.mending;
+  ledger.dissipated += step.jolt * f * (1 - f / 2) - t * (step.power - step.work) - stored;
+  ledger.work += t * step.work;
   for (std::size_t slot = 0; slot < bodies.size() && world.box.periodic_volume() > 0; ++slot) {
     const Vec& first = trajectories.flight(bodies[slot]).velocity;
     const Vec change = f * (step.ends[slot].velocity - first);
     ledger.virial += t * world.mass[bodies[slot]] * (dot(first, first + change) + squared(change) / 3);
+  }
+}
+
+/// Those of the weights, x x m g, and of drag, -drag x x v, follow from the paths.
+void Island::book_moments(const Trajectories& trajectories, double s, Ledger& ledger) const {
+  const World& world = trajectories.world();
+  ledger.external_angular += unit * outside_moment.integral_to(s);
+  for (std::size_t slot = 0; slot < bodies.size(); ++slot) {
+    const Series* x = &position[slot * world.dimensions];
+    Vec place_integral;
+    for (int axis = 0; axis < world.dimensions; ++axis) place_integral[axis] = unit * x[axis].integral_to(s);
+    Vec moment = world.mass[bodies[slot]] * cross(place_integral, world.gravity);
+    for (int axis = world.dimensions == 3 ? 0 : 2; axis < 3 && world.drag > 0; ++axis) {
+      const Series& a = x[(axis + 1) % 3];
+      const Series& b = x[(axis + 2) % 3];
+      moment[axis] -=
+          world.drag * (integral_of_product(a, b.derivative(), s) - integral_of_product(b, a.derivative(), s));
+    }
+    ledger.external_angular += moment;
   }
 }
 
@@ -42,6 +67,8 @@ void Island::book(const Trajectories& trajectories, const Precise& time, Ledger&
     book_step(trajectories, time, ledger);
     return;
   }
+
+  if (trajectories.has_moments()) book_moments(trajectories, s, ledger);
 
   // Drag dissipates drag v^2 and gives the impulse -drag (change of x). The kinetic part of pressure needs v^2 too.
   const bool has_pressure = world.box.periodic_volume() > 0;

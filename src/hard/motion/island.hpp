@@ -51,10 +51,10 @@ struct Island {
 
     double length = 0;  ///< 0 for an island of series
     std::vector<End> ends;
-    double power = 0;    ///< of all forces but gravity, less what walls put in
-    double mending = 0;  ///< the part of that which pushes overlaps out, and is work
-    double jolt = 0;     ///< the sum of m (change of v)^2, half of which a whole step loses
-    Vec smooth_force;    ///< their sum, less gravity
+    double power = 0;  ///< of all forces but gravity, less what walls put in
+    double work = 0;   ///< the part of that which is work: of loads, and of pushing overlaps out
+    double jolt = 0;   ///< the sum of m (change of v)^2, half of which a whole step loses
+    Vec smooth_force;  ///< their sum, less gravity
     Potential potential;
   };
 
@@ -78,8 +78,9 @@ struct Island {
   // What the ledger needs.
   std::vector<Damper> dampers;
   Series loss;                        ///< the power that friction takes
-  Series work;                        ///< and that walls put in
-  std::vector<Series> outside_force;  ///< from anchors and fixed bodies, by axis; empty if there are none
+  Series work;                        ///< and that walls and loads put in
+  std::vector<Series> outside_force;  ///< from anchors, fixed bodies and loads, by axis; empty if there are none
+  VecSeries outside_moment;           ///< of those, of walls and of constraints with them, about the origin
   std::vector<Series> virial;         ///< terms of sum r . F, in a periodic box
 
   /// When the series must be made again, after `start`; and on a track the bodies whose lasting contact must be looked
@@ -88,6 +89,8 @@ struct Island {
   std::vector<Index> released;
 
   [[nodiscard]] bool is_stepped() const { return step.length > 0; }
+  /// Whether its paths hold at any unit of time, and are not series that have been cut off.
+  [[nodiscard]] bool is_polynomial() const { return is_stepped() || lifetime == infinity; }
   /// The force of a constraint on its body, and its part along the normal.
   [[nodiscard]] std::pair<Vec, double> force_of(std::size_t constraint, const Precise& time) const;
 
@@ -107,6 +110,7 @@ struct Island {
   void find_next_change(double delay);
 
  private:
+  void book_moments(const Trajectories& trajectories, double s, Ledger& ledger) const;
   void book_step(const Trajectories& trajectories, const Precise& time, Ledger& ledger) const;
 };
 

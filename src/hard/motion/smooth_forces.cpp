@@ -6,8 +6,14 @@
 namespace carom::hard {
 
 SmoothForces::SmoothForces(const World& world, const Frame& frame)
-    : world_(&world), any_(world.gravity != Vec{} || world.drag > 0 || world.attraction > 0), arms_(frame.spring_arms) {
+    : world_(&world),
+      any_(world.gravity != Vec{} || world.drag > 0 || world.attraction > 0 || !world.loads.empty()),
+      arms_(frame.spring_arms) {
   if (const double rate = fastest_smooth_rate(world); rate > 0) time_scale_ = power_of_two_below(1 / rate);
+  for (const Load& load : world.loads) {
+    loads_.resize(load.body + 1);
+    loads_.back() = &load;
+  }
   for (Index i = 0; i < world.springs.size(); ++i) {
     const SpringElement& spring = world.springs[i];
     const auto place = [&](Index end) { return end == none ? spring.anchor : frame.position[end]; };
@@ -40,7 +46,7 @@ Vec spring_span(const Trajectories& trajectories, Index spring, const Precise& t
   return place(element.to) - place(element.from) + trajectories.forces().periods_in(spring) + (arms.to - arms.from);
 }
 
-Load load_on(const Trajectories& trajectories, Index body, const Precise& time, bool with_damping) {
+SmoothForce smooth_force_on(const Trajectories& trajectories, Index body, const Precise& time, bool with_damping) {
   const World& world = trajectories.world();
   const auto position_of = [&](Index other) { return trajectories.kinematics(other, time).position; };
   const auto velocity_of = [&](Index end, const Vec& arm) {
@@ -59,6 +65,11 @@ Load load_on(const Trajectories& trajectories, Index body, const Precise& time, 
   add(world.mass[body] * world.gravity);
   if (with_damping) add(-world.drag * own.velocity);
   if (world.attraction > 0) add(attraction_on(world, body, position_of));
+  if (const Load* load = trajectories.forces().load_on(body)) {
+    add(load->force);
+    add(thrust_of(trajectories, *load, time));
+    torque = load->torque;
+  }
   for (const Index i : trajectories.forces().springs_of(body)) {
     const SpringElement& spring = world.springs[i];
     const Vec span = spring_span(trajectories, i, time);
@@ -72,6 +83,18 @@ Load load_on(const Trajectories& trajectories, Index body, const Precise& time, 
             spring.damping * largest_component(own.velocity);
   }
   return {force, 16 * epsilon * size, torque};
+}
+
+Vec thrust_of(const Trajectories& trajectories, const Load& load, const Precise& time) {
+  if (!trajectories.world().has_angles) return load.thrust;
+  return turned(load.thrust, trajectories.orientation(load.body, time).heading);
+}
+
+double work_of_load(const Trajectories& trajectories, Index body, const Vec& shift, const Vec& angle,
+                    const Precise& time) {
+  const Load* load = trajectories.forces().load_on(body);
+  return load != nullptr ? dot(load->force + thrust_of(trajectories, *load, time), shift) + dot(load->torque, angle)
+                         : 0;
 }
 
 Potential potential_among(const Trajectories& trajectories, std::span<const Index> bodies, const Precise& time) {

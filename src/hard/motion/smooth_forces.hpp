@@ -11,13 +11,13 @@ namespace carom::hard {
 class Trajectories;
 
 /// The smooth force on a body.
-struct Load {
+struct SmoothForce {
   Vec force;
   double blur = 0;  ///< how much of it may be rounding
   Vec torque;
 };
 
-/// Gravity, drag, attraction and springs: what acts on bodies between their impacts.
+/// Gravity, drag, attraction, springs and loads: what acts on bodies between their impacts.
 class SmoothForces {
  public:
   /// The world must outlive it.
@@ -26,10 +26,13 @@ class SmoothForces {
   [[nodiscard]] bool any() const { return any_; }
   /// Whether a body feels more than gravity.
   [[nodiscard]] bool vary_on(Index body) const {
-    return world_->drag > 0 || world_->attraction > 0 || !springs_of(body).empty();
+    return world_->drag > 0 || world_->attraction > 0 || !springs_of(body).empty() || load_on(body) != nullptr;
   }
   /// About the time in which they turn the motion; 1 if they do not. It is a power of two.
   [[nodiscard]] double time_scale() const { return time_scale_; }
+
+  /// Null if it has none.
+  [[nodiscard]] const Load* load_on(Index body) const { return body < loads_.size() ? loads_[body] : nullptr; }
 
   /// The springs that act on a body.
   [[nodiscard]] std::span<const Index> springs_of(Index body) const {
@@ -52,12 +55,20 @@ class SmoothForces {
   double time_scale_ = 1;
   Index end_of_sprung_ = 0;                     ///< no body from here on has a spring, even an idle one
   std::vector<std::vector<Index>> springs_of_;  ///< it ends after the last body that has a spring
+  std::vector<const Load*> loads_;              ///< likewise
   std::vector<Vec> spring_periods_;
   std::vector<Arms> arms_;
 };
 
 Vec spring_span(const Trajectories& trajectories, Index spring, const Precise& time);
-Load load_on(const Trajectories& trajectories, Index body, const Precise& time, bool with_damping = true);
+SmoothForce smooth_force_on(const Trajectories& trajectories, Index body, const Precise& time,
+                            bool with_damping = true);
+
+/// In the world's axes.
+Vec thrust_of(const Trajectories& trajectories, const Load& load, const Precise& time);
+/// The work that a body's load, if it has one, does over a short move. Of a velocity and a spin it is the power.
+double work_of_load(const Trajectories& trajectories, Index body, const Vec& shift, const Vec& angle,
+                    const Precise& time);
 
 /// What the springs and attraction of an island's bodies hold, and the springs' sum of r . F.
 struct Potential {

@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace carom::hard {
+namespace {
+
+constexpr double spline_error = 1e-8;  ///< as shapes meet it, in reaches of the smallest body
+
+}  // namespace
 
 ClosestPoint Surface::closest_on_curve(const Vec& position, double blur) const {
   const double u = curve->nearest(position);
@@ -35,6 +40,11 @@ Surfaces::Surfaces(const World& world, double from) : from_(from) {
     }
   }
   first_of_wall_.push_back(size());
+  if (world.has_outlines) {
+    double smallest = infinity;
+    for (Index body = 0; body < world.size(); ++body) smallest = std::min(smallest, world.reach(body));
+    faces_ = std::make_shared<const std::vector<Faces>>(hard::faces_of(*this, spline_error * smallest));
+  }
   if (world.dimensions > 1) return;
   foresee_overtaking(1);
   foresee_overtaking(-1);

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "hard/shapes/faces.hpp"
 #include "math/precise.hpp"
 #include "world/world.hpp"
 
@@ -65,6 +66,9 @@ class Surfaces {
 
   [[nodiscard]] Index size() const { return static_cast<Index>(surfaces_.size()); }
   [[nodiscard]] const Surface& operator[](Index surface) const { return surfaces_[surface]; }
+
+  /// Only in a world that has shapes.
+  [[nodiscard]] const Faces& faces_of(Index surface) const { return (*faces_)[surface]; }
 
   [[nodiscard]] double from() const { return from_; }
   /// When the spell ends.
@@ -138,6 +142,7 @@ class Surfaces {
   double from_;
   double next_change_ = infinity;
   std::vector<Surface> surfaces_;
+  std::shared_ptr<const std::vector<Faces>> faces_;
   std::vector<Index> first_of_wall_;
   std::vector<Index> by_order_;
   std::vector<Motion> motions_;

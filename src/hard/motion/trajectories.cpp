@@ -15,8 +15,8 @@ void flush(Vec& vector) {
 
 bool suits_track(const World& world, const Frame& frame) {
   const auto shakes = [](const RigidWall& wall) { return wall.motion.amplitude != Vec{} && wall.motion.frequency > 0; };
-  return world.dimensions == 1 && world.joints.empty() && frame.stuck.empty() && !world.rules.any_sticks() &&
-         std::none_of(world.walls.begin(), world.walls.end(), shakes);
+  return world.dimensions == 1 && world.joints.empty() && world.loads.empty() && frame.stuck.empty() &&
+         !world.rules.any_sticks() && std::none_of(world.walls.begin(), world.walls.end(), shakes);
 }
 
 }  // namespace
@@ -24,6 +24,9 @@ bool suits_track(const World& world, const Frame& frame) {
 Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& frame, const Precise& now)
     : world_(std::move(world)),
       has_pressure_(world_->box.periodic_volume() > 0),
+      has_moments_(world_->dimensions > 1 && !world_->box.any_periodic()),
+      has_weight_moment_(has_moments_ && world_->gravity != Vec{}),
+      has_shapes_(world_->has_outlines),
       can_spin_(world_->can_spin(!frame.stuck.empty())),
       is_on_track_(suits_track(*world_, frame)),
       forces_(*world_, frame),
@@ -33,13 +36,14 @@ Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& fram
       traits_(world_->size()),
       spin_(frame.spin) {
   for (Index body = 0; body < world_->size(); ++body) {
-    flights_[body] = {frame.position[body], world_->radius(body), frame.velocity[body]};
+    flights_[body] = {frame.position[body], world_->reach(body), frame.velocity[body]};
     traits_[body] = {world_->fixed(body) ? fixed : halting};
     if (!world_->fixed(body)) halted_.push_back(body);
     if (world_->fixed(body) && world_->gravity == Vec{}) flights_[body].since = now.value();
   }
   are_few_ = halted_.size() <= 60;
   if (can_spin_) spin_.resize(world_->size());
+  if (world_->has_angles) take_shapes(frame);
   line_up_track();
 }
 
@@ -54,57 +58,6 @@ void Trajectories::line_up_track() {
 Precise Trajectories::since(Index body) const {
   if (const Island* island = island_of(body)) return island->start;
   return is_flying(body) ? flights_[body].since : 0;
-}
-
-Vec Trajectories::spin(Index body, const Precise& time) const {
-  const Island* island = can_spin_ ? island_of(body) : nullptr;
-  if (island == nullptr) return launch_spin(body);
-  const double t = time - island->start;
-  if (island->is_stepped())
-    return spin_[body] + t / island->step.length * (island->step.ends[slot_of(body)].spin - spin_[body]);
-  return island->spin.empty() ? spin_[body] : island->spin[slot_of(body)].at(t / island->unit);
-}
-
-bool Trajectories::has_arms(Index body) const {
-  const auto is_on_spring = [&](Index i) {
-    return (world_->springs[i].from == body ? forces_.arms_of(i).from : forces_.arms_of(i).to) != Vec{};
-  };
-  const auto is_on_joint = [&](Index i) {
-    return (joints_[i].element.from == body ? joints_[i].arms.from : joints_[i].arms.to) != Vec{};
-  };
-  return world_->dimensions > 1 &&
-         (std::any_of(forces_.springs_of(body).begin(), forces_.springs_of(body).end(), is_on_spring) ||
-          std::any_of(joints_.of(body).begin(), joints_.of(body).end(), is_on_joint));
-}
-
-/// How a body has turned in its island, if that keeps track of it.
-std::optional<Axes> Trajectories::turn_of(Index body, const Precise& time) const {
-  const Island* island = island_of(body);
-  if (island == nullptr || time == island->start) return std::nullopt;
-  const double t = time - island->start;
-  if (island->is_stepped()) {
-    const Island::Step::End& end = island->step.ends[slot_of(body)];
-    return end.turns ? std::optional(Axes::turned_by(t * end.spin)) : std::nullopt;
-  }
-  if (island->axes.empty() || island->axes[slot_of(body)][0][0] == Vec{}) return std::nullopt;
-  const auto& [x, y, z] = island->axes[slot_of(body)];
-  return Axes{{x.at(t / island->unit), y.at(t / island->unit), z.at(t / island->unit)}};
-}
-
-Axes Trajectories::axes(Index body, const Precise& time) const {
-  const Axes earlier = body < axes_.size() ? axes_[body] : Axes();
-  const std::optional<Axes> turn = turn_of(body, time);
-  return turn ? turn->after(earlier) : earlier;
-}
-
-void Trajectories::turn(Index body, const Axes& by) {
-  if (body >= axes_.size()) axes_.resize(body + 1);
-  axes_[body] = by.after(axes_[body]);
-}
-
-void Trajectories::displace(Index body, const Vec& shift, const Vec& angle) {
-  flights_[body].position += shift;
-  if (angle != Vec{}) turn(body, Axes::turned_by(angle));
 }
 
 Kinematics Trajectories::kinematics_otherwise(Index body, const Precise& time) const {
@@ -162,6 +115,7 @@ void Trajectories::hold(const Constraint& constraint) {
 
 void Trajectories::stop(Index body, const Precise& time) {
   const Kinematics seen = kinematics(body, time);
+  if (!orientations_.empty()) rotate(body, angle_gained(body, time));
   if (can_spin_) spin_[body] = spin(body, time);
   if (const std::optional<Axes> turned = turn_of(body, time)) turn(body, *turned);
   flights_[body] = {seen.position, radius(body), seen.velocity};
@@ -275,6 +229,7 @@ const std::vector<Index>& Trajectories::launch(const Precise& time, Expansion& e
       continue;
     }
     flights_[body] = flight_through(flights_[body].position, flights_[body].velocity, radius(body), time);
+    if (!orientations_.empty()) rotate(body, -(time - time.value()) * spin_[body].z);
     traits_[body].island = in_flight;
     traits_[body].constrained = false;
   }

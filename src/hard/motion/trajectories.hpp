@@ -17,7 +17,7 @@ namespace carom::hard {
 /// in free flight, in one cache line.
 struct alignas(64) Flight {
   Vec position;
-  double radius = 0;
+  double radius = 0;  ///< of a shape, that of its bounding circle
   Vec velocity;
   double since = infinity;  ///< infinite unless the body goes on from here under gravity alone
 };
@@ -26,6 +26,23 @@ struct alignas(64) Flight {
 struct Kinematics {
   Vec position;
   Vec velocity;
+};
+
+/// Which way a body in the plane faces. Whole turns are kept apart, so that the rest keeps its digits.
+struct Orientation {
+  double turns = 0;
+  double angle = 0;
+  Angle heading;  ///< of that
+
+  [[nodiscard]] Orientation turned_by(double more) const {
+    return more == 0 ? *this : Orientation{turns, angle + more, angle_in_radians(angle + more)};
+  }
+  /// With as little as can be in `angle`.
+  [[nodiscard]] Orientation reduced() const {
+    const double whole = std::rint(angle / (2 * pi));
+    return whole == 0 ? *this : Orientation{turns + whole, angle, {}}.turned_by(-2 * pi * whole);
+  }
+  [[nodiscard]] double radians() const { return 2 * pi * turns + angle; }
 };
 
 class Expansion;
@@ -42,6 +59,8 @@ class Trajectories {
 
   [[nodiscard]] const SmoothForces& forces() const { return forces_; }
   [[nodiscard]] bool can_spin() const { return can_spin_; }
+  /// Whether angular momentum has a meaning, and is booked.
+  [[nodiscard]] bool has_moments() const { return has_moments_; }
   /// Whether so few bodies can move that exact events can be afforded for longer.
   [[nodiscard]] bool are_few() const { return are_few_; }
   /// In one dimension, with nothing that a track's own solver lacks.
@@ -62,6 +81,19 @@ class Trajectories {
   }
 
   [[nodiscard]] double radius(Index body) const { return flights_[body].radius; }
+  [[nodiscard]] double girth(Index body) const { return has_shapes_ ? world_->girth(body) : radius(body); }
+  /// Whether either is a shape.
+  [[nodiscard]] bool are_shapes(Index body, Neighbour other) const {
+    return has_shapes_ &&
+           (world_->outline(body) != nullptr || (!other.is_wall() && world_->outline(other.index()) != nullptr));
+  }
+  /// At the size of its outline, or for a disc of radius 1.
+  [[nodiscard]] const Faces& faces_of(Index body) const {
+    return world_->outline(body) != nullptr ? *faces_of_kind_[world_->kind[body]] : faces_of_disc();
+  }
+  [[nodiscard]] const Faces& faces_of(Neighbour thing) const {
+    return thing.is_wall() ? surfaces_.faces_of(thing.index()) : faces_of(thing.index());
+  }
   [[nodiscard]] bool is_flying(Index body) const { return traits_[body].island == in_flight; }
   [[nodiscard]] bool is_fixed(Index body) const { return traits_[body].island == fixed; }
   /// Null in free flight.
@@ -89,6 +121,14 @@ class Trajectories {
   /// No body from here on spins, or ever will.
   [[nodiscard]] Index end_of_spinning() const { return static_cast<Index>(spin_.size()); }
 
+  /// Only in a world that has angles.
+  [[nodiscard]] Orientation orientation(Index body, const Precise& time) const {
+    return orientations_[body].turned_by(angle_gained(body, time));
+  }
+  /// The angle that it turns through after `from`, as a polynomial in (t - from) / unit.
+  [[nodiscard]] Series turning(Index body, const Precise& from, double unit) const;
+  /// Whether it matters which way it faces: it is a shape, or has a thrust or arms.
+  [[nodiscard]] bool is_oriented(Index body) const;
   /// Whether a spring or a joint is fastened off its centre. Only then are its Axes kept.
   [[nodiscard]] bool has_arms(Index body) const;
   [[nodiscard]] Axes axes(Index body, const Precise& time) const;
@@ -199,9 +239,17 @@ class Trajectories {
   void line_up_track();
   [[nodiscard]] std::optional<Axes> turn_of(Index body, const Precise& time) const;
   void turn(Index body, const Axes& by);
+  [[nodiscard]] double angle_gained(Index body, const Precise& time) const;
+  void rotate(Index body, double angle);
+  void take_shapes(const Frame& frame);
 
-  /// Pressure needs the integral of m v^2 over each flight.
+  /// Pressure needs the integral of m v^2 over each flight, and angular momentum that of the weight's moment.
   void book_flight(Index body, const Flight& flight, const Precise& time, Ledger& ledger) const {
+    if (has_weight_moment_) {
+      const double t = time - flight.since;
+      ledger.external_angular +=
+          world_->mass[body] * t * cross(flight.position + t / 2 * flight.velocity, world_->gravity);
+    }
     if (!has_pressure_) return;
     const double t = time - flight.since;
     const Vec gained = t * world_->gravity;
@@ -215,6 +263,9 @@ class Trajectories {
 
   std::shared_ptr<const World> world_;
   bool has_pressure_;
+  bool has_moments_;
+  bool has_weight_moment_;
+  bool has_shapes_;
   bool can_spin_;
   bool is_on_track_;
   bool are_few_ = true;
@@ -225,8 +276,10 @@ class Trajectories {
   Track track_;
   LargeVector<Flight> flights_;
   LargeVector<Traits> traits_;
-  std::vector<Vec> spin_;            ///< when the path began
-  std::vector<Axes> axes_;           ///< likewise. It ends after the last body that has turned
+  std::vector<Vec> spin_;                  ///< when the path began
+  std::vector<Axes> axes_;                 ///< likewise. It ends after the last body that has turned
+  std::vector<Orientation> orientations_;  ///< likewise; empty unless the world has angles
+  std::vector<std::shared_ptr<const Faces>> faces_of_kind_;
   std::vector<Constraint> held_;     ///< for the next launch
   std::vector<std::size_t> groups_;  ///< where each begins in that
   std::vector<Constraint> last_step_;

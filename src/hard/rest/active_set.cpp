@@ -19,8 +19,7 @@ constexpr std::size_t most_row_visits = 400'000;
 void Biases::begin(const Trajectories& trajectories, const Assembly& assembly, const Constraint& constraint,
                    const Precise& now) {
   const auto begin_body = [&](BodySeries& series, Index body, Index side, const Vec& arm) {
-    series.begin(trajectories.flight(body).position, assembly.sides[side],
-                 constraint.kind != Constraint::contact && arm != Vec{}, 1);
+    series.begin(trajectories.flight(body).position, assembly.sides[side], !constraint.is_central() && arm != Vec{}, 1);
   };
   const bool moves = constraint.other.moves(trajectories.world());
   begin_body(a_, constraint.body, constraint.side, constraint.arm);
@@ -35,7 +34,7 @@ void ActiveSetSolver::take_scales(const Trajectories& trajectories, const Assemb
   acceleration_ = 0;
   speed_ = assembly.fastest_speed();
   for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
-    const Load load = load_on(trajectories, assembly.bodies[i], now);
+    const SmoothForce load = smooth_force_on(trajectories, assembly.bodies[i], now);
     SolverBody& side = accelerations_[i];
     side.velocity = side.inverse_mass * load.force;
     side.spin = side.inverse_inertia * load.torque;
@@ -286,13 +285,18 @@ bool ActiveSetSolver::close_gaps(Trajectories& trajectories, Assembly& assembly,
   // The potential that this releases, by the trapezoid rule.
   const auto book_half = [&] {
     for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
-      const Load load = load_on(trajectories, assembly.bodies[i], now, false);
+      const SmoothForce load = smooth_force_on(trajectories, assembly.bodies[i], now, false);
       ledger.dissipated += (dot(load.force, moves[i].velocity) + dot(load.torque, moves[i].spin)) / 2;
+      ledger.work += work_of_load(trajectories, assembly.bodies[i], moves[i].velocity, moves[i].spin, now) / 2;
     }
   };
   book_half();
-  for (std::size_t i = 0; i < assembly.bodies.size(); ++i)
+  for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
     trajectories.displace(assembly.bodies[i], moves[i].velocity, moves[i].spin);
+    // The bounces that this stands for would have brought it too.
+    if (trajectories.has_moments())
+      ledger.external_angular += cross(moves[i].velocity, assembly.sides[i].velocity) / assembly.sides[i].inverse_mass;
+  }
   book_half();
   for (Constraint& constraint : assembly.constraints) measure_again(trajectories, constraint, now);
   return true;

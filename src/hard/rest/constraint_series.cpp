@@ -4,11 +4,11 @@
 
 namespace carom::hard {
 
-void BodySeries::begin(const Vec& place, const SolverBody& side, bool has_arms, double unit) {
+void BodySeries::begin(const Vec& place, const SolverBody& side, bool is_oriented, double unit) {
   position[0] = place;
   velocity[0] = side.velocity;
   spin[0] = side.spin;
-  turns = has_arms;
+  turns = is_oriented;
   for (int i = 0; i < 3 && turns; ++i) axes[i][0] = Axes().axis[i];
   integrate(0, unit);
 }
@@ -29,8 +29,9 @@ void ConstraintSeries::begin(const Trajectories& trajectories, const Constraint&
   const bool is_contact = constraint.kind == Constraint::contact;
   radius_ = is_contact ? trajectories.radius(constraint.body) : 0;
   other_radius_ = is_contact && surface_ == nullptr ? trajectories.radius(constraint.other.index()) : 0;
-  has_arms_ =
-      is_contact ? constraint.sliding.coefficient > 0 : constraint.arm != Vec{} || constraint.other_arm != Vec{};
+  if (constraint.is_of_shape()) touch_.begin(trajectories, constraint, start);
+  has_arms_ = constraint.is_central() ? constraint.sliding.coefficient > 0
+                                      : constraint.arm != Vec{} || constraint.other_arm != Vec{};
   if (surface_ != nullptr) wall_.begin(*surfaces_, surface_->wall, start, unit);
   extend_geometry(0);
   extend_motion(0);
@@ -63,7 +64,21 @@ Vec ConstraintSeries::normal_on_wall(int k) {
   return normal;
 }
 
-void ConstraintSeries::extend_geometry(int k) {
+void ConstraintSeries::extend_touch(int k) {
+  if (surface_ != nullptr) {
+    touch_.extend(k, wall_.lever()[k], a_->turn(k), wall_.turn(k));
+  } else if (b_ != nullptr) {
+    touch_.extend(k, a_->position[k] - b_->position[k], a_->turn(k), b_->turn(k));
+  } else {
+    touch_.extend(k, a_->position[k], a_->turn(k), {k == 0 ? 1.0 : 0.0, 0});
+  }
+  normal_[k] = touch_.normal(k);
+  arm_[k] = touch_.arm(k);
+  other_arm_[k] = touch_.other_arm(k);
+}
+
+/// Of a joint or a round contact.
+void ConstraintSeries::extend_normal_and_arms(int k) {
   const Constraint& constraint = *constraint_;
   const bool is_contact = constraint.kind == Constraint::contact;
   const Vec apart = a_->position[k] - (b_ != nullptr ? b_->position[k] : Vec{});
@@ -71,8 +86,6 @@ void ConstraintSeries::extend_geometry(int k) {
     arm_[k] = a_->turned(constraint.arm, k);
     other_arm_[k] = b_ != nullptr ? b_->turned(constraint.other_arm, k) : (k == 0 ? constraint.other_arm : Vec{});
   }
-  if (surface_ != nullptr) position_[k] = wall_.extend(a_->position[k], k);
-
   if (!constraint.has_normal()) {
     normal_[k] = {};
   } else if (surface_ != nullptr) {
@@ -88,6 +101,12 @@ void ConstraintSeries::extend_geometry(int k) {
     arm_[k] = -radius_ * normal_[k];
     other_arm_[k] = other_radius_ * normal_[k];
   }
+}
+
+void ConstraintSeries::extend_geometry(int k) {
+  const Constraint& constraint = *constraint_;
+  if (surface_ != nullptr) position_[k] = wall_.extend(a_->position[k], k);
+  constraint.is_of_shape() ? extend_touch(k) : extend_normal_and_arms(k);
 
   // All of the relative motion but the bodies' own term k.
   wall_velocity_[k] = surface_ != nullptr ? wall_.velocity() + cross(wall_.spin(), wall_.lever()[k] + arm_[k]) : Vec{};
@@ -245,12 +264,16 @@ double ConstraintSeries::first_change(int terms, double spare, double end) const
   watch_friction(constraint.sliding, slip_, force_, spare, terms, watch);
   watch_friction(constraint.rolling, roll_, torque_, spare * radius_, terms, watch);
   const bool has_ends = surface_ != nullptr && surface_->form == Primitive::segment;
-  if (has_ends && (constraint.kind == Constraint::contact || constraint.kind == Constraint::bead))
+  if (constraint.is_of_shape()) {
+    touch_.for_each_room(terms + 1,
+                         [&](const Series& room) { watch_from_zero(room, 1.5 * least_slack * constraint.blur); });
+  } else if (has_ends && (constraint.kind == Constraint::contact || constraint.kind == Constraint::bead)) {
     watch_feature(terms + 1, watch_from_zero);
+  }
   return first;
 }
 
-void ConstraintSeries::record(int terms, Island& island) const {
+void ConstraintSeries::record(int terms, bool has_moments, Island& island) const {
   const Constraint& constraint = *constraint_;
   Island::Reaction& reaction = island.reactions.emplace_back();
   reaction.force = force_;
@@ -263,6 +286,10 @@ void ConstraintSeries::record(int terms, Island& island) const {
     island.loss.add(-1, series_of(terms, [&](int k) { return dot_term(torque_, roll_.rate, k); }));
 
   VecSeries lever;
+  for (int k = 0; k < terms && has_moments && b_ == nullptr; ++k) {
+    lever[k] = a_->position[k] + arm_[k];
+    island.outside_moment[k] += cross_term(lever, force_, k) + torque_[k];
+  }
   if (surface_ == nullptr) {
     for (int k = 0; k < terms; ++k)
       lever[k] = k == 0 ? constraint.apart : a_->position[k] - (b_ != nullptr ? b_->position[k] : Vec{});

@@ -3,6 +3,7 @@
 #include "hard/motion/trajectories.hpp"
 #include "hard/rows/row.hpp"
 #include "hard/series/wall_series.hpp"
+#include "hard/shapes/touch_series.hpp"
 
 namespace carom::hard {
 
@@ -15,7 +16,7 @@ struct BodySeries {
   std::array<VecSeries, 3> axes;  ///< as they have turned since the start
 
   /// Sets the terms that follow from the state: 0, and 1 of the position and the axes.
-  void begin(const Vec& place, const SolverBody& side, bool has_arms, double unit);
+  void begin(const Vec& place, const SolverBody& side, bool is_oriented, double unit);
   /// Term k + 1 of those, from term k of the velocity and the spin.
   void integrate(int k, double unit);
 
@@ -23,6 +24,11 @@ struct BodySeries {
   [[nodiscard]] Vec turned(const Vec& arm, int k) const {
     if (!turns) return k == 0 ? arm : Vec{};
     return arm.x * axes[0][k] + arm.y * axes[1][k] + arm.z * axes[2][k];
+  }
+  /// Term k of the cosine and sine by which it has turned in the plane.
+  [[nodiscard]] Angle turn(int k) const {
+    const Vec axis = turned({1}, k);
+    return {axis.x, axis.y};
   }
 };
 
@@ -66,7 +72,7 @@ class ConstraintSeries {
   [[nodiscard]] const VecSeries& force() const { return force_; }
 
   /// Gives an island what its ledger and its observers need.
-  void record(int terms, Island& island) const;
+  void record(int terms, bool has_moments, Island& island) const;
 
  private:
   /// The slip or the roll.
@@ -81,6 +87,8 @@ class ConstraintSeries {
   };
 
   [[nodiscard]] Vec normal_on_wall(int k);
+  void extend_touch(int k);
+  void extend_normal_and_arms(int k);
   void extend_direction(const Friction& friction, bool rolls, Rub& rub, int k);
   template <class Watch>
   void watch_friction(const Friction& friction, const Rub& rub, const VecSeries& load, double spare, int terms,
@@ -105,6 +113,7 @@ class ConstraintSeries {
   FootSeries foot_;
   double normal_per_length_ = 0;  ///< where the normal follows a point or an axis
 
+  TouchSeries touch_;  ///< if either side is a shape
   VecSeries normal_;
   VecSeries arm_;
   VecSeries other_arm_;

@@ -18,8 +18,9 @@ void ConstraintSystem::begin(const Trajectories& trajectories, const Island& isl
   for (std::size_t slot = 0; slot < count; ++slot) {
     const Index body = island.bodies[slot];
     sides_.push_back(solver_body_of(trajectories, body, island.start));
-    bodies_[slot].begin(trajectories.flight(body).position, sides_.back(), trajectories.has_arms(body), island.unit);
-    const Load load = island.constraints.empty() ? Load{} : load_on(trajectories, body, island.start);
+    bodies_[slot].begin(trajectories.flight(body).position, sides_.back(), trajectories.is_oriented(body), island.unit);
+    const SmoothForce load =
+        island.constraints.empty() ? SmoothForce{} : smooth_force_on(trajectories, body, island.start);
     force_size_.push_back(largest_component(load.force));
     load_blur_.push_back(load.blur);
   }
@@ -222,7 +223,7 @@ double ConstraintSystem::first_change(int terms, double end) const {
 }
 
 void ConstraintSystem::record(int terms, Island& island) const {
-  for (std::size_t i = 0; i < constraints_.size(); ++i) series_[i].record(terms, island);
+  for (std::size_t i = 0; i < constraints_.size(); ++i) series_[i].record(terms, trajectories_->has_moments(), island);
   for (std::size_t slot = 0; slot < island.bodies.size() && trajectories_->can_spin(); ++slot) {
     island.spin.push_back(bodies_[slot].spin);
     island.spin.back().keep(terms + 1);

@@ -3,14 +3,16 @@
 #include <algorithm>
 
 #include "hard/impact/crush.hpp"
+#include "hard/impact/routh.hpp"
 #include "hard/rest/step_limits.hpp"
+#include "hard/shapes/shape_contact.hpp"
 
 namespace carom::hard {
 namespace {
 
 constexpr double mended_share = 0.25;  ///< of an overlap, in each step: Baumgarte's factor
 constexpr int most_strikes = 8;
-constexpr std::size_t few_rows = 32;  ///< so few are cheap to solve twice
+constexpr int most_corrections = 4;  ///< for the turning of shapes
 constexpr double most_leverage = 100;
 
 /// A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next. The
@@ -24,7 +26,8 @@ ConeSolver::Effort effort_for(std::size_t rows, double fastest, double pull, dou
 
 /// Orders constraints by what they are between.
 auto key_of(const Constraint& constraint) {
-  return std::tuple(constraint.body, constraint.other.bits(), constraint.joint, constraint.kind);
+  return std::tuple(constraint.body, constraint.other.bits(), constraint.joint, constraint.kind,
+                    constraint.features.own.code(), constraint.features.other.code());
 }
 bool comes_before(const Constraint& a, const Constraint& b) { return key_of(a) < key_of(b); }
 
@@ -37,6 +40,25 @@ const Constraint* last_of(const Trajectories& trajectories, const Constraint& co
 
 }  // namespace
 
+void ContactDynamics::strike_pair(const Instant& at, const Constraint& contact) {
+  const Trajectories& trajectories = at.trajectories;
+  const ContactRule& rule = rule_of(trajectories, contact);
+  SolverBody& a = assembly_.sides[contact.side];
+  SolverBody& b = assembly_.sides[contact.other_side];
+  const std::array before{a, b};
+  const ContactImpulse dealt = contact.is_of_shape()
+                                   ? strike(a, b, contact, rule.restitution, contact.sliding.coefficient)
+                                   : strike(a, b, contact.normal, rule, contact.sliding.coefficient);
+  at.log.ledger.dissipated += dealt.loss;
+  if (contact.is_of_shape()) {
+    book(trajectories, contact, dealt.normal * contact.normal + dealt.friction, {}, at.log.ledger);
+    shape_hits_.add(trajectories, contact, dealt, before[0], before[1]);
+    return;
+  }
+  at.log.collide(trajectories, contact, dealt, at.now,
+                 [&] { return ImpactLog::Outcome{before[0].velocity, a.velocity, before[1].velocity, b.velocity}; });
+}
+
 /// Impacts that are due within the step are made now, one pair at a time, so that they keep their restitution.
 void ContactDynamics::strike_all(const Instant& at) {
   const Trajectories& trajectories = at.trajectories;
@@ -47,27 +69,23 @@ void ContactDynamics::strike_all(const Instant& at) {
                                                smaller_radius(trajectories, contact));
   };
   // The step itself makes those with no bounce.
+  const Constraint* counted = nullptr;
   for (const Constraint& contact : assembly_.constraints) {
-    if (is_due(contact) && rule_of(trajectories, contact).restitution == 0 && last_of(trajectories, contact) == nullptr)
-      at.log.count_plastic(trajectories, contact, at.now);
+    if (!is_due(contact) || rule_of(trajectories, contact).restitution > 0 || last_of(trajectories, contact) != nullptr)
+      continue;
+    if (contact.is_of_shape() && counted != nullptr && are_of_one_pair(trajectories, *counted, contact)) continue;
+    count_plastic(trajectories, contact, at.log, at.now);
+    counted = &contact;
   }
   bool any = true;
   for (int round = 0; round < most_strikes && std::exchange(any, false); ++round) {
     for (const Constraint& contact : assembly_.constraints) {
-      if (!is_due(contact)) continue;
-      const ContactRule& rule = rule_of(trajectories, contact);
-      if (rule.restitution == 0) continue;
-      SolverBody& a = assembly_.sides[contact.side];
-      SolverBody& b = assembly_.sides[contact.other_side];
-      const ImpactLog::Outcome before{a.velocity, {}, b.velocity, {}};
-      const ContactImpulse dealt = strike(a, b, contact.normal, rule, contact.sliding.coefficient);
-      at.log.ledger.dissipated += dealt.loss;
-      at.log.collide(trajectories, contact, dealt, at.now, [&] {
-        return ImpactLog::Outcome{before.body_before, a.velocity, before.other_before, b.velocity};
-      });
+      if (!is_due(contact) || rule_of(trajectories, contact).restitution == 0) continue;
+      strike_pair(at, contact);
       any = true;
     }
   }
+  shape_hits_.count(trajectories, assembly_.sides, at.log, at.now);
   assembly_.commit(at.trajectories);
 }
 
@@ -79,7 +97,7 @@ void ContactDynamics::add_smooth_forces(const Instant& at) {
   for (std::size_t member = 0; member < assembly_.bodies.size(); ++member) {
     const Index body = assembly_.bodies[member];
     if (trajectories.forces().vary_on(body)) {
-      loads_[member] = load_on(trajectories, body, at.now);
+      loads_[member] = smooth_force_on(trajectories, body, at.now);
       loads_[member].force -= world.mass[body] * world.gravity;
     }
     SolverBody& side = assembly_.sides[member];
@@ -126,8 +144,8 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
 
   const Constraint* earlier = last_of(trajectories, constraint);
   const bool is_contact = constraint.kind == Constraint::contact;
-  const bool curves =
-      !is_contact || (constraint.other.is_wall() && !trajectories.surfaces()[constraint.other.index()].is_convex());
+  const bool curves = !is_contact || (constraint.is_central() && constraint.other.is_wall() &&
+                                      !trajectories.surfaces()[constraint.other.index()].is_convex());
   if (curves) biases_.begin(trajectories, assembly_, constraint, at.now);
 
   for (std::size_t i = first; i < rows_.size(); ++i) {
@@ -143,7 +161,8 @@ void ContactDynamics::add_rows(const Instant& at, Index index) {
       gap = mended_share * length_ / usual_length_ * (gap - std::clamp(gap, -slop, slop));
       if (gap != 0) mending_.emplace_back(i, -gap / length_);
     }
-    const double curving = curves ? biases_.of(row) * squared(length_) / 2 : 0;
+    double curving = curves ? biases_.of(row) * squared(length_) / 2 : 0;
+    if (constraint.is_of_shape()) curvings_.emplace_back(i, curving = curving_of(at, row));
     row.wanted -= (gap + (is_contact ? std::min(curving, 0.0) : curving)) / length_;
   }
 }
@@ -196,14 +215,23 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
   double fastest = 0;
   double pull = 0;
   for (const Index member : part.members) {
-    radius = std::min(radius, start_[member].radius);
-    fastest = std::max(fastest, largest_component(start_[member].velocity));
-    pull = std::max(pull, largest_component(assembly_.sides[member].velocity - start_[member].velocity));
+    const Index body = assembly_.bodies[member];
+    const SolverBody& first = start_[member];
+    radius = std::min(radius, trajectories.girth(body));
+    fastest = std::max(fastest, largest_component(first.velocity));
+    pull = std::max(pull, largest_component(assembly_.sides[member].velocity - first.velocity));
+    if (trajectories.world().outline(body) != nullptr)
+      fastest = std::max(fastest, first.radius * std::abs(first.spin.z));
+    if (trajectories.forces().load_on(body) != nullptr)
+      pull = std::max(pull, first.radius * largest_component(assembly_.sides[member].spin - first.spin));
   }
   for (const Row& row : part.rows) fastest = std::max(fastest, largest_component(start_[row.b].velocity));
 
   const double enough = slop_in(trajectories) / 4 * radius / length_;
-  const double error = find_impulses(at, part, effort_for(part.rows.size(), fastest, pull, enough));
+  const ConeSolver::Effort effort = effort_for(part.rows.size(), fastest, pull, enough);
+  double error = find_impulses(at, part, effort);
+  for (int pass = 0; pass < most_corrections && !curvings_.empty() && allow_for_turning(at, part); ++pass)
+    error = find_impulses(at, part, effort);
   if (error > enough) relieve(at, part);
   // Once a run is inexact anyway, a speed that the solution cannot tell from none is none, up to a point.
   double asleep = std::clamp(at.log.steps > 0 ? 100 * error : 0, 1e-10 * pull, 1e-6 * pull);
@@ -220,9 +248,9 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
 
   const auto is_still = [&](Index member) {
     const SolverBody& end = assembly_.sides[member];
-    // A round body may sleep with a steady spin, unless something is fastened to it.
+    // A round body may sleep with a steady spin, unless it matters which way it faces.
     const double turning = largest_component(end.spin - start_[member].spin) +
-                           (trajectories.has_arms(assembly_.bodies[member]) ? largest_component(end.spin) : 0);
+                           (trajectories.is_oriented(assembly_.bodies[member]) ? largest_component(end.spin) : 0);
     return largest_component(end.velocity) <= asleep && turning * end.radius <= asleep;
   };
   const auto is_on_moving_wall = [&](const Row& row) {
@@ -249,10 +277,13 @@ double ContactDynamics::safe_time(const Instant& at) const {
     const Index body = assembly_.bodies[member];
     const Flight& flight = at.trajectories.flight(body);
     const double speed = norm(assembly_.sides[member].velocity);
-    limit(2 * travel_per_step * flight.radius, speed);
+    const bool is_shape = at.trajectories.world().outline(body) != nullptr;
+    limit(2 * travel_per_step * at.trajectories.girth(body),
+          speed + (is_shape ? flight.radius * std::abs(assembly_.sides[member].spin.z) : 0));
     if (at.shells.are_bounded())
       limit(at.shells.leash(body, flight.radius) - norm(flight.position - at.shells.centre(body)), speed);
   }
+  for (const ShapePair& pair : shape_pairs_) time = safe_time_for(at, pair, time);
   return time;
 }
 
@@ -271,10 +302,11 @@ Island::Step& ContactDynamics::launch(const Instant& at, std::span<const Index> 
     step.smooth_force += loads_[member].force;
     if (length == infinity) {
       end.velocity = {};
-      end.spin = trajectories.has_arms(assembly_.bodies[member]) ? Vec{} : start.spin;
+      end.spin = trajectories.is_oriented(assembly_.bodies[member]) ? Vec{} : start.spin;
       trajectories.set_motion(assembly_.bodies[member], end.velocity, end.spin);
     } else {
       step.power += dot(loads_[member].force, end.velocity) + dot(loads_[member].torque, end.spin);
+      step.work += work_of_load(trajectories, assembly_.bodies[member], end.velocity, end.spin, at.now);
       step.jolt += squared(end.velocity - start.velocity) / end.inverse_mass;
       if (end.inverse_inertia > 0) step.jolt += squared(end.spin - start.spin) / end.inverse_inertia;
     }
@@ -314,6 +346,7 @@ void ContactDynamics::step(const Instant& at) {
     const auto from = next;
     rows_.clear();
     mending_.clear();
+    curvings_.clear();
     for (; next != constraints_.end() && parts_.of(assembly_.constraints[*next].side) == leader; ++next)
       add_rows(at, *next);
     const std::span<const Index> constraints(constraints_.data() + (from - constraints_.begin()), next - from);
@@ -336,7 +369,7 @@ void ContactDynamics::step(const Instant& at) {
     moving_constraints.insert(moving_constraints.end(), from, next);
   }
   if (moving_members.empty()) return;
-  launch(at, moving_members, moving_constraints, length_).mending = std::max(mending, 0.0);
+  launch(at, moving_members, moving_constraints, length_).work += std::max(mending, 0.0);
   ++at.log.steps;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hard/settler.hpp"
+#include "hard/shapes/manifold.hpp"
 
 namespace carom::hard {
 
@@ -33,6 +34,15 @@ class ContactDynamics {
     bool is_convex;
   };
 
+  /// Two things whose bounding circles are near, of which either is a shape.
+  struct ShapePair {
+    Index body;
+    Neighbour other;
+    double margin;  ///< the gaps within this are the constraints from `first` to `end`
+    std::size_t first;
+    std::size_t end;
+  };
+
   // These are in gathering.cpp.
   void join(const Instant& at, Index body);
   [[nodiscard]] double fineness() const;
@@ -42,6 +52,15 @@ class ContactDynamics {
   void gather_contacts(const Instant& at, Index member);
   void gather(const Instant& at);
 
+  // These are in step_shapes.cpp.
+  [[nodiscard]] Leeway leeway_for(const Instant& at, double girth, double margin) const;
+  void gather_shape_contacts(const Instant& at, Index body, Neighbour other);
+  [[nodiscard]] Solid solid_after(const Instant& at, Neighbour thing, double time) const;
+  [[nodiscard]] double curving_of(const Instant& at, const Row& row) const;
+  bool allow_for_turning(const Instant& at, const Part& part);
+  [[nodiscard]] double safe_time_for(const Instant& at, const ShapePair& pair, double time) const;
+
+  void strike_pair(const Instant& at, const Constraint& contact);
   void strike_all(const Instant& at);
   void add_smooth_forces(const Instant& at);
   void sort_into_parts(const Instant& at);
@@ -56,17 +75,20 @@ class ContactDynamics {
   double length_ = 0;
   double usual_length_ = 0;  ///< that the motion alone calls for
   Assembly assembly_;
-  std::vector<SolverBody> start_;  ///< the sides as the step begins
-  std::vector<Load> loads_;        ///< less gravity
+  std::vector<SolverBody> start_;   ///< the sides as the step begins
+  std::vector<SmoothForce> loads_;  ///< less gravity
   std::vector<Bystander> bystanders_;
+  std::vector<ShapePair> shape_pairs_;
   std::vector<Contact> contacts_;
+  ShapeHits shape_hits_;
 
   Parts parts_;
   std::vector<Index> members_;      ///< part by part
   std::vector<Index> constraints_;  ///< likewise
   std::vector<Row> rows_;
-  std::vector<std::pair<std::size_t, double>> mending_;  ///< rows that are not met, and the speeds that mend them
-  std::vector<double> wanted_;                           ///< by each row, before they were solved
+  std::vector<std::pair<std::size_t, double>> mending_;   ///< rows that are not met, and the speeds that mend them
+  std::vector<std::pair<std::size_t, double>> curvings_;  ///< the normal rows of shapes, and what each allows for
+  std::vector<double> wanted_;                            ///< by each row, before they were solved
   Biases biases_;
   ConeSolver cones_;
 };

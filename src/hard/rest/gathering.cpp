@@ -29,15 +29,22 @@ double ContactDynamics::fineness() const {
 double ContactDynamics::choose_length(const Instant& at) const {
   const Trajectories& trajectories = at.trajectories;
   const World& world = trajectories.world();
-  const bool forces_vary = world.drag > 0 || world.attraction > 0 || !world.springs.empty();
+  const bool forces_vary = world.drag > 0 || world.attraction > 0 || !world.springs.empty() || !world.loads.empty();
   double rate = 10 * trajectories.surfaces().fastest_rate();
   for (const Index body : assembly_.bodies) {
-    const double radius = trajectories.radius(body);
-    const double pull =
-        forces_vary ? norm(load_on(trajectories, body, at.now).force) / world.mass[body] : norm(world.gravity);
-    const double spin = trajectories.has_arms(body) ? norm(trajectories.launch_spin(body)) : 0;
-    rate = std::max({rate, (norm(trajectories.flight(body).velocity) / radius + spin) / travel_per_step,
-                     std::sqrt(pull / (fall_per_step * radius))});
+    const double girth = trajectories.girth(body);
+    const double lever = trajectories.radius(body) / girth;
+    const bool is_oriented = trajectories.is_oriented(body);
+    double pull = norm(world.gravity);
+    if (forces_vary) {
+      const SmoothForce smooth = smooth_force_on(trajectories, body, at.now);
+      pull = norm(smooth.force) / world.mass[body];
+      if (is_oriented && (world.has_outlines || !world.loads.empty()))
+        pull += norm(smooth.torque) / world.inertia(body) * trajectories.radius(body);
+    }
+    const double spin = is_oriented ? norm(trajectories.launch_spin(body)) : 0;
+    rate = std::max({rate, (norm(trajectories.flight(body).velocity) / girth + spin * lever) / travel_per_step,
+                     std::sqrt(pull / (fall_per_step * girth))});
     if (trajectories.forces().vary_on(body)) rate = std::max(rate, 10 / trajectories.forces().time_scale());
   }
   return rate > 0 ? fineness() / rate : 1;
@@ -86,22 +93,25 @@ void ContactDynamics::gather_contacts(const Instant& at, Index member) {
         is_turned ? measure(trajectories, other.index(), trajectories.kinematics(other.index(), at.now).position,
                             other.mirrored(body), at.now)
                   : measure(trajectories, body, flight.position, other, at.now);
-    if (is_hidden(trajectories, contact, flight.position, at.now)) continue;
+    const bool are_shapes = trajectories.are_shapes(body, other);
+    if (!are_shapes && is_hidden(trajectories, contact, flight.position, at.now)) continue;
     const Vec outward = is_turned ? -contact.normal : contact.normal;
     const Vec velocity =
         flight.velocity - (moves ? trajectories.kinematics(other.index(), at.now).velocity : contact.wall_velocity);
     const double radius = smaller_radius(trajectories, contact);
     if (moves && assembly_.member(other.index()) == none) {
       if (contact.gap > std::max(-1.5 * length_ * dot(outward, velocity), slop_in(trajectories) * radius)) continue;
-      join(at, other.index());
+      if (!are_shapes) join(at, other.index());
     }
     if (contact.gap > 2 * length_ * norm(velocity) + within_reach * radius) {
       const bool is_convex = !other.is_wall() || trajectories.surfaces()[other.index()].is_convex();
       bystanders_.push_back(
           {member, moves ? other.index() : none, outward, contact.gap, contact.wall_velocity, is_convex});
+    } else if (are_shapes) {
+      gather_shape_contacts(at, contact.body, contact.other);
     } else if (rule_of(trajectories, contact).sticks && contact.gap <= slop_in(trajectories) * radius) {
       stick(trajectories, contact, at.now);
-      at.log.count_plastic(trajectories, contact, at.now);
+      count_plastic(trajectories, contact, at.log, at.now);
     } else {
       add_unless_covered(trajectories, contact, 0, contacts_);
     }
@@ -128,6 +138,7 @@ void ContactDynamics::gather(const Instant& at) {
     for (const Index body : assembly_.bodies) keep_in_shell(at, body);
     assembly_.constraints.clear();
     bystanders_.clear();
+    shape_pairs_.clear();
     for (Index body = 0; world.attraction > 0 && body < world.size(); ++body) join(at, body);
     for (Index member = 0; member < assembly_.bodies.size(); ++member) {
       const Index body = assembly_.bodies[member];

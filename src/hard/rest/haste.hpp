@@ -23,8 +23,8 @@ class Haste {
     const double closed = closing_speed * interval;
     if (closed < small_length(trajectories, contact, 1e-7)) return true;
     if (closed > 1e-3 * size || !trajectories.forces().any()) return false;
-    const double fall = norm(load_on(trajectories, contact.body, now).force) / trajectories.world().mass[contact.body] *
-                        squared(interval);
+    const double fall = norm(smooth_force_on(trajectories, contact.body, now).force) /
+                        trajectories.world().mass[contact.body] * squared(interval);
     return fall > 0 && fall < 2.5e-5 * size;
   }
 

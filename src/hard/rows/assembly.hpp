@@ -59,7 +59,7 @@ class Assembly {
     return sides[constraint.side].spin - sides[constraint.other_side].spin;
   }
   [[nodiscard]] double parting_speed(const Constraint& constraint) const {
-    if (constraint.kind != Constraint::contact) return dot(constraint.normal, velocity_at(constraint));
+    if (!constraint.is_central()) return dot(constraint.normal, velocity_at(constraint));
     return dot(constraint.normal, sides[constraint.side].velocity - sides[constraint.other_side].velocity);
   }
 

@@ -6,7 +6,20 @@
 
 namespace carom::hard {
 
-/// A body and something that it may touch. Round bodies meet at one point, so this is their whole contact manifold.
+/// A face of a Solid, or the corner at its start.
+struct FeatureId {
+  std::uint16_t face = UINT16_MAX;
+  bool is_corner = false;
+
+  [[nodiscard]] unsigned code() const { return 2U * face + (is_corner ? 1 : 0); }
+};
+
+struct FeaturePair {
+  FeatureId own;
+  FeatureId other;
+};
+
+/// One point at which a body may touch something. For round bodies that is their whole contact manifold.
 struct Contact {
   Index body = none;
   Neighbour other;
@@ -17,6 +30,11 @@ struct Contact {
   Feature feature = Feature::curved_face;  ///< of the other side
   Vec lever;                               ///< with a wall, from its pivot to the point of contact
   Vec wall_velocity;                       ///< at that point
+  FeaturePair features;
+  Vec arm;  ///< from the centre of `body` to the point. A round pair has it only as a Constraint
+
+  /// Whether either side is a shape. Only then are there `features`.
+  [[nodiscard]] bool is_of_shape() const { return features.own.face != UINT16_MAX; }
 };
 
 /// A force is overdrawn by this share of those around it before a contact lifts off or slips, so that the new state is
@@ -59,7 +77,6 @@ struct Constraint : Contact {
 
   Kind kind = contact;
   Index joint = none;
-  Vec arm;  ///< from the centre of `body` to the point that is held
   Vec other_arm;
   Vec apart;  ///< from the other's centre, or the anchor, to that of `body`
   Vec error;  ///< of a pin or a weld: from the other's point to that of `body`
@@ -78,6 +95,8 @@ struct Constraint : Contact {
   Index other_side = none;
 
   [[nodiscard]] bool is_one_way() const { return kind <= stop; }
+  /// Whether its normal passes through both centres.
+  [[nodiscard]] bool is_central() const { return kind == contact && !is_of_shape(); }
   [[nodiscard]] bool has_normal() const { return kind <= bead; }
 };
 

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "hard/shapes/shape_contact.hpp"
+
 namespace carom::hard {
 namespace {
 
@@ -57,7 +59,7 @@ Index choose_piece(const Trajectories& trajectories, const Joints::Entry& bead, 
   const Pose pose = surfaces.pose_of(bead.element.wall, now);
   const auto [position, velocity] = trajectories.kinematics(body, now);
   const Vec resting = pose.at_rest(position);
-  const Vec pull = load_on(trajectories, body, now).force / trajectories.world().mass[body];
+  const Vec pull = smooth_force_on(trajectories, body, now).force / trajectories.world().mass[body];
   const Vec motion = velocity - pose.velocity_at(position);
   const double lowest = lowest_share * 2 * trajectories.radius(body);
   const Vec way = pose.turn(squared(motion) > 2 * norm(pull) * lowest ? motion : pull, -1);
@@ -102,7 +104,15 @@ void measure_joint(const Trajectories& trajectories, Constraint& constraint, con
   constraint.touching = constraint.gap <= 8 * constraint.blur;
 }
 
-void measure_contact(const Trajectories& trajectories, Constraint& constraint) {
+void measure_contact(const Trajectories& trajectories, Constraint& constraint, const Precise& now) {
+  if (constraint.is_of_shape()) {
+    if (constraint.other.is_wall()) return;
+    constraint.apart = trajectories.kinematics(constraint.body, now).position -
+                       trajectories.kinematics(constraint.other.index(), now).position -
+                       constraint.other.shift(trajectories.world().box);
+    constraint.other_arm = constraint.arm + constraint.apart;
+    return;
+  }
   const double radius = trajectories.radius(constraint.body);
   constraint.arm = -radius * constraint.normal;
   if (constraint.other.is_wall()) return;
@@ -111,23 +121,35 @@ void measure_contact(const Trajectories& trajectories, Constraint& constraint) {
   constraint.apart = (radius + other_radius + constraint.gap) * constraint.normal;
 }
 
+/// The reduced radius of the bodies where they touch. A corner has none, and an arc no more than its body's reach.
+double rolling_radius(const Trajectories& trajectories, const Contact& contact) {
+  const auto curvature = [&](Index body, FeatureId feature) {
+    const double reach = trajectories.radius(body);
+    if (trajectories.world().outline(body) == nullptr) return 1 / reach;
+    const double radius = trajectories.world().scale(body) * trajectories.faces_of(body)[feature.face].radius;
+    return feature.is_corner ? infinity : (radius > 0 ? 1 / std::min(radius, reach) : 0);
+  };
+  if (contact.other.is_wall() && !contact.is_of_shape()) return trajectories.radius(contact.body);
+  const double sum = curvature(contact.body, contact.features.own) +
+                     (contact.other.is_wall() ? 0 : curvature(contact.other.index(), contact.features.other));
+  return sum > 0 ? 1 / sum : 0;
+}
+
 }  // namespace
 
 Constraint constraint_of(const Trajectories& trajectories, const Contact& contact, const Precise& now) {
   Constraint constraint{contact};
-  measure_contact(trajectories, constraint);
-  double radius = trajectories.radius(contact.body);
+  measure_contact(trajectories, constraint, now);
   if (contact.other.is_wall()) {
     const Surfaces& surfaces = trajectories.surfaces();
     const Index wall = surfaces[contact.other.index()].wall;
     if (surfaces.motion_of(wall).rate != 0) constraint.wall_spin = surfaces.pose_of(wall, now).spin;
-  } else {
-    radius = 1 / (1 / radius + 1 / trajectories.radius(contact.other.index()));
   }
   if (trajectories.world().dimensions == 1) return constraint;
   const ContactRule& rule = rule_of(trajectories, contact);
   constraint.sliding.coefficient = rule.friction;
-  constraint.rolling.coefficient = rule.rolling_friction * radius;
+  if (rule.rolling_friction > 0)
+    constraint.rolling.coefficient = rule.rolling_friction * rolling_radius(trajectories, contact);
   return constraint;
 }
 
@@ -165,10 +187,15 @@ void add_joint(Trajectories& trajectories, Index joint, double margin, const Pre
 }
 
 void measure_again(const Trajectories& trajectories, Constraint& constraint, const Precise& now) {
-  if (constraint.kind == Constraint::contact) {
+  if (constraint.is_of_shape()) {
+    const Touch touch = touch_of(solid_of(trajectories, constraint.body, now),
+                                 solid_of(trajectories, constraint.other, now), constraint.features);
+    static_cast<Contact&>(constraint) = contact_at(trajectories, constraint.body, constraint.other, touch, now);
+    measure_contact(trajectories, constraint, now);
+  } else if (constraint.kind == Constraint::contact) {
     const Vec position = trajectories.kinematics(constraint.body, now).position;
     static_cast<Contact&>(constraint) = measure(trajectories, constraint.body, position, constraint.other, now);
-    measure_contact(trajectories, constraint);
+    measure_contact(trajectories, constraint, now);
   } else if (constraint.kind == Constraint::bead || constraint.kind == Constraint::stop) {
     measure_bead(trajectories, constraint, now);
   } else {
@@ -188,7 +215,7 @@ Vec joint_span(const Trajectories& trajectories, Index joint, const Precise& tim
 
 Index stick(Trajectories& trajectories, const Contact& contact, const Precise& now) {
   const Vec position = trajectories.kinematics(contact.body, now).position;
-  const Vec arm = -trajectories.radius(contact.body) * contact.normal;
+  const Vec arm = contact.is_of_shape() ? contact.arm : -trajectories.radius(contact.body) * contact.normal;
   Joints::Entry weld{{.kind = JointKind::weld, .to = contact.body}};
   weld.arms.to = trajectories.axes(contact.body, now).undo(arm);
   const Index other = contact.other.index();
@@ -206,6 +233,8 @@ Index stick(Trajectories& trajectories, const Contact& contact, const Precise& n
 
 void book(const Trajectories& trajectories, const Constraint& constraint, const Vec& impulse, const Vec& twist,
           Ledger& ledger) {
+  if (trajectories.has_moments() && !constraint.other.moves(trajectories.world()))
+    ledger.external_angular += cross(trajectories.flight(constraint.body).position + constraint.arm, impulse) + twist;
   if (!constraint.other.is_wall()) {
     if (!constraint.other.moves(trajectories.world())) ledger.receive(impulse);
     ledger.virial += dot(impulse, constraint.apart);

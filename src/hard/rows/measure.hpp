@@ -25,7 +25,7 @@ Vec joint_span(const Trajectories& trajectories, Index joint, const Precise& tim
 /// Welds two things that touch. Returns the joint.
 Index stick(Trajectories& trajectories, const Contact& contact, const Precise& now);
 
-/// Books an impulse and an angular impulse on a constraint's body.
+/// Books an impulse and an angular impulse on a constraint's body, which is where its path began.
 void book(const Trajectories& trajectories, const Constraint& constraint, const Vec& impulse, const Vec& twist,
           Ledger& ledger);
 

@@ -16,7 +16,7 @@ struct SolverBody {
   Vec spin;
   double inverse_mass = 0;
   double inverse_inertia = 0;
-  double radius = 0;
+  double radius = 0;  ///< a shape's reach
 
   /// The speed that its surface gains from a unit impulse along it: 1/m + r^2/I.
   [[nodiscard]] double surface_mobility() const { return inverse_mass + squared(radius) * inverse_inertia; }
@@ -91,7 +91,7 @@ class RowMaker {
     if (of_.has_normal()) {
       Row& row = along(of_.normal, of_.is_one_way() ? Row::one_way : Row::two_way);
       row.direction = Row::normal;
-      if (of_.kind == Constraint::contact) row.angular_a = row.angular_b = {};  // it passes through both centres
+      if (of_.is_central()) row.angular_a = row.angular_b = {};
       return;
     }
     hold_point();

@@ -15,7 +15,7 @@ std::size_t count_walls(std::span<const Neighbour> neighbours) {
 
 EventScheduler::EventScheduler(const World& world, double bisect_step)
     : bisect_step_(bisect_step),
-      can_scan_(world.dimensions > 1 && bisect_step == 0),
+      can_scan_(world.dimensions > 1 && bisect_step == 0 && !world.has_outlines),
       shifts_(world.box),
       queue_(world.size()),
       predictions_(world.size()) {}

@@ -23,6 +23,7 @@ bool Forecaster::is_held_off(Neighbour other) const {
   if (trajectories_.passes_through(body_, other)) return true;
   if (island_->is_stepped())
     return other.moves(world_) ? trajectories_.island_of(other.index()) == island_ : island_->lifetime < infinity;
+  if (trajectories_.are_shapes(body_, other)) return false;  // other features of theirs may yet meet
   return std::any_of(island_->constraints.begin(), island_->constraints.end(), [&](const Constraint& held) {
     if (held.kind != Constraint::contact) return false;
     if (held.body != body_)
@@ -43,6 +44,10 @@ bool Forecaster::is_held_off(Neighbour other) const {
 
 Forecast Forecaster::contact_with(Neighbour other, double limit) const {
   if (island_ != nullptr && trajectories_.is_constrained(body_) && is_held_off(other)) return {};
+  return trajectories_.are_shapes(body_, other) ? contact_of_shapes(other, limit) : round_contact_with(other, limit);
+}
+
+Forecast Forecaster::round_contact_with(Neighbour other, double limit) const {
   if (other.is_wall()) return contact_with_wall(other.index(), limit);
   const bool fall_alike = island_ == nullptr && trajectories_.flight(other.index()).since < infinity;
   if (fall_alike && bisect_step_ == 0) return {free_flight_contact(other), true};
@@ -111,10 +116,7 @@ Forecast Forecaster::approach(const std::array<Series, 3>& apart, double reach, 
 Forecast Forecaster::locate(Polynomial& gap, double blur, double unit, double limit) const {
   if (bisect_step_ == 0) return {unit * first_fall(gap, clear_start(gap, blur, limit / unit), limit / unit), true};
 
-  constexpr double steps_ahead = 32;
-  const double elapsed = now_.value() - bisect_step_ * std::floor(now_.value() / bisect_step_);
-  const double first_step = bisect_step_ - std::clamp(elapsed, 0.0, bisect_step_);
-  const double horizon = first_step + steps_ahead * bisect_step_;
+  const auto [first_step, horizon] = BisectSteps(now_.value(), bisect_step_);
   const double end = std::min(limit, horizon) / unit;
   const double s =
       bisect_to_contact(gap, clear_start(gap, blur, end), end, first_step / unit, bisect_step_ / unit, probes_);

@@ -38,6 +38,13 @@ class Forecaster {
  private:
   [[nodiscard]] double free_flight_contact(Neighbour other) const;
   [[nodiscard]] bool is_held_off(Neighbour other) const;
+  [[nodiscard]] Forecast round_contact_with(Neighbour other, double limit) const;
+
+  // Shapes are in forecast_shapes.cpp.
+  [[nodiscard]] Forecast contact_of_shapes(Neighbour other, double limit) const;
+  [[nodiscard]] Forecast shape_contact_with_wall(Neighbour other, double limit) const;
+  [[nodiscard]] Forecast shape_contact_with_body(Neighbour other, double limit) const;
+  [[nodiscard]] Series turning_of(Index body, double unit) const;
 
   // Walls are in forecast_walls.cpp.
   void look_from(Index wall) const;

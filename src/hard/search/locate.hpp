@@ -14,6 +14,15 @@ namespace carom::hard {
 /// next event comes when it has really closed by that much. Time therefore always moves on, whatever rounding does.
 double clear_start(Polynomial& gap, double blur, double end);
 
+/// The delays until the end of the step that `now` is in, and until one search gives up.
+struct BisectSteps {
+  double first;
+  double horizon;
+
+  BisectSteps(double now, double step)
+      : first(step - std::clamp(now - step * std::floor(now / step), 0.0, step)), horizon(first + 32 * step) {}
+};
+
 /// Steps from `from` to `end`, first by `first_step` and then by `step`, until the gap has closed or is closed at its
 /// narrowest within a step. Then backs up, and halves its way to the last s before contact. Infinity if it stays open.
 /// `probes`, if not null, receives each s at which the gap was tested.

@@ -35,7 +35,7 @@ Shells::Shells(const Trajectories& trajectories) : neighbours_(trajectories.worl
   }
   thickest_ = shortest_period_ / 4;
   double smallest = infinity;
-  for (Index body = 0; body < world.size(); ++body) smallest = std::min(smallest, world.radius(body));
+  for (Index body = 0; body < world.size(); ++body) smallest = std::min(smallest, world.reach(body));
   thinnest_ = std::min(thinnest_skin * smallest, thickest_);
   grid_ = SphereGrid(world.box, 1.001 * (1 + thinnest_skin) * smallest);
   grid_.reserve(world.size());

@@ -27,6 +27,7 @@ void stretch(Island& island, double factor) {
   island.unit *= factor;
   for (Series& x : island.position) x.stretch(factor);
   for (Series& force : island.outside_force) force.stretch(factor);
+  island.outside_moment.stretch(factor);
   for (Series& term : island.virial) term.stretch(factor);
   for (Island::Damper& damper : island.dampers) damper.rate.stretch(factor);
   for (Island::Support& support : island.supports) support.force.stretch(factor);
@@ -85,15 +86,21 @@ void Expansion::find_pair_forces(const Trajectories& trajectories, const Island&
       // On a fixed body the fastening is one more anchor.
       if (slot(spring.from) == none) arms.from = {};
       if (slot(spring.to) == none) arms.to = {};
-      pair_forces_.push_back(
-          {&spring, 0, slot(spring.from), slot(spring.to), spring_span(trajectories, i, island.start), arms});
+      const Vec span = spring_span(trajectories, i, island.start);
+      const Vec anchor = trajectories.flight(body).position + (body == spring.from ? arms.from + span : arms.to - span);
+      pair_forces_.push_back({&spring, 0, slot(spring.from), slot(spring.to), span, arms, anchor});
     }
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (slot(other) <= slot(body)) continue;
       const Vec span =
           trajectories.kinematics(other, island.start).position - trajectories.kinematics(body, island.start).position;
-      pair_forces_.push_back(
-          {nullptr, world.attraction * (world.mass[body] * world.mass[other]), slot(body), slot(other), span});
+      pair_forces_.push_back({nullptr,
+                              world.attraction * (world.mass[body] * world.mass[other]),
+                              slot(body),
+                              slot(other),
+                              span,
+                              {},
+                              trajectories.flight(other).position});
     }
   }
   if (series_.size() < pair_forces_.size()) series_.resize(pair_forces_.size());
@@ -113,8 +120,11 @@ inline double Expansion::span_term(const Island& island, const PairForce& pair, 
 inline void Expansion::apply(Island& island, const PairForce& pair, int axis, int k, double pull) {
   if (pair.from != none) force_[pair.from * dimensions_ + axis][k] += pull;
   if (pair.to != none) force_[pair.to * dimensions_ + axis][k] -= pull;
-  if (pair.from == none) island.outside_force[axis][k] -= pull;
-  if (pair.to == none) island.outside_force[axis][k] += pull;
+  if (pair.from != none && pair.to != none) return;
+  Vec outside;
+  outside[axis] = pair.to == none ? pull : -pull;
+  island.outside_force[axis][k] += outside[axis];
+  if (dimensions_ > 1) island.outside_moment[k] += cross(pair.anchor, outside);
 }
 
 /// Term k of its tension, for as long as the spring acts.
@@ -196,15 +206,17 @@ void Expansion::run_recurrences(const Trajectories& trajectories, Island& island
   const World& world = trajectories.world();
   const bool anchored = std::any_of(pair_forces_.begin(), pair_forces_.end(),
                                     [](const PairForce& pair) { return pair.from == none || pair.to == none; });
-  island.outside_force.assign(anchored ? dimensions_ : 0, {});
+  island.outside_force.assign(anchored || !applied_.empty() ? dimensions_ : 0, {});
+  if (dimensions_ > 1) island.outside_moment = {};
   take_first_terms(trajectories, island);
 
   if (has_system_) system_.begin(trajectories, island);
-  const bool has_torques =
-      std::any_of(pair_forces_.begin(), pair_forces_.end(), [](const PairForce& pair) { return pair.has_arms(); });
+  const bool has_torques = !applied_.empty() || std::any_of(pair_forces_.begin(), pair_forces_.end(),
+                                                            [](const PairForce& pair) { return pair.has_arms(); });
   const double drag_per_unit = world.drag / island.unit;
   for (int k = 0; k < island.force_terms(); ++k) {
     torque_.assign(has_torques ? island.bodies.size() : 0, {});
+    if (!applied_.empty()) add_loads(island, k);
     for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
       if (dimensions_ == 1 && pair_forces_[i].spring != nullptr) {
         add_track_spring(island, pair_forces_[i], series_[i], k);
@@ -308,7 +320,7 @@ void Expansion::record_supports(const Trajectories& trajectories, const Group& g
   double blur = 0;
   for (Index slot = group.first; slot < group.end; ++slot) {
     for (int k = 0; k < island.force_terms(); ++k) total[k] += force_[slot][k];
-    blur += load_on(trajectories, island.bodies[slot], island.start).blur;
+    blur += smooth_force_on(trajectories, island.bodies[slot], island.start).blur;
   }
 
   const int side = track[island.bodies[group.first]].held[left] ? left : right;
@@ -330,7 +342,8 @@ void Expansion::record_supports(const Trajectories& trajectories, const Group& g
 void Expansion::expand(Trajectories& trajectories, Island& island) {
   find_groups(trajectories, island);
   find_pair_forces(trajectories, island);
-  has_system_ = std::any_of(island.bodies.begin(), island.bodies.end(), [&](Index body) {
+  find_loads(trajectories, island);
+  has_system_ = !applied_.empty() || std::any_of(island.bodies.begin(), island.bodies.end(), [&](Index body) {
     return trajectories.is_constrained(body) || trajectories.has_arms(body);
   });
 
@@ -358,6 +371,8 @@ void Expansion::expand(Trajectories& trajectories, Island& island) {
   for (const Group& group : groups_) record_supports(trajectories, group, island);
   island.reactions.clear();
   if (has_system_) system_.record(island.force_terms(), island);
+  record_loads(island);
+  if (trajectories.has_moments()) island.outside_moment.keep(island.force_terms());
   const double change =
       island.unit *
       first_change(trajectories, island, doublings == series_are_exact ? infinity : std::ldexp(1.0, doublings));

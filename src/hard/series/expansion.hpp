@@ -35,6 +35,7 @@ class Expansion {
     Index to;
     Vec first_span;
     Arms arms;
+    Vec anchor;  ///< where an end is that does not move
     /// A spring that only pushes is idle while it is stretched, and lags while its damper would more than cancel it.
     enum State : std::uint8_t { acting, lagging, idle } state = acting;
 
@@ -51,6 +52,19 @@ class Expansion {
     Series tension_per_length;
     VecSeries pull;  ///< on its `from` end, if it has arms
   };
+
+  /// A body's load.
+  struct Applied {
+    const Load* load;
+    Index slot;
+    Vec thrust;  ///< in the world's axes at the start
+  };
+
+  // These are in expansion_loads.cpp.
+  void find_loads(const Trajectories& trajectories, const Island& island);
+  [[nodiscard]] Vec force_term(const Applied& applied, int k) const;
+  void add_loads(Island& island, int k);
+  void record_loads(Island& island) const;
 
   void find_groups(Trajectories& trajectories, const Island& island);
   void find_pair_forces(const Trajectories& trajectories, const Island& island);
@@ -80,8 +94,9 @@ class Expansion {
   std::vector<Group> groups_;
   std::vector<PairForce> pair_forces_;
   std::vector<PairSeries> series_;
+  std::vector<Applied> applied_;
   std::vector<Series> force_;  ///< laid out like Island::position
-  std::vector<Vec> torque_;    ///< the term in hand, for each body; empty if no spring has arms
+  std::vector<Vec> torque_;    ///< the term in hand, for each body; empty if there are no arms or loads
   bool has_system_ = false;
   ConstraintSystem system_;
 };

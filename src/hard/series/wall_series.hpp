@@ -43,6 +43,12 @@ class WallSeries {
   }
   /// A direction of the world at the start, in the wall's frame.
   [[nodiscard]] Vec to_wall(const Vec& direction) const { return pose_.turn(direction, -1); }
+  /// Term k of the cosine and sine by which it has turned in the plane since the start.
+  [[nodiscard]] Angle turn(int k) const {
+    if (!turns_) return {k == 0 ? 1.0 : 0.0, 0};
+    const Vec axis = turned_back({cosine_[k], sine_[k]}, pose_.angle);
+    return {axis.x, pose_.axis.z * axis.y};
+  }
   /// From the pivot to the position.
   [[nodiscard]] const VecSeries& lever() const { return lever_; }
   /// The newest term of the pivot's velocity.

@@ -276,7 +276,7 @@ bool TrackSolver::release_bouncing(const Trajectories& trajectories) {
 
 void TrackSolver::choose_lasting(const Trajectories& trajectories, const Precise& now) {
   for (Member& member : members_) {
-    const Load load = load_on(trajectories, member.body, now);
+    const SmoothForce load = smooth_force_on(trajectories, member.body, now);
     member.force = load.force.x;
     member.force_blur = load.blur;
   }

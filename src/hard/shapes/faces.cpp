@@ -1,0 +1,114 @@
+#include "hard/shapes/faces.hpp"
+
+#include <algorithm>
+
+#include "hard/motion/surfaces.hpp"
+
+namespace carom::hard {
+namespace {
+
+Edge arc_along(const Vec& from, const Vec& first_direction, const Vec& to, const Vec& last_direction) {
+  const double sine = cross(first_direction, last_direction).z / norm(first_direction + last_direction);
+  return Edge::between(from, to, sine != 0 ? norm(to - from) / (2 * sine) : 0);
+}
+
+/// Appends biarcs for a cubic, from u = `low` to `high`: two arcs that join smoothly, and have its ends and directions.
+void add_biarcs(const Curve& cubic, double low, double high, double tolerance, std::vector<Edge>& edges) {
+  const Curve::Local first = cubic.at(low);
+  const Curve::Local last = cubic.at(high);
+  const Vec chord = last.point - first.point;
+  const Vec out = unit(first.tangent != Vec{} ? first.tangent : chord);
+  const Vec in = unit(last.tangent != Vec{} ? last.tangent : chord);
+  const double ahead = dot(chord, out + in);
+  const double leg = squared(chord) / (ahead + std::sqrt(squared(ahead) + squared(out - in) * squared(chord)));
+  const Vec join = (first.point + last.point + leg * (out - in)) / 2;
+  const Vec direction = unit(chord - leg * (out + in));
+  const std::array arcs{arc_along(first.point, out, join, direction), arc_along(join, direction, last.point, in)};
+
+  const auto is_near = [&](double share) {
+    const Vec point = cubic.at(low + share * (high - low)).point;
+    return std::min(norm(point - arcs[0].nearest_to(point)), norm(point - arcs[1].nearest_to(point))) <= tolerance;
+  };
+  if (high - low <= 1.0 / 512 || (is_near(1.0 / 3) && is_near(0.5) && is_near(2.0 / 3))) {
+    edges.insert(edges.end(), arcs.begin(), arcs.end());
+    return;
+  }
+  add_biarcs(cubic, low, (low + high) / 2, tolerance, edges);
+  add_biarcs(cubic, (low + high) / 2, high, tolerance, edges);
+}
+
+/// The right side of a piece of a polyline.
+std::vector<Edge> edges_of(const Surface& piece, double tolerance) {
+  const auto& [start, end] = piece.ends;
+  if (!piece.curve) return {{start.point, end.point, -piece.normal, -piece.normal, 0, {}}};
+  if (piece.curve->is_arc()) {
+    return {{start.point, end.point, -left_of(start.inward), left_of(end.inward),
+             std::copysign(norm(piece.curve->c[1]), piece.curve->turn), piece.curve->c[0]}};
+  }
+  std::vector<Edge> edges;
+  add_biarcs(*piece.curve, 0, 1, tolerance, edges);
+  return edges;
+}
+
+double turn_from(const Vec& in, const Vec& out) {
+  constexpr double least_turn = 3e-8;  // arcs that are too flat to keep their digits are taken as straight
+  const double sine = cross(in, out).z;
+  return std::abs(sine) > least_turn ? sine : (dot(in, out) > 0 ? 0 : 1);
+}
+
+Face face_between(const Edge& before, const Edge& edge, const Edge& after) {
+  return {edge,
+          {{{before.to_normal, before.radius, turn_from(before.to_normal, edge.from_normal)},
+            {after.from_normal, after.radius, turn_from(edge.to_normal, after.from_normal)}}}};
+}
+
+Face endless_face(const Surface& surface) {
+  if (surface.form == Primitive::tube) return {{{}, {}, {}, {}, -surface.radius, surface.point}, {}, true};
+  return {{surface.offset * surface.normal, {}, surface.normal, surface.normal, 0, {}}, {}, true};
+}
+
+}  // namespace
+
+double Face::distance_to(const Vec& point) const {
+  if (!is_endless) return norm(point - nearest_to(point));
+  return is_arc() ? std::copysign(1.0, radius) * norm(point - centre) - radius : dot(from_normal, point - from);
+}
+
+Faces faces_of(const Outline& outline) {
+  Faces faces;
+  for (std::size_t i = 0; i < outline.edges.size(); ++i) {
+    const std::size_t next = (i + 1) % outline.edges.size();
+    Face& face = faces.emplace_back(face_between(outline.before(i), outline.edges[i], outline.edges[next]));
+    face.ends[0].turn = outline.turn_at(i);
+    face.ends[1].turn = outline.turn_at(next);
+  }
+  return faces;
+}
+
+const Faces& faces_of_disc() {
+  static const Faces disc{{{{}, {}, {}, {}, 1, {}}, {}, true}};
+  return disc;
+}
+
+std::vector<Faces> faces_of(const Surfaces& surfaces, double tolerance) {
+  std::vector<std::vector<Edge>> edges(surfaces.size());
+  for (Index i = 0; i < surfaces.size(); ++i) {
+    if (surfaces[i].form == Primitive::segment) edges[i] = edges_of(surfaces[i], tolerance);
+  }
+  std::vector<Faces> faces(surfaces.size());
+  for (Index i = 0; i < surfaces.size(); ++i) {
+    const std::vector<Edge>& own = edges[i];
+    if (own.empty()) faces[i].push_back(endless_face(surfaces[i]));
+    // At a free end the one side goes round into the other.
+    const auto& [start, end] = surfaces[i].ends;
+    for (std::size_t k = 0; k < own.size(); ++k) {
+      const Edge before = k > 0 ? own[k - 1] : (start.next != none ? edges[start.next].back() : own[k].reversed());
+      const Edge after = k + 1 < own.size() ? own[k + 1] : (end.next != none ? edges[end.next][0] : own[k].reversed());
+      faces[i].push_back(face_between(before, own[k], after));
+      faces[i].push_back(face_between(after.reversed(), own[k].reversed(), before.reversed()));
+    }
+  }
+  return faces;
+}
+
+}  // namespace carom::hard

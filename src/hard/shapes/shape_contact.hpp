@@ -1,0 +1,24 @@
+#pragma once
+
+#include "hard/motion/contact.hpp"
+#include "hard/shapes/manifold.hpp"
+
+namespace carom::hard {
+
+/// What counts as a touch at an instant: any that has no room.
+Leeway exact_leeway(const World& world, const Solid& a, const Solid& b);
+
+Contact contact_at(const Trajectories& trajectories, Index body, Neighbour other, const Touch& touch,
+                   const Precise& time);
+
+/// `find_contacts`, for one neighbour where either is a shape.
+void add_shape_contacts(const Trajectories& trajectories, Index body, Neighbour other, const Precise& time,
+                        std::vector<Contact>& contacts);
+
+/// How far apart two things are, of which either is a shape; or the smaller reach, if they are farther.
+double gap_between_shapes(const Trajectories& trajectories, Index body, Neighbour other, const Precise& time);
+
+/// Whether two contacts are between the same two bodies, or the same body and wall.
+bool are_of_one_pair(const Trajectories& trajectories, const Contact& one, const Contact& another);
+
+}  // namespace carom::hard
