@@ -164,7 +164,8 @@ TEST_F(ShapeImports, AnglesAreInRadiansUnlessTheyAreSaidToBeInDegrees) {
   for (const char* heading : {"angle", "Angle (rad)", "theta", "θ [radians]", "Rotation", "orientation_rad"}) {
     EXPECT_THAT(angles_of(crates("x,y," + std::string(heading) + "\n0,0,-90\n")), ElementsAre(-90)) << heading;
   }
-  for (const char* heading : {"angle (deg)", "Angle [°]", "angle_degrees", "angle in degrees", "angle\nmm,mm,deg"}) {
+  for (const char* heading :
+       {"angle (deg)", "Angle [°]", "angle_degrees", "angle in degrees", "angle\nmm,mm,deg", "angle (deg)\nmm,mm,-"}) {
     EXPECT_THAT(angles_of(crates("x,y," + std::string(heading) + "\n0,0,-90\n")), ElementsAre(DoubleEq(-pi / 2)))
         << heading;
   }
@@ -172,6 +173,7 @@ TEST_F(ShapeImports, AnglesAreInRadiansUnlessTheyAreSaidToBeInDegrees) {
               ElementsAre(DoubleEq(pi)));
   EXPECT_THAT(angles_of(crates("id,x,y,angle\n2,0,0,5\n1,9,0,6\n", "scale = 10")), ElementsAre(6, 5));
   EXPECT_THAT(refusal([&] { crates("x,y,angle (grad)\n0,0,1\n"); }), HasSubstr("angle (grad) measures in grad"));
+  EXPECT_THAT(refusal([&] { crates("x,y,angle (deg)\nm,m,rad\n0,0,1\n"); }), HasSubstr("both deg and rad"));
   EXPECT_THAT(refusal([&] { crates("x,y,angle\n0,0,\n"); }), HasSubstr("the angle in column 3 is empty"));
 }
 

@@ -110,7 +110,11 @@ bool Columns::take_units(const Row& cells) {
   const std::size_t x = (*this)[Quantity::x].index;
   if (x >= cells.size() || (cells[x].find_first_of("([") != 0 && length_in(unit_in(cells[x])).empty())) return false;
   for (Column& column : columns_) {
-    if (column.index < cells.size()) column.unit = unit_in(cells[column.index]);
+    const std::string unit = column.index < cells.size() ? unit_in(cells[column.index]) : "";
+    if (unit.empty()) continue;  // the heading's stands
+    const bool is_at_odds =
+        column.quantity == Quantity::angle && !column.unit.empty() && radians_in(unit) != radians_in(column.unit);
+    column.unit = is_at_odds ? fmt::format("both {} and {}", column.unit, unit) : unit;
   }
   return true;
 }
