@@ -45,6 +45,7 @@ def test_every_key_of_the_reference_is_an_attribute_with_help(command):
     assert len(listed) >= 12
     needs = {
         "material": ["glass"],
+        "shape": ["crate"],
         "pair": [None],
         "spring": [None] * 2,
         "joint": ["rod", None, None],
