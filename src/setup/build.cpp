@@ -165,6 +165,7 @@ void Setup::set_angle(Index body, double angle) {
 double bytes_per_body(const Scene& scene) {
   const bool has_friction =
       scene.contact.friction + scene.contact.rolling_friction > 0 || scene.contact.stick || !scene.pairs.empty();
+  if (scene.run.contacts == Contacts::soft && !scene.shapes.empty()) return 1800;  // a pair touches at several points
   if (scene.run.contacts == Contacts::soft) return has_friction ? 800 : 300;
   return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
 }
