@@ -15,7 +15,7 @@ struct SoftTrial {
   Summary summary;
   double position_difference = 0;  ///< root mean square over the bodies, at the end
   double velocity_difference = 0;
-  std::optional<double> angle_difference = {};  ///< likewise in radians, where angles are followed
+  std::optional<double> angle_difference;  ///< likewise in radians, where angles are followed
 };
 
 /// Runs a scene under hard contacts, and then under soft ones of any stiffness.

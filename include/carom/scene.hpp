@@ -101,8 +101,8 @@ struct Body {
   std::string color;
   bool fixed = false;
 
-  std::string shape_name = {};  ///< the key `shape`, where it names one of `Scene::shapes`
-  std::optional<double> angle = {};
+  std::string shape_name;  ///< the key `shape`, where it names one of `Scene::shapes`
+  std::optional<double> angle;
   Vec force = {};
   Vec thrust = {};
   Vec torque = {};  ///< like `spin`, it is along z in 2D
@@ -201,7 +201,7 @@ struct Fill {
   std::string color;
   Cylinder cylinder;
   std::optional<double> rate;
-  std::string shape_name = {};  ///< as a body's
+  std::string shape_name;  ///< as a body's
 };
 
 /// `[[sink]]`: removes the bodies whose centres enter it.
@@ -227,9 +227,9 @@ struct Packing {
   std::optional<std::array<Boundary, 3>> boundary;  ///< `load_imports` gives it to a scene that has none
   bool density_is_of_spheres = true;                ///< else of the scene's natural shape
   std::vector<std::string> warnings;
-  std::vector<double> angle = {};
-  std::vector<int> shape = {};                ///< N takes `shape_names[N - 1]`, and 0 the import's own
-  std::vector<std::string> shape_names = {};  ///< each as the key `shape` would give it
+  std::vector<double> angle;
+  std::vector<int> shape;                ///< N takes `shape_names[N - 1]`, and 0 the import's own
+  std::vector<std::string> shape_names;  ///< each as the key `shape` would give it
 };
 
 /// `[[import]]`: bodies from a file.
@@ -239,8 +239,8 @@ struct Import {
     std::string x, y, z, vx, vy, vz, wx, wy, wz;
     std::string diameter, radius, mass, density, id, material, name, frame;
     std::vector<std::string> ignore;
-    std::string angle = {};
-    std::string shape = {};
+    std::string angle;
+    std::string shape;
 
     bool operator==(const Headings&) const = default;
   };
@@ -252,7 +252,7 @@ struct Import {
   std::string material = "default";
   std::shared_ptr<const Packing> packing;  ///< filled in by `load_imports`
   Headings columns;
-  std::string shape_name = {};  ///< as a body's
+  std::string shape_name;  ///< as a body's
 };
 
 /// `[view]`: how the lab first shows the scene.
@@ -291,7 +291,7 @@ struct Scene {
   std::vector<MaterialPair> pairs;
   std::vector<Sink> sinks;
   std::vector<Joint> joints;
-  std::vector<NamedShape> shapes = {};
+  std::vector<NamedShape> shapes;
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

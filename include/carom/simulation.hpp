@@ -60,8 +60,8 @@ struct Layout {
     std::string material = "default";
     /// Empty if it is round. Else its boundary, anticlockwise about the centre of mass, with arcs as short segments.
     /// To place a point, multiply it by the body's diameter, turn it by its angle, and add its position.
-    std::vector<Vec> outline = {};
-    std::string shape_name = {};  ///< of the `[shape.NAME]` that the outline is of
+    std::vector<Vec> outline;
+    std::string shape_name;  ///< of the `[shape.NAME]` that the outline is of
   };
 
   Vec min;  ///< of the box; infinite where it has no side

@@ -79,7 +79,7 @@ struct Summary {
   std::vector<std::string> warnings;
   std::vector<JointLoad> joints;
   /// About the origin, spin included; along z in 2D. There is none on a track, or in a box with a periodic side.
-  std::optional<Momentum> angular_momentum = {};
+  std::optional<Momentum> angular_momentum;
 };
 
 /// One fact of a summary: `{"energy", "kinetic"}` and its value.

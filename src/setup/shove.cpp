@@ -16,16 +16,18 @@ namespace {
 /// Passes a push from body to body until nothing overlaps, and the joints are met.
 class Crowd {
  public:
-  /// Each push goes `excess` of a girth too far. Nothing but walls and fixed bodies moves `pusher`, and they turn it
-  /// only if it `swings`.
-  Crowd(Setup& setup, Index pusher, double excess, bool swings = false)
+  /// Which shapes a push may turn.
+  enum Turning : std::uint8_t { no_body, all_but_pusher, every_body };
+
+  /// Each push goes `excess` of a girth too far. Nothing but walls and fixed bodies moves `pusher`.
+  Crowd(Setup& setup, Index pusher, double excess, Turning turning)
       : setup_(setup),
         world_(setup.world),
         frame_(setup.frame),
         position_(setup.frame.position),
         time_(setup.time),
         pusher_(pusher),
-        swings_(swings),
+        turning_(turning),
         excess_(excess),
         excluded_(setup.world.joints, setup.frame.stuck),
         joints_(setup, pusher) {
@@ -112,7 +114,7 @@ class Crowd {
 
   /// Moves a body, which stands as `placed`, so that a point of it goes `length` along `direction`.
   void push(Index body, const PlacedBody& placed, const Vec& point, const Vec& direction, double length) {
-    if (body == pusher_ && !swings_) {
+    if (turning_ == no_body || (turning_ == all_but_pusher && body == pusher_)) {
       move(body, {length * direction});
     } else {
       move(body, nudge_of(placed, point, length / mobility_of(placed, point, direction) * direction));
@@ -155,7 +157,7 @@ class Crowd {
   std::vector<Vec>& position_;
   double time_;
   Index pusher_;
-  bool swings_;
+  Turning turning_;
   double excess_;
   Exclusions excluded_;
   JointFit joints_;
@@ -166,8 +168,8 @@ class Crowd {
   std::vector<Step> undo_;
 };
 
-bool push_all_apart(Setup& setup, double excess, std::size_t patience) {
-  Crowd crowd(setup, none, excess);
+bool push_all_apart(Setup& setup, double excess, std::size_t patience, Crowd::Turning turning = Crowd::every_body) {
+  Crowd crowd(setup, none, excess, turning);
   for (Index body = 0; body < setup.world.size(); ++body) {
     if (!setup.world.fixed(body) && setup.frame.has(body)) crowd.move(body, {});
   }
@@ -192,7 +194,7 @@ Nudge pull(const PlacedBody& body, const Vec& arm, const Vec& way) {
 
 void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool swings) {
   const World& world = setup.world;
-  Crowd crowd(setup, body, world.dimensions == 1 ? 0 : 1e-4, swings);
+  Crowd crowd(setup, body, world.dimensions == 1 ? 0 : 1e-4, swings ? Crowd::every_body : Crowd::all_but_pusher);
   const auto arm = [&] { return arm_of(point, setup.frame.angle_of(body)); };
   const auto way_left = [&] { return world.box.nearest_image(target - setup.frame.position[body] - arm()); };
 
@@ -216,7 +218,7 @@ void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool s
 void separate(Setup& setup) { push_all_apart(setup, 1e-3, 10'000 + 500 * std::size_t{setup.world.size()}); }
 
 void make_room(Setup& setup) {
-  if (!push_all_apart(setup, 0, 200 + 4 * std::size_t{setup.world.size()})) separate(setup);
+  if (!push_all_apart(setup, 0, 200 + 4 * std::size_t{setup.world.size()}, Crowd::no_body)) separate(setup);
 }
 
 }  // namespace carom

@@ -14,7 +14,8 @@ void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool s
 /// Pushes overlapping bodies apart and out of the walls, as far as that can be done.
 void separate(Setup& setup);
 
-/// The same, but where it can it leaves them just touching, so that what lay on a wall goes on lying there.
+/// The same, but where it can it leaves them just touching and unturned, so that what lay on a wall goes on lying
+/// there.
 void make_room(Setup& setup);
 
 }  // namespace carom

@@ -92,6 +92,10 @@ double potential_of(const World& world, const Holdings& held, const Ledger& ledg
 
 double origin_potential_of(const World& world) { return -world.free_mass * dot(world.gravity, world.origin); }
 
+double judged_angular_error(const Summary& summary) {
+  return summary.angular_momentum && summary.guarded == 0 ? summary.angular_momentum->error : 0;
+}
+
 Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance) {
   const Holdings held = holdings_of(world, seen);
   Ledger ledger = seen.ledger;
@@ -137,8 +141,8 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
     summary.angular_momentum = angular_books(world, held, ledger, baseline);
 
   // Where next to nothing moves, the rounding of heights is all that the energy error can show.
-  summary.balanced =
-      momentum.error <= tolerance && (energy.error <= tolerance || imbalance < 64 * epsilon * held.field_size);
+  summary.balanced = momentum.error <= tolerance && judged_angular_error(summary) <= tolerance &&
+                     (energy.error <= tolerance || imbalance < 64 * epsilon * held.field_size);
 
   const Baseline::Mark* mark =
       baseline.warmed_up && baseline.warmed_up->time < seen.time ? &*baseline.warmed_up : nullptr;

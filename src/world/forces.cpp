@@ -108,10 +108,13 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   PreciseVec moment;
   Holdings holdings;
   for (Index body = 0; body < world.size(); ++body) {
-    if (world.fixed(body) || !frame.has(body)) continue;
-    const double mass = world.mass[body];
+    if (world.fixed(body)) continue;
     const Frame& rows = pager != nullptr ? pager->page_with(body) : frame;
     const Vec& position = rows.position_of(body);
+    const double lever = norm(position) + world.reach(body);
+    holdings.lever = std::max(holdings.lever, lever);  // those that wait or have gone are in the books too
+    if (!frame.has(body)) continue;
+    const double mass = world.mass[body];
     const Vec& velocity = rows.velocity_of(body);
     kinetic += mass * squared(velocity) / 2;
     if (!rows.spin.empty()) {
@@ -121,9 +124,7 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
       holdings.angular_size += inertia * norm(rows.spin_of(body));
     }
     angular_momentum += mass * cross(position, velocity);
-    const double lever = norm(position) + world.reach(body);
     holdings.angular_size += mass * lever * norm(velocity);
-    holdings.lever = std::max(holdings.lever, lever);
     field += -mass * dot(world.gravity, position);
     holdings.field_size += mass * norm(world.gravity) * (norm(position) + world.diameter[body]);
     momentum += mass * velocity;

@@ -57,7 +57,7 @@ struct Kind {
   Index contact_class = 0;
   Index stands_in_for = none;                        ///< for a body that is held by hand, the kind that it goes back to
   std::shared_ptr<const Outline> outline = nullptr;  ///< if they are not round. Their `shape` is then a disc's
-  std::string shape_name = {};                       ///< of that outline
+  std::string shape_name;                            ///< of that outline
 };
 
 /// A fill that enters one body at a time: its body k is due at (k + 1/2) / rate.

@@ -78,6 +78,26 @@ TEST(Format2, CheckpointsWithJointsAndWeldsStillGoOn) {
   }
 }
 
+TEST(Format2, CheckpointsWithShapesAndLoadsStillGoOn) {
+  for (const auto& [name, tolerance] : {std::pair{"shapes-hard.ckpt", 1e-11}, {"shapes-soft.ckpt", 1e-4}}) {
+    Simulation simulation =
+        read_checkpoint(CAROM_SOURCE_DIR "/tests/fixtures/format-2/" + std::string(name)).simulation;
+    EXPECT_EQ(simulation.time(), 0.5);
+    const Vec held = simulation.body(0).position;
+    const double dealt = simulation.body(4).angle;
+    simulation.advance_to(1);
+    EXPECT_LT(norm(simulation.body(0).position - held), tolerance / 100) << name;
+    EXPECT_LT(norm(simulation.body(1).position - Vec{10 + std::cos(0.5), 15 + std::sin(0.5)}), tolerance) << name;
+    // The crate's moment of inertia is 5/6.
+    EXPECT_NEAR(simulation.body(2).angle, 20 + 6.0 / 2, tolerance) << name;
+    EXPECT_NE(dealt, 0);
+    EXPECT_EQ(simulation.body(4).angle, dealt);
+    EXPECT_NEAR(simulation.body(4).inertia, pi / 4 - 8 / (9 * pi), 1e-14);
+    EXPECT_NEAR(number(simulation, "angular_momentum.initial"), 20 * 5.0 / 6, 1e-13);
+    EXPECT_TRUE(balances(simulation, tolerance));
+  }
+}
+
 TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
   Simulation simulation = read_checkpoint(format_1("defaults.ckpt")).simulation;
   const double stiffness = number(simulation, "stiffness");

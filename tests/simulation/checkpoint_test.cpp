@@ -22,8 +22,9 @@ std::string portrait_of(Simulation& simulation) {
   }
   for (const auto& events : {simulation.take_events(), simulation.open_events()}) {
     for (const Event& event : events) {
-      numbers.insert(numbers.end(), {event.time, 1.0 * event.a, 1.0 * event.b, event.impulse, event.duration,
-                                     event.overlap, event.loss, event.side_a.after.x});
+      numbers.insert(numbers.end(),
+                     {event.time, 1.0 * event.a, 1.0 * event.b, event.impulse, event.duration, event.overlap,
+                      event.loss, event.side_a.after.x, event.point.y, event.side_b.spin_after});
     }
   }
   return to_toml(simulation.scene()) + to_json(summary) + names +
@@ -51,6 +52,27 @@ testing::AssertionResult survives_saving(const Scene& scene, const std::vector<d
   return testing::AssertionFailure() << found.substr(from, 160) << "\nis not\n"
                                      << expected.substr(from, 160) << "\nin\n"
                                      << to_toml(scene);
+}
+
+TEST(Saving, ShapesGoOnWithTheSameBitsThroughEditsAndHolds) {
+  constexpr const char* tumblers = R"(dimensions = 2
+world = {min = [0, 0], max = [8, 8], gravity = [0, -3]}
+contact = {restitution = 0.8, friction = 0.3}
+shape.hull.size = [2, 1]
+shape.moon = {points = [[-1, 0], [1, 0]], radii = [1, -1.5]}
+body = [{name = "ship", shape = "hull", position = [4, 1], angle = 0.3, thrust = [2, 0], torque = 0.5}]
+spring = [{from = [4, 4], to = "ship", to_point = [1, 0], stiffness = 1, length = 2}]
+fill = [{count = 4, shape = "moon", temperature = 2}, {count = 2, diameter = 0.6}]
+)";
+  const auto meddle = [](Simulation& simulation) {
+    if (simulation.time() == 0.5) simulation.hold(2, {4, 5}, {0.5, 0});
+    if (simulation.time() == 1) simulation.release();
+    if (simulation.time() == 1.5) simulation.set("ship.torque", -1);
+    if (simulation.time() == 2) simulation.set("run.contacts", simulation.summary().stiffness ? "hard" : "soft");
+    EXPECT_TRUE(simulation.summary().balanced);
+  };
+  for (const std::string contacts : {"hard", "soft"})
+    EXPECT_TRUE(survives_saving(scene_of(tumblers, {"run.contacts=" + contacts}), {0.5, 1, 1.5, 2, 2.5, 3}, meddle));
 }
 
 std::vector<double> draw_stops(double end) {

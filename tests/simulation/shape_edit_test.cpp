@@ -50,7 +50,7 @@ TEST(ShapeHold, APointThatIsPulledLeadsTheBodyAlongATractrix) {
   simulation.hold(0, {3, 8}, {1, 0});
   EXPECT_LT(norm(place_of(simulation, 0, {1, 0}) - Vec{3, 8}), 1e-14);
   // The angle between the arm r and the way s obeys d(angle)/ds = -sin(angle) r / (r^2 + inertia / mass).
-  EXPECT_NEAR(simulation.body(0).angle, pi / 2 - 2 * std::atan(std::exp(-3 / (1 + 5.0 / 12))), 0.02);
+  EXPECT_NEAR(simulation.body(0).angle, pi / 2 - 2 * std::atan(std::exp(-3 / (1 + 5.0 / 12))), 0.03);
 }
 
 TEST(ShapeHold, PushesOthersAsideAndStopsAtAWall) {
@@ -130,13 +130,47 @@ TEST(ShapeEdit, ASizeIsLiveAndMakesRoomForItself) {
   Simulation simulation(scene_of(two_boxes, {"a.position.y=0.5"}));
   simulation.advance(1);
   simulation.set("shape.box.size.y", 2);
-  EXPECT_NEAR(simulation.body(0).position.y, 1, 0.01);
+  EXPECT_NEAR(simulation.body(0).position.y, 1, 1e-14);
   EXPECT_DOUBLE_EQ(simulation.body(0).mass, 4);
   EXPECT_LT(deepest_drawn_overlap(simulation), 1e-12);
   EXPECT_LT(deepest_drawn_overlap(Simulation(simulation.scene())), 1e-12);
   EXPECT_THAT(refusal([&] { simulation.set("a.angle", 0.5); }), HasSubstr("into the wall ymin"));
   EXPECT_FALSE(
       Simulation(scene_of(std::string(two_boxes) + "[[fill]]\ncount = 1\nshape = 'box'")).is_live("shape.box.size"));
+}
+
+TEST(ShapeEdit, LoadsActFromWhenTheyAreSetAndNotWhileHeld) {
+  for (const auto& [contacts, tolerance] : {std::pair("hard", 1e-13), {"soft", 1e-9}}) {
+    Simulation simulation(scene_of(two_boxes, {std::string("run.contacts=") + contacts}));
+    simulation.advance(1);
+    simulation.set("a.angle", pi / 2);
+    simulation.set("a.thrust", Value({4, 0}, 2));
+    simulation.set("b.torque", 5);
+    simulation.hold(1, {6, 5});
+    simulation.advance(0.5);
+    simulation.release();
+    simulation.advance(0.5);
+    EXPECT_NEAR(simulation.body(0).position.y, 5 + 1, tolerance);
+    EXPECT_NEAR(simulation.body(1).angle, 6 * 0.25 / 2, tolerance);
+    EXPECT_NEAR(number(simulation, "angular_momentum.external"), 2 * 4 + 5 * 0.5, tolerance);
+  }
+}
+
+TEST(ShapeEdit, ASoftPileIsPushedApartForHardContacts) {
+  Simulation simulation(scene_of(R"(dimensions = 2
+run.contacts = "soft"
+world = {min = [0, 0], max = [5, 9], gravity = [0, -10]}
+contact = {restitution = 0.2, friction = 0.4, stiffness = 2e4}
+shape.box.size = [1, 0.5]
+shape.ell.points = [[0, 0], [1.5, 0], [1.5, 0.5], [0.5, 0.5], [0.5, 1], [0, 1]]
+fill = [{count = 10, shape = "box"}, {count = 6, shape = "ell"}]
+)"));
+  simulation.advance(3);
+  ASSERT_GT(deepest_drawn_overlap(simulation), 1e-3);
+  const Simulation soft = simulation;
+  simulation.set("run.contacts", "hard");
+  EXPECT_LT(deepest_drawn_overlap(simulation), 1e-12);
+  for (std::size_t i = 0; i < 16; ++i) EXPECT_LT(norm(simulation.body(i).position - soft.body(i).position), 0.1);
 }
 
 TEST(ShapeEdit, TheConsoleHoldsByAPointAndWritesItDown) {

@@ -80,6 +80,7 @@ std::vector<double> motion_of(const Simulation& simulation) {
     const BodyState body = simulation.body(i);
     for (const Vec& vector : {body.position, body.velocity, body.spin})
       numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
+    numbers.push_back(body.angle);
   }
   return numbers;
 }
@@ -138,9 +139,11 @@ bool finishes(Simulation& simulation, double time, int most_slices) {
 
 testing::AssertionResult balances(const Simulation& simulation, double tolerance) {
   const Summary summary = simulation.summary();
-  if (summary.energy.error <= tolerance && summary.momentum.error <= tolerance) return testing::AssertionSuccess();
+  const double angular = summary.angular_momentum && summary.guarded == 0 ? summary.angular_momentum->error : 0;
+  if (summary.energy.error <= tolerance && summary.momentum.error <= tolerance && angular <= tolerance)
+    return testing::AssertionSuccess();
   return testing::AssertionFailure() << "energy error " << summary.energy.error << ", momentum error "
-                                     << summary.momentum.error;
+                                     << summary.momentum.error << ", angular momentum error " << angular;
 }
 
 Folder::Folder() {

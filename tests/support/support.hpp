@@ -36,7 +36,7 @@ std::string failure_of(const Scene& scene, double time);
 
 double number(const Simulation& simulation, std::string_view path);
 
-/// Every position, velocity and spin, for comparing bit by bit.
+/// Every position, velocity, spin and angle, for comparing bit by bit.
 std::vector<double> motion_of(const Simulation& simulation);
 
 /// The narrowest gap between two bodies, by looking at all pairs.
@@ -51,7 +51,7 @@ double overlap_allowed(const Simulation& simulation);
 /// Advances with a limit on the work, so that a stuck run fails instead of hanging.
 bool finishes(Simulation& simulation, double time, int most_slices = 20'000);
 
-/// Whether both errors of the ledger are within `tolerance`.
+/// Whether the errors that `balanced` goes by are within `tolerance`.
 testing::AssertionResult balances(const Simulation& simulation, double tolerance);
 
 /// A new folder that is removed with everything in it.

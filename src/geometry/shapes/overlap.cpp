@@ -38,7 +38,7 @@ Penetration reversed(const Penetration& found) { return {found.depth, -found.nor
 struct CutEdge {
   Edge edge;
   Bounds bounds = {};
-  std::vector<Vec> cuts = {};
+  std::vector<Vec> cuts;
 
   explicit CutEdge(const Edge& whole) : edge(whole) {
     const double bulge = edge.sagitta();
