@@ -10,6 +10,7 @@ from validation import ROOT, plots
 PAGE = ROOT / "docs" / "performance.md"
 HEADINGS = {
     "races": "Against LAMMPS and LIGGGHTS",
+    "polygons": "Soft polygons",
     "threads": "Two cores",
     "ranks": "Ranks",
     "growth": "Many bodies",

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from bench.parts import growth, hard, lasting, races, ranks, small, threads
+from bench.parts import growth, hard, lasting, polygons, races, ranks, small, threads
 from bench.report import Part
 
 PARTS: dict[str, Part[Any]] = {
     "races": Part(races.measure, races.report),
+    "polygons": Part(polygons.measure, polygons.report),
     "threads": Part(threads.measure, threads.report),
     "ranks": Part(ranks.measure, ranks.report),
     "growth": Part(growth.measure, growth.report),

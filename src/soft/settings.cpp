@@ -23,7 +23,8 @@ constexpr double steps_per_period = 100;
 constexpr double damping_per_step = 0.075;  ///< the damping ratio x the angle by which a contact's spring swings
 /// A given step may be this many times the limit of those before it draws a warning.
 constexpr double leeway = 5;
-/// No single contact decides what a crowd of grains does, so each may be followed less closely.
+/// No single contact decides what a crowd of grains does, so each may be followed less closely. A shape counts as
+/// four, since its step is set by a quicker contact than most of its own.
 constexpr Index crowd = 200;
 constexpr double crowd_coarseness = 2.5;
 /// A Hertz contact may be this much quicker than was expected before the step is shortened by as much.
@@ -39,6 +40,7 @@ double force_factor_for(double frequency_factor) {
 struct Members {
   std::size_t count = 0;
   std::size_t moving = 0;
+  std::size_t shapes = 0;  ///< among those
   double smallest_radius = infinity;
   double smallest_reach = infinity;
   double mass_of_smallest = infinity;
@@ -56,6 +58,7 @@ struct Members {
     smallest_reach = std::min(smallest_reach, world.reach(body));
     if (world.fixed(body)) return;
     ++moving;
+    if (world.outline(body) != nullptr) ++shapes;
     const double mass = proportions.quick_mass(body);
     if (mass < lightest) radius_of_lightest = 0;
     if (mass <= lightest) radius_of_lightest = std::max(radius_of_lightest, radius);
@@ -175,7 +178,9 @@ class Chooser {
     return false;
   }
 
-  [[nodiscard]] bool is_crowd_of_grains() const { return everything_.moving >= crowd && are_grains(); }
+  [[nodiscard]] bool is_crowd_of_grains() const {
+    return everything_.moving + 3 * everything_.shapes >= crowd && are_grains();
+  }
 
   /// Hertz contacts are taken to be at least `least_overlap` deep. `coarseness` divides the steps in a contact.
   [[nodiscard]] Pace pace(double stiffness, double least_overlap, double coarseness) const {

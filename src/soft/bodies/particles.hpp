@@ -141,7 +141,9 @@ struct Particles {
   [[nodiscard]] std::size_t finer_per_slot() const { return 2 * std::size_t{grids.folds - 1}; }
 
   [[gnu::always_inline]] void add(Force term, double rounder, LargeVector<Force>& first_fold, Index at, std::size_t k) {
-    const auto add_fold = [&](Force& sum) { sum = sum + take_fold(term, {{rounder, rounder, rounder}, rounder}); };
+    const auto add_fold = [&](Force& sum) __attribute__((always_inline)) {
+      sum = sum + take_fold(term, {{rounder, rounder, rounder}, rounder});
+    };
     add_fold(first_fold[at]);
     for (const std::span<Force> folds = finer_of(at); k < folds.size(); k += 2) {
       rounder *= fold_ratio;

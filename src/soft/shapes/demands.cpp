@@ -17,7 +17,7 @@ bool is_sunk_in(const Figure& body, const Figure& shape) {
   const auto holds = [&](const Vec2& point) { return shape.profile->depth_of(shape.in_own_axes(point)) > 0; };
   if (body.profile == nullptr) return holds(body.centre);
   return std::any_of(body.profile->sides.begin(), body.profile->sides.end(), [&](const Side& side) {
-    return side.from.weight > 0 && holds(body.centre + body.reach * rotated(side.from.point + side.spoke, body.angle));
+    return side.from.weight > 0 && holds(body.placed(side.from.point + side.spoke));
   });
 }
 
@@ -34,20 +34,23 @@ Proportions::Proportions(const World& world) : world_(world) {
   profiles_ = std::make_unique<const Profiles>(world);
   for (Index kind = 0; kind < world.kinds.size(); ++kind) {
     const Profile* profile = profiles_->of_kind(kind);
-    // Their depths are spread evenly over the usual overlap.
-    corners_.push_back(profile != nullptr ? std::max(profile->corners_within(profile->thinnest / 100), 2.0) : 1);
+    corners_.push_back(profile != nullptr ? std::max(profile->corners_within(profile->thinnest / 25), 2.0) : 1);
   }
 }
 
 double Proportions::thickness(Index body) const {
   const Profile* profile = profiles_ ? profiles_->of_kind(world_.kind[body]) : nullptr;
-  return profile != nullptr ? world_.reach(body) * profile->thinnest : world_.radius(body);
+  if (profile == nullptr) return world_.radius(body);
+  // A face has two springs, and a corner is seldom hit with all the mass behind it.
+  return std::min(2 * world_.reach(body) * profile->thinnest, 1.4 * world_.radius(body));
 }
 
 double Proportions::quick_mass(Index body) const {
   const double mass = world_.mass[body];
   if (world_.outline(body) == nullptr) return mass;
-  return mass / std::max(1 + mass * squared(world_.reach(body)) / world_.inertia(body), corners_[world_.kind[body]]);
+  // Two farthest corners never meet, so half of the worst will do.
+  return 2 * mass /
+         std::max(1 + mass * squared(world_.reach(body)) / world_.inertia(body), corners_[world_.kind[body]]);
 }
 
 double quickest_turning(const World& world, const Frame& frame) {

@@ -19,9 +19,9 @@ class Proportions {
  public:
   explicit Proportions(const World& world);
 
-  /// What an overlap must be small beside: a disc's radius, or a shape's girth or thinnest limb.
+  /// What an overlap must be small beside. For a disc it is the radius.
   [[nodiscard]] double thickness(Index body) const;
-  /// The mass of a disc whose contacts are as quick as its quickest: at its farthest corner, or on its most corners.
+  /// The mass of a disc whose contacts are about as quick as its own: at its farthest corner, or on its most corners.
   [[nodiscard]] double quick_mass(Index body) const;
   /// Null without shapes.
   [[nodiscard]] const Profiles* profiles() const { return profiles_.get(); }

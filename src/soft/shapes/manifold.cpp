@@ -9,37 +9,11 @@ namespace {
 /// The share of a spoke that may be buried. With the whole of it in, its corner would not be known to be.
 constexpr double deepest_burial = 0.9;
 
-/// By how much two shapes' shadows on a line overlap.
-struct Shadow {
-  Vec2 direction;  ///< from the one toward the other
-  double own_end = 0;
-  double other_end = 0;
-
-  [[nodiscard]] double overlap() const { return own_end - other_end; }
-};
-
-/// Along the normal of that side of `own` which has the other's centre farthest beyond it.
-Shadow shadow_of(const Figure& own, const Figure& other) {
-  const Profile& profile = *own.profile;
-  const Vec2 apart = own.in_own_axes(other.centre);
-  std::size_t best = 0;
-  double widest = -infinity;
-  for (std::size_t k = 0; k < profile.extents.size(); ++k) {
-    const double gap = inner(profile.sides[k].from.normal, apart) - profile.extents[k];
-    best = gap > widest ? k : best;
-    widest = std::max(widest, gap);
-  }
-  const Vec2 direction = rotated(profile.sides[best].from.normal, own.angle);
-  return {direction, inner(own.centre, direction) + own.reach * profile.extents[best],
-          inner(other.centre, direction) -
-              other.reach * other.profile->extent_along(rotated_back(-direction, other.angle))};
-}
-
 }  // namespace
 
 Side Figure::placed(const Side& side) const {
   const auto place = [&](const Corner& corner) -> Corner {
-    return {centre + reach * rotated(corner.point, angle),
+    return {placed(corner.point),
             rotated(corner.normal, angle),
             rotated(corner.other_normal, angle),
             corner.turn,
@@ -86,18 +60,17 @@ void Manifold::add_pair(const Figure& first, const Figure& second) {
     press_disc(disc_is_first ? first : second, disc_is_first ? second : first, disc_is_first);
     return;
   }
-  Shadow shadow = shadow_of(first, second);
-  if (shadow.overlap() <= 0) return;
-  const Shadow back = shadow_of(second, first);
-  if (back.overlap() <= 0) return;
-  if (back.overlap() < shadow.overlap()) shadow = {-back.direction, -back.other_end, -back.own_end};
+  const Shadow shadow = least_shadow(first, second);
+  if (shadow.overlap <= 0 || add_plain(first, second, shadow)) return;
 
   // A share reaches a little beyond the overlap.
-  const double margin = 3 * shadow.overlap();
+  const double margin = 3 * shadow.overlap;
+  const Vec2 direction = shadow.is_firsts ? shadow.normal : -shadow.normal;
+  const double first_end = shadow.is_firsts ? shadow.level : shadow.overlap - shadow.level;
   first_.begin(first, first.profile->sides, true);
   second_.begin(second, second.profile->sides, false);
-  first_.take_beyond(shadow.direction, shadow.other_end - margin, &second);
-  second_.take_beyond(-shadow.direction, -shadow.own_end - margin, &first);
+  first_.take_beyond(direction, first_end - shadow.overlap - margin, &second);
+  second_.take_beyond(-direction, -first_end - margin, &first);
   meet();
 }
 

@@ -22,6 +22,7 @@ struct Figure {
 
   [[nodiscard]] double girth() const { return profile != nullptr ? reach * profile->girth : reach; }
   [[nodiscard]] Vec2 in_own_axes(const Vec2& point) const { return (1 / reach) * rotated_back(point - centre, angle); }
+  [[nodiscard]] Vec2 placed(const Vec2& point) const { return centre + reach * rotated(point, angle); }
   [[nodiscard]] Side placed(const Side& side) const;
 };
 
@@ -113,6 +114,20 @@ class Manifold {
     double depth = infinity;
   };
 
+  /// By how much two shapes' shadows overlap on the normal of a side of one.
+  struct Shadow {
+    double overlap = infinity;
+    bool is_firsts = true;
+    Index side = 0;
+    Index corner = 0;  ///< the other's side that reaches farthest back along the normal
+    Vec2 normal;
+    double level = 0;  ///< how far the side's own shape reaches along it
+  };
+
+  /// The least of them, or the first that shows a gap.
+  [[nodiscard]] static Shadow least_shadow(const Figure& first, const Figure& second);
+  /// A shortcut to the same touches, for convex polygons with no corner near a corner. False if it does not serve.
+  bool add_plain(const Figure& first, const Figure& second, const Shadow& shadow);
   void add_surface(const Figure& body, const Vec& position, const std::vector<Side>& sides, std::span<const Index> near,
                    const Pose& pose);
   void meet();

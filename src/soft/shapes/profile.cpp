@@ -42,6 +42,7 @@ Profile::Profile(const Outline& outline) : girth(outline.girth / outline.reach),
   for (Side& side : sides) {
     const Corner& corner = side.from;
     extents.push_back(extent_along(corner.normal));
+    is_convex_polygon = is_convex_polygon && !has_arcs && corner.weight == 1;
     if (corner.weight == 0) continue;
     // The sum of the normals vanishes at a needle, and that of the sides' directions where it is smooth.
     const Vec2 along_both = ahead_of(corner.normal - corner.other_normal);
@@ -52,6 +53,7 @@ Profile::Profile(const Outline& outline) : girth(outline.girth / outline.reach),
     const double across = std::max(-inner(inward, corner.normal), 0.1);
     thinnest = std::min(thinnest, thickness * across);
   }
+  if (outline.is_convex && !has_arcs) least_extent = *std::min_element(extents.begin(), extents.end());
 }
 
 double Profile::thickness_along(const Vec2& start, const Vec2& direction) const {

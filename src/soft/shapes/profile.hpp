@@ -95,6 +95,8 @@ struct Profile {
   std::vector<Side> sides;
   std::vector<double> extents;  ///< along each side's first normal
   bool has_arcs = false;
+  bool is_convex_polygon = true;  ///< and each corner counts in full
+  double least_extent = 0;        ///< along any direction; 0 unless it is convex and has no arcs
   double girth = 0;
   double thinnest = 0;  ///< its girth, or the thickness of its thinnest limb if that is less
 

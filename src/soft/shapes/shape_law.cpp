@@ -99,10 +99,16 @@ void ShapeLaw::press(std::span<const Touch> touches, const Mover& first, std::sp
     bearings_[k].gamma += gamma;
   }
   for (std::size_t k = 0; k < results_.size(); ++k) {
+    results_[k].report.touching = true;
+    if (touches.size() == 1) {  // as most are, and the means would be slow
+      results_[k].point = touches[0].point;
+      results_[k].patch.normal = touches[0].normal;
+      bearings_[k].radius = touches[0].radius;
+      continue;
+    }
     const double mean = 1 / bearings_[k].load;
     results_[k].point = mean * results_[k].point;
     results_[k].patch.normal = direction_of(mean * results_[k].patch.normal);
-    results_[k].report.touching = true;
     bearings_[k].radius *= mean;
   }
 }
@@ -163,9 +169,9 @@ void ShapeLaw::rub(const Mover& first, const Opponent& opponent, const Bearing& 
   patch.energy += friction_energy(patch, law);
 }
 
-std::span<const PatchResult> ShapeLaw::resolve(std::span<const Touch> touches, const Mover& first,
-                                               std::span<const Opponent> opponents, std::span<const Patch> old,
-                                               double last_step) {
+[[gnu::flatten]] std::span<const PatchResult> ShapeLaw::resolve(std::span<const Touch> touches, const Mover& first,
+                                                                std::span<const Opponent> opponents,
+                                                                std::span<const Patch> old, double last_step) {
   results_.clear();
   bearings_.clear();
   seeds_.clear();

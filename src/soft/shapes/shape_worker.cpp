@@ -37,7 +37,8 @@ void tally_patch(const StepPlan& plan, const PatchResult& result, double girth, 
   if (plan.rule.sums_energy) sums.energy.add(result.patch.energy);
   if (result.report.loss != 0) sums.loss.add(result.report.loss);
   sums.deepest = std::max(sums.deepest, result.report.overlap);
-  sums.deepest_share = std::max(sums.deepest_share, result.report.overlap / girth);
+  if (result.report.overlap > 0.999 * sums.deepest_share * girth)
+    sums.deepest_share = std::max(sums.deepest_share, result.report.overlap / girth);
   sums.strongest = std::max(sums.strongest, result.report.force);
 }
 
@@ -112,7 +113,7 @@ void ShapeWorker::end_pairs(const StepPlan& plan, Block& block, Output& output) 
   std::swap(patches_, block.contacts.patches);
 }
 
-void ShapeWorker::apply_to_pair(const StepPlan& plan, const Pair& pair, Output& output) {
+[[gnu::flatten]] void ShapeWorker::apply_to_pair(const StepPlan& plan, const Pair& pair, Output& output) {
   Particles& particles = plan.particles;
   const auto [a, b] = by_number(pair, particles);
   const Vec2 apart = separation_of(plan, {a, b});

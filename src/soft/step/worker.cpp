@@ -184,8 +184,8 @@ void Worker::move(const StepPlan& plan, const Block& block) {
   tally.counts.top_spin_squared =
       std::max(tally.counts.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick()));
   for (Index slot = first; !particles.attitude.empty() && slot < block.end; ++slot) {
-    const double turn = plan.moving.step * particles.spin[slot].velocity.z;
-    if (turn != 0) particles.set_angle(slot, particles.attitude[slot].angle + turn);
+    const double angle = particles.attitude[slot].angle + plan.moving.step * particles.spin[slot].velocity.z;
+    if (angle != particles.attitude[slot].angle) particles.set_angle(slot, angle);
   }
 }
 
