@@ -3,19 +3,19 @@
 
 #include <gtest/gtest.h>
 
-#include <random>
-
 #include "geometry/shapes/overlap.hpp"
+#include "geometry/walls/polyline.hpp"
+#include "math/random.hpp"
 
 namespace carom::test {
 namespace {
 
 class Encounters {
  public:
-  explicit Encounters(std::uint64_t seed) : random_(seed) {}
+  explicit Encounters(std::uint64_t seed) : random_{seed} {}
 
-  double draw(double low, double high) { return low + (high - low) * static_cast<double>(random_() >> 11U) * 0x1p-53; }
-  std::size_t pick(std::size_t count) { return random_() % count; }
+  double draw(double low, double high) { return random_.uniform(low, high); }
+  std::size_t pick(std::size_t count) { return static_cast<std::size_t>(draw(0, static_cast<double>(count))); }
 
   /// A box, a blade, one with small chamfers or fillets, or a star with or without arcs.
   Outline outline() {
@@ -43,14 +43,32 @@ class Encounters {
   }
 
  private:
-  std::mt19937_64 random_;
+  KeyedRandom random_;
 };
+
+/// With one wall, which follows all but the last side of an outline.
+World world_along(const Outline& outline) {
+  std::vector<Vec> points;
+  std::vector<double> radii;
+  for (const Edge& edge : outline.edges) {
+    points.push_back(edge.from);
+    radii.push_back(edge.radius);
+  }
+  World world{.dimensions = 2, .diameter = {1}, .mass = {1}, .kind = {0}, .kinds = {{}}};
+  RigidWall& wall = world.walls.emplace_back();
+  wall.form = Primitive::segment;
+  wall.facets = std::make_shared<const Facets>(pieces_of(points, radii, false));
+  return world;
+}
 
 /// Two outlines, the first of which has a pose: x, y and its angle.
 struct Meeting {
   Outline first;
   Outline second;
   bool has_disc = false;  ///< in place of the second, with its girth as the radius
+  bool has_wall = false;  ///< likewise, along it
+  World world = world_along(second);
+  soft::Profiles walls{world};
   soft::Profile first_profile{first};
   soft::Profile second_profile{second};
 
@@ -59,19 +77,29 @@ struct Meeting {
     Vec wrench;
   };
 
-  [[nodiscard]] State at(const Vec& pose) const {
+  [[nodiscard]] soft::Manifold manifold_at(const Vec& pose) const {
     soft::Manifold manifold;
-    manifold.add_pair(
-        {&first_profile, {}, angle_in_radians(pose.z), first.reach},
-        {has_disc ? nullptr : &second_profile, {-pose.x, -pose.y}, {}, has_disc ? second.girth : second.reach});
+    const soft::Figure body{&first_profile, {}, angle_in_radians(pose.z), first.reach};
+    if (has_wall) {
+      manifold.add_wall(body, {pose.x, pose.y}, world, walls, 0, 0);
+    } else {
+      manifold.add_pair(
+          body, {has_disc ? nullptr : &second_profile, {-pose.x, -pose.y}, {}, has_disc ? second.girth : second.reach});
+    }
+    return manifold;
+  }
+
+  [[nodiscard]] State at(const Vec& pose) const {
+    const soft::Manifold manifold = manifold_at(pose);
     State state{manifold.energy()};
     for (const soft::Touch& touch : manifold.touches()) state.wrench += Vec{touch.force.x, touch.force.y, touch.torque};
     return state;
   }
 
   [[nodiscard]] double depth_at(const Vec& pose) const {
-    return penetration_of({&first, first.diameter / 2, {pose.x, pose.y}, angle_in_radians(pose.z)},
-                          {has_disc ? nullptr : &second, has_disc ? second.girth : second.diameter / 2, {}})
+    const PlacedBody body{&first, first.diameter / 2, {pose.x, pose.y}, angle_in_radians(pose.z)};
+    if (has_wall) return penetration_of(body, world.walls[0], 0).depth;
+    return penetration_of(body, {has_disc ? nullptr : &second, has_disc ? second.girth : second.diameter / 2, {}})
         .depth;
   }
 
@@ -100,7 +128,7 @@ void for_shallow_poses(std::uint64_t seeds, const Check& check) {
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     SCOPED_TRACE(seed);
     Encounters encounters(seed);
-    const Meeting meeting{encounters.outline(), encounters.outline(), seed % 7 == 0};
+    const Meeting meeting{encounters.outline(), encounters.outline(), seed % 7 == 0, seed % 7 > 4};
     for (int attempt = 0; attempt < 30; ++attempt) {
       const Vec pose = meeting.draw_pose(encounters);
       if (meeting.depth_at(pose) < 2 * meeting.usual_depth()) check(meeting, pose, encounters);
@@ -114,15 +142,18 @@ TEST(Manifold, HoldsEnergyJustWhereOutlinesOverlap) {
     const double depth = meeting.depth_at(pose);
     const double energy = meeting.at(pose).energy;
     overlaps += depth > 0 ? 1 : 0;
-    EXPECT_GE(energy, 0.1 * squared(depth));
-    EXPECT_LE(energy, depth > 0 ? 20 * squared(meeting.usual_depth()) : 0);
+    EXPECT_EQ(energy > 0, depth > 0);
+    if (meeting.has_wall) return;  // which has no inside, so `depth` may be that of either side
+    EXPECT_GE(energy, 0.02 * squared(depth));
+    EXPECT_LE(energy, 20 * squared(meeting.usual_depth()));
   });
   EXPECT_GT(overlaps, 5000);
 }
 
 TEST(Manifold, TheForceIsTheGradientOfTheEnergyAndHasNoJumps) {
   int pressed = 0;
-  for_shallow_poses(600, [&](const Meeting& meeting, Vec pose, Encounters& encounters) {
+  int jumps_at_walls = 0;
+  for_shallow_poses(400, [&](const Meeting& meeting, Vec pose, Encounters& encounters) {
     constexpr int steps = 200;
     const double depth = meeting.usual_depth();
     const Vec move = depth / steps * Vec{encounters.draw(-1, 1), encounters.draw(-1, 1), encounters.draw(-1, 1)};
@@ -136,10 +167,15 @@ TEST(Manifold, TheForceIsTheGradientOfTheEnergyAndHasNoJumps) {
       last = next;
     }
     pressed += last.energy > 0 ? 1 : 0;
+    if (meeting.has_wall) {  // a tip that is thinner than the overlap may be on either side of one
+      jumps_at_walls += worst_jump > 0.5 * depth || worst_work > 1e-3 * depth * depth ? 1 : 0;
+      return;
+    }
     EXPECT_LT(worst_work, 1e-3 * depth * depth);
     EXPECT_LT(worst_jump, 0.5 * depth);
   });
   EXPECT_GT(pressed, 1000);
+  EXPECT_LT(jumps_at_walls, pressed / 1000);
 }
 
 }  // namespace

@@ -150,30 +150,48 @@ void Manifold::meet() {
 
 /// A corner is buried if its spoke comes out through the other's boundary. Unlike being inside, that holds of a corner
 /// that is level with a flank or has gone through a tip, and tells which side of a wall it came from.
+void Manifold::bury(Near& near, const Party& other) {
+  const Corner& corner = near.side.from;
+  double last_exit = 0;
+  for (const Near& face : other.near) {
+    const std::optional<double> exit = face.side.exit_along(corner.point, near.side.spoke);
+    if (!exit || *exit >= 1) continue;
+    near.burial = std::max(near.burial, face.side.distance_to(corner.point));
+    if (*exit <= last_exit) continue;
+    last_exit = *exit;
+    near.exit = face.number;
+    near.way_out = face.side.depth_of(corner.point + *exit * near.side.spoke).normal;
+  }
+  const double rise = -inner(near.side.spoke, corner.normal);
+  if (last_exit > deepest_burial && near.burial > deepest_burial * rise) is_through_ = true;
+}
+
 bool Manifold::bury(Party& party, const Party& other) {
   bool any = false;
   for (Near& near : party.near) {
-    const Corner& corner = near.side.from;
-    if (corner.weight == 0) continue;
-    if (party.figure.profile == nullptr) {
-      const Vec2 point = other.figure.in_own_axes(corner.point);
-      if (inner(point, point) < 1)
-        near.burial = std::max(other.figure.reach * other.figure.profile->depth_of(point), 0.0);
-    } else {
-      double first_exit = 1;
-      for (const Near& face : other.near) {
-        const std::optional<double> exit = face.side.exit_along(corner.point, near.side.spoke);
-        if (!exit || *exit >= first_exit) continue;
-        first_exit = *exit;
-        near.burial = face.side.distance_to(corner.point);
-        near.way_out = face.side.depth_of(corner.point + *exit * near.side.spoke).normal;
-      }
-      const double rise = -inner(near.side.spoke, corner.normal);
-      if (first_exit > deepest_burial && near.burial > deepest_burial * rise && first_exit < 1) is_through_ = true;
+    if (near.side.from.weight == 0) continue;
+    if (party.figure.profile != nullptr) {
+      bury(near, other);
+    } else if (const Vec2 point = other.figure.in_own_axes(near.side.from.point); inner(point, point) < 1) {
+      near.burial = std::max(other.figure.reach * other.figure.profile->depth_of(point), 0.0);
     }
     any = any || near.burial > 0;
   }
   return any;
+}
+
+bool Manifold::Party::is_back_of(Index face, Index front, const Vec2& point, double reach) const {
+  for (const bool forward : {true, false}) {
+    const Near* side = find(front);
+    for (std::size_t count = 0; side != nullptr && count < near.size(); ++count) {
+      if ((side->number ^ 1U) == face) return true;
+      const Index next = forward ? side->side.after : side->side.before;
+      if (next == (side->number ^ 1U) || length_of((forward ? side->side.to : side->side.from).point - point) > reach)
+        break;
+      side = find(next);
+    }
+  }
+  return false;
 }
 
 /// Lying behind a side means nothing by itself, since the far side of a body does too. A corner counts only as deep as
@@ -181,19 +199,26 @@ bool Manifold::bury(Party& party, const Party& other) {
 void Manifold::press_corners(const Party& party, const Party& other) {
   constexpr double leeway = 8;
   // A wall's corner faces both sides of a thin body, and the nearer one is meant.
-  const double own_leeway = party.figure.profile != nullptr ? leeway : 2.6;
+  const bool is_wall = party.figure.profile == nullptr;
+  const double own_leeway = is_wall ? 2.6 : leeway;
   for (const Near& face : other.near) {
     const Near* next = other.find(face.side.after);
-    // The back of a buried tip is behind nothing.
-    if (inner(face.way_out, face.side.from.normal) > 0.8) continue;
-    if (next != nullptr && inner(next->way_out, face.side.to.normal) > 0.8) continue;
-    const double at_ends = std::max(face.burial, next != nullptr ? next->burial : 0);
+    // Nor is it the back of a tip that is buried in the wall.
+    if (is_wall && inner(face.way_out, face.side.from.normal) > 0.8) continue;
+    if (is_wall && next != nullptr && inner(next->way_out, face.side.to.normal) > 0.8) continue;
+    const auto at_end = [](const Near* end) {
+      return end != nullptr && end->side.from.turn > -smooth_turn ? end->burial : 0;
+    };
+    const double at_ends = std::max(at_end(&face), at_end(next));
     for (const Near& near : party.near) {
       const double most = std::max(own_leeway * near.burial, leeway * at_ends);
       if (most == 0 || near.side.from.weight == 0) continue;
       const double depth = face.side.depth_of(near.side.from.point).depth;
-      if (depth > 0 && depth < most && face.side.distance_to(near.side.from.point) < most)
-        press_corner(party, near.side, other, face.side);
+      if (!(depth > 0 && depth < most && face.side.distance_to(near.side.from.point) < most)) continue;
+      // A corner that is in a wall beside a bend may be through the next piece too, from its back.
+      const bool is_astray = face.side.wall != none && near.exit != face.number &&
+                             other.is_back_of(face.number, near.exit, near.side.from.point, 2 * most);
+      if (!is_astray) press_corner(party, near.side, other, face.side);
     }
   }
 }

@@ -86,7 +86,8 @@ class Manifold {
     Side side;
     Index number = 0;
     double burial = 0;  ///< how far its first corner is from coming out of the other, or 0 if it is not in it
-    Vec2 way_out = {};  ///< the normal of the side that its spoke comes out through
+    Index exit = none;  ///< the last side that its spoke comes out through
+    Vec2 way_out = {};  ///< and the normal there
   };
 
   /// One of the two, with those of its sides that may be touching.
@@ -101,6 +102,8 @@ class Manifold {
     /// Takes those that reach past `level` along a direction, and come near the other's bounding circle.
     void take_beyond(const Vec2& direction, double level, const Figure* other);
     [[nodiscard]] const Near* find(Index number) const;
+    /// Of a wall: whether one side is the back of another, or of one that it leads on to within `reach` of a point.
+    [[nodiscard]] bool is_back_of(Index face, Index front, const Vec2& point, double reach) const;
     /// R* where the first corner of one of its sides is on a face.
     [[nodiscard]] double rolling_radius(const Side& side, const Party& other, const Side& face) const;
   };
@@ -131,6 +134,8 @@ class Manifold {
   void add_surface(const Figure& body, const Vec& position, const std::vector<Side>& sides, std::span<const Index> near,
                    const Pose& pose);
   void meet();
+  void bury(Near& near, const Party& other);
+  /// Returns whether any corner is.
   bool bury(Party& party, const Party& other);
   void press_corners(const Party& party, const Party& other);
   void press_corner(const Party& party, const Side& side, const Party& other, const Side& face);

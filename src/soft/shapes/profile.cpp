@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace carom::soft {
-namespace {
-
-/// In radians. Straight sides that turn by less are nearly one face, and their corner counts in proportion.
-constexpr double full_corner = 1e-3;
-
-}  // namespace
 
 Side Side::of(const Edge& edge, double scale) {
   return {{scale * in_plane(edge.from), in_plane(edge.from_normal)},
@@ -24,7 +18,7 @@ void join_sides(std::vector<Side>& sides, Index first, Index second, double turn
   in.to.other_normal = out.from.normal;
   out.from.other_normal = in.to.normal;
   in.to.turn = out.from.turn = turn;
-  double weight = std::clamp(turn / full_corner, 0.0, 1.0);
+  double weight = std::clamp(turn / smooth_turn, 0.0, 1.0);
   const bool is_sharp = inner(in.to.normal, out.from.normal) < 0;
   // An arc hands its contact on to its ends, whatever follows them.
   if (is_sharp ? turn > 0 : in.curvature > 0 || out.curvature > 0) weight = 1;
@@ -72,7 +66,7 @@ double Profile::depth_of(const Vec2& point) const {
     if (const double own = length_of(point - side.from.point); own < distance) {
       distance = own;
       const double behind = -inner(point - side.from.point, side.from.normal + side.from.other_normal);
-      is_inside = std::abs(side.from.turn) > 1e-3 ? side.from.turn < 0 : behind > 0;
+      is_inside = std::abs(side.from.turn) > smooth_turn ? side.from.turn < 0 : behind > 0;
     }
     if (side.past_start(point) < 0 || side.short_of_end(point) < 0) continue;
     if (const double depth = side.depth_of(point).depth; std::abs(depth) <= distance) {

@@ -11,6 +11,9 @@
 
 namespace carom::soft {
 
+/// In radians. Sides that turn by less are nearly one curve.
+constexpr double smooth_turn = 1e-3;
+
 /// Where two sides meet.
 struct Corner {
   Vec2 point;

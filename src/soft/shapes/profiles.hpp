@@ -16,8 +16,8 @@ class Profiles {
   /// Null if its bodies are round.
   [[nodiscard]] const Profile* of_kind(Index kind) const { return kinds_[kind].get(); }
 
-  /// Each piece of a polyline is here twice, once for each face, and a spline as arcs. Where the ends of pieces meet,
-  /// their sides follow each other, also from one still wall to another.
+  /// Each piece of a polyline is here twice, with its faces at 2 n and 2 n + 1, and a spline as arcs. Where the ends of
+  /// pieces meet, their sides follow each other, also from one still wall to another.
   [[nodiscard]] const std::vector<Side>& wall_sides() const { return wall_sides_; }
   /// Appends the numbers of a facet's sides, and of those that they lead on to.
   void list_sides(Index wall, Index facet, std::vector<Index>& sides) const {

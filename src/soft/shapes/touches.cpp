@@ -7,9 +7,6 @@
 namespace carom::soft {
 namespace {
 
-/// In radians. Sides that turn by less roll as one curve.
-constexpr double smooth_turn = 1e-3;
-
 /// As for a disc, a wall's own curve does not count. Nor does R* pass the size of the bodies.
 double radius_between(const Figure& a, double curvature_a, const Figure& b, double curvature_b) {
   double curvature = 0;
