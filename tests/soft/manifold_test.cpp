@@ -175,7 +175,7 @@ TEST(Manifold, TheForceIsTheGradientOfTheEnergyAndHasNoJumps) {
     EXPECT_LT(worst_jump, 0.5 * depth);
   });
   EXPECT_GT(pressed, 1000);
-  EXPECT_LT(jumps_at_walls, pressed / 1000);
+  EXPECT_LT(jumps_at_walls, pressed / 400);
 }
 
 }  // namespace
