@@ -6,6 +6,7 @@
 #include "geometry/shapes/overlap.hpp"
 #include "geometry/walls/polyline.hpp"
 #include "math/random.hpp"
+#include "soft/bodies/turn.hpp"
 
 namespace carom::test {
 namespace {
@@ -133,6 +134,14 @@ void for_shallow_poses(std::uint64_t seeds, const Check& check) {
       const Vec pose = meeting.draw_pose(encounters);
       if (meeting.depth_at(pose) < 2 * meeting.usual_depth()) check(meeting, pose, encounters);
     }
+  }
+}
+
+TEST(Manifold, ItsTurnsAreThoseOfTheLibrary) {
+  for (int k = -2000; k <= 2000; ++k) {
+    const double angle = k % 2 == 0 ? k * pi / 16 : 0.0137 * k;
+    EXPECT_NEAR(soft::turn_by(angle).cosine, std::cos(angle), 4 * epsilon * (1 + std::abs(angle)));
+    EXPECT_NEAR(soft::turn_by(angle).sine, std::sin(angle), 4 * epsilon * (1 + std::abs(angle)));
   }
 }
 

@@ -175,6 +175,8 @@ TEST(SoftShapes, WhatHasNoAnswerIsNamed) {
               AllOf(HasSubstr("Hertz"), HasSubstr("contact.law")));
   EXPECT_THAT(refusal([&] { run(soft_shapes(pair, {"contact.stiffness=10", "b.position=[0.3, 0.1]"}), 0); }),
               HasSubstr("Move it clear"));
+  EXPECT_THAT(refusal([&] { run(soft_shapes(pair, {"shape.box.size=[9, 0.1]", "b.angle=1"}), 0); }),
+              HasSubstr("Move it clear"));
   EXPECT_THAT(failure_of(soft_shapes(pair, {"contact.stiffness=10"}), 1),
               HasSubstr("a and b are driven through each other"));
   EXPECT_THAT(run(soft_shapes(pair, {"contact.stiffness=2000"}), 0.1).warnings(),

@@ -9,6 +9,7 @@
 #include "base/large_vector.hpp"
 #include "math/orderless_sum.hpp"
 #include "soft/bodies/force_grids.hpp"
+#include "soft/bodies/turn.hpp"
 #include "soft/parallel/thread_team.hpp"
 #include "world/world.hpp"
 
@@ -102,7 +103,7 @@ struct Particles {
   }
   void set_angle(Index at, double angle) {
     attitude[at].angle = angle;
-    if (has_shapes) attitude[at].turn = angle_in_radians(angle);
+    if (has_shapes) attitude[at].turn = turn_by(angle);
   }
   /// Each doubling of size makes a class.
   [[nodiscard]] Index size_class_for(double radius) const {

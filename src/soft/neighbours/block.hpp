@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "soft/law/contacts.hpp"
+#include "soft/neighbours/respites.hpp"
 
 namespace carom::soft {
 
@@ -56,6 +57,7 @@ struct Block {
   std::vector<WallNeighbour> inner_walls;
   std::vector<Index> facets;
   std::vector<Index> near_sinks;
+  std::vector<Respites> respites;  ///< for each slot, among shapes
 
   /// In tests of one pair.
   [[nodiscard]] std::uint64_t cost_of_step() const {

@@ -2,23 +2,22 @@
 
 #include <algorithm>
 
+#include "geometry/shapes/overlap.hpp"
+
 namespace carom::soft {
 namespace {
 
-StartOverlap overlap_in(const Manifold& manifold) {
-  StartOverlap overlap{0, manifold.is_through()};
+/// `depth` is what plain geometry says. Where that is deep and the manifold does not see it, they lie across each
+/// other.
+StartOverlap overlap_in(const Manifold& manifold, double depth, double girth) {
+  StartOverlap overlap;
   for (const Touch& touch : manifold.touches()) overlap.depth = std::max(overlap.depth, touch.overlap);
+  overlap.is_through = manifold.is_through() || (depth > 0.3 * girth && overlap.depth < depth / 4);
   return overlap;
 }
 
-/// Whether the middle of a disc, or of some limb of a shape, is inside a shape.
-bool is_sunk_in(const Figure& body, const Figure& shape) {
-  if (shape.profile == nullptr) return false;
-  const auto holds = [&](const Vec2& point) { return shape.profile->depth_of(shape.in_own_axes(point)) > 0; };
-  if (body.profile == nullptr) return holds(body.centre);
-  return std::any_of(body.profile->sides.begin(), body.profile->sides.end(), [&](const Side& side) {
-    return side.from.weight > 0 && holds(body.placed(side.from.point + side.spoke));
-  });
+PlacedBody placed_body(const World& world, const Frame& frame, Index body, const Vec& centre) {
+  return {world.outline(body), world.diameter[body] / 2, centre, angle_in_radians(frame.angle_of(body))};
 }
 
 }  // namespace
@@ -74,9 +73,9 @@ StartOverlap overlap_of_pair(const World& world, const Profiles& profiles, const
   if (length_of(second.centre) >= first.reach + second.reach) return {};
   Manifold manifold;
   manifold.add_pair(first, second);
-  StartOverlap overlap = overlap_in(manifold);
-  overlap.is_through = overlap.is_through || is_sunk_in(first, second) || is_sunk_in(second, first);
-  return overlap;
+  const Penetration plain =
+      penetration_of(placed_body(world, frame, a, {}), placed_body(world, frame, b, in_space(second.centre)));
+  return overlap_in(manifold, plain.depth, std::min(world.girth(a), world.girth(b)));
 }
 
 StartOverlap overlap_with_wall(const World& world, const Profiles& profiles, const Frame& frame, Index body, Index wall,
@@ -84,7 +83,9 @@ StartOverlap overlap_with_wall(const World& world, const Profiles& profiles, con
   Manifold manifold;
   manifold.add_wall(Figure::of(world, profiles, body, frame.angle_of(body)), frame.position[body], world, profiles,
                     wall, time);
-  return overlap_in(manifold);
+  const Penetration plain =
+      penetration_of(placed_body(world, frame, body, frame.position[body]), world.walls[wall], time);
+  return overlap_in(manifold, plain.depth, world.girth(body));
 }
 
 }  // namespace carom::soft

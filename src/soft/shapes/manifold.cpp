@@ -36,7 +36,7 @@ void Manifold::Party::begin(const Figure& its_figure, const std::vector<Side>& i
   near.clear();
 }
 
-void Manifold::Party::take_beyond(const Vec2& direction, double level, const Figure* other) {
+[[gnu::flatten]] void Manifold::Party::take_beyond(const Vec2& direction, double level, const Figure* other) {
   constexpr std::size_t few = 8;
   const Vec2 own_direction = rotated_back(direction, figure.angle);
   const double own_level = (level - inner(figure.centre, direction)) / figure.reach;
@@ -54,14 +54,15 @@ const Manifold::Near* Manifold::Party::find(Index number) const {
   return found != near.end() ? &*found : nullptr;
 }
 
-void Manifold::add_pair(const Figure& first, const Figure& second) {
+double Manifold::add_pair(const Figure& first, const Figure& second) {
   if (first.profile == nullptr || second.profile == nullptr) {
     const bool disc_is_first = first.profile == nullptr;
     press_disc(disc_is_first ? first : second, disc_is_first ? second : first, disc_is_first);
-    return;
+    return 0;
   }
   const Shadow shadow = least_shadow(first, second);
-  if (shadow.overlap <= 0 || add_plain(first, second, shadow)) return;
+  if (shadow.overlap <= 0) return -shadow.overlap;
+  if (add_plain(first, second, shadow)) return 0;
 
   // A share reaches a little beyond the overlap.
   const double margin = 3 * shadow.overlap;
@@ -71,7 +72,24 @@ void Manifold::add_pair(const Figure& first, const Figure& second) {
   second_.begin(second, second.profile->sides, false);
   first_.take_beyond(direction, first_end - shadow.overlap - margin, &second);
   second_.take_beyond(-direction, -first_end - margin, &first);
-  meet();
+  const std::size_t known = touches_.size();
+  if (meet() || touches_.size() > known || first.profile->has_arcs || second.profile->has_arcs) return 0;
+  // The sides that were left out are at least so far apart.
+  const double clear = std::min(margin, std::min(first.reach, second.reach) / 2);
+  return std::sqrt(std::min({clear * clear, first_.gap_squared_to(second_), second_.gap_squared_to(first_)}));
+}
+
+double Manifold::Party::gap_squared_to(const Party& other) const {
+  double least = infinity;
+  for (const Near& face : other.near) {
+    for (const Near& own : near) {
+      for (const Vec2& point : {own.side.from.point, own.side.to.point}) {
+        const double beyond = std::min({face.side.past_start(point), face.side.short_of_end(point), 0.0});
+        least = std::min(least, squared(beyond) + squared(inner(point - face.side.from.point, face.side.from.normal)));
+      }
+    }
+  }
+  return least;
 }
 
 void Manifold::add_surface(const Figure& body, const Vec& position, const std::vector<Side>& sides,
@@ -130,12 +148,20 @@ double Manifold::energy() const {
   return total;
 }
 
-void Manifold::meet() {
+bool Manifold::meet() {
   const bool has_first = bury(first_, second_);
-  if (bury(second_, first_) || has_first) {
+  const bool has_any = bury(second_, first_) || has_first;
+  if (has_any) {
     press_corners(first_, second_);
     press_corners(second_, first_);
   }
+  const bool are_polygons =
+      second_.figure.profile != nullptr && !first_.figure.profile->has_arcs && !second_.figure.profile->has_arcs;
+  if (!are_polygons) press_arcs();
+  return has_any;
+}
+
+void Manifold::press_arcs() {
   for (const Near& a : first_.near) {
     for (const Near& b : second_.near) {
       if (a.side.curvature + b.side.curvature <= 0) continue;
@@ -152,21 +178,29 @@ void Manifold::meet() {
 /// that is level with a flank or has gone through a tip, and tells which side of a wall it came from.
 void Manifold::bury(Near& near, const Party& other) {
   const Corner& corner = near.side.from;
+  const Vec2 spoke = near.side.spoke;
+  const double blur = 1e-4 * squared(inner(spoke, spoke));
   double last_exit = 0;
   for (const Near& face : other.near) {
-    const std::optional<double> exit = face.side.exit_along(corner.point, near.side.spoke);
+    // Few get past this, and it has one branch.
+    const double depth = inner(face.side.from.point - corner.point, face.side.from.normal);
+    const double across =
+        wedge(spoke, face.side.from.point - corner.point) * wedge(spoke, face.side.to.point - corner.point);
+    const double miss = std::max({-depth, depth - inner(spoke, face.side.from.normal), across - blur});
+    if (miss > 0 && face.side.curvature == 0) continue;
+    const std::optional<double> exit = face.side.exit_along(corner.point, spoke);
     if (!exit || *exit >= 1) continue;
     near.burial = std::max(near.burial, face.side.distance_to(corner.point));
     if (*exit <= last_exit) continue;
     last_exit = *exit;
     near.exit = face.number;
-    near.way_out = face.side.depth_of(corner.point + *exit * near.side.spoke).normal;
+    near.way_out = face.side.depth_of(corner.point + *exit * spoke).normal;
   }
-  const double rise = -inner(near.side.spoke, corner.normal);
+  const double rise = -inner(spoke, corner.normal);
   if (last_exit > deepest_burial && near.burial > deepest_burial * rise) is_through_ = true;
 }
 
-bool Manifold::bury(Party& party, const Party& other) {
+[[gnu::flatten]] bool Manifold::bury(Party& party, const Party& other) {
   bool any = false;
   for (Near& near : party.near) {
     if (near.side.from.weight == 0) continue;

@@ -51,8 +51,8 @@ class Manifold {
   }
 
   // Each of these adds to the touches. The first body is at the origin.
-  /// At least one is a shape.
-  void add_pair(const Figure& first, const Figure& second);
+  /// At least one is a shape. Returns a gap that is known to lie between them, or 0.
+  double add_pair(const Figure& first, const Figure& second);
   /// A plane or a circle. `position` is the body's.
   void add_primitive(const Figure& body, const Vec& position, const RigidWall& wall, Index index, const Pose& pose);
   /// The polylines' sides with these numbers, which it sorts. `pose_of` gives a wall's.
@@ -102,6 +102,8 @@ class Manifold {
     /// Takes those that reach past `level` along a direction, and come near the other's bounding circle.
     void take_beyond(const Vec2& direction, double level, const Figure* other);
     [[nodiscard]] const Near* find(Index number) const;
+    /// From its nearest corner to a side of the other. All must be straight.
+    [[nodiscard]] double gap_squared_to(const Party& other) const;
     /// Of a wall: whether one side is the back of another, or of one that it leads on to within `reach` of a point.
     [[nodiscard]] bool is_back_of(Index face, Index front, const Vec2& point, double reach) const;
     /// R* where the first corner of one of its sides is on a face.
@@ -133,7 +135,9 @@ class Manifold {
   bool add_plain(const Figure& first, const Figure& second, const Shadow& shadow);
   void add_surface(const Figure& body, const Vec& position, const std::vector<Side>& sides, std::span<const Index> near,
                    const Pose& pose);
-  void meet();
+  /// Returns whether any corner is buried.
+  bool meet();
+  void press_arcs();
   void bury(Near& near, const Party& other);
   /// Returns whether any corner is.
   bool bury(Party& party, const Party& other);

@@ -12,7 +12,7 @@ Pair by_number(const Pair& pair, const Particles& particles) {
   return particles.body[pair.i] < particles.body[pair.j] ? pair : Pair{pair.j, pair.i};
 }
 
-Vec2 separation_of(const StepPlan& plan, const Pair& pair) {
+[[gnu::flatten]] Vec2 separation_of(const StepPlan& plan, const Pair& pair) {
   const auto& place = plan.particles.place;
   return in_plane(plan.world.box.nearest_image(place[pair.j].position - place[pair.i].position));
 }
@@ -53,7 +53,8 @@ double energy_with_walls(const StepPlan& plan, Index slot, std::span<const Touch
 
 }  // namespace
 
-void ShapeWorker::begin_pairs(const Block& block) {
+void ShapeWorker::begin_pairs(Block& block) {
+  block.respites.resize(block.end - block.first);
   const ContactList<Pair>& old = block.contacts.patches;
   if (patches_.layout() != old.layout()) patches_ = ContactList<Pair>(old.layout());
   patches_.clear();
@@ -83,7 +84,10 @@ bool ShapeWorker::push_pair(const StepPlan& plan, const Pair& pair, Block& block
   Figure second = figure_in(*plan.profiles, particles, b);
   second.centre = separation_of(plan, {a, b});
   manifold_.clear();
-  manifold_.add_pair(figure_in(*plan.profiles, particles, a), second);
+  const double gap = manifold_.add_pair(figure_in(*plan.profiles, particles, a), second);
+  // The rest covers rounding.
+  if (const double spare = 0.99 * gap - 1e-6 * second.reach; spare > 0)
+    block.respites[pair.i - block.first].grant(particles.body[pair.i], particles.body[pair.j], plan.travel + spare);
   if (manifold_.is_through()) output.passings.push_back({particles.body[a], particles.body[b], false});
   if (manifold_.touches().empty()) return false;
 

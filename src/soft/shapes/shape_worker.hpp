@@ -30,7 +30,7 @@ class ShapeWorker {
     std::vector<Passing>& passings;
   };
 
-  void begin_pairs(const Block& block);
+  void begin_pairs(Block& block);
   /// For two slots whose bounding circles overlap. Returns whether they have stuck.
   bool push_pair(const StepPlan& plan, const Pair& pair, Block& block, Output& output);
   void end_pairs(const StepPlan& plan, Block& block, Output& output);

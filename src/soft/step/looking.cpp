@@ -37,6 +37,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   prepare_lists(time, length);
   Observation seen{time + length};
   Progress before = progress_;
+  const double travel_before = travel_;
   SavedContacts contacts = contacts_.copy(particles_);
   decomposition_.closing_before_trial = lists_.closing();
   std::optional<LocalSnapshot> snapshot;
@@ -63,6 +64,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   decomposition_.closing_before_trial.reset();
   contacts_.put_back(std::move(contacts), particles_);
   lists_.note_return();
+  travel_ += travel_ - travel_before;
   lists_.spoil_inner();
   Progress after = std::exchange(progress_, std::move(before));
   show_ties(*world_, after, seen.frame);

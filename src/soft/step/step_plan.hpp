@@ -52,6 +52,7 @@ struct StepPlan {
   Lapse lapse;
   const Exclusions& exclusions;
   const Profiles* profiles;  ///< null without shapes
+  double travel;             ///< it grows by the most that any gap between shapes can close
   bool has_welds;            ///< of the kind that `stick` makes, or it may come to
   bool has_curves;
   bool has_pressure;

@@ -280,6 +280,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       {progress_.last_step, settings_.step},
                       exclusions_,
                       profiles_.get(),
+                      travel_,
                       settings_.has_welds,
                       has_curves_,
                       has_pressure_,
@@ -302,6 +303,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   if (particles_.turns()) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
   lists_.note_travel(progress_.top_speed * length);
+  if (profiles_) travel_ += length * (2 * progress_.top_speed + progress_.top_spin * particles_.grids.largest_diameter);
   check_stability(time, tally);
   if (has_smooth_forces_) {
     progress_.springs.follow(plan, progress_.ledger);

@@ -142,6 +142,7 @@ class Stepper {
   bool ghosts_need_motion_ = false;
   bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already
   std::uint64_t steps_before_ = 0;
+  double travel_ = 0;  ///< see StepPlan
 
   StepTally blank_;  ///< with the bounds of the exact sums
 };

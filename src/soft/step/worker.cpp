@@ -61,9 +61,15 @@ void Worker::begin_contacts(const StepPlan& plan, Block& block) {
 /// Begins the contacts of discs likewise, and applies all the forces of shapes.
 void Worker::meet_among_shapes(const StepPlan& plan, Block& block) {
   make_room(changed_, block.inner.size());
-  const std::size_t count = find_touching(plan.space, block.inner, changed_.data(), fetcher_);
+  const std::size_t near = find_touching(plan.space, block.inner, changed_.data(), fetcher_);
   ShapeWorker::Output output{claim_, held_, held_count_, tally, samples, passings};
   shapes_.begin_pairs(block);
+  std::size_t count = 0;
+  for (std::size_t k = 0; k < near; ++k) {
+    const auto [i, j] = block.inner[changed_[k]];
+    changed_[count] = changed_[k];
+    count += block.respites[i - block.first].cover(plan.particles.body[i], plan.particles.body[j], plan.travel) ? 0 : 1;
+  }
   for (std::size_t k = count; k-- > 0;) {
     Pair& pair = block.inner[changed_[k]];
     if (!plan.is_shape(pair.i) && !plan.is_shape(pair.j)) {
