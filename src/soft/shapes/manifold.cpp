@@ -231,10 +231,10 @@ bool Manifold::Party::is_back_of(Index face, Index front, const Vec2& point, dou
 /// Lying behind a side means nothing by itself, since the far side of a body does too. A corner counts only as deep as
 /// it, or an end of that side, is buried.
 void Manifold::press_corners(const Party& party, const Party& other) {
-  constexpr double leeway = 8;
+  constexpr double usual_leeway = 8;
   // A wall's corner faces both sides of a thin body, and the nearer one is meant.
   const bool is_wall = party.figure.profile == nullptr;
-  const double own_leeway = is_wall ? 2.6 : leeway;
+  const double own_leeway = is_wall ? 2.6 : usual_leeway;
   for (const Near& face : other.near) {
     const Near* next = other.find(face.side.after);
     // Nor is it the back of a tip that is buried in the wall.
@@ -245,7 +245,7 @@ void Manifold::press_corners(const Party& party, const Party& other) {
     };
     const double at_ends = std::max(at_end(&face), at_end(next));
     for (const Near& near : party.near) {
-      const double most = std::max(own_leeway * near.burial, leeway * at_ends);
+      const double most = std::max(own_leeway * near.burial, usual_leeway * at_ends);
       if (most == 0 || near.side.from.weight == 0) continue;
       const double depth = face.side.depth_of(near.side.from.point).depth;
       if (!(depth > 0 && depth < most && face.side.distance_to(near.side.from.point) < most)) continue;
