@@ -1,8 +1,9 @@
 # Writes the files under scenes/ as C++ string literals, in the order that `carom scenes` lists them.
 set(built_in_scenes colliding-blocks spring-force single-spring molecule general-gravity newtons-cradle pi billiards
                     bouncing-ball roller-coaster loop-the-loop ski-jump ball-in-a-bowl pendulum double-pendulum
-                    cradle-on-strings galton-board gas brownian-motion cooling-gas hard-spheres hopper rotating-drum
-                    sand-pile brazil-nut)
+                    cradle-on-strings rigid-body-collisions dominoes falling-ladder stack-of-crates ballistic-pendulum
+                    rocking-half-disc polygon-hopper galton-board gas brownian-motion cooling-gas hard-spheres hopper
+                    rotating-drum sand-pile brazil-nut)
 
 set(entries "")
 foreach(name ${built_in_scenes})
