@@ -1,4 +1,4 @@
-import { add, inner, length, lookOf, scale, subtract, turned, type Bodies } from "./bodies";
+import { add, cross, inner, length, lookOf, scale, subtract, turned, type Bodies } from "./bodies";
 import type { Setting, Vec } from "./protocol";
 
 // Where a body's boundary is in the plane, whether it is a shape or a disc.
@@ -21,11 +21,16 @@ export function cornersOf({ setting, bodies }: Cast, body: number): Vec[] {
 export const reachOf = (cast: Cast, body: number): number =>
   isShape(cast.setting, body) ? Math.max(...cornersOf(cast, body).map(length)) : cast.bodies.radius(body);
 
-/** How far it reaches along a unit vector. */
-export const extentAlong = (cast: Cast, body: number, direction: Vec): number =>
-  isShape(cast.setting, body)
-    ? Math.max(...cornersOf(cast, body).map((corner) => inner(corner, direction)))
-    : cast.bodies.radius(body);
+/** How far from its centre a line along a unit vector leaves it for good. */
+export function rimAlong(cast: Cast, body: number, direction: Vec): number {
+  const corners = cornersOf(cast, body);
+  const exits = corners.map((to, index) => {
+    const from = corners.at(index - 1) ?? to;
+    const [right, left] = [cross(from, direction)[2], cross(direction, to)[2]];
+    return right >= 0 && left > 0 ? cross(from, to)[2] / (right + left) : 0;
+  });
+  return corners.length > 0 ? Math.max(...exits) : cast.bodies.radius(body);
+}
 
 /** How far a point is from its boundary: below 0 inside. */
 export function distanceFrom(cast: Cast, body: number, point: Vec): number {

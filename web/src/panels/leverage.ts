@@ -94,7 +94,11 @@ function impulse(levers: Levers, movers: Mover[]): HTMLElement[] {
   const turns = movers.map(
     ({ lever, frictionLever, inertia }) => `\\frac{${factor(lever)} \\cdot ${factor(frictionLever)}}{${tex(inertia)}}`,
   );
-  const [rubbing, rubbed] = friction ? [" - C P", ` - ${factor(coupling)} \\cdot ${factor(friction)}`] : ["", ""];
+  // Short fractions, between which a line can break.
+  const bounce = `\\frac{(1 + ${factor(restitution)}) \\cdot ${factor(speed)}}{${tex(inverseMass)}}`;
+  const [rubbing, rubbed] = friction
+    ? [" - \\frac{C P}{K}", ` - \\frac{${tex(coupling)} \\cdot ${factor(friction)}}{${tex(inverseMass)}}`]
+    : ["", ""];
   const parted = `They part at e = ${short(restitution, 5)} times the speed at which they closed`;
   return [
     say("A unit impulse along n slows that by the sum of 1/m + (r × n)²/I:"),
@@ -112,9 +116,7 @@ function impulse(levers: Levers, movers: Mover[]): HTMLElement[] {
         ? `${parted}. With friction, that need not be the scene's restitution. The impulse is`
         : `${parted}, so the impulse is`,
     ),
-    formula(
-      `J = \\frac{(1 + e)\\,u${rubbing}}{K} = \\frac{(1 + ${factor(restitution)}) \\cdot ${factor(speed)}${rubbed}}{${tex(inverseMass)}} = ${tex(levers.impulse)}`,
-    ),
+    formula(`J = \\frac{(1 + e)\\,u}{K}${rubbing} = ${bounce}${rubbed} = ${tex(levers.impulse)}`),
   ];
 }
 
@@ -124,8 +126,8 @@ function outcome({ collision, before, after, other }: Explanation, levers: Lever
   return movers.flatMap(({ side, sign, mass, inertia, lever, frictionLever, spinBefore, spinAfter, otherAngular }) => {
     const rest = (amount: number, per: number): string => (isolated ? "" : ` + \\frac{${tex(amount)}}{${tex(per)}}`);
     const push = `\\frac{${tex(collision.impulse)}}{${tex(mass)}}`;
-    const rubbed = friction ? ` + ${factor(friction)} \\cdot ${factor(frictionLever)}` : "";
-    const twist = `\\frac{${tex(collision.impulse)} \\cdot ${factor(lever)}${rubbed}}{${tex(inertia)}}`;
+    const turn = (blow: number, arm: number): string => `\\frac{${tex(blow)} \\cdot ${factor(arm)}}{${tex(inertia)}}`;
+    const twist = turn(collision.impulse, lever) + (friction ? ` ${sign} ${turn(friction, frictionLever)}` : "");
     return [
       formula(`v_${side + 1}' = ${tex(before[side])} ${sign} ${push}${rest(other[side], mass)} = ${tex(after[side])}`),
       formula(
@@ -146,14 +148,14 @@ function notAlone({ collision: { duration, impulse: given } }: Explanation, { fr
   );
 }
 
-/** `viewer` is a control that shows the collision in the picture. */
-export function leverage(explanation: Explanation, exact: Levers, viewer: HTMLElement): HTMLElement[] {
+/** `visitor` is a control that shows the collision in the picture. */
+export function leverage(explanation: Explanation, exact: Levers, visitor: HTMLElement): HTMLElement[] {
   const levers = tidied(exact, explanation);
   const movers = moversOf(explanation, levers);
   const turning = levers.friction ? "(J (r × n) + P (r × t))/I" : "J (r × n)/I";
   return [
     ...geometry(explanation, levers, movers),
-    viewer,
+    visitor,
     ...closing(explanation, levers),
     ...(levers.isolated
       ? [...impulse(levers, movers), say(`It changes each v by J/m and each spin by ${turning}, backward for body 1:`)]

@@ -57,7 +57,7 @@ export class Thrusters {
     };
     lab.listen((state, news) => {
       if (news.start) this.letGoOfAll();
-      if (news.setting && news.action.op !== "hold") this.offer(state);
+      if (news.setting) this.offer(state, news.scene);
     });
   }
 
@@ -65,10 +65,10 @@ export class Thrusters {
     return this.chooser.value === "" ? null : Number(this.chooser.value);
   }
 
-  private offer(state: State): void {
+  private offer(state: State, isNewScene: boolean): void {
     const options = flyable(state).map((body) => [state.setting.names[body] ?? "", String(body)] as const);
     if (this.offered === (this.offered = JSON.stringify(options))) return;
-    const chosen = this.chooser.selectedOptions[0]?.text;
+    const chosen = isNewScene ? null : this.chooser.selectedOptions[0]?.text;
     this.chooser.replaceChildren(...options.map(([name, body]) => new Option(name, body, false, name === chosen)));
     part("thrusters").hidden = options.length === 0;
     this.viewer.markFlown(this.body);

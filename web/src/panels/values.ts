@@ -148,6 +148,7 @@ export class BodyTable {
     const quantities = ["mass", ...motion, "momentum", ...(hasAngles ? ["angular\nmomentum"] : []), "remove"];
     const headings = quantities.map((text) => element("th", {}, text));
     part("body-heading").replaceChildren(element("th", { class: "words" }, "body"), ...headings);
+    part("lower").classList.toggle("wide", hasAngles);
     part("body-rows").replaceChildren();
     this.rows.clear();
   }

@@ -1,6 +1,6 @@
 import { add, isFixed, length, scale, subtract, turned, zero } from "../../bodies";
 import type { Lab, State } from "../../lab";
-import { distanceFrom, extentAlong, isShape } from "../../outlines";
+import { distanceFrom, isShape, rimAlong } from "../../outlines";
 import type { Explanation, Vec } from "../../protocol";
 import { bodyColour, seriesColour, theme } from "../../theme";
 import { Camera } from "./camera";
@@ -128,7 +128,7 @@ export class Stage {
     const [x, y] = centreOf(camera, bodies, body);
     const shown = scale(this.framing.velocityScale * camera.scale, subtract(bodies.velocity(body), this.framing.drift));
     const size = length(shown);
-    const clear = extentAlong(state, body, size > 0 ? scale(1 / size, shown) : [0, 1, 0]) * camera.scale + standOff;
+    const clear = rimAlong(state, body, size > 0 ? scale(1 / size, shown) : [0, 1, 0]) * camera.scale + standOff;
     const foot: Point =
       camera.onTrack || size === 0 ? [x, y - clear] : [x + (clear * shown[0]) / size, y - (clear * shown[1]) / size];
     return [foot, [foot[0] + shown[0], foot[1] - shown[1]]];
@@ -232,7 +232,7 @@ export class Stage {
     const { state } = this.lab;
     if (!camera || !state) return zero;
     let reach = subtract(tip, state.bodies.position(body));
-    const clear = extentAlong(state, body, scale(1 / (length(reach) || 1), reach)) + standOff / camera.scale;
+    const clear = rimAlong(state, body, scale(1 / (length(reach) || 1), reach)) + standOff / camera.scale;
     if (!camera.onTrack) reach = scale(Math.max(1 - clear / length(reach), 0), reach);
     return add(scale(1 / this.framing.velocityScale, reach), this.framing.drift);
   }
