@@ -26,6 +26,7 @@ double safe_bisect_step(const World& world, const Frame& frame) {
   const double energy = impacts_of(world, frame).hardest;
   double rate = 8 * fastest_smooth_rate(world);
   for (Index body = 0; body < world.size(); ++body) {
+    if (world.has_outlines && world.outline(body) == nullptr) continue;  // a speck's path is no more bent for its size
     rate = std::max(rate, std::sqrt(2 * energy * world.inverse_mass(body)) / world.reach(body));
     if (world.outline(body) != nullptr) rate = std::max(rate, 2 * std::sqrt(2 * energy * world.inverse_inertia(body)));
   }

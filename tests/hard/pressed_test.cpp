@@ -76,6 +76,7 @@ void check_pressed(const Scene& scene) {
   const Summary summary = simulation.summary();
   EXPECT_LT(summary.max_overlap, overlap_allowed(simulation));
   EXPECT_TRUE(summary.balanced);
+  EXPECT_LT(summary.angular_momentum.value_or(Momentum()).error, summary.guarded > 0 ? 1e-3 : 1e-10);
   EXPECT_LE(is_driven ? 0 : summary.energy.work, summary.guarded > 0 ? 1e-3 * summary.energy.dissipated : 0);
   EXPECT_LE(is_driven ? 0 : summary.energy.total - summary.energy.initial, 1e-10 * std::abs(summary.energy.initial));
 }

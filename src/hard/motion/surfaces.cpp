@@ -43,7 +43,7 @@ Surfaces::Surfaces(const World& world, double from) : from_(from) {
   if (world.has_outlines) {
     double smallest = infinity;
     for (Index body = 0; body < world.size(); ++body) smallest = std::min(smallest, world.reach(body));
-    faces_ = std::make_shared<const std::vector<Faces>>(hard::faces_of(*this, spline_error * smallest));
+    faces_ = std::make_shared<const std::vector<Faces>>(hard::faces_of(world, *this, spline_error * smallest));
   }
   if (world.dimensions > 1) return;
   foresee_overtaking(1);

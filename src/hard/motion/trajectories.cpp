@@ -113,6 +113,12 @@ void Trajectories::hold(const Constraint& constraint) {
   if (constraint.other.moves(*world_)) traits_[constraint.other.index()].slot = static_cast<Index>(groups_.size());
 }
 
+std::span<const Constraint> Trajectories::held_with(Index body) const {
+  const Index group = traits_[body].slot;
+  if (group == 0) return {};
+  return {held_.data() + groups_[group - 1], held_.data() + (group < groups_.size() ? groups_[group] : held_.size())};
+}
+
 void Trajectories::stop(Index body, const Precise& time) {
   const Kinematics seen = kinematics(body, time);
   if (!orientations_.empty()) rotate(body, angle_gained(body, time));

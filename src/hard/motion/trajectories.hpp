@@ -178,6 +178,8 @@ class Trajectories {
   void begin_settling(std::span<const Index> bodies);
   /// Gives halted bodies a lasting constraint, for their next island.
   void hold(const Constraint& constraint);
+  /// The group of those that a halted body is in.
+  [[nodiscard]] std::span<const Constraint> held_with(Index body) const;
   /// The loaded constraints of the stepped islands that have been halted.
   [[nodiscard]] std::vector<Constraint>& last_step() { return last_step_; }
   [[nodiscard]] const std::vector<Constraint>& last_step() const { return last_step_; }

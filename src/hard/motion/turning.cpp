@@ -81,8 +81,9 @@ double Trajectories::angle_gained(Index body, const Precise& time) const {
   const Island* island = island_of(body);
   if (island == nullptr) return is_flying(body) ? spin_[body].z * (time - flights_[body].since) : 0;
   const double t = time - island->start;
+  if (t == 0) return 0;
   if (island->is_stepped()) return island->step.ends[slot_of(body)].spin.z * t;
-  if (island->spin.empty() || t == 0) return spin_[body].z * t;
+  if (island->spin.empty()) return spin_[body].z * t;
   return island->unit * island->spin[slot_of(body)].integral_to(t / island->unit).z;
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr double mended_share = 0.25;  ///< of an overlap, in each step: Baumgarte's factor
 constexpr int most_strikes = 8;
-constexpr int most_corrections = 4;  ///< for the turning of shapes
+constexpr int most_corrections = 4;   ///< for the turning of shapes
+constexpr std::size_t few_rows = 32;  ///< so few are cheap to solve twice
 constexpr double most_leverage = 100;
 
 /// A small part is solved to rounding. A large one is too as it comes to rest, by what each step hands to the next. The
@@ -195,6 +196,41 @@ double ContactDynamics::find_impulses(const Instant& at, const Part& part, const
   return cones_.solve(rows, assembly_.sides, dimensions, effort);
 }
 
+/// Forces that keep bodies at rest do so whatever their inertia. So where heavy ones lie on light ones, which sweeps
+/// are slow to solve, those that would hold them if all were light make a good start; and best, any without friction.
+void ContactDynamics::start_from_statics(const Instant& at, const Part& part, const ConeSolver::Effort& effort) {
+  double lightest = 0;  // as inverses
+  double heaviest = infinity;
+  for (const Index member : part.members) {
+    lightest = std::max(lightest, assembly_.sides[member].inverse_mass);
+    heaviest = std::min(heaviest, assembly_.sides[member].inverse_mass);
+  }
+  const auto has_start = [](const Row& row) { return row.impulse != 0; };
+  if (lightest < 10 * heaviest || part.rows.size() <= few_rows ||
+      std::any_of(part.rows.begin(), part.rows.end(), has_start))
+    return;
+  for (const double friction_share : {0, 1}) {
+    std::vector<SolverBody> light = assembly_.sides;
+    for (const Index member : part.members) {
+      SolverBody& side = light[member];
+      const double factor = lightest / side.inverse_mass;
+      side = {factor * side.velocity, factor * side.spin, lightest, factor * side.inverse_inertia, side.radius};
+    }
+    std::vector<Row> rows(part.rows.begin(), part.rows.end());
+    for (Row& row : rows) {
+      row.wanted += row.speed(assembly_.sides) - row.speed(light);
+      row.coefficient *= friction_share;
+    }
+    cones_.solve(rows, light, at.trajectories.world().dimensions, effort);
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push(part.rows[i].impulse = rows[i].impulse, light);
+    const auto rests = [&](Index member) { return largest_component(light[member].velocity) <= effort.enough; };
+    if (std::all_of(part.members.begin(), part.members.end(), rests)) return;
+    if (friction_share == 0) {
+      for (Row& row : part.rows) row.impulse = 0;
+    }
+  }
+}
+
 /// Joints in a ring can ask for slightly different things, and then strain against each other. That is not handed to
 /// the next step, and the welds of stuck bodies give way.
 void ContactDynamics::relieve(const Instant& at, const Part& part) {
@@ -229,6 +265,7 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
 
   const double enough = slop_in(trajectories) / 4 * radius / length_;
   const ConeSolver::Effort effort = effort_for(part.rows.size(), fastest, pull, enough);
+  if (fastest == 0) start_from_statics(at, part, effort);
   double error = find_impulses(at, part, effort);
   for (int pass = 0; pass < most_corrections && !curvings_.empty() && allow_for_turning(at, part); ++pass)
     error = find_impulses(at, part, effort);

@@ -66,6 +66,7 @@ class ContactDynamics {
   void sort_into_parts(const Instant& at);
   void add_rows(const Instant& at, Index index);
   double find_impulses(const Instant& at, const Part& part, const ConeSolver::Effort& effort);
+  void start_from_statics(const Instant& at, const Part& part, const ConeSolver::Effort& effort);
   void relieve(const Instant& at, const Part& part);
   bool solve(const Instant& at, const Part& part);
   [[nodiscard]] double safe_time(const Instant& at) const;

@@ -143,6 +143,10 @@ void ContactDynamics::gather(const Instant& at) {
     for (Index member = 0; member < assembly_.bodies.size(); ++member) {
       const Index body = assembly_.bodies[member];
       gather_contacts(at, member);
+      for (const Constraint& held : trajectories.held_with(body)) {
+        join(at, held.body);
+        if (held.other.moves(world)) join(at, held.other.index());
+      }
       for (const Index spring : trajectories.forces().springs_of(body)) {
         join(at, world.springs[spring].from);
         join(at, world.springs[spring].to);

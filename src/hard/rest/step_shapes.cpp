@@ -23,7 +23,7 @@ double fastest_between(const Solid& a, const Solid& b) {
 
 Leeway ContactDynamics::leeway_for(const Instant& at, double girth, double margin) const {
   const double slack = 4 * slop_in(at.trajectories) * girth;
-  return {margin, slack, length_, slack / length_ / 16};
+  return {margin, slack, length_, slack / length_ / 16, at.trajectories.world().gravity};
 }
 
 /// `body` is the earlier of the two, if both can move.
@@ -108,10 +108,11 @@ double ContactDynamics::safe_time_for(const Instant& at, const ShapePair& pair, 
     if (way < slop) break;
     // Within the margin only a touch that passes on to another feature is new. Beyond it one could pass right through.
     if (way > pair.margin + deepest_touch * girth / 2) continue;
-    double known = 0;
+    const Leeway leeway = leeway_for(at, girth, 0);
+    double known = -leeway.slack;
     for (std::size_t i = pair.first; i < pair.end; ++i)
       known = std::min(known, touch_of(a, b, assembly_.constraints[i].features).gap);
-    const std::vector<Touch> touches = manifold_of(a, b, leeway_for(at, girth, 0));
+    const std::vector<Touch> touches = manifold_of(a, b, leeway);
     const auto is_new_overlap = [&](const Touch& touch) { return touch.gap < known - slop / 2; };
     if (std::none_of(touches.begin(), touches.end(), is_new_overlap)) break;
   }

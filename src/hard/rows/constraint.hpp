@@ -31,7 +31,8 @@ struct Contact {
   Vec lever;                               ///< with a wall, from its pivot to the point of contact
   Vec wall_velocity;                       ///< at that point
   FeaturePair features;
-  Vec arm;  ///< from the centre of `body` to the point. A round pair has it only as a Constraint
+  bool is_head_on = false;  ///< one of two faces that stand in for corners which meet squarely, and so do not slip
+  Vec arm;                  ///< from the centre of `body` to the point. A round pair has it only as a Constraint
 
   /// Whether either side is a shape. Only then are there `features`.
   [[nodiscard]] bool is_of_shape() const { return features.own.face != UINT16_MAX; }

@@ -145,7 +145,7 @@ Constraint constraint_of(const Trajectories& trajectories, const Contact& contac
     const Index wall = surfaces[contact.other.index()].wall;
     if (surfaces.motion_of(wall).rate != 0) constraint.wall_spin = surfaces.pose_of(wall, now).spin;
   }
-  if (trajectories.world().dimensions == 1) return constraint;
+  if (trajectories.world().dimensions == 1 || contact.is_head_on) return constraint;
   const ContactRule& rule = rule_of(trajectories, contact);
   constraint.sliding.coefficient = rule.friction;
   if (rule.rolling_friction > 0)

@@ -62,6 +62,37 @@ Face face_between(const Edge& before, const Edge& edge, const Edge& after) {
             {after.from_normal, after.radius, turn_from(edge.to_normal, after.from_normal)}}}};
 }
 
+/// The piece that goes on from the end of another, and by which of its own ends. At a free end that is the same piece,
+/// whose one side goes round into the other.
+struct Beyond {
+  Index piece;
+  int end;
+  Vec abutment = {};  ///< the normal of another wall that it ends against, with a crook on either side
+};
+
+/// Walls that stand still and touch are one surface.
+Beyond beyond_end(const World& world, const Surfaces& surfaces, Index piece, int end) {
+  const Surface::End& own = surfaces[piece].ends[end];
+  if (own.next != none) return {own.next, 1 - end};
+  const auto is_still = [&](Index surface) { return !surfaces.motion_of(surfaces[surface].wall).moves(); };
+  Beyond found{piece, end};
+  if (!is_still(piece)) return found;
+  const double blur = 4 * surfaces.blur(piece, surfaces.from());
+  int ends_met = 0;
+  surfaces.for_each_near(world, own.point, blur, [&](Index other) {
+    if (other == piece || !is_still(other)) return;
+    const Surface& met = surfaces[other];
+    const int nearer = met.end_near(own.point);
+    if (met.form != Primitive::segment || norm(met.ends[nearer].point - own.point) > blur) {
+      found.abutment =
+          surfaces.closest_to(other, own.point + 1e-6 * surfaces[piece].length * own.inward, surfaces.from(), 0).normal;
+    } else if (++ends_met == 1) {
+      found = {other, nearer, found.abutment};
+    }
+  });
+  return ends_met > 1 ? Beyond{piece, end, found.abutment} : found;
+}
+
 Face endless_face(const Surface& surface) {
   if (surface.form == Primitive::tube) return {{{}, {}, {}, {}, -surface.radius, surface.point}, {}, true};
   return {{surface.offset * surface.normal, {}, surface.normal, surface.normal, 0, {}}, {}, true};
@@ -90,7 +121,7 @@ const Faces& faces_of_disc() {
   return disc;
 }
 
-std::vector<Faces> faces_of(const Surfaces& surfaces, double tolerance) {
+std::vector<Faces> faces_of(const World& world, const Surfaces& surfaces, double tolerance) {
   std::vector<std::vector<Edge>> edges(surfaces.size());
   for (Index i = 0; i < surfaces.size(); ++i) {
     if (surfaces[i].form == Primitive::segment) edges[i] = edges_of(surfaces[i], tolerance);
@@ -98,14 +129,23 @@ std::vector<Faces> faces_of(const Surfaces& surfaces, double tolerance) {
   std::vector<Faces> faces(surfaces.size());
   for (Index i = 0; i < surfaces.size(); ++i) {
     const std::vector<Edge>& own = edges[i];
-    if (own.empty()) faces[i].push_back(endless_face(surfaces[i]));
-    // At a free end the one side goes round into the other.
-    const auto& [start, end] = surfaces[i].ends;
+    if (own.empty()) {
+      faces[i].push_back(endless_face(surfaces[i]));
+      continue;
+    }
+    const std::array<Beyond, 2> beyond{beyond_end(world, surfaces, i, 0), beyond_end(world, surfaces, i, 1)};
+    const auto leading_from = [&](const Beyond& end) {
+      return end.end == 0 ? edges[end.piece].front() : edges[end.piece].back().reversed();
+    };
     for (std::size_t k = 0; k < own.size(); ++k) {
-      const Edge before = k > 0 ? own[k - 1] : (start.next != none ? edges[start.next].back() : own[k].reversed());
-      const Edge after = k + 1 < own.size() ? own[k + 1] : (end.next != none ? edges[end.next][0] : own[k].reversed());
-      faces[i].push_back(face_between(before, own[k], after));
-      faces[i].push_back(face_between(after.reversed(), own[k].reversed(), before.reversed()));
+      const Edge before = k > 0 ? own[k - 1] : leading_from(beyond[0]).reversed();
+      const Edge after = k + 1 < own.size() ? own[k + 1] : leading_from(beyond[1]);
+      Face forward = face_between(before, own[k], after);
+      Face backward = face_between(after.reversed(), own[k].reversed(), before.reversed());
+      if (k == 0 && beyond[0].abutment != Vec{}) forward.ends[0] = backward.ends[1] = {beyond[0].abutment, 0, -1};
+      if (k + 1 == own.size() && beyond[1].abutment != Vec{})
+        forward.ends[1] = backward.ends[0] = {beyond[1].abutment, 0, -1};
+      faces[i].insert(faces[i].end(), {forward, backward});
     }
   }
   return faces;

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "geometry/shapes/outline.hpp"
+#include "world/world.hpp"
 
 // Outlines, discs and walls in one form, so that one narrow phase serves for any of them against a shape.
 
@@ -41,6 +41,6 @@ Faces faces_of(const Outline& outline);
 /// Of radius 1.
 const Faces& faces_of_disc();
 /// For each surface, on both sides of a polyline. A spline becomes arcs that stray from it by `tolerance` at most.
-std::vector<Faces> faces_of(const Surfaces& surfaces, double tolerance);
+std::vector<Faces> faces_of(const World& world, const Surfaces& surfaces, double tolerance);
 
 }  // namespace carom::hard

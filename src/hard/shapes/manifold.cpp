@@ -39,12 +39,14 @@ class Judge {
         normal_(is_turned_ ? -touch.normal : touch.normal),
         slack_(leeway.slack + least_slack * touch.blur) {}
 
-  [[nodiscard]] bool admits() const {
+  [[nodiscard]] bool is_head_on() const { return is_head_on_; }
+
+  [[nodiscard]] bool admits() {
     if (touch_.gap > std::max(leeway_.margin, touching_gap * touch_.blur)) return false;
     if (-touch_.gap > deepest_touch * std::min(nose_.solid.girth, face_.solid.girth) + slack_) return false;
     if (!(nose_.is_corner ? does_corner_face_it() : is_on(nose_.face, -normal_))) return false;
-    if (nose_.is_corner && !face_.face.is_endless && !leeway_.takes_rivals) {
-      if (const Verdict verdict = judge_at_corner(); verdict != Verdict::elsewhere) return verdict == Verdict::wins;
+    for (int end = 0; end < 2 && nose_.is_corner && !leeway_.takes_rivals; ++end) {
+      if (const Verdict verdict = judge_at(end); verdict != Verdict::elsewhere) return verdict == Verdict::wins;
     }
     return is_on(face_.face, normal_) && (touch_.gap >= -slack_ || has_come_through());
   }
@@ -74,38 +76,51 @@ class Judge {
       const Face::End& beyond = face.ends[end];
       double extra = beyond.turn < 0 ? leeway_.margin : 0;
       if (beyond.turn == 0 && beyond.radius == 0 && face.radius > 0 && leeway_.step > 0) extra = most_dip * face.radius;
+      if (beyond.turn < 0 && limits[end].room < slack_ && face_.solid.is_wall() && &face == &face_.face &&
+          !is_in_crook(end))
+        return false;
       return limits[end].room >= -(slack_ + extra);
     };
     return is_before(0) && is_before(1);
   }
 
-  /// Whether what is behind the face is in the solid by way of it, and not beyond a thin part.
-  [[nodiscard]] bool has_come_through() const {
-    if (face_.face.is_endless) return true;
-    if (const Solid& solid = face_.solid; solid.outline != nullptr) {
-      const Carrier nose = Carrier::of(nose_.face, nose_.is_corner);
-      const Clearance closest = solid.outline->closest_to(solid.at_rest(nose.point - nose.radius * normal_));
-      return solid.scale * closest.distance <= slack_ && dot(turned(closest.normal, solid.heading), normal_) > -0.5;
-    }
-    if (!nose_.is_corner) return true;
-    // A wall has no inside, so an edge must cross it.
-    const auto [first, last] = rises();
-    const Vec edge = first > last ? -left_of(nose_.face.ends[0].normal) : left_of(nose_.face.from_normal);
-    const Vec crossing = touch_.point - touch_.gap / std::max(first, last) * edge;
+  /// The other side of a wall's crook is a corner, and what passes over that is not in it.
+  [[nodiscard]] bool is_in_crook(int end) const {
     const Face& face = face_.face;
-    const auto is_before = [&](int end, const Vec& point, const Vec& inward) {
-      return face.ends[end].turn <= 0 || dot(crossing - point, inward) >= -slack_;
-    };
-    return std::max(first, last) > 0 && is_before(0, face.from, left_of(face.from_normal)) &&
-           is_before(1, face.to, -left_of(face.to_normal));
+    const Vec& beyond = face.ends[end].normal;
+    const double height = dot(beyond, touch_.point - (end == 0 ? face.from : face.to));
+    if (height > slack_) return true;
+    const bool faces_it = nose_.is_corner && dot(nose_.face.ends[0].normal + nose_.face.from_normal, beyond) <= 0;
+    return faces_it && (height >= -slack_ || touch_.gap < 0);
+  }
+
+  /// Whether what is behind the face has come in by it, and is not just beyond a wall or a thin part.
+  [[nodiscard]] bool has_come_through() const {
+    const Face& face = face_.face;
+    if (face.is_endless) return true;
+    const Vec outward = nose_.is_corner ? nose_.face.ends[0].normal + nose_.face.from_normal : Vec{};
+    if (outward == Vec{}) return face_.solid.outline == nullptr || is_inside();
+    // The line that halves the corner must come out through the face. At a corner of that, its rival decides.
+    const double rise = -dot(unit(outward), normal_);
+    if (rise <= 0 || (face.radius < 0 && squared(rise) < 2 * touch_.gap / face.radius)) return false;
+    const Vec crossing = touch_.point + touch_.gap / rise * unit(outward);
+    return (face.ends[0].turn >= 0 || cross(face.from_normal, crossing - face.from).z >= 0) &&
+           (face.ends[1].turn >= 0 || cross(face.to_normal, crossing - face.to).z <= 0);
+  }
+
+  /// For an arc, or the free end of a wall.
+  [[nodiscard]] bool is_inside() const {
+    const Solid& solid = face_.solid;
+    const Carrier nose = Carrier::of(nose_.face, nose_.is_corner);
+    const Clearance closest = solid.outline->closest_to(solid.at_rest(nose.point - nose.radius * normal_));
+    return solid.scale * closest.distance <= slack_ && dot(turned(closest.normal, solid.heading), normal_) > -0.5;
   }
 
   /// Where the face ends in a corner too, the Minkowski difference of the solids has a vertex, and the face that goes
   /// on from it is this one's rival. The one that leaves more room holds, so a box slides over a flush joint.
-  [[nodiscard]] Verdict judge_at_corner() const {
+  [[nodiscard]] Verdict judge_at(int end) {
     const Face& face = face_.face;
     const Face& corner = nose_.face;
-    const int end = squared(corner.from - face.from) <= squared(corner.from - face.to) ? 0 : 1;
     if (face.ends[end].turn <= 0) return Verdict::elsewhere;
     const double sense = end == 0 ? -1 : 1;
     const Vec apart = corner.from - (end == 0 ? face.from : face.to);
@@ -121,11 +136,12 @@ class Judge {
     if (touch_.gap < -slack_ && rival_gap > gap + touch_.blur) return Verdict::loses;
     if (!is_at_end || sense * cross(rival, apart).z > slack_) return Verdict::elsewhere;
     if (norm(apart) > leeway_.margin + 2 * slack_) return Verdict::loses;
-    return rival_gap < -slack_ || leaves_more_room(own, gap, rival, rival_gap) ? Verdict::wins : Verdict::loses;
+    return rival_gap < -slack_ || leaves_more_room(end, own, gap, rival, rival_gap) ? Verdict::wins : Verdict::loses;
   }
 
-  /// Where neither is better, both hold if the corners approach, which keeps the symmetry. If not, neither does.
-  [[nodiscard]] bool leaves_more_room(const Vec& own, double gap, const Vec& rival, double rival_gap) const {
+  /// Where neither is better, both hold if the corners approach, which keeps the symmetry. At rest, the one that could
+  /// bear a weight does; but boxes in a grid do not hold each other by their diagonals.
+  [[nodiscard]] bool leaves_more_room(int end, const Vec& own, double gap, const Vec& rival, double rival_gap) {
     const Vec velocity = nose_.solid.velocity_at(touch_.point) - face_.solid.velocity_at(touch_.point);
     const double lead = dot(own - rival, velocity);
     const auto widened = [&](double width) { return width > slack_ ? width : 0; };
@@ -133,7 +149,19 @@ class Judge {
       return widened(gap) - widened(rival_gap) + leeway_.step * lead >= -touch_.blur;
     const double still = leeway_.still + 1e-9 * norm(velocity);
     if (std::abs(lead) > still) return lead > 0;
-    return dot(own, rival) > 0.99 || dot(own, velocity) < -still;
+    if (dot(own, rival) > 0.99) return true;
+    is_head_on_ = dot(own, velocity) < -still;
+    if (is_head_on_) return true;
+    const double flush = 1e-9 + slack_ / std::min(nose_.solid.girth, face_.solid.girth);
+    const auto is_square_on = [&](const Vec& normal, const Vec& other) {
+      return squared(normal + other) < squared(flush);
+    };
+    const Face& corner = nose_.face;
+    const Vec& beyond = face_.face.ends[end].normal;
+    if (is_square_on(own, end == 0 ? corner.from_normal : corner.ends[0].normal) &&
+        is_square_on(beyond, end == 0 ? corner.ends[0].normal : corner.from_normal))
+      return false;
+    return std::abs(dot(own, leeway_.gravity)) >= std::abs(dot(rival, leeway_.gravity)) - 1e-9 * norm(leeway_.gravity);
   }
 
   bool is_turned_;
@@ -143,6 +171,7 @@ class Judge {
   const Leeway& leeway_;
   Vec normal_;  ///< toward the nose
   double slack_;
+  bool is_head_on_ = false;
 };
 
 /// Those that come within `margin` of the other's bounding circle.
@@ -192,8 +221,10 @@ std::vector<Touch> manifold_of(const Solid& a, const Solid& b, const Leeway& lee
   const auto consider = [&](const Face& own, const Face& other, FeaturePair features) {
     const Placed first{a, own, features.own.is_corner};
     const Placed second{b, other, features.other.is_corner};
-    const Touch touch = touch_between(first, second, features);
-    if (!Judge(first, second, touch, leeway).admits()) return;
+    Touch touch = touch_between(first, second, features);
+    Judge judge(first, second, touch, leeway);
+    if (!judge.admits()) return;
+    touch.is_head_on = judge.is_head_on();
     const double slack = 2 * (leeway.slack + least_slack * touch.blur);
     const auto is_same = [&](const Touch& earlier) {
       const Vec offset = earlier.point - touch.point;

@@ -17,6 +17,7 @@ struct Touch {
   Vec point;   ///< on the sharper
   double gap = 0;
   double blur = 0;
+  bool is_head_on = false;  ///< as a Contact's
 };
 
 Touch touch_of(const Solid& a, const Solid& b, FeaturePair features);
@@ -39,6 +40,7 @@ struct Leeway {
   double slack = 0;   ///< a length that does not matter, beyond rounding
   double step = 0;    ///< how long the touches are to serve; 0 for an instant
   double still = 0;   ///< a speed that is as good as none
+  Vec gravity = {};
   /// Corner on corner there are two faces, of which one is enough to keep the solids apart. This takes both.
   bool takes_rivals = false;
 };

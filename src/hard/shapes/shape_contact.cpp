@@ -10,13 +10,15 @@ Leeway exact_leeway(const World& world, const Solid& a, const Solid& b) {
     return largest_component(solid.velocity) + (solid.is_wall() ? 0 : std::abs(solid.spin) * solid.reach);
   };
   return {.margin = lowest_share * 2 * girth,
-          .still = 1e-11 * (speed_of(a) + speed_of(b) + std::sqrt(norm(world.gravity) * girth))};
+          .still = 1e-11 * (speed_of(a) + speed_of(b) + std::sqrt(norm(world.gravity) * girth)),
+          .gravity = world.gravity};
 }
 
 Contact contact_at(const Trajectories& trajectories, Index body, Neighbour other, const Touch& touch,
                    const Precise& time) {
   Contact contact{body, other, touch.normal, touch.gap, touch.blur, touch.gap <= touching_gap * touch.blur};
   contact.features = touch.features;
+  contact.is_head_on = touch.is_head_on;
   contact.arm = touch.point - trajectories.kinematics(body, time).position;
   const auto [face, is_corner] = touch.features.other;
   const Faces& faces = trajectories.faces_of(other);
