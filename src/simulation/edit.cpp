@@ -131,6 +131,11 @@ std::function<void(Setup&)> mend_for(const World& world, Scene old, Scene& revis
   return mending;
 }
 
+/// A shape that is made round keeps its area, if nothing else says how large it is.
+void keep_size(double diameter, Body& body) {
+  if (body.shape_name.empty() && body.diameter == 0) body.diameter = diameter;
+}
+
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
 void check_restart(Scene scene) {
   scene.imports.clear();
@@ -297,6 +302,7 @@ void Simulation::set(std::string_view path, const Value& value) {
     };
   } else {
     revised.set(path, value);
+    if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);
     // A wall's motion is set one part at a time, so the others are not missed as they would be in a file.
     if (key.starts_with("rotate.") || key.starts_with("vibrate.")) revised.origins.clear();
     if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};

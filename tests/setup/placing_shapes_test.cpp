@@ -122,6 +122,7 @@ TEST(ShapeFill, GoesFarPastWhereCirclesRoundTheShapesWouldJam) {
       EXPECT_LT(deepest_drawn_overlap(Simulation(scene_of(heap_of(shape, 50, fraction, boundary)))), 1e-12) << shape;
   }
   EXPECT_LT(deepest_drawn_overlap(Simulation(scene_of(heap_of("moon", 20, 0.4)))), 2e-3);
+  EXPECT_LT(deepest_drawn_overlap(Simulation(scene_of(heap_of("box", 50, 0.65), {"fill1.pattern=lattice"}))), 1e-12);
   EXPECT_THAT(refusal_of(heap_of("cup", 6, 0.8)), HasSubstr("count = 6 does not fit"));
 }
 

@@ -243,9 +243,14 @@ TEST(Saving, ASpinThatOverflowsTheFrictionStopsTheRunAtOnce) {
 
 /// The sanitizers give this its teeth. Any exception but an InputError fails it.
 TEST(Saving, DamagedBytesAreRefusedOrHarmless) {
-  for (const auto& [name, time] : {std::pair{"colliding-blocks", 1.0}, {"cooling-gas", 1.0}, {"hopper", 0.02}}) {
-    Scene scene = scene_of(built_in_text(name));
-    for (Fill& fill : scene.fills) fill.count = 30;
+  const auto built_in = [](const char* name) { return scene_of(built_in_text(name)); };
+  const std::string shapes = CAROM_SOURCE_DIR "/tests/fixtures/format-2/shapes.toml";
+  for (auto [scene, time] : {std::pair{built_in("colliding-blocks"), 1.0},
+                             {built_in("cooling-gas"), 1.0},
+                             {built_in("hopper"), 0.02},
+                             {load_scene(shapes), 0.1},
+                             {load_scene(shapes, {"run.contacts=soft"}), 0.1}}) {
+    for (Fill& fill : scene.fills) fill.count = std::min<std::int64_t>(fill.count, 30);
     const std::string bytes = run(scene, time).to_bytes();
     int refused = 0;
     for (std::size_t at = 0; at < bytes.size(); at += 1 + bytes.size() / 400) {
@@ -254,7 +259,7 @@ TEST(Saving, DamagedBytesAreRefusedOrHarmless) {
       altered[at] = static_cast<char>(~altered[at]);
       refused += refusal([&] { Simulation::from_bytes(altered); }) == "accepted" ? 0 : 1;
     }
-    EXPECT_GT(refused, 0) << name;
+    EXPECT_GT(refused, 0) << scene.title;
   }
 }
 

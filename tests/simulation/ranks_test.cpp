@@ -69,6 +69,22 @@ TEST(Ranks, AMachineGivesTheSameBitsOnAnyRanksAndThreads) {
   }
 }
 
+TEST(Ranks, AnglesGoThroughEditsAndCheckpoints) {
+  const Scene scene = load_scene(CAROM_SOURCE_DIR "/tests/fixtures/format-2/shapes.toml", {"run.contacts=soft"});
+  const auto edited_and_restored = [&](const Options& options) {
+    Simulation first(scene, options);
+    first.advance(0.01);
+    first.set("ship.angle", 2);
+    Simulation second = Simulation::from_bytes(first.to_bytes(), options);
+    second.advance(0.01);
+    const std::vector<double> motion = motion_of(second);
+    return to_string(second.get("ship.angle")) + to_string(Value::List(motion.begin(), motion.end()));
+  };
+  const std::string alone = on_ranks(1, {.threads = 1}, edited_and_restored);
+  EXPECT_THAT(alone, testing::StartsWith("2["));
+  EXPECT_EQ(on_ranks(3, {.threads = 1}, edited_and_restored), alone);
+}
+
 TEST(Ranks, ABodyThatCrossesItsSkinEveryStepLosesNoContact) {
   const Scene scene = scene_of(R"(dimensions = 2
 run = {contacts = "soft", step = 0.01}

@@ -134,6 +134,8 @@ TEST(ShapeEdit, ASizeIsLiveAndMakesRoomForItself) {
   EXPECT_DOUBLE_EQ(simulation.body(0).mass, 4);
   EXPECT_LT(deepest_drawn_overlap(simulation), 1e-12);
   EXPECT_LT(deepest_drawn_overlap(Simulation(simulation.scene())), 1e-12);
+  simulation.set("b.shape", "disc");
+  EXPECT_DOUBLE_EQ(simulation.body(1).mass, 4);
   EXPECT_THAT(refusal([&] { simulation.set("a.angle", 0.5); }), HasSubstr("into the wall ymin"));
   EXPECT_FALSE(
       Simulation(scene_of(std::string(two_boxes) + "[[fill]]\ncount = 1\nshape = 'box'")).is_live("shape.box.size"));
