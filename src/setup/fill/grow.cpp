@@ -155,7 +155,7 @@ class Grower {
 
   /// Returns how far the body is from done: its deepest overlap, and the growth that it lacks.
   double tend(Index body) {
-    Seed& seed = seeds_[body];
+    const Seed& seed = seeds_[body];
     double deepest = 0;
     neighbours_.clear();
     grid_.for_each_near(grid_[body], [&](Index other) {
