@@ -99,7 +99,7 @@ onAPhone({
     }
     await user.page.locator("#jets").scrollIntoViewIfNeeded();
     const touchPoints = [];
-    for (const name of ["Thrust forward", "Turn left"]) {
+    for (const name of ["Thrust forward (W)", "Turn left (Q)"]) {
       const { x, y } = await user.labelled(name).boundingBox();
       touchPoints.push({ id: touchPoints.length, x: x + 10, y: y + 10 });
     }

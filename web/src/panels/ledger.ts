@@ -95,7 +95,7 @@ function showLedger(state: State): void {
     part("verdict"),
     balanced
       ? `The books balance: energy ${closeness(energy.error)}, momentum ${closeness(momentum.error)}${angular}.`
-      : `The books do not balance: energy is out by ${short(energy.error, 2)} of what is in play.`,
+      : `The books do not balance: energy is out by ${short(energy.error, 2)} of what is in play${angularError ? `, and angular momentum by ${short(angularError, 2)}` : ""}.`,
   );
 }
 

@@ -76,8 +76,9 @@ export class Thrusters {
 
   private buttonFor(jet: Jet): HTMLElement {
     const key = jet.code.slice(-1);
-    const attributes = { "aria-label": jet.name, title: `${jet.name} (${key})`, "aria-keyshortcuts": key };
-    const made = element("button", { ...attributes, "aria-pressed": "false" }, jet.sign, element("kbd", {}, key));
+    const label = `${jet.name} (${key})`;
+    const attributes = { "aria-label": label, title: label, "aria-pressed": "false", "data-sign": jet.sign };
+    const made = element("button", attributes, element("kbd", {}, key));
     made.onpointerdown = ({ pointerId, button }) => {
       if (button !== 0) return;
       made.setPointerCapture(pointerId);

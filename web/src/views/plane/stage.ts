@@ -1,4 +1,5 @@
 import { add, isFixed, length, scale, subtract, turned, zero } from "../../bodies";
+import { denoised } from "../../format";
 import type { Lab, State } from "../../lab";
 import { distanceFrom, isShape, rimAlong } from "../../outlines";
 import type { Explanation, Vec } from "../../protocol";
@@ -127,7 +128,7 @@ export class Stage {
     const { bodies } = state;
     const [x, y] = centreOf(camera, bodies, body);
     const shown = scale(this.framing.velocityScale * camera.scale, subtract(bodies.velocity(body), this.framing.drift));
-    const size = length(shown);
+    const size = denoised(length(shown), 1e6); // rounding must not send the handle round a body at rest
     const clear = rimAlong(state, body, size > 0 ? scale(1 / size, shown) : [0, 1, 0]) * camera.scale + standOff;
     const foot: Point =
       camera.onTrack || size === 0 ? [x, y - clear] : [x + (clear * shown[0]) / size, y - (clear * shown[1]) / size];
