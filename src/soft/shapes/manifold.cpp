@@ -96,7 +96,11 @@ void Manifold::add_surface(const Figure& body, const Vec& position, const std::v
                            std::span<const Index> near, const Pose& pose) {
   const Angle angle{pose.angle.cosine, pose.axis.z * pose.angle.sine};
   second_.begin({nullptr, in_plane(pose.place_of({}) - position), angle, 1}, sides, false);
-  for (const Index number : near) second_.take(number);
+  // Of a spline's many arcs few are near. A share reaches a little beyond the overlap.
+  const Vec2 centre = second_.figure.in_own_axes({});
+  for (const Index number : near) {
+    if (sides[number].distance_to(centre) < body.reach + body.girth() / 2) second_.take(number);
+  }
   first_.begin(body, body.profile->sides, true);
   for (Index number = 0; number < body.profile->sides.size(); ++number) first_.take(number);
   meet();

@@ -8,7 +8,7 @@ namespace carom::soft {
 namespace {
 
 // Of the smallest girth.
-constexpr double spline_error = 1e-5;
+constexpr double spline_error = 1e-4;
 constexpr double same_end = 1e-7;
 
 /// The arc that leaves `from` in a direction, and reaches `to`.

@@ -95,8 +95,8 @@ struct Passing {
 };
 
 /// Tallies a force and a torque that a wall puts on the body at `position`.
-inline void tally_wall(const StepPlan& plan, Index wall, const Vec& position, const Vec& force, const Vec& torque,
-                       StepTally& tally) {
+[[gnu::always_inline]] inline void tally_wall(const StepPlan& plan, Index wall, const Vec& position, const Vec& force,
+                                              const Vec& torque, StepTally& tally) {
   tally.walls[wall].is_met = true;
   tally.walls[wall].force.add(force);
   if (const WallNow& now = plan.walls[wall]; now.pose.axis != Vec{})

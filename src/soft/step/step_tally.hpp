@@ -22,7 +22,7 @@ struct TorqueSum {
   TorqueSum() = default;
   explicit TorqueSum(double bound) : rounder(rounder_for(bound)) {}
 
-  void add(const Vec& torque) {
+  [[gnu::always_inline]] void add(const Vec& torque) {
     Force rest{torque};
     const double finer = fold_ratio * rounder;
     folds[0] = folds[0] + take_fold(rest, {{rounder, rounder, rounder}, rounder});
