@@ -62,6 +62,10 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   const auto add_vector = [&](const std::string& owner, const char* key, const Vec& vector) {
     for (int axis = 0; axis < summary.dimensions; ++axis) add(owner, key, axis, vector[axis]);
   };
+  const auto add_axial = [&](const std::string& owner, const char* key, const Vec& vector) {
+    if (summary.dimensions == 2) add(owner, key, -1, vector.z);
+    if (summary.dimensions == 3) add_vector(owner, key, vector);
+  };
   add("", "time", -1, summary.time);
   std::vector<double> loads = loaded_bodies(simulation) > 0 ? simulation.contact_loads() : std::vector<double>();
   loads.resize(loaded_bodies(simulation));
@@ -73,8 +77,7 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     add_vector(owner, "momentum", body.mass * body.velocity);
     add(owner, "speed", -1, norm(body.velocity));
     if (has_angles_) add(owner, "angle", -1, simulation.is_present(i) ? body.angle : blank);
-    if (summary.dimensions == 2) add(owner, "spin", -1, body.spin.z);
-    if (summary.dimensions == 3) add_vector(owner, "spin", body.spin);
+    add_axial(owner, "spin", body.spin);
     if (i < loads.size()) add(owner, "normal_force", -1, simulation.is_present(i) ? loads[i] : blank);
   }
   for (std::size_t i = 0; i < std::min(summary.joints.size(), most_bodies); ++i) {
@@ -97,10 +100,8 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   add_vector("momentum.", "total", summary.momentum.total);
   add_vector("momentum.", "external", summary.momentum.external);
   const Momentum angular = summary.angular_momentum.value_or(Momentum{nowhere, nowhere, nowhere});
-  for (const auto& [key, amount] : {std::pair{"total", angular.total}, {"external", angular.external}}) {
-    if (summary.dimensions == 2) add("angular_momentum.", key, -1, amount.z);
-    if (summary.dimensions == 3) add_vector("angular_momentum.", key, amount);
-  }
+  add_axial("angular_momentum.", "total", angular.total);
+  add_axial("angular_momentum.", "external", angular.external);
   add("", "collisions", -1, static_cast<double>(summary.collisions));
   add("", "touching", -1, static_cast<double>(summary.touching));
   add("", "pressure", -1, summary.pressure.value_or(blank));
