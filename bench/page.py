@@ -11,6 +11,7 @@ PAGE = ROOT / "docs" / "performance.md"
 HEADINGS = {
     "races": "Against LAMMPS and LIGGGHTS",
     "polygons": "Soft polygons",
+    "tumbling": "Hard polygons",
     "threads": "Two cores",
     "ranks": "Ranks",
     "growth": "Many bodies",

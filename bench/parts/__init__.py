@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bench.parts import growth, hard, lasting, polygons, races, ranks, small, threads
+from bench.parts import growth, hard, lasting, polygons, races, ranks, small, threads, tumbling
 from bench.report import Part
 
 PARTS: dict[str, Part[Any]] = {
@@ -13,5 +13,6 @@ PARTS: dict[str, Part[Any]] = {
     "growth": Part(growth.measure, growth.report),
     "hard": Part(hard.measure, hard.report),
     "lasting": Part(lasting.measure, lasting.report),
+    "tumbling": Part(tumbling.measure, tumbling.report),
     "small": Part(small.measure, small.report),
 }

@@ -139,7 +139,8 @@ TEST(FallingShapes, EachSceneFinishesWithNoOverlapAndItsBooksKept) {
     Simulation simulation(scene);
     for (int look = 1; look <= 25; ++look) {
       ASSERT_TRUE(finishes(simulation, look / 10.0, 1000));
-      ASSERT_LT(deepest_penetration(simulation, world), simulation.summary().guarded > 0 ? 1e-5 : 3e-8);
+      ASSERT_LT(deepest_penetration(simulation, world),
+                simulation.summary().guarded > 0 ? 1e-5 : (scene.walls[0].smooth ? 1e-6 : 1e-10));
     }
     const Summary summary = simulation.summary();
     EXPECT_TRUE(summary.balanced);

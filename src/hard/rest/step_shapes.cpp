@@ -96,7 +96,7 @@ bool ContactDynamics::allow_for_turning(const Instant& at, const Part& part) {
   return is_off;
 }
 
-/// Shortens `time` until no features of a pair overlap but those that the step has rows for.
+/// Shortens `time` until a pair overlaps by no more than its rows let it.
 double ContactDynamics::safe_time_for(const Instant& at, const ShapePair& pair, double time) const {
   const double shortest = least_share * length_;
   for (; time > shortest; time /= 2) {
@@ -110,8 +110,10 @@ double ContactDynamics::safe_time_for(const Instant& at, const ShapePair& pair, 
     if (way > pair.margin + deepest_touch * girth / 2) continue;
     const Leeway leeway = leeway_for(at, girth, 0);
     double known = -leeway.slack;
-    for (std::size_t i = pair.first; i < pair.end; ++i)
-      known = std::min(known, touch_of(a, b, assembly_.constraints[i].features).gap);
+    for (std::size_t i = pair.first; i < pair.end; ++i) {
+      const Constraint& contact = assembly_.constraints[i];
+      known = std::min(known, contact.gap + std::min(time * assembly_.parting_speed(contact), 0.0));
+    }
     const std::vector<Touch> touches = manifold_of(a, b, leeway);
     const auto is_new_overlap = [&](const Touch& touch) { return touch.gap < known - slop / 2; };
     if (std::none_of(touches.begin(), touches.end(), is_new_overlap)) break;

@@ -44,11 +44,11 @@ class Judge {
   [[nodiscard]] bool admits() {
     if (touch_.gap > std::max(leeway_.margin, touching_gap * touch_.blur)) return false;
     if (-touch_.gap > deepest_touch * std::min(nose_.solid.girth, face_.solid.girth) + slack_) return false;
-    if (!(nose_.is_corner ? does_corner_face_it() : is_on(nose_.face, -normal_))) return false;
+    if (!(nose_.is_corner ? does_corner_face_it() : is_on(nose_, -normal_))) return false;
     for (int end = 0; end < 2 && nose_.is_corner && !leeway_.takes_rivals; ++end) {
       if (const Verdict verdict = judge_at(end); verdict != Verdict::elsewhere) return verdict == Verdict::wins;
     }
-    return is_on(face_.face, normal_) && (touch_.gap >= -slack_ || has_come_through());
+    return is_on(face_, normal_) && (touch_.gap >= -slack_ || has_come_through());
   }
 
  private:
@@ -67,21 +67,24 @@ class Judge {
     return leeway_.step > 0 || std::min(first.room, last.room) >= -slack_;
   }
 
-  /// A face may be taken on into a crook, and an arc on into the straight that follows it: that is all inside.
-  [[nodiscard]] bool is_on(const Face& face, const Vec& outward) const {
+  [[nodiscard]] bool is_on(const Placed& side, const Vec& outward) const {
+    const Face& face = side.face;
     if (face.is_endless) return true;
     if (dot(face.from_normal + face.to_normal, outward) <= 0) return false;
-    const std::array<Limit, 2> limits = limits_of(face, false, outward, touch_.point, 0);
-    const auto is_before = [&](int end) {
-      const Face::End& beyond = face.ends[end];
-      double extra = beyond.turn < 0 ? leeway_.margin : 0;
-      if (beyond.turn == 0 && beyond.radius == 0 && face.radius > 0 && leeway_.step > 0) extra = most_dip * face.radius;
-      if (beyond.turn < 0 && limits[end].room < slack_ && face_.solid.is_wall() && &face == &face_.face &&
-          !is_in_crook(end))
-        return false;
-      return limits[end].room >= -(slack_ + extra);
-    };
-    return is_before(0) && is_before(1);
+    const auto [first, last] = limits_of(face, false, outward, touch_.point, 0);
+    return is_before(side, 0, first.room) && is_before(side, 1, last.room);
+  }
+
+  [[nodiscard]] bool is_before(const Placed& side, int end, double room) const {
+    const Face::End& beyond = side.face.ends[end];
+    // A corner takes over from an arc in good time, since only corners know their rivals.
+    if (beyond.turn > 0) return room >= (nose_.is_corner || leeway_.takes_rivals ? -slack_ : slack_ / 2);
+    if (room >= slack_) return true;
+    // A face may be taken on into a crook, and an arc on into the straight that follows it: that is all inside.
+    if (beyond.turn < 0)
+      return room >= -(slack_ + leeway_.margin) && (&side != &face_ || !side.solid.is_wall() || is_in_crook(end));
+    const bool may_roll_on = leeway_.step > 0 && beyond.radius == 0 && side.face.radius > 0;
+    return room >= -(slack_ + (may_roll_on ? most_dip * side.face.radius : 0));
   }
 
   /// The other side of a wall's crook is a corner, and what passes over that is not in it.
