@@ -97,7 +97,8 @@ def report(rows: list[Row]) -> Report:
         runs `body rounded/polygon`, whose corners are rounded to a radius of {RIM}. The laws differ, so a row counts if
         the energies of translation end within {TOLERANCE:.0%}. Rates are in millions of body-steps a second."""
     cells = [
-        [row["about"], millions(row["carom"]), millions(row["peer"]), rounded(row["carom"] / row["peer"])] for row in rows
+        [row["about"], millions(row["carom"]), millions(row["peer"]), rounded(row["carom"] / row["peer"])]
+        for row in rows
     ]
     slow = [row["about"] for row in rows if row["carom"] < GOAL * row["peer"]]
     return Report(

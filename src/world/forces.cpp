@@ -75,6 +75,19 @@ double size_of(const World& world, const Frame& frame) {
   return size;
 }
 
+/// A body that waits to be poured stands at the middle of its region, and may enter at the top.
+double headroom_of(const World& world) {
+  double headroom = 0;
+  for (const Pour& pour : world.pours) {
+    for (unsigned corner = 0; corner < 8; ++corner) {
+      const Vec middle = (pour.region.low + pour.region.high) / 2;
+      headroom =
+          std::max(headroom, dot(world.gravity, middle - Bounds{pour.region.low, pour.region.high}.corner(corner)));
+    }
+  }
+  return headroom;
+}
+
 /// How far a load may drive a body before it meets something.
 double room_of(const World& world, const Frame& frame) {
   double room = size_of(world, frame);
@@ -213,15 +226,8 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     const double gain = wall.motion.amplitude == Vec{} ? 2 : std::clamp((1 + e) / (1 - e), 2.0, 12.0);
     wall_speed = std::max(wall_speed, gain * top_speed_of(wall, world, frame));
   }
-  // A body that waits to be poured stands at the middle of its region, and may enter at the top.
-  double headroom = 0;
-  for (const Pour& pour : world.pours) {
-    for (unsigned corner = 0; corner < 8; ++corner) {
-      const Vec middle = (pour.region.low + pour.region.high) / 2;
-      headroom =
-          std::max(headroom, dot(world.gravity, middle - Bounds{pour.region.low, pour.region.high}.corner(corner)));
-    }
-  }
+  const double headroom = headroom_of(world);
+
   double total = 0;
   double largest = 0;
   double per_mass = 0;

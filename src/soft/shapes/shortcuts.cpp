@@ -62,6 +62,60 @@ bool faces_fully(const Corner& corner, const Vec2& normal) {
   return std::min(wedge(corner.normal, normal), wedge(normal, corner.other_normal)) >= -0.5 * corner.dive / 3;
 }
 
+/// One convex polygon, the `other`, whose deepest corner is a little behind a face of another.
+struct Landing {
+  const Figure& own;
+  const Figure& other;
+  const Side& face;
+  const Side& deepest;  ///< the other's side that starts at that corner
+  Vec2 normal;
+  double level;
+  double margin;
+  bool is_firsts;  ///< the face is
+  std::vector<Touch>& touches;
+
+  void press(bool is_first, const Vec2& point, double depth, const Vec2& way_out) const {
+    const Vec2 toward = is_first ? -way_out : way_out;
+    touches.push_back({point + (depth / 2) * way_out, toward, depth, depth * depth / 2, -depth * toward,
+                       -depth * wedge(point, toward)});
+  }
+
+  /// Follows the other's side that leads from its deepest corner toward the face's last end (`sense` 1) or its first
+  /// (-1), and adds the touch that it may end in. Returns whether all is plain there.
+  [[nodiscard]] bool follow(double sense) const {
+    const Corner& end = sense > 0 ? face.to : face.from;
+    const Vec2 end_point = own.placed(end.point);
+    const auto short_of_end = [&](const Vec2& point) { return sense * wedge(normal, end_point - point); };
+    const double end_cosine = inner(end.normal, end.other_normal);
+    if (short_of_end(other.placed(deepest.from.point)) < margin || end_cosine < sharpest_plain) return false;
+
+    const Side& side = sense > 0 ? other.profile->sides[deepest.before] : deepest;
+    const Corner& next = sense > 0 ? side.from : side.to;
+    const Vec2 point = other.placed(next.point);
+    const double depth = level - inner(point, normal);
+    if (short_of_end(point) >= margin) {
+      if (depth <= 0) return true;
+      press(!is_firsts, point, depth, normal);
+      return inner(next.other_normal, rotated_back(normal, other.angle)) > -0.9 &&
+             leaves_at_once(other, side, -sense, normal, level);
+    }
+    const bool overhangs = short_of_end(point) < -margin && end_cosine < 0.9;
+    const Vec2 way_out = rotated(next.normal, other.angle);
+    const double end_depth = inner(point - end_point, way_out);
+    if (end_depth <= 0) return depth <= 0 || overhangs;
+    press(is_firsts, end_point, end_depth, way_out);
+    return overhangs && inner(next.normal, next.other_normal) >= sharpest_plain &&
+           leaves_at_once(own, face, sense, way_out, inner(point, way_out));
+  }
+
+  /// For an end of a side that is behind a line: whether it faces that fully, and the next side comes out again.
+  static bool leaves_at_once(const Figure& figure, const Side& side, double sense, const Vec2& way_out, double line) {
+    const Side& beyond = figure.profile->sides[sense > 0 ? side.after : side.before];
+    return inner(figure.placed((sense > 0 ? beyond.to : beyond.from).point), way_out) > line &&
+           faces_fully((sense > 0 ? beyond : side).from, rotated_back(way_out, figure.angle));
+  }
+};
+
 }  // namespace
 
 [[gnu::flatten]] Manifold::Shadow Manifold::least_shadow(const Figure& first, const Figure& second) {
@@ -102,51 +156,13 @@ bool faces_fully(const Corner& corner, const Vec2& normal) {
   if (!own.profile->is_convex_polygon || !other.profile->is_convex_polygon) return false;
   if (shadow.overlap > 0.1 * std::min(own.reach * own.profile->thinnest, other.reach * other.profile->thinnest))
     return false;
-  const std::vector<Side>& sides = other.profile->sides;
-  const Side& face = own.profile->sides[shadow.side];
-  const Vec2& normal = shadow.normal;
-  const double margin = plain_margin * shadow.overlap;
+  const Side& deepest = other.profile->sides[shadow.corner];
+  const Landing landing{own,           other,        own.profile->sides[shadow.side], deepest,
+                        shadow.normal, shadow.level, plain_margin * shadow.overlap,   shadow.is_firsts,
+                        touches_};
   const std::size_t known = touches_.size();
-  const auto press = [&](bool is_first, const Vec2& point, double depth, const Vec2& way_out) {
-    const Vec2 toward = is_first ? -way_out : way_out;
-    touches_.push_back({point + (depth / 2) * way_out, toward, depth, depth * depth / 2, -depth * toward,
-                        -depth * wedge(point, toward)});
-  };
-
-  // From the deepest corner, this follows the other's side that leads toward one end of the face.
-  const Vec2 deepest = other.placed(sides[shadow.corner].from.point);
-  const auto follow = [&](const Corner& end, double sense) {
-    const Vec2 end_point = own.placed(end.point);
-    const auto short_of_end = [&](const Vec2& point) { return sense * wedge(normal, end_point - point); };
-    if (short_of_end(deepest) < margin || inner(end.normal, end.other_normal) < sharpest_plain) return false;
-    const Side& side = sides[sense > 0 ? sides[shadow.corner].before : shadow.corner];
-    const Corner& next = sense > 0 ? side.from : side.to;
-    const Vec2 point = other.placed(next.point);
-    const double depth = shadow.level - inner(point, normal);
-    if (short_of_end(point) >= margin) {
-      if (depth <= 0) return true;
-      // It lies flush, and its next side must rise clear at once.
-      const Side& beyond = sides[sense > 0 ? side.before : side.after];
-      const Vec2 last = other.placed((sense > 0 ? beyond.from : beyond.to).point);
-      const Vec2 own_normal = rotated_back(normal, other.angle);
-      press(!shadow.is_firsts, point, depth, normal);
-      return inner(last, normal) > shadow.level && inner(next.other_normal, own_normal) > -0.9 &&
-             faces_fully((sense > 0 ? side : beyond).from, own_normal);
-    }
-    const Vec2 way_out = rotated(next.normal, other.angle);
-    const double end_depth = inner(point - end_point, way_out);
-    if (end_depth <= 0)
-      return depth <= 0 || (short_of_end(point) < -margin && inner(end.normal, end.other_normal) < 0.9);
-    // It overhangs the end, from which the face's neighbour must fall clear at once.
-    const Side& neighbour = own.profile->sides[sense > 0 ? face.after : face.before];
-    const Vec2 last = own.placed((sense > 0 ? neighbour.to : neighbour.from).point);
-    press(shadow.is_firsts, end_point, end_depth, way_out);
-    return short_of_end(point) < -margin && inner(end.normal, end.other_normal) < 0.9 &&
-           inner(next.normal, next.other_normal) >= sharpest_plain && inner(point - last, way_out) < 0 &&
-           faces_fully((sense > 0 ? neighbour : face).from, rotated_back(way_out, own.angle));
-  };
-  press(!shadow.is_firsts, deepest, shadow.overlap, normal);
-  if (follow(face.to, 1) && follow(face.from, -1)) return true;
+  landing.press(!shadow.is_firsts, other.placed(deepest.from.point), shadow.overlap, shadow.normal);
+  if (landing.follow(1) && landing.follow(-1)) return true;
   touches_.resize(known);
   return false;
 }

@@ -41,6 +41,7 @@ double Springs::energy(const World& world, const Particles& particles) const {
 Vec Springs::pull(const StepPlan& plan, Ledger& ledger) {
   Particles& particles = plan.particles;
   Vec on_anchors;
+  Vec torque;  // of the anchors, about the origin
   for (std::size_t i = 0; i < spans_.size(); ++i) {
     const SpringElement& spring = plan.world.springs[i];
     if (!is_there(spring, particles)) continue;
@@ -51,14 +52,14 @@ Vec Springs::pull(const StepPlan& plan, Ledger& ledger) {
     const Vec force = pull.elastic + pull.damping;
     (spring.from == none ? on_anchors : particles.force[particles.slot[spring.from]].sum) += force;
     (spring.to == none ? on_anchors : particles.force[particles.slot[spring.to]].sum) -= force;
-    if (spring.from == none || spring.to == none)
-      ledger.external_angular += (spring.from == none ? -plan.kick() : plan.kick()) * cross(spring.anchor, force);
+    if (spring.from == none || spring.to == none) torque += cross(spring.anchor, spring.to == none ? force : -force);
     state.damping = pull.damping;
     ledger.virial += -plan.kick() * dot(force, arms_.empty() ? spans_[i] : spans_[i] + arms_[i].from - arms_[i].to);
     if (arms_.empty()) continue;
     twist(spring.from, cross(arms_[i].from, force), particles);
     twist(spring.to, cross(force, arms_[i].to), particles);
   }
+  if (torque != Vec{}) ledger.external_angular += plan.kick() * torque;
   return on_anchors;
 }
 

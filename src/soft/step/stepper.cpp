@@ -155,7 +155,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   }
   progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
   progress_.joints.pull(plan, progress_.ledger);
-  loads_.push(plan, progress_.ledger);
+  if (!world.loads.empty()) loads_.push(plan, progress_.ledger);
   for (const Index body : fixed_bodies_) {
     if (!particles_.owns(body)) continue;
     const Index slot = particles_.slot[body];
@@ -307,7 +307,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   check_stability(time, tally);
   if (has_smooth_forces_) {
     progress_.springs.follow(plan, progress_.ledger);
-    loads_.follow(plan, progress_.ledger);
+    if (!world_->loads.empty()) loads_.follow(plan, progress_.ledger);
   }
   book(plan, tally);
   if (books_torques_) book_torques(plan, tally, momentum);
