@@ -43,7 +43,7 @@ class Gas:
         return [[reach * math.cos(turn), reach * math.sin(turn)] for turn in turns]
 
 
-GASES = [Gas("triangles", 3, 0.5, 0.1), Gas("squares", 4, 0.7, 0.1), Gas("hexagons", 6, 0.7, 0.1)]
+GASES = [Gas("triangles", 3, 0.5, 0.05), Gas("squares", 4, 0.7, 0.05), Gas("hexagons", 6, 0.7, 0.05)]
 
 
 def measure(bench: Bench) -> list[Row]:
