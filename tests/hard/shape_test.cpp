@@ -120,6 +120,16 @@ TEST(HardShapes, ThreeElasticBoxesKeepTheirEnergy) {
   EXPECT_TRUE(is_exact(simulation));
 }
 
+TEST(HardShapes, AnElasticBoxThatFallsFlatFromItsCornerKeepsItsEnergy) {
+  for (int k = 1; k <= 40; ++k) {
+    const double angle = k / 40.0;
+    Scene scene = shaped("world = {min = [-9, 0], gravity = [0, -10]}");
+    scene.bodies.push_back({.position = {0, rotated({1, 0.5}, angle).y}, .shape_name = "box", .angle = angle});
+    const Energy energy = run(scene, 2).summary().energy;
+    EXPECT_NEAR(energy.total / energy.initial, 1, 1e-8) << angle;
+  }
+}
+
 TEST(HardShapes, ABoxSlidesOverFlushJointsWithoutSnagging) {
   for (const char* floor :
        {"wall = [{points = [[-3, 0], [1.5, 0], [2, 0], [3.7, 0], [20, 0]]}]",
@@ -242,10 +252,10 @@ TEST(HardShapes, TheyMeetAcrossAPeriodicSideAsAnywhere) {
 }
 
 TEST(HardShapes, ARoughHitOnAPinnedBoxKeepsTheAngularMomentumAboutThePin) {
-  Simulation simulation = run(shaped(R"(contact.friction = 0.6
+  const Simulation simulation = run(shaped(R"(contact.friction = 0.6
       body = [{name = "door", shape = "box", position = [0.8, 0]}, {radius = 0.1, mass = 1, position = [0, 2], velocity = [1, -1]}]
       joint = [{kind = "pin", from = [0, 0], to = "door"}])"),
-                              1.5);
+                                    1.5);
   const Summary summary = simulation.summary();
   EXPECT_EQ(summary.collisions, 1);
   EXPECT_NEAR(summary.angular_momentum.value_or(Momentum()).total.z, -2, 1e-12);

@@ -61,14 +61,15 @@ Wall any_floor(Random& random) {
 
 void add_fastenings(Scene& scene, Random& random) {
   Body& first = scene.bodies[0];
+  const double mass = first.mass.value_or(1);
   if (is_one_in(5, random)) {
-    first.thrust = {*first.mass * random.uniform(0, 8), 0};
-    first.torque = {0, 0, *first.mass * random.uniform(-0.3, 0.3)};
+    first.thrust = {mass * random.uniform(0, 8), 0};
+    first.torque = {0, 0, mass * random.uniform(-0.3, 0.3)};
   }
   if (is_one_in(5, random)) {
     scene.springs.push_back({.from = first.position + Vec{0.5, 1},
                              .to = first.name,
-                             .stiffness = 10 * *first.mass,
+                             .stiffness = 10 * mass,
                              .length = 1,
                              .to_point = {0.1, 0}});
   } else if (is_one_in(5, random)) {
