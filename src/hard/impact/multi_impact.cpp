@@ -64,16 +64,10 @@ void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, co
       const double speed = -assembly.parting_speed(constraint);
       const double pressing = -dot(constraint.normal, smooth_force_on(trajectories, constraint.body, now).force) *
                               assembly.sides[0].inverse_mass;
-      const bool is_low = squared(restitution * speed) < 2 * pressing * lowest_bounce(trajectories, constraint);
-      // A shape that is hit elsewhere will drive this point in fast, however slow it is now.
-      const auto is_faster = [&](const Constraint& other) {
-        return other.is_one_way() && squared(std::min(assembly.parting_speed(other), 0.0) * restitution) >=
-                                         2 * pressing * lowest_bounce(trajectories, constraint);
-      };
-      const bool is_driven =
-          constraint.is_of_shape() && std::any_of(assembly.constraints.begin(), assembly.constraints.end(), is_faster);
-      if (!is_driven && constraint.touching && speed > 0 && is_low && constraint.feature == Feature::flat_face)
-        restitution = 0;
+      // A body that is hit elsewhere may be driven in fast here, however slow it is now.
+      const bool is_low =
+          squared(restitution * fastest_closing) < 2 * pressing * lowest_bounce(trajectories, constraint);
+      if (constraint.touching && speed > 0 && is_low && constraint.feature == Feature::flat_face) restitution = 0;
     }
     restitutions_.push_back(restitution);
   }
