@@ -1,9 +1,10 @@
 import type { Point } from "./canvas";
 
-/** Something in a picture that a pointer can drag. A click calls neither. */
+/** Something in a picture that a pointer can drag. A click calls only `click`. */
 export interface Grip {
   moveTo(at: Point): void;
   letGo(): void;
+  click?(): void;
 }
 
 /** What a canvas does about its mouse and fingers. Places are in its own CSS pixels. */
@@ -77,7 +78,11 @@ export function listenForGestures(canvas: HTMLCanvasElement, gestures: Gestures)
     else gestures.pan([across, down], event.buttons > 1 || event.ctrlKey || event.metaKey);
   });
   for (const ending of ["pointerup", "pointercancel"] as const) {
-    canvas.addEventListener(ending, ({ pointerId }) => pointers.delete(pointerId) && letGo());
+    canvas.addEventListener(ending, ({ pointerId }) => {
+      if (!pointers.delete(pointerId)) return;
+      if (ending === "pointerup" && !isDragging) grip?.click?.();
+      letGo();
+    });
   }
   canvas.addEventListener("touchstart", (event) => (grip || pointers.size > 1) && event.preventDefault(), {
     passive: false,

@@ -13,6 +13,7 @@ import { mostAnnotated, shows, type Framing } from "../framing";
 import { arrowKeys, isShortcut, listenForGestures, placeOf, zoomKeys, type Grip } from "../gestures";
 import { drawImpact } from "./impact";
 import { drawFastenings, drawTies } from "./joints2d";
+import type { Aim, Layer } from "./layer";
 import { drawCentre, drawScenery, drawSpring } from "./scenery";
 import { drawNose, drawThrusts } from "./thrust";
 
@@ -20,7 +21,7 @@ import { drawNose, drawThrusts } from "./thrust";
 const standOff = 12;
 
 /** A body, the tip of its velocity arrow, or a point of a curve. */
-type Handle = { body: number; isTip: boolean } | ControlPoint;
+export type Handle = { body: number; isTip: boolean } | ControlPoint;
 
 /** The Sim view in one and two dimensions. */
 export class Stage {
@@ -28,8 +29,13 @@ export class Stage {
   impact: Explanation | null = null;
   /** The body that the thrusters' keys fly. */
   flown: number | null = null;
+  /** That of the last drawing. */
+  camera: Camera | null = null;
+  /** Called when the user clicks a body, drags it, or goes to it by keyboard. */
+  onPick: (body: number) => void = () => undefined;
 
-  private camera: Camera | null = null;
+  /** The topmost first. */
+  private readonly layers: Layer[] = [];
   /** The body or the point that the arrow keys move, which is marked. */
   private chosen: number | ControlPoint | null = null;
   private readonly controlPoints: ControlPoints;
@@ -37,23 +43,33 @@ export class Stage {
   constructor(
     readonly canvas: HTMLCanvasElement,
     private readonly lab: Lab,
-    private readonly framing: Framing,
+    readonly framing: Framing,
     private readonly colouring: Colouring,
   ) {
     this.controlPoints = new ControlPoints(lab);
     listenForGestures(canvas, {
-      gripAt: (at, event) => this.gripAt(at, event.pointerType === "mouse" ? 3 : 12),
+      gripAt: (at, event) => {
+        const aim = this.aimAt(at, event.pointerType === "mouse" ? 3 : 12);
+        return aim && (this.askLayers((layer) => layer.gripAt?.(aim)) ?? this.gripAt(at, aim.leeway));
+      },
       pan: (by) => framing.viewpoint.zoom > 1 && this.camera?.pan(by),
       zoom: (factor, about) => this.camera?.zoom(factor, about),
       takesWheel: false,
     });
     canvas.onpointermove = (event) => {
-      if (event.buttons === 0) canvas.style.cursor = this.handleAt(placeOf(event), 3) ? "grab" : "";
+      const aim = event.buttons === 0 && this.aimAt(placeOf(event), 3);
+      if (aim)
+        canvas.style.cursor =
+          this.askLayers((layer) => layer.cursorAt?.(aim)) ?? (this.handleAt(aim.at, 3) ? "grab" : "");
     };
     canvas.onkeydown = (event) => this.press(event);
     // After a click the arrow keys still scroll the page.
     canvas.onfocus = () => this.choose(canvas.matches(":focus-visible") ? lab.state?.bodies.present[0] : undefined);
     canvas.onblur = canvas.onpointerdown = () => this.choose(undefined);
+  }
+
+  addLayer(layer: Layer): void {
+    this.layers.unshift(layer);
   }
 
   draw(): void {
@@ -67,7 +83,16 @@ export class Stage {
     for (let body = 0; body < bodies.count; body++) largest = Math.max(largest, bodies.radius(body));
     const camera = (this.camera = new Camera(this.framing, width, height, setting.dimensions === 1, largest));
 
+    const drawLayers = (part: "drawBehind" | "draw"): void => {
+      for (const layer of [...this.layers].reverse()) {
+        pen.save();
+        layer[part]?.(pen, { camera, state });
+        pen.restore();
+      }
+    };
+
     drawScenery(pen, camera, state);
+    drawLayers("drawBehind");
     const isCrowded = bodies.count > mostAnnotated;
     if (!isCrowded) this.drawTrails(pen, camera, state);
     let smallest = largest;
@@ -102,6 +127,27 @@ export class Stage {
     if (this.impact) drawImpact(pen, camera, state, this.impact);
     if (shows("frame")) label(pen, "seen from the centre of mass; the tables keep the walls' frame", [8, 9], "left");
     if (shows("centre") || shows("frame")) drawCentre(pen, camera.place(frame.centre));
+    drawLayers("draw");
+  }
+
+  /** The body or the handle of the Stage's own that a pointer is on. */
+  handleUnder({ at, leeway }: Aim): Handle | null {
+    return this.handleAt(at, leeway);
+  }
+
+  private aimAt(at: Point, leeway: number): Aim | null {
+    const { camera } = this;
+    const { state } = this.lab;
+    return camera && state && { camera, state, at, leeway };
+  }
+
+  /** The answer of the topmost layer that has one. */
+  private askLayers<Answer>(question: (layer: Layer) => Answer | null | undefined): Answer | null {
+    for (const layer of this.layers) {
+      const answer = question(layer);
+      if (answer) return answer;
+    }
+    return null;
   }
 
   /** On a track the past rises off the bodies, as in a space-time diagram. */
@@ -191,6 +237,7 @@ export class Stage {
     if (!handle || !camera || !lab.state) return null;
     if ("wall" in handle) return this.gripOn(handle, camera, pointer);
     const { body, isTip } = handle;
+    this.onPick(body);
     const { setting, bodies } = lab.state;
     const { dimensions } = setting;
     const arm = subtract(camera.positionAt(pointer), bodies.position(body));
@@ -240,6 +287,7 @@ export class Stage {
 
   private choose(chosen: number | ControlPoint | undefined): void {
     this.chosen = chosen ?? null;
+    if (typeof chosen === "number") this.onPick(chosen);
     this.draw();
   }
 
@@ -258,7 +306,9 @@ export class Stage {
   private press(event: KeyboardEvent): void {
     const { camera, chosen } = this;
     const { state } = this.lab;
-    if (!camera || !state || isShortcut(event)) return;
+    if (!camera || !state) return;
+    if (this.askLayers((layer) => layer.press?.(event, { camera, state }))) return event.preventDefault();
+    if (isShortcut(event)) return;
     const { bodies, setting } = state;
     const [way, factor] = [arrowKeys[event.key], zoomKeys[event.key]];
     const body = typeof chosen === "number" && bodies.has(chosen) ? chosen : null;
