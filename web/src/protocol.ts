@@ -18,7 +18,16 @@ export type Action =
   | { op: "fire"; body: number; ways: Vec }
   | { op: "release" | "coast" | "add" | "play" }
   | { op: "remove"; body: number }
-  | { op: "ghost" | "loads"; on: boolean };
+  | { op: "ghost" | "loads"; on: boolean }
+  | Actions[keyof Actions];
+
+/** A feature adds its own by declaring this interface again, as it may `Queries`, `Setting` and `Frame`. */
+export interface Actions {
+  /** Starts the scene again with one student's values. */
+  student: { op: "student"; number: number };
+  /** Starts it again with these in place of its own. */
+  lesson: { op: "lesson"; questions: Question[]; ranges: Range[] };
+}
 
 /** Requests that change nothing, and their results. */
 export interface Queries {
@@ -33,7 +42,46 @@ export interface Queries {
   /** A text with the changes between two others made in it; null if it cannot be read. */
   merge: string | null;
   /** The built-in scenes. Before them comes the given one, with no name or text, if it is none of them. */
-  gallery: { name?: string; text?: string; title: string; about: string; dimensions: number }[];
+  gallery: { name?: string; text?: string; title: string; about: string; dimensions: number; topic: string }[];
+  /** The scene's questions as it now starts, or as it would for a `student`. */
+  sheet: Sheet;
+  /** One for each range: the values of a `student`. */
+  variant: number[];
+}
+
+/** Labels of one consistent system. Each is empty unless the scene names it. */
+export interface Units {
+  length: string;
+  mass: string;
+  time: string;
+}
+
+/** docs/scene-keys.md explains these two. A null or an empty text is a key left out. */
+export interface Question {
+  ask: string;
+  answer: string;
+  take: "value" | "change" | "rise" | "max" | "min";
+  time: number | null;
+  when: string;
+  reaches: number;
+  tolerance: number;
+  margin: number;
+  predict: boolean;
+  hide: string[];
+}
+
+export interface Range {
+  path: string;
+  min: number;
+  max: number;
+  step: number;
+}
+
+export interface Sheet {
+  /** The starting value of each path that a range, a slider or a question's text names. */
+  givens: Record<string, number>;
+  /** One for each question. A reply is right if it is `within` so much of the `value`. */
+  answers: ({ value: number; within: number; time: number } | { error: string })[];
 }
 
 export interface Edit {
@@ -148,6 +196,16 @@ export interface Setting extends Region {
   speed: number;
   graph: string[];
   color: "material" | "speed" | "force";
+  units: Units;
+  /** The scene asks for the class view. */
+  isForClass: boolean;
+  topic: string;
+  /** The switches that are on at first. */
+  show: string[];
+  /** The two ends of each beam. On a track they are the same. */
+  photogates: [Vec, Vec][];
+  questions: Question[];
+  ranges: Range[];
   /** The paths that can be graphed. The first is the time. */
   columns: string[];
 }
