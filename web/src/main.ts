@@ -1,7 +1,11 @@
+import "./styles/index.css"; // first, so that each feature's own styles come after it
+import { setUpBuilding } from "./building";
+import { setUpComparing } from "./comparing";
 import { part } from "./dom";
 import { countGestures } from "./gesture";
 import { Lab } from "./lab";
 import { notify, setUpNotices } from "./notice";
+import { Page } from "./page";
 import { keepInputsInPageCache } from "./pagecache";
 import { CollisionTable } from "./panels/collisions";
 import { setUpEditor } from "./panels/editor";
@@ -16,9 +20,10 @@ import { Thrusters } from "./panels/thrusters";
 import { setUpTransport } from "./panels/transport";
 import { typesetPage } from "./panels/typeset";
 import { BodyTable } from "./panels/values";
+import { setUpQuestions } from "./questions";
+import { setUpSeeing } from "./seeing";
 import { Keeper } from "./state/keeper";
 import { Session } from "./state/session";
-import "./styles/index.css";
 import { setUpTheme } from "./theme";
 import { Viewer } from "./views/viewer";
 
@@ -54,6 +59,11 @@ async function main(): Promise<void> {
   setUpEditor(session);
   setUpFiles(session, keeper);
   setUpGallery(lab, session, keeper.shelf, given);
+  const page = new Page(lab, session, viewer);
+  setUpSeeing(page);
+  setUpComparing(page);
+  setUpBuilding(page);
+  setUpQuestions(page);
 
   const { playing } = await keeper.start();
   if (playing && !matchMedia("(prefers-reduced-motion)").matches) await lab.attempt({ op: "play" });

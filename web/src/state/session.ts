@@ -1,6 +1,7 @@
 import { noRun, type Lab, type News, type State } from "../lab";
 import type { Edit, Refusal, Run } from "../protocol";
 import type { Viewer } from "../views/viewer";
+import { Memory } from "./memory";
 import type { Clock, Draft, Opening, Snapshot, View, Work } from "./snapshot";
 import { Steps, type Way } from "./steps";
 import { freshId } from "./storage";
@@ -38,6 +39,7 @@ function clockOf({ frame: { summary, latest, goal, playing } }: State, replaying
  */
 export class Session {
   readonly steps = new Steps();
+  readonly memory = new Memory();
 
   private work: Work = { id: "", isOwn: false, title: "", run: noRun, draft: null };
   private clock: Clock = { time: 0, latest: 0, playing: false };
@@ -45,16 +47,19 @@ export class Session {
   private refused: { text: string; refusal: Refusal } | null = null;
   /** Where a run that is being made again is bound for. */
   private replaying: Clock | null = null;
+  /** The view is half restored, and so must not be saved. */
+  private isAdopting = false;
   private typing = { step: 0, at: -Infinity };
   private queue: Promise<unknown> = Promise.resolve();
   private readonly listeners: ((departure?: Departure) => void)[] = [];
 
   constructor(
     private readonly lab: Lab,
-    private readonly viewer: Viewer,
+    viewer: Viewer,
   ) {
     lab.listen((state, news) => this.follow(state, news));
-    viewer.onChange = () => this.setView({ picture: this.picture });
+    this.memory.add(viewer);
+    viewer.onChange = () => this.noteView();
   }
 
   get snapshot(): Snapshot {
@@ -83,6 +88,11 @@ export class Session {
   setView(change: Partial<View>): void {
     this.applyView({ ...this.view, ...change });
     this.announce();
+  }
+
+  /** Something in `memory` has changed. */
+  noteView(): void {
+    if (!this.isAdopting) this.setView({ picture: this.memory.save() });
   }
 
   /** The user has typed in the editor. */
@@ -202,11 +212,17 @@ export class Session {
   /** Takes on the run that the engine has just started. */
   private adopt(work: Work, view?: View, bound: Clock | null = null): void {
     const { run, setting, frame } = this.running;
+    const isOtherScene = work.id !== this.work.id;
     this.work = { ...work, run, title: setting.title };
     this.replaying = frame.goal === null ? null : bound;
     this.clock = clockOf(this.running, this.replaying);
-    if (view) this.viewer.restore(new URLSearchParams(view.picture));
-    this.applyView({ ...this.view, ...view, picture: this.picture });
+    if (isOtherScene) {
+      this.view = { ...this.view, data: view?.data };
+      this.isAdopting = true;
+      this.memory.restore(view?.picture ?? "", view?.data);
+      this.isAdopting = false;
+    }
+    this.applyView({ ...this.view, ...view, picture: this.memory.save() });
   }
 
   private applyView(view: View): void {
@@ -247,12 +263,6 @@ export class Session {
     if (text === null || this.work.draft !== draft) return;
     this.work = { ...this.work, draft: text === this.work.run.text ? null : { text, base: run.text } };
     this.announce();
-  }
-
-  private get picture(): string {
-    const parts = new URLSearchParams();
-    this.viewer.save(parts);
-    return parts.toString();
   }
 
   private announce(departure?: Departure): void {

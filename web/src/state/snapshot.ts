@@ -28,13 +28,17 @@ export interface Clock {
   playing: boolean;
 }
 
+/** What the tools keep that is too large for a link, such as measurements. */
+export type Data = Record<string, unknown>;
+
 /** How it is looked at. */
 export interface View {
   /** Multiplies the scene's own. */
   speed: number;
   ghost: boolean;
-  /** What the Viewer saves, as a link's parameters. */
+  /** What the Viewer and the tools save, as a link's parameters. */
   picture: string;
+  data?: Data;
 }
 
 export interface Snapshot {

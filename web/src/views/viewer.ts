@@ -10,11 +10,11 @@ import { MomentumSum } from "./momenta";
 import { savePicture } from "./picture";
 import { Stage } from "./plane/stage";
 import { Stage3d } from "./space/stage3d";
+import { Switches } from "./switches";
 import { parsed } from "./untrusted";
 import { home, readViewpoint, type Viewpoint } from "./viewpoint";
 
 const tabs = ["sim", "graph", "time", "multi"];
-const switches = ["sim", "velocity", "momentum", "centre", "trails", "frame"];
 
 const isAlike = (a: object, b: object): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -24,13 +24,18 @@ export class Viewer {
   onChange: () => void = () => undefined;
   readonly xyGraph = new Graph(part("xy-graph"), false, () => this.onChange());
   readonly timeGraph = new Graph(part("time-graph"), true, () => this.onChange());
+  readonly framing = new Framing(() => this.noteLook());
+  readonly stage: Stage;
+  readonly switches = new Switches((name) => {
+    if (name === "frame") this.framing.forget();
+    this.select(this.tab);
+    this.onChange();
+  });
 
   private tab = "sim";
-  private readonly framing = new Framing(() => this.noteLook());
   private readonly resetButton = button("Reset view", () => this.resetView(), { id: "reset-view", hidden: "" });
   private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
-  private readonly stage: Stage;
   private stage3d: Stage3d | null | undefined;
 
   constructor(private readonly lab: Lab) {
@@ -53,12 +58,6 @@ export class Viewer {
         part(`tab-${this.tab}`).focus();
       };
     });
-    for (const name of switches) {
-      input(`show-${name}`).addEventListener("change", () => {
-        if (name === "frame") this.framing.forget();
-        choose(this.tab);
-      });
-    }
     part("sim").append(this.resetButton);
     part("png").onclick = () => {
       this.draw(); // a 3D canvas holds its picture only until that is shown
@@ -126,7 +125,7 @@ export class Viewer {
   /** What a link keeps of the view. */
   save(view: URLSearchParams): void {
     view.set("tab", this.tab);
-    view.set("show", switches.filter((name) => input(`show-${name}`).checked).join("."));
+    view.set("show", this.switches.shown.join("."));
     view.set("color", this.colouring.choice);
     for (const path of this.xyGraph.choosers.paths) view.append("graph", path);
     for (const path of this.timeGraph.choosers.paths) view.append("series", path);
@@ -140,9 +139,8 @@ export class Viewer {
   }
 
   restore(view: URLSearchParams): void {
-    const shown = view.get("show")?.split(".");
-    for (const name of shown ? switches : []) input(`show-${name}`).checked = !!shown?.includes(name);
-    this.colouring.choose(view.get("color"));
+    this.switches.open([], view.get("show")?.split("."));
+    if (view.has("color")) this.colouring.choose(view.get("color"));
     const columns = this.lab.state?.setting.columns ?? [];
     if (view.has("graph")) this.xyGraph.choose(columns, view.getAll("graph"));
     if (view.has("series")) this.timeGraph.choose(columns, view.getAll("series"));
@@ -166,7 +164,8 @@ export class Viewer {
     this.framing.look(home);
   }
 
-  private select(chosen: string): void {
+  /** Shows "sim", "graph", "time" or "multi". */
+  select(chosen: string): void {
     this.tab = chosen;
     for (const tab of tabs) {
       part(`tab-${tab}`).ariaSelected = String(tab === chosen);
