@@ -26,6 +26,7 @@ import { Keeper } from "./state/keeper";
 import { Session } from "./state/session";
 import { setUpTheme } from "./theme";
 import { Viewer } from "./views/viewer";
+import { setUpWords } from "./words/page";
 
 /** The scene that the page was made with, or else the first built-in one. */
 async function givenScene(lab: Lab): Promise<string> {
@@ -38,6 +39,7 @@ async function main(): Promise<void> {
   keepInputsInPageCache();
   const lab = new Lab();
   const given = await givenScene(lab);
+  setUpWords(lab);
   setUpNotices(lab);
   const viewer = new Viewer(lab);
   const session = new Session(lab, viewer);

@@ -1,0 +1,3 @@
+export { language } from "./language";
+export { called, dimensionOf, labelOf, nameOf } from "./paths";
+export { say, translated } from "./say";
