@@ -1,5 +1,6 @@
 import "./styles/index.css"; // first, so that each feature's own styles come after it
 import { setUpBuilding } from "./building";
+import { setUpClassView } from "./classroom";
 import { setUpComparing } from "./comparing";
 import { part } from "./dom";
 import { countGestures } from "./gesture";
@@ -43,6 +44,7 @@ async function main(): Promise<void> {
   setUpNotices(lab);
   const viewer = new Viewer(lab);
   const session = new Session(lab, viewer);
+  const page = new Page(lab, session, viewer);
   const keeper = new Keeper(session, given);
 
   const collisions = new CollisionTable(lab, viewer);
@@ -53,7 +55,7 @@ async function main(): Promise<void> {
   new BodyTable(lab);
   new Thrusters(lab, viewer);
   setUpHeader(lab, session);
-  setUpTransport(lab, session);
+  setUpTransport(page);
   setUpSettings(lab, session);
   setUpTerminal(lab, session);
   setUpLedger(lab);
@@ -61,14 +63,14 @@ async function main(): Promise<void> {
   setUpEditor(session);
   setUpFiles(session, keeper);
   setUpGallery(lab, session, keeper.shelf, given);
-  const page = new Page(lab, session, viewer);
+  setUpClassView(page);
   setUpSeeing(page);
   setUpComparing(page);
   setUpBuilding(page);
   setUpQuestions(page);
 
   const { playing } = await keeper.start();
-  if (playing && !matchMedia("(prefers-reduced-motion)").matches) await lab.attempt({ op: "play" });
+  if (playing && !page.isClassView && !matchMedia("(prefers-reduced-motion)").matches) await lab.attempt({ op: "play" });
   performance.mark("first frame");
   lab.runClock();
   requestAnimationFrame(() => setTimeout(typesetPage)); // once the first frame is on the screen

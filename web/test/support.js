@@ -82,7 +82,7 @@ export class User {
   }
 
   /** The formulas are set once the first frame is on the screen. */
-  arrive = () => this.page.locator("#mathematics .katex").first().waitFor();
+  arrive = () => this.page.locator("#mathematics .katex").first().waitFor({ state: "attached" });
 
   async reload() {
     await this.page.reload();

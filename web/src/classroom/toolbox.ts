@@ -21,7 +21,7 @@ export class Toolbox {
     const panel = element("section", { id: `panel-${name}`, class: "card panel", "aria-label": label, hidden: "" });
     const opener = button(label, () => setOpen(panel.hidden), {
       id: `tool-${name}`,
-      "data-tool": name,
+      "data-icon": name,
       "aria-controls": panel.id,
       "aria-expanded": "false",
     });

@@ -11,7 +11,7 @@ export const tooLongToLink = `This scene is too long for a link, which may have 
 const mostBytes = 16 * 2 ** 20;
 
 /** A text file as editors save it: UTF-16 with its mark, UTF-8, or else Windows-1252. */
-function decode(bytes: Uint8Array): string {
+export function decode(bytes: Uint8Array): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
   try {

@@ -3,6 +3,7 @@ import type { Lab } from "../lab";
 import { notify } from "../notice";
 import type { Session } from "../state/session";
 import type { Way } from "../state/steps";
+import { say, translated } from "../words";
 
 /** Ctrl-Z, Ctrl-Shift-Z and Ctrl-Y, or the same with ⌘. */
 function wayFor({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): Way | null {
@@ -31,14 +32,36 @@ function setUpUndo(session: Session): void {
   });
 }
 
-/** The scene's title, and Undo and Redo. */
+/** In the class view the rarer buttons are folded into a menu. */
+function setUpMenu(): void {
+  const opener = part("show-more");
+  const isOpen = (): boolean => opener.getAttribute("aria-expanded") === "true";
+  const setOpen = (isToOpen: boolean): void => {
+    if (!isToOpen && isOpen() && part("more").contains(document.activeElement)) opener.focus();
+    opener.setAttribute("aria-expanded", String(isToOpen));
+  };
+  addEventListener("click", ({ target }) => {
+    if (target === opener) setOpen(!isOpen());
+    else if (!part("language-slot").contains(target as Node)) setOpen(false);
+  });
+  addEventListener("keydown", ({ key }) => key === "Escape" && setOpen(false));
+  part("full-screen").hidden = !document.fullscreenEnabled;
+  part("full-screen").onclick = () =>
+    void (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+}
+
+/** A scene's title as the user reads it. */
+export const titleOf = (title: string): string => translated(title) || say("Untitled scene");
+
+/** The scene's title, Undo and Redo, and the menu. */
 export function setUpHeader(lab: Lab, session: Session): void {
   lab.listen(({ setting }, news) => {
     if (!news.setting) return;
-    setText(part("title"), setting.title || "Untitled scene");
-    setText(part("about"), setting.about);
+    setText(part("title"), titleOf(setting.title));
+    setText(part("about"), translated(setting.about));
   });
   // After the browser's history has its new entry, or the old one would take the new title.
-  session.listen(() => (document.title = `${session.snapshot.work.title || "Untitled scene"} · Carom`));
+  session.listen(() => (document.title = `${titleOf(session.snapshot.work.title)} · Carom`));
   setUpUndo(session);
+  setUpMenu();
 }

@@ -1,10 +1,11 @@
 import { byId, input, part, setText, throttled } from "../dom";
-import { short } from "../format";
+import { marked, quantity, roundUp, short, unitOf } from "../format";
 import type { Lab, State } from "../lab";
-import type { Session } from "../state/session";
+import type { Page } from "../page";
 import { speeds } from "../state/snapshot";
 import { theme } from "../theme";
 import { beginDrawing } from "../views/canvas";
+import { say } from "../words";
 
 function setUpTimeline(lab: Lab): void {
   const scrub = input("scrub");
@@ -27,25 +28,34 @@ function setUpTimeline(lab: Lab): void {
     const { earliest, latest, summary } = frame;
     const share = latest > earliest ? (summary.time - earliest) / (latest - earliest) : 0;
     if (!lab.isSteering("scrub") && frame.goal === null) scrub.valueAsNumber = 1000 * share;
-    if (!frame.playing) scrub.ariaValueText = `time ${summary.time.toPrecision(4)}`;
+    if (!frame.playing) scrub.ariaValueText = say("time {time}", { time: quantity(summary.time, "time", 4) });
     drawTicks();
   });
 }
 
+/** The engine's warnings are in its own terms, so the class view only says that there are some. */
+function warningsOf({ frame: { summary } }: State, isClassView: boolean): string[] {
+  if (!isClassView) return summary.warnings.map((warning) => say("Warning: {warning}", { warning }));
+  const isSound = summary.warnings.length === 0 && summary.balanced;
+  return isSound ? [] : [say("The numbers of this run may not be true to life. The full lab says why.")];
+}
+
 /** Says when the scene is too heavy for the speed asked for, and passes on the engine's warnings. */
-function setUpStatus(lab: Lab, session: Session): void {
+function setUpStatus(page: Page): void {
+  const { lab, session } = page;
   let pace = 1;
   const show = throttled(400, () => {
     if (!lab.state) return;
-    const { playing, summary } = lab.state.frame;
-    const lines = summary.warnings.map((warning) => `Warning: ${warning}`);
+    const lines = warningsOf(lab.state, page.isClassView);
     if (session.isReplaying) {
+      const time = quantity(session.snapshot.clock.latest, "time", 4);
+      lines.unshift(say("Running again to time {time}, where it was. Pause stops it here.", { time }));
+    } else if (lab.state.frame.playing && pace < 0.85) {
+      const share = short(100 * pace, 1);
       lines.unshift(
-        `Running again to time ${short(session.snapshot.clock.latest)}, where it was. Pause stops it here.`,
-      );
-    } else if (playing && pace < 0.85) {
-      lines.unshift(
-        `This scene is too heavy for real time, so it has slowed down to ${Number((100 * pace).toPrecision(1))}% of the speed asked for.`,
+        say("This scene is too heavy for real time, so it has slowed down to {share}% of the speed asked for.", {
+          share,
+        }),
       );
     }
     setText(part("status"), lines.join("\n"));
@@ -54,28 +64,37 @@ function setUpStatus(lab: Lab, session: Session): void {
     pace = news.start ? 1 : pace + (frame.pace - pace) / 10;
     show();
   });
+  page.onViewChange(show);
 }
 
-function clockText({ frame }: State, speed: number): string {
-  const decimals = Math.ceil(2.5 - Math.log10(speed));
-  return decimals > 9 || decimals < -6
-    ? frame.summary.time.toExponential(4)
-    : frame.summary.time.toFixed(Math.max(decimals, 0));
+/** With as many decimals as change at a pace that can be read. */
+function clockText({ frame: { summary } }: State, speed: number, isClassView: boolean): string {
+  const decimals = Math.ceil((isClassView ? 2 : 2.5) - Math.log10(speed));
+  const digits =
+    decimals > 9 || decimals < -6 ? summary.time.toExponential(4) : summary.time.toFixed(Math.max(decimals, 0));
+  return `${marked(digits)} ${unitOf("time")}`.trim();
 }
 
-export function setUpTransport(lab: Lab, session: Session): void {
+export function setUpTransport(page: Page): void {
+  const { lab, session } = page;
   const isMoving = (): boolean => !!lab.state && (lab.state.frame.playing || lab.state.frame.busy);
   part("play").onclick = () => lab.press(isMoving() ? "pause" : "resume");
-  part("restart").onclick = () => lab.press("reset");
+  part("restart").onclick = () => lab.press(page.isClassView ? "pause; reset" : "reset");
+  part("moment").onclick = () => lab.press(`pause; run ${roundUp(lab.speed / 20)}`);
   for (const command of ["step", "next", "back"]) part(command).onclick = () => lab.press(command);
   const speed = byId("speed", HTMLSelectElement);
   speed.append(...speeds.map((factor) => new Option(factor < 1 ? `1/${1 / factor}` : `${factor}`, `${factor}`)));
   speed.onchange = () => session.setView({ speed: Number(speed.value) });
   session.listen(() => (speed.value = String(session.snapshot.view.speed)));
-  lab.listen((state) => {
-    setText(part("play"), isMoving() ? "Pause" : "Play");
-    setText(part("clock"), clockText(state, lab.speed));
-  });
+  const showClock = (): void => {
+    if (!lab.state) return;
+    const [icon, word] = isMoving() ? ["pause", say("Pause")] : ["play", say("Play")];
+    if (part("play").dataset.icon !== icon) part("play").dataset.icon = icon;
+    setText(part("play"), word);
+    setText(part("clock"), clockText(lab.state, lab.speed, page.isClassView));
+  };
+  lab.listen(showClock);
+  page.onViewChange(showClock);
   setUpTimeline(lab);
-  setUpStatus(lab, session);
+  setUpStatus(page);
 }

@@ -32,7 +32,8 @@ export class Viewer {
     this.onChange();
   });
 
-  private tab = "sim";
+  tab = "sim";
+
   private readonly resetButton = button("Reset view", () => this.resetView(), { id: "reset-view", hidden: "" });
   private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
@@ -46,18 +47,18 @@ export class Viewer {
       this.onChange();
     };
     part("colouring").addEventListener("change", () => this.onChange());
-    tabs.forEach((tab, index) => {
+    for (const tab of tabs) {
       part(`tab-${tab}`).onclick = () => choose(tab);
       part(`tab-${tab}`).onkeydown = (event) => {
-        const target = ({ ArrowLeft: index + 3, ArrowRight: index + 1, Home: 0, End: 3 } as Record<string, number>)[
-          event.key
-        ];
+        const offered = tabs.filter((name) => part(`tab-${name}`).offsetWidth > 0);
+        const index = offered.indexOf(tab);
+        const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
         if (target === undefined) return;
         event.preventDefault();
-        choose(tabs[target % 4] ?? "sim");
+        choose(offered.at(target % offered.length) ?? "sim");
         part(`tab-${this.tab}`).focus();
       };
-    });
+    }
     part("sim").append(this.resetButton);
     part("png").onclick = () => {
       this.draw(); // a 3D canvas holds its picture only until that is shown
@@ -78,7 +79,7 @@ export class Viewer {
       }
       for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
       if (news.scene) {
-        this.framing.viewpoint = home;
+        if (news.action.op === "load") this.framing.viewpoint = home;
         this.xyGraph.choose(state.setting.columns, state.setting.graph);
         this.timeGraph.choose(state.setting.columns, []);
       }
@@ -139,7 +140,7 @@ export class Viewer {
   }
 
   restore(view: URLSearchParams): void {
-    this.switches.open([], view.get("show")?.split("."));
+    this.switches.open(this.lab.state?.setting.show ?? [], view.get("show")?.split("."));
     if (view.has("color")) this.colouring.choose(view.get("color"));
     const columns = this.lab.state?.setting.columns ?? [];
     if (view.has("graph")) this.xyGraph.choose(columns, view.getAll("graph"));
