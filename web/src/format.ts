@@ -8,7 +8,7 @@ const whole = new Intl.NumberFormat(locale, { maximumFractionDigits: 0, numberin
 const hasDecimalComma = new Intl.NumberFormat(locale, { numberingSystem: "latn" }).format(0.5).includes(",");
 
 /** What parts the numbers of a vector or of a row. */
-const separator = hasDecimalComma ? ";" : ",";
+export const separator = hasDecimalComma ? ";" : ",";
 
 /** A number as JavaScript writes it, with the user's decimal mark. */
 export const marked = (plain: string): string => (hasDecimalComma ? plain.replace(".", ",") : plain);

@@ -56,7 +56,7 @@ async function main(): Promise<void> {
   new Thrusters(lab, viewer);
   setUpHeader(lab, session);
   setUpTransport(page);
-  setUpSettings(lab, session);
+  setUpSettings(page);
   setUpTerminal(lab, session);
   setUpLedger(lab);
   setUpRiding(lab);
@@ -70,7 +70,8 @@ async function main(): Promise<void> {
   setUpQuestions(page);
 
   const { playing } = await keeper.start();
-  if (playing && !page.isClassView && !matchMedia("(prefers-reduced-motion)").matches) await lab.attempt({ op: "play" });
+  if (playing && !page.isClassView && !matchMedia("(prefers-reduced-motion)").matches)
+    await lab.attempt({ op: "play" });
   performance.mark("first frame");
   lab.runClock();
   requestAnimationFrame(() => setTimeout(typesetPage)); // once the first frame is on the screen

@@ -115,7 +115,7 @@ fromAFile({
 
   async "shows a step that is too long going wrong, and recovers"(user) {
     await user.labelled("soft").check();
-    await user.labelled("time step").fill("170");
+    await user.labelled("Time step").fill("170");
     await user.sees("#status", /too long to follow/);
     await user.click("Play");
     await user.sees("#verdict", /do not balance/);

@@ -40,7 +40,7 @@ fromAFile({
     await user.open(`dimensions = 2\nworld = {min = [0, 0], max = [40, 4], gravity = [0, -10]}
       body = [{name = "disc", position = [2, 1], diameter = 2, velocity = [3, 0]}]`);
     assert.equal(await user.labelled("disc.spin").count(), 0);
-    await user.labelled("friction").fill("100");
+    await user.labelled("Friction").fill("100");
     assert.equal(await user.value("contact.friction"), 0.5);
     await user.type("run 2");
     // A disc ends up rolling at two thirds of its speed.

@@ -114,15 +114,15 @@ fromAFile({
 
   async "sliders and their fields apply at once, as work"(user) {
     await user.type("run 0.1");
-    await user.labelled("spring1 stiffness value").fill("24/2");
+    await user.labelled("Stiffness of spring 1, value").fill("24/2");
     await user.page.keyboard.press("Enter");
     near(await user.value("energy.work"), 12 * Math.cos(Math.sqrt(12) * 0.1) ** 2, 1e-12);
-    await user.labelled("restitution").press("Home");
+    await user.labelled("Restitution").press("Home");
     assert.equal(await user.value("contact.restitution"), 0);
-    await user.labelled("block1 mass value").fill("-1");
+    await user.labelled("Mass of block 1, value").fill("-1");
     await user.page.keyboard.press("Enter");
     await user.sees("#notice", /above 0/);
-    await eventually(async () => assert.equal(await user.labelled("block1 mass value").inputValue(), "0.5"));
+    await eventually(async () => assert.equal(await user.labelled("Mass of block 1, value").inputValue(), "0.5"));
     await user.sees("#verdict", /The books balance/);
   },
 

@@ -107,7 +107,7 @@ fromAFile({
     near(tensions[0], 0.6 * g, 1e-9);
     near(Math.max(...tensions), (3 - 2 * 0.6) * g, 0.01);
     await user.tab("Sim");
-    await enter(user, "rod length value", "4");
+    await enter(user, "Length of rod, value", "4");
     await user.type("run 1");
     near(Math.hypot(await user.value("bob.position.x"), await user.value("bob.position.y")), 4, 1e-9);
     assert.ok(await user.find("#stage", "--colour0"));

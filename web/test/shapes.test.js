@@ -94,7 +94,7 @@ onAPhone({
   async "there are one to six boxes, and two fingers fire two thrusters"(user) {
     await choose(user, "rigid-body-collisions");
     for (const count of [6, 1]) {
-      await user.labelled("number of bodies").selectOption(`${count}`);
+      await user.labelled("Number of bodies").selectOption(`${count}`);
       await eventually(async () => assert.equal(await user.page.locator("#flown option").count(), count));
     }
     await user.page.locator("#jets").scrollIntoViewIfNeeded();

@@ -106,7 +106,7 @@ onAPhone({
 
     await user.open(ball);
     await user.type("body1.mass = 1.234e-17; world.gravity.z = -8.888e-48");
-    for (const name of ["body1.mass", "gravity z value"]) {
+    for (const name of ["body1.mass", "Gravity, z, value"]) {
       const field = user.labelled(name);
       await eventually(async () => assert.match(await field.inputValue(), /e-/));
       assert.ok(await field.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth), name);

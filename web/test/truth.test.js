@@ -47,9 +47,9 @@ fromAFile({
     await position.selectText();
     await user.page.evaluate(() => document.getElementById("next").click());
     await has(position, "2.4");
-    await enter(user, "block1 mass value", "-1");
+    await enter(user, "Mass of block 1, value", "-1");
     await user.sees("#notice", /above 0/);
-    await enter(user, "block1 mass value", "1.23456e-17");
+    await enter(user, "Mass of block 1, value", "1.23456e-17");
     await user.page.locator("#notice").waitFor({ state: "hidden" });
     const mass = user.labelled("block1.mass");
     await has(mass, "1.235e-17");
@@ -86,10 +86,10 @@ fromAFile({
 
   async "the stiffness is the one in force"(user) {
     await user.type("run.contacts = soft; contact.stiffness = 300; run 0.1; contact.stiffness = 500; goto 0.05");
-    await has(user.labelled("contact stiffness value"), "300");
+    await has(user.labelled("Contact stiffness, value"), "300");
     await user.open(`dimensions = 3\nrun = {contacts = "soft"}\nmaterial.default = {youngs_modulus = 1e5}
       body = [{position = [0, 0, 0], diameter = 1}]`);
-    assert.equal(await user.labelled("contact stiffness value").isVisible(), false);
+    assert.equal(await user.labelled("Contact stiffness, value").isVisible(), false);
   },
 
   async "a scene that is too long can be neither run from the editor nor linked"(user) {
@@ -102,11 +102,11 @@ fromAFile({
   },
 
   async "a slider gets its range back after a large value, and loses no step of a held key"(user) {
-    const drag = user.labelled("damping (drag)");
+    const drag = user.labelled("Damping (drag)");
     await drag.fill("100");
     const middle = await user.value("world.drag");
-    await enter(user, "damping (drag) value", "1e6");
-    await enter(user, "damping (drag) value", `${middle}`);
+    await enter(user, "Damping (drag), value", "1e6");
+    await enter(user, "Damping (drag), value", `${middle}`);
     await has(drag, "100");
     await drag.focus();
     for (let repeat = 0; repeat < 50; repeat++) await user.page.keyboard.down("ArrowRight");

@@ -10,7 +10,7 @@ const heavier = blocks.replace("mass = 1.5", "mass = 4");
 
 inEveryBrowser({
   async "a reload keeps the settings, what was typed, the view, the run and Undo"(user) {
-    await enter(user, "block2 mass value", "4");
+    await enter(user, "Mass of block 2, value", "4");
     await has(editor(user), heavier);
     await user.click("Link");
     await user.type("resume; goto 1; hold block1 [2]; release; pause; goto 2");
@@ -22,7 +22,7 @@ inEveryBrowser({
 
     await user.reload();
     await has(editor(user), `${heavier}# not run [`);
-    await has(user.labelled("block2 mass value"), "4");
+    await has(user.labelled("Mass of block 2, value"), "4");
     await has(user.page.getByLabel("Speed"), "0.1");
     assert.equal(await user.page.locator("#tab-time").getAttribute("aria-selected"), "true");
     assert.equal(await user.page.locator("html").getAttribute("data-theme"), "dark");
@@ -35,7 +35,7 @@ inEveryBrowser({
     await user.click("Link");
     await eventually(async () => assert.match(await user.address(), /#format=/));
     const older = await user.address();
-    await enter(user, "block2 mass value", "4");
+    await enter(user, "Mass of block 2, value", "4");
     await has(editor(user), heavier);
     await user.page.evaluate((address) => history.replaceState(null, "", address), older);
     await user.reload();
@@ -43,22 +43,22 @@ inEveryBrowser({
   },
 
   async "Back and Forward lead to each scene as it was left, and to the page from elsewhere"(user) {
-    await enter(user, "block2 mass value", "4");
+    await enter(user, "Mass of block 2, value", "4");
     await user.page.getByLabel("Speed").selectOption("1/100");
     await choose(user, "pi");
     await user.page.getByLabel("Speed").selectOption("2");
-    await enter(user, "small mass value", "3");
+    await enter(user, "Mass of small, value", "3");
     await user.back();
     await has(editor(user), heavier);
     await has(user.page.getByLabel("Speed"), "0.01");
     await user.forward();
-    await has(user.labelled("small mass value"), "3");
+    await has(user.labelled("Mass of small, value"), "3");
     await has(user.page.getByLabel("Speed"), "2");
 
     await user.page.getByLabel("Speed").selectOption("1/100");
     await user.page.goto("about:blank");
     await user.back();
-    await has(user.labelled("small mass value"), "3");
+    await has(user.labelled("Mass of small, value"), "3");
     await has(user.page.getByLabel("Speed"), "0.01");
     await user.sees("#clock", /^0\.00000$/);
   },
@@ -71,7 +71,7 @@ inEveryBrowser({
     await user.type("goto 1");
     const states = [await state()];
     for (const change of [
-      () => enter(user, "block2 mass value", "4"),
+      () => enter(user, "Mass of block 2, value", "4"),
       async () => {
         const block = await user.find("#stage", "--colour1");
         await user.drag(block, { x: block.x - 60, y: block.y });
@@ -121,7 +121,7 @@ inEveryBrowser({
 fromAFile({
   async "a slider changes the user's text in place, run or not, and Save and Link have all of it"(user, visit) {
     await typeInEditor(user, (text) => text.replace("stiffness = 6", "stiffness = 12 # doubled"));
-    await enter(user, "block2 mass value", "4");
+    await enter(user, "Mass of block 2, value", "4");
     const both = heavier.replace("stiffness = 6", "stiffness = 12 # doubled");
     await has(editor(user), both);
     assert.equal(await user.value("spring1.stiffness"), 6);
@@ -130,7 +130,7 @@ fromAFile({
 
     // A text that cannot be read takes the change once it can.
     await typeInEditor(user, (text) => `${text}[`);
-    await enter(user, "restitution value", "0,5");
+    await enter(user, "Restitution, value", "0,5");
     await user.click("Link");
     await user.sees("#notice", /only on this computer[^]*does not run yet/);
     const friend = await visit(await user.address());
@@ -151,7 +151,7 @@ fromAFile({
     await user.click("Undo");
     await eventually(async () => assert.equal(await user.labelled("Timeline").inputValue(), "333"));
     await user.click("Redo");
-    await enter(user, "block2 mass value", "4");
+    await enter(user, "Mass of block 2, value", "4");
     await user.click("Previous collision");
     await user.click("Restart");
     await user.sees("#clock", /^0\.000$/);
@@ -171,7 +171,7 @@ fromAFile({
 
     const link = fs.readFileSync("test/link-format-1.txt", "utf8").trim();
     await user.page.goto((await user.address()).split("#")[0] + link);
-    await has(user.labelled("cart mass value"), "3");
+    await has(user.labelled("Mass of cart, value"), "3");
     await user.click("Undo");
     await has(editor(user), `# mine\n${blocks}`);
   },
@@ -183,7 +183,7 @@ fromAFile({
     for (const [index, tab] of tabs.entries()) await tab.type(`title = "Tab ${index}"; block2.mass = ${7 + index}`);
     for (const [index, tab] of tabs.entries()) {
       await tab.reload();
-      await has(tab.labelled("block2 mass value"), `${7 + index}`);
+      await has(tab.labelled("Mass of block 2, value"), `${7 + index}`);
     }
     for (const tab of tabs) await tab.leave();
 
@@ -192,7 +192,7 @@ fromAFile({
     await later.click("Scenes");
     await later.click("Forget Tab 1");
     await later.page.getByRole("button", { name: /^Tab 0/ }).click();
-    await has(later.labelled("block2 mass value"), "7");
+    await has(later.labelled("Mass of block 2, value"), "7");
     await later.leave();
     await context.close();
   },
@@ -204,14 +204,14 @@ fromAFile({
     ]) {
       await user.page.addInitScript(spoil);
       await user.reload();
-      const mass = `${2 + Number(await user.labelled("block2 mass value").inputValue())}`;
-      await enter(user, "block2 mass value", mass);
+      const mass = `${2 + Number(await user.labelled("Mass of block 2, value").inputValue())}`;
+      await enter(user, "Mass of block 2, value", mass);
       await user.page.getByText("cannot keep your changes").waitFor();
       const asked = user.page.waitForEvent("dialog").then((dialog) => dialog.accept());
       await Promise.all([asked, user.reload()]);
-      await has(user.labelled("block2 mass value"), mass);
+      await has(user.labelled("Mass of block 2, value"), mass);
     }
-    await enter(user, "block2 mass value", "9");
+    await enter(user, "Mass of block 2, value", "9");
     await user.page.getByText("cannot keep your changes").waitFor();
     await user.download("Save");
     await user.page.getByText("cannot keep your changes").waitFor({ state: "hidden" });
@@ -224,13 +224,13 @@ fromAFile({
     await choose(user, "gas");
     await user.click("Scenes");
     await user.page.getByRole("button", { name: /^Mine/ }).click();
-    await enter(user, "small mass value", "3");
+    await enter(user, "Mass of small, value", "3");
     await has(user.labelled("small.mass"), "3");
     carom(["lab", "molecule", "--export", lab.file]);
     await user.reload();
     await user.sees("h1", /olecule/);
     await user.click("Undo");
-    await has(user.labelled("small mass value"), "3");
+    await has(user.labelled("Mass of small, value"), "3");
     await user.leave();
   },
 
@@ -244,13 +244,13 @@ fromAFile({
     const entries = await user.page.evaluate(() => history.length);
     await one.getByRole("button", { name: "Scenes" }).click();
     await one.getByRole("button", { name: /· molecule$/ }).click();
-    await other.getByLabel("small mass value").fill("3");
+    await other.getByLabel("Mass of small, value").fill("3");
     await other.getByRole("button", { name: "Link" }).click();
     await other.getByText("no address of its own").waitFor();
     assert.equal(await user.page.evaluate(() => history.length), entries);
     await user.page.reload();
     await one.getByRole("heading", { name: "Molecule" }).waitFor();
-    await has(other.getByLabel("small mass value"), "3");
+    await has(other.getByLabel("Mass of small, value"), "3");
   },
 
   async "a link of format 1 opens with a draft and a camera too"(user, visit) {

@@ -1,9 +1,11 @@
 import { button, download, element, part, setText, throttled } from "../dom";
-import { axisLetters, counted, csv, denoised, short, shortVector } from "../format";
+import { axisLetters, counted, csv, denoised, short, shortVector, withUnit } from "../format";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
 import type { Collision } from "../protocol";
 import type { Viewer } from "../views/viewer";
+import { say } from "../words";
+import { heading } from "./heading";
 import { showWorking, speedScaleOf } from "./working";
 
 const rowsShown = 40;
@@ -11,10 +13,15 @@ const rowsShown = 40;
 function tableOf(collisions: Collision[], dimensions: number): (string | number)[][] {
   const moments = ["before", "after"] as const;
   const velocities = ["a", "b"].flatMap((side) =>
-    moments.flatMap((moment) => axisLetters(dimensions).map((axis) => `${side}.v${axis}.${moment}`)),
+    moments.flatMap((moment) =>
+      axisLetters(dimensions).map((axis) => withUnit(`${side}.v${axis}.${moment}`, "velocity")),
+    ),
   );
   return [
-    ["time", "a", "b", "impulse", "duration", "overlap", "energy_lost", ...velocities],
+    [
+      ...[withUnit("time", "time"), "a", "b", withUnit("impulse", "impulse"), withUnit("duration", "time")],
+      ...[withUnit("overlap", "length"), withUnit("energy_lost", "energy"), ...velocities],
+    ],
     ...collisions.map(({ time, a, b, impulse, duration, overlap, loss, sides }) => [
       ...[time, a, b, impulse, duration, overlap, loss],
       ...sides.flatMap((side) => moments.flatMap((moment) => side[moment].slice(0, dimensions))),
@@ -35,13 +42,28 @@ function cellsOf(collision: Collision, dimensions: number): HTMLElement[] {
       .map((velocity) => shortVector(velocity, dimensions, dimensions > 1 ? 3 : 4))
       .join("\n");
   const outcome = isOpen
-    ? ["still touching", "", ""]
+    ? [say("still touching"), "", ""]
     : [velocities("after"), short(impulse), short(denoised(loss, impulse * scale))];
   return [
-    element("td", {}, short(time, 6) + (rounds > 1 ? `\n${counted(rounds)} rounds` : "")),
+    element("td", {}, short(time, 6) + (rounds > 1 ? `\n${say("{count} rounds", { count: counted(rounds) })}` : "")),
     element("td", { class: "words" }, `${a}\n${b}`),
     ...[velocities("before"), ...outcome].map((text) => element("td", {}, text)),
   ];
+}
+
+function showHeading(): void {
+  const headings = [
+    heading(say("no.")),
+    heading(say("time"), "time"),
+    element("th", { class: "words" }, say("bodies")),
+    heading(say("velocity before"), "velocity"),
+    heading(say("after"), "velocity"),
+    heading(say("impulse"), "impulse"),
+    heading(say("energy lost"), "energy"),
+  ];
+  part("collision-list")
+    .querySelector("thead tr")
+    ?.replaceChildren(...headings);
 }
 
 /** The table of collisions, the newest first. Until a row is chosen, the working follows the newest. */
@@ -64,14 +86,21 @@ export class CollisionTable {
     }).observe(part("lower"));
     lab.listen(({ frame }, news) => {
       if (news.start) this.forget();
-      if (news.setting) this.isCurrent = false;
+      if (news.setting) {
+        this.isCurrent = false;
+        showHeading();
+      }
       if (this.inSight || frame.summary.bodies <= 60 || !frame.playing) this.refreshSoon();
     });
     part("collisions-csv").onclick = async () => {
       const collisions = await lab.ask("collisions");
       download("collisions.csv", csv(tableOf(collisions, this.dimensions)));
       if ((collisions[0]?.number ?? 1) > 1)
-        notify(`The lab keeps the last ${counted(collisions.length)} collisions. For all, use carom run --events.`);
+        notify(
+          say("The lab keeps the last {count} collisions. For all, use carom run --events.", {
+            count: counted(collisions.length),
+          }),
+        );
     };
     showWorking(null, 1, () => undefined);
   }
@@ -96,7 +125,7 @@ export class CollisionTable {
     const collisions = await this.lab.ask("latestCollisions", { count: rowsShown });
     if (!this.lab.state) return;
     const { summary, playing } = this.lab.state.frame;
-    setText(part("collision-count"), `${counted(summary.collisions)} so far`);
+    setText(part("collision-count"), say("{count} so far", { count: counted(summary.collisions) }));
 
     // Rows that stay are left in place, so that they keep the focus.
     const rows = new Map(
@@ -145,7 +174,7 @@ export class CollisionTable {
   private rowFor(collision: Collision): HTMLElement {
     const { number, isOpen } = collision;
     const name = button(String(number), () => undefined, {
-      "aria-label": `Work through collision ${number}`,
+      "aria-label": say("Work through collision {number}", { number }),
       "aria-pressed": "false",
     });
     const row = element("tr", {}, element("td", {}, isOpen ? "" : name), ...cellsOf(collision, this.dimensions));

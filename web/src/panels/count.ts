@@ -1,5 +1,6 @@
 import { element } from "../dom";
 import type { Lab } from "../lab";
+import { nameOf } from "../words";
 
 const usualMost = 6;
 
@@ -10,7 +11,7 @@ export class BodyCount {
   readonly element = element(
     "div",
     { class: "count" },
-    element("label", { for: this.menu.id, title: this.path }, "number of bodies"),
+    element("label", { for: this.menu.id, title: this.path }, nameOf(this.path)),
     this.menu,
   );
 

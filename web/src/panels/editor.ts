@@ -1,5 +1,6 @@
 import { byId, element, part, setText } from "../dom";
 import type { Session } from "../state/session";
+import { say } from "../words";
 
 /** A longer text would make the whole page slow to lay out. */
 export const longestEdited = 200_000;
@@ -58,11 +59,14 @@ export function setUpEditor(session: Session): void {
 
     const isTooLong = text.length > longestEdited && !hasDraft;
     source.disabled = apply.disabled = isTooLong;
-    source.placeholder = isTooLong ? "This scene is too long to edit here. Use Save and Open." : "";
+    source.placeholder = isTooLong ? say("This scene is too long to edit here. Use Save and Open.") : "";
     if (isTooLong) source.value = "";
     else if (source.value !== text) replaceText(source, text);
     source.ariaInvalid = String(!!refusal);
-    setText(part("source-error"), refusal?.text.replace(/^.*?:(\d+): /, "Line $1: ") ?? "");
+    setText(
+      part("source-error"),
+      refusal?.text.replace(/^.*?:(\d+): /, (_, line: string) => `${say("Line {line}:", { line })} `) ?? "",
+    );
     numberLines(source, refusal?.line ?? 0);
     if (refusal?.line) selectLine(source, refusal.line);
   });

@@ -1,9 +1,13 @@
 import { element } from "../dom";
-import { short } from "../format";
+import { readNumber, short } from "../format";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
+import type { Action } from "../protocol";
+import { dimensionOf, say } from "../words";
+import { plainRefusal } from "../words/refusals";
+import { prepareSetting, type Dial } from "./dial";
 
-/** A text field for the number at a path. The engine reads what is typed, so 1/3 and 1e-4 will do. */
+/** A text field for the number at a path. It takes 1/3, 0,5 and 1e-4, with or without the unit, and also `auto`. */
 export class NumberField {
   readonly element: HTMLInputElement;
   private text = "";
@@ -11,8 +15,8 @@ export class NumberField {
 
   constructor(
     private readonly lab: Lab,
-    private readonly path: string,
-    label = path,
+    private readonly dial: Dial,
+    label = dial.path,
   ) {
     this.element = element("input", { class: "number", "aria-label": label, autocomplete: "off" });
     this.element.oninput = () => this.element.classList.add("typing");
@@ -25,7 +29,7 @@ export class NumberField {
 
   /** It shows the value at once, unless the user is in the middle of typing another. */
   show(value: number): void {
-    this.text = short(value);
+    this.text = short(value * this.dial.factor);
     if (!this.isTyping) this.write();
   }
 
@@ -36,8 +40,24 @@ export class NumberField {
   private async submit(): Promise<void> {
     if (!this.isTyping) return;
     this.element.classList.remove("typing");
-    const refusal = await this.lab.attempt({ op: "set", path: this.path, value: this.element.value });
-    if (refusal) notify(refusal.text);
+    const typed = this.element.value;
+    const action = this.actionFor(typed);
+    if (action) {
+      const refusal = await this.lab.attempt(action);
+      if (refusal) notify(plainRefusal(refusal.text, this.dial.name));
+    } else {
+      this.write();
+      notify(
+        say("“{typed}” is not a clear number. Type one such as {example} or 1500.", { typed, example: short(1.5) }),
+      );
+    }
+  }
+
+  private actionFor(typed: string): Action | null {
+    const { path, unit } = this.dial;
+    if (typed.trim() === "auto") return { op: "set", path, value: "auto" };
+    const value = unit === "°" ? readNumber(typed.replace(/°\s*$/, "")) : readNumber(typed, dimensionOf(path));
+    return value === null ? null : prepareSetting(this.lab, this.dial, value);
   }
 
   private giveUpTyping(): void {

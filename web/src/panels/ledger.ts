@@ -1,8 +1,9 @@
 import { element, part, setText, swatch, throttled } from "../dom";
-import { counted, denoised, short, shortVector } from "../format";
+import { counted, denoised, quantity, short, shortVector, withUnit } from "../format";
 import type { Lab, State } from "../lab";
 import type { Summary } from "../protocol";
 import { scalesOf } from "../scales";
+import { say } from "../words";
 
 type Line = [name: string, amount: string, kind?: "sum"];
 
@@ -43,12 +44,34 @@ function showAngularLedger(state: State): number | null {
     const components = [value ?? 0].flat().map((component) => denoised(component, momentum * length));
     return shortVector(components, components.length, components.length === 1 ? 6 : 4);
   };
-  fill("angular-ledger", "Angular momentum about the origin", [
-    ["at the start", amount(ledger.initial)],
-    ["+ from walls and other forces", amount(ledger.external)],
-    ["now", amount(ledger.total), "sum"],
+  fill("angular-ledger", withUnit(say("Angular momentum about the origin"), "angularMomentum"), [
+    [say("at the start"), amount(ledger.initial)],
+    [say("+ from walls and other forces"), amount(ledger.external)],
+    [say("now"), amount(ledger.total), "sum"],
   ]);
   return error;
+}
+
+function verdict({ energy: { error }, momentum: momenta, balanced }: Summary, angularError: number | null): string {
+  if (!balanced) {
+    const errors = { energy: short(error, 2), angular: short(angularError ?? 0, 2) };
+    return angularError
+      ? say(
+          "The books do not balance: energy is out by {energy} of what is in play, and angular momentum by {angular}.",
+          errors,
+        )
+      : say("The books do not balance: energy is out by {energy} of what is in play.", errors);
+  }
+  const closeness = (error: number): string =>
+    error === 0 ? say("exactly") : say("to {error}", { error: short(error, 2) });
+  const errors = {
+    energy: closeness(error),
+    momentum: closeness(momenta.error),
+    angular: closeness(angularError ?? 0),
+  };
+  return angularError === null
+    ? say("The books balance: energy {energy}, momentum {momentum}.", errors)
+    : say("The books balance: energy {energy}, momentum {momentum}, angular momentum {angular}.", errors);
 }
 
 function showLedger(state: State): void {
@@ -56,15 +79,15 @@ function showLedger(state: State): void {
   const { dimensions } = state.setting;
   const energy = energyOf(state);
   const amount = (value: number): string => short(value, 6);
-  fill("energy-ledger", "Energy", [
-    ["at the start", amount(energy.initial)],
-    ["+ work done on it", amount(energy.work)],
-    ["− dissipated", amount(energy.dissipated)],
-    ["now", amount(energy.total), "sum"],
-    ["as kinetic", amount(energy.kinetic)],
-    ["as potential", amount(energy.potential)],
-    ["in contacts", amount(energy.contact)],
-    ...(state.setting.hasSpin ? [["of the kinetic, in rotation", amount(energy.rotational)] satisfies Line] : []),
+  fill("energy-ledger", withUnit(say("Energy"), "energy"), [
+    [say("at the start"), amount(energy.initial)],
+    [say("+ work done on it"), amount(energy.work)],
+    [say("− dissipated"), amount(energy.dissipated)],
+    [say("now"), amount(energy.total), "sum"],
+    [say("as kinetic"), amount(energy.kinetic)],
+    [say("as potential"), amount(energy.potential)],
+    [say("in contacts"), amount(energy.contact)],
+    ...(state.setting.hasSpin ? [[say("of the kinetic, in rotation"), amount(energy.rotational)] satisfies Line] : []),
   ]);
 
   const scale = scalesOf(state).momentum;
@@ -80,23 +103,15 @@ function showLedger(state: State): void {
   const rest = momentum.external.map((total, axis) =>
     fromWalls.reduce((left, [, impulse]) => left - (impulse[axis] ?? 0), total),
   );
-  fill("momentum-ledger", "Momentum", [
-    ["at the start", vector(momentum.initial)],
-    ...fromWalls.map(([name, impulse]): Line => [`+ from ${name}`, vector(impulse)]),
-    ["+ from other forces", vector(rest)],
-    ["now", vector(momentum.total), "sum"],
+  fill("momentum-ledger", withUnit(say("Momentum"), "momentum"), [
+    [say("at the start"), vector(momentum.initial)],
+    ...fromWalls.map(([name, impulse]): Line => [say("+ from {name}", { name }), vector(impulse)]),
+    [say("+ from other forces"), vector(rest)],
+    [say("now"), vector(momentum.total), "sum"],
   ]);
 
-  const closeness = (error: number): string => (error === 0 ? "exactly" : `to ${short(error, 2)}`);
-  const angularError = showAngularLedger(state);
-  const angular = angularError === null ? "" : `, angular momentum ${closeness(angularError)}`;
   part("verdict").classList.toggle("bad", !balanced);
-  setText(
-    part("verdict"),
-    balanced
-      ? `The books balance: energy ${closeness(energy.error)}, momentum ${closeness(momentum.error)}${angular}.`
-      : `The books do not balance: energy is out by ${short(energy.error, 2)} of what is in play${angularError ? `, and angular momentum by ${short(angularError, 2)}` : ""}.`,
-  );
+  setText(part("verdict"), verdict(state.frame.summary, showAngularLedger(state)));
 }
 
 /** The parts of the energy, side by side. A potential is drawn from the lowest that it has been, if that is negative. */
@@ -122,21 +137,29 @@ function setUpEnergyBar(lab: Lab): void {
     if (!lab.state) return;
     const energy = energyOf(lab.state);
     // Where nothing can spin, all of the kinetic energy is translation.
-    const words: Record<string, string> = lab.state.setting.hasSpin
-      ? { translational: "translation", rotational: "rotation" }
-      : { translational: "kinetic", rotational: "" };
+    const { hasSpin } = lab.state.setting;
+    const words = {
+      translational: hasSpin ? say("translation") : say("kinetic"),
+      rotational: hasSpin ? say("rotation") : "",
+      potential: say("potential"),
+      contact: say("contact"),
+      dissipated: say("dissipated"),
+    };
+    const isShifted = denoised(floor, energy.total + energy.dissipated) < 0;
     for (const { name, text, key } of parts) {
       key.hidden = words[name] === "";
-      const from =
-        name === "potential" && denoised(floor, energy.total + energy.dissipated) < 0
-          ? `, drawn from ${short(floor, 3)}`
-          : "";
-      setText(text, `${words[name] ?? name} ${short(energy[name], 3)}${from}`);
+      const amount = quantity(energy[name], "energy");
+      setText(
+        text,
+        name === "potential" && isShifted
+          ? say("potential {amount}, drawn from {floor}", { amount, floor: quantity(floor, "energy") })
+          : `${words[name]} ${amount}`,
+      );
     }
     const { collisions } = lab.state.frame.summary;
-    setText(count, `${counted(collisions)} collision${collisions === 1 ? "" : "s"}`);
-    const shown = parts.filter(({ key }) => !key.hidden);
-    part("energy-bar").ariaLabel = `Energy bar: ${shown.map(({ text }) => text.textContent).join(", ")}`;
+    setText(count, collisions === 1 ? say("1 collision") : say("{count} collisions", { count: counted(collisions) }));
+    const shown = parts.filter(({ key }) => !key.hidden).map(({ text }) => text.textContent);
+    part("energy-bar").ariaLabel = say("Energy bar: {parts}", { parts: shown.join(", ") });
   });
   lab.listen(({ frame }, news) => {
     const energy = split(frame.summary.energy);

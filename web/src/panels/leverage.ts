@@ -1,11 +1,10 @@
 import { length } from "../bodies";
-import { denoised, short } from "../format";
+import { denoised, per, quantity, short } from "../format";
 import type { Explanation, Levers, LeverSide, Vec } from "../protocol";
-import { factor, formula, say, tex } from "./typeset";
+import { say } from "../words";
+import { factor, formula, paragraph, result, tex, texPair, texUnit } from "./typeset";
 
 // A shape's collision, worked through at its point of contact. Body 1 takes the impulses backward.
-
-const pair = ([x, y]: Vec): string => `(${tex(x)},\\ ${tex(y)})`;
 
 /** With 0 where there is only rounding. */
 function tidied(levers: Levers, { collision: { impulse } }: Explanation): Levers {
@@ -52,23 +51,29 @@ function moversOf({ collision }: Explanation, { sides }: Levers): Mover[] {
 
 function geometry({ collision, axis }: Explanation, { point, friction }: Levers, movers: Mover[]): HTMLElement[] {
   const { a, b, time, duration } = collision;
-  const still = movers.length === 1 ? ` ${movers[0]?.side === 0 ? b : a} cannot be pushed, so it has no arm.` : "";
-  const mean =
-    duration > 0
-      ? "The point is a mean over the whole contact"
-      : "Where they touch in several places, the point is the mean";
   return [
-    say(
-      `${a} (1) meets ${b} (2) at time ${short(time, 8)}, at the point p. The normal n leads from 1 toward 2. ${mean}, weighted by impulse.`,
+    paragraph(
+      say("{a} (1) meets {b} (2) at time {time}, at the point p. The normal n leads from 1 toward 2.", {
+        a,
+        b,
+        time: quantity(time, "time", 8),
+      }),
+      duration > 0
+        ? say("The point is a mean over the whole contact, weighted by impulse.")
+        : say("Where they touch in several places, the point is the mean, weighted by impulse."),
     ),
-    formula(`p = ${pair(point)}, \\quad n = ${pair(axis)}`),
-    say(
-      `A lever arm r leads from a centre of mass to p.${still}${friction ? " Friction acts along t, which is n turned a quarter anticlockwise." : ""}`,
+    formula(`p = ${texPair(point)}${texUnit("length")}, \\quad n = ${texPair(axis)}`),
+    paragraph(
+      say("A lever arm r leads from a centre of mass to p."),
+      movers.length === 1 && say("{name} cannot be pushed, so it has no arm.", { name: movers[0]?.side === 0 ? b : a }),
+      friction !== 0 && say("Friction acts along t, which is n turned a quarter anticlockwise."),
     ),
     ...movers.map(({ side, arm, lever, frictionLever }) => {
       const r = `r_${side + 1}`;
-      const across = friction ? `, \\quad ${r} \\times t = ${tex(frictionLever)}` : "";
-      return formula(`${r} = ${pair(arm)}, \\quad ${r} \\times n = ${tex(lever)}${across}`);
+      const across = friction ? `, \\quad ${r} \\times t = ${result(frictionLever, "length")}` : "";
+      return formula(
+        `${r} = ${texPair(arm)}${texUnit("length")}, \\quad ${r} \\times n = ${result(lever, "length")}${across}`,
+      );
     }),
   ];
 }
@@ -81,8 +86,10 @@ function closing({ before }: Explanation, levers: Levers): HTMLElement[] {
       : factor(before[side]);
   });
   return [
-    say("Each point moves along n at v + ω (r × n), where v is its centre's velocity along n. So they close at"),
-    formula(`u = ${first} - ${second} = ${tex(levers.closing)}`),
+    paragraph(
+      say("Each point moves along n at v + ω (r × n), where v is its centre's velocity along n. So they close at"),
+    ),
+    formula(`u = ${first} - ${second} = ${result(levers.closing, "velocity")}`),
   ];
 }
 
@@ -99,24 +106,31 @@ function impulse(levers: Levers, movers: Mover[]): HTMLElement[] {
   const [rubbing, rubbed] = friction
     ? [" - \\frac{C P}{K}", ` - \\frac{${tex(coupling)} \\cdot ${factor(friction)}}{${tex(inverseMass)}}`]
     : ["", ""];
-  const parted = `They part at e = ${short(restitution, 5)} times the speed at which they closed`;
+  const e = short(restitution, 5);
+  const perMass = per("number", "mass");
   return [
-    say("A unit impulse along n slows that by the sum of 1/m + (r × n)²/I:"),
-    formula(`K = ${gives.join(" + ")} = ${tex(inverseMass)}`),
+    paragraph(say("A unit impulse along n slows that by the sum of 1/m + (r × n)²/I:")),
+    formula(`K = ${gives.join(" + ")} = ${result(inverseMass, perMass)}`),
     ...(friction
       ? [
-          say(
-            `Friction gave the impulse P = ${short(friction, 5)}. Each unit of it slows the closing by the sum of (r × n)(r × t)/I:`,
+          paragraph(
+            say(
+              "Friction gave the impulse P = {friction}. Each unit of it slows the closing by the sum of (r × n)(r × t)/I:",
+              { friction: quantity(friction, "impulse", 5) },
+            ),
           ),
-          formula(`C = ${turns.join(" + ")} = ${tex(coupling)}`),
+          formula(`C = ${turns.join(" + ")} = ${result(coupling, perMass)}`),
         ]
       : []),
-    say(
+    paragraph(
       friction
-        ? `${parted}. With friction, that need not be the scene's restitution. The impulse is`
-        : `${parted}, so the impulse is`,
+        ? say(
+            "They part at e = {e} times the speed at which they closed. With friction, that need not be the scene's restitution. The impulse is",
+            { e },
+          )
+        : say("They part at e = {e} times the speed at which they closed, so the impulse is", { e }),
     ),
-    formula(`J = \\frac{(1 + e)\\,u}{K}${rubbing} = ${bounce}${rubbed} = ${tex(levers.impulse)}`),
+    formula(`J = \\frac{(1 + e)\\,u}{K}${rubbing} = ${bounce}${rubbed} = ${result(levers.impulse, "impulse")}`),
   ];
 }
 
@@ -124,27 +138,36 @@ function impulse(levers: Levers, movers: Mover[]): HTMLElement[] {
 function outcome({ collision, before, after, other }: Explanation, levers: Levers, movers: Mover[]): HTMLElement[] {
   const { friction, isolated } = levers;
   return movers.flatMap(({ side, sign, mass, inertia, lever, frictionLever, spinBefore, spinAfter, otherAngular }) => {
-    const rest = (amount: number, per: number): string => (isolated ? "" : ` + \\frac{${tex(amount)}}{${tex(per)}}`);
+    const rest = (amount: number, over: number): string => (isolated ? "" : ` + \\frac{${tex(amount)}}{${tex(over)}}`);
     const push = `\\frac{${tex(collision.impulse)}}{${tex(mass)}}`;
     const turn = (blow: number, arm: number): string => `\\frac{${tex(blow)} \\cdot ${factor(arm)}}{${tex(inertia)}}`;
     const twist = turn(collision.impulse, lever) + (friction ? ` ${sign} ${turn(friction, frictionLever)}` : "");
     return [
-      formula(`v_${side + 1}' = ${tex(before[side])} ${sign} ${push}${rest(other[side], mass)} = ${tex(after[side])}`),
       formula(
-        `\\omega_${side + 1}' = ${tex(spinBefore)} ${sign} ${twist}${rest(otherAngular, inertia)} = ${tex(spinAfter)}`,
+        `v_${side + 1}' = ${tex(before[side])} ${sign} ${push}${rest(other[side], mass)} = ${result(after[side], "velocity")}`,
+      ),
+      formula(
+        `\\omega_${side + 1}' = ${tex(spinBefore)} ${sign} ${twist}${rest(otherAngular, inertia)} = ${result(spinAfter, "spin")}`,
       ),
     ];
   });
 }
 
 function notAlone({ collision: { duration, impulse: given } }: Explanation, { friction }: Levers): HTMLElement {
-  const others =
+  const impulses = { impulse: quantity(given, "impulse", 5), friction: quantity(friction, "impulse", 5) };
+  return paragraph(
     duration > 0
-      ? "While they touched, something else acted too: a force, another contact, or the turning of this one."
-      : "Another contact or a joint took part at the same instant.";
-  const rubbed = friction ? ` and friction P = ${short(friction, 5)}` : "";
-  return say(
-    `${others} So the two-body formula is not enough. This contact gave J = ${short(given, 5)}${rubbed}, and the last term of each sum is the rest:`,
+      ? say(
+          "While they touched, something else acted too: a spring, a force, another contact, or the turning of this one.",
+        )
+      : say("Another contact or a joint took part at the same instant."),
+    say("So the two-body formula is not enough."),
+    friction
+      ? say(
+          "This contact gave J = {impulse} and friction P = {friction}, and the last term of each sum is the rest:",
+          impulses,
+        )
+      : say("This contact gave J = {impulse}, and the last term of each sum is the rest:", impulses),
   );
 }
 
@@ -158,7 +181,10 @@ export function leverage(explanation: Explanation, exact: Levers, visitor: HTMLE
     visitor,
     ...closing(explanation, levers),
     ...(levers.isolated
-      ? [...impulse(levers, movers), say(`It changes each v by J/m and each spin by ${turning}, backward for body 1:`)]
+      ? [
+          ...impulse(levers, movers),
+          paragraph(say("It changes each v by J/m and each spin by {turning}, backward for body 1:", { turning })),
+        ]
       : [notAlone(explanation, levers)]),
     ...outcome(explanation, levers, movers),
   ];

@@ -1,8 +1,9 @@
 import { part, throttled } from "../dom";
-import { short } from "../format";
+import { marked, quantity } from "../format";
 import type { Lab } from "../lab";
 import type { Ride } from "../protocol";
-import { factor, formula, say, tex } from "./typeset";
+import { say } from "../words";
+import { factor, formula, paragraph, result, tex } from "./typeset";
 
 // Newton's law across a curve, worked with one moment's numbers and set beside the engine's own normal force.
 
@@ -41,21 +42,29 @@ const isStraight = ({ curvature }: Ride): boolean => Math.abs(curvature) < 1e-12
 
 const turningOf = ({ speed, curvature }: Ride): string => `\\frac{${factor(speed)}^2}{${tex(1 / Math.abs(curvature))}}`;
 
-function placeOf(ride: Ride): string {
+function placeOf(ride: Ride): HTMLElement {
   const { body, wall, gravity, cosine, curvature } = ride;
-  const bend = isStraight(ride) ? "on a straight part" : curvature > 0 ? "on a hump" : "in a hollow";
   const degrees = (Math.acos(Math.min(Math.max(cosine, -1), 1)) * 180) / Math.PI;
-  const slope = gravity > 0 ? `, ${cosine < -1e-9 ? "upside down " : ""}at θ = ${degrees.toFixed(1)}°` : "";
-  return `${body} is ${bend} of ${wall}${slope}.`;
+  const holes = { body, wall, angle: `${marked(degrees.toFixed(1))}°` };
+  const bend =
+    curvature > 0 ? say("{body} is on a hump of {wall}.", holes) : say("{body} is in a hollow of {wall}.", holes);
+  const slope = cosine < -1e-9 ? say("It is upside down at θ = {angle}.", holes) : say("It is at θ = {angle}.", holes);
+  return paragraph(
+    isStraight(ride) ? say("{body} is on a straight part of {wall}.", holes) : bend,
+    gravity > 0 && slope,
+  );
 }
 
 function present(ride: Ride): HTMLElement[] {
   const { cosine, lift, worked, solved, agrees } = termsOf(ride);
+  const holes = { body: ride.body, force: quantity(solved, "force", 5) };
   if (!agrees) {
     return [
-      say(
-        `${ride.body} touches more than one smooth surface, so one formula is not enough. ` +
-          `The normal forces on it add up to ${short(solved, 5)}.`,
+      paragraph(
+        say(
+          "{body} touches more than one smooth surface, so one formula is not enough. The normal forces on it add up to {force}.",
+          holes,
+        ),
       ),
     ];
   }
@@ -63,21 +72,29 @@ function present(ride: Ride): HTMLElement[] {
   const [symbols, numbers] = isStraight(ride) ? ["", ""] : [`${sign} \\frac{v^2}{R}`, `${sign} ${turningOf(ride)}`];
   const weight = `${tex(ride.gravity)} \\cdot ${factor(cosine)}`;
   return [
-    say(placeOf(ride)),
+    placeOf(ride),
     formula(`N = m \\left(g \\cos\\theta ${symbols}\\right) ${lift === 0 ? "" : "- F"}`),
     formula(
-      `N = ${tex(ride.mass)} \\cdot \\left(${weight} ${numbers}\\right) ${lift === 0 ? "" : `- ${factor(lift)}`} = ${tex(worked)}`,
+      `N = ${tex(ride.mass)} \\cdot \\left(${weight} ${numbers}\\right) ${lift === 0 ? "" : `- ${factor(lift)}`} = ${result(worked, "force")}`,
     ),
-    say(`The engine does not use this formula. From the contact that it solves, it has N = ${short(solved, 5)}.`),
+    paragraph(say("The engine does not use this formula. From the contact that it solves, it has N = {force}.", holes)),
   ];
 }
 
 function takeOff(ride: Ride): HTMLElement[] {
   const { cosine, pressing, turning, lift, solved, agrees } = termsOf(ride);
-  const left = `${ride.body} left ${ride.wall} at time ${short(ride.time, 6)}`;
+  const holes = {
+    body: ride.body,
+    wall: ride.wall,
+    time: quantity(ride.time, "time", 6),
+    force: quantity(solved, "force", 5),
+  };
   if (solved > 0 || !agrees) {
-    const force = solved > 0 ? `, with N still ${short(solved, 5)}` : "";
-    return [say(`${left}${force}. That was sudden: the curve ended or bent away at once, or something struck.`)];
+    const left =
+      solved > 0
+        ? say("{body} left {wall} at time {time}, with N still {force}.", holes)
+        : say("{body} left {wall} at time {time}.", holes);
+    return [paragraph(left, say("That was sudden: the curve ended or bent away at once, or something struck."))];
   }
   // In a hollow both sides change sign, so that R stays a length.
   const way = ride.curvature < 0 && !isStraight(ride) ? -1 : 1;
@@ -86,10 +103,12 @@ function takeOff(ride: Ride): HTMLElement[] {
     lift === 0 ? ["", ""] : [`${lifted} \\frac{F}{m}`, `${lifted} \\frac{${tex(lift)}}{${tex(ride.mass)}}`];
   const held = isStraight(ride) ? 0 : way * (pressing - lift / ride.mass);
   return [
-    say(`${left}, where N had fallen to 0. There these two are equal:`),
-    formula(`\\frac{v^2}{R} = ${isStraight(ride) ? 0 : `${turningOf(ride)} = ${tex(way * turning)}`}`),
+    paragraph(say("{body} left {wall} at time {time}, where N had fallen to 0. There these two are equal:", holes)),
     formula(
-      `${minus}g \\cos\\theta ${symbols} = ${minus}${tex(ride.gravity)} \\cdot ${factor(cosine)} ${numbers} = ${tex(held)}`,
+      `\\frac{v^2}{R} = ${isStraight(ride) ? 0 : `${turningOf(ride)} = ${result(way * turning, "acceleration")}`}`,
+    ),
+    formula(
+      `${minus}g \\cos\\theta ${symbols} = ${minus}${tex(ride.gravity)} \\cdot ${factor(cosine)} ${numbers} = ${result(held, "acceleration")}`,
     ),
   ];
 }
@@ -98,7 +117,7 @@ export function setUpRiding(lab: Lab): void {
   const shown = new Map<string, string>();
   const show = (id: string, ride: Ride | null, work: (ride: Ride) => HTMLElement[], otherwise: string): void => {
     const content = JSON.stringify(ride ?? otherwise);
-    if (shown.get(id) !== content) part(id).replaceChildren(...(ride ? work(ride) : [say(otherwise)]));
+    if (shown.get(id) !== content) part(id).replaceChildren(...(ride ? work(ride) : [paragraph(otherwise)]));
     shown.set(id, content);
   };
   lab.listen(
@@ -108,10 +127,12 @@ export function setUpRiding(lab: Lab): void {
       if (!frame?.riding) return;
       const absence =
         frame.summary.contacts === "soft"
-          ? "Soft bodies quiver on a curve, so the formula holds only on average. Choose hard contacts to see it worked."
-          : "Nothing is sliding or rolling on a still curve now. In flight N = 0.";
+          ? say(
+              "Soft bodies quiver on a curve, so the formula holds only on average. Choose hard contacts to see it worked.",
+            )
+          : say("Nothing is sliding or rolling on a still curve now. In flight N = 0.");
       show("ride-now", frame.riding.now, present, absence);
-      show("ride-take-off", frame.riding.takeOff, takeOff, "None so far, apart from any that an edit caused.");
+      show("ride-take-off", frame.riding.takeOff, takeOff, say("None so far, apart from any that an edit caused."));
     }),
   );
 }

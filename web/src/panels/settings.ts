@@ -1,24 +1,40 @@
 import { byId, input, part, setText, throttled } from "../dom";
 import { counted, short } from "../format";
 import type { Lab } from "../lab";
-import type { Session } from "../state/session";
+import type { Page } from "../page";
+import type { Frame } from "../protocol";
+import { say } from "../words";
 import { BodyCount } from "./count";
-import { scaleFor, Slider } from "./slider";
+import { classDial, plainDial } from "./dial";
+import { Slider } from "./slider";
+import { classScaleFor, scaleFor } from "./stops";
 
-function setUpSliders(lab: Lab): void {
+function setUpSliders(page: Page): void {
+  const { lab } = page;
   let sliders: (Slider | BodyCount)[] = [];
-  lab.listen((state, news) => {
-    const { controls } = state.frame;
-    if (news.scene || sliders.map(({ path }) => path).join() !== controls.map(({ path }) => path).join()) {
+  let madeFor = "";
+  const make = ({ path, value, start = value }: Frame["controls"][number]): Slider | BodyCount => {
+    if (path === "bodies") return new BodyCount(lab);
+    if (!page.isClassView) return new Slider(lab, plainDial(path), scaleFor(path, value, lab.state));
+    return new Slider(lab, classDial(path, start), classScaleFor(path, start, lab.state), start);
+  };
+  const show = (isNewScene: boolean): void => {
+    if (!lab.state) return;
+    const { controls } = lab.state.frame;
+    const wanted = JSON.stringify([page.isClassView, lab.state.setting.units, controls.map(({ path }) => path)]);
+    if (madeFor !== (madeFor = wanted) || isNewScene) {
       const focused = sliders.find(({ element }) => element.contains(document.activeElement))?.path;
-      sliders = controls.map(({ path, value }) =>
-        path === "bodies" ? new BodyCount(lab) : new Slider(lab, path, scaleFor(path, value, state)),
-      );
+      sliders = controls.map(make);
       part("sliders").replaceChildren(...sliders.map(({ element }) => element));
       sliders.find(({ path }) => path === focused)?.focus();
     }
-    controls.forEach(({ value }, index) => sliders[index]?.show(value));
-  });
+    controls.forEach(({ value, start = value }, index) => {
+      const slider = sliders[index];
+      slider?.show(slider instanceof Slider && slider.dial.isOfStart ? start : value);
+    });
+  };
+  lab.listen((_, news) => show(news.scene));
+  page.onViewChange(() => show(false));
 }
 
 /** Steps a second: those computed, and those that a safe step would take at this speed. */
@@ -32,19 +48,24 @@ function setUpModelRate(lab: Lab): void {
       if (!frame?.summary.safe_step) return;
       const now = { steps: frame.summary.steps, at: performance.now() };
       const achieved = frame.playing ? (1000 * Math.max(now.steps - last.steps, 0)) / (now.at - last.at) : 0;
-      setText(part("rate"), `${rate(achieved)} achieved, ${rate(lab.speed / frame.summary.safe_step)} needed`);
+      const needed = rate(lab.speed / frame.summary.safe_step);
+      setText(part("rate"), say("{achieved} achieved, {needed} needed", { achieved: rate(achieved), needed }));
       last = now;
     }),
   );
 }
 
 function setUpSoftSliders(lab: Lab): void {
-  const stiffness = new Slider(lab, "contact.stiffness", scaleFor("contact.stiffness", 1, null), "contact stiffness");
-  const step = new Slider(lab, "run.step", { low: 1, high: 2 }, "time step");
-  part("soft-sliders").append(stiffness.element, step.element);
   part("safe-step").onclick = () => lab.act({ op: "set", path: "run.step", value: "auto" });
-  let isRanged = false;
-  lab.listen(({ frame: { summary } }, news) => {
+  let stiffness: Slider, step: Slider;
+  let [madeFor, isRanged] = ["", false];
+  lab.listen(({ frame: { summary }, setting }, news) => {
+    if (madeFor !== (madeFor = JSON.stringify(setting.units))) {
+      stiffness = new Slider(lab, plainDial("contact.stiffness"), scaleFor("contact.stiffness", 1, null));
+      step = new Slider(lab, plainDial("run.step"), { low: 1, high: 2 });
+      part("soft-sliders").replaceChildren(stiffness.element, step.element);
+      isRanged = false;
+    }
     if (news.scene) isRanged = false;
     stiffness.element.hidden = part("squash").hidden = !summary.stiffness; // Hertz's law has none
     if (summary.stiffness) {
@@ -74,11 +95,12 @@ function setUpContacts(lab: Lab): void {
   });
 }
 
-export function setUpSettings(lab: Lab, session: Session): void {
+export function setUpSettings(page: Page): void {
+  const { lab, session } = page;
   input("ghost").onchange = () => session.setView({ ghost: input("ghost").checked });
   session.listen(() => (input("ghost").checked = session.snapshot.view.ghost));
   setUpContacts(lab);
-  setUpSliders(lab);
+  setUpSliders(page);
   setUpSoftSliders(lab);
   setUpModelRate(lab);
 }

@@ -4,15 +4,16 @@ import type { Lab, State } from "../lab";
 import type { Vec } from "../protocol";
 import { isShortcut } from "../views/gestures";
 import type { Viewer } from "../views/viewer";
+import { called, say } from "../words";
 
 /** Keys go by their places, so that they lie the same on any keyboard. */
 const jets: { code: string; name: string; sign: string; ways: Vec }[] = [
-  { code: "KeyQ", name: "Turn left", sign: "↺", ways: [0, 0, 1] },
-  { code: "KeyA", name: "Thrust left", sign: "←", ways: [-1, 0, 0] },
-  { code: "KeyW", name: "Thrust forward", sign: "↑", ways: [0, 1, 0] },
-  { code: "KeyS", name: "Thrust back", sign: "↓", ways: [0, -1, 0] },
-  { code: "KeyD", name: "Thrust right", sign: "→", ways: [1, 0, 0] },
-  { code: "KeyE", name: "Turn right", sign: "↻", ways: [0, 0, -1] },
+  { code: "KeyQ", name: say("Turn left"), sign: "↺", ways: [0, 0, 1] },
+  { code: "KeyA", name: say("Thrust left"), sign: "←", ways: [-1, 0, 0] },
+  { code: "KeyW", name: say("Thrust forward"), sign: "↑", ways: [0, 1, 0] },
+  { code: "KeyS", name: say("Thrust back"), sign: "↓", ways: [0, -1, 0] },
+  { code: "KeyD", name: say("Thrust right"), sign: "→", ways: [1, 0, 0] },
+  { code: "KeyE", name: say("Turn right"), sign: "↻", ways: [0, 0, -1] },
 ];
 
 type Jet = (typeof jets)[number];
@@ -66,7 +67,7 @@ export class Thrusters {
   }
 
   private offer(state: State, isNewScene: boolean): void {
-    const options = flyable(state).map((body) => [state.setting.names[body] ?? "", String(body)] as const);
+    const options = flyable(state).map((body) => [called(state.setting.names[body] ?? ""), String(body)] as const);
     if (this.offered === (this.offered = JSON.stringify(options))) return;
     const chosen = isNewScene ? null : this.chooser.selectedOptions[0]?.text;
     this.chooser.replaceChildren(...options.map(([name, body]) => new Option(name, body, false, name === chosen)));

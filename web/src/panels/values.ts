@@ -5,7 +5,10 @@ import type { Lab, State } from "../lab";
 import type { Setting } from "../protocol";
 import { scalesOf } from "../scales";
 import { bodyColour } from "../theme";
+import { say } from "../words";
+import { plainDial } from "./dial";
 import { NumberField } from "./field";
+import { heading } from "./heading";
 
 const rowsToAPage = 20;
 
@@ -24,12 +27,13 @@ class Row {
     readonly body: number,
     { dimensions, hasSpin, hasAngles }: Setting,
   ) {
-    const fields = (...keys: string[]): NumberField[] => keys.map((key) => new NumberField(lab, `${name}.${key}`));
+    const fields = (...keys: string[]): NumberField[] =>
+      keys.map((key) => new NumberField(lab, plainDial(`${name}.${key}`)));
     const vector = (key: string): NumberField[] => fields(...axisLetters(dimensions).map((axis) => `${key}.${axis}`));
     const spin = !hasSpin ? [] : dimensions === 2 ? fields("spin") : vector("spin");
     const angle = hasAngles ? fields("angle") : [];
     this.fields = { mass: fields("mass"), position: vector("position"), velocity: vector("velocity"), angle, spin };
-    const label = `Remove ${name}`;
+    const label = say("Remove {name}", { name });
     this.remover = button("×", () => lab.act({ op: "remove", body }), { "aria-label": label, title: label });
     this.element = element(
       "tr",
@@ -111,14 +115,19 @@ export class BodyTable {
     for (const row of this.rows.values()) row.show(state, scales);
     const isPaged = all.length > rowsToAPage;
     part("earlier-bodies").hidden = part("later-bodies").hidden = !isPaged;
-    const range = `${counted(first + 1)} to ${counted(first + bodies.length)} of ${counted(all.length)}`;
+    const range = say("{first} to {last} of {count}", {
+      first: counted(first + 1),
+      last: counted(first + bodies.length),
+      count: counted(all.length),
+    });
     setText(part("body-count"), isPaged ? range : "");
   }
 
   /** Rows that stay are left in place, so that they keep the focus and what is being typed. */
   private makeRows(bodies: number[], names: string[], setting: Setting): void {
     const focused = [...this.rows.values()].findIndex((row) => row.remover === document.activeElement);
-    if (this.columns !== (this.columns = `${setting.dimensions} ${setting.hasSpin} ${setting.hasAngles}`))
+    const { dimensions, hasSpin, hasAngles, units } = setting;
+    if (this.columns !== (this.columns = JSON.stringify([dimensions, hasSpin, hasAngles, units])))
       this.makeHeading(setting);
     const rows = new Map(
       bodies.map((body, index) => {
@@ -144,10 +153,17 @@ export class BodyTable {
   }
 
   private makeHeading({ hasSpin, hasAngles }: Setting): void {
-    const motion = ["position", "velocity", ...(hasAngles ? ["angle"] : []), ...(hasSpin ? ["spin"] : [])];
-    const quantities = ["mass", ...motion, "momentum", ...(hasAngles ? ["angular\nmomentum"] : []), "remove"];
-    const headings = quantities.map((text) => element("th", {}, text));
-    part("body-heading").replaceChildren(element("th", { class: "words" }, "body"), ...headings);
+    part("body-heading").replaceChildren(
+      element("th", { class: "words" }, say("body")),
+      heading(say("mass"), "mass"),
+      heading(say("position"), "length"),
+      heading(say("velocity"), "velocity"),
+      hasAngles ? heading(say("angle"), "angle") : "",
+      hasSpin ? heading(say("spin"), "spin") : "",
+      heading(say("momentum"), "momentum"),
+      hasAngles ? heading(say("angular momentum").replace(" ", "\n"), "angularMomentum") : "",
+      heading(say("remove")),
+    );
     part("lower").classList.toggle("wide", hasAngles);
     part("body-rows").replaceChildren();
     this.rows.clear();

@@ -1,10 +1,12 @@
 import { button, element, part } from "../dom";
-import { denoised, short, shortVector } from "../format";
+import { denoised, quantity, short, shortVector, withUnit } from "../format";
 import type { Collision, Explanation } from "../protocol";
 import { seriesColour, theme } from "../theme";
 import { Axes, beginDrawing, dot, label, padded, stroke, type Point } from "../views/canvas";
+import { say } from "../words";
+import { heading } from "./heading";
 import { leverage } from "./leverage";
-import { factor, formula, say, tex } from "./typeset";
+import { factor, formula, paragraph, result, tex } from "./typeset";
 
 // One collision, worked through with its own numbers. All of them come from the engine.
 
@@ -34,25 +36,32 @@ const moversOf = ({ sides }: Collision): (0 | 1)[] => ([0, 1] as const).filter((
 
 function introduction({ collision: { a, b, time }, axis, hasFriction }: Explanation, dimensions: number): HTMLElement {
   const direction = shortVector(axis, dimensions, 3);
-  const across = hasFriction ? " Any friction acts across it, and changes the spins too." : "";
-  const along = ` Velocities and momenta are components along ${direction}, the line of contact from 1 toward 2.`;
-  return say(`${a} (1) meets ${b} (2) at time ${short(time, 8)}.${dimensions > 1 ? along + across : ""}`);
+  return paragraph(
+    say("{a} (1) meets {b} (2) at time {time}.", { a, b, time: quantity(time, "time", 8) }),
+    dimensions > 1 &&
+      say("Velocities and momenta are components along {direction}, the line of contact from 1 toward 2.", {
+        direction,
+      }),
+    dimensions > 1 && hasFriction && say("Any friction acts across it, and changes the spins too."),
+  );
 }
 
 /** Where the two were not alone. */
 function impulses({ collision, before, after, push, other }: Explanation): HTMLElement[] {
-  const others =
-    collision.duration > 0
-      ? "While they touched, something else acted too: a spring, a force, another contact, or the turning of this one."
-      : "Another contact took part at the same instant.";
   return [
-    say(
-      `${others} So the two-body formula is not enough. Each takes the impulse J of this contact, and I of the rest:`,
+    paragraph(
+      collision.duration > 0
+        ? say(
+            "While they touched, something else acted too: a spring, a force, another contact, or the turning of this one.",
+          )
+        : say("Another contact or a joint took part at the same instant."),
+      say("So the two-body formula is not enough."),
+      say("Each takes the impulse J of this contact, and I of the rest:"),
     ),
     formula("v' = v + \\frac{J + I}{m}"),
     ...moversOf(collision).map((side) =>
       formula(
-        `v_${side + 1}' = ${tex(before[side])} + \\frac{${tex(push[side])} + ${factor(other[side])}}{${tex(collision.sides[side].mass ?? 0)}} = ${tex(after[side])}`,
+        `v_${side + 1}' = ${tex(before[side])} + \\frac{${tex(push[side])} + ${factor(other[side])}}{${tex(collision.sides[side].mass ?? 0)}} = ${result(after[side], "velocity")}`,
       ),
     ),
   ];
@@ -61,32 +70,37 @@ function impulses({ collision, before, after, push, other }: Explanation): HTMLE
 function reflection({ collision, before, after, vCm, restitution, momentum, push }: Explanation): HTMLElement[] {
   const [{ mass: m1 }, { mass: m2 }] = collision.sides;
   const reflected = [
-    say(`Each velocity is reflected about it, with restitution ${short(restitution, 5)}:`),
+    paragraph(say("Each velocity is reflected about it, with restitution {e}:", { e: short(restitution, 5) })),
     ...moversOf(collision).map((side) =>
       formula(
-        `v_${side + 1}' = ${tex(vCm)} - ${factor(restitution)}\\,(${tex(before[side])} - ${factor(vCm)}) = ${tex(after[side])}`,
+        `v_${side + 1}' = ${tex(vCm)} - ${factor(restitution)}\\,(${tex(before[side])} - ${factor(vCm)}) = ${result(after[side], "velocity")}`,
       ),
     ),
   ];
   if (m1 === null || m2 === null) {
+    const name = m1 === null ? collision.a : collision.b;
     return [
-      say(
-        `${m1 === null ? collision.a : collision.b} ${vCm === 0 ? "cannot move, so the centre of mass is at rest" : "cannot be pushed, so the centre of mass moves with it"}.`,
+      paragraph(
+        vCm === 0
+          ? say("{name} cannot move, so the centre of mass is at rest.", { name })
+          : say("{name} cannot be pushed, so the centre of mass moves with it.", { name }),
       ),
       ...reflected,
-      say("The momentum changes by the impulse, which comes from outside:"),
-      formula(`p' = p + J = ${tex(momentum[0])} + ${factor(push[m1 === null ? 1 : 0])} = ${tex(momentum[1])}`),
+      paragraph(say("The momentum changes by the impulse, which comes from outside:")),
+      formula(
+        `p' = p + J = ${tex(momentum[0])} + ${factor(push[m1 === null ? 1 : 0])} = ${result(momentum[1], "momentum")}`,
+      ),
     ];
   }
   const sum = (velocities: [number, number]): string =>
     `${tex(m1)} \\cdot ${factor(velocities[0])} + ${tex(m2)} \\cdot ${factor(velocities[1])}`;
   return [
-    say("The centre of mass moves at"),
-    formula(`v_{\\mathrm{cm}} = \\frac{${sum(before)}}{${tex(m1)} + ${tex(m2)}} = ${tex(vCm)}`),
+    paragraph(say("The centre of mass moves at")),
+    formula(`v_{\\mathrm{cm}} = \\frac{${sum(before)}}{${tex(m1)} + ${tex(m2)}} = ${result(vCm, "velocity")}`),
     ...reflected,
-    say("The momentum is the same before and after:"),
-    formula(`p = ${sum(before)} = ${tex(momentum[0])}`),
-    formula(`p' = ${sum(after)} = ${tex(momentum[1])}`),
+    paragraph(say("The momentum is the same before and after:")),
+    formula(`p = ${sum(before)} = ${result(momentum[0], "momentum")}`),
+    formula(`p' = ${sum(after)} = ${result(momentum[1], "momentum")}`),
   ];
 }
 
@@ -123,14 +137,18 @@ function chart(
 
 function forceAgainstTime({ collision, force }: Explanation): HTMLElement[] {
   return [
-    say(
-      `The contact lasted ${short(collision.duration)} and squashed by ${short(collision.overlap)}. The shaded area is the impulse, ${short(collision.impulse, 5)}.`,
+    paragraph(
+      say("The contact lasted {duration} and squashed by {overlap}. The shaded area is the impulse, {impulse}.", {
+        duration: quantity(collision.duration, "time", 4),
+        overlap: quantity(collision.overlap, "length", 4),
+        impulse: quantity(collision.impulse, "impulse", 5),
+      }),
     ),
     chart(
-      "Force against time, with the impulse shaded",
+      say("Force against time, with the impulse shaded"),
       force,
       collision.time,
-      ["time since first touch", "force"],
+      [withUnit(say("time since first touch"), "time"), withUnit(say("force"), "force")],
       (pen, places, axes) => {
         const [, floor] = axes.place(0, 0);
         pen.beginPath();
@@ -153,11 +171,16 @@ function search({ collision, search: probes }: Explanation): HTMLElement[] {
   );
   const [[open] = [0], [tooFar, overlap] = [0, 0]] = [probes[overshoot - 1], probes[overshoot]];
   const outcome = (gap: number, index: number): string => {
-    if (index < overshoot) return "step: still apart";
-    if (index === overshoot) return "step: overlap, so back up";
-    return gap > 0 ? "apart: look later" : "overlap: look earlier";
+    if (index < overshoot) return say("step: still apart");
+    if (index === overshoot) return say("step: overlap, so back up");
+    return gap > 0 ? say("apart: look later") : say("overlap: look earlier");
   };
-  const heading = element("tr", {}, ...["probe", "time", "gap", "so"].map((text) => element("th", {}, text)));
+  const headings = [
+    heading(say("probe")),
+    heading(say("time"), "time"),
+    heading(say("gap"), "length"),
+    heading(say("so")),
+  ];
   const rows = probes.map(([time, gap], index) =>
     element(
       "tr",
@@ -168,26 +191,35 @@ function search({ collision, search: probes }: Explanation): HTMLElement[] {
     ),
   );
   return [
-    say(
-      `The search: a step to time ${short(tooFar, 8)} found an overlap of ${short(-overlap)}. It backed up to ${short(open, 8)}, and halved the interval ${probes.length - overshoot - 1} times.`,
+    paragraph(
+      say(
+        "The search: a step to time {late} found an overlap of {overlap}. It backed up to {early}, and halved the interval {count} times.",
+        {
+          late: quantity(tooFar, "time", 8),
+          overlap: quantity(-overlap, "length", 4),
+          early: quantity(open, "time", 8),
+          count: probes.length - overshoot - 1,
+        },
+      ),
     ),
     chart(
-      "The gap at each probe of the search",
+      say("The gap at each probe of the search"),
       probes,
       collision.time,
-      ["time from the instant of contact", "gap"],
+      [withUnit(say("time from the instant of contact"), "time"), withUnit(say("gap"), "length")],
       (pen, places) => {
         places.forEach((place, index) => {
           dot(pen, place, 4, seriesColour((probes[index]?.[1] ?? 0) > 0 ? 0 : 1));
-          const name = index === overshoot ? "step" : index === overshoot - 1 ? "back" : String(index - overshoot);
+          const name =
+            index === overshoot ? say("step") : index === overshoot - 1 ? say("back") : String(index - overshoot);
           if (index <= overshoot + 3) label(pen, name, [place[0] + 7, place[1] - 8], "left", theme.ink);
         });
       },
     ),
     element(
       "div",
-      { class: "scroll", tabindex: "0", role: "group", "aria-label": "Probes" },
-      element("table", {}, element("thead", {}, heading), element("tbody", {}, ...rows)),
+      { class: "scroll", tabindex: "0", role: "group", "aria-label": say("Probes") },
+      element("table", {}, element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...rows)),
     ),
   ];
 }
@@ -196,14 +228,18 @@ function search({ collision, search: probes }: Explanation): HTMLElement[] {
 export function showWorking(explanation: Explanation | null, dimensions: number, visit: () => void): void {
   if (!explanation) {
     part("working").replaceChildren(
-      element("p", { class: "quiet" }, "Choose a row of the collision table to see the sums with its own numbers."),
+      element(
+        "p",
+        { class: "quiet" },
+        say("Choose a row of the collision table to see the sums with its own numbers."),
+      ),
     );
     return;
   }
   const shown = tidied(explanation);
   part("working").replaceChildren(
     ...(shown.levers
-      ? leverage(shown, shown.levers, button("Show it in the picture", visit))
+      ? leverage(shown, shown.levers, button(say("Show it in the picture"), visit))
       : [introduction(shown, dimensions), ...(shown.isolated ? reflection(shown) : impulses(shown))]),
     ...(explanation.force.length > 0 ? forceAgainstTime(explanation) : []),
     ...(explanation.search.length > 1 ? search(explanation) : []),

@@ -1,12 +1,17 @@
 import { lasting } from "../state/storage";
 
-export const languages = { en: "English", es: "Español", de: "Deutsch" };
+/** Each as its own speakers would look for it. The translations were made by a language model, and say so. */
+export const languages = {
+  en: "English",
+  es: "Español (traducido por IA)",
+  de: "Deutsch (KI-Übersetzung)",
+};
 export type Language = keyof typeof languages;
 
 const isLanguage = (code: unknown): code is Language => typeof code === "string" && Object.hasOwn(languages, code);
 const codeOf = (tag: string): string => tag.replace(/-.*/, "").toLowerCase();
 
-const preferred = globalThis.navigator?.languages ?? [];
+const preferred = navigator.languages;
 const chosen = lasting.read<unknown>("language");
 
 /** Of the page's words. It holds until the page is loaded again. */
@@ -15,3 +20,6 @@ export const language: Language = isLanguage(chosen) ? chosen : (preferred.map(c
 /** Of its numbers. A browser that asks for French gets English words, but keeps its decimal comma. */
 export const locale: string =
   (isLanguage(chosen) ? preferred.find((tag) => codeOf(tag) === chosen) : preferred[0]) ?? language;
+
+/** For the next load of the page. False if the choice could not be kept. */
+export const choose = (code: string): boolean => lasting.write("language", code);

@@ -106,12 +106,30 @@ function sideCalled(side: string): string | undefined {
   return dimensions < 3 ? sides.get(side) : undefined;
 }
 
-function meaningOf(path: string): Meaning {
-  const [, whole = path, axis] = /^(.*)\.([xyz])$/.exec(path) ?? [];
+function partsOf(path: string): Record<"whole" | "thing" | "key" | "axis", string> {
+  const [, whole = path, axis = ""] = /^(.*)\.([xyz])$/.exec(path) ?? [];
   const [, group, owner = "", key = ""] = /^(?:(walls|joints|material)\.)?([^.]+)\.(.+)$/.exec(whole) ?? [];
-  const thing = (group === "walls" && sideCalled(owner)) || called(owner);
+  return { whole, thing: (group === "walls" && sideCalled(owner)) || called(owner), key, axis };
+}
+
+const along = (name: string, axis: string): string => (axis && dimensions > 1 ? `${name}, ${axis}` : name);
+
+function meaningOf(path: string): Meaning {
+  const { whole, thing, key, axis } = partsOf(path);
   const [name, dimension] = ofScene(whole) ?? ofThing(key, thing) ?? [whole.replace(/[._]/g, " "), "number"];
-  return [axis && dimensions > 1 ? `${name}, ${axis}` : name, dimension];
+  return [along(name, axis), dimension];
+}
+
+/** For a body's motion as it is at time 0. Undefined for any other path. */
+export function startNameOf(path: string): string | undefined {
+  const { thing: name, key, axis } = partsOf(path);
+  const start = new Map([
+    ["position", say("Starting position of {name}", { name })],
+    ["velocity", say("Starting velocity of {name}", { name })],
+    ["angle", say("Starting angle of {name}", { name })],
+    ["spin", say("Starting spin of {name}", { name })],
+  ]).get(key);
+  return start && along(start, axis);
 }
 
 /** Plain words for a path: `cart_A.mass` is "Mass of cart A". */
