@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "carom/body_force.hpp"
 #include "carom/bytes.hpp"
 #include "carom/error.hpp"
 #include "carom/event.hpp"
@@ -155,6 +156,11 @@ class Simulation {
   [[nodiscard]] WallPose wall_pose(std::size_t index) const;
   /// For each body, the summed sizes of the normal forces on it now.
   [[nodiscard]] std::vector<double> contact_loads() const;
+  /// Every force now on the bodies that can move, in order of body. A body's add up to its mass times its acceleration.
+  /// A hard hit is an impulse, and is not among them. Throws InputError in a run on several ranks.
+  [[nodiscard]] std::vector<BodyForce> forces() const;
+  /// The springs' part of the potential energy.
+  [[nodiscard]] double spring_energy() const;
   /// Where a spring's two ends are now.
   [[nodiscard]] std::array<Vec, 2> spring_ends(std::size_t index) const;
   /// From the centres of its bodies to those ends.

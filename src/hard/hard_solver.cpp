@@ -130,6 +130,10 @@ class HardSolver final : public Solver {
     return time == start_ ? normal_forces(begun(), time) : normal_forces(trajectories_, time);
   }
 
+  std::vector<ContactForce> contact_forces(double time) override {
+    return time == start_ ? lasting_forces(begun(), time) : lasting_forces(trajectories_, time);
+  }
+
   std::vector<Event> take_events() override { return std::exchange(log_.events, {}); }
   std::vector<Event> open_events(double /*time*/) override { return {}; }
 

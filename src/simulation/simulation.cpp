@@ -284,6 +284,10 @@ std::vector<double> Simulation::contact_loads() const {
   return state_->attempt([&] { return state_->solver->contact_loads(state_->time); });
 }
 
+std::vector<ContactForce> Simulation::State::contact_forces() {
+  return attempt([&] { return solver->contact_forces(time); });
+}
+
 std::vector<Event> Simulation::take_events() {
   std::vector<Event> events = state_->solver->take_events();
   events.insert(events.begin(), state_->earlier_events.begin(), state_->earlier_events.end());

@@ -94,6 +94,7 @@ struct Simulation::State {
 
   const Observation& observe();
   const Summary& summarise();
+  std::vector<ContactForce> contact_forces();
   [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// Runs one of the solver's jobs on the clock. A failure leaves the solver in no state to be used again.

@@ -120,6 +120,12 @@ class SoftSolver final : public Solver {
     return loads;
   }
 
+  std::vector<ContactForce> contact_forces(double time) override {
+    std::vector<ContactForce> forces;
+    look_at(time, {.forces = &forces});
+    return forces;
+  }
+
   std::vector<ContactHistory> histories(double time) override {
     std::vector<ContactHistory> histories;
     if (settings().laws.is_rough) look_at(time, {.histories = &histories});

@@ -24,6 +24,15 @@ struct ContactHistory {
   Vec rolling;
 };
 
+/// What one point of lasting contact puts on body a.
+struct ContactForce {
+  Index a = 0;
+  Index b = 0;  ///< a body or a wall
+  bool with_wall = false;
+  Vec normal;
+  Vec friction;
+};
+
 /// A run at one moment, with its books made up to that moment.
 struct Observation {
   double time = 0;
@@ -97,6 +106,8 @@ class Solver {
 
   /// The summed sizes of the normal forces on each body, where the solver has forces.
   virtual std::vector<double> contact_loads(double /*time*/) { return {}; }
+  /// Those forces one by one, without the joints and the welds.
+  virtual std::vector<ContactForce> contact_forces(double /*time*/) { return {}; }
   /// What another solver needs to go on with the same friction.
   virtual std::vector<ContactHistory> histories(double /*time*/) { return {}; }
 };

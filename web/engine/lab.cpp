@@ -9,6 +9,7 @@
 #include "collisions.hpp"
 #include "drawing/joints.hpp"
 #include "drawing/scenery.hpp"
+#include "seeing/forces.hpp"
 #include "thrusters.hpp"
 
 namespace carom::lab {
@@ -129,6 +130,10 @@ void Lab::act(const Json& request) {
     if (request.at("on")) ghost_.emplace(now.time());
   } else if (op == "loads") {
     wants_loads_ = request.at("on");
+  } else if (op == "forces") {
+    wants_forces_ = request.at("on");
+  } else if (op == "photogates") {
+    photogates_.place(request.at("beams"));
   }
 }
 
@@ -181,6 +186,8 @@ void Lab::notice_changes() {
   const bool has_changed = counts.changes != counts_.changes;
   if (is_new) sampler_.restart(timeline);
   if (is_new) orientations_.forget();
+  if (is_new) photogates_.forget();
+  if (is_new || has_changed) photogates_.note_edit();
   if (has_changed || edits_ != timeline.edits_made()) {
     if (!is_new) sampler_.note_edit(timeline);
     has_spin_ = (has_spin_ && !is_new) || has_spin(timeline.now());
@@ -259,7 +266,7 @@ Json Lab::frame() {
              {"earliest", timeline.earliest()},
              {"latest", timeline.latest()},
              {"playing", console_.playing},
-             {"busy", busy_ || (ghost_ && ghost == nullptr)},
+             {"busy", busy_ || (ghost_ && ghost == nullptr) || photogates_.lags(timeline)},
              {"goal", goal ? Json(*goal) : Json()},
              {"pace", pace_},
              {"wantsGhost", ghost_.has_value()},
@@ -273,6 +280,9 @@ Json Lab::frame() {
              {"centreVelocity", json_of(centre.velocity)},
              {"present", sampler_.present(now)},
              {"riding", riding_of(now, sampler_.jumps())},
+             {"springEnergy", now.spring_energy()},
+             {"forces", wants_forces_ ? forces_of(now) : Json()},
+             {"passages", photogates_.passages_until(now.time())},
              {"replies", replies}};
   if (std::exchange(setting_changed_, false)) add_setting(frame);
   if (told_.changes != counts_.changes) {
@@ -310,6 +320,7 @@ std::string Lab::answer(const std::string& request) {
     attempt([&] {
       notice_changes();
       move_ghost();
+      photogates_.follow(console_.timeline(), Clock::now() + budget);
     });
     attempt([&] { answer["frame"] = frame(); });
   }

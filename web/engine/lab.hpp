@@ -9,6 +9,7 @@
 #include "journal.hpp"
 #include "messages.hpp"
 #include "sampler.hpp"
+#include "seeing/photogates.hpp"
 
 namespace carom::lab {
 
@@ -52,7 +53,9 @@ class Lab {
   Orientations orientations_;
 
   bool wants_loads_ = false;
+  bool wants_forces_ = false;
   std::optional<Ghost> ghost_;
+  Photogates photogates_;
 
   // What has been noticed of the console.
   Console::Counts counts_{-1, -1, -1, -1};

@@ -37,7 +37,8 @@ struct Island {
   struct Reaction {
     VecSeries force;
     Series normal;
-    Series wall_torque;  ///< on the wall, about its axis
+    VecSeries direction;  ///< of the normal
+    Series wall_torque;   ///< on the wall, about its axis
   };
 
   /// A step of contact dynamics. The bodies move with the velocities of its end. Its forces are steady, so velocities

@@ -35,6 +35,28 @@ std::vector<double> normal_forces(const Trajectories& trajectories, double time)
   return sums;
 }
 
+std::vector<ContactForce> lasting_forces(const Trajectories& trajectories, double time) {
+  std::vector<ContactForce> forces;
+  const auto add = [&](Index body, Neighbour other, const Vec& normal, const Vec& friction) {
+    const Index index = other.is_wall() ? trajectories.surfaces()[other.index()].wall : other.index();
+    forces.push_back({body, index, other.is_wall(), normal, friction});
+  };
+  for_each_island(trajectories, [&](const Island& island) {
+    const double s = (Precise(time) - island.start) / island.unit;
+    for (std::size_t i = 0; i < island.constraints.size(); ++i) {
+      const Constraint& constraint = island.constraints[i];
+      if (constraint.kind != Constraint::contact) continue;
+      const auto [force, pressing] = island.force_of(i, time);
+      const Vec normal = island.is_stepped() ? constraint.normal : island.reactions[i].direction.at(s);
+      const Vec friction = constraint.sliding.coefficient > 0 ? force - pressing * normal : Vec{};
+      add(constraint.body, constraint.other, force - friction, friction);
+    }
+    for (const Island::Support& support : island.supports)
+      add(support.body, support.other, {support.direction * std::max(support.force.at(s), 0.0)}, {});
+  });
+  return forces;
+}
+
 std::vector<Vec> joint_forces(const Trajectories& trajectories, double time) {
   const Joints& joints = trajectories.joints();
   std::vector<Vec> forces(joints.size());

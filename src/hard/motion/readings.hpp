@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "hard/motion/trajectories.hpp"
+#include "world/solver.hpp"
 
 // What lasting contacts and joints carry at some moment, for those who look on.
 
@@ -10,6 +11,9 @@ namespace carom::hard {
 
 /// The summed sizes of those on each body.
 std::vector<double> normal_forces(const Trajectories& trajectories, double time);
+
+/// Those of the contacts, one by one.
+std::vector<ContactForce> lasting_forces(const Trajectories& trajectories, double time);
 
 /// On the `to` end of each.
 std::vector<Vec> joint_forces(const Trajectories& trajectories, double time);

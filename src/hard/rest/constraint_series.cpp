@@ -278,6 +278,8 @@ void ConstraintSeries::record(int terms, bool has_moments, Island& island) const
   Island::Reaction& reaction = island.reactions.emplace_back();
   reaction.force = force_;
   reaction.force.keep(terms);
+  reaction.direction = normal_;
+  reaction.direction.keep(terms);
   reaction.normal = series_of(terms, [&](int k) { return pressing_[k]; });
 
   if (constraint.sliding.gives_way())

@@ -38,6 +38,7 @@ void stretch(Island& island, double factor) {
   for (Island::Reaction& reaction : island.reactions) {
     reaction.force.stretch(factor);
     reaction.normal.stretch(factor);
+    reaction.direction.stretch(factor);
     reaction.wall_torque.stretch(factor);
   }
   island.loss.stretch(factor);

@@ -26,15 +26,18 @@ HWY_INLINE void store_rounded(const Triple& v, double rounder, Force* to) {
 }
 
 HWY_NOINLINE void report(const Triple& normal, const ContactKinematics& at, Real force, Real loss,
-                         ContactReport* reports) {
-  std::array<std::array<double, lanes>, 7> columns{};
+                         const Triple& friction, ContactReport* reports) {
+  std::array<std::array<double, lanes>, 10> columns{};
   std::size_t next = 0;
-  for (const Real values : {normal.x, normal.y, normal.z, at.overlap, at.closing_speed, force, loss}) {
+  for (const Real values :
+       {normal.x, normal.y, normal.z, at.overlap, at.closing_speed, force, loss, friction.x, friction.y, friction.z}) {
     hn::StoreU(values, tag, columns[next++].data());
   }
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     const auto of = [&](std::size_t column) { return columns[column][lane]; };
     reports[lane] = {{of(0), of(1), of(2)}, of(3), of(4), of(5), of(6), ((bits_of(at.touching) >> lane) & 1U) != 0};
+    reports[lane].friction = {of(7), of(8), of(9)};
+    reports[lane].push = reports[lane].friction - of(5) * reports[lane].normal;
   }
 }
 
@@ -121,7 +124,8 @@ class Group {
     if (Model::is_rough || model_.is_damped()) tally_.add_loss(valid, energies.loss);
     tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, batch.pressing.size);
     if (Model::needs_motion && !Model::is_plain && reports != nullptr) {
-      report(batch.rubbing.turning.normal, at, batch.pressing.size, energies.loss, reports + k);
+      report(batch.rubbing.turning.normal, at, batch.pressing.size, energies.loss,
+             Model::is_rough ? batch.friction : all(Vec{}), reports + k);
     }
   }
 

@@ -31,6 +31,8 @@ struct ContactReport {
   double force = 0;  ///< along the normal
   double loss = 0;
   bool touching = false;
+  Vec push = {};      ///< the whole force on the first body; a weld gives none
+  Vec friction = {};  ///< a part of that
 };
 
 /// A push on a slot that another thread owns.

@@ -68,6 +68,8 @@ ContactSample by_body(const SlotContactSample& seen, const Particles& particles)
   std::swap(contact.a, contact.b);
   std::swap(contact.motion_a, contact.motion_b);
   contact.report.normal = -contact.report.normal;
+  contact.report.push = -contact.report.push;
+  contact.report.friction = -contact.report.friction;
   return contact;
 }
 

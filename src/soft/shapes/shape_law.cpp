@@ -159,6 +159,7 @@ void ShapeLaw::rub(const Mover& first, const Opponent& opponent, const Bearing& 
   const double friction = slide(patch.sliding, slip, stretching, gamma, law.friction * report.force);
   patch.damping.add(friction * tangent, result.point, second.centre);
   result.friction = -friction;
+  result.report.friction = in_space(friction * tangent);
   if (law.rolling_friction > 0) {
     const double roll = bearing.radius * (second.spin - first.spin);
     const double torque =
@@ -187,6 +188,7 @@ void ShapeLaw::rub(const Mover& first, const Opponent& opponent, const Bearing& 
     result.wrench = {result.wrench.force + damping.force, result.wrench.on_first + damping.on_first,
                      result.wrench.on_second + damping.on_second};
     result.report.normal = in_space(result.patch.normal);
+    result.report.push = in_space(result.wrench.force);
 
     // What dashpots and friction took, by the trapezoidal rule, and did not store.
     const Patch& earlier = bearings_[k].earlier != nullptr ? *bearings_[k].earlier : Patch{};

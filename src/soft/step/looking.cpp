@@ -89,6 +89,11 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
     for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), world_->box);
     watch.log->end_step(particles_);
   }
+  for (std::size_t i = 0; watch.forces != nullptr && i < contacts.size(); ++i) {
+    const ContactReport& report = contacts[i].report;
+    watch.forces->push_back(
+        {contacts[i].a, contacts[i].b, contacts[i].with_wall, report.push - report.friction, report.friction});
+  }
   if (watch.loads == nullptr) return;
   std::vector<OrderlessSum> loads(world_->size(), OrderlessSum(16 * particles_.grids.strongest_contact));
   for (const ContactSample& contact : contacts) {

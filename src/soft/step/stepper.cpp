@@ -261,7 +261,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   if (!world_->joints.empty()) cut_joints(time, length);
   const bool loses_a_wall = move_walls(time);
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
-  const bool is_watched = watch.log != nullptr || watch.loads != nullptr;
+  const bool is_watched = watch.log != nullptr || watch.loads != nullptr || watch.forces != nullptr;
   const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
   const std::optional<Sieve> sieve = lists_.sieve_for_step(listed());
   if (moving_.last_step != progress_.last_step || moving_.step != length)

@@ -46,6 +46,7 @@ struct Watch {
   ContactLog* log = nullptr;
   std::vector<double>* loads = nullptr;  ///< see Solver::contact_loads
   std::vector<ContactHistory>* histories = nullptr;
+  std::vector<ContactForce>* forces = nullptr;
 };
 
 /// Velocity Verlet. A step finds the forces at the present positions, kicks the velocities, and drifts. Velocities are
