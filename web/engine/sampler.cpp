@@ -17,6 +17,7 @@ constexpr std::size_t most_in_no_crowd = 60;
 /// are too many and it `may_wait`, only as far as the last that it added.
 double add_collision_stops(Simulation scout, double end, bool may_wait, std::vector<double>& stops) {
   constexpr std::size_t most_stops = 400;
+  const int parts = scout.body_count() <= Sampler::most_bodies ? 32 : 8;  // of a soft contact
   try {
     const double start = scout.time();
     scout.advance_toward(end);
@@ -27,7 +28,7 @@ double add_collision_stops(Simulation scout, double end, bool may_wait, std::vec
         stops.push_back(std::nextafter(event.time, 0.0));
         stops.push_back(std::nextafter(event.time + event.duration, infinity));
         if (event.duration == 0 || event.duration > 8 * (end - event.time)) continue;
-        for (int eighth = 1; eighth < 8; ++eighth) stops.push_back(event.time + eighth * event.duration / 8);
+        for (int part = 1; part < parts; ++part) stops.push_back(event.time + part * event.duration / parts);
       }
     }
     return scout.time();

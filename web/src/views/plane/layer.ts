@@ -17,6 +17,8 @@ export interface Aim extends Sight {
 
 /** What a feature adds to the Stage. The last one added is on top, and is the first to be offered input. */
 export interface Layer {
+  /** While this holds, the Stage has no velocity arrows, handles, dragging or keys of its own, but still zooms. */
+  readonly takesOver?: boolean;
   /** Over the walls and under the bodies. */
   drawBehind?(pen: Pen, sight: Sight): void;
   draw?(pen: Pen, sight: Sight): void;

@@ -68,6 +68,10 @@ export class Stage {
     canvas.onblur = canvas.onpointerdown = () => this.choose(undefined);
   }
 
+  get isTakenOver(): boolean {
+    return this.layers.some((layer) => layer.takesOver);
+  }
+
   addLayer(layer: Layer): void {
     this.layers.unshift(layer);
   }
@@ -108,7 +112,7 @@ export class Stage {
       return [x, camera.onTrack ? Math.min(y + drop, floor - 1) : y];
     };
     drawTies(pen, place, joints);
-    this.controlPoints.draw(pen, camera, typeof chosen === "number" ? null : chosen);
+    if (!this.isTakenOver) this.controlPoints.draw(pen, camera, typeof chosen === "number" ? null : chosen);
     drawBodies(pen, camera, state, this.colouring);
     drawThrusts(pen, camera, state);
     if (flown !== null && bodies.has(flown)) drawNose(pen, camera, state, flown, this.colouring.rgbOf(flown));
@@ -122,8 +126,8 @@ export class Stage {
       pen.setLineDash([]);
       label(pen, `outlines: ${frame.summary.contacts === "hard" ? "soft" : "hard"} contacts`, [width - 8, 9], "right");
     }
-    if (typeof chosen === "number" && bodies.has(chosen)) drawChosen(pen, camera, state, chosen);
-    for (const body of isCrowded ? [] : bodies.present) this.drawArrows(pen, camera, state, body);
+    if (typeof chosen === "number" && bodies.has(chosen) && !this.isTakenOver) drawChosen(pen, camera, state, chosen);
+    for (const body of isCrowded || this.isTakenOver ? [] : bodies.present) this.drawArrows(pen, camera, state, body);
     if (this.impact) drawImpact(pen, camera, state, this.impact);
     if (shows("frame")) label(pen, "seen from the centre of mass; the tables keep the walls' frame", [8, 9], "left");
     if (shows("centre") || shows("frame")) drawCentre(pen, camera.place(frame.centre));
@@ -207,7 +211,7 @@ export class Stage {
   private handleAt(pointer: Point, leeway: number): Handle | null {
     const { camera } = this;
     const { state } = this.lab;
-    if (!camera || !state) return null;
+    if (!camera || !state || this.isTakenOver) return null;
     const { bodies, setting } = state;
     const distanceTo = ([x, y]: Point): number => Math.hypot(x - pointer[0], y - pointer[1]);
     let best: Handle | null = null;
@@ -308,7 +312,7 @@ export class Stage {
     const { state } = this.lab;
     if (!camera || !state) return;
     if (this.askLayers((layer) => layer.press?.(event, { camera, state }))) return event.preventDefault();
-    if (isShortcut(event)) return;
+    if (isShortcut(event) || (this.isTakenOver && !zoomKeys[event.key])) return;
     const { bodies, setting } = state;
     const [way, factor] = [arrowKeys[event.key], zoomKeys[event.key]];
     const body = typeof chosen === "number" && bodies.has(chosen) ? chosen : null;
