@@ -19,3 +19,20 @@ export function scalesOf({
   const fromWalls = largest(Object.values(frame.summary.walls).map(({ impulse }) => largest(impulse)));
   return { length, speed, momentum: Math.max(mass * speed, fromWalls), energy };
 }
+
+/** How large values like a column's are in the scene. 0 for the rest, such as `energy.error`, which is read closely. */
+export function scaleOf(path: string, state: State): number {
+  const { length, speed, momentum, energy } = scalesOf(state);
+  const rowsInUnitTime = 120 / state.setting.speed;
+  const kinds: [RegExp, number][] = [
+    [/\.position\.[xyz]$/, length],
+    [/\.(velocity\.[xyz]|speed)$/, speed],
+    [/\.spin(\.[xyz])?$/, speed / state.bodies.radius(0)],
+    [/\.angle$/, 1],
+    [/^angular_momentum\./, momentum * length],
+    [/(\.momentum|\.impulse|^momentum\.\w+)\.[xyz]$/, momentum],
+    [/\.(force\.[xyz]|normal_force|tension)$/, momentum * rowsInUnitTime],
+    [/^energy\.(?!error)\w+$/, energy],
+  ];
+  return kinds.find(([pattern]) => pattern.test(path))?.[1] ?? 0;
+}

@@ -94,6 +94,8 @@ export function padded(low: number, high: number, share = 0.06): Range {
 export class Axes {
   readonly left: number;
   readonly top = 8;
+  /** Labels and lines grow with the page's own type, as on a projector. */
+  readonly size: number;
   readonly width: number;
   readonly height: number;
 
@@ -104,12 +106,14 @@ export class Axes {
     xTitle: string,
     yTitle = "",
   ) {
-    this.height = height - this.top - 40;
-    const yTicks = ticksFor(...y, this.height / 32);
-    this.left = Math.max(30, ...yTicks.map(([, text]) => 8 * text.length)) + (yTitle ? 28 : 8);
+    const size = (this.size = Math.max(parseFloat(getComputedStyle(pen.canvas).fontSize) / 15, 1));
+    pen.font = font.replace("13px", `${13 * size}px`);
+    this.height = height - this.top - 40 * size;
+    const yTicks = ticksFor(...y, this.height / (32 * size));
+    this.left = size * (Math.max(30, ...yTicks.map(([, text]) => 8 * text.length)) + (yTitle ? 28 : 8));
     this.width = width - this.left - 14;
     const bottom = this.top + this.height;
-    for (const [value, text] of ticksAcross(...x, this.width)) {
+    for (const [value, text] of ticksAcross(...x, this.width / size)) {
       const [across] = this.place(value, 0);
       stroke(
         pen,
@@ -119,7 +123,7 @@ export class Axes {
         ],
         value === 0 ? theme.wall : theme.grid,
       );
-      label(pen, text, [Math.min(across, width - pen.measureText(text).width / 2), bottom + 13]);
+      label(pen, text, [Math.min(across, width - pen.measureText(text).width / 2), bottom + 13 * size]);
     }
     for (const [value, text] of yTicks) {
       const [, down] = this.place(0, value);
@@ -133,10 +137,15 @@ export class Axes {
       );
       label(pen, text, [this.left - 6, down], "right");
     }
-    label(pen, xTitle, [this.left + this.width / 2, height - 9], "center", theme.ink);
+    label(pen, xTitle, [this.left + this.width / 2, height - 9 * size], "center", theme.ink);
     pen.save();
     pen.rotate(-Math.PI / 2);
-    label(pen, yTitle, [-this.top - this.height / 2, 9], "center", theme.ink);
+    pen.fillText(
+      yTitle,
+      -Math.max(this.top + this.height / 2, Math.min(pen.measureText(yTitle).width, height) / 2),
+      9 * size,
+      height,
+    );
     pen.restore();
 
     pen.beginPath();

@@ -1,12 +1,22 @@
 import { button, element, swatch } from "../dom";
 import { seriesColour, theme } from "../theme";
+import { labelOf, say } from "../words";
 import { dot, type Pen } from "./canvas";
 
 const mostSeries = 6;
 
+/** These tell of the solver rather than of the physics. */
+const solverColumns = ["energy.error", "touching"];
+
+/** The choices of a menu of columns, by their plain names. */
+export const optionsFor = (columns: string[]): HTMLOptionElement[] =>
+  columns.map((path) =>
+    element("option", { value: path, ...(solverColumns.includes(path) && { class: "lab-only" }) }, labelOf(path)),
+  );
+
 /** The menus that say which columns a graph shows. They are its key too. */
 export class Choosers {
-  readonly element = element("div", { class: "bar" });
+  readonly element = element("div", { class: "bar choosers" });
   x = "time";
   ys: string[] = [];
   private columns: string[] = [];
@@ -53,17 +63,17 @@ export class Choosers {
       if (width === 0) return;
       dot(pen, [left + 6, top + height / 2], 5, seriesColour(series));
       [pen.fillStyle, pen.textAlign, pen.textBaseline] = [theme.ink, "left", "middle"];
-      pen.fillText(path, left + 16, top + height / 2, width - 16);
+      pen.fillText(labelOf(path), left + 16, top + height / 2, width - 16);
     });
   }
 
   private menu(name: string, chosen: string, mark: Node | string, choose: (path: string) => void): HTMLElement {
-    const isRemovable = name !== "x axis" && this.ys.length > 1;
+    const isRemovable = typeof mark !== "string" && this.ys.length > 1;
     const select = element(
       "select",
       { "aria-label": name, autocomplete: "off" },
-      ...this.columns.map((path) => new Option(path)),
-      ...(isRemovable ? [new Option("(remove)", "")] : []),
+      ...optionsFor(this.columns),
+      ...(isRemovable ? [new Option(say("(remove)"), "")] : []),
     );
     select.value = chosen;
     select.onchange = () => {
@@ -74,17 +84,21 @@ export class Choosers {
     return element("label", {}, mark, select);
   }
 
+  private menuName(number: number): string {
+    if (this.isAgainstTime) return say("value {number}", { number });
+    return number > 1 ? say("y axis {number}", { number }) : say("y axis");
+  }
+
   private makeMenus(): void {
     const menus = this.ys.map((path, series) =>
-      this.menu(
-        this.isAgainstTime ? `value ${series + 1}` : `y axis${series > 0 ? ` ${series + 1}` : ""}`,
-        path,
-        swatch(`var(--colour${series})`),
-        (chosen) => this.ys.splice(series, 1, ...(chosen ? [chosen] : [])),
+      this.menu(this.menuName(series + 1), path, swatch(`var(--colour${series})`), (chosen) =>
+        this.ys.splice(series, 1, ...(chosen ? [chosen] : [])),
       ),
     );
-    if (!this.isAgainstTime) menus.push(this.menu("x axis", this.x, "against", (chosen) => (this.x = chosen)));
-    else if (this.ys.length < mostSeries) menus.push(button("Add", () => this.add(), { "aria-label": "Add a value" }));
+    if (!this.isAgainstTime)
+      menus.push(this.menu(say("x axis"), this.x, say("against"), (chosen) => (this.x = chosen)));
+    if (this.ys.length < mostSeries)
+      menus.push(button(say("Add"), () => this.add(), { "aria-label": say("Add a value") }));
     this.element.replaceChildren(...menus);
   }
 
@@ -95,7 +109,9 @@ export class Choosers {
   }
 
   private add(): void {
-    this.ys.push(this.columns.find((path) => path !== "time" && !this.paths.includes(path)) ?? "time");
+    const unused = this.columns.filter((path) => path !== "time" && !this.paths.includes(path));
+    const ofAnotherBody = unused.find((path) => path.endsWith(this.ys[0]?.replace(/^[^.]*/, "") || path));
+    this.ys.push(ofAnotherBody ?? unused[0] ?? "time");
     this.remakeMenus();
     this.onChange();
   }

@@ -1,13 +1,19 @@
 import { button, download, element, setText } from "../dom";
-import { short } from "../format";
+import { csv, hasUnits, quantity, unitOf } from "../format";
 import type { State } from "../lab";
 import { notify } from "../notice";
+import { recordingOf, type KeptRun } from "../recording";
+import { scaleOf } from "../scales";
 import { seriesColour } from "../theme";
+import { dimensionOf, labelOf, say } from "../words";
 import { Axes, beginDrawing, type Point, type Range } from "./canvas";
 import { Choosers } from "./choosers";
-import { Curves } from "./curves";
+import { Curves, drawRings, rangeOf } from "./curves";
+import { Entry } from "./entry";
 import { arrowKeys, isShortcut, listenForGestures, zoomKeys } from "./gestures";
 import { isUsable, readGraphView, usualView, type GraphView } from "./graphview";
+import { Cursors } from "./measuring/cursors";
+import "./graph.css";
 
 const spanOf = ([low, high]: Range): number => high - low;
 const moved = ([low, high]: Range, by: number): Range => [low + by, high + by];
@@ -18,13 +24,34 @@ const magnified = (range: Range, factor: number, about: number): Range =>
 function excuseFor(paths: string[], { setting, frame }: State): string {
   if (!paths.includes("pressure") || frame.present[setting.columns.indexOf("pressure")] !== null) return "";
   return setting.period.slice(0, setting.dimensions).includes(0)
-    ? "There is a pressure only in a box that is periodic along every axis. Here, graph a wall's force."
-    : `The pressure is an average that starts at run.warmup, so there is none until after time ${short(setting.warmup)}.`;
+    ? say("There is a pressure only in a box that is periodic along every axis. Here, graph a wall's force.")
+    : say("The pressure is an average that starts at run.warmup, so there is none until after time {time}.", {
+        time: quantity(setting.warmup, "time", 4),
+      });
+}
+
+/** Several curves share an axis, which then has only their units. */
+function titleFor(ys: string[]): string {
+  const units = new Set(ys.map((path) => unitOf(dimensionOf(path))).filter(Boolean));
+  return ys.length === 1 ? labelOf(ys.join()) : [...units].join(", ");
+}
+
+/** What a class sees against time at first. Values of one kind, since they share an axis. */
+function motionsIn({ dimensions, columns }: State["setting"]): string[] {
+  return columns.filter((path) => path.endsWith(dimensions === 1 ? ".velocity.x" : ".speed")).slice(0, 3);
+}
+
+/** What the present run is drawn together with. */
+export interface Comparisons {
+  readonly runs: KeptRun[];
+  /** The measured points of one column against another. */
+  pointsOf(x: string, y: string): Point[];
 }
 
 /** Columns of the history against another, or against a time axis that follows the clock. */
 export class Graph {
   readonly choosers: Choosers;
+  comparisons: Comparisons = { runs: [], pointsOf: () => [] };
   private readonly canvas = element("canvas", { tabindex: "0", role: "application" });
   private readonly excuse = element("p", { class: "excuse quiet" });
   private state: State | null = null;
@@ -32,45 +59,49 @@ export class Graph {
   private current = usualView;
   private clearedAt = -Infinity;
 
-  private readonly autoscale = button("Autoscale", () => this.toggleAutoscale());
-  private readonly dots = button("Dots", () => this.change({ dots: !this.current.dots }));
-  private readonly wholeRun = button("Whole run", () =>
-    this.change({ ...usualView, dots: this.current.dots, wholeRun: !this.current.wholeRun }),
+  private readonly autoscale = button(say("Autoscale"), () => this.toggleAutoscale());
+  private readonly dots = button(say("Dots"), () => this.change({ dots: !this.current.dots }), { class: "lab-only" });
+  private readonly wholeRun = button(say("Whole run"), () =>
+    this.change({ x: null, y: null, follows: true, setAt: null, wholeRun: !this.current.wholeRun }),
   );
-  private readonly window = element("input", {
-    class: "number",
-    type: "number",
-    step: "any",
-    min: "0",
-    autocomplete: "off",
-  });
-  private shownWindow = "";
+  private readonly window = new Entry(say("window"), (span) => this.setWindow(span));
+  private readonly cursors = new Cursors((cursors) => this.change({ cursors }));
 
   constructor(
     private readonly host: HTMLElement,
-    private readonly isAgainstTime: boolean,
+    readonly isAgainstTime: boolean,
     private readonly onChange: () => void,
   ) {
     this.choosers = new Choosers(isAgainstTime, () => this.change(isAgainstTime ? { y: null } : { x: null, y: null }));
     const tools = element(
       "div",
       { class: "bar" },
+      ...this.cursors.buttons,
       this.autoscale,
-      button("+", () => this.zoom(1.5), { "aria-label": "Zoom in" }),
-      button("−", () => this.zoom(1 / 1.5), { "aria-label": "Zoom out" }),
-      ...(isAgainstTime ? [this.wholeRun, element("label", {}, "window", this.window)] : []),
+      button("+", () => this.zoom(1.5), { "aria-label": say("Zoom in") }),
+      button("−", () => this.zoom(1 / 1.5), { "aria-label": say("Zoom out") }),
+      ...(isAgainstTime ? [this.wholeRun, this.window.element] : []),
       this.dots,
-      button("Clear", () => this.clear()),
+      button(say("Clear"), () => this.clear(), { class: "lab-only" }),
       button("CSV", () => this.saveCsv()),
     );
-    host.append(this.choosers.element, element("div", { class: "plot" }, this.canvas, this.excuse), tools);
-    this.window.onchange = () => this.setWindow(this.window.valueAsNumber);
+    host.append(
+      this.choosers.element,
+      element("div", { class: "plot" }, this.canvas, this.excuse),
+      tools,
+      this.cursors.element,
+    );
+    host.classList.add("graph", "gives-away");
+    this.window.element.classList.add("lab-only");
+    this.autoscale.classList.add("end");
 
-    const subject = isAgainstTime ? "Values against time" : "One value against another";
-    this.canvas.ariaLabel = `${subject}. The arrow keys pan, or with Shift zoom one axis; plus and minus zoom.`;
+    this.canvas.ariaLabel = isAgainstTime
+      ? say("Values against time. The arrow keys pan, or with Shift zoom one axis; plus and minus zoom.")
+      : say("One value against another. The arrow keys pan, or with Shift zoom one axis; plus and minus zoom.");
     this.canvas.ondblclick = () => this.fit();
     this.canvas.onkeydown = (event) => this.press(event);
     listenForGestures(this.canvas, {
+      gripAt: (at, event) => this.cursors.gripAt(at, event),
       pan: (by, isSecondKind) => this.pan(by, !isSecondKind),
       zoom: (factor, about, stretch) => (stretch ? this.stretch(stretch, about) : this.zoom(factor, about)),
       takesWheel: true,
@@ -81,8 +112,15 @@ export class Graph {
     return this.current;
   }
 
+  get isShown(): boolean {
+    return !this.host.hidden;
+  }
+
   setView(view: unknown): void {
-    const { x, y, dots, wholeRun } = (this.current = readGraphView(view));
+    const { x, y, dots, wholeRun, cursors } = (this.current = readGraphView(view));
+    this.cursors.place(cursors);
+    this.canvas.ariaDescription =
+      cursors.length > 0 ? say("Left and right move the cursor, and Space takes the other.") : null;
     this.autoscale.ariaPressed = String(!x && !y);
     this.wholeRun.ariaPressed = String(wholeRun);
     this.dots.ariaPressed = String(dots);
@@ -91,7 +129,9 @@ export class Graph {
 
   /** Shows those of `wanted` that can be graphed, and fits the axes to them. */
   choose(columns: string[], wanted: string[]): void {
-    this.choosers.choose(columns, wanted);
+    const setting = this.state?.setting;
+    const takesMotions = this.isAgainstTime && wanted.length === 0 && setting?.isForClass;
+    this.choosers.choose(columns, takesMotions ? motionsIn(setting) : wanted);
     this.setView({ dots: this.current.dots });
   }
 
@@ -101,26 +141,47 @@ export class Graph {
   }
 
   draw(): void {
-    const surface = this.host.hidden ? null : beginDrawing(this.canvas);
-    if (!surface || !this.state) return;
+    const { state, comparisons } = this;
+    const surface = this.isShown ? beginDrawing(this.canvas) : null;
+    if (!surface || !state) return;
+    const { pen } = surface;
     const { x, ys } = this.choosers;
-    const times = this.isAgainstTime ? this.timesInSight(this.state) : undefined;
-    const curves = new Curves(this.state, this.clearedAt, times);
-    const xRange = times ?? this.current.x ?? curves.rangeOf([x]);
-    const yRange = this.current.y ?? curves.rangeOf(ys);
-    const { thinnedUntil } = curves;
-    const xTitle = times && thinnedUntil !== null ? `time (thinned to dots before ${short(thinnedUntil)})` : x;
-    const axes = (this.axes = new Axes(surface, xRange, yRange, xTitle, ys.length === 1 ? ys.join() : ""));
-    ys.forEach((y, series) => curves.draw(surface.pen, axes, [x, y], seriesColour(series), this.current.dots));
-    surface.pen.restore();
-    setText(this.excuse, excuseFor([x, ...ys], this.state));
-    if (times) this.showWindow(short(spanOf(times)));
+    const times = this.isAgainstTime ? this.timesInSight(state) : undefined;
+    const curves = new Curves(recordingOf(state), this.clearedAt, times);
+    const kept = comparisons.runs.map(({ recording, dashes }) => ({
+      curves: new Curves(recording, -Infinity, times),
+      dashes,
+    }));
+    const measured = ys.map((y) =>
+      comparisons.pointsOf(x, y).filter(([at]) => !times || (times[0] <= at && at <= times[1])),
+    );
+    const fitted = (paths: string[], axis: 0 | 1): Range =>
+      rangeOf([
+        ...paths.flatMap((path) =>
+          [curves, ...kept.map((run) => run.curves)].map((of) => ({
+            values: of.values(path),
+            scale: scaleOf(path, state),
+          })),
+        ),
+        { values: measured.flat().map((point) => point[axis]), scale: 0 },
+      ]);
+    const [xRange, yRange] = [times ?? this.current.x ?? fitted([x], 0), this.current.y ?? fitted(ys, 1)];
+    const axes = (this.axes = new Axes(surface, xRange, yRange, this.xTitle(curves), titleFor(ys)));
+    ys.forEach((y, series) => {
+      for (const run of kept) run.curves.drawFaintly(pen, axes, [x, y], seriesColour(series), run.dashes);
+    });
+    ys.forEach((y, series) => curves.draw(pen, axes, [x, y], seriesColour(series), this.current.dots));
+    measured.forEach((points, series) => drawRings(pen, axes, points, seriesColour(series)));
+    this.cursors.draw(pen, { state, axes, x, ys, kept: comparisons.runs });
+    pen.restore();
+    setText(this.excuse, excuseFor([x, ...ys], state));
+    if (times) this.window.show(spanOf(times), "time", 4);
   }
 
-  /** A frame must not wipe out what is being typed. */
-  private showWindow(span: string): void {
-    const isTyping = this.window.matches(":focus") && this.window.value !== this.shownWindow;
-    if (!isTyping && this.window.value !== span) this.window.value = this.shownWindow = span;
+  private xTitle({ thinnedUntil }: Curves): string {
+    const title = labelOf(this.choosers.x);
+    if (!this.isAgainstTime || thinnedUntil === null) return title;
+    return say("{title}, thinned to dots before {time}", { title, time: quantity(thinnedUntil, "time", 4) });
   }
 
   private get now(): number {
@@ -129,7 +190,8 @@ export class Graph {
 
   private timesInSight({ setting }: State): Range {
     const { x, follows, setAt, wholeRun } = this.current;
-    const run: Range = [Math.max(this.clearedAt, 0), this.now];
+    const ends = this.comparisons.runs.map(({ recording }) => recording.end);
+    const run: Range = [Math.max(this.clearedAt, 0), Math.max(this.now, ...ends)];
     if (wholeRun && isUsable(run)) return run;
     if (x && (!follows || this.now === setAt)) return x;
     return this.latest(Math.max(x ? spanOf(x) : 10 * setting.speed, 1e-10 * this.now));
@@ -157,9 +219,8 @@ export class Graph {
 
   private setWindow(span: number): void {
     const x = this.latest(span);
-    this.window.value = this.shownWindow;
     if (span > 0 && isUsable(x)) this.change({ x, follows: true });
-    else notify("A graph's window must be a length of time above 0, and long enough to tell its ends apart.");
+    else notify(say("A graph's window must be a length of time above 0, and long enough to tell its ends apart."));
   }
 
   private clear(): void {
@@ -172,18 +233,17 @@ export class Graph {
     if (!this.axes) return;
     const { left, top, height } = this.axes;
     if (about && about[0] < left) this.stretch([1, factor], about);
-    else if (this.isAgainstTime || (about && about[1] > top + height)) this.stretch([factor, 1], about);
+    else if (this.choosers.x === "time" || (about && about[1] > top + height)) this.stretch([factor, 1], about);
     else this.stretch([factor, factor], about);
   }
 
-  /** Without a point on the canvas to keep still, that is the middle, or the present if it is in sight. */
+  /** Without a point on the canvas to keep still, that is the cursors or the present if in sight, or the middle. */
   private stretch([across, up]: Point, about?: Point): void {
     if (!this.axes) return;
     const { x, y } = this.axes;
-    const showsNow = this.isAgainstTime && x[0] <= this.now && this.now <= x[1];
-    const still = about
-      ? this.axes.valuesAt(about)
-      : ([showsNow ? this.now : (x[0] + x[1]) / 2, (y[0] + y[1]) / 2] as const);
+    const [from = NaN, to = from] = this.choosers.x === "time" ? this.current.cursors : [];
+    const focus = [(from + to) / 2, this.isAgainstTime ? this.now : NaN].find((time) => x[0] <= time && time <= x[1]);
+    const still = about ? this.axes.valuesAt(about) : ([focus ?? (x[0] + x[1]) / 2, (y[0] + y[1]) / 2] as const);
     if (across !== 1) this.change({ x: this.afterStart(magnified(x, across, still[0])) });
     if (up !== 1) this.change({ y: magnified(y, up, still[1]) });
   }
@@ -203,6 +263,7 @@ export class Graph {
   }
 
   private press(event: KeyboardEvent): void {
+    if (!isShortcut(event) && this.cursors.press(event)) return event.preventDefault();
     const [way, factor] = [arrowKeys[event.key], zoomKeys[event.key]];
     if ((!way && !factor) || isShortcut(event) || !this.axes) return;
     event.preventDefault();
@@ -213,12 +274,16 @@ export class Graph {
 
   private saveCsv(): void {
     if (!this.state) return;
-    const curves = new Curves(this.state, this.clearedAt);
-    download("graph.csv", curves.csv([...new Set(["time", ...this.choosers.paths])]));
+    const curves = new Curves(recordingOf(this.state), this.clearedAt);
+    const paths = [...new Set(["time", ...this.choosers.paths])];
+    download("graph.csv", csv([hasUnits() ? paths.map(labelOf) : paths, ...curves.rows(paths)]));
     if (curves.thinnedUntil === null) return;
+    const time = quantity(curves.thinnedUntil, "time", 4);
     notify(
-      `This run is too long to keep every row, so those before time ${short(curves.thinnedUntil)} are further apart. ` +
-        "For all of them, save the scene and give it to carom run with --series.",
+      say(
+        "This run is too long to keep every row, so those before time {time} are further apart. For all of them, save the scene and give it to carom run with --series.",
+        { time },
+      ),
     );
   }
 }

@@ -13,9 +13,19 @@ export interface GraphView {
   /** Whether a time axis spans the whole run. */
   wholeRun: boolean;
   dots: boolean;
+  /** The times that are measured at, in order: none, one for a slope, or two for an area. */
+  cursors: number[];
 }
 
-export const usualView: GraphView = { x: null, y: null, follows: true, setAt: null, wholeRun: false, dots: false };
+export const usualView: GraphView = {
+  x: null,
+  y: null,
+  follows: true,
+  setAt: null,
+  wholeRun: false,
+  dots: false,
+  cursors: [],
+};
 
 /** Whether its ends can be told apart, and ticks put between them. */
 export const isUsable = ([low, high]: Range): boolean =>
@@ -23,7 +33,7 @@ export const isUsable = ([low, high]: Range): boolean =>
 
 /** What is missing or makes no sense takes its usual value. */
 export function readGraphView(value: unknown): GraphView {
-  const { x, y, follows, setAt, wholeRun, dots } = fieldsOf(value);
+  const { x, y, follows, setAt, wholeRun, dots, cursors } = fieldsOf(value);
   const range = (ends: unknown): Range | null =>
     areNumbers(ends, 2) && isUsable(ends as Range) ? (ends as Range) : null;
   return {
@@ -33,5 +43,9 @@ export function readGraphView(value: unknown): GraphView {
     setAt: isNumber(setAt) ? setAt : null,
     wholeRun: wholeRun === true,
     dots: dots === true,
+    cursors:
+      areNumbers(cursors, 1) || areNumbers(cursors, 2)
+        ? cursors.map((time) => Math.max(time, 0)).sort((a, b) => a - b)
+        : [],
   };
 }
