@@ -61,14 +61,13 @@ export class Lab {
   state: State | null = null;
   onRefusal: (refusal: Refusal) => void = () => undefined;
 
-  private readonly worker = engineWorker;
   private readonly waiting: { request?: Request; resolve: (answer: Answer) => void }[] = [];
   private readonly listeners: ((state: State, news: News) => void)[] = [];
   private readonly unsent = new Map<string, Request>();
   private shapes: Shape[] = [];
   private speedFactor = 1;
 
-  constructor() {
+  constructor(private readonly worker = engineWorker) {
     this.worker.onmessage = ({ data }: MessageEvent<{ text: string; numbers: Float64Array }>) => {
       const answer = JSON.parse(data.text) as Answer;
       const { request, resolve } = this.waiting.shift() ?? {};

@@ -1,9 +1,13 @@
-import "./styles/index.css"; // first, so that each feature's own styles come after it
+// These come first: one copies the page while it is untouched, and each feature's styles follow the other's.
+import { givenScene } from "./handout/offline";
+import "./styles/index.css";
+
 import { setUpBuilding } from "./building";
 import { setUpClassView } from "./classroom";
 import { setUpComparing } from "./comparing";
-import { part } from "./dom";
+import { Gallery } from "./gallery";
 import { countGestures } from "./gesture";
+import { Handout } from "./handout";
 import { Lab } from "./lab";
 import { notify, setUpNotices } from "./notice";
 import { Page } from "./page";
@@ -11,7 +15,6 @@ import { keepInputsInPageCache } from "./pagecache";
 import { CollisionTable } from "./panels/collisions";
 import { setUpEditor } from "./panels/editor";
 import { setUpFiles } from "./panels/files";
-import { setUpGallery } from "./panels/gallery";
 import { setUpHeader } from "./panels/header";
 import { setUpLedger } from "./panels/ledger";
 import { setUpRiding } from "./panels/riding";
@@ -29,12 +32,6 @@ import { setUpTheme } from "./theme";
 import { Viewer } from "./views/viewer";
 import { setUpWords } from "./words/page";
 
-/** The scene that the page was made with, or else the first built-in one. */
-async function givenScene(lab: Lab): Promise<string> {
-  const given = JSON.parse(part("given-scene").textContent ?? "null") as string | null;
-  return (given ?? (await lab.ask("gallery", { given: "" }))[0]?.text ?? "").replace(/\r\n?/g, "\n");
-}
-
 async function main(): Promise<void> {
   countGestures();
   keepInputsInPageCache();
@@ -45,7 +42,7 @@ async function main(): Promise<void> {
   const viewer = new Viewer(lab);
   const session = new Session(lab, viewer);
   const page = new Page(lab, session, viewer);
-  const keeper = new Keeper(session, given);
+  const keeper = new Keeper(lab, session, given);
 
   const collisions = new CollisionTable(lab, viewer);
   setUpTheme(() => {
@@ -61,8 +58,9 @@ async function main(): Promise<void> {
   setUpLedger(lab);
   setUpRiding(lab);
   setUpEditor(session);
-  setUpFiles(session, keeper);
-  setUpGallery(lab, session, keeper.shelf, given);
+  setUpFiles(page, keeper);
+  new Gallery(page, keeper.shelf, given);
+  new Handout(page);
   setUpClassView(page);
   setUpSeeing(page);
   setUpComparing(page);

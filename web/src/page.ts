@@ -34,6 +34,7 @@ export class Page {
     document.documentElement.dataset.view = isOn ? "class" : "lab";
     for (const listener of this.viewListeners) listener();
     this.viewer.draw();
+    this.session.noteView();
   }
 
   /** Hears of each change between the class view and the full lab. */

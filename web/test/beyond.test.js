@@ -5,14 +5,6 @@ import { carom, eventually, near, write } from "./support.js";
 
 const firstHit = Math.acos(0.05) / Math.sqrt(12);
 
-async function seriousFindings(page) {
-  await page.evaluate(fs.readFileSync("node_modules/axe-core/axe.min.js", "utf8"));
-  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-  return violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
-
 inBothPlaces({
   async "gives the command line's numbers to the last digit, at any frame rate"(user) {
     for (const [scene, contacts, time] of [
@@ -149,9 +141,10 @@ fromAFile({
   async "the gallery opens every scene, and 3D has an orbit camera"(user) {
     for (const name of carom(["scenes"]).match(/(?<=^ {2})\S+/gm)) {
       await user.click("Scenes");
-      await user.page.getByRole("button", { name: new RegExp(`· ${name}$`) }).click();
+      await user.page.locator(`#gallery [data-name="${name}"]`).click();
       await user.sees("h1", new RegExp(/title = "(.*)"/.exec(carom(["scenes", name]))[1]));
     }
+    await user.fullLab();
     await user.type("load hard-spheres");
     const view = user.page.locator("#stage-3d");
     const before = await view.screenshot();
@@ -174,11 +167,11 @@ fromAFile({
     await user.tab("Multi Graph");
     await user.type("run.locate = bisect; run 3");
     await user.click("Work through collision 1");
-    assert.deepEqual(await seriousFindings(user.page), []);
+    assert.deepEqual(await user.seriousFindings(), []);
     await user.click("Dark");
     await user.labelled("soft").check();
     await user.labelled("Colour by").selectOption("force");
     await user.type("run.step = 0.01");
-    assert.deepEqual(await seriousFindings(user.page), []);
+    assert.deepEqual(await user.seriousFindings(), []);
   },
 });

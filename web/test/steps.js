@@ -19,7 +19,7 @@ export async function typeInEditor(user, change) {
 /** Opens a built-in scene from the gallery. */
 export async function choose(user, name) {
   await user.click("Scenes");
-  const card = user.page.getByRole("button", { name: new RegExp(`· ${name}$`) });
+  const card = user.page.locator(`#gallery [data-name="${name}"]`);
   const title = await card.locator("b").innerText();
   await card.click();
   await eventually(async () => assert.equal(await user.page.locator("h1").innerText(), title));

@@ -115,12 +115,22 @@ export class User {
 
   /** Types a line into the terminal, and returns what it prints. */
   async type(line, { fails = false } = {}) {
-    const input = this.page.getByLabel("command");
-    if (!(await input.isVisible())) await this.click("terminal");
-    const lines = this.page.getByRole("log").locator("div");
+    const input = this.page.locator("#line");
+    const lines = this.page.locator("#log div");
     const before = await lines.count();
-    await this.paste(input, `${line}; ranks`); // which prints 1 when all before it is done
-    await input.press("Enter");
+    const typed = `${line}; ranks`; // which prints 1 when all before it is done
+    if (await this.page.locator("#show-terminal").isVisible()) {
+      if (!(await input.isVisible())) await this.click("terminal");
+      await this.paste(input, typed);
+      await input.press("Enter");
+    } else {
+      // The class view has no terminal, yet a test must move its clock exactly.
+      await input.evaluate((element, typed) => {
+        element.closest("#console").hidden = false;
+        element.value = typed;
+        element.form.requestSubmit();
+      }, typed);
+    }
     return eventually(async () => {
       const printed = (await lines.allTextContents()).slice(before + 1);
       if (fails) {
@@ -130,6 +140,19 @@ export class User {
       assert.equal(printed.at(-1), "1");
       return printed.slice(0, -1);
     });
+  }
+
+  async fullLab() {
+    if (await this.page.locator("[data-view=class]").count()) await this.click("Full lab");
+  }
+
+  /** What axe-core finds serious on the page as it stands. */
+  async seriousFindings() {
+    await this.page.evaluate(fs.readFileSync("node_modules/axe-core/axe.min.js", "utf8"));
+    const { violations } = await this.page.evaluate(() => window.axe.run({ preload: false }));
+    return violations
+      .filter(({ impact }) => ["serious", "critical"].includes(impact))
+      .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
   }
 
   value = async (path) => Number((await this.type(path))[0]);

@@ -5,9 +5,9 @@ import "./classroom.css";
 import "./phone.css";
 
 /** A scene opens in the view that its link names. Without one, the class view lasts from scene to scene. */
-function rememberView(page: Page): () => void {
+function rememberView(page: Page): void {
   const isAskedFor = (): boolean => !!page.lab.state?.setting.isForClass;
-  return page.remember({
+  page.remember({
     save: (view) => {
       if (page.isClassView !== isAskedFor()) view.set("view", page.isClassView ? "class" : "lab");
     },
@@ -50,11 +50,8 @@ function waitAtTheStart(page: Page): void {
 
 /** The view for a projector or a student's phone: the picture, the scene's own controls, and tools that unfold. */
 export function setUpClassView(page: Page): void {
-  const changed = rememberView(page);
-  part("switch-view").onclick = () => {
-    page.setClassView(!page.isClassView);
-    changed();
-  };
+  rememberView(page);
+  part("switch-view").onclick = () => page.setClassView(!page.isClassView);
   page.onViewChange(() => {
     if (!page.isClassView) return;
     // What has no control in this view must not stay on.

@@ -1,9 +1,12 @@
 import { part, throttled } from "../dom";
+import type { Lab } from "../lab";
 import { notify } from "../notice";
-import { hasAddress, linkTo, plainAddress, readLink } from "./link";
+import { titleOf } from "../panels/header";
+import { say } from "../words";
+import { hasAddress, isFramed, linkTo, plainAddress, readLink } from "./link";
 import type { Departure, Session } from "./session";
 import { Shelf } from "./shelf";
-import type { Snapshot } from "./snapshot";
+import { withoutData, type Opening, type Snapshot } from "./snapshot";
 import { digest, freshId, ofThisTab } from "./storage";
 
 /** What a tab remembers of this page, besides a snapshot for each entry of its history. */
@@ -21,6 +24,10 @@ const entryInHistory = (): string | undefined => (history.state as { entry?: str
 const wasReloaded = (): boolean =>
   performance.getEntriesByType("navigation").some((entry) => (entry as PerformanceNavigationTiming).type === "reload");
 
+/** Undo and Redo take the tools' data only from the step by which they enter a scene. */
+const lightened = (steps: Snapshot[]): Snapshot[] =>
+  steps.map((step, index) => (step.work.id === steps[index + 1]?.work.id ? withoutData(step) : step));
+
 /** Keeps the session in the address, the tab's storage and the shelf, and brings it back after a reload or Back. */
 export class Keeper {
   readonly shelf = new Shelf();
@@ -34,10 +41,11 @@ export class Keeper {
   private readonly givenDigest: string;
 
   constructor(
+    private readonly lab: Lab,
     private readonly session: Session,
-    private readonly given: string,
+    private readonly given: Opening,
   ) {
-    this.givenDigest = digest(given);
+    this.givenDigest = digest(JSON.stringify(given));
     const keepSoon = throttled(400, () => this.keep());
     session.listen((departure) => (departure ? this.depart(departure) : keepSoon()));
     addEventListener("popstate", () => void (this.arrivals = this.arrivals.then(() => this.followHistory())));
@@ -58,7 +66,7 @@ export class Keeper {
     const here = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? "")) ?? (wasReloaded() ? last : null);
     // A reload after `carom lab` has been given another scene is meant to show that.
     const isOutdated = !!visit && visit.digest !== this.givenDigest;
-    const stored = isOutdated ? null : (here ?? (location.hash ? null : last));
+    const stored = isOutdated ? null : (here ?? (location.hash && !isFramed ? null : last));
     const hasResumed = !!stored && !(await session.resume(stored));
     const hasLink = !hasResumed && !(here && isOutdated) && (await this.followLink());
     if (!hasResumed && !hasLink) await this.openGiven();
@@ -71,7 +79,7 @@ export class Keeper {
 
   /** The address stays plain until the scene is changed, or it is given a link here. */
   showAddress(address: string): void {
-    if (hasAddress && address !== location.href) history.replaceState(history.state, "", address);
+    if (!isFramed && hasAddress && address !== location.href) history.replaceState(history.state, "", address);
   }
 
   noteSaved(text: string): void {
@@ -79,8 +87,10 @@ export class Keeper {
     this.keep();
   }
 
+  /** Frames of one page share a tab's storage, and are told apart by their links. */
   private keyFor(name: string): string {
-    return `${hasAddress ? location.pathname : this.givenDigest} ${name}`;
+    const place = hasAddress ? location.pathname + (isFramed ? digest(location.hash) : "") : this.givenDigest;
+    return `${place} ${name}`;
   }
 
   private get isAtRisk(): boolean {
@@ -88,12 +98,12 @@ export class Keeper {
   }
 
   private async openGiven(): Promise<void> {
-    const refusal = await this.session.open({ text: this.given }, "scene");
+    const refusal = await this.session.open(this.given, "scene");
     const [earlier] = this.shelf.scenes;
     if (refusal) throw new Error(refusal.text);
-    if (!earlier || location.hash || !hasAddress) return;
-    notify(`Your changes to “${earlier.title || "Untitled scene"}” are kept, under Scenes.`, {
-      label: "Open them",
+    if (!earlier || location.hash || isFramed || !hasAddress) return;
+    notify(say("Your changes to “{title}” are kept, under Scenes.", { title: titleOf(earlier.title) }), {
+      label: say("Open them"),
       take: () => void this.session.open(earlier, "scene").then((refused) => refused && notify(refused.text)),
     });
   }
@@ -101,8 +111,8 @@ export class Keeper {
   /** False if the address holds no link, or a broken one. */
   private async followLink(): Promise<boolean> {
     try {
-      const link = readLink(location.hash);
-      const refusal = link && (await this.session.open(link, "The link's scene"));
+      const link = await readLink(location.hash, this.lab);
+      const refusal = link && (await this.session.open(link, say("The link's scene")));
       if (refusal) notify(refusal.text);
       return !!link && !refusal;
     } catch (error) {
@@ -118,7 +128,7 @@ export class Keeper {
     this.entry = null;
     const stored = ofThisTab.read<Snapshot>(this.keyFor(entryInHistory() ?? ""));
     if (stored) await this.resumeOrReopen(stored);
-    else if (!location.hash) await this.session.open({ text: this.given }, "scene");
+    else if (!location.hash) await this.session.open(this.given, "scene");
     else if (location.href !== linkTo(snapshot)) await this.followLink();
     this.enter();
   }
@@ -128,8 +138,9 @@ export class Keeper {
     const refusal = await this.session.resume(stored);
     if (!refusal) return;
     const { run, draft } = stored.work;
-    await this.session.open({ text: this.given, draft: draft ?? { text: run.text, base: this.given } }, "scene");
-    notify(`This run could not be restored, so its text is in the editor. ${refusal.text}`);
+    const { text } = this.given;
+    await this.session.open({ text, draft: draft ?? { text: run.text, base: text } }, "scene");
+    notify(say("This run could not be restored, so its text is in the editor. {reason}", { reason: refusal.text }));
   }
 
   private enter(): void {
@@ -142,7 +153,7 @@ export class Keeper {
   private depart({ left, isNew }: Departure): void {
     if (!this.entry) return;
     this.store(left);
-    if (isNew && hasAddress) history.pushState(null, "", plainAddress());
+    if (isNew && hasAddress && !isFramed) history.pushState(null, "", plainAddress());
     this.enter();
   }
 
@@ -160,7 +171,7 @@ export class Keeper {
   private writeInTab(key: string, snapshot: Snapshot): boolean {
     if (ofThisTab.write(key, snapshot)) return true;
     for (const other of ofThisTab.keys(this.keyFor(""))) ofThisTab.remove(other);
-    return ofThisTab.write(key, snapshot);
+    return ofThisTab.write(key, snapshot) || ofThisTab.write(key, withoutData(snapshot));
   }
 
   private keep(): void {
@@ -168,7 +179,7 @@ export class Keeper {
     if (!this.entry || this.entry !== entryInHistory()) return;
     const { snapshot, text } = this.session;
     this.store(snapshot);
-    this.showAddress((text === this.given && !location.hash ? null : linkTo(snapshot)) ?? plainAddress());
+    this.showAddress((text === this.given.text && !location.hash ? null : linkTo(snapshot)) ?? plainAddress());
     part("unkept").hidden = !this.isAtRisk;
   }
 
@@ -176,7 +187,7 @@ export class Keeper {
   private keepAll(): void {
     if (!this.entry) return;
     this.store(this.session.snapshot);
-    const { past, future } = this.session.steps;
+    const [past, future] = [lightened(this.session.steps.past), lightened(this.session.steps.future)];
     ofThisTab.remove(this.keyFor("steps"));
     const room = Math.floor(longestStored / this.session.text.length);
     for (let count = Math.min(Math.max(past.length, future.length), room); count > 0; count >>= 1) {

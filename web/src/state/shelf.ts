@@ -34,7 +34,7 @@ export class Shelf {
     const key = isOwn ? `scene.${digest(run.text + (draft?.text ?? ""))}` : undefined;
     if (key) {
       const changed = lasting.read<Shelved>(key)?.changed ?? Date.now();
-      const scene: Shelved = { key, title, changed, text: run.text, draft, view, isOwn };
+      const scene: Shelved = { key, title, changed, text: run.text, draft, view: { ...view, data: undefined }, isOwn };
       if (!lasting.write(key, scene)) return false;
       this.keys.set(id, key);
     } else {

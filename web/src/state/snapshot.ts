@@ -56,3 +56,15 @@ export interface Opening {
 }
 
 export const speeds = [0.01, 0.1, 0.25, 0.5, 1, 2, 10, 100];
+
+/** Without what is the user's own, such as a student's number and answers. Its names begin with "own-". */
+export function forOthers(view: View): View {
+  const isShared = ([name]: [string, unknown]): boolean => !name.startsWith("own-");
+  const picture = new URLSearchParams([...new URLSearchParams(view.picture)].filter(isShared)).toString();
+  return { ...view, picture, data: Object.fromEntries(Object.entries(view.data ?? {}).filter(isShared)) };
+}
+
+export const withoutData = (snapshot: Snapshot): Snapshot => ({
+  ...snapshot,
+  view: { ...snapshot.view, data: undefined },
+});

@@ -1,0 +1,104 @@
+import { button, byId, element, part } from "../dom";
+import { notify } from "../notice";
+import type { Page } from "../page";
+import { titleOf } from "../panels/header";
+import type { Queries } from "../protocol";
+import type { Shelf } from "../state/shelf";
+import type { Opening } from "../state/snapshot";
+import { say, translated } from "../words";
+import { language } from "../words/language";
+import "./gallery.css";
+import { Thumbnails } from "./thumbnails";
+
+const topicHeadings = (): [topic: string, heading: string][] => [
+  ["momentum", say("Momentum")],
+  ["energy", say("Forces and energy")],
+  ["lessons", say("Lessons with questions")],
+  ["oscillations", say("Springs, swings and orbits")],
+  ["shapes", say("Tumbling shapes")],
+  ["gases", say("Gases")],
+  ["grains", say("Grains")],
+];
+
+/** The scenes to choose from, by topic, after the page's own and those that the user has changed. */
+export class Gallery {
+  private readonly dialog = byId("gallery", HTMLDialogElement);
+  private readonly thumbnails = new Thumbnails();
+
+  constructor(
+    private readonly page: Page,
+    private readonly shelf: Shelf,
+    private readonly given: Opening,
+  ) {
+    part("close-gallery").onclick = () => this.dialog.close();
+    part("show-gallery").onclick = () => void this.open();
+    this.dialog.onclose = () => this.thumbnails.stop();
+  }
+
+  private async open(): Promise<void> {
+    const sections = this.sections(await this.page.lab.ask("gallery", { given: this.given.text }))
+      .filter(([, cards]) => cards.length > 0)
+      .map(([heading, cards]) => ({
+        heading,
+        section: element("section", {}, element("h3", {}, heading), element("div", { class: "scenes" }, ...cards)),
+      }));
+    const leadTo = (section: HTMLElement): void => {
+      section.scrollIntoView();
+      section.querySelector("button")?.focus({ preventScroll: true });
+    };
+    part("topics").replaceChildren(...sections.map(({ heading, section }) => button(heading, () => leadTo(section))));
+    part("gallery-cards").replaceChildren(...sections.map(({ section }) => section));
+    this.showShelf();
+    this.dialog.showModal();
+  }
+
+  private sections(scenes: Queries["gallery"]): [heading: string, cards: HTMLElement[]][] {
+    const cardOf = ({ name, text, title, about, dimensions }: Queries["gallery"][number]): HTMLElement => {
+      const card = this.card(text === undefined ? this.given : { text }, title, translated(about));
+      if (!name) return card;
+      card.dataset.name = name;
+      card.append(element("span", { class: "quiet lab-only" }, `${dimensions}D · ${name}`));
+      return card;
+    };
+    const builtIn = scenes.filter(({ name }) => name);
+    const topics = topicHeadings();
+    return [
+      [say("This page's own"), scenes.filter(({ name }) => !name).map(cardOf)],
+      ...topics.map(([wanted, heading]): [string, HTMLElement[]] => [
+        heading,
+        builtIn.filter(({ topic }) => topic === wanted).map(cardOf),
+      ]),
+      ["More", builtIn.filter(({ topic }) => !topics.some(([known]) => known === topic)).map(cardOf)],
+    ];
+  }
+
+  private card(scene: Opening, title: string, about: string): HTMLElement {
+    const choose = (): void => {
+      this.dialog.close();
+      void this.page.session.open(scene, "scene").then((refusal) => refusal && notify(refusal.text));
+    };
+    const card = button("", choose, { class: "scene" });
+    card.append(this.thumbnails.of(scene.text), element("b", {}, titleOf(title)), element("span", {}, about));
+    return card;
+  }
+
+  private showShelf(): void {
+    const { shelf } = this;
+    const cards = shelf.scenes.map((scene) => {
+      const { key, title, changed, draft } = scene;
+      const isOpen = key === shelf.keyOf(this.page.session.snapshot);
+      const when = new Date(changed).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+      const card = this.card(scene, title, draft ? say("With text that has not been run.") : "");
+      card.append(element("span", {}, isOpen ? say("open now") : when));
+      const forget = (): void => {
+        shelf.remove(key);
+        this.showShelf();
+        part("close-gallery").focus();
+      };
+      const attributes = { "aria-label": say("Forget {title}", { title: titleOf(title) }), title: say("Forget it") };
+      return element("div", {}, card, isOpen ? "" : button("×", forget, { ...attributes, class: "forget" }));
+    });
+    part("shelf").hidden = cards.length === 0;
+    part("shelf-cards").replaceChildren(...cards);
+  }
+}
