@@ -2,6 +2,7 @@ import { button, byId, input, part } from "../dom";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
 import type { Explanation } from "../protocol";
+import { say } from "../words";
 import { Colouring } from "./colouring";
 import { Framing } from "./framing";
 import { Graph } from "./graph";
@@ -34,7 +35,10 @@ export class Viewer {
 
   tab = "sim";
 
-  private readonly resetButton = button("Reset view", () => this.resetView(), { id: "reset-view", hidden: "" });
+  /** By their names in a link. */
+  private readonly graphs = Object.entries({ graph: this.xyGraph, series: this.timeGraph });
+  private readonly usualPaths = new Map<string, string>();
+  private readonly resetButton = button(say("Reset view"), () => this.resetView(), { id: "reset-view", hidden: "" });
   private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
   private stage3d: Stage3d | null | undefined;
@@ -79,9 +83,10 @@ export class Viewer {
       }
       for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
       if (news.scene) {
+        const kept = new URLSearchParams();
         if (news.action.op === "load") this.framing.viewpoint = home;
-        this.xyGraph.choose(state.setting.columns, state.setting.graph);
-        this.timeGraph.choose(state.setting.columns, []);
+        else this.save(kept); // the same scene, with other bodies
+        this.chooseGraphs(kept);
       }
       this.draw();
     });
@@ -127,9 +132,11 @@ export class Viewer {
   save(view: URLSearchParams): void {
     view.set("tab", this.tab);
     view.set("show", this.switches.shown.join("."));
-    view.set("color", this.colouring.choice);
-    for (const path of this.xyGraph.choosers.paths) view.append("graph", path);
-    for (const path of this.timeGraph.choosers.paths) view.append("series", path);
+    if (this.colouring.choice !== this.lab.state?.setting.color) view.set("color", this.colouring.choice);
+    for (const [name, { choosers }] of this.graphs) {
+      if (choosers.paths.join() !== this.usualPaths.get(name))
+        for (const path of choosers.paths) view.append(name, path);
+    }
     for (const [name, value, usual] of [
       ["camera", this.viewpoint, home],
       ["graph-view", this.xyGraph.view, usualView],
@@ -140,16 +147,28 @@ export class Viewer {
   }
 
   restore(view: URLSearchParams): void {
-    this.switches.open(this.lab.state?.setting.show ?? [], view.get("show")?.split("."));
-    if (view.has("color")) this.colouring.choose(view.get("color"));
-    const columns = this.lab.state?.setting.columns ?? [];
-    if (view.has("graph")) this.xyGraph.choose(columns, view.getAll("graph"));
-    if (view.has("series")) this.timeGraph.choose(columns, view.getAll("series"));
+    if (!this.lab.state) return;
+    const { show, color, isForClass } = this.lab.state.setting;
+    this.switches.open(show, view.get("show")?.split("."));
+    const colouring = view.get("color") ?? color;
+    if (colouring !== this.colouring.choice) this.colouring.choose(colouring);
+    this.chooseGraphs(view);
     this.xyGraph.setView(parsed(view.get("graph-view")));
     this.timeGraph.setView(parsed(view.get("series-view")));
     this.setViewpoint(parsed(view.get("camera")));
     this.framing.forget();
-    this.select(tabs.find((tab) => tab === view.get("tab")) ?? this.tab);
+    const usualTab = show.includes("graph") ? "graph" : isForClass ? "sim" : this.tab;
+    this.select(tabs.find((tab) => tab === view.get("tab")) ?? usualTab);
+  }
+
+  /** Gives each graph the curves that `view` names, or else the scene's. */
+  private chooseGraphs(view: URLSearchParams): void {
+    const { columns = [], graph: ofScene = [] } = this.lab.state?.setting ?? {};
+    for (const [name, graph] of this.graphs) {
+      graph.choose(columns, graph === this.xyGraph ? ofScene : []);
+      this.usualPaths.set(name, graph.choosers.paths.join());
+      if (view.has(name)) graph.choose(columns, view.getAll(name));
+    }
   }
 
   private noteLook(): void {
