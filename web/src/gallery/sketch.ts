@@ -25,13 +25,13 @@ interface Sheet {
 /** The scene's axis that points up on the sheet. */
 const upOf = ({ setting }: State): 1 | 2 => (setting.dimensions === 3 ? 2 : 1);
 
-/** The corners of what is to be seen. A long track is cut to its bodies, which would be specks. */
+/** The corners of what is to be seen. A track, or a scene without walls, is cut to its bodies, which would be specks. */
 function regionOf(state: State): [Vec, Vec] {
   const { bodies, setting, frame, joints } = state;
-  const { sides, content } = extentOf(state);
+  const { sides, content } = extentOf({ ...state, setting: { ...setting, swings: [] } });
   for (const body of bodies.present) content.include(bodies.position(body), 2 * reachOf(state, body));
   for (const end of [...frame.springs.flat(), ...joints.pins]) content.include(end);
-  const isCut = setting.dimensions === 1 && bodies.present.length > 0;
+  const isCut = (setting.dimensions === 1 || state.walls.length === 0) && bodies.present.length > 0;
   const corner = (limits: Vec, held: Vec, otherwise: number): Vec =>
     limits.map((limit, axis) => [isCut ? NaN : limit, held[axis]].find(Number.isFinite) ?? otherwise) as Vec;
   return [corner(sides[0], content.low, -1), corner(sides[1], content.high, 1)];
@@ -58,7 +58,7 @@ function drawWall({ pen, place, zoom }: Sheet, wall: Wall, up: 1 | 2): void {
 function drawBody({ pen, place, zoom }: Sheet, state: State, body: number): void {
   const { bodies, setting } = state;
   const position = bodies.position(body);
-  const [[x, y], radius] = [place(position), Math.max(bodies.radius(body) * zoom, 1.5)];
+  const [[x, y], radius] = [place(position), Math.max(bodies.radius(body) * zoom, bodies.count > mostArrows ? 2.5 : 8)];
   const corners = cornersOf(state, body);
   pen.beginPath();
   if (corners.length > 0) for (const corner of corners) pen.lineTo(...place(add(position, corner)));

@@ -16,7 +16,7 @@ function startWorker(): Worker {
 async function stateOf(lab: Lab, text: string): Promise<State | null> {
   if (await lab.attempt({ op: "load", text, source: "scene" })) return null;
   if (!lab.state?.setting.inlets.length) return lab.state;
-  await lab.attempt({ op: "command", line: `run ${3 * lab.speed}` });
+  await lab.attempt({ op: "command", line: `run ${6 * lab.speed}` });
   for (let frame = 0; frame < mostFrames && lab.state.frame.busy; frame++)
     await lab.attempt({ op: "tick", seconds: 1 });
   return lab.state;

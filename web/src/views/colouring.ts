@@ -1,6 +1,6 @@
 import { isFixed, length } from "../bodies";
 import { byId, part, setText } from "../dom";
-import { roundUp, short } from "../format";
+import { quantity, roundUp } from "../format";
 import type { Lab, State } from "../lab";
 import { bodyColour, cssOf, rgbOf, theme } from "../theme";
 import { label, type Pen, type Point } from "./canvas";
@@ -65,12 +65,13 @@ export class Colouring {
 
   /** The legend, for a picture that leaves the page. */
   drawScale(pen: Pen, [left, middle]: Point): void {
-    const start = left + pen.measureText(`${this.choice}  0 `).width + 4;
+    const heading = `${this.chooser.selectedOptions[0]?.text ?? ""}  0`;
+    const start = left + pen.measureText(heading).width + 8;
     const gradient = pen.createLinearGradient(start, 0, start + 160, 0);
     stops.forEach((rgb, index) => gradient.addColorStop(index / (stops.length - 1), cssOf(rgb)));
     pen.fillStyle = gradient;
     pen.fillRect(start, middle - 5, 160, 10);
-    label(pen, `${this.choice}  0`, [left, middle], "left", theme.ink);
+    label(pen, heading, [left, middle], "left", theme.ink);
     label(pen, this.topLabel, [start + 168, middle], "left", theme.ink);
   }
 
@@ -83,7 +84,7 @@ export class Colouring {
   }
 
   private get topLabel(): string {
-    return `≥ ${short(this.top || 1)}`;
+    return `≥ ${quantity(this.top || 1, this.choice === "speed" ? "velocity" : "force")}`;
   }
 
   /** The speed or force below which there is only rounding, as between bodies that just touch. */

@@ -3,6 +3,7 @@ import { byId, part } from "../dom";
 import type { State } from "../lab";
 import type { Vec } from "../protocol";
 import { bodyColour, theme } from "../theme";
+import { say } from "../words";
 import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "./canvas";
 import { shows } from "./framing";
 import { Peak } from "./peak";
@@ -57,6 +58,6 @@ export class MomentumSum {
       arrow(pen, place(line, line), place(line + 1, line), bodyColour(setting, body), count > 20 ? 1 : 3);
     const [x, y] = [(foot[0] + tip[0]) / 2, (foot[1] + tip[1]) / 2];
     const isUpright = Math.abs(tip[1] - foot[1]) > Math.abs(tip[0] - foot[0]);
-    label(pen, "sum", isUpright ? [x + 26, y] : [x, y + 14], "center", theme.ink);
+    label(pen, say("sum"), isUpright ? [x + 26, y] : [x, y + 14], "center", theme.ink);
   }
 }

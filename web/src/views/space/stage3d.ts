@@ -25,6 +25,7 @@ import { add, length, scale, subtract, zero } from "../../bodies";
 import type { Lab, State } from "../../lab";
 import type { Vec } from "../../protocol";
 import { seriesColour, theme } from "../../theme";
+import { say } from "../../words";
 import type { Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { mostAnnotated, shows, type Framing } from "../framing";
@@ -63,7 +64,7 @@ export class Stage3d {
     private readonly colouring: Colouring,
   ) {
     const context = canvas.getContext("webgl2", { antialias: true });
-    if (!context) throw new Error("This browser cannot draw in 3D (WebGL 2). The graphs and tables still work.");
+    if (!context) throw new Error(say("This browser cannot draw in 3D (WebGL 2). The graphs and tables still work."));
     this.renderer = new WebGLRenderer({ canvas, context });
     this.renderer.localClippingEnabled = true;
     this.camera.up.set(0, 0, 1);
