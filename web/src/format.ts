@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { superscript, unitOf, type Dimension } from "./units";
 import { locale } from "./words/language";
 
-export { hasUnits, per, times, unitOf, withUnit, type Dimension } from "./units";
+export { hasUnits, per, times, unitOf, useUnits, withUnit, type Dimension } from "./units";
 
 const whole = new Intl.NumberFormat(locale, { maximumFractionDigits: 0, numberingSystem: "latn" });
 const hasDecimalComma = new Intl.NumberFormat(locale, { numberingSystem: "latn" }).format(0.5).includes(",");
@@ -59,15 +59,11 @@ function readDecimal(text: string): number {
 
 /** What was typed, such as 0,5, 1/3, 2e-4 or "1.5 m/s". Null if it is no number, is ambiguous, or has another unit. */
 export function readNumber(typed: string, dimension: Dimension = "number"): number | null {
-  const plain = (text: string): string =>
-    text
-      .replace(/\s*[×x*·]\s*10(\^|(?=[⁻⁰¹²³⁴-⁹]))/, "e")
-      .normalize("NFKC")
-      .replaceAll("−", "-")
-      .trim();
-  const bare = (text: string): string => plain(text).replace(/[\s·*^]/g, "");
-  const [, number = "", unit = ""] =
-    /^((?:[\d.,+\-\s]|e(?=[+-]?\d)|\/(?=\s*[+-]?[\d.,]))*)(.*)$/i.exec(plain(typed)) ?? [];
+  const plain = typed
+    .replace(/\s*[×x*·]\s*10(?:\^|([⁻⁰¹²³⁴-⁹]+))/, (_, power: string = "") => `e${power.normalize("NFKC")}`)
+    .replaceAll("−", "-");
+  const [, number = "", unit = ""] = /^((?:[\d.,+\-\s]|e(?=[+-]?\d)|\/(?=\s*[+-]?[\d.,]))*)(.*)$/is.exec(plain) ?? [];
+  const bare = (text: string): string => text.normalize("NFKC").replace(/[\s·*^]/g, "");
   if (unit && bare(unit) !== bare(unitOf(dimension))) return null;
   const [above = NaN, below = 1, ...rest] = number.split("/").map((part) => readDecimal(part.trim()));
   return rest.length === 0 && Number.isFinite(above / below) ? above / below : null;

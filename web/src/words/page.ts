@@ -1,7 +1,7 @@
 import { element, part } from "../dom";
+import { useUnits } from "../format";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
-import { useUnits } from "../units";
 import { choose, language, languages } from "./language";
 import { translateMarkup } from "./markup";
 import { useDimensions } from "./paths";
@@ -22,7 +22,7 @@ function setUpLanguageMenu(): void {
 /** It must come before all else that listens, so that a new scene is never drawn in the old one's units. */
 export function setUpWords(lab: Lab): void {
   document.documentElement.lang = language;
-  if (language !== "en") translateMarkup(document.body, translated);
+  if (language !== "en") translateMarkup(document.body, (text) => translated(text, "page"));
   setUpLanguageMenu();
   lab.listen(({ setting }) => {
     useUnits(setting.units);

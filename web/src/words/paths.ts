@@ -15,7 +15,7 @@ export function useDimensions(ofScene: number): void {
 export function called(name: string): string {
   const spaced = name.replaceAll("_", " ").replace(/(?<=\p{L}{2})(?=\d+$)/u, " ");
   const [, noun = "", mark = ""] = /^(.*?)( \d+| \p{Lu})?$/su.exec(spaced) ?? [];
-  return translated(noun) + mark;
+  return translated(noun, "name") + mark;
 }
 
 const perVolume = (dimension: Dimension): Dimension => per(dimension, [0, dimensions, 0, 0]);
