@@ -74,6 +74,7 @@ std::optional<Json> Lab::look_up(const Json& request) {
   if (op == "latestCollisions") return latest_collisions_of(timeline, request.at("count"));
   if (op == "ticks") return ticks_of(timeline);
   if (op == "explain") return explanation_of(timeline, request.at("number"));
+  if (op == "foreseenForce") return foreseen_force(timeline.now());
   if (op == "completions") return console_.completions();
   if (op == "names") return names_of(timeline.now(), request.at("bodies"));
   if (op == "merge") return merged(request);
