@@ -38,7 +38,7 @@ include(cmake/EmbedScenes.cmake)
 include(cmake/Unity.cmake)
 
 # The core opens no file and prints nothing, so it also runs in a browser.
-set(core_folders math base geometry scene world setup hard soft simulation)
+set(core_folders math base geometry scene world setup hard soft simulation lesson)
 list(TRANSFORM core_folders REPLACE .+ src/\\0/*.cpp OUTPUT_VARIABLE core_patterns)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_patterns})
 file(GLOB_RECURSE lab_sources CONFIGURE_DEPENDS web/engine/*.cpp)
@@ -84,6 +84,7 @@ endif()
 if(CAROM_TESTS)
   # Never built here. It tells clang-tidy and editors how the lab's C++ is compiled.
   add_library(carom_lab_sources OBJECT EXCLUDE_FROM_ALL ${lab_sources})
+  target_include_directories(carom_lab_sources PRIVATE src)
   target_link_libraries(carom_lab_sources PRIVATE carom_core)
   carom_unite_by_folder(carom_lab_sources)
   enable_testing()

@@ -27,6 +27,11 @@ void add_scene_options(CLI::App& command, SceneRequest& request) {
   add_settings(command, request);
 }
 
+CLI::Option* add_student(CLI::App& command, SceneRequest& request) {
+  return command.add_option("--student", request.student, "Take this student's values from the scene's ranges")
+      ->type_name("N");
+}
+
 void add_limits(CLI::App& command, SceneRequest& request) {
   command.add_option("--until", request.until, "End at this time, in place of the scene's duration")->type_name("T");
   command.add_option("--threads", request.threads, "Use at most this many threads (default: every core)")
@@ -76,6 +81,7 @@ void add_run_options(CLI::App& command, RunRequest& request) {
 void add_run(CLI::App& app, RunRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("run", "Run a scene and print its summary");
   add_scene_options(command, request.source);
+  add_student(command, request.source);
   add_run_options(command, request);
   command.footer(
       "Examples:\n"
@@ -129,6 +135,17 @@ void add_sweep(CLI::App& app, SweepRequest& request, int& status) {
       "  carom sweep pi --vary big.mass=1:1e6:4:log --watch collisions\n"
       "  carom sweep --vary block2.mass=0.5:5:10 --vary run.contacts=hard,soft --watch block2.speed --plot speed.svg");
   command.callback([&] { status = sweep(request); });
+}
+
+void add_answers(CLI::App& app, AnswersRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("answers", "Print the answer key to a scene's questions as CSV");
+  add_scene_options(command, request.source);
+  command.add_option("--students", request.students, "Give a row to each student from 1 to this (default: 30)")
+      ->check(CLI::Range(1, 100'000).description(""))
+      ->type_name("N")
+      ->excludes(add_student(command, request.source));
+  command.footer("Example:\n  carom answers lesson-recoil --students 28 > key.csv");
+  command.callback([&] { status = answers(request); });
 }
 
 void add_console(CLI::App& app, SceneRequest& request, int& status) {
@@ -207,6 +224,7 @@ int dispatch(int argc, char** argv) {
   RunRequest resume_request;
   CompareRequest compare_request;
   SweepRequest sweep_request;
+  AnswersRequest answers_request;
   ScenesRequest scenes_request;
   SceneRequest console_request;
   LabRequest lab_request;
@@ -216,6 +234,7 @@ int dispatch(int argc, char** argv) {
   add_console(app, console_request, status);
   add_compare(app, compare_request, status);
   add_sweep(app, sweep_request, status);
+  add_answers(app, answers_request, status);
   add_scenes(app, scenes_request, status);
   app.footer(
       "Start with `carom run`, and see `carom COMMAND --help`.\n"

@@ -14,8 +14,11 @@ struct SceneRequest {
   std::vector<std::string> settings;
   std::optional<double> until;
   int threads = 0;
+  std::optional<std::int64_t> student;
 
   void check_until() const;
+  /// For where the scene's ranges are used, which would undo such a setting.
+  void refuse_ranged_settings(const Scene& loaded) const;
   [[nodiscard]] Scene load() const;
   [[nodiscard]] Options options() const;
   /// The time at which to stop.
@@ -46,6 +49,11 @@ struct SweepRequest {
   std::string plot;
 };
 
+struct AnswersRequest {
+  SceneRequest source;
+  std::int64_t students = 30;
+};
+
 struct ScenesRequest {
   std::string name;
   bool keys = false;
@@ -70,6 +78,7 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
                const std::string& kept_in = {});
 int compare(const CompareRequest& request);
 int sweep(const SweepRequest& request);
+int answers(const AnswersRequest& request);
 int console(const SceneRequest& request);
 int lab(const LabRequest& request);
 int scenes(const ScenesRequest& request);

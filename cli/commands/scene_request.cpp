@@ -15,7 +15,22 @@ Scene SceneRequest::load() const {
   if (is_checkpoint(scene)) {
     throw InputError(fmt::format("{0} is a checkpoint, not a scene. To go on from it, say `carom resume {0}`.", scene));
   }
-  return load_scene(scene, settings);
+  Scene loaded = load_scene(scene, settings);
+  if (!student) return loaded;
+  if (loaded.ranges.empty())
+    throw InputError(fmt::format("{} is the same for every student. Add a [[range]], or leave --student out.", scene));
+  refuse_ranged_settings(loaded);
+  return variant_for(std::move(loaded), *student);
+}
+
+void SceneRequest::refuse_ranged_settings(const Scene& loaded) const {
+  for (const std::string& setting : settings) {
+    if (!is_ranged(loaded, setting.substr(0, setting.find('=')))) continue;
+    throw InputError(fmt::format(
+        "--set {} would be lost, since a [[range]] gives each student that value. Set the range instead, as in "
+        "range1.min.",
+        setting));
+  }
 }
 
 Options SceneRequest::options() const { return {.threads = threads, .memory = available_memory()}; }

@@ -9,6 +9,7 @@
 #include "carom/explain.hpp"
 #include "carom/files.hpp"
 #include "carom/joint_figure.hpp"
+#include "carom/lesson.hpp"
 #include "carom/plot.hpp"
 #include "carom/ranks.hpp"
 #include "carom/rewrite.hpp"

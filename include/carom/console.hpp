@@ -55,6 +55,8 @@ class Console {
   void set(const std::string& path, std::string_view typed);
   void keep();
   void reset();
+  /// Starts a revised scene, with the text following it. `command` stands for the change in the script.
+  void start_again(Scene scene, const std::string& command);
   void add_body();
   void remove_body(const std::string& name);
   /// Adds bodies, or removes the last ones.
@@ -69,6 +71,8 @@ class Console {
   /// What the timeline started from, and what `reset` would start.
   [[nodiscard]] const Start& first() const { return first_; }
   [[nodiscard]] const Start& next() const { return next_; }
+  /// The scene that `reset` would start.
+  [[nodiscard]] const Scene& planned() const { return planned_; }
   /// The time that a command is on its way to.
   [[nodiscard]] std::optional<double> goal() const;
 
@@ -119,7 +123,6 @@ class Console {
   [[nodiscard]] Scene revised_scene() const;
   [[nodiscard]] Start start_of(const Scene& scene, std::string script) const;
   void begin(Scene scene, Start start);
-  void start_again(Scene scene, const std::string& command);
   void edit_start(const Edit& edit);
   void edit_timeline(const Edit& edit);
   void plan_setting(const Edit& edit, bool has_set_up);

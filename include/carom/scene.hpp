@@ -261,6 +261,41 @@ struct ViewSettings {
   std::vector<std::string> graph;
   std::vector<std::string> controls;
   Coloring color = Coloring::material;
+  bool is_for_class = false;  ///< the key `class`
+  std::string topic;
+  std::vector<std::string> show;
+  std::vector<std::array<Vec, 2>> photogates;  ///< the ends of each beam, which on a track are the same
+};
+
+/// `[units]`: what the scene's numbers are in. They are labels, and convert nothing.
+struct Units {
+  std::string length;
+  std::string mass;
+  std::string time;
+};
+
+enum class Take : std::uint8_t { value, change, rise, max, min };
+
+/// `[[question]]`: a number for a student to predict, and how the engine measures it.
+struct Question {
+  std::string ask;
+  std::string answer;
+  Take take = Take::value;
+  std::optional<double> time;
+  std::string when;
+  double reaches = 0;
+  double tolerance = 0.02;
+  double margin = 0;
+  bool predict = true;
+  std::vector<std::string> hide;
+};
+
+/// `[[range]]`: a value that differs from student to student.
+struct ValueRange {
+  std::string path;
+  double min = 0;
+  double max = 0;
+  double step = 0;
 };
 
 /// Where a key was given, for error messages: a file and line, or an option such as `--set`.
@@ -292,6 +327,9 @@ struct Scene {
   std::vector<Sink> sinks;
   std::vector<Joint> joints;
   std::vector<NamedShape> shapes;
+  Units units;
+  std::vector<Question> questions;
+  std::vector<ValueRange> ranges;
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

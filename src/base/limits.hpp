@@ -15,6 +15,7 @@ constexpr std::size_t joints = 10'000;
 constexpr std::size_t vertices = 200;           ///< of one outline
 constexpr std::size_t triangles = 5'000'000;    ///< in one mesh
 constexpr std::size_t contact_materials = 250;  ///< that are named in pairs, or have moduli
+constexpr double range_steps = 1e6;
 constexpr double bodies = 1e8;
 
 /// Attraction is summed over all pairs, and under hard contacts each pair needs its own Taylor series.

@@ -6,6 +6,7 @@
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
 #include "simulation/state.hpp"
+#include "world/forces.hpp"
 
 // What a path means in a running simulation.
 
@@ -24,6 +25,29 @@ std::optional<Value> body_value(const BodyState& body, const std::string& key, c
   if (key == "mass") return Value(body.mass);
   if (key == "diameter" || key == "width") return Value(body.diameter);
   if (key == "radius") return Value(body.diameter / 2);
+  return std::nullopt;
+}
+
+/// The size of a spring's force on either end, with its damper's.
+double force_of_spring(const Simulation& simulation, const World& world, const Frame& frame, std::size_t index) {
+  const SpringElement& spring = world.springs[index];
+  if (!frame.has(spring)) return 0;
+  const auto velocity_at = [&](Index end, const Vec& arm) {
+    const BodyState body = end == none ? BodyState{} : simulation.body(end);
+    return body.velocity + cross(body.spin, arm);
+  };
+  const auto [from_arm, to_arm] = simulation.spring_arms(index);
+  const Vec span_rate = velocity_at(spring.to, to_arm) - velocity_at(spring.from, from_arm);
+  const SpringPull pull = pull_of(spring, frame.spring_span[index], span_rate);
+  return norm(pull.elastic + pull.damping);
+}
+
+/// The spring whose force a path names.
+std::optional<std::size_t> spring_with_force(const Scene& scene, const KeyPath& path) {
+  if (lower_case(path.key) != "force") return std::nullopt;
+  for (std::size_t index = 0; index < scene.springs.size(); ++index) {
+    if (scene.springs[index].name == path.owner) return index;
+  }
   return std::nullopt;
 }
 
@@ -76,6 +100,7 @@ bool is_result(const Simulation& simulation, std::string_view path) {
   if ((key == "speed" || key == "momentum" || key == "inertia" || key == "normal_force") &&
       lower_case(parts.owner) != "view")
     return true;
+  if (spring_with_force(simulation.scene(), parts)) return true;
   const std::vector<SummaryEntry> entries = entries_of(simulation.summary());
   return std::any_of(entries.begin(), entries.end(), [&](const SummaryEntry& entry) { return is_entry(entry, parts); });
 }
@@ -95,6 +120,9 @@ Value Simulation::get(std::string_view path) const {
                                                           "mass", "inertia", "diameter", "normal_force"})));
     }
   }
+
+  if (const auto spring = spring_with_force(scene(), parts))
+    return parts.select(force_of_spring(*this, world, state_->observe().frame, *spring));
 
   const Summary& summary = state_->summarise();
   const std::string owner = lower_case(parts.owner);

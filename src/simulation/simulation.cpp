@@ -7,6 +7,7 @@
 
 #include "geometry/walls/polyline.hpp"
 #include "hard/hard_solver.hpp"
+#include "lesson/check.hpp"
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
 #include "scene/keys/fields.hpp"
@@ -55,6 +56,7 @@ void check_view(const Simulation& simulation) {
   };
   check("graph", scene.view.graph);
   check("controls", scene.view.controls);
+  check_lesson(simulation);
 }
 
 template <class Job>

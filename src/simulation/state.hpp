@@ -17,7 +17,7 @@ bool is_result(const Simulation& simulation, std::string_view path);
 /// The place that a value stands for. Throws InputError if it is none.
 Vec position_in(const Value& value, int dimensions);
 
-/// Refuses a `[view]` with a path that names nothing.
+/// Refuses a `[view]`, a question or a range with a path that names nothing.
 void check_view(const Simulation& simulation);
 
 struct Simulation::State {

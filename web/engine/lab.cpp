@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 #include <utility>
 
 #include "carom/explain.hpp"
@@ -9,6 +10,7 @@
 #include "collisions.hpp"
 #include "drawing/joints.hpp"
 #include "drawing/scenery.hpp"
+#include "lesson/lesson.hpp"
 #include "seeing/forces.hpp"
 #include "thrusters.hpp"
 
@@ -40,6 +42,13 @@ Scene read(const std::string& text, const std::string& source) {
     if (!wall.mesh.empty()) refuse("a mesh");
   }
   return scene;
+}
+
+/// A scene for the class stops by itself at its duration, so that there is time to read it. Play then goes on.
+double end_of_showing(const Simulation& now) {
+  constexpr double never = std::numeric_limits<double>::infinity();
+  const double duration = now.scene().run.duration.value_or(never);
+  return now.scene().view.is_for_class && now.time() < duration ? duration : never;
 }
 
 Value vector_in(const Json& numbers) {
@@ -79,7 +88,7 @@ std::optional<Json> Lab::look_up(const Json& request) {
   if (op == "names") return names_of(timeline.now(), request.at("bodies"));
   if (op == "merge") return merged(request);
   if (op == "gallery") return gallery(request.at("given"));
-  return std::nullopt;
+  return look_up_lesson(console_, request);
 }
 
 void Lab::act(const Json& request) {
@@ -126,6 +135,10 @@ void Lab::act(const Json& request) {
     console_.add_body();
   } else if (op == "remove") {
     console_.remove_body(now.body_name(request.at("body")));
+  } else if (op == "student") {
+    give_variant(console_, request);
+  } else if (op == "lesson") {
+    revise_lesson(console_, request);
   } else if (op == "ghost") {
     ghost_.reset();
     if (request.at("on")) ghost_.emplace(now.time());
@@ -168,7 +181,8 @@ void Lab::tick(double seconds) {
   pace_ = 1;
   if (busy_ || !console_.playing || seconds == 0) return;
   const double from = timeline.time();
-  const double goal = from + seconds * speed();
+  const double end = end_of_showing(timeline.now());
+  const double goal = std::min(from + seconds * speed(), end);
   const bool ghost_lags = ghost_ && ghost_->beside(timeline) == nullptr;
   try {
     while (!ghost_lags && !move(timeline, goal) && Clock::now() < deadline) {
@@ -177,6 +191,7 @@ void Lab::tick(double seconds) {
     console_.playing = false;
     throw;
   }
+  if (timeline.time() == end) console_.playing = false;
   pace_ = goal > from ? (timeline.time() - from) / (goal - from) : 1;
 }
 
@@ -236,6 +251,7 @@ void Lab::add_setting(Json& frame) {
   const Simulation& now = console_.timeline().now();
   Layout layout = now.layout();
   Json setting = setting_of(now, layout);
+  setting.update(lesson_of(now.scene()));
   setting["swings"] = swings_of(now, layout);
   setting["hasSpin"] = has_spin_;
   setting["columns"] = sampler_.columns();
@@ -250,12 +266,6 @@ Json Lab::frame() {
   const Simulation* ghost = ghost_ ? ghost_->beside(timeline) : nullptr;
   const Json ends = pack_numbers(ghost);
 
-  Json springs = Json::array();
-  for (std::size_t i = 0; i < now.scene().springs.size(); ++i) {
-    const Spring& spring = now.scene().springs[i];
-    const auto [from, to] = now.spring_ends(i);
-    if (spring.stiffness > 0 || spring.damping > 0) springs.push_back({json_of(from), json_of(to)});
-  }
   Json replies = Json::array();
   for (const Console::Reply& reply : console_.take_replies())
     replies.push_back({{"text", reply.text}, {"isError", reply.is_error}, {"isLink", reply.is_link}});
@@ -274,8 +284,8 @@ Json Lab::frame() {
              {"hasGhost", ghost != nullptr},
              {"summary", summary_of(now)},
              {"ends", ends},
-             {"controls", controls_of(now)},
-             {"springs", springs},
+             {"controls", controls_of(now, console_.planned())},
+             {"springs", springs_of(now)},
              {"thrusts", thrusts_of(now)},
              {"centre", json_of(centre.position)},
              {"centreVelocity", json_of(centre.velocity)},

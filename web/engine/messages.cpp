@@ -4,6 +4,7 @@
 #include <array>
 
 #include "drawing/scenery.hpp"
+#include "lesson/check.hpp"
 #include "sampler.hpp"
 
 namespace carom::lab {
@@ -38,6 +39,15 @@ std::vector<std::string> usual_controls(const Scene& scene) {
   return paths;
 }
 
+/// Nothing for a value that Carom chooses, or that is of a body with no table.
+std::optional<double> written_in(const Scene& scene, const std::string& path) {
+  try {
+    return lone_number(scene.get(path));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 Json look_of(const Layout::Look& look) {
   Json outline = Json::array();
   for (const Vec& point : look.outline) outline.push_back({point.x, point.y});
@@ -46,7 +56,8 @@ Json look_of(const Layout::Look& look) {
 
 Json card_of(std::string_view text) {
   const Scene scene = parse_scene(text);
-  return {{"title", scene.title}, {"about", scene.about}, {"dimensions", scene.dimensions}};
+  return {
+      {"title", scene.title}, {"about", scene.about}, {"dimensions", scene.dimensions}, {"topic", scene.view.topic}};
 }
 
 Json terms_of(const Ride& ride) {
@@ -117,15 +128,26 @@ Json summary_of(const Simulation& simulation) {
   return document;
 }
 
-Json controls_of(const Simulation& simulation) {
+Json controls_of(const Simulation& simulation, const Scene& planned) {
   const Scene& scene = simulation.scene();
   Json controls = Json::array();
   for (const std::string& path : scene.view.controls.empty() ? usual_controls(scene) : scene.view.controls) {
-    Value value = simulation.get(path);
-    if (value.list() != nullptr && value.list()->size() == 1) value = Value(value.list()->front());
-    if (value.number() != nullptr) controls.push_back({{"path", path}, {"value", *value.number()}});
+    const std::optional<double> value = lone_number(simulation.get(path));
+    if (value)
+      controls.push_back({{"path", path}, {"value", *value}, {"start", written_in(planned, path).value_or(*value)}});
   }
   return controls;
+}
+
+Json springs_of(const Simulation& simulation) {
+  Json springs = Json::array();
+  for (std::size_t i = 0; i < simulation.scene().springs.size(); ++i) {
+    const Spring& spring = simulation.scene().springs[i];
+    auto [from, to] = simulation.spring_ends(i);
+    if (!spring.pulls && norm(to - from) > spring.length) to = from + spring.length / norm(to - from) * (to - from);
+    if (spring.stiffness > 0 || spring.damping > 0) springs.push_back({json_of(from), json_of(to)});
+  }
+  return springs;
 }
 
 Json riding_of(const Simulation& simulation, const Jumps& jumps) {

@@ -19,8 +19,10 @@ Vec point_in(const Json& edit);
 /// All but `swings`, `hasSpin` and `columns`.
 Json setting_of(const Simulation& simulation, const Layout& layout);
 Json summary_of(const Simulation& simulation);
-/// The sliders, with their values now.
-Json controls_of(const Simulation& simulation);
+/// The sliders, with their values now and in the scene that is `planned` for the next start.
+Json controls_of(const Simulation& simulation, const Scene& planned);
+/// The two ends of each spring that acts. One that only pushes ends at its length, once it has let go.
+Json springs_of(const Simulation& simulation);
 /// What the mathematics of leaving a curve needs. Null for a scene that has no place for it.
 Json riding_of(const Simulation& simulation, const Jumps& jumps);
 Json names_of(const Simulation& simulation, const Json& bodies);

@@ -87,6 +87,10 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     if (joint.tension) add(owner, "tension", -1, *joint.tension);
     add_vector(owner, "force", joint.force);
   }
+  for (std::size_t i = 0; i < std::min(simulation.scene().springs.size(), most_bodies); ++i) {
+    const std::string owner = simulation.scene().springs[i].name + '.';
+    add(owner, "force", -1, *simulation.get(owner + "force").number());
+  }
   const Energy& energy = summary.energy;
   for (const auto& [key, amount] : {std::pair{"kinetic", energy.kinetic},
                                     {"potential", energy.potential},

@@ -40,16 +40,6 @@ export interface News extends Request {
 
 export const noRun: Run = { text: "", script: "", firstText: "", firstScript: "", edits: [] };
 
-const plainSetting = {
-  units: { length: "", mass: "", time: "" },
-  isForClass: false,
-  topic: "",
-  show: [],
-  photogates: [],
-  questions: [],
-  ranges: [],
-};
-
 function runAfter(old: Run, { run }: Frame): Run {
   if (!run) return old;
   const { text, script, firstText, firstScript } = { ...old, ...run };
@@ -177,7 +167,7 @@ export class Lab {
 
   private receive(frame: Frame, numbers: Float64Array, request: Request, refusal: boolean): void {
     const old = this.state;
-    const setting = frame.setting ? { ...plainSetting, ...frame.setting } : old?.setting;
+    const setting = frame.setting ?? old?.setting;
     if (!setting) return;
     const isNew = frame.timeline !== old?.frame.timeline;
     const identity = (of?: Setting): string => JSON.stringify([of?.title, of?.about, of?.columns, of?.graph]);

@@ -43,8 +43,10 @@ export interface Queries {
   merge: string | null;
   /** The built-in scenes. Before them comes the given one, with no name or text, if it is none of them. */
   gallery: { name?: string; text?: string; title: string; about: string; dimensions: number; topic: string }[];
-  /** The scene's questions as it now starts, or as it would for a `student`. */
-  sheet: Sheet;
+  /** The value of each of some `paths` as the scene now starts. */
+  givens: Record<string, number>;
+  /** One for each question, as the scene now starts or as it would for a `student`. It may be given other `questions`. */
+  answers: (Solution | { error: string })[];
   /** One for each range: the values of a `student`. */
   variant: number[];
 }
@@ -56,18 +58,18 @@ export interface Units {
   time: string;
 }
 
-/** docs/scene-keys.md explains these two. A null or an empty text is a key left out. */
+/** docs/scene-keys.md explains these two. A null is a key left out. */
 export interface Question {
   ask: string;
   answer: string;
   take: "value" | "change" | "rise" | "max" | "min";
   time: number | null;
-  when: string;
+  when: string | null;
   reaches: number;
   tolerance: number;
   margin: number;
   predict: boolean;
-  hide: string[];
+  hide: string[] | null;
 }
 
 export interface Range {
@@ -77,11 +79,11 @@ export interface Range {
   step: number;
 }
 
-export interface Sheet {
-  /** The starting value of each path that a range, a slider or a question's text names. */
-  givens: Record<string, number>;
-  /** One for each question. A reply is right if it is `within` so much of the `value`. */
-  answers: ({ value: number; within: number; time: number } | { error: string })[];
+/** A reply is right if it is `within` so much of the `value`. */
+export interface Solution {
+  value: number;
+  within: number;
+  time: number;
 }
 
 export interface Edit {
@@ -204,6 +206,7 @@ export interface Setting extends Region {
   show: string[];
   /** The two ends of each beam. On a track they are the same. */
   photogates: [Vec, Vec][];
+  duration: number | null;
   questions: Question[];
   ranges: Range[];
   /** The paths that can be graphed. The first is the time. */
@@ -266,8 +269,8 @@ export interface Frame {
   summary: Summary;
   /** Where each part of the frame's numbers ends. New rows for the graphs follow the last. */
   ends: Record<"bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "pins" | "welds", number>;
-  /** The sliders' values now. */
-  controls: { path: string; value: number }[];
+  /** The sliders' values now, and in the scene that Restart starts. */
+  controls: { path: string; value: number; start: number }[];
   /** One for each shape. */
   poses: Pose[];
   springs: [Vec, Vec][];

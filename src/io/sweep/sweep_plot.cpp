@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "carom/lesson.hpp"
 #include "carom/plot.hpp"
 #include "carom/sweep.hpp"
 #include "io/files/output_file.hpp"
@@ -56,7 +57,7 @@ struct SweepPlot::Drawing {
       place_of[index] = plot.x.size();
       plot.x.push_back(x(index));
     }
-    plot.x_label = variation.path;
+    plot.x_label = with_unit(sweep.scene(), variation.path);
     plot.log_x = variation.is_logarithmic && plot.x.front() > 0;
     plot.style = plot.x.size() <= 100 ? Plot::Style::lines_and_markers : Plot::Style::lines;
   }
@@ -71,7 +72,7 @@ struct SweepPlot::Drawing {
 
   [[nodiscard]] std::string name_of_line(const std::vector<std::size_t>& choices, std::size_t result) const {
     std::vector<std::string> parts;
-    if (drawn.size() > 1 || choices.size() == 1) parts.push_back(sweep.watched()[result]);
+    if (drawn.size() > 1 || choices.size() == 1) parts.push_back(with_unit(sweep.scene(), sweep.watched()[result]));
     for (std::size_t i = 0; i < choices.size(); ++i) {
       const Variation& variation = sweep.variations()[i];
       if (i != along_x) parts.push_back(variation.path + " = " + legend_text(variation.values[choices[i]]));
@@ -94,7 +95,7 @@ struct SweepPlot::Drawing {
         plot.columns.push_back({name_of_line(choices, result), std::vector(plot.x.size(), std::nan(""))});
       }
     }
-    if (drawn.size() == 1) plot.y_label = sweep.watched()[drawn[0]];
+    if (drawn.size() == 1) plot.y_label = with_unit(sweep.scene(), sweep.watched()[drawn[0]]);
   }
 };
 

@@ -44,7 +44,7 @@ double tidied(double number, double scale) {
   return std::abs(decimal - number) <= rounding ? decimal : number;
 }
 
-struct ValueRange {
+struct Progression {
   double from = 0;
   double to = 0;
   std::size_t count = 0;
@@ -62,7 +62,7 @@ struct ValueRange {
   }
 };
 
-ValueRange parse_range(const std::vector<std::string_view>& parts, const Origin& origin) {
+Progression parse_range(const std::vector<std::string_view>& parts, const Origin& origin) {
   const bool is_logarithmic = parts.size() == 4 && lower_case(parts[3]) == "log";
   if (parts.size() != 3 && !is_logarithmic) refuse(origin, variation_forms);
   const auto number = [&](std::string_view part) {
@@ -104,7 +104,7 @@ Variation parse_variation(std::string_view typed) {
       variation.values.push_back(parse_value(item));
       continue;
     }
-    const ValueRange range = parse_range(parts, origin);
+    const Progression range = parse_range(parts, origin);
     if (variation.values.size() + range.count > Sweep::most_runs) {
       refuse(origin, fmt::format("a sweep makes at most {} runs. Try fewer values.", Sweep::most_runs));
     }

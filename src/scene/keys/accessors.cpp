@@ -349,6 +349,47 @@ Accessor spring_end(Spring::End& member, int dimensions) {
 
 Accessor paths(std::vector<std::string>& member) { return texts("paths", 32, member); }
 
+Accessor path(std::string& member) {
+  return make("a path in quotes", member, unless_empty,
+              text_where([](const std::string& text) { return !text.empty(); }));
+}
+
+Accessor beams(std::vector<std::array<Vec, 2>>& member, int dimensions) {
+  using Beam = std::array<Vec, 2>;
+  const auto encode = [dimensions](const Beam& ends) {
+    return dimensions == 1 ? Value(ends[0].x) : each(vector_out(dimensions))(ends);
+  };
+  return make(dimensions == 1 ? "a list of up to 8 numbers" : "a list of up to 8 beams, each as [[0, 0], [0, 1]]",
+              member, each(encode), [dimensions](const Value& value) -> std::optional<std::vector<Beam>> {
+                std::vector<Beam> found;
+                for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+                  const auto ends = vectors_in(dimensions == 1 ? Value(Value::List{item, item}) : item, dimensions);
+                  if (!ends || ends->size() != 2 || found.size() == 8) return std::nullopt;
+                  found.push_back({ends->front(), ends->back()});
+                }
+                return found;
+              });
+}
+
+Accessor words(std::vector<std::string>& member, const std::vector<std::string>& known) {
+  using Words = std::vector<std::string>;
+  return make("a list of any of " + choice_of(known), member, each(as_is),
+              [known](const Value& value) -> std::optional<Words> {
+                Words found;
+                for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+                  const auto index = index_of_word(item, known);
+                  if (!index) return std::nullopt;
+                  found.push_back(known[*index]);
+                }
+                return found;
+              });
+}
+
+Accessor unit(std::string& member) {
+  return make("a short name in quotes", member, unless_empty,
+              text_where([](const std::string& text) { return text.empty() || (is_name(text) && text.size() <= 20); }));
+}
+
 Accessor headings(std::vector<std::string>& member) { return texts("headings", 1000, member); }
 
 std::optional<Shape> round_shape(const Value& word) {

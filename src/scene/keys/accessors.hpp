@@ -60,6 +60,11 @@ Accessor size_range(std::array<double, 2>& member);
 Accessor boundary(std::array<Boundary, 3>& member, int dimensions);
 Accessor spring_end(Spring::End& member, int dimensions);
 Accessor paths(std::vector<std::string>& member);
+Accessor path(std::string& member);
+Accessor beams(std::vector<std::array<Vec, 2>>& member, int dimensions);
+/// Any of these words, in any letter case.
+Accessor words(std::vector<std::string>& member, const std::vector<std::string>& known);
+Accessor unit(std::string& member);
 Accessor headings(std::vector<std::string>& member);
 /// A word for a round shape, or else the name of a `[shape.NAME]`.
 Accessor shape(std::optional<Shape>& round, std::string& name);

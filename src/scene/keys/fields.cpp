@@ -311,6 +311,54 @@ Fields view_fields(Scene& scene, std::size_t /*index*/) {
       {"controls", label, accessor::paths(view.controls), "The sliders. Chosen from the scene if left out."},
       {"color", label, accessor::word(view.color, {"material", "speed", "force"}),
        "What the bodies' colours show at first."},
+      {"class", label, accessor::truth(view.is_for_class), "Opens in the class view, paused."},
+      {"topic", label, accessor::text(view.topic), "Its heading in the gallery."},
+      {"show", label,
+       accessor::words(view.show, {"values", "velocity", "momentum", "centre", "forces", "diagram", "energy",
+                                   "collisions", "graph", "frame", "trails", "ruler", "protractor"}),
+       "The switches that are on at first."},
+      {"photogates", label, accessor::beams(view.photogates, scene.dimensions),
+       "The photogates that stand at first: the two ends of each beam, or on a track one number."},
+  };
+}
+
+Fields units_fields(Scene& scene, std::size_t /*index*/) {
+  return {
+      {"length", label, accessor::unit(scene.units.length), R"(Such as "m". Units are labels, and convert nothing.)"},
+      {"mass", label, accessor::unit(scene.units.mass), R"(Such as "kg".)"},
+      {"time", label, accessor::unit(scene.units.time), R"(Such as "s". The other units follow from these three.)"},
+  };
+}
+
+Fields question_fields(Scene& scene, std::size_t index) {
+  Question& question = scene.questions[index];
+  return {
+      {"ask", label, accessor::text(question.ask),
+       "What the student reads. A path in braces, as in `{A.mass}`, shows its value at the start.", required},
+      {"answer", label, accessor::path(question.answer), "The number that the engine measures.", required},
+      {"take", label, accessor::word(question.take, {"value", "change", "rise", "max", "min"}),
+       "Its value at the end, that less its first, its greatest less its first, its greatest, or its least."},
+      {"time", label, accessor::number(question.time, not_negative),
+       "The end of the measurement. The run's `duration` if left out."},
+      {"when", label, accessor::path(question.when), "Ends it sooner: as this value first gets to `reaches`."},
+      {"reaches", label, accessor::number(question.reaches, any_number), "The value that `when` waits for."},
+      {"tolerance", label, accessor::number(question.tolerance, zero_to_one),
+       "A reply is right within this share of the answer."},
+      {"margin", label, accessor::number(question.margin, not_negative), "Or within this much of it, if that is more."},
+      {"predict", label, accessor::truth(question.predict),
+       "Holds the clock until it is answered. If false, the student may run the scene and measure."},
+      {"hide", label, accessor::paths(question.hide), "Sliders and students' values to hide until then."},
+  };
+}
+
+Fields range_fields(Scene& scene, std::size_t index) {
+  ValueRange& range = scene.ranges[index];
+  return {
+      {"path", label, accessor::path(range.path), "A number of the scene that differs from student to student.",
+       required},
+      {"min", label, accessor::number(range.min, any_number), "Its least value.", required},
+      {"max", label, accessor::number(range.max, any_number), "No value is above this.", required},
+      {"step", label, accessor::number(range.step, positive), "The values lie this far apart.", required},
   };
 }
 
@@ -335,6 +383,7 @@ TableKind many(std::string_view key, TableKind::Form form, decltype(TableKind::f
 const std::vector<TableKind>& table_kinds() {
   static const std::vector<TableKind> kinds{
       single("", top_fields),
+      single("units", units_fields),
       single("run", run_fields),
       single("world", world_fields),
       single("contact", contact_fields),
@@ -349,6 +398,8 @@ const std::vector<TableKind>& table_kinds() {
       many<&Scene::imports>("import", TableKind::repeated, import_fields),
       many<&Scene::sinks>("sink", TableKind::repeated, sink_fields),
       single("view", view_fields),
+      many<&Scene::questions>("question", TableKind::repeated, question_fields),
+      many<&Scene::ranges>("range", TableKind::repeated, range_fields),
   };
   return kinds;
 }

@@ -7,6 +7,7 @@
 #include "carom/error.hpp"
 #include "math/constants.hpp"
 #include "scene/keys/fields.hpp"
+#include "scene/mentions.hpp"
 #include "scene/names.hpp"
 
 namespace carom {
@@ -75,13 +76,7 @@ void follow_rename(Scene& scene, const std::string& old_name, const std::string&
   };
   follow_ends(scene.springs);
   follow_ends(scene.joints);
-  for (auto* paths : {&scene.view.graph, &scene.view.controls}) {
-    for (std::string& path : *paths) {
-      const std::string owner = KeyPath(path).owner;
-      if (owner == old_name || owner == "joints." + old_name || owner == "walls." + old_name)
-        path.replace(path.find(owner) + owner.size() - old_name.size(), old_name.size(), name);
-    }
-  }
+  rename_mentions(scene, old_name, name);
 }
 
 Value with_component(const Scene& scene, const KeyPath& path, int axis, Value whole, const Value& component) {

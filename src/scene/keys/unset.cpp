@@ -19,6 +19,9 @@ void blank(Scene& scene, const TableId& table) {
   if (kind == "world") scene.world = {};
   if (kind == "contact") scene.contact = {};
   if (kind == "view") scene.view = {};
+  if (kind == "units") scene.units = {};
+  if (kind == "question") scene.questions[index] = {};
+  if (kind == "range") scene.ranges[index] = {};
   if (kind == "pair") scene.pairs[index] = {};
   if (kind == "body") scene.bodies[index] = {};
   if (kind == "spring") scene.springs[index] = {};

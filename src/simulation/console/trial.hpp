@@ -14,6 +14,8 @@ namespace carom {
 inline Simulation trial_of(Scene scene, const Options& options) {
   scene.fills.clear();
   scene.view = {};
+  scene.questions.clear();
+  scene.ranges.clear();
   scene.origins.clear();
   return Simulation(std::move(scene), options);
 }

@@ -20,6 +20,7 @@
 #include "io/output/pictures/colors.hpp"
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
+#include "scene/mentions.hpp"
 #include "scene/names.hpp"
 #include "setup/mend.hpp"
 #include "simulation/restarted_joints.hpp"
@@ -133,9 +134,7 @@ class Sequel {
       const fs::path way = fs::relative(mesh.parent_path(), folder, error);
       wall.mesh = error ? mesh : (way / mesh.filename()).lexically_normal();
     }
-    const auto is_lost = [&](const std::string& watched) { return names_something_lost(watched); };
-    std::erase_if(scene_.view.controls, is_lost);
-    if (std::any_of(scene_.view.graph.begin(), scene_.view.graph.end(), is_lost)) scene_.view.graph.clear();
+    drop_mentions(scene_, [&](const std::string& mentioned) { return names_something_lost(mentioned); });
     return sealed(
         fmt::format("# This scene goes on from time {} of a run. Its clock and its ledger start afresh.\n{}\n{}",
                     simulation_.time(), remarks_, to_toml(scene_)));

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "carom/lesson.hpp"
 #include "io/output/output.hpp"
 #include "io/output/watched.hpp"
 
@@ -77,8 +78,10 @@ class PlotOutput : public Output {
   }
 
   void finish() override {
-    Plot plot{.title = simulation().scene().title, .x_label = "time"};
-    for (const std::string& name : watched_.names()) plot.columns.push_back({name});
+    const Scene& scene = simulation().scene();
+    Plot plot{.title = scene.title, .x_label = with_unit(scene, "time")};
+    for (const std::string& name : watched_.names())
+      plot.columns.push_back({of_energies_ ? name : with_unit(scene, name)});
     for (const Stretch& stretch : stretches_) {
       for (int end = 0; end < (stretch.times[0] == stretch.times[1] ? 1 : 2); ++end) {
         plot.x.push_back(stretch.times[end]);
@@ -88,7 +91,9 @@ class PlotOutput : public Output {
       }
     }
     if (of_energies_) drop_idle_energies(plot.columns);
-    plot.y_label = of_energies_ ? "energy" : (plot.columns.size() == 1 ? plot.columns[0].name : "");
+    const std::string unit = unit_of(scene, "energy.total");
+    const std::string energy = unit.empty() ? "energy" : "energy (" + unit + ')';
+    plot.y_label = of_energies_ ? energy : (plot.columns.size() == 1 ? plot.columns[0].name : "");
     file().write(to_svg(plot));
   }
 

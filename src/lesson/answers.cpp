@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "carom/lesson.hpp"
+#include "lesson/check.hpp"
+#include "lesson/dimension.hpp"
+#include "math/constants.hpp"
+#include "scene/keys/fields.hpp"
+
+// Looking at a simulation never changes it, and a copy is a snapshot. So a moment is found by looking at many, and then
+// running the stretch around the best again.
+
+namespace carom {
+namespace {
+
+using Moments = std::vector<double>;
+
+Moments even_moments(double from, double to, int pieces) {
+  Moments moments;
+  for (int i = 0; i < pieces; ++i) moments.push_back(from + (to - from) * i / pieces);
+  moments.push_back(to);
+  return moments;
+}
+
+/// The size below which a quantity cannot be told from 0, by the scene's own sizes, speeds and moving masses.
+double noise_in(const Dimension& dimension, const Simulation& first, const Simulation& last) {
+  double length = 0;
+  double speed = 0;
+  double momentum = 0;
+  double least_mass = infinity;
+  for (const Simulation* simulation : {&first, &last}) {
+    for (std::size_t i = 0; i < simulation->body_count(); ++i) {
+      const BodyState body = simulation->body(i);
+      length = std::max(length, body.diameter);
+      speed = std::max(speed, norm(body.velocity));
+      momentum = std::max(momentum, body.mass * norm(body.velocity));
+      least_mass = std::min(least_mass, body.mass);
+    }
+  }
+  if (last.time() > 0) speed = std::max(speed, length / last.time());
+  if (speed == 0) return 0;
+  const double scale = std::pow(std::max(momentum / speed, least_mass), dimension.mass) *
+                       std::pow(length, dimension.length) * std::pow(length / speed, dimension.time);
+  return scale * (first.scene().run.contacts == Contacts::soft ? 1e-4 : 1e-9);
+}
+
+class Examiner {
+ public:
+  Examiner(const Scene& scene, std::size_t index, std::function<void()> meanwhile)
+      : start_(scene, {.threads = 1, .record_events = true}),
+        question_(scene.questions[index]),
+        table_{"question", index},
+        meanwhile_(std::move(meanwhile)) {}
+
+  [[nodiscard]] Answer answer() const {
+    const double limit = question_.time.value_or(start_.scene().run.duration.value_or(0));
+    const Simulation last = question_.when.empty() ? at(start_, limit) : first_reaching(limit);
+    const Take take = question_.take;
+    Answer answer = take == Take::value || take == Take::change
+                        ? Answer{.value = read(last, question_.answer), .time = last.time()}
+                        : extreme(last.time(), take == Take::min ? -1 : 1);
+    if (take == Take::change || take == Take::rise) answer.value -= read(start_, question_.answer);
+
+    const double noise = noise_in(dimension_of(question_.answer, start_.scene().dimensions), start_, last);
+    if (std::abs(answer.value) <= noise) answer.value = 0;
+    answer.within =
+        std::max(answer.value == 0 ? noise : question_.tolerance * std::abs(answer.value), question_.margin);
+    return answer;
+  }
+
+ private:
+  /// Returns the collisions on the way, or the first of them.
+  std::vector<Event> move(Simulation& simulation, double time) const {
+    std::vector<Event> events;
+    for (bool is_there = false; !is_there;) {
+      if (meanwhile_) meanwhile_();
+      is_there = simulation.advance_toward(time);
+      std::vector<Event> more = simulation.take_events();
+      if (events.size() < most_collisions) events.insert(events.end(), more.begin(), more.end());
+    }
+    events.resize(std::min(events.size(), most_collisions));
+    return events;
+  }
+
+  [[nodiscard]] Simulation at(Simulation simulation, double time) const {
+    move(simulation, time);
+    return simulation;
+  }
+
+  [[nodiscard]] double read(const Simulation& simulation, const std::string& path) const {
+    if (const auto number = lone_number(simulation.get(path))) return *number;
+    refuse(start_.scene(), table_, {},
+           fmt::format("{} has no value at time {:g}. Ask about another.", excerpt(path), simulation.time()));
+  }
+
+  /// Evenly spaced, and on both sides of each collision and within it, however brief it is.
+  [[nodiscard]] Moments telling_moments(double end) const {
+    Moments moments = even_moments(0, end, 2000);
+    Simulation scout = start_;
+    const std::vector<Event> ended = move(scout, end);
+    for (const auto& events : {ended, scout.open_events()}) {
+      for (const Event& event : events) {
+        const Moments within =
+            even_moments(std::nextafter(event.time, 0.0), std::nextafter(event.time + event.duration, infinity), 8);
+        moments.insert(moments.end(), within.begin(), within.end());
+      }
+    }
+    std::erase_if(moments, [&](double time) { return time > end; });
+    std::sort(moments.begin(), moments.end());
+    moments.erase(std::unique(moments.begin(), moments.end()), moments.end());
+    return moments;
+  }
+
+  /// A value that starts at its goal must leave it first. One that only touches it, as at a bounce, has reached it.
+  [[nodiscard]] Simulation first_reaching(double limit) const {
+    const auto gap_in = [&](const Simulation& moment) { return read(moment, question_.when) - question_.reaches; };
+    const double noise = noise_in(dimension_of(question_.when, start_.scene().dimensions), start_, at(start_, limit));
+    double widest = 0;
+    const auto has_reached = [&](const Simulation& moment) {
+      return std::abs(widest) > noise && gap_in(moment) / widest <= 1e-12;
+    };
+    Simulation now = start_;
+    double earlier = 0;
+    for (const double time : telling_moments(limit)) {
+      move(now, time);
+      if (has_reached(now)) return bisect(at(start_, earlier), std::move(now), has_reached);
+      if (std::abs(gap_in(now)) > std::abs(widest)) widest = gap_in(now);
+      earlier = time;
+    }
+    refuse(start_.scene(), table_, "when",
+           fmt::format("{} does not reach {:g} by time {:g}. Give the question more time, or another value.",
+                       excerpt(question_.when), question_.reaches, limit));
+  }
+
+  [[nodiscard]] Simulation bisect(Simulation before, Simulation after,
+                                  const std::function<bool(const Simulation&)>& has_reached) const {
+    for (int halving = 0; halving < 40; ++halving) {
+      Simulation middle = at(before, (before.time() + after.time()) / 2);
+      (has_reached(middle) ? after : before) = std::move(middle);
+    }
+    return after;
+  }
+
+  /// The greatest value if `sign` is 1, and the least if it is -1.
+  [[nodiscard]] Answer extreme(double end, double sign) const {
+    Answer best{.value = -sign * infinity};
+    Simulation from = start_;
+    Moments moments = telling_moments(end);
+    for (int round = 0; round < 8; ++round) {
+      Simulation now = from;
+      std::vector<double> heights;
+      for (const double time : moments) {
+        move(now, time);
+        heights.push_back(sign * read(now, question_.answer));
+      }
+      const auto top = static_cast<std::size_t>(std::max_element(heights.begin(), heights.end()) - heights.begin());
+      if (heights[top] > sign * best.value) best = {.value = sign * heights[top], .time = moments[top]};
+      move(from, moments[top > 0 ? top - 1 : 0]);
+      moments = even_moments(from.time(), moments[std::min(top + 1, moments.size() - 1)], 16);
+    }
+    return best;
+  }
+
+  static constexpr std::size_t most_collisions = 2000;
+
+  Simulation start_;
+  Question question_;
+  TableId table_;
+  std::function<void()> meanwhile_;
+};
+
+}  // namespace
+
+Answer answer_to(const Scene& scene, std::size_t question, const std::function<void()>& meanwhile) {
+  if (question >= scene.questions.size())
+    throw InputError(fmt::format("the scene has {} questions, and not {}.", scene.questions.size(), question + 1));
+  return Examiner(scene, question, meanwhile).answer();
+}
+
+}  // namespace carom
