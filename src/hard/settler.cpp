@@ -12,6 +12,22 @@ constexpr double smooth_angle = 1e-8;
 
 }  // namespace
 
+/// As a constraint, or as a weld if it sticks.
+void Settler::add_contact(const Instant& at, const Contact& contact) {
+  Trajectories& trajectories = at.trajectories;
+  if (contact.is_of_shape() && trajectories.passes_through(contact.body, contact.other)) return;
+  at.log.ledger.max_overlap = std::max(at.log.ledger.max_overlap, -contact.gap);
+  if (!contact.touching || !rule_of(trajectories, contact).sticks) {
+    assembly_.constraints.push_back(constraint_of(trajectories, contact, at.now));
+    return;
+  }
+  stick(trajectories, contact, at.now);
+  stuck_.push_back(contact);
+  std::erase_if(assembly_.constraints, [&](const Constraint& earlier) {
+    return earlier.is_of_shape() && are_of_one_pair(trajectories, earlier, contact);
+  });
+}
+
 /// False if it comes upon a body that is being stepped.
 bool Settler::gather(const Instant& at, Index body, Neighbour hit) {
   Trajectories& trajectories = at.trajectories;
@@ -32,19 +48,7 @@ bool Settler::gather(const Instant& at, Index body, Neighbour hit) {
     contacts_.clear();
     find_contacts(trajectories, own, at.shells.neighbours_of(own), member == 0 ? hit : Neighbour(), at.now, contacts_);
     for (const Contact& contact : contacts_) {
-      if (!is_new(contact.other.is_wall() ? none : contact.other.index())) continue;
-      if (contact.is_of_shape() && trajectories.passes_through(own, contact.other)) continue;
-      at.log.ledger.max_overlap = std::max(at.log.ledger.max_overlap, -contact.gap);
-      if (contact.touching && rule_of(trajectories, contact).sticks) {
-        stick(trajectories, contact, at.now);
-        stuck_.push_back(contact);
-        if (contact.is_of_shape())
-          std::erase_if(assembly_.constraints, [&](const Constraint& earlier) {
-            return earlier.is_of_shape() && are_of_one_pair(trajectories, earlier, contact);
-          });
-      } else {
-        assembly_.constraints.push_back(constraint_of(trajectories, contact, at.now));
-      }
+      if (is_new(contact.other.is_wall() ? none : contact.other.index())) add_contact(at, contact);
     }
     for (const Index joint : trajectories.joints().of(own)) {
       const Joints::Entry& entry = trajectories.joints()[joint];
@@ -70,9 +74,11 @@ void Settler::find_least_speeds(const Instant& at) {
       least = smooth_angle * speed + 1e-12 * std::max(assembly_.fastest_speed(), std::sqrt(pull * side.radius));
     }
     // A body that flies into a bend along its tangent is found there once the bend has closed a gap of rounding.
-    if (constraint.kind == Constraint::contact && constraint.other.is_wall() &&
-        constraint.feature == Feature::curved_face)
-      least += std::sqrt(16 * constraint.blur / side.radius) * speed;
+    const bool is_bend = constraint.is_of_shape()
+                             ? is_on_arc(trajectories, constraint)
+                             : constraint.kind == Constraint::contact && constraint.other.is_wall() &&
+                                   constraint.feature == Feature::curved_face;
+    if (is_bend) least += std::sqrt(16 * constraint.blur / side.radius) * speed;
     least_speeds_.push_back(least);
   }
 }

@@ -26,6 +26,7 @@ class Settler {
   void settle(const Instant& at, Index body, Neighbour hit);
 
  private:
+  void add_contact(const Instant& at, const Contact& contact);
   bool gather(const Instant& at, Index body, Neighbour hit);
   void find_least_speeds(const Instant& at);
   bool is_too_hasty(const Instant& at);

@@ -2,33 +2,13 @@
 
 #include "hard/impact/routh.hpp"
 #include "math/random.hpp"
+#include "support/hard_shapes.hpp"
 #include "support/polygons.hpp"
-#include "support/support.hpp"
 
 // Shapes under hard contacts, against closed forms.
 
 namespace carom::test {
 namespace {
-
-/// Bodies may be a `box` of 2 by 1, a `crate` of 1 by 1, or a `round` outline of radius 0.5.
-Scene shaped(const std::string& tables, const std::vector<std::string>& settings = {}) {
-  return scene_of(R"(dimensions = 2
-      shape.box.size = [2, 1]
-      shape.crate.size = [1, 1]
-      shape.round = {points = [[-0.5, 0], [0.5, 0]], radii = [0.5, 0.5]}
-      )" + tables,
-                  settings);
-}
-
-Body crate_at(const Vec& position) { return {.position = position, .mass = 1, .shape_name = "crate"}; }
-
-testing::AssertionResult is_exact(const Simulation& simulation, double overlap = 1e-10) {
-  const Summary summary = simulation.summary();
-  const double angular = summary.angular_momentum ? summary.angular_momentum->error : 0;
-  if (summary.guarded == 0 && angular < 1e-11 && summary.max_overlap < overlap) return balances(simulation, 1e-11);
-  return testing::AssertionFailure() << summary.guarded << " steps, angular error " << angular << ", overlap "
-                                     << summary.max_overlap;
-}
 
 TEST(HardShapes, ACornerTakesTheImpulseOfItsEffectiveMass) {
   const Vec arm = rotated({-1, -0.5}, 0.4);
@@ -92,6 +72,21 @@ TEST(HardShapes, FlatOnFlatAndTipOnTipAreOneCollisionThatTurnsNothing) {
     EXPECT_EQ(simulation.summary().collisions, 1);
     EXPECT_LT(norm(simulation.body(0).velocity - Vec{0, -1.5}) + norm(simulation.body(0).spin), 1e-12);
     EXPECT_LT(norm(simulation.body(1).velocity - Vec{0, -0.5}) + norm(simulation.body(1).spin), 1e-12);
+  }
+}
+
+TEST(HardShapes, AFlatLandingWithFrictionSlowsTheSlideAndTurnsNothing) {
+  for (const double e : {0.0, 0.5, 1.0}) {
+    for (const double friction : {0.05, 0.3, 2.0}) {
+      Scene scene = shaped(R"(world.min = [-9, 0]
+          body = [{shape = "box", position = [0, 0.6], velocity = [1.5, -2]}])");
+      scene.contact.restitution = e;
+      scene.contact.friction = friction;
+      const Simulation simulation = run(scene, 0.06);
+      const Vec expected{std::max(1.5 - friction * (1 + e) * 2, 0.0), 2 * e};
+      EXPECT_LT(norm(simulation.body(0).velocity - expected) + norm(simulation.body(0).spin), 1e-12) << e << friction;
+      EXPECT_TRUE(is_exact(simulation));
+    }
   }
 }
 

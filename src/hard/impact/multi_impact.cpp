@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "hard/impact/crush.hpp"
-#include "hard/impact/routh.hpp"
 
 namespace carom::hard {
 
@@ -75,11 +74,13 @@ void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, co
 
 /// Whether the contacts that close faster than `noise` could not open without closing another, as in a straight chain
 /// from wall to wall, or round the box. A bounce would then rattle for ever.
-bool MultiImpactSolver::is_wedged(const World& world, const Assembly& assembly, double noise) {
+bool MultiImpactSolver::is_wedged(const World& world, const Assembly& assembly, std::span<const double> least_speeds,
+                                  double noise) {
   const bool is_anchored = assembly.sides.size() > assembly.bodies.size();
   if (assembly.constraints.size() < 2 || !(world.box.any_periodic() || is_anchored || noise_ > 0)) return false;
   ask(assembly, world.dimensions, [&](std::size_t i, double speed) {
-    return std::optional(assembly.constraints[i].touching && -speed > noise && restitutions_[i] > 0 ? 1.0 : 0.0);
+    const bool closes = assembly.constraints[i].touching && -speed > std::max(noise, least_speeds[i]);
+    return std::optional(closes && restitutions_[i] > 0 ? 1.0 : 0.0);
   });
   for (Row& row : rows_) row.wanted = row.bound == Row::two_way ? 0 : row.wanted;
   return !impulses_.solve(rows_, assembly.sides);
@@ -135,6 +136,7 @@ void MultiImpactSolver::add_friction(const Trajectories& trajectories, Assembly&
 bool MultiImpactSolver::strike_together(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger,
                                         const Precise& now) {
   if (!solve(trajectories, assembly, now)) return false;
+  if (strike_in_cones(trajectories, assembly, ledger)) return true;
   for (const Row& row : rows_) {
     row.push(row.impulse, assembly.sides);
     dealt_[row.constraint].loss += (1 - restitutions_[row.constraint]) * row.impulse * -row.speed(before_) / 2;
@@ -146,55 +148,6 @@ bool MultiImpactSolver::strike_together(const Trajectories& trajectories, Assemb
   }
   add_friction(trajectories, assembly, ledger);
   return true;
-}
-
-/// The row in hand, if only one approaches and it is for Routh's method. That has no tangential restitution.
-const Row* MultiImpactSolver::lone_rough_shape(const Trajectories& trajectories, const Assembly& assembly) const {
-  const auto approaches = [](const Row& row) { return row.bound == Row::one_way; };
-  if (!trajectories.world().has_outlines || std::count_if(rows_.begin(), rows_.end(), approaches) != 1) return nullptr;
-  const Row& row = *std::find_if(rows_.begin(), rows_.end(), approaches);
-  const Constraint& contact = assembly.constraints[row.constraint];
-  const bool is_rough_shape = contact.is_of_shape() && contact.sliding.coefficient > 0;
-  const double noise = 1e-8 * assembly.fastest_speed();
-  const auto is_met = [&](const Row& other) { return approaches(other) || std::abs(other.wanted) <= noise; };
-  return is_rough_shape && rule_of(trajectories, contact).tangential_restitution == 0 &&
-                 std::all_of(rows_.begin(), rows_.end(), is_met)
-             ? &row
-             : nullptr;
-}
-
-/// Joints answer each impulse at the contact with their own, and so change its mobility.
-void MultiImpactSolver::strike_alone(const Trajectories& trajectories, Assembly& assembly, const Row& hit,
-                                     Ledger& ledger) {
-  const Constraint& contact = assembly.constraints[hit.constraint];
-  rubs_.assign(1, hit);
-  RowMaker(assembly.constraints, hit.constraint, 2, rubs_).resist(false, Row::friction);
-  std::array<std::vector<Row>, 2> joints;
-  std::array<Components, 2> gains;
-  for (const int k : {0, 1}) {
-    std::vector<SolverBody> kicks = assembly.sides;
-    for (SolverBody& kick : kicks) kick.velocity = kick.spin = {};
-    rubs_[k].push(1, kicks);
-    std::copy_if(rows_.begin(), rows_.end(), std::back_inserter(joints[k]),
-                 [](const Row& row) { return row.bound == Row::two_way; });
-    for (Row& row : joints[k]) row.wanted = -row.speed(kicks);
-    if (!joints[k].empty()) impulses_.solve(joints[k], kicks);
-    for (const Row& row : joints[k]) row.push(row.impulse, kicks);
-    gains[k] = {rubs_[0].speed(kicks), rubs_[1].speed(kicks)};
-  }
-  const Components impulse = routh_impulse({rubs_[0].speed(before_), rubs_[1].speed(before_)},
-                                           {gains[0].normal, gains[0].tangent, gains[1].tangent},
-                                           restitutions_[hit.constraint], contact.sliding.coefficient);
-  rubs_[0].impulse = impulse.normal;
-  rubs_[1].impulse = impulse.tangent;
-  for (std::size_t i = 0; i < joints[0].size(); ++i) {
-    rubs_.push_back(joints[0][i]);
-    rubs_.back().impulse = impulse.normal * joints[0][i].impulse + impulse.tangent * joints[1][i].impulse;
-    assembly.book(trajectories, rubs_.back(), ledger);
-  }
-  for (const Row& row : rubs_) row.push(row.impulse, assembly.sides);
-  ContactImpulse& dealt = dealt_[hit.constraint] = {impulse.normal, impulse.tangent * rubs_[1].linear};
-  for (const Row& row : rubs_) dealt.loss -= row.impulse * (row.speed(before_) + row.speed(assembly.sides)) / 2;
 }
 
 /// One round of impacts, on the rows in hand.
@@ -278,7 +231,7 @@ bool MultiImpactSolver::run_rounds(const Trajectories& trajectories, Assembly& a
 
     // The test is dear, so it comes at rounds 0, 1, 2, 4, 8, ...
     const bool is_tested = (round & (round - 1)) == 0 && size > 1;
-    const bool is_stuck = is_tested && is_wedged(world, assembly, noise);
+    const bool is_stuck = is_tested && is_wedged(world, assembly, least_speeds, noise);
     if (is_stuck || static_cast<double>(round) >= rounds) {
       if (is_stuck || rounds == elastic_limit) ++log.jams;
       break;

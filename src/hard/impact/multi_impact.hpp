@@ -28,12 +28,15 @@ class MultiImpactSolver {
   bool solve(const Trajectories& trajectories, const Assembly& assembly, const Precise& now);
 
   void choose_restitutions(const Trajectories& trajectories, const Assembly& assembly, const Precise& now);
-  bool is_wedged(const World& world, const Assembly& assembly, double noise);
+  bool is_wedged(const World& world, const Assembly& assembly, std::span<const double> least_speeds, double noise);
   void add_friction(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger);
-  [[nodiscard]] const Row* lone_rough_shape(const Trajectories& trajectories, const Assembly& assembly) const;
-  void strike_alone(const Trajectories& trajectories, Assembly& assembly, const Row& hit, Ledger& ledger);
   bool strike_together(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger, const Precise& now);
   bool bounce(const Trajectories& trajectories, Assembly& assembly, ImpactLog& log, const Precise& now);
+
+  // These are in rough_shapes.cpp.
+  [[nodiscard]] const Row* lone_rough_shape(const Trajectories& trajectories, const Assembly& assembly) const;
+  void strike_alone(const Trajectories& trajectories, Assembly& assembly, const Row& hit, Ledger& ledger);
+  bool strike_in_cones(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger);
 
   std::vector<double> restitutions_;   ///< one for each constraint, in this instant
   std::vector<ContactImpulse> dealt_;  ///< likewise, in the round in hand

@@ -22,7 +22,7 @@ bool may_touch(const Trajectories& trajectories, Index body, const Vec& position
 }
 
 /// Whether the contact `b` with a wall adds nothing to `a`, since it is with the same point or one that `a` hides.
-bool covers(const Trajectories& trajectories, const Contact& a, const Contact& b) {
+bool covers(const Trajectories& trajectories, const Contact& a, const Contact& b, const Precise& time) {
   if (!a.other.is_wall() || !b.other.is_wall()) return false;
   const Surfaces& surfaces = trajectories.surfaces();
   const Surface& first = surfaces[a.other.index()];
@@ -31,6 +31,7 @@ bool covers(const Trajectories& trajectories, const Contact& a, const Contact& b
   const double tilt = surfaces.tilt(a.other.index()) + surfaces.tilt(b.other.index());
   if (first.wall != second.wall && std::abs(dot(a.normal, a.wall_velocity - b.wall_velocity)) > tilt * speed)
     return false;  // one is overtaking
+  if (a.is_of_shape()) return lies_flush_over(trajectories, a, b, time);
   if (first.form == Primitive::tube || second.form == Primitive::tube) {
     if (first.form != second.form || first.radius != second.radius) return false;  // they curve apart
     if (norm(cross(first.normal, second.normal)) > tilt) return false;
@@ -48,6 +49,9 @@ bool covers(const Trajectories& trajectories, const Contact& a, const Contact& b
   return std::abs(a.gap - b.gap) <= 2 * blur && (are_flat ? turn_squared <= squared(tilt) : sag <= blur);
 }
 
+/// Whether one touches if the other does. A shape's contact may cover one that is elsewhere on it.
+bool is_level(const Contact& a, const Contact& b) { return !a.is_of_shape() || a.gap - b.gap <= 2 * (a.blur + b.blur); }
+
 }  // namespace
 
 bool is_hidden(const Trajectories& trajectories, const Contact& contact, const Vec& position, const Precise& time) {
@@ -60,18 +64,18 @@ bool is_hidden(const Trajectories& trajectories, const Contact& contact, const V
   return end.next != none && dot(resting - end.point, surfaces[end.next].ends[1 - nearer].inward) > contact.blur;
 }
 
-void add_unless_covered(const Trajectories& trajectories, Contact contact, std::size_t first,
+void add_unless_covered(const Trajectories& trajectories, Contact contact, const Precise& time, std::size_t first,
                         std::vector<Contact>& contacts) {
   const auto begin = contacts.begin() + static_cast<std::ptrdiff_t>(first);
   const auto cover = std::find_if(begin, contacts.end(),
-                                  [&](const Contact& earlier) { return covers(trajectories, earlier, contact); });
+                                  [&](const Contact& earlier) { return covers(trajectories, earlier, contact, time); });
   if (cover != contacts.end()) {
-    cover->touching = cover->touching || contact.touching;
+    cover->touching = cover->touching || (contact.touching && is_level(*cover, contact));
     return;
   }
   const auto gives_way = [&](const Contact& earlier) {
-    if (!covers(trajectories, contact, earlier)) return false;
-    contact.touching = contact.touching || earlier.touching;
+    if (!covers(trajectories, contact, earlier, time)) return false;
+    contact.touching = contact.touching || (earlier.touching && is_level(contact, earlier));
     return true;
   };
   contacts.erase(std::remove_if(begin, contacts.end(), gives_way), contacts.end());
@@ -87,14 +91,15 @@ void find_contacts(const Trajectories& trajectories, Index body, std::span<const
     if (!other.exists() || !(other == hit || may_touch(trajectories, body, position, other, time))) continue;
     if (trajectories.passes_through(body, other)) continue;
     if (trajectories.are_shapes(body, other)) {
-      add_shape_contacts(trajectories, body, other, time, contacts);
+      add_shape_contacts(trajectories, body, other, time, first, contacts);
       continue;
     }
     Contact contact = measure(trajectories, body, position, other, time);
     // A lasting contact drifts by a few roundings.
     contact.touching = contact.touching || other == hit || (is_constrained && contact.gap <= 16 * contact.blur);
     if (!contact.touching && contact.gap > lowest_bounce(trajectories, contact)) continue;
-    if (!is_hidden(trajectories, contact, position, time)) add_unless_covered(trajectories, contact, first, contacts);
+    if (!is_hidden(trajectories, contact, position, time))
+      add_unless_covered(trajectories, contact, time, first, contacts);
   }
 }
 

@@ -66,7 +66,7 @@ inline double lowest_bounce(const Trajectories& trajectories, const Contact& con
 bool is_hidden(const Trajectories& trajectories, const Contact& contact, const Vec& position, const Precise& time);
 
 /// Appends a contact, unless one from `first` on is with the same point or hides it. It replaces those that it hides.
-void add_unless_covered(const Trajectories& trajectories, Contact contact, std::size_t first,
+void add_unless_covered(const Trajectories& trajectories, Contact contact, const Precise& time, std::size_t first,
                         std::vector<Contact>& contacts);
 
 /// Appends a body's contacts that have no room. `hit`, if it exists, counts as touching.

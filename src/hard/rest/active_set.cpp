@@ -278,9 +278,13 @@ bool ActiveSetSolver::close_gaps(Trajectories& trajectories, Assembly& assembly,
     largest_gap = std::max(largest_gap, std::abs(gap_along(row, assembly.constraints[row.constraint])));
   }
   // In a shallow groove the move is far longer than the gap, and could end in something that is not yet near.
-  if (std::any_of(moves.begin(), moves.end(),
-                  [&](const SolverBody& move) { return norm(move.velocity) > 1000 * largest_gap; }))
-    return false;
+  // Shapes that are nearly jammed make such grooves, with the gaps that steps leave.
+  const auto is_too_long = [&](const SolverBody& move) {
+    if (!trajectories.world().has_outlines) return norm(move.velocity) > 1000 * largest_gap;
+    const double way = norm(move.velocity) + move.radius * norm(move.spin);
+    return way > std::clamp(1e-6 * move.radius, 8 * largest_gap, 1000 * largest_gap);
+  };
+  if (std::any_of(moves.begin(), moves.end(), is_too_long)) return false;
 
   // The potential that this releases, by the trapezoid rule.
   const auto book_half = [&] {

@@ -14,7 +14,7 @@ void ConstraintSystem::begin(const Trajectories& trajectories, const Island& isl
   if (bodies_.size() < count) bodies_.resize(count);
   sides_.clear();
   force_size_.clear();
-  load_blur_.clear();
+  force_blur_.clear();
   for (std::size_t slot = 0; slot < count; ++slot) {
     const Index body = island.bodies[slot];
     sides_.push_back(solver_body_of(trajectories, body, island.start));
@@ -22,7 +22,7 @@ void ConstraintSystem::begin(const Trajectories& trajectories, const Island& isl
     const SmoothForce load =
         island.constraints.empty() ? SmoothForce{} : smooth_force_on(trajectories, body, island.start);
     force_size_.push_back(largest_component(load.force));
-    load_blur_.push_back(load.blur);
+    force_blur_.push_back(load.blur);
   }
   sides_.emplace_back();
 
@@ -134,7 +134,7 @@ void ConstraintSystem::flush_rounding() {
   }
   for (std::size_t slot = 0; slot + 1 < sides_.size(); ++slot) {
     SolverBody& side = sides_[slot];
-    const double blur = gain_ * (load_blur_[slot] + 16 * epsilon * force_size_[slot]);
+    const double blur = gain_ * (force_blur_[slot] + 16 * epsilon * force_size_[slot]);
     for (int axis = 0; axis < 3; ++axis) {
       if (std::abs(side.velocity[axis]) <= blur * side.inverse_mass) side.velocity[axis] = 0;
       if (std::abs(side.spin[axis]) <= blur * side.radius * side.inverse_inertia) side.spin[axis] = 0;
@@ -203,7 +203,7 @@ double ConstraintSystem::first_change(int terms, double end) const {
   for (std::size_t i = 0; i < constraints_.size(); ++i) {
     const Constraint& constraint = constraints_[i];
     const double size = std::max(force_size_[constraint.side], force_size_[constraint.other_side]);
-    const double spare = negligible_force * size + 2 * load_blur_[constraint.side] + constraint.spare;
+    const double spare = negligible_force * size + 2 * force_blur_[constraint.side] + constraint.spare;
     first = std::min(first, series_[i].first_change(terms, spare, std::min(first, end)));
   }
   for (std::size_t i = 0; i < rows_.size(); ++i) {

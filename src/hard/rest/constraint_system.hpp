@@ -57,7 +57,7 @@ class ConstraintSystem {
   std::vector<ConstraintSeries> series_;
   std::vector<SolverBody> sides_;   ///< with the term in hand as their motion. The last never moves
   std::vector<double> force_size_;  ///< of the terms of each body's first force
-  std::vector<double> load_blur_;
+  std::vector<double> force_blur_;
 
   std::vector<Row> rows_;
   std::vector<Row> responses_;  ///< W

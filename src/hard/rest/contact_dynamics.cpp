@@ -12,7 +12,6 @@ namespace {
 
 constexpr double mended_share = 0.25;  ///< of an overlap, in each step: Baumgarte's factor
 constexpr int most_strikes = 8;
-constexpr int most_corrections = 4;   ///< for the turning of shapes
 constexpr std::size_t few_rows = 32;  ///< so few are cheap to solve twice
 constexpr double most_leverage = 100;
 
@@ -94,16 +93,16 @@ void ContactDynamics::add_smooth_forces(const Instant& at) {
   const Trajectories& trajectories = at.trajectories;
   const World& world = trajectories.world();
   start_ = assembly_.sides;
-  loads_.assign(assembly_.bodies.size(), {});
+  smooth_forces_.assign(assembly_.bodies.size(), {});
   for (std::size_t member = 0; member < assembly_.bodies.size(); ++member) {
     const Index body = assembly_.bodies[member];
     if (trajectories.forces().vary_on(body)) {
-      loads_[member] = smooth_force_on(trajectories, body, at.now);
-      loads_[member].force -= world.mass[body] * world.gravity;
+      smooth_forces_[member] = smooth_force_on(trajectories, body, at.now);
+      smooth_forces_[member].force -= world.mass[body] * world.gravity;
     }
     SolverBody& side = assembly_.sides[member];
-    side.velocity += length_ * (world.gravity + side.inverse_mass * loads_[member].force);
-    side.spin += length_ * side.inverse_inertia * loads_[member].torque;
+    side.velocity += length_ * (world.gravity + side.inverse_mass * smooth_forces_[member].force);
+    side.spin += length_ * side.inverse_inertia * smooth_forces_[member].torque;
   }
 }
 
@@ -266,9 +265,7 @@ bool ContactDynamics::solve(const Instant& at, const Part& part) {
   const double enough = slop_in(trajectories) / 4 * radius / length_;
   const ConeSolver::Effort effort = effort_for(part.rows.size(), fastest, pull, enough);
   if (fastest == 0) start_from_statics(at, part, effort);
-  double error = find_impulses(at, part, effort);
-  for (int pass = 0; pass < most_corrections && !curvings_.empty() && allow_for_turning(at, part); ++pass)
-    error = find_impulses(at, part, effort);
+  const double error = curvings_.empty() ? find_impulses(at, part, effort) : find_shapes_impulses(at, part, effort);
   if (error > enough) relieve(at, part);
   // Once a run is inexact anyway, a speed that the solution cannot tell from none is none, up to a point.
   double asleep = std::clamp(at.log.steps > 0 ? 100 * error : 0, 1e-10 * pull, 1e-6 * pull);
@@ -336,13 +333,13 @@ Island::Step& ContactDynamics::launch(const Instant& at, std::span<const Index> 
   for (const Index member : members) {
     SolverBody& end = assembly_.sides[member];
     const SolverBody& start = start_[member];
-    step.smooth_force += loads_[member].force;
+    step.smooth_force += smooth_forces_[member].force;
     if (length == infinity) {
       end.velocity = {};
       end.spin = trajectories.is_oriented(assembly_.bodies[member]) ? Vec{} : start.spin;
       trajectories.set_motion(assembly_.bodies[member], end.velocity, end.spin);
     } else {
-      step.power += dot(loads_[member].force, end.velocity) + dot(loads_[member].torque, end.spin);
+      step.power += dot(smooth_forces_[member].force, end.velocity) + dot(smooth_forces_[member].torque, end.spin);
       step.work += work_of_load(trajectories, assembly_.bodies[member], end.velocity, end.spin, at.now);
       step.jolt += squared(end.velocity - start.velocity) / end.inverse_mass;
       if (end.inverse_inertia > 0) step.jolt += squared(end.spin - start.spin) / end.inverse_inertia;

@@ -38,9 +38,8 @@ class ContactDynamics {
   struct ShapePair {
     Index body;
     Neighbour other;
-    double margin;  ///< the gaps within this are the constraints from `first` to `end`
-    std::size_t first;
-    std::size_t end;
+    double margin;
+    std::vector<Touch> touches;  ///< those within the margin, as the step begins
   };
 
   // These are in gathering.cpp.
@@ -50,6 +49,7 @@ class ContactDynamics {
   [[nodiscard]] static double shorten_for_links(const Instant& at, double usual);
   void keep_in_shell(const Instant& at, Index body) const;
   void gather_contacts(const Instant& at, Index member);
+  void gather_ties(const Instant& at, Index member);
   void gather(const Instant& at);
 
   // These are in step_shapes.cpp.
@@ -58,6 +58,9 @@ class ContactDynamics {
   [[nodiscard]] Solid solid_after(const Instant& at, Neighbour thing, double time) const;
   [[nodiscard]] double curving_of(const Instant& at, const Row& row) const;
   bool allow_for_turning(const Instant& at, const Part& part);
+  [[nodiscard]] double gain_of(const Part& part) const;
+  void limit_mending(const Part& part, double mass);
+  double find_shapes_impulses(const Instant& at, const Part& part, const ConeSolver::Effort& effort);
   [[nodiscard]] double safe_time_for(const Instant& at, const ShapePair& pair, double time) const;
 
   void strike_pair(const Instant& at, const Constraint& contact);
@@ -76,8 +79,8 @@ class ContactDynamics {
   double length_ = 0;
   double usual_length_ = 0;  ///< that the motion alone calls for
   Assembly assembly_;
-  std::vector<SolverBody> start_;   ///< the sides as the step begins
-  std::vector<SmoothForce> loads_;  ///< less gravity
+  std::vector<SolverBody> start_;           ///< the sides as the step begins
+  std::vector<SmoothForce> smooth_forces_;  ///< less gravity
   std::vector<Bystander> bystanders_;
   std::vector<ShapePair> shape_pairs_;
   std::vector<Contact> contacts_;

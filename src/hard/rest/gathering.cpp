@@ -113,12 +113,35 @@ void ContactDynamics::gather_contacts(const Instant& at, Index member) {
       stick(trajectories, contact, at.now);
       count_plastic(trajectories, contact, at.log, at.now);
     } else {
-      add_unless_covered(trajectories, contact, 0, contacts_);
+      add_unless_covered(trajectories, contact, at.now, 0, contacts_);
     }
   }
   for (const Contact& contact : contacts_) {
     assembly_.constraints.push_back(constraint_of(trajectories, contact, at.now));
     at.log.ledger.max_overlap = std::max(at.log.ledger.max_overlap, -contact.gap);
+  }
+}
+
+/// Its lasting constraints, springs and joints bring in the bodies at their other ends.
+void ContactDynamics::gather_ties(const Instant& at, Index member) {
+  Trajectories& trajectories = at.trajectories;
+  const World& world = trajectories.world();
+  const Index body = assembly_.bodies[member];
+  for (const Constraint& held : trajectories.held_with(body)) {
+    join(at, held.body);
+    if (held.other.moves(world)) join(at, held.other.index());
+  }
+  for (const Index spring : trajectories.forces().springs_of(body)) {
+    join(at, world.springs[spring].from);
+    join(at, world.springs[spring].to);
+  }
+  for (const Index joint : trajectories.joints().of(body)) {
+    const Joints::Entry& entry = trajectories.joints()[joint];
+    const Index other = entry.element.to == body ? entry.element.from : entry.element.to;
+    if (!entry.holds) continue;
+    join(at, other);
+    if (other == none || assembly_.member(other) > member)
+      add_joint(trajectories, joint, 4 * travel_per_step * trajectories.radius(body), at.now, assembly_.constraints);
   }
 }
 
@@ -141,25 +164,8 @@ void ContactDynamics::gather(const Instant& at) {
     shape_pairs_.clear();
     for (Index body = 0; world.attraction > 0 && body < world.size(); ++body) join(at, body);
     for (Index member = 0; member < assembly_.bodies.size(); ++member) {
-      const Index body = assembly_.bodies[member];
       gather_contacts(at, member);
-      for (const Constraint& held : trajectories.held_with(body)) {
-        join(at, held.body);
-        if (held.other.moves(world)) join(at, held.other.index());
-      }
-      for (const Index spring : trajectories.forces().springs_of(body)) {
-        join(at, world.springs[spring].from);
-        join(at, world.springs[spring].to);
-      }
-      for (const Index joint : trajectories.joints().of(body)) {
-        const Joints::Entry& entry = trajectories.joints()[joint];
-        const Index other = entry.element.to == body ? entry.element.from : entry.element.to;
-        if (!entry.holds) continue;
-        join(at, other);
-        if (other == none || assembly_.member(other) > member)
-          add_joint(trajectories, joint, 4 * travel_per_step * trajectories.radius(body), at.now,
-                    assembly_.constraints);
-      }
+      gather_ties(at, member);
     }
     is_whole = assembly_.bodies.size() == known;
   }

@@ -10,6 +10,9 @@
 namespace carom::hard {
 namespace {
 
+constexpr int most_corrections = 4;  ///< for turning
+constexpr double most_lever = 2;     ///< by which the speeds that rows ask for may be multiplied
+
 /// No point of the one that is near the other moves faster than this, as seen from it.
 double fastest_between(const Solid& a, const Solid& b) {
   const auto swing = [](const Solid& solid) {
@@ -17,6 +20,10 @@ double fastest_between(const Solid& a, const Solid& b) {
   };
   if (b.is_wall()) return norm(a.velocity - b.velocity_at(a.origin)) + swing(a) + std::abs(b.spin) * a.reach;
   return norm(a.velocity - b.velocity) + swing(a) + swing(b);
+}
+
+double parting_speed(const Solid& a, const Solid& b, const Touch& touch) {
+  return dot(touch.normal, a.velocity_at(touch.point) - b.velocity_at(touch.point));
 }
 
 }  // namespace
@@ -34,30 +41,27 @@ void ContactDynamics::gather_shape_contacts(const Instant& at, Index body, Neigh
   const double girth = std::min(a.girth, b.girth);
   const double slop = slop_in(trajectories) * girth;
   const double margin = 2 * length_ * fastest_between(a, b) + within_reach * girth;
-  const std::vector<Touch> touches = manifold_of(a, b, leeway_for(at, girth, margin));
+  std::vector<Touch> touches = manifold_of(a, b, leeway_for(at, girth, margin));
 
   if (other.moves(trajectories.world()) && std::max(assembly_.member(body), assembly_.member(other.index())) == none) {
     const auto is_due = [&](const Touch& touch) {
-      const double closing = dot(touch.normal, b.velocity_at(touch.point) - a.velocity_at(touch.point));
-      return touch.gap <= std::max(1.5 * length_ * closing, slop);
+      return touch.gap <= std::max(-1.5 * length_ * parting_speed(a, b, touch), slop);
     };
     if (std::none_of(touches.begin(), touches.end(), is_due)) return;
     join(at, body);
     join(at, other.index());
   }
-  const std::size_t first = assembly_.constraints.size();
   for (const Touch& touch : touches) {
+    if (touch.gap > slop) continue;
     const Contact contact = contact_at(trajectories, body, other, touch, at.now);
-    if (rule_of(trajectories, contact).sticks && contact.gap <= slop) {
-      stick(trajectories, contact, at.now);
-      count_plastic(trajectories, contact, at.log, at.now);
-      assembly_.constraints.resize(first);
-      return;
-    }
-    assembly_.constraints.push_back(constraint_of(trajectories, contact, at.now));
-    at.log.ledger.max_overlap = std::max(at.log.ledger.max_overlap, -contact.gap);
+    if (!rule_of(trajectories, contact).sticks) break;
+    stick(trajectories, contact, at.now);
+    count_plastic(trajectories, contact, at.log, at.now);
+    return;
   }
-  shape_pairs_.push_back({body, other, margin, first, assembly_.constraints.size()});
+  for (const Touch& touch : touches)
+    add_unless_covered(trajectories, contact_at(trajectories, body, other, touch, at.now), at.now, 0, contacts_);
+  shape_pairs_.push_back({body, other, margin, std::move(touches)});
 }
 
 /// Where it will be after `time`, if it moves as its side does now.
@@ -96,6 +100,63 @@ bool ContactDynamics::allow_for_turning(const Instant& at, const Part& part) {
   return is_off;
 }
 
+/// The kinetic energy that the impulses give, beyond the work of walls.
+double ContactDynamics::gain_of(const Part& part) const {
+  double gain = 0;
+  for (std::size_t i = 0; i < part.rows.size(); ++i) {
+    const Row& row = part.rows[i];
+    gain += row.impulse * (row.speed(assembly_.sides) + (wanted_[i] - row.wanted) / 2);
+  }
+  return gain;
+}
+
+/// Rows that strain against each other do no work by it. So mending is booked as no more than lifting the whole part.
+void ContactDynamics::limit_mending(const Part& part, double mass) {
+  double speed = 0;
+  double work = 0;
+  for (const auto& [row, mends] : mending_) {
+    speed += most_lever * std::abs(mends);
+    work += part.rows[row].impulse * mends;
+  }
+  double pull = 0;
+  for (const Index member : part.members)
+    pull = std::max(pull, norm(assembly_.sides[member].velocity - start_[member].velocity));
+  const double most_work = mass * (pull + speed) * speed;
+  if (work <= most_work) return;
+  for (auto& [row, mends] : mending_) mends *= most_work / work;
+}
+
+/// Rows ask for a little speed, to make up for curving and to mend overlaps. Where a shape is jammed they oppose each
+/// other, and only a wild motion could give it. They then ask for none, which can gain no energy.
+double ContactDynamics::find_shapes_impulses(const Instant& at, const Part& part, const ConeSolver::Effort& effort) {
+  const std::vector<Row> posed(part.rows.begin(), part.rows.end());
+  double mass = 0;
+  double asked = 0;
+  for (const Index member : part.members) mass += 1 / assembly_.sides[member].inverse_mass;
+  for (const Row& row : posed) {
+    const double speed = row.wanted + row.speed(assembly_.sides);
+    asked += row.is_angular() ? 0 : (row.bound == Row::one_way ? std::max(speed, 0.0) : std::abs(speed));
+  }
+  const double most_gain = mass * squared(most_lever * asked + effort.enough) / 2;
+
+  double error = find_impulses(at, part, effort);
+  for (int pass = 0; gain_of(part) <= most_gain && error < infinity; ++pass) {
+    if (pass == most_corrections || !allow_for_turning(at, part)) {
+      limit_mending(part, mass);
+      return error;
+    }
+    error = find_impulses(at, part, effort);
+  }
+  mending_.clear();
+  std::copy(posed.begin(), posed.end(), part.rows.begin());
+  for (Row& row : part.rows) {
+    const double to_stop = -row.speed(assembly_.sides);
+    row.wanted = row.bound == Row::one_way ? std::min(row.wanted, to_stop) : to_stop;
+    row.impulse = 0;
+  }
+  return find_impulses(at, part, effort);
+}
+
 /// Shortens `time` until a pair overlaps by no more than its rows let it.
 double ContactDynamics::safe_time_for(const Instant& at, const ShapePair& pair, double time) const {
   const double shortest = least_share * length_;
@@ -110,10 +171,10 @@ double ContactDynamics::safe_time_for(const Instant& at, const ShapePair& pair, 
     if (way > pair.margin + deepest_touch * girth / 2) continue;
     const Leeway leeway = leeway_for(at, girth, 0);
     double known = -leeway.slack;
-    for (std::size_t i = pair.first; i < pair.end; ++i) {
-      const Constraint& contact = assembly_.constraints[i];
-      known = std::min(known, contact.gap + std::min(time * assembly_.parting_speed(contact), 0.0));
-    }
+    const Solid first_a = solid_after(at, Neighbour::body(pair.body), 0);
+    const Solid first_b = solid_after(at, pair.other, 0);
+    for (const Touch& touch : pair.touches)
+      known = std::min(known, touch.gap + std::min(time * parting_speed(first_a, first_b, touch), 0.0));
     const std::vector<Touch> touches = manifold_of(a, b, leeway);
     const auto is_new_overlap = [&](const Touch& touch) { return touch.gap < known - slop / 2; };
     if (std::none_of(touches.begin(), touches.end(), is_new_overlap)) break;

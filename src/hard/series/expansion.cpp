@@ -202,6 +202,17 @@ void Expansion::take_first_terms(const Trajectories& trajectories, Island& islan
   }
 }
 
+[[gnu::always_inline]] inline void Expansion::add_pair_forces(Island& island, int k) {
+  for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
+    if (dimensions_ == 1 && pair_forces_[i].spring != nullptr) {
+      add_track_spring(island, pair_forces_[i], series_[i], k);
+    } else {
+      add_pair_force(island, pair_forces_[i], series_[i], k);
+      if (pair_forces_[i].has_arms()) add_torques(pair_forces_[i], series_[i], k);
+    }
+  }
+}
+
 void Expansion::run_recurrences(const Trajectories& trajectories, Island& island) {
   const World& world = trajectories.world();
   const bool anchored = std::any_of(pair_forces_.begin(), pair_forces_.end(),
@@ -217,14 +228,7 @@ void Expansion::run_recurrences(const Trajectories& trajectories, Island& island
   for (int k = 0; k < island.force_terms(); ++k) {
     torque_.assign(has_torques ? island.bodies.size() : 0, {});
     if (!applied_.empty()) add_loads(island, k);
-    for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
-      if (dimensions_ == 1 && pair_forces_[i].spring != nullptr) {
-        add_track_spring(island, pair_forces_[i], series_[i], k);
-      } else {
-        add_pair_force(island, pair_forces_[i], series_[i], k);
-        if (pair_forces_[i].has_arms()) add_torques(pair_forces_[i], series_[i], k);
-      }
-    }
+    add_pair_forces(island, k);
     const double twice_integrated = island.unit * island.unit / ((k + 1) * (k + 2));
     for (const Group& group : groups_) {
       for (int axis = 0; axis < dimensions_; ++axis) {

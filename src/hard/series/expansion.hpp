@@ -69,6 +69,7 @@ class Expansion {
   void find_groups(Trajectories& trajectories, const Island& island);
   void find_pair_forces(const Trajectories& trajectories, const Island& island);
   void take_first_terms(const Trajectories& trajectories, Island& island);
+  void add_pair_forces(Island& island, int k);
   void run_recurrences(const Trajectories& trajectories, Island& island);
   void extend_geometry(const Island& island, const PairForce& pair, PairSeries& series, int k) const;
   [[nodiscard]] double span_term(const Island& island, const PairForce& pair, int axis, int k) const;

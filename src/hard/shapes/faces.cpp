@@ -50,8 +50,9 @@ std::vector<Edge> edges_of(const Surface& piece, double tolerance) {
   return edges;
 }
 
+constexpr double least_turn = 3e-8;  ///< arcs that are too flat to keep their digits are taken as straight
+
 double turn_from(const Vec& in, const Vec& out) {
-  constexpr double least_turn = 3e-8;  // arcs that are too flat to keep their digits are taken as straight
   const double sine = cross(in, out).z;
   return std::abs(sine) > least_turn ? sine : (dot(in, out) > 0 ? 0 : 1);
 }
@@ -67,7 +68,7 @@ Face face_between(const Edge& before, const Edge& edge, const Edge& after) {
 struct Beyond {
   Index piece;
   int end;
-  Vec abutment = {};  ///< the normal of another wall that it ends against, with a crook on either side
+  Vec abutment = {};  ///< the normal of another wall that it ends against
 };
 
 /// Walls that stand still and touch are one surface.
@@ -91,6 +92,11 @@ Beyond beyond_end(const World& world, const Surfaces& surfaces, Index piece, int
     }
   });
   return ends_met > 1 ? Beyond{piece, end, found.abutment} : found;
+}
+
+/// Where a face ends against another wall there is a crook, unless it lies flush on that.
+Face::End end_against(const Vec& abutment, const Vec& normal) {
+  return {abutment, 0, std::abs(cross(abutment, normal).z) > least_turn ? -1.0 : 0.0};
 }
 
 Face endless_face(const Surface& surface) {
@@ -142,9 +148,10 @@ std::vector<Faces> faces_of(const World& world, const Surfaces& surfaces, double
       const Edge after = k + 1 < own.size() ? own[k + 1] : leading_from(beyond[1]);
       Face forward = face_between(before, own[k], after);
       Face backward = face_between(after.reversed(), own[k].reversed(), before.reversed());
-      if (k == 0 && beyond[0].abutment != Vec{}) forward.ends[0] = backward.ends[1] = {beyond[0].abutment, 0, -1};
+      if (k == 0 && beyond[0].abutment != Vec{})
+        forward.ends[0] = backward.ends[1] = end_against(beyond[0].abutment, own[k].from_normal);
       if (k + 1 == own.size() && beyond[1].abutment != Vec{})
-        forward.ends[1] = backward.ends[0] = {beyond[1].abutment, 0, -1};
+        forward.ends[1] = backward.ends[0] = end_against(beyond[1].abutment, own[k].to_normal);
       faces[i].insert(faces[i].end(), {forward, backward});
     }
   }

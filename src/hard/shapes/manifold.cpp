@@ -151,7 +151,8 @@ class Judge {
     if (std::max(gap, rival_gap) > slack_)
       return widened(gap) - widened(rival_gap) + leeway_.step * lead >= -touch_.blur;
     const double still = leeway_.still + 1e-9 * norm(velocity);
-    if (std::abs(lead) > still) return lead > 0;
+    // Corners that part at an instant hold nothing: a rebound may take them past each other by either face.
+    if (std::abs(lead) > still) return lead > 0 && (leeway_.step > 0 || dot(own, velocity) <= still);
     if (dot(own, rival) > 0.99) return true;
     is_head_on_ = dot(own, velocity) < -still;
     if (is_head_on_) return true;

@@ -108,10 +108,13 @@ void TouchSearch::try_pair(const VecSeries& path, double radius, const Face& fac
   const double blur = blur_between(own_, other_, radius + scale * std::abs(face.radius));
   Polynomial gap;
   if (!face.is_arc()) {
+    const bool is_at_wall = other_.is_wall() && !features.other.is_corner && (features.own.is_corner || radius > 0);
     gap.size = path.size;
     gap[0] = dot(face.from_normal, path[0] - scale * face.from) - radius;
     for (int k = 1; k < path.size; ++k) gap[k] = dot(face.from_normal, path[k]);
     try_roots(gap, blur, features);
+    if (is_at_wall && gap[0] <= 2 * touching_gap * blur && gap[0] >= -least_slack * blur)
+      try_entering(path, face, blur);
     return;
   }
   const Vec apart = path[0] - scale * face.centre;
@@ -129,6 +132,22 @@ void TouchSearch::try_pair(const VecSeries& path, double radius, const Face& fac
     try_roots(gap, blur * std::max(1.0, norm(apart) / std::abs(radii) / 8), features);
   } else {
     end_at(first_fall(gap, 0, end_), false);
+  }
+}
+
+/// A nose that slides along one wall passes on to another that lies flush with it, once it is clearly past its end.
+void TouchSearch::try_entering(const VecSeries& path, const Face& face, double blur) {
+  if (face.is_endless || !trajectories_.is_constrained(body_)) return;
+  const double clear = 8 * least_slack * blur;
+  const std::array<Limit, 2> limits = limits_of(face, false, face.from_normal, path[0], 0);
+  for (const int end : {0, 1}) {
+    if (face.ends[end].turn < 0 || limits[end].room > clear / 2) continue;
+    Polynomial way_left;
+    way_left.size = path.size;
+    way_left[0] = clear - limits[end].room;
+    for (int k = 1; k < path.size; ++k) way_left[k] = -dot(limits[end].direction, path[k]);
+    tried_.clear();
+    end_at(first_fall(way_left, 0, end_), true);
   }
 }
 

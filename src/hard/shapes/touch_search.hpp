@@ -23,6 +23,7 @@ class TouchSearch {
  private:
   void try_noses(const Sweep& sweep, bool are_own);
   void try_pair(const VecSeries& path, double radius, const Face& face, double scale, FeaturePair features);
+  void try_entering(const VecSeries& path, const Face& face, double blur);
   void try_roots(const Polynomial& gap, double blur, FeaturePair features);
   [[nodiscard]] double fall_of(const Polynomial& gap, double from);
   [[nodiscard]] bool is_touch(FeaturePair features, double s, bool was_closed) const;
