@@ -52,6 +52,17 @@ class Crowd {
     pulls_at_joints_ = pulls_at_joints_ || joints_.may_move(body);
   }
 
+  /// Moves the pusher alone, without turning it, along whatever is in its way.
+  bool slide(const Vec& way, std::size_t patience) {
+    const Turning usual = std::exchange(turning_, no_body);
+    pusher_yields_ = true;
+    move(pusher_, {way});
+    const bool settled = settle(patience);
+    pusher_yields_ = false;
+    turning_ = usual;
+    return settled;
+  }
+
   /// If the pushing does not end within `patience` turns, it is all undone.
   bool settle(std::size_t patience) {
     const Frame fastenings{.spring_arms = frame_.spring_arms, .joints = frame_.joints, .stuck = frame_.stuck};
@@ -143,7 +154,7 @@ class Crowd {
       const Penetration found = penetration_of(beside, placed);
       if (found.depth <= rounding) continue;
       const double length = found.depth + excess_ * girth;
-      if (other != pusher_ && !world_.fixed(other)) {
+      if (other != pusher_ && !world_.fixed(other) && !(pusher_yields_ && body == pusher_)) {
         push(other, beside, found.point, found.normal, length);
       } else {
         push(body, placed, found.point, -found.normal, length);
@@ -157,6 +168,7 @@ class Crowd {
   std::vector<Vec>& position_;
   double time_;
   Index pusher_;
+  bool pusher_yields_ = false;
   Turning turning_;
   double excess_;
   Exclusions excluded_;
@@ -200,18 +212,22 @@ void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool s
 
   // A jam halves the stride, to come as close as it can.
   double stride = longest_stride(world);
+  const std::size_t patience = 200 + 4 * std::min<std::size_t>(world.size(), 1000);
   const int most_strides = world.has_outlines ? 10'000 : 2000;
   for (int strides = 0, jams = 0; strides < most_strides && jams < (world.dimensions == 1 ? 40 : 6); ++strides) {
     const Vec remaining = way_left();
     const double distance = norm(remaining);
     const Vec way = distance <= stride ? remaining : stride / distance * remaining;
     crowd.move(body, swings ? pull(setup.placed(body), arm(), way) : Nudge{way});
-    if (!crowd.settle(200 + 4 * std::min<std::size_t>(world.size(), 1000))) {
-      stride /= 2;
-      ++jams;
-    } else if (distance <= stride || norm(way_left()) > distance - stride / 1000) {
-      return;
+    const auto is_nearer = [&] { return norm(way_left()) <= distance - stride / 1000; };
+    if (crowd.settle(patience)) {
+      if (distance <= stride || !is_nearer()) return;
+      continue;
     }
+    // A flat face cannot roll aside, so a crate that is pressed on to its stack slides along that.
+    if (world.has_outlines && crowd.slide(way, patience) && is_nearer()) continue;
+    stride /= 2;
+    ++jams;
   }
 }
 

@@ -141,6 +141,18 @@ TEST(ShapeEdit, ASizeIsLiveAndMakesRoomForItself) {
       Simulation(scene_of(std::string(two_boxes) + "[[fill]]\ncount = 1\nshape = 'box'")).is_live("shape.box.size"));
 }
 
+TEST(ShapeEdit, ACrateIsDraggedOffItsStackByAnyPoint) {
+  for (const Vec& point : {Vec{0.5, 0.3}, Vec{-0.9, -0.4}, Vec{}}) {
+    Simulation simulation(scene_of(R"(dimensions = 2
+        world.min = [-50, 0]
+        shape.crate.size = [2, 1]
+        body = [{shape = "crate", position = [0, 1.5]}, {shape = "crate", position = [0, 0.5]}])"));
+    const Vec target = Vec{6, 1.4} + point;
+    simulation.hold(0, target, point);
+    EXPECT_LT(norm(simulation.body(0).position + rotated(point, simulation.body(0).angle) - target), 1e-3);
+  }
+}
+
 TEST(ShapeEdit, LoadsActFromWhenTheyAreSetAndNotWhileHeld) {
   for (const auto& [contacts, tolerance] : {std::pair("hard", 1e-13), {"soft", 1e-9}}) {
     Simulation simulation(scene_of(two_boxes, {std::string("run.contacts=") + contacts}));
