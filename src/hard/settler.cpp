@@ -28,6 +28,18 @@ void Settler::add_contact(const Instant& at, const Contact& contact) {
   });
 }
 
+/// A group that was settled earlier in this instant is settled again whole, even if one of its contacts has now ended.
+void Settler::add_held(const Trajectories& trajectories) {
+  for (std::size_t member = 0; member < assembly_.bodies.size(); ++member) {
+    const Index body = assembly_.bodies[member];
+    if (trajectories.island_of(body) != nullptr) continue;
+    for (const Constraint& held : trajectories.held_with(body)) {
+      assembly_.add(held.body);
+      if (held.other.moves(trajectories.world())) assembly_.add(held.other.index());
+    }
+  }
+}
+
 /// False if it comes upon a body that is being stepped.
 bool Settler::gather(const Instant& at, Index body, Neighbour hit) {
   Trajectories& trajectories = at.trajectories;
@@ -37,7 +49,10 @@ bool Settler::gather(const Instant& at, Index body, Neighbour hit) {
   stuck_.clear();
   for (Index member = 0; member < assembly_.bodies.size(); ++member) {
     const Index own = assembly_.bodies[member];
-    if (trajectories.is_stepped(own)) return false;
+    if (trajectories.is_stepped(own)) {
+      add_held(trajectories);
+      return false;
+    }
     // Each pair is taken from the earlier of its two members.
     const auto is_new = [&](Index other) {
       if (other == none || trajectories.is_fixed(other)) return true;
@@ -55,6 +70,7 @@ bool Settler::gather(const Instant& at, Index body, Neighbour hit) {
       if (entry.holds && is_new(entry.element.to == own ? entry.element.from : entry.element.to))
         add_joint(trajectories, joint, 0, at.now, assembly_.constraints);
     }
+    if (member + 1 == assembly_.bodies.size()) add_held(trajectories);
   }
   return true;
 }

@@ -27,6 +27,7 @@ class Settler {
 
  private:
   void add_contact(const Instant& at, const Contact& contact);
+  void add_held(const Trajectories& trajectories);
   bool gather(const Instant& at, Index body, Neighbour hit);
   void find_least_speeds(const Instant& at);
   bool is_too_hasty(const Instant& at);
