@@ -7,7 +7,10 @@
 
 namespace carom {
 
-/// One collision: an instant under hard contacts, a spell of overlap under soft ones.
+/// The stress that broke a bond.
+enum class Breakage : std::uint8_t { unbroken, tension, shear };
+
+/// One collision: an instant under hard contacts, a spell of overlap under soft ones. Or the breaking of a bond.
 struct Event {
   /// One of the two things that collide. A wall or a fixed body has infinite mass.
   struct Side {
@@ -47,6 +50,10 @@ struct Event {
   // If either is a shape, and else zero.
   Vec point;                    ///< where the normal impulse acted; of several such places, their mean by impulse
   double friction_impulse = 0;  ///< on b, along the normal turned a quarter anticlockwise
+
+  /// Of a bond. Its event has the `time`, `a`, `b` and `normal`, the sides' masses and velocities, and as its `loss`
+  /// the energy that the bond held.
+  Breakage breakage = Breakage::unbroken;
 };
 
 }  // namespace carom

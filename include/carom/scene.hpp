@@ -46,6 +46,13 @@ struct WorldSettings {
   double attraction = 0;
 };
 
+/// A liquid bridge, which forms at touch. There is none without a volume.
+struct Bridge {
+  std::optional<double> volume;
+  std::optional<double> surface_tension;
+  std::optional<double> contact_angle;
+};
+
 /// `[contact]`: what happens where two things touch.
 struct ContactSettings {
   double restitution = 1;
@@ -57,6 +64,10 @@ struct ContactSettings {
   std::optional<double> tangential_stiffness;
   double rolling_friction = 0;
   bool stick = false;
+  double twisting_friction = 0;
+  double surface_energy = 0;
+  double cohesion = 0;
+  Bridge bridge = {};
 };
 
 /// `[[pair]]`: what differs from `[contact]` where two materials touch.
@@ -69,6 +80,23 @@ struct MaterialPair {
   std::optional<double> tangential_stiffness;
   std::optional<double> rolling_friction;
   std::optional<bool> stick;
+  std::optional<double> twisting_friction = {};
+  std::optional<double> surface_energy = {};
+  std::optional<double> cohesion = {};
+  Bridge bridge = {};
+};
+
+/// `[[bond]]`: a beam between each two bodies that are close at the start.
+struct Bond {
+  std::array<std::string, 2> between;  ///< empty for all materials
+  double gap = 0;
+  std::vector<std::array<std::string, 2>> pairs;  ///< of bodies' names, in place of those two
+  std::optional<double> youngs_modulus;           ///< it must be given
+  double poisson_ratio = 0.3;
+  double radius_ratio = 1;
+  double damping_ratio = 0.1;
+  std::optional<double> tensile_strength;
+  std::optional<double> shear_strength;
 };
 
 /// `[material.NAME]`
@@ -80,12 +108,45 @@ struct Material {
   double poisson_ratio = 0.3;
 };
 
-/// `[shape.NAME]`, in 2D: a rectangle of some `size`, or the outline through `points`.
+/// One sphere of a clump.
+struct ClumpSphere {
+  Vec centre;
+  double radius = 0;
+
+  friend bool operator==(const ClumpSphere&, const ClumpSphere&) = default;
+};
+
+/// Of the solid that a clump's spheres stand for. Without a volume, that is their union.
+struct MassProperties {
+  std::optional<double> volume;
+  Vec center;                   ///< of mass, among the spheres as they are written
+  std::vector<double> inertia;  ///< the tensor's xx, yy, zz, xy, xz and yz about that, at a density of 1
+};
+
+/// What `load_imports` makes of a shape's file or mesh.
+struct LoadedShape {
+  std::vector<ClumpSphere> spheres;
+  MassProperties solid;
+  // Of a mesh, as in a ShapeFit.
+  double covered = 0;
+  double gap = 0;
+};
+
+/// `[shape.NAME]`. In 2D: a rectangle of some `size`, or the outline through `points`. In 3D: a clump of `spheres`, of
+/// those in a `file`, or of those that fill a `mesh`.
 struct NamedShape {
   std::string name;
   std::optional<Vec> size;
   std::vector<Vec> points;
   std::vector<double> radii;
+
+  std::vector<ClumpSphere> spheres = {};
+  std::string file = {};
+  std::string mesh = {};
+  double scale = 1;
+  std::int64_t count = 20;
+  MassProperties solid = {};
+  std::shared_ptr<const LoadedShape> loaded = nullptr;
 };
 
 /// `[[body]]`: one block, disc, sphere or named shape.
@@ -106,6 +167,7 @@ struct Body {
   Vec force = {};
   Vec thrust = {};
   Vec torque = {};  ///< like `spin`, it is along z in 2D
+  std::optional<Quaternion> orientation = {};
 };
 
 /// `[[spring]]`: each end is a fixed point or a body's name.
@@ -230,6 +292,7 @@ struct Packing {
   std::vector<double> angle;
   std::vector<int> shape;                ///< N takes `shape_names[N - 1]`, and 0 the import's own
   std::vector<std::string> shape_names;  ///< each as the key `shape` would give it
+  std::vector<Quaternion> orientation;
 };
 
 /// `[[import]]`: bodies from a file.
@@ -241,6 +304,7 @@ struct Import {
     std::vector<std::string> ignore;
     std::string angle;
     std::string shape;
+    std::string qw, qx, qy, qz;
 
     bool operator==(const Headings&) const = default;
   };
@@ -330,6 +394,7 @@ struct Scene {
   Units units;
   std::vector<Question> questions;
   std::vector<ValueRange> ranges;
+  std::vector<Bond> bonds;
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

@@ -38,8 +38,9 @@ struct BodyState {
   Vec spin;
   double diameter = 0;
   double mass = 0;
-  double angle = 0;  ///< in radians anticlockwise, and never wrapped; 0 unless `Layout::has_angles`
-  double inertia = 0;
+  double angle = 0;             ///< in radians anticlockwise, and never wrapped; 0 unless `Layout::has_angles`
+  double inertia = 0;           ///< of a clump, the least of its principal moments
+  Quaternion orientation = {};  ///< not turned, unless `Layout::has_orientations`
 };
 
 /// Where things are and what they look like, for drawing.
@@ -62,7 +63,9 @@ struct Layout {
     /// Empty if it is round. Else its boundary, anticlockwise about the centre of mass, with arcs as short segments.
     /// To place a point, multiply it by the body's diameter, turn it by its angle, and add its position.
     std::vector<Vec> outline;
-    std::string shape_name;  ///< of the `[shape.NAME]` that the outline is of
+    std::string shape_name;  ///< of its `[shape.NAME]`
+    /// Empty unless it is a clump. They are placed as an outline's points are, by the body's orientation.
+    std::vector<ClumpSphere> spheres = {};
   };
 
   Vec min;  ///< of the box; infinite where it has no side
@@ -72,6 +75,7 @@ struct Layout {
   std::vector<Look> looks;
   std::vector<std::uint32_t> look_of;  ///< for each body
   bool has_angles = false;             ///< they are followed in a plane that has a shape, a thrust or an angle
+  bool has_orientations = false;       ///< they are followed in a space that has a clump
 };
 
 /// A wall is turned by `angle` about the line through `pivot` along `axis`, and then moved by `shift`.
@@ -94,6 +98,14 @@ struct JointPose {
   std::array<Vec, 2> arms;                           ///< from each body's centre to its end
   std::optional<std::size_t> wall;
   double length = 0;  ///< of a rod or a rope
+};
+
+/// One bond that holds, at one moment.
+struct BondPose {
+  std::array<std::size_t, 2> bodies{};  ///< the earlier, and then the later
+  std::array<Vec, 2> ends;              ///< the second is where the beam leads, even past a periodic side
+  double radius = 0;
+  std::size_t table = 0;  ///< its place in `Scene::bonds`
 };
 
 /// A scene in motion. Looking at it, and advancing in pieces, never change the result. A copy is a snapshot.
@@ -167,6 +179,8 @@ class Simulation {
   [[nodiscard]] std::array<Vec, 2> spring_arms(std::size_t index) const;
   /// The scene's joints in order, and then the welds of the bodies that have stuck.
   [[nodiscard]] std::vector<JointPose> joints() const;
+  /// In order of their bodies.
+  [[nodiscard]] std::vector<BondPose> bonds() const;
 
   /// The collisions that have ended since the last call.
   std::vector<Event> take_events();

@@ -16,12 +16,17 @@ struct Energy {
   double kinetic = 0;  ///< includes `rotational`
   double rotational = 0;
   double potential = 0;  ///< springs, gravity and attraction
-  double contact = 0;    ///< stored in overlaps
+  double contact = 0;    ///< stored in overlaps, necks, bridges and bonds
   double total = 0;
   double initial = 0;
   double dissipated = 0;  ///< summed from forces and impulses, never found by subtraction
   double work = 0;
   double error = 0;  ///< the imbalance, relative to the largest energy in play
+
+  // The parts of `dissipated` that were lost as JKR necks and liquid bridges formed and parted, and as bonds broke.
+  double necks = 0;
+  double bridges = 0;
+  double breakage = 0;
 };
 
 /// The ledger of momentum, or of angular momentum. It balances when total - external = initial.
@@ -47,6 +52,14 @@ struct JointLoad {
   std::string name;
   Vec force;                      ///< on its `to`, or on its body if that is a fixed point
   std::optional<double> tension;  ///< of a rod or a rope; below 0 where a rod pushes
+};
+
+/// How well the spheres that Carom has chosen stand for a mesh. They all lie inside it.
+struct ShapeFit {
+  std::string name;
+  std::uint64_t spheres = 0;
+  double covered = 0;  ///< the share of its volume that is in a sphere
+  double gap = 0;      ///< the farthest that one of its vertices is from the spheres
 };
 
 /// Everything known about a run at one moment. docs/commands.md describes each member.
@@ -80,6 +93,9 @@ struct Summary {
   std::vector<JointLoad> joints;
   /// About the origin, spin included; along z in 2D. There is none on a track, or in a box with a periodic side.
   std::optional<Momentum> angular_momentum;
+  std::uint64_t bonds = 0;  ///< that hold
+  std::uint64_t broken_bonds = 0;
+  std::vector<ShapeFit> shapes;
 };
 
 /// One fact of a summary: `{"energy", "kinetic"}` and its value.

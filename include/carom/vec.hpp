@@ -30,4 +30,21 @@ constexpr Vec cross(const Vec& a, const Vec& b) {
 constexpr double squared(const Vec& a) { return dot(a, a); }
 inline double norm(const Vec& a) { return std::sqrt(squared(a)); }
 
+/// How a body is turned in space, from its own axes to the world's. It has unit length.
+struct Quaternion {
+  double w = 1;
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  friend constexpr bool operator==(const Quaternion&, const Quaternion&) = default;
+};
+
+/// From a body's own axes to the world's.
+constexpr Vec rotated(const Vec& v, const Quaternion& by) {
+  const Vec axis{by.x, by.y, by.z};
+  const Vec twice = 2 * cross(axis, v);
+  return v + by.w * twice + cross(axis, twice);
+}
+
 }  // namespace carom

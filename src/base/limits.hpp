@@ -12,9 +12,12 @@ constexpr int nesting = 16;
 constexpr std::size_t name_bytes = 200;
 constexpr std::size_t walls = 1000;
 constexpr std::size_t joints = 10'000;
-constexpr std::size_t vertices = 200;           ///< of one outline
-constexpr std::size_t triangles = 5'000'000;    ///< in one mesh
-constexpr std::size_t contact_materials = 250;  ///< that are named in pairs, or have moduli
+constexpr std::size_t vertices = 200;               ///< of one outline
+constexpr std::size_t clump_spheres = 1000;         ///< of one clump
+constexpr std::size_t triangles = 5'000'000;        ///< in one mesh
+constexpr std::size_t contact_materials = 250;      ///< that are named in pairs, or have moduli
+constexpr std::size_t bonds_per_body = 100;         ///< on average
+constexpr std::size_t shape_triangles = 1'000'000;  ///< in a mesh that is filled with spheres
 constexpr double range_steps = 1e6;
 constexpr double bodies = 1e8;
 

@@ -135,6 +135,11 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
   world.drag = scene.world.drag;
   world.attraction = scene.world.attraction;
   world.rules = ContactRules(scene);
+  for (const Bond& bond : scene.bonds) {
+    const double modulus = bond.youngs_modulus.value_or(0);
+    world.bond_rules.push_back({modulus, modulus / (2 * (1 + bond.poisson_ratio)), bond.damping_ratio,
+                                bond.tensile_strength.value_or(infinity), bond.shear_strength.value_or(infinity)});
+  }
   world.sinks = Sinks(scene.sinks);
   world.slack = scene.contact.slack;
   world.seed = scene.run.seed;

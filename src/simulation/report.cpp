@@ -114,6 +114,8 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
   summary.guarded = seen.guarded;
   summary.touching = seen.touching;
   summary.max_overlap = ledger.max_overlap;
+  summary.bonds = seen.frame.bonds.size();
+  summary.broken_bonds = ledger.broken_bonds;
 
   // The origin's own height is left out of the comparison, where it would only add rounding.
   const double potential = potential_of(world, held, ledger);
@@ -127,6 +129,9 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
   energy.total = total + origin_potential;
   energy.initial = baseline.energy + baseline.origin_potential;
   energy.dissipated = ledger.dissipated.value();
+  energy.necks = ledger.lost_in_necks.value();
+  energy.bridges = ledger.lost_in_bridges.value();
+  energy.breakage = ledger.lost_in_breakage.value();
   energy.work = ledger.work.value() + (origin_potential - baseline.origin_potential);
   const double imbalance = std::abs(total + energy.dissipated - ledger.work.value() - baseline.energy);
   energy.error = ratio(imbalance, ledger.energy_scale);
@@ -178,7 +183,7 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   const Momentum& momentum = summary.momentum;
 
   std::vector<SummaryEntry> entries;
-  entries.reserve(40 + 4 * summary.walls.size());
+  entries.reserve(50 + 4 * summary.walls.size());
   const auto add = [&](std::vector<std::string> keys, Value value) {
     entries.push_back({std::move(keys), std::move(value)});
   };
@@ -196,6 +201,8 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   add({"wall_collisions"}, count(summary.wall_collisions));
   add({"guarded"}, count(summary.guarded));
   add({"touching"}, count(summary.touching));
+  add({"bonds"}, count(summary.bonds));
+  add({"broken_bonds"}, count(summary.broken_bonds));
   add({"max_overlap"}, summary.max_overlap);
   add({"pressure"}, maybe(summary.pressure));
   add({"energy", "kinetic"}, energy.kinetic);
@@ -205,6 +212,9 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   add({"energy", "total"}, energy.total);
   add({"energy", "initial"}, energy.initial);
   add({"energy", "dissipated"}, energy.dissipated);
+  add({"energy", "necks"}, energy.necks);
+  add({"energy", "bridges"}, energy.bridges);
+  add({"energy", "breakage"}, energy.breakage);
   add({"energy", "work"}, energy.work);
   add({"energy", "error"}, energy.error);
   add({"momentum", "initial"}, vector(momentum.initial));
@@ -228,6 +238,11 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   for (const JointLoad& joint : summary.joints) {
     add({"joints", joint.name, "force"}, vector(joint.force));
     if (joint.tension) add({"joints", joint.name, "tension"}, *joint.tension);
+  }
+  for (const ShapeFit& shape : summary.shapes) {
+    add({"shapes", shape.name, "spheres"}, count(shape.spheres));
+    add({"shapes", shape.name, "covered"}, shape.covered);
+    add({"shapes", shape.name, "gap"}, shape.gap);
   }
   add({"seconds"}, summary.seconds);
   add({"threads"}, summary.threads);

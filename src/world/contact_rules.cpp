@@ -22,7 +22,28 @@ Compliance compliance_of(const Material& material) {
   return {(1 - squared(nu)) / *material.youngs_modulus, 2 * (2 - nu) * (1 + nu) / *material.youngs_modulus};
 }
 
+void override_with(const Bridge& bridge, ContactRule& rule) {
+  rule.bridge_volume = bridge.volume.value_or(rule.bridge_volume);
+  rule.surface_tension = bridge.surface_tension.value_or(rule.surface_tension);
+  rule.contact_angle = bridge.contact_angle.value_or(rule.contact_angle);
+}
+
+ContactRule usual_rule(const ContactSettings& usual) {
+  ContactRule rule{usual.restitution,      usual.friction,  usual.tangential_restitution,
+                   usual.rolling_friction, usual.stiffness, usual.tangential_stiffness};
+  rule.sticks = usual.stick;
+  rule.twisting_friction = usual.twisting_friction;
+  rule.surface_energy = usual.surface_energy;
+  rule.cohesion = usual.cohesion;
+  override_with(usual.bridge, rule);
+  return rule;
+}
+
 void override_with(const MaterialPair& pair, ContactRule& rule) {
+  override_with(pair.bridge, rule);
+  rule.twisting_friction = pair.twisting_friction.value_or(rule.twisting_friction);
+  rule.surface_energy = pair.surface_energy.value_or(rule.surface_energy);
+  rule.cohesion = pair.cohesion.value_or(rule.cohesion);
   rule.restitution = pair.restitution.value_or(rule.restitution);
   rule.friction = pair.friction.value_or(rule.friction);
   rule.tangential_restitution = pair.tangential_restitution.value_or(rule.tangential_restitution);
@@ -51,15 +72,15 @@ ContactRules::ContactRules(const Scene& scene) {
   }
   classes_ = static_cast<Index>(names_.size() + 1);
 
-  const ContactSettings& usual = scene.contact;
-  rules_.assign(classes_ * classes_,
-                {usual.restitution, usual.friction, usual.tangential_restitution, usual.rolling_friction,
-                 usual.stiffness, usual.tangential_stiffness, 0, 0, usual.stick});
+  rules_.assign(classes_ * classes_, usual_rule(scene.contact));
   for (const MaterialPair& pair : scene.pairs) {
     const Index a = class_of(pair.between[0]);
     const Index b = class_of(pair.between[1]);
     override_with(pair, rules_[index_of(a, b)]);
     override_with(pair, rules_[index_of(b, a)]);
+  }
+  for (ContactRule& rule : rules_) {
+    if (rule.bridge_volume == 0 || rule.surface_tension == 0) rule.bridge_volume = rule.surface_tension = 0;
   }
 
   std::vector<Compliance> compliances(1);

@@ -22,6 +22,14 @@ struct ContactRule {
   double contact_modulus = 0;
   double shear_modulus = 0;
   bool sticks = false;
+
+  double twisting_friction = 0;
+  double surface_energy = 0;  ///< JKR's. Only the Hertz law has it, and never with `cohesion`
+  double cohesion = 0;        ///< simplified JKR's energy for each unit of volume
+  // A liquid bridge. Its volume and its tension are both above 0, or both 0.
+  double bridge_volume = 0;
+  double surface_tension = 0;
+  double contact_angle = 0;
 };
 
 /// The rule for each pair of materials. Materials that no rule tells apart share class 0, so most scenes have one rule.

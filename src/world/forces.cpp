@@ -131,10 +131,11 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
     const Vec& velocity = rows.velocity_of(body);
     kinetic += mass * squared(velocity) / 2;
     if (!rows.spin.empty()) {
-      const double inertia = world.inertia(body);
-      rotational += inertia * squared(rows.spin_of(body)) / 2;
-      angular_momentum += inertia * rows.spin_of(body);
-      holdings.angular_size += inertia * norm(rows.spin_of(body));
+      const Vec spin = rows.spin_of(body);
+      const Vec own = world.spin_momentum(body, spin, rows.orientation_of(body));
+      rotational += world.spin_energy(body, spin, rows.orientation_of(body));
+      angular_momentum += own;
+      holdings.angular_size += world.clump(body) != nullptr ? norm(own) : world.inertia(body) * norm(spin);
     }
     angular_momentum += mass * cross(position, velocity);
     holdings.angular_size += mass * lever * norm(velocity);
@@ -235,7 +236,7 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     if (world.fixed(body) || (!frame.has(body) && frame.presence[body] == Presence::gone)) continue;
     const double mass = world.mass[body];
     double energy = mass * squared(norm(frame.velocity[body]) + wall_speed) / 2;
-    if (can_spin) energy += world.inertia(body) * squared(frame.spin_of(body)) / 2;
+    if (can_spin) energy += world.spin_energy(body, frame.spin_of(body), frame.orientation_of(body));
     if (g > 0)
       energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.reach(body));
     if (!frame.has(body)) energy += mass * headroom;

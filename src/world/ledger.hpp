@@ -33,6 +33,12 @@ struct Ledger {
   std::uint64_t removed = 0;
   Precise removed_mass;
 
+  // Each of these three is booked in `dissipated` as well.
+  Precise lost_in_necks;
+  Precise lost_in_bridges;
+  Precise lost_in_breakage;
+  std::uint64_t broken_bonds = 0;
+
   // What the errors are measured against.
   double energy_scale = 0;
   double momentum_scale = 0;

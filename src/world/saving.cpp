@@ -70,6 +70,28 @@ void transfer_angles(Archive& archive, const World& world, Observation& state, c
   });
 }
 
+void transfer_orientations(Archive& archive, const World& world, Observation& state, const Communicator& comm) {
+  const auto part = comm.part_of(world.size());
+  const std::size_t count = archive.count(world.has_clumps ? world.size() : 0, sizeof(Quaternion));
+  archive.require(count == (world.has_clumps ? world.size() : 0));
+  archive.rows(count, [&](std::size_t row) {
+    const auto body = static_cast<Index>(row);
+    Quaternion turn = archive.is_reading() ? Quaternion{} : state.rows_with(body).orientation_of(body);
+    archive.finite(turn.w, turn.x, turn.y, turn.z);
+    archive.require(std::abs(length_of(turn) - 1) < 1e-6);
+    if (archive.is_reading() && body >= part.first && body < part.second) state.frame.orientation.push_back(turn);
+  });
+}
+
+void transfer_bonds_and_losses(Archive& archive, const World& world, Observation& state) {
+  archive.list(state.frame.bonds, 3 * sizeof(Vec), [&](BondElement& bond) {
+    transfer(archive, bond);
+    archive.require(bond.b < world.size() && bond.rule < world.bond_rules.size());
+  });
+  Ledger& ledger = state.ledger;
+  archive(ledger.lost_in_necks, ledger.lost_in_bridges, ledger.lost_in_breakage, ledger.broken_bonds);
+}
+
 void transfer_state(Archive& archive, JointState& state) {
   archive.finite(state.arms.from, state.arms.to, state.span, state.twist, state.force);
   archive(state.piece);
@@ -106,12 +128,16 @@ bool fits_fastenings(const World& world, const Frame& frame) {
 }  // namespace
 
 void transfer_motion(Archive& archive, const World& world, Observation& state, const Communicator& comm) {
-  archive.section({"MOVE", 3, 1}, [&] {
+  archive.section({"MOVE", 4, 1}, [&] {
     transfer_frame(archive, world, state, comm);
     transfer(archive, world, state.ledger);
     archive(state.steps, state.guarded);
     if (archive.version() > 1) transfer_fastenings(archive, world, state.frame);
     if (archive.version() > 2) transfer_angles(archive, world, state, comm);
+    if (archive.version() > 3) {
+      transfer_orientations(archive, world, state, comm);
+      transfer_bonds_and_losses(archive, world, state);
+    }
     archive.require(fits_fastenings(world, state.frame));
   });
 }
@@ -131,7 +157,8 @@ void transfer(Archive& archive, const World& world, Event& event) {
   for (Event::Side* side : {&event.side_a, &event.side_b}) archive(side->mass, side->before, side->after);
   archive(event.loss);
   archive.list(event.search, 16, [&](Event::Probe& probe) { archive(probe.time, probe.gap); });
-  if (world.has_outlines) {
+  if (!world.bond_rules.empty()) archive.choice(event.breakage, Breakage::shear);
+  if (world.has_outlines || world.has_clumps) {
     archive(event.point, event.friction_impulse);
     for (Event::Side* side : {&event.side_a, &event.side_b})
       archive(side->inertia, side->arm, side->spin_before, side->spin_after);

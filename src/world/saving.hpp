@@ -16,7 +16,7 @@ void transfer(Archive& archive, const World& world, Ledger& ledger);
 void transfer(Archive& archive, const World& world, Event& event);
 void transfer(Archive& archive, const World& world, std::vector<Event>& events);
 
-/// The bytes of an event with no search, in a world without outlines.
+/// The bytes of an event with no search, in a world without shapes or bonds.
 constexpr std::size_t event_bytes = 193;
 
 }  // namespace carom

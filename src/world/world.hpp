@@ -10,10 +10,12 @@
 #include "geometry/box.hpp"
 #include "geometry/matter.hpp"
 #include "geometry/region.hpp"
+#include "geometry/shapes/clump.hpp"
 #include "geometry/shapes/outline.hpp"
 #include "geometry/sinks.hpp"
 #include "geometry/walls/rigid_wall.hpp"
 #include "scene/names.hpp"
+#include "world/bonds.hpp"
 #include "world/contact_rules.hpp"
 #include "world/joints.hpp"
 
@@ -56,8 +58,9 @@ struct Kind {
   std::string material;
   Index contact_class = 0;
   Index stands_in_for = none;                        ///< for a body that is held by hand, the kind that it goes back to
-  std::shared_ptr<const Outline> outline = nullptr;  ///< if they are not round. Their `shape` is then a disc's
-  std::string shape_name;                            ///< of that outline
+  std::shared_ptr<const Outline> outline = nullptr;  ///< if they are shapes in a plane. Their `shape` is then a disc's
+  std::string shape_name;                            ///< of that outline, or of the clump
+  std::shared_ptr<const Clump> clump = nullptr;      ///< if they are shapes in space. Their `shape` is then a sphere's
 };
 
 /// A fill that enters one body at a time: its body k is due at (k + 1/2) / rate.
@@ -77,7 +80,8 @@ struct World {
   std::vector<RigidWall> walls;
   std::vector<SpringElement> springs;
   std::vector<JointElement> joints;
-  std::vector<Load> loads;  ///< in order of body
+  std::vector<BondRule> bond_rules;  ///< one for each `[[bond]]`. The bonds themselves are in a Frame
+  std::vector<Load> loads;           ///< in order of body
   Vec gravity;
   double drag = 0;
   double attraction = 0;
@@ -99,6 +103,7 @@ struct World {
   bool has_arms = false;  ///< there is a pin or a weld, or something is fastened off a centre
   bool has_outlines = false;
   bool has_angles = false;  ///< every body's is followed: in a plane with outlines, or a thrust or an angle given
+  bool has_clumps = false;  ///< and so every body's orientation is followed
   double free_mass = 0;     ///< of the bodies that are not fixed
 
   [[nodiscard]] Index size() const { return static_cast<Index>(mass.size()); }
@@ -110,18 +115,33 @@ struct World {
   [[nodiscard]] const Outline* outline(Index body) const {
     return has_outlines ? kinds[kind[body]].outline.get() : nullptr;
   }
-  /// How many times as large as its outline it is.
-  [[nodiscard]] double scale(Index body) const { return diameter[body] / outline(body)->diameter; }
-  // As an outline's. For a round body both are its radius.
+  /// Null unless it is one.
+  [[nodiscard]] const Clump* clump(Index body) const { return has_clumps ? kinds[kind[body]].clump.get() : nullptr; }
+  [[nodiscard]] bool is_round(Index body) const { return outline(body) == nullptr && clump(body) == nullptr; }
+  /// How many times as large as its outline or its clump it is.
+  [[nodiscard]] double scale(Index body) const {
+    return diameter[body] / (has_clumps ? clump(body)->diameter : outline(body)->diameter);
+  }
+  // As an outline's or a clump's. For a round body both are its radius.
   [[nodiscard]] double reach(Index body) const {
-    return outline(body) != nullptr ? scale(body) * outline(body)->reach : radius(body);
+    return is_round(body) ? radius(body) : scale(body) * (has_clumps ? clump(body)->reach : outline(body)->reach);
   }
   [[nodiscard]] double girth(Index body) const {
-    return outline(body) != nullptr ? scale(body) * outline(body)->girth : radius(body);
+    return is_round(body) ? radius(body) : scale(body) * (has_clumps ? clump(body)->girth : outline(body)->girth);
   }
+  /// Of a clump, the least of its principal moments.
   [[nodiscard]] double inertia(Index body) const {
-    if (outline(body) != nullptr) return mass[body] * squared(diameter[body]) * outline(body)->gyration;
-    return moment_of_inertia(kinds[kind[body]].shape, mass[body], diameter[body]);
+    if (is_round(body)) return moment_of_inertia(kinds[kind[body]].shape, mass[body], diameter[body]);
+    return mass[body] * squared(diameter[body]) * (has_clumps ? clump(body)->gyration.x : outline(body)->gyration);
+  }
+  /// Its angular momentum about its own centre.
+  [[nodiscard]] Vec spin_momentum(Index body, const Vec& spin, const Quaternion& orientation) const {
+    if (clump(body) == nullptr) return inertia(body) * spin;
+    return mass[body] * squared(diameter[body]) * clump(body)->momentum_of(spin, orientation);
+  }
+  [[nodiscard]] double spin_energy(Index body, const Vec& spin, const Quaternion& orientation) const {
+    if (clump(body) == nullptr) return inertia(body) * squared(spin) / 2;
+    return dot(spin, spin_momentum(body, spin, orientation)) / 2;
   }
   [[nodiscard]] double inverse_inertia(Index body) const { return fixed(body) ? 0 : 1 / inertia(body); }
   [[nodiscard]] Index contact_class(Index body) const {
@@ -133,7 +153,8 @@ struct World {
   /// Whether anything can change spin. Welds of stuck bodies outlast the rule that made them.
   [[nodiscard]] bool can_spin(bool has_welds) const {
     const bool has_torques = has_angles || !loads.empty() || has_arms || has_welds || rules.any_sticks() ||
-                             rules.most(&ContactRule::rolling_friction) > 0;
+                             has_clumps || !bond_rules.empty() || rules.most(&ContactRule::rolling_friction) > 0 ||
+                             (dimensions == 3 && rules.most(&ContactRule::twisting_friction) > 0);
     return has_friction() || (dimensions > 1 && has_torques);
   }
   /// Whether bodies come or go.
@@ -142,8 +163,8 @@ struct World {
 
 enum class Presence : std::uint8_t { here, waiting, gone };
 
-/// What moves, at one moment. In a divided run its rows of positions, velocities, spins and angles are those of some
-/// bodies only.
+/// What moves, at one moment. In a divided run its rows of positions, velocities, spins, angles and orientations are
+/// those of some bodies only.
 struct Frame {
   std::vector<Vec> position;
   std::vector<Vec> velocity;
@@ -155,13 +176,19 @@ struct Frame {
   std::vector<JointState> joints;
   std::vector<Stuck> stuck;
   std::vector<double> angle;  ///< in radians, and never wrapped. It may end after the last body that is turned
+  std::vector<Quaternion> orientation;  ///< from the axes in which a clump was written. It may end likewise
+  std::vector<BondElement> bonds;       ///< that hold, in order of their bodies
 
   [[nodiscard]] Index end() const { return first + static_cast<Index>(position.size()); }
   [[nodiscard]] const Vec& position_of(Index body) const { return position[body - first]; }
   [[nodiscard]] const Vec& velocity_of(Index body) const { return velocity[body - first]; }
   [[nodiscard]] Vec spin_of(Index body) const { return body - first < spin.size() ? spin[body - first] : Vec{}; }
   [[nodiscard]] double angle_of(Index body) const { return body - first < angle.size() ? angle[body - first] : 0; }
+  [[nodiscard]] Quaternion orientation_of(Index body) const {
+    return body - first < orientation.size() ? orientation[body - first] : Quaternion{};
+  }
   void keep_rows_before(Index body) {
+    orientation.resize(std::min<std::size_t>(orientation.size(), body - first));
     angle.resize(std::min<std::size_t>(angle.size(), body - first));
     for (std::vector<Vec>* column : {&position, &velocity, &spin}) {
       column->resize(std::min<std::size_t>(column->size(), body - first));

@@ -11,7 +11,7 @@ namespace {
 constexpr double least_turn = 1e-12;
 
 /// Of an area about the origin: its size, and its first and polar moments.
-struct Moments {
+struct AreaMoments {
   double area = 0;
   Vec first;
   double polar = 0;
@@ -24,7 +24,7 @@ double half_angle_of(const Edge& arc) {
 }
 
 /// Adds what lies between an arc and its chord. The closed forms cancel for a shallow arc, so these are their series.
-void add_segment(const Edge& arc, Moments& sum) {
+void add_segment(const Edge& arc, AreaMoments& sum) {
   const double half = half_angle_of(arc);
   double area = 0;
   double first = 0;  // about the middle of the chord
@@ -49,8 +49,8 @@ void add_segment(const Edge& arc, Moments& sum) {
   sum.polar += weight * (polar * squared(radius) + 2 * dot(middle, offset) + area * squared(middle));
 }
 
-Moments moments_of(const std::vector<Edge>& edges) {
-  Moments sum;
+AreaMoments moments_of(const std::vector<Edge>& edges) {
+  AreaMoments sum;
   for (const Edge& edge : edges) {
     const double area = cross(edge.from, edge.to).z / 2;
     sum.area += area;
@@ -161,7 +161,7 @@ Outline Outline::of(std::vector<Edge> edges) {
   for (const Edge& edge : edges) middle += edge.from;
   middle = middle / static_cast<double>(edges.size());
   move_origin(edges, middle);
-  const Moments about_middle = moments_of(edges);
+  const AreaMoments about_middle = moments_of(edges);
   move_origin(edges, about_middle.first / about_middle.area);
 
   Outline outline;

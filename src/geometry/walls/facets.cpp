@@ -57,6 +57,20 @@ Vec Facet::offset_to(const Vec& point) const {
 
 Facets::Facets(std::vector<Facet> facets) : facets_(std::move(facets)) { add_node(0, size()); }
 
+Vec Facets::offset_to(const Vec& point, double reach) const {
+  Vec nearest{reach, 0, 0};
+  for (Index at = 0; at < nodes_.size();) {
+    const Node& node = nodes_[at];
+    const bool is_near = node.bounds.distance_squared_to(point) < squared(nearest);
+    for (Index facet = node.first; is_near && facet < node.end; ++facet) {
+      const Vec offset = facets_[facet].offset_to(point);
+      if (squared(offset) < squared(nearest)) nearest = offset;
+    }
+    at = is_near ? at + 1 : node.after;
+  }
+  return nearest;
+}
+
 void Facets::add_node(Index first, Index end) {
   constexpr Index leaf_size = 4;
   Bounds bounds;

@@ -52,6 +52,9 @@ class Facets {
     return search(point, reach, [](Index /*facet*/, const Vec& /*offset*/) { return true; });
   }
 
+  /// The vector to `point` from the nearest facet, which must be nearer than `reach`. A tight one makes it quick.
+  [[nodiscard]] Vec offset_to(const Vec& point, double reach) const;
+
  private:
   /// Nodes are in depth-first order, so a walk needs no stack. Only leaves hold facets.
   struct Node {

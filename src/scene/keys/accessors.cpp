@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "math/constants.hpp"
+#include "math/rotation.hpp"
 
 namespace carom::accessor {
 namespace {
@@ -54,6 +55,17 @@ std::optional<Vec> vector_in(const Value& value, int dimensions, bool may_be_inf
     vector[axis] = *number;
   }
   return vector;
+}
+
+std::optional<std::array<double, 4>> four_numbers_in(const Value& value) {
+  std::array<double, 4> four{};
+  if (value.list() == nullptr || value.list()->size() != four.size()) return std::nullopt;
+  for (std::size_t i = 0; i < four.size(); ++i) {
+    const auto number = number_in((*value.list())[i], any_number);
+    if (!number) return std::nullopt;
+    four[i] = *number;
+  }
+  return four;
 }
 
 /// A list of vectors, each written as a list.
@@ -255,6 +267,41 @@ Accessor two_names(std::array<std::string, 2>& member) {
                 const auto second = text_where(is_name)(value.list()->back());
                 if (!first || !second) return std::nullopt;
                 return Names{*first, *second};
+              });
+}
+
+Accessor two_names_or_none(std::array<std::string, 2>& member) {
+  Accessor names = two_names(member);
+  names.get = [&member, get = names.get] { return member[0].empty() && member[1].empty() ? Value() : get(); };
+  return names;
+}
+
+Accessor spheres(std::vector<ClumpSphere>& member) {
+  const auto encode = [](const ClumpSphere& sphere) {
+    return Value(Value::List{sphere.centre.x, sphere.centre.y, sphere.centre.z, sphere.radius});
+  };
+  return make("a list of spheres, each as [x, y, z, radius] with a radius above 0", member, each(encode),
+              [](const Value& value) -> std::optional<std::vector<ClumpSphere>> {
+                if (value.list() == nullptr || value.list()->empty()) return std::nullopt;
+                std::vector<ClumpSphere> found;
+                for (const Value& item : *value.list()) {
+                  const auto four = four_numbers_in(item);
+                  if (!four || four->back() < positive.low) return std::nullopt;
+                  found.push_back({{(*four)[0], (*four)[1], (*four)[2]}, four->back()});
+                }
+                return found;
+              });
+}
+
+Accessor orientation(std::optional<Quaternion>& member, int dimensions) {
+  const bool is_flat = dimensions == 1 || dimensions == 2;
+  return make(is_flat ? "left out, since only clumps in 3D have one" : "a quaternion [w, x, y, z] that is not zero",
+              member, if_given([](const Quaternion& q) { return Value::List{q.w, q.x, q.y, q.z}; }),
+              [is_flat](const Value& value) -> std::optional<Quaternion> {
+                const auto four = four_numbers_in(value);
+                if (!four || is_flat) return std::nullopt;
+                const Quaternion turn{(*four)[0], (*four)[1], (*four)[2], (*four)[3]};
+                return length_of(turn) >= positive.low ? std::optional(turn) : std::nullopt;
               });
 }
 

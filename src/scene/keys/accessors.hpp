@@ -50,6 +50,10 @@ Accessor points(std::vector<Vec>& member);
 Accessor numbers(std::vector<double>& member);
 Accessor triangles(std::vector<Triangle>& member);
 Accessor two_names(std::array<std::string, 2>& member);
+Accessor two_names_or_none(std::array<std::string, 2>& member);
+Accessor spheres(std::vector<ClumpSphere>& member);
+/// Any length but zero will do. It is kept as it is given.
+Accessor orientation(std::optional<Quaternion>& member, int dimensions);
 Accessor spin(Vec& member, int dimensions);
 Accessor angle(std::optional<double>& member, int dimensions);
 Accessor rectangle(std::optional<Vec>& member, int dimensions);

@@ -14,7 +14,7 @@ Fields top_fields(Scene& scene, std::size_t /*index*/) {
   return {
       {"format", label, accessor::whole(scene.format, 1, limits::newest_format), "The version of the file format."},
       {"dimensions", label, accessor::dimensions(scene.dimensions),
-       "1: blocks on a track. 2: discs and shapes. 3: spheres.", required},
+       "1: blocks on a track. 2: discs and shapes. 3: spheres and clumps.", required},
       {"title", label, accessor::text(scene.title), "Heads the summary."},
       {"about", label, accessor::text(scene.about), "A sentence on what the scene shows."},
   };
@@ -53,6 +53,10 @@ Fields world_fields(Scene& scene, std::size_t /*index*/) {
   };
 }
 
+/// A bridge on a surface that repels its liquid would push, which Willett's fit does not cover.
+constexpr Range wetting{0, 1.5707963267948966, "radians, from 0 to 1.57"};
+constexpr Range poisson{-0.99, 0.5, "a number from -0.99 to 0.5"};
+
 Fields contact_fields(Scene& scene, std::size_t /*index*/) {
   ContactSettings& contact = scene.contact;
   return {
@@ -71,6 +75,18 @@ Fields contact_fields(Scene& scene, std::size_t /*index*/) {
        "Soft, linear law. 2/7 of `stiffness` if left out."},
       {"rolling_friction", parameter, accessor::number(contact.rolling_friction, not_negative),
        "Rolling meets a torque of at most this × reduced radius × normal force."},
+      {"twisting_friction", parameter, accessor::number(contact.twisting_friction, not_negative),
+       "Soft, 3D: spin about the normal meets a torque of at most this × reduced radius × normal force."},
+      {"surface_energy", parameter, accessor::number(contact.surface_energy, not_negative),
+       "Soft, Hertz law: γ of JKR. A neck forms at touch, and pulls at most 3π × γ × reduced radius."},
+      {"cohesion", parameter, accessor::number(contact.cohesion, not_negative),
+       "Soft: simplified JKR. A pull of this × the area of the circle where the surfaces cross."},
+      {"bridge.volume", parameter, accessor::number(contact.bridge.volume, not_negative),
+       "Soft: the liquid in the bridge that forms at each touch."},
+      {"bridge.surface_tension", parameter, accessor::number(contact.bridge.surface_tension, not_negative),
+       "Of that liquid."},
+      {"bridge.contact_angle", parameter, accessor::number(contact.bridge.contact_angle, wetting),
+       "Where it meets a surface. 0 if left out."},
       {"stick", parameter, accessor::truth(contact.stick), "What hits is welded from then on."},
       {"slack", geometry, accessor::number(contact.slack, not_negative),
        "Bodies touch as if each diameter were this much less."},
@@ -89,7 +105,34 @@ Fields pair_fields(Scene& scene, std::size_t index) {
       {"stiffness", parameter, accessor::number(pair.stiffness, positive), usual},
       {"tangential_stiffness", parameter, accessor::number(pair.tangential_stiffness, positive), usual},
       {"rolling_friction", parameter, accessor::number(pair.rolling_friction, not_negative), usual},
+      {"twisting_friction", parameter, accessor::number(pair.twisting_friction, not_negative), usual},
+      {"surface_energy", parameter, accessor::number(pair.surface_energy, not_negative), usual},
+      {"cohesion", parameter, accessor::number(pair.cohesion, not_negative), usual},
+      {"bridge.volume", parameter, accessor::number(pair.bridge.volume, not_negative), usual},
+      {"bridge.surface_tension", parameter, accessor::number(pair.bridge.surface_tension, not_negative), usual},
+      {"bridge.contact_angle", parameter, accessor::number(pair.bridge.contact_angle, wetting), usual},
       {"stick", parameter, accessor::truth(pair.stick), usual},
+  };
+}
+
+Fields bond_fields(Scene& scene, std::size_t index) {
+  Bond& bond = scene.bonds[index];
+  return {
+      {"between", start, accessor::two_names_or_none(bond.between),
+       "Soft: the materials that it bonds, in either order. All, if left out."},
+      {"gap", start, accessor::number(bond.gap, not_negative),
+       "Bodies whose surfaces start no farther apart than this are bonded."},
+      {"youngs_modulus", parameter, accessor::number(bond.youngs_modulus, positive),
+       "Of a round beam from centre to centre, which starts unstrained.", required},
+      {"poisson_ratio", parameter, accessor::number(bond.poisson_ratio, poisson), "Gives its stiffness in twisting."},
+      {"radius_ratio", start, accessor::number(bond.radius_ratio, positive),
+       "Its radius, over the smaller of the two bodies'."},
+      {"damping_ratio", parameter, accessor::number(bond.damping_ratio, zero_to_one),
+       "Of its own vibrations. Rigid motion is not damped."},
+      {"tensile_strength", parameter, accessor::number(bond.tensile_strength, positive),
+       "It breaks when F/A + M·r/I passes this. Never, if left out."},
+      {"shear_strength", parameter, accessor::number(bond.shear_strength, positive),
+       "Or when shear/A + T·r/J passes this."},
   };
 }
 
@@ -99,8 +142,7 @@ Fields material_fields(Scene& scene, std::size_t index) {
       {"density", start, accessor::number(material.density, positive), "Mass for each unit of length, area or volume."},
       {"youngs_modulus", start, accessor::number(material.youngs_modulus, positive),
        "The Hertz law needs it for every body. A wall without one is rigid."},
-      {"poisson_ratio", start, accessor::number(material.poisson_ratio, {-0.99, 0.5, "a number from -0.99 to 0.5"}),
-       "For the Hertz law."},
+      {"poisson_ratio", start, accessor::number(material.poisson_ratio, poisson), "For the Hertz law."},
       {"color", start, accessor::color(material.color), "For drawing."},
   };
 }
@@ -113,6 +155,14 @@ Fields shape_fields(Scene& scene, std::size_t index) {
        "For an outline, wound either way. The last point leads back to the first."},
       {"radii", geometry, accessor::numbers(shape.radii),
        "One for each edge of `points`: 0 is straight, above 0 the shorter arc that turns left, below 0 right."},
+      {"spheres", geometry, accessor::spheres(shape.spheres),
+       "Soft, 3D: a clump. Its mass and inertia are those of their union."},
+      {"file", file, accessor::text(shape.file),
+       "The same from a file such as an import takes, relative to the scene."},
+      {"mesh", file, accessor::text(shape.mesh),
+       "Or a closed STL or OBJ mesh, which is filled with spheres. Mass and inertia are the mesh's."},
+      {"scale", file, accessor::number(shape.scale, positive), "Multiplies the lengths in the file or the mesh."},
+      {"count", file, accessor::whole(shape.count, 1, limits::clump_spheres), "The most spheres that fill the mesh."},
   };
 }
 
@@ -129,8 +179,10 @@ Fields body_fields(Scene& scene, std::size_t index) {
       {"spin", motion, accessor::spin(body.spin, dimensions),
        "Radians per unit time. In 2D one number, anticlockwise."},
       {"angle", motion, accessor::angle(body.angle, dimensions), "In 2D: radians anticlockwise, never wrapped."},
+      {"orientation", motion, accessor::orientation(body.orientation, dimensions),
+       "Of a clump: the quaternion that turns it from the axes in which it is written."},
       {"diameter", geometry, accessor::diameter(body.diameter),
-       "The size. A named shape is scaled to the area of that disc, and needs none.",
+       "The size. A named shape is scaled to the area or volume of that disc or sphere, and needs none.",
        need_of_diameter(body.shape_name)},
       {"width", geometry, accessor::diameter(body.diameter), "In place of `diameter`.", synonym},
       {"radius", geometry, accessor::radius(body.diameter), "In place of `diameter`.", synonym},
@@ -143,7 +195,7 @@ Fields body_fields(Scene& scene, std::size_t index) {
       {"fixed", parameter, accessor::truth(body.fixed), "A fixed body never moves."},
       {"force", parameter, accessor::vector(body.force, dimensions), "A steady force on its centre, booked as work."},
       {"thrust", parameter, accessor::vector(body.thrust, dimensions),
-       "The same in the body's own axes, so that it turns with it. Not in 3D."},
+       "The same in the body's own axes, so that it turns with it. In 3D, for a clump alone."},
       {"torque", parameter, accessor::spin(body.torque, dimensions),
        "A steady torque. In 2D one number, anticlockwise."},
   };
@@ -290,6 +342,10 @@ Fields import_fields(Scene& scene, std::size_t index) {
       {"columns.wy", file, accessor::text(columns.wy), "The same for the spin about y."},
       {"columns.wz", file, accessor::text(columns.wz), "The same for the spin about z."},
       {"columns.angle", file, accessor::text(columns.angle), "The same for the angle, in 2D."},
+      {"columns.qw", file, accessor::text(columns.qw), "The same for w of a clump's orientation."},
+      {"columns.qx", file, accessor::text(columns.qx), "The same for x of a clump's orientation."},
+      {"columns.qy", file, accessor::text(columns.qy), "The same for y of a clump's orientation."},
+      {"columns.qz", file, accessor::text(columns.qz), "The same for z of a clump's orientation."},
       {"columns.diameter", file, accessor::text(columns.diameter), "The same for the size, as a diameter."},
       {"columns.radius", file, accessor::text(columns.radius), "The same for the size, as a radius."},
       {"columns.mass", file, accessor::text(columns.mass), "The same for the mass."},
@@ -393,6 +449,7 @@ const std::vector<TableKind>& table_kinds() {
       many<&Scene::bodies>("body", TableKind::repeated, body_fields),
       many<&Scene::springs>("spring", TableKind::repeated, spring_fields),
       many<&Scene::joints>("joint", TableKind::repeated, joint_fields),
+      many<&Scene::bonds>("bond", TableKind::repeated, bond_fields),
       many<&Scene::walls>("wall", TableKind::repeated, wall_fields),
       many<&Scene::fills>("fill", TableKind::repeated, fill_fields),
       many<&Scene::imports>("import", TableKind::repeated, import_fields),

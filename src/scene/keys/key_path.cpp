@@ -79,6 +79,13 @@ void follow_rename(Scene& scene, const std::string& old_name, const std::string&
   rename_mentions(scene, old_name, name);
 }
 
+bool may_be_part(const std::string& key, const std::string& path) {
+  if (key == "radius") return path.starts_with("fill");
+  if (key == "inertia") return path.starts_with(shape_prefix);
+  return key == "center" || key == "axis" || key == "rate" || key == "amplitude" || key == "frequency" ||
+         key == "volume" || key == "surface_tension" || key == "contact_angle";
+}
+
 Value with_component(const Scene& scene, const KeyPath& path, int axis, Value whole, const Value& component) {
   if (whole.empty() && lower_case(path.owner) == "world") {
     const double unbounded = lower_case(path.key) == "min" ? -infinity : infinity;
@@ -87,6 +94,7 @@ Value with_component(const Scene& scene, const KeyPath& path, int axis, Value wh
   if (whole.empty() && lower_case(path.key) == "rotate.center") {
     whole = Value(scene.walls[key_at(scene, path).first.index].center.value_or(Vec{}), scene.dimensions);
   }
+  if (whole.empty() && lower_case(path.key) == "orientation") whole = Value::List{1.0, 0.0, 0.0, 0.0};
   if (whole.empty() && scene.dimensions == 1) whole = Value({}, 1);
   (void)path.select(whole);
   std::get<Value::List>(whole.data)[axis] = component;
@@ -103,7 +111,8 @@ std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index) {
 
 bool has_parts(std::string_view key) {
   const std::string word = lower_case(key);
-  return word == "rotate" || word == "vibrate" || word == "cylinder" || word == "columns";
+  return word == "rotate" || word == "vibrate" || word == "cylinder" || word == "columns" || word == "bridge" ||
+         word == "solid";
 }
 
 KeyPath::KeyPath(std::string_view path) {
@@ -123,15 +132,19 @@ KeyPath::KeyPath(std::string_view path) {
       path = rest;
     }
   }
+  // A quaternion's first component is w.
+  if (axis && lower_case(path).ends_with(".orientation")) ++*axis;
+  if (!axis && lower_case(path).ends_with(".orientation.w")) {
+    axis = 0;
+    path.remove_suffix(2);
+  }
   std::size_t dot = path.rfind('.');
   if (dot != std::string_view::npos && dot > 0) {
     // The key of drum.rotate.rate is rotate.rate. A body whose name ends like that keeps its own keys.
     const std::size_t earlier = path.rfind('.', dot - 1);
     const std::string last = lower_case(path.substr(dot + 1));
-    const bool is_part = last == "center" || last == "axis" || last == "rate" || last == "amplitude" ||
-                         last == "frequency" || (last == "radius" && lower_case(path).starts_with("fill"));
-    if (earlier != std::string_view::npos && is_part && has_parts(path.substr(earlier + 1, dot - earlier - 1)))
-      dot = earlier;
+    const bool is_part = earlier != std::string_view::npos && has_parts(path.substr(earlier + 1, dot - earlier - 1));
+    if (is_part && may_be_part(last, lower_case(path))) dot = earlier;
   }
   if (dot != std::string_view::npos) owner = path.substr(0, dot);
   key = path.substr(dot + 1);
@@ -141,8 +154,9 @@ Value KeyPath::select(const Value& whole) const {
   if (!axis) return whole;
   if (whole.empty()) throw InputError(fmt::format("{} is not set, so give all of it, as a list.", excerpt(key)));
   if (whole.list() == nullptr || *axis >= static_cast<int>(whole.list()->size())) {
-    throw InputError(fmt::format("{} has no {} component here; it is {}.", excerpt(key), axis_letters[*axis],
-                                 excerpt(to_string(whole))));
+    const char letter = (lower_case(key) == "orientation" ? std::string_view("wxyz") : axis_letters)[*axis];
+    throw InputError(
+        fmt::format("{} has no {} component here; it is {}.", excerpt(key), letter, excerpt(to_string(whole))));
   }
   return (*whole.list())[*axis];
 }

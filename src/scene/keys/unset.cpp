@@ -29,7 +29,8 @@ void blank(Scene& scene, const TableId& table) {
   if (kind == "fill") scene.fills[index] = {};
   if (kind == "sink") scene.sinks[index] = {};
   if (kind == "material") scene.materials[index] = {.name = scene.materials[index].name};
-  if (kind == "shape") scene.shapes[index] = {.name = scene.shapes[index].name};
+  if (kind == "shape") scene.shapes[index] = {.name = scene.shapes[index].name, .loaded = scene.shapes[index].loaded};
+  if (kind == "bond") scene.bonds[index] = {};
   if (kind == "wall") scene.walls[index] = {.mesh_triangles = scene.walls[index].mesh_triangles};
   if (kind == "import") scene.imports[index] = {.packing = scene.imports[index].packing};
 }
