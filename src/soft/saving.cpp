@@ -188,8 +188,8 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::welds, layouts.welds, particles_);
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_welds, layouts.welds, particles_);
     if (!world_->has_outlines) return;
-    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::patches, layouts.patches, particles_);
-    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_patches, layouts.patches, particles_);
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::footings, layouts.footings, particles_);
+    write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_footings, layouts.footings, particles_);
     return;
   }
 
@@ -202,7 +202,7 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   const auto has_body = [&](const Pair& pair) { return particles_.owns(pair.i); };
   SavedContacts saved{{}, std::vector<Index>(world.size())};
   std::iota(saved.body.begin(), saved.body.end(), 0);
-  // Shapes have patches, and round bodies contacts.
+  // Shapes have footings, and round bodies contacts.
   const auto pair_if = [&](bool is_shaped) {
     return [&, is_shaped](const Pair& pair) {
       return is_pair(pair) && !(world.fixed(pair.i) && world.fixed(pair.j)) &&
@@ -224,8 +224,8 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
     read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_welds, layouts, if_welds(is_on_wall), has_body);
   }
   if (world.has_outlines) {
-    read_contacts(archive, comm_, saved.contacts, &BlockContacts::patches, layouts, pair_if(true), has_both);
-    read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_patches, layouts, on_wall_if(true), has_body);
+    read_contacts(archive, comm_, saved.contacts, &BlockContacts::footings, layouts, pair_if(true), has_both);
+    read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_footings, layouts, on_wall_if(true), has_body);
   }
   adopt(std::move(saved));
 }

@@ -143,7 +143,7 @@ struct WallWeld : Pair {
 };
 
 /// The shape in slot i presses on wall j.
-struct WallPatch : Pair {};
+struct WallFooting : Pair {};
 
 /// The contacts whose first slot is in one block: those that touched when forces were last found, and those that have
 /// stuck, which last whether they touch or not.
@@ -153,8 +153,8 @@ struct BlockContacts {
   ContactList<Pair> welds;
   ContactList<WallWeld> wall_welds;
   // Where a shape takes part. Two things may have several.
-  ContactList<Pair> patches;
-  ContactList<WallPatch> wall_patches;  ///< in order of slot
+  ContactList<Pair> footings;
+  ContactList<WallFooting> wall_footings;  ///< in order of slot
 
   BlockContacts() = default;
   explicit BlockContacts(const HistoryLayouts& layouts)
@@ -162,8 +162,8 @@ struct BlockContacts {
         walls(layouts.walls),
         welds(layouts.welds),
         wall_welds(layouts.welds),
-        patches(layouts.patches),
-        wall_patches(layouts.patches) {}
+        footings(layouts.footings),
+        wall_footings(layouts.footings) {}
 };
 
 }  // namespace carom::soft

@@ -32,26 +32,26 @@ double tangential_energy(const ContactLaw& law, const ContactList<Key>& contacts
   return (squared(kept.sliding) + squared(kept.rolling)) * kept.compliance / 2;
 }
 
-ContactHistory history_of(const Patch& patch, Index a, Index b, const ContactLaw& law) {
+ContactHistory history_of(const Footing& footing, Index a, Index b, const ContactLaw& law) {
   return {a,
           b,
-          patch.wall != none,
-          in_space(patch.normal),
+          footing.wall != none,
+          in_space(footing.normal),
           law.tangential_compliance,
-          in_space(patch.sliding * ahead_of(patch.normal)),
-          {0, 0, patch.rolling}};
+          in_space(footing.sliding * ahead_of(footing.normal)),
+          {0, 0, footing.rolling}};
 }
 
-/// The first body of a patch is the earlier one.
-void add_patch_history(const ContactHistory& kept, BlockContacts& contacts) {
+/// The first body of a footing is the earlier one.
+void add_footing_history(const ContactHistory& kept, BlockContacts& contacts) {
   const Vec2 normal = in_plane(kept.normal);
-  Patch patch{normal, wedge(normal, in_plane(kept.sliding)), kept.rolling.z};
+  Footing footing{normal, wedge(normal, in_plane(kept.sliding)), kept.rolling.z};
   if (kept.with_wall) {
-    add_patch(contacts.wall_patches, {{kept.a, kept.b}}, patch);
+    add_footing(contacts.wall_footings, {{kept.a, kept.b}}, footing);
     return;
   }
-  if (kept.a > kept.b) patch = {-normal, patch.sliding, -patch.rolling};
-  add_patch(contacts.patches, {kept.a, kept.b}, patch);
+  if (kept.a > kept.b) footing = {-normal, footing.sliding, -footing.rolling};
+  add_footing(contacts.footings, {kept.a, kept.b}, footing);
 }
 
 }  // namespace
@@ -61,16 +61,16 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
   std::vector<ContactHistory> histories;
   if (!laws.is_rough) return histories;
   for (const Block& block : blocks) {
-    const auto& [pairs, walls, welds, wall_welds, patches, wall_patches] = block.contacts;
-    for (std::size_t k = 0; k < patches.size(); ++k) {
-      const auto [i, j] = patches[k];
-      histories.push_back(history_of(patch_at(patches, k), std::min(particles.body[i], particles.body[j]),
+    const auto& [pairs, walls, welds, wall_welds, footings, wall_footings] = block.contacts;
+    for (std::size_t k = 0; k < footings.size(); ++k) {
+      const auto [i, j] = footings[k];
+      histories.push_back(history_of(footing_at(footings, k), std::min(particles.body[i], particles.body[j]),
                                      std::max(particles.body[i], particles.body[j]),
                                      laws.between(particles.class_of(i), particles.class_of(j))));
     }
-    for (std::size_t k = 0; k < wall_patches.size(); ++k) {
-      const Pair& pair = wall_patches[k];
-      histories.push_back(history_of(patch_at(wall_patches, k), particles.body[pair.i], pair.j, {}));
+    for (std::size_t k = 0; k < wall_footings.size(); ++k) {
+      const Pair& pair = wall_footings[k];
+      histories.push_back(history_of(footing_at(wall_footings, k), particles.body[pair.i], pair.j, {}));
     }
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       const auto [i, j] = pairs[k];
@@ -91,7 +91,7 @@ SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const 
     const Index other_class = kept.with_wall ? world.walls[kept.b].contact_class : world.contact_class(kept.b);
     if (world.rules.between(world.contact_class(kept.a), other_class).sticks) continue;
     if (world.outline(kept.a) != nullptr || (!kept.with_wall && world.outline(kept.b) != nullptr)) {
-      add_patch_history(kept, contacts);
+      add_footing_history(kept, contacts);
     } else if (kept.with_wall) {
       add_history(WallContact{{kept.a, kept.b}, kept.normal}, kept, contacts.walls);
     } else {
@@ -132,16 +132,16 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     return true;
   });
 
-  const auto release_patches = [&](auto& patches, const auto& has_lost_a_side) {
-    patches.remove_if([&](std::size_t k) {
-      if (!has_lost_a_side(patches[k])) return false;
-      released.add(patch_at(patches, k).energy);
+  const auto release_footings = [&](auto& footings, const auto& has_lost_a_side) {
+    footings.remove_if([&](std::size_t k) {
+      if (!has_lost_a_side(footings[k])) return false;
+      released.add(footing_at(footings, k).energy);
       return true;
     });
   };
-  release_patches(block.contacts.patches, [&](const Pair& pair) { return is_gone(pair.i) || is_gone(pair.j); });
-  release_patches(block.contacts.wall_patches,
-                  [&](const Pair& pair) { return is_gone(pair.i) || !world.walls[pair.j].exists_at(time); });
+  release_footings(block.contacts.footings, [&](const Pair& pair) { return is_gone(pair.i) || is_gone(pair.j); });
+  release_footings(block.contacts.wall_footings,
+                   [&](const Pair& pair) { return is_gone(pair.i) || !world.walls[pair.j].exists_at(time); });
 }
 
 }  // namespace carom::soft

@@ -27,7 +27,7 @@ constexpr HistoryField compliance{3, 6, 1, false};      ///< of the tangential s
 constexpr HistoryField rolling_spring{4, 7, 3, true};   ///< a torque, over R*
 constexpr HistoryField rolling_damping{5, 10, 3, true};
 constexpr HistoryField strain{6, 0, 18, false};  ///< of a weld: a Strain, part by part
-constexpr HistoryField patch{7, 0, 9, false};    ///< of a shape: a Patch, likewise
+constexpr HistoryField footing{7, 0, 9, false};  ///< of a shape: a Footing, likewise
 }  // namespace history
 
 /// The fields that a kind of contact keeps. Whatever copies a history goes by this, and not by the law.
@@ -57,7 +57,7 @@ struct HistoryLayouts {
   HistoryLayout pairs;
   HistoryLayout walls;
   HistoryLayout welds;
-  HistoryLayout patches;
+  HistoryLayout footings;
 
   HistoryLayouts() = default;
   explicit HistoryLayouts(const Laws& laws) {
@@ -71,7 +71,7 @@ struct HistoryLayouts {
     walls = pairs;
     if (laws.is_rough) walls.add({history::compliance});  // a wall's contact has a weight, which changes
     welds.add({history::strain});
-    patches.add({history::patch});
+    footings.add({history::footing});
   }
 };
 

@@ -61,11 +61,11 @@ struct Block {
 
   /// In tests of one pair.
   [[nodiscard]] std::uint64_t cost_of_step() const {
-    const auto& [pairs, walls, welds, wall_welds, patches, wall_patches] = contacts;
+    const auto& [pairs, walls, welds, wall_welds, footings, wall_footings] = contacts;
     const std::size_t moving = (pairs.layout().has(history::sliding_spring) ? 4 : 2) * std::size_t{end - first};
     return moving + outer.size() / 6 + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
            (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size()) +
-           100 * (welds.size() + wall_welds.size() + 2 * (patches.size() + wall_patches.size()));
+           100 * (welds.size() + wall_welds.size() + 2 * (footings.size() + wall_footings.size()));
   }
 
   /// Leaves some room for contacts that end, and less than a vector would.

@@ -94,8 +94,8 @@ void ContactStore::put(SavedContacts saved, const Particles& particles) {
   refile_pairs(saved.contacts, &BlockContacts::pairs, moved, blocks_);
   refile_pairs(saved.contacts, &BlockContacts::welds, moved, blocks_);
   if (!particles.has_shapes) return;
-  refile_on_walls(saved.contacts, &BlockContacts::wall_patches, moved, blocks_);
-  refile_pairs(saved.contacts, &BlockContacts::patches, moved, blocks_);
+  refile_on_walls(saved.contacts, &BlockContacts::wall_footings, moved, blocks_);
+  refile_pairs(saved.contacts, &BlockContacts::footings, moved, blocks_);
 }
 
 }  // namespace carom::soft

@@ -46,8 +46,8 @@ void migrate_contacts(const Communicator& comm, const Domains& domains, const Pa
   migrate_list(comm, &BlockContacts::welds, layouts, saved, rank_of_pair);
   migrate_list(comm, &BlockContacts::wall_welds, layouts, saved, rank_of_body);
   if (!particles.has_shapes) return;
-  migrate_list(comm, &BlockContacts::patches, layouts, saved, rank_of_pair);
-  migrate_list(comm, &BlockContacts::wall_patches, layouts, saved, rank_of_body);
+  migrate_list(comm, &BlockContacts::footings, layouts, saved, rank_of_pair);
+  migrate_list(comm, &BlockContacts::wall_footings, layouts, saved, rank_of_body);
 }
 
 void migrate_bodies(const Communicator& comm, const Domains& domains, const World& world, const ThreadTeam& team,

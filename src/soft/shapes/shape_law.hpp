@@ -25,7 +25,7 @@ struct Wrench {
 };
 
 /// What is remembered of touches whose normals are alike, and which thus share one friction spring.
-struct Patch {
+struct Footing {
   Vec2 normal;
   double sliding = 0;  ///< the springs' forces, as in a round contact's history
   double rolling = 0;
@@ -33,27 +33,27 @@ struct Patch {
   Wrench damping;     ///< all but the normal springs' part
   Index wall = none;
 
-  /// As `history::patch` has them.
-  [[nodiscard]] std::array<double*, history::patch.size> parts() {
+  /// As `history::footing` has them.
+  [[nodiscard]] std::array<double*, history::footing.size> parts() {
     return {&normal.x,        &normal.y,        &sliding,          &rolling,          &energy,
             &damping.force.x, &damping.force.y, &damping.on_first, &damping.on_second};
   }
 };
 
 template <class Key>
-Patch patch_at(const ContactList<Key>& patches, std::size_t k) {
-  Patch patch;
+Footing footing_at(const ContactList<Key>& footings, std::size_t k) {
+  Footing footing;
   std::size_t column = 0;
-  for (double* part : patch.parts()) *part = patches.at(k, column++);
-  if constexpr (std::is_same_v<Key, WallPatch>) patch.wall = patches[k].j;
-  return patch;
+  for (double* part : footing.parts()) *part = footings.at(k, column++);
+  if constexpr (std::is_same_v<Key, WallFooting>) footing.wall = footings[k].j;
+  return footing;
 }
 
 template <class Key>
-void add_patch(ContactList<Key>& patches, const Key& key, Patch patch) {
-  patches.add(key);
+void add_footing(ContactList<Key>& footings, const Key& key, Footing footing) {
+  footings.add(key);
   std::size_t column = 0;
-  for (const double* part : patch.parts()) patches.at(patches.size() - 1, column++) = *part;
+  for (const double* part : footing.parts()) footings.at(footings.size() - 1, column++) = *part;
 }
 
 /// A body or a wall, half a step ago. A wall's centre is that of the body that it touches.
@@ -74,9 +74,9 @@ struct Opponent {
   Index wall = none;
 };
 
-/// A patch in one step. One that has just ended is looked at once more, to close its books.
-struct PatchResult {
-  Patch patch;
+/// A footing in one step. One that has just ended is looked at once more, to close its books.
+struct FootingResult {
+  Footing footing;
   Wrench wrench;
   Vec2 point;  ///< the centre of its load
   ContactReport report;
@@ -86,27 +86,27 @@ struct PatchResult {
 
 class ShapeLaw {
  public:
-  /// There is an opponent for the wall of each touch and each old patch. The results last until the next call.
-  std::span<const PatchResult> resolve(std::span<const Touch> touches, const Mover& first,
-                                       std::span<const Opponent> opponents, std::span<const Patch> old,
-                                       double last_step);
+  /// There is an opponent for the wall of each touch and each old footing. The results last until the next call.
+  std::span<const FootingResult> resolve(std::span<const Touch> touches, const Mover& first,
+                                         std::span<const Opponent> opponents, std::span<const Footing> old,
+                                         double last_step);
 
  private:
-  /// Sums over the touches of a patch.
+  /// Sums over the touches of a footing.
   struct Bearing {
     double load = 0;
     double gamma = 0;
     double radius = 0;
-    const Patch* earlier = nullptr;
+    const Footing* earlier = nullptr;
   };
 
   void press(std::span<const Touch> touches, const Mover& first, std::span<const Opponent> opponents, double last_step);
-  std::size_t patch_for(const Touch& touch);
-  void inherit(std::span<const Patch> old);
+  std::size_t footing_for(const Touch& touch);
+  void inherit(std::span<const Footing> old);
   static void rub(const Mover& first, const Opponent& opponent, const Bearing& bearing, double last_step,
-                  PatchResult& result);
+                  FootingResult& result);
 
-  std::vector<PatchResult> results_;
+  std::vector<FootingResult> results_;
   std::vector<Bearing> bearings_;  ///< for each result
   std::vector<Vec2> seeds_;        ///< the normal of each one's first touch
 };

@@ -32,9 +32,9 @@ const Touch& deepest_of(std::span<const Touch> touches, Index wall) {
   });
 }
 
-/// Adds a patch to the sums that it shares with round contacts.
-void tally_patch(const StepPlan& plan, const PatchResult& result, double girth, ContactTally& sums) {
-  if (plan.rule.sums_energy) sums.energy.add(result.patch.energy);
+/// Adds a footing to the sums that it shares with round contacts.
+void tally_footing(const StepPlan& plan, const FootingResult& result, double girth, ContactTally& sums) {
+  if (plan.rule.sums_energy) sums.energy.add(result.footing.energy);
   if (result.report.loss != 0) sums.loss.add(result.report.loss);
   sums.deepest = std::max(sums.deepest, result.report.overlap);
   if (result.report.overlap > 0.999 * sums.deepest_share * girth)
@@ -55,23 +55,23 @@ double energy_with_walls(const StepPlan& plan, Index slot, std::span<const Touch
 
 void ShapeWorker::begin_pairs(Block& block) {
   block.respites.resize(block.end - block.first);
-  const ContactList<Pair>& old = block.contacts.patches;
-  if (patches_.layout() != old.layout()) patches_ = ContactList<Pair>(old.layout());
-  patches_.clear();
+  const ContactList<Pair>& old = block.contacts.footings;
+  if (footings_.layout() != old.layout()) footings_ = ContactList<Pair>(old.layout());
+  footings_.clear();
   std::fill_n(heads_.begin(), block.end - block.first, none);
   next_.resize(old.size());
   for (auto k = static_cast<Index>(old.size()); k-- > 0;) next_[k] = std::exchange(heads_[old[k].i - block.first], k);
 }
 
 void ShapeWorker::take_old(const Pair& pair, const Block& block) {
-  const ContactList<Pair>& old = block.contacts.patches;
+  const ContactList<Pair>& old = block.contacts.footings;
   old_.clear();
   for (Index* link = &heads_[pair.i - block.first]; *link != none;) {
     if (old[*link].j != pair.j) {
       link = &next_[*link];
       continue;
     }
-    old_.push_back(patch_at(old, *link));
+    old_.push_back(footing_at(old, *link));
     *link = next_[*link];
   }
 }
@@ -109,12 +109,12 @@ void ShapeWorker::end_pairs(const StepPlan& plan, Block& block, Output& output) 
   manifold_.clear();
   for (Index slot = block.first; slot < block.end; ++slot) {
     while (heads_[slot - block.first] != none) {
-      const Pair parted = block.contacts.patches[heads_[slot - block.first]];
+      const Pair parted = block.contacts.footings[heads_[slot - block.first]];
       take_old(parted, block);
       apply_to_pair(plan, parted, output);
     }
   }
-  std::swap(patches_, block.contacts.patches);
+  std::swap(footings_, block.contacts.footings);
 }
 
 [[gnu::flatten]] void ShapeWorker::apply_to_pair(const StepPlan& plan, const Pair& pair, Output& output) {
@@ -126,12 +126,12 @@ void ShapeWorker::end_pairs(const StepPlan& plan, Block& block, Output& output) 
   const double girth =
       std::min(figure_in(*plan.profiles, particles, a).girth(), figure_in(*plan.profiles, particles, b).girth());
   Wrench total;
-  for (const PatchResult& result :
+  for (const FootingResult& result :
        law_.resolve(manifold_.touches(), mover_in(particles, a, {}), {&opponent, 1}, old_, plan.last_step())) {
     total = {total.force + result.wrench.force, total.on_first + result.wrench.on_first,
              total.on_second + result.wrench.on_second};
-    tally_patch(plan, result, girth, output.tally.contacts);
-    if (result.report.touching) add_patch(patches_, pair, result.patch);
+    tally_footing(plan, result, girth, output.tally.contacts);
+    if (result.report.touching) add_footing(footings_, pair, result.footing);
     if (plan.is_watched) {
       output.samples.push_back({{a, b},
                                 false,
@@ -218,24 +218,24 @@ void ShapeWorker::apply_to_walls(const StepPlan& plan, Index slot, std::span<con
   for (const Touch& touch : touches) include(touch.wall);
   StepTally& tally = output.tally;
   tally.counts.wall_contacts += opponents_.size();
-  for (const Patch& patch : old_) include(patch.wall);
+  for (const Footing& footing : old_) include(footing.wall);
 
   const auto results = law_.resolve(touches, mover_in(particles, slot, {}), opponents_, old_, plan.last_step());
   for (const Opponent& opponent : opponents_) {
-    const auto goes_on = [&](const PatchResult& one) { return one.patch.wall == opponent.wall && !one.is_new; };
+    const auto goes_on = [&](const FootingResult& one) { return one.footing.wall == opponent.wall && !one.is_new; };
     if (std::none_of(results.begin(), results.end(), goes_on) &&
-        std::none_of(old_.begin(), old_.end(), [&](const Patch& one) { return one.wall == opponent.wall; }))
+        std::none_of(old_.begin(), old_.end(), [&](const Footing& one) { return one.wall == opponent.wall; }))
       ++tally.counts.wall_contacts_begun;
   }
-  for (const PatchResult& result : results) {
-    const Index wall = result.patch.wall;
+  for (const FootingResult& result : results) {
+    const Index wall = result.footing.wall;
     const Vec force = particles.grids.rounded(in_space(result.wrench.force));
     const Vec torque{0, 0, result.wrench.on_first};
     particles.add_force(slot, {force});
     particles.add_torque(slot, {torque});
     tally_wall(plan, wall, position, force, torque, tally);
-    tally_patch(plan, result, figure_in(*plan.profiles, particles, slot).girth(), tally.contacts);
-    if (result.report.touching) add_patch(wall_patches_, {{slot, wall}}, result.patch);
+    tally_footing(plan, result, figure_in(*plan.profiles, particles, slot).girth(), tally.contacts);
+    if (result.report.touching) add_footing(wall_footings_, {{slot, wall}}, result.footing);
     if (!plan.is_watched) continue;
     const Vec point = in_space(result.point);
     output.samples.push_back({{slot, wall},
@@ -248,19 +248,19 @@ void ShapeWorker::apply_to_walls(const StepPlan& plan, Index slot, std::span<con
 }
 
 void ShapeWorker::push_off_walls(const StepPlan& plan, Block& block, Output& output) {
-  const ContactList<WallPatch>& old = block.contacts.wall_patches;
-  if (wall_patches_.layout() != old.layout()) wall_patches_ = ContactList<WallPatch>(old.layout());
-  wall_patches_.clear();
+  const ContactList<WallFooting>& old = block.contacts.wall_footings;
+  if (wall_footings_.layout() != old.layout()) wall_footings_ = ContactList<WallFooting>(old.layout());
+  wall_footings_.clear();
 
-  // The old patches and the neighbours are both in order of slot, so one walk pairs them up.
+  // The old footings and the neighbours are both in order of slot, so one walk pairs them up.
   std::size_t next = 0;
   const auto follow = [&](Index slot, std::span<const Touch> touches) {
     old_.clear();
-    for (; next < old.size() && old[next].i == slot; ++next) old_.push_back(patch_at(old, next));
+    for (; next < old.size() && old[next].i == slot; ++next) old_.push_back(footing_at(old, next));
     // Sorting the bodies puts them in order of wall, and that must have no effect.
-    for (auto patch = old_.begin(); patch != old_.end(); ++patch) {
-      const auto is_before = [](const Patch& a, const Patch& b) { return a.wall < b.wall; };
-      std::rotate(std::upper_bound(old_.begin(), patch, *patch, is_before), patch, patch + 1);
+    for (auto footing = old_.begin(); footing != old_.end(); ++footing) {
+      const auto is_before = [](const Footing& a, const Footing& b) { return a.wall < b.wall; };
+      std::rotate(std::upper_bound(old_.begin(), footing, *footing, is_before), footing, footing + 1);
     }
     if (!old_.empty() || !touches.empty()) apply_to_walls(plan, slot, touches, output);
   };
@@ -284,7 +284,7 @@ void ShapeWorker::push_off_walls(const StepPlan& plan, Block& block, Output& out
     follow(slot, plan.has_welds ? weld_sticky(plan, slot, block, output.tally) : manifold_.touches());
   }
   while (next < old.size()) follow(old[next].i, {});
-  std::swap(wall_patches_, block.contacts.wall_patches);
+  std::swap(wall_footings_, block.contacts.wall_footings);
 }
 
 }  // namespace carom::soft

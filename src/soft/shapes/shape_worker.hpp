@@ -16,7 +16,7 @@ inline Figure figure_in(const Profiles& profiles, const Particles& particles, In
 }
 
 /// Finds the forces of a block's contacts in which a shape takes part. Pairs stay in the inner list while they touch,
-/// and their patches are listed afresh in each step. The first of a pair is the earlier body, whichever slots they
+/// and their footings are listed afresh in each step. The first of a pair is the earlier body, whichever slots they
 /// have, so no rounding depends on those and a history never flips.
 class ShapeWorker {
  public:
@@ -38,7 +38,7 @@ class ShapeWorker {
   void push_off_walls(const StepPlan& plan, Block& block, Output& output);
 
  private:
-  /// Moves the pair's patches of the last step to `old_`.
+  /// Moves the pair's footings of the last step to `old_`.
   void take_old(const Pair& pair, const Block& block);
   void apply_to_pair(const StepPlan& plan, const Pair& pair, Output& output);
 
@@ -51,16 +51,16 @@ class ShapeWorker {
 
   Manifold manifold_;
   ShapeLaw law_;
-  std::vector<Patch> old_;
+  std::vector<Footing> old_;
   std::vector<Opponent> opponents_;
   std::vector<Index> sides_;
   std::vector<Touch> loose_;
 
-  // The last step's patches that have not been taken, as a chain for each slot of the block.
+  // The last step's footings that have not been taken, as a chain for each slot of the block.
   std::array<Index, Block::size> heads_{};
   std::vector<Index> next_;
-  ContactList<Pair> patches_;
-  ContactList<WallPatch> wall_patches_;
+  ContactList<Pair> footings_;
+  ContactList<WallFooting> wall_footings_;
 };
 
 }  // namespace carom::soft

@@ -80,7 +80,7 @@ struct SlotContactSample {
   Vec wall_velocity;
   // Where a shape takes part.
   std::optional<Arms> arms = std::nullopt;  ///< from each centre to the point of contact
-  double friction = 0;                      ///< see PatchResult
+  double friction = 0;                      ///< see FootingResult
 };
 
 /// A body that has gone through a wall or another body.
