@@ -2,40 +2,11 @@
 
 #include <algorithm>
 
+#include "geometry/shapes/biarcs.hpp"
 #include "hard/motion/surfaces.hpp"
 
 namespace carom::hard {
 namespace {
-
-Edge arc_along(const Vec& from, const Vec& first_direction, const Vec& to, const Vec& last_direction) {
-  const double sine = cross(first_direction, last_direction).z / norm(first_direction + last_direction);
-  return Edge::between(from, to, sine != 0 ? norm(to - from) / (2 * sine) : 0);
-}
-
-/// Appends biarcs for a cubic, from u = `low` to `high`: two arcs that join smoothly, and have its ends and directions.
-void add_biarcs(const Curve& cubic, double low, double high, double tolerance, std::vector<Edge>& edges) {
-  const Curve::Local first = cubic.at(low);
-  const Curve::Local last = cubic.at(high);
-  const Vec chord = last.point - first.point;
-  const Vec out = unit(first.tangent != Vec{} ? first.tangent : chord);
-  const Vec in = unit(last.tangent != Vec{} ? last.tangent : chord);
-  const double ahead = dot(chord, out + in);
-  const double leg = squared(chord) / (ahead + std::sqrt(squared(ahead) + squared(out - in) * squared(chord)));
-  const Vec join = (first.point + last.point + leg * (out - in)) / 2;
-  const Vec direction = unit(chord - leg * (out + in));
-  const std::array arcs{arc_along(first.point, out, join, direction), arc_along(join, direction, last.point, in)};
-
-  const auto is_near = [&](double share) {
-    const Vec point = cubic.at(low + share * (high - low)).point;
-    return std::min(norm(point - arcs[0].nearest_to(point)), norm(point - arcs[1].nearest_to(point))) <= tolerance;
-  };
-  if (high - low <= 1.0 / 512 || (is_near(1.0 / 3) && is_near(0.5) && is_near(2.0 / 3))) {
-    edges.insert(edges.end(), arcs.begin(), arcs.end());
-    return;
-  }
-  add_biarcs(cubic, low, (low + high) / 2, tolerance, edges);
-  add_biarcs(cubic, (low + high) / 2, high, tolerance, edges);
-}
 
 /// The right side of a piece of a polyline.
 std::vector<Edge> edges_of(const Surface& piece, double tolerance) {
@@ -45,9 +16,7 @@ std::vector<Edge> edges_of(const Surface& piece, double tolerance) {
     return {{start.point, end.point, -left_of(start.inward), left_of(end.inward),
              std::copysign(norm(piece.curve->c[1]), piece.curve->turn), piece.curve->c[0]}};
   }
-  std::vector<Edge> edges;
-  add_biarcs(*piece.curve, 0, 1, tolerance, edges);
-  return edges;
+  return biarcs_along(*piece.curve, tolerance);
 }
 
 constexpr double least_turn = 3e-8;  ///< arcs that are too flat to keep their digits are taken as straight

@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "geometry/shapes/biarcs.hpp"
+
 namespace carom::soft {
 namespace {
 
@@ -25,44 +27,12 @@ Side other_face_of(const Side& side) {
   return {{side.to.point, -side.to.normal}, {side.from.point, -side.from.normal}, -side.curvature};
 }
 
-/// A part of a cubic as a biarc: two arcs that share its ends, its directions there, and a direction where they meet.
-/// It is halved until that is within `tolerance`.
-void add_biarcs(const Curve& curve, double low, double high, double tolerance, std::vector<Side>& sides) {
-  const Vec2 from = in_plane(curve.at(low).point);
-  const Vec2 to = in_plane(curve.at(high).point);
-  const Vec2 chord = to - from;
-  if (inner(chord, chord) == 0) return;
-  const auto direction_at = [&](double u) {
-    const Vec2 tangent = in_plane(curve.at(u).tangent);
-    return direction_of(inner(tangent, chord) > 0 ? tangent : chord);  // at a cusp it has none
-  };
-  const Vec2 start = direction_at(low);
-  const Vec2 end = direction_at(high);
-  const double along = inner(chord, start + end);
-  const double handle =
-      inner(chord, chord) / (along + std::sqrt(along * along + 2 * (1 - inner(start, end)) * inner(chord, chord)));
-  const Vec2 joint = 0.5 * (from + to + handle * (start - end));
-  const Side first = arc_from(from, start, joint);
-  const Side second = other_face_of(arc_from(to, -end, joint));
-
-  const auto error_at = [&](const Side& side, double share) {
-    return std::abs(side.depth_of(in_plane(curve.at(low + share * (high - low)).point)).depth);
-  };
-  if (high - low > 0x1p-6 && std::max(error_at(first, 1.0 / 3), error_at(second, 2.0 / 3)) > tolerance) {
-    add_biarcs(curve, low, (low + high) / 2, tolerance, sides);
-    add_biarcs(curve, (low + high) / 2, high, tolerance, sides);
-    return;
-  }
-  sides.push_back(first);
-  sides.push_back(second);
-}
-
 std::vector<Side> sides_along(const Facet& facet, double tolerance) {
   const Vec2 from = in_plane(facet.corner[0]);
   const Vec2 to = in_plane(facet.corner[1]);
   std::vector<Side> sides;
   if (facet.curve && !facet.curve->is_arc()) {
-    add_biarcs(*facet.curve, 0, 1, tolerance, sides);
+    for (const Edge& arc : biarcs_along(*facet.curve, tolerance)) sides.push_back(Side::of(arc));
   } else if (facet.corner[0] != facet.corner[1]) {
     sides.push_back(arc_from(from, direction_of(facet.curve ? in_plane(facet.curve->at(0).tangent) : to - from), to));
   }
