@@ -80,6 +80,21 @@ void keep_riding(const std::vector<Index>& riders, const RigidWall& wall, Setup&
   }
 }
 
+/// The share of its size at which a body reaches no farther than it did, across any edge of its old or new outline.
+double share_that_fits(const World& old, const World& world, Index body) {
+  const Outline* was = old.outline(body);
+  const Outline* is = world.outline(body);
+  if (was == nullptr || is == nullptr) return 1;
+  double share = 1;
+  for (const Outline* outline : {was, is}) {
+    for (const Edge& edge : outline->edges) {
+      const Vec& way = edge.from_normal;
+      share = std::min(share, old.scale(body) * was->extent_along(way) / (world.scale(body) * is->extent_along(way)));
+    }
+  }
+  return share;
+}
+
 void meet_or_refuse(JointFit& fit, const World& world) {
   if (fit.meet()) return;
   throw InputError(fmt::format(
@@ -194,6 +209,28 @@ void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
     keep_riding(riders, wall, setup);
   }
   mend_joints(setup);
+  make_room(setup);
+}
+
+void clear_reshaped_bodies(const World& old, Setup& setup) {
+  World& world = setup.world;
+  const std::vector<double> diameters = world.diameter;
+  std::vector<double> missing(world.size());
+  double growth = 0;
+  double stride = infinity;
+  for (Index body = 0; body < world.size(); ++body) {
+    missing[body] = 1 - share_that_fits(old, world, body);
+    growth += 2 * missing[body] * world.reach(body);
+    stride = std::min(stride, (1 - missing[body]) * world.girth(body) / 2);
+  }
+  // The top of a stack rises by all that grows beneath it.
+  const int strides = static_cast<int>(std::min(std::ceil(growth / stride), 500.0));
+  for (int left = strides - 1; left > 0; --left) {
+    for (Index body = 0; body < world.size(); ++body)
+      world.diameter[body] = diameters[body] * (1 - missing[body] * left / strides);
+    if (!make_room(setup)) break;
+  }
+  world.diameter = diameters;
   make_room(setup);
 }
 

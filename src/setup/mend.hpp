@@ -27,6 +27,10 @@ void slide_along(std::size_t index, Setup& setup);
 /// short strides, so that it carries along what lies on it.
 void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup);
 
+/// Pushes bodies clear of those whose shape is not what it was in the old world. Each starts within its old outline and
+/// grows in short strides, since a deep overlap does not show the way out.
+void clear_reshaped_bodies(const World& old, Setup& setup);
+
 /// Makes a setup the start of its scene.
 void adopt_as_start(const Setup& setup, Scene& scene);
 

@@ -231,10 +231,10 @@ void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool s
   }
 }
 
-void separate(Setup& setup) { push_all_apart(setup, 1e-3, 10'000 + 500 * std::size_t{setup.world.size()}); }
+bool separate(Setup& setup) { return push_all_apart(setup, 1e-3, 10'000 + 500 * std::size_t{setup.world.size()}); }
 
-void make_room(Setup& setup) {
-  if (!push_all_apart(setup, 0, 200 + 4 * std::size_t{setup.world.size()}, Crowd::no_body)) separate(setup);
+bool make_room(Setup& setup) {
+  return push_all_apart(setup, 0, 200 + 4 * std::size_t{setup.world.size()}, Crowd::no_body) || separate(setup);
 }
 
 }  // namespace carom

@@ -11,11 +11,11 @@ namespace carom {
 /// as a thing does that is pulled across a table by that point.
 void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool swings);
 
-/// Pushes overlapping bodies apart and out of the walls, as far as that can be done.
-void separate(Setup& setup);
+/// Pushes overlapping bodies apart and out of the walls, and returns whether that could be done.
+bool separate(Setup& setup);
 
 /// The same, but where it can it leaves them just touching and unturned, so that what lay on a wall goes on lying
-/// there.
-void make_room(Setup& setup);
+/// there. Returns whether there was room.
+bool make_room(Setup& setup);
 
 }  // namespace carom

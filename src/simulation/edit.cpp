@@ -85,7 +85,8 @@ bool turns_hard(const Scene& old, const Scene& revised) {
 }
 
 /// What an edit of a scene's key does to the bodies. Null if it leaves them as they are.
-std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, const KeyPath& path, Effect effect) {
+std::function<void(Setup&)> mending_of(const World& world, const Scene& old, const Scene& revised, const KeyPath& path,
+                                       Effect effect) {
   if (turns_hard(old, revised)) {
     return [](Setup& setup) {
       mend_joints(setup);
@@ -108,7 +109,7 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
       if (is_tied_to(setup, [](const RigidWall&) { return true; })) mend_joints(setup);
     };
   }
-  if (table.kind == "shape" && is_hard) return make_room;
+  if (table.kind == "shape" && is_hard) return [&world](Setup& setup) { clear_reshaped_bodies(world, setup); };
   if (table.kind != "wall") return nullptr;
   return [before = old.walls[table.index], after = revised.walls[table.index],
           pushes = is_hard && effect == Effect::geometry](Setup& setup) {
@@ -124,11 +125,28 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
 std::function<void(Setup&)> mend_for(const World& world, Scene old, Scene& revised, const KeyPath& path,
                                      Effect effect) {
   if (lower_case(path.key) == "fixed") return catch_up;
-  auto mending = mending_of(old, revised, path, effect);
+  auto mending = mending_of(world, old, revised, path, effect);
   if (!mending) return [](Setup&) {};
   keep_imported_box(world, old);
   mend_start(old, revised, mending);
   return mending;
+}
+
+/// Gives a body the motion, size and mass of `edited`, and its place or angle if that is the `key`.
+std::function<void(Setup&)> change_of_body(const Scene& scene, Index body, const std::string& key, const Body& edited) {
+  return [&scene, body, key, edited](Setup& setup) {
+    World& world = setup.world;
+    if (key == "position") setup.frame.position[body] = edited.position - world.origin;
+    if (key == "angle") turn_to(edited.angle.value_or(0), body, setup);
+    setup.frame.velocity[body] = edited.velocity;
+    setup.frame.spin.resize(std::max<std::size_t>(setup.frame.spin.size(), body + 1));
+    setup.frame.spin[body] = edited.spin;
+    world.diameter[body] = edited.diameter;
+    const Kind& kind = world.kinds[world.kind[body]];
+    world.mass[body] =
+        edited.mass.value_or(find_material(scene, kind.material)->density * size_of(kind.shape, edited.diameter));
+    if (key == "position") mend_joints(setup, body);
+  };
 }
 
 /// A shape that is made round keeps its area, if nothing else says how large it is.
@@ -287,19 +305,7 @@ void Simulation::set(std::string_view path, const Value& value) {
     alone.bodies[0].fixed = is_listed && revised.bodies[index].fixed;
     alone.set(path, value);
     check_scene(alone);
-    change = [index, key, edited = alone.bodies[0], &old = scene()](Setup& setup) {
-      World& world = setup.world;
-      if (key == "position") setup.frame.position[index] = edited.position - world.origin;
-      if (key == "angle") turn_to(edited.angle.value_or(0), static_cast<Index>(index), setup);
-      setup.frame.velocity[index] = edited.velocity;
-      setup.frame.spin.resize(std::max(setup.frame.spin.size(), index + 1));
-      setup.frame.spin[index] = edited.spin;
-      world.diameter[index] = edited.diameter;
-      const Kind& kind = world.kinds[world.kind[index]];
-      world.mass[index] =
-          edited.mass.value_or(find_material(old, kind.material)->density * size_of(kind.shape, edited.diameter));
-      if (key == "position") mend_joints(setup, static_cast<Index>(index));
-    };
+    change = change_of_body(scene(), static_cast<Index>(index), key, alone.bodies[0]);
   } else {
     revised.set(path, value);
     if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);

@@ -222,5 +222,26 @@ TEST(AngularLedger, IsAVectorInSpaceAndNullWhereItMeansNothing) {
   EXPECT_EQ(number(run(scene_of(two_boxes), 1), "angular_momentum.error"), 0);
 }
 
+TEST(ShapeHold, CratesThatGrowStayStackedInTheirOrder) {
+  for (const double height : {1.5, 6.0}) {
+    for (const std::vector<int>& levels : {std::vector{1, 0}, {0, 1, 2, 3, 4, 5}, {3, 5, 0, 4, 1, 2}}) {
+      Scene scene = scene_of(
+          "dimensions = 2\nworld.min = [-50, 0]\nshape.crate.size = [2, 1]\nbody = [{shape = 'crate', position = [0, "
+          "9]}]");
+      scene.bodies.resize(levels.size(), scene.bodies[0]);
+      for (std::size_t k = 0; k < levels.size(); ++k) {
+        scene.bodies[k].name = "crate" + std::to_string(k);
+        scene.bodies[k].position.y = levels[k] + 0.5;
+      }
+      Simulation simulation(scene);
+      simulation.set("shape.crate.size.y", height);
+      for (std::size_t k = 0; k < levels.size(); ++k) {
+        EXPECT_LT(norm(simulation.body(k).position - Vec{0, height * (levels[k] + 0.5)}), 1e-9) << height << ' ' << k;
+        EXPECT_EQ(simulation.body(k).angle, 0);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace carom::test
