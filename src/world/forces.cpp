@@ -110,6 +110,27 @@ Vec bottom_of(const World& world, const Frame& frame) {
   return bottom;
 }
 
+/// One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
+double speed_from_walls(const World& world, const Frame& frame) {
+  const double e = world.rules.most(&ContactRule::restitution);
+  double speed = 0;
+  for (const RigidWall& wall : world.walls) {
+    const double gain = wall.motion.amplitude == Vec{} ? 2 : std::clamp((1 + e) / (1 - e), 2.0, 12.0);
+    speed = std::max(speed, gain * top_speed_of(wall, world, frame));
+  }
+  return speed;
+}
+
+/// Adds a body's share of what falling onto each of the others would give.
+void add_attraction(const World& world, Index body, double& energy) {
+  for (Index other = 0; other < world.size(); ++other) {
+    if (other == body) continue;
+    const double share = world.fixed(other) ? 1 : 0.5;
+    energy +=
+        share * world.attraction * world.mass[body] * world.mass[other] / (world.girth(body) + world.girth(other));
+  }
+}
+
 }  // namespace
 
 Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
@@ -219,13 +240,7 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
   const double g = norm(world.gravity);
   const Vec bottom = g > 0 && world.size() > 0 ? bottom_of(world, frame) : Vec{};
   const bool can_spin = world.can_spin(!frame.stuck.empty());
-  double wall_speed = 0;
-  // One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
-  const double e = world.rules.most(&ContactRule::restitution);
-  for (const RigidWall& wall : world.walls) {
-    const double gain = wall.motion.amplitude == Vec{} ? 2 : std::clamp((1 + e) / (1 - e), 2.0, 12.0);
-    wall_speed = std::max(wall_speed, gain * top_speed_of(wall, world, frame));
-  }
+  const double wall_speed = speed_from_walls(world, frame);
   const double headroom = headroom_of(world);
 
   double total = 0;
@@ -239,11 +254,7 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     if (g > 0)
       energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.reach(body));
     if (!frame.has(body)) energy += mass * headroom;
-    for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
-      if (other == body) continue;
-      const double share = world.fixed(other) ? 1 : 0.5;
-      energy += share * world.attraction * mass * world.mass[other] / (world.girth(body) + world.girth(other));
-    }
+    if (world.attraction > 0) add_attraction(world, body, energy);
     total += energy;
     largest = std::max(largest, energy);
     per_mass = std::max(per_mass, energy / mass);

@@ -82,8 +82,9 @@ TEST(ShapeStart, BodiesMayTouchAnyWall) {
 }
 
 TEST(ShapeStart, AWallMayNotPassThroughOrLieInsideABody) {
-  for (const std::string points : {"[[2, -1], [2, 1]]", "[[1, 0], [1.1, 0]]"})
-    EXPECT_THAT(refusal_of(catalogue + shaped("rod", {}) + "[[wall]]\npoints = " + points), HasSubstr("into the wall"));
+  const std::string rod_and_wall = catalogue + shaped("rod", {}) + "[[wall]]\npoints = ";
+  for (const char* points : {"[[2, -1], [2, 1]]", "[[1, 0], [1.1, 0]]"})
+    EXPECT_THAT(refusal_of(rod_and_wall + points), HasSubstr("into the wall"));
   EXPECT_EQ(refusal_of(catalogue + shaped("cup", {}) + "[[wall]]\npoints = [[0, 0], [0, 9]]"), "accepted");
   const std::string periodic = catalogue + "[world]\nmin = [0, 0]\nmax = [6, 6]\nboundary = 'periodic'\n";
   EXPECT_THAT(refusal_of(periodic + shaped("box", {0.1, 3}) + "[[wall]]\npoints = [[5.5, 0], [5.5, 6]]"),
