@@ -1,5 +1,7 @@
 #include "simulation/report.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 
@@ -41,17 +43,45 @@ JointLoad load_on(const JointElement& joint, const JointState& state, bool holds
   return load;
 }
 
+Ledger ledger_with_scales(const Observation& seen, const Holdings& held) {
+  Ledger ledger = seen.ledger;
+  ledger.widen_scales(held.kinetic + seen.contact_energy, held.spring, held.momentum_size);
+  return ledger;
+}
+
+/// Steps turn the rounding of positions into speeds, and where nothing else moves those are all that there is.
+double momentum_of_rounding(const Observation& seen, const Holdings& held) {
+  return seen.time > 0 ? 0x1p14 * epsilon * held.mass * held.lever * static_cast<double>(seen.steps) / seen.time : 0;
+}
+
 /// The error is judged about the world's origin, which is among the bodies, since a far-off one only adds rounding. Its
 /// scale is the size of the terms, or what the momentum in play could come to at the longest lever.
-Momentum angular_books(const World& world, const Holdings& held, const Ledger& ledger, const Baseline& baseline) {
+Momentum angular_books(const World& world, const Holdings& held, const Ledger& ledger, const Baseline& baseline,
+                       double least_momentum) {
   const Vec external = ledger.external_angular.value();
-  const double scale =
-      std::max({held.angular_size, baseline.angular_size, norm(external),
-                std::max(held.lever, baseline.lever) * std::max(ledger.momentum_scale, ledger.external_size)});
+  const double momentum = std::max({ledger.momentum_scale, ledger.external_size, least_momentum});
+  const double scale = std::max(
+      {held.angular_size, baseline.angular_size, norm(external), std::max(held.lever, baseline.lever) * momentum});
   return {baseline.angular_momentum + cross(world.origin, baseline.momentum),
           held.angular_momentum + cross(world.origin, held.momentum),
           external + cross(world.origin, ledger.external.value()),
           ratio(norm(held.angular_momentum - external - baseline.angular_momentum), scale)};
+}
+
+/// No dashpot, slider or impact gives energy back, so `dissipated` is only below 0 by the error of its sums, and by
+/// what it took to lift resting bodies out of the overlaps that steps leave. Returns the energy made, if it is far
+/// more.
+double energy_from_nothing(const World& world, const Holdings& held, const Ledger& ledger) {
+  const double made = -ledger.dissipated.value();
+  if (!(made > 0.02 * ledger.energy_scale)) return 0;
+  constexpr double overlap = 1e-3;
+  double lifting = (world.attraction > 0 ? overlap : 64 * epsilon) * held.field_size;
+  for (Index body = 0; body < world.size(); ++body) {
+    if (!world.fixed(body)) lifting += overlap * world.reach(body) * world.mass[body] * norm(world.gravity);
+  }
+  for (const Load& load : world.loads)
+    lifting += overlap * (world.reach(load.body) * (norm(load.force) + norm(load.thrust)) + norm(load.torque));
+  return made > lifting ? made : 0;
 }
 
 }  // namespace
@@ -96,10 +126,17 @@ double judged_angular_error(const Summary& summary) {
   return summary.angular_momentum && summary.guarded == 0 ? summary.angular_momentum->error : 0;
 }
 
+std::string fault_in_books(const World& world, const Observation& seen, const Summary& summary) {
+  const Holdings held = holdings_of(world, seen);
+  if (energy_from_nothing(world, held, ledger_with_scales(seen, held)) > 0)
+    return fmt::format("energy was made from nothing, since energy.dissipated is {:.3g}", summary.energy.dissipated);
+  return fmt::format("the books are out by {:.2g} of what is in play",
+                     std::max({summary.energy.error, summary.momentum.error, judged_angular_error(summary)}));
+}
+
 Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance) {
   const Holdings held = holdings_of(world, seen);
-  Ledger ledger = seen.ledger;
-  ledger.widen_scales(held.kinetic + seen.contact_energy, held.spring, held.momentum_size);
+  const Ledger ledger = ledger_with_scales(seen, held);
 
   Summary summary;
   summary.dimensions = world.dimensions;
@@ -128,8 +165,9 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
   energy.initial = baseline.energy + baseline.origin_potential;
   energy.dissipated = ledger.dissipated.value();
   energy.work = ledger.work.value() + (origin_potential - baseline.origin_potential);
-  const double imbalance = std::abs(total + energy.dissipated - ledger.work.value() - baseline.energy);
-  energy.error = ratio(imbalance, ledger.energy_scale);
+  const double made = energy_from_nothing(world, held, ledger);
+  const double imbalance = std::max(made, std::abs(total + energy.dissipated - ledger.work.value() - baseline.energy));
+  energy.error = ratio(imbalance, std::max(ledger.energy_scale, made));
 
   Momentum& momentum = summary.momentum;
   momentum.initial = baseline.momentum;
@@ -138,7 +176,7 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
   momentum.error = ratio(norm(momentum.total - momentum.external - momentum.initial),
                          std::max(ledger.momentum_scale, ledger.external_size));
   if (world.dimensions > 1 && !world.box.any_periodic())
-    summary.angular_momentum = angular_books(world, held, ledger, baseline);
+    summary.angular_momentum = angular_books(world, held, ledger, baseline, momentum_of_rounding(seen, held));
 
   // Where next to nothing moves, the rounding of heights is all that the energy error can show.
   summary.balanced = momentum.error <= tolerance && judged_angular_error(summary) <= tolerance &&

@@ -60,6 +60,9 @@ std::vector<std::string> stray_warnings(const Scene& scene, const World& world, 
 /// As far as it bears on `balanced`. Inexact steps of lasting contact leave one of first order, which does not.
 double judged_angular_error(const Summary& summary);
 
+/// What is wrong with a summary that is not balanced.
+std::string fault_in_books(const World& world, const Observation& seen, const Summary& summary);
+
 /// The facts that follow from one observation. The caller adds those of the scene and the solver.
 Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance);
 

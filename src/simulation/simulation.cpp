@@ -149,9 +149,8 @@ const Summary& Simulation::State::summarise() {
   made.warnings = warnings();
   for (std::string& warning : stray_warnings(*scene, *world, observe())) made.warnings.push_back(std::move(warning));
   if (!made.balanced) {
-    const double error = std::max({made.energy.error, made.momentum.error, judged_angular_error(made)});
-    made.warnings.push_back(fmt::format("the books are out by {:.2g} of what is in play, so do not trust this run. {}",
-                                        error, solver->remedy_for_imbalance()));
+    made.warnings.push_back(fmt::format("{}, so do not trust this run. {}", fault_in_books(*world, observe(), made),
+                                        solver->remedy_for_imbalance()));
   }
   return summary.emplace(std::move(made));
 }

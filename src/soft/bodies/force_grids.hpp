@@ -20,10 +20,14 @@ struct ForceGrids {
   ForceGrids(const World& world, const Laws& laws);
 
   [[nodiscard]] bool is_folded() const { return folds > 1; }
-  /// A force as the sums take it, or as near as matters.
-  [[nodiscard]] Vec rounded(const Vec& force) const {
-    const Vec shift{force_rounder, force_rounder, force_rounder};
-    return is_folded() ? force : (force + shift) - shift;
+  // A force and a torque as the sums take them, or as near as matters. A wall's books must have what the body gets.
+  [[nodiscard]] Vec rounded(const Vec& force) const { return rounded_by(force_rounder, force); }
+  [[nodiscard]] Vec rounded_torque(const Vec& torque) const { return rounded_by(torque_rounder, torque); }
+
+ private:
+  [[nodiscard]] Vec rounded_by(double rounder, const Vec& term) const {
+    const Vec shift{rounder, rounder, rounder};
+    return is_folded() ? term : (term + shift) - shift;
   }
 };
 

@@ -155,10 +155,10 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     const JointWrench load =
         keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
     set_strain(welds, k, strain);
-    const Vec force = particles.grids.rounded(load.force);  // for the wall's books to have what the body gets
-    push_slot(plan, weld.i, force, load.torque_on_to, results);
-
-    tally_wall(plan, weld.j, ends.to.position, force, load.torque_on_to, tally);
+    const Vec force = particles.grids.rounded(load.force);
+    const Vec torque = particles.grids.rounded_torque(load.torque_on_to);
+    push_slot(plan, weld.i, force, torque, results);
+    tally_wall(plan, weld.j, ends.to.position, force, torque, tally);
 
     const Vec normal = Clearance::of_offset(strain.arms.to).normal;
     const double overlap = std::max(dot(strain.span, normal), 0.0);

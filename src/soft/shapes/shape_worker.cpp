@@ -230,7 +230,7 @@ void ShapeWorker::apply_to_walls(const StepPlan& plan, Index slot, std::span<con
   for (const FootingResult& result : results) {
     const Index wall = result.footing.wall;
     const Vec force = particles.grids.rounded(in_space(result.wrench.force));
-    const Vec torque{0, 0, result.wrench.on_first};
+    const Vec torque = particles.grids.rounded_torque({0, 0, result.wrench.on_first});
     particles.add_force(slot, {force});
     particles.add_torque(slot, {torque});
     tally_wall(plan, wall, position, force, torque, tally);
