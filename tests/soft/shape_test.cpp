@@ -92,7 +92,13 @@ body = [{name = "box", shape = "box", mass = 1, position = [0, 0.5]}])";
 TEST(SoftShapes, ABoxSlidesOverTheJointsOfWalls) {
   for (const char* walls :
        {"{points = [[-2, 0], [1.2, 0], [1.7, 1e-9], [2.1, 0], [9, 0]]}",
-        "{points = [[-2, 0], [1.2, 0]]}, {points = [[1.7, 0], [1.2, 0]]}, {points = [[1.7, 0], [9, 0]]}"}) {
+        "{points = [[-2, 0], [1.2, 0]]}, {points = [[1.7, 0], [1.2, 0]]}, {points = [[1.7, 0], [9, 0]]}",
+        "{points = [[-2, 0], [1.2, 0]]}, {points = [[1.2, 0], [9, 0]]}, {points = [[1.2, 0], [1.2, -2]]}",
+        "{points = [[0, -0.3], [1.2, 0], [3, -1]]}, {points = [[-2, 0], [9, 0]]}",
+        "{points = [[-2, 0], [9, 0], [9, -1], [1.2, -1], [1.2, 0]]}",
+        "{points = [[-2, 0], [9, 0]]}, {points = [[1.2, 0], [2, 0]]}",
+        "{points = [[-2, 0], [2, 0]]}, {points = [[1.2, 0], [9, 0]]}"}) {
+    SCOPED_TRACE(walls);
     const Simulation simulation = run(soft_shapes(fmt::format(R"(world = {{gravity = [0, -10]}}
 contact = {{restitution = 0.2, stiffness = 1e4}}
 wall = [{}]
@@ -102,6 +108,29 @@ body = [{{shape = "box", mass = 1, position = [0, 0.4995], velocity = [0.5, 0]}}
     EXPECT_NEAR(simulation.body(0).velocity.x, 0.5, 1e-6);
     EXPECT_NEAR(simulation.body(0).position.y, 0.4995, 1e-7);
   }
+}
+
+TEST(SoftShapes, AFloorIsSolidUnderARampThatCurvesUpFromIt) {
+  const std::string park = R"(world = {gravity = [0, -10]}
+contact = {restitution = 0.2, stiffness = 1e6}
+wall = [{points = [[-9, 0], [19, 0]]}, {points = [[0, 0], [8, 8]], radii = [8]}]
+body = [{shape = "wheel", mass = 1, position = [-0.5, 1], velocity = [4, 0]}, {shape = "box", mass = 1, position = [9, 0.5]}])";
+  const Simulation simulation = run(soft_shapes(park), 1);
+  const BodyState wheel = simulation.body(0);
+  EXPECT_NEAR(norm(wheel.position - Vec{0, 8}), 7, 1e-4);
+  EXPECT_NEAR(squared(wheel.velocity) / 2 + 10 * (wheel.position.y - 1), 8, 1e-3);
+  EXPECT_NEAR(simulation.body(1).position.y, 0.5 - 10 / 2e6, 1e-8);
+}
+
+TEST(SoftShapes, WhatTouchesToRoundingKeepsItsBooks) {
+  const Simulation simulation = run(soft_shapes(R"(world = {min = [0, 0], max = [6, 6]}
+shape.wedge = {points = [[0, 0], [1, 0], [0, 1]]}
+body = [{shape = "wedge", position = [3.6666666666666665, 5.666666666666667], angle = 3.141592653589793},
+        {shape = "box", position = [0.499999999999993, 2], angle = 1.5707963267948966},
+        {shape = "box", position = [1.49999999999997, 2.7], angle = 1.5707963267948966}])"),
+                                    0.2);
+  EXPECT_TRUE(simulation.summary().balanced);
+  EXPECT_LT(simulation.summary().angular_momentum->error, 1e-3);
 }
 
 TEST(SoftShapes, AWheelOfArcsRollsLikeADisc) {

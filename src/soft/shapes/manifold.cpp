@@ -218,18 +218,22 @@ void Manifold::bury(Near& near, const Party& other) {
   return any;
 }
 
-bool Manifold::Party::is_back_of(Index face, Index front, const Vec2& point, double reach) const {
+bool Manifold::Party::hides(Index front, const Near& face, const Vec2& point, double reach) const {
+  bool is_hidden = false;
   for (const bool forward : {true, false}) {
     const Near* side = find(front);
     for (std::size_t count = 0; side != nullptr && count < near.size(); ++count) {
-      if ((side->number ^ 1U) == face) return true;
+      if (side->number == face.number) return false;
+      const Vec2& end = (forward ? side->side.to : side->side.from).point;
       const Index next = forward ? side->side.after : side->side.before;
-      if (next == (side->number ^ 1U) || length_of((forward ? side->side.to : side->side.from).point - point) > reach)
-        break;
+      is_hidden = is_hidden || (side->number ^ 1U) == face.number;
+      if (next == (side->number ^ 1U) || length_of(end - point) > reach) break;
+      const double gap = std::min(length_of(face.side.from.point - end), length_of(face.side.to.point - end));
+      is_hidden = is_hidden || gap < 1e-3 * reach;
       side = find(next);
     }
   }
-  return false;
+  return is_hidden;
 }
 
 /// Lying behind a side means nothing by itself, since the far side of a body does too. A corner counts only as deep as
@@ -253,9 +257,9 @@ void Manifold::press_corners(const Party& party, const Party& other) {
       if (most == 0 || near.side.from.weight == 0) continue;
       const double depth = face.side.depth_of(near.side.from.point).depth;
       if (!(depth > 0 && depth < most && face.side.distance_to(near.side.from.point) < most)) continue;
-      // A corner that is in a wall beside a bend may be through the next piece too, from its back.
-      const bool is_astray = face.side.wall != none && near.exit != face.number &&
-                             other.is_back_of(face.number, near.exit, near.side.from.point, 2 * most);
+      // A corner that is in a wall may be through the back of the next piece too, or through one that branches off
+      // behind.
+      const bool is_astray = face.side.wall != none && other.hides(near.exit, face, near.side.from.point, 2 * most);
       if (!is_astray) press_corner(party, near.side, other, face.side);
     }
   }

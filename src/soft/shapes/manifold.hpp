@@ -104,8 +104,9 @@ class Manifold {
     [[nodiscard]] const Near* find(Index number) const;
     /// From its nearest corner to a side of the other. All must be straight.
     [[nodiscard]] double gap_squared_to(const Party& other) const;
-    /// Of a wall: whether one side is the back of another, or of one that it leads on to within `reach` of a point.
-    [[nodiscard]] bool is_back_of(Index face, Index front, const Vec2& point, double reach) const;
+    /// Of a wall: whether a face is behind the side `front` and those that it leads on to within `reach` of a point. It
+    /// is then the back of one, or branches off where two meet.
+    [[nodiscard]] bool hides(Index front, const Near& face, const Vec2& point, double reach) const;
     /// R* where the first corner of one of its sides is on a face.
     [[nodiscard]] double rolling_radius(const Side& side, const Party& other, const Side& face) const;
   };

@@ -16,7 +16,7 @@ class Profiles {
   /// Null if its bodies are round.
   [[nodiscard]] const Profile* of_kind(Index kind) const { return kinds_[kind].get(); }
 
-  /// Each piece of a polyline is here twice, with its faces at 2 n and 2 n + 1, and a spline as arcs. Where the ends of
+  /// Each piece of a polyline is here twice, with its faces at 2 n and 2 n + 1, and a spline as arcs. Where
   /// pieces meet, their sides follow each other, also from one still wall to another.
   [[nodiscard]] const std::vector<Side>& wall_sides() const { return wall_sides_; }
   /// Appends the numbers of a facet's sides, and of those that they lead on to.
@@ -28,7 +28,8 @@ class Profiles {
   [[nodiscard]] Index surface_of(Index wall) const { return surfaces_[wall]; }
 
  private:
-  void add_wall(const RigidWall& wall, Index index, double tolerance);
+  [[nodiscard]] std::vector<std::vector<Vec2>> corners_on(const World& world, Index wall, double tolerance) const;
+  void add_wall(const World& world, Index index, double girth);
   void join_wall_sides(double tolerance);
 
   std::vector<std::shared_ptr<const Profile>> kinds_;
