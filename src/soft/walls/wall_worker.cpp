@@ -22,8 +22,9 @@ double energy_in(const StepPlan& plan, Index slot, std::span<const WallTouch> to
 
 }  // namespace
 
-std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block, std::size_t first,
-                                                  std::size_t end, bool WallNow::* counts) {
+[[gnu::flatten]] std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block,
+                                                                   std::size_t first, std::size_t end,
+                                                                   bool WallNow::* counts) {
   const Index slot = block.inner_walls[first].i;
   const Place& place = plan.particles.place[slot];
   touches_.clear();
@@ -134,7 +135,8 @@ void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTo
   }
 }
 
-void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples) {
+[[gnu::flatten]] void WallWorker::apply(const StepPlan& plan, StepTally& tally,
+                                        std::vector<SlotContactSample>& samples) {
   for (std::vector<Force>* column : {&forces_, &torques_, &reactions_}) make_room(*column, contacts_.size());
   if (plan.is_watched) make_room(reports_, contacts_.size());
   push_off_walls(kinematics_.data(), plan.rule, contacts_, {forces_.data(), torques_.data(), reactions_.data()},
