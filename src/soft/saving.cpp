@@ -154,6 +154,13 @@ void Joints::transfer(Archive& archive, const World& world) {
   }
 }
 
+void Linkages::transfer(Archive& archive) {
+  for (double& share : mobility_shares_) {
+    archive(share);
+    archive.require(share > 0 && share <= 1);
+  }
+}
+
 void Stepper::transfer(Archive& archive) {
   archive(progress_.steps, progress_.touching, progress_.deepest_share, progress_.deepest);
   archive.finite(progress_.last_step, progress_.top_speed, progress_.top_spin);
@@ -171,6 +178,7 @@ void Stepper::transfer(Archive& archive) {
   archive.finite(progress_.loosest, progress_.weld_gap);
   archive.require(progress_.weld_gap >= 0);
   if (archive.version() < 4) return;
+  if (archive.version() > 4) progress_.linkages.transfer(archive);
   bool has_moment = progress_.mass_moment.has_value();
   archive(has_moment);
   if (!has_moment) return;

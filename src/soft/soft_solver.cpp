@@ -147,7 +147,7 @@ class SoftSolver final : public Solver {
   }
 
   void transfer_progress(Archive& archive, double time) {
-    archive.section({"STEP", 4, 1}, [&] { stepper_.transfer(archive); });
+    archive.section({"STEP", 5, 1}, [&] { stepper_.transfer(archive); });
     archive.require(outset_.time >= 0 && outset_.time <= time && outset_.steps <= stepper_.progress().steps &&
                     std::abs(time - now()) <= 2 * (settings().step + rounding_at(time)));
     archive.section({"GRIP", 2, 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });

@@ -85,6 +85,20 @@ TEST(Ranks, AnglesGoThroughEditsAndCheckpoints) {
   EXPECT_EQ(on_ranks(3, {.threads = 1}, edited_and_restored), alone);
 }
 
+TEST(Ranks, AChainThatSpansThemIsBracedAlikeOnAll) {
+  Scene scene = scene_of(R"(dimensions = 2
+run = {contacts = "soft"}
+world = {min = [0, 0], max = [12, 3], gravity = [0, -1]}
+contact = {stiffness = 1e4, restitution = 0.7, friction = 0.3}
+fill = [{count = 20, diameter = 0.6, temperature = 3}])");
+  for (int k = 0; k < 10; ++k) {
+    const std::string name = "link" + std::to_string(k);
+    scene.bodies.push_back({name, {1.5 + k, 0.5 + 0.3 * (k % 2)}, {0, -2}, {}, 0.8, 1});
+    if (k > 0) scene.joints.push_back({.kind = JointKind::rod, .from = scene.bodies[k - 1].name, .to = name});
+  }
+  EXPECT_TRUE(outcome_on(3, scene, 0.3, {.threads = 1}) == outcome_on(1, scene, 0.3, {.threads = 1}));
+}
+
 TEST(Ranks, ABodyThatCrossesItsSkinEveryStepLosesNoContact) {
   const Scene scene = scene_of(R"(dimensions = 2
 run = {contacts = "soft", step = 0.01}

@@ -55,7 +55,8 @@ JointWrench keep_length(const JointElement& joint, const JointEnds& ends, const 
           cross(pull, strain.arms.to),
           std::abs(stretch),
           ends.stiffness * squared(stretch) / 2,
-          take_up(strain.damping, damping, strain.span - earlier)};
+          take_up(strain.damping, damping, strain.span - earlier),
+          (extent - norm(earlier)) * axis};
 }
 
 /// F = k span + gamma d(span)/dt, and for a weld M = (k twist + gamma d(twist)/dt) lever^2.
@@ -89,7 +90,8 @@ JointWrench keep_together(JointKind kind, const JointEnds& ends, const Box& box,
                    cross(pull, arms.to - share * span),
                    norm(span),
                    stiffness * squared(span) / 2,
-                   take_up(strain.damping, damping, move)};
+                   take_up(strain.damping, damping, move),
+                   move};
   if (kind != JointKind::weld) return load;
 
   const Vec turn = lapse.length * (to.spin - from.spin);

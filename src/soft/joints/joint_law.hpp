@@ -56,6 +56,7 @@ struct JointWrench {
   double stretch = 0;
   double energy = 0;
   double loss = 0;  ///< over the last step
+  Vec move = {};    ///< by how much the strain changed in that
 };
 
 /// The two sides in one step.

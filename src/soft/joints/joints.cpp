@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <utility>
+
 #include "soft/shapes/shape_worker.hpp"
 
 namespace carom::soft {
@@ -112,13 +113,14 @@ JointWrench Joints::keep_on_wire(const StepPlan& plan, const JointElement& joint
   return {.force = -(ends.stiffness * wall.pose.turn(offset) + damping),
           .stretch = norm(offset),
           .energy = ends.stiffness * squared(offset) / 2,
-          .loss = dot(std::exchange(state.strain.damping, damping) + damping, move) / 2};
+          .loss = dot(std::exchange(state.strain.damping, damping) + damping, move) / 2,
+          .move = wall.pose.turn(change)};
 }
 
 void Joints::pull(const StepPlan& plan, Ledger& ledger) {
   const Box& box = plan.world.box;
   loosest_ = 0;
-  for (std::size_t i = 0; i < states_.size(); ++i) {
+  for (Index i = 0; i < states_.size(); ++i) {
     const JointElement& joint = plan.world.joints[i];
     State& state = states_[i];
     if (!state.holds) continue;
@@ -127,34 +129,73 @@ void Joints::pull(const StepPlan& plan, Ledger& ledger) {
     const JointWrench load = joint.kind == JointKind::bead ? keep_on_wire(plan, joint, ends, state)
                              : has_length                  ? keep_length(joint, ends, box, plan.lapse, state.strain)
                                           : keep_together(joint.kind, ends, box, plan.lapse, state.strain);
-    state.force = load.force;
+    state.force = {};
     state.energy = load.energy;
+    state.move = load.move;
     loosest_ = std::max(loosest_, load.stretch / ends.smaller_radius());
     ledger.dissipated += load.loss;
+    bear(plan, i, load, ledger);
+  }
+}
 
-    push_on(plan.particles, joint.to, load.force, load.torque_on_to);
-    if (joint.from == none)
-      ledger.external_angular += plan.kick() * (cross(ends.to.position, load.force) + load.torque_on_to);
-    if (joint.wall != none) {
-      const WallNow& wall = plan.walls[joint.wall];
-      wall.book(joint.wall, plan.kick() * load.force,
-                plan.kick() * wall.torque_of(ends.to.position, load.force, load.torque_on_to), ledger);
-      continue;
-    }
-    const Strain& strain = state.strain;
-    ledger.virial += plan.kick() * dot(load.force, strain.span + strain.arms.from - strain.arms.to);
-    if (joint.from != none) {
-      push_on(plan.particles, joint.from, -load.force, load.torque_on_from);
-    } else {
-      ledger.receive(plan.kick() * load.force);
-    }
+void Joints::bear(const StepPlan& plan, Index number, const JointWrench& load, Ledger& ledger) {
+  const JointElement& joint = plan.world.joints[number];
+  const Vec& position = plan.particles.place[plan.particles.slot[joint.to]].position;
+  states_[number].force += load.force;
+  push_on(plan.particles, joint.to, load.force, load.torque_on_to);
+  if (joint.from == none) ledger.external_angular += plan.kick() * (cross(position, load.force) + load.torque_on_to);
+  if (joint.wall != none) {
+    const WallNow& wall = plan.walls[joint.wall];
+    wall.book(joint.wall, plan.kick() * load.force,
+              plan.kick() * wall.torque_of(position, load.force, load.torque_on_to), ledger);
+    return;
+  }
+  const Strain& strain = states_[number].strain;
+  ledger.virial += plan.kick() * dot(load.force, strain.span + strain.arms.from - strain.arms.to);
+  if (joint.from != none) {
+    push_on(plan.particles, joint.from, -load.force, load.torque_on_from);
+  } else {
+    ledger.receive(plan.kick() * load.force);
+  }
+}
+
+void Joints::add_rows(const StepPlan& plan, Index number, std::vector<JointRow>& rows) const {
+  const JointElement& joint = plan.world.joints[number];
+  const State& state = states_[number];
+  if (!state.holds) return;
+  const Strain& strain = state.strain;
+  const Vec& position = plan.particles.place[plan.particles.slot[joint.to]].position;
+  const WallNow* wall = joint.wall != none ? &plan.walls[joint.wall] : nullptr;
+  const Vec wall_velocity = wall != nullptr ? wall->pose.velocity_at(position + strain.arms.to) : Vec{};
+
+  Vec only_way;
+  if (joint.kind == JointKind::rod) only_way = Clearance::of_offset(strain.span).normal;
+  if (Index piece = state.piece; joint.kind == JointKind::bead)
+    only_way = wall->pose.turn(wires_->at(joint.wall).follow(wall->pose.at_rest(position), piece).normal);
+  // Both sides are pushed at one point, which keeps angular momentum.
+  const auto hold_along = [&](const Vec& way) {
+    rows.push_back({number, way, cross(way, strain.arms.from + strain.span), cross(strain.arms.to, way),
+                    dot(way, wall_velocity), dot(way, state.move)});
+  };
+  if (only_way != Vec{}) {
+    hold_along(only_way);
+    return;
+  }
+
+  const int dimensions = plan.world.dimensions;
+  const bool holds_turns = joint.kind == JointKind::weld && plan.particles.turns();
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec way;
+    way[axis] = 1;
+    if (axis < dimensions) hold_along(way);
+    if (holds_turns && (dimensions == 3 || (dimensions == 2 && axis == 2))) rows.push_back({number, {}, -way, way});
   }
 }
 
 std::vector<JointState> Joints::states(const World& world) const {
   std::vector<JointState> shown;
   for (std::size_t i = 0; i < states_.size(); ++i) {
-    const auto& [strain, piece, holds, force, energy] = states_[i];
+    const auto& [strain, piece, holds, force, energy, move] = states_[i];
     shown.push_back(
         {strain.arms, world.joints[i].kind == JointKind::bead ? Vec{} : strain.span, strain.twist, piece, force});
   }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "soft/joints/wire.hpp"
@@ -9,6 +10,17 @@
 #include "world/ledger.hpp"
 
 namespace carom::soft {
+
+/// One way in which a joint does not let its sides move, as the wrench of a force of size 1 that stops them.
+struct JointRow {
+  Index joint = none;
+  Vec force;  ///< on `to`; `from` feels the opposite
+  Vec torque_on_from;
+  Vec torque_on_to;
+  double wall_speed = 0;  ///< of a wire, along the force
+  /// The change of the strain along the force in the last step. There is none for a turn.
+  std::optional<double> move = std::nullopt;
+};
 
 /// The scene's joints, as a step sees them. As with springs, every rank works out all of them.
 class Joints {
@@ -21,6 +33,10 @@ class Joints {
            const Exclusions& exclusions, double time, Ledger& ledger);
   /// Before the kick: follows their ends through the last step, adds their forces to the particles, and books them.
   void pull(const StepPlan& plan, Ledger& ledger);
+  /// After that: appends the rows of a rod, a pin, a weld or a bead, if it holds.
+  void add_rows(const StepPlan& plan, Index number, std::vector<JointRow>& rows) const;
+  /// Adds to what a joint puts on its sides, and books it.
+  void bear(const StepPlan& plan, Index number, const JointWrench& load, Ledger& ledger);
 
   // As they were when forces were last found.
   [[nodiscard]] std::vector<JointState> states(const World& world) const;
@@ -38,6 +54,7 @@ class Joints {
     bool holds = true;
     Vec force;
     double energy = 0;
+    Vec move;  ///< see JointWrench
   };
 
   [[nodiscard]] JointWrench keep_on_wire(const StepPlan& plan, const JointElement& joint, const JointEnds& ends,

@@ -35,7 +35,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger),
                 Springs(std::move(start.frame.spring_span), std::move(start.frame.spring_arms)),
-                Joints(*world_, start.frame.joints, start.time)},
+                Joints(*world_, start.frame.joints, start.time), Linkages(*world_)},
       contacts_(HistoryLayouts(settings_.laws)),
       lists_(*world_, team_, settings_.laws.range, comm_),
       decomposition_(*world_, team_, comm_),
@@ -125,8 +125,8 @@ void Stepper::start_tallies(const StepPlan& plan) {
     tally.counts = {};
     tally.contacts = blank_.contacts;
     tally.contacts.deepest_share = progress_.deepest_share;
-    tally.wrapped_moment = blank_.wrapped_moment;
     tally.outer_torque = blank_.outer_torque;
+    if (!books_torques_) tally.wrapped_moment = blank_.wrapped_moment;  // else nothing is periodic
     if (plan.loses_a_wall) tally.uncovered = blank_.uncovered;
     if (has_smooth_forces_) tally.on_fixed_bodies = blank_.on_fixed_bodies;
     for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
@@ -145,6 +145,8 @@ void Stepper::start_tallies(const StepPlan& plan) {
 /// These come after the exact sums and in an order of their own, so they too are the same on any number of threads.
 void Stepper::add_smooth_forces(const StepPlan& plan) {
   const World& world = *world_;
+  Linkages& linkages = progress_.linkages;
+  if (!linkages.empty()) linkages.note_contacts(particles_, comm_);
   if (world.attraction > 0) {
     const auto position_of = [&](Index body) { return particles_.place[particles_.slot[body]].position; };
     team_.run([&](int member) {
@@ -156,6 +158,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
   progress_.joints.pull(plan, progress_.ledger);
   if (!world.loads.empty()) loads_.push(plan, progress_.ledger);
+  if (!linkages.empty()) linkages.brace(plan, settings_.step, progress_.joints, progress_.ledger);
   for (const Index body : fixed_bodies_) {
     if (!particles_.owns(body)) continue;
     const Index slot = particles_.slot[body];
@@ -169,7 +172,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
 
 /// The sums of motion are by the midpoint rule, and the rest by the trapezoidal. Both are of second order, like the
 /// integrator.
-void Stepper::book(const StepPlan& plan, const StepTally& tally) {
+[[gnu::flatten]] void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   const World& world = *world_;
   Ledger& ledger = progress_.ledger;
   if (!takes_over_ || progress_.steps > 1) {
@@ -235,13 +238,19 @@ void Stepper::book_torques(const StepPlan& plan, const StepTally& tally, const V
     moment += plan.last_step() * (drag > 0 ? momentum - drag / 2 * tally.motion.velocity.value() : momentum);
     impulse += plan.kick() * cross(moment.value(), world.gravity);
   }
-  if (impulse != Vec{}) progress_.ledger.external_angular += impulse;
+  if (world.dimensions == 2) {
+    if (impulse.z != 0) progress_.ledger.external_angular.z += impulse.z;
+  } else if (impulse != Vec{}) {
+    progress_.ledger.external_angular += impulse;
+  }
 }
 
 void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
   const bool is_divided = comm_.is_divided();
   if (is_divided && plan.is_watched && !ghosts_need_motion_) decomposition_.ghosts.refresh(particles_, true);
+  if (has_smooth_forces_) progress_.linkages.lend_mass(particles_);
   team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
+  if (has_smooth_forces_) progress_.linkages.restore_mass(*world_, particles_);
   if (plan.is_watched) report_contacts(plan, time, watch);
   if (plan.moves_early && team_.size() == 1 && !is_divided) return;
 
@@ -307,10 +316,13 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   check_stability(time, tally);
   if (has_smooth_forces_) {
     progress_.springs.follow(plan, progress_.ledger);
+    progress_.linkages.follow(plan, progress_.ledger);
     if (!world_->loads.empty()) loads_.follow(plan, progress_.ledger);
   }
   book(plan, tally);
-  if (books_torques_) book_torques(plan, tally, momentum);
+  const bool may_be_torqued =
+      tally.counts.wall_contacts > 0 || has_smooth_forces_ || world_->drag > 0 || progress_.mass_moment;
+  if (books_torques_ && may_be_torqued) book_torques(plan, tally, momentum);
 }
 
 void Stepper::step(double time, double length, ContactLog* log) {

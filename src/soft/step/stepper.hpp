@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "soft/joints/joints.hpp"
+#include "soft/joints/linkages.hpp"
 #include "soft/law/contact_log.hpp"
 #include "soft/parallel/decomposition.hpp"
 #include "soft/settings.hpp"
@@ -21,6 +21,7 @@ struct Progress {
   Ledger ledger;
   Springs springs;
   Joints joints;
+  Linkages linkages;
   std::vector<WallNow> walls;
   std::optional<MassMoment> mass_moment;  ///< from the first step on, where gravity's torque is booked
   std::uint64_t steps = 0;
