@@ -45,13 +45,13 @@ Linkages::Layout Linkages::lay_out(const World& world) {
   layout.sides.assign(world.joints.size(), {none, none});
   std::map<Index, Index> members;
   const auto member_for = [&](Index body) {
-    if (joints_on.count(body) == 0) return none;
+    if (!joints_on.contains(body)) return none;
     const auto [entry, is_new] = members.try_emplace(body, static_cast<Index>(layout.bodies.size()));
     if (is_new) layout.bodies.push_back(body);
     return entry->second;
   };
   for (const auto& entry : joints_on) {
-    if (members.count(entry.first) > 0) continue;
+    if (members.contains(entry.first)) continue;
     Linkage& linkage = layout.linkages.emplace_back();
     linkage.first = member_for(entry.first);
     for (linkage.end = linkage.first; linkage.end < layout.bodies.size(); ++linkage.end) {
