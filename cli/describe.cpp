@@ -42,6 +42,9 @@ void add_energy(const Energy& energy, Rows& rows) {
   unless_zero("  potential", energy.potential);
   unless_zero("  in contacts", energy.contact);
   unless_zero("dissipated", energy.dissipated);
+  unless_zero("  in necks", energy.necks);
+  unless_zero("  in liquid bridges", energy.bridges);
+  unless_zero("  in breaking bonds", energy.breakage);
   unless_zero("work put in", energy.work);
 }
 
@@ -65,6 +68,10 @@ Rows facts(const Summary& summary, const Momentum* angular) {
   if (summary.wall_collisions > 0)
     rows.back()[1] += fmt::format(", {} of them with walls", with_commas(summary.wall_collisions));
   if (summary.touching > 0) rows.push_back({"touching now", with_commas(summary.touching)});
+  if (summary.bonds + summary.broken_bonds > 0) {
+    rows.push_back(
+        {"bonds", fmt::format("{} hold, {} broken", with_commas(summary.bonds), with_commas(summary.broken_bonds))});
+  }
   if (summary.guarded > 0)
     rows.push_back(
         {"inexact steps", with_commas(summary.guarded) + ", where lasting contact could not be solved exactly"});
@@ -104,6 +111,11 @@ void add_machine(const Simulation& simulation, const Summary& summary, Rows& row
   }
   if (const std::uint64_t waiting = simulation.body_count() - summary.bodies - summary.removed; waiting > 0) {
     rows.push_back({"still to be poured", with_commas(waiting)});
+  }
+  for (const ShapeFit& fit : summary.shapes) {
+    rows.push_back(
+        {"shape " + fit.name, fmt::format("{} spheres fill {:.1f}% of its mesh, and are within {:.3g} of its vertices",
+                                          with_commas(fit.spheres), 100 * fit.covered, fit.gap)});
   }
   for (const Wall& wall : simulation.scene().walls) {
     if (!wall.mesh_triangles) continue;

@@ -78,10 +78,14 @@ std::string fingerprint_of(const Sweep& sweep, std::optional<double> until) {
     if (!import.packing) continue;
     const Packing& bodies = *import.packing;
     text += hash_of(bodies.position) + hash_of(bodies.velocity) + hash_of(bodies.spin) + hash_of(bodies.diameter) +
-            hash_of(bodies.density) + hash_of(bodies.mass) + hash_of(bodies.type);
+            hash_of(bodies.density) + hash_of(bodies.mass) + hash_of(bodies.type) + hash_of(bodies.angle) +
+            hash_of(bodies.orientation) + hash_of(bodies.shape);
   }
   for (const Wall& wall : sweep.scene().walls) {
     if (wall.mesh_triangles) text += hash_of(*wall.mesh_triangles);
+  }
+  for (const NamedShape& shape : sweep.scene().shapes) {
+    if (shape.loaded) text += hash_of(shape.loaded->spheres) + hash_of(shape.loaded->solid.inertia);
   }
   return text;
 }

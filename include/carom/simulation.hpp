@@ -41,6 +41,7 @@ struct BodyState {
   double angle = 0;             ///< in radians anticlockwise, and never wrapped; 0 unless `Layout::has_angles`
   double inertia = 0;           ///< of a clump, the least of its principal moments
   Quaternion orientation = {};  ///< not turned, unless `Layout::has_orientations`
+  Vec principal_inertia = {};   ///< least first. They are all `inertia`, unless it is a clump
 };
 
 /// Where things are and what they look like, for drawing.

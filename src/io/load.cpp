@@ -10,9 +10,11 @@
 #include "carom/rewrite.hpp"
 #include "io/import/formats.hpp"
 #include "io/import/mesh/mesh.hpp"
+#include "io/import/shape_file.hpp"
 #include "io/output/looks.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
+#include "scene/shapes.hpp"
 #include "setup/build.hpp"
 
 namespace carom {
@@ -106,9 +108,10 @@ void adopt_boundary(Scene& scene) {
   }
 }
 
-/// Puts the triangles of each mesh file into the scene itself.
+/// Puts the triangles of each mesh file, and the spheres of each shape's, into the scene itself.
 void write_out_meshes(Scene& scene) {
   constexpr std::size_t most_written = 60'000;  // which leaves room in a scene's text
+  for (NamedShape& shape : scene.shapes) write_out(shape);
   std::size_t written = 0;
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     Wall& wall = scene.walls[index];
@@ -143,7 +146,7 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
   Scene scene = load(file_or_name, settings, text);
   const bool has_meshes =
       std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) { return !wall.mesh.empty(); });
-  const bool keeps_its_text = scene.imports.empty() && !has_meshes;
+  const bool keeps_its_text = scene.imports.empty() && !has_meshes && std::ranges::none_of(scene.shapes, names_a_file);
   std::string written = portable_scene_text(std::move(scene));
   if (!keeps_its_text) return written;
   return settings.empty() ? text : merge_scenes(text, text, written);
@@ -188,6 +191,13 @@ void load_imports(Scene& scene) {
     if (wall.mesh.empty()) continue;
     LineReader file = open_named_file(scene, {"wall", index}, "mesh", wall.mesh);
     wall.mesh_triangles = std::make_shared<const std::vector<Triangle>>(read_triangles(file));
+  }
+  for (std::size_t index = 0; index < scene.shapes.size(); ++index) {
+    NamedShape& shape = scene.shapes[index];
+    if (scene.dimensions != 3 || shape.mesh.empty() == shape.file.empty()) continue;  // as for a missing import
+    LineReader file =
+        open_named_file(scene, {"shape", index}, shape.mesh.empty() ? "file" : "mesh", shape.mesh + shape.file);
+    shape.loaded = std::make_shared<const LoadedShape>(read_shape(file, shape));
   }
 }
 

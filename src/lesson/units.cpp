@@ -19,13 +19,13 @@ constexpr Dimension of_angular_momentum{1, 2, -1};
 Dimension dimension_of_key(const std::string& key, int dimensions) {
   const std::initializer_list<std::pair<std::string_view, Dimension>> table{
       {" time duration step warmup until start safe_step contact_time ", {0, 0, 1}},
-      {" position diameter width radius length min max point center size at slack offset from_point to_point "
+      {" position diameter width radius length min max point center size at slack gap offset from_point to_point "
        "rotate.center vibrate.amplitude ",
        {0, 1, 0}},
       {" mass removed_mass ", {1, 0, 0}},
       {" velocity speed ", {0, 1, -1}},
       {" gravity ", {0, 1, -2}},
-      {" angle ", {.has_angle = true}},
+      {" angle bridge.contact_angle ", {.has_angle = true}},
       {" spin rotate.rate ", {.time = -1, .has_angle = true}},
       {" vibrate.frequency ", {0, 0, -1, "Hz"}},
       {" momentum ", of_momentum},
@@ -39,7 +39,9 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
       {" drag damping ", {1, 0, -1}},
       {" attraction ", {-1, 3, -2}},
       {" density ", {1, -dimensions, 0}},
-      {" youngs_modulus ", {1, -1, -2, "Pa"}},
+      {" surface_energy bridge.surface_tension ", {1, 0, -2, "N/m"}},
+      {" bridge.volume ", {0, 3, 0}},
+      {" youngs_modulus cohesion tensile_strength shear_strength ", {1, -1, -2, "Pa"}},
       {" pressure ", {1, 2 - dimensions, -2, dimensions == 3 ? "Pa" : (dimensions == 2 ? "N/m" : "N")}}};
   for (const auto& [keys, dimension] : table) {
     if (keys.find(' ' + key + ' ') != std::string_view::npos) return dimension;

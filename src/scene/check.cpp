@@ -62,19 +62,25 @@ template <class Table>
 void check_matter(const Scene& scene, std::string_view kind, const std::vector<Table>& tables) {
   if (tables.empty()) return;
   const Materials materials(scene);
-  const Outlines outlines(scene);
+  const NamedShapes shapes(scene);
   for (std::size_t index = 0; index < tables.size(); ++index) {
     const std::string& name = tables[index].material;
     if (materials.find(name) == nullptr) check_material(scene, {kind, index}, "material", name);
-    check_shape_of(scene, {kind, index}, tables[index].shape, tables[index].shape_name, outlines);
+    check_shape_of(scene, {kind, index}, tables[index].shape, tables[index].shape_name, shapes);
   }
 }
 
 void check_bodies(const Scene& scene) {
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
     const Body& body = scene.bodies[index];
-    if (body.thrust != Vec{} && scene.dimensions == 3) {
-      refuse(scene, {"body", index}, "thrust", "thrust turns with a body's angle, which it has only in 2D. Use force.");
+    if (body.thrust != Vec{} && scene.dimensions == 3 && body.shape_name.empty()) {
+      refuse(scene, {"body", index}, "thrust",
+             "thrust turns with a body's axes, which it has only in 2D or as a clump. Use force.");
+    }
+    if (body.orientation && body.shape_name.empty()) {
+      refuse(
+          scene, {"body", index}, "orientation",
+          fmt::format("{} is a sphere, and only a clump has an orientation. Remove it, or give a shape.", body.name));
     }
     if (body.fixed && (body.velocity != Vec{} || body.spin != Vec{})) {
       const char* key = body.velocity != Vec{} ? "velocity" : "spin";
@@ -184,6 +190,7 @@ void check_scene(Scene& scene) {
   check_walls(scene);
   check_fills(scene);
   check_pairs(scene);
+  check_cohesion_and_bonds(scene);
   check_sinks(scene);
 }
 

@@ -5,7 +5,7 @@
 
 namespace carom {
 
-class Outlines;
+class NamedShapes;
 
 /// Names whatever is unnamed, and refuses a scene whose keys are missing, out of range or at odds with each other.
 /// Faults that only show once bodies are placed are found by the world.
@@ -38,9 +38,11 @@ inline std::string_view word_for(JointKind kind) { return joint_words()[static_c
 // The parts of check_scene that its files share.
 
 void check_named_shapes(const Scene& scene);
+void check_clump(const Scene& scene, const TableId& table);
+void check_cohesion_and_bonds(const Scene& scene);
 /// Refuses a shape that a table's bodies cannot have. It is `round`, or has a `name`, or neither.
 void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shape> round, const std::string& name,
-                    const Outlines& outlines);
+                    const NamedShapes& shapes);
 /// Refuses a radius that is too small for its edge. The last edge may lead back to the first point.
 void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>& points,
                 const std::vector<double>& radii);

@@ -31,10 +31,10 @@ class IdleKeys {
         is_hard_(scene.run.contacts == Contacts::hard),
         takes_moduli_(takes_moduli(scene)),
         has_friction_(scene.contact.friction > 0),
-        resists_rolling_(scene.contact.rolling_friction > 0) {
+        resists_rolling_(scene.contact.rolling_friction + scene.contact.twisting_friction > 0) {
     for (const MaterialPair& pair : scene.pairs) {
       has_friction_ = has_friction_ || pair.friction > 0;
-      resists_rolling_ = resists_rolling_ || pair.rolling_friction > 0;
+      resists_rolling_ = resists_rolling_ || pair.rolling_friction > 0 || pair.twisting_friction > 0;
     }
   }
 
@@ -70,6 +70,9 @@ class IdleKeys {
     if (is_hard_ && (is_stiffness || key == "law")) return soft_only();
     if (scene_.dimensions == 1 && (key.ends_with("friction") || key.starts_with("tangential")))
       return named("on a track, where nothing rubs or spins. Remove it, or use world.drag.");
+    if (key == "twisting_friction" && scene_.dimensions == 2)
+      return named("in a plane, where nothing spins about a normal. Remove it.");
+    if (key == "twisting_friction" && is_hard_) return named(soft_only().text);
     if (is_stiffness && takes_moduli_) {
       return named(
           R"(under Hertz's law, which takes the stiffness from the moduli. Remove it, or set contact.law = "linear".)");

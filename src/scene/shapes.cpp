@@ -40,11 +40,28 @@ void check_shape_name(const Scene& scene, const TableId& table, const std::strin
            fmt::format("the name {0} is taken, as are all of block, disc and sphere. Choose another, such as my_{0}.",
                        name));
   }
-  if (scene.dimensions != 2) {
+}
+
+/// Whether it is a clump, by its keys or else by where it is.
+bool check_dimensions(const Scene& scene, const TableId& table, const NamedShape& shape) {
+  const bool is_flat = shape.size || !shape.points.empty() || !shape.radii.empty();
+  const bool is_solid = !shape.spheres.empty() || names_a_file(shape) || shape.solid.volume;
+  if (is_solid && scene.dimensions != 3) {
     refuse(scene, table, {},
-           fmt::format("[shape.{}] is an outline in a plane, so it cannot be {}. Set dimensions = 2, or remove it.",
-                       name, scene.dimensions == 1 ? "on a track" : "in three dimensions"));
+           fmt::format("[shape.{}] is a clump of spheres, which needs dimensions = 3. In 2D give size or points.",
+                       shape.name));
   }
+  if (scene.dimensions == 1 || (is_flat && scene.dimensions == 3)) {
+    refuse(scene, table, {},
+           fmt::format("[shape.{}] is an outline in a plane, so it cannot be {}. Set dimensions = 2, or {}.",
+                       shape.name, scene.dimensions == 1 ? "on a track" : "in three dimensions",
+                       scene.dimensions == 1 ? "remove it" : "give it spheres or a mesh instead"));
+  }
+  if (shape.scale != 1 && !names_a_file(shape))
+    refuse(scene, table, "scale", "scale is for a file or a mesh. Remove it, and give the bodies a diameter.");
+  if (shape.count != NamedShape{}.count && shape.mesh.empty())
+    refuse(scene, table, "count", "count is how many spheres fill a mesh. Remove it, or put it in a [[fill]].");
+  return scene.dimensions == 3;
 }
 
 void check_rectangle(const Scene& scene, const TableId& table, const NamedShape& shape, const Vec& size) {
@@ -115,20 +132,28 @@ std::vector<Edge> edges_of(const NamedShape& shape) {
   return Outline::edges_through({{-half.x, -half.y}, {half.x, -half.y}, {half.x, half.y}, {-half.x, half.y}});
 }
 
-Outlines::Outlines(const Scene& scene) {
-  for (const NamedShape& shape : scene.shapes)
-    index_.emplace(shape.name, std::make_shared<const Outline>(Outline::of(edges_of(shape))));
+NamedShapes::NamedShapes(const Scene& scene) : scene_(scene), made_(scene.shapes.size()) {
+  for (const NamedShape& shape : scene.shapes) index_.emplace(shape.name, index_.size());
 }
 
-std::shared_ptr<const Outline> Outlines::find(std::string_view name) const {
+const ShapeGeometry& NamedShapes::find(std::string_view name) const {
+  static const ShapeGeometry round;
   const auto found = index_.find(name);
-  return found == index_.end() ? nullptr : found->second;
+  if (found == index_.end()) return round;
+  ShapeGeometry& shape = made_[found->second];
+  if (!shape.is_round()) return shape;
+  if (scene_.dimensions == 3) {
+    shape.clump = std::make_shared<const Clump>(clump_of(scene_, found->second));
+  } else {
+    shape.outline = std::make_shared<const Outline>(Outline::of(edges_of(scene_.shapes[found->second])));
+  }
+  return shape;
 }
 
-double Outlines::swept_diameter(std::string_view name, double diameter) const {
-  const auto outline = find(name);
-  if (!outline) return diameter;
-  return 2 * outline->reach * (diameter > 0 ? diameter / outline->diameter : 1);
+double NamedShapes::swept_diameter(std::string_view name, double diameter) const {
+  const ShapeGeometry& shape = find(name);
+  if (shape.is_round()) return diameter;
+  return 2 * shape.reach() * (diameter > 0 ? diameter / shape.diameter() : 1);
 }
 
 void check_named_shapes(const Scene& scene) {
@@ -139,6 +164,10 @@ void check_named_shapes(const Scene& scene) {
     check_shape_name(scene, table, shape.name);
     if (!names.insert(shape.name).second)
       refuse(scene, table, {}, fmt::format("two shapes are called {}. Give each its own name.", shape.name));
+    if (check_dimensions(scene, table, shape)) {
+      check_clump(scene, table);
+      continue;
+    }
     if (shape.size) {
       check_rectangle(scene, table, shape, *shape.size);
     } else {
@@ -149,7 +178,7 @@ void check_named_shapes(const Scene& scene) {
 }
 
 void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shape> round, const std::string& name,
-                    const Outlines& outlines) {
+                    const NamedShapes& shapes) {
   if (round == Shape::block && scene.dimensions > 1) {
     refuse(scene, table, "shape",
            R"(shape = "block" needs a track (dimensions = 1). For a box in 2D, name a [shape.NAME] that has a size.)");
@@ -158,7 +187,7 @@ void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shap
     refuse(scene, table, "shape", R"(shape = "disc" cannot be in three dimensions. Use "sphere".)");
   }
   if (name.empty()) return;
-  if (!outlines.find(name)) {
+  if (!shapes.has(name)) {
     std::vector<std::string> known{"block", "disc", "sphere"};
     for (const NamedShape& shape : scene.shapes) known.push_back(shape.name);
     refuse(scene, table, "shape", fmt::format("there is no [shape.{}]. {}", name, suggestion(name, known)));

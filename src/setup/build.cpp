@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "geometry/matter.hpp"
 #include "math/elementary.hpp"
@@ -30,9 +31,36 @@ void check_attraction(const Scene& scene, std::size_t count) {
   }
 }
 
+/// Their mean. Where an import's file is no longer at hand, it is that of the shape with the fewest.
+double spheres_per_body(const Scene& scene) {
+  std::map<std::string, double> spheres_of;
+  double fewest = infinity;
+  for (const NamedShape& shape : scene.shapes) {
+    const std::size_t count = (shape.loaded && names_a_file(shape) ? shape.loaded->spheres : shape.spheres).size();
+    fewest = std::min(fewest, spheres_of[shape.name] = static_cast<double>(count));
+  }
+  double bodies = 0;
+  double spheres = 0;
+  const auto add = [&](const std::string& shape, double count) {
+    bodies += count;
+    spheres += count * std::max(spheres_of[shape], 1.0);
+  };
+  for (const Body& body : scene.bodies) add(body.shape_name, 1);
+  for (const Fill& fill : scene.fills) add(fill.shape_name, static_cast<double>(fill.count));
+  for (const Import& import : scene.imports) {
+    if (!import.packing) return fewest;
+    const Packing& packing = *import.packing;
+    for (const int shape : packing.shape) add(shape > 0 ? packing.shape_names.at(shape - 1) : import.shape_name, 1);
+    if (packing.shape.empty()) add(import.shape_name, static_cast<double>(packing.position.size()));
+  }
+  return bodies > 0 ? spheres / bodies : 1;
+}
+
 /// Counts the bodies that the scene asks for, and refuses too many before anything is allocated.
 std::size_t count_bodies(const Scene& scene, double memory) {
   std::size_t count = scene.bodies.size();
+  const double each = bytes_per_body(scene);
+  const double spheres = scene.dimensions == 3 && !scene.shapes.empty() ? spheres_per_body(scene) : 1;
   const auto add = [&](std::size_t more, const TableId& table, const char* key) {
     count += more;
     const auto bodies = static_cast<double>(count);
@@ -41,12 +69,16 @@ std::size_t count_bodies(const Scene& scene, double memory) {
              fmt::format("this {} brings the scene to {} bodies, past the limit of {:g}. Use fewer.", key, count,
                          limits::bodies));
     }
-    if (memory > 0 && bodies * bytes_per_body(scene) > memory) {
-      refuse(
-          scene, table, key,
-          fmt::format("this {} brings the scene to {} bodies, which need about {:.1f} GB of memory. There is "
-                      "{:.1f} GB, enough for {:.0f}.",
-                      key, count, bodies * bytes_per_body(scene) / 1e9, memory / 1e9, memory / bytes_per_body(scene)));
+    if (bodies * spheres > limits::bodies) {
+      refuse(scene, table, key,
+             fmt::format("the scene's clumps come to more than the limit of {:g} spheres. Use fewer, or coarser ones.",
+                         limits::bodies));
+    }
+    if (memory > 0 && bodies * each > memory) {
+      refuse(scene, table, key,
+             fmt::format("this {} brings the scene to {} bodies, which need about {:.1f} GB of memory. There is "
+                         "{:.1f} GB, enough for {:.0f}.",
+                         key, count, bodies * each / 1e9, memory / 1e9, memory / each));
     }
   };
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
@@ -62,19 +94,20 @@ std::size_t count_bodies(const Scene& scene, double memory) {
 
 void add_listed_bodies(const Scene& scene, Setup& setup) {
   const Materials materials(scene);
-  const Outlines outlines(scene);
+  const NamedShapes shapes(scene);
   World& world = setup.world;
   for (const Body& body : scene.bodies) {
     const Material& material = *materials.find(body.material);
     const Shape shape = body.shape.value_or(natural_shape(scene.dimensions));
-    const auto outline = outlines.find(body.shape_name);
+    const ShapeGeometry& named = shapes.find(body.shape_name);
     const std::string& color = body.color.empty() ? material.color : body.color;
-    add_kind(world, {shape, body.fixed, color, body.material, 0, none, outline, body.shape_name});
+    add_kind(world, {shape, body.fixed, color, body.material, 0, none, named.outline, body.shape_name, named.clump});
     const Index number = world.size();
-    const double diameter = body.diameter > 0 ? body.diameter : outline->diameter;
+    const double diameter = body.diameter > 0 ? body.diameter : named.diameter();
     add_body(setup, body.position, body.velocity, body.spin, diameter,
              body.mass.value_or(material.density * size_of(shape, diameter)));
     if (body.angle) setup.set_angle(number, *body.angle);
+    if (body.orientation) setup.set_orientation(number, *body.orientation);
     if (body.thrust != Vec{} && scene.dimensions == 2) world.has_angles = true;
     if (body.force != Vec{} || body.thrust != Vec{} || body.torque != Vec{})
       world.loads.push_back({number, body.force, body.thrust, body.torque});
@@ -128,6 +161,16 @@ void add_revised_walls(const Scene& scene, const World& old, World& world) {
   }
 }
 
+void warn_of_loose_fits(const Scene& scene, World& world) {
+  for (const NamedShape& shape : scene.shapes) {
+    if (shape.mesh.empty() || !shape.loaded || shape.loaded->covered >= 0.5) continue;
+    world.warnings.push_back(fmt::format(
+        "the {} spheres of shape.{} fill only {:.0f}% of its mesh, so it touches as a smaller body would. Raise its "
+        "count.",
+        shape.loaded->spheres.size(), shape.name, 100 * shape.loaded->covered));
+  }
+}
+
 World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
   World world;
   world.dimensions = scene.dimensions;
@@ -151,8 +194,12 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
 
 PlacedBody Setup::placed(Index body) const {
   const Outline* outline = world.outline(body);
-  return {outline, world.radius(body), frame.position[body],
-          outline != nullptr ? angle_in_radians(frame.angle_of(body)) : Angle{}};
+  return {outline,
+          world.radius(body),
+          frame.position[body],
+          outline != nullptr ? angle_in_radians(frame.angle_of(body)) : Angle{},
+          world.clump(body),
+          frame.orientation_of(body)};
 }
 
 PlacedBody Setup::placed_near(Index body, const Vec& point) const {
@@ -167,9 +214,23 @@ void Setup::set_angle(Index body, double angle) {
   frame.angle[body] = angle;
 }
 
+void Setup::set_orientation(Index body, const Quaternion& orientation) {
+  if (frame.orientation.size() <= body) frame.orientation.resize(body + std::size_t{1});
+  frame.orientation[body] = normalised(orientation);
+}
+
+void Setup::turn(Index body, const Vec& by) {
+  if (world.has_angles) set_angle(body, frame.angle_of(body) + by.z);
+  if (world.has_clumps) set_orientation(body, rotation_by(by) * frame.orientation_of(body));
+}
+
 double bytes_per_body(const Scene& scene) {
   const bool has_friction =
       scene.contact.friction + scene.contact.rolling_friction > 0 || scene.contact.stick || !scene.pairs.empty();
+  const double for_bonds = scene.bonds.empty() ? 0 : 4000;
+  if (scene.run.contacts == Contacts::soft && scene.dimensions == 3 && !scene.shapes.empty())
+    return 400 + 800 * spheres_per_body(scene) + for_bonds;
+  if (for_bonds > 0) return 800 + for_bonds;
   if (scene.run.contacts == Contacts::soft && !scene.shapes.empty()) return 1800;  // a pair touches at several points
   if (scene.run.contacts == Contacts::soft) return has_friction ? 800 : 300;
   return scene.world.drag > 0 ? 1400 : 500;  // under drag each body carries a Taylor series
@@ -195,6 +256,7 @@ void add_up(World& world) {
 
 void add_kind(World& world, Kind kind) {
   if (kind.outline) world.has_outlines = world.has_angles = true;
+  if (kind.clump) world.has_clumps = true;
   world.kinds.push_back(std::move(kind));
 }
 
@@ -254,6 +316,10 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
   recentre(setup);
   move_fixtures_to_origin(world);
   add_up(world);
+  if (!world.has_clumps) setup.frame.orientation = {};
+  check_bridges(scene, world);
+  add_bonds(scene, setup);
+  warn_of_loose_fits(scene, world);
   return setup;
 }
 

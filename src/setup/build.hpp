@@ -18,6 +18,10 @@ struct Setup {
   /// The same, at its periodic image that is nearest to a point.
   [[nodiscard]] PlacedBody placed_near(Index body, const Vec& point) const;
   void set_angle(Index body, double angle);
+  /// Of any length but zero.
+  void set_orientation(Index body, const Quaternion& orientation);
+  /// About a vector, by its length in radians, if angles or orientations are followed.
+  void turn(Index body, const Vec& by);
 };
 
 /// Places the bodies of a checked scene, in at most `memory` bytes (0 for any amount). Throws InputError,

@@ -37,7 +37,7 @@ class StartCheck {
     for (Index index = 0; index < world_.walls.size(); ++index) {
       const RigidWall& wall = world_.walls[index];
       if (excluded_.has_wall(body, index, std::min(for_good, std::nextafter(wall.until, 0)))) continue;
-      if (world_.outline(body) != nullptr) {
+      if (!world_.is_round(body)) {
         check_shape_against(body, wall);
         continue;
       }
@@ -63,7 +63,7 @@ class StartCheck {
     if (world_.fixed(earlier) && world_.fixed(body) && world_.attraction == 0) return;
     if (excluded_.has_pair(earlier, body, for_good) && world_.attraction == 0) return;
     const double distance = norm(world_.box.nearest_image(position_[body] - position_[earlier]));
-    const bool are_round = world_.outline(earlier) == nullptr && world_.outline(body) == nullptr;
+    const bool are_round = world_.is_round(earlier) && world_.is_round(body);
     if (hard() && !excluded_.has_pair(earlier, body, for_good)) {
       const double depth = penetration_of(setup_.placed(body), setup_.placed_near(earlier, position_[body])).depth;
       const double reach = world_.reach(earlier) + world_.reach(body);
@@ -112,6 +112,12 @@ class StartCheck {
     const double distance = wall.nearest_within(position_[body], reach, time_).distance;
     if (world_.fixed(body) || distance >= reach) return;
     if (distance < -rounding) refuse_side(body, wall, -distance);
+    if (world_.has_clumps && !wall.is_faceted() && time_ == 0) {
+      setup_.placed(body).for_each_sphere([&](const PlacedBody& sphere) {
+        const double height = wall.nearest_within(sphere.centre, sphere.radius, time_).distance;
+        if (height < -rounding) refuse_side(body, wall, -height);
+      });
+    }
     const double depth = hard() ? penetration_of(setup_.placed(body), wall, time_).depth : 0;
     if (depth > leeway_ * world_.girth(body) + rounding) refuse_depth(body, wall, depth);
   }
@@ -186,17 +192,17 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
     second = std::max(second, std::min(largest, diameter));
     largest = std::max(largest, diameter);
   };
-  bool has_outlines = world.has_outlines;
+  bool has_shapes = world.has_outlines || world.has_clumps;
   for (Index body = 0; body < world.size(); ++body)
-    include(world.outline(body) != nullptr ? 2 * world.reach(body) : world.diameter[body]);
-  const Outlines outlines(scene);
+    include(world.is_round(body) ? world.diameter[body] : 2 * world.reach(body));
+  const NamedShapes shapes(scene);
   for (const Fill& fill : fills_to_come) {
     if (fill.count == 0) continue;
-    const double width = outlines.swept_diameter(fill.shape_name, fill.diameter[1]);
+    const double width = shapes.swept_diameter(fill.shape_name, fill.diameter[1]);
     include(width);
     if (fill.count > 1) include(width);
     if (fill.shape_name.empty()) smallest = std::min(smallest, fill.diameter[0]);
-    has_outlines = has_outlines || !fill.shape_name.empty();
+    has_shapes = has_shapes || !fill.shape_name.empty();
   }
 
   if (world.slack >= smallest) {
@@ -210,7 +216,7 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
            fmt::format("the periodic side along {} is {} long. It must be longer than the two largest diameters "
                        "together, {}{}. Raise max.",
                        axis_letters[axis], side, largest + second,
-                       has_outlines ? ", where a shape's is that of the circle that it sweeps as it turns" : ""));
+                       has_shapes ? ", where a shape's is that of the circle that it sweeps as it turns" : ""));
   }
 }
 
@@ -227,6 +233,33 @@ void check_moduli(const Scene& scene, const World& world, const std::vector<Tabl
                     name, name == "default" ? ", or give each body a material that has one" : "");
     if (name == "default" || tables.empty()) refuse(scene, {"contact"}, "law", message);
     refuse(scene, tables[kind], "material", message);
+  }
+}
+
+void check_bridges(const Scene& scene, const World& world) {
+  if (world.rules.most(&ContactRule::bridge_volume) == 0) return;
+  std::vector<double> smallest(world.rules.classes(), infinity);
+  for (Index body = 0; body < world.size(); ++body) {
+    const Clump* clump = world.clump(body);
+    double& radius = smallest[world.contact_class(body)];
+    radius = std::min(radius, clump != nullptr ? world.scale(body) * clump->largest_radius : world.radius(body));
+  }
+  std::vector<bool> is_in_use(smallest.size());
+  for (Index other = 0; other < smallest.size(); ++other) is_in_use[other] = smallest[other] < infinity;
+  for (const RigidWall& wall : world.walls) is_in_use[wall.contact_class] = true;
+
+  for (Index own = 0; own < smallest.size(); ++own) {
+    const double grain = size_of(Shape::sphere, 2 * smallest[own]);
+    for (Index other = 0; other < smallest.size(); ++other) {
+      const double volume = world.rules.between(own, other).bridge_volume;
+      if (!is_in_use[other] || volume <= grain) continue;
+      const auto gives_it = [&](const MaterialPair& pair) { return pair.bridge.volume == volume; };
+      const std::size_t pair = std::find_if(scene.pairs.begin(), scene.pairs.end(), gives_it) - scene.pairs.begin();
+      refuse(scene, pair < scene.pairs.size() ? TableId{"pair", pair} : TableId{"contact"}, "bridge.volume",
+             fmt::format("a bridge of volume {} is larger than its grains, the smallest of which has {:.3g}. It is the "
+                         "liquid at one contact, commonly 0.1% to 1% of a grain. Lower it, or check its units.",
+                         volume, grain));
+    }
   }
 }
 

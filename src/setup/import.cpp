@@ -72,6 +72,20 @@ void add_angles(const Scene& scene, const TableId& table, Index first, Setup& se
   }
 }
 
+void add_orientations(const Scene& scene, const TableId& table, Index first, Setup& setup) {
+  const std::vector<Quaternion>& orientations = scene.imports[table.index].packing->orientation;
+  for (Index i = 0; i < orientations.size() && first + i < setup.world.size(); ++i) {
+    const double length = length_of(orientations[i]);
+    if (scene.dimensions != 3 || !(length >= limits::smallest_positive && length < infinity)) {
+      refuse(scene, table, "file",
+             fmt::format("the orientation of body number {} of this file will not do: it must be a quaternion that is "
+                         "not zero, in 3D. One that is not turned has qw = 1.",
+                         i + 1));
+    }
+    setup.set_orientation(first + i, orientations[i]);
+  }
+}
+
 std::string name_of_type(const Packing& packing, int type) {
   const auto label = static_cast<std::size_t>(-1 - type);
   return type < 0 && label < packing.labels.size() ? packing.labels[label] : fmt::format("type{}", type);
@@ -85,7 +99,7 @@ std::string material_name_of(const Scene& scene, const Import& import, int type)
 }
 
 /// A kind that has only its shape so far: the import's own, or the one with this number in its file.
-Kind shaped_kind(const Scene& scene, const TableId& table, const Outlines& outlines, int number) {
+Kind shaped_kind(const Scene& scene, const TableId& table, const NamedShapes& shapes, int number) {
   const Import& import = scene.imports[table.index];
   const Packing& packing = *import.packing;
   std::optional<Shape> round = import.shape;
@@ -94,9 +108,10 @@ Kind shaped_kind(const Scene& scene, const TableId& table, const Outlines& outli
     const std::string& word = packing.shape_names.at(number - 1);
     round = accessor::round_shape(word);
     kind.shape_name = round ? "" : word;
-    check_shape_of(scene, table, round, kind.shape_name, outlines);
+    check_shape_of(scene, table, round, kind.shape_name, shapes);
   }
-  kind.outline = outlines.find(kind.shape_name);
+  kind.outline = shapes.find(kind.shape_name).outline;
+  kind.clump = shapes.find(kind.shape_name).clump;
   const bool are_spheres = !packing.density.empty() && packing.density_is_of_spheres && !kind.outline;
   kind.shape = round.value_or(are_spheres ? Shape::sphere : natural_shape(scene.dimensions));
   return kind;
@@ -106,6 +121,7 @@ Kind shaped_kind(const Scene& scene, const TableId& table, const Outlines& outli
 double usual_diameter(const Scene& scene, const TableId& table, const Kind& kind) {
   if (const std::optional<double>& diameter = scene.imports[table.index].diameter) return *diameter;
   if (kind.outline) return kind.outline->diameter;
+  if (kind.clump) return kind.clump->diameter;
   refuse(scene, table, "file",
          "this file gives no sizes. Add diameter = ... to the [[import]], or give the file a column called diameter "
          "or radius.");
@@ -163,7 +179,7 @@ void add_import(const Scene& scene, const Materials& materials, std::size_t inde
   const Index first = setup.world.size();
   if (!packing.spin.empty()) setup.frame.spin.reserve(first + packing.spin.size());
 
-  const Outlines outlines(scene);
+  const NamedShapes shapes(scene);
   struct Type {
     double density;
     Index kind;
@@ -172,7 +188,7 @@ void add_import(const Scene& scene, const Materials& materials, std::size_t inde
   for (std::size_t i = 0; i < packing.position.size(); ++i) {
     const std::pair numbers(packing.type.empty() ? 0 : packing.type[i], packing.shape.empty() ? 0 : packing.shape[i]);
     if (!types.contains(numbers)) {
-      Kind kind = shaped_kind(scene, table, outlines, numbers.second);
+      Kind kind = shaped_kind(scene, table, shapes, numbers.second);
       kind.material = material_name_of(scene, import, numbers.first);
       const Material& material = *materials.find(kind.material);
       kind.color = material.color;
@@ -192,6 +208,7 @@ void add_import(const Scene& scene, const Materials& materials, std::size_t inde
     setup.world.kind.back() = type.kind;
   }
   add_angles(scene, table, first, setup);
+  add_orientations(scene, table, first, setup);
   if (sides_are_unsaid(scene)) warn_of_bodies_in_walls(import, first, setup);
 }
 

@@ -22,7 +22,7 @@ JointFit::JointFit(Setup& setup, Index leader)
   std::size_t number = 0;
   for (; number < world_.joints.size(); ++number) add_link(world_.joints[number], frame_.joints[number], number);
   for (Stuck& weld : frame_.stuck) add_link(weld.joint, weld.state, number++);
-  for (std::size_t i = 0; world_.has_angles && i < frame_.spring_arms.size(); ++i) {
+  for (std::size_t i = 0; (world_.has_angles || world_.has_clumps) && i < frame_.spring_arms.size(); ++i) {
     member_of(world_.springs[i].from);
     member_of(world_.springs[i].to);
   }
@@ -78,16 +78,16 @@ bool JointFit::may_move(Index body) const {
   return found != member_of_.end() && members_[found->second].shift_weight > 0;
 }
 
-void JointFit::turn_fastenings(Index body, double angle) {
+void JointFit::turn_fastenings(Index body, const Vec& turn) {
   const auto found = member_of_.find(body);
   if (found == member_of_.end()) return;
   Member& member = members_[found->second];
-  for (Vec* arm : member.arms) *arm = arm_of(*arm, angle);
-  member.turned += angle;
+  for (Vec* arm : member.arms) *arm = world_.dimensions == 3 ? rotated(*arm, rotation_by(turn)) : arm_of(*arm, turn.z);
+  member.turned += turn;
 }
 
 void JointFit::forget_turns() {
-  for (Member& member : members_) member.turned = 0;
+  for (Member& member : members_) member.turned = {};
 }
 
 void JointFit::keep_angle_of_leader() {
@@ -207,6 +207,11 @@ void JointFit::apply() {
     if (angle == 0) continue;
     const Pose pose{{}, member.move.turn / angle, angle_of(angle / excess / (2 * pi))};
     for (Vec* arm : member.arms) *arm = pose.turn(*arm);
+    if (world_.has_clumps) {
+      frame_.orientation.resize(world_.size());
+      Quaternion& orientation = frame_.orientation[member.body];
+      orientation = normalised(rotation_by(member.move.turn / excess) * orientation);
+    }
     if (!world_.has_angles) continue;
     frame_.angle.resize(world_.size());
     frame_.angle[member.body] += member.move.turn.z / excess;
@@ -224,7 +229,7 @@ bool JointFit::meet() {
   }
   for (const Link& link : links_) {
     if (link.joint->kind == JointKind::weld)
-      link.state->twist.z += members_[link.members[1]].turned - members_[link.members[0]].turned;
+      link.state->twist += members_[link.members[1]].turned - members_[link.members[0]].turned;
   }
   forget_turns();
   for (int iteration = 0;; ++iteration) {

@@ -17,8 +17,8 @@ class JointFit {
   /// Whether every joint that holds is now met, to rounding. Joints that were met already move nothing.
   bool meet();
 
-  /// Turns what is fastened to a body, whose angle has been changed by so much.
-  void turn_fastenings(Index body, double angle);
+  /// Turns what is fastened to a body, which has been turned about this vector by its length.
+  void turn_fastenings(Index body, const Vec& turn);
   /// For when the frame's fastenings have been put back as they were.
   void forget_turns();
   /// Lets the leader give way by shifting alone.
@@ -42,7 +42,7 @@ class JointFit {
     double reach = 0;        ///< its radius, or its longest arm
     std::vector<Vec*> arms;  ///< all that turn with it
     Move move;
-    double turned = 0;  ///< by `turn_fastenings`, since its welds last knew
+    Vec turned = {};  ///< by `turn_fastenings`, since its welds last knew
   };
   struct Link {
     const JointElement* joint;

@@ -23,8 +23,6 @@ Index body_at(const Scene& scene, const World& world, const Spring::End& end) {
   return body < scene.bodies.size() ? static_cast<Index>(body) : none;
 }
 
-double angle_at(const Frame& frame, Index end) { return end == none ? 0 : frame.angle_of(end); }
-
 void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   World& world = setup.world;
   SpringElement element{body_at(scene, world, spring.from), body_at(scene, world, spring.to)};
@@ -35,8 +33,7 @@ void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   element.length = spring.length;
   element.damping = spring.damping;
   element.pulls = spring.pulls;
-  const Arms arms{arm_of(spring.from_point, angle_at(setup.frame, element.from)),
-                  arm_of(spring.to_point, angle_at(setup.frame, element.to))};
+  const Arms arms{arm_on(setup, element.from, spring.from_point), arm_on(setup, element.to, spring.to_point)};
   element.from_arm = norm(spring.from_point);
   element.to_arm = norm(spring.to_point);
   const Vec span = world.box.nearest_image(plain_span(element, arms, setup.frame));
@@ -88,8 +85,7 @@ void add_joint(const Scene& scene, const TableId& table, Setup& setup) {
   JointElement element{joint.kind, body_at(scene, world, joint.from), body_at(scene, world, joint.to)};
   element.name = joint.name;
   element.until = joint.until.value_or(infinity);
-  JointState state{{arm_of(joint.from_point, angle_at(setup.frame, element.from)),
-                    arm_of(joint.to_point, angle_at(setup.frame, element.to))}};
+  JointState state{{arm_on(setup, element.from, joint.from_point), arm_on(setup, element.to, joint.to_point)}};
   if (const Vec* point = std::get_if<Vec>(&joint.to)) {
     element.anchor = *point;
     std::swap(element.from, element.to);
@@ -233,6 +229,18 @@ class JointCheck {
 
 }  // namespace
 
+Vec arm_on(const Setup& setup, Index body, const Vec& point) {
+  if (body == none) return point;
+  if (setup.world.clump(body) != nullptr) return rotated(point, setup.frame.orientation_of(body));
+  return arm_of(point, setup.frame.angle_of(body));
+}
+
+Vec point_on(const Setup& setup, Index body, const Vec& arm) {
+  if (body == none) return arm;
+  if (setup.world.clump(body) != nullptr) return rotated_back(arm, setup.frame.orientation_of(body));
+  return point_of(arm, setup.frame.angle_of(body));
+}
+
 Vec from_end_of(const World& world, const JointElement& joint, const Arms& arms, const Vec& centre, double time) {
   if (joint.wall == none) return joint.from == none ? joint.anchor : centre + arms.from;
   return world.walls[joint.wall].motion.pose_at(time).place_of(joint.anchor);
@@ -286,8 +294,8 @@ void start_joints(const Scene& scene, Setup& setup) {
 void adopt_fastenings(const Setup& setup, Scene& scene) {
   for (std::size_t index = 0; index < scene.springs.size(); ++index) {
     const Arms arms = arms_of_spring(setup.frame, index);
-    scene.springs[index].from_point = point_of(arms.from, angle_at(setup.frame, setup.world.springs[index].from));
-    scene.springs[index].to_point = point_of(arms.to, angle_at(setup.frame, setup.world.springs[index].to));
+    scene.springs[index].from_point = point_on(setup, setup.world.springs[index].from, arms.from);
+    scene.springs[index].to_point = point_on(setup, setup.world.springs[index].to, arms.to);
   }
   for (std::size_t index = 0; index < scene.joints.size(); ++index) {
     Joint& joint = scene.joints[index];
@@ -296,8 +304,8 @@ void adopt_fastenings(const Setup& setup, Scene& scene) {
     if (has_length(joint.kind)) {
       const bool is_swapped = std::holds_alternative<Vec>(joint.to);
       joint.length = element.length;
-      joint.from_point = point_of(arms.from, angle_at(setup.frame, element.from));
-      joint.to_point = point_of(arms.to, angle_at(setup.frame, element.to));
+      joint.from_point = point_on(setup, element.from, arms.from);
+      joint.to_point = point_on(setup, element.to, arms.to);
       if (is_swapped) std::swap(joint.from_point, joint.to_point);
     } else if (joint.kind != JointKind::bead && scene.dimensions > 1) {
       joint.from_point = joint.to_point = {};

@@ -31,6 +31,9 @@ inline Vec arm_of(const Vec& point, double angle) {
   return angle == 0 ? point : turned(point, angle_in_radians(angle));
 }
 inline Vec point_of(const Vec& arm, double angle) { return arm_of(arm, -angle); }
+/// The same for a body of a setup, or `none`. A sphere's axes are the world's.
+Vec arm_on(const Setup& setup, Index body, const Vec& point);
+Vec point_on(const Setup& setup, Index body, const Vec& arm);
 
 inline Arms arms_of_spring(const Frame& frame, std::size_t spring) {
   return frame.spring_arms.empty() ? Arms{} : frame.spring_arms[spring];

@@ -103,6 +103,13 @@ void meet_or_refuse(JointFit& fit, const World& world) {
       fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
 }
 
+void follow_turn(const Vec& turn, Index body, Setup& setup) {
+  JointFit fit(setup, body);
+  fit.turn_fastenings(body, turn);
+  fit.keep_angle_of_leader();
+  if (fit.may_move(body)) meet_or_refuse(fit, setup.world);
+}
+
 Scene without_crowds(Scene scene) {
   scene.fills.clear();
   scene.imports.clear();
@@ -149,10 +156,25 @@ void mend_joints(Setup& setup, Index leader) {
 void turn_to(double angle, Index body, Setup& setup) {
   const double turn = angle - setup.frame.angle_of(body);
   setup.set_angle(body, angle);
-  JointFit fit(setup, body);
-  fit.turn_fastenings(body, turn);
-  fit.keep_angle_of_leader();
-  if (fit.may_move(body)) meet_or_refuse(fit, setup.world);
+  follow_turn({0, 0, turn}, body, setup);
+}
+
+void turn_to(const Quaternion& orientation, Index body, Setup& setup) {
+  const Quaternion before = setup.frame.orientation_of(body);
+  setup.set_orientation(body, orientation);
+  follow_turn(turn_of(setup.frame.orientation[body] * inverse(before)), body, setup);
+}
+
+void turn_bonds(const Frame& before, Setup& setup) {
+  Frame& frame = setup.frame;
+  for (BondElement& bond : frame.bonds) {
+    for (const Index body : {bond.a, bond.b}) {
+      const double turn = frame.angle_of(body) - before.angle_of(body);
+      if (turn != 0) bond.turn_end(body, rotation_by({0, 0, turn}));
+      if (frame.orientation_of(body) != before.orientation_of(body))
+        bond.turn_end(body, frame.orientation_of(body) * inverse(before.orientation_of(body)));
+    }
+  }
 }
 
 void slide_along(std::size_t index, Setup& setup) {
@@ -242,6 +264,12 @@ void adopt_as_start(const Setup& setup, Scene& scene) {
     const bool has_turned = angle != scene.bodies[i].angle.value_or(0);
     has_moved = has_moved || has_turned || position != scene.bodies[i].position;
     if (has_turned) scene.bodies[i].angle = angle;
+    const Quaternion orientation = setup.frame.orientation_of(static_cast<Index>(i));
+    if (!scene.bodies[i].shape_name.empty() &&
+        orientation != normalised(scene.bodies[i].orientation.value_or(Quaternion{}))) {
+      scene.bodies[i].orientation = orientation;
+      has_moved = true;
+    }
     scene.bodies[i].position = position;
     scene.bodies[i].velocity = setup.frame.velocity[i];
     scene.bodies[i].spin = setup.frame.spin_of(static_cast<Index>(i));

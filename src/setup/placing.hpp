@@ -44,4 +44,10 @@ void check_start(const Scene& scene, const Setup& setup, const std::vector<Table
 /// Under the Hertz law, refuses bodies whose material has no modulus.
 void check_moduli(const Scene& scene, const World& world, const std::vector<TableId>& tables);
 
+/// Refuses a liquid bridge that is larger than the grains that it would join.
+void check_bridges(const Scene& scene, const World& world);
+
+/// Gives the frame the bonds of the scene's `[[bond]]` tables, unstrained as the bodies stand. Throws InputError.
+void add_bonds(const Scene& scene, Setup& setup);
+
 }  // namespace carom

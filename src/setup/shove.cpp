@@ -32,6 +32,7 @@ class Crowd {
         excluded_(setup.world.joints, setup.frame.stuck),
         joints_(setup, pusher) {
     if (world_.has_angles) frame_.angle.resize(world_.size());
+    if (world_.has_clumps) frame_.orientation.resize(world_.size());
     double least_reach = infinity;
     for (Index body = 0; body < world_.size(); ++body) least_reach = std::min(least_reach, world_.reach(body));
     grid_ = SphereGrid(world_.box, least_reach);
@@ -43,8 +44,8 @@ class Crowd {
   void move(Index body, const Nudge& by) {
     remember(body);
     position_[body] += by.shift;
-    if (by.turn != 0) {
-      frame_.angle[body] += by.turn;
+    if (by.turn != Vec{}) {
+      setup_.turn(body, by.turn);
       joints_.turn_fastenings(body, by.turn);
     }
     enter(body);
@@ -77,6 +78,7 @@ class Crowd {
     for (auto step = undo_.rbegin(); !settled && step != undo_.rend(); ++step) {
       position_[step->body] = step->position;
       if (world_.has_angles) frame_.angle[step->body] = step->angle;
+      if (world_.has_clumps) frame_.orientation[step->body] = step->orientation;
       enter(step->body);
     }
     waiting_.clear();
@@ -90,9 +92,12 @@ class Crowd {
     Index body;
     Vec position;
     double angle;
+    Quaternion orientation;
   };
 
-  void remember(Index body) { undo_.push_back({body, position_[body], frame_.angle_of(body)}); }
+  void remember(Index body) {
+    undo_.push_back({body, position_[body], frame_.angle_of(body), frame_.orientation_of(body)});
+  }
   void enter(Index body) { grid_.place(body, {position_[body], world_.reach(body)}); }
 
   bool push_and_pull(std::size_t patience) {
@@ -115,7 +120,9 @@ class Crowd {
     const bool are_met = joints_.meet();
     for (std::size_t step = first; are_met && step < undo_.size(); ++step) {
       const Index body = undo_[step].body;
-      if (position_[body] == undo_[step].position && frame_.angle_of(body) == undo_[step].angle) continue;
+      if (position_[body] == undo_[step].position && frame_.angle_of(body) == undo_[step].angle &&
+          frame_.orientation_of(body) == undo_[step].orientation)
+        continue;
       enter(body);
       waiting_.push_back(body);
     }
@@ -162,7 +169,7 @@ class Crowd {
     }
   }
 
-  const Setup& setup_;
+  Setup& setup_;
   const World& world_;
   Frame& frame_;
   std::vector<Vec>& position_;
@@ -192,14 +199,14 @@ bool push_all_apart(Setup& setup, double excess, std::size_t patience, Crowd::Tu
 double longest_stride(const World& world) {
   double stride = infinity;
   for (Index body = 0; body < world.size(); ++body)
-    stride = std::min(stride, world.girth(body) / (world.outline(body) != nullptr ? 4 : 2));
+    stride = std::min(stride, world.girth(body) / (world.is_round(body) ? 2 : 4));
   return stride;
 }
 
 /// The least motion of a body's mass that takes the end of an arm along `way`.
 Nudge pull(const PlacedBody& body, const Vec& arm, const Vec& way) {
   const double turn = cross(arm, way).z / (body.gyration() + squared(arm));
-  return {way - (arm_of(arm, turn) - arm), turn};
+  return {way - (arm_of(arm, turn) - arm), {0, 0, turn}};
 }
 
 }  // namespace
@@ -207,7 +214,7 @@ Nudge pull(const PlacedBody& body, const Vec& arm, const Vec& way) {
 void shove(Setup& setup, Index body, const Vec& target, const Vec& point, bool swings) {
   const World& world = setup.world;
   Crowd crowd(setup, body, world.dimensions == 1 ? 0 : 1e-4, swings ? Crowd::every_body : Crowd::all_but_pusher);
-  const auto arm = [&] { return arm_of(point, setup.frame.angle_of(body)); };
+  const auto arm = [&] { return arm_on(setup, body, point); };
   const auto way_left = [&] { return world.box.nearest_image(target - setup.frame.position[body] - arm()); };
 
   // A jam halves the stride, to come as close as it can.

@@ -155,10 +155,10 @@ bool stays_inside(const RigidWall& wall, const std::vector<Facet>& facets, const
 }
 
 double largest_reach(const Scene& scene) {
-  const Outlines outlines(scene);
+  const NamedShapes shapes(scene);
   double diameter = 0;
   const auto include = [&](const std::string& shape, double size) {
-    diameter = std::max(diameter, outlines.swept_diameter(shape, size));
+    diameter = std::max(diameter, shapes.swept_diameter(shape, size));
   };
   for (const Body& body : scene.bodies) include(body.shape_name, body.diameter);
   for (const Fill& fill : scene.fills) include(fill.shape_name, fill.diameter[1]);

@@ -36,9 +36,9 @@ class FreeBodies {
       if (world_.attraction > 0) add(BodyForce::attraction, body, attraction_on(world_, body, position_of));
     }
     for (const Load& load : world_.loads) {
-      add(BodyForce::applied, load.body,
-          load.force +
-              (world_.has_angles ? turned(load.thrust, angle_in_radians(frame_.angle_of(load.body))) : load.thrust));
+      const Vec thrust = world_.has_angles ? turned(load.thrust, angle_in_radians(frame_.angle_of(load.body)))
+                                           : rotated(load.thrust, frame_.orientation_of(load.body));
+      add(BodyForce::applied, load.body, load.force + thrust);
     }
   }
 

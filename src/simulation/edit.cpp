@@ -42,6 +42,8 @@ void tidy_up(const World& old, const Frame& before, Setup& setup) {
     frame.spring_span[i] = plain_span(world.springs[i], arms_of_spring(frame, i), frame) +
                            world.box.periods_in(before.spring_span[i] - was);
   }
+  turn_bonds(before, setup);
+  if (!world.has_clumps) frame.orientation.clear();
   for (Index body = 0; body < world.size(); ++body) {
     frame.position[body] -= world.box.excess(frame.position[body]);
     if (!world.fixed(body)) continue;
@@ -132,12 +134,13 @@ std::function<void(Setup&)> mend_for(const World& world, Scene old, Scene& revis
   return mending;
 }
 
-/// Gives a body the motion, size and mass of `edited`, and its place or angle if that is the `key`.
+/// Gives a body the motion, size and mass of `edited`, and its place or turn if that is the `key`.
 std::function<void(Setup&)> change_of_body(const Scene& scene, Index body, const std::string& key, const Body& edited) {
   return [&scene, body, key, edited](Setup& setup) {
     World& world = setup.world;
     if (key == "position") setup.frame.position[body] = edited.position - world.origin;
     if (key == "angle") turn_to(edited.angle.value_or(0), body, setup);
+    if (key == "orientation") turn_to(edited.orientation.value_or(Quaternion{}), body, setup);
     setup.frame.velocity[body] = edited.velocity;
     setup.frame.spin.resize(std::max<std::size_t>(setup.frame.spin.size(), body + 1));
     setup.frame.spin[body] = edited.spin;
@@ -149,14 +152,34 @@ std::function<void(Setup&)> change_of_body(const Scene& scene, Index body, const
   };
 }
 
-/// A shape that is made round keeps its area, if nothing else says how large it is.
+/// A shape that is made round keeps its area or volume, if nothing else says how large it is.
 void keep_size(double diameter, Body& body) {
   if (body.shape_name.empty() && body.diameter == 0) body.diameter = diameter;
+  if (body.shape_name.empty()) body.orientation.reset();
+}
+
+/// A body as it is now, with one key set. It goes through the scene's own checks.
+Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump, std::string_view path,
+                 const Value& value) {
+  const Scene& scene = simulation.scene();
+  const BodyState now = simulation.body(index);
+  Scene alone;
+  alone.dimensions = scene.dimensions;
+  Body& body = alone.bodies.emplace_back(
+      Body{KeyPath(path).owner, now.position, now.velocity, now.spin, now.diameter, now.mass});
+  body.fixed = index < scene.bodies.size() && scene.bodies[index].fixed;
+  if (is_clump) body.orientation = now.orientation;
+  alone.set(path, value);
+  const auto orientation = is_clump ? std::exchange(body.orientation, {}) : std::nullopt;  // `alone` has no shapes
+  check_scene(alone);
+  body.orientation = orientation;
+  return body;
 }
 
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
 void check_restart(Scene scene) {
   scene.imports.clear();
+  scene.bonds.clear();  // they may name imported bodies
   try {
     (void)build_world(scene, 0);
   } catch (const InputError& error) {
@@ -181,10 +204,14 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   add_up(setup.world);
   check_sizes(revised, setup.world, {});
   check_moduli(revised, setup.world, {});
+  check_bridges(revised, setup.world);
   if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position)
     check_start(revised, setup, {});
   // What is changed before time moves is the scene's new start.
-  if (time == 0) adopt_as_start(setup, revised);
+  if (time == 0) {
+    adopt_as_start(setup, revised);
+    add_bonds(revised, setup);
+  }
 
   auto next = std::make_unique<State>();
   next->scene = std::make_shared<const Scene>(std::move(revised));
@@ -297,15 +324,9 @@ void Simulation::set(std::string_view path, const Value& value) {
       throw InputError(fmt::format("{} is being held. Release it first.", parts.owner));
     if (!is_present(index))
       throw InputError(fmt::format("{} is not there: it waits to be poured, or has gone down a sink.", parts.owner));
-    // The body as it is now goes through the scene's own checks.
-    const BodyState now = body(index);
-    Scene alone;
-    alone.dimensions = revised.dimensions;
-    alone.bodies.push_back({parts.owner, now.position, now.velocity, now.spin, now.diameter, now.mass});
-    alone.bodies[0].fixed = is_listed && revised.bodies[index].fixed;
-    alone.set(path, value);
-    check_scene(alone);
-    change = change_of_body(scene(), static_cast<Index>(index), key, alone.bodies[0]);
+    const auto number = static_cast<Index>(index);
+    const bool is_clump = state_->world->clump(number) != nullptr;
+    change = change_of_body(scene(), number, key, edited_body(*this, index, is_clump, path, value));
   } else {
     revised.set(path, value);
     if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);

@@ -3,7 +3,7 @@
 #include "setup/joints.hpp"
 #include "simulation/state.hpp"
 
-// Where the springs and joints of a running simulation are.
+// Where the springs, joints and bonds of a running simulation are.
 
 namespace carom {
 
@@ -50,6 +50,23 @@ std::vector<JointPose> Simulation::joints() const {
     std::swap(pose.arms[0], pose.arms[1]);
   }
   for (const Stuck& weld : seen.frame.stuck) poses.push_back(pose_of(weld.joint, weld.state));
+  return poses;
+}
+
+std::vector<BondPose> Simulation::bonds() const {
+  const World& world = *state_->world;
+  if (world.bond_rules.empty()) return {};
+  const Observation& seen = state_->observe();
+  // In a divided run, rows are quick to read only in order.
+  std::vector<Vec> centres(world.size());
+  for (Index body = 0; body < world.size(); ++body) centres[body] = seen.rows_with(body).position_of(body);
+  std::vector<BondPose> poses;
+  poses.reserve(seen.frame.bonds.size());
+  for (const BondElement& bond : seen.frame.bonds) {
+    const Vec centre = world.origin + centres[bond.a];
+    const Vec other = centre + world.box.nearest_image(centres[bond.b] - centres[bond.a]);
+    poses.push_back({{bond.a, bond.b}, {centre + bond.arms.from, other + bond.arms.to}, bond.radius, bond.rule});
+  }
   return poses;
 }
 

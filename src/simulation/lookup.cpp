@@ -13,7 +13,7 @@
 namespace carom {
 namespace {
 
-std::optional<Value> body_value(const BodyState& body, const std::string& key, const World& world) {
+std::optional<Value> body_value(const BodyState& body, const std::string& key, const World& world, bool is_clump) {
   const int dimensions = world.dimensions;
   if (key == "position") return Value(body.position, dimensions);
   if (key == "velocity") return Value(body.velocity, dimensions);
@@ -21,6 +21,11 @@ std::optional<Value> body_value(const BodyState& body, const std::string& key, c
   if (key == "speed") return Value(norm(body.velocity));
   if (key == "spin") return dimensions == 3 ? Value(body.spin, 3) : Value(body.spin.z);
   if (key == "angle") return world.has_angles ? Value(body.angle) : Value();
+  if (key == "orientation") {
+    const Quaternion& turn = body.orientation;
+    return world.has_clumps ? Value(Value::List{turn.w, turn.x, turn.y, turn.z}) : Value();
+  }
+  if (key == "inertia" && is_clump) return Value(body.principal_inertia, 3);
   if (key == "inertia") return dimensions > 1 ? Value(body.inertia) : Value();
   if (key == "mass") return Value(body.mass);
   if (key == "diameter" || key == "width") return Value(body.diameter);
@@ -109,15 +114,18 @@ Value Simulation::get(std::string_view path) const {
   const KeyPath parts(path);
   const World& world = *state_->world;
   if (const auto index = world.names.find(parts.owner); index && *index < world.size()) {
-    if (const auto value = body_value(body(*index), lower_case(parts.key), world)) return parts.select(*value);
+    const bool is_clump = world.clump(static_cast<Index>(*index)) != nullptr;
+    if (const auto value = body_value(body(*index), lower_case(parts.key), world, is_clump))
+      return parts.select(*value);
     if (lower_case(parts.key) == "normal_force") {
       const std::vector<double> loads = contact_loads();
       return parts.select(*index < loads.size() ? loads[*index] : 0);
     }
     if (*index >= scene().bodies.size()) {
-      throw InputError(fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
-                                   suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "angle",
-                                                          "mass", "inertia", "diameter", "normal_force"})));
+      throw InputError(
+          fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
+                      suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "angle",
+                                             "orientation", "mass", "inertia", "diameter", "normal_force"})));
     }
   }
 
@@ -138,7 +146,7 @@ Value Simulation::get(std::string_view path) const {
     return scene().get(path);
   } catch (const InputError&) {
     if (!owner.empty() && owner != "energy" && !owner.ends_with("momentum") && !owner.starts_with("walls") &&
-        !owner.starts_with("joints"))
+        !owner.starts_with("joints") && !owner.starts_with("shapes"))
       throw;
   }
   std::vector<std::string> known;

@@ -15,7 +15,11 @@ std::optional<std::size_t> body_at(const Spring::End& end, const Simulation& sim
 }
 
 Vec point_on(std::optional<std::size_t> body, const Vec& arm, const Simulation& simulation) {
-  return body && arm != Vec{} ? point_of(arm, simulation.body(*body).angle) : arm;
+  if (!body || arm == Vec{}) return arm;
+  const Scene& scene = simulation.scene();
+  const bool is_clump = scene.dimensions == 3 && *body < scene.bodies.size() && !scene.bodies[*body].shape_name.empty();
+  const BodyState now = simulation.body(*body);
+  return is_clump ? rotated_back(arm, now.orientation) : point_of(arm, now.angle);
 }
 
 Joint refastened(Joint joint, const JointPose& pose, const Simulation& simulation) {

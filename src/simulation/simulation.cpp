@@ -38,6 +38,9 @@ Layout::Look look_of(const Kind& kind) {
   Layout::Look look{kind.shape, kind.fixed, kind.color, kind.material, {}, kind.shape_name};
   if (kind.outline) look.outline = kind.outline->flattened();
   for (Vec& point : look.outline) point = point / kind.outline->diameter;
+  if (kind.clump) look.spheres = kind.clump->spheres;
+  for (ClumpSphere& sphere : look.spheres)
+    sphere = {sphere.centre / kind.clump->diameter, sphere.radius / kind.clump->diameter};
   return look;
 }
 
@@ -148,6 +151,10 @@ const Summary& Simulation::State::summarise() {
   made.ranks = method.ranks;
   made.simd = method.simd;
   made.seconds = seconds;
+  for (const NamedShape& shape : scene->shapes) {
+    if (!shape.mesh.empty() && shape.loaded)
+      made.shapes.push_back({shape.name, shape.loaded->spheres.size(), shape.loaded->covered, shape.loaded->gap});
+  }
   made.warnings = warnings();
   for (std::string& warning : stray_warnings(*scene, *world, observe())) made.warnings.push_back(std::move(warning));
   if (!made.balanced) {
@@ -238,13 +245,17 @@ BodyState Simulation::body(std::size_t index) const {
   const double diameter = world.diameter.at(index);
   const auto number = static_cast<Index>(index);
   const Frame& rows = state_->observe().rows_with(number);
+  const double inertia = world.dimensions > 1 ? world.inertia(number) : 0;
+  const Clump* clump = world.clump(number);
   return {rows.position_of(number) + world.origin,
           rows.velocity_of(number),
           rows.spin_of(number),
           diameter,
           world.mass[index],
           rows.angle_of(number),
-          world.dimensions > 1 ? world.inertia(number) : 0};
+          inertia,
+          rows.orientation_of(number),
+          clump != nullptr ? world.mass[index] * squared(diameter) * clump->gyration : Vec{inertia, inertia, inertia}};
 }
 
 std::string Simulation::body_name(std::size_t index) const { return state_->world->names.of(index); }
@@ -265,6 +276,7 @@ Layout Simulation::layout() const {
   for (const Kind& kind : world.kinds) layout.looks.push_back(look_of(kind));
   layout.look_of = world.kind;
   layout.has_angles = world.has_angles;
+  layout.has_orientations = world.has_clumps;
   if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed))
     layout.looks[world.kind[state_->held]].fixed = false;
   return layout;

@@ -126,6 +126,7 @@ Simulation Timeline::at(double time) const {
 
 void Timeline::collect_collisions() {
   for (Event& event : present_.simulation.take_events()) {
+    if (event.breakage != Breakage::unbroken) continue;
     if (present_.collisions++ < collisions_forgotten_ + collisions_.size()) continue;  // it is being replayed
     collisions_.push_back(std::move(event));
     if (collisions_.size() <= most_collisions) continue;

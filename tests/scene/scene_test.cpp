@@ -156,7 +156,8 @@ TEST(BuiltInScenes, EachRunsCleanlyUnderBothModels) {
     const double duration = scene.run.duration.value_or(0);
     EXPECT_FALSE(scene.about.empty());
     EXPECT_GT(duration, 0);
-    const bool is_machine = scene.run.contacts == Contacts::soft && !scene.walls.empty();  // which hard refuses
+    // Hard contacts refuse its meshes, pouring, clumps or bonds.
+    const bool is_machine = scene.run.contacts == Contacts::soft && (!scene.walls.empty() || !scene.shapes.empty());
     for (const Contacts contacts : {Contacts::hard, Contacts::soft}) {
       if (is_machine && contacts == Contacts::hard) continue;
       scene.run.contacts = contacts;

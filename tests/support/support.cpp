@@ -80,7 +80,8 @@ std::vector<double> motion_of(const Simulation& simulation) {
     const BodyState body = simulation.body(i);
     for (const Vec& vector : {body.position, body.velocity, body.spin})
       numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
-    numbers.push_back(body.angle);
+    const Quaternion& turn = body.orientation;
+    numbers.insert(numbers.end(), {body.angle, turn.w, turn.x, turn.y, turn.z});
   }
   return numbers;
 }

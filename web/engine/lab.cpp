@@ -41,6 +41,9 @@ Scene read(const std::string& text, const std::string& source) {
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) refuse("a mesh");
   }
+  for (const NamedShape& shape : scene.shapes) {
+    if (!shape.mesh.empty() || !shape.file.empty()) refuse("a shape");
+  }
   return scene;
 }
 

@@ -209,10 +209,36 @@ Penetration into_resting_wall(const PlacedBody& body, const RigidWall& wall) {
   return {std::max(-wall.closest_to(lowest).distance, 0.0), wall.normal, lowest};
 }
 
+/// Of clumps, or a clump and a sphere.
+Penetration between_spheres(const PlacedBody& a, const PlacedBody& b) {
+  const auto spheres_near = [](const PlacedBody& body, const PlacedBody& other) {
+    std::vector<PlacedBody> near;
+    const double reach = other.reach();
+    body.for_each_sphere([&](const PlacedBody& sphere) {
+      if (squared(sphere.centre - other.centre) < squared(sphere.radius + reach)) near.push_back(sphere);
+    });
+    return near;
+  };
+  Penetration deepest;
+  const std::vector<PlacedBody> of_b = spheres_near(b, a);
+  for (const PlacedBody& one : spheres_near(a, b)) {
+    for (const PlacedBody& other : of_b) deepen(deepest, penetration_of(one, other));
+  }
+  return deepest;
+}
+
 }  // namespace
 
 Vec PlacedBody::farthest_along(const Vec& direction) const {
-  if (outline == nullptr) return centre + radius * direction;
+  if (is_round()) return centre + radius * direction;
+  if (clump != nullptr) {
+    Vec outmost = centre - reach() * direction;
+    for_each_sphere([&](const PlacedBody& sphere) {
+      const Vec crown = sphere.centre + sphere.radius * direction;
+      if (dot(crown - outmost, direction) > 0) outmost = crown;
+    });
+    return outmost;
+  }
   const Vec local = turned_back(direction, angle);
   Vec farthest = outline->edges[0].from;
   for (const Edge& edge : outline->edges) {
@@ -224,15 +250,16 @@ Vec PlacedBody::farthest_along(const Vec& direction) const {
 }
 
 Nudge nudge_of(const PlacedBody& body, const Vec& point, const Vec& push) {
-  return {push, body.outline != nullptr ? cross(point - body.centre, push).z / body.gyration() : 0};
+  return {push, body.is_round() ? Vec{} : cross(point - body.centre, push) / body.gyration()};
 }
 
 double mobility_of(const PlacedBody& body, const Vec& point, const Vec& direction) {
-  return 1 + nudge_of(body, point, direction).turn * cross(point - body.centre, direction).z;
+  return 1 + dot(nudge_of(body, point, direction).turn, cross(point - body.centre, direction));
 }
 
 Penetration penetration_of(const PlacedBody& a, const PlacedBody& b) {
   if (squared(a.centre - b.centre) >= squared(a.reach() + b.reach())) return {};
+  if (a.clump != nullptr || b.clump != nullptr) return between_spheres(a, b);
   if (a.outline == nullptr && b.outline == nullptr) {
     const Clearance apart = Clearance::of_offset(a.centre - b.centre);
     return {std::max(a.radius + b.radius - apart.distance, 0.0), apart.normal, a.centre - a.radius * apart.normal};
@@ -252,6 +279,12 @@ Penetration penetration_of(const PlacedBody& a, const PlacedBody& b) {
 
 Penetration penetration_of(const PlacedBody& body, const RigidWall& wall, double time) {
   if (!wall.exists_at(time)) return {};
+  if (body.clump != nullptr) {
+    Penetration deepest;
+    if (wall.nearest_within(body.centre, body.reach(), time).distance < body.reach())
+      body.for_each_sphere([&](const PlacedBody& sphere) { deepen(deepest, penetration_of(sphere, wall, time)); });
+    return deepest;
+  }
   if (body.outline == nullptr) {
     const Clearance nearest = wall.nearest_within(body.centre, body.radius, time);
     return {body.radius - nearest.distance, nearest.normal, body.centre - body.radius * nearest.normal};

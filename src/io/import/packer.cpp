@@ -164,7 +164,7 @@ void Packer::check_ending(const Row& row, bool is_from_a_program) {
 void Packer::start_frame(std::size_t count) {
   const auto clear = [](auto&... column) { (column.clear(), ...); };
   clear(ids_, molecules_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density,
-        packing_.mass, packing_.type, packing_.name, packing_.angle, packing_.shape);
+        packing_.mass, packing_.type, packing_.name, packing_.angle, packing_.orientation, packing_.shape);
   if (!names_.empty()) names_ = decltype(names_)();  // clearing it would sweep all its buckets, frame after frame
   make_room(packing_.position, count);
   if (columns_.has(Quantity::id)) make_room(ids_, count);
@@ -294,8 +294,9 @@ void Packer::add(const Row& row) {
     refuse_superquadric(columns_[Quantity::blockiness]);
   }
   if (columns_.has(Quantity::clump) && number(row, index(Quantity::clump), "clump") >= 0) {
-    lines_.refuse(fmt::format("this sphere is part of a clump, which Carom cannot run. To set it free, {}.",
-                              advice_to_ignore(columns_[Quantity::clump])));
+    lines_.refuse(fmt::format(
+        "this sphere is part of a clump, which Carom takes as one row with a [shape.NAME]. To set it free, {}.",
+        advice_to_ignore(columns_[Quantity::clump])));
   }
   if (columns_.has(Quantity::molecule)) {
     const double molecule = parse_typed_number(cell_at(row, index(Quantity::molecule))).value_or(0);
@@ -311,6 +312,11 @@ void Packer::add(const Row& row) {
 void Packer::add_angle_and_shape(const Row& row) {
   if (columns_.has(Quantity::angle))
     packing_.angle.push_back(radians_ * number(row, columns_[Quantity::angle].index, "angle"));
+  if (columns_.has(Quantity::qw)) {
+    const double w = number(row, columns_[Quantity::qw].index, "orientation");
+    const Vec rest = vector(row, columns_, Quantity::qx, "orientation");
+    packing_.orientation.push_back({w, rest.x, rest.y, rest.z});
+  }
   if (columns_.has(Quantity::shape))
     packing_.shape.push_back(shapes_.number_of(cell_at(row, columns_[Quantity::shape].index)));
 }
@@ -376,7 +382,7 @@ void Packer::sort_by_id() {
     const Order order = order_of(ids_);
     const auto arrange = [&](auto&... column) { (reorder(column, order), ...); };
     arrange(ids_, packing_.position, packing_.velocity, packing_.spin, packing_.diameter, packing_.density,
-            packing_.mass, packing_.type, packing_.name, packing_.angle, packing_.shape);
+            packing_.mass, packing_.type, packing_.name, packing_.angle, packing_.orientation, packing_.shape);
   }
   // Ids that are all 0 mean that the file has none.
   const auto twice = std::adjacent_find(ids_.begin(), ids_.end());
@@ -412,9 +418,10 @@ Packing Packer::finish() {
   }
   if (const auto molecule = shared_molecule()) {
     const Column& column = columns_[Quantity::molecule];
-    lines_.refuse_at(0, fmt::format("several spheres share the {} {}, so they are a clump or a molecule, which Carom "
-                                    "cannot run. To set them free, {}.",
-                                    column.heading, *molecule, advice_to_ignore(column)));
+    lines_.refuse_at(
+        0, fmt::format("several spheres share the {} {}, so they are a clump or a molecule. Carom takes a clump "
+                       "as one row with a [shape.NAME]. To set them free, {}.",
+                       column.heading, *molecule, advice_to_ignore(column)));
   }
   if (!gives_boundary(scene_)) box_.lift_shrunk_sides();
   sort_by_id();

@@ -12,7 +12,7 @@ class BodiesOutput : public Output {
  public:
   BodiesOutput(const Context& context, bool is_final)
       : Output(context), extension_(extension_of(context.path)), is_final_(is_final) {
-    if (extension_ == ".data" && has_outlines(simulation().layout())) {
+    if (extension_ == ".data" && has_shapes(simulation().layout())) {
       throw InputError(fmt::format(
           "{} cannot hold shapes, since its atoms are spheres. Write a .dump, .xyz, .csv, .vtp or .toml file.",
           context.path));
@@ -43,10 +43,15 @@ class BodiesOutput : public Output {
   void transfer(Archive& archive) override {
     constexpr std::uint64_t angle_bit = std::uint64_t{1} << 62U;
     constexpr std::uint64_t shape_bit = angle_bit << 1U;
-    std::uint64_t state = frames_ | (columns_.angle ? angle_bit : 0) | (columns_.shape ? shape_bit : 0);
+    constexpr std::uint64_t orientation_bit = angle_bit >> 1U;
+    std::uint64_t state = frames_ | (columns_.angle ? angle_bit : 0) | (columns_.shape ? shape_bit : 0) |
+                          (columns_.orientation ? orientation_bit : 0);
     archive(state);
-    frames_ = state % angle_bit;
-    columns_ = {.time = !is_final_, .angle = (state & angle_bit) != 0, .shape = (state & shape_bit) != 0};
+    frames_ = state % orientation_bit;
+    columns_ = {.time = !is_final_,
+                .angle = (state & angle_bit) != 0,
+                .orientation = (state & orientation_bit) != 0,
+                .shape = (state & shape_bit) != 0};
   }
 
  private:

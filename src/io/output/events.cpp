@@ -1,18 +1,23 @@
 #include "io/files/csv.hpp"
 #include "io/output/looks.hpp"
 #include "io/output/output.hpp"
+#include "scene/names.hpp"
 
 namespace carom {
 namespace {
 
 class EventsOutput : public Output {
  public:
-  explicit EventsOutput(const Context& context) : Output(context), has_points_(!simulation().scene().shapes.empty()) {}
+  explicit EventsOutput(const Context& context)
+      : Output(context),
+        point_axes_(simulation().scene().shapes.empty() ? 0 : simulation().scene().dimensions),
+        has_bonds_(!simulation().scene().bonds.empty()) {}
 
   void begin() override {
     for (const char* heading : {"time", "a", "b", "impulse", "duration", "overlap"}) csv_.text(heading);
-    if (has_points_) {
-      for (const char* heading : {"x", "y"}) csv_.text(heading);
+    for (int axis = 0; axis < point_axes_; ++axis) csv_.text(axis_letters.substr(axis, 1));
+    if (has_bonds_) {
+      for (const char* heading : {"broke", "released"}) csv_.text(heading);
     }
     csv_.end_row();
   }
@@ -28,14 +33,17 @@ class EventsOutput : public Output {
       csv_.number(event.impulse);
       csv_.number(event.duration);
       csv_.number(event.overlap);
-      if (has_points_) {
-        for (const double along : {event.point.x, event.point.y}) csv_.value(has_point(event) ? Value(along) : Value());
+      for (int axis = 0; axis < point_axes_; ++axis) csv_.value(has_point(event) ? Value(event.point[axis]) : Value());
+      if (has_bonds_) {
+        csv_.text(word_for(event.breakage));
+        csv_.value(event.breakage == Breakage::unbroken ? Value() : Value(event.loss));
       }
       csv_.end_row();
     }
   }
 
-  bool has_points_;
+  int point_axes_;
+  bool has_bonds_;
   CsvWriter csv_{file()};
 };
 

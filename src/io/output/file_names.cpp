@@ -10,6 +10,7 @@
 #include "carom/checkpoint.hpp"
 #include "io/files/seal.hpp"
 #include "io/output/output.hpp"
+#include "scene/shapes.hpp"
 
 namespace carom {
 namespace {
@@ -27,6 +28,9 @@ std::vector<FileInUse> inputs_of(const Scene& scene) {
   for (const Import& import : scene.imports) inputs.push_back({path_in(scene, import.file), "an import"});
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) inputs.push_back({path_in(scene, wall.mesh), "a mesh"});
+  }
+  for (const NamedShape& shape : scene.shapes) {
+    if (names_a_file(shape)) inputs.push_back({path_in(scene, shape.mesh + shape.file), "a shape's file"});
   }
   return inputs;
 }

@@ -8,13 +8,13 @@
 
 namespace carom {
 
-bool has_outlines(const Layout& layout) {
-  return std::ranges::any_of(layout.looks, [](const Layout::Look& look) { return !look.outline.empty(); });
+bool has_shapes(const Layout& layout) {
+  return std::ranges::any_of(layout.looks, [](const Layout::Look& look) { return !look.shape_name.empty(); });
 }
 
 std::string shape_name_of(const Layout::Look& look) {
   constexpr std::array round_names{"block", "disc", "sphere"};
-  return look.outline.empty() ? round_names.at(static_cast<std::size_t>(look.shape)) : look.shape_name;
+  return look.shape_name.empty() ? round_names.at(static_cast<std::size_t>(look.shape)) : look.shape_name;
 }
 
 std::vector<Vec> placed_outline(const Layout::Look& look, const BodyState& body) {
@@ -23,6 +23,13 @@ std::vector<Vec> placed_outline(const Layout::Look& look, const BodyState& body)
   std::vector<Vec> points = look.outline;
   for (Vec& point : points) point = body.position + turned(body.diameter * point, angle);
   return points;
+}
+
+std::vector<ClumpSphere> placed_spheres(const Layout::Look& look, const BodyState& body) {
+  std::vector<ClumpSphere> spheres = look.spheres;
+  for (ClumpSphere& sphere : spheres)
+    sphere = {body.position + rotated(body.diameter * sphere.centre, body.orientation), body.diameter * sphere.radius};
+  return spheres;
 }
 
 Body table_of_body(const Simulation& simulation, const Layout& layout, std::size_t index) {
@@ -36,6 +43,7 @@ Body table_of_body(const Simulation& simulation, const Layout& layout, std::size
   body.color = look.color;
   body.fixed = look.fixed;
   if (layout.has_angles) body.angle = now.angle;
+  if (!look.spheres.empty()) body.orientation = now.orientation;
   if (index < scene.bodies.size()) {
     const Body& listed = scene.bodies[index];
     body.force = listed.force;

@@ -13,7 +13,8 @@ inline const Layout::Look& look_of(const Layout& layout, std::size_t body) {
   return layout.looks[layout.look_of[body]];
 }
 
-bool has_outlines(const Layout& layout);
+/// Outlines or clumps.
+bool has_shapes(const Layout& layout);
 
 /// As the key `shape` has it.
 std::string shape_name_of(const Layout::Look& look);
@@ -21,8 +22,18 @@ std::string shape_name_of(const Layout::Look& look);
 /// Where the points of a body's outline are now. A round one has none.
 std::vector<Vec> placed_outline(const Layout::Look& look, const BodyState& body);
 
+/// Where the spheres of a clump are now. Any other body has none.
+std::vector<ClumpSphere> placed_spheres(const Layout::Look& look, const BodyState& body);
+
 /// Only a collision with a shape in it has one.
-inline bool has_point(const Event& event) { return event.side_a.inertia > 0 || event.side_b.inertia > 0; }
+inline bool has_point(const Event& event) {
+  return event.side_a.inertia > 0 || event.side_b.inertia > 0 || event.side_a.arm != Vec{} || event.side_b.arm != Vec{};
+}
+
+/// As the column `broke` has it: empty for a collision.
+inline const char* word_for(Breakage breakage) {
+  return std::array{"", "tension", "shear"}.at(static_cast<std::size_t>(breakage));
+}
 
 /// A [[body]] that starts as this one is now.
 Body table_of_body(const Simulation& simulation, const Layout& layout, std::size_t index);

@@ -57,15 +57,19 @@ std::optional<Vec> vector_in(const Value& value, int dimensions, bool may_be_inf
   return vector;
 }
 
-std::optional<std::array<double, 4>> four_numbers_in(const Value& value) {
-  std::array<double, 4> four{};
-  if (value.list() == nullptr || value.list()->size() != four.size()) return std::nullopt;
-  for (std::size_t i = 0; i < four.size(); ++i) {
-    const auto number = number_in((*value.list())[i], any_number);
+std::optional<std::vector<double>> numbers_in(const Value& value, const Range& range) {
+  std::vector<double> found;
+  for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
+    const auto number = number_in(item, range);
     if (!number) return std::nullopt;
-    four[i] = *number;
+    found.push_back(*number);
   }
-  return four;
+  return found;
+}
+
+std::optional<std::vector<double>> four_numbers_in(const Value& value) {
+  auto found = numbers_in(value, any_number);
+  return found && found->size() == 4 ? found : std::nullopt;
 }
 
 /// A list of vectors, each written as a list.
@@ -110,6 +114,14 @@ auto text_where(Test test) {
 bool is_name(const std::string& text) {
   return !text.empty() && text.size() <= limits::name_bytes && trimmed(text) == text &&
          std::none_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; });
+}
+
+std::optional<std::array<std::string, 2>> two_names_in(const Value& value) {
+  if (value.list() == nullptr || value.list()->size() != 2) return std::nullopt;
+  const auto first = text_where(is_name)(value.list()->front());
+  const auto second = text_where(is_name)(value.list()->back());
+  if (!first || !second) return std::nullopt;
+  return std::array{*first, *second};
 }
 
 bool is_color(const std::string& text) {
@@ -233,15 +245,8 @@ Accessor points(std::vector<Vec>& member) {
 }
 
 Accessor numbers(std::vector<double>& member) {
-  return make("a list of numbers", member, each(as_is), [](const Value& value) -> std::optional<std::vector<double>> {
-    std::vector<double> found;
-    for (const Value& item : value.list() != nullptr ? *value.list() : Value::List{value}) {
-      const auto number = number_in(item, any_number);
-      if (!number) return std::nullopt;
-      found.push_back(*number);
-    }
-    return found;
-  });
+  return make("a list of numbers", member, each(as_is),
+              [](const Value& value) { return numbers_in(value, any_number); });
 }
 
 Accessor triangles(std::vector<Triangle>& member) {
@@ -259,15 +264,27 @@ Accessor triangles(std::vector<Triangle>& member) {
 }
 
 Accessor two_names(std::array<std::string, 2>& member) {
-  using Names = std::array<std::string, 2>;
-  return make(R"(two names, as ["glass", "wall"])", member, each(as_is),
-              [](const Value& value) -> std::optional<Names> {
-                if (value.list() == nullptr || value.list()->size() != 2) return std::nullopt;
-                const auto first = text_where(is_name)(value.list()->front());
-                const auto second = text_where(is_name)(value.list()->back());
-                if (!first || !second) return std::nullopt;
-                return Names{*first, *second};
+  return make(R"(two names, as ["glass", "wall"])", member, each(as_is), two_names_in);
+}
+
+Accessor pairs_of_names(std::vector<std::array<std::string, 2>>& member) {
+  using Pairs = std::vector<std::array<std::string, 2>>;
+  return make(R"(a list of pairs of names, as [["a", "b"], ["b", "c"]])", member, each(each(as_is)),
+              [](const Value& value) -> std::optional<Pairs> {
+                if (value.list() == nullptr || value.list()->empty()) return std::nullopt;
+                Pairs found;
+                for (const Value& item : *value.list()) {
+                  const auto names = two_names_in(item);
+                  if (!names) return std::nullopt;
+                  found.push_back(*names);
+                }
+                return found;
               });
+}
+
+Accessor tensor(std::vector<double>& member) {
+  return make("six numbers", member, each(as_is),
+              [](const Value& value) { return numbers_in(value, {-1e250, 1e250, ""}); });
 }
 
 Accessor two_names_or_none(std::array<std::string, 2>& member) {

@@ -51,6 +51,9 @@ Accessor numbers(std::vector<double>& member);
 Accessor triangles(std::vector<Triangle>& member);
 Accessor two_names(std::array<std::string, 2>& member);
 Accessor two_names_or_none(std::array<std::string, 2>& member);
+Accessor pairs_of_names(std::vector<std::array<std::string, 2>>& member);
+/// Numbers that may be as large or as small as a length to the fifth power.
+Accessor tensor(std::vector<double>& member);
 Accessor spheres(std::vector<ClumpSphere>& member);
 /// Any length but zero will do. It is kept as it is given.
 Accessor orientation(std::optional<Quaternion>& member, int dimensions);

@@ -122,6 +122,7 @@ Fields bond_fields(Scene& scene, std::size_t index) {
        "Soft: the materials that it bonds, in either order. All, if left out."},
       {"gap", start, accessor::number(bond.gap, not_negative),
        "Bodies whose surfaces start no farther apart than this are bonded."},
+      {"pairs", start, accessor::pairs_of_names(bond.pairs), "In place of those two keys: the bodies to bond."},
       {"youngs_modulus", parameter, accessor::number(bond.youngs_modulus, positive),
        "Of a round beam from centre to centre, which starts unstrained.", required},
       {"poisson_ratio", parameter, accessor::number(bond.poisson_ratio, poisson), "Gives its stiffness in twisting."},
@@ -163,6 +164,11 @@ Fields shape_fields(Scene& scene, std::size_t index) {
        "Or a closed STL or OBJ mesh, which is filled with spheres. Mass and inertia are the mesh's."},
       {"scale", file, accessor::number(shape.scale, positive), "Multiplies the lengths in the file or the mesh."},
       {"count", file, accessor::whole(shape.count, 1, limits::clump_spheres), "The most spheres that fill the mesh."},
+      {"solid.volume", geometry, accessor::number(shape.solid.volume, positive),
+       "Of a solid that `spheres` stand for. Mass and inertia are then the solid's."},
+      {"solid.center", geometry, accessor::vector(shape.solid.center, 3), "Its centre of mass."},
+      {"solid.inertia", geometry, accessor::tensor(shape.solid.inertia),
+       "Its tensor's xx, yy, zz, xy, xz and yz about that centre, at a density of 1."},
   };
 }
 

@@ -76,6 +76,9 @@ void follow_rename(Scene& scene, const std::string& old_name, const std::string&
   };
   follow_ends(scene.springs);
   follow_ends(scene.joints);
+  for (Bond& bond : scene.bonds) {
+    for (auto& pair : bond.pairs) std::replace(pair.begin(), pair.end(), old_name, name);
+  }
   rename_mentions(scene, old_name, name);
 }
 
@@ -192,8 +195,8 @@ Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body) {
   for (const TableKind& kind : table_kinds()) {
     const auto effect = is_owner(kind) ? effect_in(kind) : std::nullopt;
     if (!effect) continue;
-    return kind.key == "shape" && shapes_a_crowd(scene, path.owner.substr(shape_prefix.size())) ? Effect::start
-                                                                                                : *effect;
+    const bool is_of_a_crowd = kind.key == "shape" && shapes_a_crowd(scene, path.owner.substr(shape_prefix.size()));
+    return is_of_a_crowd && *effect != Effect::file ? Effect::start : *effect;
   }
   return (may_name_body ? effect_in(table_kind("body")) : std::nullopt).value_or(Effect::parameter);
 }

@@ -22,21 +22,21 @@ void narrow_to(const RigidWall& tube, int axis, double& low, double& high) {
   high = std::min(high, tube.point[axis] + tube.radius);
 }
 
-/// The smallest and the largest of a fill's bodies, which have this outline or none.
-std::array<double, 2> diameters_of(const Fill& fill, const Outline* outline) {
-  return fill.diameter[1] > 0 ? fill.diameter : std::array{outline->diameter, outline->diameter};
+/// The smallest and the largest of a fill's bodies.
+std::array<double, 2> diameters_of(const Fill& fill, const ShapeGeometry& shape) {
+  return fill.diameter[1] > 0 ? fill.diameter : std::array{shape.diameter(), shape.diameter()};
 }
 
 /// The width below which a region is hopeless. A shape that is poured must be free to enter at any angle.
-double room_for(const Fill& fill, const Outline* outline, double slack) {
-  const double diameter = diameters_of(fill, outline)[1];
-  if (outline == nullptr) return diameter - slack;
-  return diameter / outline->diameter * (fill.rate ? 2 * outline->reach : outline->girth);
+double room_for(const Fill& fill, const ShapeGeometry& shape, double slack) {
+  const double diameter = diameters_of(fill, shape)[1];
+  if (shape.is_round()) return diameter - slack;
+  return diameter / shape.diameter() * (fill.rate ? 2 * shape.reach() : shape.girth());
 }
 
-Region region_of(const Scene& scene, std::size_t index, const Outline* outline, const World& world) {
+Region region_of(const Scene& scene, std::size_t index, const ShapeGeometry& shape, const World& world) {
   const Fill& fill = scene.fills[index];
-  const double room = room_for(fill, outline, world.slack);
+  const double room = room_for(fill, shape, world.slack);
   Region region;
   if (const Fill::Cylinder& cylinder = fill.cylinder; cylinder.radius) {
     region.cylinder = tube_of(cylinder.center, cylinder.axis, *cylinder.radius);
@@ -63,8 +63,8 @@ Region region_of(const Scene& scene, std::size_t index, const Outline* outline, 
              fmt::format("this [[fill]] has {} of room along {}, too little for {}. Move its min and max apart, inside "
                          "the box.",
                          std::max(high - low, 0.0), axis_letters[axis],
-                         outline != nullptr ? fmt::format("{}, which needs {:.3g} or more", fill.shape_name, room)
-                                            : fmt::format("a diameter of {}", fill.diameter[1])));
+                         !shape.is_round() ? fmt::format("{}, which needs {:.3g} or more", fill.shape_name, room)
+                                           : fmt::format("a diameter of {}", fill.diameter[1])));
     }
   }
   return region;
@@ -142,7 +142,7 @@ std::vector<double> figures_of(const Region& region) {
 }
 
 /// Each fill in turn finds places among the bodies that are there. If one cannot, they all start again, together.
-/// Where there are outlines, they are always placed together.
+/// Where there are outlines, or clumps to place, they are always placed together.
 class Filler {
  public:
   Filler(const Scene& scene, const std::function<void()>& while_placing, Setup& setup)
@@ -152,11 +152,11 @@ class Filler {
         first_(world_.size()),
         while_placing_(while_placing ? while_placing : [] {}),
         random_(scene.run.seed),
-        outlines_(scene),
+        shapes_(scene),
         is_crowded_(world_.has_outlines) {
     for (const Fill& fill : scene.fills) {
       if (fill.count > 0 && !fill.rate)
-        finest_ = std::min(finest_, radius_of(outlines_.swept_diameter(fill.shape_name, fill.diameter[1])));
+        finest_ = std::min(finest_, radius_of(shapes_.swept_diameter(fill.shape_name, fill.diameter[1])));
       is_crowded_ = is_crowded_ || !fill.shape_name.empty();
     }
   }
@@ -164,20 +164,23 @@ class Filler {
   void add(std::size_t index, const Material& material) {
     const Fill& fill = scene_.fills[index];
     const Shape shape = fill.shape.value_or(natural_shape(scene_.dimensions));
-    const auto outline = outlines_.find(fill.shape_name);
-    add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material, 0, none, outline,
-                      fill.shape_name});
+    const ShapeGeometry& named = shapes_.find(fill.shape_name);
+    add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material, 0, none,
+                      named.outline, fill.shape_name, named.clump});
     if (fill.count == 0) return;
 
     // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of
     // memory.
     const Index first = world_.size();
-    for (const double diameter : add_places(index, outline.get())) {
+    for (const double diameter : add_places(index, named)) {
       world_.diameter.push_back(diameter);
       world_.mass.push_back(fill.mass.value_or(material.density * size_of(shape, diameter)));
       world_.kind.push_back(static_cast<Index>(world_.kinds.size() - 1));
     }
-    for (Index body = first; outline && body < world_.size(); ++body) setup_.set_angle(body, random_.uniform(-pi, pi));
+    for (Index body = first; !named.is_round() && body < world_.size(); ++body) {
+      if (named.outline) setup_.set_angle(body, random_.uniform(-pi, pi));
+      if (named.clump) setup_.set_orientation(body, random_orientation(random_));
+    }
     add_velocities(fill, first, random_, setup_);
   }
 
@@ -189,7 +192,8 @@ class Filler {
       if (batch.fill->pattern != Pattern::random) continue;
       for (Index body = batch.first; body < batch.end(); ++body) loose_.push_back({body, &batch.site});
     }
-    const Index stuck = world_.has_outlines ? grow(loose_, random_, setup_) : pack(loose_, random_);
+    const Index stuck =
+        world_.has_outlines || world_.has_clumps ? grow(loose_, random_, setup_) : pack(loose_, random_);
     if (stuck != none) refuse_count(last_batch_at(stuck));
     for (const LooseBody& one : loose_) put(one.body, grid_[one.body].centre);
   }
@@ -224,15 +228,15 @@ class Filler {
   }
 
   /// Adds the positions, and returns the diameters.
-  std::vector<double> add_places(std::size_t index, const Outline* outline) {
+  std::vector<double> add_places(std::size_t index, const ShapeGeometry& shape) {
     // Past these fractions the search is hopeless, so the answer comes at once.
     constexpr std::array densest_random{1.0, 0.82, 0.62};
     const Fill& fill = scene_.fills[index];
     Batch batch{index,
                 &fill,
                 world_.size(),
-                diameters_of(fill, outline),
-                {setup_, world_, region_of(scene_, index, outline, world_), grid_, while_placing_}};
+                diameters_of(fill, shape),
+                {setup_, world_, region_of(scene_, index, shape, world_), grid_, while_placing_}};
     const Region& region = batch.site.region;
     const double densest = fill.pattern == Pattern::random ? densest_random[scene_.dimensions - 1] : 1 + 1e-12;
     if (!fill.rate && packing_fraction(fill, batch.diameters, batch.site) > densest) refuse_count(batch);
@@ -368,12 +372,12 @@ class Filler {
   Index first_;  ///< the first body of any fill
   std::function<void()> while_placing_;
   Random random_;
-  Outlines outlines_;
+  NamedShapes shapes_;
   double finest_ = infinity;  ///< the least of the fills' largest radii
   SphereGrid grid_;
   Index gridded_ = 0;
   std::vector<Batch> batches_;  ///< of the fills so far that are not poured
-  bool is_crowded_;             ///< one of them has found no places, or there are outlines
+  bool is_crowded_;             ///< one of them has found no places, or there are shapes
   std::vector<LooseBody> loose_;
 };
 

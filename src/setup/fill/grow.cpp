@@ -21,7 +21,7 @@ void for_each_trespass(const Site& site, const PlacedBody& body, const Visit& vi
   };
   for (const RigidWall& wall : site.world.walls) report(penetration_of(body, wall, 0));
   if (site.region.cylinder) report(penetration_of(body, *site.region.cylinder, 0));
-  for (int axis = 0; axis < 2; ++axis) {
+  for (int axis = 0; axis < site.world.dimensions; ++axis) {
     if (site.wraps(axis)) continue;
     for (const auto& [sense, side] : {std::pair(1.0, site.region.low[axis]), {-1.0, site.region.high[axis]}}) {
       if (sense * (body.centre[axis] - side) > body.reach()) continue;
@@ -37,7 +37,7 @@ class Grower {
  public:
   Grower(std::span<const LooseBody> loose, Random& random, Setup& setup)
       : loose_(loose), random_(random), setup_(setup), world_(setup.world), grid_(loose[0].site->grid) {
-    setup.frame.angle.resize(world_.size());
+    if (world_.has_angles) setup.frame.angle.resize(world_.size());
     for (Index body = 0; body < world_.size(); ++body) seeds_.push_back({setup.placed(body)});
     std::vector<Index> to_throw;
     for (const LooseBody& one : loose) {
@@ -92,10 +92,17 @@ class Grower {
     queue(body);
   }
 
-  void turn_to(Index body, double angle) {
-    if (world_.outline(body) == nullptr) return;
-    setup_.frame.angle[body] = angle;
-    seeds_[body].placed.angle = angle_in_radians(angle);
+  void take_turn(Index body) {
+    const PlacedBody turned = setup_.placed(body);
+    seeds_[body].placed.angle = turned.angle;
+    seeds_[body].placed.orientation = turned.orientation;
+  }
+
+  void turn_at_random(Index body) {
+    const double angle = random_.uniform(-pi, pi);
+    if (world_.outline(body) != nullptr) setup_.set_angle(body, angle);
+    if (world_.clump(body) != nullptr) setup_.set_orientation(body, random_orientation(random_));
+    take_turn(body);
   }
 
   [[nodiscard]] PlacedBody image_near(Index body, const Vec& point) const {
@@ -122,7 +129,7 @@ class Grower {
       seed.site->while_placing();
       seed.placed.radius = share * world_.radius(body);
       seed.placed.centre = seed.site->draw_centre(0, random_);
-      turn_to(body, random_.uniform(-pi, pi));
+      turn_at_random(body);
       if (is_clear(body)) break;
       if (thrown % throws_for_each_size != 0) continue;
       if (share < least_share) break;
@@ -134,7 +141,10 @@ class Grower {
   void push(Index body, const Nudge& nudge) {
     PlacedBody& placed = seeds_[body].placed;
     placed.centre = seeds_[body].site->kept_inside({placed.centre + nudge.shift, 0});
-    if (placed.outline != nullptr) turn_to(body, setup_.frame.angle[body] + nudge.turn);
+    if (!placed.is_round()) {
+      setup_.turn(body, nudge.turn);
+      take_turn(body);
+    }
     grid_.place(body, {placed.centre, placed.reach()});
     queue(body);
   }
@@ -170,7 +180,7 @@ class Grower {
                       [&](const Penetration& found) { deepest = std::max(deepest, part(body, none, found)); });
 
     const double step = 1 + growth * seed.placed.girth() / seed.placed.reach();
-    if (deepest > 2 * growth && seed.placed.outline != nullptr) resize(body, std::max(seed.share / step, 1e-3));
+    if (deepest > 2 * growth && !seed.placed.is_round()) resize(body, std::max(seed.share / step, 1e-3));
     if (seed.share < 1 && deepest < growth / 2) resize(body, std::min(seed.share * step, 1.0));
     return deepest + 4 * (1 - seed.share);
   }

@@ -21,7 +21,7 @@ bool Site::is_clear(const SphereGrid::Sphere& sphere) const {
   };
   return region.cylinder_holds(sphere.centre, radius) && std::all_of(world.walls.begin(), world.walls.end(), is_away) &&
          grid.for_each_near(sphere, [&](Index other) {
-           if (world.outline(other) != nullptr)
+           if (!world.is_round(other))
              return penetration_of({nullptr, radius, sphere.centre}, setup.placed_near(other, sphere.centre)).depth ==
                     0;
            return squared(world.box.nearest_image(grid[other].centre - sphere.centre)) >=

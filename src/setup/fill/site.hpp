@@ -49,7 +49,12 @@ struct LooseBody {
 /// `none`, or a body that found no room.
 Index pack(std::span<const LooseBody> bodies, Random& random);
 
-/// The same in a world with outlines. It gives the bodies their angles too.
+/// Every one is as likely as any other.
+inline Quaternion random_orientation(Random& random) {
+  return normalised({random.gaussian(), random.gaussian(), random.gaussian(), random.gaussian()});
+}
+
+/// The same as `pack` in a world with shapes. It turns the bodies too.
 Index grow(std::span<const LooseBody> bodies, Random& random, Setup& setup);
 
 }  // namespace carom

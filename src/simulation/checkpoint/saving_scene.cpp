@@ -4,6 +4,7 @@
 
 #include "carom/error.hpp"
 #include "scene/check.hpp"
+#include "scene/shapes.hpp"
 #include "simulation/checkpoint/saving.hpp"
 
 // A scene is kept by its keys, which later releases understand as they do a scene file's. It is not kept as text, which
@@ -107,6 +108,27 @@ void transfer_triangles(Archive& archive, std::vector<Triangle>& triangles) {
   archive.require(!triangles.empty());
 }
 
+/// The spheres are kept, since a later release may fill the same mesh with others.
+void transfer_loaded(Archive& archive, std::shared_ptr<const LoadedShape>& kept) {
+  const bool is_there = archive.count(kept ? 1 : 0, 1) > 0;
+  if (!is_there) return;
+  LoadedShape shape = kept ? *kept : LoadedShape{};
+  archive.list(shape.spheres, sizeof(ClumpSphere),
+               [&](ClumpSphere& sphere) { archive.finite(sphere.centre, sphere.radius); });
+  archive.maybe(shape.solid.volume, [&](double& volume) { archive(volume); });
+  archive.finite(shape.solid.center, shape.covered, shape.gap);
+  archive.list(shape.solid.inertia, sizeof(double), [&](double& moment) { archive(moment); });
+  const double volume = shape.solid.volume.value_or(1);
+  archive.require(!shape.spheres.empty() && volume > 1e-200 && volume < 1e200);
+  if (archive.is_reading()) kept = std::make_shared<const LoadedShape>(std::move(shape));
+}
+
+void transfer_loaded_shapes(Archive& archive, Scene& scene) {
+  for (NamedShape& shape : scene.shapes) {
+    if (names_a_file(shape)) transfer_loaded(archive, shape.loaded);
+  }
+}
+
 }  // namespace
 
 void save_scene(Archive& archive, const Scene& scene) {
@@ -119,6 +141,7 @@ void save_scene(Archive& archive, const Scene& scene) {
     for (const Wall& wall : scene.walls) {
       if (!wall.mesh.empty()) transfer_triangles(archive, to_write(*wall.mesh_triangles));
     }
+    transfer_loaded_shapes(archive, to_write(scene));
   });
 }
 
@@ -133,6 +156,7 @@ Scene restore_scene(Archive& archive) {
       transfer_triangles(archive, triangles);
       wall.mesh_triangles = std::make_shared<std::vector<Triangle>>(std::move(triangles));
     }
+    transfer_loaded_shapes(archive, scene);
     if (archive.version() == 1) state_old_defaults(scene);
   });
   archive.require(scene.dimensions > 0);

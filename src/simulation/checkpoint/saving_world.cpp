@@ -12,13 +12,17 @@ namespace carom {
 namespace {
 
 void transfer_kinds(Archive& archive, const Scene& scene, std::vector<Kind>& kinds) {
-  const Outlines outlines(scene);
+  const NamedShapes shapes(scene);
   archive.list(kinds, 22, [&](Kind& kind) {
     archive.choice(kind.shape, Shape::sphere);
     archive(kind.fixed, kind.color, kind.material, kind.stands_in_for);
     if (archive.version() > 2) archive(kind.shape_name);
-    if (archive.is_reading()) kind.outline = outlines.find(kind.shape_name);
-    archive.require(kind.shape_name.empty() || (kind.outline && kind.shape == Shape::disc));
+    if (archive.is_reading()) {
+      kind.outline = shapes.find(kind.shape_name).outline;
+      kind.clump = shapes.find(kind.shape_name).clump;
+    }
+    archive.require(kind.shape_name.empty() ||
+                    (shapes.has(kind.shape_name) && kind.shape == natural_shape(scene.dimensions)));
     archive.require(find_material(scene, kind.material) != nullptr);
     archive.require(kind.stands_in_for == none || (&kind == &kinds.back() && kind.stands_in_for < kinds.size() - 1));
   });

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <functional>
 #include <set>
+#include <tuple>
 
 #include "carom/console.hpp"
 #include "carom/rewrite.hpp"
+#include "math/rotation.hpp"
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
 #include "simulation/console/script.hpp"
@@ -66,20 +68,29 @@ Edit last_hold(const Timeline& timeline) {
 
 double angle_in(const Body& body) { return body.angle.value_or(0); }
 double angle_in(const BodyState& body) { return body.angle; }
+Quaternion orientation_in(const Body& body) { return normalised(body.orientation.value_or(Quaternion{})); }
+Quaternion orientation_in(const BodyState& body) { return body.orientation; }
+
+template <class Source>
+bool is_oriented_as(const Source& source, const Body& body) {
+  return body.shape_name.empty() || orientation_in(source) == orientation_in(body);
+}
 
 template <class Source>
 void copy_motion(const Source& source, Body& body) {
   if (angle_in(source) != angle_in(body)) body.angle = angle_in(source);
+  if (!is_oriented_as(source, body)) body.orientation = orientation_in(source);
   body.position = source.position;
   body.velocity = body.fixed ? Vec{} : source.velocity;
   body.spin = body.fixed ? Vec{} : source.spin;
 }
 
 bool start_alike(const Scene& one, const Scene& other) {
-  return std::equal(
-      one.bodies.begin(), one.bodies.end(), other.bodies.begin(), other.bodies.end(), [](const Body& a, const Body& b) {
-        return a.position == b.position && angle_in(a) == angle_in(b) && a.velocity == b.velocity && a.spin == b.spin;
-      });
+  return std::equal(one.bodies.begin(), one.bodies.end(), other.bodies.begin(), other.bodies.end(),
+                    [](const Body& a, const Body& b) {
+                      return a.position == b.position && angle_in(a) == angle_in(b) && is_oriented_as(a, b) &&
+                             a.velocity == b.velocity && a.spin == b.spin;
+                    });
 }
 
 /// The listed bodies start as they are in a simulation of the same scene.
@@ -87,7 +98,8 @@ void start_as(const Simulation& simulation, Scene& scene) {
   bool has_moved = simulation.time() > 0;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     has_moved = has_moved || scene.bodies[i].position != simulation.body(i).position ||
-                angle_in(scene.bodies[i]) != simulation.body(i).angle;
+                angle_in(scene.bodies[i]) != simulation.body(i).angle ||
+                !is_oriented_as(simulation.body(i), scene.bodies[i]);
     copy_motion(simulation.body(i), scene.bodies[i]);
   }
   if (has_moved) refasten(simulation, scene);
@@ -304,6 +316,13 @@ void Console::edit_start(const Edit& edit) {
   for (std::size_t i = 0; i < scene.walls.size(); ++i) {
     if (scene.walls[i].mesh != planned_.walls[i].mesh)
       throw InputError("a mesh's file is read when the scene is loaded. Change it in the scene file.");
+  }
+  const auto source_of = [](const NamedShape& shape) {
+    return std::tie(shape.file, shape.mesh, shape.scale, shape.count);
+  };
+  for (std::size_t i = 0; i < scene.shapes.size(); ++i) {
+    if (source_of(scene.shapes[i]) != source_of(planned_.shapes[i]))
+      throw InputError("a shape's file is read when the scene is loaded. Change it in the scene file.");
   }
   const bool had_moved = timeline_.time() > 0;
   start_again(std::move(scene), command_for(edit));

@@ -5,6 +5,7 @@
 #include "carom/console.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/keys/key_path.hpp"
+#include "scene/shapes.hpp"
 #include "simulation/console/script.hpp"
 
 // How the console writes things down: values, paths, scripts and links.
@@ -35,6 +36,7 @@ bool may_mean(const std::string& word, const std::string& key) {
 
 bool has_meaning(std::string_view key, int dimensions) {
   if (key == "spin" || key == "torque") return dimensions > 1;
+  if (key == "orientation" || key == "twisting_friction") return dimensions == 3;
   return key == "angle" ? dimensions == 2 : key != "thrust" || dimensions < 3;
 }
 
@@ -94,7 +96,8 @@ std::string Console::scene_text() const { return next_.text.empty() ? to_toml(pl
 std::string Console::url() const {
   constexpr std::size_t longest_link = 1'000'000;  // Firefox opens none much longer
   const auto has_file = [](const Wall& wall) { return !wall.mesh.empty(); };
-  if (!loaded_.imports.empty() || std::any_of(loaded_.walls.begin(), loaded_.walls.end(), has_file)) {
+  if (!loaded_.imports.empty() || std::any_of(loaded_.walls.begin(), loaded_.walls.end(), has_file) ||
+      std::any_of(loaded_.shapes.begin(), loaded_.shapes.end(), names_a_file)) {
     throw InputError(
         "a link cannot hold an imported file. Use carom lab SCENE --export FILE.html to share this scene.");
   }

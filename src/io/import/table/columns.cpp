@@ -26,6 +26,9 @@ std::vector<Column> chosen_columns(const Import::Headings& keys) {
   choose(keys.diameter, Quantity::size);
   choose(keys.radius, Quantity::size, Meaning::radius);
   choose(keys.angle, Quantity::angle);
+  place = 0;
+  for (const std::string& heading : {keys.qw, keys.qx, keys.qy, keys.qz})
+    choose(heading, component(Quantity::qw, place++));
   choose(keys.shape, Quantity::shape);
   choose(keys.mass, Quantity::mass);
   choose(keys.density, Quantity::density);
@@ -148,6 +151,10 @@ std::string Columns::fault(int dimensions) const {
         R"(no column gives {0}, which a scene with dimensions = {1} needs. Name one in the [[import]], as in )"
         R"(columns.{0} = "its heading".)",
         axis_letters[axis], dimensions);
+  }
+  for (int part = 1; part < 4; ++part) {
+    if (has(component(Quantity::qw, part)) == has(Quantity::qw)) continue;
+    return "an orientation needs all of the columns qw, qx, qy and qz. Add the others, or list them in columns.ignore.";
   }
   const auto is_momentum = [](const Column& column) { return column.form == Meaning::momentum; };
   if (std::ranges::any_of(columns_, is_momentum) && !has(Quantity::mass)) {

@@ -60,6 +60,11 @@ Vocabulary make_vocabulary() {
   scalar("blockiness1 blockiness2", {Quantity::blockiness});
   scalar("angle angles", {Quantity::angle});
   scalar("theta θ orientation rotation", {Quantity::angle, 1});
+  scalar("qw quatw orientationw", {Quantity::qw});
+  vector("q* quat* orientation*", {Quantity::qx});
+  scalar("quati", {Quantity::qx});
+  scalar("quatj", {Quantity::qy});
+  scalar("quatk", {Quantity::qz});
   scalar("shape", {Quantity::shape});
   scalar("mass masses", {Quantity::mass});
   scalar("m", {Quantity::mass, 1});
@@ -161,20 +166,24 @@ void read_letters(const std::vector<std::string>& headings, std::vector<std::opt
   }
 }
 
-/// Angles and shapes mean something only to a plane that has shapes, or else in Carom's own tables, after the mass.
+/// Angles, orientations and shapes mean something only to a scene that has shapes, or else in Carom's own tables,
+/// after the mass.
 void drop_idle_shapes(const std::vector<std::string>& headings, const Glossary& glossary,
                       std::vector<std::optional<Heading>>& known) {
   const auto is_own = [&](std::size_t place) {
+    if (place > 0 && headings[place] == "shape" && headings[place - 1] == "qz") return true;
     if (place > 0 && headings[place] == "shape") --place;
     return place > 0 && headings[place] == "angle" &&
            (headings[place - 1] == "mass" || headings[place - 1] == "masses");
   };
   for (std::size_t place = 0; place < known.size(); ++place) {
     std::optional<Heading>& heading = known[place];
-    if (!heading || (heading->meaning.quantity != Quantity::angle && heading->meaning.quantity != Quantity::shape))
-      continue;
-    const bool needs_a_plane = heading->meaning.quantity == Quantity::angle && glossary.dimensions != 2;
-    if (needs_a_plane || !(glossary.has_shapes || is_own(place))) heading.reset();
+    if (!heading) continue;
+    const Quantity quantity = heading->meaning.quantity;
+    const bool is_a_turn = quantity >= Quantity::angle && quantity <= Quantity::qz;
+    if (!is_a_turn && quantity != Quantity::shape) continue;
+    const bool is_misplaced = is_a_turn && glossary.dimensions != (quantity == Quantity::angle ? 2 : 3);
+    if (is_misplaced || !(glossary.has_shapes || is_own(place))) heading.reset();
   }
 }
 

@@ -22,6 +22,7 @@
 #include "scene/keys/key_path.hpp"
 #include "scene/mentions.hpp"
 #include "scene/names.hpp"
+#include "scene/shapes.hpp"
 #include "setup/mend.hpp"
 #include "simulation/restarted_joints.hpp"
 
@@ -55,11 +56,13 @@ class Sequel {
       : simulation_(simulation), old_(simulation.scene()), layout_(simulation.layout()), scene_(old_) {
     scene_.origins.clear();
     scene_.imports.clear();
+    for (NamedShape& shape : scene_.shapes) write_out(shape);
     scene_.run.warmup = std::max(old_.run.warmup - simulation.time(), 0.0);
     restart_walls();
     set_box();
     keep_pours();
     keep_springs();
+    keep_bonds();
     if (!scene_.contact.stiffness && old_.run.contacts == Contacts::soft && law_of(old_) == Law::linear) {
       scene_.contact.stiffness = simulation.summary().stiffness;  // another would change what the overlaps hold
     }
@@ -80,7 +83,7 @@ class Sequel {
 
   void import_the_rest(const std::string& file) {
     Import& import = scene_.imports.emplace_back(Import{.file = file});
-    if (!has_outlines(layout_)) import.shape = table_of(simulation_.body_count() - 1).shape;
+    if (!has_shapes(layout_)) import.shape = table_of(simulation_.body_count() - 1).shape;
   }
 
   /// The most bytes that the text can come to later in the run, with the first `count` bodies listed. It spoils this
@@ -96,6 +99,7 @@ class Sequel {
       Body& body = scene_.bodies.emplace_back(table_of(index));
       body.position = body.velocity = body.spin = wide;
       if (body.angle) body.angle = longest;
+      if (body.orientation) body.orientation = {longest, longest, longest, longest};
     }
     for (const std::size_t index : displaced_) {
       Wall& wall = scene_.walls[index];
@@ -201,6 +205,23 @@ class Sequel {
     }
   }
 
+  /// Those that hold are named, since a search by the gap would mend some cracks and make others.
+  void keep_bonds() {
+    for (Bond& bond : scene_.bonds) {
+      bond.between = {};
+      bond.gap = 0;
+      bond.pairs.clear();
+    }
+    for (const BondPose& bond : simulation_.bonds()) {
+      scene_.bonds[bond.table].pairs.push_back(
+          {simulation_.body_name(bond.bodies[0]), simulation_.body_name(bond.bodies[1])});
+    }
+    if (std::erase_if(scene_.bonds, [](const Bond& bond) { return bond.pairs.empty(); }) > 0) {
+      for (std::size_t index = 0; index < old_.bonds.size(); ++index) lost_.insert(fmt::format("bond{}", index + 1));
+    }
+    if (!scene_.bonds.empty()) remarks_ += "# Its bonds start unstrained, as the bodies stand.\n";
+  }
+
   void keep_joints(std::size_t listed) {
     RestartedJoints next = restarted_joints(simulation_, listed);
     scene_.joints = std::move(next.joints);
@@ -249,8 +270,8 @@ class Sequel {
     const std::string owner = KeyPath(path).owner;
     const auto is_owner = [&](const auto& table) { return table.name == owner; };
     if (std::any_of(scene_.bodies.begin(), scene_.bodies.end(), is_owner)) return false;
-    return lost_.contains(owner) || number_in_name(owner, "body") || number_in_name(lower_case(owner), "fill") ||
-           number_in_name(lower_case(owner), "import");
+    return lost_.contains(owner) || lower_case(owner).starts_with("shapes.") || number_in_name(owner, "body") ||
+           number_in_name(lower_case(owner), "fill") || number_in_name(lower_case(owner), "import");
   }
 
   const Simulation& simulation_;
@@ -274,6 +295,7 @@ class FinalScene : public Output {
     lists_all_ = count - listed <= most_bodies_added && has_room_for(count);
     if (!lists_all_) {
       if (!has_room_for(listed)) refuse_to_hold("this scene in the 16 MiB that can be read back");
+      if (!simulation().scene().bonds.empty()) refuse_to_hold("the bonds of so many bodies");
       check_shapes(listed);
       side_file(bodies_file_of(context.path));
     }
@@ -329,10 +351,10 @@ class FinalScene : public Output {
     return Sequel(simulation()).longest_text(count, outputs_.final) <= limits::scene_bytes;
   }
 
-  /// Only a table with outlines has a column of shapes.
+  /// Only a table with outlines or clumps has a column of shapes.
   void check_shapes(std::size_t first) {
     const Layout layout = simulation().layout();
-    if (has_outlines(layout)) return;
+    if (has_shapes(layout)) return;
     const auto shape_of = [&](std::size_t body) { return look_of(layout, body).shape; };
     for (std::size_t body = first; body < simulation().body_count(); ++body) {
       if (shape_of(body) != shape_of(first)) refuse_to_hold("so many bodies of mixed shapes");

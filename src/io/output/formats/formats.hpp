@@ -12,6 +12,7 @@ namespace carom {
 struct CsvColumns {
   bool time = false;
   bool angle = false;
+  bool orientation = false;
   bool shape = false;
   bool material = false;
 

@@ -42,20 +42,26 @@ std::string lattice_keys(const FrameHeader& header) {
   return fmt::format(R"({}pbc="{}")", side == Vec{} ? "" : lattice, periodic.substr(1));
 }
 
-/// The angle and the shape, as cells that follow the mass in a row that blanks divide.
+void write_orientation(const Quaternion& orientation, CsvWriter& row) {
+  for (const double part : {orientation.w, orientation.x, orientation.y, orientation.z}) row.number(part);
+}
+
+/// The angle or the orientation, and the shape, as cells that follow the mass in a row that blanks divide.
 class ShapeCells {
  public:
   explicit ShapeCells(const Layout& layout) : layout_(layout) {
-    if (!has_outlines(layout)) return;
+    if (!has_shapes(layout)) return;
     for (const Layout::Look& look : layout.looks) words_.push_back(as_one_word(shape_name_of(look)));
   }
 
-  [[nodiscard]] std::string headings(const char* angle, const char* shape) const {
-    return fmt::format("{}{}", layout_.has_angles ? angle : "", words_.empty() ? "" : shape);
+  [[nodiscard]] std::string headings(const char* angle, const char* orientation, const char* shape) const {
+    return fmt::format("{}{}{}", layout_.has_angles ? angle : "", layout_.has_orientations ? orientation : "",
+                       words_.empty() ? "" : shape);
   }
 
   void write(std::size_t index, const BodyState& body, CsvWriter& row) const {
     if (layout_.has_angles) row.number(body.angle);
+    if (layout_.has_orientations) write_orientation(body.orientation, row);
     if (!words_.empty()) row.text(words_[layout_.look_of[index]]);
   }
 
@@ -66,7 +72,9 @@ class ShapeCells {
 
 }  // namespace
 
-CsvColumns CsvColumns::of(const Layout& layout) { return {.angle = layout.has_angles, .shape = has_outlines(layout)}; }
+CsvColumns CsvColumns::of(const Layout& layout) {
+  return {.angle = layout.has_angles, .orientation = layout.has_orientations, .shape = has_shapes(layout)};
+}
 
 void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& file) {
   CsvWriter csv(file);
@@ -78,6 +86,9 @@ void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& fi
   csv.text("diameter");
   csv.text("mass");
   if (columns.angle) csv.text("angle");
+  if (columns.orientation) {
+    for (const char* heading : {"qw", "qx", "qy", "qz"}) csv.text(heading);
+  }
   if (columns.shape) csv.text("shape");
   if (columns.material) csv.text("material");
   csv.end_row();
@@ -97,6 +108,7 @@ void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, Out
     csv.number(body.diameter);
     csv.number(body.mass);
     if (columns.angle) csv.number(body.angle);
+    if (columns.orientation) write_orientation(body.orientation, csv);
     if (columns.shape) csv.text(shape_name_of(look_of(layout, index)));
     if (columns.material) csv.text(look_of(layout, index).material);
     csv.end_row();
@@ -144,7 +156,7 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
   for (int axis = 0; axis < 3; ++axis) file.write(fmt::format("{} {}\n", header.box.low[axis], header.box.high[axis]));
   const ShapeCells shapes(header.layout);
   file.write(fmt::format("ITEM: ATOMS id type x y z vx vy vz omegax omegay omegaz diameter mass{} time\n",
-                         shapes.headings(" angle", " shape")));
+                         shapes.headings(" angle", " qw qx qy qz", " shape")));
   CsvWriter row(file, ' ');
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     row.whole(FrameHeader::id_of(index));
@@ -163,7 +175,8 @@ void write_xyz(const Simulation& simulation, OutputFile& file) {
   const ShapeCells shapes(header.layout);
   file.write(fmt::format(
       "{}\n{} Properties=species:S:1:pos:R:3:velo:R:3:omega:R:3:radius:R:1:masses:R:1{}:id:I:1:type:I:1 Time={}\n",
-      header.count, lattice_keys(header), shapes.headings(":angle:R:1", ":shape:S:1"), simulation.time()));
+      header.count, lattice_keys(header), shapes.headings(":angle:R:1", ":qw:R:1:qx:R:1:qy:R:1:qz:R:1", ":shape:S:1"),
+      simulation.time()));
   CsvWriter row(file, ' ');
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     row.text("X");  // the element that is none

@@ -49,15 +49,15 @@ class Base64Writer {
   }
 
   OutputFile& file_;
-  std::array<unsigned char, chunk + sizeof(Vec)> bytes_{};
+  std::array<unsigned char, chunk + sizeof(Quaternion)> bytes_{};
   std::size_t size_ = 0;
 };
 
-/// `list(add)` passes `count` items to `add`: Vecs, doubles or 64-bit whole numbers.
+/// `list(add)` passes `count` items to `add`: Vecs, Quaternions, doubles or 64-bit whole numbers.
 template <class Item, class List>
 void write_array(OutputFile& file, std::string_view name, std::size_t count, const List& list) {
   file.write(fmt::format(R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="binary">)", name,
-                         std::is_integral_v<Item> ? "Int64" : "Float64", std::is_same_v<Item, Vec> ? 3 : 1));
+                         std::is_integral_v<Item> ? "Int64" : "Float64", sizeof(Item) / 8));
   Base64Writer data(file);
   data.add(std::uint64_t{count * sizeof(Item)});
   list([&](const Item& item) { data.add(item); });
@@ -95,16 +95,37 @@ OutlineCells cells_of(const std::vector<Vec>& outline) {
   return cells;
 }
 
-/// The points are the bodies' centres, and then those of their outlines.
+/// One point of the file.
+struct VtkPoint {
+  std::size_t index = 0;  ///< of the body whose values it has, so that it can be coloured by them
+  const BodyState& body;
+  Vec place;
+  double radius = 0;  ///< of its glyph
+  double bond_radius = 0;
+};
+
+/// The points are the bodies' centres, then those of their outlines or of their clumps' spheres, and then the ends of
+/// the bonds. Those are apart from the centres, so that a bond across a periodic side does not span the box.
 class VtpWriter {
  public:
   VtpWriter(const Simulation& simulation, OutputFile& file)
-      : simulation_(simulation), file_(file), header_(simulation), points_(header_.count) {
+      : simulation_(simulation),
+        file_(file),
+        header_(simulation),
+        bonds_(simulation.bonds()),
+        vertices_(header_.count) {
     for (const Layout::Look& look : header_.layout.looks) {
       if (look.outline.empty() || cells_.contains(look.shape_name)) continue;
       cells_[look.shape_name] = cells_of(look.outline);
     }
-    for_each_shape([&](std::size_t index, State) { points_ += look(index).outline.size(); });
+    for_each_shape([&](std::size_t index, State) {
+      points_ += look(index).outline.size();
+      vertices_ += look(index).spheres.size();
+    });
+    points_ += vertices_ + 2 * bonds_.size();
+    if (bonds_.empty()) return;
+    bonded_.resize(simulation.body_count());
+    for_each_body(simulation, [&](std::size_t index, State body) { bonded_[index] = body; });
   }
 
   void write() {
@@ -120,8 +141,8 @@ class VtpWriter {
 <Piece NumberOfPoints="{}" NumberOfVerts="{}"{}>
 )",
         std::endian::native == std::endian::little ? "LittleEndian" : "BigEndian", simulation_.time(), points_,
-        header_.count,
-        cells_.empty() ? "" : fmt::format(R"( NumberOfLines="{}" NumberOfPolys="{}")", lines.cells, polygons.cells)));
+        vertices_,
+        has_cells() ? fmt::format(R"( NumberOfLines="{}" NumberOfPolys="{}")", lines.cells, polygons.cells) : ""));
     write_point_data();
     write_points();
     write_centres();
@@ -141,22 +162,42 @@ class VtpWriter {
 
   [[nodiscard]] const Layout::Look& look(std::size_t index) const { return look_of(header_.layout, index); }
 
+  [[nodiscard]] bool has_cells() const { return !cells_.empty() || !simulation_.scene().bonds.empty(); }
+
   template <class Visit>
   void for_each_shape(const Visit& visit) const {
-    if (cells_.empty()) return;
+    if (!has_shapes(header_.layout)) return;
     for_each_body(simulation_, [&](std::size_t index, State body) {
-      if (!look(index).outline.empty()) visit(index, body);
+      if (!look(index).shape_name.empty()) visit(index, body);
     });
   }
 
-  /// Calls `visit(places, first)`, where `first` is the point at which that outline starts.
+  template <class Visit>
+  void for_each_point(const Visit& visit) const {
+    for_each_body(simulation_, [&](std::size_t index, State body) {
+      visit({index, body, body.position, look(index).shape_name.empty() ? body.diameter / 2 : 0});
+    });
+    for_each_shape([&](std::size_t index, State body) {
+      for (const Vec& corner : placed_outline(look(index), body)) visit({index, body, corner});
+      for (const auto& [centre, radius] : placed_spheres(look(index), body)) visit({index, body, centre, radius});
+    });
+    for (const BondPose& bond : bonds_) {
+      for (std::size_t end = 0; end < 2; ++end)
+        visit({bond.bodies[end], bonded_[bond.bodies[end]], bond.ends[end], 0, bond.radius});
+    }
+  }
+
+  /// Calls `visit(places, first)`, where `first` is the point at which that outline or bond starts.
   template <class Visit>
   void for_each_cell(Part part, const Visit& visit) const {
-    std::size_t first = header_.count;
+    std::size_t first = vertices_;
     for_each_shape([&](std::size_t index, State) {
+      if (look(index).outline.empty()) return;
       for (const std::vector<std::size_t>& places : cells_.at(look(index).shape_name).*part) visit(places, first);
       first += look(index).outline.size();
     });
+    const std::vector<std::size_t> ends{0, 1};
+    for (; part == &OutlineCells::lines && first < points_; first += ends.size()) visit(ends, first);
   }
 
   [[nodiscard]] CellCount count_of(Part part) const {
@@ -168,49 +209,44 @@ class VtpWriter {
     return count;
   }
 
-  /// The points of an outline have their body's value, so that it can be coloured by that.
   template <class ValueOf>
   void write_values(std::string_view name, const ValueOf& value_of) {
-    write_array<decltype(value_of(0, BodyState{}))>(file_, name, points_, [&](const auto& add) {
-      for_each_body(simulation_, [&](std::size_t index, State body) { add(value_of(index, body)); });
-      for_each_shape([&](std::size_t index, State body) {
-        for (std::size_t i = 0; i < look(index).outline.size(); ++i) add(value_of(index, body));
-      });
+    write_array<std::invoke_result_t<ValueOf, VtkPoint>>(file_, name, points_, [&](const auto& add) {
+      for_each_point([&](const VtkPoint& point) { add(value_of(point)); });
     });
   }
 
-  /// Glyphs are sized by the scalars, and a shape should get none.
+  /// Glyphs are sized by the scalars, and a shape's centre or a bond's end should get none.
   void write_point_data() {
-    file_.write(
-        fmt::format("<PointData Scalars=\"{}\" Vectors=\"velocity\">\n", cells_.empty() ? "diameter" : "radius"));
-    write_values("id", [](std::size_t index, State) { return std::uint64_t{FrameHeader::id_of(index)}; });
-    write_values("type", [&](std::size_t index, State) { return std::int64_t{header_.type_of(index)}; });
-    write_values("velocity", [](std::size_t, State body) { return body.velocity; });
-    write_values("spin", [](std::size_t, State body) { return body.spin; });
-    write_values("diameter", [](std::size_t, State body) { return body.diameter; });
-    write_values("radius",
-                 [&](std::size_t index, State body) { return look(index).outline.empty() ? body.diameter / 2 : 0; });
-    write_values("mass", [](std::size_t, State body) { return body.mass; });
-    if (header_.layout.has_angles) write_values("angle", [](std::size_t, State body) { return body.angle; });
+    using At = const VtkPoint&;
+    const Layout& layout = header_.layout;
+    const bool has_bonds = !simulation_.scene().bonds.empty();
+    file_.write(fmt::format("<PointData Scalars=\"{}\" Vectors=\"velocity\">\n",
+                            has_shapes(layout) || has_bonds ? "radius" : "diameter"));
+    write_values("id", [](At point) { return std::uint64_t{FrameHeader::id_of(point.index)}; });
+    write_values("type", [&](At point) { return std::int64_t{header_.type_of(point.index)}; });
+    write_values("velocity", [](At point) { return point.body.velocity; });
+    write_values("spin", [](At point) { return point.body.spin; });
+    write_values("diameter", [](At point) { return point.body.diameter; });
+    write_values("radius", [](At point) { return point.radius; });
+    write_values("mass", [](At point) { return point.body.mass; });
+    if (layout.has_angles) write_values("angle", [](At point) { return point.body.angle; });
+    if (layout.has_orientations) write_values("orientation", [](At point) { return point.body.orientation; });
+    if (has_bonds) write_values("bond_radius", [](At point) { return point.bond_radius; });
     file_.write("</PointData>\n");
   }
 
   void write_points() {
     file_.write("<Points>\n");
-    write_array<Vec>(file_, "position", points_, [&](const auto& add) {
-      for_each_body(simulation_, [&](std::size_t, State body) { add(body.position); });
-      for_each_shape([&](std::size_t index, State body) {
-        for (const Vec& point : placed_outline(look(index), body)) add(point);
-      });
-    });
+    write_values("position", [](const VtkPoint& point) { return point.place; });
     file_.write("</Points>\n");
   }
 
   /// A point is not shown unless it is a cell too.
   void write_centres() {
     const auto count_from = [&](std::string_view name, std::size_t first) {
-      write_array<std::uint64_t>(file_, name, header_.count, [&](const auto& add) {
-        for (std::size_t point = 0; point < header_.count; ++point) add(first + point);
+      write_array<std::uint64_t>(file_, name, vertices_, [&](const auto& add) {
+        for (std::size_t point = 0; point < vertices_; ++point) add(first + point);
       });
     };
     file_.write("<Verts>\n");
@@ -220,7 +256,7 @@ class VtpWriter {
   }
 
   void write_cells(std::string_view tag, Part part, const CellCount& count) {
-    if (cells_.empty()) return;
+    if (!has_cells()) return;
     file_.write(fmt::format("<{}>\n", tag));
     write_array<std::uint64_t>(file_, "connectivity", count.corners, [&](const auto& add) {
       for_each_cell(part, [&](const auto& places, std::size_t first) {
@@ -237,7 +273,10 @@ class VtpWriter {
   const Simulation& simulation_;
   OutputFile& file_;
   FrameHeader header_;
-  std::size_t points_;
+  std::vector<BondPose> bonds_;
+  std::vector<BodyState> bonded_;  ///< every body, if there are bonds
+  std::size_t vertices_;           ///< the points that are cells by themselves
+  std::size_t points_ = 0;
   std::map<std::string, OutlineCells> cells_;  ///< by the shape's name
 };
 

@@ -17,7 +17,8 @@ void include_ball(const Vec& centre, double radius, Bounds& bounds) {
 }
 
 void include_body(const Layout::Look& look, const BodyState& body, Bounds& bounds) {
-  if (look.outline.empty()) include_ball(body.position, body.diameter / 2, bounds);
+  if (look.shape_name.empty()) include_ball(body.position, body.diameter / 2, bounds);
+  for (const auto& [centre, radius] : placed_spheres(look, body)) include_ball(centre, radius, bounds);
   for (const Vec& point : placed_outline(look, body)) bounds.include(point);
 }
 

@@ -44,6 +44,7 @@ class MovieOutput : public Output {
     canvas_.clear(camera_.width(), camera_.height());
     if (!is_solid) scenery_.draw();
     draw_bodies();
+    draw_bonds();
     scenery_.draw_joints();
     if (is_solid) scenery_.draw();
     canvas_.write({22, 9}, fmt::format("t = {:.5g}", simulation().time()), color::ink);
@@ -96,7 +97,10 @@ class MovieOutput : public Output {
     const Vec centre = camera_(body.position);
     // A few bodies stay in sight however small they are.
     const double radius = std::max(camera_.pixels(body.diameter / 2), layout_.look_of.size() <= 1000 ? 1.5 : 0);
-    if (simulation().scene().dimensions == 3) {
+    if (!look.spheres.empty()) {
+      for (const ClumpSphere& sphere : placed_spheres(look, body))
+        canvas_.ball(camera_(sphere.centre), std::max(camera_.pixels(sphere.radius), 0.7), rgb);
+    } else if (simulation().scene().dimensions == 3) {
       canvas_.ball(centre, radius, rgb);
     } else if (!look.outline.empty()) {
       draw_outline(placed_outline(look, body), centre, radius, rgb);
@@ -107,6 +111,20 @@ class MovieOutput : public Output {
     } else {
       canvas_.coin(centre, radius, rgb);
       if (layout_.has_angles && radius > 4) draw_spoke(centre, radius, body.angle, rgb);
+    }
+  }
+
+  /// In space a bond lies within its grains, so it is drawn as the neck between them. In a plane it is a line over
+  /// them.
+  void draw_bonds() {
+    const bool is_solid = simulation().scene().dimensions == 3;
+    for (const BondPose& bond : simulation().bonds()) {
+      const double radius = camera_.pixels(bond.radius);
+      if (is_solid) {
+        canvas_.ball(camera_((bond.ends[0] + bond.ends[1]) / 2), 0.6 * radius, color::wall);
+      } else {
+        canvas_.line(camera_(bond.ends[0]), camera_(bond.ends[1]), std::max(radius / 3, 1.0), color::ink);
+      }
     }
   }
 
