@@ -1,4 +1,5 @@
 #include "scene/keys/fields.hpp"
+#include "scene/shapes.hpp"
 #include "tables.hpp"
 
 namespace carom::python {
@@ -6,11 +7,19 @@ namespace {
 
 /// Visits each member of a packing, in the order in which it is pickled.
 template <class Whole, class Visit>
-void for_each_member(Whole& packing, const Visit& visit) {
+void for_each_member(const Scene& scene, Whole& packing, const Visit& visit) {
   const auto each = [&](auto&... members) { (visit(members), ...); };
   each(packing.position, packing.velocity, packing.spin, packing.diameter, packing.density, packing.mass, packing.type,
        packing.min, packing.max, packing.name, packing.labels, packing.boundary, packing.density_is_of_spheres,
        packing.warnings, packing.angle, packing.shape, packing.shape_names);
+  // Older pickles lack this, and have no shapes in 3D.
+  if (scene.dimensions == 3 && !scene.shapes.empty()) visit(packing.orientation);
+}
+
+template <class Whole, class Visit>
+void for_each_part(Whole& shape, const Visit& visit) {
+  const auto each = [&](auto&... members) { (visit(members), ...); };
+  each(shape.spheres, shape.solid.volume, shape.solid.center, shape.solid.inertia, shape.covered, shape.gap);
 }
 
 template <class Plain>
@@ -54,10 +63,15 @@ py::tuple state_of(Scene scene) {
   py::list loaded;
   for (const Import& import : scene.imports) {
     if (import.file.empty()) continue;
-    for_each_member(*import.packing, [&](const auto& member) { loaded.append(pickled(member)); });
+    for_each_member(scene, *import.packing, [&](const auto& member) { loaded.append(pickled(member)); });
   }
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) loaded.append(pickled(*wall.mesh_triangles));
+  }
+  for (const NamedShape& shape : scene.shapes) {
+    if (!names_a_file(shape)) continue;
+    loaded.append(py::bool_(shape.loaded != nullptr));
+    if (shape.loaded) for_each_part(*shape.loaded, [&](const auto& member) { loaded.append(pickled(member)); });
   }
   return py::make_tuple(py::bytes(scene.file), tables, origins, loaded);
 }
@@ -84,7 +98,7 @@ Scene scene_from(const py::tuple& state) {
   for (Import& import : scene.imports) {
     if (import.file.empty()) continue;
     auto packing = std::make_shared<Packing>();
-    for_each_member(*packing, [&](auto& member) { unpickle(loaded[next++], member); });
+    for_each_member(scene, *packing, [&](auto& member) { unpickle(loaded[next++], member); });
     import.packing = std::move(packing);
   }
   for (Wall& wall : scene.walls) {
@@ -92,6 +106,12 @@ Scene scene_from(const py::tuple& state) {
     auto triangles = std::make_shared<std::vector<Triangle>>();
     unpickle(loaded[next++], *triangles);
     wall.mesh_triangles = std::move(triangles);
+  }
+  for (NamedShape& shape : scene.shapes) {
+    if (!names_a_file(shape) || !loaded[next++].cast<bool>()) continue;
+    auto parts = std::make_shared<LoadedShape>();
+    for_each_part(*parts, [&](auto& member) { unpickle(loaded[next++], member); });
+    shape.loaded = std::move(parts);
   }
   return scene;
 }

@@ -85,14 +85,55 @@ py::tuple outlines_of(const Simulation& simulation) {
   return py::make_tuple(bytes_of(points), bytes_of(counts));
 }
 
-/// Six numbers and two names for each event.
+py::bytes orientations_of(const Simulation& simulation) {
+  std::vector<Quaternion> orientations;
+  for (const std::int64_t index : present_bodies(simulation))
+    orientations.push_back(simulation.body(index).orientation);
+  return bytes_of(orientations);
+}
+
+/// The spheres of all bodies as they are now, and how many of them are each body's. A round one is its own.
+py::tuple spheres_of(const Simulation& simulation) {
+  const Layout layout = simulation.layout();
+  std::vector<ClumpSphere> spheres;
+  std::vector<std::int64_t> counts;
+  for (const std::int64_t index : present_bodies(simulation)) {
+    const BodyState body = simulation.body(index);
+    std::vector<ClumpSphere> placed = placed_spheres(look_of(layout, index), body);
+    if (placed.empty()) placed.push_back({body.position, body.diameter / 2});
+    spheres.insert(spheres.end(), placed.begin(), placed.end());
+    counts.push_back(std::ssize(placed));
+  }
+  return py::make_tuple(bytes_of(spheres), bytes_of(counts));
+}
+
+/// The numbers of each bond's bodies, and its ends.
+py::tuple bonds_of(const Simulation& simulation) {
+  std::vector<std::array<std::size_t, 2>> bodies;
+  std::vector<std::array<Vec, 2>> ends;
+  for (const BondPose& bond : simulation.bonds()) {
+    bodies.push_back(bond.bodies);
+    ends.push_back(bond.ends);
+  }
+  return py::make_tuple(bytes_of(bodies), bytes_of(ends));
+}
+
+bool has_clumps(const Scene& scene) { return scene.dimensions == 3 && !scene.shapes.empty(); }
+
+/// For each event two names and six numbers. Clumps add z, and bonds the stress that broke one and what it released.
 py::tuple batch_of(const Simulation& simulation, const std::vector<Event>& events) {
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
-  std::vector<std::array<double, 6>> numbers;
+  const Scene& scene = simulation.scene();
+  std::vector<double> numbers;
   py::list names;
   for (const Event& event : events) {
-    const Vec point = has_point(event) ? event.point : Vec{none, none};
-    numbers.push_back({event.time, event.impulse, event.duration, event.overlap, point.x, point.y});
+    const Vec point = has_point(event) ? event.point : Vec{none, none, none};
+    numbers.insert(numbers.end(), {event.time, event.impulse, event.duration, event.overlap, point.x, point.y});
+    if (has_clumps(scene)) numbers.push_back(point.z);
+    if (!scene.bonds.empty()) {
+      numbers.push_back(static_cast<double>(event.breakage));
+      numbers.push_back(event.breakage == Breakage::unbroken ? none : event.loss);
+    }
     names.append(simulation.body_name(event.a));
     names.append(event.with_wall ? simulation.wall_name(event.b) : simulation.body_name(event.b));
   }
@@ -183,7 +224,13 @@ void bind_simulation(py::module_& module) {
       .def("masses", numbers_of<&BodyState::mass>)
       .def("angles", numbers_of<&BodyState::angle>)
       .def("inertias", numbers_of<&BodyState::inertia>)
+      .def("principal_inertias", vectors_of<&BodyState::principal_inertia>)
+      .def("orientations", orientations_of)
       .def("outlines", outlines_of)
+      .def("spheres", spheres_of)
+      .def("bonds", bonds_of)
+      .def("has_orientations", [](const Simulation& simulation) { return simulation.layout().has_orientations; })
+      .def("has_bonds", [](const Simulation& simulation) { return !simulation.scene().bonds.empty(); })
       .def("has_angles", [](const Simulation& simulation) { return simulation.layout().has_angles; })
       .def("has_shapes", [](const Simulation& simulation) { return !simulation.scene().shapes.empty(); })
       .def("take_events_into", take_events_into)

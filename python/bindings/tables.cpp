@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "scene/keys/fields.hpp"
 #include "scene/keys/key_path.hpp"
@@ -11,7 +12,7 @@
 namespace carom::python {
 namespace {
 
-bool may_name_a_file(const std::string& kind) { return kind == "import" || kind == "wall"; }
+bool may_name_a_file(const std::string& kind) { return kind == "import" || kind == "wall" || kind == "shape"; }
 
 /// Reads the files that `scene` names and `before` did not.
 void load_new_files(Scene& scene, const Scene& before) {
@@ -31,7 +32,18 @@ void load_new_files(Scene& scene, const Scene& before) {
   for (std::size_t i = 0; i < before.walls.size(); ++i) {
     if (unread.walls[i].mesh == before.walls[i].mesh) unread.walls[i].mesh.clear();
   }
+  const auto source_of = [](const NamedShape& shape) {
+    return std::tie(shape.file, shape.mesh, shape.scale, shape.count);
+  };
+  for (std::size_t i = 0; i < before.shapes.size(); ++i) {
+    NamedShape& shape = unread.shapes[i];
+    if (source_of(shape) == source_of(before.shapes[i])) shape.file = shape.mesh = "";
+  }
   load_imports(unread);
+  for (std::size_t i = 0; i < scene.shapes.size(); ++i) {
+    unread.shapes[i].file = scene.shapes[i].file;
+    unread.shapes[i].mesh = scene.shapes[i].mesh;
+  }
   for (std::size_t i = 0; i < scene.imports.size(); ++i) unread.imports[i].file = scene.imports[i].file;
   for (std::size_t i = 0; i < scene.walls.size(); ++i) unread.walls[i].mesh = scene.walls[i].mesh;
   scene = std::move(unread);
@@ -101,12 +113,14 @@ std::size_t add_table(Scene& scene, const std::string& kind, const std::string& 
       throw InputError(fmt::format("there is a [{}.{}] already. Change that one, or choose another name.", kind, name));
     }
   }
-  const auto names_a_mesh = [](const auto& entry) { return lower_case(entry.first) == "mesh"; };
+  const auto is_of_a_file = [](const auto& entry) {
+    return lower_case(entry.first) == "mesh" || lower_case(entry.first) == "file";
+  };
   const auto add_to = [&](Scene& target) {
     append_whole(target, tables, entries);
     if (tables.form == TableKind::named) *tables.name(target, index) = name;
   };
-  if (kind == "import" || (kind == "shape" && !scene.imports.empty()) || std::ranges::any_of(entries, names_a_mesh)) {
+  if (kind == "import" || (kind == "shape" && !scene.imports.empty()) || std::ranges::any_of(entries, is_of_a_file)) {
     revise(scene, add_to);
   } else {
     add_to(scene);
@@ -123,6 +137,9 @@ std::size_t add_arrays(Scene& scene, const Entries& entries, const py::dict& arr
   packing->diameter = numbers_in(arrays, "diameter");
   packing->mass = numbers_in(arrays, "mass");
   packing->angle = numbers_in(arrays, "angle");
+  const std::vector<double> turns = numbers_in(arrays, "orientation");
+  for (std::size_t i = 0; i + 3 < turns.size(); i += 4)
+    packing->orientation.push_back({turns[i], turns[i + 1], turns[i + 2], turns[i + 3]});
   for (const double number : numbers_in(arrays, "shape")) packing->shape.push_back(static_cast<int>(number));
   packing->shape_names = shapes;
 

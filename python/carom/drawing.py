@@ -31,6 +31,14 @@ class Picture:
     scenery: "_core._Scenery"
     angles: Array | None = None  # both are None unless angles are followed
     outlines: list[Array] | None = None
+    bonds: Array | None = None  # the two ends of each
+
+    def show_as_spheres(self, spheres: list[Array]) -> None:
+        """Puts each body's spheres in its place, in its colour."""
+        rows = np.concatenate([np.empty((0, 4)), *spheres])
+        self.positions, self.diameters = rows[:, :3], 2 * rows[:, 3]
+        colors = np.frombuffer(self.scenery["colors"], np.uint8).reshape(-1, 3)
+        self.scenery["colors"] = np.repeat(colors, [len(own) for own in spheres], axis=0).tobytes()
 
     @property
     def is_round(self) -> NDArray[np.bool_]:
@@ -148,6 +156,9 @@ def draw_joints(picture: Picture, ax: Axes) -> None:
         if lines:
             segments = list(rows_of(lines, 2, 3)[..., picture.axes])
             ax.add_collection(LineCollection(segments, colors=WALL_COLOR, linewidths=width, zorder=3))
+    if picture.bonds is not None and len(picture.bonds):
+        beams = list(picture.bonds[..., picture.axes])
+        ax.add_collection(LineCollection(beams, colors=WALL_COLOR, linewidths=0.8, zorder=3))
     if scenery["pins"]:
         x, y = rows_of(scenery["pins"], 3)[:, picture.axes].T
         ax.scatter(x, y, s=12, color=WALL_COLOR, zorder=3)

@@ -10,7 +10,7 @@ from carom.values import rows_of
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-EventBatch: TypeAlias = tuple[bytes, list[str]]  # six numbers and two names for each event
+EventBatch: TypeAlias = tuple[bytes, list[str]]  # a row of numbers and two names for each event
 
 
 class Summary(dict[str, Any]):
@@ -45,8 +45,13 @@ def columns_of_series(series: dict[str, bytes | list[Any]]) -> Columns:
     )
 
 
-def columns_of_events(batches: list[EventBatch], has_points: bool) -> Columns:
-    time, impulse, duration, overlap, x, y = rows_of(b"".join(numbers for numbers, _ in batches), 6).T.copy()
+def columns_of_events(batches: list[EventBatch], point_axes: int, has_bonds: bool) -> Columns:
+    """`point_axes` is 0 in a scene without shapes."""
+    width = 4 + max(point_axes, 2) + 2 * has_bonds
+    time, impulse, duration, overlap, *rest = rows_of(b"".join(numbers for numbers, _ in batches), width).T.copy()
     a, b = np.array([name for _, names in batches for name in names], object).reshape(-1, 2).T
     columns = Columns(time=time, a=a, b=b, impulse=impulse, duration=duration, overlap=overlap)
-    return Columns(columns, x=x, y=y) if has_points else columns
+    columns.update(zip("xyz"[:point_axes], rest, strict=False))
+    if has_bonds:
+        columns.update(broke=np.array(["", "tension", "shear"], object)[rest[-2].astype(int)], released=rest[-1])
+    return columns

@@ -55,6 +55,8 @@ class Scene:
     def add_shape(self, name: str, **keys: object) -> Table:
         """Adds a `[shape.NAME]`: a rectangle's `size`, or an outline's `points`, a row of two for each, and `radii`.
 
+        In 3D it is a clump: `spheres`, a row of x, y, z and radius for each; a `file` of them; or a closed `mesh`.
+
         >>> scene = Scene(dimensions=2)
         >>> wedge = scene.add_shape("wedge", points=[[0, 0], [4, 0], [0, 3]])
         >>> scene.add_body(shape=wedge, position=[0, 0], angle=0.5).shape
@@ -71,6 +73,7 @@ class Scene:
         spin: ArrayLike | None = None,
         mass: ArrayLike | None = None,
         angle: ArrayLike | None = None,
+        orientation: ArrayLike | None = None,
         shape: str | Table | Iterable[str | Table] | None = None,
         **keys: object,
     ) -> Table:
@@ -87,6 +90,8 @@ class Scene:
             raise InputError("nothing turns on a track. Leave spin out.")
         if angle is not None and dimensions != 2:
             raise InputError("only bodies in a plane have an angle. Leave angle out.")
+        if orientation is not None and (dimensions != 3 or shape is None):
+            raise InputError("only clumps have an orientation. Leave orientation out, or give a shape in 3D.")
         if diameter is None and shape is None:
             raise InputError("these bodies have no size. Give a diameter, or a shape.")
         count = len(position)
@@ -99,6 +104,7 @@ class Scene:
             "diameter": checked_rows("diameter", diameter, (count,), _core.smallest_positive),
             "mass": checked_rows("mass", mass, (count,), _core.smallest_positive),
             "angle": checked_rows("angle", angle, (count,)),
+            "orientation": checked_rows("orientation", orientation, (count, 4)),
             "shape": numbers,
         }
         entries = given({**keys, "shape": shape if is_shared else None})
@@ -111,6 +117,10 @@ class Scene:
     def add_joint(self, kind: str, from_: object, to: object, **keys: object) -> Table:
         """Adds a `[[joint]]`: a "pin", "rod", "rope", "bead" or "weld". Its ends are a spring's, or from a wall."""
         return self._add("joint", {"kind": kind, "from": from_, "to": to, **keys})
+
+    def add_bond(self, **keys: object) -> Table:
+        """Adds a `[[bond]]`: beams between the bodies that start close. It needs `youngs_modulus`."""
+        return self._add("bond", keys)
 
     def add_wall(self, **keys: object) -> Table:
         """Adds a `[[wall]]`: `point` and `normal`, `center` and `radius`, `points`, or `mesh`."""

@@ -139,14 +139,39 @@ class Simulation:
         return np.split(rows_of(points, 3)[:, :2], np.frombuffer(counts, np.int64).cumsum())[:-1]
 
     @property
-    def inertias(self) -> Array:
-        """The moment of inertia of each, about its centre of mass."""
+    def orientations(self) -> Array:
+        """Quaternions as rows of w, x, y and z. Only a scene with a clump follows them."""
         with self._lock:
+            if not self._engine.has_orientations():
+                raise InputError("this scene does not follow orientations, since it has no clump.")
+            return rows_of(self._engine.orientations(), 4)
+
+    @property
+    def spheres(self) -> list[Array]:
+        """In 3D, each body's spheres where they are now, as rows of x, y, z and radius. A round body has one."""
+        with self._lock:
+            if self._engine.dimensions() != 3:
+                raise InputError("only bodies in 3D are made of spheres. Use outlines, or positions and diameters.")
+            spheres, counts = self._engine.spheres()
+        return np.split(rows_of(spheres, 4), np.frombuffer(counts, np.int64).cumsum())[:-1]
+
+    @property
+    def bonds(self) -> NDArray[np.int64]:
+        """For each bond that holds, the numbers of its two bodies, as `indices` has them."""
+        with self._lock:
+            return np.frombuffer(self._engine.bonds()[0], np.int64).reshape(-1, 2)
+
+    @property
+    def inertias(self) -> Array:
+        """The moment of inertia of each, about its centre of mass. With clumps, a row of three principal moments."""
+        with self._lock:
+            if self._engine.has_orientations():
+                return self._vectors(_core.Simulation.principal_inertias)
             return rows_of(self._engine.inertias())
 
     @property
     def diameters(self) -> Array:
-        """That of a shape is of the disc with its area."""
+        """That of a shape is of the disc with its area, or the sphere with its volume."""
         with self._lock:
             return rows_of(self._engine.diameters())
 
@@ -177,7 +202,9 @@ class Simulation:
 
     @property
     def events(self) -> Columns:
-        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration` and `overlap`; with shapes, `x` and `y` too.
+        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration` and `overlap`; with shapes, its place too.
+
+        With bonds, those that broke are among them, and have `broke` and `released`.
 
         Unless it was made with `events=True`, the first look repeats the run to find them. They are kept from then on.
         """
@@ -191,7 +218,8 @@ class Simulation:
             batches = list(self._batches or [])
             with contextlib.suppress(RunError):  # a run that has failed still tells of the collisions that ended
                 batches.append(self._engine.open_events())
-            return columns_of_events(batches, self._engine.has_shapes())
+            point_axes = self._engine.dimensions() if self._engine.has_shapes() else 0
+            return columns_of_events(batches, point_axes, self._engine.has_bonds())
 
     def __getitem__(self, path: str) -> Any:
         """The present value at a path, such as `block1.velocity` or `energy.kinetic`."""
@@ -234,7 +262,7 @@ class Simulation:
             self._engine.write_bodies(os.fsencode(file), overwrite)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draws the bodies, walls, springs and joints as they are now, with Matplotlib. 3D is seen from the side."""
+        """Draws the bodies, walls, springs, joints and bonds now, with Matplotlib. 3D is seen from the side."""
         from carom import drawing
 
         return drawing.draw(self._picture(), ax)
@@ -393,6 +421,9 @@ class Simulation:
             picture = Picture(self.time, self.positions, self.diameters, self._engine.scenery())
             if self._engine.has_angles():
                 picture.angles, picture.outlines = self.angles, self.outlines
+            if self._engine.has_orientations():
+                picture.show_as_spheres(self.spheres)
+            picture.bonds = rows_of(self._engine.bonds()[1], 2, 3)
             return picture
 
 

@@ -51,7 +51,14 @@ std::optional<double> written_in(const Scene& scene, const std::string& path) {
 Json look_of(const Layout::Look& look) {
   Json outline = Json::array();
   for (const Vec& point : look.outline) outline.push_back({point.x, point.y});
-  return {{"round", look.shape != Shape::block}, {"fixed", look.fixed}, {"color", look.color}, {"outline", outline}};
+  Json spheres = Json::array();
+  for (const ClumpSphere& sphere : look.spheres)
+    spheres.push_back({{"centre", json_of(sphere.centre)}, {"radius", sphere.radius}});
+  return {{"round", look.shape != Shape::block},
+          {"fixed", look.fixed},
+          {"color", look.color},
+          {"outline", outline},
+          {"spheres", spheres}};
 }
 
 Json card_of(std::string_view text) {

@@ -1,7 +1,7 @@
 import type { Frame, Vec } from "./protocol";
 
-/** The joints of one frame, as lines and dots. Each two points of `rods` and of `ropes` are the ends of a line. */
-export type Joints = Record<"rods" | "ropes" | "pins" | "welds", Vec[]>;
+/** The joints of one frame, as lines and dots. Each two points of `rods`, `ropes` and `bonds` are the ends of one. */
+export type Joints = Record<"rods" | "ropes" | "bonds" | "pins" | "welds", Vec[]>;
 
 export function jointsIn(numbers: Float64Array, ends: Frame["ends"]): Joints {
   const points = (from: number, to: number): Vec[] =>
@@ -12,7 +12,8 @@ export function jointsIn(numbers: Float64Array, ends: Frame["ends"]): Joints {
   return {
     rods: points(ends.ghost, ends.rods),
     ropes: points(ends.rods, ends.ropes),
-    pins: points(ends.ropes, ends.pins),
+    bonds: points(ends.ropes, ends.bonds),
+    pins: points(ends.bonds, ends.pins),
     welds: points(ends.pins, ends.welds),
   };
 }

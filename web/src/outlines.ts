@@ -18,8 +18,12 @@ export function cornersOf({ setting, bodies }: Cast, body: number): Vec[] {
 }
 
 /** The distance of its farthest point from its centre. */
-export const reachOf = (cast: Cast, body: number): number =>
-  isShape(cast.setting, body) ? Math.max(...cornersOf(cast, body).map(length)) : cast.bodies.radius(body);
+export function reachOf(cast: Cast, body: number): number {
+  if (isShape(cast.setting, body)) return Math.max(...cornersOf(cast, body).map(length));
+  const spheres = lookOf(cast.setting, body)?.spheres ?? [];
+  const inDiameters = spheres.reduce((most, { centre, radius }) => Math.max(most, length(centre) + radius), 0);
+  return (2 * inDiameters || 1) * cast.bodies.radius(body);
+}
 
 /** How far from its centre a line along a unit vector leaves it for good. */
 export function rimAlong(cast: Cast, body: number, direction: Vec): number {

@@ -167,6 +167,8 @@ export interface Look {
   color: string;
   /** A shape's boundary, in diameters about its centre of mass. Empty for a disc. */
   outline: [number, number][];
+  /** A clump's, measured likewise. Empty for any other body. */
+  spheres: { centre: Vec; radius: number }[];
 }
 
 /** What stays the same until the scene is edited. Its region is the box. */
@@ -268,7 +270,7 @@ export interface Frame {
   hasGhost: boolean;
   summary: Summary;
   /** Where each part of the frame's numbers ends. New rows for the graphs follow the last. */
-  ends: Record<"bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "pins" | "welds", number>;
+  ends: Record<"bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "bonds" | "pins" | "welds", number>;
   /** The sliders' values now, and in the scene that Restart starts. */
   controls: { path: string; value: number; start: number }[];
   /** One for each shape. */

@@ -50,6 +50,7 @@ std::map<std::size_t, Tether> tethers_of(const Simulation& simulation) {
 double reach_of(const Layout::Look& look) {
   double reach = 0.5;
   for (const Vec& point : look.outline) reach = std::max(reach, norm(point));
+  for (const ClumpSphere& sphere : look.spheres) reach = std::max(reach, norm(sphere.centre) + sphere.radius);
   return reach;
 }
 
@@ -67,13 +68,19 @@ void pack_joints(const Simulation& simulation, std::vector<double>& numbers, Jso
       figure.pins.push_back(end);
     }
   }
+  std::vector<Vec> bonds;
+  for (const BondPose& bond : simulation.bonds()) bonds.insert(bonds.end(), bond.ends.begin(), bond.ends.end());
+  const bool is_flat = simulation.scene().dimensions < 3;
   const auto pack = [&](const auto& points) {
     for (const Vec& point : points) numbers.insert(numbers.end(), {point.x, point.y, point.z});
   };
   for (const auto& rod : figure.rods) pack(rod);
   ends["rods"] = numbers.size();
   for (const auto& link : figure.ropes) pack(link);
+  if (is_flat) pack(bonds);
   ends["ropes"] = numbers.size();
+  if (!is_flat) pack(bonds);
+  ends["bonds"] = numbers.size();
   pack(figure.pins);
   ends["pins"] = numbers.size();
   pack(figure.welds);

@@ -6,7 +6,8 @@
 
 namespace carom::lab {
 
-/// Adds the corners of the rods, ropes, pins and welds to `numbers`, and notes in `ends` where each part ends.
+/// Adds the corners of the rods, ropes, bonds, pins and welds to `numbers`, and notes in `ends` where each part ends.
+/// In a plane a bond is drawn as a rope.
 void pack_joints(const Simulation& simulation, std::vector<double>& numbers, Json& ends);
 
 /// For each body that hangs from something fixed, the region that it can swing through.

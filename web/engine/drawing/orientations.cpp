@@ -14,8 +14,10 @@ bool has_friction(const Scene& scene) {
 bool has_spin(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const auto is_twisted = [](const Body& body) { return body.torque != Vec{}; };
-  return has_friction(scene) || simulation.summary().energy.rotational > 0 ||
-         std::any_of(scene.bodies.begin(), scene.bodies.end(), is_twisted) || simulation.layout().has_angles;
+  const Layout layout = simulation.layout();
+  return has_friction(scene) || !scene.bonds.empty() || simulation.summary().energy.rotational > 0 ||
+         std::any_of(scene.bodies.begin(), scene.bodies.end(), is_twisted) || layout.has_angles ||
+         layout.has_orientations;
 }
 
 void Orientations::Turn::rotate(const Vec& rotation) {
@@ -33,10 +35,16 @@ void Orientations::follow(const Simulation& simulation) {
   const double elapsed = turns_.empty() ? 0 : simulation.time() - time_;
   time_ = simulation.time();
   turns_.resize(simulation.body_count());
+  const bool are_followed = !simulation.scene().shapes.empty() && simulation.layout().has_orientations;
   for (std::size_t i = 0; i < turns_.size(); ++i) {
-    const Vec spin = simulation.body(i).spin;
-    turns_[i].rotate(elapsed / 2 * (turns_[i].spin + spin));
-    turns_[i].spin = spin;
+    const BodyState body = simulation.body(i);
+    const Quaternion& own = body.orientation;
+    if (are_followed) {
+      turns_[i] = {body.spin, {own.x, own.y, own.z}, own.w};
+      continue;
+    }
+    turns_[i].rotate(elapsed / 2 * (turns_[i].spin + body.spin));
+    turns_[i].spin = body.spin;
   }
 }
 

@@ -12,7 +12,8 @@ bool has_friction(const Scene& scene);
 bool has_spin(const Simulation& simulation);
 
 /// How far each body has turned, for the picture alone. Round bodies move the same however they are turned, so
-/// without `Layout::has_angles` the engine keeps only their spins, and these are summed here from frame to frame.
+/// without `Layout::has_angles` or a clump the engine keeps only their spins, and these are summed here from frame
+/// to frame.
 class Orientations {
  public:
   void forget() { turns_.clear(); }

@@ -9,8 +9,9 @@ import {
   type MeshLambertMaterial,
   type Scene,
 } from "three";
-import { subtract, type Bodies } from "../../bodies";
-import type { Vec } from "../../protocol";
+import { add, lookOf, subtract, type Bodies } from "../../bodies";
+import { spheresOf } from "../../clumps";
+import type { Setting, Vec } from "../../protocol";
 import type { Colouring } from "../colouring";
 
 /** Light and dark octants, which show a turn about any axis. */
@@ -21,10 +22,17 @@ function chequer(): DataTexture {
   return texture;
 }
 
-/** The bodies that are present, drawn in one call. The instances are in the order of `Bodies.present`. */
+function countSpheres(setting: Setting, bodies: Bodies): number {
+  let count = 0;
+  for (let body = 0; body < bodies.count; body++) count += Math.max(lookOf(setting, body)?.spheres.length ?? 0, 1);
+  return count;
+}
+
+/** The spheres of the bodies that are present, drawn in one call. */
 export class Spheres {
   mesh: InstancedMesh | null = null;
-  private present: number[] = [];
+  /** The body of each instance. */
+  owners: number[] = [];
   private readonly marks = chequer();
 
   constructor(
@@ -32,8 +40,11 @@ export class Spheres {
     private readonly material: MeshLambertMaterial,
   ) {}
 
-  show(bodies: Bodies | null, origin: Vec, showsSpin: boolean): void {
-    if (this.mesh?.instanceMatrix.count !== bodies?.count) this.makeRoomFor(bodies);
+  show(setting: Setting, bodies: Bodies | null, origin: Vec, spins: boolean): void {
+    const room = bodies ? countSpheres(setting, bodies) : undefined;
+    if (this.mesh?.instanceMatrix.count !== room) this.makeRoomFor(room);
+    // A clump shows its own turning.
+    const showsSpin = spins && room === bodies?.count;
     if (showsSpin !== !!this.material.map) {
       this.material.map = showsSpin ? this.marks : null;
       this.material.needsUpdate = true;
@@ -41,27 +52,32 @@ export class Spheres {
     const { mesh } = this;
     if (!mesh || !bodies) return;
     const [matrix, position, turn, size] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()];
-    this.present = bodies.present;
-    mesh.count = this.present.length;
-    this.present.forEach((body, instance) => {
-      position.set(...subtract(bodies.position(body), origin));
+    this.owners = [];
+    for (const body of bodies.present) {
+      const middle = subtract(bodies.position(body), origin);
       if (showsSpin) turn.set(...bodies.orientation(body));
-      mesh.setMatrixAt(instance, matrix.compose(position, turn, size.setScalar(bodies.radius(body))));
-    });
+      for (const { centre, radius } of spheresOf({ setting, bodies }, body)) {
+        position.set(...add(middle, centre));
+        mesh.setMatrixAt(this.owners.length, matrix.compose(position, turn, size.setScalar(radius)));
+        this.owners.push(body);
+      }
+    }
+    mesh.count = this.owners.length;
     mesh.instanceMatrix.needsUpdate = true;
   }
 
   paint(colouring: Colouring): void {
     const colour = new Color();
-    this.present.forEach((body, instance) => this.mesh?.setColorAt(instance, colour.setHex(colouring.rgbOf(body))));
+    this.owners.forEach((body, instance) => this.mesh?.setColorAt(instance, colour.setHex(colouring.rgbOf(body))));
     if (this.mesh?.instanceColor) this.mesh.instanceColor.needsUpdate = true;
   }
 
-  private makeRoomFor(bodies: Bodies | null): void {
+  private makeRoomFor(count: number | undefined): void {
     this.mesh?.removeFromParent().dispose();
     this.mesh?.geometry.dispose();
-    const detail = (bodies?.count ?? 0) > 2000 ? 5 : (bodies?.count ?? 0) > 100 ? 9 : 20;
-    this.mesh = bodies && new InstancedMesh(new SphereGeometry(1, 2 * detail, detail), this.material, bodies.count);
+    const detail = (count ?? 0) > 2000 ? 5 : (count ?? 0) > 100 ? 9 : 20;
+    this.mesh =
+      count === undefined ? null : new InstancedMesh(new SphereGeometry(1, 2 * detail, detail), this.material, count);
     if (this.mesh) this.scene.add(Object.assign(this.mesh, { frustumCulled: false }));
   }
 }

@@ -30,6 +30,7 @@ import type { Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { mostAnnotated, shows, type Framing } from "../framing";
 import { arrowKeys, isShortcut, listenForGestures, zoomKeys, type Grip } from "../gestures";
+import { Bonds3d } from "./bonds3d";
 import { Spheres } from "./spheres";
 import { Walls3d } from "./walls3d";
 
@@ -43,6 +44,7 @@ export class Stage3d {
     this.scene,
     new MeshLambertMaterial({ transparent: true, opacity: 0.25, color: "grey" }),
   );
+  private readonly bonds = new Bonds3d(this.scene);
   private readonly walls = new Walls3d();
   private readonly box = new Box3Helper(new Box3());
   private readonly centre = new Mesh(new OctahedronGeometry(), new MeshBasicMaterial({ depthTest: false }));
@@ -99,9 +101,10 @@ export class Stage3d {
     if (!state || this.canvas.clientWidth === 0) return;
     const { framing } = this;
     this.scene.background = new Color(theme.card);
-    this.spheres.show(state.bodies, framing.origin, state.setting.hasSpin);
+    this.spheres.show(state.setting, state.bodies, framing.origin, state.setting.hasSpin);
     this.spheres.paint(this.colouring);
-    this.ghosts.show(state.ghost, framing.origin, false);
+    this.ghosts.show(state.setting, state.ghost, framing.origin, false);
+    this.bonds.show(state.joints.bonds, framing.origin);
     this.walls.show(state, framing);
 
     const corner = (sides: (number | null)[], open: Vec): Vector3 =>
@@ -197,12 +200,12 @@ export class Stage3d {
 
   /** In a crowd a drag turns the camera, unless it `insists`. */
   private gripAt(at: Point, insists: boolean): Grip | null {
-    const { mesh } = this.spheres;
+    const { mesh, owners } = this.spheres;
     const { state } = this.lab;
     if (!mesh || !state || (state.bodies.count > mostAnnotated && !insists)) return null;
     mesh.computeBoundingSphere();
     const [hit] = this.rayAt(at).intersectObject(mesh);
-    const body = state.bodies.present[hit?.instanceId ?? -1];
+    const body = owners[hit?.instanceId ?? -1];
     if (!hit || body === undefined) return null;
     const plane = new Plane().setFromNormalAndCoplanarPoint(this.camera.getWorldDirection(new Vector3()), hit.point);
     const offset = subtract(state.bodies.position(body), hit.point.toArray());
