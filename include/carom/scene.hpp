@@ -80,9 +80,9 @@ struct MaterialPair {
   std::optional<double> tangential_stiffness;
   std::optional<double> rolling_friction;
   std::optional<bool> stick;
-  std::optional<double> twisting_friction = {};
-  std::optional<double> surface_energy = {};
-  std::optional<double> cohesion = {};
+  std::optional<double> twisting_friction;
+  std::optional<double> surface_energy;
+  std::optional<double> cohesion;
   Bridge bridge = {};
 };
 
@@ -140,9 +140,9 @@ struct NamedShape {
   std::vector<Vec> points;
   std::vector<double> radii;
 
-  std::vector<ClumpSphere> spheres = {};
-  std::string file = {};
-  std::string mesh = {};
+  std::vector<ClumpSphere> spheres;
+  std::string file;
+  std::string mesh;
   double scale = 1;
   std::int64_t count = 20;
   MassProperties solid = {};
@@ -167,7 +167,7 @@ struct Body {
   Vec force = {};
   Vec thrust = {};
   Vec torque = {};  ///< like `spin`, it is along z in 2D
-  std::optional<Quaternion> orientation = {};
+  std::optional<Quaternion> orientation;
 };
 
 /// `[[spring]]`: each end is a fixed point or a body's name.

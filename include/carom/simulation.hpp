@@ -66,7 +66,7 @@ struct Layout {
     std::vector<Vec> outline;
     std::string shape_name;  ///< of its `[shape.NAME]`
     /// Empty unless it is a clump. They are placed as an outline's points are, by the body's orientation.
-    std::vector<ClumpSphere> spheres = {};
+    std::vector<ClumpSphere> spheres;
   };
 
   Vec min;  ///< of the box; infinite where it has no side

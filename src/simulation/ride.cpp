@@ -90,7 +90,7 @@ Vec attractive_force_on(const Simulation& simulation, const BodyState& body) {
 bool is_shape(const Simulation& simulation, std::size_t body) {
   if (simulation.scene().shapes.empty()) return false;
   const Layout layout = simulation.layout();
-  return !layout.looks[layout.look_of[body]].outline.empty();
+  return !layout.looks[layout.look_of[body]].shape_name.empty();
 }
 
 Vec applied_force_on(const Simulation& simulation, std::size_t body) {

@@ -33,7 +33,7 @@ std::optional<std::vector<CellPlane>> planes_of_cell(std::span<const ClumpSphere
     } else if (distance + 1 <= radius) {
       return std::nullopt;
     } else if (distance < 1 + radius && distance + radius > 1) {
-      double height = (squared(distance) + 1 - squared(radius)) / (2 * distance);
+      double height = (squared(distance) + (1 - radius) * (1 + radius)) / (2 * distance);
       if (std::abs(height) < plane_blur / 8) height = plane_blur / 8;  // the centre must lie to one side
       planes.push_back({apart / distance, height});
     }

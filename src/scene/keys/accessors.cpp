@@ -13,7 +13,7 @@ namespace {
 
 /// An accessor from its two conversions. `decode` gives nothing for a value that it refuses.
 template <class Member, class Encode, class Decode>
-Accessor make(std::string expects, Member& member, Encode encode, Decode decode) {
+Accessor make(std::string expects, Member& member, Encode encode, const Decode& decode) {
   return {std::move(expects), [&member, encode] { return Value(encode(member)); },
           [&member, decode](const Value& value) {
             const auto decoded = decode(value);
@@ -264,7 +264,7 @@ Accessor triangles(std::vector<Triangle>& member) {
 }
 
 Accessor two_names(std::array<std::string, 2>& member) {
-  return make(R"(two names, as ["glass", "wall"])", member, each(as_is), two_names_in);
+  return make(R"(two names, as ["glass", "wall"])", member, each(as_is), &two_names_in);
 }
 
 Accessor pairs_of_names(std::vector<std::array<std::string, 2>>& member) {

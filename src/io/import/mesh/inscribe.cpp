@@ -19,7 +19,9 @@ struct SampleGrid {
 
   SampleGrid(const Bounds& bounds, double volume, double wanted_inside) : spacing(root(volume / wanted_inside, 3)) {
     constexpr double most_points = 4e6;
-    const auto along = [&](int axis) { return 2 * std::floor(bounds.high[axis] / spacing) + 1; };
+    const auto along = [&](int axis) {
+      return 2 * std::floor(std::max(bounds.high[axis], -bounds.low[axis]) / spacing) + 1;
+    };
     while (along(0) * along(1) * along(2) > most_points) spacing *= 1.1;
     for (int axis = 0; axis < 3; ++axis) half[axis] = static_cast<int>(along(axis) / 2);
   }
