@@ -75,13 +75,15 @@ double number(const Simulation& simulation, std::string_view path) {
 }
 
 std::vector<double> motion_of(const Simulation& simulation) {
+  const Layout layout = simulation.layout();
   std::vector<double> numbers;
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
     const BodyState body = simulation.body(i);
     for (const Vec& vector : {body.position, body.velocity, body.spin})
       numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
     const Quaternion& turn = body.orientation;
-    numbers.insert(numbers.end(), {body.angle, turn.w, turn.x, turn.y, turn.z});
+    if (layout.has_angles) numbers.push_back(body.angle);
+    if (layout.has_orientations) numbers.insert(numbers.end(), {turn.w, turn.x, turn.y, turn.z});
   }
   return numbers;
 }

@@ -36,7 +36,7 @@ std::string failure_of(const Scene& scene, double time);
 
 double number(const Simulation& simulation, std::string_view path);
 
-/// Every position, velocity, spin, angle and orientation, for comparing bit by bit.
+/// Every position, velocity and spin, and every angle or orientation that is followed, for comparing bit by bit.
 std::vector<double> motion_of(const Simulation& simulation);
 
 /// The narrowest gap between two bodies, by looking at all pairs.
