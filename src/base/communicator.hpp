@@ -13,11 +13,12 @@ namespace carom {
 
 using Bytes = Ranks::Bytes;
 
+/// Appends an item, or the first bytes of it.
 template <class Item>
-void pack(Bytes& bytes, const Item& item) {
+void pack(Bytes& bytes, const Item& item, std::size_t size = sizeof(Item)) {
   static_assert(std::is_trivially_copyable_v<Item>);
-  bytes.resize(bytes.size() + sizeof item);
-  std::memcpy(bytes.data() + bytes.size() - sizeof item, &item, sizeof item);
+  bytes.resize(bytes.size() + size);
+  std::memcpy(bytes.data() + bytes.size() - size, &item, size);
 }
 
 /// Takes out what `pack` put in.
@@ -28,10 +29,10 @@ class Unpacker {
   [[nodiscard]] bool is_done() const { return next_ == end_; }
 
   template <class Item>
-  Item take() {
+  Item take(std::size_t size = sizeof(Item)) {
     Item item;
-    std::memcpy(static_cast<void*>(&item), next_, sizeof item);
-    next_ += sizeof item;
+    std::memcpy(static_cast<void*>(&item), next_, size);
+    next_ += size;
     return item;
   }
 

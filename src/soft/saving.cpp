@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/limits.hpp"
 #include "soft/step/stepper.hpp"
 
 // What the soft solver keeps in a checkpoint. It is all by the numbers of bodies: slots and lists have no effect on the
@@ -11,14 +12,24 @@
 namespace carom::soft {
 namespace {
 
-void transfer_key(Archive& archive, Pair& pair) { archive(pair.i, pair.j); }
+void transfer_key(Archive& archive, Pair& pair, bool /*has_clumps*/) { archive(pair.i, pair.j); }
 
-void transfer_key(Archive& archive, WallContact& contact) {
-  archive(contact.i, contact.j);
-  archive.finite(contact.normal, contact.overlap, contact.weight);
+void transfer_key(Archive& archive, SpherePair& pair, bool /*has_clumps*/) {
+  Index sphere_i = pair.sphere_i;
+  Index sphere_j = pair.sphere_j;
+  archive(pair.i, pair.j, sphere_i, sphere_j);
+  archive.require(std::max(sphere_i, sphere_j) < limits::clump_spheres);
+  pair.sphere_i = static_cast<std::uint16_t>(sphere_i);
+  pair.sphere_j = static_cast<std::uint16_t>(sphere_j);
 }
 
-void transfer_key(Archive& archive, WallWeld& weld) {
+void transfer_key(Archive& archive, WallContact& contact, bool has_clumps) {
+  archive(contact.i, contact.j);
+  archive.finite(contact.normal, contact.overlap, contact.weight);
+  if (has_clumps) archive(contact.sphere);
+}
+
+void transfer_key(Archive& archive, WallWeld& weld, bool /*has_clumps*/) {
   archive(weld.i, weld.j);
   archive.finite(weld.anchor);
 }
@@ -66,26 +77,26 @@ void write_contacts(Archive& archive, const Communicator& comm, const std::vecto
     if (k % most_listed == 0) fetch(k);
     if (!comm.leads()) return;
     Key key = listed[k % most_listed];
-    transfer_key(archive, key);
+    transfer_key(archive, key, particles.has_clumps());
     transfer_history(archive, listed, k % most_listed);
   });
 }
 
 /// Each rank keeps those that are its own, and each must be some rank's.
 template <class Key, class Possible, class Own>
-void read_contacts(Archive& archive, const Communicator& comm, std::vector<BlockContacts>& lists,
+void read_contacts(Archive& archive, const Communicator& comm, bool has_clumps, std::vector<BlockContacts>& lists,
                    ContactList<Key> BlockContacts::* list, const HistoryLayouts& layouts, const Possible& is_possible,
                    const Own& is_own) {
   const std::size_t width = (BlockContacts(layouts).*list).width();
   transfer_width(archive, width);
-  const std::size_t count = archive.count(0, sizeof(Key) + 8 * width);
+  const std::size_t count = archive.count(0, sizeof(Pair) + 8 * width);
   double kept = 0;
   for (std::size_t left = count; left > 0;) {
     ContactList<Key>& contacts = lists.emplace_back(layouts).*list;
     contacts.reserve(std::min(left, most_listed));
     for (; left > 0 && contacts.size() < most_listed; --left) {
       Key key{};
-      transfer_key(archive, key);
+      transfer_key(archive, key, has_clumps);
       archive.require(is_possible(key));
       contacts.add(key);
       transfer_history(archive, contacts, contacts.size() - 1);
@@ -188,6 +199,30 @@ void Stepper::transfer(Archive& archive) {
   progress_.mass_moment = moment;
 }
 
+void Stepper::transfer_momenta(Archive& archive) {
+  struct Row {
+    Index body;
+    Vec momentum;
+  };
+  std::vector<Vec> page;
+  const auto fetch = [&](Index first) {
+    std::vector<Row> own;
+    for (Index body = first; body < std::min<std::size_t>(first + most_listed, world_->size()); ++body) {
+      if (particles_.owns(body)) own.push_back({body, particles_.momentum[particles_.slot[body]].sum});
+    }
+    page.assign(most_listed, {});
+    for (const Row& row : comm_.gather(std::move(own))) page[row.body - first] = row.momentum;
+  };
+  archive.require(archive.count(world_->size(), sizeof(Vec)) == world_->size());
+  archive.rows(world_->size(), [&](std::size_t row) {
+    const auto body = static_cast<Index>(row);
+    if (!archive.is_reading() && row % most_listed == 0) fetch(body);
+    Vec momentum = archive.is_reading() ? Vec{} : page[row % most_listed];
+    archive.finite(momentum);
+    if (archive.is_reading() && particles_.owns(body)) particles_.momentum[particles_.slot[body]] = {momentum};
+  });
+}
+
 void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   const HistoryLayouts& layouts = contacts_.layouts();
   if (!archive.is_reading()) {
@@ -195,6 +230,8 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::walls, layouts.walls, particles_);
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::welds, layouts.welds, particles_);
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_welds, layouts.welds, particles_);
+    if (world_->has_clumps)
+      write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::spheres, layouts.pairs, particles_);
     if (!world_->has_outlines) return;
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::footings, layouts.footings, particles_);
     write_contacts(archive, comm_, contacts_.blocks(), &BlockContacts::wall_footings, layouts.footings, particles_);
@@ -214,7 +251,7 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
   const auto pair_if = [&](bool is_shaped) {
     return [&, is_shaped](const Pair& pair) {
       return is_pair(pair) && !(world.fixed(pair.i) && world.fixed(pair.j)) &&
-             (world.outline(pair.i) != nullptr || world.outline(pair.j) != nullptr) == is_shaped;
+             (!world.is_round(pair.i) || !world.is_round(pair.j)) == is_shaped;
     };
   };
   const auto on_wall_if = [&](bool is_shaped) {
@@ -222,18 +259,33 @@ void Stepper::transfer_contacts(Archive& archive, double time, double step) {
       return is_on_wall(pair) && (world.outline(pair.i) != nullptr) == is_shaped;
     };
   };
-  read_contacts(archive, comm_, saved.contacts, &BlockContacts::pairs, layouts, pair_if(false), has_both);
-  read_contacts(archive, comm_, saved.contacts, &BlockContacts::walls, layouts, on_wall_if(false), has_body);
+  const auto is_wall_contact = [&](const WallContact& contact) {
+    return on_wall_if(false)(contact) && contact.sphere < sphere_count_of(world, contact.i);
+  };
+  const auto is_sphere_pair = [&](const SpherePair& pair) {
+    return pair_if(true)(pair) && pair.sphere_i < sphere_count_of(world, pair.i) &&
+           pair.sphere_j < sphere_count_of(world, pair.j);
+  };
+  read_contacts(archive, comm_, world.has_clumps, saved.contacts, &BlockContacts::pairs, layouts, pair_if(false),
+                has_both);
+  read_contacts(archive, comm_, world.has_clumps, saved.contacts, &BlockContacts::walls, layouts, is_wall_contact,
+                has_body);
   if (archive.version() > 1) {
     const auto if_welds = [&](const auto& is_possible) {
       return [&](const Pair& pair) { return settings_.has_welds && is_possible(pair); };
     };
-    read_contacts(archive, comm_, saved.contacts, &BlockContacts::welds, layouts, if_welds(is_pair), has_both);
-    read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_welds, layouts, if_welds(is_on_wall), has_body);
+    read_contacts(archive, comm_, world.has_clumps, saved.contacts, &BlockContacts::welds, layouts, if_welds(is_pair),
+                  has_both);
+    read_contacts(archive, comm_, world.has_clumps, saved.contacts, &BlockContacts::wall_welds, layouts,
+                  if_welds(is_on_wall), has_body);
   }
+  if (world.has_clumps)
+    read_contacts(archive, comm_, true, saved.contacts, &BlockContacts::spheres, layouts, is_sphere_pair, has_both);
   if (world.has_outlines) {
-    read_contacts(archive, comm_, saved.contacts, &BlockContacts::footings, layouts, pair_if(true), has_both);
-    read_contacts(archive, comm_, saved.contacts, &BlockContacts::wall_footings, layouts, on_wall_if(true), has_body);
+    read_contacts(archive, comm_, world.has_clumps, saved.contacts, &BlockContacts::footings, layouts, pair_if(true),
+                  has_both);
+    read_contacts(archive, comm_, world.has_clumps, saved.contacts, &BlockContacts::wall_footings, layouts,
+                  on_wall_if(true), has_body);
   }
   adopt(std::move(saved));
 }

@@ -58,14 +58,14 @@ struct Members {
     smallest_reach = std::min(smallest_reach, world.reach(body));
     if (world.fixed(body)) return;
     ++moving;
-    if (world.outline(body) != nullptr) ++shapes;
+    if (!world.is_round(body)) ++shapes;
     const double mass = proportions.quick_mass(body);
     if (mass < lightest) radius_of_lightest = 0;
     if (mass <= lightest) radius_of_lightest = std::max(radius_of_lightest, radius);
     next_lightest = std::min(next_lightest, std::max(lightest, mass));
     lightest = std::min(lightest, mass);
     heaviest = std::max(heaviest, world.mass[body]);
-    const double sweep = world.outline(body) != nullptr ? norm(frame.spin_of(body)) * world.reach(body) : 0;
+    const double sweep = world.is_round(body) ? 0 : norm(frame.spin_of(body)) * world.reach(body);
     top_speed = std::max(top_speed, norm(frame.velocity[body]) + sweep);
   }
 };

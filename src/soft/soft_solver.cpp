@@ -17,7 +17,8 @@ constexpr double ledger_tolerance = 0.02;
 std::uint64_t steps_per_slice(const World& world) {
   const std::uint64_t bodies = world.size();
   if (world.attraction > 0) return 1 + 800'000 / (80 + bodies * bodies);
-  const std::uint64_t each = world.has_outlines ? 40 : (world.rules.any_sticks() ? 16 : (is_rough(world) ? 4 : 1));
+  const std::uint64_t each =
+      world.has_outlines || world.has_clumps ? 40 : (world.rules.any_sticks() ? 16 : (is_rough(world) ? 4 : 1));
   const std::uint64_t cost = each * bodies + 16 * world.joints.size();
   return std::max(50'000 / (20 + cost), std::clamp<std::uint64_t>(2'000'000 / (1 + cost), 1, 20));
 }
@@ -156,6 +157,7 @@ class SoftSolver final : public Solver {
     archive.section({"STEP", 5, 1}, [&] { stepper_.transfer(archive); });
     archive.require(outset_.time >= 0 && outset_.time <= time && outset_.steps <= stepper_.progress().steps &&
                     std::abs(time - now()) <= 2 * (settings().step + rounding_at(time)));
+    if (world_->has_clumps) archive.section({"TURN", 1}, [&] { stepper_.transfer_momenta(archive); });
     archive.section({"GRIP", 2, 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
     archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });
     if (!recording_) log_.forget_lasting();

@@ -7,6 +7,7 @@
 #include "geometry/grids/sphere_grid.hpp"
 #include "scene/check.hpp"
 #include "setup/placing.hpp"
+#include "soft/clumps/spheres.hpp"
 #include "soft/settings.hpp"
 #include "soft/shapes/demands.hpp"
 #include "world/exclusions.hpp"
@@ -36,6 +37,12 @@ Overlaps::Overlaps(const World& world, const Observation& start, const Profiles*
     };
     grid.for_each_near(sphere, [&](Index other) {
       if ((world.fixed(body) && world.fixed(other)) || exclusions.has_pair(body, other, start.time)) return true;
+      if (world.clump(body) != nullptr || world.clump(other) != nullptr) {
+        for_each_overlap(world, body, start.frame.orientation_of(body), other, start.frame.orientation_of(other),
+                         world.box.nearest_image(grid[other].centre - sphere.centre),
+                         [&](double depth, double /*radius*/) { include(world.contact_class(other), {depth}); });
+        return true;
+      }
       const double distance = norm(world.box.nearest_image(grid[other].centre - sphere.centre));
       include(world.contact_class(other), is_shape || world.outline(other) != nullptr
                                               ? overlap_of_pair(world, *profiles, start.frame, other, body)
@@ -45,6 +52,12 @@ Overlaps::Overlaps(const World& world, const Observation& start, const Profiles*
     grid.place(body, sphere);
     for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
       if (exclusions.has_wall(body, wall, start.time)) continue;
+      if (world.clump(body) != nullptr) {
+        for_each_overlap(
+            world, body, sphere.centre, start.frame.orientation_of(body), world.walls[wall], start.time,
+            [&](double depth, double /*radius*/) { include(world.walls[wall].contact_class, {depth}, wall); });
+        continue;
+      }
       const Clearance nearest = world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time);
       StartOverlap overlap{sphere.radius - nearest.distance};
       if (is_shape && overlap.depth > 0)

@@ -22,6 +22,8 @@ struct ContactHistory {
   double compliance = 0;
   Vec sliding;
   Vec rolling;
+  std::uint16_t sphere_a = 0;  ///< of clumps
+  std::uint16_t sphere_b = 0;
 };
 
 /// What one point of lasting contact puts on body a.

@@ -37,15 +37,34 @@ Particles::Particles(const World& world, const Frame& frame, const ForceGrids& i
       torque(world.can_spin(has_welds) ? place.size() : 0),
       attitude(world.has_angles ? place.size() : 0),
       contact_class(world.rules.classes() > 1 ? place.size() : 0),
+      orientation(world.has_clumps ? place.size() : 0),
+      axes(orientation.size()),
+      momentum(orientation.size()),
+      build(orientation.size()),
+      form(orientation.size()),
+      forms(world.has_clumps ? std::make_shared<const Forms>(forms_of(world)) : nullptr),
       grids(its_grids),
       finer(place.size() * finer_per_slot()),
       slot(world.size(), none),
       has_shapes(world.has_outlines) {
   body.reserve(frame.position.size());
   for (Index i = 0; i < world.size(); ++i) smallest_radius = std::min(smallest_radius, world.reach(i));
+  finest_radius = smallest_radius;
+  for (Index i = 0; has_clumps() && i < world.size(); ++i)
+    finest_radius = std::min(finest_radius, finest_radius_of(world, i));
   for (Index i = frame.first; i < frame.end(); ++i) {
-    if (frame.has(i)) add(world, {i, frame.position_of(i), frame.velocity_of(i), frame.spin_of(i), frame.angle_of(i)});
+    if (!frame.has(i)) continue;
+    const Quaternion turn = frame.orientation_of(i);
+    add(world, {i, frame.position_of(i), frame.velocity_of(i), frame.spin_of(i), frame.angle_of(i), turn,
+                has_clumps() ? world.spin_momentum(i, frame.spin_of(i), turn) : Vec{}});
   }
+}
+
+double Particles::turning_between(Index at, const Vec& a, const Vec& b) const {
+  if (!is_clump(at)) return spin[at].inverse_mass * dot(a, b);
+  const Vec u = rotated_back(a, axes[at].quaternion());
+  const Vec v = rotated_back(b, axes[at].quaternion());
+  return spin[at].inverse_mass * (u.x * v.x + build[at].second_share * u.y * v.y + build[at].third_share * u.z * v.z);
 }
 
 void Particles::make_room(std::size_t slots) {
@@ -55,7 +74,8 @@ void Particles::make_room(std::size_t slots) {
     column.reserve(count);  // and not twice the old size
     column.resize(count);
   };
-  [&](auto&... columns) { (grow(columns), ...); }(place, motion, force, spin, torque, attitude, contact_class);
+  [&](auto&... columns) { (grow(columns), ...); }(place, motion, force, spin, torque, attitude, contact_class,
+                                                  orientation, axes, momentum, build, form);
   finer.resize(place.size() * finer_per_slot());
   body.reserve(place.size());
 }
@@ -83,6 +103,14 @@ void Particles::put(Index at, const World& world, const BodyRecord& record) {
   motion[at] = {record.velocity, world.inverse_mass(record.body)};
   if (!spin.empty()) spin[at] = {record.spin, world.inverse_inertia(record.body)};
   if (!contact_class.empty()) contact_class[at] = static_cast<std::uint8_t>(world.contact_class(record.body));
+  if (has_clumps()) {
+    form[at] = &forms->at(world.clump(record.body));
+    build[at] = form[at]->build;
+    build[at].scale = form[at]->is_clump ? world.scale(record.body) : world.radius(record.body);
+    build[at].lever *= build[at].scale;
+    momentum[at] = {record.momentum};
+    set_orientation(at, record.orientation);
+  }
   if (attitude.empty()) return;
   attitude[at].kind = world.kind[record.body];
   set_angle(at, record.angle);
@@ -110,7 +138,7 @@ void Particles::close_gaps(const ThreadTeam& team) {
 
 void Particles::reorder(const std::vector<Index>& from, const ThreadTeam& team) {
   const auto gather_each = [&](auto&... columns) { (gather(columns, from, size(), force.data(), team), ...); };
-  gather_each(place, motion, spin, attitude, contact_class, body);
+  gather_each(place, motion, spin, attitude, contact_class, orientation, axes, momentum, build, form, body);
   body.resize(from.size());
   size_ = static_cast<Index>(from.size());
   team.split(size(), [&](Index first, Index end) {
@@ -124,12 +152,14 @@ void Particles::copy_to(Frame& frame) const {
   frame.velocity.resize(slot.size());
   frame.spin.resize(spin.empty() ? 0 : slot.size());
   frame.angle.resize(attitude.empty() ? 0 : slot.size());
+  frame.orientation.resize(has_clumps() ? slot.size() : 0);
   for (Index at = 0; at < size(); ++at) {
     if (is_vacant(at)) continue;
     frame.position[body[at]] = place[at].position;
     frame.velocity[body[at]] = motion[at].velocity;
     if (!spin.empty()) frame.spin[body[at]] = spin[at].velocity;
     if (!attitude.empty()) frame.angle[body[at]] = attitude[at].angle;
+    if (has_clumps()) frame.orientation[body[at]] = orientation_of(at);
   }
 }
 
@@ -144,6 +174,7 @@ void Particles::exchange(Index at, Frame& frame, Index row) {
   std::swap(frame.velocity[row], motion[at].velocity);
   if (!spin.empty()) std::swap(frame.spin[row], spin[at].velocity);
   if (!attitude.empty()) set_angle(at, std::exchange(frame.angle[row], attitude[at].angle));
+  if (has_clumps()) set_orientation(at, std::exchange(frame.orientation[row], orientation_of(at)));
 }
 
 }  // namespace carom::soft

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "base/large_vector.hpp"
 #include "math/orderless_sum.hpp"
 #include "soft/bodies/force_grids.hpp"
+#include "soft/bodies/forms.hpp"
 #include "soft/bodies/turn.hpp"
 #include "soft/parallel/thread_team.hpp"
 #include "world/world.hpp"
@@ -17,29 +19,6 @@ namespace carom::soft {
 
 /// The most lanes of any kernel, and so the most items that one touches past the last that counts.
 constexpr std::size_t kernel_padding = most_lanes;
-
-// Kernels load these records whole, so each is four doubles.
-
-struct alignas(32) Place {
-  Vec position;
-  double radius = 0;  ///< a shape's reach. NaN in a slot whose body has left, so that it touches nothing
-};
-
-/// Serves for spin too, with the moment of inertia as the mass.
-struct alignas(32) Motion {
-  Vec velocity;             ///< half a step behind the position
-  double inverse_mass = 0;  ///< 0 for a fixed body
-};
-
-/// Serves for torque too.
-struct alignas(32) Force {
-  Vec sum;
-  double unused = 0;
-
-  // All four numbers take part, so that each of these is one instruction.
-  friend Force operator+(const Force& a, const Force& b) { return {a.sum + b.sum, a.unused + b.unused}; }
-  friend Force operator-(const Force& a, const Force& b) { return {a.sum - b.sum, a.unused - b.unused}; }
-};
 
 /// How a body is turned, in a plane.
 struct Attitude {
@@ -63,6 +42,9 @@ struct BodyRecord {
   Vec velocity;
   Vec spin;
   double angle = 0;
+  // Only among clumps.
+  Quaternion orientation = {};
+  Vec momentum = {};  ///< angular, about its centre
 };
 
 /// The bodies that are here, in slots that are sorted by place so that neighbours are near each other in memory too.
@@ -77,6 +59,14 @@ struct Particles {
   std::vector<Attitude> attitude;           ///< empty unless angles are followed
   std::vector<std::uint8_t> contact_class;  ///< empty if there is only one
 
+  // These are empty without clumps.
+  LargeVector<Rotation> orientation;
+  LargeVector<Rotation> axes;   ///< from the principal ones to the world's, which follows from the orientation
+  LargeVector<Force> momentum;  ///< angular, in the world's axes and half a step behind. A ghost's is not kept up
+  LargeVector<Build> build;
+  std::vector<const Form*> form;
+  std::shared_ptr<const Forms> forms;
+
   ForceGrids grids;
   /// For each slot, the folds after the first: a force and then a torque for each.
   LargeVector<Force> finer;
@@ -84,8 +74,10 @@ struct Particles {
   std::vector<Index> body;            ///< the body in each slot
   std::vector<Index> slot;            ///< the slot of each body, or `none`
   double smallest_radius = infinity;  ///< of all the world's bodies
+  double finest_radius = infinity;    ///< the same, of clumps' spheres too
   bool has_shapes = false;
 
+  Particles() = default;
   Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Communicator& comm = {},
             bool has_welds = false);
 
@@ -99,8 +91,32 @@ struct Particles {
   [[nodiscard]] Vec spin_of(Index at) const { return spin.empty() ? Vec{} : spin[at].velocity; }
   [[nodiscard]] double angle_of(Index at) const { return attitude.empty() ? 0 : attitude[at].angle; }
   [[nodiscard]] BodyRecord record_of(Index at) const {
-    return {body[at], place[at].position, motion[at].velocity, spin_of(at), angle_of(at)};
+    return {body[at],
+            place[at].position,
+            motion[at].velocity,
+            spin_of(at),
+            angle_of(at),
+            orientation_of(at),
+            has_clumps() ? momentum[at].sum : Vec{}};
   }
+
+  [[nodiscard]] bool has_clumps() const { return forms != nullptr; }
+  [[nodiscard]] bool is_clump(Index at) const { return has_clumps() && form[at]->is_clump; }
+  [[nodiscard]] Quaternion orientation_of(Index at) const {
+    return has_clumps() ? orientation[at].quaternion() : Quaternion{};
+  }
+  /// Among clumps: one of a body's spheres, from its centre.
+  [[nodiscard]] Place sphere_of(Index at, Index number) const {
+    const Place& sphere = form[at]->spheres[number];
+    return {rotated(build[at].scale * sphere.position, axes[at].quaternion()), build[at].scale * sphere.radius};
+  }
+  /// a . I^-1 b, for two torques.
+  [[nodiscard]] double turning_between(Index at, const Vec& a, const Vec& b) const;
+  void set_orientation(Index at, const Quaternion& turn) {
+    orientation[at] = Rotation::of(turn);
+    axes[at] = Rotation::of(turn * form[at]->principal_axes.quaternion());
+  }
+
   void set_angle(Index at, double angle) {
     attitude[at].angle = angle;
     if (has_shapes) attitude[at].turn = turn_by(angle);
@@ -133,7 +149,8 @@ struct Particles {
   /// Moves the content of slot `from[k]` to slot k.
   void reorder(const std::vector<Index>& from, const ThreadTeam& team);
 
-  /// The positions, velocities, spins and angles by body. What the frame says of absent bodies is left as it is.
+  /// The positions, velocities, spins, angles and orientations by body. What the frame says of absent bodies is left as
+  /// it is.
   void copy_to(Frame& frame) const;
   void exchange_with(Frame& frame);
   void exchange(Index at, Frame& frame, Index row);

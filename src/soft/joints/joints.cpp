@@ -4,15 +4,33 @@
 #include <set>
 #include <utility>
 
+#include "soft/clumps/spheres.hpp"
 #include "soft/shapes/shape_worker.hpp"
 
 namespace carom::soft {
 namespace {
 
+double energy_among_clumps(const World& world, const Laws& laws, const Particles& particles, const JointElement& joint,
+                           double time) {
+  const ContactLaw& law = joint_law_of(joint, world, laws);
+  double energy = 0;
+  const auto add = [&](double overlap, double radius) { energy += laws.normal_energy(law, overlap, radius); };
+  const BodyRecord to = particles.record_of(particles.slot[joint.to]);
+  if (joint.wall != none) {
+    for_each_overlap(world, to.body, to.position, to.orientation, world.walls[joint.wall], time, add);
+  } else {
+    const BodyRecord from = particles.record_of(particles.slot[joint.from]);
+    for_each_overlap(world, from.body, from.orientation, to.body, to.orientation,
+                     world.box.nearest_image(to.position - from.position), add);
+  }
+  return energy;
+}
+
 /// What a contact between the two sides of a joint would hold, as they stand.
 double energy_of_overlap(const World& world, const Laws& laws, const Particles& particles, const Profiles* profiles,
                          const JointElement& joint, double time) {
   if (world.fixed(joint.to) && (joint.from == none || world.fixed(joint.from))) return 0;
+  if (world.has_clumps) return energy_among_clumps(world, laws, particles, joint, time);
   const ContactLaw& law = joint_law_of(joint, world, laws);
   const auto& [position, radius] = particles.place[particles.slot[joint.to]];
   if (world.outline(joint.to) != nullptr || (joint.from != none && world.outline(joint.from) != nullptr)) {

@@ -22,7 +22,7 @@ double least_mobility_share(const StepPlan& plan, double step, Index slot) {
     const ContactLaw& law = laws.between(plan.particles.class_of(slot), other);
     damping = std::max({damping, squared(law.damping_per_root_mass), plan.has_welds ? 4 * law.stiffness : 0});
   }
-  const double mobility = end.mobility(plan.is_shape(slot) ? squared(end.radius) : 0);
+  const double mobility = end.mobility(plan.is_shape(slot) || plan.particles.is_clump(slot) ? squared(end.radius) : 0);
   return std::clamp(squared(2 * step) * damping * laws.normal->patch(end.radius / 100, end.radius) * mobility, 1e-4,
                     1.0);
 }
@@ -111,7 +111,7 @@ void Linkages::note_contacts(Particles& particles, const Communicator& comm) {
 
 double Linkages::coupling(const Particles& particles, Index member, const Push& a, const Push& b) const {
   const Index slot = particles.slot[layout_->bodies[member]];
-  const double turning = particles.turns() ? particles.spin[slot].inverse_mass * dot(a.torque, b.torque) : 0;
+  const double turning = particles.turns() ? particles.turning_between(slot, a.torque, b.torque) : 0;
   return particles.motion[slot].inverse_mass * dot(a.force, b.force) + turning;
 }
 

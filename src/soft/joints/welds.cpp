@@ -126,7 +126,7 @@ void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t know
     const double gap = norm(apart) - (ends.from.radius + ends.to.radius);
     // Bounding circles say nothing of how deep shapes are.
     const bool has_shape = plan.is_shape(from) || plan.is_shape(to);
-    const double overlap = has_shape ? 0 : -gap;
+    const double overlap = has_shape || particles.is_clump(from) || particles.is_clump(to) ? 0 : -gap;
     tally_weld(plan, load, overlap, ends.smaller_radius(), tally);
     tally.counts.weld_gap = std::max(tally.counts.weld_gap, gap);
     if (plan.has_pressure) tally.contacts.virial.add(dot(load.force, apart));

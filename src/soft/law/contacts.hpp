@@ -2,6 +2,8 @@
 
 #include <array>
 #include <numeric>
+#include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "soft/bodies/particles.hpp"
@@ -26,6 +28,7 @@ class ContactList {
   [[nodiscard]] std::size_t width() const { return layout_.width(); }
   [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
   [[nodiscard]] const Key& operator[](std::size_t contact) const { return keys_[contact]; }
+  [[nodiscard]] Key& key(std::size_t contact) { return keys_[contact]; }
 
   /// A contact's first number. Each of its others is `most_lanes` farther on.
   [[nodiscard]] double* history_of(std::size_t contact) { return width() == 0 ? nullptr : &at(contact, 0); }
@@ -94,6 +97,19 @@ class ContactList {
 
   void clear() { keys_.clear(); }
 
+  /// Takes the histories of another list, until they are given back. Contact k is key_of(k), as it was the last time.
+  template <class Other, class KeyOf>
+  void borrow(ContactList<Other>& lender, const KeyOf& key_of) {
+    layout_ = lender.layout_;
+    lanes_.swap(lender.lanes_);
+    while (size() < lender.size()) keys_.push_back(key_of(static_cast<Index>(size())));
+    keys_.resize(lender.size());
+  }
+  template <class Other>
+  void give_back(ContactList<Other>& lender) {
+    lanes_.swap(lender.lanes_);
+  }
+
   /// How many contacts have been added or moved since the last `sort`.
   [[nodiscard]] std::size_t disorder() const { return disorder_; }
 
@@ -113,6 +129,9 @@ class ContactList {
   }
 
  private:
+  template <class Other>
+  friend class ContactList;
+
   [[nodiscard]] std::size_t lanes_for(std::size_t count) const {
     return (count + most_lanes - 1) / most_lanes * width();
   }
@@ -135,7 +154,25 @@ struct WallContact : Pair {
   Vec normal;  ///< from the body toward the wall
   double overlap = 0;
   double weight = 1;  ///< see WallTouch
+  Index sphere = 0;   ///< of a clump
+
+  friend bool operator<(const WallContact& a, const WallContact& b) {
+    return std::tie(a.i, a.sphere, a.j) < std::tie(b.i, b.sphere, b.j);
+  }
 };
+
+/// A sphere of each of two slots, of which one at least is a clump.
+struct SpherePair : Pair {
+  std::uint16_t sphere_i = 0;
+  std::uint16_t sphere_j = 0;
+  Index manifold = 0;  ///< in its block, the number of this pair of slots
+
+  [[nodiscard]] SpherePair reversed() const { return {{j, i}, sphere_j, sphere_i, manifold}; }
+};
+
+/// Whether a key's j is a slot, and not a wall.
+template <class Key>
+constexpr bool joins_bodies = std::is_same_v<Key, Pair> || std::is_same_v<Key, SpherePair>;
 
 /// Slot i is stuck to wall j.
 struct WallWeld : Pair {
@@ -149,12 +186,13 @@ struct WallFooting : Pair {};
 /// stuck, which last whether they touch or not.
 struct BlockContacts {
   ContactList<Pair> pairs;
-  ContactList<WallContact> walls;  ///< in order of slot, then wall
+  ContactList<WallContact> walls;  ///< in order of slot, then sphere, then wall
   ContactList<Pair> welds;
   ContactList<WallWeld> wall_welds;
   // Where a shape takes part. Two things may have several.
   ContactList<Pair> footings;
   ContactList<WallFooting> wall_footings;  ///< in order of slot
+  ContactList<SpherePair> spheres;         ///< where a clump takes part
 
   BlockContacts() = default;
   explicit BlockContacts(const HistoryLayouts& layouts)
@@ -163,7 +201,8 @@ struct BlockContacts {
         welds(layouts.welds),
         wall_welds(layouts.welds),
         footings(layouts.footings),
-        wall_footings(layouts.footings) {}
+        wall_footings(layouts.footings),
+        spheres(layouts.pairs) {}
 };
 
 }  // namespace carom::soft

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "soft/clumps/spheres.hpp"
 #include "soft/shapes/shape_law.hpp"
 
 namespace carom::soft {
@@ -61,7 +62,7 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
   std::vector<ContactHistory> histories;
   if (!laws.is_rough) return histories;
   for (const Block& block : blocks) {
-    const auto& [pairs, walls, welds, wall_welds, footings, wall_footings] = block.contacts;
+    const auto& [pairs, walls, welds, wall_welds, footings, wall_footings, spheres] = block.contacts;
     for (std::size_t k = 0; k < footings.size(); ++k) {
       const auto [i, j] = footings[k];
       histories.push_back(history_of(footing_at(footings, k), std::min(particles.body[i], particles.body[j]),
@@ -79,6 +80,14 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
     }
     for (std::size_t k = 0; k < walls.size(); ++k) {
       histories.push_back(history_at(walls, k, {}, {particles.body[walls[k].i], walls[k].j, true, walls[k].normal}));
+      histories.back().sphere_a = static_cast<std::uint16_t>(walls[k].sphere);
+    }
+    for (std::size_t k = 0; k < spheres.size(); ++k) {
+      const SpherePair& pair = spheres[k];
+      const ContactLaw& law = laws.between(particles.class_of(pair.i), particles.class_of(pair.j));
+      histories.push_back(history_at(spheres, k, law, {particles.body[pair.i], particles.body[pair.j]}));
+      histories.back().sphere_a = pair.sphere_i;
+      histories.back().sphere_b = pair.sphere_j;
     }
   }
   return histories;
@@ -90,10 +99,15 @@ SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const 
     if (!laws.is_rough || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
     const Index other_class = kept.with_wall ? world.walls[kept.b].contact_class : world.contact_class(kept.b);
     if (world.rules.between(world.contact_class(kept.a), other_class).sticks) continue;
+    // An edit may have taken a clump's sphere away.
+    if (kept.sphere_a >= sphere_count_of(world, kept.a)) continue;
+    if (!kept.with_wall && kept.sphere_b >= sphere_count_of(world, kept.b)) continue;
     if (world.outline(kept.a) != nullptr || (!kept.with_wall && world.outline(kept.b) != nullptr)) {
       add_footing_history(kept, contacts);
     } else if (kept.with_wall) {
-      add_history(WallContact{{kept.a, kept.b}, kept.normal}, kept, contacts.walls);
+      add_history(WallContact{{kept.a, kept.b}, kept.normal, 0, 1, kept.sphere_a}, kept, contacts.walls);
+    } else if (world.clump(kept.a) != nullptr || world.clump(kept.b) != nullptr) {
+      add_history(SpherePair{{kept.a, kept.b}, kept.sphere_a, kept.sphere_b}, kept, contacts.spheres);
     } else {
       add_history(Pair{kept.a, kept.b}, kept, contacts.pairs);
     }
@@ -121,14 +135,25 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     pairs.remove(k);
   }
 
+  ContactList<SpherePair>& spheres = block.contacts.spheres;
+  spheres.remove_if([&](std::size_t k) {
+    const SpherePair& pair = spheres[k];
+    if (!is_gone(pair.i) && !is_gone(pair.j)) return false;
+    const SphereMeeting meeting(particles, world.box, pair);
+    const ContactLaw& law = laws.between(particles.class_of(pair.i), particles.class_of(pair.j));
+    released.add(laws.normal_energy(law, meeting.overlap(), meeting.radius()) + tangential_energy(law, spheres, k));
+    return true;
+  });
+
   ContactList<WallContact>& walls = block.contacts.walls;
   walls.remove_if([&](std::size_t k) {
     const WallContact& contact = walls[k];
     const RigidWall& wall = world.walls[contact.j];
     if (!is_gone(contact.i) && wall.exists_at(time)) return false;
     const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
-    released.add(contact.weight * laws.normal_energy(law, contact.overlap, radius_of(contact.i)) +
-                 tangential_energy(law, walls, k));
+    const double radius =
+        particles.has_clumps() ? particles.sphere_of(contact.i, contact.sphere).radius : radius_of(contact.i);
+    released.add(contact.weight * laws.normal_energy(law, contact.overlap, radius) + tangential_energy(law, walls, k));
     return true;
   });
 

@@ -59,12 +59,19 @@ struct Block {
   std::vector<Index> near_sinks;
   std::vector<Respites> respites;  ///< for each slot, among shapes
 
+  // Among clumps. The next step takes their pairs out of the inner list, and unfolds them into these.
+  std::vector<SpherePair> near_spheres;  ///< less those that are in `contacts`
+  Index manifolds = 0;                   ///< how many have been numbered
+  std::size_t sphere_tests = 0;          ///< what that took
+  bool is_unfolded = false;
+
   /// In tests of one pair.
   [[nodiscard]] std::uint64_t cost_of_step() const {
-    const auto& [pairs, walls, welds, wall_welds, footings, wall_footings] = contacts;
+    const auto& [pairs, walls, welds, wall_welds, footings, wall_footings, spheres] = contacts;
     const std::size_t moving = (pairs.layout().has(history::sliding_spring) ? 4 : 2) * std::size_t{end - first};
     return moving + outer.size() / 6 + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
-           (4 + 3 * pairs.width() / 2) * (pairs.size() + 4 * walls.size()) +
+           (4 + 3 * pairs.width() / 2) * (pairs.size() + 2 * spheres.size() + 4 * walls.size()) +
+           5 * near_spheres.size() +
            100 * (welds.size() + wall_welds.size() + 2 * (footings.size() + wall_footings.size()));
   }
 

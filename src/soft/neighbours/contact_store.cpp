@@ -29,8 +29,16 @@ void refile_on_walls(std::vector<BlockContacts>& old, ContactList<Key> BlockCont
   for (BlockContacts& some : old) some.*list = {};
 }
 
-template <class Moved>
-void refile_pairs(std::vector<BlockContacts>& old, ContactList<Pair> BlockContacts::* list, const Moved& moved,
+/// The same contact between other slots, the lower of which comes first.
+Pair refiled(const Pair& /*old*/, Index i, Index j) { return {std::min(i, j), std::max(i, j)}; }
+
+SpherePair refiled(const SpherePair& old, Index i, Index j) {
+  const SpherePair pair{{i, j}, old.sphere_i, old.sphere_j};
+  return i < j ? pair : pair.reversed();
+}
+
+template <class Key, class Moved>
+void refile_pairs(std::vector<BlockContacts>& old, ContactList<Key> BlockContacts::* list, const Moved& moved,
                   std::vector<Block>& blocks) {
   std::vector<std::size_t> counts(blocks.size());
   for (const BlockContacts& some : old) {
@@ -38,13 +46,13 @@ void refile_pairs(std::vector<BlockContacts>& old, ContactList<Pair> BlockContac
   }
   // Each old list is freed once it is copied, so the two sets are never whole together.
   for (BlockContacts& some : old) {
-    ContactList<Pair>& pairs = some.*list;
+    ContactList<Key>& pairs = some.*list;
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       const Index i = moved(pairs[k].i);
       const Index j = moved(pairs[k].j);
       const Index block = std::min(i, j) / Block::size;
       (blocks[block].contacts.*list).reserve(counts[block]);
-      (blocks[block].contacts.*list).add({std::min(i, j), std::max(i, j)}, pairs, k, i > j);
+      (blocks[block].contacts.*list).add(refiled(pairs[k], i, j), pairs, k, i > j);
     }
     pairs = {};
   }
@@ -93,6 +101,7 @@ void ContactStore::put(SavedContacts saved, const Particles& particles) {
   refile_on_walls(saved.contacts, &BlockContacts::wall_welds, moved, blocks_);
   refile_pairs(saved.contacts, &BlockContacts::pairs, moved, blocks_);
   refile_pairs(saved.contacts, &BlockContacts::welds, moved, blocks_);
+  if (particles.has_clumps()) refile_pairs(saved.contacts, &BlockContacts::spheres, moved, blocks_);
   if (!particles.has_shapes) return;
   refile_on_walls(saved.contacts, &BlockContacts::wall_footings, moved, blocks_);
   refile_pairs(saved.contacts, &BlockContacts::footings, moved, blocks_);

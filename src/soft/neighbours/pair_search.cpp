@@ -98,6 +98,9 @@ void PairSearch::set_inner(std::size_t count, const Sieve& sieve, Block& block) 
   block.inner.clear();
   block.reserve_inner(count);
   block.inner.assign(kept_.data(), kept_.data() + count);
+  block.near_spheres.clear();
+  block.sphere_tests = block.manifolds = 0;
+  block.is_unfolded = false;
   block.inner_walls.clear();
   block.facets.clear();
   for (const Pair& pair : block.outer_walls) sieve.broad_phase.list_inner(pair, sieve.skin, block);

@@ -26,7 +26,7 @@ class PairSearch {
   /// Makes the inner lists from the outer ones.
   void sift(const Space& space, const Sieve& sieve, Block& block);
   /// The same, just after the block's forces were found. Its contacts are then exactly the pairs that touch, so they
-  /// need not be looked up. That does not hold among shapes.
+  /// need not be looked up. That does not hold among shapes or clumps.
   void sift_after_forces(const Space& space, const Sieve& sieve, Block& block);
 
  private:

@@ -18,6 +18,8 @@ constexpr double cost_of_rebuild = 3000;
 constexpr double cost_of_sorting_body = 40;
 constexpr double cost_of_wall = 12;
 constexpr double cost_of_facet = 12;
+constexpr double cost_of_unfolding_sphere = 8;
+constexpr double cost_of_near_spheres = 5;
 
 }  // namespace
 
@@ -29,7 +31,7 @@ VerletLists::VerletLists(const World& world, const ThreadTeam& team, double rang
 bool VerletLists::hold_at(double time, double stride, double step) {
   const double swept = sweep_speed_ * std::abs(time - std::exchange(time_, time));
   step_ = step;
-  closing_ = 2 * stride + sweep_speed_ * step;
+  closing_ = 2 * (stride + last_sweep_) + sweep_speed_ * step;
   swept_ += swept;
   travel_ += swept / 2;
   return 2 * travel_ <= usable * inner_skin_;
@@ -75,11 +77,13 @@ void VerletLists::count_costs(const std::vector<Block>& blocks) {
   for (const Block& block : blocks) {
     const auto count = [](const auto& list) { return static_cast<double>(list.size()); };
     const double near_walls = std::max(count(block.inner_walls) - count(block.contacts.walls), 0.0);
-    costs_.sorting += static_cast<double>(6 + block.contacts.pairs.width()) * count(block.contacts.pairs) +
+    costs_.sorting += static_cast<double>(6 + block.contacts.pairs.width()) *
+                          (count(block.contacts.pairs) + count(block.contacts.spheres)) +
                       static_cast<double>(6 + block.contacts.welds.width()) * count(block.contacts.welds);
-    costs_.sifting +=
-        cost_of_wall * (1 + count(block.outer_walls)) + cost_of_facet * count(block.facets) + count(block.outer);
-    costs_.checking += cost_of_wall * near_walls + count(block.inner);
+    costs_.sifting += cost_of_wall * (1 + count(block.outer_walls)) + cost_of_facet * count(block.facets) +
+                      count(block.outer) + cost_of_unfolding_sphere * static_cast<double>(block.sphere_tests);
+    costs_.checking +=
+        cost_of_wall * near_walls + count(block.inner) + cost_of_near_spheres * count(block.near_spheres);
     stepping += static_cast<double>(block.cost_of_step());
   }
   double busiest = stepping;
@@ -177,6 +181,7 @@ void VerletLists::add(const Subject& of, const Ghosts& ghosts, Index newcomer) {
     Block& block = of.blocks[pair.i / Block::size];
     block.outer.push_back(pair);
     block.inner.push_back(pair);
+    block.is_unfolded = false;
   };
   for_each_near(place.position, place.radius, list_if_near);
   if (newcomer >= particles.size()) return;  // a ghost

@@ -31,9 +31,11 @@ class VerletLists {
   /// They hold every pair with a gap of less than `range`.
   VerletLists(const World& world, const ThreadTeam& team, double range, const Communicator& comm = {});
 
-  /// No body has moved farther than `distance` since the last call.
-  void note_travel(double distance) {
-    travel_ += distance;
+  /// No body has moved farther than `distance` since the last call, and turning has moved no clump's sphere farther
+  /// than `sweep`. That wears out the inner lists alone, since the outer ones are of bounding spheres.
+  void note_travel(double distance, double sweep = 0) {
+    travel_ += distance + sweep;
+    last_sweep_ = sweep;
     drift_ += distance;
     if (distance > 0) last_travel_ = distance;
     waste_ += unevenness_;
@@ -57,6 +59,8 @@ class VerletLists {
   /// block after finding its forces, which is much cheaper than a pass of its own.
   std::optional<Sieve> sieve_for_step(const Subject& of);
 
+  /// The inner lists hold every pair that had a gap of less than this.
+  [[nodiscard]] double inner_reach() const { return range_ + inner_skin_; }
   /// The most by which a gap can close in a step.
   [[nodiscard]] double closing() const { return closing_; }
   /// The widest gap between a body and a ghost that it needs, if contacts may have opened by `opening` since they were
@@ -83,7 +87,7 @@ class VerletLists {
 
  private:
   [[nodiscard]] double outer_reach() const { return range_ + skins_.outer(); }
-  [[nodiscard]] Sieve sieve(const Subject& of) const { return {{of.world, of.particles, time_}, range_ + inner_skin_}; }
+  [[nodiscard]] Sieve sieve(const Subject& of) const { return {{of.world, of.particles, time_}, inner_reach()}; }
   [[nodiscard]] double measure_drift(const Subject& of) const;
   void count_costs(const std::vector<Block>& blocks);
   [[nodiscard]] bool is_worth_evening_out() const {
@@ -108,6 +112,7 @@ class VerletLists {
   double travel_ = infinity;  ///< since the last sift; a wall's counts half
   double drift_ = 0;          ///< no body is farther than this from where it was at the last rebuild
   double last_travel_ = 0;
+  double last_sweep_ = 0;
   double swept_ = infinity;  ///< by walls, since then
   double sweep_speed_ = 0;
   DriftGauge gauge_;

@@ -86,7 +86,7 @@ void Ghosts::summon(const World& world, const Domains& domains, Particles& parti
     const BodyRecord record = particles.record_of(slot);
     for (int rank = 0; rank < comm_.count(); ++rank) {
       if (rank == here || !is_needed(domains, particles, record, radius, here, rank, margin)) continue;
-      pack(outgoing[rank], record);
+      pack_body(outgoing[rank], record, world);
       lent_.add(rank, slot);
     }
   }
@@ -95,10 +95,11 @@ void Ghosts::summon(const World& world, const Domains& domains, Particles& parti
   // Ghosts begin a block, so that none belongs to the rank's own.
   first_ = (particles.size() + newcomers + kernel_padding + Block::size) / Block::size * Block::size;
   std::size_t slots = first_ + newcomers;
-  for (const Bytes& bytes : incoming) slots += bytes.size() / sizeof(BodyRecord);
+  for (const Bytes& bytes : incoming) slots += bytes.size() / packed_size_in(world);
   particles.make_room(slots);
   for (int rank = 0; rank < comm_.count(); ++rank) {
-    for (Unpacker from(incoming[rank]); !from.is_done();) add_ghost(world, particles, from.take<BodyRecord>(), rank);
+    for (Unpacker from(incoming[rank]); !from.is_done();)
+      add_ghost(world, particles, from.take<BodyRecord>(packed_size_in(world)), rank);
   }
 }
 
@@ -143,6 +144,8 @@ void Ghosts::refresh(Particles& particles, bool with_motion) {
     });
     for (std::size_t k = 0; with_angle && k < lent_.slots[rank].size(); ++k)
       pack(bytes, particles.angle_of(lent_.slots[rank][k]));
+    for (std::size_t k = 0; particles.has_clumps() && k < lent_.slots[rank].size(); ++k)
+      pack(bytes, particles.orientation_of(lent_.slots[rank][k]));
   }
   comm_.ranks().exchange(lent_.messages, borrowed_.messages);
   for (const Ranks::Message& message : borrowed_.messages) {
@@ -150,6 +153,8 @@ void Ghosts::refresh(Particles& particles, bool with_motion) {
     for_each_vector(borrowed_.slots[message.rank], [&](Vec& vector) { vector = from.take<Vec>(); });
     for (std::size_t k = 0; with_angle && k < borrowed_.slots[message.rank].size(); ++k)
       particles.set_angle(borrowed_.slots[message.rank][k], from.take<double>());
+    for (std::size_t k = 0; particles.has_clumps() && k < borrowed_.slots[message.rank].size(); ++k)
+      particles.set_orientation(borrowed_.slots[message.rank][k], from.take<Quaternion>());
   }
   if (is_everywhere_.empty()) return;
   std::fill(particles.force.begin() + first(), particles.force.begin() + end(), Force{});

@@ -29,8 +29,8 @@ class Ghosts {
   Index welcome(const World& world, const Domains& domains, Particles& particles, const BodyRecord& newcomer,
                 double margin);
 
-  /// Gives the ghosts their bodies' present positions and angles, and no forces. Velocities and spins are sent if asked
-  /// for.
+  /// Gives the ghosts their bodies' present positions, angles and orientations, and no forces. Velocities and spins are
+  /// sent if asked for.
   void refresh(Particles& particles, bool with_motion);
   /// Adds the forces on the ghosts to their bodies.
   void return_forces(Particles& particles);

@@ -6,7 +6,7 @@
 namespace carom::soft {
 
 LocalSnapshot::LocalSnapshot(const Particles& particles, const Frame& absent)
-    : spins_(!particles.spin.empty()), has_angles_(!particles.attitude.empty()) {
+    : spins_(!particles.spin.empty()), has_angles_(!particles.attitude.empty()), has_clumps_(particles.has_clumps()) {
   bodies_.reserve(particles.size());
   for (Index body = 0; body < particles.slot.size(); ++body) {
     const bool is_kept_absent = !absent.has(body) && body >= absent.first && body < absent.end();
@@ -16,16 +16,18 @@ LocalSnapshot::LocalSnapshot(const Particles& particles, const Frame& absent)
   rows_.velocity.resize(bodies_.size());
   rows_.spin.resize(spins_ ? bodies_.size() : 0);
   rows_.angle.resize(has_angles_ ? bodies_.size() : 0);
+  rows_.orientation.resize(has_clumps_ ? bodies_.size() : 0);
   for (std::size_t row = 0; row < bodies_.size(); ++row) {
     const Index body = bodies_[row];
-    const BodyRecord record =
-        particles.owns(body)
-            ? particles.record_of(particles.slot[body])
-            : BodyRecord{body, absent.position_of(body), absent.velocity_of(body), {}, absent.angle_of(body)};
+    const BodyRecord record = particles.owns(body)
+                                  ? particles.record_of(particles.slot[body])
+                                  : BodyRecord{body, absent.position_of(body), absent.velocity_of(body),
+                                               {},   absent.angle_of(body),    absent.orientation_of(body)};
     rows_.position[row] = record.position;
     rows_.velocity[row] = record.velocity;
     if (spins_) rows_.spin[row] = record.spin;
     if (has_angles_) rows_.angle[row] = record.angle;
+    if (has_clumps_) rows_.orientation[row] = record.orientation;
   }
 }
 
@@ -39,8 +41,8 @@ Frame LocalSnapshot::page(const Communicator& comm, Index first, Index end) cons
   std::vector<BodyRecord> records;
   auto row = static_cast<Index>(std::lower_bound(bodies_.begin(), bodies_.end(), first) - bodies_.begin());
   for (; row < bodies_.size() && bodies_[row] < end; ++row) {
-    records.push_back(
-        {bodies_[row], rows_.position[row], rows_.velocity[row], rows_.spin_of(row), rows_.angle_of(row)});
+    records.push_back({bodies_[row], rows_.position[row], rows_.velocity[row], rows_.spin_of(row), rows_.angle_of(row),
+                       rows_.orientation_of(row)});
   }
 
   Frame page{.first = first};
@@ -48,11 +50,13 @@ Frame LocalSnapshot::page(const Communicator& comm, Index first, Index end) cons
   page.velocity.resize(end - first);
   page.spin.resize(spins_ ? end - first : 0);
   page.angle.resize(has_angles_ ? end - first : 0);
+  page.orientation.resize(has_clumps_ ? end - first : 0);
   for (const BodyRecord& record : comm.gather(std::move(records))) {
     page.position[record.body - first] = record.position;
     page.velocity[record.body - first] = record.velocity;
     if (spins_) page.spin[record.body - first] = record.spin;
     if (has_angles_) page.angle[record.body - first] = record.angle;
+    if (has_clumps_) page.orientation[record.body - first] = record.orientation;
   }
   return page;
 }

@@ -25,6 +25,7 @@ class LocalSnapshot {
 
   bool spins_;
   bool has_angles_;
+  bool has_clumps_;
   std::vector<Index> bodies_;
   Frame rows_;  ///< one for each of those
 };

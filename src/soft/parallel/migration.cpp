@@ -26,7 +26,7 @@ void migrate_list(const Communicator& comm, ContactList<Key> BlockContacts::* li
     for (Unpacker from(bytes); !from.is_done();) {
       auto key = from.take<Key>();
       key.i = slot_for(key.i);
-      if constexpr (std::is_same_v<Key, Pair>) key.j = slot_for(key.j);
+      if constexpr (joins_bodies<Key>) key.j = slot_for(key.j);
       unpack_contact(from, key, arrived);
     }
   }
@@ -45,6 +45,7 @@ void migrate_contacts(const Communicator& comm, const Domains& domains, const Pa
   migrate_list(comm, &BlockContacts::walls, layouts, saved, rank_of_body);
   migrate_list(comm, &BlockContacts::welds, layouts, saved, rank_of_pair);
   migrate_list(comm, &BlockContacts::wall_welds, layouts, saved, rank_of_body);
+  if (particles.has_clumps()) migrate_list(comm, &BlockContacts::spheres, layouts, saved, rank_of_pair);
   if (!particles.has_shapes) return;
   migrate_list(comm, &BlockContacts::footings, layouts, saved, rank_of_pair);
   migrate_list(comm, &BlockContacts::wall_footings, layouts, saved, rank_of_body);
@@ -56,17 +57,17 @@ void migrate_bodies(const Communicator& comm, const Domains& domains, const Worl
   for (Index slot = 0; slot < particles.size(); ++slot) {
     const int owner = domains.owner_of(particles.place[slot].position);
     if (owner == comm.rank() || particles.is_vacant(slot)) continue;
-    pack(outgoing[owner], particles.record_of(slot));
+    pack_body(outgoing[owner], particles.record_of(slot), world);
     particles.vacate(slot);
   }
   const std::vector<Bytes> incoming = comm.swap(std::move(outgoing));
   particles.close_gaps(team);
 
   std::size_t slots = particles.size();
-  for (const Bytes& bytes : incoming) slots += bytes.size() / sizeof(BodyRecord);
+  for (const Bytes& bytes : incoming) slots += bytes.size() / packed_size_in(world);
   particles.make_room(slots);
   for (const Bytes& bytes : incoming) {
-    for (Unpacker from(bytes); !from.is_done();) particles.add(world, from.take<BodyRecord>());
+    for (Unpacker from(bytes); !from.is_done();) particles.add(world, from.take<BodyRecord>(packed_size_in(world)));
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include "soft/neighbours/contact_store.hpp"
 #include "soft/parallel/domains.hpp"
 
@@ -18,12 +20,21 @@ struct OwnerPriority {
   }
 };
 
+/// A body travels without the parts of its record that only clumps need.
+inline std::size_t packed_size_in(const World& world) {
+  return world.has_clumps ? sizeof(BodyRecord) : offsetof(BodyRecord, orientation);
+}
+
+inline void pack_body(Bytes& bytes, const BodyRecord& record, const World& world) {
+  pack(bytes, record, packed_size_in(world));
+}
+
 /// Appends one contact, with the numbers of its bodies in place of their slots.
 template <class Key>
 void pack_contact(Bytes& bytes, const ContactList<Key>& contacts, std::size_t k, const std::vector<Index>& body) {
   Key key = contacts[k];
   key.i = body[key.i];
-  if constexpr (std::is_same_v<Key, Pair>) key.j = body[key.j];
+  if constexpr (joins_bodies<Key>) key.j = body[key.j];
   pack(bytes, key);
   for (std::size_t column = 0; column < contacts.width(); ++column) pack(bytes, contacts.at(k, column));
 }

@@ -65,6 +65,7 @@ void ThreadPartition::mark_waiting(const ThreadTeam& team, std::vector<Block>& b
       for (const Index slot : block.outer.j) mark(slot);
       for (const Pair& pair : block.contacts.pairs.keys()) mark(pair.j);
       for (const Pair& pair : block.contacts.welds.keys()) mark(pair.j);
+      for (const Pair& pair : block.contacts.spheres.keys()) mark(pair.j);
     });
   });
   for (std::size_t index = 0; index < blocks.size(); ++index)

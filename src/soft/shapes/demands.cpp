@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/shapes/overlap.hpp"
+#include "soft/clumps/demands.hpp"
 
 namespace carom::soft {
 namespace {
@@ -24,11 +25,14 @@ PlacedBody placed_body(const World& world, const Frame& frame, Index body, const
 
 bool is_driven_round(const World& world) {
   return std::any_of(world.loads.begin(), world.loads.end(), [&](const Load& load) {
-    return load.thrust != Vec{} || (load.torque != Vec{} && (world.outline(load.body) != nullptr || world.has_arms));
+    return load.thrust != Vec{} || (load.torque != Vec{} && (!world.is_round(load.body) || world.has_arms));
   });
 }
 
 Proportions::Proportions(const World& world) : world_(world) {
+  for (const Kind& kind : world.kinds) {
+    if (kind.clump && !quickness_.contains(kind.clump.get())) quickness_[kind.clump.get()] = quickness_of(*kind.clump);
+  }
   if (!world.has_outlines) return;
   profiles_ = std::make_unique<const Profiles>(world);
   for (Index kind = 0; kind < world.kinds.size(); ++kind) {
@@ -38,6 +42,7 @@ Proportions::Proportions(const World& world) : world_(world) {
 }
 
 double Proportions::thickness(Index body) const {
+  if (const Clump* clump = world_.clump(body)) return world_.scale(body) * thickness_of(*clump);
   const Profile* profile = profiles_ ? profiles_->of_kind(world_.kind[body]) : nullptr;
   if (profile == nullptr) return world_.radius(body);
   // A face has two springs, and a corner is seldom hit with all the mass behind it.
@@ -46,6 +51,7 @@ double Proportions::thickness(Index body) const {
 
 double Proportions::quick_mass(Index body) const {
   const double mass = world_.mass[body];
+  if (const Clump* clump = world_.clump(body)) return std::min(mass, 2 * mass / quickness_.at(clump));
   if (world_.outline(body) == nullptr) return mass;
   // Two farthest corners never meet, so half of the worst will do.
   return 2 * mass /
@@ -54,12 +60,11 @@ double Proportions::quick_mass(Index body) const {
 
 double quickest_turning(const World& world, const Frame& frame) {
   double rate = 0;
-  for (Index body = 0; world.has_outlines && body < world.size(); ++body) {
-    if (world.outline(body) != nullptr) rate = std::max(rate, norm(frame.spin_of(body)));
+  for (Index body = 0; (world.has_outlines || world.has_clumps) && body < world.size(); ++body) {
+    if (!world.is_round(body)) rate = std::max(rate, norm(frame.spin_of(body)));
   }
   for (const Load& load : world.loads) {
-    if (world.dimensions == 1 || (load.thrust == Vec{} && world.outline(load.body) == nullptr && !world.has_arms))
-      continue;
+    if (world.dimensions == 1 || (load.thrust == Vec{} && world.is_round(load.body) && !world.has_arms)) continue;
     const double gained = 4 * pi * norm(load.torque) * world.inverse_inertia(load.body);
     rate = std::max(rate, std::sqrt(squared(frame.spin_of(load.body)) + gained));
   }

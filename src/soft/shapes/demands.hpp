@@ -1,6 +1,7 @@
 // What shapes and loads ask of a chosen stiffness and step.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "soft/shapes/manifold.hpp"
@@ -30,6 +31,7 @@ class Proportions {
   const World& world_;
   std::unique_ptr<const Profiles> profiles_;
   std::vector<double> corners_;  ///< for each kind, the most that press together
+  std::map<const Clump*, double> quickness_;
 };
 
 /// How fast, in radians per unit time, a shape or a thrust turns: by its spin, or once a torque has turned it round.

@@ -19,6 +19,15 @@ bool enters(const Vec& apart, const Vec& move, double core) {
   return squared(before + std::min(-dot(before, move) / squared(move), 1.0) * move) < squared(core);
 }
 
+/// A body's sphere, and how it moves.
+std::pair<Place, Vec> sphere_in_motion(const Particles& particles, Index slot, Index sphere) {
+  const Place& place = particles.place[slot];
+  const Vec& velocity = particles.motion[slot].velocity;
+  if (!particles.is_clump(slot)) return {place, velocity};
+  const auto [arm, radius] = particles.sphere_of(slot, sphere);
+  return {{place.position + arm, radius}, velocity + cross(particles.spin_of(slot), arm)};
+}
+
 }  // namespace
 
 void Stepper::check_stability(double time, const StepTally& tally) const {
@@ -45,25 +54,27 @@ void Stepper::check_passing(double time, const StepTally& tally) {
   // A step that is too long throws bodies about, and the books will show that.
   const bool is_sound = step <= settings_.longest_step;
   std::vector<Passing> found;
+  const auto check_pair = [&](const SpherePair& pair) {
+    const auto [a, velocity_a] = sphere_in_motion(particles_, pair.i, pair.sphere_i);
+    const auto [b, velocity_b] = sphere_in_motion(particles_, pair.j, pair.sphere_j);
+    const double core = (std::max(a.radius, b.radius) - 0.9 * std::min(a.radius, b.radius)) / 2;
+    if (!is_sound ||
+        !enters(world_->box.nearest_image(b.position - a.position), step * (velocity_b - velocity_a), core))
+      return;
+    const auto [body, other] = std::minmax(particles_.body[pair.i], particles_.body[pair.j]);
+    found.push_back({body, other, false});
+  };
   for (const Block& block : contacts_.blocks()) {
     for (const WallContact& contact : block.contacts.walls.keys()) {
-      const Place& place = particles_.place[contact.i];
-      const Vec velocity =
-          particles_.motion[contact.i].velocity - progress_.walls[contact.j].pose.velocity_at(place.position);
+      const auto [place, own_velocity] = sphere_in_motion(particles_, contact.i, contact.sphere);
+      const Vec velocity = own_velocity - progress_.walls[contact.j].pose.velocity_at(place.position);
       const double approach = step * dot(velocity, contact.normal);
       const double limit = (world_->walls[contact.j].is_faceted() ? 1 : (is_sound ? 2 : infinity)) * place.radius;
       if (approach > 0 && contact.overlap + approach > limit)
         found.push_back({particles_.body[contact.i], contact.j, true});
     }
-    for (const auto [i, j] : block.contacts.pairs.keys()) {
-      const Place& a = particles_.place[i];
-      const Place& b = particles_.place[j];
-      const Vec move = step * (particles_.motion[j].velocity - particles_.motion[i].velocity);
-      const double core = (std::max(a.radius, b.radius) - 0.9 * std::min(a.radius, b.radius)) / 2;
-      if (!is_sound || !enters(world_->box.nearest_image(b.position - a.position), move, core)) continue;
-      found.push_back(
-          {std::min(particles_.body[i], particles_.body[j]), std::max(particles_.body[i], particles_.body[j]), false});
-    }
+    for (const Pair& pair : block.contacts.pairs.keys()) check_pair({pair});
+    for (const SpherePair& pair : block.contacts.spheres.keys()) check_pair(pair);
   }
   if (comm_.any(!found.empty())) report_passing(time + step, std::move(found));
 }

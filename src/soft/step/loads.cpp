@@ -9,7 +9,10 @@ void Loads::push(const StepPlan& plan, Ledger& ledger) {
     const Index slot = particles.slot[load.body];
     if (slot == none) continue;
     Applied applied{slot, load.force, particles.turns() ? load.torque : Vec{}};
-    if (load.thrust != Vec{}) applied.force += carom::turned(load.thrust, angle_in_radians(particles.angle_of(slot)));
+    if (load.thrust != Vec{}) {
+      applied.force += particles.has_clumps() ? rotated(load.thrust, particles.orientation_of(slot))
+                                              : carom::turned(load.thrust, angle_in_radians(particles.angle_of(slot)));
+    }
     applied.power = applied.power_in(particles);
     applied_.push_back(applied);
 

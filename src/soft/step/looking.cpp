@@ -17,6 +17,15 @@ void show_ties(const World& world, const Progress& progress, Frame& frame) {
   frame.joints = progress.joints.states(world);
 }
 
+/// A frame has no room for them.
+std::vector<std::pair<Index, Vec>> angular_momenta_in(const Particles& particles) {
+  std::vector<std::pair<Index, Vec>> momenta;
+  for (Index slot = 0; particles.has_clumps() && slot < particles.size(); ++slot) {
+    if (!particles.is_vacant(slot)) momenta.emplace_back(particles.body[slot], particles.momentum[slot].sum);
+  }
+  return momenta;
+}
+
 }  // namespace
 
 Observation Stepper::at_rest() const {
@@ -39,6 +48,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   Progress before = progress_;
   const double travel_before = travel_;
   SavedContacts contacts = contacts_.copy(particles_);
+  const std::vector<std::pair<Index, Vec>> momenta = angular_momenta_in(particles_);
   decomposition_.closing_before_trial = lists_.closing();
   std::optional<LocalSnapshot> snapshot;
   if (comm_.is_divided()) {
@@ -61,6 +71,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   } else {
     particles_.exchange_with(seen.frame);
   }
+  for (const auto& [body, momentum] : momenta) particles_.momentum[particles_.slot[body]] = {momentum};
   decomposition_.closing_before_trial.reset();
   contacts_.put_back(std::move(contacts), particles_);
   lists_.note_return();

@@ -35,6 +35,8 @@ SourcesAndSinks::SourcesAndSinks(const World& world, const Frame& start, double 
   absent_.presence.resize(world.size());
   if (world.has_angles) absent_.angle = start.angle;
   absent_.angle.resize(world.has_angles ? start.position.size() : 0);
+  if (world.has_clumps) absent_.orientation = start.orientation;
+  absent_.orientation.resize(world.has_clumps ? start.position.size() : 0);
   for (const Pour& pour : world.pours) {
     Queue& queue = queues_.emplace_back();
     while (queue.next < pour.count && absent_.presence[pour.first + queue.next] != Presence::waiting) ++queue.next;
@@ -54,11 +56,13 @@ void SourcesAndSinks::book(const Moment& now, const BodyRecord& record, double s
   const Vec midway = record.velocity;
   const Vec velocity = drag_factor(now, body) * midway - now.last_step / 2 * world.gravity;
   const Vec position = record.position - now.last_step * midway;
-  now.ledger.work += mass * (squared(velocity) / 2 - dot(world.gravity, position)) +
-                     sign * world.inertia(body) * squared(record.spin) / 2;
+  const bool is_clump = world.clump(body) != nullptr;
+  const Vec spin_momentum = is_clump ? record.momentum : world.inertia(body) * record.spin;
+  const double spin_energy =
+      is_clump ? dot(record.spin, spin_momentum) / 2 : world.inertia(body) * squared(record.spin) / 2;
+  now.ledger.work += mass * (squared(velocity) / 2 - dot(world.gravity, position)) + sign * spin_energy;
   now.ledger.receive(mass * velocity);
-  now.ledger.external_angular +=
-      mass * drag_factor(now, body) * cross(position, midway) + sign * world.inertia(body) * record.spin;
+  now.ledger.external_angular += mass * drag_factor(now, body) * cross(position, midway) + sign * spin_momentum;
   if (now.mass_moment) now.mass_moment->sum += mass * position;
 
   const double time = now.time - now.last_step;
@@ -95,6 +99,7 @@ bool SourcesAndSinks::drain(const Moment& now) {
     absent_.position[body - absent_.first] = record.position;
     absent_.velocity[body - absent_.first] = {};
     if (now.world.has_angles) absent_.angle[body - absent_.first] = record.angle;
+    if (now.world.has_clumps) absent_.orientation[body - absent_.first] = record.orientation;
   }
   return true;
 }
@@ -137,7 +142,10 @@ double SourcesAndSinks::pour(const Moment& now, const std::function<void()>& pre
         break;
       }
       std::vector<BodyRecord> waiting;
-      if (has_row(body)) waiting.push_back({body, *centre, absent_.velocity_of(body), {}, absent_.angle_of(body)});
+      if (has_row(body)) {
+        waiting.push_back(
+            {body, *centre, absent_.velocity_of(body), {}, absent_.angle_of(body), absent_.orientation_of(body)});
+      }
       BodyRecord newcomer = now.comm.share(std::move(waiting)).front();
       newcomer.velocity = (newcomer.velocity + now.last_step / 2 * now.world.gravity) / drag_factor(now, body);
       welcome(newcomer);

@@ -47,6 +47,7 @@ struct StepPlan {
   ForceRule rule;
   const MoveRule& moving;
   const std::optional<Sieve>& sieve;  ///< see VerletLists::sieve_for_step
+  double skin;                        ///< see VerletLists::inner_reach
   Index lead;                         ///< see SortedGrid::usual_lead
   double time;
   Lapse lapse;

@@ -44,8 +44,8 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
                            &StepCounts::wall_contacts_begun, &StepCounts::passings}) {
     add(a.counts.*count, b.counts.*count);
   }
-  for (const auto most : {&StepCounts::top_speed_squared, &StepCounts::top_spin_squared, &StepCounts::weld_gap,
-                          &StepCounts::loosest_weld}) {
+  for (const auto most : {&StepCounts::top_speed_squared, &StepCounts::top_spin_squared, &StepCounts::top_sweep_squared,
+                          &StepCounts::weld_gap, &StepCounts::loosest_weld}) {
     raise(a.counts.*most, b.counts.*most);
   }
 }

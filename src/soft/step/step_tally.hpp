@@ -39,8 +39,9 @@ struct StepCounts {
   std::size_t passings = 0;  ///< of shapes
   double top_speed_squared = 0;
   double top_spin_squared = 0;
-  double weld_gap = 0;      ///< the widest between two bodies that are stuck
-  double loosest_weld = 0;  ///< the largest stretch, as a share of the smaller radius
+  double top_sweep_squared = 0;  ///< see Tumble
+  double weld_gap = 0;           ///< the widest between two bodies that are stuck
+  double loosest_weld = 0;       ///< the largest stretch, as a share of the smaller radius
 };
 
 /// A step's sums. Each has the same bits however the work was shared out.

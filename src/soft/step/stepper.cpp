@@ -52,8 +52,8 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   }
   comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
   const bool has_ties = !world_->springs.empty() || !world_->joints.empty() || !world_->loads.empty();
-  ghosts_need_motion_ =
-      settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds || world_->has_outlines;
+  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds ||
+                        world_->has_outlines || world_->has_clumps;
   has_curves_ = std::any_of(world_->walls.begin(), world_->walls.end(), is_curved);
   has_pressure_ = world_->box.periodic_volume() > 0;
   books_torques_ = world_->dimensions > 1 && !world_->box.any_periodic();
@@ -272,6 +272,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
   const bool is_watched = watch.log != nullptr || watch.loads != nullptr || watch.forces != nullptr;
   const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
+  const double skin = lists_.inner_reach();
   const std::optional<Sieve> sieve = lists_.sieve_for_step(listed());
   if (moving_.last_step != progress_.last_step || moving_.step != length)
     moving_ = {*world_, progress_.last_step, length};
@@ -284,6 +285,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       rule,
                       moving_,
                       sieve,
+                      skin,
                       lists_.lead(),
                       time,
                       {progress_.last_step, settings_.step},
@@ -311,7 +313,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
   if (particles_.turns()) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
-  lists_.note_travel(progress_.top_speed * length);
+  lists_.note_travel(progress_.top_speed * length, std::sqrt(tally.counts.top_sweep_squared));
   if (profiles_) travel_ += length * (2 * progress_.top_speed + progress_.top_spin * particles_.grids.largest_diameter);
   check_stability(time, tally);
   if (has_smooth_forces_) {
@@ -333,7 +335,7 @@ void Stepper::step(double time, double length, ContactLog* log) {
     for (const Worker& worker : workers_) found.insert(found.end(), worker.passings.begin(), worker.passings.end());
     report_passing(time, std::move(found));
   }
-  if (tally.contacts.deepest > particles_.smallest_radius / 2) check_passing(time, tally);
+  if (tally.contacts.deepest > particles_.finest_radius / 2) check_passing(time, tally);
   if (settings_.energy_at_hand < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
   if (!world_->has_sources_or_sinks()) return;
 

@@ -81,6 +81,8 @@ class Stepper {
   /// The state as it is between steps, with the velocities half a step behind. Welds are left to the contacts.
   [[nodiscard]] Observation at_rest() const;
   void transfer(Archive& archive);
+  /// The angular momenta of a world with clumps. It comes before the contacts.
+  void transfer_momenta(Archive& archive);
   void transfer_contacts(Archive& archive, double time, double step);
 
  private:

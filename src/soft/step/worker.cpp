@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "soft/clumps/tumbling.hpp"
 #include "soft/joints/welds.hpp"
 
 namespace carom::soft {
@@ -117,6 +118,10 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
   fetcher_ = fetcher_after(plan.particles, block, plan.lead, claim_.end);
   const std::size_t known_welds = block.contacts.welds.size();
   const std::size_t known_wall_welds = block.contacts.wall_welds.size();
+  if (plan.particles.has_clumps()) {
+    ClumpWorker::Output output{claim_, held_, held_count_, tally, samples};
+    clumps_.push(plan, block, output);
+  }
   if (plan.profiles != nullptr) {
     meet_among_shapes(plan, block);
   } else if (!block.inner.empty()) {
@@ -132,7 +137,7 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
     held_count_ = results.held - held_.data();
   }
   if (!plan.sieve) return;
-  if (plan.profiles != nullptr) {
+  if (plan.profiles != nullptr || plan.particles.has_clumps()) {
     search_.sift(plan.space, *plan.sieve, block);
   } else {
     search_.sift_after_forces(plan.space, *plan.sieve, block);
@@ -185,6 +190,13 @@ void Worker::move(const StepPlan& plan, const Block& block) {
       std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
 
   if (!particles.turns()) return;
+  if (particles.has_clumps()) {
+    const Tumble tumble = kick_and_turn(particles, first, block.end, plan.kick(), plan.moving.step,
+                                        plan.takes_scales ? &tally.spin.twice_kinetic : nullptr);
+    tally.counts.top_spin_squared = std::max(tally.counts.top_spin_squared, tumble.top_spin_squared);
+    tally.counts.top_sweep_squared = std::max(tally.counts.top_sweep_squared, tumble.top_sweep_squared);
+    return;
+  }
   const std::span<Motion> spins(&particles.spin[first], bodies.count);
   if (plan.takes_scales) tally_motion(spins, false, tally.spin, fetcher_);
   tally.counts.top_spin_squared =

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "soft/clumps/clump_worker.hpp"
 #include "soft/parallel/thread_partition.hpp"
 #include "soft/shapes/shape_worker.hpp"
 #include "soft/walls/wall_worker.hpp"
@@ -44,6 +45,7 @@ class alignas(64) Worker {
   std::size_t held_count_ = 0;
   WallWorker walls_;
   ShapeWorker shapes_;
+  ClumpWorker clumps_;
 };
 
 }  // namespace carom::soft

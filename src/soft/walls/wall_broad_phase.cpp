@@ -32,7 +32,7 @@ void WallBroadPhase::list_outer(Index slot, double skin, double step, Block& blo
     const Pose& pose = poses_[index];
     bool near = false;
     if (wall.is_faceted()) {
-      for_each_image(place.position, skin,
+      for_each_image(place.position, skin + overhang(slot),
                      [&](const Vec& image) { near = near || wall.facets->any_within(pose.at_rest(image), reach); });
     } else {
       near = wall.closest_to(pose.at_rest(place.position)).distance < reach;
@@ -57,7 +57,7 @@ void WallBroadPhase::list_inner(const Pair& pair, double skin, Block& block) con
   std::vector<Index>& facets = block.facets;
   if (wall.is_faceted()) {
     const auto before = static_cast<std::ptrdiff_t>(facets.size());
-    for_each_image(place.position, skin, [&](const Vec& image) {
+    for_each_image(place.position, skin + overhang(pair.i), [&](const Vec& image) {
       wall.facets->for_each_within(pose.at_rest(image), place.radius + skin,
                                    [&](Index facet, const Vec& /*offset*/) { facets.push_back(facet); });
     });

@@ -22,6 +22,8 @@ class WallBroadPhase {
   [[nodiscard]] double sweep_speed(double skin) const;
 
  private:
+  /// How far the centres of a body's spheres may lie across a periodic side that its own has not reached.
+  [[nodiscard]] double overhang(Index slot) const { return particles_.has_clumps() ? particles_.build[slot].lever : 0; }
   template <class Visit>
   void for_each_image(const Vec& position, double skin, const Visit& visit) const;
 

@@ -9,26 +9,36 @@ namespace carom::soft {
 namespace {
 
 /// What is stored in a body's contacts with the walls that are still there.
-double energy_in(const StepPlan& plan, Index slot, std::span<const WallTouch> touches) {
+double energy_in(const StepPlan& plan, Index slot, double radius, std::span<const WallTouch> touches) {
   const Laws& laws = plan.rule.laws;
   double energy = 0;
   for (const WallTouch& touch : touches) {
     if (!plan.walls[touch.wall].exists) continue;
     const ContactLaw& law = laws.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class);
-    energy += touch.weight * laws.normal_energy(law, touch.overlap, plan.particles.place[slot].radius);
+    energy += touch.weight * laws.normal_energy(law, touch.overlap, radius);
   }
   return energy;
+}
+
+/// How many walls some contacts are with, each counted once.
+std::size_t count_walls(std::span<const WallContact> contacts) {
+  std::size_t count = 0;
+  for (auto one = contacts.begin(); one != contacts.end(); ++one) {
+    const auto is_on_its_wall = [&](const WallContact& other) { return other.j == one->j && other.overlap != 0; };
+    count += one->overlap != 0 && std::none_of(contacts.begin(), one, is_on_its_wall) ? 1 : 0;
+  }
+  return count;
 }
 
 }  // namespace
 
 [[gnu::flatten]] std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block,
-                                                                   std::size_t first, std::size_t end,
+                                                                   const Ball& ball, Span near,
                                                                    bool WallNow::* counts) {
-  const Index slot = block.inner_walls[first].i;
-  const Place& place = plan.particles.place[slot];
+  const Index slot = ball.slot;
+  const Place& place = ball.place;
   touches_.clear();
-  for (std::size_t k = first; k < end; ++k) {
+  for (std::size_t k = near.first; k < near.end; ++k) {
     const Index index = block.inner_walls[k].j;
     if (!(plan.walls[index].*counts)) continue;
     if (!plan.exclusions.empty() && plan.exclusions.has_wall(plan.particles.body[slot], index, plan.time)) continue;
@@ -53,8 +63,9 @@ double energy_in(const StepPlan& plan, Index slot, std::span<const WallTouch> to
   return touches_.resolve(place.radius, *plan.rule.laws.normal);
 }
 
-std::span<const WallTouch> WallWorker::weld_sticky(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
-                                                   Block& block, StepTally& tally) {
+std::span<const WallTouch> WallWorker::weld_sticky(const StepPlan& plan, const Ball& ball,
+                                                   std::span<const WallTouch> touches, Block& block, StepTally& tally) {
+  const Index slot = ball.slot;
   loose_.clear();
   for (const WallTouch& touch : touches) {
     const Pair pair{slot, touch.wall};
@@ -64,22 +75,27 @@ std::span<const WallTouch> WallWorker::weld_sticky(const StepPlan& plan, Index s
       loose_.push_back(touch);
       continue;
     }
-    weld_to_wall(plan, slot, touch, block.contacts);
+    if (plan.particles.is_clump(slot)) {
+      const Vec on_body = plan.particles.sphere_of(slot, ball.sphere).position - ball.place.radius * touch.normal;
+      weld_to_wall(plan, pair, on_body, on_body + touch.overlap * touch.normal, block.contacts);
+    } else {
+      weld_to_wall(plan, slot, touch, block.contacts);
+    }
     welded_.insert(next, pair);
     ++tally.counts.wall_contacts_begun;
   }
   return loose_;
 }
 
-void WallWorker::add_kinematics(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal) {
+void WallWorker::add_kinematics(const StepPlan& plan, const Ball& ball, const WallContact& contact,
+                                const Vec& earlier_normal) {
   const Particles& particles = plan.particles;
-  const Place& place = particles.place[contact.i];
-  const Motion& motion = particles.motion[contact.i];
+  const Place& place = ball.place;
   WallKinematics& kinematics = kinematics_[contacts_.size() - 1];
   kinematics.normal = contact.normal;
   kinematics.overlap = contact.overlap;
-  kinematics.velocity = -motion.velocity;
-  kinematics.inverse_mass = motion.inverse_mass;
+  kinematics.velocity = -ball.velocity;
+  kinematics.inverse_mass = particles.motion[contact.i].inverse_mass;
   kinematics.tilt = across(contact.normal, contact.normal - earlier_normal);
   kinematics.weight = contact.weight;
   kinematics.body_spin = particles.spin_of(contact.i);
@@ -91,11 +107,11 @@ void WallWorker::add_kinematics(const StepPlan& plan, const WallContact& contact
   if (midway.spin == Vec{} && midway.velocity == Vec{}) return;
   const Vec normal_midway = contact.normal - kinematics.tilt / 2;
   const Vec point_midway =
-      place.position + (place.radius - contact.overlap) * normal_midway - plan.last_step() / 2 * motion.velocity;
+      place.position + (place.radius - contact.overlap) * normal_midway - plan.last_step() / 2 * ball.velocity;
   kinematics.velocity += midway.velocity_at(point_midway);
 }
 
-void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
+void WallWorker::follow(const StepPlan& plan, const Ball& ball, std::span<const WallTouch> touches,
                         const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally) {
   // Each goes on from the contact whose normal was most like its own: one with the same wall or, failing that, one that
   // has crossed a seam. No sound step turns a normal by 25 degrees.
@@ -116,23 +132,105 @@ void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTo
 
   make_room(kinematics_, contacts_.size() + touches.size() + (end - first));
   for (std::size_t n = 0; n < touches.size(); ++n) {
-    const WallContact contact{{slot, touches[n].wall}, -touches[n].normal, touches[n].overlap, touches[n].weight};
+    const WallContact contact{
+        {ball.slot, touches[n].wall}, -touches[n].normal, touches[n].overlap, touches[n].weight, ball.sphere};
     if (earlier_[n] == end) {
       contacts_.add(contact);
       ++tally.counts.wall_contacts_begun;
     } else {
       contacts_.add(contact, old, earlier_[n]);
     }
-    add_kinematics(plan, contact, earlier_[n] == end ? contact.normal : old[earlier_[n]].normal);
+    add_kinematics(plan, ball, contact, earlier_[n] == end ? contact.normal : old[earlier_[n]].normal);
   }
   tally.counts.wall_contacts += touches.size();
 
   for (std::size_t k = first; k < end; ++k) {
     if (goes_on(k)) continue;
-    const WallContact ended{{slot, old[k].j}, old[k].normal, 0, old[k].weight};
+    const WallContact ended{{ball.slot, old[k].j}, old[k].normal, 0, old[k].weight, ball.sphere};
     contacts_.add(ended, old, k);
-    add_kinematics(plan, ended, ended.normal);
+    add_kinematics(plan, ball, ended, ended.normal);
   }
+}
+
+[[gnu::always_inline]] inline void WallWorker::meet(const StepPlan& plan, Block& block, const Ball& ball, Span near,
+                                                    Span old, StepTally& tally) {
+  std::span<const WallTouch> touches;
+  if (near.first < near.end) {
+    if (plan.loses_a_wall) {
+      const auto energy_with = [&](bool WallNow::* counts) {
+        return energy_in(plan, ball.slot, ball.place.radius, touches_of(plan, block, ball, near, counts));
+      };
+      const double before = energy_with(&WallNow::existed);
+      tally.uncovered.add(energy_with(&WallNow::exists) - before);
+    }
+    touches = touches_of(plan, block, ball, near);
+    if (plan.has_welds) touches = weld_sticky(plan, ball, touches, block, tally);
+  }
+  if (old.first < old.end || !touches.empty())
+    follow(plan, ball, touches, block.contacts.walls, old.first, old.end, tally);
+}
+
+void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size_t first) {
+  const auto moment_of = [&](const WallContact& contact) {
+    return cross(particles.sphere_of(slot, contact.sphere).position, contact.normal);
+  };
+  Vec normals;
+  Vec moments;
+  for (const WallContact& contact : std::span(contacts_.keys()).subspan(first)) {
+    if (contact.overlap <= 0) continue;
+    normals += contact.weight * contact.normal;
+    moments += contact.weight * moment_of(contact);
+  }
+  for (std::size_t k = first; k < contacts_.size(); ++k) {
+    double& inverse_mass = kinematics_[k].inverse_mass;
+    const double mobility = inverse_mass * dot(contacts_[k].normal, normals) +
+                            particles.turning_between(slot, moment_of(contacts_[k]), moments);
+    inverse_mass = std::max(inverse_mass, mobility);
+  }
+}
+
+[[gnu::noinline]] void WallWorker::meet_clump(const StepPlan& plan, Block& block, Index slot, Span near, Span old,
+                                              StepTally& tally) {
+  const Particles& particles = plan.particles;
+  const std::span<const WallContact> known(block.contacts.walls.keys());
+  const Vec spin = particles.spin_of(slot);
+  const std::size_t first = contacts_.size();
+  const std::size_t welds = block.contacts.wall_welds.size();
+  const StepCounts counted = tally.counts;
+  Span own{old.first, old.first};
+  for (Index sphere = 0; sphere < particles.form[slot]->spheres.size(); ++sphere) {
+    for (own.first = own.end; own.end < old.end && known[own.end].sphere == sphere;) ++own.end;
+    const auto [arm, radius] = particles.sphere_of(slot, sphere);
+    const Vec centre = particles.place[slot].position + arm;
+    const Place place{centre - plan.world.box.excess(centre), radius};
+    const Vec velocity = particles.motion[slot].velocity + cross(spin, arm - plan.last_step() / 2 * cross(spin, arm));
+    meet(plan, block, {slot, sphere, place, velocity}, near, own, tally);
+  }
+  if (contacts_.size() > first) share_dashpot(particles, slot, first);
+
+  // It counts once for each wall, and has not begun to touch one that it has only slid on to.
+  const std::size_t walls = count_walls(std::span(contacts_.keys()).subspan(first));
+  const std::size_t walls_before = count_walls(known.subspan(old.first, old.end - old.first));
+  const std::size_t welded = block.contacts.wall_welds.size() - welds;
+  const std::size_t begun = tally.counts.wall_contacts_begun - counted.wall_contacts_begun - welded;
+  tally.counts.wall_contacts = counted.wall_contacts + walls;
+  tally.counts.wall_contacts_begun =
+      counted.wall_contacts_begun + welded + std::min(begun, walls - std::min(walls, walls_before));
+}
+
+[[gnu::noinline]] void WallWorker::apply_to_clump(const StepPlan& plan, std::size_t k, const Vec& force,
+                                                  StepTally& tally, std::vector<SlotContactSample>& samples) {
+  Particles& particles = plan.particles;
+  const WallContact& contact = contacts_[k];
+  const Vec& centre = particles.place[contact.i].position;
+  const Vec arm = particles.sphere_of(contact.i, contact.sphere).position;
+  const Vec torque = particles.grids.rounded_torque(torques_[k].sum + cross(arm, force));
+  particles.add_torque(contact.i, {torque});
+  tally_wall(plan, contact.j, centre, force, torque, tally);
+  if (!plan.is_watched) return;
+  const double to_wall = kinematics_[k].radius - contact.overlap;
+  const Vec wall_velocity = plan.walls[contact.j].midway.velocity_at(centre + arm + to_wall * contact.normal);
+  samples.push_back({contact, true, reports_[k], wall_velocity});
 }
 
 [[gnu::flatten]] void WallWorker::apply(const StepPlan& plan, StepTally& tally,
@@ -148,6 +246,10 @@ void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTo
     const Vec force = -forces_[k].sum;
     const Vec& torque = torques_[k].sum;
     particles.add_force(pair.i, {force});
+    if (particles.is_clump(pair.i)) {
+      apply_to_clump(plan, k, force, tally, samples);
+      continue;
+    }
     if (plan.rule.laws.is_rough) particles.add_torque(pair.i, {torque});
     tally_wall(plan, pair.j, particles.place[pair.i].position, force, torque, tally);
     if (plan.is_watched) {
@@ -165,25 +267,24 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
 
   // The old contacts and the neighbours are both in order of slot, so one walk pairs them up.
   std::size_t next = 0;
-  const auto follow_next = [&](Index slot, std::span<const WallTouch> touches) {
+  const auto meet_next = [&](Index slot, Span neighbours) {
     const std::size_t first = next;
     while (next < old.size() && old[next].i == slot) ++next;
-    if (first < next || !touches.empty()) follow(plan, slot, touches, old, first, next, tally);
+    const Particles& particles = plan.particles;
+    if (particles.is_clump(slot)) {
+      meet_clump(plan, block, slot, neighbours, {first, next}, tally);
+    } else {
+      meet(plan, block, {slot, 0, particles.place[slot], particles.motion[slot].velocity}, neighbours, {first, next},
+           tally);
+    }
   };
   const std::vector<WallNeighbour>& near = block.inner_walls;
-  for (std::size_t first = 0, end = 0; first < near.size(); first = end) {
-    const Index slot = near[first].i;
+  for (std::size_t end = 0; end < near.size() || next < old.size();) {
+    const Index slot = std::min(end < near.size() ? near[end].i : none, next < old.size() ? old[next].i : none);
+    const std::size_t first = end;
     while (end < near.size() && near[end].i == slot) ++end;
-    if (plan.is_shape(slot)) continue;
-    while (next < old.size() && old[next].i < slot) follow_next(old[next].i, {});
-    if (plan.loses_a_wall) {
-      const double before = energy_in(plan, slot, touches_of(plan, block, first, end, &WallNow::existed));
-      tally.uncovered.add(energy_in(plan, slot, touches_of(plan, block, first, end)) - before);
-    }
-    const std::span<const WallTouch> touches = touches_of(plan, block, first, end);
-    follow_next(slot, plan.has_welds ? weld_sticky(plan, slot, touches, block, tally) : touches);
+    if (!plan.is_shape(slot)) meet_next(slot, {first, end});
   }
-  while (next < old.size()) follow_next(old[next].i, {});
   if (contacts_.size() == 0) return;
 
   apply(plan, tally, samples);

@@ -16,19 +16,39 @@ class WallWorker {
   void push(const StepPlan& plan, Block& block, StepTally& tally, std::vector<SlotContactSample>& samples);
 
  private:
-  /// How a body touches the block's inner walls numbered `first` to `end`, which are all that are near it. The result
-  /// lasts until the next call.
-  std::span<const WallTouch> touches_of(const StepPlan& plan, const Block& block, std::size_t first, std::size_t end,
+  /// What meets the walls: a round body, or one sphere of a clump.
+  struct Ball {
+    Index slot;
+    Index sphere;
+    const Place& place;
+    const Vec& velocity;
+  };
+  /// A range in one of a block's lists.
+  struct Span {
+    std::size_t first;
+    std::size_t end;
+  };
+
+  /// How a ball touches the block's inner walls in `near`, which are all that are near its body. The result lasts until
+  /// the next call.
+  std::span<const WallTouch> touches_of(const StepPlan& plan, const Block& block, const Ball& ball, Span near,
                                         bool WallNow::* counts = &WallNow::exists);
   /// Welds a body to the walls that it sticks to. Returns its touches of those that it is not welded to.
-  std::span<const WallTouch> weld_sticky(const StepPlan& plan, Index slot, std::span<const WallTouch> touches,
+  std::span<const WallTouch> weld_sticky(const StepPlan& plan, const Ball& ball, std::span<const WallTouch> touches,
                                          Block& block, StepTally& tally);
-  /// Lists the contacts of one body. Those numbered `first` to `end` in `old` are last step's.
-  void follow(const StepPlan& plan, Index slot, std::span<const WallTouch> touches, const ContactList<WallContact>& old,
-              std::size_t first, std::size_t end, StepTally& tally);
+  /// Lists the contacts of a ball, or of all of a clump's. The block's contacts in `old` are their last step's.
+  void meet(const StepPlan& plan, Block& block, const Ball& ball, Span near, Span old, StepTally& tally);
+  void meet_clump(const StepPlan& plan, Block& block, Index slot, Span near, Span old, StepTally& tally);
+  void follow(const StepPlan& plan, const Ball& ball, std::span<const WallTouch> touches,
+              const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally);
   /// For the contact that was listed last.
-  void add_kinematics(const StepPlan& plan, const WallContact& contact, const Vec& earlier_normal);
+  void add_kinematics(const StepPlan& plan, const Ball& ball, const WallContact& contact, const Vec& earlier_normal);
+  /// Among a clump's contacts, which are those from number `first` on. See stand_in.
+  void share_dashpot(const Particles& particles, Index slot, std::size_t first);
   void apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples);
+  /// All of that but the force, for contact `k`.
+  void apply_to_clump(const StepPlan& plan, std::size_t k, const Vec& force, StepTally& tally,
+                      std::vector<SlotContactSample>& samples);
 
   WallTouches touches_;
   std::vector<Pair> welded_;  ///< the block's slots and walls that are, in order
