@@ -23,6 +23,10 @@ Watched::Watched(const Simulation& simulation, const std::vector<std::string>& p
   for (const std::string& path : paths) {
     try {
       const Value value = simulation.get(path);
+      if (value.list() != nullptr && lower_case(path).ends_with(".orientation")) {
+        for (const char* part : {".w", ".x", ".y", ".z"}) add(simulation, path + part);
+        continue;
+      }
       const bool is_list = value.list() != nullptr && static_cast<int>(value.list()->size()) == dimensions;
       const bool is_vector =
           dimensions > 1 && (is_list ? lower_case(path) != "warnings" : lower_case(path).ends_with(".force"));
