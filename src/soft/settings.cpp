@@ -43,6 +43,7 @@ struct Members {
   std::size_t shapes = 0;  ///< among those
   double smallest_radius = infinity;
   double smallest_reach = infinity;
+  double largest_reach = 0;
   double mass_of_smallest = infinity;
   double lightest = infinity;
   double next_lightest = infinity;
@@ -56,6 +57,7 @@ struct Members {
     if (radius < smallest_radius) mass_of_smallest = 1 / world.inverse_mass(body);
     smallest_radius = std::min(smallest_radius, radius);
     smallest_reach = std::min(smallest_reach, world.reach(body));
+    largest_reach = std::max(largest_reach, world.reach(body));
     if (world.fixed(body)) return;
     ++moving;
     if (!world.is_round(body)) ++shapes;
@@ -162,17 +164,25 @@ class Chooser {
   [[nodiscard]] double usual_stiffness() const {
     const double diameter = 2 * everything_.smallest_radius;
     const double energy = impacts_.hardest > 0 ? impacts_.hardest : everything_.heaviest * squared(diameter) / 2;
-    return std::max({2 * energy / squared(usual_overlap * diameter), resistance_ / (usual_overlap * diameter),
+    const double steady_force = std::max(resistance_, 2 * bridge_pull());
+    return std::max({2 * energy / squared(usual_overlap * diameter), steady_force / (usual_overlap * diameter),
                      anchorage_ / squared(usual_overlap)});
   }
 
   [[nodiscard]] double resistance() const { return resistance_; }
 
-  /// Whether any two things that can touch have no stiffness from the scene.
-  [[nodiscard]] bool lacks_stiffness() const {
+  /// No liquid bridge pulls harder.
+  [[nodiscard]] double bridge_pull() const {
+    return 4 * pi * world_.rules.most(&ContactRule::surface_tension) * everything_.largest_reach;
+  }
+
+  /// Whether any two things that can touch, and have this coefficient if one is named, have no stiffness from the
+  /// scene.
+  [[nodiscard]] bool lacks_stiffness(double ContactRule::* coefficient = nullptr) const {
     for (Index a = 0; a < classes_.size(); ++a) {
       for (Index b = a; b < classes_.size(); ++b) {
-        if (can_touch(a, b) && !world_.rules.between(a, b).stiffness) return true;
+        const ContactRule& rule = world_.rules.between(a, b);
+        if (can_touch(a, b) && !rule.stiffness && (coefficient == nullptr || rule.*coefficient > 0)) return true;
       }
     }
     return false;
@@ -253,6 +263,10 @@ class Chooser {
     const ContactRule& rule = world_.rules.between(class_a, class_b);
     const Stiffnesses k = law_.stiffnesses(rule, stiffness);
     const double radius = (a.lightest <= b.lightest ? a : b).radius_of_lightest;
+    const Cohesion cohesion(rule);
+    least_overlap = std::max(least_overlap, cohesion.hertz_overlap(k.normal, radius));
+    found.limit.lower_to(pi / std::sqrt(cohesion.bridge_stiffness(radius) * inverse_mass) / steps_per_shear,
+                         "a liquid bridge");
     const auto [frequency, patch, overlap] =
         law_.peak(k.normal, inverse_mass, radius, hardest_for(std::min(a.lightest, b.lightest)), least_overlap);
     if (pi / frequency < found.shortest)
@@ -263,7 +277,8 @@ class Chooser {
     const double crowded_rate =
         std::sqrt(k.normal * patch) * std::max(std::sqrt(crowded_mobility_), 2 * z * crowded_damping_);
     found.limit.lower_to(1 / crowded_rate, "a body that touches many others", 2);
-    if (world_.dimensions > 1 && rule.friction + rule.rolling_friction > 0) {
+    if (world_.dimensions > 1 &&
+        rule.friction + rule.rolling_friction + (world_.dimensions == 3 ? rule.twisting_friction : 0) > 0) {
       const double shear_frequency = std::sqrt(3.5 * k.tangential * patch * inverse_mass);
       found.limit.lower_to(coarseness * pi / shear_frequency / steps_per_shear, "the tangential spring");
     }
@@ -312,6 +327,11 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
 
   double stiffness = scene.contact.stiffness.value_or(1);
   if (!scene.contact.stiffness && anything_moves && law.takes_stiffness()) {
+    if (chooser.lacks_stiffness(&ContactRule::cohesion)) {
+      refuse(scene, {"contact"}, "cohesion",
+             "cohesion pulls by the area of an overlap, and so depends on how stiff the bodies are, which the scene "
+             "does not say. Give each material a youngs_modulus, or set contact.stiffness.");
+    }
     stiffness = chooser.usual_stiffness();
     if (start.chosen_stiffness) stiffness = std::max(start.touching > 0 ? 0 : stiffness, *start.chosen_stiffness);
     const auto has_own = [](const MaterialPair& pair) { return pair.stiffness.has_value(); };
@@ -324,6 +344,10 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
           world.free_mass * (norm(world.gravity) + world.attraction * mass / squared(2 * smallest_radius)) +
           world.drag * top_wall_speed(world, start.frame) * world.size();
       for (const Load& load : world.loads) settings.steady_load += norm(load.force) + norm(load.thrust);
+      // A wall may also draw out a few bridges for each body, none of which is longer than the body is wide.
+      const double bridges = 6 * chooser.bridge_pull() * world.size();
+      settings.steady_load += bridges;
+      settings.energy_at_hand += bridges * chooser.everything().largest_reach / 4;
       check_overlaps(scene, world, start, chooser.profiles(), stiffness, smallest_radius);
     }
   }

@@ -129,7 +129,7 @@ class SoftSolver final : public Solver {
 
   std::vector<ContactHistory> histories(double time) override {
     std::vector<ContactHistory> histories;
-    if (settings().laws.is_rough) look_at(time, {.histories = &histories});
+    if (settings().laws.is_rough || settings().laws.pulls()) look_at(time, {.histories = &histories});
     return histories;
   }
 

@@ -13,7 +13,7 @@
 
 namespace carom {
 
-/// What friction holds at one soft contact: the forces of its springs, on body a.
+/// What one soft contact holds: the forces of friction's springs, on body a, and its neck and bridge.
 struct ContactHistory {
   Index a = 0;
   Index b = 0;  ///< a body or a wall
@@ -24,6 +24,9 @@ struct ContactHistory {
   Vec rolling;
   std::uint16_t sphere_a = 0;  ///< of clumps
   std::uint16_t sphere_b = 0;
+  double twisting = 0;
+  double neck = 0;
+  double bridge = 0;
 };
 
 /// What one point of lasting contact puts on body a.
@@ -110,7 +113,7 @@ class Solver {
   virtual std::vector<double> contact_loads(double /*time*/) { return {}; }
   /// Those forces one by one, without the joints and the welds.
   virtual std::vector<ContactForce> contact_forces(double /*time*/) { return {}; }
-  /// What another solver needs to go on with the same friction.
+  /// What another solver needs to go on with the same friction, necks and bridges.
   virtual std::vector<ContactHistory> histories(double /*time*/) { return {}; }
 };
 

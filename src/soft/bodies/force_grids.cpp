@@ -17,6 +17,11 @@ double spacing_of(double rounder) { return epsilon * power_of_two_below(rounder)
 ForceGrids::ForceGrids(const World& world, const Laws& laws) {
   double softest = infinity;
   for (const ContactLaw& law : laws.table) softest = law.stiffness > 0 ? std::min(softest, law.stiffness) : softest;
+  double faintest_pull = infinity;  // over the radius
+  for (const ContactLaw& law : laws.table) {
+    if (const double pull = law.cohesion.pull_off(law.stiffness, 1); pull > 0)
+      faintest_pull = std::min(faintest_pull, pull);
+  }
   const NormalLaw& normal = *laws.normal;
   const double g = norm(world.gravity);
 
@@ -28,8 +33,9 @@ ForceGrids::ForceGrids(const World& world, const Laws& laws) {
     if (world.fixed(body)) continue;
     const auto force_at = [&](double share) { return softest * normal.patch(share * radius, radius) * share * radius; };
     // A body's weight, unless its overlap under that would be lost in the rounding of its position.
-    const double force = g > 0 ? std::clamp(world.mass[body] * g, force_at(epsilon), force_at(0x1p-14))
-                               : force_at(normal.faint_overlap());
+    double force = g > 0 ? std::clamp(world.mass[body] * g, force_at(epsilon), force_at(0x1p-14))
+                         : force_at(normal.faint_overlap());
+    if (faintest_pull < infinity) force = std::min(force, std::max(faintest_pull * radius, force_at(epsilon)));
     weakest_force = std::min(weakest_force, force);
     weakest_torque = std::min(weakest_torque, force * radius);
   }

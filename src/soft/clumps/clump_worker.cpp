@@ -110,6 +110,12 @@ void ClumpWorker::push(const StepPlan& plan, Block& block, Output& output) {
     block.near_spheres.push_back(ended);
     contacts.remove(changed_[k]);
   }
+  for (std::size_t k = 0; plan.rule.laws.has_bridges && k < contacts.size(); ++k) {
+    const double state = contacts.number_at(k, history::bridge);
+    ManifoldSums& sums = stand_ins_.manifolds[contacts[k].manifold];
+    if (state == bridge::stretched) --sums.normal.count;
+    if (state == bridge::stretched || state == bridge::just_closed) --sums.moment_i.count;
+  }
   std::size_t touching = 0;
   std::size_t begun = 0;
   for (ManifoldSums& sums : std::span(stand_ins_.manifolds).first(block.manifolds)) {

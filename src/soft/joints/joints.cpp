@@ -14,7 +14,7 @@ double energy_among_clumps(const World& world, const Laws& laws, const Particles
                            double time) {
   const ContactLaw& law = joint_law_of(joint, world, laws);
   double energy = 0;
-  const auto add = [&](double overlap, double radius) { energy += laws.normal_energy(law, overlap, radius); };
+  const auto add = [&](double overlap, double radius) { energy += laws.energy_from_touch(law, {overlap, radius}); };
   const BodyRecord to = particles.record_of(particles.slot[joint.to]);
   if (joint.wall != none) {
     for_each_overlap(world, to.body, to.position, to.orientation, world.walls[joint.wall], time, add);
@@ -47,12 +47,12 @@ double energy_of_overlap(const World& world, const Laws& laws, const Particles& 
   }
   if (joint.wall != none) {
     const double distance = world.walls[joint.wall].nearest_within(position, radius, time).distance;
-    return laws.normal_energy(law, radius - distance, radius);
+    return laws.energy_from_touch(law, {radius - distance, radius});
   }
   const Place& other = particles.place[particles.slot[joint.from]];
   const double reach = radius + other.radius;
-  return laws.normal_energy(law, reach - norm(world.box.nearest_image(position - other.position)),
-                            radius * other.radius / reach);
+  return laws.energy_from_touch(law, {reach - norm(world.box.nearest_image(position - other.position)),
+                                      radius * other.radius / reach, 1 / reach});
 }
 
 bool can_now_touch(const JointElement& joint, const Exclusions& exclusions, double time) {

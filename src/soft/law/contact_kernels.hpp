@@ -16,8 +16,10 @@ struct ForceRule {
 
 struct ContactTally {
   OrderlessSum energy;
-  OrderlessSum virial;  ///< sum of r . F
-  OrderlessSum loss;    ///< over the last step
+  OrderlessSum virial;     ///< sum of r . F
+  OrderlessSum loss;       ///< over the last step
+  OrderlessSum neck_loss;  ///< and besides, as they formed and broke
+  OrderlessSum bridge_loss;
   double deepest = 0;
   double deepest_share = 0;  ///< of the smaller radius
   double strongest = 0;
@@ -56,7 +58,7 @@ struct PairResults {
   Particles& particles;
   Claim claim;             ///< other pushes are held back
   HeldPush* held;          ///< moves past what is added
-  Index* ended;            ///< the contacts that no longer touch, in order; it moves likewise
+  Index* ended;            ///< the contacts that are over, in order; it moves likewise
   ContactReport* reports;  ///< for each contact, unless null
   Fetcher& fetcher;
 };
@@ -75,7 +77,7 @@ struct alignas(32) WallKinematics {
   Vec body_spin;
   double radius = 0;
   Vec wall_spin;
-  double unused = 0;
+  double is_cut = 0;  ///< 1 if a neck or a bridge ends here, whatever its overlap
   const ContactLaw* law = nullptr;
 };
 

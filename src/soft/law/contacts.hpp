@@ -51,6 +51,12 @@ class ContactList {
   void set_vector(std::size_t contact, const HistoryField& field, const Vec& value) {
     for (int axis = 0; axis < 3 && layout_.has(field); ++axis) at(contact, field.offset + axis) = value[axis];
   }
+  [[nodiscard]] double number_at(std::size_t contact, const HistoryField& field) const {
+    return layout_.has(field) ? at(contact, layout_.placed(field).offset) : 0;
+  }
+  void set_number(std::size_t contact, const HistoryField& field, double value) {
+    if (layout_.has(field)) at(contact, layout_.placed(field).offset) = value;
+  }
 
   /// Histories are most of a dense scene's bytes, so they grow by a sixteenth and do not double.
   void reserve(std::size_t count) {
@@ -151,10 +157,10 @@ class ContactList {
 
 /// Slot i against wall j. A body in a groove has several, which their normals tell apart.
 struct WallContact : Pair {
-  Vec normal;  ///< from the body toward the wall
-  double overlap = 0;
-  double weight = 1;  ///< see WallTouch
-  Index sphere = 0;   ///< of a clump
+  Vec normal;          ///< from the body toward the wall
+  double overlap = 0;  ///< below 0 across a neck or a bridge, and 0 once it has ended
+  double weight = 1;   ///< see WallTouch
+  Index sphere = 0;    ///< of a clump
 
   friend bool operator<(const WallContact& a, const WallContact& b) {
     return std::tie(a.i, a.sphere, a.j) < std::tie(b.i, b.sphere, b.j);
@@ -182,8 +188,8 @@ struct WallWeld : Pair {
 /// The shape in slot i presses on wall j.
 struct WallFooting : Pair {};
 
-/// The contacts whose first slot is in one block: those that touched when forces were last found, and those that have
-/// stuck, which last whether they touch or not.
+/// The contacts whose first slot is in one block: those that touched or had a bridge when forces were last found, and
+/// those that have stuck, which last whether they touch or not.
 struct BlockContacts {
   ContactList<Pair> pairs;
   ContactList<WallContact> walls;  ///< in order of slot, then sphere, then wall

@@ -15,6 +15,9 @@ ContactHistory history_at(const ContactList<Key>& contacts, std::size_t k, const
   kept.compliance = varies ? contacts.at(k, history::compliance.offset) : law.tangential_compliance;
   kept.sliding = contacts.vector_at(k, history::sliding_spring);
   kept.rolling = contacts.vector_at(k, history::rolling_spring);
+  kept.twisting = contacts.number_at(k, history::twisting_spring);
+  kept.neck = contacts.number_at(k, history::neck);
+  kept.bridge = contacts.number_at(k, history::bridge);
   return kept;
 }
 
@@ -25,12 +28,18 @@ void add_history(const Key& key, const ContactHistory& kept, ContactList<Key>& c
   if (contacts.layout().has(history::compliance)) contacts.at(k, history::compliance.offset) = kept.compliance;
   contacts.set_vector(k, history::sliding_spring, kept.sliding);
   contacts.set_vector(k, history::rolling_spring, kept.rolling);
+  contacts.set_number(k, history::twisting_spring, kept.twisting);
+  contacts.set_number(k, history::neck, kept.neck);
+  contacts.set_number(k, history::bridge, kept.bridge);
 }
 
+/// All but what is in the normal spring.
 template <class Key>
-double tangential_energy(const ContactLaw& law, const ContactList<Key>& contacts, std::size_t k) {
+double energy_beside(const ContactLaw& law, const Encounter& at, const ContactList<Key>& contacts, std::size_t k) {
   const ContactHistory kept = history_at(contacts, k, law, {});
-  return (squared(kept.sliding) + squared(kept.rolling)) * kept.compliance / 2;
+  return (squared(kept.sliding) + squared(kept.rolling) + squared(kept.twisting)) * kept.compliance / 2 +
+         (kept.neck > 0 ? law.cohesion.neck_energy(law.stiffness, at) : 0) + law.cohesion.overlap_energy(at) +
+         (kept.bridge != bridge::absent ? law.cohesion.bridge_energy(at) : 0);
 }
 
 ContactHistory history_of(const Footing& footing, Index a, Index b, const ContactLaw& law) {
@@ -60,7 +69,7 @@ void add_footing_history(const ContactHistory& kept, BlockContacts& contacts) {
 std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const Particles& particles,
                                          const Laws& laws) {
   std::vector<ContactHistory> histories;
-  if (!laws.is_rough) return histories;
+  if (!laws.is_rough && !laws.pulls()) return histories;
   for (const Block& block : blocks) {
     const auto& [pairs, walls, welds, wall_welds, footings, wall_footings, spheres] = block.contacts;
     for (std::size_t k = 0; k < footings.size(); ++k) {
@@ -96,7 +105,7 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
 SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const World& world, const Laws& laws) {
   BlockContacts contacts{HistoryLayouts(laws)};
   for (const ContactHistory& kept : histories) {
-    if (!laws.is_rough || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
+    if ((!laws.is_rough && !laws.pulls()) || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
     const Index other_class = kept.with_wall ? world.walls[kept.b].contact_class : world.contact_class(kept.b);
     if (world.rules.between(world.contact_class(kept.a), other_class).sticks) continue;
     // An edit may have taken a clump's sphere away.
@@ -130,8 +139,8 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     const double reach = radius_of(i) + radius_of(j);
     const double distance = norm(world.box.nearest_image(particles.place[j].position - particles.place[i].position));
     const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
-    released.add(laws.normal_energy(law, reach - distance, radius_of(i) * radius_of(j) / reach) +
-                 tangential_energy(law, pairs, k));
+    const Encounter at{reach - distance, radius_of(i) * radius_of(j) / reach, 1 / reach};
+    released.add(laws.normal_energy(law, at.overlap, at.radius) + energy_beside(law, at, pairs, k));
     pairs.remove(k);
   }
 
@@ -141,7 +150,8 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     if (!is_gone(pair.i) && !is_gone(pair.j)) return false;
     const SphereMeeting meeting(particles, world.box, pair);
     const ContactLaw& law = laws.between(particles.class_of(pair.i), particles.class_of(pair.j));
-    released.add(laws.normal_energy(law, meeting.overlap(), meeting.radius()) + tangential_energy(law, spheres, k));
+    const Encounter at{meeting.overlap(), meeting.radius(), 1 / (meeting.first.radius + meeting.second.radius)};
+    released.add(laws.normal_energy(law, at.overlap, at.radius) + energy_beside(law, at, spheres, k));
     return true;
   });
 
@@ -153,7 +163,8 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
     const ContactLaw& law = laws.between(particles.class_of(contact.i), wall.contact_class);
     const double radius =
         particles.has_clumps() ? particles.sphere_of(contact.i, contact.sphere).radius : radius_of(contact.i);
-    released.add(contact.weight * laws.normal_energy(law, contact.overlap, radius) + tangential_energy(law, walls, k));
+    released.add(contact.weight * laws.normal_energy(law, contact.overlap, radius) +
+                 energy_beside(law, {contact.overlap, radius}, walls, k));
     return true;
   });
 

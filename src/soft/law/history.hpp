@@ -10,7 +10,7 @@
 
 namespace carom::soft {
 
-/// What friction holds in the present contacts, by body.
+/// What friction, necks and bridges hold in the present contacts, by body.
 std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const Particles& particles,
                                          const Laws& laws);
 

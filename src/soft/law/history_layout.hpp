@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -28,6 +29,12 @@ constexpr HistoryField rolling_spring{4, 7, 3, true};   ///< a torque, over R*
 constexpr HistoryField rolling_damping{5, 10, 3, true};
 constexpr HistoryField strain{6, 0, 18, false};  ///< of a weld: a Strain, part by part
 constexpr HistoryField footing{7, 0, 9, false};  ///< of a shape: a Footing, likewise
+// These are appended to whatever else a layout has, so it knows their columns.
+constexpr HistoryField twisting_spring{8, 0, 1, false};  ///< a torque along the normal, over R*
+constexpr HistoryField twisting_damping{9, 0, 1, false};
+constexpr HistoryField neck{10, 0, 1, false};    ///< the root of its radius, or 0
+constexpr HistoryField bridge{11, 0, 1, false};  ///< one of the states in cohesion.hpp
+constexpr std::size_t count = 12;
 }  // namespace history
 
 /// The fields that a kind of contact keeps. Whatever copies a history goes by this, and not by the law.
@@ -36,13 +43,22 @@ class HistoryLayout {
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] bool has(const HistoryField& field) const { return (fields_ >> field.number & 1U) != 0; }
   [[nodiscard]] bool flips(std::size_t column) const { return (flipping_ >> column & 1U) != 0; }
+  /// The field, at the columns that it has here.
+  [[nodiscard]] HistoryField placed(HistoryField field) const {
+    field.offset = offsets_[field.number];
+    return field;
+  }
 
   void add(std::initializer_list<HistoryField> fields) {
     for (const HistoryField& field : fields) {
       fields_ |= 1U << field.number;
+      offsets_[field.number] = static_cast<std::uint8_t>(field.offset);
       if (field.flips) flipping_ |= ((1U << field.size) - 1) << field.offset;
       width_ = std::max(width_, field.offset + field.size);
     }
+  }
+  void append(std::initializer_list<HistoryField> fields) {
+    for (const HistoryField& field : fields) add({{field.number, width_, field.size, field.flips}});
   }
 
   friend bool operator==(const HistoryLayout&, const HistoryLayout&) = default;
@@ -51,6 +67,7 @@ class HistoryLayout {
   std::size_t width_ = 0;
   std::uint32_t fields_ = 0;
   std::uint32_t flipping_ = 0;
+  std::array<std::uint8_t, history::count> offsets_{};
 };
 
 struct HistoryLayouts {
@@ -70,6 +87,11 @@ struct HistoryLayouts {
     }
     walls = pairs;
     if (laws.is_rough) walls.add({history::compliance});  // a wall's contact has a weight, which changes
+    for (HistoryLayout* layout : {&pairs, &walls}) {
+      if (laws.resists_twisting) layout->append({history::twisting_spring, history::twisting_damping});
+      if (laws.has_necks) layout->append({history::neck});
+      if (laws.has_bridges) layout->append({history::bridge});  // last, since it outlives the rest
+    }
     welds.add({history::strain});
     footings.add({history::footing});
   }

@@ -49,8 +49,6 @@ class NormalLaw {
   [[nodiscard]] virtual double patch(double overlap, double radius) const = 0;
   /// The energy in the spring is this x its force x the overlap.
   [[nodiscard]] virtual double energy_share() const = 0;
-  /// The widest gap across which a contact acts.
-  [[nodiscard]] virtual double range(const ContactRule& /*rule*/) const { return 0; }
 
   /// No sound contact is stronger than this. It sets the quantum of the exact sums.
   [[nodiscard]] virtual double largest_force(double stiffness, double diameter) const = 0;

@@ -52,6 +52,17 @@ class LaneTally {
   HWY_INLINE void add_loss(Mask valid, Real term) { loss_.add(valid, term); }
   HWY_INLINE void add_virial(Mask valid, Real term) { virial_.add(valid, term); }
 
+  /// What necks and bridges lose as they form and break. That is rare, so these sums are not kept at hand.
+  HWY_INLINE void add_snaps(Mask valid, Real of_necks, Real of_bridges, const ForceGrids& grids) {
+    if (HWY_LIKELY(hn::AllFalse(tag, hn::Abs(of_necks) + hn::Abs(of_bridges) > all(0)))) return;
+    ContactSum<MayBeFolded> necks(tally_.neck_loss, grids);
+    ContactSum<MayBeFolded> bridges(tally_.bridge_loss, grids);
+    necks.add(valid, of_necks);
+    bridges.add(valid, of_bridges);
+    necks.finish();
+    bridges.finish();
+  }
+
   HWY_INLINE void note_extremes(Mask valid, Real overlap, Real radius, Real force) {
     deepest_ = hn::Max(deepest_, overlap);
     strongest_ = hn::Max(strongest_, hn::IfThenElseZero(valid, force));

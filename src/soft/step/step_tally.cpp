@@ -16,7 +16,8 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
     for (const auto axis : {&OrderlessVec::x, &OrderlessVec::y, &OrderlessVec::z}) add_sum(x.*axis, y.*axis);
   };
 
-  for (const auto sum : {&ContactTally::energy, &ContactTally::virial, &ContactTally::loss}) {
+  for (const auto sum : {&ContactTally::energy, &ContactTally::virial, &ContactTally::loss, &ContactTally::neck_loss,
+                         &ContactTally::bridge_loss}) {
     add_sum(a.contacts.*sum, b.contacts.*sum);
   }
   for (const auto most : {&ContactTally::deepest, &ContactTally::deepest_share, &ContactTally::strongest}) {

@@ -20,6 +20,12 @@ bool is_curved(const RigidWall& wall) {
   return false;
 }
 
+void book_snaps(const ContactTally& tally, Ledger& ledger) {
+  ledger.lost_in_necks += tally.neck_loss.value();
+  ledger.lost_in_bridges += tally.bridge_loss.value();
+  ledger.dissipated += tally.neck_loss.value() + tally.bridge_loss.value();
+}
+
 }  // namespace
 
 Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
@@ -52,8 +58,8 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   }
   comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
   const bool has_ties = !world_->springs.empty() || !world_->joints.empty() || !world_->loads.empty();
-  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds ||
-                        world_->has_outlines || world_->has_clumps;
+  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || settings_.laws.pulls() || has_ties ||
+                        settings_.has_welds || world_->has_outlines || world_->has_clumps;
   has_curves_ = std::any_of(world_->walls.begin(), world_->walls.end(), is_curved);
   has_pressure_ = world_->box.periodic_volume() > 0;
   books_torques_ = world_->dimensions > 1 && !world_->box.any_periodic();
@@ -67,7 +73,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   const double all_forces = particles_.grids.strongest_contact * world_->size();
   const double length = particles_.grids.largest_diameter;
   blank_.contacts.energy = blank_.contacts.virial = blank_.contacts.loss = OrderlessSum(all_forces * length);
-  blank_.uncovered = blank_.contacts.energy;
+  blank_.uncovered = blank_.contacts.neck_loss = blank_.contacts.bridge_loss = blank_.contacts.energy;
   blank_.walls.assign(world_->walls.size(), {OrderlessVec(all_forces), OrderlessSum(all_forces * 1024 * length)});
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
@@ -185,7 +191,9 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
     progress_.deepest = std::max(progress_.deepest, tally.contacts.deepest);
     if (tally.contacts.loss.value() != 0) ledger.dissipated += tally.contacts.loss.value();
   }
-  for (Index wall = 0; tally.counts.wall_contacts > 0 && wall < world.walls.size(); ++wall) {
+  const bool pulls = settings_.laws.pulls();
+  if (pulls) book_snaps(tally.contacts, ledger);
+  for (Index wall = 0; (tally.counts.wall_contacts > 0 || pulls) && wall < world.walls.size(); ++wall) {
     if (!tally.walls[wall].is_met) continue;
     const Vec impulse = plan.kick() * tally.walls[wall].force.value();
     const double angular_impulse = plan.kick() * tally.walls[wall].torque.value();
@@ -214,8 +222,8 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   progress_.kinetic = kinetic;
   progress_.top_kinetic =
       std::max(progress_.top_kinetic, kinetic + (progress_.steps == 1 ? progress_.contact_energy : 0));
-  ledger.widen_scales(std::max(kinetic, progress_.contact_energy), progress_.springs.energy(world, particles_),
-                      tally.motion.momentum_size.value());
+  ledger.widen_scales(std::max(kinetic, std::abs(progress_.contact_energy)),
+                      progress_.springs.energy(world, particles_), tally.motion.momentum_size.value());
 }
 
 Vec Stepper::momentum_before(double time) {
@@ -322,8 +330,8 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
     if (!world_->loads.empty()) loads_.follow(plan, progress_.ledger);
   }
   book(plan, tally);
-  const bool may_be_torqued =
-      tally.counts.wall_contacts > 0 || has_smooth_forces_ || world_->drag > 0 || progress_.mass_moment;
+  const bool may_be_torqued = tally.counts.wall_contacts > 0 || settings_.laws.pulls() || has_smooth_forces_ ||
+                              world_->drag > 0 || progress_.mass_moment;
   if (books_torques_ && may_be_torqued) book_torques(plan, tally, momentum);
 }
 

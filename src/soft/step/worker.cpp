@@ -112,6 +112,11 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
     contacts.remove(ended);
   }
   tally.counts.pairs += contacts.size();
+  for (std::size_t k = 0; plan.rule.laws.has_bridges && k < contacts.size(); ++k) {
+    const double state = contacts.number_at(k, history::bridge);
+    tally.counts.pairs -= state == bridge::stretched ? 1 : 0;
+    tally.counts.pairs_begun += state == bridge::just_closed ? 1 : 0;
+  }
 }
 
 void Worker::find_forces_in(const StepPlan& plan, Block& block) {
@@ -137,7 +142,7 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
     held_count_ = results.held - held_.data();
   }
   if (!plan.sieve) return;
-  if (plan.profiles != nullptr || plan.particles.has_clumps()) {
+  if (plan.profiles != nullptr || plan.particles.has_clumps() || plan.rule.laws.range > 0) {
     search_.sift(plan.space, *plan.sieve, block);
   } else {
     search_.sift_after_forces(plan.space, *plan.sieve, block);

@@ -18,6 +18,8 @@ constexpr double apart = 0.5;
 constexpr double same_depth = 1e-10;
 /// Of the radius. Two pieces whose ends are this close are joined.
 constexpr double same_point = 1e-7;
+/// The weight of a contact that only pulls. At 0 its springs would have no compliance.
+constexpr double no_share = 1e-9;
 
 /// How far a dent in a body in one direction flattens it in another: cos^32, which is 0.61 at 10 degrees and 0.01
 /// at 30. A dent of more than 3% of the radius is wider than that, and `widening` takes the power toward 8.
@@ -68,7 +70,33 @@ void WallTouches::combine(double radius, const NormalLaw& law) {
   drop_hidden(radius);
   if (touches_.size() == 1) return;
   share_patches(radius, law);
-  merge_alike(law);
+  merge_alike(law, false);
+  order_by_wall();
+}
+
+std::span<const WallTouch> WallTouches::resolve_with_gaps(double radius, const NormalLaw& law) {
+  if (pieces_.size() > 1) drop_joins(radius);
+  if (touches_.size() < 2 || are_independent()) return touches_;
+  std::sort(touches_.begin(), touches_.end(), comes_first);
+  drop_hidden(radius);
+  const auto add_if_new = [](const WallTouch& touch, std::vector<WallTouch>& to) {
+    const auto is_alike = [&](const WallTouch& other) { return dot(touch.normal, other.normal) >= alike; };
+    if (std::none_of(to.begin(), to.end(), is_alike)) to.push_back(touch);
+  };
+  nearest_.clear();
+  for (const WallTouch& touch : touches_) add_if_new(touch, nearest_);
+  std::erase_if(touches_, [](const WallTouch& touch) { return touch.overlap < 0; });
+  if (touches_.size() > 1) {
+    share_patches(radius, law);
+    merge_alike(law, true);  // or a seam between two walls would pull twice
+  }
+  for (const WallTouch& touch : nearest_)
+    add_if_new({touch.normal, touch.overlap, touch.overlap > 0 ? no_share : 1, touch.wall}, touches_);
+  order_by_wall();
+  return touches_;
+}
+
+void WallTouches::order_by_wall() {
   std::sort(touches_.begin(), touches_.end(), [](const WallTouch& a, const WallTouch& b) {
     return a.wall != b.wall ? a.wall < b.wall : comes_first(a, b);
   });
@@ -122,14 +150,14 @@ void WallTouches::share_patches(double radius, const NormalLaw& law) {
 
 /// Makes one contact, of the same force and energy, out of those of one wall with like normals. It keeps its friction
 /// as it crosses a seam.
-void WallTouches::merge_alike(const NormalLaw& law) {
+void WallTouches::merge_alike(const NormalLaw& law, bool across_walls) {
   kept_.clear();
   while (!touches_.empty()) {
     const WallTouch deepest = touches_.front();
     Vec force;
     double energy = 0;
     const std::size_t count = std::erase_if(touches_, [&](const WallTouch& touch) {
-      if (touch.wall != deepest.wall || dot(touch.normal, deepest.normal) < alike) return false;
+      if ((touch.wall != deepest.wall && !across_walls) || dot(touch.normal, deepest.normal) < alike) return false;
       const double size = touch.weight * spring_force(touch.overlap, law);
       force += size * touch.normal;
       energy += size * touch.overlap;

@@ -13,9 +13,9 @@ namespace carom::soft {
 
 /// Where a body presses on a wall.
 struct WallTouch {
-  Vec normal;  ///< the way that the wall pushes
-  double overlap = 0;
-  double weight = 1;  ///< multiplies its springs and dashpots; below 1 where several share one patch of the body
+  Vec normal;          ///< the way that the wall pushes
+  double overlap = 0;  ///< below 0 across a gap
+  double weight = 1;   ///< multiplies its springs and dashpots; below 1 where several share one patch of the body
   Index wall = 0;
 };
 
@@ -45,6 +45,10 @@ class WallTouches {
     return touches_;
   }
 
+  /// The same where walls pull, and so may have been offered across a gap. Each direction in which the surface is
+  /// nearest gives a contact, even if it has no share of the push.
+  std::span<const WallTouch> resolve_with_gaps(double radius, const NormalLaw& law);
+
  private:
   struct Piece : TouchedPiece {
     WallTouch touch;
@@ -56,11 +60,13 @@ class WallTouches {
   void combine(double radius, const NormalLaw& law);
   void drop_hidden(double radius);
   void share_patches(double radius, const NormalLaw& law);
-  void merge_alike(const NormalLaw& law);
+  void merge_alike(const NormalLaw& law, bool across_walls);
+  void order_by_wall();
 
   std::vector<WallTouch> touches_;
   std::vector<Piece> pieces_;
   std::vector<WallTouch> kept_;
+  std::vector<WallTouch> nearest_;
   std::vector<double> depths_;
   Complementarity solver_;
 };

@@ -8,6 +8,9 @@
 namespace carom::soft {
 namespace {
 
+/// Stands in for a gap of 0, since that overlap marks a contact that has ended.
+constexpr double least_gap = 0x1p-200;
+
 /// What is stored in a body's contacts with the walls that are still there.
 double energy_in(const StepPlan& plan, Index slot, double radius, std::span<const WallTouch> touches) {
   const Laws& laws = plan.rule.laws;
@@ -15,17 +18,41 @@ double energy_in(const StepPlan& plan, Index slot, double radius, std::span<cons
   for (const WallTouch& touch : touches) {
     if (!plan.walls[touch.wall].exists) continue;
     const ContactLaw& law = laws.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class);
-    energy += touch.weight * laws.normal_energy(law, touch.overlap, radius);
+    energy += laws.energy_from_touch(law, {touch.overlap, radius}, touch.weight);
   }
   return energy;
 }
 
-/// How many walls some contacts are with, each counted once.
-std::size_t count_walls(std::span<const WallContact> contacts) {
+const ContactLaw& law_of(const StepPlan& plan, const Pair& contact) {
+  return plan.rule.laws.between(plan.particles.class_of(contact.i), plan.world.walls[contact.j].contact_class);
+}
+
+/// Whether a contact with the history of number `k` overlaps, or has a neck.
+bool is_touching(const StepPlan& plan, const WallContact& contact, const ContactList<WallContact>& histories,
+                 std::size_t k) {
+  if (contact.overlap >= 0) return contact.overlap > 0;
+  const Particles& particles = plan.particles;
+  const double radius = particles.is_clump(contact.i) ? particles.sphere_of(contact.i, contact.sphere).radius
+                                                      : particles.place[contact.i].radius;
+  return histories.number_at(k, history::neck) > 0 &&
+         law_of(plan, contact).cohesion.neck_spans(-contact.overlap, radius);
+}
+
+bool is_bridged(const StepPlan& plan, const WallContact& contact, const ContactList<WallContact>& histories,
+                std::size_t k) {
+  return histories.number_at(k, history::bridge) != bridge::absent &&
+         -contact.overlap < law_of(plan, contact).cohesion.rupture_gap;
+}
+
+/// How many walls some contacts touch, each counted once.
+std::size_t count_walls(const StepPlan& plan, const ContactList<WallContact>& contacts, std::size_t first,
+                        std::size_t end) {
   std::size_t count = 0;
-  for (auto one = contacts.begin(); one != contacts.end(); ++one) {
-    const auto is_on_its_wall = [&](const WallContact& other) { return other.j == one->j && other.overlap != 0; };
-    count += one->overlap != 0 && std::none_of(contacts.begin(), one, is_on_its_wall) ? 1 : 0;
+  for (std::size_t k = first; k < end; ++k) {
+    bool is_new = is_touching(plan, contacts[k], contacts, k);
+    for (std::size_t other = first; is_new && other < k; ++other)
+      is_new = contacts[other].j != contacts[k].j || !is_touching(plan, contacts[other], contacts, other);
+    count += is_new ? 1 : 0;
   }
   return count;
 }
@@ -33,10 +60,11 @@ std::size_t count_walls(std::span<const WallContact> contacts) {
 }  // namespace
 
 [[gnu::flatten]] std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block,
-                                                                   const Ball& ball, Span near,
+                                                                   const Ball& ball, Span near, double range,
                                                                    bool WallNow::* counts) {
   const Index slot = ball.slot;
   const Place& place = ball.place;
+  const double reach = place.radius + range;
   touches_.clear();
   for (std::size_t k = near.first; k < near.end; ++k) {
     const Index index = block.inner_walls[k].j;
@@ -46,21 +74,24 @@ std::size_t count_walls(std::span<const WallContact> contacts) {
     const Pose& pose = plan.walls[index].pose;
     const Vec centre = pose.at_rest(place.position);
     const auto offer = [&](const Clearance& clearance) {
-      if (!(clearance.distance < place.radius)) return false;
-      touches_.add({pose.turn(clearance.normal), place.radius - clearance.distance, 1, index});
+      if (!(clearance.distance < reach)) return false;
+      const double overlap = place.radius - clearance.distance;
+      touches_.add({pose.turn(clearance.normal), overlap != 0 ? overlap : -least_gap, 1, index});
       return true;
     };
     if (!wall.is_faceted()) offer(wall.closest_to(centre));
     for (Index at = k > 0 ? block.inner_walls[k - 1].facets_end : 0; at < block.inner_walls[k].facets_end; ++at) {
       const Facet& facet = (*wall.facets)[block.facets[at]];
       const Vec offset = facet.offset_to(centre);
-      if (squared(offset) < squared(place.radius) && offer(Clearance::of_offset(offset)) && plan.has_curves) {
+      if (squared(offset) < squared(reach) && offer(Clearance::of_offset(offset)) && plan.has_curves) {
         touches_.note_piece(
             {{pose.turn(facet.corner[0] - centre), pose.turn(facet.corner[1] - centre)}, facet.curve != nullptr});
       }
     }
   }
-  return touches_.resolve(place.radius, *plan.rule.laws.normal);
+  const Laws& laws = plan.rule.laws;
+  return laws.range > 0 ? touches_.resolve_with_gaps(place.radius, *laws.normal)
+                        : touches_.resolve(place.radius, *laws.normal);
 }
 
 std::span<const WallTouch> WallWorker::weld_sticky(const StepPlan& plan, const Ball& ball,
@@ -71,7 +102,8 @@ std::span<const WallTouch> WallWorker::weld_sticky(const StepPlan& plan, const B
     const Pair pair{slot, touch.wall};
     const auto next = std::lower_bound(welded_.begin(), welded_.end(), pair);
     if (next != welded_.end() && !(pair < *next)) continue;
-    if (!plan.world.rules.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class).sticks) {
+    if (touch.overlap < 0 ||
+        !plan.world.rules.between(plan.particles.class_of(slot), plan.world.walls[touch.wall].contact_class).sticks) {
       loose_.push_back(touch);
       continue;
     }
@@ -100,7 +132,8 @@ void WallWorker::add_kinematics(const StepPlan& plan, const Ball& ball, const Wa
   kinematics.weight = contact.weight;
   kinematics.body_spin = particles.spin_of(contact.i);
   kinematics.radius = place.radius;
-  kinematics.law = &plan.rule.laws.between(particles.class_of(contact.i), plan.world.walls[contact.j].contact_class);
+  kinematics.is_cut = 0;
+  kinematics.law = &law_of(plan, contact);
 
   const Pose& midway = plan.walls[contact.j].midway;
   kinematics.wall_spin = midway.spin;
@@ -134,21 +167,36 @@ void WallWorker::follow(const StepPlan& plan, const Ball& ball, std::span<const 
   for (std::size_t n = 0; n < touches.size(); ++n) {
     const WallContact contact{
         {ball.slot, touches[n].wall}, -touches[n].normal, touches[n].overlap, touches[n].weight, ball.sphere};
-    if (earlier_[n] == end) {
+    const std::size_t k = earlier_[n];
+    if (k == end) {
+      if (contact.overlap < 0) continue;
       contacts_.add(contact);
+      add_kinematics(plan, ball, contact, contact.normal);
+      ++tally.counts.wall_contacts;
       ++tally.counts.wall_contacts_begun;
-    } else {
-      contacts_.add(contact, old, earlier_[n]);
+      continue;
     }
-    add_kinematics(plan, ball, contact, earlier_[n] == end ? contact.normal : old[earlier_[n]].normal);
+    if (is_touching(plan, contact, old, k)) {
+      ++tally.counts.wall_contacts;
+      if (old.number_at(k, history::bridge) == bridge::stretched) ++tally.counts.wall_contacts_begun;
+    } else if (!is_bridged(plan, contact, old, k)) {
+      earlier_[n] = end;
+      continue;
+    }
+    contacts_.add(contact, old, k);
+    add_kinematics(plan, ball, contact, old[k].normal);
   }
-  tally.counts.wall_contacts += touches.size();
 
   for (std::size_t k = first; k < end; ++k) {
     if (goes_on(k)) continue;
     const WallContact ended{{ball.slot, old[k].j}, old[k].normal, 0, old[k].weight, ball.sphere};
     contacts_.add(ended, old, k);
     add_kinematics(plan, ball, ended, ended.normal);
+    if (!plan.rule.laws.pulls()) continue;
+    // What a neck or a bridge loses depends on how far it has been drawn.
+    WallKinematics& kinematics = kinematics_[contacts_.size() - 1];
+    kinematics.overlap = old[k].overlap - plan.last_step() * dot(kinematics.velocity, ended.normal);
+    kinematics.is_cut = 1;
   }
 }
 
@@ -158,12 +206,12 @@ void WallWorker::follow(const StepPlan& plan, const Ball& ball, std::span<const 
   if (near.first < near.end) {
     if (plan.loses_a_wall) {
       const auto energy_with = [&](bool WallNow::* counts) {
-        return energy_in(plan, ball.slot, ball.place.radius, touches_of(plan, block, ball, near, counts));
+        return energy_in(plan, ball.slot, ball.place.radius, touches_of(plan, block, ball, near, 0, counts));
       };
       const double before = energy_with(&WallNow::existed);
       tally.uncovered.add(energy_with(&WallNow::exists) - before);
     }
-    touches = touches_of(plan, block, ball, near);
+    touches = touches_of(plan, block, ball, near, old.first < old.end ? plan.rule.laws.range : 0);
     if (plan.has_welds) touches = weld_sticky(plan, ball, touches, block, tally);
   }
   if (old.first < old.end || !touches.empty())
@@ -209,8 +257,8 @@ void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size
   if (contacts_.size() > first) share_dashpot(particles, slot, first);
 
   // It counts once for each wall, and has not begun to touch one that it has only slid on to.
-  const std::size_t walls = count_walls(std::span(contacts_.keys()).subspan(first));
-  const std::size_t walls_before = count_walls(known.subspan(old.first, old.end - old.first));
+  const std::size_t walls = count_walls(plan, contacts_, first, contacts_.size());
+  const std::size_t walls_before = count_walls(plan, block.contacts.walls, old.first, old.end);
   const std::size_t welded = block.contacts.wall_welds.size() - welds;
   const std::size_t begun = tally.counts.wall_contacts_begun - counted.wall_contacts_begun - welded;
   tally.counts.wall_contacts = counted.wall_contacts + walls;

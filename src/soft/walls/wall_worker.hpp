@@ -29,10 +29,10 @@ class WallWorker {
     std::size_t end;
   };
 
-  /// How a ball touches the block's inner walls in `near`, which are all that are near its body. The result lasts until
-  /// the next call.
+  /// How a ball touches the block's inner walls in `near`, which are all that are near its body, or comes within
+  /// `range` of them. The result lasts until the next call.
   std::span<const WallTouch> touches_of(const StepPlan& plan, const Block& block, const Ball& ball, Span near,
-                                        bool WallNow::* counts = &WallNow::exists);
+                                        double range, bool WallNow::* counts = &WallNow::exists);
   /// Welds a body to the walls that it sticks to. Returns its touches of those that it is not welded to.
   std::span<const WallTouch> weld_sticky(const StepPlan& plan, const Ball& ball, std::span<const WallTouch> touches,
                                          Block& block, StepTally& tally);

@@ -1,0 +1,246 @@
+// From how surfaces meet to their pushes and books. Highway includes this once for each instruction set.
+#if defined(CAROM_SOFT_GROUP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAROM_SOFT_GROUP_INL
+#undef CAROM_SOFT_GROUP_INL
+#else
+#define CAROM_SOFT_GROUP_INL
+#endif
+
+#include "soft/law/cohesion-inl.hpp"
+#include "soft/law/friction-inl.hpp"
+#include "soft/law/tally-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::soft::HWY_NAMESPACE {
+
+constexpr std::size_t largest_group = 8 * most_lanes;
+
+/// Stores vectors rounded so that their sums are exact. A rounder of 0 leaves that to Particles.
+HWY_INLINE void store_rounded(const Triple& v, double rounder, Force* to) {
+  const Triple shift = all(Vec{rounder, rounder, rounder});
+  store_run({(v + shift) - shift, all(0)}, to);
+}
+
+HWY_NOINLINE inline void report(const Triple& normal, const ContactKinematics& at, Real force, Real loss,
+                                const Triple& friction, ContactReport* reports) {
+  std::array<std::array<double, lanes>, 10> columns{};
+  std::size_t next = 0;
+  for (const Real values :
+       {normal.x, normal.y, normal.z, at.overlap, at.closing_speed, force, loss, friction.x, friction.y, friction.z}) {
+    hn::StoreU(values, tag, columns[next++].data());
+  }
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    const auto of = [&](std::size_t column) { return columns[column][lane]; };
+    reports[lane] = {{of(0), of(1), of(2)}, of(3), of(4), of(5), of(6), ((bits_of(at.touching) >> lane) & 1U) != 0};
+    reports[lane].friction = {of(7), of(8), of(9)};
+    reports[lane].push = reports[lane].friction - of(5) * reports[lane].normal;
+  }
+}
+
+/// Takes a few batches of contacts, which stay in the nearest cache, through the stages that contacts with bodies and
+/// with walls have in common. Each stage is a short loop that ends in its roots and divisions, so the processor can get
+/// on with the next batch while it waits for them.
+template <class Model>
+class Group {
+ public:
+  static constexpr std::size_t size = Model::is_rough ? 4 * most_lanes : largest_group;
+
+  std::array<Batch, size / lanes> batches;
+  std::array<Pull, Model::is_full ? size / lanes : 1> pulls;
+  std::array<Twist, Model::is_full ? size / lanes : 1> twists;
+
+  HWY_INLINE Group(const Model& model, const ForceRule& rule, ContactTally& tally)
+      : model_(model),
+        rule_(rule),
+        step_{all(rule.last_step), all(1 / rule.last_step)},
+        only_law_(same_in_all_lanes(rule.laws.table[0])),
+        energy_share_(rule.sums_energy ? rule.laws.normal->energy_share() : 0),
+        force_rounder_(rule.grids.is_folded() ? 0 : rule.grids.force_rounder),
+        torque_rounder_(rule.grids.is_folded() ? 0 : rule.grids.torque_rounder),
+        tally_(tally, rule.grids) {
+    if constexpr (Model::is_full)
+      cohesion_[0] = load_cohesion([&](std::size_t) -> const ContactLaw& { return rule.laws.table[0]; });
+  }
+
+  [[nodiscard]] HWY_INLINE const Interval& step() const { return step_; }
+  // Only a full kernel uses these.
+  [[nodiscard]] HWY_INLINE Pull& pull_of(std::size_t index) { return pulls[Model::is_full ? index : 0]; }
+  [[nodiscard]] HWY_INLINE Twist& twist_of(std::size_t index) { return twists[Model::is_full ? index : 0]; }
+
+  /// Where there are several.
+  template <class LawOf>
+  HWY_INLINE void take_laws(std::size_t index, const LawOf& law_in_lane) {
+    own_laws_[index] = load_laws(law_in_lane);
+    if constexpr (Model::is_full) cohesion_[index] = load_cohesion(law_in_lane);
+  }
+
+  /// Completes a batch whose kinematics are known. Under cohesion that takes its history, and so waits for `resolve`.
+  HWY_INLINE void weigh(std::size_t index) {
+    if constexpr (Model::is_full) return;
+    Batch& batch = batches[index];
+    batch.coefficients = coefficients_of(model_, law_of(index), batch.at, patch_of(model_, batch.at));
+  }
+
+  /// Takes the batches to be `count` contacts, from number `first` on, and finds their pushes.
+  template <class Key>
+  HWY_INLINE void resolve(ContactList<Key>& contacts, std::size_t first, std::size_t count, const Pushes& pushes,
+                          ContactReport* reports, Fetcher& fetcher) {
+    if constexpr (Model::needs_motion) {
+      for (std::size_t k = 0; k < count; k += lanes) histories_[k / lanes] = contacts.history_of(first + k);
+    }
+    if constexpr (Model::is_full) find_pulls(contacts.layout(), count);
+    if constexpr (Model::is_rough) {
+      rub(count, pushes, reports, fetcher);
+    } else {
+      press(count, pushes, reports);
+    }
+  }
+
+  HWY_INLINE void add_virial(std::size_t count) {
+    for (std::size_t k = 0; k < count; k += lanes) {
+      tally_.add_virial(hn::FirstN(tag, count - k), batches[k / lanes].pressing.size * batches[k / lanes].distance);
+    }
+  }
+
+  HWY_INLINE void close() { tally_.finish(); }
+
+ private:
+  [[nodiscard]] HWY_INLINE const LaneLaw& law_of(std::size_t index) const {
+    return model_.has_several_laws() ? own_laws_[index] : only_law_;
+  }
+
+  [[nodiscard]] HWY_INLINE const LaneCohesion& cohesion_of(std::size_t index) const {
+    return cohesion_[model_.has_several_laws() ? index : 0];
+  }
+
+  HWY_NOINLINE void find_pulls(const HistoryLayout& layout, std::size_t count) {
+    layout_ = &layout;
+    for (std::size_t index = 0; index * lanes < count; ++index) {
+      cohere(model_, law_of(index), cohesion_of(index), step_, LaneHistory(histories_[index]), layout,
+             batches[index].at, pulls[index]);
+    }
+    for (std::size_t index = 0; index * lanes < count; ++index)
+      batches[index].coefficients = coefficients_of(model_, law_of(index), batches[index].at, pulls[index].patch);
+  }
+
+  HWY_INLINE void find_pressing(std::size_t index) {
+    Batch& batch = batches[index];
+    if constexpr (Model::is_full) {
+      batch.pressing = cohesive_force(model_, batch.at, batch.coefficients, step_, pulls[index]);
+    } else {
+      batch.pressing = normal_force(model_, law_of(index), batch.at, batch.coefficients, step_);
+    }
+  }
+
+  HWY_INLINE void pull_sliders(std::size_t index) {
+    Batch& batch = batches[index];
+    const LaneHistory history(histories_[index]);
+    const Real load = Model::is_full ? pulls[index].load : batch.pressing.size;
+    const Real closable = Model::is_full ? pulls[index].closable : batch.at.overlap;
+    const Shear shear = shear_of(model_, law_of(index), batch.at, batch.coefficients, closable, step_, history);
+    drive_friction(model_, law_of(index), shear, load, step_, history, batch);
+    if (!model_.resists_twisting()) return;
+    resist_twist(model_, shear, cohesion_of(index).twisting_friction * load, batch.at.touching, step_, history,
+                 *layout_, twists[index]);
+  }
+
+  HWY_INLINE Energies settle_sliders(std::size_t index) {
+    const LaneHistory history(histories_[index]);
+    Energies energies = settle_friction(model_, step_, history, batches[index]);
+    if (model_.resists_twisting()) {
+      const Energies& more = twists[index].energies;
+      energies = {energies.stored + more.stored, energies.loss + more.loss};
+    }
+    // Surfaces that only a bridge joins will meet again unstrained.
+    if (Model::is_full && model_.laws.has_bridges)
+      history.forget(layout_->placed(history::bridge).offset, hn::Not(batches[index].at.touching));
+    return energies;
+  }
+
+  /// `k` is the number of the batch's first contact, out of `count`.
+  HWY_INLINE void book(std::size_t k, std::size_t count, const Energies& energies, ContactReport* reports) {
+    const Batch& batch = batches[k / lanes];
+    const ContactKinematics& at = batch.at;
+    const Mask valid = hn::FirstN(tag, count - k);
+    if (rule_.sums_energy) {
+      const Real normal =
+          Model::is_full ? pulls[k / lanes].energy : all(energy_share_) * batch.pressing.spring * at.overlap;
+      tally_.add_energy(valid, normal + energies.stored);
+    }
+    if (Model::is_rough || model_.is_damped()) tally_.add_loss(valid, energies.loss);
+    Real loss = energies.loss;
+    Real strength = batch.pressing.size;
+    if constexpr (Model::is_full) {
+      const Pull& pull = pulls[k / lanes];
+      tally_.add_snaps(valid, pull.neck_loss, pull.bridge_loss, rule_.grids);
+      loss = loss + pull.neck_loss + pull.bridge_loss;
+      strength = pull.load;
+    }
+    tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, strength);
+    if (Model::needs_motion && !Model::is_plain && reports != nullptr) {
+      report(batch.rubbing.turning.normal, at, batch.pressing.size, loss, Model::is_rough ? batch.friction : all(Vec{}),
+             reports + k);
+    }
+  }
+
+  HWY_INLINE void press(std::size_t count, const Pushes& pushes, ContactReport* reports) {
+    for (std::size_t k = 0; k < count; k += lanes) {
+      const Batch& batch = batches[k / lanes];
+      find_pressing(k / lanes);
+      const Real loss = model_.is_damped()
+                            ? normal_loss(batch.at, batch.pressing, step_, LaneHistory(histories_[k / lanes]))
+                            : all(0);
+      store_rounded(batch.pressing.size * batch.rubbing.turning.normal, force_rounder_, pushes.on_j + k);
+      book(k, count, {all(0), loss}, reports);
+    }
+  }
+
+  HWY_NOINLINE void rub(std::size_t count, const Pushes& pushes, ContactReport* reports, Fetcher& fetcher) {
+    for (std::size_t index = 0; index * lanes < count; ++index) {
+      fetcher.go_on();
+      find_pressing(index);
+      pull_sliders(index);
+    }
+    for (std::size_t k = 0; k < count; k += lanes) {
+      book(k, count, settle_sliders(k / lanes), reports);
+    }
+    for (std::size_t k = 0; k < count; k += lanes) {
+      const Batch& batch = batches[k / lanes];
+      const Triple& normal = batch.rubbing.turning.normal;
+      fetcher.go_on();
+      const Triple lever = cross(normal, batch.friction);
+      Triple on_i = batch.arm_i * lever;
+      Triple on_j = batch.arm_j * lever;
+      if (model_.resists_rolling()) {
+        on_i = on_i + batch.rolling_torque;
+        on_j = on_j - batch.rolling_torque;
+      }
+      if (model_.resists_twisting()) {
+        const Triple torque = (batch.at.radius * twists[k / lanes].force) * normal;
+        on_i = on_i + torque;
+        on_j = on_j - torque;
+      }
+      store_rounded(batch.pressing.size * normal - batch.friction, force_rounder_, pushes.on_j + k);
+      store_rounded(on_i, torque_rounder_, pushes.torque_on_i + k);
+      store_rounded(on_j, torque_rounder_, pushes.torque_on_j + k);
+    }
+  }
+
+  Model model_;
+  const ForceRule& rule_;
+  Interval step_;
+  LaneLaw only_law_;
+  double energy_share_;
+  double force_rounder_;
+  double torque_rounder_;
+  LaneTally<!Model::is_plain> tally_;
+  std::array<double*, size / lanes> histories_;
+  const HistoryLayout* layout_ = nullptr;
+  std::array<LaneLaw, Model::is_plain ? 1 : size / lanes> own_laws_;
+  std::array<LaneCohesion, Model::is_full ? size / lanes : 1> cohesion_;
+};
+
+}  // namespace carom::soft::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
