@@ -12,6 +12,8 @@ namespace {
 
 /// The ledger's scales need a pass over all bodies, so they are taken once in this many steps.
 constexpr std::uint64_t steps_per_scale = 16;
+/// In the sharing of work among threads, a clump counts as so many spheres.
+constexpr std::size_t spheres_per_clump = 4;
 
 bool is_curved(const RigidWall& wall) {
   for (Index facet = 0; wall.is_faceted() && facet < wall.facets->size(); ++facet) {
@@ -36,7 +38,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       moving_(*world_, 0, 0),
       exclusions_(world_->joints),
       profiles_(world_->has_outlines ? std::make_shared<const Profiles>(*world_) : nullptr),
-      team_(threads, world_->size() / comm_.count()),
+      team_(threads, std::size_t{world_->size()} * (world_->has_clumps ? spheres_per_clump : 1) / comm_.count()),
       particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_, settings.has_welds),
       sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger),
