@@ -6,6 +6,8 @@ from validation.program import Program
 from validation.report import Report
 from validation.studies import (
     beverloo,
+    dimer_repose,
+    dimers,
     endurance,
     equation_of_state,
     haff,
@@ -28,6 +30,8 @@ STUDIES: dict[str, Callable[[Program], Report]] = {
     "oblique": oblique.study,
     "beverloo": beverloo.study,
     "repose": repose.study,
+    "dimer-repose": dimer_repose.study,
+    "dimers": dimers.study,
 }
 
 # The endurance run takes longer than all the others together.
