@@ -103,7 +103,7 @@ class Bonder {
                      .length = norm(span),
                      .radius = bond_.radius_ratio * std::min(nearest.of_a.radius, nearest.of_b.radius),
                      .arms = {nearest.of_a.centre - first.centre, nearest.of_b.centre - second.centre},
-                     .strain = BondStrain::unstrained(unit(span))});
+                     .strain = BondStrain::unstrained(span)});
   }
 
   const Scene& scene_;

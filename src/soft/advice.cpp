@@ -18,6 +18,11 @@ std::string remedy_for_overlap(const Settings& settings) {
   return fmt::format("{}; if that does not mend it, raise {}.", shorter_step(settings), key);
 }
 
+std::string remedy_for_strain(const Settings& settings) {
+  if (settings.step > settings.safe_step) return remedy_for_imbalance(settings);
+  return "Raise the youngs_modulus of its [[bond]], or give that a tensile_strength and a shear_strength.";
+}
+
 std::string remedy_for_imbalance(const Settings& settings) {
   if (settings.step > settings.safe_step) return fmt::format("The step is too long. {}.", shorter_step(settings));
   return fmt::format("Set run.step to {:.2g} or less.", settings.step / 2);

@@ -11,6 +11,8 @@ namespace carom::soft {
 
 std::string remedy_for_overlap(const Settings& settings);
 std::string remedy_for_imbalance(const Settings& settings);
+/// Of a bond.
+std::string remedy_for_strain(const Settings& settings);
 
 /// Empty if all is well.
 std::string overlap_warning(const Settings& settings, const Progress& progress);

@@ -133,6 +133,10 @@ void transfer(Archive& archive, const World& world, Settings& settings) {
     archive(settings.longest_step, settings.energy_at_hand, settings.steady_load, settings.followed_force);
   }
   archive.require(settings.followed_share > 0 && settings.followed_force >= 0);
+  if (world.bond_rules.empty()) return;
+  archive.finite(settings.bond_forces.strongest);
+  archive(settings.bond_forces.faintest);
+  archive.require(settings.bond_forces.faintest > 0);
 }
 
 void ContactLog::transfer(Archive& archive, const World& world) {

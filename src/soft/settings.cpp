@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "scene/check.hpp"
+#include "soft/bonds/demands.hpp"
 #include "soft/joints/demands.hpp"
 #include "soft/law/dashpot.hpp"
 #include "soft/shapes/demands.hpp"
@@ -19,6 +20,7 @@ namespace {
 constexpr double steps_per_contact = 50;
 constexpr double steps_per_shear = 20;  ///< in half a period of the tangential spring
 constexpr double steps_per_joint = 10;  ///< and of a joint's quickest swing, which is damped and decides nothing
+constexpr double steps_per_bond = 25;   ///< and of a bond's
 constexpr double steps_per_period = 100;
 constexpr double damping_per_step = 0.075;  ///< the damping ratio x the angle by which a contact's spring swings
 /// A given step may be this many times the limit of those before it draws a warning.
@@ -152,7 +154,9 @@ class Chooser {
     }
     impacts_ = impacts_of(world, frame, !are_grains());
     allow_for_joints(world, frame, impacts_);
-    resistance_ = resistance_to_walls(world, frame);
+    resistance_ = std::max(resistance_to_walls(world, frame),
+                           blow_of_bonded(world, frame, impacts_, usual_overlap * 2 * everything_.smallest_radius));
+    bonds_ = bond_rates(world, frame);
     anchorage_ = stiffest_anchorage(world, frame);
   }
 
@@ -207,6 +211,7 @@ class Chooser {
       found.limit.lower_to(1 / rates.dashpots, "a body on many joints", 1.5);
       found.limit.lower_to(2 * pi / rates.turning / steps_per_period, "the turning of a body on a spring or a joint");
     }
+    include_bonds(coarseness, found.limit);
     found.limit.lower_to(2 * pi / quickest_turning(world_, frame_) / steps_per_period,
                          "the turning of a shape or a thrust");
     for (const RigidWall& wall : world_.walls) {
@@ -253,6 +258,13 @@ class Chooser {
         std::max(crowded_damping_, mobility / std::sqrt(world_.inverse_mass(body) + 1 / everything_.mass_of_smallest));
   }
 
+  void include_bonds(double coarseness, StepLimit& limit) const {
+    limit.lower_to(coarseness * pi / bonds_.quickest / steps_per_bond, "the quickest bond");
+    limit.lower_to(damping_per_step / bonds_.damping, "the dashpots of a bond");
+    limit.lower_to(1 / std::max(bonds_.crowded, bonds_.dashpots), "a body on many bonds", 1.5);
+    limit.lower_to(2 * pi / bonds_.turning / steps_per_period, "the turning of a bonded body");
+  }
+
   /// The quickest contact of two classes is between their lightest bodies, or the only one and a wall.
   void include(Index class_a, Index class_b, double stiffness, double least_overlap, double coarseness,
                Pace& found) const {
@@ -293,6 +305,7 @@ class Chooser {
   std::vector<Members> classes_;
   std::map<double, double> damping_ratios_;  ///< by restitution
   Impacts impacts_;
+  BondRates bonds_;
   double resistance_ = 0;
   double anchorage_ = 0;
   double crowded_mobility_ = 0;  ///< the most contacts along a direction, over the mass
@@ -324,6 +337,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
   const NormalLaw& law = NormalLaw::of(law_of(scene));
   Settings settings;
   settings.has_welds = has_welds(world, start.frame);
+  settings.bond_forces = bond_forces(world, start.frame);
 
   double stiffness = scene.contact.stiffness.value_or(1);
   if (!scene.contact.stiffness && anything_moves && law.takes_stiffness()) {

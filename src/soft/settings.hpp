@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "soft/bodies/force_grids.hpp"
 #include "soft/law/law.hpp"
 #include "world/solver.hpp"
 
@@ -25,6 +26,7 @@ struct Settings {
   double safe_step = 0;            ///< what would be chosen
   double longest_step = infinity;  ///< past this, a given step is to blame for whatever goes wrong
   double contact_time = 0;         ///< of the quickest elastic contact; infinite if nothing can touch
+  ForceRange bond_forces;
 
   // For a chosen stiffness.
   double intended_overlap = infinity;

@@ -19,7 +19,7 @@ std::uint64_t steps_per_slice(const World& world) {
   if (world.attraction > 0) return 1 + 800'000 / (80 + bodies * bodies);
   const std::uint64_t each =
       world.has_outlines || world.has_clumps ? 40 : (world.rules.any_sticks() ? 16 : (is_rough(world) ? 4 : 1));
-  const std::uint64_t cost = each * bodies + 16 * world.joints.size();
+  const std::uint64_t cost = (each + (world.bond_rules.empty() ? 0 : 60)) * bodies + 16 * world.joints.size();
   return std::max(50'000 / (20 + cost), std::clamp<std::uint64_t>(2'000'000 / (1 + cost), 1, 20));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/index.hpp"
 #include "math/constants.hpp"
+#include "math/elementary.hpp"
 #include "world/joints.hpp"
 
 namespace carom {
@@ -17,12 +18,21 @@ struct BondRule {
   double shear_strength = infinity;
 };
 
-/// How a bond is bent and twisted.
+/// How a bond is stretched, bent and twisted.
 struct BondStrain {
-  Vec axis;
+  Vec span;       ///< from its end on a to that on b
+  Vec tangent_a;  ///< the way that it runs at each end. Each turns with its body
+  Vec tangent_b;
+  double twist = 0;  ///< of b against a, in radians
 
-  /// As it is made, along a unit vector from `a` to `b`.
-  static BondStrain unstrained(const Vec& axis) { return {axis}; }
+  static BondStrain unstrained(const Vec& span) { return {span, unit(span), unit(span)}; }
+};
+
+/// What a bond's dashpots last put up.
+struct BondDashpots {
+  double tension = 0;
+  Vec couple;  ///< on a, against bending and twisting; b feels the opposite
+  Vec shear;   ///< the moment with which each end is held back
 };
 
 /// A round beam between the centres of two bodies; or, of a clump, the centre of its sphere that is nearest the other.
@@ -34,12 +44,10 @@ struct BondElement {
   double radius = 0;
   Arms arms;  ///< `from` is on a. Both are zero but on clumps
   BondStrain strain;
+  BondDashpots dashpots = {};
 
   /// An edit has turned one of its bodies.
-  void turn_end(Index body, const Quaternion& by) {
-    Vec& arm = body == a ? arms.from : arms.to;
-    arm = rotated(arm, by);
-  }
+  void turn_end(Index body, const Quaternion& by);
 };
 
 void transfer(Archive& archive, BondElement& bond);

@@ -14,7 +14,7 @@ double spacing_of(double rounder) { return epsilon * power_of_two_below(rounder)
 
 }  // namespace
 
-ForceGrids::ForceGrids(const World& world, const Laws& laws) {
+ForceGrids::ForceGrids(const World& world, const Laws& laws, const ForceRange& bonds) {
   double softest = infinity;
   for (const ContactLaw& law : laws.table) softest = law.stiffness > 0 ? std::min(softest, law.stiffness) : softest;
   double faintest_pull = infinity;  // over the radius
@@ -36,12 +36,14 @@ ForceGrids::ForceGrids(const World& world, const Laws& laws) {
     double force = g > 0 ? std::clamp(world.mass[body] * g, force_at(epsilon), force_at(0x1p-14))
                          : force_at(normal.faint_overlap());
     if (faintest_pull < infinity) force = std::min(force, std::max(faintest_pull * radius, force_at(epsilon)));
+    force = std::min(force, bonds.faintest);
     weakest_force = std::min(weakest_force, force);
     weakest_torque = std::min(weakest_torque, force * radius);
   }
 
   // 16 such forces still add up exactly.
   strongest_contact = normal.largest_force(laws.most_stiffness(), largest_diameter);
+  strongest_contact = std::max(strongest_contact, bonds.strongest);
   force_rounder = rounder_for(4 * strongest_contact);
   torque_rounder = rounder_for(2 * strongest_contact * largest_diameter);
   double blur = spacing_of(force_rounder) / weakest_force;

@@ -4,6 +4,12 @@
 
 namespace carom::soft {
 
+/// Of bonds, whose forces the laws of contact do not bound.
+struct ForceRange {
+  double strongest = 0;
+  double faintest = infinity;  ///< that matters
+};
+
 /// The grids that forces and torques are rounded to, so that each body's sum is exact and needs no order.
 ///
 /// The first grid is coarse enough for the strongest contact. Where that would blur the weakest force that matters, as
@@ -17,7 +23,7 @@ struct ForceGrids {
   Index folds = 1;
 
   ForceGrids() = default;
-  ForceGrids(const World& world, const Laws& laws);
+  ForceGrids(const World& world, const Laws& laws, const ForceRange& bonds = {});
 
   [[nodiscard]] bool is_folded() const { return folds > 1; }
   // A force and a torque as the sums take them, or as near as matters. A wall's books must have what the body gets.

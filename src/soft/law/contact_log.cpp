@@ -74,7 +74,13 @@ ContactSample by_body(const SlotContactSample& seen, const Particles& particles)
 }
 
 ContactLog::ContactLog(const std::vector<Event>& lasting) {
-  for (const Event& event : lasting) spell_of(event).event = event;
+  for (const Event& event : lasting) {
+    if (event.breakage == Breakage::unbroken) {
+      spell_of(event).event = event;
+    } else {
+      ended_.push_back(event);
+    }
+  }
 }
 
 ContactLog::Spell& ContactLog::spell_of(const Event& event) {

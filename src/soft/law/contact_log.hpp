@@ -45,6 +45,9 @@ class ContactLog {
   /// Ends the contacts that this step did not note.
   void end_step(const Particles& particles);
 
+  /// Events that take no time: the breaking of bonds.
+  void add_ended(const std::vector<Event>& events) { ended_.insert(ended_.end(), events.begin(), events.end()); }
+
   std::vector<Event> take_ended();
   /// The contacts that still last, as they stand.
   [[nodiscard]] std::vector<Event> lasting() const;

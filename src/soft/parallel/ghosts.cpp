@@ -45,6 +45,14 @@ bool Ghosts::has_pair(const Particles& particles, Index a, Index b) const {
   return std::min(priority_of(particles, a), priority_of(particles, b)).rank == comm_.rank();
 }
 
+void Ghosts::ask_for(const std::vector<Index>& bodies, const Particles& particles) {
+  requests_.clear();
+  for (const Index body : bodies) requests_.push_back({body, comm_.rank()});
+  requests_ = comm_.share(std::move(requests_));
+  std::erase_if(requests_, [&](const Request& request) { return !particles.owns(request.body); });
+  std::sort(requests_.begin(), requests_.end());
+}
+
 void Ghosts::banish(Particles& particles) {
   for (Index slot = first(); slot < end(); ++slot) particles.clear(slot);
   owners_.clear();
@@ -54,6 +62,7 @@ void Ghosts::banish(Particles& particles) {
 bool Ghosts::is_needed(const Domains& domains, const Particles& particles, const BodyRecord& record, double radius,
                        int owner, int rank, double margin) const {
   if (record.body < is_everywhere_.size() && is_everywhere_[record.body]) return true;
+  if (std::binary_search(requests_.begin(), requests_.end(), Request{record.body, rank})) return true;
   const auto classes_below = static_cast<int>(particles.size_class_for(radius)) + (rank < owner ? 1 : 0);
   if (classes_below == 0) return false;
   const double partner = std::min(largest_radius_, std::ldexp(particles.smallest_radius, classes_below));
@@ -77,6 +86,10 @@ void Ghosts::summon(const World& world, const Domains& domains, Particles& parti
     least_depth = std::min(least_depth, depth[slot]);
   }
   stray_ = comm_.most(-2 * least_depth);
+
+  for (const Request& request : requests_) {
+    if (particles.owns(request.body)) depth[particles.slot[request.body]] = 0;  // as if at the border
+  }
 
   std::vector<Bytes> outgoing(comm_.count());
   for (Index slot = 0; slot < particles.size(); ++slot) {

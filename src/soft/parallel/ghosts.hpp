@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "soft/parallel/migration.hpp"
@@ -19,6 +20,8 @@ class Ghosts {
   /// Whether a pair of these slots is this rank's, where at least one of them is its own.
   [[nodiscard]] bool has_pair(const Particles& particles, Index a, Index b) const;
 
+  /// From now on these bodies of other ranks are summoned too, however far away. No body may migrate in between.
+  void ask_for(const std::vector<Index>& bodies, const Particles& particles);
   void banish(Particles& particles);
   /// Brings in all that have a gap of less than `margin`, and leaves room for so many `newcomers` of either kind.
   void summon(const World& world, const Domains& domains, Particles& particles, double margin, Index newcomers);
@@ -44,6 +47,16 @@ class Ghosts {
     void add(int rank, Index slot);
   };
 
+  /// A body that a rank has asked for.
+  struct Request {
+    Index body = none;
+    int rank = 0;
+
+    friend bool operator<(const Request& a, const Request& b) {
+      return std::tie(a.body, a.rank) < std::tie(b.body, b.rank);
+    }
+  };
+
   [[nodiscard]] OwnerPriority priority_of(const Particles& particles, Index slot) const;
   [[nodiscard]] bool is_needed(const Domains& domains, const Particles& particles, const BodyRecord& record,
                                double radius, int owner, int rank, double margin) const;
@@ -51,6 +64,7 @@ class Ghosts {
 
   Communicator comm_;
   std::vector<bool> is_everywhere_;  ///< by body; it ends after the last that is
+  std::vector<Request> requests_;    ///< for this rank's bodies, in order
   double largest_radius_ = 0;
   double stray_ = 0;  ///< no body was farther from its rank's domain when the ghosts were summoned
 

@@ -45,6 +45,16 @@ void Stepper::check_stability(double time, const StepTally& tally) const {
                              progress_.top_speed, remedy_for_overlap(settings_)));
 }
 
+/// Past these bounds the sums of forces would not be exact.
+void Stepper::check_bonds(double time, const StepTally& tally) const {
+  const ForceGrids& grids = particles_.grids;
+  if (tally.counts.bond_force_squared <= squared(grids.strongest_contact) &&
+      tally.counts.bond_torque_squared <= squared(grids.strongest_contact * grids.largest_diameter))
+    return;
+  throw RunError(fmt::format("at time {:.6g}, a bond is stretched to many times its length, or twisted as badly. {}",
+                             time, remedy_for_strain(settings_)));
+}
+
 /// A body is through when its centre crosses a wall with two sides, when all of it is behind any other, or when it
 /// reaches the core of another body. The books would balance all the same.
 void Stepper::check_passing(double time, const StepTally& tally) {

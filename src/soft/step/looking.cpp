@@ -17,6 +17,17 @@ void show_ties(const World& world, const Progress& progress, Frame& frame) {
   frame.joints = progress.joints.states(world);
 }
 
+/// To those who watch, a bond is one more contact.
+void report_bonds(const World& world, const std::vector<BondElement>& bonds, const Watch& watch) {
+  if (watch.forces == nullptr && watch.loads == nullptr) return;
+  for (const BondElement& bond : bonds) {
+    const ContactForce force = force_of(bond, world);
+    if (watch.forces != nullptr) watch.forces->push_back(force);
+    if (watch.loads == nullptr) continue;
+    for (const Index body : {bond.a, bond.b}) (*watch.loads)[body] += norm(force.normal);
+  }
+}
+
 /// A frame has no room for them.
 std::vector<std::pair<Index, Vec>> angular_momenta_in(const Particles& particles) {
   std::vector<std::pair<Index, Vec>> momenta;
@@ -38,6 +49,7 @@ Observation Stepper::at_rest() const {
     particles_.copy_to(state.frame);
   }
   show_ties(*world_, progress_, state.frame);
+  if (has_bonds_) state.frame.bonds = progress_.bonds.gather(comm_);
   state.steps = steps_before_;
   return state;
 }
@@ -79,6 +91,8 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   lists_.spoil_inner();
   Progress after = std::exchange(progress_, std::move(before));
   show_ties(*world_, after, seen.frame);
+  if (has_bonds_) seen.frame.bonds = after.bonds.gather(comm_);
+  report_bonds(*world_, seen.frame.bonds, watch);
   seen.ledger = std::move(after.ledger);
   seen.contact_energy = after.contact_energy;
   seen.touching = after.touching;

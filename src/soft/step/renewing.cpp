@@ -22,7 +22,11 @@ void Stepper::sort_bodies() {
   const World& world = *world_;
   SavedContacts saved = decomposition_.migrate(world, team_, particles_, contacts_);
   if (!world.sinks.empty()) particles_.close_gaps(team_);
+  // A step on trial keeps the ghosts of the bonds that it breaks, since they come back.
+  if (has_bonds_ && comm_.is_divided() && !decomposition_.closing_before_trial)
+    decomposition_.ghosts.ask_for(progress_.bonds.migrate(particles_, comm_), particles_);
   lists_.sort(listed());
+  progress_.bonds.sort(particles_);
   contacts_.cover(particles_.size());
   if (comm_.is_divided()) {
     // The bodies of a contact have parted for a step since they touched, or for two if it is to be put back.

@@ -42,11 +42,12 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
   }
   add_sum(a.uncovered, b.uncovered);
   for (const auto count : {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun,
-                           &StepCounts::wall_contacts_begun, &StepCounts::passings}) {
+                           &StepCounts::wall_contacts_begun, &StepCounts::passings, &StepCounts::broken_bonds}) {
     add(a.counts.*count, b.counts.*count);
   }
   for (const auto most : {&StepCounts::top_speed_squared, &StepCounts::top_spin_squared, &StepCounts::top_sweep_squared,
-                          &StepCounts::weld_gap, &StepCounts::loosest_weld}) {
+                          &StepCounts::weld_gap, &StepCounts::loosest_weld, &StepCounts::bond_force_squared,
+                          &StepCounts::bond_torque_squared}) {
     raise(a.counts.*most, b.counts.*most);
   }
 }

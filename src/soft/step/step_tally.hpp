@@ -37,11 +37,14 @@ struct StepCounts {
   std::size_t pairs_begun = 0;
   std::size_t wall_contacts_begun = 0;
   std::size_t passings = 0;  ///< of shapes
+  std::size_t broken_bonds = 0;
   double top_speed_squared = 0;
   double top_spin_squared = 0;
-  double top_sweep_squared = 0;  ///< see Tumble
-  double weld_gap = 0;           ///< the widest between two bodies that are stuck
-  double loosest_weld = 0;       ///< the largest stretch, as a share of the smaller radius
+  double top_sweep_squared = 0;   ///< see Tumble
+  double weld_gap = 0;            ///< the widest between two bodies that are stuck
+  double loosest_weld = 0;        ///< the largest stretch, as a share of the smaller radius
+  double bond_force_squared = 0;  ///< the largest
+  double bond_torque_squared = 0;
 };
 
 /// A step's sums. Each has the same bits however the work was shared out.

@@ -37,14 +37,17 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       exclusions_(world_->joints),
       profiles_(world_->has_outlines ? std::make_shared<const Profiles>(*world_) : nullptr),
       team_(threads, world_->size() / comm_.count()),
-      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_, settings.has_welds),
+      particles_(*world_, start.frame, ForceGrids(*world_, settings.laws, settings.bond_forces), comm_,
+                 settings.has_welds),
       sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger),
                 Springs(std::move(start.frame.spring_span), std::move(start.frame.spring_arms)),
-                Joints(*world_, start.frame.joints, start.time), Linkages(*world_)},
+                Joints(*world_, start.frame.joints, start.time), Linkages(*world_),
+                Bonds(std::move(start.frame.bonds), start.frame, particles_)},
       contacts_(HistoryLayouts(settings_.laws)),
       lists_(*world_, team_, settings_.laws.range, comm_),
       decomposition_(*world_, team_, comm_),
+      has_bonds_(!world_->bond_rules.empty()),
       takes_over_(start.time > 0),
       steps_before_(start.steps) {
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(member);
@@ -59,7 +62,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
   const bool has_ties = !world_->springs.empty() || !world_->joints.empty() || !world_->loads.empty();
   ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || settings_.laws.pulls() || has_ties ||
-                        settings_.has_welds || world_->has_outlines || world_->has_clumps;
+                        settings_.has_welds || world_->has_outlines || world_->has_clumps || has_bonds_;
   has_curves_ = std::any_of(world_->walls.begin(), world_->walls.end(), is_curved);
   has_pressure_ = world_->box.periodic_volume() > 0;
   books_torques_ = world_->dimensions > 1 && !world_->box.any_periodic();
@@ -109,6 +112,7 @@ void Stepper::release_contacts(double time) {
       release_welds(*world_, settings_.laws, particles_, time, block.contacts, released[member]);
     });
   });
+  progress_.bonds.release(*world_, particles_, released[0]);
   for (std::size_t member = 1; member < released.size(); ++member) released[0].merge(released[member]);
   auto& [first, second, third, fourth] = released[0].folds;
   comm_.combine({&first, &second, &third, &fourth});
@@ -148,6 +152,17 @@ void Stepper::start_tallies(const StepPlan& plan) {
   }
 }
 
+void Stepper::add_bond_forces(const StepPlan& plan) {
+  progress_.bonds.pull(plan, team_, [&](int member) -> StepTally& { return workers_[member].tally; });
+}
+
+void Stepper::book_bonds(double time, const StepTally& tally, ContactLog* log) {
+  check_bonds(time, tally);
+  if (tally.counts.broken_bonds == 0) return;
+  const std::vector<Event> events = progress_.bonds.book_breakage(comm_, progress_.ledger);
+  if (log != nullptr && comm_.leads()) log->add_ended(events);
+}
+
 /// These come after the exact sums and in an order of their own, so they too are the same on any number of threads.
 void Stepper::add_smooth_forces(const StepPlan& plan) {
   const World& world = *world_;
@@ -185,7 +200,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
     ledger.wall_collisions += tally.counts.wall_contacts_begun;
     ledger.collisions += tally.counts.wall_contacts_begun + tally.counts.pairs_begun;
   }
-  if (tally.counts.pairs + tally.counts.wall_contacts + progress_.touching > 0 || progress_.steps == 1) {
+  if (tally.counts.pairs + tally.counts.wall_contacts + progress_.touching > 0 || progress_.steps == 1 || has_bonds_) {
     ledger.max_overlap = std::max(ledger.max_overlap, tally.contacts.deepest);
     progress_.deepest_share = tally.contacts.deepest_share;
     progress_.deepest = std::max(progress_.deepest, tally.contacts.deepest);
@@ -256,6 +271,7 @@ void Stepper::book_torques(const StepPlan& plan, const StepTally& tally, const V
 void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
   const bool is_divided = comm_.is_divided();
   if (is_divided && plan.is_watched && !ghosts_need_motion_) decomposition_.ghosts.refresh(particles_, true);
+  if (has_bonds_) add_bond_forces(plan);
   if (has_smooth_forces_) progress_.linkages.lend_mass(particles_);
   team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
   if (has_smooth_forces_) progress_.linkages.restore_mass(*world_, particles_);
@@ -323,6 +339,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   progress_.last_step = length;
   lists_.note_travel(progress_.top_speed * length, std::sqrt(tally.counts.top_sweep_squared));
   if (profiles_) travel_ += length * (2 * progress_.top_speed + progress_.top_spin * particles_.grids.largest_diameter);
+  if (has_bonds_) book_bonds(time, tally, watch.log);
   check_stability(time, tally);
   if (has_smooth_forces_) {
     progress_.springs.follow(plan, progress_.ledger);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "soft/bonds/bonds.hpp"
 #include "soft/joints/linkages.hpp"
 #include "soft/law/contact_log.hpp"
 #include "soft/parallel/decomposition.hpp"
@@ -22,6 +23,7 @@ struct Progress {
   Springs springs;
   Joints joints;
   Linkages linkages;
+  Bonds bonds;
   std::vector<WallNow> walls;
   std::optional<MassMoment> mass_moment;  ///< from the first step on, where gravity's torque is booked
   std::uint64_t steps = 0;
@@ -52,7 +54,7 @@ struct Watch {
 
 /// Velocity Verlet. A step finds the forces at the present positions, kicks the velocities, and drifts. Velocities are
 /// thus half a step behind; a step of length 0 brings them level. In a divided run each rank has one, all take the
-/// same calls, and all keep the same Progress.
+/// same calls, and all keep the same Progress, but for its bonds.
 class Stepper {
  public:
   Stepper(std::shared_ptr<const World> world, const Settings& settings, Observation start, int threads,
@@ -110,6 +112,8 @@ class Stepper {
   void cut_joints(double time, double length);
   void start_tallies(const StepPlan& plan);
   void report_contacts(const StepPlan& plan, double time, const Watch& watch) const;
+  void add_bond_forces(const StepPlan& plan);
+  void book_bonds(double time, const StepTally& tally, ContactLog* log);
   void add_smooth_forces(const StepPlan& plan);
   void book(const StepPlan& plan, const StepTally& tally);
   /// The bodies' momentum since the last kick, but for the drag after that. It must be taken before more is booked.
@@ -118,6 +122,7 @@ class Stepper {
 
   // Each throws RunError if the step has no right answer.
   void check_stability(double time, const StepTally& tally) const;
+  void check_bonds(double time, const StepTally& tally) const;
   void check_passing(double time, const StepTally& tally);
   void report_passing(double time, std::vector<Passing> found) const;
   void check_squeezing(double time, const StepTally& tally);
@@ -140,6 +145,7 @@ class Stepper {
   std::vector<Index> fixed_bodies_;
   std::vector<Index> changing_walls_;
   bool has_curves_ = false;
+  bool has_bonds_ = false;
   bool has_pressure_ = false;
   bool books_torques_ = false;
   bool has_smooth_forces_ = false;
