@@ -86,6 +86,18 @@ def test_joints_and_welds_reach_across_ranks(carom):
     assert carom.differing_files("putty0", "putty3") == []
 
 
+def test_clumps_necks_bridges_and_bonds_reach_across_ranks(carom):
+    outputs = ["--final", "end.csv", "--trajectory", "frames.pvd", "--every", "0.0505", "--events", "events.csv"]
+    summaries = []
+    for ranks in (0, 2, 3):
+        done = carom.run(ranks, f"grains{ranks}", "run", carom.scenes / "grains.toml", "--json", *outputs)
+        summaries.append(without_machine(json.loads(done.stdout)))
+        assert summaries[-1] == summaries[0]
+        assert carom.differing_files("grains0", f"grains{ranks}") == []
+    assert summaries[0]["bonds"] > 100
+    assert all(summaries[0]["energy"][loss] > 0 for loss in ("necks", "bridges", "breakage"))
+
+
 def test_more_ranks_than_bodies(carom):
     for ranks in (0, 4):
         carom.run(ranks, f"blocks{ranks}", "run", "--contacts", "soft", "--until", "0.5", "--final", "end.csv")

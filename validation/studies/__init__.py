@@ -5,6 +5,7 @@ from collections.abc import Callable
 from validation.program import Program
 from validation.report import Report
 from validation.studies import (
+    beam,
     beverloo,
     endurance,
     equation_of_state,
@@ -26,6 +27,7 @@ STUDIES: dict[str, Callable[[Program], Report]] = {
     "restitution": restitution.study,
     "hertz": hertz.study,
     "oblique": oblique.study,
+    "beam": beam.study,
     "beverloo": beverloo.study,
     "repose": repose.study,
 }
