@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "soft/bonds/beam.hpp"
+#include "soft/joints/demands.hpp"
 
 namespace carom::soft {
 namespace {
@@ -12,12 +13,8 @@ namespace {
 constexpr double faint_strain = 0x1p-14;
 constexpr double unsound_strain = 64;
 
-JointEnd end_of(const World& world, Index body) {
-  return {.inverse_mass = world.inverse_mass(body), .inverse_inertia = world.inverse_inertia(body)};
-}
-
 /// A bound on the eigenvalues of these springs or dashpots. Twist and bending turn a body about different axes.
-double joint_rate(const Modes& of, const Modes& mobility) {
+double bound_of(const Modes& of, const Modes& mobility) {
   return of.stretch * mobility.stretch + of.shear * mobility.shear +
          std::max(of.twist * mobility.twist, of.bend * mobility.bend);
 }
@@ -66,8 +63,8 @@ BondRates bond_rates(const World& world, const Frame& frame) {
     // Gershgorin's bound: each body adds up the bonds on it, twice if their other ends may move against it.
     const double moving_ends = world.fixed(bond.a) || world.fixed(bond.b) ? 1 : 2;
     for (const auto& [body, mobility] : {std::pair(bond.a, of_a), std::pair(bond.b, of_b)}) {
-      springs[body] += moving_ends * joint_rate(beam.stiffness(), mobility);
-      dashpots[body] += moving_ends * joint_rate(beam.damping(both), mobility);
+      springs[body] += moving_ends * bound_of(beam.stiffness(), mobility);
+      dashpots[body] += moving_ends * bound_of(beam.damping(both), mobility);
       rates.turning = std::max(rates.turning, norm(frame.spin_of(body)));
     }
   }

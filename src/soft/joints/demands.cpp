@@ -8,11 +8,6 @@
 namespace carom::soft {
 namespace {
 
-JointEnd end_of(const World& world, Index body) {
-  if (body == none) return {};
-  return {{}, {}, world.inverse_mass(body), world.dimensions > 1 ? world.inverse_inertia(body) : 0, world.reach(body)};
-}
-
 double spin_energy(const World& world, const Frame& frame, Index body) {
   return world.dimensions > 1 ? world.inertia(body) * squared(frame.spin_of(body)) / 2 : 0;
 }
@@ -86,6 +81,11 @@ void include_sticking(const World& world, const Frame& frame, const Laws& laws, 
 }
 
 }  // namespace
+
+JointEnd end_of(const World& world, Index body) {
+  if (body == none) return {};
+  return {{}, {}, world.inverse_mass(body), world.dimensions > 1 ? world.inverse_inertia(body) : 0, world.reach(body)};
+}
 
 double room_round(const World& world, Index body, double smallest_radius) {
   const double ring = 1 + world.reach(body) / smallest_radius;

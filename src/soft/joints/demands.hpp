@@ -1,5 +1,6 @@
 #pragma once
 
+#include "soft/joints/joint_law.hpp"
 #include "soft/law/law.hpp"
 #include "world/forces.hpp"
 
@@ -25,6 +26,9 @@ struct JointRates {
 };
 
 JointRates joint_rates(const World& world, const Frame& frame, const Laws& laws, const Impacts& impacts);
+
+/// Its mass, inertia and size alone. `body` may be `none`.
+JointEnd end_of(const World& world, Index body);
 
 /// How many bodies of the smallest radius fit round one, as far as the world has them.
 double room_round(const World& world, Index body, double smallest_radius);
