@@ -160,29 +160,52 @@ async function freePort() {
   return port;
 }
 
-/** A browser with one page at a time, which prefers reduced motion. Its settings go in `folder`. */
-export async function launchWebKit(folder) {
-  fs.mkdirSync(path.join(folder, "gtk-3.0"), { recursive: true });
-  fs.writeFileSync(path.join(folder, "gtk-3.0/settings.ini"), "[Settings]\ngtk-enable-animations = false\n");
+/** A driver with one session. `stop` ends it and its browser. */
+async function startSession(folder) {
   const port = await freePort();
   const driver = spawn("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`], {
     stdio: "ignore",
+    detached: true,
     env: { ...process.env, XDG_CONFIG_HOME: folder },
   });
-  const request = async (route, details, method = "POST") => {
-    const response = await fetch(`http://127.0.0.1:${port}/${route}`, { method, body: JSON.stringify(details) });
+  const stop = () => driver.exitCode === null && process.kill(-driver.pid, "SIGKILL");
+  const request = async (route, details, method = "POST", signal = undefined) => {
+    const response = await fetch(`http://127.0.0.1:${port}/${route}`, {
+      method,
+      signal,
+      body: JSON.stringify(details),
+    });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${value.error}: ${value.message}`);
     return value;
   };
-  await eventually(() => request("status", undefined, "GET"));
+  try {
+    await eventually(() => request("status", undefined, "GET"));
+    const { sessionId } = await request("session", { capabilities: {} }, "POST", AbortSignal.timeout(20_000));
+    return { send: (route, ...rest) => request(path.posix.join("session", sessionId, route), ...rest), stop };
+  } catch (error) {
+    stop();
+    throw error;
+  }
+}
+
+/** A browser with one page at a time, which prefers reduced motion. Its settings go in `folder`. */
+export function launchWebKit(folder) {
+  fs.mkdirSync(path.join(folder, "gtk-3.0"), { recursive: true });
+  fs.writeFileSync(path.join(folder, "gtk-3.0/settings.ini"), "[Settings]\ngtk-enable-animations = false\n");
+  let session;
+  const close = () => {
+    session?.stop();
+    session = undefined;
+  };
   return {
     async newPage({ viewport }) {
-      const { sessionId } = await request("session", { capabilities: {} });
-      const page = new Page((route, ...rest) => request(path.posix.join("session", sessionId, route), ...rest));
-      await page.send("window/rect", viewport);
-      return page;
+      close();
+      // The driver waits for ever on a browser that has failed to start, so another is tried.
+      session = await eventually(() => startSession(folder));
+      await session.send("window/rect", viewport);
+      return new Page(session.send);
     },
-    close: () => driver.kill(),
+    close,
   };
 }
