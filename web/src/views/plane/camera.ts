@@ -7,6 +7,7 @@ import { clamp, closest } from "../viewpoint";
 /** Maps the observer's coordinates to the canvas, with the same scale along both axes. */
 export class Camera {
   readonly scale: number;
+  readonly margins: [left: number, right: number, top: number, bottom: number];
   private readonly middle: Point;
   private readonly centre: Point;
 
@@ -17,14 +18,28 @@ export class Camera {
     readonly onTrack: boolean,
     /** Half the height of the tallest block on a track. */
     readonly halfHeight: number,
+    /** How many times as large as in the full lab type and lines are drawn. */
+    readonly weight = 1,
   ) {
     const { low, high, size, viewpoint } = framing;
-    const [left, right, top, bottom] = onTrack ? [26, 26, 0, 0] : [58, 18, 18, 40];
+    const margins = onTrack ? [26, 26, 0, 0] : [58, 18, 18, 40];
+    this.margins = margins.map((margin) => margin * weight) as typeof this.margins;
+    const [left, right, top, bottom] = this.margins;
     const tall = onTrack ? 5 * halfHeight : high[1] - low[1];
     this.scale = viewpoint.zoom * Math.min((width - left - right) / (high[0] - low[0]), (height - top - bottom) / tall);
     const [x, y] = viewpoint.shift;
     this.middle = [(low[0] + high[0]) / 2 + size * x, (low[1] + high[1]) / 2 + (onTrack ? 0 : size * y)];
     this.centre = [(left + width - right) / 2, onTrack ? 0.6 * height : (top + height - bottom) / 2];
+  }
+
+  /** The size of type, in pixels. */
+  get em(): number {
+    return 13 * this.weight;
+  }
+
+  /** How far down the canvas a track is. */
+  get floor(): number {
+    return this.centre[1] + this.halfHeight * this.scale;
   }
 
   /** Moves the picture by so many pixels. */

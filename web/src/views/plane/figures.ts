@@ -1,26 +1,32 @@
 import { headingOf, inner, isFixed, length, lookOf, scale, subtract, type Bodies } from "../../bodies";
 import type { State } from "../../lab";
-import { distanceFrom, isShape, type Cast } from "../../outlines";
+import { cornersOf, distanceFrom, isShape, type Cast } from "../../outlines";
 import type { Setting, Vec } from "../../protocol";
 import { cssOf, markOn, theme } from "../../theme";
+import { called } from "../../words";
 import type { Camera } from "./camera";
+import { drawCart, isCart } from "./carts";
 import { dot, label, type Pen, type Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { drawCrowd } from "./crowd";
 import { mostAnnotated } from "../framing";
+import type { Labels } from "./labels";
 import { drawShape, traceShape } from "./shapes";
 
 const isRound = (setting: Setting, body: number): boolean => lookOf(setting, body)?.round ?? true;
 
-const nameOf = (setting: Setting, body: number): string => (body < setting.listed ? (setting.names[body] ?? "") : "");
+const nameOf = (setting: Setting, body: number): string =>
+  body < setting.listed ? called(setting.names[body] ?? "") : "";
 
-/** Whether a body has room for its name, clear of the mark of its spin. */
-function holdsName(pen: Pen, camera: Camera, state: State, body: number): boolean {
+/** What a body has room for, clear of the mark of its spin: its name, or in a scene for a class the "A" of "cart A". */
+function nameWithin(pen: Pen, camera: Camera, state: State, body: number): string {
   const { setting, bodies } = state;
   const room = isShape(setting, body)
     ? -2 * distanceFrom(state, body, bodies.position(body))
     : (setting.hasSpin ? 1.05 : 1.85) * bodies.radius(body);
-  return pen.measureText(nameOf(setting, body)).width < room * camera.scale;
+  const name = nameOf(setting, body);
+  const mark = setting.isForClass ? (/ (\d+|\p{Lu})$/u.exec(name)?.[1] ?? "") : "";
+  return [name, mark].find((text) => pen.measureText(text).width < room * camera.scale) ?? "";
 }
 
 /** On a track every body stands on the floor. */
@@ -80,39 +86,46 @@ function drawRound(pen: Pen, camera: Camera, state: State, body: number, rgb: nu
 
 function drawOne(pen: Pen, camera: Camera, state: State, body: number, rgb: number): void {
   const { setting, bodies } = state;
-  (isShape(setting, body) ? drawShape : drawRound)(pen, camera, state, body, rgb);
-  const isThemed = theme.series.includes(cssOf(rgb));
-  if (holdsName(pen, camera, state, body))
-    label(
-      pen,
-      nameOf(setting, body),
-      centreOf(camera, bodies, body),
-      "center",
-      isThemed ? theme.card : cssOf(markOn(rgb)),
-    );
+  const [[x, y], radius] = [centreOf(camera, bodies, body), bodies.radius(body) * camera.scale];
+  if (isCart(setting, body)) drawCart(pen, [x, y], radius, state, body, rgb);
+  else (isShape(setting, body) ? drawShape : drawRound)(pen, camera, state, body, rgb);
+  const ink = theme.series.includes(cssOf(rgb)) ? theme.card : cssOf(markOn(rgb));
+  const name = nameWithin(pen, camera, state, body);
+  if (name) label(pen, name, [x, isCart(setting, body) ? y + 0.08 * radius : y], "center", ink);
+}
+
+/** Half the width and the height of the upright box round a body, in pixels. */
+function halfSizeOf(camera: Camera, cast: Cast, body: number): Point {
+  const corners = cornersOf(cast, body);
+  const along = (axis: 0 | 1): number =>
+    camera.scale *
+    (corners.length > 0 ? Math.max(...corners.map((at) => Math.abs(at[axis]))) : cast.bodies.radius(body));
+  return [along(0), along(1)];
 }
 
 /** A name too long for its block goes under the track, on the first of three lines that has room. */
 function drawNamesUnder(pen: Pen, camera: Camera, state: State): void {
   const { setting, bodies } = state;
-  const left = bodies.present.filter((body) => nameOf(setting, body) && !holdsName(pen, camera, state, body));
+  const left = bodies.present.filter((body) => nameOf(setting, body) && !nameWithin(pen, camera, state, body));
   const lineEnds = [-Infinity, -Infinity, -Infinity];
   for (const body of left.sort((a, b) => bodies.position(a)[0] - bodies.position(b)[0])) {
-    const [x, y] = camera.place(bodies.position(body));
+    const [x] = camera.place(bodies.position(body));
     const half = pen.measureText(nameOf(setting, body)).width / 2 + 2;
     const line = lineEnds.findIndex((end) => end < x - half);
     if (line < 0) continue;
     lineEnds[line] = x + half;
-    label(pen, nameOf(setting, body), [x, y + camera.halfHeight * camera.scale + 38 + 15 * line], "center", theme.ink);
+    label(pen, nameOf(setting, body), [x, camera.floor + (38 + 15 * line) * camera.weight], "center", theme.ink);
   }
 }
 
 /** Few bodies are drawn with their names and their squash; many are drawn quickly. */
-export function drawBodies(pen: Pen, camera: Camera, state: State, colouring: Colouring): void {
+export function drawBodies(pen: Pen, camera: Camera, state: State, colouring: Colouring, labels: Labels): void {
   const isCrowded = state.bodies.count > mostAnnotated;
   if (isCrowded && !camera.onTrack) drawCrowd(pen, camera, state, colouring);
   else for (const body of state.bodies.present) drawOne(pen, camera, state, body, colouring.rgbOf(body));
   if (camera.onTrack && !isCrowded) drawNamesUnder(pen, camera, state);
+  for (const body of isCrowded ? [] : state.bodies.present)
+    labels.avoid(centreOf(camera, state.bodies, body), halfSizeOf(camera, state, body));
 }
 
 export function drawOutline(pen: Pen, camera: Camera, cast: Cast, body: number): void {

@@ -2,20 +2,14 @@ import { subtract } from "../../bodies";
 import type { State } from "../../lab";
 import type { Collision, Explanation } from "../../protocol";
 import { theme } from "../../theme";
-import { arrow, dot, label, stroke, type Pen, type Point } from "../canvas";
+import { arrow, dot, stroke, type Pen, type Point } from "../canvas";
 import type { Camera } from "./camera";
+import { tag } from "./labels";
 
 /** Whether the clock stands at a collision, so that the bodies are where its working has them. */
 function standsAt({ time, duration }: Collision, { frame }: State): boolean {
   const since = frame.summary.time - time;
   return !frame.playing && since >= 0 && since <= duration + 1e-12 * time;
-}
-
-/** With a rim, to be read over a body of any colour. */
-function tag(pen: Pen, text: string, at: Point): void {
-  [pen.textAlign, pen.textBaseline, pen.strokeStyle, pen.lineWidth] = ["center", "middle", theme.card, 4];
-  pen.strokeText(text, ...at);
-  label(pen, text, at, "center", theme.ink);
 }
 
 /** The point of contact of a shape's collision, with its normal and its lever arms. */

@@ -6,7 +6,7 @@ import { dot, type Pen, type Point } from "../canvas";
 type Place = (position: Vec) => Point;
 
 /** Rods and ropes, which go behind the bodies. */
-export function drawTies(pen: Pen, place: Place, { rods, ropes }: Joints): void {
+export function drawTies(pen: Pen, place: Place, { rods, ropes }: Joints, weight = 1): void {
   pen.strokeStyle = theme.quiet;
   for (const [ends, width] of [
     [rods, 4],
@@ -14,7 +14,7 @@ export function drawTies(pen: Pen, place: Place, { rods, ropes }: Joints): void 
   ] as const) {
     pen.beginPath();
     ends.forEach((end, index) => pen[index % 2 === 0 ? "moveTo" : "lineTo"](...place(end)));
-    pen.lineWidth = width;
+    pen.lineWidth = width * weight;
     pen.stroke();
   }
 }

@@ -2,6 +2,7 @@ import type { State } from "../../lab";
 import type { Pen, Point } from "../canvas";
 import type { Grip } from "../gestures";
 import type { Camera } from "./camera";
+import type { Labels } from "./labels";
 
 /** The picture as it stands. */
 export interface Sight {
@@ -20,8 +21,8 @@ export interface Layer {
   /** While this holds, the Stage has no velocity arrows, handles, dragging or keys of its own, but still zooms. */
   readonly takesOver?: boolean;
   /** Over the walls and under the bodies. */
-  drawBehind?(pen: Pen, sight: Sight): void;
-  draw?(pen: Pen, sight: Sight): void;
+  drawBehind?(pen: Pen, sight: Sight, labels: Labels): void;
+  draw?(pen: Pen, sight: Sight, labels: Labels): void;
   /** Takes a pointer that has just gone down, or leaves it to those below. */
   gripAt?(aim: Aim): Grip | null;
   /** The CSS cursor for a mouse that holds nothing. */

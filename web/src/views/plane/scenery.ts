@@ -1,4 +1,5 @@
 import { subtract } from "../../bodies";
+import { unitOf } from "../../format";
 import type { State } from "../../lab";
 import type { Vec } from "../../protocol";
 import { theme } from "../../theme";
@@ -11,31 +12,43 @@ function cornersOf(camera: Camera, ...corners: [Point, Point]): [Vec, Vec] {
   return corners.map((corner) => subtract(camera.positionAt(corner), camera.framing.origin)) as [Vec, Vec];
 }
 
+/** The last of them carries the unit. */
+const withLengthUnit = (ticks: [number, string][]): [number, string][] =>
+  ticks.map(([value, text], index) => [
+    value,
+    index < ticks.length - 1 ? text : `${text} ${unitOf("length")}`.trimEnd(),
+  ]);
+
+/** Centred, unless it would run off the canvas. */
+function labelAcross(pen: Pen, camera: Camera, text: string, across: number, edge: number): void {
+  label(pen, text, [Math.min(across, camera.width - pen.measureText(text).width / 2), edge + 20 * camera.weight]);
+}
+
 function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
   const [first, last] = cornersOf(camera, [0, 0], [camera.width, 0]);
   const [from, to] = [Math.max(camera.framing.low[0], first[0]), Math.min(camera.framing.high[0], last[0])];
-  const [[left, middle], [right]] = [camera.seen([from, 0, 0]), camera.seen([to, 0, 0])];
-  const floor = middle + camera.halfHeight * camera.scale;
+  const [[left], [right]] = [camera.seen([from, 0, 0]), camera.seen([to, 0, 0])];
+  const { floor, weight } = camera;
   stroke(
     pen,
     [
-      [left, floor + 1],
-      [right, floor + 1],
+      [left, floor + weight],
+      [right, floor + weight],
     ],
     theme.wall,
-    2,
+    2 * weight,
   );
-  for (const [value, text] of ticksAcross(from, to, right - left)) {
+  for (const [value, text] of withLengthUnit(ticksAcross(from, to, (right - left) / weight))) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,
       [
         [across, floor + 1],
-        [across, floor + 8],
+        [across, floor + 8 * weight],
       ],
       theme.wall,
     );
-    label(pen, text, [across, floor + 20]);
+    labelAcross(pen, camera, text, across, floor);
   }
   const tall = Math.min(Math.max(3.6 * camera.halfHeight * camera.scale, 60), floor - 4);
   for (const sink of setting.sinks) drawSink(pen, camera, sink, [floor, floor - tall]);
@@ -47,13 +60,14 @@ function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
 function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
   const { low, high } = camera.framing;
   // Where the box has no side in sight, the grid runs a hair past the margins, so that rounding costs it no line.
-  const [first, last] = cornersOf(camera, [57.9, camera.height - 39.9], [camera.width - 17.9, 17.9]);
+  const [west = 0, east = 0, north = 0, south = 0] = camera.margins.map((margin) => margin - 0.1);
+  const [first, last] = cornersOf(camera, [west, camera.height - south], [camera.width - east, north]);
   const from = low.map((side, axis) =>
     Math.max(first[axis] ?? 0, setting.min[axis] === null ? -Infinity : side),
   ) as Vec;
   const to = high.map((side, axis) => Math.min(last[axis] ?? 0, setting.max[axis] === null ? Infinity : side)) as Vec;
   const [[left, bottom], [right, top]] = [camera.seen(from), camera.seen(to)];
-  for (const [value, text] of ticksAcross(from[0], to[0], right - left)) {
+  for (const [value, text] of withLengthUnit(ticksAcross(from[0], to[0], (right - left) / camera.weight))) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,
@@ -63,9 +77,9 @@ function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
       ],
       theme.grid,
     );
-    label(pen, text, [across, bottom + 20]);
+    labelAcross(pen, camera, text, across, bottom);
   }
-  for (const [value, text] of ticksFor(from[1], to[1], (bottom - top) / 60)) {
+  for (const [value, text] of withLengthUnit(ticksFor(from[1], to[1], (bottom - top) / (60 * camera.weight)))) {
     const [, down] = camera.seen([0, value, 0]);
     stroke(
       pen,
@@ -75,7 +89,7 @@ function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
       ],
       theme.grid,
     );
-    label(pen, text, [left - 12, down], "right");
+    label(pen, text, [Math.max(left - 12, pen.measureText(text).width), down], "right");
   }
 
   pen.save();
@@ -126,7 +140,7 @@ export function drawScenery(pen: Pen, camera: Camera, state: State): void {
 }
 
 /** A helix seen from the side, with a straight lead at each end. */
-export function drawSpring(pen: Pen, from: Point, to: Point, width: number): void {
+export function drawSpring(pen: Pen, from: Point, to: Point, width: number, weight = 1): void {
   const span = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
   const [x, y] = [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
   const coils = 10.5;
@@ -138,7 +152,7 @@ export function drawSpring(pen: Pen, from: Point, to: Point, width: number): voi
     const across = width * Math.sin(angle);
     points.push([from[0] + along * x - across * y, from[1] + along * y + across * x]);
   }
-  stroke(pen, [...points, to], theme.quiet, 2);
+  stroke(pen, [...points, to], theme.quiet, 2 * weight);
   dot(pen, from, 3, theme.quiet);
   dot(pen, to, 3, theme.quiet);
 }

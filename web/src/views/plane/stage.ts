@@ -3,9 +3,10 @@ import { denoised } from "../../format";
 import type { Lab, State } from "../../lab";
 import { distanceFrom, isShape, rimAlong } from "../../outlines";
 import type { Explanation, Vec } from "../../protocol";
-import { bodyColour, seriesColour, theme } from "../../theme";
+import { seriesColour, theme } from "../../theme";
+import { say } from "../../words";
 import { Camera } from "./camera";
-import { arrow, beginDrawing, label, stroke, type Pen, type Point } from "../canvas";
+import { arrow, beginDrawing, font, label, type Pen, type Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { ControlPoints, handleSize, type ControlPoint } from "./controlpoints";
 import { centreOf, drawBodies, drawChosen, drawOutline } from "./figures";
@@ -13,9 +14,11 @@ import { mostAnnotated, shows, type Framing } from "../framing";
 import { arrowKeys, isShortcut, listenForGestures, placeOf, zoomKeys, type Grip } from "../gestures";
 import { drawImpact } from "./impact";
 import { drawFastenings, drawTies } from "./joints2d";
+import { Labels } from "./labels";
 import type { Aim, Layer } from "./layer";
 import { drawCentre, drawScenery, drawSpring } from "./scenery";
 import { drawNose, drawThrusts } from "./thrust";
+import { drawTrails } from "./trails";
 
 /** The gap between a body and the foot of its velocity arrow, in pixels. */
 const standOff = 12;
@@ -85,12 +88,17 @@ export class Stage {
     const { chosen, flown } = this;
     let largest = bodies.count > 0 ? 0 : this.framing.size / 20;
     for (let body = 0; body < bodies.count; body++) largest = Math.max(largest, bodies.radius(body));
-    const camera = (this.camera = new Camera(this.framing, width, height, setting.dimensions === 1, largest));
+    const isForRoom = document.documentElement.dataset.view === "class";
+    const weight = isForRoom ? parseFloat(getComputedStyle(this.canvas).fontSize) / 13 : 1;
+    const camera = (this.camera = new Camera(this.framing, width, height, setting.dimensions === 1, largest, weight));
+    pen.font = font.replace("13px", `${camera.em}px`);
+    const labels = new Labels(pen, camera);
+    if (shows("frame")) labels.note(say("seen from the centre of mass; the tables keep the walls' frame"));
 
     const drawLayers = (part: "drawBehind" | "draw"): void => {
       for (const layer of [...this.layers].reverse()) {
         pen.save();
-        layer[part]?.(pen, { camera, state });
+        layer[part]?.(pen, { camera, state }, labels);
         pen.restore();
       }
     };
@@ -98,40 +106,47 @@ export class Stage {
     drawScenery(pen, camera, state);
     drawLayers("drawBehind");
     const isCrowded = bodies.count > mostAnnotated;
-    if (!isCrowded) this.drawTrails(pen, camera, state);
+    if (!isCrowded) drawTrails(pen, camera, state, labels);
     let smallest = largest;
     for (let body = 0; body < setting.listed; body++) smallest = Math.min(smallest, bodies.radius(body));
     const drop = camera.onTrack ? (largest - smallest) * camera.scale : 0;
     for (const ends of frame.springs) {
       const [[x0, y0], [x1, y1]] = [camera.place(ends[0]), camera.place(ends[1])];
-      drawSpring(pen, [x0, y0 + drop], [x1, y1 + drop], Math.max(0.45 * smallest * camera.scale, 4));
+      drawSpring(
+        pen,
+        [x0, y0 + drop],
+        [x1, y1 + drop],
+        Math.min(Math.max(0.45 * smallest * camera.scale, 4), 22 * weight),
+        weight,
+      );
     }
-    const floor = camera.place(zero)[1] + largest * camera.scale;
     const place = (position: Vec): Point => {
       const [x, y] = camera.place(position);
-      return [x, camera.onTrack ? Math.min(y + drop, floor - 1) : y];
+      return [x, camera.onTrack ? Math.min(y + drop, camera.floor - 1) : y];
     };
-    drawTies(pen, place, joints);
+    drawTies(pen, place, joints, weight);
     if (!this.isTakenOver) this.controlPoints.draw(pen, camera, typeof chosen === "number" ? null : chosen);
-    drawBodies(pen, camera, state, this.colouring);
+    drawBodies(pen, camera, state, this.colouring, labels);
     drawThrusts(pen, camera, state);
     if (flown !== null && bodies.has(flown)) drawNose(pen, camera, state, flown, this.colouring.rgbOf(flown));
     drawFastenings(pen, place, joints, largest * camera.scale);
-    if (isCrowded) this.drawTrails(pen, camera, state);
+    if (isCrowded) drawTrails(pen, camera, state, labels);
     pen.strokeStyle = theme.ink;
     pen.lineWidth = 1.5;
     if (ghost) {
       pen.setLineDash(ghost.count <= mostAnnotated ? [5, 5] : []);
       for (const body of ghost.present) drawOutline(pen, camera, { setting, bodies: ghost }, body);
       pen.setLineDash([]);
-      label(pen, `outlines: ${frame.summary.contacts === "hard" ? "soft" : "hard"} contacts`, [width - 8, 9], "right");
+      const isHard = frame.summary.contacts === "hard";
+      label(pen, isHard ? say("outlines: soft contacts") : say("outlines: hard contacts"), [width - 8, 9], "right");
     }
     if (typeof chosen === "number" && bodies.has(chosen) && !this.isTakenOver) drawChosen(pen, camera, state, chosen);
-    for (const body of isCrowded || this.isTakenOver ? [] : bodies.present) this.drawArrows(pen, camera, state, body);
+    for (const body of isCrowded || this.isTakenOver ? [] : bodies.present)
+      this.drawArrows(pen, camera, state, body, labels);
     if (this.impact) drawImpact(pen, camera, state, this.impact);
-    if (shows("frame")) label(pen, "seen from the centre of mass; the tables keep the walls' frame", [8, 9], "left");
     if (shows("centre") || shows("frame")) drawCentre(pen, camera.place(frame.centre));
     drawLayers("draw");
+    labels.write();
   }
 
   /** The body or the handle of the Stage's own that a pointer is on. */
@@ -154,56 +169,41 @@ export class Stage {
     return null;
   }
 
-  /** On a track the past rises off the bodies, as in a space-time diagram. */
-  private drawTrails(pen: Pen, camera: Camera, { setting, bodies }: State): void {
-    const isCrowded = bodies.count > mostAnnotated;
-    pen.globalAlpha = isCrowded ? 0.85 : 0.55;
-    this.framing.trails.forEach((trail, body) => {
-      let piece: Point[] = [];
-      for (const [index, position] of [...trail, null].entries()) {
-        if (position) {
-          const [x, y] = camera.seen(position);
-          piece.push([x, camera.onTrack ? y - (trail.length - index) * 0.7 : y]);
-        } else {
-          stroke(pen, piece, isCrowded ? theme.ink : bodyColour(setting, body), isCrowded ? 1.5 : 2);
-          piece = [];
-        }
-      }
-    });
-    pen.globalAlpha = 1;
-  }
-
   /** The foot and the tip of a velocity arrow. It stands clear of the body, so that either can be grabbed. */
   private velocityArrow(camera: Camera, state: State, body: number): [Point, Point] {
     const { bodies } = state;
     const [x, y] = centreOf(camera, bodies, body);
     const shown = scale(this.framing.velocityScale * camera.scale, subtract(bodies.velocity(body), this.framing.drift));
     const size = denoised(length(shown), 1e6); // rounding must not send the handle round a body at rest
-    const clear = rimAlong(state, body, size > 0 ? scale(1 / size, shown) : [0, 1, 0]) * camera.scale + standOff;
+    const clear =
+      rimAlong(state, body, size > 0 ? scale(1 / size, shown) : [0, 1, 0]) * camera.scale + standOff * camera.weight;
     const foot: Point =
       camera.onTrack || size === 0 ? [x, y - clear] : [x + (clear * shown[0]) / size, y - (clear * shown[1]) / size];
     return [foot, [foot[0] + shown[0], foot[1] - shown[1]]];
   }
 
-  private drawArrows(pen: Pen, camera: Camera, state: State, body: number): void {
+  private drawArrows(pen: Pen, camera: Camera, state: State, body: number, labels: Labels): void {
     const { bodies, setting } = state;
     if (isFixed(setting, body)) return;
     if (shows("momentum")) {
       const [x, middle] = centreOf(camera, bodies, body);
-      const y = camera.onTrack ? middle - bodies.radius(body) * camera.scale - 2.6 * standOff : middle;
+      const y = camera.onTrack ? middle - bodies.radius(body) * camera.scale - 2.6 * standOff * camera.weight : middle;
       const momentum = scale(bodies.mass(body), subtract(bodies.velocity(body), this.framing.drift));
       const [across, up] = scale(this.framing.momentumScale * camera.scale, momentum);
-      arrow(pen, [x, y], [x + across, y - up], seriesColour(5), 4);
+      arrow(pen, [x, y], [x + across, y - up], seriesColour(5), 4 * camera.weight);
+      labels.avoidLine([x, y], [x + across, y - up]);
     }
     if (shows("velocity")) {
       const [foot, tip] = this.velocityArrow(camera, state, body);
       pen.beginPath();
       // Among many bodies, large handles would look like more of them.
-      pen.arc(...tip, bodies.count > 8 ? 3 : 8, 0, 2 * Math.PI);
+      pen.arc(...tip, (bodies.count > 8 ? 3 : 8) * camera.weight, 0, 2 * Math.PI);
       pen.strokeStyle = theme.wall;
       pen.lineWidth = 1;
       pen.stroke();
-      arrow(pen, foot, tip, theme.ink);
+      arrow(pen, foot, tip, theme.ink, 2 * camera.weight);
+      labels.avoidLine(foot, tip);
+      labels.avoid(tip, [8 * camera.weight, 8 * camera.weight]);
     }
   }
 
@@ -226,7 +226,7 @@ export class Stage {
         : distanceTo(centreOf(camera, bodies, body)) - reach;
       consider(distance, { body, isTip: false });
       if (shows("velocity") && bodies.count <= mostAnnotated && !isFixed(setting, body))
-        consider(distanceTo(this.velocityArrow(camera, state, body)[1]) - 9, { body, isTip: true });
+        consider(distanceTo(this.velocityArrow(camera, state, body)[1]) - 9 * camera.weight, { body, isTip: true });
     }
     for (const point of this.controlPoints.all) {
       const position = this.controlPoints.positionOf(point);
@@ -284,7 +284,8 @@ export class Stage {
     const { state } = this.lab;
     if (!camera || !state) return zero;
     let reach = subtract(tip, state.bodies.position(body));
-    const clear = rimAlong(state, body, scale(1 / (length(reach) || 1), reach)) + standOff / camera.scale;
+    const clear =
+      rimAlong(state, body, scale(1 / (length(reach) || 1), reach)) + (standOff * camera.weight) / camera.scale;
     if (!camera.onTrack) reach = scale(Math.max(1 - clear / length(reach), 0), reach);
     return add(scale(1 / this.framing.velocityScale, reach), this.framing.drift);
   }

@@ -85,9 +85,10 @@ function drawPolyline(pen: Pen, camera: Camera, wall: Wall): void {
     meetings.set(key, [...(meetings.get(key) ?? []), point]);
   });
   pen.strokeStyle = theme.wall;
-  pen.lineWidth = thickness / 2;
+  pen.lineWidth = (thickness / 2) * camera.weight;
   pen.stroke();
-  for (const [end, other] of meetings.values()) if (end && !other) dot(pen, end, 0.45 * thickness, theme.wall);
+  for (const [end, other] of meetings.values())
+    if (end && !other) dot(pen, end, 0.45 * thickness * camera.weight, theme.wall);
 }
 
 export function drawWalls(pen: Pen, camera: Camera, walls: Wall[]): void {

@@ -1,0 +1,228 @@
+import { add, scale, subtract, zero } from "../bodies";
+import { element, part } from "../dom";
+import { roundUp, vectorQuantity } from "../format";
+import { cornersOf } from "../outlines";
+import type { Vec } from "../protocol";
+import type { Pen, Point } from "../views/canvas";
+import { mostAnnotated } from "../views/framing";
+import { arrowKeys, isShortcut, type Grip } from "../views/gestures";
+import type { Camera } from "../views/plane/camera";
+import type { Labels } from "../views/plane/labels";
+import type { Aim, Layer, Sight } from "../views/plane/layer";
+import type { Stage } from "../views/plane/stage";
+import { say } from "../words";
+import { drawGate, drawProtractor, drawRuler, placesOf, stepIn } from "./dials";
+import { instrumentAt, rounded, snapped, type Instrument, type InstrumentKind } from "./instruments";
+
+/** One point of an instrument, or with no `point` the whole of it. */
+interface Handle {
+  instrument: Instrument;
+  point?: number;
+}
+
+function distanceToLine([x, y]: Point, [x0, y0]: Point, [x1, y1]: Point): number {
+  const along = ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1);
+  const share = Math.min(Math.max(along, 0), 1);
+  return Math.hypot(x - x0 - share * (x1 - x0), y - y0 - share * (y1 - y0));
+}
+
+/** What the end of an instrument snaps to: bodies' centres and corners, the corners of walls, and pivots. */
+function marksIn({ state, camera }: Sight): Vec[] {
+  const { bodies, walls, joints, setting } = state;
+  const ofBodies = (bodies.count > mostAnnotated ? [] : bodies.present).flatMap((body) => {
+    const radius = bodies.radius(body);
+    const corners: Vec[] = camera.onTrack
+      ? [
+          [-radius, 0, 0],
+          [radius, 0, 0],
+        ]
+      : cornersOf(state, body);
+    return [zero, ...(corners.length > 12 ? [] : corners)].map((corner) => add(bodies.position(body), corner));
+  });
+  const ofWalls = walls.flatMap((wall) => {
+    const curve = setting.curves.find(({ name }) => name === wall.shape.name);
+    return camera.onTrack ? [wall.point] : (curve?.points ?? wall.shape.corners).map((corner) => wall.place(corner));
+  });
+  return [...ofBodies, ...ofWalls, ...joints.pins];
+}
+
+/** The instruments on the picture. A pointer drags them, and each handle has an unseen button for the keyboard. */
+export class Bench implements Layer {
+  private instruments: Instrument[] = [];
+  private readonly buttons = element("div", { id: "instrument-handles" });
+  private handles: Handle[] = [];
+
+  constructor(
+    private readonly stage: Stage,
+    /** Called when the user has changed any. */
+    private readonly onChange: () => void,
+  ) {
+    part("sim").append(this.buttons);
+  }
+
+  get all(): Instrument[] {
+    return this.instruments;
+  }
+
+  ofKind(kind: InstrumentKind): Instrument[] {
+    return this.instruments.filter((one) => one.kind === kind);
+  }
+
+  replace(instruments: Instrument[]): void {
+    this.instruments = instruments;
+    this.buttons.replaceChildren();
+    this.handles = [];
+  }
+
+  /** A new one, in sight and clear of the others. */
+  make(kind: InstrumentKind, camera: Camera): Instrument {
+    const { width, height, onTrack } = camera;
+    const gates = this.ofKind("gate").length;
+    const places: Record<InstrumentKind, Point> = {
+      ruler: [width / 2, onTrack ? camera.floor + 3.9 * camera.em : 0.72 * height],
+      protractor: [0.55 * width, 0.4 * height],
+      gate: [(0.3 + ((0.4 * gates) % 0.55)) * width, height / 2],
+    };
+    const size = roundUp((0.18 * width) / camera.scale);
+    const [x, y] = camera.positionAt(places[kind]);
+    const centre: Vec = onTrack
+      ? [rounded([x, 0, 0], size / 10)[0], kind === "gate" ? 0 : y, 0]
+      : rounded([x, y, 0], size / 10);
+    const { points } = instrumentAt(kind, centre, size, onTrack);
+    return { kind, points: points.map((point) => rounded(point, size / 1000)) };
+  }
+
+  remove(instrument: Instrument): void {
+    this.replace(this.instruments.filter((other) => other !== instrument));
+    this.onChange();
+  }
+
+  /** Gives the keyboard to an instrument that has been drawn. */
+  focus(instrument: Instrument): void {
+    const button = this.buttons.children[this.handles.findIndex((handle) => handle.instrument === instrument)];
+    if (button instanceof HTMLElement) button.focus();
+  }
+
+  draw(pen: Pen, { camera, state }: Sight, labels: Labels): void {
+    this.ofKind("gate").forEach((gate, index) => drawGate(pen, camera, labels, gate, index, state.frame));
+    for (const ruler of this.ofKind("ruler")) drawRuler(pen, camera, labels, ruler);
+    for (const protractor of this.ofKind("protractor")) drawProtractor(pen, camera, labels, protractor);
+    this.placeButtons(camera);
+  }
+
+  cursorAt(aim: Aim): string | null {
+    return this.handleAt(aim) && "move";
+  }
+
+  gripAt(aim: Aim): Grip | null {
+    const handle = this.handleAt(aim);
+    if (!handle) return null;
+    const { instrument, point } = handle;
+    const offset = subtract(instrument.points[point ?? 0] ?? zero, aim.camera.positionAt(aim.at));
+    const marks = point === undefined && instrument.kind !== "protractor" ? [] : marksIn(aim);
+    return {
+      moveTo: (at) => {
+        const camera = this.stage.camera ?? aim.camera;
+        const [x, y] = add(camera.positionAt(at), offset);
+        const target = snapped([x, camera.onTrack ? 0 : y, 0], marks, 7 / camera.scale, stepIn(camera));
+        this.move(handle, camera.onTrack ? [target[0], y, 0] : target, camera);
+      },
+      letGo: () => undefined,
+    };
+  }
+
+  /** On a track a ruler stays level, and a gate on the floor. */
+  private move({ instrument, point }: Handle, target: Vec, { onTrack }: Camera): void {
+    const old = instrument.points[point ?? 0] ?? zero;
+    const to: Vec = onTrack && (instrument.kind === "gate" || point !== undefined) ? [target[0], old[1], 0] : target;
+    instrument.points = instrument.points.map((one, index) =>
+      index === (point ?? 0) ? to : point === undefined ? add(to, subtract(one, old)) : one,
+    );
+    this.onChange();
+  }
+
+  private handlesOf(instrument: Instrument, { onTrack }: Camera): Handle[] {
+    const ends =
+      onTrack && instrument.kind === "gate" ? [] : instrument.points.map((_, point) => ({ instrument, point }));
+    // A protractor's vertex carries its arms with it.
+    return [{ instrument }, ...ends.slice(instrument.kind === "protractor" ? 1 : 0)];
+  }
+
+  /** An end comes before the line that it is on. The Stage's own handles come before any line. */
+  private handleAt(aim: Aim): Handle | null {
+    const { camera, at, leeway } = aim;
+    let best: Handle | null = null;
+    let nearest = leeway + 9 * camera.weight;
+    const isOverBody = this.stage.handleUnder({ ...aim, leeway: 0 }) !== null;
+    for (const handle of this.instruments.flatMap((instrument) => this.handlesOf(instrument, camera))) {
+      const [x, y] = this.placeOf(handle, camera);
+      const [first = at, ...others] = placesOf(handle.instrument, camera);
+      const toLine = Math.min(...others.map((end) => distanceToLine(at, first, end))) + 6 * camera.weight;
+      const distance = Math.min(
+        Math.hypot(x - at[0], y - at[1]),
+        handle.point === undefined && !isOverBody ? toLine : Infinity,
+      );
+      if (distance < nearest) [best, nearest] = [handle, distance];
+    }
+    return best;
+  }
+
+  private placeOf({ instrument, point }: Handle, camera: Camera): Point {
+    const places = placesOf(instrument, camera);
+    const [first = [0, 0], second = first] = places;
+    if (point !== undefined || instrument.kind === "protractor") return places[point ?? 0] ?? first;
+    return camera.onTrack && instrument.kind === "gate"
+      ? second
+      : [(first[0] + second[0]) / 2, (first[1] + second[1]) / 2];
+  }
+
+  private nameOf({ instrument, point }: Handle, dimensions: number): string {
+    const names = {
+      ruler: say("Ruler"),
+      protractor: say("Protractor"),
+      gate: say("Photogate {number}", { number: this.ofKind("gate").indexOf(instrument) + 1 }),
+    };
+    const [name, place] = [
+      names[instrument.kind],
+      vectorQuantity(instrument.points[point ?? 0] ?? zero, dimensions, "length", 6),
+    ];
+    if (point === undefined) return say("{name}, at {place}", { name, place });
+    const number = instrument.kind === "protractor" ? point : point + 1;
+    return say("{name}, end {number}, at {place}", { name, number, place });
+  }
+
+  private placeButtons(camera: Camera): void {
+    if (this.handles.length === 0) {
+      this.handles = this.instruments.flatMap((instrument) => this.handlesOf(instrument, camera));
+      for (const handle of this.handles) {
+        const button = this.buttons.appendChild(element("button", { "aria-describedby": "instrument-hint" }));
+        button.onkeydown = (event) => this.pressOn(handle, event);
+      }
+    }
+    this.buttons.querySelectorAll("button").forEach((button, index) => {
+      const handle = this.handles[index];
+      if (!handle) return;
+      const [x, y] = this.placeOf(handle, camera);
+      const name = this.nameOf(handle, camera.onTrack ? 1 : 2);
+      if (button.getAttribute("aria-label") !== name) button.setAttribute("aria-label", name);
+      button.style.translate = `${Math.min(Math.max(x, 0), camera.width)}px ${Math.min(Math.max(y, 0), camera.height)}px`;
+    });
+  }
+
+  private pressOn(handle: Handle, event: KeyboardEvent): void {
+    const { camera } = this.stage;
+    const way = arrowKeys[event.key];
+    if (!camera || isShortcut(event)) return;
+    if (way) {
+      const from = handle.instrument.points[handle.point ?? 0] ?? zero;
+      const target = rounded(add(from, scale(stepIn(camera) * (event.shiftKey ? 10 : 1), [...way, 0])), stepIn(camera));
+      this.move(handle, way[0] === 0 ? [from[0], target[1], 0] : [target[0], from[1], 0], camera);
+    } else if (event.key === "Delete" || event.key === "Backspace") {
+      this.stage.canvas.focus();
+      this.remove(handle.instrument);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+}
