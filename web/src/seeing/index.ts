@@ -59,7 +59,7 @@ function setUpEnergy({ lab, viewer, slots }: Page): void {
 
 function setUpTable({ lab, viewer, slots }: Page): void {
   const table = new BeforeAndAfter(lab);
-  const box = viewer.switches.add("table", say("before and after"), () => {
+  const box = viewer.switches.add("collisions", say("before and after"), () => {
     table.card.hidden = !box.checked;
     table.refreshSoon();
   });
