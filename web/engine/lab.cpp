@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "building/build.hpp"
 #include "carom/explain.hpp"
 #include "carom/rewrite.hpp"
 #include "collisions.hpp"
@@ -86,6 +87,7 @@ std::optional<Json> Lab::look_up(const Json& request) {
   if (op == "foreseenForce") return foreseen_force(timeline.now());
   if (op == "completions") return console_.completions();
   if (op == "names") return names_of(timeline.now(), request.at("bodies"));
+  if (op == "design") return design_of(console_);
   if (op == "merge") return merged(request);
   if (op == "gallery") return gallery(request.at("given"));
   return look_up_lesson(console_, request);
@@ -108,8 +110,8 @@ void Lab::act(const Json& request) {
     const std::string text = request.at("text");
     console_.load(read(text, request.at("source")), text);
     console_.cancel();
-  } else if (op == "restore") {
-    restore(console_, request);
+  } else if (op == "restore" || op == "build") {
+    (op == "build" ? build : restore)(console_, request);
     notice_changes();
     tick(0);
   } else if (op == "set") {
@@ -253,6 +255,7 @@ void Lab::add_setting(Json& frame) {
   Json setting = setting_of(now, layout);
   setting.update(lesson_of(now.scene()));
   setting["swings"] = swings_of(now, layout);
+  setting["pairs"] = pairs_of(now.scene());
   setting["hasSpin"] = has_spin_;
   setting["columns"] = sampler_.columns();
   frame["setting"] = std::move(setting);

@@ -6,8 +6,8 @@
 #include "carom/console.hpp"
 #include "math/random.hpp"
 #include "scene/check.hpp"
-#include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
+#include "scene/removal.hpp"
 #include "simulation/console/script.hpp"
 #include "simulation/console/trial.hpp"
 
@@ -78,17 +78,7 @@ void Console::set_body_count(const Value& count) {
 void Console::remove_body(const std::string& name) {
   Scene scene = planned_;
   std::size_t index = timeline_.now().body_index(name);
-  std::vector<std::string> gone{name};
-  if (index < scene.bodies.size()) {
-    scene.bodies.erase(scene.bodies.begin() + static_cast<std::ptrdiff_t>(index));
-    const auto is_attached = [&](const auto& link) {
-      const bool attached = link.from == Spring::End(name) || link.to == Spring::End(name);
-      if (attached) gone.insert(gone.end(), {link.name, "joints." + link.name});
-      return attached;
-    };
-    std::erase_if(scene.springs, is_attached);
-    std::erase_if(scene.joints, is_attached);
-  } else {
+  if (index >= scene.bodies.size()) {
     // Fills come last, so they are counted from the end.
     index = timeline_.now().body_count() - index;
     auto fill = scene.fills.rbegin();
@@ -96,12 +86,7 @@ void Console::remove_body(const std::string& name) {
     if (fill == scene.fills.rend()) throw InputError(fmt::format("{} comes from a file. Remove it there.", name));
     --fill->count;
   }
-  const auto is_gone = [&](const std::string& path) {
-    return std::find(gone.begin(), gone.end(), KeyPath(path).owner) != gone.end();
-  };
-  std::erase_if(scene.view.controls, is_gone);
-  if (std::any_of(scene.view.graph.begin(), scene.view.graph.end(), is_gone)) scene.view.graph.clear();
-  scene.origins.clear();
+  remove_thing(scene, name);
   start_again(std::move(scene), "remove " + quoted_if_needed(name));
 }
 
