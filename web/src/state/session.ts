@@ -18,6 +18,7 @@ const typingPause = 1000;
 /** The step that an action goes on with, if the gesture is the same. */
 function seriesOf({ action, gesture }: News): string | null {
   if (action.op === "add" || action.op === "remove") return null;
+  if (action.op === "build") return action.step;
   if (action.op === "fire" || action.op === "coast") return "flight"; // whose many taps would crowd out all other steps
   return `${gesture} ${action.op === "set" ? action.path : ""}`;
 }
