@@ -60,5 +60,7 @@ export const scenePhrases = () =>
 /** Whether a built-in scene, the builder or the engine gives things such a name. */
 export function isGivenName(noun) {
   const files = [...filesIn("../scenes", ".toml"), ...filesIn("src/building", ".ts"), "../docs/scenes.md"];
-  return [...files, "../docs/scene-keys.md"].some((file) => new RegExp(`["\`]${noun}(\\d|_|["\`$])`).test(read(file)));
+  return [...files, "../docs/scene-keys.md"].some((file) =>
+    new RegExp(`["\`]${noun.replaceAll(" ", "_")}(\\d|_|["\`$])`).test(read(file)),
+  );
 }

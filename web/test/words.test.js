@@ -8,7 +8,7 @@ before(async () => (browser = await launch()));
 after(() => browser.close());
 
 describe("the table of words", () => {
-  const { data: rows, errors } = readTable();
+  const { data: rows, errors, meta } = readTable();
   const english = (kind) => rows.filter((row) => row.kind === kind).map((row) => row.en);
 
   function assertCovers(kind, phrases) {
@@ -38,9 +38,11 @@ describe("the table of words", () => {
       rows.length,
     );
     const holes = (text) => text.match(/\{.*?\}/g)?.sort();
-    for (const { en, es, de } of rows) {
-      assert.ok(es && de, en);
-      assert.deepEqual([holes(es), holes(de)], [holes(en), holes(en)], en);
+    for (const row of rows) {
+      for (const language of meta.fields.slice(2)) {
+        assert.ok(row[language], row.en);
+        assert.deepEqual(holes(row[language]), holes(row.en), row.en);
+      }
     }
   });
 });

@@ -13,7 +13,7 @@ function setUpSliders(page: Page): void {
   const { lab } = page;
   let sliders: (Slider | BodyCount)[] = [];
   let madeFor = "";
-  const make = ({ path, value, start = value }: Frame["controls"][number]): Slider | BodyCount => {
+  const make = ({ path, value, start }: Frame["controls"][number]): Slider | BodyCount => {
     if (path === "bodies") return new BodyCount(lab);
     if (!page.isClassView) return new Slider(lab, plainDial(path), scaleFor(path, value, lab.state));
     return new Slider(lab, classDial(path, start), classScaleFor(path, start, lab.state), start);
@@ -21,14 +21,15 @@ function setUpSliders(page: Page): void {
   const show = (isNewScene: boolean): void => {
     if (!lab.state) return;
     const { controls } = lab.state.frame;
-    const wanted = JSON.stringify([page.isClassView, lab.state.setting.units, controls.map(({ path }) => path)]);
+    const { units, pairs } = lab.state.setting;
+    const wanted = JSON.stringify([page.isClassView, units, pairs, controls.map(({ path }) => path)]);
     if (madeFor !== (madeFor = wanted) || isNewScene) {
       const focused = sliders.find(({ element }) => element.contains(document.activeElement))?.path;
       sliders = controls.map(make);
       part("sliders").replaceChildren(...sliders.map(({ element }) => element));
       sliders.find(({ path }) => path === focused)?.focus();
     }
-    controls.forEach(({ value, start = value }, index) => {
+    controls.forEach(({ value, start }, index) => {
       const slider = sliders[index];
       slider?.show(slider instanceof Slider && slider.dial.isOfStart ? start : value);
     });

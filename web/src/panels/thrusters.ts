@@ -18,9 +18,9 @@ const jets: { code: string; name: string; sign: string; ways: Vec }[] = [
 
 type Jet = (typeof jets)[number];
 
-/** Only a body with a table of its own can take a thrust. */
+/** Only a body with a table of its own can take a thrust. In a scene for a class, a stray key must not spoil the run. */
 function flyable({ setting }: State): number[] {
-  const named = setting.names.slice(0, setting.hasAngles ? setting.listed : 0);
+  const named = setting.names.slice(0, setting.hasAngles && !setting.isForClass ? setting.listed : 0);
   return [...named.keys()].filter((body) => !isFixed(setting, body));
 }
 

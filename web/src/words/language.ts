@@ -11,7 +11,8 @@ export type Language = keyof typeof languages;
 const isLanguage = (code: unknown): code is Language => typeof code === "string" && Object.hasOwn(languages, code);
 const codeOf = (tag: string): string => tag.replace(/-.*/, "").toLowerCase();
 
-const preferred = navigator.languages;
+// Language and country alone: a system with no locale gives the likes of en-US@posix, on which Intl throws.
+const preferred = navigator.languages.flatMap((tag) => /^[a-z]{2,3}(?:-(?:[a-z]{2}|\d{3}))?\b/i.exec(tag) ?? []);
 const chosen = lasting.read<unknown>("language");
 
 /** Of the page's words. It holds until the page is loaded again. */

@@ -4,7 +4,7 @@ import type { Lab } from "../lab";
 import { notify } from "../notice";
 import { choose, language, languages } from "./language";
 import { translateMarkup } from "./markup";
-import { useDimensions } from "./paths";
+import { useScene } from "./paths";
 import { say, translated } from "./say";
 
 function setUpLanguageMenu(): void {
@@ -26,6 +26,6 @@ export function setUpWords(lab: Lab): void {
   setUpLanguageMenu();
   lab.listen(({ setting }) => {
     useUnits(setting.units);
-    useDimensions(setting.dimensions);
+    useScene(setting);
   });
 }

@@ -1,3 +1,4 @@
+import type { Setting } from "../protocol";
 import { per, withUnit, type Dimension } from "../units";
 import { say, translated } from "./say";
 
@@ -5,10 +6,12 @@ import { say, translated } from "./say";
 type Meaning = [name: string, dimension: Dimension];
 
 let dimensions = 2;
+let pairs: [string, string][] = [];
 
-/** On a track no axis is named, and densities and pressures are those of a line. */
-export function useDimensions(ofScene: number): void {
-  dimensions = ofScene;
+/** On a track no axis is named, and a density is that of a line. A pair is known by its two sides. */
+export function useScene(setting: Setting): void {
+  dimensions = setting.dimensions;
+  pairs = setting.pairs ?? [];
 }
 
 /** A thing's name for reading: `cart_A` is "cart A", and `ball2` is "ball 2". */
@@ -96,6 +99,15 @@ function ofThing(key: string, name: string): Meaning | undefined {
   return Object.hasOwn(meanings, key) ? meanings[key]?.() : undefined;
 }
 
+function ofPair(path: string): Meaning | undefined {
+  const [, number, key] = /^pair(\d+)\.(\w+)$/.exec(path) ?? [];
+  const [a, b] = pairs[Number(number) - 1]?.map(called) ?? [];
+  if (!a || !b) return undefined;
+  if (key === "friction") return [say("Friction between {a} and {b}", { a, b }), "number"];
+  if (key === "restitution") return [say("Restitution between {a} and {b}", { a, b }), "number"];
+  return key === "stiffness" ? [say("Stiffness between {a} and {b}", { a, b }), "stiffness"] : undefined;
+}
+
 function sideCalled(side: string): string | undefined {
   const sides = new Map([
     ["xmin", say("left wall")],
@@ -116,7 +128,9 @@ const along = (name: string, axis: string): string => (axis && dimensions > 1 ? 
 
 function meaningOf(path: string): Meaning {
   const { whole, thing, key, axis } = partsOf(path);
-  const [name, dimension] = ofScene(whole) ?? ofThing(key, thing) ?? [whole.replace(/[._]/g, " "), "number"];
+  const [name, dimension] = ofScene(whole) ??
+    ofPair(whole) ??
+    ofThing(key, thing) ?? [whole.replace(/[._]/g, " "), "number"];
   return [along(name, axis), dimension];
 }
 
