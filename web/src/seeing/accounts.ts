@@ -52,12 +52,13 @@ export function isPushed(parties: Party[]): boolean {
   return length(gains.reduce(add, zero)) > 1e-4 * largest(parties, "momentum");
 }
 
-function tableOf(key: string, caption: string, headings: string[], rows: string[][], hasSum: boolean): HTMLElement {
+/** Of several rows, the last is their total. */
+function tableOf(key: string, caption: string, headings: string[], rows: string[][]): HTMLElement {
   const head = element("tr", {}, element("td"), ...headings.map((text) => element("th", { scope: "col" }, text)));
   const lines = rows.map(([name = "", ...cells], index) =>
     element(
       "tr",
-      hasSum && index === rows.length - 1 ? { class: "sum" } : {},
+      index > 0 && index === rows.length - 1 ? { class: "sum" } : {},
       element("th", { scope: "row" }, name),
       ...cells.map((text) => element("td", {}, text)),
     ),
@@ -82,25 +83,20 @@ export function tablesOf(parties: Party[], dimensions: number, moments: [string,
       name,
       ...[before, after, after - before].map((amount) => figure(cleaned(amount, size))),
     ]);
-    return tableOf(key, withUnit(name, dimension), [...moments, say("change")], rows, parties.length > 1);
+    return tableOf(key, withUnit(name, dimension), [...moments, say("change")], rows);
   };
   const [speed, momentum] = [largest(parties, "velocity"), largest(parties, "momentum")];
   const velocities = parties.map(({ name, motions }) => [
     name,
     ...motions.map(({ velocity }) => polar(cleanedVector(velocity, speed), dimensions)),
   ]);
+  if (parties.length > 1) velocities.push([say("Total"), "", ""]);
   const energyOf = (motion: Motion): number => inner(motion.momentum, motion.velocity) / 2;
   const energy = Math.max(...parties.flatMap(({ motions }) => motions.map(energyOf)));
   return [
-    tableOf(
-      "velocity",
-      withUnit(dimensions === 3 ? say("Speed") : say("Velocity"), "velocity"),
-      moments,
-      velocities,
-      false,
-    ),
+    tableOf("velocity", withUnit(dimensions === 3 ? say("Speed") : say("Velocity"), "velocity"), moments, velocities),
     ...axisLetters(dimensions).map((axis, index) => {
-      const name = dimensions === 1 ? say("Momentum") : say("Momentum along {axis}", { axis });
+      const name = dimensions === 1 ? say("Momentum") : `${say("Momentum")}, ${axis}`;
       return summed(`momentum.${axis}`, name, "momentum", momentum, (motion) => motion.momentum[index] ?? 0);
     }),
     summed("energy", say("Kinetic energy"), "energy", energy, energyOf),

@@ -61,16 +61,20 @@ export class ForceArrows implements Layer {
     this.scale = new ForceScale(lab, () => stage.draw());
   }
 
+  get marksCentres(): boolean {
+    return this.box.checked && !isVeiled() && !this.stage.isTakenOver;
+  }
+
   draw(pen: Pen, { camera, state }: Sight, labels: Labels): void {
     const { forces } = state.frame;
-    if (!this.box.checked || !forces || isVeiled() || this.stage.isTakenOver) return;
+    if (!forces || !this.marksCentres) return;
     const usual = this.scale.follow(state);
     if (usual === 0) return;
     const pixelsPerForce = Math.min(0.2 * camera.width, camera.onTrack ? Infinity : 0.3 * camera.height) / usual;
     const width = 3 * camera.weight;
     const unit = roundUp((22 * camera.weight) / pixelsPerForce);
-    const [left, top] = labels.note(quantity(unit, "force"), unit * pixelsPerForce);
-    arrow(pen, [left, top], [left + unit * pixelsPerForce, top], theme.quiet, width);
+    const [right, top] = labels.note(quantity(unit, "force"));
+    arrow(pen, [right - unit * pixelsPerForce, top], [right, top], theme.quiet, width);
 
     const drawn = state.bodies.present.flatMap((body) => {
       const [own, centre] = [forcesOn(state, body), centreOf(camera, state.bodies, body)];

@@ -83,7 +83,7 @@ export class Bench implements Layer {
       protractor: [0.55 * width, 0.4 * height],
       gate: [(0.3 + ((0.4 * gates) % 0.55)) * width, height / 2],
     };
-    const size = roundUp((0.18 * width) / camera.scale);
+    const size = roundUp((0.18 * (onTrack ? width : Math.min(width, 1.3 * height))) / camera.scale);
     const [x, y] = camera.positionAt(places[kind]);
     const centre: Vec = onTrack
       ? [rounded([x, 0, 0], size / 10)[0], kind === "gate" ? 0 : y, 0]

@@ -20,8 +20,8 @@ export const stepIn = (camera: Camera): number => roundUp(2.5 / camera.scale);
 export function placesOf({ kind, points }: Instrument, camera: Camera): Point[] {
   const places = points.map((point) => camera.place(point));
   if (!camera.onTrack) return places;
-  const tall = 2 * camera.halfHeight * camera.scale + 8 * camera.weight;
-  if (kind === "gate") return places.map(([x], end) => [x, camera.floor - end * tall]);
+  const tall = 2 * camera.halfHeight * camera.scale;
+  if (kind === "gate") return places.map(([x], end) => [x, camera.floor - (1 - end) * tall]);
   return places.map(([x, y]) => [x, Math.min(Math.max(y, camera.em), camera.height - 1.2 * camera.em)]);
 }
 
@@ -138,6 +138,6 @@ export function drawGate(
   const latest = own.filter(({ left, isSpoilt }) => left !== undefined && !isSpoilt).at(-1);
   if (latest?.left === undefined) return;
   const reading = [`Δt = ${quantity(latest.left - latest.entered, "time", 4)}`];
-  if (camera.onTrack) labels.putBeside(reading, from, [0, 1], 30 * camera.weight);
+  if (camera.onTrack) labels.putBeside(reading, to, [0, 1], 30 * camera.weight);
   else labels.putBeside(reading, to, [to[0] - from[0], to[1] - from[1]], head);
 }

@@ -3,8 +3,12 @@ import { degrees, figure, quantity, type Dimension } from "../format";
 import type { Setting, Vec } from "../protocol";
 import { called, say } from "../words";
 
-/** 0 for what is too small to matter beside `scale`. Forces and soft contacts are solved to fewer digits than motion. */
-export const cleaned = (value: number, scale: number): number => (Math.abs(value) <= 1e-7 * scale ? 0 : value);
+/**
+ * 0 for what is too small to matter beside `scale`: forces and soft contacts are solved to fewer digits than motion.
+ * The last digits go too, or a gain and an equal loss of 0.01875 might be rounded apart.
+ */
+export const cleaned = (value: number, scale: number): number =>
+  Math.abs(value) <= 1e-7 * scale ? 0 : Number(value.toPrecision(12));
 
 export const cleanedVector = (vector: Vec, scale: number): Vec => vector.map((part) => cleaned(part, scale)) as Vec;
 

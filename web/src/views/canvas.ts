@@ -6,6 +6,8 @@ export type Pen = CanvasRenderingContext2D;
 
 export const font = `13px system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif`;
 
+export const isClassView = (): boolean => document.documentElement.dataset.view === "class";
+
 /** Clears a canvas to draw on it in CSS pixels. Null if it is not shown. */
 export function beginDrawing(canvas: HTMLCanvasElement): { pen: Pen; width: number; height: number } | null {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];

@@ -4,7 +4,7 @@ import type { Vec } from "../../protocol";
 import { theme } from "../../theme";
 import type { Wall } from "../../walls";
 import type { Camera } from "./camera";
-import type { Pen } from "../canvas";
+import { isClassView, type Pen } from "../canvas";
 
 /** One of the `points` of a curved wall. */
 export interface ControlPoint {
@@ -24,8 +24,9 @@ export class ControlPoints {
 
   constructor(private readonly lab: Lab) {}
 
-  /** A closed curve's last point is its first, and has no handle of its own. */
+  /** A closed curve's last point is its first, and has no handle of its own. A class is not to bend its track by a slip. */
   get all(): ControlPoint[] {
+    if (this.lab.state?.setting.isForClass && isClassView()) return [];
     return (this.lab.state?.setting.curves ?? [])
       .filter(({ name }) => this.wallNamed(name))
       .flatMap(({ name, points }) =>

@@ -18,15 +18,23 @@ const isRound = (setting: Setting, body: number): boolean => lookOf(setting, bod
 const nameOf = (setting: Setting, body: number): string =>
   body < setting.listed ? called(setting.names[body] ?? "") : "";
 
+/** How far under a body's centre its name goes, in pixels. */
+function nameDrop(camera: Camera, { setting, bodies }: State, body: number, isCentreMarked: boolean): number {
+  if (isCart(setting, body)) return (isCentreMarked ? 0.4 : 0.08) * bodies.radius(body) * camera.scale;
+  return isCentreMarked ? -0.9 * camera.em : 0;
+}
+
 /** What a body has room for, clear of the mark of its spin: its name, or in a scene for a class the "A" of "cart A". */
-function nameWithin(pen: Pen, camera: Camera, state: State, body: number): string {
+function nameWithin(pen: Pen, camera: Camera, state: State, body: number, isCentreMarked: boolean): string {
   const { setting, bodies } = state;
-  const room = isShape(setting, body)
-    ? -2 * distanceFrom(state, body, bodies.position(body))
-    : (setting.hasSpin ? 1.05 : 1.85) * bodies.radius(body);
+  const depth =
+    camera.scale * (isShape(setting, body) ? -distanceFrom(state, body, bodies.position(body)) : bodies.radius(body));
+  let room = depth * (isShape(setting, body) ? 2 : setting.hasSpin ? 1.05 : 1.85);
+  if (isCentreMarked && isCart(setting, body)) room = 0.55 * depth;
+  else if (isCentreMarked && depth < 1.5 * camera.em) room = 0;
   const name = nameOf(setting, body);
-  const mark = setting.isForClass ? (/ (\d+|\p{Lu})$/u.exec(name)?.[1] ?? "") : "";
-  return [name, mark].find((text) => pen.measureText(text).width < room * camera.scale) ?? "";
+  const mark = setting.isForClass ? (/\s(\d+|\p{Lu})$/u.exec(name)?.[1] ?? "") : "";
+  return [name, mark].find((text) => pen.measureText(text).width < room) ?? "";
 }
 
 /** On a track every body stands on the floor. */
@@ -84,14 +92,14 @@ function drawRound(pen: Pen, camera: Camera, state: State, body: number, rgb: nu
   pen.restore();
 }
 
-function drawOne(pen: Pen, camera: Camera, state: State, body: number, rgb: number): void {
+function drawOne(pen: Pen, camera: Camera, state: State, body: number, rgb: number, isCentreMarked: boolean): void {
   const { setting, bodies } = state;
   const [[x, y], radius] = [centreOf(camera, bodies, body), bodies.radius(body) * camera.scale];
   if (isCart(setting, body)) drawCart(pen, [x, y], radius, state, body, rgb);
   else (isShape(setting, body) ? drawShape : drawRound)(pen, camera, state, body, rgb);
   const ink = theme.series.includes(cssOf(rgb)) ? theme.card : cssOf(markOn(rgb));
-  const name = nameWithin(pen, camera, state, body);
-  if (name) label(pen, name, [x, isCart(setting, body) ? y + 0.08 * radius : y], "center", ink);
+  const name = nameWithin(pen, camera, state, body, isCentreMarked);
+  if (name) label(pen, name, [x, y + nameDrop(camera, state, body, isCentreMarked)], "center", ink);
 }
 
 /** Half the width and the height of the upright box round a body, in pixels. */
@@ -104,9 +112,11 @@ function halfSizeOf(camera: Camera, cast: Cast, body: number): Point {
 }
 
 /** A name too long for its block goes under the track, on the first of three lines that has room. */
-function drawNamesUnder(pen: Pen, camera: Camera, state: State): void {
+function drawNamesUnder(pen: Pen, camera: Camera, state: State, areCentresMarked: boolean): void {
   const { setting, bodies } = state;
-  const left = bodies.present.filter((body) => nameOf(setting, body) && !nameWithin(pen, camera, state, body));
+  const left = bodies.present.filter(
+    (body) => nameOf(setting, body) && !nameWithin(pen, camera, state, body, areCentresMarked),
+  );
   const lineEnds = [-Infinity, -Infinity, -Infinity];
   for (const body of left.sort((a, b) => bodies.position(a)[0] - bodies.position(b)[0])) {
     const [x] = camera.place(bodies.position(body));
@@ -119,11 +129,19 @@ function drawNamesUnder(pen: Pen, camera: Camera, state: State): void {
 }
 
 /** Few bodies are drawn with their names and their squash; many are drawn quickly. */
-export function drawBodies(pen: Pen, camera: Camera, state: State, colouring: Colouring, labels: Labels): void {
+export function drawBodies(
+  pen: Pen,
+  camera: Camera,
+  state: State,
+  colouring: Colouring,
+  labels: Labels,
+  areCentresMarked: boolean,
+): void {
   const isCrowded = state.bodies.count > mostAnnotated;
   if (isCrowded && !camera.onTrack) drawCrowd(pen, camera, state, colouring);
-  else for (const body of state.bodies.present) drawOne(pen, camera, state, body, colouring.rgbOf(body));
-  if (camera.onTrack && !isCrowded) drawNamesUnder(pen, camera, state);
+  else
+    for (const body of state.bodies.present) drawOne(pen, camera, state, body, colouring.rgbOf(body), areCentresMarked);
+  if (camera.onTrack && !isCrowded) drawNamesUnder(pen, camera, state, areCentresMarked);
   for (const body of isCrowded ? [] : state.bodies.present)
     labels.avoid(centreOf(camera, state.bodies, body), halfSizeOf(camera, state, body));
 }

@@ -105,11 +105,11 @@ export class Labels {
       this.putAt(lines, best, colour);
   }
 
-  /** A line of the key in the top left corner, after `indent` pixels. Returns where the line begins. */
-  note(text: string, indent = 0): Point {
-    const start: Point = [8, (0.6 + this.notes++) * this.lineHeight];
-    this.putAt([text], [start[0] + indent + this.widthOf([text]) / 2, start[1]], theme.quiet);
-    return start;
+  /** A line of the key in the top right corner. Returns where it begins. */
+  note(text: string): Point {
+    const [width, down] = [this.widthOf([text]), (0.55 + this.notes++) * this.lineHeight];
+    this.putAt([text], [this.camera.width - width / 2, down], theme.quiet);
+    return [this.camera.width - width, down];
   }
 
   write(): void {

@@ -20,6 +20,8 @@ export interface Aim extends Sight {
 export interface Layer {
   /** While this holds, the Stage has no velocity arrows, handles, dragging or keys of its own, but still zooms. */
   readonly takesOver?: boolean;
+  /** While this holds, names keep off the bodies' centres, and velocity arrows say what they are. */
+  readonly marksCentres?: boolean;
   /** Over the walls and under the bodies. */
   drawBehind?(pen: Pen, sight: Sight, labels: Labels): void;
   draw?(pen: Pen, sight: Sight, labels: Labels): void;

@@ -152,7 +152,7 @@ export function drawSpring(pen: Pen, from: Point, to: Point, width: number, weig
     const across = width * Math.sin(angle);
     points.push([from[0] + along * x - across * y, from[1] + along * y + across * x]);
   }
-  stroke(pen, [...points, to], theme.quiet, 2 * weight);
+  stroke(pen, [...points, to], theme.quiet, Math.max(Math.min(2 * weight, span / 40), 1));
   dot(pen, from, 3, theme.quiet);
   dot(pen, to, 3, theme.quiet);
 }

@@ -6,7 +6,7 @@ import type { Explanation, Vec } from "../../protocol";
 import { seriesColour, theme } from "../../theme";
 import { say } from "../../words";
 import { Camera } from "./camera";
-import { arrow, beginDrawing, font, label, type Pen, type Point } from "../canvas";
+import { arrow, beginDrawing, font, isClassView, type Pen, type Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { ControlPoints, handleSize, type ControlPoint } from "./controlpoints";
 import { centreOf, drawBodies, drawChosen, drawOutline } from "./figures";
@@ -88,8 +88,7 @@ export class Stage {
     const { chosen, flown } = this;
     let largest = bodies.count > 0 ? 0 : this.framing.size / 20;
     for (let body = 0; body < bodies.count; body++) largest = Math.max(largest, bodies.radius(body));
-    const isForRoom = document.documentElement.dataset.view === "class";
-    const weight = isForRoom ? parseFloat(getComputedStyle(this.canvas).fontSize) / 13 : 1;
+    const weight = isClassView() ? parseFloat(getComputedStyle(this.canvas).fontSize) / 13 : 1;
     const camera = (this.camera = new Camera(this.framing, width, height, setting.dimensions === 1, largest, weight));
     pen.font = font.replace("13px", `${camera.em}px`);
     const labels = new Labels(pen, camera);
@@ -116,7 +115,7 @@ export class Stage {
         pen,
         [x0, y0 + drop],
         [x1, y1 + drop],
-        Math.min(Math.max(0.45 * smallest * camera.scale, 4), 22 * weight),
+        Math.min(Math.max(0.45 * smallest * camera.scale, 4), isClassView() ? 13 * weight : Infinity),
         weight,
       );
     }
@@ -126,7 +125,7 @@ export class Stage {
     };
     drawTies(pen, place, joints, weight);
     if (!this.isTakenOver) this.controlPoints.draw(pen, camera, typeof chosen === "number" ? null : chosen);
-    drawBodies(pen, camera, state, this.colouring, labels);
+    drawBodies(pen, camera, state, this.colouring, labels, this.hasMarkedCentres);
     drawThrusts(pen, camera, state);
     if (flown !== null && bodies.has(flown)) drawNose(pen, camera, state, flown, this.colouring.rgbOf(flown));
     drawFastenings(pen, place, joints, largest * camera.scale);
@@ -138,7 +137,7 @@ export class Stage {
       for (const body of ghost.present) drawOutline(pen, camera, { setting, bodies: ghost }, body);
       pen.setLineDash([]);
       const isHard = frame.summary.contacts === "hard";
-      label(pen, isHard ? say("outlines: soft contacts") : say("outlines: hard contacts"), [width - 8, 9], "right");
+      labels.note(isHard ? say("outlines: soft contacts") : say("outlines: hard contacts"));
     }
     if (typeof chosen === "number" && bodies.has(chosen) && !this.isTakenOver) drawChosen(pen, camera, state, chosen);
     for (const body of isCrowded || this.isTakenOver ? [] : bodies.present)
@@ -152,6 +151,10 @@ export class Stage {
   /** The body or the handle of the Stage's own that a pointer is on. */
   handleUnder({ at, leeway }: Aim): Handle | null {
     return this.handleAt(at, leeway);
+  }
+
+  private get hasMarkedCentres(): boolean {
+    return this.layers.some((layer) => layer.marksCentres);
   }
 
   private aimAt(at: Point, leeway: number): Aim | null {
@@ -204,6 +207,9 @@ export class Stage {
       arrow(pen, foot, tip, theme.ink, 2 * camera.weight);
       labels.avoidLine(foot, tip);
       labels.avoid(tip, [8 * camera.weight, 8 * camera.weight]);
+      const way: Point = [tip[0] - foot[0], tip[1] - foot[1]];
+      if (this.hasMarkedCentres && !camera.onTrack && bodies.count <= 8 && Math.hypot(...way) > 1)
+        labels.putBeside(["v"], tip, way, 8 * camera.weight);
     }
   }
 
