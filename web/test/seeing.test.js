@@ -119,11 +119,14 @@ fromAFile({
   ...onBoth,
 
   async "arrows have one scale, and soft contacts give the same forces"(user) {
+    // The labels have the arrows' colours.
+    await user.page.evaluate(() => void (CanvasRenderingContext2D.prototype.fillText = () => undefined));
     await user.open(`dimensions = 2\nworld = {min = [-4, -4], max = [4, 4], gravity = [0, -10]}\nview.show = ["forces"]
       body = [{position = [0, 0], diameter = 0.1, mass = 1, force = [5, 0], color = "#000000"}]`);
     await eventually(async () => {
       const [weight, applied] = [await user.find("#stage", "--colour3"), await user.find("#stage", "--colour1")];
-      assert.ok(weight && applied && weight.y > applied.y && weight.x < applied.x);
+      const [down, right] = [weight.y + weight.height / 2 - applied.y, applied.x + applied.width / 2 - weight.x];
+      near(down / right, 2, 0.1);
     });
 
     await user.open(`run.contacts = "soft"\n${ramp(`show = ["diagram"]`)}`);
@@ -181,7 +184,7 @@ fromAFile({
     );
     await user.drag(await middleOf(user, /^Protractor, at/), at(0, 6));
     await user.drag(await middleOf(user, /^Protractor, end 1/), at(8, 6));
-    await user.drag(await middleOf(user, /^Protractor, end 2/), at(8, 0));
+    await user.drag(at(0.5, 6.5), at(8, 0)); // by its arm, whose end is out of sight
     await user.sees("#protractor-reading", /^36\.9°$/);
     assert.equal(await user.labelled("Ruler").isChecked(), false);
     assert.deepEqual(await user.seriousFindings(), []);

@@ -26,6 +26,14 @@ function distanceToLine([x, y]: Point, [x0, y0]: Point, [x1, y1]: Point): number
   return Math.hypot(x - x0 - share * (x1 - x0), y - y0 - share * (y1 - y0));
 }
 
+/** The line of a ruler or a gate moves it whole. Each arm of a protractor swings by itself. */
+function distanceToLineOf({ instrument, point }: Handle, { at, camera }: Aim): number {
+  const places = placesOf(instrument, camera);
+  const [from, to] = [places[0], places[point ?? 1]];
+  const hasLine = (instrument.kind === "protractor") === (point !== undefined);
+  return hasLine && from && to ? distanceToLine(at, from, to) : Infinity;
+}
+
 /** What the end of an instrument snaps to: bodies' centres and corners, the corners of walls, and pivots. */
 function marksIn({ state, camera }: Sight): Vec[] {
   const { bodies, walls, joints, setting } = state;
@@ -118,7 +126,8 @@ export class Bench implements Layer {
     const handle = this.handleAt(aim);
     if (!handle) return null;
     const { instrument, point } = handle;
-    const offset = subtract(instrument.points[point ?? 0] ?? zero, aim.camera.positionAt(aim.at));
+    const isArm = instrument.kind === "protractor" && point !== undefined;
+    const offset = isArm ? zero : subtract(instrument.points[point ?? 0] ?? zero, aim.camera.positionAt(aim.at));
     const marks = point === undefined && instrument.kind !== "protractor" ? [] : marksIn(aim);
     return {
       moveTo: (at) => {
@@ -156,12 +165,8 @@ export class Bench implements Layer {
     const isOverBody = this.stage.handleUnder({ ...aim, leeway: 0 }) !== null;
     for (const handle of this.instruments.flatMap((instrument) => this.handlesOf(instrument, camera))) {
       const [x, y] = this.placeOf(handle, camera);
-      const [first = at, ...others] = placesOf(handle.instrument, camera);
-      const toLine = Math.min(...others.map((end) => distanceToLine(at, first, end))) + 6 * camera.weight;
-      const distance = Math.min(
-        Math.hypot(x - at[0], y - at[1]),
-        handle.point === undefined && !isOverBody ? toLine : Infinity,
-      );
+      const toLine = isOverBody ? Infinity : distanceToLineOf(handle, aim) + 6 * camera.weight;
+      const distance = Math.min(Math.hypot(x - at[0], y - at[1]), toLine);
       if (distance < nearest) [best, nearest] = [handle, distance];
     }
     return best;
