@@ -32,11 +32,11 @@ export class Keeping {
     { class: "comparing" },
     element("h2", {}, say("Earlier runs")),
     element("div", { class: "bar" }, this.keepButton),
-    element("p", { class: "quiet" }, say("It stays on the graph while you change something and run again.")),
+    element("p", { class: "quiet" }, say("Play, and keep the run. Then change something and play again.")),
     this.list,
   );
 
-  /** The sliders at the start of the present run, if the page saw that. */
+  /** The sliders at the start of the present run, unless an edit had changed them before the page saw it. */
   private start: { timeline: number; controls: StoredRun["controls"] } = { timeline: NaN, controls: [] };
   private readonly store: (value: unknown) => void;
 
@@ -49,9 +49,10 @@ export class Keeping {
     page.lab.listen((state) => this.follow(state));
   }
 
-  private follow({ frame: { timeline, controls, summary } }: State): void {
+  private follow({ frame: { timeline, controls }, run }: State): void {
     if (timeline === this.start.timeline) return;
-    this.start = { timeline, controls: summary.time === 0 ? controls : [] };
+    const starts = controls.map(({ path, start }) => ({ path, value: start }));
+    this.start = { timeline, controls: run.edits.length === 0 ? starts : [] };
     this.writeList();
   }
 

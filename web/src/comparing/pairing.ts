@@ -28,7 +28,7 @@ export const mostPairs = 6;
 /** Without the name of its run or track. */
 const stemOf = ({ name }: Column): string => name.replace(/^.*: ?/, "");
 
-const isClock = (column: Column): boolean =>
+export const isClock = (column: Column): boolean =>
   factorBetween(column.unit, "s") !== null || /^(t|time|tiempo|zeit|temps)\b/i.test(stemOf(column));
 
 /** Each of Logger Pro's runs has its own times, to the left of its values. */
@@ -47,7 +47,7 @@ const meanings: [heading: RegExp, unit: string, path: RegExp][] = [
   [/^(speed|rapidez)/i, "", /\.speed$/],
   [/^(v\d?\b|vel|geschw)/i, "m/s", /\.(speed|velocity\.x)$/],
   [/^(p_?x?\b|momentum|impuls)/i, "kg m/s", /\.momentum\.x$/],
-  [/^(f\b|force|fuerza|kraft)/i, "N", /\.(normal_force|tension|force\.[xyz])$/],
+  [/^(f\b|force|fuerza|kraft)/i, "N", /\.(normal_force|tension|force(\.[xyz])?)$/],
   [/^(k\b|kin)/i, "J", /^energy\.kinetic$/],
 ];
 

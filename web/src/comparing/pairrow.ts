@@ -5,9 +5,10 @@ import { recordingOf } from "../recording";
 import { optionsFor } from "../views/choosers";
 import { Entry } from "../views/entry";
 import { dimensionOf, say } from "../words";
+import { readUnit } from "./conversion";
 import type { Measurements } from "./measurements";
 import { misfitOf } from "./misfit";
-import { clockFor, factorFor, type Pair } from "./pairing";
+import { clockFor, factorFor, isClock, type Pair } from "./pairing";
 import type { Column } from "./table";
 
 /** What is done about a unit that differs from the scene's. */
@@ -16,6 +17,7 @@ function noteOn(column: Column | undefined, path: string): string[] {
   if (!column || factor === 1) return [];
   const holes = { name: column.name, unit: column.unit, wanted: unitOf(dimensionOf(path)) };
   if (factor !== null) return [say("{name} is converted from {unit}.", holes)];
+  if (!holes.wanted && readUnit(column.unit)?.[0] === 1) return []; // a scene without units can be read as SI
   return holes.wanted
     ? [say("{name} is in {unit}, which cannot be converted to {wanted}. Its numbers are used as they are.", holes)]
     : [say("{name} is in {unit}, but the scene has no unit for it. Its numbers are used as they are.", holes)];
@@ -86,14 +88,20 @@ export class PairRow {
     for (const key of ["column", "clock", "path"] as const) this.menus[key].value = String(pair[key]);
     this.reversal.checked = pair.isReversed;
     this.shift.show(pair.shift, dimensionOf(pair.path));
-    setText(this.notes, [...noteOn(columns[pair.column], pair.path), ...noteOn(columns[pair.clock], "time")].join(" "));
+    const clock = columns[pair.clock];
+    const guess = clock && !isClock(clock) ? [say("The times are taken from {name}.", { name: clock.name })] : [];
+    setText(this.notes, [...guess, ...noteOn(columns[pair.column], pair.path), ...noteOn(clock, "time")].join(" "));
   }
 
   showMisfit(measurements: Measurements, pair: Pair, state: State): void {
     const [all, { offset }, recording] = [measurements.samplesOf(pair), measurements.pairing, recordingOf(state)];
     const judged = all.filter(([time]) => time + offset >= recording.wholeFrom);
     const { count, rms } = misfitOf(judged, recording.signal(pair.path), offset);
-    const holes = { misfit: quantity(rms, dimensionOf(pair.path), 2), count: counted(count), all: counted(all.length) };
+    const holes = {
+      misfit: quantity(Number(rms.toPrecision(2)), dimensionOf(pair.path), 2),
+      count: counted(count),
+      all: counted(all.length),
+    };
     setText(
       this.misfit,
       count > 0

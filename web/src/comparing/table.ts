@@ -2,7 +2,7 @@
 
 import Papa from "papaparse";
 import { say } from "../words";
-import { readUnit } from "./conversion";
+import { factorBetween, readUnit } from "./conversion";
 
 export interface Column {
   name: string;
@@ -21,6 +21,8 @@ export interface Table {
 interface Row {
   line: number;
   cells: string[];
+  /** Those that stood after a number in its cell. */
+  units: string[];
 }
 
 /** Rows of numbers, under the rows of text that head them. */
@@ -28,6 +30,8 @@ interface Block {
   heading: Row[];
   rows: Row[];
 }
+
+const mostRuns = 20;
 
 const withPoint = /^[-+]?((\d+|[1-9]\d{0,2}([, '’]\d{3})+)(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const withComma = /^[-+]?((\d+|[1-9]\d{0,2}([. '’]\d{3})+)(,\d*)?|,\d+)(e[-+]?\d+)?$/i;
@@ -40,11 +44,18 @@ function isData(row: Row): boolean {
   return numerals > 1 || (numerals === 1 && filled(row).length === 1);
 }
 
+/** A spreadsheet may be set to write "0.5 s". */
+function withoutUnit(cell: string): [rest: string, unit: string] {
+  const [, numeral = "", unit = ""] = /^(.*?\d) ?([^\d\s.,eE].{0,11})$/.exec(cell) ?? [];
+  return isNumeral(numeral) && readUnit(unit) ? [numeral, unit] : [cell, ""];
+}
+
 function split(text: string, delimiter: string): Row[] {
   const spaced = delimiter === " " ? text.replace(/^ +| +(?= )/gm, "") : text;
   let line = 1;
   return Papa.parse<string[]>(spaced, { delimiter, newline: "\n" }).data.map((cells) => {
-    const row = { line, cells: cells.map((cell) => cell.trim().replace(/\s/g, " ").replaceAll("−", "-")) };
+    const parts = cells.map((cell) => withoutUnit(cell.trim().replace(/\s/g, " ").replaceAll("−", "-")));
+    const row = { line, cells: parts.map(([rest]) => rest), units: parts.map(([, unit]) => unit) };
     line += cells.join().split("\n").length;
     return row;
   });
@@ -97,10 +108,12 @@ function blocksOf(rows: Row[], read: (cell: string) => number): Block[] {
       continue;
     }
     const block = blocks.at(-1);
-    const isHeaded = text.some((row) => filled(row).length > 1 && !row.cells.some(isNumeral));
+    const headingLength = text.findLastIndex((row) => filled(row).length > 1 && !row.cells.some(isNumeral)) + 1;
+    const isHeaded = headingLength > 0;
     if (block && isHeaded && block.rows.length < 2) blocks.pop();
     if (!block || (isHeaded && (block.rows.length < 2 || lead(row) <= lead(block.rows.at(-1))))) {
-      blocks.push({ heading: text, rows: [row] });
+      const heading = text.splice(0, headingLength || text.length);
+      blocks.push({ heading, rows: [...text, row] });
     } else {
       block.rows.push(...text, row);
     }
@@ -126,7 +139,8 @@ function headingsOf({ heading }: Block): { names: string[]; units: string[] } {
   const rows = heading.filter((row) => filled(row).length > 0);
   const last = rows.at(-1);
   const areUnits = (cells: string[]): boolean => 2 * cells.filter((cell) => readUnit(bare(cell))).length > cells.length;
-  const hasUnits = last && (rows.at(-2)?.cells.length ?? 0) > 1 && areUnits(filled(last));
+  const hasUnits =
+    last && (rows.at(-2)?.cells.length ?? 0) > 1 && areUnits(filled(last).filter((cell) => cell !== "-"));
   const units = hasUnits ? (rows.pop()?.cells ?? []) : [];
   const [names, tracks] = [rows.pop(), rows.pop()?.cells ?? []];
   if (!names || filled(names).length < 2) return { names: [], units: [] };
@@ -134,12 +148,13 @@ function headingsOf({ heading }: Block): { names: string[]; units: string[] } {
     tracks[0] === "" ? tracks.slice(0, column + 1).findLast((cell) => cell !== "") : undefined;
   return {
     names: names.cells.map((name, column) => (trackOf(column) && name ? `${trackOf(column)}: ${name}` : name)),
-    units: units.map(bare),
+    units: units.map((unit) => (unit === "-" ? "" : bare(unit))),
   };
 }
 
 /** With commas for both, 0,5 falls into two cells, and every later number into the wrong column. */
-function refuseSplitNumbers({ rows }: Block, names: string[]): void {
+function refuseSplitNumbers(block: Block): void {
+  const [{ rows }, { names }] = [block, headingsOf(block)];
   const width = names.findLastIndex((name) => name !== "") + 1;
   const wide = width > 0 && rows.find(({ cells }) => cells.length > names.length && cells.slice(width).some(isNumeral));
   if (!wide) return;
@@ -149,6 +164,23 @@ function refuseSplitNumbers({ rows }: Block, names: string[]): void {
       { line: wide.line },
     ),
   );
+}
+
+/** A block's columns of numbers. The lines of the cells that are neither empty nor numbers are added to `skipped`. */
+function columnsOf(block: Block, read: (cell: string) => number, skipped: Set<number>): Column[] {
+  const { names, units } = headingsOf(block);
+  const width = block.rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  return Array.from({ length: width }).flatMap((_, column) => {
+    const [name, named] = nameAndUnit(names[column] || say("Column {number}", { number: column + 1 }));
+    const unit = units[column] || named || (block.rows.find((row) => row.units[column])?.units[column] ?? "");
+    const values = block.rows.map((row) => {
+      const value = read(row.cells[column] ?? "") * (factorBetween(row.units[column] || unit, unit) ?? NaN);
+      return Number.isFinite(value) ? value : null;
+    });
+    if (values.filter((value) => value !== null).length < 2) return [];
+    block.rows.forEach(({ line, cells }, row) => cells[column] && values[row] === null && skipped.add(line));
+    return [{ name, unit, values }];
+  });
 }
 
 /** Throws an Error that says what is wrong, and what to do. */
@@ -161,27 +193,23 @@ export function readTable(source: string): Table {
   const all = split(text, delimiter).filter((row) => filled(row).length > 0);
   const read = readerFor(all.filter(isData), delimiter);
   const blocks = blocksOf(all, read);
-  const table: Table = { columns: [], skippedLines: [] };
+  if (blocks.length > mostRuns) throw new Error(say("A file may hold at most {count} runs.", { count: mostRuns }));
   const skipped = new Set<number>();
-  blocks.forEach((block, index) => {
-    const { names, units } = headingsOf(block);
-    if (delimiter === ",") refuseSplitNumbers(block, names);
-    const above = blocks.slice(0, index).flatMap(({ rows }) => rows.map(() => null));
-    const width = block.rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-    for (let column = 0; column < width; column++) {
-      const cells = block.rows.map(({ cells }) => cells[column] ?? "");
-      const values = cells.map(read).map((value) => (Number.isFinite(value) ? value : null));
-      if (values.filter((value) => value !== null).length < 2) continue;
-      block.rows.forEach(({ line }, row) => cells[row] && values[row] === null && skipped.add(line));
-      const [name, unit] = nameAndUnit(names[column] || say("Column {number}", { number: column + 1 }));
-      const run = blocks.length > 1 ? `${index + 1}: ` : "";
-      table.columns.push({ name: run + name, unit: units[column] || unit, values: [...above, ...values] });
-    }
+  let rowsAbove = 0;
+  const columns = blocks.flatMap((block, index) => {
+    if (delimiter === ",") refuseSplitNumbers(block);
+    const [run, above] = [blocks.length > 1 ? `${index + 1}: ` : "", Array<null>(rowsAbove).fill(null)];
+    rowsAbove += block.rows.length;
+    return columnsOf(block, read, skipped).map(({ name, unit, values }) => ({
+      name: run + name,
+      unit,
+      values: [...above, ...values],
+    }));
   });
-  if (table.columns.length < 2) {
+  if (columns.length < 2) {
     throw new Error(
       say("There are no two columns of numbers here. The data need a column of times, and one of values."),
     );
   }
-  return { ...table, skippedLines: [...skipped].sort((a, b) => a - b) };
+  return { columns, skippedLines: [...skipped].sort((a, b) => a - b) };
 }
