@@ -31,7 +31,7 @@ export function scaleOf(path: string, state: State): number {
     [/\.angle$/, 1],
     [/^angular_momentum\./, momentum * length],
     [/(\.momentum|\.impulse|^momentum\.\w+)\.[xyz]$/, momentum],
-    [/\.(force\.[xyz]|normal_force|tension)$/, momentum * rowsInUnitTime],
+    [/\.(force(\.[xyz])?|normal_force|tension)$/, momentum * rowsInUnitTime],
     [/^energy\.(?!error)\w+$/, energy],
   ];
   return kinds.find(([pattern]) => pattern.test(path))?.[1] ?? 0;

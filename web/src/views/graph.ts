@@ -1,18 +1,17 @@
 import { button, download, element, setText } from "../dom";
-import { csv, hasUnits, quantity, unitOf } from "../format";
+import { csv, hasUnits, quantity } from "../format";
 import type { State } from "../lab";
 import { notify } from "../notice";
-import { recordingOf, type KeptRun } from "../recording";
-import { scaleOf } from "../scales";
-import { seriesColour } from "../theme";
-import { dimensionOf, labelOf, say } from "../words";
+import { recordingOf } from "../recording";
+import { labelOf, say } from "../words";
 import { Axes, beginDrawing, type Point, type Range } from "./canvas";
 import { Choosers } from "./choosers";
-import { Curves, drawRings, rangeOf } from "./curves";
+import { Curves } from "./curves";
 import { Entry } from "./entry";
 import { arrowKeys, isShortcut, listenForGestures, zoomKeys } from "./gestures";
 import { isUsable, readGraphView, usualView, type GraphView } from "./graphview";
 import { Cursors } from "./measuring/cursors";
+import { endOf, Plot, roomFor, type Comparisons } from "./plot";
 import "./graph.css";
 
 const spanOf = ([low, high]: Range): number => high - low;
@@ -30,22 +29,9 @@ function excuseFor(paths: string[], { setting, frame }: State): string {
       });
 }
 
-/** Several curves share an axis, which then has only their units. */
-function titleFor(ys: string[]): string {
-  const units = new Set(ys.map((path) => unitOf(dimensionOf(path))).filter(Boolean));
-  return ys.length === 1 ? labelOf(ys.join()) : [...units].join(", ");
-}
-
 /** What a class sees against time at first. Values of one kind, since they share an axis. */
 function motionsIn({ dimensions, columns }: State["setting"]): string[] {
   return columns.filter((path) => path.endsWith(dimensions === 1 ? ".velocity.x" : ".speed")).slice(0, 3);
-}
-
-/** What the present run is drawn together with. */
-export interface Comparisons {
-  readonly runs: KeptRun[];
-  /** The measured points of one column against another. */
-  pointsOf(x: string, y: string): Point[];
 }
 
 /** Columns of the history against another, or against a time axis that follows the clock. */
@@ -78,8 +64,8 @@ export class Graph {
       { class: "bar" },
       ...this.cursors.buttons,
       this.autoscale,
-      button("+", () => this.zoom(1.5), { "aria-label": say("Zoom in") }),
-      button("−", () => this.zoom(1 / 1.5), { "aria-label": say("Zoom out") }),
+      button("+", () => this.zoom(1.5), { "aria-label": say("Zoom in"), class: "zoom" }),
+      button("−", () => this.zoom(1 / 1.5), { "aria-label": say("Zoom out"), class: "zoom" }),
       ...(isAgainstTime ? [this.wholeRun, this.window.element] : []),
       this.dots,
       button(say("Clear"), () => this.clear(), { class: "lab-only" }),
@@ -141,60 +127,35 @@ export class Graph {
   }
 
   draw(): void {
-    const { state, comparisons } = this;
+    const { state } = this;
     const surface = this.isShown ? beginDrawing(this.canvas) : null;
     if (!surface || !state) return;
     const { pen } = surface;
     const { x, ys } = this.choosers;
     const times = this.isAgainstTime ? this.timesInSight(state) : undefined;
-    const curves = new Curves(recordingOf(state), this.clearedAt, times);
-    const kept = comparisons.runs.map(({ recording, dashes }) => ({
-      curves: new Curves(recording, -Infinity, times),
-      dashes,
-    }));
-    const measured = ys.map((y) =>
-      comparisons.pointsOf(x, y).filter(([at]) => !times || (times[0] <= at && at <= times[1])),
-    );
-    const fitted = (paths: string[], axis: 0 | 1): Range =>
-      rangeOf([
-        ...paths.flatMap((path) =>
-          [curves, ...kept.map((run) => run.curves)].map((of) => ({
-            values: of.values(path),
-            scale: scaleOf(path, state),
-          })),
-        ),
-        { values: measured.flat().map((point) => point[axis]), scale: 0 },
-      ]);
-    const [xRange, yRange] = [times ?? this.current.x ?? fitted([x], 0), this.current.y ?? fitted(ys, 1)];
-    const axes = (this.axes = new Axes(surface, xRange, yRange, this.xTitle(curves), titleFor(ys)));
-    ys.forEach((y, series) => {
-      for (const run of kept) run.curves.drawFaintly(pen, axes, [x, y], seriesColour(series), run.dashes);
-    });
-    ys.forEach((y, series) => curves.draw(pen, axes, [x, y], seriesColour(series), this.current.dots));
-    measured.forEach((points, series) => drawRings(pen, axes, points, seriesColour(series)));
-    this.cursors.draw(pen, { state, axes, x, ys, kept: comparisons.runs });
+    const plot = new Plot(state, this.choosers, this.comparisons, this.clearedAt, times);
+    const [xRange, yRange] = [times ?? this.current.x ?? plot.fitX(), this.current.y ?? plot.fitY()];
+    const axes = (this.axes = new Axes(surface, xRange, yRange, ...plot.titles));
+    plot.draw(pen, axes, this.current.dots);
+    this.cursors.draw(pen, { state, axes, x, ys, kept: this.comparisons.runs });
     pen.restore();
     setText(this.excuse, excuseFor([x, ...ys], state));
     if (times) this.window.show(spanOf(times), "time", 4);
-  }
-
-  private xTitle({ thinnedUntil }: Curves): string {
-    const title = labelOf(this.choosers.x);
-    if (!this.isAgainstTime || thinnedUntil === null) return title;
-    return say("{title}, thinned to dots before {time}", { title, time: quantity(thinnedUntil, "time", 4) });
   }
 
   private get now(): number {
     return this.state?.frame.summary.time ?? 0;
   }
 
-  private timesInSight({ setting }: State): Range {
+  private timesInSight(state: State): Range {
+    const { setting } = state;
     const { x, follows, setAt, wholeRun } = this.current;
-    const ends = this.comparisons.runs.map(({ recording }) => recording.end);
-    const run: Range = [Math.max(this.clearedAt, 0), Math.max(this.now, ...ends)];
+    const end = endOf(state, this.comparisons);
+    const run: Range = [Math.max(this.clearedAt, 0), end];
     if (wholeRun && isUsable(run)) return run;
     if (x && (!follows || this.now === setAt)) return x;
-    return this.latest(Math.max(x ? spanOf(x) : 10 * setting.speed, 1e-10 * this.now));
+    const usual = Math.min(10 * setting.speed, setting.isForClass ? roomFor(end, setting) : Infinity);
+    return this.latest(Math.max(x ? spanOf(x) : usual, 1e-10 * this.now));
   }
 
   private latest(span: number): Range {

@@ -35,14 +35,12 @@ export function areaUnder(x: Signal, y: Signal, from: number, to: number): Estim
       continue;
     }
     const [across, up] = [x.piece(row), y.piece(row)];
-    let [fine, rough] = [0, 0];
     for (const [place, weight] of gauss) {
       const time = start + place * (end - start);
-      fine += weight * up.at(time)[0] * across.at(time)[1];
-      rough += weight * up.roughlyAt(time)[0] * across.roughlyAt(time)[1];
+      const [[height], [, pace]] = [up.at(time), across.at(time)];
+      value += weight * (end - start) * height * pace;
+      error += weight * (end - start) * (up.errors[0] * Math.abs(pace) + Math.abs(height) * across.errors[1]);
     }
-    value += fine * (end - start);
-    error += Math.abs(fine - rough) * (end - start);
   }
   return { value, error };
 }
@@ -53,16 +51,25 @@ export interface Peak {
 }
 
 /** Where a curve turns within the interval after a row, if it does, by bisection on its slope. */
-function turnAfter(y: Signal, row: number, [start, end]: [number, number], way: "at" | "roughlyAt"): number | null {
+function turnAfter(y: Signal, row: number, [start, end]: [number, number]): Estimate | null {
   const piece = y.piece(row);
-  const slopeAt = (time: number): number => piece[way](time)[1];
+  const slopeAt = (time: number): number => piece.at(time)[1];
+  const bend = Math.abs(slopeAt(end) - slopeAt(start)) / (end - start);
   if (!(slopeAt(start) * slopeAt(end) < 0)) return null;
   for (let halving = 0; halving < 40; halving++) {
     const middle = (start + end) / 2;
     if (slopeAt(middle) * slopeAt(start) > 0) start = middle;
     else end = middle;
   }
-  return start;
+  return { value: start, error: piece.errors[1] / bend };
+}
+
+/** A row that stands out from both of its neighbours may have a higher point beside it. */
+function heightOf(y: Signal, row: number): Estimate {
+  const value = y.value(row);
+  const standsOut = (value - y.value(row - 1)) * (value - y.value(row + 1)) > 0;
+  const sides = standsOut ? [row - 1, row].filter((side) => !y.jumpsAfter(side)) : [];
+  return { value, error: Math.max(0, ...sides.map((side) => y.piece(side).errors[0])) };
 }
 
 /** In order of time, each place where the curve may be at its furthest from 0. */
@@ -70,12 +77,9 @@ function candidatesFor(y: Signal, from: number, to: number): Peak[] {
   const exactly = (value: number): Estimate => ({ value, error: 0 });
   const found: Peak[] = [{ height: y.at(from), time: exactly(from) }];
   for (const [row, start, end] of stretches(y, from, to)) {
-    const turn = y.jumpsAfter(row) ? null : turnAfter(y, row, [start, end], "at");
-    if (turn !== null) {
-      const rough = turnAfter(y, row, [start, end], "roughlyAt") ?? (turn - start < end - turn ? start : end);
-      found.push({ height: y.at(turn), time: { value: turn, error: Math.abs(turn - rough) } });
-    }
-    found.push({ height: end === y.time(row + 1) ? exactly(y.value(row + 1)) : y.at(end), time: exactly(end) });
+    const turn = y.jumpsAfter(row) ? null : turnAfter(y, row, [start, end]);
+    if (turn) found.push({ height: y.at(turn.value), time: turn });
+    found.push({ height: end === y.time(row + 1) ? heightOf(y, row + 1) : y.at(end), time: exactly(end) });
   }
   return found.filter(({ height }) => !Number.isNaN(height.value));
 }

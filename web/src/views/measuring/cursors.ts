@@ -11,7 +11,7 @@ import { drawCursor, drawReading, placeOn } from "./marks";
 import { readAt, readBetween, type Curve, type Reading } from "./readings";
 
 /** A graph as it was last drawn. */
-interface Plot {
+interface Drawn {
   state: State;
   axes: Axes;
   x: string;
@@ -35,25 +35,21 @@ function lineFor({ name, series, facts }: Line): HTMLElement {
 
 /** One time on a graph, with the value and slope there; or two, with the area and peak between. */
 export class Cursors {
-  readonly buttons = [
-    button(say("Cursor and slope"), () => this.toggle(1)),
-    button(say("Area and peak"), () => this.toggle(2)),
-  ];
-  private readonly entries = [say("At"), say("From"), say("Until")].map(
-    (label, index) => new Entry(label, (time) => this.move(Math.max(index - 1, 0), time)),
-  );
-  private readonly lines = element("div", { class: "readings" });
-  readonly element = element(
-    "div",
-    { class: "measures", hidden: "" },
-    element("div", { class: "bar" }, ...this.entries.map((entry) => entry.element)),
-    this.lines,
-  );
+  readonly buttons = [button(say("Slope"), () => this.toggle(1)), button(say("Area and peak"), () => this.toggle(2))];
+  private readonly fields = element("div", { class: "bar" });
+  private readonly lines = element("div", {
+    class: "readings",
+    role: "group",
+    tabindex: "0",
+    "aria-label": say("Readings"),
+  });
+  readonly element = element("div", { class: "measures", hidden: "" }, this.fields, this.lines);
 
+  private entries: Entry[] = [];
   private times: number[] = [];
   /** Which of two the arrow keys move. */
   private active = 0;
-  private plot: Plot | null = null;
+  private drawn: Drawn | null = null;
   private shown = "";
 
   constructor(private readonly onChange: (times: number[]) => void) {}
@@ -63,11 +59,14 @@ export class Cursors {
     this.active = Math.min(this.active, Math.max(times.length - 1, 0));
     this.element.hidden = times.length === 0;
     this.buttons.forEach((button, index) => (button.ariaPressed = String(times.length === index + 1)));
-    this.entries.forEach((entry, index) => (entry.element.hidden = (index === 0) !== (times.length === 1)));
+    if (this.entries.length === times.length) return;
+    const labels = [[], [say("At")], [say("From"), say("Until")]][times.length] ?? [];
+    this.entries = labels.map((label, cursor) => new Entry(label, (time) => this.move(cursor, time)));
+    this.fields.replaceChildren(...this.entries.map((entry) => entry.element));
   }
 
-  draw(pen: Pen, plot: Plot): void {
-    const { state, axes, x, ys, kept } = (this.plot = plot);
+  draw(pen: Pen, drawn: Drawn): void {
+    const { state, axes, x, ys, kept } = (this.drawn = drawn);
     const [from, to] = this.times;
     if (from === undefined) return;
     const read = (curve: Curve): Reading => (to === undefined ? readAt(curve, from) : readBetween(curve, from, to));
@@ -82,23 +81,23 @@ export class Cursors {
     });
     if (x === "time")
       this.times.forEach((time, index) => drawCursor(pen, axes, time, to !== undefined && index === this.active));
-    this.entries.forEach((entry, index) => entry.show(this.times[Math.max(index - 1, 0)] ?? 0, "time"));
+    this.entries.forEach((entry, index) => entry.show(this.times[index] ?? 0, "time"));
     this.lines.ariaLive = state.frame.playing ? "off" : "polite";
     this.write(lines);
   }
 
   /** A drag takes the cursor that it starts on, or else sweeps out two new ones. A click moves the nearer. */
   gripAt(at: Point, event: PointerEvent): Grip | null {
-    const { plot, times } = this;
-    if (!plot || times.length === 0 || event.ctrlKey || event.metaKey) return null;
-    if (at[0] < plot.axes.left || at[1] > plot.axes.top + plot.axes.height) return null;
-    const distances = times.map((time) => this.distance(plot, time, at));
+    const { drawn, times } = this;
+    if (!drawn || times.length === 0 || event.ctrlKey || event.metaKey) return null;
+    if (at[0] < drawn.axes.left || at[1] > drawn.axes.top + drawn.axes.height) return null;
+    const distances = times.map((time) => this.distance(drawn, time, at));
     const nearer = distances.indexOf(Math.min(...distances));
     const isOnIt = Math.min(...distances) < (event.pointerType === "touch" ? 22 : 10);
-    const other = isOnIt ? times[1 - nearer] : this.timeAt(plot, at);
+    const other = isOnIt ? times[1 - nearer] : this.timeAt(drawn, at);
     return {
-      click: () => this.move(nearer, this.timeAt(plot, at)),
-      moveTo: (to) => this.set(this.timeAt(this.plot ?? plot, to), times.length > 1 ? other : undefined),
+      click: () => this.move(nearer, this.timeAt(drawn, at)),
+      moveTo: (to) => this.set(this.timeAt(this.drawn ?? drawn, to), times.length > 1 ? other : undefined),
       letGo: () => undefined,
     };
   }
@@ -107,8 +106,8 @@ export class Cursors {
   press({ key, shiftKey }: KeyboardEvent): boolean {
     const [way = 0] = arrowKeys[key] ?? [];
     const time = this.times[this.active];
-    if (time === undefined || !this.plot || shiftKey || (way === 0 && key !== " ")) return false;
-    const [low, high] = this.timesInSight(this.plot);
+    if (time === undefined || !this.drawn || shiftKey || (way === 0 && key !== " ")) return false;
+    const [low, high] = this.timesInSight(this.drawn);
     const step = roundUp((high - low) / 100);
     if (way === 0) {
       this.active = this.times.length - 1 - this.active;
@@ -117,7 +116,7 @@ export class Cursors {
     }
     const next = snapped(time + way * step, step);
     this.move(this.active, next);
-    return this.plot.x !== "time" || (way > 0 ? next <= high : next >= low);
+    return this.drawn.x !== "time" || (way > 0 ? next <= high : next >= low);
   }
 
   private write(lines: Line[]): void {
@@ -132,9 +131,9 @@ export class Cursors {
   }
 
   private toggle(count: number): void {
-    if (count === this.times.length || !this.plot) return this.onChange([]);
-    const [low, high] = this.timesInSight(this.plot);
-    const end = this.plot.state.frame.summary.time;
+    if (count === this.times.length || !this.drawn) return this.onChange([]);
+    const [low, high] = this.timesInSight(this.drawn);
+    const end = this.drawn.state.frame.summary.time;
     const span = (end > low ? Math.min(end, high) : high) - low;
     const shares = count === 1 ? [0.5] : [0.1, 0.9];
     this.onChange(shares.map((share) => snapped(low + share * span, roundUp(span / 50))));
@@ -149,12 +148,12 @@ export class Cursors {
     this.onChange(other === undefined ? [time] : [time, other]);
   }
 
-  private timesInSight({ state, axes, x }: Plot): Range {
+  private timesInSight({ state, axes, x }: Drawn): Range {
     return x === "time" ? [Math.max(axes.x[0], 0), Math.max(axes.x[1], 1e-9)] : [0, state.frame.summary.time || 1];
   }
 
   /** In pixels, to the cursor's line, or else to its place on the first curve. */
-  private distance({ state, axes, x, ys: [y = x] }: Plot, time: number, [across, down]: Point): number {
+  private distance({ state, axes, x, ys: [y = x] }: Drawn, time: number, [across, down]: Point): number {
     if (x === "time") return Math.abs(axes.place(time, 0)[0] - across);
     const place = placeOn({ state, recording: recordingOf(state), x, y }, axes, time);
     const distance = Math.hypot(place[0] - across, place[1] - down);
@@ -162,11 +161,11 @@ export class Cursors {
   }
 
   /** A round time, so that the one shown is the one measured at. Without a time axis, that of the nearest point. */
-  private timeAt(plot: Plot, at: Point): number {
-    const { state, axes, x } = plot;
+  private timeAt(drawn: Drawn, at: Point): number {
+    const { state, axes, x } = drawn;
     if (x === "time") return snapped(axes.valuesAt(at)[0], roundUp((axes.x[1] - axes.x[0]) / axes.width));
     const { times } = recordingOf(state).time;
-    const distances = times.map((time) => this.distance(plot, time, at));
+    const distances = times.map((time) => this.distance(drawn, time, at));
     const least = distances.reduce((a, b) => Math.min(a, b));
     return Number(times[distances.indexOf(least)]?.toPrecision(4));
   }

@@ -34,7 +34,7 @@ export function told({ value, error }: Estimate, dimension: Dimension, noise = 0
   if (Math.abs(value) + error <= noise) return quantity(0, dimension);
   const lastPlace = Math.ceil(Math.log10(2 * error));
   const sure = Math.floor(Math.log10(Math.abs(value))) - lastPlace + 1;
-  if (sure >= figures) return quantity(value, dimension, figures);
+  if (sure >= figures) return quantity(Number(value.toPrecision(figures)), dimension, figures);
   return `≈ ${quantity(Math.round(value / 10 ** lastPlace) * 10 ** lastPlace, dimension, figures)}`;
 }
 
@@ -94,7 +94,6 @@ export function readBetween(curve: Curve, from: number, until: number): Reading 
   const to = Math.min(until, recording.end);
   const [across, up] = [recording.signal(x), recording.signal(y)];
   const [rise, run] = [changeOf(up, from, to), changeOf(across, from, to)];
-  const slope = over(rise, run);
   const exactSum = x === "time" ? impulseOnWall(recording, y) : null;
   const area = exactSum ? changeOf(exactSum, from, to) : areaUnder(across, up, from, to);
   const hits = isForce(y) ? hitsIn(recording, [from, to], scalesOf(state).speed) : [];
@@ -110,8 +109,13 @@ export function readBetween(curve: Curve, from: number, until: number): Reading 
   const facts: Reading["facts"] = [
     [leavesOutHits ? say("Area without hits") : say("Area"), areaText],
     [leavesOutHits ? say("Peak without hits") : say("Peak"), peakText ?? "—"],
-    [say("Change"), told(rise, dimension, noise)],
-    [say("Mean slope"), told(slope, per(dimension, dimensionOf(x)), noise / Math.abs(run.value))],
   ];
+  // Of a force against time, only the impulse and the peak mean much.
+  if (dimension !== "force" || x !== "time") {
+    facts.push(
+      [say("Change"), told(rise, dimension, noise)],
+      [say("Mean slope"), told(over(rise, run), per(dimension, dimensionOf(x)), noise / Math.abs(run.value))],
+    );
+  }
   return { facts, notes, peak: peak?.time.value };
 }

@@ -4,27 +4,31 @@ export interface Estimate {
   error: number;
 }
 
-/** A polynomial in Newton's form. Its last term is the best guess at the error of those before. */
+/** A polynomial in Newton's form, for the interval between its first two nodes. */
 class Piece {
+  /** How far its value and its slope may be out. */
+  readonly errors: [value: number, slope: number];
+
+  /** `doubt` is the size that the next term would have. */
   constructor(
     private readonly nodes: number[],
     private readonly terms: number[],
-  ) {}
+    doubt: number,
+  ) {
+    const [start = NaN, end = NaN, ...others] = nodes;
+    const reach = others.reduce((product, node) => product * Math.max(Math.abs(start - node), Math.abs(end - node)), 1);
+    const slope = doubt * reach * (end - start);
+    this.errors = [(slope * (end - start)) / 4, slope];
+  }
 
-  /** The value and the slope, from the first so many terms. */
-  at(time: number, count = this.terms.length): [value: number, slope: number] {
+  at(time: number): [value: number, slope: number] {
     let [value, slope] = [0, 0];
-    for (let k = count - 1; k >= 0; k--) {
+    for (let k = this.terms.length - 1; k >= 0; k--) {
       const lag = time - (this.nodes[k] ?? NaN);
       slope = slope * lag + value;
       value = value * lag + (this.terms[k] ?? NaN);
     }
     return [value, slope];
-  }
-
-  /** The same without the last term. */
-  roughlyAt(time: number): [value: number, slope: number] {
-    return this.at(time, this.terms.length - 1);
   }
 }
 
@@ -94,23 +98,26 @@ export class Signal {
     if (order === 0 && isSample) return { value: this.value(row), error: 0 };
     while (row > 0 && (row === this.times.length - 1 || this.jumpsAfter(row))) row--;
     const piece = this.piece(row);
-    const value = piece.at(time)[order];
-    return { value, error: Math.abs(value - piece.roughlyAt(time)[order]) };
+    return { value: piece.at(time)[order], error: piece.errors[order] };
   }
 
   private fit(row: number): Piece {
     let [first, last] = [row, row + 1];
     const nodes = [this.time(first), this.time(last)];
     const terms = [this.value(first), this.difference(first, last)];
-    while (nodes.length < mostNodes) {
+    for (;;) {
       const earlier = this.jumpsAfter(first - 1) ? NaN : this.difference(first - 1, last);
       const later = this.jumpsAfter(last) ? NaN : this.difference(first, last + 1);
-      if (Number.isNaN(earlier) && Number.isNaN(later)) break;
+      const sizes = [earlier, later].filter((term) => !Number.isNaN(term)).map(Math.abs);
+      if (sizes.length === 0 || nodes.length === mostNodes) {
+        // The next term may be small by chance, or unknown, so the last one counts too.
+        const fromLast = Math.abs(terms.at(-1) ?? 0) / (this.time(last) - this.time(first));
+        return new Piece(nodes, terms, fromLast + (sizes.length > 0 ? 4 * Math.min(...sizes) : 0));
+      }
       const goesBack = Number.isNaN(later) || Math.abs(earlier) < Math.abs(later);
       nodes.push(this.time(goesBack ? --first : ++last));
       terms.push(goesBack ? earlier : later);
     }
-    return new Piece(nodes, terms);
   }
 
   /** The divided difference of these rows and those between. */
