@@ -17,16 +17,16 @@ body = [
 
 const plank = `dimensions = 2
 ${units}
-world = {gravity = [0, -9.81]}
+world = {gravity = [0, -9.81], min = [-2, -1], max = [2, 4]}
 shape.plank = {size = [1, 0.1]}
-view = {class = true, controls = ["world.gravity.y", "plank.angle"]}
+view = {class = true, controls = ["world.gravity.y", "plank.angle", "plank.position.y"]}
 body = [{name = "plank", shape = "plank", position = [0, 0], angle = 0}]`;
 
 const valueText = (slider, text) =>
   eventually(async () => assert.equal(await slider.getAttribute("aria-valuetext"), text));
 
 const scenarios = {
-  async "a class's slider has a plain name, a unit and round stops, and a velocity is that of the start"(user) {
+  async "a class's slider has a plain name, a unit and round stops, and sets up the start"(user) {
     await user.open(carts);
     const mass = user.labelled("Mass of cart A");
     await valueText(mass, "0.5 kg");
@@ -46,6 +46,10 @@ const scenarios = {
       "0",
       "0",
     ]);
+
+    await user.type("run 1");
+    await enter(user, "Mass of cart A, value", "0,7 kg");
+    assert.equal(await user.value("time"), 0);
 
     await enter(user, "Mass of cart A, value", "-2");
     await user.sees("#notice", /Mass of cart A must be a number above 0/);
@@ -117,6 +121,8 @@ fromAFile({
       await gravity.press(key);
       await valueText(gravity, text);
     }
+    await user.labelled("Starting position of plank, y").fill("40"); // of 100, from the floor to the ceiling
+    await valueText(user.labelled("Starting position of plank, y"), "1 m");
     await enter(user, "Gravity, value", "1.62");
     await enter(user, "Starting angle of plank, value", "30°");
     assert.equal(await user.value("world.gravity.y"), -1.62);

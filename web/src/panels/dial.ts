@@ -32,7 +32,8 @@ export function classDial(path: string, value: number): Dial {
   const plain = plainDial(path);
   if (path === "world.gravity.y" && value <= 0) return { ...plain, name: nameOf("world.gravity"), factor: -1 };
   const start = startNameOf(path);
-  const dial = start ? { ...plain, name: start, isOfStart: true } : plain;
+  // A mass that changed on the way would break the conservation laws that a class has come to see.
+  const dial = { ...plain, name: start ?? plain.name, isOfStart: !!start || path.endsWith(".mass") };
   return dimensionOf(path) === "angle" ? { ...dial, unit: "°", factor: 180 / Math.PI } : dial;
 }
 

@@ -1,5 +1,5 @@
 import { element } from "../dom";
-import { denoised, short } from "../format";
+import { denoised, hasUnits, short } from "../format";
 import type { Lab } from "../lab";
 import { say } from "../words";
 import { isMotion, prepareSetting, type Dial } from "./dial";
@@ -33,7 +33,7 @@ export class Slider {
     this.range.onpointerdown = () => this.grip();
     this.element = element(
       "div",
-      { class: "slider", "data-path": path },
+      { class: unit || hasUnits() ? "slider with-unit" : "slider", "data-path": path },
       element("label", { for: this.range.id, title: path }, name),
       this.range,
       this.field.element,

@@ -43,12 +43,24 @@ export function suits({ low, high, logarithmic }: Scale, value: number): boolean
   return value + margin >= low && value - margin <= high && isVisible;
 }
 
+/** How far the box and the curves reach along the axis of a position. */
+function roomFor(path: string, { setting, walls }: State): Scale {
+  const axis = Math.max(["x", "y", "z"].indexOf(path.slice(path.lastIndexOf(".") + 1)), 0);
+  const corners = setting.dimensions === 2 ? walls.flatMap(({ shape }) => shape.corners) : [];
+  const places = [setting.min, setting.max, ...corners].flatMap((point) => point[axis] ?? []);
+  return {
+    low: places.reduce((a, b) => Math.min(a, b), Infinity),
+    high: places.reduce((a, b) => Math.max(a, b), -Infinity),
+  };
+}
+
 /** The same for a class, which wants less range and an easier aim. */
 export function classScaleFor(path: string, value: number, state: State | null): Scale {
   if (/\.(mass|density|stiffness)$/.test(path) && value > 0)
     return { low: value / 10, high: value * 10, logarithmic: true };
   if (path === "world.gravity.y" && value < 0) return { low: 3 * value, high: 0 };
-  return scaleFor(path, value, state);
+  const room = state && /\.position\b/.test(path) ? roomFor(path, state) : null;
+  return room && room.low < value && value < room.high ? room : scaleFor(path, value, state);
 }
 
 const series = (first: number, last: number, term: (index: number) => number): number[] =>
