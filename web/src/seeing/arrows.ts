@@ -12,7 +12,7 @@ import type { Stage } from "../views/plane/stage";
 import { arrowsFrom, colourOfForce, drawForce, forcesOn, largestOf, nameOfForce } from "./forces";
 
 /** With more arrows than this, only those of the chosen body are labelled. */
-const mostLabelled = 6;
+const mostLabelled = 4;
 
 /** The force whose arrow has the usual length. It keeps still if it can, so that a longer arrow means a larger force. */
 class ForceScale {

@@ -1,6 +1,7 @@
 import { add, scale, subtract, zero } from "../bodies";
 import { element, part } from "../dom";
 import { roundUp, vectorQuantity } from "../format";
+import type { State } from "../lab";
 import { cornersOf } from "../outlines";
 import type { Vec } from "../protocol";
 import type { Pen, Point } from "../views/canvas";
@@ -34,7 +35,19 @@ function distanceToLineOf({ instrument, point }: Handle, { at, camera }: Aim): n
   return hasLine && from && to ? distanceToLine(at, from, to) : Infinity;
 }
 
-/** What the end of an instrument snaps to: bodies' centres and corners, the corners of walls, and pivots. */
+/** Where the first bodies started, and where they were at the latest jumps, which have a row on either side. */
+function turningPointsIn({ history, setting, frame }: State): Vec[] {
+  const rows: number[] = [];
+  for (let row = history.rowsUntil(frame.summary.time) - 1; row > 0 && rows.length < 10; row--) {
+    if (history.at(row, 0) - history.at(row - 1, 0) < 1e-9 * setting.speed) rows.push(row);
+  }
+  return history.columns.flatMap((path, x) => {
+    if (!path.endsWith(".position.x")) return [];
+    return [0, ...rows].map((row): Vec => [history.at(row, x), setting.dimensions > 1 ? history.at(row, x + 1) : 0, 0]);
+  });
+}
+
+/** What the end of an instrument snaps to: bodies' centres and corners, the corners of walls and of paths, and pivots. */
 function marksIn({ state, camera }: Sight): Vec[] {
   const { bodies, walls, joints, setting } = state;
   const ofBodies = (bodies.count > mostAnnotated ? [] : bodies.present).flatMap((body) => {
@@ -51,7 +64,7 @@ function marksIn({ state, camera }: Sight): Vec[] {
     const curve = setting.curves.find(({ name }) => name === wall.shape.name);
     return camera.onTrack ? [wall.point] : (curve?.points ?? wall.shape.corners).map((corner) => wall.place(corner));
   });
-  return [...ofBodies, ...ofWalls, ...joints.pins];
+  return [...ofBodies, ...ofWalls, ...joints.pins, ...turningPointsIn(state)];
 }
 
 /** The instruments on the picture. A pointer drags them, and each handle has an unseen button for the keyboard. */
@@ -86,8 +99,9 @@ export class Bench implements Layer {
   make(kind: InstrumentKind, camera: Camera): Instrument {
     const { width, height, onTrack } = camera;
     const gates = this.ofKind("gate").length;
+    const byTrack = height - camera.floor > 6 * camera.em ? camera.floor + 3.9 * camera.em : camera.em;
     const places: Record<InstrumentKind, Point> = {
-      ruler: [width / 2, onTrack ? camera.floor + 3.9 * camera.em : 0.72 * height],
+      ruler: [width / 2, onTrack ? byTrack : 0.72 * height],
       protractor: [0.55 * width, 0.4 * height],
       gate: [(0.3 + ((0.4 * gates) % 0.55)) * width, height / 2],
     };

@@ -208,7 +208,7 @@ export class Stage {
       labels.avoidLine(foot, tip);
       labels.avoid(tip, [8 * camera.weight, 8 * camera.weight]);
       const way: Point = [tip[0] - foot[0], tip[1] - foot[1]];
-      if (this.hasMarkedCentres && !camera.onTrack && bodies.count <= 8 && Math.hypot(...way) > 1)
+      if (this.hasMarkedCentres && !camera.onTrack && bodies.count <= 8 && Math.hypot(...way) > camera.em)
         labels.putBeside(["v"], tip, way, 8 * camera.weight);
     }
   }
