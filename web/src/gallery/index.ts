@@ -1,3 +1,4 @@
+import { emptyScenes } from "../building/empty";
 import { button, byId, element, part } from "../dom";
 import { notify } from "../notice";
 import type { Page } from "../page";
@@ -9,16 +10,6 @@ import { say, translated } from "../words";
 import { language } from "../words/language";
 import "./gallery.css";
 import { Thumbnails } from "./thumbnails";
-
-const topicHeadings = (): [topic: string, heading: string][] => [
-  ["momentum", say("Momentum")],
-  ["energy", say("Forces and energy")],
-  ["lessons", say("Lessons with questions")],
-  ["oscillations", say("Springs, swings and orbits")],
-  ["shapes", say("Tumbling shapes")],
-  ["gases", say("Gases")],
-  ["grains", say("Grains")],
-];
 
 /** The scenes to choose from, by topic, after the page's own and those that the user has changed. */
 export class Gallery {
@@ -60,15 +51,18 @@ export class Gallery {
       card.append(element("span", { class: "quiet lab-only" }, `${dimensions}D · ${name}`));
       return card;
     };
-    const builtIn = scenes.filter(({ name }) => name);
-    const topics = topicHeadings();
+    const onTopic = (wanted: string): HTMLElement[] =>
+      scenes.filter(({ name, topic }) => name && topic === wanted).map(cardOf);
     return [
       [say("This page's own"), scenes.filter(({ name }) => !name).map(cardOf)],
-      ...topics.map(([wanted, heading]): [string, HTMLElement[]] => [
-        heading,
-        builtIn.filter(({ topic }) => topic === wanted).map(cardOf),
-      ]),
-      ["More", builtIn.filter(({ topic }) => !topics.some(([known]) => known === topic)).map(cardOf)],
+      [say("Momentum"), onTopic("momentum")],
+      [say("Forces and energy"), onTopic("energy")],
+      [say("Lessons with questions"), onTopic("lessons")],
+      [say("Build your own"), emptyScenes.map(({ title, about, text }) => this.card({ text }, title, about))],
+      [say("Springs, swings and orbits"), onTopic("oscillations")],
+      [say("Tumbling shapes"), onTopic("shapes")],
+      [say("Gases"), onTopic("gases")],
+      [say("Grains"), onTopic("grains")],
     ];
   }
 
