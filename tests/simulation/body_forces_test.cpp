@@ -106,7 +106,7 @@ spring = [{from = "a", to = "b", stiffness = 20, length = 2, damping = 0.5}])";
 TEST(BodyForces, ASpringsEnergyIsToldFromThatOfHeight) {
   const Simulation hung(scene_of(R"(dimensions = 2
 world.gravity = [0, -10]
-body = [{name = "a", position = [0, -5]}]
+body = [{name = "a", diameter = 1, position = [0, -5]}]
 spring = [{from = [0, 0], to = "a", stiffness = 4, length = 2}])"));
   EXPECT_NEAR(hung.spring_energy(), 18, 1e-12);
 }
