@@ -22,10 +22,10 @@ class FreeBodies {
       forces_.push_back({kind, body, force, if_any(by_body), if_any(by_wall)});
   }
 
-  /// A force on `body`, and its reaction on `other`.
-  void add_pair(BodyForce::Kind kind, Index body, const Vec& force, Index other, Index wall = none) {
-    add(kind, body, force, other, wall);
-    add(kind, other, -force, body);
+  /// A force on `a`, and its reaction on `b`.
+  void add_pair(BodyForce::Kind kind, Index a, const Vec& force, Index b, Index wall = none) {
+    add(kind, a, force, b, wall);
+    add(kind, b, -force, a);
   }
 
   void add_fields() {

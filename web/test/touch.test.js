@@ -100,7 +100,7 @@ onAPhone({
     await user.type("run 3");
     await isWithin(user.page.getByRole("tablist"), "#views");
     const written = (await textsOn("#stage")).map(({ text }) => text);
-    assert.ok(written.includes("block1") && written.includes("block2"));
+    assert.ok(written.includes("block 1") && written.includes("block 2"));
     for (const graph of ["#xy-graph", "#time-graph"])
       assert.ok((await textsOn(`${graph} canvas`)).filter(({ align }) => align === "right").length >= 3);
 

@@ -17,6 +17,9 @@ const kinds = {
 } as const;
 type Kind = keyof typeof kinds;
 
+/** An empty bar keeps this share of the height, to show its colour. */
+const stub = 0.012;
+
 function amountsIn({ frame }: State): Record<Kind, number> {
   const { kinetic, rotational, potential, contact, total, dissipated, work } = frame.summary.energy;
   return {
@@ -74,7 +77,8 @@ export class EnergyBars {
       amounts[kind] = cleaned(amounts[kind], span);
       if (amounts[kind] !== 0) this.met.add(kind);
       bar.hidden = !this.met.has(kind);
-      bar.style.setProperty("--share", String(amounts[kind] / (span || 1)));
+      const share = amounts[kind] / (span || 1);
+      bar.style.setProperty("--share", String(Math.abs(share) < stub ? stub : share));
     }
     const shown = [...this.bars.keys()].filter((kind) => this.met.has(kind));
     this.legend.show(

@@ -113,6 +113,14 @@ export class Labels {
   }
 
   write(): void {
-    for (const [text, at, colour] of this.texts) tag(this.pen, text, at, colour);
+    const { pen, lineHeight } = this;
+    // A wall would strike through the gaps between words.
+    [pen.globalAlpha, pen.fillStyle] = [0.75, theme.card];
+    for (const [text, [x, y]] of this.texts) {
+      const { width } = pen.measureText(text);
+      pen.fillRect(x - width / 2, y - lineHeight / 2, width, lineHeight);
+    }
+    pen.globalAlpha = 1;
+    for (const [text, at, colour] of this.texts) tag(pen, text, at, colour);
   }
 }

@@ -65,6 +65,7 @@ export class Stage {
         canvas.style.cursor =
           this.askLayers((layer) => layer.cursorAt?.(aim)) ?? (this.handleAt(aim.at, 3) ? "grab" : "");
     };
+    canvas.onpointerenter = canvas.onpointerleave = () => isClassView() && this.draw();
     canvas.onkeydown = (event) => this.press(event);
     // After a click the arrow keys still scroll the page.
     canvas.onfocus = () => this.choose(canvas.matches(":focus-visible") ? lab.state?.bodies.present[0] : undefined);
@@ -203,7 +204,8 @@ export class Stage {
       pen.arc(...tip, (bodies.count > 8 ? 3 : 8) * camera.weight, 0, 2 * Math.PI);
       pen.strokeStyle = theme.wall;
       pen.lineWidth = 1;
-      pen.stroke();
+      // On a projector a ring would be taken for a ball.
+      if (!isClassView() || this.canvas.matches(":hover, :focus")) pen.stroke();
       arrow(pen, foot, tip, theme.ink, 2 * camera.weight);
       labels.avoidLine(foot, tip);
       labels.avoid(tip, [8 * camera.weight, 8 * camera.weight]);
