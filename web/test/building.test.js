@@ -221,8 +221,9 @@ fromAFile({
     await builder.click("Bead");
     await builder.tap([0.5, 1.6]);
     await builder.made("bead_A");
+    const start = await builder.user.value("bead_A.position.y");
     await builder.user.type("goto 0.5");
-    const fall = 1.6 - (await builder.user.value("bead_A.position.y"));
+    const fall = start - (await builder.user.value("bead_A.position.y"));
     assert.ok(fall > 0.5);
     near(await builder.user.value("bead_A.speed"), Math.sqrt(2 * g * fall), 1e-6);
     await builder.user.leave();

@@ -160,9 +160,10 @@ export class Easel implements Layer {
   private handleAt(design: Design, aim: Aim): Handle | undefined {
     const { chosen } = this.bench;
     const reach = isInBody(design, aim) ? margin : margin + 2 + aim.leeway;
+    const distanceTo = ({ at, aside }: Handle): number => apart(aside ?? at, aim.at);
     return (chosen ? handlesOf(design, chosen, aim) : [])
-      .filter(({ at }) => apart(at, aim.at) <= reach)
-      .sort((a, b) => apart(a.at, aim.at) - apart(b.at, aim.at))[0];
+      .filter((handle) => distanceTo(handle) <= reach)
+      .sort((a, b) => distanceTo(a) - distanceTo(b))[0];
   }
 
   private gripOn(name: string, handle: Handle | undefined, aim: Aim): Grip {

@@ -25,7 +25,7 @@ import {
   type Thing,
   type Wall,
 } from "./design";
-import { markAt, positionAt } from "./picking";
+import { apart, markAt, positionAt } from "./picking";
 import {
   bent,
   bodyTurned,
@@ -46,6 +46,8 @@ export interface Handle {
   id: string;
   look: "point" | "insert" | "size" | "turn" | "launch";
   at: Point;
+  /** Where it is drawn instead, to be clear of another. */
+  aside?: Point;
   /** What it is set to, to be shown while it is held. */
   reading?: string;
   /** For a pointer that has taken it to a place. */
@@ -134,7 +136,11 @@ function bodyHandles(design: Design, body: Body, sight: Sight): Handle[] {
       },
     });
   }
-  return body.fixed ? handles : [...handles, launchHandle(design, body, sight)];
+  if (body.fixed) return handles;
+  const launch = launchHandle(design, body, sight);
+  if (handles.some(({ at }) => apart(at, launch.at) < 2 * standOff))
+    launch.aside = offsetFrom(launch.at, polar(2.5 * standOff, bearing(armTo(centre, launch.at))));
+  return [...handles, launch];
 }
 
 /** Of a wall that is one arc. Its middle goes from the chord out to half a circle, on either side. */

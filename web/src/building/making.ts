@@ -163,7 +163,18 @@ export function newFastening({ design, first, last }: Sketch, kind: "pin" | "wel
   return { chosen: name, changes: [{ add: "joint", keys: { name, kind, to, ...keys } }] };
 }
 
-export function newBead({ design, last: { at, wall }, usualSize }: Sketch): Plan {
+/** At an end of its wire a bead would be half off it, so it goes a little way along. */
+function threaded(design: Design, { at, wall }: Mark, size: number): Vec {
+  const points = (design.wall.find(({ name }) => name === wall)?.points ?? []).map(vec);
+  for (const [end, next] of [points, [...points].reverse()]) {
+    if (!end || !next || length(subtract(at, end)) >= size / 2) continue;
+    return add(end, scale(Math.min(size / length(subtract(next, end)), 1) / 2, subtract(next, end)));
+  }
+  return at;
+}
+
+export function newBead({ design, last, usualSize }: Sketch): Plan {
+  const [at, wall] = [threaded(design, last, usualSize), last.wall];
   if (!wall) throw new Refused(say("There is no wall or curve there. Put it on one."));
   const name = lettered(design, "bead");
   return {

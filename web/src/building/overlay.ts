@@ -65,7 +65,8 @@ const signs: Record<Handle["look"], Path2D> = {
   launch: new Path2D("M-3.5-3.5L0 4l3.5-7.5"),
 };
 
-export function drawHandle(pen: Pen, { look, at }: Handle): void {
+export function drawHandle(pen: Pen, { look, at: place, aside }: Handle): void {
+  const at = aside ?? place;
   const radius = look === "insert" || look === "point" ? 7.5 : 10;
   dot(pen, at, radius, theme.card);
   pen.strokeStyle = theme.accent;

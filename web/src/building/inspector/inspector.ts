@@ -7,7 +7,7 @@ import { isCopyable, newCopy } from "../making";
 import type { Workbench } from "../workbench";
 import { planFor } from "./entries";
 import { Line } from "./line";
-import type { Row } from "./rows";
+import type { NumberRow, Row } from "./rows";
 import { sceneRows } from "./scene";
 import { pairRows } from "./surfaces";
 import { thingRows } from "./things";
@@ -112,14 +112,14 @@ export class Inspector {
     };
     return new Line(first, {
       enter: (entry) => change((row) => planFor(row, entry)),
-      toggleSlider: () => void change((row) => (row.kind === "number" && row.path ? this.toggled(row.path) : [])),
+      toggleSlider: () => void change((row) => (row.kind === "number" ? this.toggled(row) : [])),
     });
   }
 
-  private toggled(path: string): Change[] {
+  private toggled({ path = "", provide = [] }: NumberRow): Change[] {
     const { sliders } = this;
     const others = sliders.filter((other) => other !== path);
-    return [set("view", "controls", others.length < sliders.length ? others : [...sliders, path])];
+    return [...provide, set("view", "controls", others.length < sliders.length ? others : [...sliders, path])];
   }
 
   /** The button hides itself, so the menu takes its focus. */

@@ -66,7 +66,7 @@ export class Line {
     if (row.kind === "number") {
       setText(this.unit, row.dimension === "angle" ? "°" : unitOf(row.dimension));
       this.control.setAttribute("placeholder", row.blank ?? "");
-      this.slider.hidden = !row.path || row.value === null;
+      this.slider.hidden = !row.path || (row.value === null && !row.provide);
       this.slider.ariaPressed = String(sliders.includes(row.path ?? ""));
     }
     if (row.kind === "menu") this.offer(row);

@@ -21,6 +21,8 @@ export interface NumberRow extends Labelled {
   blank?: string;
   /** Of the slider that it may be given. */
   path?: string;
+  /** What must be changed for there to be such a path. */
+  provide?: Change[];
   change(value: number): Plan | Change[];
   clear?(): Change[];
 }

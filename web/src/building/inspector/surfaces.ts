@@ -8,7 +8,7 @@ import {
   type Change,
   type Design,
   type Pair,
-  type Surface,
+  type Surface, type Value,
   type Wall,
 } from "../design";
 import { numberAt, type Row } from "./rows";
@@ -31,8 +31,8 @@ const hasOwnMaterial = (design: Design, { material }: Solid): boolean =>
   material !== "wall" &&
   [...solidsIn(design), ...design.fill].filter((table) => table.material === material).length === 1;
 
-/** Changes what happens between two things, and nothing else. */
-function between(design: Design, things: Solid[], key: keyof Surface, value: number | boolean | null): Change[] {
+/** The changes that give two things a pair of their own and alter nothing else, and that pair's name. */
+function pairOfTheirOwn(design: Design, things: Solid[]): [Change[], string] {
   const changes: Change[] = [];
   const [materials, pairs] = [[...design.material], [...design.pair]];
   const [one = "", other = ""] = things.map((thing) => {
@@ -51,8 +51,8 @@ function between(design: Design, things: Solid[], key: keyof Surface, value: num
     return name;
   });
   const index = indexOfPair(pairs, one, other);
-  if (index >= 0) return [...changes, set(`pair${index + 1}`, key, value)];
-  return value === null ? [] : [...changes, { add: "pair", keys: { between: [one, other], [key]: value } }];
+  if (index < 0) changes.push({ add: "pair", keys: { between: [one, other] } });
+  return [changes, `pair${(index < 0 ? pairs.length : index) + 1}`];
 }
 
 /** For one thing against a partner, who is chosen from a menu. */
@@ -62,21 +62,17 @@ export function pairRows(design: Design, thing: Solid, wanted: string, choose: (
     (isBody(thing) && thing.support === other.name) || (isBody(other) && other.support === thing.name);
   const partner = partners.find(({ name }) => name === wanted) ?? partners.find(touches) ?? partners[0];
   if (!partner) return [];
-  const index = indexOfPair(design.pair, thing.material, partner.material);
-  const [pair, usual] = [design.pair[index], design.contact];
-  const change = (key: keyof Surface) => (value: number | boolean | null) =>
-    between(design, [thing, partner], key, value);
-  const isOwn = hasOwnMaterial(design, thing) && hasOwnMaterial(design, partner);
-  const number = (key: "restitution" | "friction", label: string): Row => {
-    const value = pair?.[key] ?? null;
-    return numberAt(`pair${index + 1}.${key}`, label, value, {
+  const [pair, usual] = [design.pair[indexOfPair(design.pair, thing.material, partner.material)], design.contact];
+  const [making, owner] = pairOfTheirOwn(design, [thing, partner]);
+  const change = (key: keyof Surface) => (value: Value) => [...making, set(owner, key, value)];
+  const number = (key: "restitution" | "friction", label: string): Row =>
+    numberAt(`${owner}.${key}`, label, pair?.[key] ?? null, {
       limit: key === "friction" ? "notNegative" : "share",
       blank: short(usual[key]),
       change: change(key),
       clear: () => change(key)(null),
-      ...(!(isOwn && value !== null) && { path: undefined }),
+      provide: change(key)(pair?.[key] ?? usual[key]),
     });
-  };
   return [
     {
       kind: "menu",

@@ -94,8 +94,11 @@ function motionRows(design: Design, body: Body): Row[] {
   const push = keyRows(design, body, "force", say("Steady force"));
   if (design.dimensions === 1) return [...components, ...minor(...push)];
   const [speed, direction] = [tidy(length(vec(body.velocity))), bearing(vec(body.velocity))];
+  // Along an axis, the slider of that component serves for the speed.
+  const [x, y] = vec(body.velocity);
+  const path = y === 0 ? `${body.name}.velocity.x` : x === 0 ? `${body.name}.velocity.y` : undefined;
   return [
-    derived(say("Speed"), speed, "velocity", (value) => launched(design, body, value, direction), "notNegative"),
+    { ...derived(say("Speed"), speed, "velocity", (value) => launched(design, body, value, direction), "notNegative"), path },
     derived(say("Direction"), direction, "angle", (value) => {
       if (speed === 0) throw new Refused(say("A body at rest has no direction. Give it a speed first."));
       return launched(design, body, speed, value);
