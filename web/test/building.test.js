@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fromAFile, onAPhone } from "./suite.js";
-import { eventually, exported, near, write } from "./support.js";
+import { eventually, near, write } from "./support.js";
 
 const g = 9.81;
 
@@ -32,7 +32,16 @@ fixed = true
 
 [view]
 class = true
+controls = ["contact.restitution"]
 `;
+
+async function swipe(page, from, to) {
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x: from.x, y: from.y });
+  await touch("touchMove", to);
+  await touch("touchEnd");
+}
 
 /** A user with the panel open. */
 class Builder {
@@ -42,11 +51,13 @@ class Builder {
     this.panel = user.page.locator("#panel-build");
   }
 
-  static async inSideView(visit) {
-    const builder = new Builder(await visit(exported(write("side.toml", sideView)).url));
-    await builder.user.click("Build");
+  static async inSideView(user) {
+    await user.page.locator("#file").setInputFiles(write("side.toml", sideView));
+    await user.sees("h1", /^Mine$/);
+    const builder = new Builder(user);
+    await user.click("Build");
     await builder.has("");
-    const { x, y, width } = await builder.user.find("#stage", "#ff00ff");
+    const { x, y, width } = await user.find("#stage", "#ff00ff");
     const canvas = await builder.page.locator("#stage").boundingBox();
     builder.offsetOf = (across, up) => ({
       x: x - canvas.x + ((across - 1.5) * width) / 1.6,
@@ -60,7 +71,7 @@ class Builder {
 
   static async inEmpty(user, title) {
     await user.click("Scenes");
-    await user.page.getByRole("dialog").getByRole("button", { name: title }).first().click();
+    await user.page.getByRole("dialog").getByRole("button", { name: new RegExp(`^${title}`) }).click();
     const builder = new Builder(user);
     await builder.has("");
     return builder;
@@ -115,9 +126,8 @@ class Builder {
 }
 
 fromAFile({
-  async "a box on a ramp that was drawn slides at g (sin θ − μ cos θ)"(_, visit) {
-    const builder = await Builder.inSideView(visit);
-    const { user } = builder;
+  async "a box on a ramp that was drawn slides at g (sin θ − μ cos θ)"(user) {
+    const builder = await Builder.inSideView(user);
     await builder.click("Wall");
     await builder.drag([0.5, 1.5], [2.5, 0]);
     await builder.made("wall1");
@@ -140,17 +150,26 @@ fromAFile({
     assert.equal(await user.value("contact.friction"), 0);
 
     await builder.choose("box_A");
+    await builder.field("Against").selectOption("floor");
+    await builder.shows("Friction", "");
+    await builder.enter("Friction", "0.7");
+    await builder.click("Slider: Friction");
+    await builder.writes(/"pair2.friction"/);
+    await builder.choose("wall1");
+    await builder.click("Delete");
+    await builder.lacks("wall1");
+    await builder.writes(/"pair1.friction"\]/);
+    assert.equal(await user.value("pair1.friction"), 0.7);
+    await builder.choose("box_A");
     await builder.click("Delete");
     await builder.lacks("box_A");
     assert.doesNotMatch(await builder.text(), /box|pair/);
     await user.click("Undo");
     await builder.has("box_A");
-    await user.leave();
   },
 
-  async "a pendulum takes one stroke, and keeps its length as it is drawn aside"(_, visit) {
-    const builder = await Builder.inSideView(visit);
-    const { user } = builder;
+  async "a pendulum takes one stroke, and keeps its length as it is drawn aside"(user) {
+    const builder = await Builder.inSideView(user);
     await builder.click("Rope");
     await builder.drag([1.5, 1.8], [1.5, 0.8]);
     await builder.made("rope1");
@@ -170,12 +189,10 @@ fromAFile({
     await user.click("Undo");
     await builder.choose("ball_A");
     await builder.shows("Angle of swing", "0");
-    await user.leave();
   },
 
-  async "handles turn and resize a box, which then lies on the floor; a refusal loses nothing"(_, visit) {
-    const builder = await Builder.inSideView(visit);
-    const { user } = builder;
+  async "handles turn and resize a box, which then lies on the floor; a refusal loses nothing"(user) {
+    const builder = await Builder.inSideView(user);
     await builder.click("Box");
     await builder.drag([1, 0.8], [1.6, 1.2]);
     await builder.made("box_A");
@@ -204,11 +221,10 @@ fromAFile({
     await builder.field("Height").press("Enter");
     await user.sees("#notice", /put box A into a wall/);
     await builder.shows("Height", "2");
-    await user.leave();
   },
 
-  async "a bead on a curve that was tapped out keeps its energy"(_, visit) {
-    const builder = await Builder.inSideView(visit);
+  async "a bead on a curve that was tapped out keeps its energy"(user) {
+    const builder = await Builder.inSideView(user);
     await builder.click("Curve");
     for (const [x, y] of [
       [0.5, 1.6],
@@ -221,12 +237,11 @@ fromAFile({
     await builder.click("Bead");
     await builder.tap([0.5, 1.6]);
     await builder.made("bead_A");
-    const start = await builder.user.value("bead_A.position.y");
-    await builder.user.type("goto 0.5");
-    const fall = start - (await builder.user.value("bead_A.position.y"));
+    const start = await user.value("bead_A.position.y");
+    await user.type("goto 0.5");
+    const fall = start - (await user.value("bead_A.position.y"));
     assert.ok(fall > 0.5);
-    near(await builder.user.value("bead_A.speed"), Math.sqrt(2 * g * fall), 1e-6);
-    await builder.user.leave();
+    near(await user.value("bead_A.speed"), Math.sqrt(2 * g * fall), 1e-6);
   },
 
   async "two carts that stick are built by keyboard alone"(user) {
@@ -265,6 +280,13 @@ onAPhone({
     await builder.made("spring1");
     await builder.enter("Stiffness", "100");
     const picture = await stage.boundingBox();
+    const place = async () => /position = .*/.exec(await builder.text())[0];
+    await builder.choose("");
+    const [before, ball] = [await place(), await user.find("#stage", "--colour0")];
+    await swipe(user.page, ball, { x: ball.x, y: ball.y + 30 });
+    await eventually(async () => assert.notEqual(await place(), before));
+    await user.click("Undo");
+    await eventually(async () => assert.equal(await place(), before));
     assert.ok(picture.y >= 0 && picture.y + picture.height <= 740);
     assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 360);
     assert.deepEqual(await user.seriousFindings(), []);

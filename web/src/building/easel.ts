@@ -83,10 +83,7 @@ export class Easel implements Layer {
 
   drawBehind(pen: Pen, sight: Sight): void {
     const { design } = this;
-    const { chosen } = this.bench;
-    if (!design) return;
-    if (this.snaps && !sight.camera.onTrack) drawGrid(pen, sight, this.gridAt(sight));
-    if (chosen && !this.tool) drawHalo(pen, sight, design, chosen);
+    if (design && this.snaps && !sight.camera.onTrack) drawGrid(pen, sight, this.gridAt(sight));
   }
 
   draw(pen: Pen, sight: Sight): void {
@@ -95,6 +92,7 @@ export class Easel implements Layer {
     if (!design) return;
     if (design.body.length <= mostAnnotated) drawLaunches(pen, sight, design);
     if (sketcher) return drawSketch(pen, sight, sketcher.points, this.cursor);
+    if (chosen) drawHalo(pen, sight, design, chosen);
     const handles = chosen ? handlesOf(design, chosen, sight) : [];
     for (const handle of handles) if (!held || handle.id === held.id) drawHandle(pen, handle);
     const reading = held?.id ? handles.find(({ id }) => id === held.id)?.reading : chosen && whereIs(design, chosen);

@@ -7,7 +7,6 @@ import { centreOf } from "../views/plane/figures";
 import type { Aim, Sight } from "../views/plane/layer";
 import {
   bodyCalled,
-  endOf,
   isBody,
   isFastening,
   isOutline,
@@ -25,7 +24,7 @@ import {
   type Thing,
   type Wall,
 } from "./design";
-import { apart, markAt, positionAt } from "./picking";
+import { apart, markAt, positionAt, spanOf } from "./picking";
 import {
   bent,
   bodyTurned,
@@ -216,12 +215,12 @@ function wallHandles(design: Design, wall: Wall, sight: Sight): Handle[] {
 
 /** An end goes to a body's centre, unless it is moved within the body that it is on. */
 function linkHandles(design: Design, link: Link, { camera }: Sight): Handle[] {
-  const span = subtract(endOf(design, link, "to"), endOf(design, link, "from"));
+  const [from, to] = spanOf(design, link, camera);
   return sides.map((side) => ({
     id: side,
     look: "point",
-    at: camera.place(endOf(design, link, side)),
-    reading: quantity(length(span), "length"),
+    at: camera.place(side === "from" ? from : to),
+    reading: quantity(length(subtract(to, from)), "length"),
     changes: (aim, grid) => {
       const { at, bodies } = markAt(design, aim, grid, link.name);
       const body = bodyCalled(design, bodies[0]);

@@ -154,11 +154,12 @@ export function newTie(sketch: Sketch, kind: "spring" | "rod" | "rope"): Plan {
 }
 
 /** It joins two bodies, or else fastens one to the background. */
-export function newFastening({ design, first, last }: Sketch, kind: "pin" | "weld"): Plan {
+export function newFastening(sketch: Sketch, kind: "pin" | "weld"): Plan {
+  const { design, first, last } = sketch;
   const [to, from] = new Set([...first.bodies, ...last.bodies]);
   if (!to) throw new Refused(say("There is no body there. Put it on one."));
   const name = fresh(design, kind);
-  const at = written(design, last.at);
+  const at = written(design, from && kind === "weld" ? middleOf(sketch) : last.at);
   const keys = from ? { from, at: design.dimensions > 1 ? at : null } : { from: at };
   return { chosen: name, changes: [{ add: "joint", keys: { name, kind, to, ...keys } }] };
 }

@@ -37,19 +37,19 @@ export function drawLaunches(pen: Pen, sight: Sight, design: Design): void {
 }
 
 export function drawHalo(pen: Pen, { camera, state }: Sight, design: Design, thing: Thing): void {
-  pen.globalAlpha = 0.35;
+  pen.globalAlpha = 0.45;
   pen.strokeStyle = theme.accent;
-  pen.lineWidth = 12;
+  pen.lineWidth = isBody(thing) ? 6 : 10;
   if (isBody(thing)) {
     drawOutline(pen, camera, state, design.body.indexOf(thing));
   } else {
     const walls = state.walls.filter(({ shape }) => shape.name === thing.name);
-    const pieces = isWall(thing) ? walls.flatMap((wall) => piecesOf(wall, camera)) : [spanOf(design, thing)];
+    const pieces = isWall(thing) ? walls.flatMap((wall) => piecesOf(wall, camera)) : [spanOf(design, thing, camera)];
     pen.beginPath();
     for (const [from, to] of pieces) {
       const [x, y] = camera.place(from);
       pen.moveTo(x, y);
-      if (isSamePlace(from, to)) pen.arc(x, y, 8, 0, 2 * Math.PI);
+      if (isSamePlace(from, to)) pen.arc(x, y, 12, 0, 2 * Math.PI);
       else pen.lineTo(...camera.place(to));
     }
     pen.stroke();

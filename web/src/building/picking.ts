@@ -8,7 +8,7 @@ import type { Camera } from "../views/plane/camera";
 import { centreOf } from "../views/plane/figures";
 import type { Aim } from "../views/plane/layer";
 import type { Wall as DrawnWall } from "../walls";
-import { endOf, isFastening, placeOfFastening, type Design, type Link } from "./design";
+import { endOf, isFastening, placeOfFastening, type Design, type Link, type Side } from "./design";
 import type { Mark } from "./making";
 import { distanceToSegment, landmarksOf, snapped, type Grid } from "./snapping";
 
@@ -43,11 +43,13 @@ export function piecesOf({ shape, point, direction }: DrawnWall, camera: Camera)
   return [[subtract(foot, half), add(foot, half)]];
 }
 
-/** A fastening's two are the same. */
-export const spanOf = (design: Design, link: Link): [Vec, Vec] =>
-  isFastening(link)
-    ? [placeOfFastening(design, link), placeOfFastening(design, link)]
-    : [endOf(design, link, "from"), endOf(design, link, "to")];
+/** Where the two ends of a link are drawn: on a track, level with the smallest body. A fastening's are the same. */
+export function spanOf(design: Design, link: Link, { onTrack, halfHeight }: Camera): [Vec, Vec] {
+  const level = onTrack ? Math.min(...design.body.map(({ diameter }) => diameter / 2)) - halfHeight : 0;
+  const end = (side: Side): Vec =>
+    add(isFastening(link) ? placeOfFastening(design, link) : endOf(design, link, side), [0, level, 0]);
+  return [end("from"), end("to")];
+}
 
 function distanceToBody(camera: Camera, state: State, body: number, at: Point): number {
   if (!camera.onTrack) return distanceFrom(state, body, camera.positionAt(at)) * camera.scale;
@@ -81,7 +83,10 @@ export const isInBody = (design: Design, aim: Aim): boolean => within(0, bodiesN
 export function thingAt(design: Design, aim: Aim): string | null {
   const position = aim.camera.positionAt(aim.at);
   const near = (links: Link[]): Near[] =>
-    links.map((link) => [link.name, distanceToSegment(position, ...spanOf(design, link)) * aim.camera.scale]);
+    links.map((link) => [
+      link.name,
+      distanceToSegment(position, ...spanOf(design, link, aim.camera)) * aim.camera.scale,
+    ]);
   const links = [...design.spring, ...design.joint];
   const bodies = bodiesNear(design, aim);
   const [first = null] = [

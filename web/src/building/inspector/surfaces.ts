@@ -8,7 +8,8 @@ import {
   type Change,
   type Design,
   type Pair,
-  type Surface, type Value,
+  type Surface,
+  type Value,
   type Wall,
 } from "../design";
 import { numberAt, type Row } from "./rows";
@@ -21,7 +22,7 @@ const solidsIn = ({ body, wall }: Design): Solid[] => [...body, ...wall];
 
 /** Those that a thing can hit: a wall hits no wall. */
 const partnersOf = (design: Design, thing: Solid): Solid[] =>
-  (isBody(thing) ? [...design.wall, ...design.body] : design.body).filter((other) => other !== thing);
+  (isBody(thing) ? solidsIn(design) : design.body).filter((other) => other !== thing);
 
 const indexOfPair = (pairs: Pair[], one: string, other: string): number =>
   pairs.findIndex(({ between: [a, b] }) => (a === one && b === other) || (a === other && b === one));

@@ -98,7 +98,10 @@ function motionRows(design: Design, body: Body): Row[] {
   const [x, y] = vec(body.velocity);
   const path = y === 0 ? `${body.name}.velocity.x` : x === 0 ? `${body.name}.velocity.y` : undefined;
   return [
-    { ...derived(say("Speed"), speed, "velocity", (value) => launched(design, body, value, direction), "notNegative"), path },
+    {
+      ...derived(say("Speed"), speed, "velocity", (value) => launched(design, body, value, direction), "notNegative"),
+      path,
+    },
     derived(say("Direction"), direction, "angle", (value) => {
       if (speed === 0) throw new Refused(say("A body at rest has no direction. Give it a speed first."));
       return launched(design, body, speed, value);
