@@ -50,6 +50,8 @@ function runAfter(old: Run, { run }: Frame): Run {
 export class Lab {
   state: State | null = null;
   onRefusal: (refusal: Refusal) => void = () => undefined;
+  /** May refuse an action before the engine hears of it. */
+  guard: (action: Action) => Refusal | undefined = () => undefined;
 
   private readonly waiting: { request?: Request; resolve: (answer: Answer) => void }[] = [];
   private readonly listeners: ((state: State, news: News) => void)[] = [];
@@ -157,7 +159,7 @@ export class Lab {
   }
 
   private async submit(request: Request): Promise<Refusal | undefined> {
-    return (await this.send(request.action, request)).error;
+    return this.guard(request.action) ?? (await this.send(request.action, request)).error;
   }
 
   private send(message: object, request?: Request): Promise<Answer> {

@@ -24,9 +24,9 @@ export type Action =
 /** A feature adds its own by declaring this interface again, as it may `Queries`, `Setting` and `Frame`. */
 export interface Actions {
   /** Starts the scene again with one student's values. */
-  student: { op: "student"; number: number };
+  student: { op: "student"; student: number };
   /** Starts it again with these in place of its own. */
-  lesson: { op: "lesson"; questions: Question[]; ranges: Range[] };
+  lesson: { op: "lesson"; questions?: Question[]; ranges?: Range[] };
 }
 
 /** Requests that change nothing, and their results. */

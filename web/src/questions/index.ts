@@ -1,5 +1,9 @@
 import type { Page } from "../page";
+import { Examiner } from "./examiner";
+import { AskPanel } from "./panel";
+import "./questions.css";
 
 export function setUpQuestions(page: Page): void {
-  void page;
+  const examiner = new Examiner(page);
+  new AskPanel(page, () => examiner.skip());
 }
