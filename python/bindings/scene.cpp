@@ -1,3 +1,4 @@
+#include "carom/lesson.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
 #include "tables.hpp"
@@ -43,6 +44,20 @@ Value get_path(Scene& scene, const std::string& path) {
   return scene.get(path);
 }
 
+/// It runs a copy, so that other threads may have the scene meanwhile. Ctrl-C is heard.
+py::tuple answer_of(const Scene& shared, std::size_t question) {
+  const Scene scene = shared;  // NOLINT(performance-unnecessary-copy-initialization)
+  Answer answer;
+  {
+    const py::gil_scoped_release released;
+    answer = answer_to(scene, question, [] {
+      const py::gil_scoped_acquire acquired;
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    });
+  }
+  return py::make_tuple(answer.value, answer.within, answer.time);
+}
+
 }  // namespace
 
 void bind_scene(py::module_& module) {
@@ -67,6 +82,9 @@ void bind_scene(py::module_& module) {
       .def("get_path", get_path)
       .def("set_path", set_path)
       .def("given_entries", given_entries)
+      .def("variant", variant_for)
+      .def("answer", answer_of)
+      .def("unit_of", [](const Scene& scene, const std::string& path) { return unit_of(scene, path); })
       .def("to_toml", [](const Scene& scene) { return text_of(to_toml(scene)); })
       .def("portable_text", [](const Scene& scene) { return py::bytes(portable_scene_text(scene)); });
   module.def("load_scene", load_unless_checkpoint, ReleasesGil());

@@ -3,7 +3,7 @@
 import html
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,14 @@ from carom import _core, program
 from carom.errors import Error, InputError
 from carom.tables import PLURALS, SINGLE_KINDS, Table, Tables, entries_of, set_all, table_of
 from carom.values import Array, File, checked_path, checked_rows, from_engine, real_array, to_engine
+
+
+class Answer(NamedTuple):
+    """What the engine measures for a question, and when. A reply is right if it is `within` so much of the `value`."""
+
+    value: float
+    within: float
+    time: float
 
 
 class Scene:
@@ -135,6 +143,26 @@ class Scene:
     def add_pair(self, between: object, **keys: object) -> Table:
         """Adds a `[[pair]]`: what differs from `contact` between two materials."""
         return self._add("pair", {"between": between, **keys})
+
+    def add_question(self, ask: str, answer: str, **keys: object) -> Table:
+        """Adds a `[[question]]`: what a student reads, and the path of the number to predict."""
+        return self._add("question", {"ask": ask, "answer": answer, **keys})
+
+    def add_range(self, path: str, **keys: object) -> Table:
+        """Adds a `[[range]]`, by which a value differs from student to student. It needs `min`, `max` and `step`."""
+        return self._add("range", {"path": path, **keys})
+
+    def variant(self, student: int) -> Self:
+        """A copy with one student's values from the ranges."""
+        return self._of(self._engine.variant(student))
+
+    def answers(self) -> list[Answer]:
+        """Runs the scene to answer each of its questions."""
+        return [Answer(*self._engine.answer(index)) for index in range(len(self.questions))]
+
+    def unit_of(self, path: str) -> str:
+        """The unit of the value at a path, such as "kg·m/s". It is empty if the scene's `units` do not give it."""
+        return self._engine.unit_of(checked_path(path))
 
     def lab(self) -> str:
         """The lab with this scene in it, as a page of HTML that works offline. It is how a notebook shows a scene."""

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.hpp"
 #include "carom/lesson.hpp"
 #include "lesson/check.hpp"
 #include "lesson/dimension.hpp"
@@ -57,7 +58,8 @@ class Examiner {
 
   [[nodiscard]] Answer answer() const {
     const double limit = question_.time.value_or(start_.scene().run.duration.value_or(0));
-    const Simulation last = question_.when.empty() ? at(start_, limit) : first_reaching(limit);
+    Simulation last = question_.when.empty() ? at(start_, limit) : first_reaching(limit);
+    if (lower_case(question_.when) == "collisions") finish_collision(last, limit);
     const Take take = question_.take;
     Answer answer = take == Take::value || take == Take::change
                         ? Answer{.value = read(last, question_.answer), .time = last.time()}
@@ -133,6 +135,24 @@ class Examiner {
     refuse(start_.scene(), table_, "when",
            fmt::format("{} does not reach {:g} by time {:g}. Give the question more time, or another value.",
                        excerpt(question_.when), question_.reaches, limit));
+  }
+
+  /// A soft collision is counted at its first touch, but what is asked about is its outcome.
+  void finish_collision(Simulation& now, double limit) const {
+    double touch = -infinity;
+    for (const Event& event : now.open_events()) touch = std::max(touch, event.time);
+    const auto goes_on = [&] {
+      const std::vector<Event> open = now.open_events();
+      return std::any_of(open.begin(), open.end(), [&](const Event& event) { return event.time == touch; });
+    };
+    for (const double time : telling_moments(limit)) {
+      if (!goes_on()) return;
+      if (time > now.time()) move(now, time);
+    }
+    if (goes_on()) {
+      refuse(start_.scene(), table_, "when",
+             fmt::format("that collision does not reach its end by time {:g}. Choose another moment.", limit));
+    }
   }
 
   [[nodiscard]] Simulation bisect(Simulation before, Simulation after,

@@ -11,7 +11,10 @@ import type { Givens } from "./quiz";
 export function rangeablePaths({ setting, frame }: State, own?: Range): string[] {
   const { dimensions, names, listed, looks, lookOf, columns, ranges } = setting;
   const bodies = names.slice(0, Math.min(listed, 12)).filter((_, i) => !looks[lookOf[i] ?? 0]?.fixed);
-  const keys = ["mass", ...["velocity", "position"].flatMap((key) => axisLetters(dimensions).map((a) => `${key}.${a}`))];
+  const keys = [
+    "mass",
+    ...["velocity", "position"].flatMap((key) => axisLetters(dimensions).map((a) => `${key}.${a}`)),
+  ];
   const springs = columns.flatMap((path) => /^(?!walls\.|joints\.)(.*)\.force$/.exec(path)?.[1] ?? []);
   const paths = [
     ...(own ? [own.path] : []),
