@@ -20,7 +20,7 @@ Scene SceneRequest::load() const {
   if (loaded.ranges.empty())
     throw InputError(fmt::format("{} is the same for every student. Add a [[range]], or leave --student out.", scene));
   refuse_ranged_settings(loaded);
-  return variant_for(std::move(loaded), *student);
+  return for_student(std::move(loaded), *student);
 }
 
 void SceneRequest::refuse_ranged_settings(const Scene& loaded) const {

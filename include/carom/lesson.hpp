@@ -23,7 +23,7 @@ constexpr std::int64_t last_student = 999'999'999;
 /// if the ranges allow N combinations. Throws InputError unless the student is from 1 to `last_student`.
 std::vector<double> values_for(const Scene& scene, std::int64_t student);
 /// The scene with those values set.
-Scene variant_for(Scene scene, std::int64_t student);
+Scene for_student(Scene scene, std::int64_t student);
 
 /// Whether setting this path would be undone by one of the ranges.
 bool is_ranged(const Scene& scene, std::string_view path);

@@ -82,7 +82,7 @@ void bind_scene(py::module_& module) {
       .def("get_path", get_path)
       .def("set_path", set_path)
       .def("given_entries", given_entries)
-      .def("variant", variant_for)
+      .def("for_student", for_student)
       .def("answer", answer_of)
       .def("unit_of", [](const Scene& scene, const std::string& path) { return unit_of(scene, path); })
       .def("to_toml", [](const Scene& scene) { return text_of(to_toml(scene)); })

@@ -10,13 +10,14 @@
 from carom import _core
 from carom.errors import Error, InputError, RunError, RunWarning
 from carom.results import Columns, Summary
-from carom.scene import Scene, built_in_scenes, load
+from carom.scene import Answer, Scene, built_in_scenes, load
 from carom.simulation import Simulation, resume
 from carom.tables import Table
 
 __version__ = _core.version
 
 __all__ = [
+    "Answer",
     "Columns",
     "Error",
     "InputError",

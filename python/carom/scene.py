@@ -152,9 +152,9 @@ class Scene:
         """Adds a `[[range]]`, by which a value differs from student to student. It needs `min`, `max` and `step`."""
         return self._add("range", {"path": path, **keys})
 
-    def variant(self, student: int) -> Self:
+    def for_student(self, student: int) -> Self:
         """A copy with one student's values from the ranges."""
-        return self._of(self._engine.variant(student))
+        return self._of(self._engine.for_student(student))
 
     def answers(self) -> list[Answer]:
         """Runs the scene to answer each of its questions."""

@@ -232,3 +232,18 @@ def test_none_works_on_attributes_and_on_keys_with_parts():
     for path in ["body1.radius", "dimensions", "world.gravity.y"]:
         with pytest.raises(carom.InputError, match="cannot be left out"):
             scene[path] = None
+
+
+def test_a_lesson_gives_each_student_their_own_answer():
+    scene = carom.load("two-carts")
+    scene.add_question("How fast does B leave?", "cart_B.speed", when="collisions", reaches=1)
+    scene.add_range("cart_B.mass", min=1, max=3, step=1)
+    assert scene.view.class_ and scene.units.mass == "kg" and scene.unit_of("cart_B.speed") == "m/s"
+    students = [pickle.loads(pickle.dumps(scene)).for_student(number) for number in (1, 2, 3)]
+    assert {own["cart_B.mass"] for own in students} == {1, 2, 3}
+    for own in students:
+        (answer,) = own.answers()
+        assert answer.value == pytest.approx(2 * 0.5 * 0.6 / (0.5 + own["cart_B.mass"]))
+        assert answer.time == pytest.approx(1)
+    with pytest.raises(carom.InputError, match="from 1 to"):
+        scene.for_student(0)

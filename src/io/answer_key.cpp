@@ -33,7 +33,7 @@ KeyRow key_row(const Scene& scene, std::int64_t student) {
   Value failure;
   for (std::size_t i = 0; i < scene.questions.size(); ++i) {
     try {
-      const Answer answer = answer_to(variant_for(scene, student), i);
+      const Answer answer = answer_to(for_student(scene, student), i);
       cells.insert(cells.end(), {to_figures(answer.value, 6), to_figures(answer.within, 3)});
     } catch (const Error& error) {
       cells.resize(cells.size() + 2);

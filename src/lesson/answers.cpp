@@ -6,10 +6,10 @@
 
 #include "base/text.hpp"
 #include "carom/lesson.hpp"
-#include "lesson/check.hpp"
 #include "lesson/dimension.hpp"
 #include "math/constants.hpp"
 #include "scene/keys/fields.hpp"
+#include "simulation/check_lesson.hpp"
 
 // Looking at a simulation never changes it, and a copy is a snapshot. So a moment is found by looking at many, and then
 // running the stretch around the best again.

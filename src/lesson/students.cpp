@@ -5,10 +5,10 @@
 
 #include "base/text.hpp"
 #include "carom/lesson.hpp"
-#include "lesson/check.hpp"
 #include "math/random.hpp"
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
+#include "simulation/check_lesson.hpp"
 
 // The combinations of the ranges' values are numbered, and student s takes number (offset + s × stride) mod N. A stride
 // that is prime to N visits each once before any comes again. Teachers keep answer keys, so none of this may change.
@@ -62,7 +62,7 @@ std::vector<double> values_for(const Scene& scene, std::int64_t student) {
   return values;
 }
 
-Scene variant_for(Scene scene, std::int64_t student) {
+Scene for_student(Scene scene, std::int64_t student) {
   const std::vector<double> values = values_for(scene, student);
   const std::string source = fmt::format("student {}", student);
   for (std::size_t i = 0; i < values.size(); ++i) scene.set(std::string(scene.ranges[i].path), values[i], source);

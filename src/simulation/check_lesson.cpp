@@ -1,4 +1,4 @@
-#include "lesson/check.hpp"
+#include "simulation/check_lesson.hpp"
 
 #include <fmt/core.h>
 

@@ -7,10 +7,10 @@
 
 #include "geometry/walls/polyline.hpp"
 #include "hard/hard_solver.hpp"
-#include "lesson/check.hpp"
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
 #include "scene/keys/fields.hpp"
+#include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"

@@ -138,7 +138,7 @@ void Lab::act(const Json& request) {
   } else if (op == "remove") {
     console_.remove_body(now.body_name(request.at("body")));
   } else if (op == "student") {
-    give_variant(console_, request);
+    start_for_student(console_, request);
   } else if (op == "lesson") {
     revise_lesson(console_, request);
   } else if (op == "ghost") {

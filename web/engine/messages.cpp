@@ -4,8 +4,8 @@
 #include <array>
 
 #include "drawing/scenery.hpp"
-#include "lesson/check.hpp"
 #include "sampler.hpp"
+#include "simulation/check_lesson.hpp"
 
 namespace carom::lab {
 namespace {

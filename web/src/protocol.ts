@@ -48,7 +48,7 @@ export interface Queries {
   /** One for each question, as the scene now starts or as it would for a `student`. It may be given other `questions`. */
   answers: (Solution | { error: string })[];
   /** One for each range: the values of a `student`. */
-  variant: number[];
+  studentValues: number[];
 }
 
 /** Labels of one consistent system. Each is empty unless the scene names it. */

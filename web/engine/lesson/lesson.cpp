@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "carom/lesson.hpp"
-#include "lesson/check.hpp"
 #include "scene/keys/fields.hpp"
+#include "simulation/check_lesson.hpp"
 #include "simulation/console/script.hpp"
 
 namespace carom::lab {
@@ -56,7 +56,7 @@ Scene scene_asked_for(const Console& console, const Json& request) {
     scene.ranges.clear();
     add_tables(scene, "range", request.at("ranges"));
   }
-  return request.contains("student") ? variant_for(std::move(scene), request.at("student")) : scene;
+  return request.contains("student") ? for_student(std::move(scene), request.at("student")) : scene;
 }
 
 Json givens_of(const Console& console, const Json& paths) {
@@ -109,12 +109,12 @@ Json lesson_of(const Scene& scene) {
 std::optional<Json> look_up_lesson(const Console& console, const Json& request) {
   const std::string op = request.at("op");
   if (op == "givens") return givens_of(console, request.at("paths"));
-  if (op == "variant") return Json(values_for(console.planned(), request.at("student")));
+  if (op == "studentValues") return Json(values_for(console.planned(), request.at("student")));
   if (op == "answers") return answers_of(scene_asked_for(console, request));
   return std::nullopt;
 }
 
-void give_variant(Console& console, const Json& request) {
+void start_for_student(Console& console, const Json& request) {
   Scene scene = scene_asked_for(console, request);
   std::string script = "reset";
   for (const ValueRange& range : scene.ranges)

@@ -13,7 +13,7 @@ Json lesson_of(const Scene& scene);
 
 /// Nothing, if the request is not one of these queries.
 std::optional<Json> look_up_lesson(const Console& console, const Json& request);
-void give_variant(Console& console, const Json& request);
+void start_for_student(Console& console, const Json& request);
 void revise_lesson(Console& console, const Json& request);
 
 }  // namespace carom::lab

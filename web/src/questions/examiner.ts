@@ -149,7 +149,7 @@ export class Examiner implements Moves {
       const { student, state } = this;
       const [givens, values] = await Promise.all([
         this.lab.ask("givens", { paths: givenPaths(state) }),
-        student ? this.lab.ask("variant", { student }) : [],
+        student ? this.lab.ask("studentValues", { student }) : [],
       ]);
       const isStudents = state.setting.ranges.every(({ path }, i) => givens[path] === values[i]);
       this.known = { ...this.known, givens, isStudents };
