@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "support/support.hpp"
@@ -62,6 +64,20 @@ TEST(Lessons, TheSwingTellsTheSpeedOfTheBullet) {
     const double swing = 0.1 * values[0] / (0.1 + values[1]);
     return {swing * swing / (2 * little_g), values[0]};
   });
+}
+
+TEST(Lessons, TheTeachersPageHasTheirAnswers) {
+  const std::string page = read_file(CAROM_SOURCE_DIR "/docs/teaching.md");
+  for (const BuiltInScene& built_in : built_in_scenes()) {
+    const Scene scene = parse_scene(built_in.text);
+    std::size_t place = page.find(fmt::format("`{}`", built_in.name));
+    for (std::size_t i = 0; i < scene.questions.size(); ++i) {
+      const std::string answer =
+          fmt::format("**{:.3g} {}**", answer_to(scene, i).value, unit_of(scene, scene.questions[i].answer));
+      place = page.find(answer, place);
+      EXPECT_NE(place, std::string::npos) << built_in.name << ": " << answer;
+    }
+  }
 }
 
 TEST(SchoolSet, EachSceneHasATopicAndThoseForAClassRunWithNoWarning) {

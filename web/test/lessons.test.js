@@ -103,7 +103,7 @@ const scenarios = {
     assert.deepEqual(headings.slice(0, 3), ["Student", "Mass of cart B (kg)", "Answer 1 (m/s)"]);
     assert.equal(new Set(rows.map(([, mass]) => mass)).size, 6);
     for (const [, mass, speed] of rows) near(Number(speed), (2 * 0.5 * 0.6) / (0.5 + Number(mass)), 1e-6);
-    const text = await user.page.locator("#editor").inputValue();
+    const text = await user.page.locator("#source").inputValue();
     assert.deepEqual(table(carom(["answers", write("own.toml", text), "--students", "6"])).slice(1), rows);
 
     await user.click("Ask now");
