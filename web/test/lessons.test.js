@@ -77,19 +77,19 @@ const scenarios = {
     await hasFocus(user, "#panel-ask textarea");
     await user.page.keyboard.type('How fast is <b>"B"</b>?');
     const panel = user.page.locator("#panel-ask");
-    await panel.getByLabel("Quantity").selectOption("cart_B.speed");
-    await panel.getByLabel("Moment").first().selectOption("reaching");
-    await panel.getByLabel("What reaches it").selectOption("cart_A.position.x");
+    await panel.getByRole("combobox", { name: "Quantity", exact: true }).selectOption("cart_B.speed");
+    await panel.getByRole("combobox", { name: "Moment", exact: true }).selectOption("reaching");
+    await panel.getByRole("combobox", { name: "What reaches it", exact: true }).selectOption("cart_A.position.x");
     await panel.getByRole("textbox", { name: /^Value/ }).fill("9");
     await user.click("Keep", panel);
     await user.sees("#panel-ask", /That moment never comes/);
     assert.deepEqual(await user.seriousFindings(), []);
-    await panel.getByLabel("Moment").first().selectOption("collision");
+    await panel.getByRole("combobox", { name: "Moment", exact: true }).selectOption("collision");
     await user.click("Keep", panel);
     await user.sees("#panel-ask", /How fast is <b>"B"<\/b>\?[^]*the answer is 0\.4\sm\/s/);
 
     await user.click("Vary a value");
-    await panel.getByLabel("Quantity").selectOption("cart_B.mass");
+    await panel.getByRole("combobox", { name: "Quantity", exact: true }).selectOption("cart_B.mass");
     await panel.getByRole("textbox", { name: /^From/ }).fill("0");
     await user.click("Keep", panel);
     await user.sees("#panel-ask", /Mass of cart B must be a number above 0/);
@@ -153,7 +153,7 @@ fromAFile({
     assert.doesNotMatch(await user.page.locator("#quiz").innerText(), /velocity/);
     await user.page.locator("#moment").click();
     await eventually(async () => assert.ok((await user.value("time")) > 0));
-    const block = await user.find("#sim canvas", "--colour0");
+    const block = await user.find("#stage", "--colour0");
     await user.drag(block, { x: block.x + 40, y: block.y - 10 });
     await user.sees("#notice", /The scene stays as it is/);
     const rise = ((0.1 * 40) / 2) ** 2 / (2 * 9.81);

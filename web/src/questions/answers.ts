@@ -43,7 +43,10 @@ export async function answerKey(
   const rows: (string | number)[][] = [];
   for (let student = 1; student <= students; student++) {
     onProgress(student);
-    const [values, answers] = await Promise.all([lab.ask("studentValues", { student }), lab.ask("answers", { student })]);
+    const [values, answers] = await Promise.all([
+      lab.ask("studentValues", { student }),
+      lab.ask("answers", { student }),
+    ]);
     const givens = ranges.map(({ path, min }, i) => rounded((values[i] ?? NaN) * classDial(path, min).factor, 10));
     const cells = answers.flatMap((answer, i) => {
       if ("error" in answer) return [NaN, NaN];
