@@ -21,10 +21,14 @@ export function short(value: number, digits = 4): string {
   return marked(isLong ? rounded.toExponential().replace("e+", "e") : String(rounded));
 }
 
+/** Sets the thousands of 10 000 and more apart with a thin space, which no country takes for a decimal mark. */
+export const grouped = (text: string): string =>
+  text.replace(/^-?\d{5,}/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, "\u202f"));
+
 /** A number as a book prints it: 1234 keeps its last digit, and an exponent is a power of ten. */
 export function figure(value: number, digits = 3): string {
   const wholeDigits = Math.abs(value) < 1e7 ? Math.ceil(Math.log10(Math.abs(value))) : 0;
-  const text = short(value, Math.max(digits, wholeDigits));
+  const text = grouped(short(value, Math.max(digits, wholeDigits)));
   return text.replace(/e(-?\d+)$/, (_, power: string) => `×10${superscript(Number(power))}`);
 }
 
@@ -61,6 +65,7 @@ function readDecimal(text: string): number {
 export function readNumber(typed: string, dimension: Dimension = "number"): number | null {
   const plain = typed
     .replace(/\s*[×x*·]\s*10(?:\^|([⁻⁰¹²³⁴-⁹]+))/, (_, power: string = "") => `e${power.normalize("NFKC")}`)
+    .replace(/(?<=\d)\s(?=\d{3}(?!\d))/g, "")
     .replaceAll("−", "-");
   const [, number = "", unit = ""] = /^((?:[\d.,+\-\s]|e(?=[+-]?\d)|\/(?=\s*[+-]?[\d.,]))*)(.*)$/is.exec(plain) ?? [];
   const bare = (text: string): string => text.normalize("NFKC").replace(/[\s·*^]/g, "");

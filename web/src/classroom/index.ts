@@ -42,10 +42,6 @@ function waitAtTheStart(page: Page): void {
   session.listen((departure) => {
     if (departure?.isNew && page.isClassView && lab.state?.frame.playing) rewind();
   });
-  const beforeEdit = (): void => {
-    if (page.isClassView && lab.state?.setting.isForClass) rewind();
-  };
-  part("sliders").addEventListener("input", beforeEdit, { capture: true });
 }
 
 /** The view for a projector or a student's phone: the picture, the scene's own controls, and tools that unfold. */

@@ -1,6 +1,6 @@
-import { unitOf } from "../format";
+import { axisLetters, unitOf } from "../format";
 import type { Lab } from "../lab";
-import type { Action } from "../protocol";
+import type { Action, Setting } from "../protocol";
 import { dimensionOf, nameOf } from "../words";
 import { startNameOf } from "../words/paths";
 
@@ -27,13 +27,16 @@ export const plainDial = (path: string): Dial => ({
   isOfStart: false,
 });
 
-/** As a school book has it: angles in degrees, gravity as a strength, and motion as it is at the start. */
-export function classDial(path: string, value: number): Dial {
-  const plain = plainDial(path);
-  if (path === "world.gravity.y" && value <= 0) return { ...plain, name: nameOf("world.gravity"), factor: -1 };
+/**
+ * As a school book has it: angles in degrees, gravity as a strength, and motion as it is at the start. A mass that
+ * changed on the way would break the laws that a class has come to see, and in a scene made for one, so would the rest.
+ */
+export function classDial(path: string, value: number, { dimensions, isForClass }: Setting): Dial {
   const start = startNameOf(path);
-  // A mass that changed on the way would break the conservation laws that a class has come to see.
-  const dial = { ...plain, name: start ?? plain.name, isOfStart: !!start || path.endsWith(".mass") };
+  const dial = { ...plainDial(path), isOfStart: isForClass || !!start || path.endsWith(".mass") };
+  if (start) dial.name = start;
+  if (path === `world.gravity.${axisLetters(dimensions).at(-1)}` && dimensions > 1 && value <= 0)
+    return { ...dial, name: nameOf("world.gravity"), factor: -1 };
   return dimensionOf(path) === "angle" ? { ...dial, unit: "°", factor: 180 / Math.PI } : dial;
 }
 

@@ -1,5 +1,5 @@
 import { element } from "../dom";
-import { readNumber, short } from "../format";
+import { grouped, readNumber, short } from "../format";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
 import type { Action } from "../protocol";
@@ -29,7 +29,8 @@ export class NumberField {
 
   /** It shows the value at once, unless the user is in the middle of typing another. */
   show(value: number): void {
-    this.text = short(value * this.dial.factor);
+    const text = short(value * this.dial.factor);
+    this.text = this.dial.unit ? grouped(text) : text;
     if (!this.isTyping) this.write();
   }
 

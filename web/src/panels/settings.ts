@@ -1,6 +1,6 @@
 import { byId, input, part, setText, throttled } from "../dom";
 import { counted, short } from "../format";
-import type { Lab } from "../lab";
+import type { Lab, State } from "../lab";
 import type { Page } from "../page";
 import type { Frame } from "../protocol";
 import { say } from "../words";
@@ -13,19 +13,20 @@ function setUpSliders(page: Page): void {
   const { lab } = page;
   let sliders: (Slider | BodyCount)[] = [];
   let madeFor = "";
-  const make = ({ path, value, start }: Frame["controls"][number]): Slider | BodyCount => {
+  const make = ({ path, value, start }: Frame["controls"][number], state: State): Slider | BodyCount => {
     if (path === "bodies") return new BodyCount(lab);
-    if (!page.isClassView) return new Slider(lab, plainDial(path), scaleFor(path, value, lab.state));
-    return new Slider(lab, classDial(path, start), classScaleFor(path, start, lab.state), start);
+    if (!page.isClassView) return new Slider(lab, plainDial(path), scaleFor(path, value, state));
+    return new Slider(lab, classDial(path, start, state.setting), classScaleFor(path, start, state), start);
   };
   const show = (isNewScene: boolean): void => {
-    if (!lab.state) return;
-    const { controls } = lab.state.frame;
-    const { units, pairs } = lab.state.setting;
-    const wanted = JSON.stringify([page.isClassView, units, pairs, controls.map(({ path }) => path)]);
+    const { state } = lab;
+    if (!state) return;
+    const { controls } = state.frame;
+    const { units, pairs, isForClass } = state.setting;
+    const wanted = JSON.stringify([page.isClassView, isForClass, units, pairs, controls.map(({ path }) => path)]);
     if (madeFor !== (madeFor = wanted) || isNewScene) {
       const focused = sliders.find(({ element }) => element.contains(document.activeElement))?.path;
-      sliders = controls.map(make);
+      sliders = controls.map((control) => make(control, state));
       part("sliders").replaceChildren(...sliders.map(({ element }) => element));
       sliders.find(({ path }) => path === focused)?.focus();
     }

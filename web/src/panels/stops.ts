@@ -58,7 +58,7 @@ function roomFor(path: string, { setting, walls }: State): Scale {
 export function classScaleFor(path: string, value: number, state: State | null): Scale {
   if (/\.(mass|density|stiffness)$/.test(path) && value > 0)
     return { low: value / 10, high: value * 10, logarithmic: true };
-  if (path === "world.gravity.y" && value < 0) return { low: 3 * value, high: 0 };
+  if (/^world\.gravity\.[yz]$/.test(path) && value < 0) return { low: 3 * value, high: 0 };
   const room = state && /\.position\b/.test(path) ? roomFor(path, state) : null;
   return room && room.low < value && value < room.high ? room : scaleFor(path, value, state);
 }

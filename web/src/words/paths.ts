@@ -48,6 +48,7 @@ function ofScene(path: string): Meaning | undefined {
     "momentum.external": () => [say("Impulse from outside"), "impulse"],
     "angular_momentum.total": () => [say("Total angular momentum"), "angularMomentum"],
     "angular_momentum.external": () => [say("Angular impulse from outside"), "angularMomentum"],
+    "fill1.temperature": () => [say("Temperature"), "energy"],
     "run.step": () => [say("Time step"), "time"],
     "run.duration": () => [say("Duration"), "time"],
     "world.gravity": () => [say("Gravity"), "acceleration"],
@@ -101,7 +102,9 @@ function ofThing(key: string, name: string): Meaning | undefined {
 
 function ofPair(path: string): Meaning | undefined {
   const [, number, key] = /^pair(\d+)\.(\w+)$/.exec(path) ?? [];
-  const [a, b] = pairs[Number(number) - 1]?.map(called) ?? [];
+  const sideOf = (material: string): string =>
+    material === "default" ? say("the bodies") : material === "wall" ? say("the walls") : called(material);
+  const [a, b] = pairs[Number(number) - 1]?.map(sideOf) ?? [];
   if (!a || !b) return undefined;
   if (key === "friction") return [say("Friction between {a} and {b}", { a, b }), "number"];
   if (key === "restitution") return [say("Restitution between {a} and {b}", { a, b }), "number"];
