@@ -105,7 +105,7 @@ const onBoth = {
     const first = [1, "cart A", 1 / 3, 1 / 3, 0.6];
     const all = [first, [2, "cart B", 1.75, 0.5, 0.4], [1, "cart A", 2, "", ""]];
     await user.type("goto 2.5");
-    await user.sees("#timings", /1: cart A\s+2\s+…/);
+    await user.sees("#timings", /2: cart B\s+1.75\s+0.5\s+0.4\s+1: cart A\s+2\s+…/);
     areNear(await timings(user), all, 1e-12);
     assert.deepEqual(await user.seriousFindings(), []);
 
@@ -200,7 +200,7 @@ fromAFile({
       const [enters, leaves] = [Math.sqrt(4 - half), Math.sqrt(4 + half)];
       return [1, name, enters, leaves - enters, 0, -(enters + leaves)];
     };
-    await eventually(async () => assert.equal((await cellsOf(user, "#timings tbody tr")).length, 2));
+    await user.sees("#timings tbody", /disc[^…]+slab[^…]+$/);
     areNear(await timings(user), [falling("disc", 0.5), falling("slab", 0.25)], 1e-12);
 
     const other = await visit(
