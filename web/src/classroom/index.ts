@@ -20,12 +20,13 @@ function rememberView(page: Page): void {
   });
 }
 
-/** The class view folds away the switches, which the full lab has among its settings. */
+/** The class view folds away the switches, which the full lab has among its settings. The colours' key stays out. */
 function foldSwitches(page: Page): void {
   const tool = page.tools.add("show", say("Show"));
   const switches = part("shown");
   const place = (): void => {
     (page.isClassView ? tool.panel : part("settings")).append(switches);
+    part(page.isClassView ? "show-sim-label" : "colouring").after(part("legend"));
     tool.setOffered(page.isClassView);
   };
   page.onViewChange(place);

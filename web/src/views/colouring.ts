@@ -56,6 +56,7 @@ export class Colouring {
     if (this.choice === "force" && bodies.hasLoads) this.measure = (body) => bodies.load(body);
     if (this.measure) this.rescale(state, this.measure);
     part("legend").toggleAttribute("hidden", !this.measure);
+    setText(part("legend-name"), this.name);
     setText(part("legend-top"), this.topLabel);
   }
 
@@ -65,7 +66,7 @@ export class Colouring {
 
   /** The legend, for a picture that leaves the page. */
   drawScale(pen: Pen, [left, middle]: Point): void {
-    const heading = `${this.chooser.selectedOptions[0]?.text ?? ""}  0`;
+    const heading = `${this.name}  0`;
     const start = left + pen.measureText(heading).width + 8;
     const gradient = pen.createLinearGradient(start, 0, start + 160, 0);
     stops.forEach((rgb, index) => gradient.addColorStop(index / (stops.length - 1), cssOf(rgb)));
@@ -81,6 +82,10 @@ export class Colouring {
     const { setting } = this.state;
     if (!this.measure || isFixed(setting, body)) return rgbOf(bodyColour(setting, body));
     return ramp[Math.round(Math.min(this.measure(body) / (this.top || 1), 1) * (ramp.length - 1))] ?? 0;
+  }
+
+  private get name(): string {
+    return this.chooser.selectedOptions[0]?.text ?? "";
   }
 
   private get topLabel(): string {
