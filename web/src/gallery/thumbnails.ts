@@ -1,8 +1,9 @@
 import { element, part } from "../dom";
 import { Lab, type State } from "../lab";
+import type { Setting } from "../protocol";
 import { sketch, sketchSize } from "./sketch";
 
-/** A scene that pours its bodies in is run for at most so many frames, to have some to show. */
+/** A scene is given at most so many frames to get to its picture. */
 const mostFrames = 40;
 
 /** A second engine, so that the scene on the page goes on undisturbed. */
@@ -13,10 +14,16 @@ function startWorker(): Worker {
   return worker;
 }
 
+/** For how many seconds a scene is played first. Poured bodies must arrive, and carts all look alike until they meet. */
+function secondsFor({ inlets, isForClass, dimensions, questions }: Setting): number {
+  if (inlets.length > 0) return 6;
+  return isForClass && dimensions === 1 && questions.length === 0 ? 1.5 : 0;
+}
+
 async function stateOf(lab: Lab, text: string): Promise<State | null> {
   if (await lab.attempt({ op: "load", text, source: "scene" })) return null;
-  if (!lab.state?.setting.inlets.length) return lab.state;
-  await lab.attempt({ op: "command", line: `run ${6 * lab.speed}` });
+  if (!lab.state) return null;
+  await lab.attempt({ op: "command", line: `run ${secondsFor(lab.state.setting) * lab.speed}` });
   for (let frame = 0; frame < mostFrames && lab.state.frame.busy; frame++)
     await lab.attempt({ op: "tick", seconds: 1 });
   return lab.state;
