@@ -18,8 +18,8 @@ async function answer(user, number, typed) {
 }
 
 async function enrol(user, number) {
-  await user.labelled("Your number").fill(String(number));
-  await user.labelled("Your number").press("Enter");
+  await user.labelled("Student number").fill(String(number));
+  await user.labelled("Student number").press("Enter");
 }
 
 const isShown = (user, selector, wanted) =>
@@ -61,6 +61,9 @@ const scenarios = {
     await user.click("Show the answer");
     await user.sees(item(2), /The experiment gives 0\.06\sJ/); // a third of ½ m v² is left
     assert.deepEqual(await user.seriousFindings(), []);
+
+    await user.click("Go to that moment", user.page.locator(item(1)));
+    await user.sees("#clock", /^1\.00 s$/); // a gap of 0.6 at 0.6
 
     // A scene for the class stops by itself at its duration.
     await user.type("goto 1.99");
@@ -130,12 +133,12 @@ fromAFile({
     await user.sees("#quiz", /Question 2 of 2[^]*Right/i);
     await user.reload();
     await user.sees("#quiz", /Question 2 of 2[^]*Right/i);
-    await eventually(async () => assert.equal(await user.labelled("Your number").inputValue(), "17"));
+    await eventually(async () => assert.equal(await user.labelled("Student number").inputValue(), "17"));
 
     const [link] = await user.type("url");
     const other = await visit(link);
     await other.sees("#quiz", /Question 1 of 2/i);
-    assert.equal(await other.labelled("Your number").inputValue(), "");
+    assert.equal(await other.labelled("Student number").inputValue(), "");
     await other.leave();
 
     await user.click("Skip");
@@ -144,7 +147,7 @@ fromAFile({
     await user.sees("#quiz", /The scene has changed/);
     await user.click("Ask again");
     await user.sees("#quiz", /cart of 3\skg/);
-    assert.equal(await user.labelled("Your number").inputValue(), "");
+    assert.equal(await user.labelled("Student number").inputValue(), "");
   },
 
   async "a question to be measured lets the clock run, hides what it asks for, and locks the scene"(user) {

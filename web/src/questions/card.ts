@@ -15,6 +15,8 @@ export interface Moves {
   enrol(student: number): Promise<void>;
   reply(index: number, value: number): Promise<void>;
   tell(index: number): void;
+  /** Moves the clock to where the answer was taken. */
+  visit(index: number): void;
   skip(): void;
   askAgain(): void;
 }
@@ -34,6 +36,7 @@ class Item {
   private readonly text: HTMLElement;
   private readonly remark = element("p", { class: "remark", role: "status" });
   private readonly tell: HTMLElement;
+  private readonly visit: HTMLElement;
   private written?: number;
 
   constructor(
@@ -48,12 +51,21 @@ class Item {
       moves.tell(index);
       this.field.input.focus();
     });
+    this.visit = button(say("Go to that moment"), () => moves.visit(index));
+    for (const aside of [this.tell, this.visit]) aside.className = "aside";
     const row = element("div", { class: "reply" }, this.field.element, element("button", {}, say("Check")));
     const reply = form(async () => moves.reply(index, this.field.read()), row);
-    this.element = element("li", {}, this.text, reply, this.remark, this.tell);
+    this.element = element(
+      "li",
+      {},
+      this.text,
+      reply,
+      this.remark,
+      element("div", { class: "asides" }, this.tell, this.visit),
+    );
   }
 
-  show(givens: Givens, reply: Reply | undefined, isOpen: boolean): void {
+  show(givens: Givens, reply: Reply | undefined, isOpen: boolean, canVisit: boolean): void {
     this.element.hidden = !reply && !isOpen;
     setText(this.text, textOf(this.question, givens));
     if (reply?.value !== this.written) {
@@ -66,6 +78,7 @@ class Item {
     this.element.querySelector("form button")?.classList.toggle("primary", !reply);
     setText(this.remark, reply ? remarkOn(reply, this.question.answer) : "");
     this.tell.hidden = !reply || isRight || reply.isTold;
+    this.visit.hidden = !canVisit || !reply?.solution.time;
   }
 }
 
@@ -73,7 +86,7 @@ class Item {
 export class QuestionCard {
   readonly element: HTMLElement;
   private readonly heading = element("h2", { id: "quiz-heading" });
-  private readonly student = new ValueField(say("Your number"));
+  private readonly student = new ValueField(say("Student number"));
   private readonly enrolment: HTMLElement;
   private readonly givens = element("dl");
   private readonly list = element("ol");
@@ -106,7 +119,8 @@ export class QuestionCard {
     }
     const open = openQuestion(quiz, questions);
     const givens = quiz.basis?.givens ?? present;
-    this.items.forEach((item, i) => item.show(givens, quiz.replies[i], open !== undefined && questions[i] === open));
+    const canVisit = !open && quiz.basis?.text === state.run.text;
+    this.items.forEach((item, i) => item.show(givens, quiz.replies[i], !!open && questions[i] === open, canVisit));
     this.list.hidden = !open && quiz.replies.length === 0;
 
     this.enrolment.hidden = ranges.length === 0;

@@ -21,6 +21,7 @@ export class Examiner implements Moves {
   private readonly keep: (quiz: Quiz) => void;
   private readonly noteStudent: () => void;
   private quiz = skippedQuiz;
+  private kept = skippedQuiz;
   private student: number | null = null;
   /** What the engine says of the scene with this text. */
   private known = { text: "", givens: {} as Givens, isStudents: false };
@@ -37,7 +38,7 @@ export class Examiner implements Moves {
       restore: (view) => (this.student = Number(/^\d{1,9}$/.exec(view.get("own-student") ?? "")) || null),
     });
     this.keep = page.keepData("own-quiz", (stored) => {
-      this.quiz = quizIn(stored) ?? freshQuiz;
+      this.quiz = this.kept = quizIn(stored) ?? freshQuiz;
       this.known = { text: "", givens: {}, isStudents: false };
       this.follow();
       if (this.open?.predict) this.rewind();
@@ -82,6 +83,10 @@ export class Examiner implements Moves {
     this.take({ ...this.quiz, replies });
   }
 
+  visit(index: number): void {
+    this.lab.press(`pause; goto ${this.quiz.replies[index]?.solution.time ?? 0}`);
+  }
+
   skip(): void {
     if (this.open) this.take({ ...this.quiz, isSkipped: true });
   }
@@ -117,7 +122,7 @@ export class Examiner implements Moves {
   }
 
   private take(quiz: Quiz): void {
-    this.quiz = quiz;
+    this.quiz = this.kept = quiz;
     this.keep(quiz);
     this.show();
   }
@@ -125,13 +130,10 @@ export class Examiner implements Moves {
   /** The scene is another, or has been edited. */
   private follow(): void {
     const { setting, run } = this.state;
-    const hadQuestions = !this.card.element.hidden;
     this.known = { ...this.known, text: run.text };
-    const before = this.quiz;
-    this.quiz = afterEdit(before, setting.questions, run.text);
+    this.quiz = afterEdit(this.quiz, setting.questions, run.text);
     // Whoever has just written the first question must not be asked it after a reload.
-    const isNews = this.quiz !== before || (this.quiz.isSkipped && !hadQuestions);
-    if (isNews && setting.questions.length > 0) queueMicrotask(() => this.keep(this.quiz));
+    if (this.quiz !== this.kept && setting.questions.length > 0) queueMicrotask(() => this.take(this.quiz));
     this.show();
     if (!this.card.element.hidden) void this.learn();
   }

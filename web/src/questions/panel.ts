@@ -26,7 +26,7 @@ function row(text: string, edit: () => void, remove: () => void): HTMLElement {
     button(say("Edit"), edit, { class: "aside", "aria-label": say("Edit: {text}", { text }) }),
     button(say("Remove"), remove, { class: "aside", "aria-label": say("Remove: {text}", { text }) }),
   ];
-  return element("li", {}, element("p", {}, text), element("div", {}, ...buttons));
+  return element("li", {}, element("p", {}, text), element("div", { class: "asides" }, ...buttons));
 }
 
 function textOfRange({ path, min, max }: Range): string {

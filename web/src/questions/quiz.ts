@@ -47,7 +47,7 @@ export function verdictOn({ value, solution }: Reply): Verdict {
 export function quizIn(stored: unknown): Quiz | null {
   try {
     const { basis, replies, isSkipped } = stored as Quiz;
-    const numbers = replies.flatMap(({ value, solution }) => [value, solution.value, solution.within]);
+    const numbers = replies.flatMap(({ value, solution }) => [value, solution.value, solution.within, solution.time]);
     const isSound = [...numbers, ...Object.values(basis?.givens ?? {})].every(Number.isFinite);
     return isSound && (basis?.givens || replies.length === 0) ? { basis, replies, isSkipped } : null;
   } catch {
