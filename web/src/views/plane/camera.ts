@@ -26,7 +26,8 @@ export class Camera {
     this.margins = margins.map((margin) => margin * weight) as typeof this.margins;
     const [left, right, top, bottom] = this.margins;
     const tall = onTrack ? 5 * halfHeight : high[1] - low[1];
-    this.scale = viewpoint.zoom * Math.min((width - left - right) / (high[0] - low[0]), (height - top - bottom) / tall);
+    const [across, down] = [Math.max(width - left - right, 1), Math.max(height - top - bottom, 1)];
+    this.scale = viewpoint.zoom * Math.min(across / (high[0] - low[0]), down / tall);
     const [x, y] = viewpoint.shift;
     this.middle = [(low[0] + high[0]) / 2 + size * x, (low[1] + high[1]) / 2 + (onTrack ? 0 : size * y)];
     this.centre = [(left + width - right) / 2, onTrack ? 0.6 * height : (top + height - bottom) / 2];

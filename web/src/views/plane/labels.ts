@@ -97,7 +97,7 @@ export class Labels {
         ];
         const box = { centre, half };
         const hidden = this.taken.reduce((sum, one) => sum + sharedAlong(one, box, 0) * sharedAlong(one, box, 1), 0);
-        const cost = hidden + 3 * farther + 4 * Math.abs(eighths);
+        const cost = hidden + 3 * farther + this.lineHeight * eighths ** 2;
         if (cost < least) [best, least] = [centre, cost];
       }
     }
