@@ -56,8 +56,11 @@ Json look_of(const Layout::Look& look) {
 
 Json card_of(std::string_view text) {
   const Scene scene = parse_scene(text);
-  return {
-      {"title", scene.title}, {"about", scene.about}, {"dimensions", scene.dimensions}, {"topic", scene.view.topic}};
+  return {{"title", scene.title},
+          {"about", scene.about},
+          {"dimensions", scene.dimensions},
+          {"topic", scene.view.topic},
+          {"isForClass", scene.view.is_for_class}};
 }
 
 Json terms_of(const Ride& ride) {

@@ -42,7 +42,15 @@ export interface Queries {
   /** A text with the changes between two others made in it; null if it cannot be read. */
   merge: string | null;
   /** The built-in scenes. Before them comes the given one, with no name or text, if it is none of them. */
-  gallery: { name?: string; text?: string; title: string; about: string; dimensions: number; topic: string }[];
+  gallery: {
+    name?: string;
+    text?: string;
+    title: string;
+    about: string;
+    dimensions: number;
+    topic: string;
+    isForClass: boolean;
+  }[];
   /** The value of each of some `paths` as the scene now starts. */
   givens: Record<string, number>;
   /** One for each question, as the scene now starts or as it would for a `student`. It may be given other `questions`. */
