@@ -5,6 +5,7 @@
 #include "carom/console.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/keys/key_path.hpp"
+#include "scene/names.hpp"
 #include "simulation/console/script.hpp"
 
 // How the console writes things down: values, paths, scripts and links.
@@ -143,6 +144,7 @@ void Console::refuse_loose_key(const std::string& path, bool is_being_set) const
     std::vector<std::string> meant;
     for (const std::string& name : known) {
       const KeyPath parts(name);
+      if (parts.owner == "units" || number_in_name(parts.owner, "question")) continue;  // their time is not the clock's
       if (!parts.owner.empty() && fits(parts.key) && meant.size() < most_offered) meant.push_back(name);
     }
     if (!meant.empty())
