@@ -264,5 +264,16 @@ TEST(Rest, AnElasticDiscThatSlidesIntoAWedgeKeepsItsEnergy) {
   }
 }
 
+// A spline has no curvature at its ends, so from there the series has only every fourth term.
+TEST(HardBead, KeepsItsEnergyWhenLetGoAtTheEndOfASpline) {
+  const Scene scene = scene_of(R"(dimensions = 2
+      world.gravity = [0, -9.81]
+      wall = [{name = "wire", points = [[0.5, 1.6], [1.5, 0.5], [2.5, 1.8]], smooth = true}]
+      body = [{name = "bead", diameter = 0.2, position = [0.5, 1.6]}]
+      joint = [{kind = "bead", from = "wire", to = "bead"}])");
+  const BodyState bead = run(scene, 0.5).body(0);
+  EXPECT_NEAR(squared(bead.velocity) / 2, 9.81 * (1.6 - bead.position.y), 1e-12);
+}
+
 }  // namespace
 }  // namespace carom::test

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "carom/error.hpp"
 #include "world/forces.hpp"
@@ -21,6 +22,22 @@ int doublings_allowed(double lead, int lead_order, double term, int order, int b
   if (lead == 0) return -64;
   const int room = std::ilogb(lead) - std::ilogb(term) - bits;
   return static_cast<int>(std::floor(static_cast<double>(room) / (order - lead_order)));
+}
+
+/// A symmetric start can leave only every fourth or sixth term, as for a bead let go where its wire has no curvature.
+/// The last two then say nothing, which shows in an earlier one that is far too large for `doublings`.
+int mind_missing_terms(const Island& island, std::span<const double> largest, double radius, int doublings) {
+  if (island.order != taylor_order || doublings == series_are_exact) return doublings;
+  for (int k = taylor_order - 2; k > taylor_order - 6; --k) {
+    double term = 0;
+    for (const Series& x : island.position) term = std::max(term, std::abs(x[k]));
+    const auto allowed = [&](int bits) {
+      return std::max({doublings_allowed(largest[1], 1, term, k, bits), doublings_allowed(largest[2], 2, term, k, bits),
+                       doublings_allowed(radius, 0, term, k, bits + 10)});
+    };
+    if (doublings > allowed(2 * k - 8)) return std::min(doublings, allowed(54));
+  }
+  return doublings;
 }
 
 void stretch(Island& island, double factor) {
@@ -265,6 +282,7 @@ int Expansion::best_doubling(const Trajectories& trajectories, const Island& isl
     doublings = std::min(doublings, std::max({doublings_allowed(largest[1], 1, largest[k], k, 54),
                                               doublings_allowed(largest[2], 2, largest[k], k, 54), by_size}));
   }
+  if (has_system_) doublings = mind_missing_terms(island, largest, trajectories.radius(island.bodies[0]), doublings);
   const auto limit_by = [&](double first, double last, int k, int bits) {
     if (!std::isfinite(last)) doublings = series_overflowed;
     if (last != 0 && doublings != series_overflowed)
