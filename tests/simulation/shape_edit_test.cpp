@@ -141,6 +141,18 @@ TEST(ShapeEdit, ASizeIsLiveAndMakesRoomForItself) {
       Simulation(scene_of(std::string(two_boxes) + "[[fill]]\ncount = 1\nshape = 'box'")).is_live("shape.box.size"));
 }
 
+TEST(ShapeEdit, ACrateIsDraggedOffItsStackByAnyPoint) {
+  for (const Vec& point : {Vec{0.5, 0.3}, Vec{-0.9, -0.4}, Vec{}}) {
+    Simulation simulation(scene_of(R"(dimensions = 2
+        world.min = [-50, 0]
+        shape.crate.size = [2, 1]
+        body = [{shape = "crate", position = [0, 1.5]}, {shape = "crate", position = [0, 0.5]}])"));
+    const Vec target = Vec{6, 1.4} + point;
+    simulation.hold(0, target, point);
+    EXPECT_LT(norm(simulation.body(0).position + rotated(point, simulation.body(0).angle) - target), 1e-3);
+  }
+}
+
 TEST(ShapeEdit, LoadsActFromWhenTheyAreSetAndNotWhileHeld) {
   for (const auto& [contacts, tolerance] : {std::pair("hard", 1e-13), {"soft", 1e-9}}) {
     Simulation simulation(scene_of(two_boxes, {std::string("run.contacts=") + contacts}));
@@ -208,6 +220,27 @@ TEST(AngularLedger, IsAVectorInSpaceAndNullWhereItMeansNothing) {
   const Simulation wrapped(scene_of(two_boxes, {R"(world.boundary=["periodic", "wall"])"}));
   EXPECT_TRUE(wrapped.get("angular_momentum.total").empty());
   EXPECT_EQ(number(run(scene_of(two_boxes), 1), "angular_momentum.error"), 0);
+}
+
+TEST(ShapeHold, CratesThatGrowStayStackedInTheirOrder) {
+  for (const double height : {1.5, 6.0}) {
+    for (const std::vector<int>& levels : {std::vector{1, 0}, {0, 1, 2, 3, 4, 5}, {3, 5, 0, 4, 1, 2}}) {
+      Scene scene = scene_of(
+          "dimensions = 2\nworld.min = [-50, 0]\nshape.crate.size = [2, 1]\nbody = [{shape = 'crate', position = [0, "
+          "9]}]");
+      scene.bodies.resize(levels.size(), scene.bodies[0]);
+      for (std::size_t k = 0; k < levels.size(); ++k) {
+        scene.bodies[k].name = "crate" + std::to_string(k);
+        scene.bodies[k].position.y = levels[k] + 0.5;
+      }
+      Simulation simulation(scene);
+      simulation.set("shape.crate.size.y", height);
+      for (std::size_t k = 0; k < levels.size(); ++k) {
+        EXPECT_LT(norm(simulation.body(k).position - Vec{0, height * (levels[k] + 0.5)}), 1e-9) << height << ' ' << k;
+        EXPECT_EQ(simulation.body(k).angle, 0);
+      }
+    }
+  }
 }
 
 }  // namespace

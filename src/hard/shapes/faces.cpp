@@ -2,40 +2,11 @@
 
 #include <algorithm>
 
+#include "geometry/shapes/biarcs.hpp"
 #include "hard/motion/surfaces.hpp"
 
 namespace carom::hard {
 namespace {
-
-Edge arc_along(const Vec& from, const Vec& first_direction, const Vec& to, const Vec& last_direction) {
-  const double sine = cross(first_direction, last_direction).z / norm(first_direction + last_direction);
-  return Edge::between(from, to, sine != 0 ? norm(to - from) / (2 * sine) : 0);
-}
-
-/// Appends biarcs for a cubic, from u = `low` to `high`: two arcs that join smoothly, and have its ends and directions.
-void add_biarcs(const Curve& cubic, double low, double high, double tolerance, std::vector<Edge>& edges) {
-  const Curve::Local first = cubic.at(low);
-  const Curve::Local last = cubic.at(high);
-  const Vec chord = last.point - first.point;
-  const Vec out = unit(first.tangent != Vec{} ? first.tangent : chord);
-  const Vec in = unit(last.tangent != Vec{} ? last.tangent : chord);
-  const double ahead = dot(chord, out + in);
-  const double leg = squared(chord) / (ahead + std::sqrt(squared(ahead) + squared(out - in) * squared(chord)));
-  const Vec join = (first.point + last.point + leg * (out - in)) / 2;
-  const Vec direction = unit(chord - leg * (out + in));
-  const std::array arcs{arc_along(first.point, out, join, direction), arc_along(join, direction, last.point, in)};
-
-  const auto is_near = [&](double share) {
-    const Vec point = cubic.at(low + share * (high - low)).point;
-    return std::min(norm(point - arcs[0].nearest_to(point)), norm(point - arcs[1].nearest_to(point))) <= tolerance;
-  };
-  if (high - low <= 1.0 / 512 || (is_near(1.0 / 3) && is_near(0.5) && is_near(2.0 / 3))) {
-    edges.insert(edges.end(), arcs.begin(), arcs.end());
-    return;
-  }
-  add_biarcs(cubic, low, (low + high) / 2, tolerance, edges);
-  add_biarcs(cubic, (low + high) / 2, high, tolerance, edges);
-}
 
 /// The right side of a piece of a polyline.
 std::vector<Edge> edges_of(const Surface& piece, double tolerance) {
@@ -45,13 +16,12 @@ std::vector<Edge> edges_of(const Surface& piece, double tolerance) {
     return {{start.point, end.point, -left_of(start.inward), left_of(end.inward),
              std::copysign(norm(piece.curve->c[1]), piece.curve->turn), piece.curve->c[0]}};
   }
-  std::vector<Edge> edges;
-  add_biarcs(*piece.curve, 0, 1, tolerance, edges);
-  return edges;
+  return biarcs_along(*piece.curve, tolerance);
 }
 
+constexpr double least_turn = 3e-8;  ///< arcs that are too flat to keep their digits are taken as straight
+
 double turn_from(const Vec& in, const Vec& out) {
-  constexpr double least_turn = 3e-8;  // arcs that are too flat to keep their digits are taken as straight
   const double sine = cross(in, out).z;
   return std::abs(sine) > least_turn ? sine : (dot(in, out) > 0 ? 0 : 1);
 }
@@ -67,7 +37,7 @@ Face face_between(const Edge& before, const Edge& edge, const Edge& after) {
 struct Beyond {
   Index piece;
   int end;
-  Vec abutment = {};  ///< the normal of another wall that it ends against, with a crook on either side
+  Vec abutment = {};  ///< the normal of another wall that it ends against
 };
 
 /// Walls that stand still and touch are one surface.
@@ -91,6 +61,11 @@ Beyond beyond_end(const World& world, const Surfaces& surfaces, Index piece, int
     }
   });
   return ends_met > 1 ? Beyond{piece, end, found.abutment} : found;
+}
+
+/// Where a face ends against another wall there is a crook, unless it lies flush on that.
+Face::End end_against(const Vec& abutment, const Vec& normal) {
+  return {abutment, 0, std::abs(cross(abutment, normal).z) > least_turn ? -1.0 : 0.0};
 }
 
 Face endless_face(const Surface& surface) {
@@ -142,9 +117,10 @@ std::vector<Faces> faces_of(const World& world, const Surfaces& surfaces, double
       const Edge after = k + 1 < own.size() ? own[k + 1] : leading_from(beyond[1]);
       Face forward = face_between(before, own[k], after);
       Face backward = face_between(after.reversed(), own[k].reversed(), before.reversed());
-      if (k == 0 && beyond[0].abutment != Vec{}) forward.ends[0] = backward.ends[1] = {beyond[0].abutment, 0, -1};
+      if (k == 0 && beyond[0].abutment != Vec{})
+        forward.ends[0] = backward.ends[1] = end_against(beyond[0].abutment, own[k].from_normal);
       if (k + 1 == own.size() && beyond[1].abutment != Vec{})
-        forward.ends[1] = backward.ends[0] = {beyond[1].abutment, 0, -1};
+        forward.ends[1] = backward.ends[0] = end_against(beyond[1].abutment, own[k].to_normal);
       faces[i].insert(faces[i].end(), {forward, backward});
     }
   }
