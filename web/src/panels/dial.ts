@@ -1,8 +1,8 @@
-import { axisLetters, unitOf } from "../format";
+import { unitOf } from "../format";
 import type { Lab } from "../lab";
-import type { Action, Setting } from "../protocol";
+import type { Action } from "../protocol";
 import { dimensionOf, nameOf } from "../words";
-import { startNameOf } from "../words/paths";
+import { isVerticalGravity, startNameOf } from "../words/paths";
 
 /** How the value at a path is put before the user. */
 export interface Dial {
@@ -27,16 +27,13 @@ export const plainDial = (path: string): Dial => ({
   isOfStart: false,
 });
 
-/**
- * As a school book has it: angles in degrees, gravity as a strength, and motion as it is at the start. A mass that
- * changed on the way would break the laws that a class has come to see, and in a scene made for one, so would the rest.
- */
-export function classDial(path: string, value: number, { dimensions, isForClass }: Setting): Dial {
+/** As a school book has it: angles in degrees, gravity as a strength, and motion as it is at the start. */
+export function classDial(path: string, value: number): Dial {
   const start = startNameOf(path);
-  const dial = { ...plainDial(path), isOfStart: isForClass || !!start || path.endsWith(".mass") };
+  // A mass that changed on the way would break the conservation laws that a class has come to see.
+  const dial = { ...plainDial(path), isOfStart: !!start || path.endsWith(".mass") };
   if (start) dial.name = start;
-  if (path === `world.gravity.${axisLetters(dimensions).at(-1)}` && dimensions > 1 && value <= 0)
-    return { ...dial, name: nameOf("world.gravity"), factor: -1 };
+  if (isVerticalGravity(path) && value <= 0) return { ...dial, name: nameOf("world.gravity"), factor: -1 };
   return dimensionOf(path) === "angle" ? { ...dial, unit: "°", factor: 180 / Math.PI } : dial;
 }
 

@@ -16,7 +16,9 @@ function setUpSliders(page: Page): void {
   const make = ({ path, value, start }: Frame["controls"][number], state: State): Slider | BodyCount => {
     if (path === "bodies") return new BodyCount(lab);
     if (!page.isClassView) return new Slider(lab, plainDial(path), scaleFor(path, value, state));
-    return new Slider(lab, classDial(path, start, state.setting), classScaleFor(path, start, state), start);
+    const dial = classDial(path, start);
+    dial.isOfStart ||= state.setting.isForClass; // each of its runs is a whole experiment
+    return new Slider(lab, dial, classScaleFor(path, start, state), start);
   };
   const show = (isNewScene: boolean): void => {
     const { state } = lab;

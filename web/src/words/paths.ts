@@ -149,6 +149,8 @@ export function startNameOf(path: string): string | undefined {
   return start && along(start, axis);
 }
 
+export const isVerticalGravity = (path: string): boolean => path === `world.gravity.${dimensions === 3 ? "z" : "y"}`;
+
 /** Plain words for a path: `cart_A.mass` is "Mass of cart A". */
 export const nameOf = (path: string): string => meaningOf(path)[0];
 
