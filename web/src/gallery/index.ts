@@ -11,6 +11,11 @@ import { language } from "../words/language";
 import "./gallery.css";
 import { Thumbnails } from "./thumbnails";
 
+type Entry = Queries["gallery"][number];
+
+/** The school scenes come first, the simplest leading. The rest keep their order. */
+const rankOf = ({ isForClass, dimensions }: Entry): number => (isForClass ? dimensions : 4);
+
 /** The scenes to choose from, by topic, after the page's own and those that the user has changed. */
 export class Gallery {
   private readonly dialog = byId("gallery", HTMLDialogElement);
@@ -43,8 +48,8 @@ export class Gallery {
     this.dialog.showModal();
   }
 
-  private sections(scenes: Queries["gallery"]): [heading: string, cards: HTMLElement[]][] {
-    const cardOf = ({ name, text, title, about, dimensions }: Queries["gallery"][number]): HTMLElement => {
+  private sections(scenes: Entry[]): [heading: string, cards: HTMLElement[]][] {
+    const cardOf = ({ name, text, title, about, dimensions }: Entry): HTMLElement => {
       const card = this.card(text === undefined ? this.given : { text }, title, translated(about));
       if (!name) return card;
       card.dataset.name = name;
@@ -52,7 +57,10 @@ export class Gallery {
       return card;
     };
     const onTopic = (wanted: string): HTMLElement[] =>
-      scenes.filter(({ name, topic }) => name && topic === wanted).map(cardOf);
+      scenes
+        .filter(({ name, topic }) => name && topic === wanted)
+        .sort((a, b) => rankOf(a) - rankOf(b))
+        .map(cardOf);
     return [
       [say("This page's own"), scenes.filter(({ name }) => !name).map(cardOf)],
       [say("Momentum"), onTopic("momentum")],
