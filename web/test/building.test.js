@@ -255,6 +255,7 @@ fromAFile({
     await builder.made("cart_B");
     await builder.enter("Mass", "3");
     await builder.enter("Name", "heavy cart");
+    await builder.has("heavy_cart");
     await user.page.locator("#stage").press("Space");
     await builder.shows("Name", "cart A");
     await builder.enter("Velocity", "2");
