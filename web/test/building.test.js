@@ -71,7 +71,10 @@ class Builder {
 
   static async inEmpty(user, title) {
     await user.click("Scenes");
-    await user.page.getByRole("dialog").getByRole("button", { name: new RegExp(`^${title}`) }).click();
+    await user.page
+      .getByRole("dialog")
+      .getByRole("button", { name: new RegExp(`^${title}`) })
+      .click();
     const builder = new Builder(user);
     await builder.has("");
     return builder;
@@ -221,6 +224,36 @@ fromAFile({
     await builder.field("Height").press("Enter");
     await user.sees("#notice", /put box A into a wall/);
     await builder.shows("Height", "2");
+  },
+
+  async "handles throw a ball, bend an arc and move the end of a spring"(user) {
+    const builder = await Builder.inSideView(user);
+    await builder.click("Ball");
+    await builder.tap([0.5, 0.05]);
+    await builder.made("ball_A");
+    // The handle is 21 pixels beyond the arrow, which is as long as the way that the ball goes in 0.2 s.
+    const reach = (0.1 + 0.2 * 4) * Math.SQRT1_2;
+    await user.drag(
+      await builder.placeOf([0.6, 0.1], [21, 0]),
+      await builder.placeOf([0.5 + reach, 0.1 + reach], [15, -15]),
+    );
+    await builder.shows("Direction", "45");
+    await builder.shows("Speed", "4");
+    await user.type(`goto ${(4 * Math.SQRT1_2) / g}`);
+    near(await user.value("ball_A.position.y"), 0.1 + 4 / g, 1e-9);
+
+    await builder.click("Arc");
+    await user.sees(".clock", /= 0(\.0+)? s/);
+    await builder.drag([1.8, 1.6], [2.8, 1.6]);
+    await builder.made("arc1");
+    await builder.drag([2.3, 1.1], [2.3, 1.6 + 0.267]);
+    await builder.writes(/radii = \[?-0\.6\b/); // which stands 0.6 − √(0.6² − 0.5²) off its chord
+
+    await builder.click("Spring");
+    await builder.drag([0.5, 1.1], [0.5, 0.1]);
+    await builder.made("spring1");
+    await builder.drag([0.5, 1.1], [0.5, 1.4]);
+    await builder.shows("Stretched by", "0.3");
   },
 
   async "a bead on a curve that was tapped out keeps its energy"(user) {
