@@ -75,7 +75,7 @@ fromAFile({
     await reads(user, { Area: "12 N·s", Peak: "120 N at 0.579 s" });
     await user.type("reset; contact.stiffness = 8e6; run 1");
     await reads(user, { Area: "12 N·s" });
-    await eventually(async () => near(parseFloat((await facts(user)).Peak), 12_000, 30));
+    await eventually(async () => near(parseFloat((await facts(user)).Peak.replace("\u202f", "")), 12_000, 30));
   },
 
   async "an area over a hard hit has its impulse, or says that it has not"(user) {
@@ -140,8 +140,8 @@ onAPhone({
     await user.type("run 0.5");
     await user.click("Area and peak");
     await between(user, "0", "0.5");
-    await reads(user, { Area: "20000 N·s", Peak: "100000 N at 0.257 s" }, 0);
-    await reads(user, { Area: "20000 N·s", Peak: "300000 N at 0.152 s" }, 1);
+    await reads(user, { Area: "20\u202f000 N·s", Peak: "100\u202f000 N at 0.257 s" }, 0);
+    await reads(user, { Area: "20\u202f000 N·s", Peak: "300\u202f000 N at 0.152 s" }, 1);
     assert.deepEqual(await user.seriousFindings(), []);
   },
 });
