@@ -31,7 +31,8 @@ fromAFile({
     await user.drag({ x, y: y - unit }, { x: x + unit, y: y - 2 * unit }); // within its reach, but beside it
     assert.deepEqual(await user.type("plank.position"), ["[0, 0]"]);
 
-    await user.drag({ x: x + 1.8 * unit, y }, { x: x + 1.8 * unit, y: y - 2 * unit });
+    const level = (await user.find("#stage", red)).y; // typing may have scrolled the page
+    await user.drag({ x: x + 1.8 * unit, y: level }, { x: x + 1.8 * unit, y: level - 2 * unit });
     const [across, up, angle] = (await user.type("plank.position.x; plank.position.y; plank.angle")).map(Number);
     assert.ok(angle > 0.3);
     near(Math.hypot(across + 1.8 * Math.cos(angle) - 1.8, up + 1.8 * Math.sin(angle) - 2), 0, 0.1);
