@@ -50,12 +50,14 @@ def test_every_key_of_the_reference_is_an_attribute_with_help(command):
         "spring": [None] * 2,
         "joint": ["rod", None, None],
         "import": [None],
+        "question": [None] * 2,
+        "range": [None],
     }
     for kind, rows in listed:
         needed = needs.get(kind, [])
         table = getattr(scene, kind) if hasattr(scene, kind) else getattr(scene, f"add_{kind}")(*needed)
         for key in re.findall(r"^\| `(\w+)", rows, re.MULTILINE):
-            attribute = "from_" if key == "from" else key
+            attribute = key + "_" if key in ("from", "class") else key
             assert attribute in dir(table)
             assert attribute in type(table).__doc__
             getattr(table, attribute)
