@@ -14,7 +14,7 @@ namespace {
 template <class Member, class Encode, class Decode>
 Accessor make(std::string expects, Member& member, Encode encode, Decode decode) {
   return {std::move(expects), [&member, encode] { return Value(encode(member)); },
-          [&member, decode](const Value& value) {
+          [&member, decode = std::move(decode)](const Value& value) {
             const auto decoded = decode(value);
             if (decoded)
               member = static_cast<Member>(*decoded);  // NOLINT(bugprone-optional-value-conversion): not always one
