@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { superscript, unitOf, type Dimension } from "./units";
+import { spellingsOf, superscript, unitOf, type Dimension } from "./units";
 import { locale } from "./words/language";
 
 export { hasUnits, per, times, unitOf, useUnits, withUnit, type Dimension } from "./units";
@@ -69,7 +69,7 @@ export function readNumber(typed: string, dimension: Dimension = "number"): numb
     .replaceAll("−", "-");
   const [, number = "", unit = ""] = /^((?:[\d.,+\-\s]|e(?=[+-]?\d)|\/(?=\s*[+-]?[\d.,]))*)(.*)$/is.exec(plain) ?? [];
   const bare = (text: string): string => text.normalize("NFKC").replace(/[\s·*^]/g, "");
-  if (unit && bare(unit) !== bare(unitOf(dimension))) return null;
+  if (unit && !spellingsOf(dimension).map(bare).includes(bare(unit))) return null;
   const [above = NaN, below = 1, ...rest] = number.split("/").map((part) => readDecimal(part.trim()));
   return rest.length === 0 && Number.isFinite(above / below) ? above / below : null;
 }

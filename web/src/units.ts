@@ -54,11 +54,13 @@ export const hasUnits = (): boolean => Object.values(present).some(Boolean);
 const powersOf = (dimension: Dimension): Powers =>
   typeof dimension === "string" ? powersByName[dimension] : dimension;
 
+const namesOf = (powers: Powers): Named[] =>
+  (Object.keys(powersByName) as Named[]).filter((name) => powersByName[name].join() === powers.join());
+
 function combined(a: Dimension, b: Dimension, sign: number): Dimension {
   const [p, q] = [powersOf(a), powersOf(b)];
   const powers: Powers = [p[0] + sign * q[0], p[1] + sign * q[1], p[2] + sign * q[2], p[3] + sign * q[3]];
-  const names = Object.keys(powersByName) as Named[];
-  return names.find((name) => name !== "frequency" && powersByName[name].join() === powers.join()) ?? powers;
+  return namesOf(powers).find((name) => name !== "frequency") ?? powers;
 }
 
 /** Of an area under a graph of `a` against `b`. */
@@ -84,6 +86,12 @@ export function unitOf(dimension: Dimension, units = present): string {
   const [above, below] = [factors(1).join("·"), factors(-1)];
   if (below.length === 0) return above;
   return `${above || 1}/${below.length > 1 ? `(${below.join("·")})` : below.join()}`;
+}
+
+/** Each way to write one unit, such as "kg·m/s" and "N·s". */
+export function spellingsOf(dimension: Dimension): string[] {
+  const powers = powersOf(dimension);
+  return [powers, ...namesOf(powers)].map((equal) => unitOf(equal));
 }
 
 /** A heading such as "Time (s)". */

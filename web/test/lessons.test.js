@@ -126,10 +126,19 @@ fromAFile({
     await openLesson(user, "lesson-bumper");
     await enrol(user, 0);
     await user.sees("#quiz", /whole number from 1/);
+    await user.page.evaluate(() => {
+      const post = window.engineWorker.postMessage.bind(window.engineWorker);
+      window.enrolments = 0;
+      window.engineWorker.postMessage = (text) => {
+        if (JSON.parse(text).op === "student") window.enrolments++;
+        post(text);
+      };
+    });
     await enrol(user, 17);
     const [, mass, speed] = table(carom(["answers", "lesson-bumper", "--student", "17"]))[1];
     await user.sees("#quiz", new RegExp(`cart of ${mass}\\skg runs at ${speed}\\sm/s`));
-    await answer(user, 1, -2 * mass * speed);
+    assert.equal(await user.page.evaluate(() => window.enrolments), 1);
+    await answer(user, 1, `${-2 * mass * speed} N·s`);
     await user.sees("#quiz", /Question 2 of 2[^]*Right/i);
     await user.reload();
     await user.sees("#quiz", /Question 2 of 2[^]*Right/i);

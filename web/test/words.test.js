@@ -124,6 +124,28 @@ describe("numbers", () => {
     ]);
   });
 
+  it("at a path have the dimension of its key", async () => {
+    const page = await pageWith(browser, "src/words/dimensions.ts");
+    const expected = {
+      "shape.crate.size": "length",
+      "world.max": "length",
+      "angular_momentum.initial": "angularMomentum",
+      "drum.rotate.rate": "spin",
+      "walls.xmin.force": "force",
+      "mass.velocity": "velocity",
+      "energy.work": "energy",
+      "energy.error": "number",
+      "view.speed": "number",
+      "pair1.friction": "number",
+      pressure: "pressure",
+    };
+    const found = await page.evaluate(
+      (paths) => paths.map((path) => [path, module.dimensionOfKey(path, 3)]),
+      Object.keys(expected),
+    );
+    assert.deepEqual(Object.fromEntries(found), expected);
+  });
+
   it("have the decimal mark of the browser's country, whatever the language of the words", async () => {
     await check("de-DE", "vectorQuantity", [[[1.5, -0.25, 0], 2, "velocity", "(1,5; -0,25) m/s"]]);
     await check("fr-FR", "degrees", [[Math.atan2(3, 4), "36,9°"]]);
@@ -146,6 +168,9 @@ describe("numbers", () => {
         ["9.8m/s^2", "acceleration", 9.8],
         ["6 kg m/s", "momentum", 6],
         ["2 N·s", "impulse", 2],
+        ["-1.2 N·s", "momentum", -1.2],
+        ["2 kg·m/s", "impulse", 2],
+        ["3 Nm", "energy", 3],
       ]);
     }
   });
@@ -163,6 +188,7 @@ describe("numbers", () => {
     await check("en-GB", "readNumber", [
       ...nonsense.map((typed) => [typed, null]),
       ["500 g", "mass", null],
+      ["2 N", "momentum", null],
       ["2 ms", "velocity", null],
     ]);
   });

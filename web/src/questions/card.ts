@@ -95,6 +95,7 @@ export class QuestionCard {
   private items: Item[] = [];
   private madeFor = "";
   private studentShown: number | null = null;
+  private enrolling: number | null = null;
 
   constructor(private readonly moves: Moves) {
     this.student.input.inputMode = "numeric";
@@ -165,6 +166,9 @@ export class QuestionCard {
     if (!typed) return;
     if (!/^\d+$/.test(typed) || Number(typed) < 1 || Number(typed) > lastStudent)
       throw new Fault(say("Type a whole number from 1 to {most}.", { most: counted(lastStudent) }));
-    await this.moves.enrol(Number(typed));
+    // Enter is both a change and a submission.
+    if (this.enrolling === Number(typed)) return;
+    this.enrolling = Number(typed);
+    await this.moves.enrol(this.enrolling).finally(() => (this.enrolling = null));
   }
 }

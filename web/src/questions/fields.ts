@@ -32,7 +32,10 @@ export class ValueField {
   /** Throws a Fault, and takes the focus, if it holds no number. */
   read(): number {
     const typed = this.input.value;
-    const value = readNumber(typed.replace(/[°%]\s*$/, ""), this.factor === 1 ? dimensionOf(this.path) : "number");
+    const value = readNumber(
+      typed.replace(/[°%]\s*$/, ""),
+      Math.abs(this.factor) === 1 ? dimensionOf(this.path) : "number",
+    );
     if (value !== null) return value / this.factor;
     this.input.focus();
     throw new Fault(say("Type a number, such as {example}, in the unit that is shown.", { example: short(1.5) }));

@@ -1,0 +1,41 @@
+import { per, type Dimension } from "../units";
+
+// The same table as in src/lesson/units.cpp, which labels the program's plots and answer keys.
+
+function keysByDimension(dimensions: number): [keys: string, Dimension][] {
+  const perVolume = (dimension: Dimension): Dimension => per(dimension, [0, dimensions, 0, 0]);
+  return [
+    ["time duration step warmup until start safe_step contact_time", "time"],
+    ["position diameter width radius length min max point center size at slack offset", "length"],
+    ["from_point to_point amplitude max_overlap", "length"],
+    ["mass removed_mass", "mass"],
+    ["velocity speed", "velocity"],
+    ["gravity", "acceleration"],
+    ["angle", "angle"],
+    ["spin rotate.rate", "spin"],
+    ["frequency", "frequency"],
+    ["momentum", "momentum"],
+    ["impulse", "impulse"],
+    ["angular_impulse", "angularMomentum"],
+    ["force thrust normal_force tension", "force"],
+    ["torque", "torque"],
+    ["temperature", "energy"],
+    ["inertia", "inertia"],
+    ["stiffness tangential_stiffness", "stiffness"],
+    ["drag damping", "damping"],
+    ["attraction", [-1, 3, -2, 0]],
+    ["density", perVolume("mass")],
+    ["youngs_modulus", "pressure"],
+    ["pressure", perVolume("energy")],
+  ];
+}
+
+/** Of a path without its axis, in a scene of so many `dimensions`. */
+export function dimensionOfKey(path: string, dimensions: number): Dimension {
+  if (path.endsWith(".error") || path.startsWith("view.")) return "number";
+  if (path.startsWith("energy.")) return "energy";
+  if (path.startsWith("momentum.")) return "momentum";
+  if (path.startsWith("angular_momentum.")) return "angularMomentum";
+  const hasKey = (key: string): boolean => `.${path}`.endsWith(`.${key}`);
+  return keysByDimension(dimensions).find(([keys]) => keys.split(" ").some(hasKey))?.[1] ?? "number";
+}
