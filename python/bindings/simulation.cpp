@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <limits>
 
@@ -134,6 +135,21 @@ py::dict scenery_of(const Simulation& simulation) {
                   "ropes"_a = bytes_of(joints.ropes), "pins"_a = bytes_of(joints.pins), "colors"_a = bytes_of(colors));
 }
 
+/// For each force its body, its kind, what exerts it, and its three components.
+py::list forces_of(const Simulation& simulation) {
+  constexpr std::array kinds{"weight", "normal", "friction", "spring",    "tension",
+                             "joint",  "drag",   "applied",  "attraction"};
+  py::list rows;
+  for (const BodyForce& acting : simulation.forces()) {
+    std::string by;
+    if (acting.by_body) by = simulation.body_name(*acting.by_body);
+    if (acting.by_wall) by = simulation.wall_name(*acting.by_wall);
+    rows.append(py::make_tuple(simulation.body_name(acting.body), kinds.at(acting.kind), by, acting.force.x,
+                               acting.force.y, acting.force.z));
+  }
+  return rows;
+}
+
 void write_bodies(Simulation& simulation, const std::string& path, bool overwrite) {
   Recorder(simulation, {.final = path, .overwrite = overwrite}, simulation.time()).finish();
 }
@@ -188,6 +204,7 @@ void bind_simulation(py::module_& module) {
       .def("has_shapes", [](const Simulation& simulation) { return !simulation.scene().shapes.empty(); })
       .def("take_events_into", take_events_into)
       .def("open_events", [](const Simulation& simulation) { return batch_of(simulation, simulation.open_events()); })
+      .def("forces", forces_of)
       .def("scenery", scenery_of)
       .def("write_bodies", write_bodies, ReleasesGil())
       .def("save_checkpoint", save_checkpoint, ReleasesGil())

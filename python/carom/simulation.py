@@ -193,6 +193,17 @@ class Simulation:
                 batches.append(self._engine.open_events())
             return columns_of_events(batches, self._engine.has_shapes())
 
+    @property
+    def forces(self) -> Columns:
+        """Every force now on a body that can move: its `body`, its `kind`, what it is `by`, and `x`, `y` and `z`.
+
+        A body's add up to its mass times its acceleration. A hard hit is an impulse, and is not among them.
+        """
+        with self._lock:
+            rows = self._engine.forces()
+        types = {"body": str, "kind": str, "by": str, "x": float, "y": float, "z": float}
+        return Columns((name, np.array([row[i] for row in rows], kind)) for i, (name, kind) in enumerate(types.items()))
+
     def __getitem__(self, path: str) -> Any:
         """The present value at a path, such as `block1.velocity` or `energy.kinetic`."""
         with self._lock:

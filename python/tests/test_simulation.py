@@ -287,3 +287,14 @@ def test_an_error_that_passes_with_its_contact_does_not_raise():
         sim.advance(0.1)
         seen.append(sim.summary.balanced)
     assert not all(seen) and sim.run().balanced
+
+
+def test_forces_hold_a_ball_on_the_floor(tmp_path):
+    (tmp_path / "ball.toml").write_text(
+        """dimensions = 2
+        world = {min = [-9, 0], gravity = [0, -10]}
+        body = [{name = "ball", radius = 0.5, mass = 2, position = [0, 0.5]}]"""
+    )
+    forces = carom.Simulation(carom.load(tmp_path / "ball.toml")).forces
+    assert dict(zip(forces["kind"], forces["y"], strict=True)) == pytest.approx({"weight": -20, "normal": 20})
+    assert set(forces["by"]) == {"", "ymin"}

@@ -1,9 +1,13 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/text.hpp"
 #include "carom/error.hpp"
 #include "carom/lesson.hpp"
 #include "io/files/csv.hpp"
+#include "lesson/dimension.hpp"
+#include "math/constants.hpp"
 
 namespace carom {
 namespace {
@@ -13,15 +17,40 @@ Value to_figures(double number, int figures) {
   return parse_number(fmt::format("{:.{}g}", number, figures)).value_or(number);
 }
 
+/// How a class is shown a value: an angle in degrees, and gravity as a strength. `classDial` in the lab is its twin.
+struct Shown {
+  std::string name;
+  std::string unit;
+  double factor = 1;
+
+  Shown(const Scene& scene, const std::string& path, double value) : name(path), unit(unit_of(scene, path)) {
+    const Dimension dimension = dimension_of(path, scene.dimensions);
+    if (dimension.has_angle && dimension.time == 0) {
+      unit = "°";
+      factor = 180 / pi;
+    } else if (path == (scene.dimensions == 3 ? "world.gravity.z" : "world.gravity.y") && value <= 0) {
+      name = "gravity";
+      factor = -1;
+    }
+  }
+
+  [[nodiscard]] std::string heading(const std::string& text) const {
+    return unit.empty() ? text : fmt::format("{} ({})", text, unit);
+  }
+};
+
 }  // namespace
 
 std::string key_header(const Scene& scene) {
   std::vector<Value> cells{"student"};
-  for (const ValueRange& range : scene.ranges) cells.emplace_back(with_unit(scene, range.path));
+  for (const ValueRange& range : scene.ranges) {
+    const Shown shown(scene, range.path, range.min);
+    cells.emplace_back(shown.heading(shown.name));
+  }
   for (std::size_t i = 0; i < scene.questions.size(); ++i) {
-    const std::string unit = unit_of(scene, scene.questions[i].answer);
+    const Shown shown(scene, scene.questions[i].answer, 0);
     for (const char* word : {"answer", "tolerance"})
-      cells.emplace_back(fmt::format("{} {}{}", word, i + 1, unit.empty() ? "" : " (" + unit + ')'));
+      cells.emplace_back(shown.heading(fmt::format("{} {}", word, i + 1)));
   }
   cells.emplace_back("error");
   return csv_line(cells);
@@ -29,12 +58,16 @@ std::string key_header(const Scene& scene) {
 
 KeyRow key_row(const Scene& scene, std::int64_t student) {
   std::vector<Value> cells{static_cast<double>(student)};
-  for (const double value : values_for(scene, student)) cells.emplace_back(value);
+  const std::vector<double> values = values_for(scene, student);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    cells.push_back(to_figures(values[i] * Shown(scene, scene.ranges[i].path, scene.ranges[i].min).factor, 10));
   Value failure;
   for (std::size_t i = 0; i < scene.questions.size(); ++i) {
     try {
       const Answer answer = answer_to(for_student(scene, student), i);
-      cells.insert(cells.end(), {to_figures(answer.value, 6), to_figures(answer.within, 3)});
+      const double factor = Shown(scene, scene.questions[i].answer, 0).factor;
+      cells.insert(cells.end(),
+                   {to_figures(answer.value * factor, 6), to_figures(answer.within * std::abs(factor), 3)});
     } catch (const Error& error) {
       cells.resize(cells.size() + 2);
       if (failure.empty()) failure = error.what();

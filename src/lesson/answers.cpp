@@ -26,26 +26,24 @@ Moments even_moments(double from, double to, int pieces) {
   return moments;
 }
 
-/// The size below which a quantity cannot be told from 0, by the scene's own sizes, speeds and moving masses.
-double noise_in(const Dimension& dimension, const Simulation& first, const Simulation& last) {
-  double length = 0;
-  double speed = 0;
+/// How large a quantity of this dimension is, by the bodies that can move. It errs on the small side.
+double scale_of(const Dimension& dimension, const Simulation& simulation) {
+  const Layout layout = simulation.layout();
+  double length = infinity;
+  double mass = 0;
   double momentum = 0;
-  double least_mass = infinity;
-  for (const Simulation* simulation : {&first, &last}) {
-    for (std::size_t i = 0; i < simulation->body_count(); ++i) {
-      const BodyState body = simulation->body(i);
-      length = std::max(length, body.diameter);
-      speed = std::max(speed, norm(body.velocity));
-      momentum = std::max(momentum, body.mass * norm(body.velocity));
-      least_mass = std::min(least_mass, body.mass);
-    }
+  for (std::size_t i = 0; i < simulation.body_count(); ++i) {
+    if (!simulation.is_present(i) || layout.looks[layout.look_of[i]].fixed) continue;
+    const BodyState body = simulation.body(i);
+    length = std::min(length, body.diameter);
+    mass += body.mass;
+    momentum += body.mass * norm(body.velocity);
   }
-  if (last.time() > 0) speed = std::max(speed, length / last.time());
-  if (speed == 0) return 0;
-  const double scale = std::pow(std::max(momentum / speed, least_mass), dimension.mass) *
-                       std::pow(length, dimension.length) * std::pow(length / speed, dimension.time);
-  return scale * (first.scene().run.contacts == Contacts::soft ? 1e-4 : 1e-9);
+  if (mass == 0) return 0;
+  if (dimension.si == "J") return simulation.summary().energy.kinetic;
+  const double speed = momentum / mass;
+  if (dimension.time > 0 || speed == 0) return 0;
+  return std::pow(mass, dimension.mass) * std::pow(length, dimension.length) * std::pow(length / speed, dimension.time);
 }
 
 class Examiner {
@@ -66,7 +64,7 @@ class Examiner {
                         : extreme(last.time(), take == Take::min ? -1 : 1);
     if (take == Take::change || take == Take::rise) answer.value -= read(start_, question_.answer);
 
-    const double noise = noise_in(dimension_of(question_.answer, start_.scene().dimensions), start_, last);
+    const double noise = noise_in(question_.answer, last.time());
     if (std::abs(answer.value) <= noise) answer.value = 0;
     answer.within =
         std::max(answer.value == 0 ? noise : question_.tolerance * std::abs(answer.value), question_.margin);
@@ -98,6 +96,20 @@ class Examiner {
            fmt::format("{} has no value at time {:g}. Ask about another.", excerpt(path), simulation.time()));
   }
 
+  /// The size below which a value cannot be told from 0, by how large it and its like have been up to `end`.
+  [[nodiscard]] double noise_in(const std::string& path, double end) const {
+    const Dimension dimension = dimension_of(path, start_.scene().dimensions);
+    const double share = start_.scene().run.contacts == Contacts::soft ? 1e-4 : 1e-9;
+    if (dimension.mass == 0 && dimension.length == 0 && dimension.time == 0) return share;
+    Simulation now = start_;
+    double scale = 0;
+    for (const double time : even_moments(0, end, 7)) {
+      move(now, time);
+      scale = std::max({scale, std::abs(lone_number(now.get(path)).value_or(0)), scale_of(dimension, now)});
+    }
+    return share * scale;
+  }
+
   /// Evenly spaced, and on both sides of each collision and within it, however brief it is.
   [[nodiscard]] Moments telling_moments(double end) const {
     Moments moments = even_moments(0, end, 2000);
@@ -119,7 +131,7 @@ class Examiner {
   /// A value that starts at its goal must leave it first. One that only touches it, as at a bounce, has reached it.
   [[nodiscard]] Simulation first_reaching(double limit) const {
     const auto gap_in = [&](const Simulation& moment) { return read(moment, question_.when) - question_.reaches; };
-    const double noise = noise_in(dimension_of(question_.when, start_.scene().dimensions), start_, at(start_, limit));
+    const double noise = noise_in(question_.when, limit);
     double widest = 0;
     const auto has_reached = [&](const Simulation& moment) {
       return std::abs(widest) > noise && gap_in(moment) / widest <= 1e-12;
@@ -139,20 +151,18 @@ class Examiner {
 
   /// A soft collision is counted at its first touch, but what is asked about is its outcome.
   void finish_collision(Simulation& now, double limit) const {
-    double touch = -infinity;
-    for (const Event& event : now.open_events()) touch = std::max(touch, event.time);
-    const auto goes_on = [&] {
-      const std::vector<Event> open = now.open_events();
-      return std::any_of(open.begin(), open.end(), [&](const Event& event) { return event.time == touch; });
-    };
-    for (const double time : telling_moments(limit)) {
-      if (!goes_on()) return;
-      if (time > now.time()) move(now, time);
-    }
-    if (goes_on()) {
+    if (now.scene().run.contacts == Contacts::hard) return;
+    const double step = now.summary().step.value_or(0);
+    const auto is_it = [&](const Event& event) { return std::abs(event.time - now.time()) <= 2 * step; };
+    Simulation scout = now;
+    double end = now.time();
+    for (const Event& event : move(scout, limit))
+      end = is_it(event) ? std::max(end, event.time + event.duration + 2 * step) : end;
+    if (const std::vector<Event> open = scout.open_events(); std::any_of(open.begin(), open.end(), is_it)) {
       refuse(start_.scene(), table_, "when",
              fmt::format("that collision does not reach its end by time {:g}. Choose another moment.", limit));
     }
+    move(now, std::min(end, limit));
   }
 
   [[nodiscard]] Simulation bisect(Simulation before, Simulation after,

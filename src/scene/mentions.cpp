@@ -10,8 +10,8 @@ namespace {
 /// The text, with each path in braces as `visit` leaves it.
 std::string with_holes_visited(std::string text, const std::function<void(std::string&)>& visit) {
   for (std::size_t open = text.find('{'); open != std::string::npos; open = text.find('{', open + 1)) {
-    const std::size_t close = text.find_first_of("{}", open + 1);
-    if (close == std::string::npos || text[close] == '{' || close == open + 1) continue;
+    const std::size_t close = text.find_first_of("{} ,", open + 1);
+    if (close == std::string::npos || text[close] != '}' || close == open + 1) continue;
     std::string path = text.substr(open + 1, close - open - 1);
     visit(path);
     text.replace(open + 1, close - open - 1, path);

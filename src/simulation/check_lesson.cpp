@@ -5,8 +5,10 @@
 #include <cmath>
 #include <set>
 
+#include "base/text.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/mentions.hpp"
+#include "scene/names.hpp"
 
 namespace carom {
 namespace {
@@ -48,6 +50,9 @@ void check_ranges(const Scene& scene) {
   for (std::size_t index = 0; index < scene.ranges.size(); ++index) {
     const ValueRange& range = scene.ranges[index];
     const TableId table{"range", index};
+    const KeyPath path(range.path);
+    if (lower_case(range.path) == "run.seed" || number_in_name(lower_case(path.owner), "range"))
+      refuse(scene, table, "path", fmt::format("{} decides who gets what. Vary another value.", excerpt(range.path)));
     if (range.max < range.min) refuse(scene, table, "max", "max must not be below min.");
     if ((range.max - range.min) / range.step > limits::range_steps) {
       refuse(scene, table, "step",
@@ -58,7 +63,6 @@ void check_ranges(const Scene& scene) {
     } catch (const InputError& error) {
       refuse(scene, table, "path", fmt::format("in the range of {}, {}", excerpt(range.path), error.what()));
     }
-    const KeyPath path(range.path);
     if (!places.insert(place_of(trial, path, {}) + std::to_string(path.axis.value_or(0))).second)
       refuse(scene, table, "path", fmt::format("{} has a range already. Keep one of them.", excerpt(range.path)));
   }

@@ -35,6 +35,14 @@ TEST(Units, FollowFromTheThreeThatAreNamed) {
   EXPECT_EQ(with_unit(scene_of(thrown_ball, {"units.length=m"}), "ball.speed"), "ball.speed");
 }
 
+TEST(Units, LeaveABodyOfThatNameItsMass) {
+  const Scene scene = scene_of(R"(dimensions = 1
+      body = [{name = "units", width = 1, position = 0}])",
+                               {"units.mass=3", "units.time=s"});
+  EXPECT_EQ(scene.bodies[0].mass, 3);
+  EXPECT_EQ(scene.units.time, "s");
+}
+
 TEST(Units, ReachPlotsAndLeaveTheHeadersOfSeriesAlone) {
   const Folder folder;
   ASSERT_EQ(shell(folder, "carom run two-carts --plot p.svg --series s.csv --watch cart_A.speed").status, 0);
@@ -65,8 +73,29 @@ TEST(Question, WaitsForAValueThatIsCrossedTouchedOrComeBackTo) {
 TEST(Question, AboutACollisionIsAboutItsOutcomeUnderBothModels) {
   for (const char* contacts : {"run.contacts=hard", "run.contacts=soft"}) {
     const Scene scene = scene_of(built_in_text("lesson-sticky-carts"), {contacts, "contact.restitution=0.5"});
-    EXPECT_NEAR(answer_to(scene, 0).value, 1.5 * 0.5 * 0.6 / 1.5, 1e-3) << contacts;
+    for (int student = 1; student <= 12; ++student) {
+      const std::vector<double> values = values_for(scene, student);
+      const double expected = 1.5 * values[0] * values[1] / (values[0] + values[2]);
+      EXPECT_NEAR(answer_to(for_student(scene, student), 0).value, expected, 2e-3) << contacts << student;
+    }
   }
+}
+
+TEST(Question, ASmallAnswerCountsBesideLargeThingsAndAtAnEarlyMoment) {
+  const auto answer_for = [](const char* contacts, const std::string& bodies) {
+    const std::string question = R"({ask = "As {v, w}?", answer = "b.velocity", when = "collisions", reaches = 1})";
+    return answer_to(scene_of("dimensions = 1\nrun.duration = 1\ncontact.restitution = 0.5\nbody = [" + bodies +
+                                  "]\nquestion = [" + question + ']',
+                              {contacts}),
+                     0);
+  };
+  const Answer early = answer_for("run.contacts=hard", R"({width = 1, mass = 1, position = 0, velocity = 1},
+      {name = "b", width = 1, mass = 1, position = 1.000001})");
+  EXPECT_NEAR(early.value, 0.75, 1e-12);
+  EXPECT_NEAR(early.within, 0.015, 1e-12);
+  const Answer slow = answer_for("run.contacts=soft", R"({width = 0.1, mass = 0.002, position = 0, velocity = 400},
+      {name = "b", width = 1, mass = 40, position = 1})");
+  EXPECT_NEAR(slow.value, 1.5 * 0.8 / 40.002, 2e-4);
 }
 
 TEST(Question, AnAnswerThatIsOnlyRoundingIsZeroAndASmallOneIsNot) {
@@ -112,6 +141,7 @@ TEST(Range, GivesAStudentTheSameValuesForGood) {
 TEST(Range, IsRefusedIfItsValuesCannotBeSet) {
   EXPECT_THAT(refusal_of(ranging(R"({path = "ball.mass", min = 0, max = 1, step = 1})")), HasSubstr("above 0"));
   EXPECT_THAT(refusal_of(ranging(R"({path = "ball.speed", min = 1, max = 2, step = 1})")), HasSubstr("no key speed"));
+  EXPECT_THAT(refusal_of(ranging(R"({path = "run.seed", min = 1, max = 9, step = 1})")), HasSubstr("who gets what"));
   EXPECT_THAT(refusal_of(ranging(R"({path = "ball.mass", min = 2, max = 1, step = 1})")), HasSubstr("below min"));
   EXPECT_THAT(refusal_of(ranging(R"({path = "ball.mass", min = 1, max = 2, step = 1e-9})")), HasSubstr("at most"));
   EXPECT_THAT(refusal_of(ranging(R"({path = "ball.radius", min = 0.1, max = 0.2, step = 0.1},
@@ -147,6 +177,17 @@ TEST(AnswersCommand, WritesTheKeyThatRunAgreesWith) {
   const Scene end = load_scene(folder.path("end.toml"));
   EXPECT_EQ(end.bodies[0].mass, cell(1));
   EXPECT_EQ(end.questions.size(), 2);
+}
+
+TEST(AnswersCommand, GivesAnglesInDegreesAndGravityAsAStrength) {
+  Folder folder;
+  folder.write("s.toml", R"(dimensions = 2
+      body = [{name = "ball", position = [0, 0], radius = 1, angle = 0.1, spin = 1}]
+      range = [{path = "world.gravity.y", min = -9.5, max = -9.5, step = 1}]
+      question = [{ask = "?", answer = "ball.angle", time = 0.9}])");
+  EXPECT_THAT(read_csv(folder.write("key.csv", shell(folder, "carom answers s.toml --students 1").out)),
+              ElementsAre(ElementsAre("student", "gravity", "answer 1 (°)", "tolerance 1 (°)", "error"),
+                          testing::IsSupersetOf({"9.5", "57.2958"})));
 }
 
 TEST(AnswersCommand, SaysWhatIsMissingOrWouldBeLost) {

@@ -98,6 +98,14 @@ TEST(Format2, CheckpointsWithShapesAndLoadsStillGoOn) {
   }
 }
 
+TEST(Format2, ACheckpointInTheMiddleOfAHitOnAHingedPlankStillGoesOn) {
+  Simulation simulation = read_checkpoint(CAROM_SOURCE_DIR "/tests/fixtures/format-2/hinge-soft.ckpt").simulation;
+  EXPECT_EQ(simulation.summary().touching, 1);
+  simulation.advance_to(0.05);
+  EXPECT_NEAR(simulation.body(0).spin.z, 0.8, 0.01);
+  EXPECT_TRUE(balances(simulation, 2e-3));
+}
+
 TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
   Simulation simulation = read_checkpoint(format_1("defaults.ckpt")).simulation;
   const double stiffness = number(simulation, "stiffness");

@@ -312,7 +312,7 @@ Fields view_fields(Scene& scene, std::size_t /*index*/) {
       {"color", label, accessor::word(view.color, {"material", "speed", "force"}),
        "What the bodies' colours show at first."},
       {"class", label, accessor::truth(view.is_for_class), "Opens in the class view, paused."},
-      {"topic", label, accessor::text(view.topic), "Its heading in the gallery."},
+      {"topic", label, accessor::text(view.topic), "Where the gallery lists a built-in scene."},
       {"show", label,
        accessor::words(view.show, {"values", "velocity", "momentum", "centre", "forces", "diagram", "energy",
                                    "collisions", "graph", "frame", "trails", "ruler", "protractor"}),

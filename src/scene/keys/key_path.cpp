@@ -29,18 +29,21 @@ TableId find_table(Scene& scene, const KeyPath& path, const Origin& origin) {
   }
 
   std::optional<TableId> found;
+  std::optional<TableId> units;  // its keys are a body's or a spring's too, and then theirs come first
   std::vector<std::string> known;
   for (const TableKind& kind : table_kinds()) {
     for (std::size_t index = 0; index < kind.count(scene); ++index) {
       std::string name = owner_name(scene, kind, index);
       if (name == (kind.name != nullptr ? owner : lower_case(owner))) {
         found = TableId{kind.key, index};
-        if (has_key(scene, *found, path.key)) return *found;
+        if (!has_key(scene, *found, path.key)) continue;
+        if (kind.key != std::string_view("units")) return *found;
+        units = found;
       }
       if (!name.empty()) known.push_back(std::move(name));
     }
   }
-  if (found) return *found;
+  if (found) return units.value_or(*found);
   refuse(origin, fmt::format("the scene has nothing called {}. {}", excerpt(owner), suggestion(owner, known)));
 }
 

@@ -7,7 +7,7 @@ import type { Givens } from "./quiz";
 
 // The values that a student is told.
 
-const hole = /\{([^{}]+)\}/g;
+const hole = /\{([^{} ,]+)\}/g;
 
 const holesIn = ({ ask }: Question): string[] => [...ask.matchAll(hole)].map(([, path = ""]) => path);
 
