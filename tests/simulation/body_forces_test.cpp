@@ -63,13 +63,13 @@ contact = {friction = 2, restitution = 0}
 wall = [{center = [0, 0], radius = 5.5}]
 body = [{shape = "disc", diameter = 1, mass = 3, position = [3, -4]}])");
   for (const double time : {0.0, 0.3, 0.7, 1.9}) {
-    const Simulation disc = run(bowl, time);
-    const Vec outward = disc.body(0).position / 5;
+    const Simulation rolling = run(bowl, time);
+    const Vec outward = rolling.body(0).position / 5;
     const Vec weight{0, -30};
     const Vec along = weight - dot(weight, outward) * outward;
-    const double pressing = dot(weight, outward) + 3 * std::pow(norm(disc.body(0).velocity), 2) / 5;
-    EXPECT_NEAR(norm(force_on(disc, 0, BodyForce::normal) + pressing * outward), 0, 1e-8) << time;
-    EXPECT_NEAR(norm(force_on(disc, 0, BodyForce::friction) + along / 3), 0, 1e-8) << time;
+    const double pressing = dot(weight, outward) + 3 * std::pow(norm(rolling.body(0).velocity), 2) / 5;
+    EXPECT_NEAR(norm(force_on(rolling, 0, BodyForce::normal) + pressing * outward), 0, 1e-8) << time;
+    EXPECT_NEAR(norm(force_on(rolling, 0, BodyForce::friction) + along / 3), 0, 1e-8) << time;
   }
 }
 
