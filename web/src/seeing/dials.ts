@@ -30,9 +30,10 @@ export function readingOf(instrument: Instrument, camera: Camera): string {
   if (instrument.kind === "protractor") return degrees(Math.abs(angleOf(instrument)));
   const span = spanOf(instrument);
   const decimals = Math.ceil(-Math.log10(stepIn(camera)) - 1e-9) + (camera.onTrack ? 0 : 1);
+  const places = Math.max(decimals, 3 - Math.ceil(Math.log10(length(span) || 1)));
   const size =
-    decimals >= 0 && decimals <= 6
-      ? `${marked(length(span).toFixed(Math.max(decimals, 3 - Math.ceil(Math.log10(length(span) || 1)), 0)))} ${unitOf("length")}`.trimEnd()
+    decimals >= 0 && places <= 6
+      ? `${marked(length(span).toFixed(places))} ${unitOf("length")}`.trimEnd()
       : quantity(length(span), "length", 4);
   return camera.onTrack || length(span) === 0 ? size : say("{size} at {angle}", { size, angle: directionOf(span) });
 }

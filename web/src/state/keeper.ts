@@ -1,4 +1,4 @@
-import { part, throttled } from "../dom";
+import { part, setText, throttled } from "../dom";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
 import { titleOf } from "../panels/header";
@@ -6,7 +6,7 @@ import { say } from "../words";
 import { hasAddress, isFramed, linkTo, plainAddress, readLink } from "./link";
 import type { Departure, Session } from "./session";
 import { Shelf } from "./shelf";
-import { withoutData, type Opening, type Snapshot } from "./snapshot";
+import { withoutData, type Data, type Opening, type Snapshot } from "./snapshot";
 import { digest, freshId, ofThisTab } from "./storage";
 
 /** What a tab remembers of this page, besides a snapshot for each entry of its history. */
@@ -24,6 +24,10 @@ const entryInHistory = (): string | undefined => (history.state as { entry?: str
 const wasReloaded = (): boolean =>
   performance.getEntriesByType("navigation").some((entry) => (entry as PerformanceNavigationTiming).type === "reload");
 
+/** Those that hold anything. */
+const entriesOf = (data: Data): [string, unknown][] =>
+  Object.entries(data).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value != null));
+
 /** Undo and Redo take the tools' data only from the step by which they enter a scene. */
 const lightened = (steps: Snapshot[]): Snapshot[] =>
   steps.map((step, index) => (step.work.id === steps[index + 1]?.work.id ? withoutData(step) : step));
@@ -35,6 +39,8 @@ export class Keeper {
   /** Names the entry of the browser's history that the session belongs to; null while it is changing. */
   private entry: string | null = null;
   private isKept = true;
+  /** Whether any measurements, kept runs or answers had no room. */
+  private lacksData = false;
   /** What the user has last been given as a file. */
   private saved = "";
   private arrivals = Promise.resolve();
@@ -53,7 +59,7 @@ export class Keeper {
     document.addEventListener("visibilitychange", () => document.hidden && this.keepAll());
     addEventListener("beforeunload", (event) => {
       this.keepAll();
-      if (this.isAtRisk) event.preventDefault();
+      if (this.isAtRisk || this.lacksData) event.preventDefault();
     });
   }
 
@@ -113,7 +119,8 @@ export class Keeper {
     try {
       const link = await readLink(location.hash, this.lab);
       const refusal = link && (await this.session.open(link, say("The link's scene")));
-      if (refusal) notify(refusal.text);
+      const remark = refusal?.text ?? link?.warning;
+      if (remark) notify(remark);
       return !!link && !refusal;
     } catch (error) {
       notify((error as Error).message);
@@ -162,16 +169,27 @@ export class Keeper {
     const key = this.keyFor(this.entry);
     ofThisTab.remove(key); // an old snapshot would be worse than none
     const fits = snapshot.work.run.text.length < longestStored;
-    const isInTab = fits && this.writeInTab(key, snapshot);
+    const kept = fits ? this.writeInTab(key, snapshot) : null;
+    this.lacksData = entriesOf(kept ?? {}).length < entriesOf(snapshot.view.data ?? {}).length;
     ofThisTab.write(this.keyFor("visit"), { digest: this.givenDigest, entry: this.entry } satisfies Visit);
-    this.isKept = fits && this.shelf.keep(snapshot) && isInTab;
+    this.isKept = fits && this.shelf.keep(snapshot) && kept !== null;
   }
 
-  /** If need be the other entries make room, since they can do with their addresses. */
-  private writeInTab(key: string, snapshot: Snapshot): boolean {
-    if (ofThisTab.write(key, snapshot)) return true;
+  /**
+   * If need be the other entries make room, since they can do with their addresses, and then the largest data go.
+   * Gives the data that were kept, or null if nothing was.
+   */
+  private writeInTab(key: string, snapshot: Snapshot): Data | null {
+    const { view } = snapshot;
+    if (ofThisTab.write(key, snapshot)) return view.data ?? {};
     for (const other of ofThisTab.keys(this.keyFor(""))) ofThisTab.remove(other);
-    return ofThisTab.write(key, snapshot) || ofThisTab.write(key, withoutData(snapshot));
+    const sizeOf = (entry: unknown): number => JSON.stringify(entry).length;
+    const entries = entriesOf(view.data ?? {}).sort((a, b) => sizeOf(a) - sizeOf(b));
+    for (let count = entries.length; count >= 0; count--) {
+      const data = Object.fromEntries(entries.slice(0, count));
+      if (ofThisTab.write(key, { ...snapshot, view: { ...view, data } })) return data;
+    }
+    return null;
   }
 
   private keep(): void {
@@ -180,7 +198,15 @@ export class Keeper {
     const { snapshot, text } = this.session;
     this.store(snapshot);
     this.showAddress((text === this.given.text && !location.hash ? null : linkTo(snapshot)) ?? plainAddress());
-    part("unkept").hidden = !this.isAtRisk;
+    part("unkept").hidden = !this.isAtRisk && !this.lacksData;
+    setText(
+      part("unkept"),
+      this.isAtRisk
+        ? say(
+            "This browser cannot keep your changes: its storage is full or turned off, or the scene is too long. Use Save before you leave the page.",
+          )
+        : say("This browser has no room for all your measured data, kept runs or answers. A reload would lose some."),
+    );
   }
 
   /** With as many of the steps as there is room for. They are long, so they are written only on leaving. */

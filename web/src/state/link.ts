@@ -2,6 +2,7 @@ import type { Lab } from "../lab";
 import { say } from "../words";
 import { fromBase64Url, pack, strictText, toBase64Url, unpack } from "./packing";
 import { forOthers, speeds, type Opening, type Snapshot, type View } from "./snapshot";
+import { digest } from "./storage";
 
 // docs/lab.md gives the formats.
 
@@ -44,28 +45,37 @@ export function linkTo({ work: { run, draft }, view }: Snapshot): string | null 
 /** What follows the `#` in a link of format 2, which is short enough for a QR code. */
 export async function shortHash({ work: { run }, view }: Snapshot, lab: Lab): Promise<string> {
   const name = (await lab.ask("gallery", { given: "" })).find(({ text }) => text === run.text)?.name;
-  const parts = new URLSearchParams({ format: "2", ...(name ? { name } : { packed: await pack(run.text) }) });
+  const parts = new URLSearchParams({
+    format: "2",
+    ...(name ? { name, digest: digest(run.text) } : { packed: await pack(run.text) }),
+  });
   if (view.speed !== 1) parts.set("speed", String(view.speed));
   if (view.ghost) parts.set("ghost", "on");
   return `${parts.toString()}&${forOthers(view).picture}`;
 }
 
-async function builtIn(name: string, lab: Lab): Promise<string> {
+/** What a link opens, and what the user must be told about that. */
+export type Linked = Opening & { warning?: string };
+
+/** A printed code outlasts releases, and the scene of its name may have changed since. */
+async function builtIn(name: string, made: string | null, lab: Lab): Promise<Linked> {
   const text = (await lab.ask("gallery", { given: "" })).find((scene) => scene.name === name)?.text;
   if (text === undefined)
     throw new Error(say("This copy of the lab has no scene “{name}”. Choose one under Scenes.", { name }));
-  return text;
+  if (made === null || made === digest(text)) return { text };
+  const warning = say("This link was made with another version of this scene, so its numbers and answers may differ.");
+  return { text, warning };
 }
 
 /** Null if the address holds no scene. Throws an Error that says what is wrong with a broken one. */
-export async function readLink(hash: string, lab: Lab): Promise<Opening | null> {
+export async function readLink(hash: string, lab: Lab): Promise<Linked | null> {
   if (hash.length <= 1) return null;
   const parts = new URLSearchParams(hash.slice(1));
   if (Number(parts.get("format")) > 2) throw new Error(say("This link was made by a newer version of Carom."));
   const speed = speeds.find((factor) => factor === Number(parts.get("speed"))) ?? 1;
   const view: View = { speed, ghost: parts.has("ghost"), picture: parts.toString() };
   const [name, packed] = [parts.get("name"), parts.get("packed")];
-  if (name) return { text: await builtIn(name, lab), view };
+  if (name) return { ...(await builtIn(name, parts.get("digest"), lab)), view };
   try {
     const text = packed ? await unpack(packed) : read(parts, "scene", "bytes");
     const draft = parts.has("draft-bytes") ? { text: read(parts, "draft", "draft-bytes"), base: text } : null;

@@ -24,6 +24,12 @@ export class Memory {
 
   restore(picture: string, data: Data = {}): void {
     const view = new URLSearchParams(picture);
-    for (const part of this.parts) part.restore(view, data);
+    for (const part of this.parts) {
+      try {
+        part.restore(view, data);
+      } catch (error) {
+        reportError(error); // one part's fault must not keep the scene from opening, or the rest from being saved
+      }
+    }
   }
 }
