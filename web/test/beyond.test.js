@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { choose } from "./steps.js";
 import { fromAFile, inBothPlaces } from "./suite.js";
 import { carom, eventually, near, write } from "./support.js";
 
@@ -144,8 +145,7 @@ fromAFile({
       await user.page.locator(`#gallery [data-name="${name}"]`).click();
       await user.sees("h1", new RegExp(/title = "(.*)"/.exec(carom(["scenes", name]))[1]));
     }
-    await user.fullLab();
-    await user.type("load hard-spheres");
+    await choose(user, "hard-spheres");
     const view = user.page.locator("#stage-3d");
     const before = await view.screenshot();
     const { x, y } = await view.boundingBox();

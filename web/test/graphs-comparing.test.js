@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { crash, graph, openGraphed, reads, toss } from "./graphsteps.js";
-import { watchAxes } from "./pictures.js";
+import { watchAxes, watchRings } from "./pictures.js";
 import { enter, has } from "./steps.js";
 import { fromAFile, onAPhone } from "./suite.js";
 import { eventually, near, write } from "./support.js";
@@ -108,7 +108,7 @@ fromAFile({
 
   async "dropped data are drawn, and can be reversed, shifted and lined up in time"(user) {
     await openGraphed(user, toss, 2);
-    const before = await user.picture("#xy-graph canvas");
+    const ringsOn = await watchRings(user);
     // A sensor 6 m up looks down, and its clock is 0.37 s ahead.
     const text = `t (s),Position (m)\n${lines((t) => `${t + 0.47},${6 - 10 * (t + 0.1) + 5 * (t + 0.1) ** 2}`)}`;
     const dataTransfer = await user.page.evaluateHandle((text) => {
@@ -118,7 +118,16 @@ fromAFile({
     }, text);
     await graph(user).dispatchEvent("drop", { dataTransfer });
     await showsData(user, "sensor.csv", /at 7 of 8 points/);
-    assert.notEqual(await user.picture("#xy-graph canvas"), before);
+    await eventually(async () => {
+      const rings = await ringsOn("#xy-graph canvas");
+      assert.equal(rings.length, 8);
+      // The readings are 1 + 5 (t - 0.9)², so the rings lie on that parabola, to the scale of the first two.
+      const fall = (row) => (row / 4 - 0.9) ** 2 - 0.9 ** 2;
+      rings.forEach(({ x, y }, row) => {
+        near((x - rings[0].x) / (rings[1].x - rings[0].x), row, 1e-6);
+        near((y - rings[0].y) / (rings[1].y - rings[0].y), fall(row) / fall(1), 1e-6);
+      });
+    });
     await user.page.getByText("Adjust").click();
     await user.labelled("Reverse the sign").check();
     await enter(user, "Add to each value", "6");

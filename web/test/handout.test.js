@@ -43,12 +43,13 @@ const atAnyWidth = {
     assert.deepEqual(await user.seriousFindings(), []);
     const link = await scan(user);
     assert.equal(link, await user.labelled("Link to this scene").inputValue());
-    assert.ok(link.startsWith(`${site}#format=2&name=two-carts`) && link.length < 200, link);
+    assert.ok(link.startsWith(`${site}#format=2&name=two-carts&digest=`) && link.length < 200, link);
 
     const student = await visit(link.replace(site, await ownCopy(user)));
     await student.sees("h1", /Two carts/);
     await student.sees("[role=tab][aria-selected=true]", /Time Graph/);
     await student.sees("#switch-view", /Full lab/);
+    assert.equal(await student.page.locator("#notice").isVisible(), false);
     await student.leave();
   },
 
@@ -109,6 +110,30 @@ fromAFile({
       await user.sees("#notice", reason);
     }
     assert.deepEqual(await user.type("cart.mass; cart.velocity"), ["3", "2"]);
+
+    await follow("format=2&name=lesson-ramp&digest=1-1");
+    await user.sees("h1", /^Lesson/);
+    await user.sees("#notice", /another version of this scene/);
+  },
+
+  async "data that have no room in storage are owned up to, and the smaller ones are kept"(user) {
+    await user.page.addInitScript(() => {
+      const { setItem } = Storage.prototype;
+      Storage.prototype.setItem = function (key, value) {
+        if (value.length > 200_000) throw new DOMException("full", "QuotaExceededError");
+        setItem.call(this, key, value);
+      };
+    });
+    await user.reload();
+    await user.type("run 0.2");
+    await user.click("Compare");
+    await user.click("Keep this run");
+    await user.page.locator(".kept li").waitFor();
+    const rows = Array.from({ length: 20_000 }, (_, row) => `${row / 1000},${Math.sin(row)}\n`);
+    await user.page.locator("#data-file").setInputFiles(write("long.csv", `time,position\n${rows.join("")}`));
+    await user.sees("#unkept:visible", /no room for all your measured data/);
+    await Promise.all([user.page.waitForEvent("dialog").then((dialog) => dialog.accept()), user.reload()]);
+    await user.page.locator(".kept li").waitFor({ state: "attached" });
   },
 
   async "two frames of one lab in a course page keep their own work, and leave its history alone"(user) {

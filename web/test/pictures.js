@@ -63,6 +63,31 @@ export async function watchTexts(user) {
   return (canvas) => user.page.locator(canvas).evaluate(({ texts }) => texts ?? []);
 }
 
+/** The same for the centres of the circles that are outlined. */
+export async function watchRings(user) {
+  await user.page.evaluate(() => {
+    const pens = CanvasRenderingContext2D.prototype;
+    const { arc, beginPath, stroke, setTransform } = pens;
+    pens.setTransform = function (...matrix) {
+      this.canvas.rings = [];
+      setTransform.apply(this, matrix);
+    };
+    pens.beginPath = function () {
+      this.centres = [];
+      beginPath.call(this);
+    };
+    pens.arc = function (x, y, ...rest) {
+      this.centres?.push({ x, y });
+      arc.call(this, x, y, ...rest);
+    };
+    pens.stroke = function (...path) {
+      this.canvas.rings?.push(...(this.centres?.splice(0) ?? []));
+      stroke.apply(this, path);
+    };
+  });
+  return (canvas) => user.page.locator(canvas).evaluate(({ rings }) => rings ?? []);
+}
+
 /** Gives a function for the numbers on the axes of a graph. */
 export async function watchAxes(user, graph) {
   const textsOn = await watchTexts(user);

@@ -209,6 +209,8 @@ fromAFile({
     await other.click("Measure");
     await other.sees("#ruler-reading", /^5\.0+ at -53\.1°$/);
     assert.equal(await other.page.locator("#instrument-handles button").count(), 3);
+    await other.page.evaluate(() => void (location.hash = "format=2&name=two-carts&measure=r0_0_1e-120_0"));
+    await other.sees("#ruler-reading", /^1×10⁻¹²⁰ m$/);
     await other.leave();
   },
 
@@ -216,15 +218,17 @@ fromAFile({
     await user.open(`dimensions = 2\nworld = {min = [0, 0], max = [10, 10]}\nview.show = ["trails"]
       body = [{position = [1, 5], velocity = [2, 0], diameter = 1, color = "#ff0000"}]`);
     const start = await user.find("#stage", "#ff0000");
-    await user.type("run 4");
     const box = await user.page.locator("#stage").boundingBox();
-    const [red, green] = await user.page
-      .locator("#stage")
-      .evaluate(
-        (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data],
-        [start.x - box.x, start.y - box.y],
-      );
-    assert.ok(red > green + 60);
+    await user.type("run 4");
+    await eventually(async () => {
+      const [red, green] = await user.page
+        .locator("#stage")
+        .evaluate(
+          (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data],
+          [start.x - box.x, start.y - box.y],
+        );
+      assert.ok(red > green + 60);
+    });
   },
 });
 

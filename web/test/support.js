@@ -178,9 +178,28 @@ export class User {
     await this.sees("h1", new RegExp(`^${title}$`));
   }
 
+  /** After a change of layout, a canvas is drawn anew only in the next frame. This waits for that. */
+  drawn = (canvas) =>
+    eventually(async () => {
+      const isSettled = await this.page.locator(canvas).evaluate(async (element) => {
+        const nextBox = () =>
+          new Promise((resolve) =>
+            requestAnimationFrame(() => resolve(JSON.stringify(element.getBoundingClientRect()))),
+          );
+        const fits = (pixels, size) => size === 0 || pixels === Math.round(size * devicePixelRatio);
+        return (
+          (await nextBox()) === (await nextBox()) &&
+          fits(element.width, element.clientWidth) &&
+          fits(element.height, element.clientHeight)
+        );
+      });
+      assert.ok(isSettled, `${canvas} is not yet drawn at its size`);
+    });
+
   /** The box on the page that a colour, of the theme or as #rrggbb, fills within a canvas; or null. */
   async find(canvas, colour) {
     await this.page.locator(canvas).scrollIntoViewIfNeeded();
+    await this.drawn(canvas);
     return this.page.locator(canvas).evaluate((element, name) => {
       const wanted = (getComputedStyle(element).getPropertyValue(name) || name)
         .match(/\w\w/g)
