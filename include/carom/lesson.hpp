@@ -28,6 +28,17 @@ Scene for_student(Scene scene, std::int64_t student);
 /// Whether setting this path would be undone by one of the ranges.
 bool is_ranged(const Scene& scene, std::string_view path);
 
+/// The paths of `view.controls`, or of the sliders that suit a scene which names none.
+std::vector<std::string> slider_paths(const Scene& scene);
+
+struct Given {
+  std::string path;
+  double value = 0;  ///< at the start
+};
+/// What a student is told besides the values of the ranges: gravity, and the sliders that can matter. Throws InputError
+/// if the scene cannot start.
+std::vector<Given> unranged_givens(const Scene& scene);
+
 /// What the engine measures for a question.
 struct Answer {
   double value = 0;
@@ -39,7 +50,8 @@ struct Answer {
 /// throw to give up. Throws InputError if the scene cannot start or never gets to what is asked, or RunError.
 Answer answer_to(const Scene& scene, std::size_t question, const std::function<void()>& meanwhile = {});
 
-/// Lines of an answer key in CSV: the student, their values, each answer with its tolerance, and any error.
+/// Lines of an answer key in CSV: the student, their values, each answer with its tolerance, the other givens, the
+/// questions as that student reads them, and any error.
 struct KeyRow {
   std::string csv;
   bool is_whole = true;

@@ -288,6 +288,8 @@ struct Question {
   double margin = 0;
   bool predict = true;
   std::vector<std::string> hide;
+  std::int64_t occurrence = 1;
+  double measured_from = 0;
 };
 
 /// `[[range]]`: a value that differs from student to student.

@@ -40,6 +40,9 @@ struct BodyState {
   double mass = 0;
   double angle = 0;  ///< in radians anticlockwise, and never wrapped; 0 unless `Layout::has_angles`
   double inertia = 0;
+
+  /// With that of its spin.
+  [[nodiscard]] double kinetic_energy() const;
 };
 
 /// Where things are and what they look like, for drawing.

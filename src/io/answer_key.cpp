@@ -8,6 +8,8 @@
 #include "io/files/csv.hpp"
 #include "lesson/dimension.hpp"
 #include "math/constants.hpp"
+#include "scene/mentions.hpp"
+#include "simulation/check_lesson.hpp"
 
 namespace carom {
 namespace {
@@ -39,6 +41,37 @@ struct Shown {
   }
 };
 
+/// The question, with the value of each path in braces written in.
+std::string text_of(const Question& question, const Simulation& start) {
+  std::string text = question.ask;
+  for (const std::string& path : holes_in(question.ask)) {
+    const std::optional<double> value = lone_number(start.get(path));
+    if (!value) continue;
+    const Shown shown(start.scene(), path, *value);
+    const char* space = shown.unit.empty() || shown.unit == "°" ? "" : " ";
+    text.replace(text.find('{' + path + '}'), path.size() + 2,
+                 fmt::format("{:g}{}{}", *value * shown.factor, space, shown.unit));
+  }
+  return text;
+}
+
+/// What a student is told, by which a key can be checked against a scene. Blank if their scene cannot start.
+std::vector<Value> told_to(const Scene& scene, std::int64_t student) {
+  const std::vector<Given> givens = unranged_givens(scene);
+  std::vector<Value> cells;
+  try {
+    const Simulation start(for_student(scene, student), {.threads = 1});
+    for (const auto& [path, usual] : givens) {
+      const std::optional<double> value = lone_number(start.get(path));
+      cells.push_back(value ? to_figures(*value * Shown(scene, path, usual).factor, 10) : Value());
+    }
+    for (const Question& question : scene.questions) cells.emplace_back(text_of(question, start));
+  } catch (const Error&) {
+    cells.resize(givens.size() + scene.questions.size());  // the answers fail too, and say why
+  }
+  return cells;
+}
+
 }  // namespace
 
 std::string key_header(const Scene& scene) {
@@ -52,6 +85,11 @@ std::string key_header(const Scene& scene) {
     for (const char* word : {"answer", "tolerance"})
       cells.emplace_back(shown.heading(fmt::format("{} {}", word, i + 1)));
   }
+  for (const auto& [path, value] : unranged_givens(scene)) {
+    const Shown shown(scene, path, value);
+    cells.emplace_back(shown.heading(shown.name));
+  }
+  for (std::size_t i = 0; i < scene.questions.size(); ++i) cells.emplace_back(fmt::format("question {}", i + 1));
   cells.emplace_back("error");
   return csv_line(cells);
 }
@@ -73,6 +111,8 @@ KeyRow key_row(const Scene& scene, std::int64_t student) {
       if (failure.empty()) failure = error.what();
     }
   }
+  const std::vector<Value> told = told_to(scene, student);
+  cells.insert(cells.end(), told.begin(), told.end());
   cells.push_back(failure);
   return {csv_line(cells), failure.empty()};
 }

@@ -46,6 +46,43 @@ double scale_of(const Dimension& dimension, const Simulation& simulation) {
   return std::pow(mass, dimension.mass) * std::pow(length, dimension.length) * std::pow(length / speed, dimension.time);
 }
 
+/// A value on its way to a goal, by the gaps that it has been seen to leave.
+struct Approach {
+  struct Sighting {
+    double time = 0;
+    double distance = 0;
+  };
+
+  double noise = 0;
+  double widest = 0;
+  Sighting before_last{};
+  Sighting last{};
+
+  [[nodiscard]] double side() const { return std::copysign(1.0, widest); }
+  [[nodiscard]] bool has_left() const { return std::abs(widest) > noise; }
+  [[nodiscard]] bool is_over_at(double gap) const { return has_left() && gap / widest <= 1e-12; }
+
+  /// Whether it has turned back so near the goal that it may have got there unseen.
+  [[nodiscard]] bool has_turned_nearby(double gap) const {
+    const double fall = before_last.distance - last.distance;
+    const double rise = std::abs(gap) - last.distance;
+    return has_left() && fall > 0 && rise >= 0 && last.distance <= 2 * std::max(fall, rise) + slack();
+  }
+
+  /// It falls short, touches the goal, or crosses it and comes back.
+  [[nodiscard]] int arrivals_in_turn_at(double gap) const {
+    if (std::abs(gap) <= slack()) return 1;
+    return side() * gap > 0 ? 0 : 2;
+  }
+
+  void note(double time, double gap) {
+    if (std::abs(gap) > std::abs(widest)) widest = gap;
+    before_last = std::exchange(last, {time, std::abs(gap)});
+  }
+
+  [[nodiscard]] double slack() const { return std::max(noise, 1e-7 * std::abs(widest)); }
+};
+
 class Examiner {
  public:
   Examiner(const Scene& scene, std::size_t index, std::function<void()> meanwhile)
@@ -56,13 +93,14 @@ class Examiner {
 
   [[nodiscard]] Answer answer() const {
     const double limit = question_.time.value_or(start_.scene().run.duration.value_or(0));
-    Simulation last = question_.when.empty() ? at(start_, limit) : first_reaching(limit);
+    Simulation last = question_.when.empty() ? at(start_, limit) : reaching(limit);
     if (lower_case(question_.when) == "collisions") finish_collision(last, limit);
     const Take take = question_.take;
     Answer answer = take == Take::value || take == Take::change
                         ? Answer{.value = read(last, question_.answer), .time = last.time()}
-                        : extreme(last.time(), take == Take::min ? -1 : 1);
+                        : extreme(question_.answer, take == Take::min ? -1 : 1, start_, telling_moments(last.time()));
     if (take == Take::change || take == Take::rise) answer.value -= read(start_, question_.answer);
+    answer.value -= question_.measured_from;
 
     const double noise = noise_in(question_.answer, last.time());
     if (std::abs(answer.value) <= noise) answer.value = 0;
@@ -128,25 +166,48 @@ class Examiner {
     return moments;
   }
 
-  /// A value that starts at its goal must leave it first. One that only touches it, as at a bounce, has reached it.
-  [[nodiscard]] Simulation first_reaching(double limit) const {
-    const auto gap_in = [&](const Simulation& moment) { return read(moment, question_.when) - question_.reaches; };
-    const double noise = noise_in(question_.when, limit);
-    double widest = 0;
-    const auto has_reached = [&](const Simulation& moment) {
-      return std::abs(widest) > noise && gap_in(moment) / widest <= 1e-12;
-    };
+  [[nodiscard]] double gap_in(const Simulation& moment) const {
+    return read(moment, question_.when) - question_.reaches;
+  }
+
+  /// A value at its goal must leave it before it can get there again. One that only touches it, as at a bounce or at a
+  /// turning point, has reached it.
+  [[nodiscard]] Simulation reaching(double limit) const {
+    Approach approach{.noise = noise_in(question_.when, limit)};
+    const auto has_reached = [&](const Simulation& moment) { return approach.is_over_at(gap_in(moment)); };
+    std::int64_t awaited = question_.occurrence;
     Simulation now = start_;
-    double earlier = 0;
+    Simulation behind = start_;
     for (const double time : telling_moments(limit)) {
       move(now, time);
-      if (has_reached(now)) return bisect(at(start_, earlier), std::move(now), has_reached);
-      if (std::abs(gap_in(now)) > std::abs(widest)) widest = gap_in(now);
-      earlier = time;
+      const double gap = gap_in(now);
+      int arrivals = approach.is_over_at(gap) ? 1 : 0;
+      if (arrivals == awaited) return bisect(at(behind, approach.last.time), std::move(now), has_reached);
+      if (arrivals == 0 && approach.has_turned_nearby(gap)) {
+        move(behind, approach.before_last.time);
+        const Answer nearest = extreme(question_.when, -approach.side(), behind, even_moments(behind.time(), time, 16));
+        arrivals = approach.arrivals_in_turn_at(nearest.value - question_.reaches);
+        if (arrivals >= awaited) return arrival_in_turn(behind, nearest.time, now, arrivals, awaited);
+      }
+      awaited -= arrivals;
+      if (arrivals > 0) approach = {.noise = approach.noise};
+      approach.note(time, gap);
     }
+    const std::string times = question_.occurrence > 1 ? fmt::format(" {} times", question_.occurrence) : "";
     refuse(start_.scene(), table_, "when",
-           fmt::format("{} does not reach {:g} by time {:g}. Give the question more time, or another value.",
-                       excerpt(question_.when), question_.reaches, limit));
+           fmt::format("{} does not reach {:g}{} by time {:g}. Give the question more time, or another value.",
+                       excerpt(question_.when), question_.reaches, times, limit));
+  }
+
+  /// The turning point itself if it is the only arrival, and else the crossing on the way to it or back.
+  [[nodiscard]] Simulation arrival_in_turn(const Simulation& before, double time, const Simulation& after, int arrivals,
+                                           std::int64_t which) const {
+    Simulation turn = at(before, time);
+    if (arrivals == 1) return turn;
+    const Simulation& from = which == 1 ? before : turn;
+    const double first_gap = gap_in(from);
+    return bisect(from, which == 1 ? turn : after,
+                  [&](const Simulation& moment) { return gap_in(moment) / first_gap <= 0; });
   }
 
   /// A soft collision is counted at its first touch, but what is asked about is its outcome.
@@ -174,17 +235,15 @@ class Examiner {
     return after;
   }
 
-  /// The greatest value if `sign` is 1, and the least if it is -1.
-  [[nodiscard]] Answer extreme(double end, double sign) const {
+  /// The greatest value if `sign` is 1, and the least if it is -1. `from` is at the first of the moments.
+  [[nodiscard]] Answer extreme(const std::string& path, double sign, Simulation from, Moments moments) const {
     Answer best{.value = -sign * infinity};
-    Simulation from = start_;
-    Moments moments = telling_moments(end);
     for (int round = 0; round < 8; ++round) {
       Simulation now = from;
       std::vector<double> heights;
       for (const double time : moments) {
         move(now, time);
-        heights.push_back(sign * read(now, question_.answer));
+        heights.push_back(sign * read(now, path));
       }
       const auto top = static_cast<std::size_t>(std::max_element(heights.begin(), heights.end()) - heights.begin());
       if (heights[top] > sign * best.value) best = {.value = sign * heights[top], .time = moments[top]};

@@ -33,7 +33,7 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
       {" angular_impulse ", of_angular_momentum},
       {" force thrust normal_force tension ", {1, 1, -2, "N"}},
       {" torque ", {1, 2, -2, "N·m"}},
-      {" temperature ", of_energy},
+      {" temperature kinetic_energy ", of_energy},
       {" inertia ", {1, 2, 0}},
       {" stiffness tangential_stiffness ", {1, 0, -2, "N/m"}},
       {" drag damping ", {1, 0, -1}},

@@ -39,6 +39,10 @@ void check_question(const Simulation& simulation, std::size_t index) {
     refuse(scene, table, {}, "this [[question]] needs the key time, since [run] has no duration.");
   if (question.when.empty() && question.reaches != 0)
     refuse(scene, table, "reaches", "reaches needs the key when: the path that is to reach it.");
+  if (question.when.empty() && question.occurrence != 1)
+    refuse(scene, table, "occurrence", "occurrence needs the key when: the path whose arrivals it counts.");
+  if (question.measured_from != 0 && (question.take == Take::change || question.take == Take::rise))
+    refuse(scene, table, "measured_from", "a change or a rise is measured from the start. Leave measured_from out.");
 }
 
 }  // namespace

@@ -19,12 +19,24 @@ std::optional<Value> body_value(const BodyState& body, const std::string& key, c
   if (key == "velocity") return Value(body.velocity, dimensions);
   if (key == "momentum") return Value(body.mass * body.velocity, dimensions);
   if (key == "speed") return Value(norm(body.velocity));
+  if (key == "kinetic_energy") return Value(body.kinetic_energy());
   if (key == "spin") return dimensions == 3 ? Value(body.spin, 3) : Value(body.spin.z);
   if (key == "angle") return world.has_angles ? Value(body.angle) : Value();
   if (key == "inertia") return dimensions > 1 ? Value(body.inertia) : Value();
   if (key == "mass") return Value(body.mass);
   if (key == "diameter" || key == "width") return Value(body.diameter);
   if (key == "radius") return Value(body.diameter / 2);
+  return std::nullopt;
+}
+
+/// Energies as a school book divides them, which with `energy.rotational` add up to `energy.total`.
+std::optional<double> part_of_energy(const Simulation& simulation, const Energy& energy, const KeyPath& path) {
+  if (lower_case(path.owner) != "energy") return std::nullopt;
+  const std::string key = lower_case(path.key);
+  const auto in_springs = [&] { return simulation.scene().springs.empty() ? 0 : simulation.spring_energy(); };
+  if (key == "translational") return std::max(energy.kinetic - energy.rotational, 0.0);
+  if (key == "gravitational") return energy.potential - in_springs();
+  if (key == "elastic") return energy.contact + in_springs();
   return std::nullopt;
 }
 
@@ -86,6 +98,10 @@ bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
 
 }  // namespace
 
+double BodyState::kinetic_energy() const {
+  return (mass * squared(velocity) + (spin == Vec{} ? 0 : inertia * squared(spin))) / 2;
+}
+
 Vec position_in(const Value& value, int dimensions) {
   Scene place;
   place.dimensions = dimensions;
@@ -97,11 +113,13 @@ Vec position_in(const Value& value, int dimensions) {
 bool is_result(const Simulation& simulation, std::string_view path) {
   const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
-  if ((key == "speed" || key == "momentum" || key == "inertia" || key == "normal_force") &&
+  if ((key == "speed" || key == "momentum" || key == "inertia" || key == "normal_force" || key == "kinetic_energy") &&
       lower_case(parts.owner) != "view")
     return true;
   if (spring_with_force(simulation.scene(), parts)) return true;
-  const std::vector<SummaryEntry> entries = entries_of(simulation.summary());
+  const Summary summary = simulation.summary();
+  if (part_of_energy(simulation, summary.energy, parts)) return true;
+  const std::vector<SummaryEntry> entries = entries_of(summary);
   return std::any_of(entries.begin(), entries.end(), [&](const SummaryEntry& entry) { return is_entry(entry, parts); });
 }
 
@@ -115,9 +133,10 @@ Value Simulation::get(std::string_view path) const {
       return parts.select(*index < loads.size() ? loads[*index] : 0);
     }
     if (*index >= scene().bodies.size()) {
-      throw InputError(fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
-                                   suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "angle",
-                                                          "mass", "inertia", "diameter", "normal_force"})));
+      throw InputError(
+          fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
+                      suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "angle", "mass",
+                                             "inertia", "diameter", "normal_force", "kinetic_energy"})));
     }
   }
 
@@ -126,6 +145,7 @@ Value Simulation::get(std::string_view path) const {
 
   const Summary& summary = state_->summarise();
   const std::string owner = lower_case(parts.owner);
+  if (const auto part = part_of_energy(*this, summary.energy, parts)) return parts.select(*part);
   if (const auto value = value_in_force(scene(), world, summary, parts)) return parts.select(*value);
   const std::vector<SummaryEntry> entries = entries_of(summary);
   for (const SummaryEntry& entry : entries) {
@@ -145,7 +165,8 @@ Value Simulation::get(std::string_view path) const {
   known.reserve(entries.size());
   for (const SummaryEntry& entry : entries) known.push_back(entry.path());
   for (const Body& named : scene().bodies) {
-    for (const char* key : {".position", ".velocity", ".speed", ".momentum", ".mass", ".normal_force"})
+    for (const char* key :
+         {".position", ".velocity", ".speed", ".momentum", ".mass", ".normal_force", ".kinetic_energy"})
       known.push_back(named.name + key);
   }
   std::vector<std::string> within;

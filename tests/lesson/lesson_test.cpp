@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numbers>
 #include <set>
 
 #include "support/program.hpp"
@@ -68,6 +69,54 @@ TEST(Question, WaitsForAValueThatIsCrossedTouchedOrComeBackTo) {
   EXPECT_NEAR(answer_with(R"(answer = "time", when = "ball.position.y", reaches = 1.1)").value, 0.8, 1e-10);
   EXPECT_THAT(refusal([] { answer_with(R"(answer = "time", when = "ball.position.y", reaches = 5)"); }),
               HasSubstr("does not reach 5 by time 2"));
+}
+
+// It swings between 0.95 and 0.45, at 4 radians in a unit of time.
+Answer answer_for_spring(const std::string& keys, const char* contacts = "run.contacts=hard") {
+  const std::string text = R"(dimensions = 1
+      body = [{name = "cart", width = 0.1, mass = 0.5, position = 0.95}]
+      spring = [{from = 0, to = "cart", stiffness = 8, length = 0.7}]
+      question = [{ask = "?", answer = "time", time = 10, when = "cart.position", )";
+  return answer_to(scene_of(text + keys + "}]", {contacts}), 0);
+}
+
+TEST(Question, FindsAValueThatIsOnlyTouchedAtATurningPoint) {
+  const double period = 2 * std::numbers::pi / 4;
+  EXPECT_NEAR(answer_for_spring("reaches = 0.95").value, period, 1e-5);
+  EXPECT_NEAR(answer_for_spring("reaches = 0.95", "run.contacts=soft").value, period, 1e-2);
+  EXPECT_NEAR(answer_for_spring("reaches = 0.45, occurrence = 3").value, 2.5 * period, 1e-5);
+  EXPECT_THAT(refusal([] { answer_for_spring("reaches = 0.4499"); }), HasSubstr("does not reach"));
+  const std::string top = asking(R"(answer = "time", when = "ball.speed", time = 1.2345)");
+  EXPECT_NEAR(answer_to(scene_of(top, {"ball.velocity.x=0"}), 0).value, 0.4, 1e-8);
+}
+
+TEST(Question, CountsCrossingsHoweverCloseTogether) {
+  EXPECT_NEAR(answer_for_spring("reaches = 0.7, occurrence = 4").value, 3.5 * std::numbers::pi / 4, 1e-7);
+  const double half_span = std::acos(1 - 1e-6 / 0.25) / 4;
+  EXPECT_NEAR(answer_for_spring("reaches = 0.450001").value, std::numbers::pi / 4 - half_span, 1e-5);
+  EXPECT_NEAR(answer_for_spring("reaches = 0.450001, occurrence = 2").value, std::numbers::pi / 4 + half_span, 1e-5);
+  EXPECT_THAT(refusal([] { answer_for_spring("reaches = 0.7, occurrence = 20"); }), HasSubstr("20 times"));
+  EXPECT_THAT(refusal_of(asking(R"(answer = "time", occurrence = 2)")), HasSubstr("needs the key when"));
+}
+
+TEST(Question, IsMeasuredFromWhereItSays) {
+  const Answer range =
+      answer_with(R"(answer = "ball.position.x", when = "collisions", reaches = 1, measured_from = 1)");
+  EXPECT_NEAR(range.value, 2, 1e-9);
+  EXPECT_NEAR(range.within, 0.04, 1e-9);
+  EXPECT_THAT(refusal_of(asking(R"(answer = "time", take = "change", measured_from = 1)")),
+              HasSubstr("from the start"));
+}
+
+TEST(Energy, IsDividedAsInASchoolBook) {
+  const Simulation start(scene_of(R"(dimensions = 2
+      world.gravity = [0, -10]
+      body = [{name = "disc", position = [0, 3], velocity = [3, 4], spin = 4, radius = 0.5, mass = 2}]
+      spring = [{from = [0, 5], to = "disc", stiffness = 8, length = 1}])"));
+  EXPECT_NEAR(number(start, "energy.gravitational"), 60, 1e-12);
+  EXPECT_NEAR(number(start, "energy.elastic"), 4, 1e-12);
+  EXPECT_NEAR(number(start, "energy.translational"), 25, 1e-12);
+  EXPECT_NEAR(number(start, "disc.kinetic_energy"), 25 + 8 * number(start, "disc.inertia"), 1e-12);
 }
 
 TEST(Question, AboutACollisionIsAboutItsOutcomeUnderBothModels) {
@@ -167,9 +216,9 @@ TEST(AnswersCommand, WritesTheKeyThatRunAgreesWith) {
   EXPECT_EQ(outcome.status, 0);
   const auto rows = read_csv(folder.write("key.csv", outcome.out));
   ASSERT_EQ(rows.size(), 5);
-  EXPECT_THAT(rows[0],
-              ElementsAre("student", "cart.mass (kg)", "cart.velocity (m/s)", "bumper.stiffness (N/m)",
-                          "answer 1 (kg·m/s)", "tolerance 1 (kg·m/s)", "answer 2 (N)", "tolerance 2 (N)", "error"));
+  EXPECT_THAT(rows[0], ElementsAre("student", "cart.mass (kg)", "cart.velocity (m/s)", "bumper.stiffness (N/m)",
+                                   "answer 1 (kg·m/s)", "tolerance 1 (kg·m/s)", "answer 2 (N)", "tolerance 2 (N)",
+                                   "question 1", "question 2", "error"));
   const auto cell = [&](std::size_t column) { return std::stod(rows[4][column]); };
   EXPECT_NEAR(cell(6), cell(2) * std::sqrt(cell(1) * cell(3)), 1e-5);
 
@@ -186,8 +235,21 @@ TEST(AnswersCommand, GivesAnglesInDegreesAndGravityAsAStrength) {
       range = [{path = "world.gravity.y", min = -9.5, max = -9.5, step = 1}]
       question = [{ask = "?", answer = "ball.angle", time = 0.9}])");
   EXPECT_THAT(read_csv(folder.write("key.csv", shell(folder, "carom answers s.toml --students 1").out)),
-              ElementsAre(ElementsAre("student", "gravity", "answer 1 (°)", "tolerance 1 (°)", "error"),
+              ElementsAre(ElementsAre("student", "gravity", "answer 1 (°)", "tolerance 1 (°)", "ball.mass",
+                                      "question 1", "error"),
                           testing::IsSupersetOf({"9.5", "57.2958"})));
+}
+
+TEST(AnswersCommand, RecordsTheGivensThatMatterAndTheQuestions) {
+  Folder folder;
+  folder.write("s.toml", R"(dimensions = 2
+      world.gravity = [0, -9.5]
+      body = [{name = "ball", position = [0, 0], radius = 1, mass = 3}]
+      question = [{ask = "Of {ball.mass}?", answer = "ball.speed", time = 2}])");
+  EXPECT_THAT(
+      read_csv(folder.write("key.csv", shell(folder, "carom answers s.toml --students 1").out)),
+      ElementsAre(ElementsAre("student", "answer 1", "tolerance 1", "ball.mass", "gravity", "question 1", "error"),
+                  testing::IsSupersetOf({"19", "3", "9.5", "Of 3?"})));
 }
 
 TEST(AnswersCommand, SaysWhatIsMissingOrWouldBeLost) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "carom/lesson.hpp"
 #include "drawing/scenery.hpp"
 #include "sampler.hpp"
 #include "simulation/check_lesson.hpp"
@@ -13,32 +14,6 @@ namespace {
 constexpr std::size_t most_named = 40;
 
 /// The sliders of a scene that does not choose its own.
-std::vector<std::string> usual_controls(const Scene& scene) {
-  std::vector<std::string> paths;
-  for (std::size_t i = 0; i < scene.bodies.size() && i < 5; ++i) {
-    if (!scene.bodies[i].fixed) paths.push_back(scene.bodies[i].name + ".mass");
-  }
-  for (std::size_t i = 0; i < scene.springs.size() && i < 3; ++i) {
-    const Spring& spring = scene.springs[i];
-    paths.push_back(spring.name + ".stiffness");
-    paths.push_back(spring.name + ".length");
-    if (scene.springs.size() == 1) paths.push_back(spring.name + ".damping");
-  }
-  for (std::size_t i = 0; i < scene.joints.size() && i < 3; ++i) {
-    const Joint& joint = scene.joints[i];
-    if (joint.kind == JointKind::rod || joint.kind == JointKind::rope) paths.push_back(joint.name + ".length");
-  }
-  paths.emplace_back("world.drag");
-  if (scene.dimensions > 1) paths.emplace_back(scene.dimensions == 2 ? "world.gravity.y" : "world.gravity.z");
-  if (scene.world.attraction > 0) paths.emplace_back("world.attraction");
-  paths.emplace_back("contact.restitution");
-  if (scene.dimensions > 1) paths.emplace_back("contact.friction");
-  for (std::size_t i = 0; i < scene.pairs.size() && i < 3; ++i) {
-    if (scene.pairs[i].friction) paths.push_back("pair" + std::to_string(i + 1) + ".friction");
-  }
-  return paths;
-}
-
 /// Nothing for a value that Carom chooses, or that is of a body with no table.
 std::optional<double> written_in(const Scene& scene, const std::string& path) {
   try {
@@ -134,7 +109,7 @@ Json summary_of(const Simulation& simulation) {
 Json controls_of(const Simulation& simulation, const Scene& planned) {
   const Scene& scene = simulation.scene();
   Json controls = Json::array();
-  for (const std::string& path : scene.view.controls.empty() ? usual_controls(scene) : scene.view.controls) {
+  for (const std::string& path : slider_paths(scene)) {
     const std::optional<double> value = lone_number(simulation.get(path));
     if (value)
       controls.push_back({{"path", path}, {"value", *value}, {"start", written_in(planned, path).value_or(*value)}});

@@ -80,6 +80,7 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     if (has_angles_) add(owner, "angle", -1, simulation.is_present(i) ? body.angle : blank);
     add_axial(owner, "spin", body.spin);
     if (i < loads.size()) add(owner, "normal_force", -1, simulation.is_present(i) ? loads[i] : blank);
+    add(owner, "kinetic_energy", -1, body.kinetic_energy());
   }
   for (std::size_t i = 0; i < std::min(summary.joints.size(), most_bodies); ++i) {
     const JointLoad& joint = summary.joints[i];
@@ -102,6 +103,8 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     add("energy.", key, -1, amount);
   }
   if (summary.dimensions > 1) add("energy.", "rotational", -1, energy.rotational);
+  for (const char* key : {"translational", "gravitational", "elastic"})
+    add("energy.", key, -1, *simulation.get(std::string("energy.") + key).number());
   add_vector("momentum.", "total", summary.momentum.total);
   add_vector("momentum.", "external", summary.momentum.external);
   const Momentum angular = summary.angular_momentum.value_or(Momentum{nowhere, nowhere, nowhere});

@@ -59,8 +59,14 @@ Scene scene_asked_for(const Console& console, const Json& request) {
   return request.contains("student") ? for_student(std::move(scene), request.at("student")) : scene;
 }
 
-Json givens_of(const Console& console, const Json& paths) {
-  const Simulation start(console.planned(), {.threads = 1});
+Json given_paths_of(const Scene& scene) {
+  Json paths = Json::array();
+  for (const Given& given : unranged_givens(scene)) paths.push_back(given.path);
+  return paths;
+}
+
+Json givens_of(const Scene& scene, const Json& paths) {
+  const Simulation start(scene, {.threads = 1});
   Json givens = Json::object();
   for (const std::string path : paths) {
     try {
@@ -108,7 +114,8 @@ Json lesson_of(const Scene& scene) {
 
 std::optional<Json> look_up_lesson(const Console& console, const Json& request) {
   const std::string op = request.at("op");
-  if (op == "givens") return givens_of(console, request.at("paths"));
+  if (op == "givens") return givens_of(scene_asked_for(console, request), request.at("paths"));
+  if (op == "unrangedGivens") return given_paths_of(console.planned());
   if (op == "studentValues") return Json(values_for(console.planned(), request.at("student")));
   if (op == "answers") return answers_of(scene_asked_for(console, request));
   return std::nullopt;
