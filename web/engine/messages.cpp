@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t most_named = 40;
 
-/// The sliders of a scene that does not choose its own.
 /// Nothing for a value that Carom chooses, or that is of a body with no table.
 std::optional<double> written_in(const Scene& scene, const std::string& path) {
   try {
