@@ -40,6 +40,25 @@ std::string spelling_of(std::string path, int dimensions) {
   return path;
 }
 
+/// A lone cart is run for as long as the questions last, if that is quick, since its track has ends.
+bool may_touch(Simulation simulation) {
+  const Scene& scene = simulation.scene();
+  if (simulation.body_count() > 1) return true;
+  if (simulation.summary().walls.empty()) return false;
+  if (scene.dimensions > 1) return true;
+  double end = 0;
+  for (const Question& question : scene.questions)
+    end = std::max(end, question.time.value_or(scene.run.duration.value_or(0)));
+  try {
+    for (int slice = 0; slice < 16 && simulation.summary().collisions == 0; ++slice) {
+      if (simulation.advance_toward(end)) return simulation.summary().collisions > 0;
+    }
+  } catch (const RunError&) {
+    return true;  // the answers fail too, and say why
+  }
+  return true;
+}
+
 /// Nobody needs telling of a force that is not there, nor how a body would bounce that has nothing to hit.
 bool matters(const Given& given, bool can_touch) {
   const KeyPath path(given.path);
@@ -56,7 +75,7 @@ std::vector<std::string> slider_paths(const Scene& scene) {
 
 std::vector<Given> unranged_givens(const Scene& scene) {
   const Simulation start(scene, {.threads = 1});
-  const bool can_touch = start.body_count() > 1 || !start.summary().walls.empty();
+  const bool can_touch = may_touch(start);
   std::vector<std::string> paths = slider_paths(scene);
   for (int axis = 0; axis < scene.dimensions; ++axis) paths.push_back(std::string("world.gravity.") + "xyz"[axis]);
 
