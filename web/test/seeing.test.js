@@ -53,12 +53,13 @@ const onBoth = {
     await showsRows(user, "#diagram tr", [
       ["Weight", "20 N", "-90°"],
       ["Normal force", "16 N", "53.1°"],
-      ["Friction", "4 N", "143.1°"],
+      ["Friction force", "4 N", "143.1°"],
       ["Net force", "8 N", "-36.9°"],
       ["a = F/m", "4 m/s²", "-36.9°"],
     ]);
     const texts = (await textsOn("#stage")).map(({ text }) => text);
-    for (const text of ["Weight 20 N", "Normal force 16 N", "Friction 4 N"]) assert.ok(texts.includes(text), text);
+    for (const text of ["Weight 20 N", "Normal force 16 N", "Friction force 4 N"])
+      assert.ok(texts.includes(text), text);
 
     // It has slid 2 m, and so dropped by 1.2 m.
     const energies = { kinetic: 16, potential: 88, thermal: 8, total: 112 };

@@ -62,9 +62,9 @@ const scenarios = {
   async "a German browser gets German words and decimal commas, in and out"(_, visit) {
     const user = await visit(exported(write("carts.toml", carts)).url, { locale: "de-DE" });
     assert.equal(await user.page.locator("html").getAttribute("lang"), "de");
-    await has(user.labelled("Masse von Wagen A, Wert"), "0,5");
-    await enter(user, "Masse von Wagen A, Wert", "0,25 kg");
-    await valueText(user.labelled("Masse von Wagen A"), "0,25 kg");
+    await has(user.labelled("Masse (Wagen A), Wert"), "0,5");
+    await enter(user, "Masse (Wagen A), Wert", "0,25 kg");
+    await valueText(user.labelled("Masse (Wagen A)"), "0,25 kg");
     await user.type("run 1");
     assert.ok(await user.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 

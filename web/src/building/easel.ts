@@ -244,7 +244,7 @@ export class Easel implements Layer {
     } else if (stride) {
       bench.changeChosen((design, thing) => nudged(design, thing, stride, grid));
     } else if (key === "Delete" || key === "Backspace") {
-      bench.changeChosen((_, { name }) => [{ remove: name }]);
+      void bench.removeChosen();
     } else if (key.toLowerCase() === "r") {
       bench.changeChosen((design, thing) => turnedBy(design, thing, (shiftKey ? -5 : 5) * degree));
     } else {

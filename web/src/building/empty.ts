@@ -17,7 +17,7 @@ ${tables}
 
 [view]
 class = true
-controls = ${JSON.stringify(controls).replaceAll(",", ", ")}
+${dimensions === 2 ? 'show = ["trails"]\n' : ""}controls = ${JSON.stringify(controls).replaceAll(",", ", ")}
 `;
   return { title, about, text };
 }

@@ -1,6 +1,7 @@
 import { gesture } from "../gesture";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
+import { called, say } from "../words";
 import { thingCalled, type Change, type Design, type Thing } from "./design";
 import type { Plan } from "./making";
 import { plainly, Refused } from "./refusals";
@@ -65,6 +66,27 @@ export class Workbench {
   /** The same, for the thing that is chosen by then. */
   changeChosen(planner: (design: Design, thing: Thing) => Plan | Change[]): void {
     void this.change((design) => (this.chosen ? planner(design, this.chosen) : []));
+  }
+
+  /** Says what else has gone with it. */
+  async removeChosen(): Promise<void> {
+    let before: string[] = [];
+    let questions = 0;
+    const links = (): string[] =>
+      [...(this.design?.spring ?? []), ...(this.design?.joint ?? [])].map(({ name }) => name);
+    const asked = (): number => this.lab.state?.setting.questions.length ?? 0;
+    const isDone = await this.change(() => {
+      const { chosen } = this;
+      if (!chosen) return [];
+      [before, questions] = [links().filter((name) => name !== chosen.name), asked()];
+      return [{ remove: chosen.name }];
+    });
+    if (!isDone || !this.design) return;
+    const left = links();
+    const gone = before.filter((name) => !left.includes(name)).map(called);
+    if (asked() < questions) gone.push(say("questions ({count})", { count: questions - asked() }));
+    if (gone.length > 0)
+      notify(say("Deleted with it: {things}. Undo brings everything back.", { things: gone.join(", ") }));
   }
 
   drag(): Drag {

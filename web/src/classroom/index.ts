@@ -1,4 +1,4 @@
-import { input, part } from "../dom";
+import { element, input, part } from "../dom";
 import type { Page } from "../page";
 import { say } from "../words";
 import "./classroom.css";
@@ -24,6 +24,8 @@ function rememberView(page: Page): void {
 function foldSwitches(page: Page): void {
   const tool = page.tools.add("show", say("Show"));
   const switches = part("shown");
+  const reason = say("Forces, values, energy bars and tables appear once the questions are answered.");
+  tool.panel.append(element("p", { id: "why-veiled", class: "quiet" }, reason));
   const place = (): void => {
     (page.isClassView ? tool.panel : part("settings")).append(switches);
     part(page.isClassView ? "show-sim-label" : "colouring").after(part("legend"));

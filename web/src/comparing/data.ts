@@ -5,6 +5,7 @@ import type { Page } from "../page";
 import { decode } from "../panels/files";
 import { recordingOf } from "../recording";
 import { Entry } from "../views/entry";
+import { fieldsOf } from "../views/untrusted";
 import { say } from "../words";
 import { bringIntoView, graphsOf, showAGraph } from "./graphs";
 import { Measurements, readDataFile } from "./measurements";
@@ -15,6 +16,13 @@ import { readTable } from "./table";
 
 const mostBytes = 4e6;
 const mostCells = 100_000;
+const mostReplaced = 5;
+
+/** Null for what is damaged. */
+function measurementsOf(file: unknown, pairing: unknown): Measurements | null {
+  const read = readDataFile(file);
+  return read && new Measurements(read, readPairing(pairing, read.columns));
+}
 
 /** Measured data: opening them, pairing their columns with the run's, and their misfit. */
 export class DataPanel {
@@ -29,6 +37,7 @@ export class DataPanel {
   });
   private readonly opener = button(say("Open data"), () => this.picker.click());
   private readonly remover = button(say("Remove data"), () => this.close(), { hidden: "" });
+  private readonly restorer = button("", () => this.goBack(), { id: "earlier-data", hidden: "" });
   private readonly caption = element("p", { class: "quiet" });
   private readonly pairList = element("div", { class: "comparing" });
   private readonly offset = new Entry(say("Time offset"), (offset) => this.change({ offset }));
@@ -51,19 +60,26 @@ export class DataPanel {
     element("h2", {}, say("Measured data")),
     element("div", { class: "bar" }, this.opener, this.remover, this.picker),
     this.caption,
+    this.restorer,
     this.controls,
   );
 
   private rows: PairRow[] = [];
+  /** Those that others have taken the place of, the latest first. */
+  private replaced: Measurements[] = [];
+  private readonly storeReplaced: (value: unknown) => void;
   private readonly storeFile: (value: unknown) => void;
   private readonly storePairing: (value: unknown) => void;
 
   constructor(private readonly page: Page) {
+    this.storeReplaced = page.keepData("own-replaced", (value) => {
+      const stored = Array.isArray(value) ? value.slice(0, mostReplaced).map(fieldsOf) : [];
+      this.replaced = stored.flatMap(({ file, pairing }) => measurementsOf(file, pairing) ?? []);
+    });
     let storedFile: unknown;
     this.storeFile = page.keepData("measured", (value) => (storedFile = value));
     this.storePairing = page.keepData("pairing", (value) => {
-      const file = readDataFile(storedFile);
-      this.measurements = file && new Measurements(file, readPairing(value, file.columns));
+      this.measurements = measurementsOf(storedFile, value);
       this.rebuild();
     });
     this.picker.onchange = async () => {
@@ -90,6 +106,7 @@ export class DataPanel {
       const { columns, skippedLines } = readTable(decode(new Uint8Array(await source.arrayBuffer())));
       if (columns.reduce((sum, { values }) => sum + values.length, 0) > mostCells) return refuse(tooMany);
       const pairs = firstPairs(columns, showAGraph(this.page).choosers.paths, this.paths);
+      if (this.measurements) this.setAside([this.measurements, ...this.replaced]);
       this.measurements = new Measurements({ name: source.name, columns }, { pairs, offset: 0 });
       this.storeFile(this.measurements.file);
       this.changePairs(pairs, pairs[0]);
@@ -114,6 +131,23 @@ export class DataPanel {
 
   private get pairs(): Pair[] {
     return this.measurements?.pairing.pairs ?? [];
+  }
+
+  private setAside(all: Measurements[]): void {
+    this.replaced = all.slice(0, mostReplaced);
+    this.storeReplaced(this.replaced.map(({ file, pairing }) => ({ file, pairing })));
+  }
+
+  /** The present data go to the end of the line, so the button leads round them all. */
+  private goBack(): void {
+    const [earlier, ...rest] = this.replaced;
+    if (!earlier) return;
+    this.setAside(this.measurements ? [...rest, this.measurements] : rest);
+    this.measurements = earlier;
+    this.storeFile(earlier.file);
+    this.changePairs(this.pairs, this.pairs[0]);
+    this.rebuild();
+    if (this.restorer.hidden) this.opener.focus();
   }
 
   private close(): void {
@@ -183,6 +217,8 @@ export class DataPanel {
     });
     this.pairList.replaceChildren(...this.rows.map((row) => row.element));
     this.controls.hidden = this.remover.hidden = !file;
+    this.restorer.hidden = this.replaced.length === 0;
+    setText(this.restorer, say("Back to {name}", { name: this.replaced[0]?.file.name ?? "" }));
     this.adder.disabled = this.rows.length >= mostPairs;
     setText(
       this.caption,

@@ -77,7 +77,10 @@ export class Gallery {
   private card(scene: Opening, title: string, about: string): HTMLElement {
     const choose = (): void => {
       this.dialog.close();
-      void this.page.session.open(scene, "scene").then((refusal) => refusal && notify(refusal.text));
+      const { session } = this.page;
+      void session
+        .open(scene, "scene", session.dataLeftWith(scene.text))
+        .then((refusal) => refusal && notify(refusal.text));
     };
     const card = button("", choose, { class: "scene" });
     card.append(this.thumbnails.of(scene.text), element("b", {}, titleOf(title)), element("span", {}, about));

@@ -51,7 +51,12 @@ export class BeforeAndAfter {
       this.choice = this.menu.value;
       this.refreshSoon();
     };
+    addEventListener("resize", () => {
+      this.tables.classList.remove("crowded");
+      this.refreshSoon();
+    });
     lab.listen((_, news) => {
+      if (news.scene) this.tables.classList.remove("crowded");
       if (news.start) this.choice = null;
       this.refreshSoon();
     });
@@ -81,6 +86,8 @@ export class BeforeAndAfter {
     // Replacing them would end a selection that is about to be copied.
     if (tables.map((table) => table.textContent).join("") !== this.tables.textContent)
       this.tables.replaceChildren(...tables);
+    // Once they have wrapped they stay so, or the page would jump as the numbers change.
+    if (this.tables.scrollWidth > this.tables.clientWidth + 1) this.tables.classList.add("crowded");
     setText(this.remarks, remarksOn(parties, state, collision).join(" "));
   }
 }

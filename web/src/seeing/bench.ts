@@ -12,7 +12,7 @@ import type { Labels } from "../views/plane/labels";
 import type { Aim, Layer, Sight } from "../views/plane/layer";
 import type { Stage } from "../views/plane/stage";
 import { say } from "../words";
-import { drawGate, drawProtractor, drawRuler, placesOf, stepIn } from "./dials";
+import { drawGate, drawProtractor, drawRuler, placesOf, stepOf } from "./dials";
 import { instrumentAt, rounded, snapped, type Instrument, type InstrumentKind } from "./instruments";
 
 /** One point of an instrument, or with no `point` the whole of it. */
@@ -47,6 +47,17 @@ function turningPointsIn({ history, setting, frame }: State): Vec[] {
   });
 }
 
+/** The highest point that each of the first bodies has reached. */
+function summitsIn({ history, frame }: State): Vec[] {
+  const rows = history.rowsUntil(frame.summary.time);
+  return history.columns.flatMap((path, y): Vec[] => {
+    if (!path.endsWith(".position.y")) return [];
+    let top = 0;
+    for (let row = 1; row < rows; row++) if (history.at(row, y) > history.at(top, y)) top = row;
+    return [[history.at(top, y - 1), history.at(top, y), 0]];
+  });
+}
+
 /** What the end of an instrument snaps to: bodies' centres and corners, the corners of walls and of paths, and pivots. */
 function marksIn({ state, camera }: Sight): Vec[] {
   const { bodies, walls, joints, setting } = state;
@@ -64,7 +75,7 @@ function marksIn({ state, camera }: Sight): Vec[] {
     const curve = setting.curves.find(({ name }) => name === wall.shape.name);
     return camera.onTrack ? [wall.point] : (curve?.points ?? wall.shape.corners).map((corner) => wall.place(corner));
   });
-  return [...ofBodies, ...ofWalls, ...joints.pins, ...turningPointsIn(state)];
+  return [...ofBodies, ...ofWalls, ...joints.pins, ...turningPointsIn(state), ...summitsIn(state)];
 }
 
 /** The instruments on the picture. A pointer drags them, and each handle has an unseen button for the keyboard. */
@@ -147,7 +158,8 @@ export class Bench implements Layer {
       moveTo: (at) => {
         const camera = this.stage.camera ?? aim.camera;
         const [x, y] = add(camera.positionAt(at), offset);
-        const target = snapped([x, camera.onTrack ? 0 : y, 0], marks, 7 / camera.scale, stepIn(camera));
+        const reach = Math.max(7, aim.leeway) / camera.scale;
+        const target = snapped([x, camera.onTrack ? 0 : y, 0], marks, reach, stepOf(instrument, camera));
         this.move(handle, camera.onTrack ? [target[0], y, 0] : target, camera);
       },
       letGo: () => undefined,
@@ -234,7 +246,8 @@ export class Bench implements Layer {
     if (!camera || isShortcut(event)) return;
     if (way) {
       const from = handle.instrument.points[handle.point ?? 0] ?? zero;
-      const target = rounded(add(from, scale(stepIn(camera) * (event.shiftKey ? 10 : 1), [...way, 0])), stepIn(camera));
+      const step = stepOf(handle.instrument, camera);
+      const target = rounded(add(from, scale(step * (event.shiftKey ? 10 : 1), [...way, 0])), step);
       this.move(handle, way[0] === 0 ? [from[0], target[1], 0] : [target[0], from[1], 0], camera);
     } else if (event.key === "Delete" || event.key === "Backspace") {
       this.stage.canvas.focus();

@@ -13,8 +13,9 @@ import { directionOf } from "./wording";
 
 const origin: Point = [0, 0];
 
-/** The round step in which they move: a few pixels. */
-export const stepIn = (camera: Camera): number => roundUp(2.5 / camera.scale);
+/** The round step in which one moves: about a pixel for a ruler, and a few for the others. */
+export const stepOf = ({ kind }: Instrument, camera: Camera): number =>
+  roundUp((kind === "ruler" ? 0.5 : 2.5) / camera.scale);
 
 /** Where each point is on the canvas. On a track a gate stands on the floor, and a ruler stays in sight. */
 export function placesOf({ kind, points }: Instrument, camera: Camera): Point[] {
@@ -25,17 +26,29 @@ export function placesOf({ kind, points }: Instrument, camera: Camera): Point[] 
   return places.map(([x, y]) => [x, Math.min(Math.max(y, camera.em), camera.height - 1.2 * camera.em)]);
 }
 
-/** A ruler's length, to a tenth of its step, and in the plane its direction; or a protractor's angle. */
+/** With the figures that a ruler's step gives it, and no more. */
+function measured(size: number, step: number): string {
+  const places = Math.ceil(-Math.log10(step) - 1e-9);
+  if (places >= 0 && places <= 6 && size >= step)
+    return `${marked(size.toFixed(places))} ${unitOf("length")}`.trimEnd();
+  return quantity(size, "length", Math.min(Math.max(Math.floor(Math.log10(size)) + 1 + places, 1), 6));
+}
+
+/** A ruler's length, and in the plane its direction; or a protractor's angle. */
 export function readingOf(instrument: Instrument, camera: Camera): string {
   if (instrument.kind === "protractor") return degrees(Math.abs(angleOf(instrument)));
   const span = spanOf(instrument);
-  const decimals = Math.ceil(-Math.log10(stepIn(camera)) - 1e-9) + (camera.onTrack ? 0 : 1);
-  const places = Math.max(decimals, 3 - Math.ceil(Math.log10(length(span) || 1)));
-  const size =
-    decimals >= 0 && places <= 6
-      ? `${marked(length(span).toFixed(places))} ${unitOf("length")}`.trimEnd()
-      : quantity(length(span), "length", 4);
+  const size = measured(length(span), stepOf(instrument, camera));
   return camera.onTrack || length(span) === 0 ? size : say("{size} at {angle}", { size, angle: directionOf(span) });
+}
+
+/** A ruler's Δx and Δy, from its first end to its second. */
+export function componentsOf(ruler: Instrument, camera: Camera): string[] {
+  const step = stepOf(ruler, camera);
+  const [x, y] = spanOf(ruler).map((along) =>
+    Math.abs(along) < step / 2 ? quantity(0, "length") : (along < 0 ? "-" : "") + measured(Math.abs(along), step),
+  );
+  return [`Δx = ${x}`, `Δy = ${y}`];
 }
 
 function drawKnob(pen: Pen, camera: Camera, at: Point, colour: string): void {
@@ -80,7 +93,13 @@ export function drawRuler(pen: Pen, camera: Camera, labels: Labels, ruler: Instr
   const way: Point = [-Math.sin(turn), Math.cos(turn)];
   const middle: Point = [(from[0] + to[0] + wide * way[0]) / 2, (from[1] + to[1] + wide * way[1]) / 2];
   labels.avoidLine(from, to);
-  labels.putBeside([readingOf(ruler, camera)], middle, way, wide / 2 + 2);
+  const slants = Math.abs(to[0] - from[0]) > 0.5 && Math.abs(to[1] - from[1]) > 0.5;
+  labels.putBeside(
+    [readingOf(ruler, camera), ...(slants ? componentsOf(ruler, camera) : [])],
+    middle,
+    way,
+    wide / 2 + 2,
+  );
 }
 
 export function drawProtractor(pen: Pen, camera: Camera, labels: Labels, protractor: Instrument): void {

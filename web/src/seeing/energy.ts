@@ -8,17 +8,14 @@ import { cleaned } from "./wording";
 /** Each kind's name and colour. The first five add up to the total, which only work from outside can change. */
 const kinds = {
   kinetic: [say("Kinetic"), "var(--colour2)"],
-  rotational: [say("Rotational"), "var(--colour0)"],
-  potential: [say("Potential"), "var(--colour3)"],
+  rotational: [say("Rotation"), "var(--colour0)"],
+  potential: [say("Gravitational"), "var(--colour3)"],
   elastic: [say("Elastic"), "var(--colour5)"],
   thermal: [say("Thermal"), "var(--colour4)"],
   total: [say("Total"), "var(--wall)"],
   work: [say("Work from outside"), "var(--colour1)"],
 } as const;
 type Kind = keyof typeof kinds;
-
-/** An empty bar keeps this share of the height, to show its colour. */
-const stub = 0.012;
 
 function amountsIn({ frame }: State): Record<Kind, number> {
   const { kinetic, rotational, potential, contact, total, dissipated, work } = frame.summary.energy;
@@ -77,13 +74,14 @@ export class EnergyBars {
       amounts[kind] = cleaned(amounts[kind], span);
       if (amounts[kind] !== 0) this.met.add(kind);
       bar.hidden = !this.met.has(kind);
-      const share = amounts[kind] / (span || 1);
-      bar.style.setProperty("--share", String(Math.abs(share) < stub ? stub : share));
+      bar.style.setProperty("--share", String(amounts[kind] / (span || 1)));
     }
     const shown = [...this.bars.keys()].filter((kind) => this.met.has(kind));
     this.legend.show(
       shown.map((key) => {
-        const [name, colour] = kinds[key];
+        const [usualName, colour] = kinds[key];
+        // "Kinetic" would include the rotation.
+        const name = key === "kinetic" && this.met.has("rotational") ? say("Translation") : usualName;
         return { key, name, colour, values: [quantity(amounts[key], "energy")], isSum: key === "total" };
       }),
     );

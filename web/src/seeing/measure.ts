@@ -5,7 +5,7 @@ import type { Tool } from "../classroom/toolbox";
 import type { Camera } from "../views/plane/camera";
 import { say } from "../words";
 import { Bench } from "./bench";
-import { readingOf } from "./dials";
+import { componentsOf, readingOf } from "./dials";
 import { gatesOf, mostGates, read, written, type Instrument } from "./instruments";
 import { Timings } from "./timings";
 
@@ -18,6 +18,7 @@ export class Measure {
   private readonly noteChange: () => void;
   private readonly timings = new Timings();
   private readonly singles = [this.rowFor("ruler", say("Ruler")), this.rowFor("protractor", say("Protractor"))];
+  private readonly components = element("p", { id: "ruler-components", class: "quiet" });
   private readonly addGate = button(say("Add a photogate"), () => this.add("gate"));
   private readonly removeGate = button(say("Remove the last"), () => this.removeLast("gate"));
 
@@ -36,7 +37,7 @@ export class Measure {
     });
     const hint = say("Drag them in the picture, or Tab to them and use the arrow keys.");
     this.tool.panel.append(
-      ...this.singles.map(({ row }) => row),
+      ...this.singles.flatMap(({ kind, row }) => (kind === "ruler" ? [row, this.components] : [row])),
       element("div", { class: "bar" }, this.addGate, this.removeGate),
       element("p", { id: "instrument-hint", class: "quiet" }, hint),
       this.timings.section,
@@ -133,6 +134,9 @@ export class Measure {
       box.checked = !!instrument;
       setText(reading, instrument && camera ? readingOf(instrument, camera) : "");
     }
+    const [ruler] = this.bench.ofKind("ruler");
+    this.components.hidden = !ruler || state.setting.dimensions === 1;
+    if (ruler && camera) setText(this.components, componentsOf(ruler, camera).join("\u2003"));
     const gates = this.bench.ofKind("gate").length;
     this.addGate.disabled = gates >= mostGates;
     this.removeGate.hidden = this.timings.section.hidden = gates === 0;

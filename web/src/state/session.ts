@@ -2,7 +2,7 @@ import { noRun, type Lab, type News, type State } from "../lab";
 import type { Edit, Refusal, Run } from "../protocol";
 import type { Viewer } from "../views/viewer";
 import { Memory } from "./memory";
-import type { Clock, Draft, Opening, Snapshot, View, Work } from "./snapshot";
+import type { Clock, Data, Draft, Opening, Snapshot, View, Work } from "./snapshot";
 import { Steps, type Way } from "./steps";
 import { freshId } from "./storage";
 
@@ -138,13 +138,25 @@ export class Session {
     });
   }
 
-  /** `source` names the text in a refusal. */
-  open({ text, draft = null, view, isOwn = false }: Opening, source: string): Promise<Refusal | undefined> {
+  /** The measurements and kept runs that a scene last had in this tab, however it was changed after it had this text. */
+  dataLeftWith(text: string): Data {
+    const all = [...[...this.steps.future].reverse(), ...this.steps.past, this.snapshot].reverse();
+    const id = all.find(({ work }) => work.run.text === text)?.work.id;
+    const last = all.find(({ work }) => work.id === id);
+    return { ...last?.view.data, "own-quiz": undefined }; // a lesson that is opened again asks again
+  }
+
+  /** `source` names the text in a refusal. `data` go over those of the opening. */
+  open(
+    { text, draft = null, view, isOwn = false, isTweak }: Opening,
+    source: string,
+    data: Data = {},
+  ): Promise<Refusal | undefined> {
     return this.inTurn(async () => {
       const refusal = await this.lab.attempt({ op: "load", text: text.replace(/\r\n?/g, "\n"), source });
       if (refusal) return refusal;
       const left = this.leave();
-      this.adopt({ ...this.work, id: freshId(), isOwn, draft }, view);
+      this.adopt({ ...this.work, id: freshId(), isOwn, isTweak, draft }, { ...view, data: { ...view?.data, ...data } });
       this.announce({ left, isNew: true });
     });
   }
@@ -211,7 +223,7 @@ export class Session {
   }
 
   /** Takes on the run that the engine has just started. */
-  private adopt(work: Work, view?: View, bound: Clock | null = null): void {
+  private adopt(work: Work, view?: Partial<View>, bound: Clock | null = null): void {
     const { run, setting, frame } = this.running;
     const isOtherScene = work.id !== this.work.id;
     this.work = { ...work, run, title: setting.title };
@@ -245,14 +257,15 @@ export class Session {
     const { isFresh } = frame.run;
     if (isFresh || isStep(left.work.run, run)) this.steps.record(left, seriesOf(news));
     const isOwn = left.work.isOwn || run.text !== left.work.run.text;
-    this.adopt(isFresh ? { ...left.work, id: freshId(), isOwn: false, draft: null } : { ...left.work, isOwn });
+    const isTweak = op !== "build" && op !== "lesson" && (!left.work.isOwn || left.work.isTweak);
+    this.adopt(isFresh ? { ...left.work, id: freshId(), isOwn: false, draft: null } : { ...left.work, isOwn, isTweak });
     this.announce(isFresh ? { left, isNew: true } : undefined);
     if (this.work.draft) void this.inTurn(() => this.updateDraft());
   }
 
   private redraft(draft: Draft | null, series: string | null = null): void {
     this.steps.record(this.snapshot, series);
-    this.work = { ...this.work, isOwn: true, draft: draft?.text === this.work.run.text ? null : draft };
+    this.work = { ...this.work, isOwn: true, isTweak: false, draft: draft?.text === this.work.run.text ? null : draft };
     this.announce();
   }
 

@@ -18,10 +18,10 @@ export class Shelf {
   /** By the work's id. */
   private readonly keys = new Map<string, string>();
 
-  /** The newest first. */
+  /** The newest first, but tweaks after all the rest, so that they cannot crowd out a lesson. */
   get scenes(): Shelved[] {
     const all = lasting.keys("scene.").flatMap((key) => lasting.read<Shelved>(key) ?? []);
-    return all.sort((a, b) => b.changed - a.changed);
+    return all.sort((a, b) => Number(!!a.isTweak) - Number(!!b.isTweak) || b.changed - a.changed);
   }
 
   keyOf({ work }: Snapshot): string | undefined {
@@ -29,19 +29,29 @@ export class Shelf {
   }
 
   /** False if it needed keeping, and could not be kept. */
-  keep({ work: { id, isOwn, title, run, draft }, view }: Snapshot): boolean {
+  keep({ work: { id, isOwn, isTweak, title, run, draft }, view }: Snapshot): boolean {
     const old = this.keys.get(id);
     const key = isOwn ? `scene.${digest(run.text + (draft?.text ?? ""))}` : undefined;
     if (key) {
       const changed = lasting.read<Shelved>(key)?.changed ?? Date.now();
-      const scene: Shelved = { key, title, changed, text: run.text, draft, view: { ...view, data: undefined }, isOwn };
+      const scene: Shelved = {
+        key,
+        title,
+        changed,
+        text: run.text,
+        draft,
+        view: { ...view, data: undefined },
+        isOwn,
+        isTweak,
+      };
       if (!lasting.write(key, scene)) return false;
       this.keys.set(id, key);
     } else {
       this.keys.delete(id);
     }
     if (old && old !== key) this.remove(old);
-    if (key && !old) for (const oldest of this.scenes.slice(mostShelved)) this.remove(oldest.key);
+    if (key && !old)
+      for (const last of this.scenes.filter((other) => other.key !== key).slice(mostShelved - 1)) this.remove(last.key);
     return true;
   }
 

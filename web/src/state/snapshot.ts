@@ -15,6 +15,8 @@ export interface Work {
   id: string;
   /** It has been changed since it was opened, so it may be nowhere else. */
   isOwn: boolean;
+  /** Its changes are only to values, as by a slider: nothing has been built, asked or typed. */
+  isTweak?: boolean;
   title: string;
   run: Run;
   draft: Draft | null;
@@ -53,6 +55,7 @@ export interface Opening {
   draft?: Draft | null;
   view?: View;
   isOwn?: boolean;
+  isTweak?: boolean;
 }
 
 export const speeds = [0.01, 0.1, 0.25, 0.5, 1, 2, 10, 100];

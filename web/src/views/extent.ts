@@ -12,7 +12,7 @@ const unlimited = (): [Vec, Vec] => [
 ];
 
 /** A box that grows to hold what it is shown. */
-class Bounds {
+export class Bounds {
   readonly low: Vec = [Infinity, Infinity, Infinity];
   readonly high: Vec = [-Infinity, -Infinity, -Infinity];
 

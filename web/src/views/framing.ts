@@ -3,7 +3,7 @@ import { input } from "../dom";
 import type { State } from "../lab";
 import { reachOf } from "../outlines";
 import type { Vec } from "../protocol";
-import { extentOf } from "./extent";
+import { Bounds, extentOf } from "./extent";
 import { Peak } from "./peak";
 import { home, limited, type Viewpoint } from "./viewpoint";
 
@@ -31,6 +31,7 @@ export class Framing {
   private time = 0;
   private fresh = true;
   private hasMachine = false;
+  private flights = new Bounds();
   private machine = { centre: zero, reach: 0 };
 
   constructor(private readonly onLook: () => void) {}
@@ -56,6 +57,7 @@ export class Framing {
 
   forget(): void {
     this.fresh = true;
+    this.flights = new Bounds();
     this.trails = [];
     this.topSpeed.value = this.topMomentum.value = 0;
   }
@@ -86,6 +88,19 @@ export class Framing {
     this.topMomentum.follow(Math.max(lightest * slow, ...free.map((body) => bodies.mass(body) * speedOf(body))), state);
   }
 
+  /** A class must see a throw land, even beyond an open box. What only rolls away or falls for ever is let go. */
+  private followFlights({ bodies, setting, frame }: State, [low, high]: [Vec, Vec]): void {
+    const hasGravity = frame.summary.energy.potential !== frame.springEnergy;
+    if (!setting.isForClass || setting.dimensions !== 2 || !hasGravity) return;
+    const slow = (1e-3 * (high[1] - low[1])) / setting.speed;
+    for (const body of bodies.present) {
+      const [x, y] = bodies.position(body);
+      const isBeyond = x < low[0] || x > high[0] || y > high[1];
+      if (isBeyond && y > low[1] && Math.abs(bodies.velocity(body)[1]) > slow)
+        this.flights.include([x, y, 0], 2 * bodies.radius(body));
+    }
+  }
+
   /** The region holds the box, and where that has no side, the walls and wherever the bodies have been. */
   private widen(state: State): void {
     const { sides, content, hasMachine } = extentOf(state);
@@ -101,6 +116,7 @@ export class Framing {
       content.include(position, reachOf(state, body) + (this.hasMachine ? 0 : 2) * bodies.radius(body));
     }
     if (this.fresh) for (const end of [...state.frame.springs.flat(), ...state.joints.pins]) content.include(end);
+    if (isClosed) this.followFlights(state, sides);
     const refits = this.fresh || (isClosed && !shows("frame"));
     const firstFinite = (...values: number[]): number => values.find(Number.isFinite) ?? -5;
     for (const axis of ([0, 1, 2] as const).slice(0, setting.dimensions)) {
@@ -108,6 +124,8 @@ export class Framing {
       let from = firstFinite(min, low[axis], max - 10);
       let to = firstFinite(max, high[axis], from + 10);
       if (!(from < to)) [from, to] = Number.isFinite(min) ? [from, from + 10] : [to - 10, to];
+      if (axis === 0) from = Math.min(from, this.flights.low[0]);
+      to = Math.max(to, this.flights.high[axis]);
       [from, to] = [from - this.origin[axis], to - this.origin[axis]];
       this.low[axis] = refits ? from : Math.min(this.low[axis], from);
       this.high[axis] = refits ? to : Math.max(this.high[axis], to);

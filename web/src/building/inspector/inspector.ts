@@ -125,6 +125,6 @@ export class Inspector {
   /** The button hides itself, so the menu takes its focus. */
   private removeChosen(): void {
     this.menu.focus();
-    this.bench.changeChosen((_, { name }) => [{ remove: name }]);
+    void this.bench.removeChosen();
   }
 }

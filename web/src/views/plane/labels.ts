@@ -105,8 +105,13 @@ export class Labels {
       this.putAt(lines, best, colour);
   }
 
-  /** A line of the key in the top right corner. Returns where it begins. */
+  /** A line of the key in the top right corner, broken in two if it is too long. Returns where it begins. */
   note(text: string): Point {
+    const gap = text.indexOf(" ", text.length / 2 - 3);
+    if (gap > 0 && this.widthOf([text]) > this.camera.width) {
+      this.note(text.slice(0, gap));
+      return this.note(text.slice(gap + 1));
+    }
     const [width, down] = [this.widthOf([text]), (0.55 + this.notes++) * this.lineHeight];
     this.putAt([text], [this.camera.width - width / 2, down], theme.quiet);
     return [this.camera.width - width, down];

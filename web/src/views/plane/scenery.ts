@@ -1,10 +1,12 @@
-import { subtract } from "../../bodies";
+import { length, subtract } from "../../bodies";
 import { unitOf } from "../../format";
 import type { State } from "../../lab";
+import { distanceFrom, isShape } from "../../outlines";
 import type { Vec } from "../../protocol";
 import { theme } from "../../theme";
 import type { Camera } from "./camera";
 import { dot, label, stroke, ticksAcross, ticksFor, type Pen, type Point } from "../canvas";
+import { mostAnnotated } from "../framing";
 import { drawSink, drawWalls, thickness } from "./walls2d";
 
 /** Two points of the canvas, in the observer's coordinates. */
@@ -101,11 +103,12 @@ function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
   pen.restore();
 }
 
-/** The axes, the sinks, the walls, and a dashed line for each periodic side. */
+/** The axes, the sinks, the walls, the springs' mounts, and a dashed line for each periodic side. */
 export function drawScenery(pen: Pen, camera: Camera, state: State): void {
   const { setting } = state;
   if (camera.onTrack) drawTrack(pen, camera, state);
   else drawPlane(pen, camera, state);
+  if (state.bodies.count <= mostAnnotated) drawMounts(pen, camera, state);
 
   const reach = camera.onTrack ? 2 * camera.halfHeight : 0;
   const [left, bottom] = camera.place([
@@ -137,6 +140,33 @@ export function drawScenery(pen: Pen, camera: Camera, state: State): void {
       1.5,
     );
   pen.setLineDash([]);
+}
+
+function isOnABody(state: State, point: Vec): boolean {
+  const { setting, bodies } = state;
+  return bodies.present.some((body) => {
+    const radius = bodies.radius(body);
+    const gap = isShape(setting, body)
+      ? distanceFrom(state, body, point)
+      : length(subtract(point, bodies.position(body))) - radius;
+    return gap < 0.1 * radius;
+  });
+}
+
+/** What holds each spring's fixed end: a plate across the spring, or on a track a post. */
+function drawMounts(pen: Pen, camera: Camera, state: State): void {
+  const [half, thick] = [16 * camera.weight, 5 * camera.weight];
+  pen.fillStyle = theme.wall;
+  for (const [end, other] of state.frame.springs.flatMap(([a, b]) => [[a, b] as const, [b, a] as const])) {
+    if (isOnABody(state, end)) continue;
+    const [[x, y], [towardsX, towardsY]] = [camera.place(end), camera.place(other)];
+    const reach = camera.onTrack ? camera.floor - y : half;
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(Math.atan2(towardsY - y, towardsX - x));
+    pen.fillRect(-thick, -reach, thick, 2 * reach);
+    pen.restore();
+  }
 }
 
 /** A helix seen from the side, with a straight lead at each end. */

@@ -6,7 +6,7 @@ import type { Explanation, Vec } from "../../protocol";
 import { seriesColour, theme } from "../../theme";
 import { say } from "../../words";
 import { Camera } from "./camera";
-import { arrow, beginDrawing, font, isClassView, type Pen, type Point } from "../canvas";
+import { arrow, beginDrawing, font, isClassView, stroke, type Pen, type Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { ControlPoints, handleSize, type ControlPoint } from "./controlpoints";
 import { centreOf, drawBodies, drawChosen, drawOutline } from "./figures";
@@ -206,6 +206,8 @@ export class Stage {
       pen.lineWidth = 1;
       // On a projector a ring would be taken for a ball.
       if (!isClassView() || this.canvas.matches(":hover, :focus")) pen.stroke();
+      // A band keeps it apart from the coils of a spring that it lies along.
+      if (state.frame.springs.length > 0 && !camera.onTrack) stroke(pen, [foot, tip], theme.card, 9 * camera.weight);
       arrow(pen, foot, tip, theme.ink, 2 * camera.weight);
       labels.avoidLine(foot, tip);
       labels.avoid(tip, [8 * camera.weight, 8 * camera.weight]);
