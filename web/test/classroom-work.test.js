@@ -20,20 +20,25 @@ async function choose(user, card, title) {
 }
 
 async function measuresARise(user) {
-  await user.open(thrown("2, 4"));
-  const start = await user.find("#stage", "#ff0000");
-  await user.type("run 0.8"); // when it is as high as it started, and 1.6 m on
+  await user.open(
+    scene(`body = [{position = [0.513, 0.513], velocity = [2, 4], diameter = 0.1},
+      {position = [0.513, 1.8], diameter = 0.2, fixed = true, color = "#00ff00"},
+      {position = [2.513, 1.8], diameter = 0.2, fixed = true, color = "#0000ff"}]`),
+  );
+  await user.type("run 0.8");
   await user.click("Measure");
   await user.labelled("Ruler").check();
-  const ends = [];
-  for (const name of [/^Ruler, end 1/, /^Ruler, end 2/]) {
-    const box = await user.page.getByRole("button", { name }).boundingBox();
-    ends.push({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+  const [left, right] = [await user.find("#stage", "#00ff00"), await user.find("#stage", "#0000ff")];
+  const scale = (right.x - left.x) / 2;
+  // The ball started at the first point, and peaked at the second. Each is missed by a few pixels.
+  for (const [end, x, y, miss] of [
+    [1, 0, 0.513, -3],
+    [2, 0.8, 1.313, 3],
+  ]) {
+    const box = await user.page.getByRole("button", { name: `Ruler, end ${end}` }).boundingBox();
+    const to = { x: left.x + x * scale + miss, y: left.y + (1.8 - y) * scale + miss };
+    await user.drag({ x: box.x + box.width / 2, y: box.y + box.height / 2 }, to);
   }
-  const now = await user.find("#stage", "#ff0000");
-  const half = (now.x - start.x) / 2;
-  await user.drag(ends[0], { x: start.x + 2, y: now.y - 2 });
-  await user.drag(ends[1], { x: start.x + half, y: now.y - half + 4 });
   await user.sees("#ruler-components", /^Δx = 0\.80+ m\sΔy = 0\.80+ m$/);
 
   const before = await user.page.getByRole("button", { name: /^Ruler, end 2/ }).boundingBox();
