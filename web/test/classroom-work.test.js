@@ -90,7 +90,7 @@ fromAFile({
   async "deleting says what else went, and a built scene stays ahead of a later tweak"(user) {
     await user.open(
       scene(`body = [{name = "bob", position = [1, 1], diameter = 0.2, color = "#ff0000"}]
-        spring = [{name = "coil", from = [1, 1.8], to = "bob", stiffness = 20}]`),
+        spring = [{name = "coil", from = [1, 1.8], to = "bob", stiffness = 20, length = 0.5}]`),
     );
     await user.click("Build");
     await user.page.locator("#panel-build .chosen select").selectOption({ label: "bob" });
