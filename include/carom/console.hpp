@@ -55,18 +55,24 @@ class Console {
   void set(const std::string& path, std::string_view typed);
   void keep();
   void reset();
+  /// Starts a revised scene, with the text following it. `command` stands for the change in the script.
+  void start_again(Scene scene, const std::string& command);
   void add_body();
   void remove_body(const std::string& name);
+  /// Adds bodies, or removes the last ones.
+  void set_body_count(const Value& count);
 
   /// Takes up a run again from what `first`, `next` and the timeline gave. `work` then runs it to `latest`, and goes
-  /// back to `time`. What the present timeline shares with it is not run again.
-  void restore(Start first, Start next, const std::vector<Edit>& edits, double time, double latest);
+  /// back to `time`. What the present timeline shares with it is not run again. A burn ends at `latest`.
+  void restore(Start first, Start next, std::vector<Edit> edits, double time, double latest);
 
   [[nodiscard]] Timeline& timeline() { return timeline_; }
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
   /// What the timeline started from, and what `reset` would start.
   [[nodiscard]] const Start& first() const { return first_; }
   [[nodiscard]] const Start& next() const { return next_; }
+  /// The scene that `reset` would start.
+  [[nodiscard]] const Scene& planned() const { return planned_; }
   /// The time that a command is on its way to.
   [[nodiscard]] std::optional<double> goal() const;
 
@@ -117,7 +123,6 @@ class Console {
   [[nodiscard]] Scene revised_scene() const;
   [[nodiscard]] Start start_of(const Scene& scene, std::string script) const;
   void begin(Scene scene, Start start);
-  void start_again(Scene scene, const std::string& command);
   void edit_start(const Edit& edit);
   void edit_timeline(const Edit& edit);
   void plan_setting(const Edit& edit, bool has_set_up);

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "carom/body_force.hpp"
 #include "carom/bytes.hpp"
 #include "carom/error.hpp"
 #include "carom/event.hpp"
@@ -37,6 +38,11 @@ struct BodyState {
   Vec spin;
   double diameter = 0;
   double mass = 0;
+  double angle = 0;  ///< in radians anticlockwise, and never wrapped; 0 unless `Layout::has_angles`
+  double inertia = 0;
+
+  /// With that of its spin.
+  [[nodiscard]] double kinetic_energy() const;
 };
 
 /// Where things are and what they look like, for drawing.
@@ -56,6 +62,10 @@ struct Layout {
     bool fixed = false;
     std::string color;
     std::string material = "default";
+    /// Empty if it is round. Else its boundary, anticlockwise about the centre of mass, with arcs as short segments.
+    /// To place a point, multiply it by the body's diameter, turn it by its angle, and add its position.
+    std::vector<Vec> outline;
+    std::string shape_name;  ///< of the `[shape.NAME]` that the outline is of
   };
 
   Vec min;  ///< of the box; infinite where it has no side
@@ -64,6 +74,7 @@ struct Layout {
   std::vector<Wall> walls;
   std::vector<Look> looks;
   std::vector<std::uint32_t> look_of;  ///< for each body
+  bool has_angles = false;             ///< they are followed in a plane that has a shape, a thrust or an angle
 };
 
 /// A wall is turned by `angle` about the line through `pivot` along `axis`, and then moved by `shift`.
@@ -124,6 +135,9 @@ class Simulation {
   /// Moves a body toward `target` by hand, pushing others aside and stopping at walls, and holds it still there until
   /// `release`. This is booked like `set`.
   void hold(std::size_t body, const Vec& target);
+  /// The same by a `point` of the body, from its centre in its own axes. Where angles are followed, the body swings
+  /// round behind that point as it is pulled.
+  void hold(std::size_t body, const Vec& target, const Vec& point);
   void release();
   [[nodiscard]] bool is_holding() const;
 
@@ -145,6 +159,11 @@ class Simulation {
   [[nodiscard]] WallPose wall_pose(std::size_t index) const;
   /// For each body, the summed sizes of the normal forces on it now.
   [[nodiscard]] std::vector<double> contact_loads() const;
+  /// Every force now on the bodies that can move, in order of body. A body's add up to its mass times its acceleration.
+  /// A hard hit is an impulse, and is not among them. Throws InputError in a run on several ranks.
+  [[nodiscard]] std::vector<BodyForce> forces() const;
+  /// The springs' part of the potential energy.
+  [[nodiscard]] double spring_energy() const;
   /// Where a spring's two ends are now.
   [[nodiscard]] std::array<Vec, 2> spring_ends(std::size_t index) const;
   /// From the centres of its bodies to those ends.

@@ -23,6 +23,8 @@ Index body_at(const Scene& scene, const World& world, const Spring::End& end) {
   return body < scene.bodies.size() ? static_cast<Index>(body) : none;
 }
 
+double angle_at(const Frame& frame, Index end) { return end == none ? 0 : frame.angle_of(end); }
+
 void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   World& world = setup.world;
   SpringElement element{body_at(scene, world, spring.from), body_at(scene, world, spring.to)};
@@ -33,9 +35,10 @@ void add_spring(const Scene& scene, const Spring& spring, Setup& setup) {
   element.length = spring.length;
   element.damping = spring.damping;
   element.pulls = spring.pulls;
-  const Arms arms{spring.from_point, spring.to_point};
-  element.from_arm = norm(arms.from);
-  element.to_arm = norm(arms.to);
+  const Arms arms{arm_of(spring.from_point, angle_at(setup.frame, element.from)),
+                  arm_of(spring.to_point, angle_at(setup.frame, element.to))};
+  element.from_arm = norm(spring.from_point);
+  element.to_arm = norm(spring.to_point);
   const Vec span = world.box.nearest_image(plain_span(element, arms, setup.frame));
   if (world.dimensions == 1) element.direction = span.x < 0 ? -1 : 1;
   element.corner = squared(0x1p-30 * std::max(spring.length, world.diameter[std::min(element.from, element.to)]));
@@ -85,7 +88,8 @@ void add_joint(const Scene& scene, const TableId& table, Setup& setup) {
   JointElement element{joint.kind, body_at(scene, world, joint.from), body_at(scene, world, joint.to)};
   element.name = joint.name;
   element.until = joint.until.value_or(infinity);
-  JointState state{{joint.from_point, joint.to_point}};
+  JointState state{{arm_of(joint.from_point, angle_at(setup.frame, element.from)),
+                    arm_of(joint.to_point, angle_at(setup.frame, element.to))}};
   if (const Vec* point = std::get_if<Vec>(&joint.to)) {
     element.anchor = *point;
     std::swap(element.from, element.to);
@@ -98,7 +102,7 @@ void add_joint(const Scene& scene, const TableId& table, Setup& setup) {
     element.until = std::min(element.until, wall.until);
     const Vec& centre = setup.frame.position[element.to];
     const Pose pose = wall.motion.pose_at(0);
-    if (joint.kind == JointKind::weld) element.anchor = pose.at_rest(joint.at.value_or(centre + joint.to_point));
+    if (joint.kind == JointKind::weld) element.anchor = pose.at_rest(joint.at.value_or(centre + state.arms.to));
     if (joint.kind == JointKind::bead && wall.is_faceted()) {
       const Vec sliding = pose.turn(setup.frame.velocity[element.to] - pose.velocity_at(centre), -1);
       state.piece = piece_near(wall, pose.at_rest(centre), sliding, forgiven_share * world.diameter[element.to]);
@@ -282,8 +286,8 @@ void start_joints(const Scene& scene, Setup& setup) {
 void adopt_fastenings(const Setup& setup, Scene& scene) {
   for (std::size_t index = 0; index < scene.springs.size(); ++index) {
     const Arms arms = arms_of_spring(setup.frame, index);
-    scene.springs[index].from_point = arms.from;
-    scene.springs[index].to_point = arms.to;
+    scene.springs[index].from_point = point_of(arms.from, angle_at(setup.frame, setup.world.springs[index].from));
+    scene.springs[index].to_point = point_of(arms.to, angle_at(setup.frame, setup.world.springs[index].to));
   }
   for (std::size_t index = 0; index < scene.joints.size(); ++index) {
     Joint& joint = scene.joints[index];
@@ -292,8 +296,9 @@ void adopt_fastenings(const Setup& setup, Scene& scene) {
     if (has_length(joint.kind)) {
       const bool is_swapped = std::holds_alternative<Vec>(joint.to);
       joint.length = element.length;
-      joint.from_point = is_swapped ? arms.to : arms.from;
-      joint.to_point = is_swapped ? arms.from : arms.to;
+      joint.from_point = point_of(arms.from, angle_at(setup.frame, element.from));
+      joint.to_point = point_of(arms.to, angle_at(setup.frame, element.to));
+      if (is_swapped) std::swap(joint.from_point, joint.to_point);
     } else if (joint.kind != JointKind::bead && scene.dimensions > 1) {
       joint.from_point = joint.to_point = {};
       joint.at.reset();

@@ -52,7 +52,7 @@ double drag_of(const Wall& before, const Wall& after) {
   return moved ? norm(after.points[*moved] - before.points[*moved]) : 0;
 }
 
-/// The bodies that touch a polyline as it was.
+/// The round bodies that touch a polyline as it was.
 std::vector<Index> riders_of(const Wall& before, RigidWall wall, const Setup& setup) {
   const World& world = setup.world;
   std::vector<Vec> points = before.points;
@@ -61,8 +61,8 @@ std::vector<Index> riders_of(const Wall& before, RigidWall wall, const Setup& se
   std::vector<Index> riders;
   for (Index body = 0; body < world.size(); ++body) {
     const double reach = (1 + 1e-6) * world.radius(body);
-    if (!world.fixed(body) && wall.nearest_within(setup.frame.position[body], reach, setup.time).distance < reach)
-      riders.push_back(body);
+    if (world.fixed(body) || world.outline(body) != nullptr) continue;
+    if (wall.nearest_within(setup.frame.position[body], reach, setup.time).distance < reach) riders.push_back(body);
   }
   return riders;
 }
@@ -78,6 +78,29 @@ void keep_riding(const std::vector<Index>& riders, const RigidWall& wall, Setup&
     const Vec along = across(nearest.normal, velocity);
     if (!wall.motion.moves() && along != Vec{}) velocity = norm(velocity) * unit(along);
   }
+}
+
+/// The share of its size at which a body reaches no farther than it did, across any edge of its old or new outline.
+double share_that_fits(const World& old, const World& world, Index body) {
+  const Outline* was = old.outline(body);
+  const Outline* is = world.outline(body);
+  if (was == nullptr || is == nullptr) return 1;
+  double share = 1;
+  for (const Outline* outline : {was, is}) {
+    for (const Edge& edge : outline->edges) {
+      const Vec& way = edge.from_normal;
+      share = std::min(share, old.scale(body) * was->extent_along(way) / (world.scale(body) * is->extent_along(way)));
+    }
+  }
+  return share;
+}
+
+void meet_or_refuse(JointFit& fit, const World& world) {
+  if (fit.meet()) return;
+  throw InputError(fmt::format(
+      "{} could not be met like that: the other joints or a fixed body stand in the way. Make a "
+      "smaller change, or cut a joint with until.",
+      fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
 }
 
 Scene without_crowds(Scene scene) {
@@ -101,7 +124,7 @@ void follow_walls(const World& old, Setup& setup) {
     if (joint.wall == none) continue;
     const RigidWall& was = old.walls[joint.wall];
     joint.wall = was.exists_at(setup.time) ? renumber_wall(old, world, joint.wall) : none;
-    const double radius = world.radius(joint.to);
+    const double radius = world.reach(joint.to);
     const auto distance_to = [&](const RigidWall& wall) {
       return wall.nearest_within(setup.frame.position[joint.to], 2 * radius, setup.time).distance;
     };
@@ -120,11 +143,16 @@ void mend_joints(Setup& setup, Index leader) {
     if (joint.to == leader && is_on_wire(world, joint)) find_piece(world.walls[joint.wall], index, setup);
   }
   JointFit fit(setup, leader);
-  if ((leader != none && !fit.may_move(leader)) || fit.meet()) return;
-  throw InputError(fmt::format(
-      "{} could not be met like that: the other joints or a fixed body stand in the way. Make a "
-      "smaller change, or cut a joint with until.",
-      fit.worst() < world.joints.size() ? world.joints[fit.worst()].name : "the welds of the bodies that have stuck"));
+  if (leader == none || fit.may_move(leader)) meet_or_refuse(fit, world);
+}
+
+void turn_to(double angle, Index body, Setup& setup) {
+  const double turn = angle - setup.frame.angle_of(body);
+  setup.set_angle(body, angle);
+  JointFit fit(setup, body);
+  fit.turn_fastenings(body, turn);
+  fit.keep_angle_of_leader();
+  if (fit.may_move(body)) meet_or_refuse(fit, setup.world);
 }
 
 void slide_along(std::size_t index, Setup& setup) {
@@ -162,7 +190,8 @@ void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
   const bool carries = world.size() > 0 && !world.box.any_periodic() &&
                        std::none_of(world.joints.begin(), world.joints.end(), is_its_bead);
   if (const double distance = drag_of(before, after); distance > 0 && carries) {
-    const double smallest = *std::min_element(world.diameter.begin(), world.diameter.end()) - world.slack;
+    double smallest = infinity;
+    for (Index body = 0; body < world.size(); ++body) smallest = std::min(smallest, 2 * world.girth(body));
     const int strides = static_cast<int>(std::min(std::ceil(6 * distance / smallest), 200.0));
     const std::shared_ptr<const Facets> last = wall.facets;
     const std::vector<Index> riders = riders_of(before, wall, setup);
@@ -183,11 +212,36 @@ void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup) {
   make_room(setup);
 }
 
+void clear_reshaped_bodies(const World& old, Setup& setup) {
+  World& world = setup.world;
+  const std::vector<double> diameters = world.diameter;
+  std::vector<double> missing(world.size());
+  double growth = 0;
+  double stride = infinity;
+  for (Index body = 0; body < world.size(); ++body) {
+    missing[body] = 1 - share_that_fits(old, world, body);
+    growth += 2 * missing[body] * world.reach(body);
+    stride = std::min(stride, (1 - missing[body]) * world.girth(body) / 2);
+  }
+  // The top of a stack rises by all that grows beneath it.
+  const int strides = static_cast<int>(std::min(std::ceil(growth / stride), 500.0));
+  for (int left = strides - 1; left > 0; --left) {
+    for (Index body = 0; body < world.size(); ++body)
+      world.diameter[body] = diameters[body] * (1 - missing[body] * left / strides);
+    if (!make_room(setup)) break;
+  }
+  world.diameter = diameters;
+  make_room(setup);
+}
+
 void adopt_as_start(const Setup& setup, Scene& scene) {
   bool has_moved = false;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Vec position = setup.frame.position[i] + setup.world.origin;
-    has_moved = has_moved || position != scene.bodies[i].position;
+    const double angle = setup.frame.angle_of(static_cast<Index>(i));
+    const bool has_turned = angle != scene.bodies[i].angle.value_or(0);
+    has_moved = has_moved || has_turned || position != scene.bodies[i].position;
+    if (has_turned) scene.bodies[i].angle = angle;
     scene.bodies[i].position = position;
     scene.bodies[i].velocity = setup.frame.velocity[i];
     scene.bodies[i].spin = setup.frame.spin_of(static_cast<Index>(i));

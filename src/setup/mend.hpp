@@ -16,6 +16,9 @@ void follow_walls(const World& old, Setup& setup);
 /// their walls. Throws InputError if that cannot be done.
 void mend_joints(Setup& setup, Index leader = none);
 
+/// Gives a body an angle, and meets its joints again likewise.
+void turn_to(double angle, Index body, Setup& setup);
+
 /// For a rod or a rope that has a new length: all that hangs from it moves along it, and so keeps its angles. Nothing
 /// moves if that is also tied elsewhere.
 void slide_along(std::size_t index, Setup& setup);
@@ -23,6 +26,10 @@ void slide_along(std::size_t index, Setup& setup);
 /// Pushes bodies clear of a wall that has been given a new shape. A polyline of which one point has moved goes there in
 /// short strides, so that it carries along what lies on it.
 void clear_reshaped_wall(const Wall& before, const Wall& after, Setup& setup);
+
+/// Pushes bodies clear of those whose shape is not what it was in the old world. Each starts within its old outline and
+/// grows in short strides, since a deep overlap does not show the way out.
+void clear_reshaped_bodies(const World& old, Setup& setup);
 
 /// Makes a setup the start of its scene.
 void adopt_as_start(const Setup& setup, Scene& scene);

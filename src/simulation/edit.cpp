@@ -85,7 +85,8 @@ bool turns_hard(const Scene& old, const Scene& revised) {
 }
 
 /// What an edit of a scene's key does to the bodies. Null if it leaves them as they are.
-std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, const KeyPath& path, Effect effect) {
+std::function<void(Setup&)> mending_of(const World& world, const Scene& old, const Scene& revised, const KeyPath& path,
+                                       Effect effect) {
   if (turns_hard(old, revised)) {
     return [](Setup& setup) {
       mend_joints(setup);
@@ -108,6 +109,7 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
       if (is_tied_to(setup, [](const RigidWall&) { return true; })) mend_joints(setup);
     };
   }
+  if (table.kind == "shape" && is_hard) return [&world](Setup& setup) { clear_reshaped_bodies(world, setup); };
   if (table.kind != "wall") return nullptr;
   return [before = old.walls[table.index], after = revised.walls[table.index],
           pushes = is_hard && effect == Effect::geometry](Setup& setup) {
@@ -123,11 +125,33 @@ std::function<void(Setup&)> mending_of(const Scene& old, const Scene& revised, c
 std::function<void(Setup&)> mend_for(const World& world, Scene old, Scene& revised, const KeyPath& path,
                                      Effect effect) {
   if (lower_case(path.key) == "fixed") return catch_up;
-  auto mending = mending_of(old, revised, path, effect);
+  auto mending = mending_of(world, old, revised, path, effect);
   if (!mending) return [](Setup&) {};
   keep_imported_box(world, old);
   mend_start(old, revised, mending);
   return mending;
+}
+
+/// Gives a body the motion, size and mass of `edited`, and its place or angle if that is the `key`.
+std::function<void(Setup&)> change_of_body(const Scene& scene, Index body, const std::string& key, const Body& edited) {
+  return [&scene, body, key, edited](Setup& setup) {
+    World& world = setup.world;
+    if (key == "position") setup.frame.position[body] = edited.position - world.origin;
+    if (key == "angle") turn_to(edited.angle.value_or(0), body, setup);
+    setup.frame.velocity[body] = edited.velocity;
+    setup.frame.spin.resize(std::max<std::size_t>(setup.frame.spin.size(), body + 1));
+    setup.frame.spin[body] = edited.spin;
+    world.diameter[body] = edited.diameter;
+    const Kind& kind = world.kinds[world.kind[body]];
+    world.mass[body] =
+        edited.mass.value_or(find_material(scene, kind.material)->density * size_of(kind.shape, edited.diameter));
+    if (key == "position") mend_joints(setup, body);
+  };
+}
+
+/// A shape that is made round keeps its area, if nothing else says how large it is.
+void keep_size(double diameter, Body& body) {
+  if (body.shape_name.empty() && body.diameter == 0) body.diameter = diameter;
 }
 
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
@@ -194,6 +218,9 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->edit_work = (has.kinetic - had.kinetic) + (after.contact_energy - before.contact_energy) - booked +
                     (potential_of(*next->world, has, after.ledger) - potential_of(*world, had, before.ledger));
   next->edit_impulse = has.momentum - had.momentum;
+  next->edit_angular_impulse = has.angular_momentum - had.angular_momentum;
+  next->baseline.widen_angular_scales(had);
+  next->baseline.widen_angular_scales(has);
   if (auto& mark = next->baseline.warmed_up; mark) {
     mark->drift = mark->drift.followed_to(*world, before, had).followed_to(*next->world, after, has);
   }
@@ -278,20 +305,10 @@ void Simulation::set(std::string_view path, const Value& value) {
     alone.bodies[0].fixed = is_listed && revised.bodies[index].fixed;
     alone.set(path, value);
     check_scene(alone);
-    change = [index, key, edited = alone.bodies[0], &old = scene()](Setup& setup) {
-      World& world = setup.world;
-      if (key == "position") setup.frame.position[index] = edited.position - world.origin;
-      setup.frame.velocity[index] = edited.velocity;
-      setup.frame.spin.resize(std::max(setup.frame.spin.size(), index + 1));
-      setup.frame.spin[index] = edited.spin;
-      world.diameter[index] = edited.diameter;
-      const Kind& kind = world.kinds[world.kind[index]];
-      world.mass[index] =
-          edited.mass.value_or(find_material(old, kind.material)->density * size_of(kind.shape, edited.diameter));
-      if (key == "position") mend_joints(setup, static_cast<Index>(index));
-    };
+    change = change_of_body(scene(), static_cast<Index>(index), key, alone.bodies[0]);
   } else {
     revised.set(path, value);
+    if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);
     // A wall's motion is set one part at a time, so the others are not missed as they would be in a file.
     if (key.starts_with("rotate.") || key.starts_with("vibrate.")) revised.origins.clear();
     if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};
@@ -299,20 +316,30 @@ void Simulation::set(std::string_view path, const Value& value) {
     check_scene(revised);
     if (turns_hard(scene(), revised)) hold = none;  // it may have to give way
     change = mend_for(*state_->world, scene(), revised, parts, effect);
-    if (effect == Effect::geometry && (time() > 0 || !revised.fills.empty())) check_restart(revised);
+    if ((effect == Effect::geometry || key == "shape") && (time() > 0 || !revised.fills.empty()))
+      check_restart(revised);
   }
   state_ = state_->revise(std::move(revised), hold, change);
 }
 
-void Simulation::hold(std::size_t body, const Vec& target) {
-  if (!is_present(body) || !(largest_component(target) <= limits::largest_number)) {
+void Simulation::hold(std::size_t body, const Vec& target) { hold(body, target, {}); }
+
+void Simulation::hold(std::size_t body, const Vec& target, const Vec& point) {
+  if (!is_present(body) || !(norm(target) + norm(point) <= limits::largest_number)) {
     throw InputError("there is no such body or place.");
   }
   const auto index = static_cast<Index>(body);
-  Vec within_dimensions;
-  for (int axis = 0; axis < scene().dimensions; ++axis) within_dimensions[axis] = target[axis];
+  Vec place;
+  Vec grabbed;
+  for (int axis = 0; axis < scene().dimensions; ++axis) {
+    place[axis] = target[axis];
+    grabbed[axis] = point[axis];
+  }
+  // A fixed body is part of the apparatus, and keeps its angle.
+  const bool is_fixed = body < scene().bodies.size() && scene().bodies[body].fixed;
+  const bool swings = state_->world->has_angles && grabbed != Vec{} && !is_fixed;
   state_ = state_->revise(scene(), index,
-                          [&](Setup& setup) { shove(setup, index, within_dimensions - setup.world.origin); });
+                          [&](Setup& setup) { shove(setup, index, place - setup.world.origin, grabbed, swings); });
 }
 
 void Simulation::release() {

@@ -6,21 +6,60 @@
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
 #include "simulation/state.hpp"
+#include "world/forces.hpp"
 
 // What a path means in a running simulation.
 
 namespace carom {
 namespace {
 
-std::optional<Value> body_value(const BodyState& body, const std::string& key, int dimensions) {
+std::optional<Value> body_value(const BodyState& body, const std::string& key, const World& world) {
+  const int dimensions = world.dimensions;
   if (key == "position") return Value(body.position, dimensions);
   if (key == "velocity") return Value(body.velocity, dimensions);
   if (key == "momentum") return Value(body.mass * body.velocity, dimensions);
   if (key == "speed") return Value(norm(body.velocity));
+  if (key == "kinetic_energy") return Value(body.kinetic_energy());
   if (key == "spin") return dimensions == 3 ? Value(body.spin, 3) : Value(body.spin.z);
+  if (key == "angle") return world.has_angles ? Value(body.angle) : Value();
+  if (key == "inertia") return dimensions > 1 ? Value(body.inertia) : Value();
   if (key == "mass") return Value(body.mass);
   if (key == "diameter" || key == "width") return Value(body.diameter);
   if (key == "radius") return Value(body.diameter / 2);
+  return std::nullopt;
+}
+
+/// Energies as a school book divides them, which with `energy.rotational` add up to `energy.total`.
+std::optional<double> part_of_energy(const Simulation& simulation, const Energy& energy, const KeyPath& path) {
+  if (lower_case(path.owner) != "energy") return std::nullopt;
+  const std::string key = lower_case(path.key);
+  const auto in_springs = [&] { return simulation.scene().springs.empty() ? 0 : simulation.spring_energy(); };
+  if (key == "translational") return std::max(energy.kinetic - energy.rotational, 0.0);
+  if (key == "gravitational") return energy.potential - in_springs();
+  if (key == "elastic") return energy.contact + in_springs();
+  return std::nullopt;
+}
+
+/// The size of a spring's force on either end, with its damper's.
+double force_of_spring(const Simulation& simulation, const World& world, const Frame& frame, std::size_t index) {
+  const SpringElement& spring = world.springs[index];
+  if (!frame.has(spring)) return 0;
+  const auto velocity_at = [&](Index end, const Vec& arm) {
+    const BodyState body = end == none ? BodyState{} : simulation.body(end);
+    return body.velocity + cross(body.spin, arm);
+  };
+  const auto [from_arm, to_arm] = simulation.spring_arms(index);
+  const Vec span_rate = velocity_at(spring.to, to_arm) - velocity_at(spring.from, from_arm);
+  const SpringPull pull = pull_of(spring, frame.spring_span[index], span_rate);
+  return norm(pull.elastic + pull.damping);
+}
+
+/// The spring whose force a path names.
+std::optional<std::size_t> spring_with_force(const Scene& scene, const KeyPath& path) {
+  if (lower_case(path.key) != "force") return std::nullopt;
+  for (std::size_t index = 0; index < scene.springs.size(); ++index) {
+    if (scene.springs[index].name == path.owner) return index;
+  }
   return std::nullopt;
 }
 
@@ -59,11 +98,28 @@ bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
 
 }  // namespace
 
+double BodyState::kinetic_energy() const {
+  return (mass * squared(velocity) + (spin == Vec{} ? 0 : inertia * squared(spin))) / 2;
+}
+
+Vec position_in(const Value& value, int dimensions) {
+  Scene place;
+  place.dimensions = dimensions;
+  place.bodies.push_back({"place"});
+  place.set("place.position", value);
+  return place.bodies[0].position;
+}
+
 bool is_result(const Simulation& simulation, std::string_view path) {
   const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
-  if ((key == "speed" || key == "momentum" || key == "normal_force") && lower_case(parts.owner) != "view") return true;
-  const std::vector<SummaryEntry> entries = entries_of(simulation.summary());
+  if ((key == "speed" || key == "momentum" || key == "inertia" || key == "normal_force" || key == "kinetic_energy") &&
+      lower_case(parts.owner) != "view")
+    return true;
+  if (spring_with_force(simulation.scene(), parts)) return true;
+  const Summary summary = simulation.summary();
+  if (part_of_energy(simulation, summary.energy, parts)) return true;
+  const std::vector<SummaryEntry> entries = entries_of(summary);
   return std::any_of(entries.begin(), entries.end(), [&](const SummaryEntry& entry) { return is_entry(entry, parts); });
 }
 
@@ -71,21 +127,25 @@ Value Simulation::get(std::string_view path) const {
   const KeyPath parts(path);
   const World& world = *state_->world;
   if (const auto index = world.names.find(parts.owner); index && *index < world.size()) {
-    if (const auto value = body_value(body(*index), lower_case(parts.key), world.dimensions))
-      return parts.select(*value);
+    if (const auto value = body_value(body(*index), lower_case(parts.key), world)) return parts.select(*value);
     if (lower_case(parts.key) == "normal_force") {
       const std::vector<double> loads = contact_loads();
       return parts.select(*index < loads.size() ? loads[*index] : 0);
     }
     if (*index >= scene().bodies.size()) {
-      throw InputError(fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
-                                   suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "mass",
-                                                          "diameter", "normal_force"})));
+      throw InputError(
+          fmt::format("{} has no {}. {}", parts.owner, excerpt(parts.key),
+                      suggestion(parts.key, {"position", "velocity", "momentum", "speed", "spin", "angle", "mass",
+                                             "inertia", "diameter", "normal_force", "kinetic_energy"})));
     }
   }
 
+  if (const auto spring = spring_with_force(scene(), parts))
+    return parts.select(force_of_spring(*this, world, state_->observe().frame, *spring));
+
   const Summary& summary = state_->summarise();
   const std::string owner = lower_case(parts.owner);
+  if (const auto part = part_of_energy(*this, summary.energy, parts)) return parts.select(*part);
   if (const auto value = value_in_force(scene(), world, summary, parts)) return parts.select(*value);
   const std::vector<SummaryEntry> entries = entries_of(summary);
   for (const SummaryEntry& entry : entries) {
@@ -97,7 +157,7 @@ Value Simulation::get(std::string_view path) const {
   try {
     return scene().get(path);
   } catch (const InputError&) {
-    if (!owner.empty() && owner != "energy" && owner != "momentum" && !owner.starts_with("walls") &&
+    if (!owner.empty() && owner != "energy" && !owner.ends_with("momentum") && !owner.starts_with("walls") &&
         !owner.starts_with("joints"))
       throw;
   }
@@ -105,7 +165,8 @@ Value Simulation::get(std::string_view path) const {
   known.reserve(entries.size());
   for (const SummaryEntry& entry : entries) known.push_back(entry.path());
   for (const Body& named : scene().bodies) {
-    for (const char* key : {".position", ".velocity", ".speed", ".momentum", ".mass", ".normal_force"})
+    for (const char* key :
+         {".position", ".velocity", ".speed", ".momentum", ".mass", ".normal_force", ".kinetic_energy"})
       known.push_back(named.name + key);
   }
   std::vector<std::string> within;

@@ -27,6 +27,12 @@ struct Baseline {
   double energy = 0;  ///< with gravity's part measured from the world's origin
   double origin_potential = 0;
   Vec momentum;
+  Vec angular_momentum;  ///< about the world's origin
+  // The largest that the Holdings' were, at the start and at edits.
+  double angular_size = 0;
+  double lever = 0;
+
+  void widen_angular_scales(const Holdings& held);
 
   /// The ledger when averaging began.
   struct Mark {
@@ -50,6 +56,12 @@ double origin_potential_of(const World& world);
 
 /// Warnings of bodies that have left the apparatus, as users seldom mean them to. A `[[body]]` may fall where it likes.
 std::vector<std::string> stray_warnings(const Scene& scene, const World& world, const Observation& seen);
+
+/// As far as it bears on `balanced`. Inexact steps of lasting contact leave one of first order, which does not.
+double judged_angular_error(const Summary& summary);
+
+/// What is wrong with a summary that is not balanced.
+std::string fault_in_books(const World& world, const Observation& seen, const Summary& summary);
 
 /// The facts that follow from one observation. The caller adds those of the scene and the solver.
 Summary summarise(const World& world, const Observation& seen, const Baseline& baseline, double tolerance);

@@ -10,6 +10,7 @@
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
 #include "scene/keys/fields.hpp"
+#include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
@@ -33,6 +34,13 @@ Layout::Wall outline_of(const RigidWall& wall, const Vec& origin) {
   return outline;
 }
 
+Layout::Look look_of(const Kind& kind) {
+  Layout::Look look{kind.shape, kind.fixed, kind.color, kind.material, {}, kind.shape_name};
+  if (kind.outline) look.outline = kind.outline->flattened();
+  for (Vec& point : look.outline) point = point / kind.outline->diameter;
+  return look;
+}
+
 }  // namespace
 
 void check_view(const Simulation& simulation) {
@@ -48,6 +56,7 @@ void check_view(const Simulation& simulation) {
   };
   check("graph", scene.view.graph);
   check("controls", scene.view.controls);
+  check_lesson(simulation);
 }
 
 template <class Job>
@@ -110,6 +119,7 @@ const Observation& Simulation::State::observe() {
   observation = attempt([&] { return solver->observe(time); });
   observation->ledger.work += edit_work;
   observation->ledger.receive(edit_impulse);
+  observation->ledger.external_angular += edit_angular_impulse;
   return *observation;
 }
 
@@ -141,9 +151,8 @@ const Summary& Simulation::State::summarise() {
   made.warnings = warnings();
   for (std::string& warning : stray_warnings(*scene, *world, observe())) made.warnings.push_back(std::move(warning));
   if (!made.balanced) {
-    const double error = std::max(made.energy.error, made.momentum.error);
-    made.warnings.push_back(fmt::format("the books are out by {:.2g} of what is in play, so do not trust this run. {}",
-                                        error, solver->remedy_for_imbalance()));
+    made.warnings.push_back(fmt::format("{}, so do not trust this run. {}", fault_in_books(*world, observe(), made),
+                                        solver->remedy_for_imbalance()));
   }
   return summary.emplace(std::move(made));
 }
@@ -171,6 +180,8 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   state.baseline.origin_potential = origin_potential_of(*state.world);
   state.baseline.energy = held.kinetic + (held.spring + held.field) + contact_energy;
   state.baseline.momentum = held.momentum;
+  state.baseline.angular_momentum = held.angular_momentum;
+  state.baseline.widen_angular_scales(held);
   check_view(*this);
 }
 
@@ -227,8 +238,13 @@ BodyState Simulation::body(std::size_t index) const {
   const double diameter = world.diameter.at(index);
   const auto number = static_cast<Index>(index);
   const Frame& rows = state_->observe().rows_with(number);
-  return {rows.position_of(number) + world.origin, rows.velocity_of(number), rows.spin_of(number), diameter,
-          world.mass[index]};
+  return {rows.position_of(number) + world.origin,
+          rows.velocity_of(number),
+          rows.spin_of(number),
+          diameter,
+          world.mass[index],
+          rows.angle_of(number),
+          world.dimensions > 1 ? world.inertia(number) : 0};
 }
 
 std::string Simulation::body_name(std::size_t index) const { return state_->world->names.of(index); }
@@ -246,8 +262,9 @@ Layout Simulation::layout() const {
   const World& world = *state_->world;
   Layout layout{world.box.low + world.origin, world.box.high + world.origin, world.box.period};
   for (const RigidWall& wall : world.walls) layout.walls.push_back(outline_of(wall, world.origin));
-  for (const Kind& kind : world.kinds) layout.looks.push_back({kind.shape, kind.fixed, kind.color, kind.material});
+  for (const Kind& kind : world.kinds) layout.looks.push_back(look_of(kind));
   layout.look_of = world.kind;
+  layout.has_angles = world.has_angles;
   if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed))
     layout.looks[world.kind[state_->held]].fixed = false;
   return layout;
@@ -266,6 +283,10 @@ WallPose Simulation::wall_pose(std::size_t index) const {
 
 std::vector<double> Simulation::contact_loads() const {
   return state_->attempt([&] { return state_->solver->contact_loads(state_->time); });
+}
+
+std::vector<ContactForce> Simulation::State::contact_forces() {
+  return attempt([&] { return solver->contact_forces(time); });
 }
 
 std::vector<Event> Simulation::take_events() {

@@ -75,6 +75,29 @@ double size_of(const World& world, const Frame& frame) {
   return size;
 }
 
+/// A body that waits to be poured stands at the middle of its region, and may enter at the top.
+double headroom_of(const World& world) {
+  double headroom = 0;
+  for (const Pour& pour : world.pours) {
+    for (unsigned corner = 0; corner < 8; ++corner) {
+      const Vec middle = (pour.region.low + pour.region.high) / 2;
+      headroom =
+          std::max(headroom, dot(world.gravity, middle - Bounds{pour.region.low, pour.region.high}.corner(corner)));
+    }
+  }
+  return headroom;
+}
+
+/// How far a load may drive a body before it meets something.
+double room_of(const World& world, const Frame& frame) {
+  double room = size_of(world, frame);
+  for (const RigidWall& wall : world.walls) {
+    if (wall.form != Primitive::plane) continue;
+    for (const Load& load : world.loads) room = std::max(room, 2 * wall.closest_to(frame.position[load.body]).distance);
+  }
+  return room;
+}
+
 /// The lowest point that bodies reach, before or after any plane is taken away.
 Vec bottom_of(const World& world, const Frame& frame) {
   const double size = size_of(world, frame);
@@ -87,6 +110,27 @@ Vec bottom_of(const World& world, const Frame& frame) {
   return bottom;
 }
 
+/// One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
+double speed_from_walls(const World& world, const Frame& frame) {
+  const double e = world.rules.most(&ContactRule::restitution);
+  double speed = 0;
+  for (const RigidWall& wall : world.walls) {
+    const double gain = wall.motion.amplitude == Vec{} ? 2 : std::clamp((1 + e) / (1 - e), 2.0, 12.0);
+    speed = std::max(speed, gain * top_speed_of(wall, world, frame));
+  }
+  return speed;
+}
+
+/// Adds a body's share of what falling onto each of the others would give.
+void add_attraction(const World& world, Index body, double& energy) {
+  for (Index other = 0; other < world.size(); ++other) {
+    if (other == body) continue;
+    const double share = world.fixed(other) ? 1 : 0.5;
+    energy +=
+        share * world.attraction * world.mass[body] * world.mass[other] / (world.girth(body) + world.girth(other));
+  }
+}
+
 }  // namespace
 
 Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
@@ -94,16 +138,27 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   Precise rotational;
   Precise field;
   PreciseVec momentum;
+  PreciseVec angular_momentum;
   PreciseVec moment;
   Holdings holdings;
   for (Index body = 0; body < world.size(); ++body) {
-    if (world.fixed(body) || !frame.has(body)) continue;
-    const double mass = world.mass[body];
+    if (world.fixed(body)) continue;
     const Frame& rows = pager != nullptr ? pager->page_with(body) : frame;
     const Vec& position = rows.position_of(body);
+    const double lever = norm(position) + world.reach(body);
+    holdings.lever = std::max(holdings.lever, lever);  // those that wait or have gone are in the books too
+    if (!frame.has(body)) continue;
+    const double mass = world.mass[body];
     const Vec& velocity = rows.velocity_of(body);
     kinetic += mass * squared(velocity) / 2;
-    if (!rows.spin.empty()) rotational += world.inertia(body) * squared(rows.spin_of(body)) / 2;
+    if (!rows.spin.empty()) {
+      const double inertia = world.inertia(body);
+      rotational += inertia * squared(rows.spin_of(body)) / 2;
+      angular_momentum += inertia * rows.spin_of(body);
+      holdings.angular_size += inertia * norm(rows.spin_of(body));
+    }
+    angular_momentum += mass * cross(position, velocity);
+    holdings.angular_size += mass * lever * norm(velocity);
     field += -mass * dot(world.gravity, position);
     holdings.field_size += mass * norm(world.gravity) * (norm(position) + world.diameter[body]);
     momentum += mass * velocity;
@@ -124,6 +179,7 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   holdings.field = field.value();
   holdings.field_size += std::abs(holdings.field);
   holdings.momentum = momentum.value();
+  holdings.angular_momentum = angular_momentum.value();
   holdings.moment = moment.value();
   return holdings;
 }
@@ -133,7 +189,7 @@ double fastest_smooth_rate(const World& world) {
   double densest = 0;
   for (Index body = 0; body < world.size(); ++body) {
     rate = std::max(rate, world.drag * world.inverse_mass(body));
-    densest = std::max(densest, world.mass[body] / (squared(world.radius(body)) * world.radius(body)));
+    densest = std::max(densest, world.mass[body] / (squared(world.girth(body)) * world.girth(body)));
   }
   // Nothing orbits faster than a speck that grazes the densest body.
   rate = std::max(rate, std::sqrt(world.attraction * densest));
@@ -141,6 +197,13 @@ double fastest_smooth_rate(const World& world) {
   for (const JointElement& joint : world.joints) {
     if (joint.kind == JointKind::weld || world.dimensions == 1) continue;
     rate = std::max(rate, std::sqrt(norm(world.gravity) / (joint.length > 0 ? joint.length : world.radius(joint.to))));
+  }
+
+  // A load can swing a body on a joint as gravity does.
+  for (const Load& load : world.loads) {
+    if (world.joints.empty() || world.dimensions == 1) break;
+    const double acceleration = (norm(load.force) + norm(load.thrust)) * world.inverse_mass(load.body);
+    rate = std::max(rate, std::sqrt(acceleration / world.reach(load.body)));
   }
 
   // Gershgorin's bound: each body adds up the springs on it.
@@ -177,22 +240,9 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
   const double g = norm(world.gravity);
   const Vec bottom = g > 0 && world.size() > 0 ? bottom_of(world, frame) : Vec{};
   const bool can_spin = world.can_spin(!frame.stuck.empty());
-  double wall_speed = 0;
-  // One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
-  const double e = world.rules.most(&ContactRule::restitution);
-  for (const RigidWall& wall : world.walls) {
-    const double gain = wall.motion.amplitude == Vec{} ? 2 : std::clamp((1 + e) / (1 - e), 2.0, 12.0);
-    wall_speed = std::max(wall_speed, gain * top_speed_of(wall, world, frame));
-  }
-  // A body that waits to be poured stands at the middle of its region, and may enter at the top.
-  double headroom = 0;
-  for (const Pour& pour : world.pours) {
-    for (unsigned corner = 0; corner < 8; ++corner) {
-      const Vec middle = (pour.region.low + pour.region.high) / 2;
-      headroom =
-          std::max(headroom, dot(world.gravity, middle - Bounds{pour.region.low, pour.region.high}.corner(corner)));
-    }
-  }
+  const double wall_speed = speed_from_walls(world, frame);
+  const double headroom = headroom_of(world);
+
   double total = 0;
   double largest = 0;
   double per_mass = 0;
@@ -202,13 +252,9 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     double energy = mass * squared(norm(frame.velocity[body]) + wall_speed) / 2;
     if (can_spin) energy += world.inertia(body) * squared(frame.spin_of(body)) / 2;
     if (g > 0)
-      energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.radius(body));
+      energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.reach(body));
     if (!frame.has(body)) energy += mass * headroom;
-    for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
-      if (other == body) continue;
-      const double share = world.fixed(other) ? 1 : 0.5;
-      energy += share * world.attraction * mass * world.mass[other] / (world.radius(body) + world.radius(other));
-    }
+    if (world.attraction > 0) add_attraction(world, body, energy);
     total += energy;
     largest = std::max(largest, energy);
     per_mass = std::max(per_mass, energy / mass);
@@ -220,6 +266,14 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     for (const Index end : {world.springs[i].from, world.springs[i].to}) {
       if (end != none) per_mass = std::max(per_mass, energy * world.inverse_mass(end));
     }
+  }
+  const double room = world.loads.empty() ? 0 : room_of(world, frame);
+  for (const Load& load : world.loads) {
+    if (!frame.has(load.body)) continue;
+    const double energy = (norm(load.force) + norm(load.thrust)) * room + 2 * pi * norm(load.torque);
+    total += energy;
+    largest = std::max(largest, energy);
+    per_mass = std::max(per_mass, energy / world.mass[load.body]);
   }
   // A few bodies can put everything into one impact. Many share it out, with Boltzmann's tail.
   const double tail = is_shared ? 16 : 0;

@@ -60,6 +60,9 @@ struct Holdings {
   double field_size = 0;  ///< of its terms, which sets its rounding
   Vec momentum;
   double momentum_size = 0;  ///< sum of m |v|
+  Vec angular_momentum;      ///< about the world's origin, spin included
+  double angular_size = 0;   ///< of its terms
+  double lever = 0;          ///< no part of a body is farther from that origin
   double mass = 0;
   Vec moment;  ///< sum of m x
 };
@@ -73,7 +76,7 @@ double fastest_smooth_rate(const World& world);
 /// The speed of the fastest part of a wall that bodies are likely to meet.
 double top_speed_of(const RigidWall& wall, const World& world, const Frame& frame);
 
-/// What impacts are to be expected, from the start's speeds, heights, springs and walls.
+/// What impacts are to be expected, from the start's speeds, heights, springs, loads and walls.
 struct Impacts {
   double total = 0;      ///< the energy that all bodies can get from those
   double hardest = 0;    ///< the most that one impact is likely to have

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 #include <utility>
 
+#include "building/build.hpp"
 #include "carom/explain.hpp"
 #include "carom/rewrite.hpp"
 #include "collisions.hpp"
 #include "drawing/joints.hpp"
 #include "drawing/scenery.hpp"
+#include "lesson/lesson.hpp"
+#include "seeing/forces.hpp"
+#include "thrusters.hpp"
 
 namespace carom::lab {
 namespace {
@@ -38,6 +43,13 @@ Scene read(const std::string& text, const std::string& source) {
     if (!wall.mesh.empty()) refuse("a mesh");
   }
   return scene;
+}
+
+/// A scene for the class stops by itself at its duration, so that there is time to read it. Play then goes on.
+double end_of_showing(const Simulation& now) {
+  constexpr double never = std::numeric_limits<double>::infinity();
+  const double duration = now.scene().run.duration.value_or(never);
+  return now.scene().view.is_for_class && now.time() < duration ? duration : never;
 }
 
 Value vector_in(const Json& numbers) {
@@ -72,11 +84,13 @@ std::optional<Json> Lab::look_up(const Json& request) {
   if (op == "latestCollisions") return latest_collisions_of(timeline, request.at("count"));
   if (op == "ticks") return ticks_of(timeline);
   if (op == "explain") return explanation_of(timeline, request.at("number"));
+  if (op == "foreseenForce") return foreseen_force(timeline.now());
   if (op == "completions") return console_.completions();
   if (op == "names") return names_of(timeline.now(), request.at("bodies"));
+  if (op == "design") return design_of(console_);
   if (op == "merge") return merged(request);
   if (op == "gallery") return gallery(request.at("given"));
-  return std::nullopt;
+  return look_up_lesson(console_, request);
 }
 
 void Lab::act(const Json& request) {
@@ -96,8 +110,8 @@ void Lab::act(const Json& request) {
     const std::string text = request.at("text");
     console_.load(read(text, request.at("source")), text);
     console_.cancel();
-  } else if (op == "restore") {
-    restore(console_, request);
+  } else if (op == "restore" || op == "build") {
+    (op == "build" ? build : restore)(console_, request);
     notice_changes();
     tick(0);
   } else if (op == "set") {
@@ -105,20 +119,37 @@ void Lab::act(const Json& request) {
   } else if (op == "setVelocity") {
     console_.edit({Edit::set, now.body_name(request.at("body")) + ".velocity", vector_in(request.at("velocity"))});
   } else if (op == "hold") {
-    console_.edit({Edit::hold, now.body_name(request.at("body")), vector_in(request.at("at"))});
+    console_.edit({.kind = Edit::hold,
+                   .target = now.body_name(request.at("body")),
+                   .value = vector_in(request.at("at")),
+                   .point = point_in(request)});
   } else if (op == "nudge") {
     nudge(request.at("body"), request.at("by"));
   } else if (op == "release") {
     console_.edit({Edit::release});
+  } else if (op == "fire") {
+    console_.edit(burn_for(now, request));
+    console_.cancel();
+    console_.playing = true;
+  } else if (op == "coast") {
+    console_.edit({Edit::coast});
   } else if (op == "add") {
     console_.add_body();
   } else if (op == "remove") {
     console_.remove_body(now.body_name(request.at("body")));
+  } else if (op == "student") {
+    start_for_student(console_, request);
+  } else if (op == "lesson") {
+    revise_lesson(console_, request);
   } else if (op == "ghost") {
     ghost_.reset();
     if (request.at("on")) ghost_.emplace(now.time());
   } else if (op == "loads") {
     wants_loads_ = request.at("on");
+  } else if (op == "forces") {
+    wants_forces_ = request.at("on");
+  } else if (op == "photogates") {
+    photogates_.place(request.at("beams"));
   }
 }
 
@@ -152,7 +183,8 @@ void Lab::tick(double seconds) {
   pace_ = 1;
   if (busy_ || !console_.playing || seconds == 0) return;
   const double from = timeline.time();
-  const double goal = from + seconds * speed();
+  const double end = end_of_showing(timeline.now());
+  const double goal = std::min(from + seconds * speed(), end);
   const bool ghost_lags = ghost_ && ghost_->beside(timeline) == nullptr;
   try {
     while (!ghost_lags && !move(timeline, goal) && Clock::now() < deadline) {
@@ -161,6 +193,7 @@ void Lab::tick(double seconds) {
     console_.playing = false;
     throw;
   }
+  if (timeline.time() == end) console_.playing = false;
   pace_ = goal > from ? (timeline.time() - from) / (goal - from) : 1;
 }
 
@@ -171,6 +204,8 @@ void Lab::notice_changes() {
   const bool has_changed = counts.changes != counts_.changes;
   if (is_new) sampler_.restart(timeline);
   if (is_new) orientations_.forget();
+  if (is_new) photogates_.forget();
+  if (is_new || has_changed) photogates_.note_edit();
   if (has_changed || edits_ != timeline.edits_made()) {
     if (!is_new) sampler_.note_edit(timeline);
     has_spin_ = (has_spin_ && !is_new) || has_spin(timeline.now());
@@ -218,7 +253,9 @@ void Lab::add_setting(Json& frame) {
   const Simulation& now = console_.timeline().now();
   Layout layout = now.layout();
   Json setting = setting_of(now, layout);
-  setting["swings"] = swings_of(now);
+  setting.update(lesson_of(now.scene()));
+  setting["swings"] = swings_of(now, layout);
+  setting["pairs"] = pairs_of(now.scene());
   setting["hasSpin"] = has_spin_;
   setting["columns"] = sampler_.columns();
   frame["setting"] = std::move(setting);
@@ -232,12 +269,6 @@ Json Lab::frame() {
   const Simulation* ghost = ghost_ ? ghost_->beside(timeline) : nullptr;
   const Json ends = pack_numbers(ghost);
 
-  Json springs = Json::array();
-  for (std::size_t i = 0; i < now.scene().springs.size(); ++i) {
-    const Spring& spring = now.scene().springs[i];
-    const auto [from, to] = now.spring_ends(i);
-    if (spring.stiffness > 0 || spring.damping > 0) springs.push_back({json_of(from), json_of(to)});
-  }
   Json replies = Json::array();
   for (const Console::Reply& reply : console_.take_replies())
     replies.push_back({{"text", reply.text}, {"isError", reply.is_error}, {"isLink", reply.is_link}});
@@ -249,19 +280,23 @@ Json Lab::frame() {
              {"earliest", timeline.earliest()},
              {"latest", timeline.latest()},
              {"playing", console_.playing},
-             {"busy", busy_ || (ghost_ && ghost == nullptr)},
+             {"busy", busy_ || (ghost_ && ghost == nullptr) || photogates_.lags(timeline)},
              {"goal", goal ? Json(*goal) : Json()},
              {"pace", pace_},
              {"wantsGhost", ghost_.has_value()},
              {"hasGhost", ghost != nullptr},
              {"summary", summary_of(now)},
              {"ends", ends},
-             {"controls", controls_of(now)},
-             {"springs", springs},
+             {"controls", controls_of(now, console_.planned())},
+             {"springs", springs_of(now)},
+             {"thrusts", thrusts_of(now)},
              {"centre", json_of(centre.position)},
              {"centreVelocity", json_of(centre.velocity)},
              {"present", sampler_.present(now)},
              {"riding", riding_of(now, sampler_.jumps())},
+             {"springEnergy", now.spring_energy()},
+             {"forces", wants_forces_ ? forces_of(now) : Json()},
+             {"passages", photogates_.passages_until(now.time())},
              {"replies", replies}};
   if (std::exchange(setting_changed_, false)) add_setting(frame);
   if (told_.changes != counts_.changes) {
@@ -299,6 +334,7 @@ std::string Lab::answer(const std::string& request) {
     attempt([&] {
       notice_changes();
       move_ghost();
+      photogates_.follow(console_.timeline(), Clock::now() + budget);
     });
     attempt([&] { answer["frame"] = frame(); });
   }

@@ -3,44 +3,38 @@
 #include <algorithm>
 #include <array>
 
+#include "carom/lesson.hpp"
 #include "drawing/scenery.hpp"
 #include "sampler.hpp"
+#include "simulation/check_lesson.hpp"
 
 namespace carom::lab {
 namespace {
 
 constexpr std::size_t most_named = 40;
 
-/// The sliders of a scene that does not choose its own.
-std::vector<std::string> usual_controls(const Scene& scene) {
-  std::vector<std::string> paths;
-  for (std::size_t i = 0; i < scene.bodies.size() && i < 5; ++i) {
-    if (!scene.bodies[i].fixed) paths.push_back(scene.bodies[i].name + ".mass");
+/// Nothing for a value that Carom chooses, or that is of a body with no table.
+std::optional<double> written_in(const Scene& scene, const std::string& path) {
+  try {
+    return lone_number(scene.get(path));
+  } catch (const InputError&) {
+    return std::nullopt;
   }
-  for (std::size_t i = 0; i < scene.springs.size() && i < 3; ++i) {
-    const Spring& spring = scene.springs[i];
-    paths.push_back(spring.name + ".stiffness");
-    paths.push_back(spring.name + ".length");
-    if (scene.springs.size() == 1) paths.push_back(spring.name + ".damping");
-  }
-  for (std::size_t i = 0; i < scene.joints.size() && i < 3; ++i) {
-    const Joint& joint = scene.joints[i];
-    if (joint.kind == JointKind::rod || joint.kind == JointKind::rope) paths.push_back(joint.name + ".length");
-  }
-  paths.emplace_back("world.drag");
-  if (scene.dimensions > 1) paths.emplace_back(scene.dimensions == 2 ? "world.gravity.y" : "world.gravity.z");
-  if (scene.world.attraction > 0) paths.emplace_back("world.attraction");
-  paths.emplace_back("contact.restitution");
-  if (scene.dimensions > 1) paths.emplace_back("contact.friction");
-  for (std::size_t i = 0; i < scene.pairs.size() && i < 3; ++i) {
-    if (scene.pairs[i].friction) paths.push_back("pair" + std::to_string(i + 1) + ".friction");
-  }
-  return paths;
+}
+
+Json look_of(const Layout::Look& look) {
+  Json outline = Json::array();
+  for (const Vec& point : look.outline) outline.push_back({point.x, point.y});
+  return {{"round", look.shape != Shape::block}, {"fixed", look.fixed}, {"color", look.color}, {"outline", outline}};
 }
 
 Json card_of(std::string_view text) {
   const Scene scene = parse_scene(text);
-  return {{"title", scene.title}, {"about", scene.about}, {"dimensions", scene.dimensions}};
+  return {{"title", scene.title},
+          {"about", scene.about},
+          {"dimensions", scene.dimensions},
+          {"topic", scene.view.topic},
+          {"isForClass", scene.view.is_for_class}};
 }
 
 Json terms_of(const Ride& ride) {
@@ -54,6 +48,11 @@ Json terms_of(const Ride& ride) {
 }  // namespace
 
 Json json_of(const Vec& vector) { return {vector.x, vector.y, vector.z}; }
+
+Vec point_in(const Json& edit) {
+  const auto [x, y, z] = edit.value("point", std::array<double, 3>{});
+  return {x, y, z};
+}
 
 Json json_of(const Value& value) {
   if (const bool* truth = value.truth()) return *truth;
@@ -69,8 +68,7 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
   constexpr std::array colorings{"material", "speed", "force"};
   const Scene& scene = simulation.scene();
   Json looks = Json::array();
-  for (const Layout::Look& look : layout.looks)
-    looks.push_back({{"round", look.shape != Shape::block}, {"fixed", look.fixed}, {"color", look.color}});
+  for (const Layout::Look& look : layout.looks) looks.push_back(look_of(look));
   Json names = Json::array();
   for (std::size_t i = 0; i < std::min(simulation.body_count(), most_named); ++i)
     names.push_back(simulation.body_name(i));
@@ -86,6 +84,7 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
           {"warmup", scene.run.warmup},
           {"looks", looks},
           {"lookOf", layout.look_of},
+          {"hasAngles", layout.has_angles},
           {"names", names},
           {"listed", scene.bodies.size()},
           {"slack", scene.contact.slack},
@@ -106,19 +105,32 @@ Json summary_of(const Simulation& simulation) {
   return document;
 }
 
-Json controls_of(const Simulation& simulation) {
+Json controls_of(const Simulation& simulation, const Scene& planned) {
   const Scene& scene = simulation.scene();
   Json controls = Json::array();
-  for (const std::string& path : scene.view.controls.empty() ? usual_controls(scene) : scene.view.controls) {
-    Value value = simulation.get(path);
-    if (value.list() != nullptr && value.list()->size() == 1) value = Value(value.list()->front());
-    if (value.number() != nullptr) controls.push_back({{"path", path}, {"value", *value.number()}});
+  for (const std::string& path : slider_paths(scene)) {
+    const std::optional<double> value = lone_number(simulation.get(path));
+    if (value)
+      controls.push_back({{"path", path}, {"value", *value}, {"start", written_in(planned, path).value_or(*value)}});
   }
   return controls;
 }
 
+Json springs_of(const Simulation& simulation) {
+  Json springs = Json::array();
+  for (std::size_t i = 0; i < simulation.scene().springs.size(); ++i) {
+    const Spring& spring = simulation.scene().springs[i];
+    auto [from, to] = simulation.spring_ends(i);
+    if (!spring.pulls && norm(to - from) > spring.length) to = from + spring.length / norm(to - from) * (to - from);
+    if (spring.stiffness > 0 || spring.damping > 0) springs.push_back({json_of(from), json_of(to)});
+  }
+  return springs;
+}
+
 Json riding_of(const Simulation& simulation, const Jumps& jumps) {
-  if (simulation.body_count() > Sampler::most_bodies || !has_still_curve(simulation.scene())) return nullptr;
+  const Scene& scene = simulation.scene();
+  if (simulation.body_count() > Sampler::most_bodies || !has_still_curve(scene) || !scene.shapes.empty())
+    return nullptr;
   std::optional<Ride> ride;
   for (std::size_t body = 0; body < simulation.body_count() && !ride; ++body) ride = ride_of(simulation, body);
   const Ride* take_off = jumps.take_off_before(simulation.time());
@@ -133,8 +145,12 @@ Json names_of(const Simulation& simulation, const Json& bodies) {
 
 void pack_bodies(const Simulation& simulation, std::vector<double>& numbers) {
   for (std::size_t i = 0; i < simulation.body_count(); ++i) {
-    const auto [x, v, spin, diameter, mass] = simulation.body(i);
-    numbers.insert(numbers.end(), {x.x, x.y, x.z, v.x, v.y, v.z, diameter, mass, simulation.is_present(i) ? 1.0 : 0.0});
+    const BodyState body = simulation.body(i);
+    const Vec& x = body.position;
+    const Vec& v = body.velocity;
+    const double presence = simulation.is_present(i) ? 1 : 0;
+    numbers.insert(numbers.end(),
+                   {x.x, x.y, x.z, v.x, v.y, v.z, body.diameter, body.mass, presence, body.angle, body.inertia});
   }
 }
 

@@ -10,12 +10,14 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double blank = std::numeric_limits<double>::quiet_NaN();
+constexpr Vec nowhere{blank, blank, blank};
 constexpr std::size_t most_in_no_crowd = 60;
 
 /// Runs a copy ahead, and adds the moments that show the collisions on the way. Returns how far it got: if there
 /// are too many and it `may_wait`, only as far as the last that it added.
 double add_collision_stops(Simulation scout, double end, bool may_wait, std::vector<double>& stops) {
   constexpr std::size_t most_stops = 400;
+  const int parts = scout.body_count() <= Sampler::most_bodies ? 32 : 8;  // of a soft contact
   try {
     const double start = scout.time();
     scout.advance_toward(end);
@@ -26,7 +28,7 @@ double add_collision_stops(Simulation scout, double end, bool may_wait, std::vec
         stops.push_back(std::nextafter(event.time, 0.0));
         stops.push_back(std::nextafter(event.time + event.duration, infinity));
         if (event.duration == 0 || event.duration > 8 * (end - event.time)) continue;
-        for (int eighth = 1; eighth < 8; ++eighth) stops.push_back(event.time + eighth * event.duration / 8);
+        for (int part = 1; part < parts; ++part) stops.push_back(event.time + part * event.duration / parts);
       }
     }
     return scout.time();
@@ -61,26 +63,34 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   const auto add_vector = [&](const std::string& owner, const char* key, const Vec& vector) {
     for (int axis = 0; axis < summary.dimensions; ++axis) add(owner, key, axis, vector[axis]);
   };
+  const auto add_axial = [&](const std::string& owner, const char* key, const Vec& vector) {
+    if (summary.dimensions == 2) add(owner, key, -1, vector.z);
+    if (summary.dimensions == 3) add_vector(owner, key, vector);
+  };
   add("", "time", -1, summary.time);
   std::vector<double> loads = loaded_bodies(simulation) > 0 ? simulation.contact_loads() : std::vector<double>();
   loads.resize(loaded_bodies(simulation));
   for (std::size_t i = 0; i < std::min(simulation.body_count(), most_bodies); ++i) {
-    constexpr Vec nowhere{blank, blank, blank};
     const BodyState body = simulation.is_present(i) ? simulation.body(i) : BodyState{nowhere, nowhere, nowhere};
     const std::string owner = simulation.body_name(i) + '.';
     add_vector(owner, "position", body.position);
     add_vector(owner, "velocity", body.velocity);
     add_vector(owner, "momentum", body.mass * body.velocity);
     add(owner, "speed", -1, norm(body.velocity));
-    if (summary.dimensions == 2) add(owner, "spin", -1, body.spin.z);
-    if (summary.dimensions == 3) add_vector(owner, "spin", body.spin);
+    if (has_angles_) add(owner, "angle", -1, simulation.is_present(i) ? body.angle : blank);
+    add_axial(owner, "spin", body.spin);
     if (i < loads.size()) add(owner, "normal_force", -1, simulation.is_present(i) ? loads[i] : blank);
+    add(owner, "kinetic_energy", -1, body.kinetic_energy());
   }
   for (std::size_t i = 0; i < std::min(summary.joints.size(), most_bodies); ++i) {
     const JointLoad& joint = summary.joints[i];
     const std::string owner = "joints." + joint.name + '.';
     if (joint.tension) add(owner, "tension", -1, *joint.tension);
     add_vector(owner, "force", joint.force);
+  }
+  for (std::size_t i = 0; i < std::min(simulation.scene().springs.size(), most_bodies); ++i) {
+    const std::string owner = simulation.scene().springs[i].name + '.';
+    add(owner, "force", -1, *simulation.get(owner + "force").number());
   }
   const Energy& energy = summary.energy;
   for (const auto& [key, amount] : {std::pair{"kinetic", energy.kinetic},
@@ -93,8 +103,13 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     add("energy.", key, -1, amount);
   }
   if (summary.dimensions > 1) add("energy.", "rotational", -1, energy.rotational);
+  for (const char* key : {"translational", "gravitational", "elastic"})
+    add("energy.", key, -1, *simulation.get(std::string("energy.") + key).number());
   add_vector("momentum.", "total", summary.momentum.total);
   add_vector("momentum.", "external", summary.momentum.external);
+  const Momentum angular = summary.angular_momentum.value_or(Momentum{nowhere, nowhere, nowhere});
+  add_axial("angular_momentum.", "total", angular.total);
+  add_axial("angular_momentum.", "external", angular.external);
   add("", "collisions", -1, static_cast<double>(summary.collisions));
   add("", "touching", -1, static_cast<double>(summary.touching));
   add("", "pressure", -1, summary.pressure.value_or(blank));
@@ -147,6 +162,7 @@ void Sampler::sample(const Simulation& simulation) {
 void Sampler::restart(const Timeline& timeline) {
   constexpr std::size_t most_walls = 8;
   const Scene& scene = timeline.now().scene();
+  has_angles_ = timeline.now().layout().has_angles;
   has_sinks_ = !scene.sinks.empty();
   pours_ = std::any_of(scene.fills.begin(), scene.fills.end(), [](const Fill& fill) { return fill.rate.has_value(); });
   turning_walls_.clear();
@@ -156,7 +172,7 @@ void Sampler::restart(const Timeline& timeline) {
   last_walls_ = timeline.now().summary().walls;
   last_walls_.resize(std::min(last_walls_.size(), most_walls));
   for (WallLoad& wall : last_walls_) {
-    wall.force = {blank, blank, blank};
+    wall.force = nowhere;
     wall.torque = blank;
   }
   sampled_until_ = timeline.time();

@@ -50,15 +50,16 @@ function runAfter(old: Run, { run }: Frame): Run {
 export class Lab {
   state: State | null = null;
   onRefusal: (refusal: Refusal) => void = () => undefined;
+  /** May refuse an action before the engine hears of it. */
+  guard: (action: Action) => Refusal | undefined = () => undefined;
 
-  private readonly worker = engineWorker;
   private readonly waiting: { request?: Request; resolve: (answer: Answer) => void }[] = [];
   private readonly listeners: ((state: State, news: News) => void)[] = [];
   private readonly unsent = new Map<string, Request>();
   private shapes: Shape[] = [];
   private speedFactor = 1;
 
-  constructor() {
+  constructor(private readonly worker = engineWorker) {
     this.worker.onmessage = ({ data }: MessageEvent<{ text: string; numbers: Float64Array }>) => {
       const answer = JSON.parse(data.text) as Answer;
       const { request, resolve } = this.waiting.shift() ?? {};
@@ -158,7 +159,7 @@ export class Lab {
   }
 
   private async submit(request: Request): Promise<Refusal | undefined> {
-    return (await this.send(request.action, request)).error;
+    return this.guard(request.action) ?? (await this.send(request.action, request)).error;
   }
 
   private send(message: object, request?: Request): Promise<Answer> {

@@ -1,59 +1,75 @@
-import { part } from "./dom";
+// These come first: one copies the page while it is untouched, and each feature's styles follow the other's.
+import { givenScene } from "./handout/offline";
+import "./styles/index.css";
+
+import { setUpBuilding } from "./building";
+import { setUpClassView } from "./classroom";
+import { setUpComparing } from "./comparing";
+import { Gallery } from "./gallery";
 import { countGestures } from "./gesture";
+import { Handout } from "./handout";
 import { Lab } from "./lab";
 import { notify, setUpNotices } from "./notice";
+import { Page } from "./page";
 import { keepInputsInPageCache } from "./pagecache";
 import { CollisionTable } from "./panels/collisions";
 import { setUpEditor } from "./panels/editor";
 import { setUpFiles } from "./panels/files";
-import { setUpGallery } from "./panels/gallery";
 import { setUpHeader } from "./panels/header";
 import { setUpLedger } from "./panels/ledger";
 import { setUpRiding } from "./panels/riding";
 import { setUpSettings } from "./panels/settings";
 import { setUpTerminal } from "./panels/terminal";
+import { Thrusters } from "./panels/thrusters";
 import { setUpTransport } from "./panels/transport";
 import { typesetPage } from "./panels/typeset";
 import { BodyTable } from "./panels/values";
+import { setUpQuestions } from "./questions";
+import { setUpSeeing } from "./seeing";
 import { Keeper } from "./state/keeper";
 import { Session } from "./state/session";
-import "./styles/index.css";
 import { setUpTheme } from "./theme";
 import { Viewer } from "./views/viewer";
-
-/** The scene that the page was made with, or else the first built-in one. */
-async function givenScene(lab: Lab): Promise<string> {
-  const given = JSON.parse(part("given-scene").textContent ?? "null") as string | null;
-  return (given ?? (await lab.ask("gallery", { given: "" }))[0]?.text ?? "").replace(/\r\n?/g, "\n");
-}
+import { setUpWords } from "./words/page";
 
 async function main(): Promise<void> {
   countGestures();
   keepInputsInPageCache();
   const lab = new Lab();
   const given = await givenScene(lab);
+  setUpWords(lab);
   setUpNotices(lab);
-  const session = new Session(lab, new Viewer(lab));
-  const keeper = new Keeper(session, given);
+  const viewer = new Viewer(lab);
+  const session = new Session(lab, viewer);
+  const page = new Page(lab, session, viewer);
+  const keeper = new Keeper(lab, session, given);
 
-  const collisions = new CollisionTable(lab);
+  const collisions = new CollisionTable(lab, viewer);
   setUpTheme(() => {
     collisions.repaint();
     if (lab.state) void lab.refresh();
   });
   new BodyTable(lab);
+  new Thrusters(lab, viewer);
   setUpHeader(lab, session);
-  setUpTransport(lab, session);
-  setUpSettings(lab, session);
+  setUpTransport(page);
+  setUpSettings(page);
   setUpTerminal(lab, session);
   setUpLedger(lab);
   setUpRiding(lab);
   setUpEditor(session);
-  setUpFiles(session, keeper);
-  setUpGallery(lab, session, keeper.shelf, given);
+  setUpFiles(page, keeper);
+  new Gallery(page, keeper.shelf, given);
+  new Handout(page);
+  setUpClassView(page);
+  setUpSeeing(page);
+  setUpComparing(page);
+  setUpBuilding(page);
+  setUpQuestions(page);
 
   const { playing } = await keeper.start();
-  if (playing && !matchMedia("(prefers-reduced-motion)").matches) await lab.attempt({ op: "play" });
+  if (playing && !page.isClassView && !matchMedia("(prefers-reduced-motion)").matches)
+    await lab.attempt({ op: "play" });
   performance.mark("first frame");
   lab.runClock();
   requestAnimationFrame(() => setTimeout(typesetPage)); // once the first frame is on the screen

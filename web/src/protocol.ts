@@ -11,11 +11,23 @@ export type Action =
   | { op: "restore"; run: Run; time: number; latest: number }
   | { op: "set"; path: string; value: string }
   | { op: "setVelocity"; body: number; velocity: number[] }
-  | { op: "hold"; body: number; at: number[] }
+  /** Takes a `point` of the body, in its own axes, to `at`. */
+  | { op: "hold"; body: number; at: number[]; point?: Vec }
   | { op: "nudge"; body: number; by: number[] }
-  | { op: "release" | "add" | "play" }
+  /** Each of `ways` is −1, 0 or 1: along the body's x, along its y, and anticlockwise. */
+  | { op: "fire"; body: number; ways: Vec }
+  | { op: "release" | "coast" | "add" | "play" }
   | { op: "remove"; body: number }
-  | { op: "ghost" | "loads"; on: boolean };
+  | { op: "ghost" | "loads"; on: boolean }
+  | Actions[keyof Actions];
+
+/** A feature adds its own by declaring this interface again, as it may `Queries`, `Setting` and `Frame`. */
+export interface Actions {
+  /** Starts the scene again with one student's values. */
+  student: { op: "student"; student: number };
+  /** Starts it again with these in place of its own. */
+  lesson: { op: "lesson"; questions?: Question[]; ranges?: Range[] };
+}
 
 /** Requests that change nothing, and their results. */
 export interface Queries {
@@ -30,15 +42,66 @@ export interface Queries {
   /** A text with the changes between two others made in it; null if it cannot be read. */
   merge: string | null;
   /** The built-in scenes. Before them comes the given one, with no name or text, if it is none of them. */
-  gallery: { name?: string; text?: string; title: string; about: string; dimensions: number }[];
+  gallery: {
+    name?: string;
+    text?: string;
+    title: string;
+    about: string;
+    dimensions: number;
+    topic: string;
+    isForClass: boolean;
+  }[];
+  /** The value of each of some `paths` as the scene now starts. */
+  givens: Record<string, number>;
+  /** One for each question, as the scene now starts or as it would for a `student`. It may be given other `questions`. */
+  answers: (Solution | { error: string })[];
+  /** One for each range: the values of a `student`. */
+  studentValues: number[];
+}
+
+/** Labels of one consistent system. Each is empty unless the scene names it. */
+export interface Units {
+  length: string;
+  mass: string;
+  time: string;
+}
+
+/** docs/scene-keys.md explains these two. A null is a key left out. */
+export interface Question {
+  ask: string;
+  answer: string;
+  take: "value" | "change" | "rise" | "max" | "min";
+  time: number | null;
+  when: string | null;
+  reaches: number;
+  tolerance: number;
+  margin: number;
+  predict: boolean;
+  hide: string[] | null;
+}
+
+export interface Range {
+  path: string;
+  min: number;
+  max: number;
+  step: number;
+}
+
+/** A reply is right if it is `within` so much of the `value`. */
+export interface Solution {
+  value: number;
+  within: number;
+  time: number;
 }
 
 export interface Edit {
   time: number;
-  kind: "set" | "hold" | "release";
-  /** A path, or the body to hold. */
+  kind: "set" | "hold" | "release" | "fire" | "coast";
+  /** A path, or the body to hold or fire. */
   target: string;
   value: string;
+  /** By which the body is held, if not by its centre. */
+  point?: Vec;
 }
 
 /** All that the engine needs to make a run again, to the last bit. A script leads to its text from the scene as loaded. */
@@ -105,6 +168,15 @@ export interface Region {
   max: (number | null)[];
 }
 
+export interface Look {
+  /** It is no block of a track. */
+  round: boolean;
+  fixed: boolean;
+  color: string;
+  /** A shape's boundary, in diameters about its centre of mass. Empty for a disc. */
+  outline: [number, number][];
+}
+
 /** What stays the same until the scene is edited. Its region is the box. */
 export interface Setting extends Region {
   title: string;
@@ -120,7 +192,9 @@ export interface Setting extends Region {
   curves: { name: string; points: Vec[] }[];
   warmup: number;
   hasSpin: boolean;
-  looks: { round: boolean; fixed: boolean; color: string }[];
+  /** The engine follows every body's angle. */
+  hasAngles: boolean;
+  looks: Look[];
   lookOf: number[];
   /** Of the first few bodies. */
   names: string[];
@@ -132,6 +206,17 @@ export interface Setting extends Region {
   speed: number;
   graph: string[];
   color: "material" | "speed" | "force";
+  units: Units;
+  /** The scene asks for the class view. */
+  isForClass: boolean;
+  topic: string;
+  /** The switches that are on at first. */
+  show: string[];
+  /** The two ends of each beam. On a track they are the same. */
+  photogates: [Vec, Vec][];
+  duration: number | null;
+  questions: Question[];
+  ranges: Range[];
   /** The paths that can be graphed. The first is the time. */
   columns: string[];
 }
@@ -147,8 +232,14 @@ export interface Summary {
   safe_step: number | null;
   stiffness: number | null;
   collisions: number;
-  energy: Record<"kinetic" | "potential" | "contact" | "total" | "initial" | "dissipated" | "work" | "error", number>;
+  /** `kinetic` includes `rotational`. */
+  energy: Record<
+    "kinetic" | "rotational" | "potential" | "contact" | "total" | "initial" | "dissipated" | "work" | "error",
+    number
+  >;
   momentum: { initial: number[]; total: number[]; external: number[]; error: number };
+  /** About the origin: in 2D one number. Null where it means nothing, as in a periodic box. */
+  angular_momentum?: Record<"initial" | "total" | "external", number | number[] | null> & { error: number | null };
   balanced: boolean;
   walls: Record<string, { impulse: number[] }>;
   warnings: string[];
@@ -186,11 +277,13 @@ export interface Frame {
   summary: Summary;
   /** Where each part of the frame's numbers ends. New rows for the graphs follow the last. */
   ends: Record<"bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "pins" | "welds", number>;
-  /** The sliders' values now. */
-  controls: { path: string; value: number }[];
+  /** The sliders' values now, and in the scene that Restart starts. */
+  controls: { path: string; value: number; start: number }[];
   /** One for each shape. */
   poses: Pose[];
   springs: [Vec, Vec][];
+  /** Those that act now, in each body's axes. */
+  thrusts: { body: number; thrust: Vec; torque: number }[];
   /** Null unless this is a small 2D scene with a still curve. `takeOff` is the last moment of contact before the latest. */
   riding: { now: Ride | null; takeOff: Ride | null } | null;
   centre: Vec;
@@ -227,6 +320,30 @@ export interface Collision {
   overlap: number;
 }
 
+/** A wall's or a fixed body's are all 0. */
+export interface LeverSide {
+  inertia: number;
+  arm: Vec;
+  spinBefore: number;
+  spinAfter: number;
+  lever: number;
+  frictionLever: number;
+  otherAngular: number;
+}
+
+/** A collision of a shape. `Leverage` in include/carom/explain.hpp explains the terms. */
+export interface Levers {
+  point: Vec;
+  friction: number;
+  sides: [LeverSide, LeverSide];
+  closing: number;
+  restitution: number;
+  inverseMass: number;
+  coupling: number;
+  impulse: number;
+  isolated: boolean;
+}
+
 /** Velocities and impulses are components along `axis`. Pairs are for a, then b. */
 export interface Explanation {
   collision: Collision;
@@ -241,6 +358,8 @@ export interface Explanation {
   momentum: [number, number];
   isolated: boolean;
   hasFriction: boolean;
+  /** Null unless a shape took part. */
+  levers: Levers | null;
   search: [time: number, gap: number][];
   force: [time: number, force: number][];
 }

@@ -1,17 +1,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { choose } from "./steps.js";
 import { fromAFile, inBothPlaces } from "./suite.js";
 import { carom, eventually, near, write } from "./support.js";
 
 const firstHit = Math.acos(0.05) / Math.sqrt(12);
-
-async function seriousFindings(page) {
-  await page.evaluate(fs.readFileSync("node_modules/axe-core/axe.min.js", "utf8"));
-  const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-  return violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
 
 inBothPlaces({
   async "gives the command line's numbers to the last digit, at any frame rate"(user) {
@@ -115,7 +108,7 @@ fromAFile({
 
   async "shows a step that is too long going wrong, and recovers"(user) {
     await user.labelled("soft").check();
-    await user.labelled("time step").fill("170");
+    await user.labelled("Time step").fill("170");
     await user.sees("#status", /too long to follow/);
     await user.click("Play");
     await user.sees("#verdict", /do not balance/);
@@ -149,10 +142,10 @@ fromAFile({
   async "the gallery opens every scene, and 3D has an orbit camera"(user) {
     for (const name of carom(["scenes"]).match(/(?<=^ {2})\S+/gm)) {
       await user.click("Scenes");
-      await user.page.getByRole("button", { name: new RegExp(`· ${name}$`) }).click();
+      await user.page.locator(`#gallery [data-name="${name}"]`).click();
       await user.sees("h1", new RegExp(/title = "(.*)"/.exec(carom(["scenes", name]))[1]));
     }
-    await user.type("load hard-spheres");
+    await choose(user, "hard-spheres");
     const view = user.page.locator("#stage-3d");
     const before = await view.screenshot();
     const { x, y } = await view.boundingBox();
@@ -174,11 +167,11 @@ fromAFile({
     await user.tab("Multi Graph");
     await user.type("run.locate = bisect; run 3");
     await user.click("Work through collision 1");
-    assert.deepEqual(await seriousFindings(user.page), []);
+    assert.deepEqual(await user.seriousFindings(), []);
     await user.click("Dark");
     await user.labelled("soft").check();
     await user.labelled("Colour by").selectOption("force");
     await user.type("run.step = 0.01");
-    assert.deepEqual(await seriousFindings(user.page), []);
+    assert.deepEqual(await user.seriousFindings(), []);
   },
 });

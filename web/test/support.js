@@ -82,7 +82,7 @@ export class User {
   }
 
   /** The formulas are set once the first frame is on the screen. */
-  arrive = () => this.page.locator("#mathematics .katex").first().waitFor();
+  arrive = () => this.page.locator("#mathematics .katex").first().waitFor({ state: "attached" });
 
   async reload() {
     await this.page.reload();
@@ -115,12 +115,22 @@ export class User {
 
   /** Types a line into the terminal, and returns what it prints. */
   async type(line, { fails = false } = {}) {
-    const input = this.page.getByLabel("command");
-    if (!(await input.isVisible())) await this.click("terminal");
-    const lines = this.page.getByRole("log").locator("div");
+    const input = this.page.locator("#line");
+    const lines = this.page.locator("#log div");
     const before = await lines.count();
-    await this.paste(input, `${line}; ranks`); // which prints 1 when all before it is done
-    await input.press("Enter");
+    const typed = `${line}; ranks`; // which prints 1 when all before it is done
+    if (await this.page.locator("#show-terminal").isVisible()) {
+      if (!(await input.isVisible())) await this.click("terminal");
+      await this.paste(input, typed);
+      await input.press("Enter");
+    } else {
+      // The class view has no terminal, yet a test must move its clock exactly.
+      await input.evaluate((element, typed) => {
+        element.closest("#console").hidden = false;
+        element.value = typed;
+        element.form.requestSubmit();
+      }, typed);
+    }
     return eventually(async () => {
       const printed = (await lines.allTextContents()).slice(before + 1);
       if (fails) {
@@ -130,6 +140,19 @@ export class User {
       assert.equal(printed.at(-1), "1");
       return printed.slice(0, -1);
     });
+  }
+
+  async fullLab() {
+    if (await this.page.locator("[data-view=class]").count()) await this.click("Full lab");
+  }
+
+  /** What axe-core finds serious on the page as it stands. */
+  async seriousFindings() {
+    await this.page.evaluate(fs.readFileSync("node_modules/axe-core/axe.min.js", "utf8"));
+    const { violations } = await this.page.evaluate(() => window.axe.run({ preload: false }));
+    return violations
+      .filter(({ impact }) => ["serious", "critical"].includes(impact))
+      .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
   }
 
   value = async (path) => Number((await this.type(path))[0]);
@@ -155,9 +178,28 @@ export class User {
     await this.sees("h1", new RegExp(`^${title}$`));
   }
 
+  /** After a change of layout, a canvas is drawn anew only in the next frame. This waits for that. */
+  drawn = (canvas) =>
+    eventually(async () => {
+      const isSettled = await this.page.locator(canvas).evaluate(async (element) => {
+        const nextBox = () =>
+          new Promise((resolve) =>
+            requestAnimationFrame(() => resolve(JSON.stringify(element.getBoundingClientRect()))),
+          );
+        const fits = (pixels, size) => size === 0 || pixels === Math.round(size * devicePixelRatio);
+        return (
+          (await nextBox()) === (await nextBox()) &&
+          fits(element.width, element.clientWidth) &&
+          fits(element.height, element.clientHeight)
+        );
+      });
+      assert.ok(isSettled, `${canvas} is not yet drawn at its size`);
+    });
+
   /** The box on the page that a colour, of the theme or as #rrggbb, fills within a canvas; or null. */
   async find(canvas, colour) {
     await this.page.locator(canvas).scrollIntoViewIfNeeded();
+    await this.drawn(canvas);
     return this.page.locator(canvas).evaluate((element, name) => {
       const wanted = (getComputedStyle(element).getPropertyValue(name) || name)
         .match(/\w\w/g)

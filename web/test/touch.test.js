@@ -100,13 +100,13 @@ onAPhone({
     await user.type("run 3");
     await isWithin(user.page.getByRole("tablist"), "#views");
     const written = (await textsOn("#stage")).map(({ text }) => text);
-    assert.ok(written.includes("block1") && written.includes("block2"));
+    assert.ok(written.includes("block 1") && written.includes("block 2"));
     for (const graph of ["#xy-graph", "#time-graph"])
       assert.ok((await textsOn(`${graph} canvas`)).filter(({ align }) => align === "right").length >= 3);
 
     await user.open(ball);
     await user.type("body1.mass = 1.234e-17; world.gravity.z = -8.888e-48");
-    for (const name of ["body1.mass", "gravity z value"]) {
+    for (const name of ["body1.mass", "Gravity, z, value"]) {
       const field = user.labelled(name);
       await eventually(async () => assert.match(await field.inputValue(), /e-/));
       assert.ok(await field.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth), name);

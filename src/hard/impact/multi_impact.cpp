@@ -61,8 +61,8 @@ void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, co
     // had.
     if (restitution > 0 && assembly.bodies.size() == 1 && trajectories.forces().any()) {
       const double speed = -assembly.parting_speed(constraint);
-      const double pressing =
-          -dot(constraint.normal, load_on(trajectories, constraint.body, now).force) * assembly.sides[0].inverse_mass;
+      const double pressing = -dot(constraint.normal, smooth_force_on(trajectories, constraint.body, now).force) *
+                              assembly.sides[0].inverse_mass;
       // A body that is hit elsewhere may be driven in fast here, however slow it is now.
       const bool is_low =
           squared(restitution * fastest_closing) < 2 * pressing * lowest_bounce(trajectories, constraint);
@@ -74,11 +74,13 @@ void MultiImpactSolver::choose_restitutions(const Trajectories& trajectories, co
 
 /// Whether the contacts that close faster than `noise` could not open without closing another, as in a straight chain
 /// from wall to wall, or round the box. A bounce would then rattle for ever.
-bool MultiImpactSolver::is_wedged(const World& world, const Assembly& assembly, double noise) {
+bool MultiImpactSolver::is_wedged(const World& world, const Assembly& assembly, std::span<const double> least_speeds,
+                                  double noise) {
   const bool is_anchored = assembly.sides.size() > assembly.bodies.size();
   if (assembly.constraints.size() < 2 || !(world.box.any_periodic() || is_anchored || noise_ > 0)) return false;
   ask(assembly, world.dimensions, [&](std::size_t i, double speed) {
-    return std::optional(assembly.constraints[i].touching && -speed > noise && restitutions_[i] > 0 ? 1.0 : 0.0);
+    const bool closes = assembly.constraints[i].touching && -speed > std::max(noise, least_speeds[i]);
+    return std::optional(closes && restitutions_[i] > 0 ? 1.0 : 0.0);
   });
   for (Row& row : rows_) row.wanted = row.bound == Row::two_way ? 0 : row.wanted;
   return !impulses_.solve(rows_, assembly.sides);
@@ -130,26 +132,43 @@ void MultiImpactSolver::add_friction(const Trajectories& trajectories, Assembly&
   }
 }
 
-/// One round of impacts, on the rows in hand: the normal impulses, then the friction that they allow.
-bool MultiImpactSolver::bounce(const Trajectories& trajectories, Assembly& assembly, ImpactLog& log,
-                               const Precise& now) {
-  before_ = assembly.sides;
+/// The normal impulses, then the friction that they allow.
+bool MultiImpactSolver::strike_together(const Trajectories& trajectories, Assembly& assembly, Ledger& ledger,
+                                        const Precise& now) {
   if (!solve(trajectories, assembly, now)) return false;
-  dealt_.assign(assembly.constraints.size(), {});
+  if (strike_in_cones(trajectories, assembly, ledger)) return true;
   for (const Row& row : rows_) {
     row.push(row.impulse, assembly.sides);
     dealt_[row.constraint].loss += (1 - restitutions_[row.constraint]) * row.impulse * -row.speed(before_) / 2;
     if (assembly.constraints[row.constraint].kind == Constraint::contact) {
       dealt_[row.constraint].normal = row.impulse;
     } else {
-      assembly.book(trajectories, row, log.ledger);
+      assembly.book(trajectories, row, ledger);
     }
   }
-  add_friction(trajectories, assembly, log.ledger);
+  add_friction(trajectories, assembly, ledger);
+  return true;
+}
+
+/// One round of impacts, on the rows in hand.
+bool MultiImpactSolver::bounce(const Trajectories& trajectories, Assembly& assembly, ImpactLog& log,
+                               const Precise& now) {
+  before_ = assembly.sides;
+  dealt_.assign(assembly.constraints.size(), {});
+  if (const Row* hit = lone_rough_shape(trajectories, assembly)) {
+    strike_alone(trajectories, assembly, *hit, log.ledger);
+  } else if (!strike_together(trajectories, assembly, log.ledger, now)) {
+    return false;
+  }
   for (std::size_t i = 0; i < dealt_.size(); ++i) {
     const Constraint& constraint = assembly.constraints[i];
     if (dealt_[i].loss != 0) log.ledger.dissipated += dealt_[i].loss;
     if (dealt_[i].normal == 0) continue;
+    if (constraint.is_of_shape()) {
+      book(trajectories, constraint, dealt_[i].normal * constraint.normal + dealt_[i].friction, {}, log.ledger);
+      shape_hits_.add(trajectories, constraint, dealt_[i], before_[constraint.side], before_[constraint.other_side]);
+      continue;
+    }
     const ImpactLog::Outcome outcome{before_[constraint.side].velocity, assembly.sides[constraint.side].velocity,
                                      before_[constraint.other_side].velocity,
                                      assembly.sides[constraint.other_side].velocity};
@@ -175,6 +194,7 @@ bool MultiImpactSolver::collide(const Trajectories& trajectories, Assembly& asse
     outcome.other_after = assembly.sides[constraint.other_side].velocity;
     log.count(trajectories, constraint, hit.first, now, [&] { return outcome; });
   }
+  shape_hits_.count(trajectories, assembly.sides, log, now);
   return is_solved;
 }
 
@@ -211,7 +231,7 @@ bool MultiImpactSolver::run_rounds(const Trajectories& trajectories, Assembly& a
 
     // The test is dear, so it comes at rounds 0, 1, 2, 4, 8, ...
     const bool is_tested = (round & (round - 1)) == 0 && size > 1;
-    const bool is_stuck = is_tested && is_wedged(world, assembly, noise);
+    const bool is_stuck = is_tested && is_wedged(world, assembly, least_speeds, noise);
     if (is_stuck || static_cast<double>(round) >= rounds) {
       if (is_stuck || rounds == elastic_limit) ++log.jams;
       break;

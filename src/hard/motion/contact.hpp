@@ -15,7 +15,7 @@ inline Contact contact_between(const Trajectories& trajectories, Index body, Nei
   return {body, other, apart / distance, gap, blur, gap <= blur};
 }
 
-/// The narrow phase: how a body, now at `position`, stands to a neighbour.
+/// The narrow phase: how a body, now at `position`, stands to a neighbour. Shapes are taken as their bounding circles.
 inline Contact measure(const Trajectories& trajectories, Index body, const Vec& position, Neighbour other,
                        const Precise& time) {
   double blur = trajectories.blur(body, position);
@@ -42,12 +42,12 @@ inline const ContactRule& rule_of(const Trajectories& trajectories, const Contac
                                                                     : world.contact_class(other));
 }
 
-/// The smaller diameter of the two sides.
+/// The smaller diameter of the two sides. For a shape, twice its girth stands in.
 inline double size_at(const Trajectories& trajectories, const Contact& contact) {
-  const double radius = trajectories.radius(contact.body);
+  const double girth = trajectories.girth(contact.body);
   return 2 * (!contact.other.exists() || contact.other.is_wall()
-                  ? radius
-                  : std::min(radius, trajectories.radius(contact.other.index())));
+                  ? girth
+                  : std::min(girth, trajectories.girth(contact.other.index())));
 }
 
 /// A share of the smaller diameter, or more where the coordinates are too coarse to show that.
@@ -66,7 +66,7 @@ inline double lowest_bounce(const Trajectories& trajectories, const Contact& con
 bool is_hidden(const Trajectories& trajectories, const Contact& contact, const Vec& position, const Precise& time);
 
 /// Appends a contact, unless one from `first` on is with the same point or hides it. It replaces those that it hides.
-void add_unless_covered(const Trajectories& trajectories, Contact contact, std::size_t first,
+void add_unless_covered(const Trajectories& trajectories, Contact contact, const Precise& time, std::size_t first,
                         std::vector<Contact>& contacts);
 
 /// Appends a body's contacts that have no room. `hit`, if it exists, counts as touching.

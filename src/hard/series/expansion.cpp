@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "carom/error.hpp"
 #include "world/forces.hpp"
@@ -23,10 +24,27 @@ int doublings_allowed(double lead, int lead_order, double term, int order, int b
   return static_cast<int>(std::floor(static_cast<double>(room) / (order - lead_order)));
 }
 
+/// A symmetric start can leave only every fourth or sixth term, as for a bead let go where its wire has no curvature.
+/// The last two then say nothing, which shows in an earlier one that is far too large for `doublings`.
+int mind_missing_terms(const Island& island, std::span<const double> largest, double radius, int doublings) {
+  if (island.order != taylor_order || doublings == series_are_exact) return doublings;
+  for (int k = taylor_order - 2; k > taylor_order - 6; --k) {
+    double term = 0;
+    for (const Series& x : island.position) term = std::max(term, std::abs(x[k]));
+    const auto allowed = [&](int bits) {
+      return std::max({doublings_allowed(largest[1], 1, term, k, bits), doublings_allowed(largest[2], 2, term, k, bits),
+                       doublings_allowed(radius, 0, term, k, bits + 10)});
+    };
+    if (doublings > allowed(2 * k - 8)) return std::min(doublings, allowed(54));
+  }
+  return doublings;
+}
+
 void stretch(Island& island, double factor) {
   island.unit *= factor;
   for (Series& x : island.position) x.stretch(factor);
   for (Series& force : island.outside_force) force.stretch(factor);
+  island.outside_moment.stretch(factor);
   for (Series& term : island.virial) term.stretch(factor);
   for (Island::Damper& damper : island.dampers) damper.rate.stretch(factor);
   for (Island::Support& support : island.supports) support.force.stretch(factor);
@@ -37,6 +55,7 @@ void stretch(Island& island, double factor) {
   for (Island::Reaction& reaction : island.reactions) {
     reaction.force.stretch(factor);
     reaction.normal.stretch(factor);
+    reaction.direction.stretch(factor);
     reaction.wall_torque.stretch(factor);
   }
   island.loss.stretch(factor);
@@ -85,15 +104,21 @@ void Expansion::find_pair_forces(const Trajectories& trajectories, const Island&
       // On a fixed body the fastening is one more anchor.
       if (slot(spring.from) == none) arms.from = {};
       if (slot(spring.to) == none) arms.to = {};
-      pair_forces_.push_back(
-          {&spring, 0, slot(spring.from), slot(spring.to), spring_span(trajectories, i, island.start), arms});
+      const Vec span = spring_span(trajectories, i, island.start);
+      const Vec anchor = trajectories.flight(body).position + (body == spring.from ? arms.from + span : arms.to - span);
+      pair_forces_.push_back({&spring, 0, slot(spring.from), slot(spring.to), span, arms, anchor});
     }
     for (Index other = 0; world.attraction > 0 && other < world.size(); ++other) {
       if (slot(other) <= slot(body)) continue;
       const Vec span =
           trajectories.kinematics(other, island.start).position - trajectories.kinematics(body, island.start).position;
-      pair_forces_.push_back(
-          {nullptr, world.attraction * (world.mass[body] * world.mass[other]), slot(body), slot(other), span});
+      pair_forces_.push_back({nullptr,
+                              world.attraction * (world.mass[body] * world.mass[other]),
+                              slot(body),
+                              slot(other),
+                              span,
+                              {},
+                              trajectories.flight(other).position});
     }
   }
   if (series_.size() < pair_forces_.size()) series_.resize(pair_forces_.size());
@@ -113,8 +138,11 @@ inline double Expansion::span_term(const Island& island, const PairForce& pair, 
 inline void Expansion::apply(Island& island, const PairForce& pair, int axis, int k, double pull) {
   if (pair.from != none) force_[pair.from * dimensions_ + axis][k] += pull;
   if (pair.to != none) force_[pair.to * dimensions_ + axis][k] -= pull;
-  if (pair.from == none) island.outside_force[axis][k] -= pull;
-  if (pair.to == none) island.outside_force[axis][k] += pull;
+  if (pair.from != none && pair.to != none) return;
+  Vec outside;
+  outside[axis] = pair.to == none ? pull : -pull;
+  island.outside_force[axis][k] += outside[axis];
+  if (dimensions_ > 1) island.outside_moment[k] += cross(pair.anchor, outside);
 }
 
 /// Term k of its tension, for as long as the spring acts.
@@ -192,27 +220,33 @@ void Expansion::take_first_terms(const Trajectories& trajectories, Island& islan
   }
 }
 
+[[gnu::always_inline]] inline void Expansion::add_pair_forces(Island& island, int k) {
+  for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
+    if (dimensions_ == 1 && pair_forces_[i].spring != nullptr) {
+      add_track_spring(island, pair_forces_[i], series_[i], k);
+    } else {
+      add_pair_force(island, pair_forces_[i], series_[i], k);
+      if (pair_forces_[i].has_arms()) add_torques(pair_forces_[i], series_[i], k);
+    }
+  }
+}
+
 void Expansion::run_recurrences(const Trajectories& trajectories, Island& island) {
   const World& world = trajectories.world();
   const bool anchored = std::any_of(pair_forces_.begin(), pair_forces_.end(),
                                     [](const PairForce& pair) { return pair.from == none || pair.to == none; });
-  island.outside_force.assign(anchored ? dimensions_ : 0, {});
+  island.outside_force.assign(anchored || !applied_.empty() ? dimensions_ : 0, {});
+  if (dimensions_ > 1) island.outside_moment = {};
   take_first_terms(trajectories, island);
 
   if (has_system_) system_.begin(trajectories, island);
-  const bool has_torques =
-      std::any_of(pair_forces_.begin(), pair_forces_.end(), [](const PairForce& pair) { return pair.has_arms(); });
+  const bool has_torques = !applied_.empty() || std::any_of(pair_forces_.begin(), pair_forces_.end(),
+                                                            [](const PairForce& pair) { return pair.has_arms(); });
   const double drag_per_unit = world.drag / island.unit;
   for (int k = 0; k < island.force_terms(); ++k) {
     torque_.assign(has_torques ? island.bodies.size() : 0, {});
-    for (std::size_t i = 0; i < pair_forces_.size(); ++i) {
-      if (dimensions_ == 1 && pair_forces_[i].spring != nullptr) {
-        add_track_spring(island, pair_forces_[i], series_[i], k);
-      } else {
-        add_pair_force(island, pair_forces_[i], series_[i], k);
-        if (pair_forces_[i].has_arms()) add_torques(pair_forces_[i], series_[i], k);
-      }
-    }
+    if (!applied_.empty()) add_loads(island, k);
+    add_pair_forces(island, k);
     const double twice_integrated = island.unit * island.unit / ((k + 1) * (k + 2));
     for (const Group& group : groups_) {
       for (int axis = 0; axis < dimensions_; ++axis) {
@@ -249,6 +283,7 @@ int Expansion::best_doubling(const Trajectories& trajectories, const Island& isl
     doublings = std::min(doublings, std::max({doublings_allowed(largest[1], 1, largest[k], k, 54),
                                               doublings_allowed(largest[2], 2, largest[k], k, 54), by_size}));
   }
+  if (has_system_) doublings = mind_missing_terms(island, largest, trajectories.radius(island.bodies[0]), doublings);
   const auto limit_by = [&](double first, double last, int k, int bits) {
     if (!std::isfinite(last)) doublings = series_overflowed;
     if (last != 0 && doublings != series_overflowed)
@@ -308,7 +343,7 @@ void Expansion::record_supports(const Trajectories& trajectories, const Group& g
   double blur = 0;
   for (Index slot = group.first; slot < group.end; ++slot) {
     for (int k = 0; k < island.force_terms(); ++k) total[k] += force_[slot][k];
-    blur += load_on(trajectories, island.bodies[slot], island.start).blur;
+    blur += smooth_force_on(trajectories, island.bodies[slot], island.start).blur;
   }
 
   const int side = track[island.bodies[group.first]].held[left] ? left : right;
@@ -330,7 +365,8 @@ void Expansion::record_supports(const Trajectories& trajectories, const Group& g
 void Expansion::expand(Trajectories& trajectories, Island& island) {
   find_groups(trajectories, island);
   find_pair_forces(trajectories, island);
-  has_system_ = std::any_of(island.bodies.begin(), island.bodies.end(), [&](Index body) {
+  find_loads(trajectories, island);
+  has_system_ = !applied_.empty() || std::any_of(island.bodies.begin(), island.bodies.end(), [&](Index body) {
     return trajectories.is_constrained(body) || trajectories.has_arms(body);
   });
 
@@ -358,6 +394,8 @@ void Expansion::expand(Trajectories& trajectories, Island& island) {
   for (const Group& group : groups_) record_supports(trajectories, group, island);
   island.reactions.clear();
   if (has_system_) system_.record(island.force_terms(), island);
+  record_loads(island);
+  if (trajectories.has_moments()) island.outside_moment.keep(island.force_terms());
   const double change =
       island.unit *
       first_change(trajectories, island, doublings == series_are_exact ? infinity : std::ldexp(1.0, doublings));

@@ -7,12 +7,14 @@
 #include "carom/error.hpp"
 #include "math/constants.hpp"
 #include "scene/keys/fields.hpp"
+#include "scene/mentions.hpp"
 #include "scene/names.hpp"
 
 namespace carom {
 namespace {
 
 constexpr std::string_view material_prefix = "material.";
+constexpr std::string_view shape_prefix = "shape.";
 
 bool has_key(Scene& scene, const TableId& table, const std::string& key) {
   const std::vector<Field> fields = table_kind(table.kind).fields(scene, table.index);
@@ -22,21 +24,26 @@ bool has_key(Scene& scene, const TableId& table, const std::string& key) {
 /// The table that a path is in. A body may be called "world", so the key settles a tie.
 TableId find_table(Scene& scene, const KeyPath& path, const Origin& origin) {
   std::string owner = path.owner;
-  if (lower_case(owner).starts_with(material_prefix)) owner.replace(0, material_prefix.size(), material_prefix);
+  for (const std::string_view prefix : {material_prefix, shape_prefix}) {
+    if (lower_case(owner).starts_with(prefix)) owner.replace(0, prefix.size(), prefix);
+  }
 
   std::optional<TableId> found;
+  std::optional<TableId> units;  // its keys are a body's or a spring's too, and then theirs come first
   std::vector<std::string> known;
   for (const TableKind& kind : table_kinds()) {
     for (std::size_t index = 0; index < kind.count(scene); ++index) {
       std::string name = owner_name(scene, kind, index);
       if (name == (kind.name != nullptr ? owner : lower_case(owner))) {
         found = TableId{kind.key, index};
-        if (has_key(scene, *found, path.key)) return *found;
+        if (!has_key(scene, *found, path.key)) continue;
+        if (kind.key != std::string_view("units")) return *found;
+        units = found;
       }
       if (!name.empty()) known.push_back(std::move(name));
     }
   }
-  if (found) return *found;
+  if (found) return units.value_or(*found);
   refuse(origin, fmt::format("the scene has nothing called {}. {}", excerpt(owner), suggestion(owner, known)));
 }
 
@@ -55,6 +62,13 @@ void declare_material(Scene& scene, const KeyPath& path) {
     scene.materials.emplace_back().name = name;
 }
 
+/// The bodies of fills and imports are made once, so their shape cannot change under them.
+bool shapes_a_crowd(const Scene& scene, const std::string& shape) {
+  const auto has_it = [&](const auto& table) { return table.shape_name == shape; };
+  // A file may name any shape.
+  return std::any_of(scene.fills.begin(), scene.fills.end(), has_it) || !scene.imports.empty();
+}
+
 void follow_rename(Scene& scene, const std::string& old_name, const std::string& name) {
   const auto follow_ends = [&](auto& links) {
     for (auto& link : links) {
@@ -65,13 +79,7 @@ void follow_rename(Scene& scene, const std::string& old_name, const std::string&
   };
   follow_ends(scene.springs);
   follow_ends(scene.joints);
-  for (auto* paths : {&scene.view.graph, &scene.view.controls}) {
-    for (std::string& path : *paths) {
-      const std::string owner = KeyPath(path).owner;
-      if (owner == old_name || owner == "joints." + old_name || owner == "walls." + old_name)
-        path.replace(path.find(owner) + owner.size() - old_name.size(), old_name.size(), name);
-    }
-  }
+  rename_mentions(scene, old_name, name);
 }
 
 Value with_component(const Scene& scene, const KeyPath& path, int axis, Value whole, const Value& component) {
@@ -155,7 +163,7 @@ Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body) {
   const std::string owner = lower_case(path.owner);
   const auto is_owner = [&](const TableKind& kind) {
     if (kind.form == TableKind::single) return owner == kind.key;
-    if (kind.form == TableKind::named) return owner.starts_with(material_prefix);
+    if (kind.form == TableKind::named) return owner.starts_with(std::string(kind.key) + '.');
     if (kind.name == nullptr) return number_in_name(owner, kind.key).has_value();
     for (std::size_t index = 0; index < kind.count(scene); ++index) {
       if (*kind.name(const_cast<Scene&>(scene), index) == path.owner) return true;
@@ -171,7 +179,10 @@ Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body) {
     return std::nullopt;
   };
   for (const TableKind& kind : table_kinds()) {
-    if (const auto effect = is_owner(kind) ? effect_in(kind) : std::nullopt) return *effect;
+    const auto effect = is_owner(kind) ? effect_in(kind) : std::nullopt;
+    if (!effect) continue;
+    return kind.key == "shape" && shapes_a_crowd(scene, path.owner.substr(shape_prefix.size())) ? Effect::start
+                                                                                                : *effect;
   }
   return (may_name_body ? effect_in(table_kind("body")) : std::nullopt).value_or(Effect::parameter);
 }

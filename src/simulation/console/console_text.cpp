@@ -5,6 +5,7 @@
 #include "carom/console.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/keys/key_path.hpp"
+#include "scene/names.hpp"
 #include "simulation/console/script.hpp"
 
 // How the console writes things down: values, paths, scripts and links.
@@ -33,6 +34,11 @@ bool may_mean(const std::string& word, const std::string& key) {
                                     [&](const auto& pair) { return pair[0] == word && pair[1] == key; });
 }
 
+bool has_meaning(std::string_view key, int dimensions) {
+  if (key == "spin" || key == "torque") return dimensions > 1;
+  return key == "angle" ? dimensions == 2 : key != "thrust" || dimensions < 3;
+}
+
 bool is_top_key(const std::string& word) {
   Scene scene;
   const std::vector<Field> fields = table_kind("").fields(scene, 0);
@@ -47,6 +53,13 @@ std::string quoted_if_needed(const std::string& name) {
 
 std::string command_for(const Edit& edit) {
   if (edit.kind == Edit::release) return "release";
+  if (edit.kind == Edit::hold && edit.point != Vec{}) {
+    const int dimensions = edit.value.list() != nullptr ? static_cast<int>(edit.value.list()->size()) : 1;
+    return fmt::format("hold {} {} by {}", quoted_if_needed(edit.target), to_string(edit.value),
+                       to_string(Value(edit.point, dimensions)));
+  }
+  if (edit.kind == Edit::coast) return "coast";
+  if (edit.kind == Edit::fire) return fmt::format("fire {} {}", quoted_if_needed(edit.target), to_string(edit.value));
   return fmt::format(fmt::runtime(edit.kind == Edit::set ? "{} = {}" : "hold {} {}"), quoted_if_needed(edit.target),
                      to_string(edit.value));
 }
@@ -108,8 +121,7 @@ std::vector<std::string> Console::names() const {
   for (const TableKind& kind : table_kinds()) {
     for (std::size_t index = 0; index < std::min(kind.count(scene), most_of_a_kind) && !kind.key.empty(); ++index) {
       for (const Field& field : kind.fields(scene, index)) {
-        if (field.need == Field::synonym || field.key == "name" || (field.key == "spin" && scene.dimensions == 1))
-          continue;
+        if (field.need == Field::synonym || field.key == "name" || !has_meaning(field.key, scene.dimensions)) continue;
         paths.push_back(fmt::format("{}.{}", owner_name(scene, kind, index), field.key));
       }
     }
@@ -132,6 +144,7 @@ void Console::refuse_loose_key(const std::string& path, bool is_being_set) const
     std::vector<std::string> meant;
     for (const std::string& name : known) {
       const KeyPath parts(name);
+      if (parts.owner == "units" || number_in_name(parts.owner, "question")) continue;  // their time is not the clock's
       if (!parts.owner.empty() && fits(parts.key) && meant.size() < most_offered) meant.push_back(name);
     }
     if (!meant.empty())

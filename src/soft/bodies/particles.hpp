@@ -9,6 +9,7 @@
 #include "base/large_vector.hpp"
 #include "math/orderless_sum.hpp"
 #include "soft/bodies/force_grids.hpp"
+#include "soft/bodies/turn.hpp"
 #include "soft/parallel/thread_team.hpp"
 #include "world/world.hpp"
 
@@ -21,7 +22,7 @@ constexpr std::size_t kernel_padding = most_lanes;
 
 struct alignas(32) Place {
   Vec position;
-  double radius = 0;  ///< NaN in a slot whose body has left, so that it touches nothing
+  double radius = 0;  ///< a shape's reach. NaN in a slot whose body has left, so that it touches nothing
 };
 
 /// Serves for spin too, with the moment of inertia as the mass.
@@ -40,6 +41,13 @@ struct alignas(32) Force {
   friend Force operator-(const Force& a, const Force& b) { return {a.sum - b.sum, a.unused - b.unused}; }
 };
 
+/// How a body is turned, in a plane.
+struct Attitude {
+  double angle = 0;
+  Angle turn;  ///< only among shapes. It is always worked out from the angle, so a checkpoint need not keep it
+  Index kind = 0;
+};
+
 /// Two slots that may touch, i < j. For a contact with a wall, j is the wall.
 struct Pair {
   Index i;
@@ -54,6 +62,7 @@ struct BodyRecord {
   Vec position;
   Vec velocity;
   Vec spin;
+  double angle = 0;
 };
 
 /// The bodies that are here, in slots that are sorted by place so that neighbours are near each other in memory too.
@@ -65,6 +74,7 @@ struct Particles {
   LargeVector<Force> force;                 ///< zero between steps
   LargeVector<Motion> spin;                 ///< empty if nothing can spin
   LargeVector<Force> torque;                ///< empty if no spin can change
+  std::vector<Attitude> attitude;           ///< empty unless angles are followed
   std::vector<std::uint8_t> contact_class;  ///< empty if there is only one
 
   ForceGrids grids;
@@ -74,6 +84,7 @@ struct Particles {
   std::vector<Index> body;            ///< the body in each slot
   std::vector<Index> slot;            ///< the slot of each body, or `none`
   double smallest_radius = infinity;  ///< of all the world's bodies
+  bool has_shapes = false;
 
   Particles(const World& world, const Frame& frame, const ForceGrids& its_grids = {}, const Communicator& comm = {},
             bool has_welds = false);
@@ -86,8 +97,13 @@ struct Particles {
   [[nodiscard]] bool is_vacant(Index at) const { return slot[body[at]] == none; }
   [[nodiscard]] Index class_of(Index at) const { return contact_class.empty() ? 0 : contact_class[at]; }
   [[nodiscard]] Vec spin_of(Index at) const { return spin.empty() ? Vec{} : spin[at].velocity; }
+  [[nodiscard]] double angle_of(Index at) const { return attitude.empty() ? 0 : attitude[at].angle; }
   [[nodiscard]] BodyRecord record_of(Index at) const {
-    return {body[at], place[at].position, motion[at].velocity, spin_of(at)};
+    return {body[at], place[at].position, motion[at].velocity, spin_of(at), angle_of(at)};
+  }
+  void set_angle(Index at, double angle) {
+    attitude[at].angle = angle;
+    if (has_shapes) attitude[at].turn = turn_by(angle);
   }
   /// Each doubling of size makes a class.
   [[nodiscard]] Index size_class_for(double radius) const {
@@ -117,7 +133,7 @@ struct Particles {
   /// Moves the content of slot `from[k]` to slot k.
   void reorder(const std::vector<Index>& from, const ThreadTeam& team);
 
-  /// The positions, velocities and spins by body. What the frame says of absent bodies is left as it is.
+  /// The positions, velocities, spins and angles by body. What the frame says of absent bodies is left as it is.
   void copy_to(Frame& frame) const;
   void exchange_with(Frame& frame);
   void exchange(Index at, Frame& frame, Index row);
@@ -126,7 +142,9 @@ struct Particles {
   [[nodiscard]] std::size_t finer_per_slot() const { return 2 * std::size_t{grids.folds - 1}; }
 
   [[gnu::always_inline]] void add(Force term, double rounder, LargeVector<Force>& first_fold, Index at, std::size_t k) {
-    const auto add_fold = [&](Force& sum) { sum = sum + take_fold(term, {{rounder, rounder, rounder}, rounder}); };
+    const auto add_fold = [&](Force& sum) __attribute__((always_inline)) {
+      sum = sum + take_fold(term, {{rounder, rounder, rounder}, rounder});
+    };
     add_fold(first_fold[at]);
     for (const std::span<Force> folds = finer_of(at); k < folds.size(); k += 2) {
       rounder *= fold_ratio;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "soft/shapes/shape_law.hpp"
+
 namespace carom::soft {
 namespace {
 
@@ -30,6 +32,28 @@ double tangential_energy(const ContactLaw& law, const ContactList<Key>& contacts
   return (squared(kept.sliding) + squared(kept.rolling)) * kept.compliance / 2;
 }
 
+ContactHistory history_of(const Footing& footing, Index a, Index b, const ContactLaw& law) {
+  return {a,
+          b,
+          footing.wall != none,
+          in_space(footing.normal),
+          law.tangential_compliance,
+          in_space(footing.sliding * ahead_of(footing.normal)),
+          {0, 0, footing.rolling}};
+}
+
+/// The first body of a footing is the earlier one.
+void add_footing_history(const ContactHistory& kept, BlockContacts& contacts) {
+  const Vec2 normal = in_plane(kept.normal);
+  Footing footing{normal, wedge(normal, in_plane(kept.sliding)), kept.rolling.z};
+  if (kept.with_wall) {
+    add_footing(contacts.wall_footings, {{kept.a, kept.b}}, footing);
+    return;
+  }
+  if (kept.a > kept.b) footing = {-normal, footing.sliding, -footing.rolling};
+  add_footing(contacts.footings, {kept.a, kept.b}, footing);
+}
+
 }  // namespace
 
 std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const Particles& particles,
@@ -37,7 +61,17 @@ std::vector<ContactHistory> histories_in(const std::vector<Block>& blocks, const
   std::vector<ContactHistory> histories;
   if (!laws.is_rough) return histories;
   for (const Block& block : blocks) {
-    const auto& [pairs, walls, welds, wall_welds] = block.contacts;
+    const auto& [pairs, walls, welds, wall_welds, footings, wall_footings] = block.contacts;
+    for (std::size_t k = 0; k < footings.size(); ++k) {
+      const auto [i, j] = footings[k];
+      histories.push_back(history_of(footing_at(footings, k), std::min(particles.body[i], particles.body[j]),
+                                     std::max(particles.body[i], particles.body[j]),
+                                     laws.between(particles.class_of(i), particles.class_of(j))));
+    }
+    for (std::size_t k = 0; k < wall_footings.size(); ++k) {
+      const Pair& pair = wall_footings[k];
+      histories.push_back(history_of(footing_at(wall_footings, k), particles.body[pair.i], pair.j, {}));
+    }
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       const auto [i, j] = pairs[k];
       const ContactLaw& law = laws.between(particles.class_of(i), particles.class_of(j));
@@ -56,7 +90,9 @@ SavedContacts contacts_with(const std::vector<ContactHistory>& histories, const 
     if (!laws.is_rough || (world.fixed(kept.a) && (kept.with_wall || world.fixed(kept.b)))) continue;
     const Index other_class = kept.with_wall ? world.walls[kept.b].contact_class : world.contact_class(kept.b);
     if (world.rules.between(world.contact_class(kept.a), other_class).sticks) continue;
-    if (kept.with_wall) {
+    if (world.outline(kept.a) != nullptr || (!kept.with_wall && world.outline(kept.b) != nullptr)) {
+      add_footing_history(kept, contacts);
+    } else if (kept.with_wall) {
       add_history(WallContact{{kept.a, kept.b}, kept.normal}, kept, contacts.walls);
     } else {
       add_history(Pair{kept.a, kept.b}, kept, contacts.pairs);
@@ -95,6 +131,17 @@ void release_contacts(const World& world, const Laws& laws, const Particles& par
                  tangential_energy(law, walls, k));
     return true;
   });
+
+  const auto release_footings = [&](auto& footings, const auto& has_lost_a_side) {
+    footings.remove_if([&](std::size_t k) {
+      if (!has_lost_a_side(footings[k])) return false;
+      released.add(footing_at(footings, k).energy);
+      return true;
+    });
+  };
+  release_footings(block.contacts.footings, [&](const Pair& pair) { return is_gone(pair.i) || is_gone(pair.j); });
+  release_footings(block.contacts.wall_footings,
+                   [&](const Pair& pair) { return is_gone(pair.i) || !world.walls[pair.j].exists_at(time); });
 }
 
 }  // namespace carom::soft

@@ -37,6 +37,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   prepare_lists(time, length);
   Observation seen{time + length};
   Progress before = progress_;
+  const double travel_before = travel_;
   SavedContacts contacts = contacts_.copy(particles_);
   decomposition_.closing_before_trial = lists_.closing();
   std::optional<LocalSnapshot> snapshot;
@@ -63,6 +64,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   decomposition_.closing_before_trial.reset();
   contacts_.put_back(std::move(contacts), particles_);
   lists_.note_return();
+  travel_ += travel_ - travel_before;
   lists_.spoil_inner();
   Progress after = std::exchange(progress_, std::move(before));
   show_ties(*world_, after, seen.frame);
@@ -84,8 +86,13 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
 
   if (watch.log != nullptr) {
     watch.log->begin_step(time);
-    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick());
+    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), world_->box);
     watch.log->end_step(particles_);
+  }
+  for (std::size_t i = 0; watch.forces != nullptr && i < contacts.size(); ++i) {
+    const ContactReport& report = contacts[i].report;
+    watch.forces->push_back(
+        {contacts[i].a, contacts[i].b, contacts[i].with_wall, report.push - report.friction, report.friction});
   }
   if (watch.loads == nullptr) return;
   std::vector<OrderlessSum> loads(world_->size(), OrderlessSum(16 * particles_.grids.strongest_contact));

@@ -29,12 +29,13 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       settings_(settings),
       moving_(*world_, 0, 0),
       exclusions_(world_->joints),
+      profiles_(world_->has_outlines ? std::make_shared<const Profiles>(*world_) : nullptr),
       team_(threads, world_->size() / comm_.count()),
       particles_(*world_, start.frame, ForceGrids(*world_, settings.laws), comm_, settings.has_welds),
       sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger),
                 Springs(std::move(start.frame.spring_span), std::move(start.frame.spring_arms)),
-                Joints(*world_, start.frame.joints, start.time)},
+                Joints(*world_, start.frame.joints, start.time), Linkages(*world_)},
       contacts_(HistoryLayouts(settings_.laws)),
       lists_(*world_, team_, settings_.laws.range, comm_),
       decomposition_(*world_, team_, comm_),
@@ -50,10 +51,12 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     progress_.top_spin = std::max(progress_.top_spin, norm(particles_.spin_of(slot)));
   }
   comm_.combine({}, {&progress_.top_speed, &progress_.top_spin});
-  const bool has_ties = !world_->springs.empty() || !world_->joints.empty();
-  ghosts_need_motion_ = settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds;
+  const bool has_ties = !world_->springs.empty() || !world_->joints.empty() || !world_->loads.empty();
+  ghosts_need_motion_ =
+      settings_.laws.is_damped || settings_.laws.is_rough || has_ties || settings_.has_welds || world_->has_outlines;
   has_curves_ = std::any_of(world_->walls.begin(), world_->walls.end(), is_curved);
   has_pressure_ = world_->box.periodic_volume() > 0;
+  books_torques_ = world_->dimensions > 1 && !world_->box.any_periodic();
   has_smooth_forces_ = has_ties || world_->attraction > 0 || !fixed_bodies_.empty();
   for (Index index = 0; index < world_->walls.size(); ++index) {
     const RigidWall& wall = world_->walls[index];
@@ -68,6 +71,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.walls.assign(world_->walls.size(), {OrderlessVec(all_forces), OrderlessSum(all_forces * 1024 * length)});
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
+  blank_.outer_torque = TorqueSum(all_forces * 1024 * length);
   for (Worker& worker : workers_) worker.tally = blank_;
 
   if (!start.histories.empty() || !start.frame.stuck.empty()) take_over(start);
@@ -106,7 +110,8 @@ void Stepper::release_contacts(double time) {
 }
 
 void Stepper::cut_joints(double time, double length) {
-  if (!progress_.joints.cut(*world_, settings_.laws, particles_, exclusions_, time, progress_.ledger)) return;
+  if (!progress_.joints.cut(*world_, settings_.laws, particles_, profiles_.get(), exclusions_, time, progress_.ledger))
+    return;
   lists_.spoil_inner();
   prepare_lists(time, length);
 }
@@ -120,7 +125,8 @@ void Stepper::start_tallies(const StepPlan& plan) {
     tally.counts = {};
     tally.contacts = blank_.contacts;
     tally.contacts.deepest_share = progress_.deepest_share;
-    tally.wrapped_moment = blank_.wrapped_moment;
+    tally.outer_torque = blank_.outer_torque;
+    if (!books_torques_) tally.wrapped_moment = blank_.wrapped_moment;  // else nothing is periodic
     if (plan.loses_a_wall) tally.uncovered = blank_.uncovered;
     if (has_smooth_forces_) tally.on_fixed_bodies = blank_.on_fixed_bodies;
     for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
@@ -129,6 +135,8 @@ void Stepper::start_tallies(const StepPlan& plan) {
     if (!plan.tallies_motion()) continue;
     tally.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
                     OrderlessVec(count * top)};
+    // Its folds leave room for bodies that are this many diameters from the origin.
+    if (world_->drag > 0) tally.swirl = OrderlessVec(count * top * 0x1p24 * particles_.grids.largest_diameter);
     tally.spin.twice_kinetic =
         OrderlessSum(mass * squared((particles_.grids.largest_diameter + world_->slack) * progress_.top_spin));
   }
@@ -137,6 +145,8 @@ void Stepper::start_tallies(const StepPlan& plan) {
 /// These come after the exact sums and in an order of their own, so they too are the same on any number of threads.
 void Stepper::add_smooth_forces(const StepPlan& plan) {
   const World& world = *world_;
+  Linkages& linkages = progress_.linkages;
+  if (!linkages.empty()) linkages.note_contacts(particles_, comm_);
   if (world.attraction > 0) {
     const auto position_of = [&](Index body) { return particles_.place[particles_.slot[body]].position; };
     team_.run([&](int member) {
@@ -147,17 +157,22 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   }
   progress_.ledger.receive(-plan.kick() * progress_.springs.pull(plan, progress_.ledger));
   progress_.joints.pull(plan, progress_.ledger);
+  if (!world.loads.empty()) loads_.push(plan, progress_.ledger);
+  if (!linkages.empty()) linkages.brace(plan, settings_.step, progress_.joints, progress_.ledger);
   for (const Index body : fixed_bodies_) {
     if (!particles_.owns(body)) continue;
     const Index slot = particles_.slot[body];
     particles_.join_folds(slot, slot + 1);
-    workers_[0].tally.on_fixed_bodies.add(particles_.force[slot].sum);
+    const Vec& force = particles_.force[slot].sum;
+    const Vec torque = particles_.turns() ? particles_.torque[slot].sum : Vec{};
+    workers_[0].tally.on_fixed_bodies.add(force);
+    workers_[0].tally.outer_torque.add(-(cross(particles_.place[slot].position, force) + torque));
   }
 }
 
 /// The sums of motion are by the midpoint rule, and the rest by the trapezoidal. Both are of second order, like the
 /// integrator.
-void Stepper::book(const StepPlan& plan, const StepTally& tally) {
+[[gnu::flatten]] void Stepper::book(const StepPlan& plan, const StepTally& tally) {
   const World& world = *world_;
   Ledger& ledger = progress_.ledger;
   if (!takes_over_ || progress_.steps > 1) {
@@ -203,10 +218,39 @@ void Stepper::book(const StepPlan& plan, const StepTally& tally) {
                       tally.motion.momentum_size.value());
 }
 
+Vec Stepper::momentum_before(double time) {
+  const Vec impulse = progress_.ledger.external.value() +
+                      sources_and_sinks_.mass_time_until(time - progress_.last_step / 2) * world_->gravity;
+  if (!progress_.mass_moment)
+    progress_.mass_moment = MassMoment::measured(*world_, particles_, comm_, progress_.last_step, impulse);
+  return progress_.mass_moment->unbooked + impulse;
+}
+
+/// A kick changes the angular momentum by the moments of its impulses, and a drift does not change it, so these books
+/// balance to rounding.
+void Stepper::book_torques(const StepPlan& plan, const StepTally& tally, const Vec& momentum) {
+  const World& world = *world_;
+  const double drag = plan.last_step() * world.drag;
+  Vec impulse = plan.kick() * tally.outer_torque.value();
+  if (drag > 0) impulse -= drag * tally.swirl.value();
+  if (progress_.mass_moment) {
+    PreciseVec& moment = progress_.mass_moment->sum;
+    moment += plan.last_step() * (drag > 0 ? momentum - drag / 2 * tally.motion.velocity.value() : momentum);
+    impulse += plan.kick() * cross(moment.value(), world.gravity);
+  }
+  if (world.dimensions == 2) {
+    if (impulse.z != 0) progress_.ledger.external_angular.z += impulse.z;
+  } else if (impulse != Vec{}) {
+    progress_.ledger.external_angular += impulse;
+  }
+}
+
 void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watch& watch) {
   const bool is_divided = comm_.is_divided();
   if (is_divided && plan.is_watched && !ghosts_need_motion_) decomposition_.ghosts.refresh(particles_, true);
+  if (has_smooth_forces_) progress_.linkages.lend_mass(particles_);
   team_.run([&](int member) { workers_[member].find_contact_forces(plan); });
+  if (has_smooth_forces_) progress_.linkages.restore_mass(*world_, particles_);
   if (plan.is_watched) report_contacts(plan, time, watch);
   if (plan.moves_early && team_.size() == 1 && !is_divided) return;
 
@@ -226,7 +270,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   if (!world_->joints.empty()) cut_joints(time, length);
   const bool loses_a_wall = move_walls(time);
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
-  const bool is_watched = watch.log != nullptr || watch.loads != nullptr;
+  const bool is_watched = watch.log != nullptr || watch.loads != nullptr || watch.forces != nullptr;
   const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
   const std::optional<Sieve> sieve = lists_.sieve_for_step(listed());
   if (moving_.last_step != progress_.last_step || moving_.step != length)
@@ -244,13 +288,17 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       time,
                       {progress_.last_step, settings_.step},
                       exclusions_,
+                      profiles_.get(),
+                      travel_,
                       settings_.has_welds,
                       has_curves_,
                       has_pressure_,
+                      books_torques_,
                       loses_a_wall,
                       takes_scales,
                       is_watched,
                       !is_watched && !has_smooth_forces_};
+  const Vec momentum = books_torques_ && world_->gravity != Vec{} ? momentum_before(time) : Vec{};
   start_tallies(plan);
   find_forces_and_move(plan, time, watch);
 
@@ -264,20 +312,34 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   if (particles_.turns()) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
   lists_.note_travel(progress_.top_speed * length);
+  if (profiles_) travel_ += length * (2 * progress_.top_speed + progress_.top_spin * particles_.grids.largest_diameter);
   check_stability(time, tally);
-  if (has_smooth_forces_) progress_.springs.follow(plan, progress_.ledger);
+  if (has_smooth_forces_) {
+    progress_.springs.follow(plan, progress_.ledger);
+    progress_.linkages.follow(plan, progress_.ledger);
+    if (!world_->loads.empty()) loads_.follow(plan, progress_.ledger);
+  }
   book(plan, tally);
+  const bool may_be_torqued =
+      tally.counts.wall_contacts > 0 || has_smooth_forces_ || world_->drag > 0 || progress_.mass_moment;
+  if (books_torques_ && may_be_torqued) book_torques(plan, tally, momentum);
 }
 
 void Stepper::step(double time, double length, ContactLog* log) {
   integrate(time, length, {log});
   const StepTally& tally = workers_[0].tally;
+  if (tally.counts.passings > 0) {
+    std::vector<Passing> found;
+    for (const Worker& worker : workers_) found.insert(found.end(), worker.passings.begin(), worker.passings.end());
+    report_passing(time, std::move(found));
+  }
   if (tally.contacts.deepest > particles_.smallest_radius / 2) check_passing(time, tally);
   if (settings_.energy_at_hand < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
   if (!world_->has_sources_or_sinks()) return;
 
-  const SourcesAndSinks::Moment now{*world_,          comm_,         particles_, contacts_.blocks(), lists_,
-                                    progress_.ledger, time + length, length};
+  const SourcesAndSinks::Moment now{
+      *world_,       comm_, particles_, contacts_.blocks(), lists_, progress_.ledger, progress_.mass_moment,
+      time + length, length};
   const auto prepare = [&] { prepare_lists(now.time, length); };
   if (!world_->sinks.empty()) {
     prepare();

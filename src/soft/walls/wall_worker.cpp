@@ -22,8 +22,9 @@ double energy_in(const StepPlan& plan, Index slot, std::span<const WallTouch> to
 
 }  // namespace
 
-std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block, std::size_t first,
-                                                  std::size_t end, bool WallNow::* counts) {
+[[gnu::flatten]] std::span<const WallTouch> WallWorker::touches_of(const StepPlan& plan, const Block& block,
+                                                                   std::size_t first, std::size_t end,
+                                                                   bool WallNow::* counts) {
   const Index slot = block.inner_walls[first].i;
   const Place& place = plan.particles.place[slot];
   touches_.clear();
@@ -134,7 +135,8 @@ void WallWorker::follow(const StepPlan& plan, Index slot, std::span<const WallTo
   }
 }
 
-void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples) {
+[[gnu::flatten]] void WallWorker::apply(const StepPlan& plan, StepTally& tally,
+                                        std::vector<SlotContactSample>& samples) {
   for (std::vector<Force>* column : {&forces_, &torques_, &reactions_}) make_room(*column, contacts_.size());
   if (plan.is_watched) make_room(reports_, contacts_.size());
   push_off_walls(kinematics_.data(), plan.rule, contacts_, {forces_.data(), torques_.data(), reactions_.data()},
@@ -147,10 +149,7 @@ void WallWorker::apply(const StepPlan& plan, StepTally& tally, std::vector<SlotC
     const Vec& torque = torques_[k].sum;
     particles.add_force(pair.i, {force});
     if (plan.rule.laws.is_rough) particles.add_torque(pair.i, {torque});
-    tally.walls[pair.j].is_met = true;
-    tally.walls[pair.j].force.add(force);
-    if (const WallNow& wall = plan.walls[pair.j]; wall.pose.axis != Vec{})
-      tally.walls[pair.j].torque.add(wall.torque_of(particles.place[pair.i].position, force, torque));
+    tally_wall(plan, pair.j, particles.place[pair.i].position, force, torque, tally);
     if (plan.is_watched) {
       samples.push_back({pair, true, reports_[k], kinematics_[k].velocity + particles.motion[pair.i].velocity});
     }
@@ -175,6 +174,7 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
   for (std::size_t first = 0, end = 0; first < near.size(); first = end) {
     const Index slot = near[first].i;
     while (end < near.size() && near[end].i == slot) ++end;
+    if (plan.is_shape(slot)) continue;
     while (next < old.size() && old[next].i < slot) follow_next(old[next].i, {});
     if (plan.loses_a_wall) {
       const double before = energy_in(plan, slot, touches_of(plan, block, first, end, &WallNow::existed));

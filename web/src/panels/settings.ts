@@ -1,21 +1,44 @@
 import { byId, input, part, setText, throttled } from "../dom";
 import { counted, short } from "../format";
-import type { Lab } from "../lab";
-import type { Session } from "../state/session";
-import { scaleFor, Slider } from "./slider";
+import type { Lab, State } from "../lab";
+import type { Page } from "../page";
+import type { Frame } from "../protocol";
+import { say } from "../words";
+import { BodyCount } from "./count";
+import { classDial, plainDial } from "./dial";
+import { Slider } from "./slider";
+import { classScaleFor, scaleFor } from "./stops";
 
-function setUpSliders(lab: Lab): void {
-  let sliders: Slider[] = [];
-  lab.listen((state, news) => {
+function setUpSliders(page: Page): void {
+  const { lab } = page;
+  let sliders: (Slider | BodyCount)[] = [];
+  let madeFor = "";
+  const make = ({ path, value, start }: Frame["controls"][number], state: State): Slider | BodyCount => {
+    if (path === "bodies") return new BodyCount(lab);
+    if (!page.isClassView) return new Slider(lab, plainDial(path), scaleFor(path, value, state));
+    const dial = classDial(path, start);
+    dial.isOfStart ||= state.setting.isForClass; // each of its runs is a whole experiment
+    return new Slider(lab, dial, classScaleFor(path, start, state), start);
+  };
+  const show = (isNewScene: boolean): void => {
+    const { state } = lab;
+    if (!state) return;
     const { controls } = state.frame;
-    if (news.scene || sliders.map(({ path }) => path).join() !== controls.map(({ path }) => path).join()) {
+    const { units, pairs, isForClass } = state.setting;
+    const wanted = JSON.stringify([page.isClassView, isForClass, units, pairs, controls.map(({ path }) => path)]);
+    if (madeFor !== (madeFor = wanted) || isNewScene) {
       const focused = sliders.find(({ element }) => element.contains(document.activeElement))?.path;
-      sliders = controls.map(({ path, value }) => new Slider(lab, path, scaleFor(path, value, state)));
+      sliders = controls.map((control) => make(control, state));
       part("sliders").replaceChildren(...sliders.map(({ element }) => element));
       sliders.find(({ path }) => path === focused)?.focus();
     }
-    controls.forEach(({ value }, index) => sliders[index]?.show(value));
-  });
+    controls.forEach(({ value, start }, index) => {
+      const slider = sliders[index];
+      slider?.show(slider instanceof Slider && slider.dial.isOfStart ? start : value);
+    });
+  };
+  lab.listen((_, news) => show(news.scene));
+  page.onViewChange(() => show(false));
 }
 
 /** Steps a second: those computed, and those that a safe step would take at this speed. */
@@ -29,19 +52,24 @@ function setUpModelRate(lab: Lab): void {
       if (!frame?.summary.safe_step) return;
       const now = { steps: frame.summary.steps, at: performance.now() };
       const achieved = frame.playing ? (1000 * Math.max(now.steps - last.steps, 0)) / (now.at - last.at) : 0;
-      setText(part("rate"), `${rate(achieved)} achieved, ${rate(lab.speed / frame.summary.safe_step)} needed`);
+      const needed = rate(lab.speed / frame.summary.safe_step);
+      setText(part("rate"), say("{achieved} achieved, {needed} needed", { achieved: rate(achieved), needed }));
       last = now;
     }),
   );
 }
 
 function setUpSoftSliders(lab: Lab): void {
-  const stiffness = new Slider(lab, "contact.stiffness", scaleFor("contact.stiffness", 1, null), "contact stiffness");
-  const step = new Slider(lab, "run.step", { low: 1, high: 2 }, "time step");
-  part("soft-sliders").append(stiffness.element, step.element);
   part("safe-step").onclick = () => lab.act({ op: "set", path: "run.step", value: "auto" });
-  let isRanged = false;
-  lab.listen(({ frame: { summary } }, news) => {
+  let stiffness: Slider, step: Slider;
+  let [madeFor, isRanged] = ["", false];
+  lab.listen(({ frame: { summary }, setting }, news) => {
+    if (madeFor !== (madeFor = JSON.stringify(setting.units))) {
+      stiffness = new Slider(lab, plainDial("contact.stiffness"), scaleFor("contact.stiffness", 1, null));
+      step = new Slider(lab, plainDial("run.step"), { low: 1, high: 2 });
+      part("soft-sliders").replaceChildren(stiffness.element, step.element);
+      isRanged = false;
+    }
     if (news.scene) isRanged = false;
     stiffness.element.hidden = part("squash").hidden = !summary.stiffness; // Hertz's law has none
     if (summary.stiffness) {
@@ -71,11 +99,12 @@ function setUpContacts(lab: Lab): void {
   });
 }
 
-export function setUpSettings(lab: Lab, session: Session): void {
+export function setUpSettings(page: Page): void {
+  const { lab, session } = page;
   input("ghost").onchange = () => session.setView({ ghost: input("ghost").checked });
   session.listen(() => (input("ghost").checked = session.snapshot.view.ghost));
   setUpContacts(lab);
-  setUpSliders(lab);
+  setUpSliders(page);
   setUpSoftSliders(lab);
   setUpModelRate(lab);
 }

@@ -1,7 +1,8 @@
 import { noRun, type Lab, type News, type State } from "../lab";
 import type { Edit, Refusal, Run } from "../protocol";
 import type { Viewer } from "../views/viewer";
-import type { Clock, Draft, Opening, Snapshot, View, Work } from "./snapshot";
+import { Memory } from "./memory";
+import type { Clock, Data, Draft, Opening, Snapshot, View, Work } from "./snapshot";
 import { Steps, type Way } from "./steps";
 import { freshId } from "./storage";
 
@@ -17,12 +18,15 @@ const typingPause = 1000;
 /** The step that an action goes on with, if the gesture is the same. */
 function seriesOf({ action, gesture }: News): string | null {
   if (action.op === "add" || action.op === "remove") return null;
+  if (action.op === "build") return action.step;
+  if (action.op === "fire" || action.op === "coast") return "flight"; // whose many taps would crowd out all other steps
   return `${gesture} ${action.op === "set" ? action.path : ""}`;
 }
 
 /** Starting again is no step of its own, unless it drops a move by hand. */
 function isStep(old: Run, run: Run): boolean {
-  const moves = ({ kind, target }: Edit): boolean => kind !== "set" || /\.(position|velocity|spin)\b/.test(target);
+  const moves = ({ kind, target }: Edit): boolean =>
+    kind !== "set" || /\.(position|velocity|spin|angle)\b/.test(target);
   return run.text !== old.text || run.edits.length > 0 || old.edits.some(moves);
 }
 
@@ -36,6 +40,7 @@ function clockOf({ frame: { summary, latest, goal, playing } }: State, replaying
  */
 export class Session {
   readonly steps = new Steps();
+  readonly memory = new Memory();
 
   private work: Work = { id: "", isOwn: false, title: "", run: noRun, draft: null };
   private clock: Clock = { time: 0, latest: 0, playing: false };
@@ -43,16 +48,19 @@ export class Session {
   private refused: { text: string; refusal: Refusal } | null = null;
   /** Where a run that is being made again is bound for. */
   private replaying: Clock | null = null;
+  /** The view is half restored, and so must not be saved. */
+  private isAdopting = false;
   private typing = { step: 0, at: -Infinity };
   private queue: Promise<unknown> = Promise.resolve();
   private readonly listeners: ((departure?: Departure) => void)[] = [];
 
   constructor(
     private readonly lab: Lab,
-    private readonly viewer: Viewer,
+    viewer: Viewer,
   ) {
     lab.listen((state, news) => this.follow(state, news));
-    viewer.onChange = () => this.setView({ picture: this.picture });
+    this.memory.add(viewer);
+    viewer.onChange = () => this.noteView();
   }
 
   get snapshot(): Snapshot {
@@ -81,6 +89,11 @@ export class Session {
   setView(change: Partial<View>): void {
     this.applyView({ ...this.view, ...change });
     this.announce();
+  }
+
+  /** Something in `memory` has changed. */
+  noteView(): void {
+    if (!this.isAdopting) this.setView({ picture: this.memory.save() });
   }
 
   /** The user has typed in the editor. */
@@ -125,13 +138,25 @@ export class Session {
     });
   }
 
-  /** `source` names the text in a refusal. */
-  open({ text, draft = null, view, isOwn = false }: Opening, source: string): Promise<Refusal | undefined> {
+  /** The measurements and kept runs that a scene last had in this tab, however it was changed after it had this text. */
+  dataLeftWith(text: string): Data {
+    const all = [...[...this.steps.future].reverse(), ...this.steps.past, this.snapshot].reverse();
+    const id = all.find(({ work }) => work.run.text === text)?.work.id;
+    const last = all.find(({ work }) => work.id === id);
+    return { ...last?.view.data, "own-quiz": undefined }; // a lesson that is opened again asks again
+  }
+
+  /** `source` names the text in a refusal. `data` go over those of the opening. */
+  open(
+    { text, draft = null, view, isOwn = false, isTweak }: Opening,
+    source: string,
+    data: Data = {},
+  ): Promise<Refusal | undefined> {
     return this.inTurn(async () => {
       const refusal = await this.lab.attempt({ op: "load", text: text.replace(/\r\n?/g, "\n"), source });
       if (refusal) return refusal;
       const left = this.leave();
-      this.adopt({ ...this.work, id: freshId(), isOwn, draft }, view);
+      this.adopt({ ...this.work, id: freshId(), isOwn, isTweak, draft }, { ...view, data: { ...view?.data, ...data } });
       this.announce({ left, isNew: true });
     });
   }
@@ -198,13 +223,19 @@ export class Session {
   }
 
   /** Takes on the run that the engine has just started. */
-  private adopt(work: Work, view?: View, bound: Clock | null = null): void {
+  private adopt(work: Work, view?: Partial<View>, bound: Clock | null = null): void {
     const { run, setting, frame } = this.running;
+    const isOtherScene = work.id !== this.work.id;
     this.work = { ...work, run, title: setting.title };
     this.replaying = frame.goal === null ? null : bound;
     this.clock = clockOf(this.running, this.replaying);
-    if (view) this.viewer.restore(new URLSearchParams(view.picture));
-    this.applyView({ ...this.view, ...view, picture: this.picture });
+    if (isOtherScene) {
+      this.view = { ...this.view, data: view?.data };
+      this.isAdopting = true;
+      this.memory.restore(view?.picture ?? "", view?.data);
+      this.isAdopting = false;
+    }
+    this.applyView({ ...this.view, ...view, picture: this.memory.save() });
   }
 
   private applyView(view: View): void {
@@ -226,14 +257,15 @@ export class Session {
     const { isFresh } = frame.run;
     if (isFresh || isStep(left.work.run, run)) this.steps.record(left, seriesOf(news));
     const isOwn = left.work.isOwn || run.text !== left.work.run.text;
-    this.adopt(isFresh ? { ...left.work, id: freshId(), isOwn: false, draft: null } : { ...left.work, isOwn });
+    const isTweak = op !== "build" && op !== "lesson" && (!left.work.isOwn || left.work.isTweak);
+    this.adopt(isFresh ? { ...left.work, id: freshId(), isOwn: false, draft: null } : { ...left.work, isOwn, isTweak });
     this.announce(isFresh ? { left, isNew: true } : undefined);
     if (this.work.draft) void this.inTurn(() => this.updateDraft());
   }
 
   private redraft(draft: Draft | null, series: string | null = null): void {
     this.steps.record(this.snapshot, series);
-    this.work = { ...this.work, isOwn: true, draft: draft?.text === this.work.run.text ? null : draft };
+    this.work = { ...this.work, isOwn: true, isTweak: false, draft: draft?.text === this.work.run.text ? null : draft };
     this.announce();
   }
 
@@ -245,12 +277,6 @@ export class Session {
     if (text === null || this.work.draft !== draft) return;
     this.work = { ...this.work, draft: text === this.work.run.text ? null : { text, base: run.text } };
     this.announce();
-  }
-
-  private get picture(): string {
-    const parts = new URLSearchParams();
-    this.viewer.save(parts);
-    return parts.toString();
   }
 
   private announce(departure?: Departure): void {

@@ -1,6 +1,8 @@
 import { button, byId, input, part } from "../dom";
 import type { Lab } from "../lab";
 import { notify } from "../notice";
+import type { Explanation } from "../protocol";
+import { say } from "../words";
 import { Colouring } from "./colouring";
 import { Framing } from "./framing";
 import { Graph } from "./graph";
@@ -9,11 +11,11 @@ import { MomentumSum } from "./momenta";
 import { savePicture } from "./picture";
 import { Stage } from "./plane/stage";
 import { Stage3d } from "./space/stage3d";
+import { Switches } from "./switches";
 import { parsed } from "./untrusted";
 import { home, readViewpoint, type Viewpoint } from "./viewpoint";
 
 const tabs = ["sim", "graph", "time", "multi"];
-const switches = ["sim", "velocity", "momentum", "centre", "trails", "frame"];
 
 const isAlike = (a: object, b: object): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -23,13 +25,22 @@ export class Viewer {
   onChange: () => void = () => undefined;
   readonly xyGraph = new Graph(part("xy-graph"), false, () => this.onChange());
   readonly timeGraph = new Graph(part("time-graph"), true, () => this.onChange());
+  readonly framing = new Framing(() => this.noteLook());
+  readonly stage: Stage;
+  readonly switches = new Switches((name) => {
+    if (name === "frame") this.framing.forget();
+    this.select(this.tab);
+    this.onChange();
+  });
 
-  private tab = "sim";
-  private readonly framing = new Framing(() => this.noteLook());
-  private readonly resetButton = button("Reset view", () => this.resetView(), { id: "reset-view", hidden: "" });
+  tab = "sim";
+
+  /** By their names in a link. */
+  private readonly graphs = Object.entries({ graph: this.xyGraph, series: this.timeGraph });
+  private readonly usualPaths = new Map<string, string>();
+  private readonly resetButton = button(say("Reset view"), () => this.resetView(), { id: "reset-view", hidden: "" });
   private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
-  private readonly stage: Stage;
   private stage3d: Stage3d | null | undefined;
 
   constructor(private readonly lab: Lab) {
@@ -40,23 +51,17 @@ export class Viewer {
       this.onChange();
     };
     part("colouring").addEventListener("change", () => this.onChange());
-    tabs.forEach((tab, index) => {
+    for (const tab of tabs) {
       part(`tab-${tab}`).onclick = () => choose(tab);
       part(`tab-${tab}`).onkeydown = (event) => {
-        const target = ({ ArrowLeft: index + 3, ArrowRight: index + 1, Home: 0, End: 3 } as Record<string, number>)[
-          event.key
-        ];
+        const offered = tabs.filter((name) => part(`tab-${name}`).offsetWidth > 0);
+        const index = offered.indexOf(tab);
+        const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
         if (target === undefined) return;
         event.preventDefault();
-        choose(tabs[target % 4] ?? "sim");
+        choose(offered.at(target % offered.length) ?? "sim");
         part(`tab-${this.tab}`).focus();
       };
-    });
-    for (const name of switches) {
-      input(`show-${name}`).addEventListener("change", () => {
-        if (name === "frame") this.framing.forget();
-        choose(this.tab);
-      });
     }
     part("sim").append(this.resetButton);
     part("png").onclick = () => {
@@ -78,9 +83,10 @@ export class Viewer {
       }
       for (const graph of [this.xyGraph, this.timeGraph]) graph.show(state, news.start);
       if (news.scene) {
-        this.framing.viewpoint = home;
-        this.xyGraph.choose(state.setting.columns, state.setting.graph);
-        this.timeGraph.choose(state.setting.columns, []);
+        const kept = new URLSearchParams();
+        if (news.action.op === "load") this.framing.viewpoint = home;
+        else this.save(kept); // the same scene, with other bodies
+        this.chooseGraphs(kept);
       }
       this.draw();
     });
@@ -99,6 +105,20 @@ export class Viewer {
     this.resetButton.hidden = isAlike(this.viewpoint, home);
   }
 
+  /** Marks a collision in the picture, for as long as the clock stands at it. */
+  markImpact(impact: Explanation | null): void {
+    const wasMarked = !!this.stage.impact?.levers;
+    this.stage.impact = impact;
+    if (wasMarked || impact?.levers) this.stage.draw();
+  }
+
+  /** Marks the nose of the body whose thrusters the keys fire. */
+  markFlown(body: number | null): void {
+    if (this.stage.flown === body) return;
+    this.stage.flown = body;
+    this.stage.draw();
+  }
+
   get viewpoint(): Viewpoint {
     return this.framing.viewpoint;
   }
@@ -111,10 +131,12 @@ export class Viewer {
   /** What a link keeps of the view. */
   save(view: URLSearchParams): void {
     view.set("tab", this.tab);
-    view.set("show", switches.filter((name) => input(`show-${name}`).checked).join("."));
-    view.set("color", this.colouring.choice);
-    for (const path of this.xyGraph.choosers.paths) view.append("graph", path);
-    for (const path of this.timeGraph.choosers.paths) view.append("series", path);
+    view.set("show", this.switches.shown.join("."));
+    if (this.colouring.choice !== this.lab.state?.setting.color) view.set("color", this.colouring.choice);
+    for (const [name, { choosers }] of this.graphs) {
+      if (choosers.paths.join() !== this.usualPaths.get(name))
+        for (const path of choosers.paths) view.append(name, path);
+    }
     for (const [name, value, usual] of [
       ["camera", this.viewpoint, home],
       ["graph-view", this.xyGraph.view, usualView],
@@ -125,17 +147,28 @@ export class Viewer {
   }
 
   restore(view: URLSearchParams): void {
-    const shown = view.get("show")?.split(".");
-    for (const name of shown ? switches : []) input(`show-${name}`).checked = !!shown?.includes(name);
-    this.colouring.choose(view.get("color"));
-    const columns = this.lab.state?.setting.columns ?? [];
-    if (view.has("graph")) this.xyGraph.choose(columns, view.getAll("graph"));
-    if (view.has("series")) this.timeGraph.choose(columns, view.getAll("series"));
+    if (!this.lab.state) return;
+    const { show, color, isForClass } = this.lab.state.setting;
+    this.switches.open(show, view.get("show")?.split("."));
+    const colouring = view.get("color") ?? color;
+    if (colouring !== this.colouring.choice) this.colouring.choose(colouring);
+    this.chooseGraphs(view);
     this.xyGraph.setView(parsed(view.get("graph-view")));
     this.timeGraph.setView(parsed(view.get("series-view")));
     this.setViewpoint(parsed(view.get("camera")));
     this.framing.forget();
-    this.select(tabs.find((tab) => tab === view.get("tab")) ?? this.tab);
+    const usualTab = show.includes("graph") ? "graph" : isForClass ? "sim" : this.tab;
+    this.select(tabs.find((tab) => tab === view.get("tab")) ?? usualTab);
+  }
+
+  /** Gives each graph the curves that `view` names, or else the scene's. */
+  private chooseGraphs(view: URLSearchParams): void {
+    const { columns = [], graph: ofScene = [] } = this.lab.state?.setting ?? {};
+    for (const [name, graph] of this.graphs) {
+      graph.choose(columns, graph === this.xyGraph ? ofScene : []);
+      this.usualPaths.set(name, graph.choosers.paths.join());
+      if (view.has(name)) graph.choose(columns, view.getAll(name));
+    }
   }
 
   private noteLook(): void {
@@ -151,7 +184,8 @@ export class Viewer {
     this.framing.look(home);
   }
 
-  private select(chosen: string): void {
+  /** Shows "sim", "graph", "time" or "multi". */
+  select(chosen: string): void {
     this.tab = chosen;
     for (const tab of tabs) {
       part(`tab-${tab}`).ariaSelected = String(tab === chosen);

@@ -1,9 +1,12 @@
-import { subtract } from "../../bodies";
+import { length, subtract } from "../../bodies";
+import { unitOf } from "../../format";
 import type { State } from "../../lab";
+import { distanceFrom, isShape } from "../../outlines";
 import type { Vec } from "../../protocol";
 import { theme } from "../../theme";
 import type { Camera } from "./camera";
 import { dot, label, stroke, ticksAcross, ticksFor, type Pen, type Point } from "../canvas";
+import { mostAnnotated } from "../framing";
 import { drawSink, drawWalls, thickness } from "./walls2d";
 
 /** Two points of the canvas, in the observer's coordinates. */
@@ -11,31 +14,43 @@ function cornersOf(camera: Camera, ...corners: [Point, Point]): [Vec, Vec] {
   return corners.map((corner) => subtract(camera.positionAt(corner), camera.framing.origin)) as [Vec, Vec];
 }
 
+/** The last of them carries the unit. */
+const withLengthUnit = (ticks: [number, string][]): [number, string][] =>
+  ticks.map(([value, text], index) => [
+    value,
+    index < ticks.length - 1 ? text : `${text} ${unitOf("length")}`.trimEnd(),
+  ]);
+
+/** Centred, unless it would run off the canvas. */
+function labelAcross(pen: Pen, camera: Camera, text: string, across: number, edge: number): void {
+  label(pen, text, [Math.min(across, camera.width - pen.measureText(text).width / 2), edge + 20 * camera.weight]);
+}
+
 function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
   const [first, last] = cornersOf(camera, [0, 0], [camera.width, 0]);
   const [from, to] = [Math.max(camera.framing.low[0], first[0]), Math.min(camera.framing.high[0], last[0])];
-  const [[left, middle], [right]] = [camera.seen([from, 0, 0]), camera.seen([to, 0, 0])];
-  const floor = middle + camera.halfHeight * camera.scale;
+  const [[left], [right]] = [camera.seen([from, 0, 0]), camera.seen([to, 0, 0])];
+  const { floor, weight } = camera;
   stroke(
     pen,
     [
-      [left, floor + 1],
-      [right, floor + 1],
+      [left, floor + weight],
+      [right, floor + weight],
     ],
     theme.wall,
-    2,
+    2 * weight,
   );
-  for (const [value, text] of ticksAcross(from, to, right - left)) {
+  for (const [value, text] of withLengthUnit(ticksAcross(from, to, (right - left) / weight))) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,
       [
         [across, floor + 1],
-        [across, floor + 8],
+        [across, floor + 8 * weight],
       ],
       theme.wall,
     );
-    label(pen, text, [across, floor + 20]);
+    labelAcross(pen, camera, text, across, floor);
   }
   const tall = Math.min(Math.max(3.6 * camera.halfHeight * camera.scale, 60), floor - 4);
   for (const sink of setting.sinks) drawSink(pen, camera, sink, [floor, floor - tall]);
@@ -47,13 +62,14 @@ function drawTrack(pen: Pen, camera: Camera, { setting, walls }: State): void {
 function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
   const { low, high } = camera.framing;
   // Where the box has no side in sight, the grid runs a hair past the margins, so that rounding costs it no line.
-  const [first, last] = cornersOf(camera, [57.9, camera.height - 39.9], [camera.width - 17.9, 17.9]);
+  const [west = 0, east = 0, north = 0, south = 0] = camera.margins.map((margin) => margin - 0.1);
+  const [first, last] = cornersOf(camera, [west, camera.height - south], [camera.width - east, north]);
   const from = low.map((side, axis) =>
     Math.max(first[axis] ?? 0, setting.min[axis] === null ? -Infinity : side),
   ) as Vec;
   const to = high.map((side, axis) => Math.min(last[axis] ?? 0, setting.max[axis] === null ? Infinity : side)) as Vec;
   const [[left, bottom], [right, top]] = [camera.seen(from), camera.seen(to)];
-  for (const [value, text] of ticksAcross(from[0], to[0], right - left)) {
+  for (const [value, text] of withLengthUnit(ticksAcross(from[0], to[0], (right - left) / camera.weight))) {
     const [across] = camera.seen([value, 0, 0]);
     stroke(
       pen,
@@ -63,9 +79,9 @@ function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
       ],
       theme.grid,
     );
-    label(pen, text, [across, bottom + 20]);
+    labelAcross(pen, camera, text, across, bottom);
   }
-  for (const [value, text] of ticksFor(from[1], to[1], (bottom - top) / 60)) {
+  for (const [value, text] of withLengthUnit(ticksFor(from[1], to[1], (bottom - top) / (60 * camera.weight)))) {
     const [, down] = camera.seen([0, value, 0]);
     stroke(
       pen,
@@ -75,7 +91,7 @@ function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
       ],
       theme.grid,
     );
-    label(pen, text, [left - 12, down], "right");
+    label(pen, text, [Math.max(left - 12, pen.measureText(text).width), down], "right");
   }
 
   pen.save();
@@ -87,11 +103,12 @@ function drawPlane(pen: Pen, camera: Camera, { setting, walls }: State): void {
   pen.restore();
 }
 
-/** The axes, the sinks, the walls, and a dashed line for each periodic side. */
+/** The axes, the sinks, the walls, the springs' mounts, and a dashed line for each periodic side. */
 export function drawScenery(pen: Pen, camera: Camera, state: State): void {
   const { setting } = state;
   if (camera.onTrack) drawTrack(pen, camera, state);
   else drawPlane(pen, camera, state);
+  if (state.bodies.count <= mostAnnotated) drawMounts(pen, camera, state);
 
   const reach = camera.onTrack ? 2 * camera.halfHeight : 0;
   const [left, bottom] = camera.place([
@@ -125,8 +142,35 @@ export function drawScenery(pen: Pen, camera: Camera, state: State): void {
   pen.setLineDash([]);
 }
 
+function isOnABody(state: State, point: Vec): boolean {
+  const { setting, bodies } = state;
+  return bodies.present.some((body) => {
+    const radius = bodies.radius(body);
+    const gap = isShape(setting, body)
+      ? distanceFrom(state, body, point)
+      : length(subtract(point, bodies.position(body))) - radius;
+    return gap < 0.1 * radius;
+  });
+}
+
+/** What holds each spring's fixed end: a plate across the spring, or on a track a post. */
+function drawMounts(pen: Pen, camera: Camera, state: State): void {
+  const [half, thick] = [16 * camera.weight, 5 * camera.weight];
+  pen.fillStyle = theme.wall;
+  for (const [end, other] of state.frame.springs.flatMap(([a, b]) => [[a, b] as const, [b, a] as const])) {
+    if (isOnABody(state, end)) continue;
+    const [[x, y], [towardsX, towardsY]] = [camera.place(end), camera.place(other)];
+    const reach = camera.onTrack ? camera.floor - y : half;
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(Math.atan2(towardsY - y, towardsX - x));
+    pen.fillRect(-thick, -reach, thick, 2 * reach);
+    pen.restore();
+  }
+}
+
 /** A helix seen from the side, with a straight lead at each end. */
-export function drawSpring(pen: Pen, from: Point, to: Point, width: number): void {
+export function drawSpring(pen: Pen, from: Point, to: Point, width: number, weight = 1): void {
   const span = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
   const [x, y] = [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
   const coils = 10.5;
@@ -138,7 +182,7 @@ export function drawSpring(pen: Pen, from: Point, to: Point, width: number): voi
     const across = width * Math.sin(angle);
     points.push([from[0] + along * x - across * y, from[1] + along * y + across * x]);
   }
-  stroke(pen, [...points, to], theme.quiet, 2);
+  stroke(pen, [...points, to], theme.quiet, Math.max(Math.min(2 * weight, span / 40), 1));
   dot(pen, from, 3, theme.quiet);
   dot(pen, to, 3, theme.quiet);
 }
