@@ -16,7 +16,9 @@ def measure(bench: Bench) -> list[Row]:
 
 
 def _gas(bench: Bench, count: int) -> Row:
-    fills = (f'[[fill]]\ncount = {count // 2}\nshape = "{name}"\ndiameter = 1\nmass = 1\n' for name in ("square", "ell"))
+    fills = (
+        f'[[fill]]\ncount = {count // 2}\nshape = "{name}"\ndiameter = 1\nmass = 1\n' for name in ("square", "ell")
+    )
     scene = bench.scene("tumbling", "tumbling", "".join(f"{fill}temperature = 1\n" for fill in fills))
     side = math.sqrt(count * math.pi / 4 / FRACTION)
     until = BODY_SECONDS / count / (10 if bench.quick else 1)
@@ -27,7 +29,9 @@ def _gas(bench: Bench, count: int) -> Row:
     drift = abs(summary["energy"]["total"] / summary["energy"]["initial"] - 1)
     is_sound = drift < 1e-11 and summary["guarded"] == 0
     void = "" if is_sound else f"the energy drifts by {drift:.1g}, in {summary['guarded']} inexact steps"
-    return Row(run=f"{count:,} polygons", result=f"{cost}, {rounded(until / outcome.seconds)} times real time", void=void)
+    return Row(
+        run=f"{count:,} polygons", result=f"{cost}, {rounded(until / outcome.seconds)} times real time", void=void
+    )
 
 
 def report(rows: list[Row]) -> Report:
