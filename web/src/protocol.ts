@@ -51,8 +51,10 @@ export interface Queries {
     topic: string;
     isForClass: boolean;
   }[];
-  /** The value of each of some `paths` as the scene now starts. */
+  /** The value of each of some `paths` as the scene now starts, or as it would for a `student`. */
   givens: Record<string, number>;
+  /** The paths that a student is told besides those of the ranges. */
+  unrangedGivens: string[];
   /** One for each question, as the scene now starts or as it would for a `student`. It may be given other `questions`. */
   answers: (Solution | { error: string })[];
   /** One for each range: the values of a `student`. */
@@ -74,6 +76,8 @@ export interface Question {
   time: number | null;
   when: string | null;
   reaches: number;
+  occurrence: number;
+  measured_from: number;
   tolerance: number;
   margin: number;
   predict: boolean;

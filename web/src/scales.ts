@@ -32,7 +32,7 @@ export function scaleOf(path: string, state: State): number {
     [/^angular_momentum\./, momentum * length],
     [/(\.momentum|\.impulse|^momentum\.\w+)\.[xyz]$/, momentum],
     [/\.(force(\.[xyz])?|normal_force|tension)$/, momentum * rowsInUnitTime],
-    [/^energy\.(?!error)\w+$/, energy],
+    [/^energy\.(?!error)\w+$|\.kinetic_energy$/, energy],
   ];
   return kinds.find(([pattern]) => pattern.test(path))?.[1] ?? 0;
 }

@@ -9,6 +9,16 @@ async function openScene(user, text) {
 
 const openLesson = (user, name) => openScene(user, carom(["scenes", name]));
 
+const spring = `title = "Spring"
+dimensions = 1
+run.duration = 4
+units = {length = "m", mass = "kg", time = "s"}
+world = {min = 0, max = 2}
+view.class = true
+body = [{name = "cart", width = 0.1, mass = 0.5, position = 0.95}]
+spring = [{from = 0, to = "cart", stiffness = 8, length = 0.7}]
+`;
+
 const item = (number) => `#quiz li:nth-child(${number})`;
 
 async function answer(user, number, typed) {
@@ -44,6 +54,10 @@ const scenarios = {
     await user.sees("#notice", /prediction first/);
     await hasFocus(user, `${item(1)} input`);
     assert.equal(await user.value("time"), 0);
+    await answer(user, 1, 0.2);
+    await user.sees("#quiz", /student number first/);
+    await user.click("I have no number");
+    await hasFocus(user, `${item(1)} input`);
 
     const reply = async (typed, remark) => {
       await user.page.keyboard.press("Control+A");
@@ -108,6 +122,15 @@ const scenarios = {
     for (const [, mass, speed] of rows) near(Number(speed), (2 * 0.5 * 0.6) / (0.5 + Number(mass)), 1e-6);
     const text = await user.page.locator("#source").inputValue();
     assert.deepEqual(table(carom(["answers", write("own.toml", text), "--students", "6"])).slice(1), rows);
+    assert.equal(rows[0][headings.indexOf("Mass of cart A (kg)")], "0.5");
+    assert.match(rows[0][headings.indexOf("Question 1")], /How fast is/);
+
+    await user.type("cart_B.mass = 1.2");
+    await isShown(user, "#outdated-key", false);
+    await user.type("cart_A.mass = 2");
+    await user.sees("#outdated-key", /changed since you saved/);
+    await user.click("Undo");
+    await isShown(user, "#outdated-key", false);
 
     await user.click("Ask now");
     await enrol(user, 4);
@@ -144,6 +167,22 @@ fromAFile({
     await user.sees("#quiz", /Question 2 of 2[^]*Right/i);
     await eventually(async () => assert.equal(await user.labelled("Student number").inputValue(), "17"));
 
+    await user.click("Undo");
+    await user.sees("#quiz", /Question 1 of 2/i);
+    await user.click("Redo");
+    await user.sees("#quiz", /Question 2 of 2[^]*Right/i);
+    assert.deepEqual(await user.page.evaluate(() => Object.keys(localStorage).filter((key) => /scene/.test(key))), []);
+
+    await isShown(user, "#tool-ask", false);
+    await user.click("Skip");
+    await user.click("Teacher");
+    await user.sees("#panel-ask", /This is for teachers/);
+    await isShown(user, "#questions", false);
+    await user.click("I am the teacher");
+    await isShown(user, "#questions", true);
+    await user.click("Go on answering");
+    await user.sees("#quiz", /Question 2 of 2[^]*Right/i);
+
     const [link] = await user.type("url");
     const other = await visit(link);
     await other.sees("#quiz", /Question 1 of 2/i);
@@ -159,6 +198,40 @@ fromAFile({
     assert.equal(await user.labelled("Student number").inputValue(), "");
   },
 
+  async "a period can be asked for, and a half-written question survives a reload"(user) {
+    await openScene(user, spring);
+    await user.click("Teacher");
+    await user.click("Add a question");
+    const panel = user.page.locator("#panel-ask");
+    const choose = (name, value) => panel.getByRole("combobox", { name, exact: true }).selectOption(value);
+    await panel.locator("textarea").fill("How long do two swings take?");
+    await choose("Quantity", "time");
+    await choose("Moment", "reaching");
+    await choose("What reaches it", "cart.position.x");
+    await panel.getByRole("textbox", { name: /^Value/ }).fill("0.95");
+    await panel.getByRole("textbox", { name: /^Which time/ }).fill("2");
+    await user.reload();
+    await user.click("Keep", panel);
+    await user.sees("#panel-ask", /two swings take[^]*the answer is 3\.142\ss/); // 4π √(m/k)
+
+    await user.click("Ask now");
+    await user.sees("#quiz dl", /Stiffness/);
+    assert.doesNotMatch(await user.page.locator("#quiz dl").innerText(), /Restitution|Damping/);
+  },
+
+  async "a photogate gives only times while a question is open"(user) {
+    await openScene(
+      user,
+      `${spring}view.photogates = [0.7]\nquestion = [{ask = "?", answer = "cart.speed", time = 1, predict = false}]`,
+    );
+    await user.click("Measure");
+    await user.type("goto 1");
+    await user.sees("#timings", /Blocks for[^]*cart/);
+    assert.doesNotMatch(await user.page.locator("#timings").innerText(), /velocity/);
+    await user.click("Skip");
+    await user.sees("#timings", /Mean velocity/);
+  },
+
   async "a question to be measured lets the clock run, hides what it asks for, and locks the scene"(user) {
     await openLesson(user, "lesson-bullet");
     await user.sees("#quiz", /You may play the scene/);
@@ -168,6 +241,8 @@ fromAFile({
     const block = await user.find("#stage", "--colour0");
     await user.drag(block, { x: block.x + 40, y: block.y - 10 });
     await user.sees("#notice", /The scene stays as it is/);
+    await user.sees("#quiz dl", /Gravity\s+9\.81/);
+    await user.click("I have no number");
     const rise = ((0.1 * 40) / 2) ** 2 / (2 * 9.81);
     await answer(user, 1, 1.05 * rise);
     await user.sees(item(1), /Right/);

@@ -1,10 +1,12 @@
 import { csv } from "../format";
 import type { Lab } from "../lab";
-import { classDial } from "../panels/dial";
-import type { Question, Range, Setting, Solution } from "../protocol";
+import { classDial, type Dial } from "../panels/dial";
+import type { Question, Setting, Solution } from "../protocol";
 import { say } from "../words";
 import { plainRefusal } from "../words/refusals";
 import { Fault } from "./fields";
+import { givensOf, textOf } from "./givens";
+import type { Givens } from "./quiz";
 
 /** The engine's reason, without the table that it names. */
 export function plainReason(text: string, name = ""): string {
@@ -24,28 +26,34 @@ const rounded = (value: number, digits: number): number => Number(value.toPrecis
 
 const heading = (name: string, unit: string): string => (unit ? `${name} (${unit})` : name);
 
-function headingsOfKey(questions: Question[], ranges: Range[]): string[] {
-  const givens = ranges.map(({ path, min }) => classDial(path, min)).map(({ name, unit }) => heading(name, unit));
+function headingsOfKey({ questions, ranges }: Setting, others: Dial[]): string[] {
+  const headingOf = ({ name, unit }: Dial): string => heading(name, unit);
+  const givens = ranges.map(({ path, min }) => headingOf(classDial(path, min)));
+  const texts = questions.map((_, index) => say("Question {number}", { number: index + 1 }));
   const answers = questions.flatMap(({ answer }, index) => {
     const [number, { unit }] = [index + 1, classDial(answer, 0)];
     return [heading(say("Answer {number}", { number }), unit), heading(say("Tolerance {number}", { number }), unit)];
   });
-  return [say("Student"), ...givens, ...answers, say("Remark")];
+  return [say("Student"), ...givens, ...answers, ...others.map(headingOf), ...texts, say("Remark")];
 }
 
 /** A row for each student, in the units that they see. `lacking` counts those for whom an answer is missing. */
 export async function answerKey(
   lab: Lab,
-  { questions, ranges }: Setting,
+  setting: Setting,
   students: number,
   onProgress: (student: number) => void,
 ): Promise<{ text: string; lacking: number }> {
+  const { questions, ranges } = setting;
+  const [paths, usual] = await Promise.all([lab.ask("unrangedGivens", {}), givensOf(lab, setting)]);
+  const others = paths.map((path) => classDial(path, usual[path] ?? 0));
   const rows: (string | number)[][] = [];
   for (let student = 1; student <= students; student++) {
     onProgress(student);
-    const [values, answers] = await Promise.all([
+    const [values, answers, told] = await Promise.all([
       lab.ask("studentValues", { student }),
       lab.ask("answers", { student }),
+      givensOf(lab, setting, student).catch((): Givens => ({})), // the answers fail too, and say why
     ]);
     const givens = ranges.map(({ path, min }, i) => rounded((values[i] ?? NaN) * classDial(path, min).factor, 10));
     const cells = answers.flatMap((answer, i) => {
@@ -54,7 +62,8 @@ export async function answerKey(
       return [rounded(answer.value * factor, 6), rounded(answer.within * Math.abs(factor), 3)];
     });
     const [remark = ""] = answers.flatMap((answer) => ("error" in answer ? [plainReason(answer.error)] : []));
-    rows.push([student, ...givens, ...cells, remark]);
+    const rest = others.map(({ path, factor }) => rounded((told[path] ?? NaN) * factor, 10));
+    rows.push([student, ...givens, ...cells, ...rest, ...questions.map((one) => textOf(one, told)), remark]);
   }
-  return { text: csv([headingsOfKey(questions, ranges), ...rows]), lacking: rows.filter((row) => row.at(-1)).length };
+  return { text: csv([headingsOfKey(setting, others), ...rows]), lacking: rows.filter((row) => row.at(-1)).length };
 }

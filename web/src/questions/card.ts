@@ -13,11 +13,15 @@ const lastStudent = 999_999_999;
 /** What the student can do. */
 export interface Moves {
   enrol(student: number): Promise<void>;
+  /** Answers with the values as they stand, as a class does on the projector. */
+  goUnnumbered(): void;
   reply(index: number, value: number): Promise<void>;
   tell(index: number): void;
   /** Moves the clock to where the answer was taken. */
   visit(index: number): void;
   skip(): void;
+  /** Goes on after a skip. */
+  resume(): void;
   askAgain(): void;
 }
 
@@ -80,6 +84,10 @@ class Item {
     this.tell.hidden = !reply || isRight || reply.isTold;
     this.visit.hidden = !canVisit || !reply?.solution.time;
   }
+
+  clearFault(): void {
+    this.element.querySelector(".fault")?.replaceChildren();
+  }
 }
 
 /** The student's side: the questions one after another, each with a field and a verdict. */
@@ -88,6 +96,10 @@ export class QuestionCard {
   private readonly heading = element("h2", { id: "quiz-heading" });
   private readonly student = new ValueField(say("Student number"));
   private readonly enrolment: HTMLElement;
+  private readonly unnumbered = button(say("I have no number"), () => this.moves.goUnnumbered(), {
+    class: "aside",
+    type: "button",
+  });
   private readonly givens = element("dl");
   private readonly list = element("ol");
   private readonly hint = element("p", { class: "quiet" });
@@ -99,7 +111,10 @@ export class QuestionCard {
 
   constructor(private readonly moves: Moves) {
     this.student.input.inputMode = "numeric";
-    this.enrolment = form(() => this.enrol(), this.student.element);
+    this.enrolment = form(
+      () => this.enrol(),
+      element("div", { class: "enrolment" }, this.student.element, this.unnumbered),
+    );
     // Nobody may go on to answer with a number typed and its values not taken.
     this.student.input.onchange = () => this.student.input.form?.requestSubmit();
     this.element = element(
@@ -111,7 +126,7 @@ export class QuestionCard {
   }
 
   /** `student` is null unless the scene has that student's values. */
-  show(state: State, quiz: Quiz, present: Givens, student: number | null): void {
+  show(state: State, quiz: Quiz, present: Givens, student: number | null, needsNumber: boolean): void {
     const { questions, ranges, units } = state.setting;
     this.element.hidden = questions.length + ranges.length === 0;
     if (this.madeFor !== (this.madeFor = JSON.stringify([questions, units]))) {
@@ -125,13 +140,19 @@ export class QuestionCard {
     this.list.hidden = !open && quiz.replies.length === 0;
 
     this.enrolment.hidden = ranges.length === 0;
+    if (!needsNumber && !this.unnumbered.hidden) this.items[0]?.clearFault();
+    this.unnumbered.hidden = !needsNumber;
     if (this.studentShown !== (this.studentShown = student)) this.student.input.value = String(student ?? "");
-    this.showGivens(open ? listedPaths(state, questions.slice(quiz.replies.length)) : [], givens);
+    this.showGivens(open ? listedPaths(state.setting, questions.slice(quiz.replies.length), givens) : [], givens);
     this.showProgress(state, quiz, open);
   }
 
   focusOn(index: number): void {
     this.items[index]?.field.input.focus();
+  }
+
+  focusOnNumber(): void {
+    this.student.input.focus();
   }
 
   private showGivens(paths: string[], givens: Givens): void {
@@ -149,8 +170,12 @@ export class QuestionCard {
     const title = count > 0 ? say("Questions") : say("Your own values");
     setText(this.heading, open ? say("Question {number} of {count}", { number, count }) : title);
     this.leave.hidden = count === 0;
-    setText(this.leave, open ? say("Skip") : quiz.replies.length > 0 ? say("Ask again") : say("Ask now"));
-    this.leave.onclick = () => (open ? this.moves.skip() : this.moves.askAgain());
+    let [label, move]: [string, "skip" | "resume" | "askAgain"] = [say("Ask now"), "askAgain"];
+    if (open) [label, move] = [say("Skip"), "skip"];
+    else if (number <= count && quiz.basis?.text === run.text) [label, move] = [say("Go on answering"), "resume"];
+    else if (number > 1) label = say("Ask again");
+    setText(this.leave, label);
+    this.leave.onclick = () => this.moves[move]();
 
     let hint = "";
     if (open && !open.predict) hint = say("You may play the scene, and measure.");

@@ -5,8 +5,18 @@ import { say } from "../words";
 import { plainReason, solutionTo } from "./answers";
 import { QuestionCard, type Moves } from "./card";
 import { Fault } from "./fields";
-import { givenPaths } from "./givens";
-import { afterEdit, freshQuiz, openQuestion, quizIn, skippedQuiz, verdictOn, type Givens, type Quiz } from "./quiz";
+import { givensOf } from "./givens";
+import {
+  afterEdit,
+  freshQuiz,
+  openQuestion,
+  quizIn,
+  setAside,
+  skippedQuiz,
+  verdictOn,
+  type Givens,
+  type Quiz,
+} from "./quiz";
 import { isVeiled, setVeiled } from "./veil";
 
 const edits = new Set(["set", "setVelocity", "hold", "nudge", "fire", "add", "remove"]);
@@ -19,10 +29,14 @@ export class Examiner implements Moves {
   private readonly card = new QuestionCard(this);
   private readonly lab: Lab;
   private readonly keep: (quiz: Quiz) => void;
+  private readonly keepWaiting: (waiting: Quiz[]) => void;
   private readonly noteStudent: () => void;
   private quiz = skippedQuiz;
   private kept = skippedQuiz;
+  /** Replies to the scene as it was, or with another student's values. */
+  private waiting: Quiz[] = [];
   private student: number | null = null;
+  private isUnnumbered = false;
   /** What the engine says of the scene with this text. */
   private known = { text: "", givens: {} as Givens, isStudents: false };
   private isBehind = false;
@@ -37,7 +51,11 @@ export class Examiner implements Moves {
       },
       restore: (view) => (this.student = Number(/^\d{1,9}$/.exec(view.get("own-student") ?? "")) || null),
     });
+    this.keepWaiting = page.keepData("own-earlier-quizzes", (stored) => {
+      this.waiting = Array.isArray(stored) ? stored.flatMap((one) => quizIn(one) ?? []) : [];
+    });
     this.keep = page.keepData("own-quiz", (stored) => {
+      this.isUnnumbered = false;
       this.quiz = this.kept = quizIn(stored) ?? freshQuiz;
       this.known = { text: "", givens: {}, isStudents: false };
       this.follow();
@@ -55,10 +73,16 @@ export class Examiner implements Moves {
     this.lab.press("pause");
     const refusal = await this.lab.attempt({ op: "student", student });
     if (refusal) throw new Fault(plainReason(refusal.text));
+    this.change(this.quizFor(this.state.run.text) ?? freshQuiz);
     this.student = student;
-    this.noteStudent();
-    this.take(freshQuiz);
+    this.take(this.quiz);
     await this.learn();
+  }
+
+  goUnnumbered(): void {
+    this.isUnnumbered = true;
+    this.show();
+    this.card.focusOn(0);
   }
 
   async reply(index: number, value: number): Promise<void> {
@@ -67,12 +91,17 @@ export class Examiner implements Moves {
     const { run, setting } = this.state;
     const question = setting.questions[index];
     if (!question) return;
+    if (this.needsNumber) {
+      this.card.focusOnNumber();
+      throw new Fault(say("Type your student number first, since it decides your values."));
+    }
     const earlier = this.quiz.replies[index];
     const solution = earlier?.solution ?? (await solutionTo(this.lab, question));
     if (this.state.run.text !== run.text) return;
     const replies = [...this.quiz.replies];
     const reply = (replies[index] = { value, solution, isTold: earlier?.isTold ?? false });
-    const basis = { questions: JSON.stringify(setting.questions), text: run.text, givens: this.known.givens };
+    const [{ givens }, student] = [this.known, this.numberInUse ?? undefined];
+    const basis = { questions: JSON.stringify(setting.questions), text: run.text, givens, student };
     this.take({ ...this.quiz, basis: this.quiz.basis ?? basis, replies });
     if (this.open?.predict) this.rewind();
     if (this.open && verdictOn(reply) === "right") this.card.focusOn(replies.length);
@@ -91,6 +120,12 @@ export class Examiner implements Moves {
     if (this.open) this.take({ ...this.quiz, isSkipped: true });
   }
 
+  resume(): void {
+    this.take({ ...this.quiz, isSkipped: false });
+    if (this.open?.predict) this.rewind();
+    this.card.focusOn(this.quiz.replies.length);
+  }
+
   askAgain(): void {
     this.page.tools.closeAll();
     this.rewind();
@@ -105,6 +140,26 @@ export class Examiner implements Moves {
 
   private get open(): Question | undefined {
     return openQuestion(this.quiz, this.lab.state?.setting.questions ?? []);
+  }
+
+  private get numberInUse(): number | null {
+    return this.known.isStudents ? this.student : null;
+  }
+
+  private get needsNumber(): boolean {
+    const isRanged = this.state.setting.ranges.length > 0;
+    return isRanged && !!this.open && !this.quiz.basis && !this.numberInUse && !this.isUnnumbered;
+  }
+
+  private quizFor(text: string): Quiz | undefined {
+    return [this.quiz, ...this.waiting].find(({ basis }) => basis?.text === text);
+  }
+
+  /** Takes up another quiz, and sets the present one aside. Neither is stored until `take`. */
+  private change(next: Quiz): void {
+    this.waiting = setAside(this.waiting, this.quiz, next);
+    if (next !== this.quiz) this.student = next.basis?.student ?? this.student;
+    this.quiz = next;
   }
 
   private refusalOf(action: Action): Refusal | undefined {
@@ -124,6 +179,8 @@ export class Examiner implements Moves {
   private take(quiz: Quiz): void {
     this.quiz = this.kept = quiz;
     this.keep(quiz);
+    this.keepWaiting(this.waiting);
+    this.noteStudent();
     this.show();
   }
 
@@ -131,7 +188,7 @@ export class Examiner implements Moves {
   private follow(): void {
     const { setting, run } = this.state;
     this.known = { ...this.known, text: run.text };
-    this.quiz = afterEdit(this.quiz, setting.questions, run.text);
+    this.change(this.quizFor(run.text) ?? afterEdit(this.quiz, setting.questions, run.text));
     // Whoever has just written the first question must not be asked it after a reload.
     if (this.quiz !== this.kept && setting.questions.length > 0) queueMicrotask(() => this.take(this.quiz));
     this.show();
@@ -150,7 +207,7 @@ export class Examiner implements Moves {
       this.isBehind = false;
       const { student, state } = this;
       const [givens, values] = await Promise.all([
-        this.lab.ask("givens", { paths: givenPaths(state) }),
+        givensOf(this.lab, state.setting),
         student ? this.lab.ask("studentValues", { student }) : [],
       ]);
       const isStudents = state.setting.ranges.every(({ path }, i) => givens[path] === values[i]);
@@ -160,7 +217,7 @@ export class Examiner implements Moves {
   }
 
   private show(): void {
-    this.card.show(this.state, this.quiz, this.known.givens, this.known.isStudents ? this.student : null);
+    this.card.show(this.state, this.quiz, this.known.givens, this.numberInUse, this.needsNumber);
     if (isVeiled() === !!this.open) return;
     setVeiled(!!this.open);
     if (this.open) this.page.tools.closeAll();

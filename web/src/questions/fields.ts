@@ -1,5 +1,5 @@
 import { element } from "../dom";
-import { readNumber, short } from "../format";
+import { counted, readNumber, short } from "../format";
 import { classDial } from "../panels/dial";
 import { dimensionOf, say } from "../words";
 
@@ -39,6 +39,14 @@ export class ValueField {
     if (value !== null) return value / this.factor;
     this.input.focus();
     throw new Fault(say("Type a number, such as {example}, in the unit that is shown.", { example: short(1.5) }));
+  }
+
+  /** Throws a Fault unless it holds a whole number from 1 to `most`. */
+  readCount(most: number): number {
+    const count = this.read();
+    if (Number.isInteger(count) && count >= 1 && count <= most) return count;
+    this.input.focus();
+    throw new Fault(say("Type a whole number from 1 to {most}.", { most: counted(most) }));
   }
 }
 

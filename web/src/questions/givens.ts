@@ -1,7 +1,7 @@
 import { figure } from "../format";
-import type { State } from "../lab";
-import { classDial } from "../panels/dial";
-import type { Question } from "../protocol";
+import type { Lab } from "../lab";
+import { classDial, isMotion } from "../panels/dial";
+import type { Question, Setting } from "../protocol";
 import { translated } from "../words";
 import type { Givens } from "./quiz";
 
@@ -22,27 +22,24 @@ export function shown(path: string, value: number, digits = 6): string {
   return `${figure(value * factor, digits)}${unit === "°" || !unit ? "" : "\u00a0"}${unit}`;
 }
 
-const variedIn = ({ setting, frame }: State): string[] =>
-  [...setting.ranges, ...frame.controls].map(({ path }) => path);
-
-/** All that may have to be shown. */
-export const givenPaths = (state: State): string[] => [
-  ...variedIn(state),
-  ...distinct(variedIn(state), state.setting.dimensions),
-  ...state.setting.questions.flatMap(holesIn),
-];
-
-/** What is asked about the start must not be among the givens. */
-function hiddenBy({ hide, time, answer }: Question): string[] {
-  return [...(hide ?? []), ...(time === 0 ? [answer.replace(/\.speed$/, ".velocity")] : [])];
+/** All that may have to be shown, as the scene now starts or as it would for a student. */
+export async function givensOf(lab: Lab, { questions, ranges }: Setting, student?: number): Promise<Givens> {
+  const unranged = await lab.ask("unrangedGivens", {});
+  const paths = [...ranges.map(({ path }) => path), ...unranged, ...questions.flatMap(holesIn)];
+  const values = await lab.ask("givens", { paths, student });
+  return Object.fromEntries(paths.flatMap((path) => (values[path] === undefined ? [] : [[path, values[path]]])));
 }
 
-/** The values of ranges and sliders that no question's text tells, less those that `open` questions hide. */
-export function listedPaths(state: State, open: Question[]): string[] {
-  const { questions, dimensions } = state.setting;
+/** What is asked for must not be among the givens, unless it is a motion at a later time. */
+function hiddenBy({ hide, time, answer }: Question): string[] {
+  const asked = answer.replace(/\.speed$/, ".velocity");
+  return [...(hide ?? []), ...(time === 0 || !isMotion(asked) ? [asked] : [])];
+}
+
+/** The givens that no question's text tells, less those that `open` questions hide. */
+export function listedPaths({ questions, dimensions }: Setting, open: Question[], givens: Givens): string[] {
   const leftOut = distinct([...questions.flatMap(holesIn), ...open.flatMap(hiddenBy)], dimensions);
-  const isLeftOut = (path: string): boolean => leftOut.some((other) => `${path}.`.startsWith(`${other}.`));
-  return distinct(variedIn(state), dimensions).filter((path) => !isLeftOut(path));
+  return Object.keys(givens).filter((path) => !leftOut.some((other) => `${path}.`.startsWith(`${other}.`)));
 }
 
 export const textOf = ({ ask }: Question, givens: Givens): string =>

@@ -1,9 +1,9 @@
 import type { Page } from "../page";
 import { Examiner } from "./examiner";
-import { AskPanel } from "./panel";
+import { TeacherPanel } from "./panel";
 import "./questions.css";
 
 export function setUpQuestions(page: Page): void {
-  const examiner = new Examiner(page);
-  new AskPanel(page, () => examiner.skip());
+  new Examiner(page);
+  new TeacherPanel(page);
 }

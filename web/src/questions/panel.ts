@@ -1,16 +1,19 @@
 import type { Tool } from "../classroom/toolbox";
-import { button, download, element } from "../dom";
-import { counted } from "../format";
+import { button, download, element, part } from "../dom";
 import type { Lab, State } from "../lab";
 import type { Page } from "../page";
 import { classDial } from "../panels/dial";
+import { fileStem } from "../panels/files";
 import type { Question, Range } from "../protocol";
 import { say } from "../words";
 import { answerKey, plainReason, solutionTo } from "./answers";
+import { draftIn, entriesIn, fillIn, type Draft } from "./draft";
 import { Fault, form, ValueField } from "./fields";
-import { givenPaths, shown, textOf } from "./givens";
+import { givensOf, shown, textOf } from "./givens";
 import { blankQuestion, QuestionForm } from "./questionform";
 import { rangeablePaths, RangeForm } from "./rangeform";
+import { SavedKey } from "./savedkey";
+import { isVeiled } from "./veil";
 
 const mostStudents = 1000;
 
@@ -36,27 +39,45 @@ function textOfRange({ path, min, max }: Range): string {
 }
 
 /** The teacher's side: writing questions and ranges, and saving the answer key. */
-export class AskPanel {
+export class TeacherPanel {
   private readonly lab: Lab;
   private readonly tool: Tool;
   private readonly questions = element("ol", { id: "questions" });
   private readonly ranges = element("ul", { id: "ranges" });
-  private readonly addQuestion = button(say("Add a question"), () => this.editQuestion(Infinity));
+  private readonly addQuestion = button(say("Add a question"), () => this.editQuestion(Number.MAX_SAFE_INTEGER));
   private readonly addRange = button(say("Vary a value"), () => void this.editRange(Infinity));
   private readonly students = new ValueField(say("Students"));
   private readonly status = element("p", { class: "quiet", role: "status" });
   private readonly key: HTMLElement;
   private readonly overview: HTMLElement;
+  private readonly gate: HTMLElement;
+  private readonly savedKey: SavedKey;
+  private readonly keepDraft: (draft: Draft | null) => void;
+  private readonly keepAdmission: (isAdmitted: boolean) => void;
+  private isAdmitted = false;
   private listedFor = "";
 
-  /** `onOpen` lifts the veil, since a teacher must see what is being asked. */
-  constructor(page: Page, onOpen: () => void) {
+  constructor(page: Page) {
     this.lab = page.lab;
-    this.tool = page.tools.add("ask", say("Ask"), (isOpen) => {
-      if (!isOpen) return;
-      onOpen();
-      void this.list();
-    });
+    this.savedKey = new SavedKey(page);
+    this.tool = page.tools.add("ask", say("Teacher"), (isOpen) => isOpen && this.enter());
+    this.gate = element(
+      "div",
+      { class: "gate" },
+      element("p", {}, say("This is for teachers. It shows every question and its answer.")),
+      element(
+        "div",
+        { class: "bar" },
+        button(say("I am the teacher"), () => {
+          this.admit();
+          this.addQuestion.focus();
+        }),
+        button(say("Cancel"), () => {
+          this.tool.setOpen(false);
+          part("tool-ask").focus();
+        }),
+      ),
+    );
     this.students.write(30);
     const keyButton = element("button", {}, say("Answer key"));
     this.key = form(() => this.saveKey(), element("div", { class: "reply" }, this.students.element, keyButton));
@@ -68,11 +89,36 @@ export class AskPanel {
       element("p", { class: "quiet" }, say("The page holds its answers, so this is for practice and not for exams.")),
     );
     this.tool.panel.classList.add("asking");
-    this.tool.panel.append(this.overview);
+    let draft: Draft | null = null;
+    this.keepDraft = page.keepData("own-question", (stored) => (draft = draftIn(stored)));
+    this.keepAdmission = page.keepData("own-teacher", (stored) => (this.isAdmitted = stored === true));
     page.session.listen((departure) => {
-      if (departure) this.tool.panel.replaceChildren(this.overview);
+      if (departure) this.arrive(draft);
       if (this.tool.isOpen) void this.list();
     });
+  }
+
+  /** A scene has been opened, or come back to. */
+  private arrive(draft: Draft | null): void {
+    this.tool.panel.replaceChildren(this.isAdmitted ? this.overview : this.gate);
+    if (this.isAdmitted && draft) {
+      this.editQuestion(draft.index, draft.entries);
+      this.tool.setOpen(!isVeiled());
+    } else if (this.tool.isOpen) {
+      this.enter();
+    }
+  }
+
+  /** Where nothing is asked yet, there is nothing to give away. */
+  private enter(): void {
+    if (!this.isAdmitted && this.state.setting.questions.length === 0) this.admit();
+    void this.list();
+  }
+
+  private admit(): void {
+    this.isAdmitted = true;
+    this.tool.panel.replaceChildren(this.overview);
+    this.keepAdmission(true);
   }
 
   private get state(): State {
@@ -85,9 +131,9 @@ export class AskPanel {
     if (this.listedFor === (this.listedFor = state.run.text)) return;
     const { questions, ranges } = state.setting;
     this.status.textContent = "";
-    const givens = questions.length > 0 ? await this.lab.ask("givens", { paths: givenPaths(state) }) : {};
+    const givens = questions.length > 0 ? await givensOf(this.lab, state.setting) : {};
     if (this.listedFor !== state.run.text) return;
-    const remove = (change: Parameters<AskPanel["save"]>[0], next: HTMLElement): void => {
+    const remove = (change: Parameters<TeacherPanel["save"]>[0], next: HTMLElement): void => {
       next.focus();
       this.save(change).catch((error: Error) => (this.status.textContent = error.message));
     };
@@ -117,9 +163,10 @@ export class AskPanel {
   }
 
   /** Puts a form in place of the overview, until it is saved or given up. The focus then goes `back`. */
-  private edit(fields: HTMLElement[], save: () => Promise<string>, back: HTMLElement): void {
+  private edit(fields: HTMLElement[], save: () => Promise<string>, back: HTMLElement): HTMLElement {
     const close = (status = ""): void => {
       this.tool.panel.replaceChildren(this.overview);
+      this.keepDraft(null);
       this.status.textContent = status;
       back.focus();
     };
@@ -128,9 +175,10 @@ export class AskPanel {
     const made = form(async () => close(await save()), ...fields, buttons);
     this.tool.panel.replaceChildren(made);
     made.querySelector<HTMLElement>("textarea, select")?.focus();
+    return made;
   }
 
-  private editQuestion(index: number): void {
+  private editQuestion(index: number, entries?: Draft["entries"]): void {
     const { setting } = this.state;
     const editor = new QuestionForm(setting.questions[index] ?? blankQuestion, setting);
     const save = async (): Promise<string> => {
@@ -139,7 +187,9 @@ export class AskPanel {
       await this.save({ questions: revised(this.state.setting.questions, index, question) });
       return say("With the present values, the answer is {answer}.", { answer: shown(question.answer, value, 4) });
     };
-    this.edit(editor.fields, save, this.addQuestion);
+    const made = this.edit(editor.fields, save, this.addQuestion);
+    if (entries) fillIn(made, entries);
+    made.oninput = () => this.keepDraft({ index, entries: entriesIn(made) });
   }
 
   private async editRange(index: number): Promise<void> {
@@ -155,9 +205,7 @@ export class AskPanel {
   }
 
   private async saveKey(): Promise<void> {
-    const count = this.students.read();
-    if (!Number.isInteger(count) || count < 1 || count > mostStudents)
-      throw new Fault(say("Type a whole number from 1 to {most}.", { most: counted(mostStudents) }));
+    const count = this.students.readCount(mostStudents);
     const { setting, run } = this.state;
     const needSameScene = (): void => {
       if (this.state.run.text !== run.text) throw new Fault(say("The scene has changed meanwhile. Try again."));
@@ -167,7 +215,8 @@ export class AskPanel {
       this.status.textContent = say("Student {number} of {count}", { number, count });
     });
     needSameScene();
-    download("answer-key.csv", text);
+    download(`${fileStem(setting.title)}-key.csv`, text);
+    this.savedKey.noteSaved();
     this.status.textContent = lacking ? say("Some students lack an answer. The last column says why.") : "";
   }
 }

@@ -3,6 +3,8 @@ import type { Question, Setting } from "../protocol";
 import { nameOf, say } from "../words";
 import { Fault, labelled, menu, ValueField } from "./fields";
 
+const mostOccurrences = 1000;
+
 export const blankQuestion: Question = {
   ask: "",
   answer: "",
@@ -10,6 +12,8 @@ export const blankQuestion: Question = {
   time: null,
   when: null,
   reaches: 0,
+  occurrence: 1,
+  measured_from: 0,
   tolerance: 0.02,
   margin: 0,
   predict: true,
@@ -40,6 +44,8 @@ export class QuestionForm {
   private readonly time = new ValueField(say("Time"), "time");
   private readonly collision = new ValueField(say("Collision number"));
   private readonly reaches = new ValueField(say("Value"));
+  private readonly occurrence = new ValueField(say("Which time (1 is the first)"));
+  private readonly origin = new ValueField(say("Measured from"));
   private readonly tolerance = new ValueField(say("Tolerance"), "", "%");
   private readonly mayRun = element("input", { type: "checkbox" });
 
@@ -76,17 +82,20 @@ export class QuestionForm {
       labelled(say("Question"), this.ask),
       labelled(say("Quantity"), this.answer),
       labelled(say("Moment"), this.moment),
-      ...[this.time.element, this.collision.element, when, this.reaches.element, take, this.tolerance.element],
+      ...[this.time.element, this.collision.element, when, this.reaches.element, this.occurrence.element],
+      ...[take, this.origin.element, this.tolerance.element],
       element("label", {}, this.mayRun, say("Students may play it first, and measure")),
     ];
     const arrange = (): void => {
       this.time.element.hidden = this.moment.value !== "time";
       this.collision.element.hidden = this.moment.value !== "collision";
-      when.hidden = this.reaches.element.hidden = this.moment.value !== "reaching";
+      when.hidden = this.reaches.element.hidden = this.occurrence.element.hidden = this.moment.value !== "reaching";
       take.hidden = this.moment.value === "start";
       this.reaches.standFor(this.when.value);
+      this.origin.element.hidden = !this.hasOrigin;
+      this.origin.standFor(this.answer.value);
     };
-    this.moment.onchange = this.when.onchange = arrange;
+    for (const choice of [this.answer, this.take, this.moment, this.when]) choice.onchange = arrange;
     arrange();
     this.fill();
   }
@@ -102,7 +111,16 @@ export class QuestionForm {
     if (tolerance < 0 || tolerance > 1) throw new Fault(say("The tolerance must be from 0 to 100%."));
     const take = this.moment.value === "start" ? "value" : (this.take.value as Question["take"]);
     const predict = !this.mayRun.checked;
-    return { ...this.question, ask, answer: this.answer.value, take, tolerance, predict, ...this.readMoment() };
+    const measured = { answer: this.answer.value, take, measured_from: this.hasOrigin ? this.origin.read() : 0 };
+    return { ...this.question, ask, ...measured, tolerance, predict, occurrence: 1, ...this.readMoment() };
+  }
+
+  /** A place or a time is counted from somewhere. A change is counted from the start. */
+  private get hasOrigin(): boolean {
+    const { answer, take, moment, question } = this;
+    if (moment.value !== "start" && ["change", "rise"].includes(take.value)) return false;
+    const hadOne = question.measured_from !== 0 && answer.value === question.answer;
+    return hadOne || /^time$|\.position(\.[xyz])?$/.test(answer.value);
   }
 
   private fill(): void {
@@ -110,16 +128,22 @@ export class QuestionForm {
     this.ask.value = question.ask;
     this.time.write((question.when ? null : question.time) ?? setting.duration ?? setting.speed);
     this.collision.write(momentOf(question) === "collision" ? question.reaches : 1);
+    this.occurrence.write(question.occurrence);
+    this.origin.write(question.measured_from);
     this.reaches.write(momentOf(question) === "reaching" ? question.reaches : 0);
     this.tolerance.write(100 * question.tolerance);
     this.mayRun.checked = !question.predict;
   }
 
-  private readMoment(): Pick<Question, "time" | "when" | "reaches"> {
+  private readMoment(): Partial<Question> {
     const { question, setting, moment } = this;
     // Another student's values may take longer to get there than the scene is shown for.
     const limit = (question.when && question.time) || Math.max(3 * (setting.duration ?? 0), 20 * setting.speed);
-    if (moment.value === "reaching") return { time: limit, when: this.when.value, reaches: this.reaches.read() };
+    if (moment.value === "reaching") {
+      const occurrence = this.occurrence.readCount(mostOccurrences);
+      const time = limit * Math.max(1, occurrence / question.occurrence / 2);
+      return { time, when: this.when.value, reaches: this.reaches.read(), occurrence };
+    }
     if (moment.value === "collision") return { time: limit, when: "collisions", reaches: this.collision.read() };
     const time = moment.value === "start" ? 0 : this.time.read();
     if (time < 0) throw new Fault(say("{name} must be a number, 0 or more.", { name: say("Time") }));

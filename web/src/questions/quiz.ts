@@ -12,8 +12,8 @@ export interface Reply {
 }
 
 export interface Quiz {
-  /** The questions and the scene's text that the replies are to, and the values that it started with. */
-  basis: { questions: string; text: string; givens: Givens } | null;
+  /** The questions and the scene's text that the replies are to, the values that it started with, and whose they are. */
+  basis: { questions: string; text: string; givens: Givens; student?: number } | null;
   /** To the first so many questions. */
   replies: Reply[];
   isSkipped: boolean;
@@ -32,6 +32,14 @@ export function afterEdit(quiz: Quiz, questions: Question[], text: string): Quiz
   if (!quiz.basis) return quiz;
   if (quiz.basis.questions !== JSON.stringify(questions)) return skippedQuiz;
   return quiz.basis.text !== text && openQuestion(quiz, questions) ? freshQuiz : quiz;
+}
+
+const mostSetAside = 20;
+
+/** The quizzes that wait for their scene to come back, as by Redo, once `next` has taken the place of `last`. */
+export function setAside(waiting: Quiz[], last: Quiz, next: Quiz): Quiz[] {
+  const isLeft = last.replies.length > 0 && last.basis !== next.basis;
+  return [...waiting.filter((quiz) => quiz !== next), ...(isLeft ? [last] : [])].slice(-mostSetAside);
 }
 
 export type Verdict = "right" | "sign" | "high" | "low";

@@ -3,6 +3,7 @@ import { button, download, element, setText } from "../dom";
 import { axisLetters, csv, figure, withUnit } from "../format";
 import type { State } from "../lab";
 import type { Vec } from "../protocol";
+import { isVeiled } from "../questions/veil";
 import { scalesOf } from "../scales";
 import { mostAnnotated } from "../views/framing";
 import { say } from "../words";
@@ -29,7 +30,7 @@ const timeHeadings = (): string[] => [withUnit(say("Enters at"), "time"), withUn
 
 function csvOf(state: State): string {
   const { dimensions } = state.setting;
-  const axes = axisLetters(dimensions);
+  const axes = isVeiled() ? [] : axisLetters(dimensions);
   const velocities = axes.map((axis) =>
     dimensions === 1 ? say("Mean velocity") : say("Mean velocity along {axis}", { axis }),
   );
@@ -42,7 +43,7 @@ function csvOf(state: State): string {
   ]);
 }
 
-/** What the photogates have timed. */
+/** What the photogates have timed. While a question is open, the velocity is left for the student to work out. */
 export class Timings {
   private readonly table = element("table", { id: "timings" });
   private readonly hint = element("p", { class: "quiet" });
@@ -63,7 +64,7 @@ export class Timings {
       `${gate + 1}: ${bodyName(setting, body)}`,
       figure(entered, 4),
       duration === undefined ? "…" : figure(duration, 4),
-      velocity ? polar(cleanedVector(velocity, speed), setting.dimensions) : "…",
+      ...(isVeiled() ? [] : [velocity ? polar(cleanedVector(velocity, speed), setting.dimensions) : "…"]),
     ]);
     const hint =
       bodies.count > mostAnnotated
@@ -73,7 +74,11 @@ export class Timings {
     this.hint.hidden = rows.length > 0;
     this.list.hidden = this.save.hidden = rows.length === 0;
 
-    const headings = [say("Gate"), ...timeHeadings(), withUnit(say("Mean velocity"), "velocity")];
+    const headings = [
+      say("Gate"),
+      ...timeHeadings(),
+      ...(isVeiled() ? [] : [withUnit(say("Mean velocity"), "velocity")]),
+    ];
     if ([headings, ...rows].flat().join("") === this.table.textContent) return;
     const lineOf = ([name = "", ...cells]: string[]): HTMLElement =>
       element("tr", {}, element("th", { scope: "row" }, name), ...cells.map((text) => element("td", {}, text)));

@@ -256,7 +256,8 @@ export class Session {
 
     const { isFresh } = frame.run;
     if (isFresh || isStep(left.work.run, run)) this.steps.record(left, seriesOf(news));
-    const isOwn = left.work.isOwn || run.text !== left.work.run.text;
+    // A student's values are had again from their number, and make no scene of their own.
+    const isOwn = left.work.isOwn || (op !== "student" && run.text !== left.work.run.text);
     const isTweak = op !== "build" && op !== "lesson" && (!left.work.isOwn || left.work.isTweak);
     this.adopt(isFresh ? { ...left.work, id: freshId(), isOwn: false, draft: null } : { ...left.work, isOwn, isTweak });
     this.announce(isFresh ? { left, isNew: true } : undefined);

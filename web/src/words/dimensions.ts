@@ -19,7 +19,7 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
     ["angular_impulse", "angularMomentum"],
     ["force thrust normal_force tension", "force"],
     ["torque", "torque"],
-    ["temperature", "energy"],
+    ["temperature kinetic_energy", "energy"],
     ["inertia", "inertia"],
     ["stiffness tangential_stiffness", "stiffness"],
     ["drag damping", "damping"],
