@@ -42,6 +42,10 @@ struct BodyState {
   double inertia = 0;           ///< of a clump, the least of its principal moments
   Quaternion orientation = {};  ///< not turned, unless `Layout::has_orientations`
   Vec principal_inertia = {};   ///< least first. They are all `inertia`, unless it is a clump
+  Vec angular_momentum = {};    ///< about its centre
+
+  /// With that of its spin.
+  [[nodiscard]] double kinetic_energy() const;
 };
 
 /// Where things are and what they look like, for drawing.

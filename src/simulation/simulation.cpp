@@ -7,10 +7,10 @@
 
 #include "geometry/walls/polyline.hpp"
 #include "hard/hard_solver.hpp"
-#include "lesson/check.hpp"
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
 #include "scene/keys/fields.hpp"
+#include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
@@ -246,16 +246,23 @@ BodyState Simulation::body(std::size_t index) const {
   const auto number = static_cast<Index>(index);
   const Frame& rows = state_->observe().rows_with(number);
   const double inertia = world.dimensions > 1 ? world.inertia(number) : 0;
-  const Clump* clump = world.clump(number);
-  return {rows.position_of(number) + world.origin,
-          rows.velocity_of(number),
-          rows.spin_of(number),
-          diameter,
-          world.mass[index],
-          rows.angle_of(number),
-          inertia,
-          rows.orientation_of(number),
-          clump != nullptr ? world.mass[index] * squared(diameter) * clump->gyration : Vec{inertia, inertia, inertia}};
+  BodyState body{.position = rows.position_of(number) + world.origin,
+                 .velocity = rows.velocity_of(number),
+                 .spin = rows.spin_of(number),
+                 .diameter = diameter,
+                 .mass = world.mass[index],
+                 .angle = rows.angle_of(number),
+                 .inertia = inertia,
+                 .orientation = rows.orientation_of(number),
+                 .principal_inertia = {inertia, inertia, inertia}};
+  if (const Clump* clump = world.clump(number)) {
+    const double scale = body.mass * squared(diameter);
+    body.principal_inertia = scale * clump->gyration;
+    body.angular_momentum = scale * clump->momentum_of(body.spin, body.orientation);
+  } else if (body.spin != Vec{}) {  // one that cannot turn has no finite inertia
+    body.angular_momentum = inertia * body.spin;
+  }
+  return body;
 }
 
 std::string Simulation::body_name(std::size_t index) const { return state_->world->names.of(index); }

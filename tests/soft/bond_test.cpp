@@ -105,8 +105,8 @@ TEST(Bond, ACantileverStretchesBendsAndTwistsAsABeamDoes) {
 
 TEST(Bond, AMomentRollsACantileverIntoAnArc) {
   const double moment = bending * (pi / 2) / 10;
-  const Simulation simulation =
-      run(cantilever(10, {"world.drag=1", "bond1.damping_ratio=0.3", fmt::format("s10.torque=[0, 0, {}]", moment)}), 20);
+  const Simulation simulation = run(
+      cantilever(10, {"world.drag=1", "bond1.damping_ratio=0.3", fmt::format("s10.torque=[0, 0, {}]", moment)}), 20);
   EXPECT_LT(norm(simulation.body(10).position - 20 / pi * Vec{1, 1, 0}), 0.04);
   EXPECT_TRUE(simulation.summary().balanced);
 }
@@ -243,9 +243,8 @@ TEST(Bond, ClumpsThatItJoinsTumbleAsOne) {
 }
 
 TEST(Bond, AnEditThatTurnsABodyTwistsIt) {
-  Simulation simulation = run(scene_of(cross_of_rods, {"a.position=[0, 0, 0]", "b.position=[2.2, 0, 0]",
-                                                      "b.orientation=[1, 0, 0, 0]"}),
-                              0.01);
+  Simulation simulation = run(
+      scene_of(cross_of_rods, {"a.position=[0, 0, 0]", "b.position=[2.2, 0, 0]", "b.orientation=[1, 0, 0, 0]"}), 0.01);
   simulation.set("b.orientation", Value::List{std::cos(0.15), std::sin(0.15), 0.0, 0.0});
   EXPECT_NEAR(simulation.summary().energy.contact, twisting * 0.3 * 0.3 / 2, 1e-9);
   simulation.advance(0.5);

@@ -24,9 +24,9 @@ export type Action =
 /** A feature adds its own by declaring this interface again, as it may `Queries`, `Setting` and `Frame`. */
 export interface Actions {
   /** Starts the scene again with one student's values. */
-  student: { op: "student"; number: number };
+  student: { op: "student"; student: number };
   /** Starts it again with these in place of its own. */
-  lesson: { op: "lesson"; questions: Question[]; ranges: Range[] };
+  lesson: { op: "lesson"; questions?: Question[]; ranges?: Range[] };
 }
 
 /** Requests that change nothing, and their results. */
@@ -42,13 +42,23 @@ export interface Queries {
   /** A text with the changes between two others made in it; null if it cannot be read. */
   merge: string | null;
   /** The built-in scenes. Before them comes the given one, with no name or text, if it is none of them. */
-  gallery: { name?: string; text?: string; title: string; about: string; dimensions: number; topic: string }[];
-  /** The value of each of some `paths` as the scene now starts. */
+  gallery: {
+    name?: string;
+    text?: string;
+    title: string;
+    about: string;
+    dimensions: number;
+    topic: string;
+    isForClass: boolean;
+  }[];
+  /** The value of each of some `paths` as the scene now starts, or as it would for a `student`. */
   givens: Record<string, number>;
+  /** The paths that a student is told besides those of the ranges. */
+  unrangedGivens: string[];
   /** One for each question, as the scene now starts or as it would for a `student`. It may be given other `questions`. */
   answers: (Solution | { error: string })[];
   /** One for each range: the values of a `student`. */
-  variant: number[];
+  studentValues: number[];
 }
 
 /** Labels of one consistent system. Each is empty unless the scene names it. */
@@ -66,6 +76,8 @@ export interface Question {
   time: number | null;
   when: string | null;
   reaches: number;
+  occurrence: number;
+  measured_from: number;
   tolerance: number;
   margin: number;
   predict: boolean;

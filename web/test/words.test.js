@@ -8,7 +8,7 @@ before(async () => (browser = await launch()));
 after(() => browser.close());
 
 describe("the table of words", () => {
-  const { data: rows, errors } = readTable();
+  const { data: rows, errors, meta } = readTable();
   const english = (kind) => rows.filter((row) => row.kind === kind).map((row) => row.en);
 
   function assertCovers(kind, phrases) {
@@ -38,9 +38,11 @@ describe("the table of words", () => {
       rows.length,
     );
     const holes = (text) => text.match(/\{.*?\}/g)?.sort();
-    for (const { en, es, de } of rows) {
-      assert.ok(es && de, en);
-      assert.deepEqual([holes(es), holes(de)], [holes(en), holes(en)], en);
+    for (const row of rows) {
+      for (const language of meta.fields.slice(2)) {
+        assert.ok(row[language], row.en);
+        assert.deepEqual(holes(row[language]), holes(row.en), row.en);
+      }
     }
   });
 });
@@ -70,6 +72,7 @@ describe("numbers", () => {
       [-9.81, "acceleration", "-9.81 m/s²"],
       [1234.4, "mass", "1234 kg"],
       [999.96, "force", "1000 N"],
+      [-123456.7, "force", "-123\u202f457 N"],
       [0, "energy", "0 J"],
       [-0, "energy", "0 J"],
       [2e-5, "impulse", "2×10⁻⁵ N·s"],
@@ -121,6 +124,28 @@ describe("numbers", () => {
     ]);
   });
 
+  it("at a path have the dimension of its key", async () => {
+    const page = await pageWith(browser, "src/words/dimensions.ts");
+    const expected = {
+      "shape.crate.size": "length",
+      "world.max": "length",
+      "angular_momentum.initial": "angularMomentum",
+      "drum.rotate.rate": "spin",
+      "walls.xmin.force": "force",
+      "mass.velocity": "velocity",
+      "energy.work": "energy",
+      "energy.error": "number",
+      "view.speed": "number",
+      "pair1.friction": "number",
+      pressure: "pressure",
+    };
+    const found = await page.evaluate(
+      (paths) => paths.map((path) => [path, module.dimensionOfKey(path, 3)]),
+      Object.keys(expected),
+    );
+    assert.deepEqual(Object.fromEntries(found), expected);
+  });
+
   it("have the decimal mark of the browser's country, whatever the language of the words", async () => {
     await check("de-DE", "vectorQuantity", [[[1.5, -0.25, 0], 2, "velocity", "(1,5; -0,25) m/s"]]);
     await check("fr-FR", "degrees", [[Math.atan2(3, 4), "36,9°"]]);
@@ -136,12 +161,16 @@ describe("numbers", () => {
         ["0.125", 0.125],
         ["−3/4", -0.75],
         ["2e-4", 2e-4],
+        ["1 250\u202f000,5", 1250000.5],
         ["2,5×10⁻⁵", 2.5e-5],
         ["3 x 10^8", 3e8],
         ["1,5 m/s", "velocity", 1.5],
         ["9.8m/s^2", "acceleration", 9.8],
         ["6 kg m/s", "momentum", 6],
         ["2 N·s", "impulse", 2],
+        ["-1.2 N·s", "momentum", -1.2],
+        ["2 kg·m/s", "impulse", 2],
+        ["3 Nm", "energy", 3],
       ]);
     }
   });
@@ -159,6 +188,7 @@ describe("numbers", () => {
     await check("en-GB", "readNumber", [
       ...nonsense.map((typed) => [typed, null]),
       ["500 g", "mass", null],
+      ["2 N", "momentum", null],
       ["2 ms", "velocity", null],
     ]);
   });

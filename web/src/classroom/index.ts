@@ -1,4 +1,4 @@
-import { input, part } from "../dom";
+import { element, input, part } from "../dom";
 import type { Page } from "../page";
 import { say } from "../words";
 import "./classroom.css";
@@ -20,12 +20,15 @@ function rememberView(page: Page): void {
   });
 }
 
-/** The class view folds away the switches, which the full lab has among its settings. */
+/** The class view folds away the switches, which the full lab has among its settings. The colours' key stays out. */
 function foldSwitches(page: Page): void {
   const tool = page.tools.add("show", say("Show"));
   const switches = part("shown");
+  const reason = say("Forces, values, energy bars and tables appear once the questions are answered.");
+  tool.panel.append(element("p", { id: "why-veiled", class: "quiet" }, reason));
   const place = (): void => {
     (page.isClassView ? tool.panel : part("settings")).append(switches);
+    part(page.isClassView ? "show-sim-label" : "colouring").after(part("legend"));
     tool.setOffered(page.isClassView);
   };
   page.onViewChange(place);
@@ -42,10 +45,6 @@ function waitAtTheStart(page: Page): void {
   session.listen((departure) => {
     if (departure?.isNew && page.isClassView && lab.state?.frame.playing) rewind();
   });
-  const beforeEdit = (): void => {
-    if (page.isClassView && lab.state?.setting.isForClass) rewind();
-  };
-  part("sliders").addEventListener("input", beforeEdit, { capture: true });
 }
 
 /** The view for a projector or a student's phone: the picture, the scene's own controls, and tools that unfold. */

@@ -1,3 +1,4 @@
+import { emptyScenes } from "../building/empty";
 import { button, byId, element, part } from "../dom";
 import { notify } from "../notice";
 import type { Page } from "../page";
@@ -10,15 +11,10 @@ import { language } from "../words/language";
 import "./gallery.css";
 import { Thumbnails } from "./thumbnails";
 
-const topicHeadings = (): [topic: string, heading: string][] => [
-  ["momentum", say("Momentum")],
-  ["energy", say("Forces and energy")],
-  ["lessons", say("Lessons with questions")],
-  ["oscillations", say("Springs, swings and orbits")],
-  ["shapes", say("Tumbling shapes")],
-  ["gases", say("Gases")],
-  ["grains", say("Grains")],
-];
+type Entry = Queries["gallery"][number];
+
+/** The school scenes come first, the simplest leading. The rest keep their order. */
+const rankOf = ({ isForClass, dimensions }: Entry): number => (isForClass ? dimensions : 4);
 
 /** The scenes to choose from, by topic, after the page's own and those that the user has changed. */
 export class Gallery {
@@ -52,30 +48,39 @@ export class Gallery {
     this.dialog.showModal();
   }
 
-  private sections(scenes: Queries["gallery"]): [heading: string, cards: HTMLElement[]][] {
-    const cardOf = ({ name, text, title, about, dimensions }: Queries["gallery"][number]): HTMLElement => {
+  private sections(scenes: Entry[]): [heading: string, cards: HTMLElement[]][] {
+    const cardOf = ({ name, text, title, about, dimensions }: Entry): HTMLElement => {
       const card = this.card(text === undefined ? this.given : { text }, title, translated(about));
       if (!name) return card;
       card.dataset.name = name;
       card.append(element("span", { class: "quiet lab-only" }, `${dimensions}D · ${name}`));
       return card;
     };
-    const builtIn = scenes.filter(({ name }) => name);
-    const topics = topicHeadings();
+    const onTopic = (wanted: string): HTMLElement[] =>
+      scenes
+        .filter(({ name, topic }) => name && topic === wanted)
+        .sort((a, b) => rankOf(a) - rankOf(b))
+        .map(cardOf);
     return [
       [say("This page's own"), scenes.filter(({ name }) => !name).map(cardOf)],
-      ...topics.map(([wanted, heading]): [string, HTMLElement[]] => [
-        heading,
-        builtIn.filter(({ topic }) => topic === wanted).map(cardOf),
-      ]),
-      ["More", builtIn.filter(({ topic }) => !topics.some(([known]) => known === topic)).map(cardOf)],
+      [say("Momentum"), onTopic("momentum")],
+      [say("Forces and energy"), onTopic("energy")],
+      [say("Lessons with questions"), onTopic("lessons")],
+      [say("Build your own"), emptyScenes.map(({ title, about, text }) => this.card({ text }, title, about))],
+      [say("Springs, swings and orbits"), onTopic("oscillations")],
+      [say("Tumbling shapes"), onTopic("shapes")],
+      [say("Gases"), onTopic("gases")],
+      [say("Grains"), onTopic("grains")],
     ];
   }
 
   private card(scene: Opening, title: string, about: string): HTMLElement {
     const choose = (): void => {
       this.dialog.close();
-      void this.page.session.open(scene, "scene").then((refusal) => refusal && notify(refusal.text));
+      const { session } = this.page;
+      void session
+        .open(scene, "scene", session.dataLeftWith(scene.text))
+        .then((refusal) => refusal && notify(refusal.text));
     };
     const card = button("", choose, { class: "scene" });
     card.append(this.thumbnails.of(scene.text), element("b", {}, titleOf(title)), element("span", {}, about));

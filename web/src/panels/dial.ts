@@ -2,7 +2,7 @@ import { unitOf } from "../format";
 import type { Lab } from "../lab";
 import type { Action } from "../protocol";
 import { dimensionOf, nameOf } from "../words";
-import { startNameOf } from "../words/paths";
+import { isVerticalGravity, startNameOf } from "../words/paths";
 
 /** How the value at a path is put before the user. */
 export interface Dial {
@@ -29,10 +29,11 @@ export const plainDial = (path: string): Dial => ({
 
 /** As a school book has it: angles in degrees, gravity as a strength, and motion as it is at the start. */
 export function classDial(path: string, value: number): Dial {
-  const plain = plainDial(path);
-  if (path === "world.gravity.y" && value <= 0) return { ...plain, name: nameOf("world.gravity"), factor: -1 };
   const start = startNameOf(path);
-  const dial = start ? { ...plain, name: start, isOfStart: true } : plain;
+  // A mass that changed on the way would break the conservation laws that a class has come to see.
+  const dial = { ...plainDial(path), isOfStart: !!start || path.endsWith(".mass") };
+  if (start) dial.name = start;
+  if (isVerticalGravity(path) && value <= 0) return { ...dial, name: nameOf("world.gravity"), factor: -1 };
   return dimensionOf(path) === "angle" ? { ...dial, unit: "°", factor: 180 / Math.PI } : dial;
 }
 

@@ -1,5 +1,9 @@
 import type { Page } from "../page";
+import { Examiner } from "./examiner";
+import { TeacherPanel } from "./panel";
+import "./questions.css";
 
 export function setUpQuestions(page: Page): void {
-  void page;
+  new Examiner(page);
+  new TeacherPanel(page);
 }

@@ -1,12 +1,14 @@
-#include "lesson/check.hpp"
+#include "simulation/check_lesson.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <set>
 
+#include "base/text.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/mentions.hpp"
+#include "scene/names.hpp"
 
 namespace carom {
 namespace {
@@ -37,6 +39,10 @@ void check_question(const Simulation& simulation, std::size_t index) {
     refuse(scene, table, {}, "this [[question]] needs the key time, since [run] has no duration.");
   if (question.when.empty() && question.reaches != 0)
     refuse(scene, table, "reaches", "reaches needs the key when: the path that is to reach it.");
+  if (question.when.empty() && question.occurrence != 1)
+    refuse(scene, table, "occurrence", "occurrence needs the key when: the path whose arrivals it counts.");
+  if (question.measured_from != 0 && (question.take == Take::change || question.take == Take::rise))
+    refuse(scene, table, "measured_from", "a change or a rise is measured from the start. Leave measured_from out.");
 }
 
 }  // namespace
@@ -48,6 +54,9 @@ void check_ranges(const Scene& scene) {
   for (std::size_t index = 0; index < scene.ranges.size(); ++index) {
     const ValueRange& range = scene.ranges[index];
     const TableId table{"range", index};
+    const KeyPath path(range.path);
+    if (lower_case(range.path) == "run.seed" || number_in_name(lower_case(path.owner), "range"))
+      refuse(scene, table, "path", fmt::format("{} decides who gets what. Vary another value.", excerpt(range.path)));
     if (range.max < range.min) refuse(scene, table, "max", "max must not be below min.");
     if ((range.max - range.min) / range.step > limits::range_steps) {
       refuse(scene, table, "step",
@@ -58,7 +67,6 @@ void check_ranges(const Scene& scene) {
     } catch (const InputError& error) {
       refuse(scene, table, "path", fmt::format("in the range of {}, {}", excerpt(range.path), error.what()));
     }
-    const KeyPath path(range.path);
     if (!places.insert(place_of(trial, path, {}) + std::to_string(path.axis.value_or(0))).second)
       refuse(scene, table, "path", fmt::format("{} has a range already. Keep one of them.", excerpt(range.path)));
   }
