@@ -13,11 +13,13 @@ from validation.studies import (
     equation_of_state,
     haff,
     hertz,
+    jkr,
     maxwell,
     oblique,
     pi,
     repose,
     restitution,
+    sticky_repose,
 )
 
 STUDIES: dict[str, Callable[[Program], Report]] = {
@@ -29,9 +31,11 @@ STUDIES: dict[str, Callable[[Program], Report]] = {
     "restitution": restitution.study,
     "hertz": hertz.study,
     "oblique": oblique.study,
+    "jkr": jkr.study,
     "beam": beam.study,
     "beverloo": beverloo.study,
     "repose": repose.study,
+    "sticky-repose": sticky_repose.study,
     "dimer-repose": dimer_repose.study,
     "dimers": dimers.study,
 }

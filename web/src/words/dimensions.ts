@@ -6,12 +6,12 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
   const perVolume = (dimension: Dimension): Dimension => per(dimension, [0, dimensions, 0, 0]);
   return [
     ["time duration step warmup until start safe_step contact_time", "time"],
-    ["position diameter width radius length min max point center size at slack offset", "length"],
+    ["position diameter width radius length min max point center size at slack gap offset", "length"],
     ["from_point to_point amplitude max_overlap", "length"],
     ["mass removed_mass", "mass"],
     ["velocity speed", "velocity"],
     ["gravity", "acceleration"],
-    ["angle", "angle"],
+    ["angle contact_angle", "angle"],
     ["spin rotate.rate", "spin"],
     ["frequency", "frequency"],
     ["momentum", "momentum"],
@@ -21,11 +21,12 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
     ["torque", "torque"],
     ["temperature kinetic_energy", "energy"],
     ["inertia", "inertia"],
-    ["stiffness tangential_stiffness", "stiffness"],
+    ["stiffness tangential_stiffness surface_energy surface_tension", "stiffness"],
     ["drag damping", "damping"],
     ["attraction", [-1, 3, -2, 0]],
     ["density", perVolume("mass")],
-    ["youngs_modulus", "pressure"],
+    ["volume", [0, 3, 0, 0]],
+    ["youngs_modulus cohesion tensile_strength shear_strength", "pressure"],
     ["pressure", perVolume("energy")],
   ];
 }

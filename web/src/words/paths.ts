@@ -58,6 +58,8 @@ function ofScene(path: string): string | undefined {
     "contact.rolling_friction": () => say("Rolling friction"),
     "contact.tangential_restitution": () => say("Tangential restitution"),
     "contact.stiffness": () => say("Contact stiffness"),
+    "contact.surface_energy": () => say("Surface energy"),
+    "contact.bridge.surface_tension": () => say("Surface tension"),
     "contact.slack": () => say("Slack"),
   };
   return Object.hasOwn(names, path) ? names[path]?.() : undefined;
@@ -84,6 +86,8 @@ function ofThing(key: string, name: string): string | undefined {
     restitution: () => say("Restitution of {name}", { name }),
     density: () => say("Density of {name}", { name }),
     youngs_modulus: () => say("Young's modulus of {name}", { name }),
+    tensile_strength: () => say("Tensile strength of {name}", { name }),
+    shear_strength: () => say("Shear strength of {name}", { name }),
     temperature: () => say("Temperature of {name}", { name }),
     count: () => say("Number of bodies in {name}", { name }),
     force: () => say("Force on {name}", { name }),
