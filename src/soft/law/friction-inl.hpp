@@ -189,7 +189,7 @@ HWY_INLINE void resist_twist(const Model& model, const Shear& shear, Real limit,
                              const LaneHistory& history, const HistoryLayout& layout, Twist& twist) {
   const HistoryField spring = layout.placed(history::twisting_spring);
   const HistoryField damping = layout.placed(history::twisting_damping);
-  FrictionElement<Real> element;
+  FrictionElement<Real> element{};
   drive(model, shear, step, twist.rate, limit, history.number(spring), element);
   const Hold<Real> hold = give_way(model, element, shear);
   const Real dashpot = hold.force - hold.spring;
