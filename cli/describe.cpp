@@ -150,6 +150,46 @@ Rows bodies(const Simulation& simulation, bool has_angles) {
   return rows;
 }
 
+/// It is left out if a summary does not have the path, as it does not a body's.
+void add_stage_column(const Simulation& simulation, const std::string& path, Rows& rows) {
+  std::vector<std::string> cells{path};
+  try {
+    for (const Stage& stage : simulation.scene().stages) {
+      const Value value = simulation.get(fmt::format("stages.{}.{}", stage.name, path));
+      cells.push_back(value.empty() ? "" : short_text(value));
+    }
+  } catch (const InputError&) {
+    return;
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push_back(cells[i]);
+}
+
+/// A row for each stage, with how it ended and the watched values that a summary has.
+Rows stages(const Simulation& simulation, const Summary& summary, const std::vector<std::string>& watch) {
+  const std::vector<Stage>& planned = simulation.scene().stages;
+  Rows rows{{"stage", "from", "to", "ended"}};
+  for (std::size_t i = 0; i < planned.size(); ++i) {
+    const Stage& stage = planned[i];
+    if (i >= summary.stages.size()) {
+      const bool has_begun = i == simulation.stage();
+      const std::string start = short_text(summary.stages.empty() ? 0 : summary.stages.back().end);
+      rows.push_back({stage.name, has_begun ? start : "", "", has_begun ? "not yet" : "not begun"});
+      continue;
+    }
+    const StageSummary& ended = summary.stages[i];
+    const std::string reason = ended.met ? "as " + stage.until : "out of time, NOT by " + stage.until;
+    rows.push_back(
+        {stage.name, short_text(ended.start), short_text(ended.end), stage.until.empty() ? "on time" : reason});
+  }
+  std::vector<std::string> paths{"bodies", "energy.kinetic"};
+  if (summary.pressure) paths.emplace_back("pressure");
+  for (const std::string& path : watch) {
+    if (std::find(paths.begin(), paths.end(), path) == paths.end()) paths.push_back(path);
+  }
+  for (const std::string& path : paths) add_stage_column(simulation, path, rows);
+  return rows;
+}
+
 std::string verdict(const Summary& summary, const Momentum* angular) {
   const auto closeness = [](double error) { return error == 0 ? "exactly" : fmt::format("to {:.1e}", error); };
   if (summary.balanced) {
@@ -176,7 +216,8 @@ std::string describe(const Simulation& simulation, const std::vector<std::string
   const Momentum* angular = angular_books_of(summary, has_angles);
   Rows rows = facts(summary, angular);
   add_machine(simulation, summary, rows);
-  if (const double warmup = simulation.scene().run.warmup; warmup > 0 && summary.time <= warmup) {
+  if (const double warmup = simulation.scene().run.warmup;
+      warmup > 0 && summary.time <= warmup && summary.stage.empty()) {
     rows.push_back({"averages", fmt::format("none yet: run.warmup is {}", short_text(warmup))});
   }
   for (const std::string& path : watch) rows.push_back({path, short_text(simulation.get(path))});
@@ -188,6 +229,7 @@ std::string describe(const Simulation& simulation, const std::vector<std::string
   }
 
   std::string text = heading(simulation.scene(), summary) + '\n' + aligned(rows) + '\n';
+  if (!summary.stage.empty()) text += aligned(stages(simulation, summary, watch)) + '\n';
   if (summary.bodies > 0 && summary.bodies <= most_bodies_shown) text += aligned(bodies(simulation, has_angles)) + '\n';
   return text + verdict(summary, angular);
 }

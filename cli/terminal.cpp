@@ -53,7 +53,7 @@ ProgressBar::ProgressBar()
       started_(Clock::now()),
       next_drawing_(started_ + std::chrono::milliseconds(400)) {}
 
-void ProgressBar::show(double time, double end, const char* label) {
+void ProgressBar::show(double time, double end, const char* label, bool may_end_sooner) {
   if (!on_terminal_ || Clock::now() < next_drawing_) return;
   next_drawing_ = Clock::now() + std::chrono::milliseconds(100);
   constexpr int width = 28;
@@ -62,7 +62,9 @@ void ProgressBar::show(double time, double end, const char* label) {
   const auto filled = static_cast<std::size_t>(done * width);
   fmt::print(stderr, "\r[{}{}] {:3.0f}%  {} {:.4g}{}\033[K", std::string(filled, '#'), std::string(width - filled, '-'),
              100 * done, label, time,
-             done > 0 ? fmt::format(", {} left", duration_text(elapsed * (1 - done) / done)) : "");
+             done > 0 ? fmt::format(", {}{} left", may_end_sooner ? "at most " : "",
+                                    duration_text(elapsed * (1 - done) / done))
+                      : "");
   visible_ = true;
 }
 

@@ -25,7 +25,7 @@ class ProgressBar {
   ProgressBar& operator=(ProgressBar&&) = delete;
   ~ProgressBar() { clear(); }
 
-  void show(double time, double end, const char* label = "time");
+  void show(double time, double end, const char* label = "time", bool may_end_sooner = false);
   void clear();
 
  private:

@@ -34,7 +34,7 @@ Checkpointer::Checkpointer(std::string path, Itinerary itinerary, const Simulati
       overwrites_(outputs.overwrite) {
   if (const auto every = itinerary_.every) {
     if (path_.empty()) throw InputError("--checkpoint-every spaces checkpoints. Add --checkpoint FILE.");
-    if (!(*every > 0 && std::isfinite(*every) && itinerary_.end / *every <= most_checkpoints)) {
+    if (!(*every > 0 && std::isfinite(*every) && simulation.time_of(itinerary_.end) / *every <= most_checkpoints)) {
       throw InputError(fmt::format("--checkpoint-every {} must be a time above 0 that gives at most {:g} checkpoints.",
                                    *every, most_checkpoints));
     }

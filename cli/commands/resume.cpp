@@ -91,13 +91,16 @@ int resume(RunRequest request) {
   const bool is_variant = edit_as_asked(simulation, request, had);
 
   const std::optional<double> new_duration = simulation.scene().run.duration;
-  if (new_duration && new_duration != duration) itinerary.end = *new_duration;
+  if (new_duration && new_duration != duration && simulation.scene().stages.empty()) itinerary.end = *new_duration;
+  // A run that --until cut short goes on through its stages.
+  const bool has_stages_left = simulation.stage() < simulation.scene().stages.size();
+  if (has_stages_left && itinerary.end == simulation.time()) itinerary.end = end_of_stages;
   itinerary.end = request.source.until.value_or(itinerary.end);
   if (itinerary.end < simulation.time()) {
     throw InputError(fmt::format("{} is at time {}, which is past the end at {}. Give a later --until.", file,
                                  simulation.time(), itinerary.end));
   }
-  const bool is_at_end = itinerary.end == simulation.time();
+  const bool is_at_end = simulation.time_of(itinerary.end) == simulation.time();
 
   Outputs& outputs = request.outputs;
   if (!is_variant) inherit_files(request, had, file);
@@ -108,7 +111,8 @@ int resume(RunRequest request) {
   if (request.checkpoint.empty()) itinerary.every.reset();
 
   if (is_at_end && (is_variant || !request.source.until)) {
-    fmt::print(stderr, "carom: {} is at its end already, at time {}. A later --until goes on.\n", file, itinerary.end);
+    fmt::print(stderr, "carom: {} is at its end already, at time {}. A later --until goes on.\n", file,
+               simulation.time());
   }
   if (is_variant && request.checkpoint.empty()) {
     fmt::print(stderr, "carom: this variant leaves {} and its outputs alone. Add --checkpoint FILE to save it.\n",

@@ -26,6 +26,15 @@ void print_summary(const Simulation& simulation, const RunRequest& request) {
   fmt::print(stream, "{}\n", to_json(simulation.summary(), watched));
 }
 
+/// A condition may end a stage sooner, so the time left is then only a bound.
+void show_progress(const Simulation& simulation, double end, ProgressBar& progress) {
+  const std::vector<Stage>& stages = simulation.scene().stages;
+  const auto rest = stages.begin() + static_cast<std::ptrdiff_t>(simulation.stage());
+  const std::string label = rest == stages.end() ? "time" : rest->name + ", time";
+  progress.show(simulation.time(), end, label.c_str(),
+                std::any_of(rest, stages.end(), [](const Stage& stage) { return !stage.until.empty(); }));
+}
+
 /// Reports a failure to write, and returns false, so that one lost result does not take the others with it.
 template <class Job>
 bool succeeds(const Job& job) {
@@ -64,10 +73,10 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   if (request.outputs.every && !request.outputs.has_samples()) {
     throw InputError("--every spaces rows and frames. Add --series, --trajectory, --plot or --movie.");
   }
-  const double end = itinerary.end;
+  const auto end = [&] { return simulation.time_of(itinerary.end); };
   catch_interrupts();
   Checkpointer checkpoints(request.checkpoint, itinerary, simulation, request.outputs, kept_in);
-  Recorder recorder(simulation, request.outputs, end, itinerary.bookmark, kept_in);
+  Recorder recorder(simulation, request.outputs, itinerary.end, itinerary.bookmark, kept_in);
   // What is known at the start is said at the start, before a long run is wasted.
   const std::vector<std::string> early_warnings = simulation.warnings();
   for (const std::string& warning : early_warnings) fmt::print(stderr, "carom: warning: {}\n", warning);
@@ -78,13 +87,13 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
     while (!is_interrupted()) {
       recorder.advance(checkpoints.next());
       if (drops_events) simulation.take_events();
-      if (simulation.time() == end) break;
+      if (simulation.time() == end()) break;
       if (checkpoints.is_due()) checkpoints.write(recorder);
-      progress.show(simulation.time(), end);
+      show_progress(simulation, end(), progress);
     }
   }
   const Summary summary = simulation.summary();
-  const bool is_at_end = simulation.time() == end;
+  const bool is_at_end = simulation.time() == end();
   std::string partial_files;
   const bool is_saved = succeeds([&] { checkpoints.write(recorder); });
   const bool is_written = succeeds([&] {
@@ -104,7 +113,7 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   if (!is_saved || !is_written) return status::failed;
   if (is_at_end) return summary.balanced ? status::done : status::failed;
   fmt::print(stderr, "carom: interrupted at time {:.6g} of {:.6g}. The outputs are complete up to then.\n",
-             simulation.time(), end);
+             simulation.time(), end());
   if (!request.checkpoint.empty()) fmt::print(stderr, "To go on: carom resume {}\n", request.checkpoint);
   return status::interrupted;
 }

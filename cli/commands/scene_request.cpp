@@ -37,6 +37,7 @@ Options SceneRequest::options() const { return {.threads = threads, .memory = av
 
 double SceneRequest::end_of(const Scene& loaded) const {
   if (until) return *until;
+  if (!loaded.stages.empty()) return end_of_stages;
   if (loaded.run.duration) return *loaded.run.duration;
   throw InputError(fmt::format("{}: duration is missing. Add [run] with duration = ..., or give --until.", scene));
 }

@@ -11,7 +11,7 @@ namespace carom {
 
 /// What a checkpoint knows of a run besides its simulation.
 struct Itinerary {
-  double end = 0;               ///< the time at which the run is to stop
+  double end = 0;               ///< the time at which the run is to stop, or `end_of_stages`
   std::optional<double> every;  ///< between checkpoints
   int threads = 0;              ///< as in `Options`
   std::string bookmark;         ///< from `Recorder::bookmark`; empty if there was no Recorder

@@ -65,7 +65,7 @@ void check_apart(const Scene& scene, const Outputs& outputs, const std::string& 
 class Recorder {
  public:
   /// Throws InputError, with no file touched, if a path is wrong, or a file cannot be written or must not be replaced.
-  /// For `events`, the simulation must have been made with `record_events`.
+  /// For `events`, the simulation must have been made with `record_events`. The `end` may be `end_of_stages`.
   Recorder(Simulation& simulation, const Outputs& outputs, double end);
   /// Goes on from a bookmark, with the simulation as it was then. The outputs that it knows lose whatever was written
   /// after it, and others begin now. Also throws InputError if one of the former has been altered or lost.

@@ -97,6 +97,7 @@ struct Bond {
   double damping_ratio = 0.1;
   std::optional<double> tensile_strength;
   std::optional<double> shear_strength;
+  std::string stage = {};  ///< the one that it waits for, if any
 };
 
 /// `[material.NAME]`
@@ -240,6 +241,8 @@ struct Wall {
   // These bend a polyline.
   std::vector<double> radii;
   bool smooth = false;
+
+  std::string stage = {};  ///< the one that it waits for, if any
 };
 
 /// `[[fill]]`: many bodies, none overlapping.
@@ -264,6 +267,7 @@ struct Fill {
   Cylinder cylinder;
   std::optional<double> rate;
   std::string shape_name;  ///< as a body's
+  std::string stage = {};  ///< the one that it waits for, if any
 };
 
 /// `[[sink]]`: removes the bodies whose centres enter it.
@@ -364,6 +368,22 @@ struct ValueRange {
   double step = 0;
 };
 
+/// A value for a path.
+struct Setting {
+  std::string path;
+  Value value;
+};
+
+/// `[[stage]]`: one part of a run.
+struct Stage {
+  std::string name;
+  double duration = 0;
+  std::vector<Setting> set = {};  ///< all made as one edit, at its start
+  std::string until = {};         ///< such as "energy.kinetic < 0.01"
+  double hold = 0;
+  double warmup = 0;
+};
+
 /// Where a key was given, for error messages: a file and line, or an option such as `--set`.
 struct Origin {
   std::string source;
@@ -397,6 +417,7 @@ struct Scene {
   std::vector<Question> questions;
   std::vector<ValueRange> ranges;
   std::vector<Bond> bonds;
+  std::vector<Stage> stages;
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -113,6 +114,9 @@ struct BondPose {
   std::size_t table = 0;  ///< its place in `Scene::bonds`
 };
 
+/// Where a time to go to is asked for, this stands for the end of a scene's last stage, which may not be known yet.
+inline constexpr double end_of_stages = std::numeric_limits<double>::infinity();
+
 /// A scene in motion. Looking at it, and advancing in pieces, never change the result. A copy is a snapshot.
 /// One object serves one thread at a time, even for reading.
 class Simulation {
@@ -131,6 +135,16 @@ class Simulation {
 
   /// Moves toward `time` for some milliseconds at most, so that the caller stays responsive. True once it is there.
   bool advance_toward(double time);
+
+  /// The scene's `run.duration`, or the latest that its stages can end. That comes nearer as their conditions are met.
+  /// Past it, a run goes on as in its last stage.
+  [[nodiscard]] std::optional<double> end() const;
+  /// The time that a goal stands for at present: itself, unless it is `end_of_stages`.
+  [[nodiscard]] double time_of(double goal) const;
+  /// The place in `Scene::stages` of the one under way; their count once they are over.
+  [[nodiscard]] std::size_t stage() const;
+  /// When each of those before it ended.
+  [[nodiscard]] std::vector<double> stage_ends() const;
 
   [[nodiscard]] double time() const;
   [[nodiscard]] Summary summary() const;
@@ -157,8 +171,11 @@ class Simulation {
 
   /// The scene with the changes made so far, less the bodies of its imports. Positions and velocities are the start's.
   [[nodiscard]] const Scene& scene() const;
+  /// The same without the changes that its stages have made, so that it can be started again.
+  [[nodiscard]] Scene unstaged_scene() const;
 
-  /// Bodies are numbered from 0 in the order made: `[[body]]`, `[[import]]`, `[[fill]]`.
+  /// Bodies are numbered from 0 in the order made: `[[body]]`, `[[import]]`, `[[fill]]`. A fill that waits for a stage
+  /// adds its bodies then.
   /// They keep their numbers, so the count includes those that wait to be poured or have gone down a sink.
   [[nodiscard]] std::size_t body_count() const;
   [[nodiscard]] bool is_present(std::size_t index) const;

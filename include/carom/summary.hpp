@@ -62,6 +62,24 @@ struct ShapeFit {
   double gap = 0;      ///< the farthest that one of its vertices is from the spheres
 };
 
+/// One fact of a summary: `{"energy", "kinetic"}` and its value.
+struct SummaryEntry {
+  std::vector<std::string> keys;
+  Value value;
+
+  /// The keys joined by dots.
+  [[nodiscard]] std::string path() const;
+};
+
+/// How one stage went.
+struct StageSummary {
+  std::string name;
+  double start = 0;
+  double end = 0;
+  bool met = true;                    ///< false if it ran out of time before its condition held
+  std::vector<SummaryEntry> entries;  ///< the whole summary as it ended
+};
+
 /// Everything known about a run at one moment. docs/commands.md describes each member.
 struct Summary {
   int dimensions = 0;
@@ -96,18 +114,11 @@ struct Summary {
   std::uint64_t bonds = 0;  ///< that hold
   std::uint64_t broken_bonds = 0;
   std::vector<ShapeFit> shapes;
+  std::string stage;                 ///< the one under way, or the last. Empty if the scene has none
+  std::vector<StageSummary> stages;  ///< that have ended
 };
 
-/// One fact of a summary: `{"energy", "kinetic"}` and its value.
-struct SummaryEntry {
-  std::vector<std::string> keys;
-  Value value;
-
-  /// The keys joined by dots.
-  [[nodiscard]] std::string path() const;
-};
-
-/// The facts of a summary, under the names that JSON and paths use.
+/// The facts of a summary, under the names that JSON and paths use. Each of its `stages` has its own.
 std::vector<SummaryEntry> entries_of(const Summary& summary);
 
 }  // namespace carom

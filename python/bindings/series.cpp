@@ -14,7 +14,7 @@ class Series {
  public:
   Series(const Simulation& simulation, const std::vector<std::string>& paths, std::optional<double> every, double end)
       : watched_(simulation, paths),
-        schedule_(simulation.time(), simulation.time(), end - simulation.time(), every, 100),
+        schedule_(simulation.time(), simulation.time(), simulation.time_of(end) - simulation.time(), every, 100),
         end_(end),
         columns_(watched_.names().size()) {
     sample(simulation);
@@ -23,15 +23,15 @@ class Series {
   /// True once the simulation is at the end.
   bool advance(Simulation& simulation) {
     const auto pause = std::chrono::steady_clock::now() + slice;
-    while (simulation.time() < end_) {
+    while (simulation.time() < simulation.time_of(end_)) {
       if (std::chrono::steady_clock::now() > pause) return false;
-      const double due = schedule_.next(end_);
-      simulation.advance_toward(std::min(due, end_));
+      const double due = schedule_.next(simulation.time_of(end_));
+      simulation.advance_toward(std::min(due, simulation.time_of(end_)));
       if (simulation.time() < due) continue;
       sample(simulation);
       schedule_.pass();
     }
-    if (schedule_.lacks(end_, end_)) sample(simulation);
+    if (schedule_.lacks(simulation.time(), simulation.time())) sample(simulation);
     return true;
   }
 

@@ -198,8 +198,8 @@ void write_bodies(Simulation& simulation, const std::string& path, bool overwrit
 void save_checkpoint(const Simulation& simulation, const std::string& path, bool overwrite) {
   check_writable(path, overwrite);
   check_apart(simulation.scene(), {}, "--checkpoint", path);
-  write_checkpoint(path, simulation, {.end = std::max(simulation.time(), simulation.scene().run.duration.value_or(0))},
-                   overwrite);
+  const double end = simulation.scene().stages.empty() ? simulation.end().value_or(0) : end_of_stages;
+  write_checkpoint(path, simulation, {.end = std::max(simulation.time(), end)}, overwrite);
 }
 
 Simulation restored(const std::string& bytes, int threads, bool events) {
@@ -221,7 +221,9 @@ void bind_simulation(py::module_& module) {
       .def("advance_toward", advance_a_while, ReleasesGil())
       .def("time", &Simulation::time)
       .def("dimensions", [](const Simulation& simulation) { return simulation.scene().dimensions; })
-      .def("duration", [](const Simulation& simulation) { return simulation.scene().run.duration; })
+      .def("duration", &Simulation::end)
+      .def("has_stages", [](const Simulation& simulation) { return !simulation.scene().stages.empty(); })
+      .def("time_of", &Simulation::time_of)
       .def("is_balanced", [](const Simulation& simulation) { return simulation.summary().balanced; })
       .def("summary_json", [](const Simulation& simulation) { return to_json(simulation.summary()); })
       .def("warnings",

@@ -154,6 +154,15 @@ class Scene:
         """Adds a `[[pair]]`: what differs from `contact` between two materials."""
         return self._add("pair", {"between": between, **keys})
 
+    def add_stage(self, name: str | None = None, **keys: object) -> Table:
+        """Adds a `[[stage]]`. It needs `duration`, and its `set` is a dict of paths.
+
+        >>> scene = Scene(dimensions=2)
+        >>> scene.add_stage("coast", duration=1, set={"world.drag": 0.5}).set["world.drag"]
+        0.5
+        """
+        return self._add("stage", {"name": name, **keys})
+
     def add_question(self, ask: str, answer: str, **keys: object) -> Table:
         """Adds a `[[question]]`: what a student reads, and the path of the number to predict."""
         return self._add("question", {"ask": ask, "answer": answer, **keys})

@@ -74,7 +74,7 @@ class Simulation:
             self._report(self._audit())
 
     def run(self) -> Summary:
-        """Moves on to the scene's `run.duration`, and gives the summary there."""
+        """Moves on to the scene's `run.duration` or the end of its stages, and gives the summary there."""
         with self._lock:
             self._advance_to(self._end_after(None))
             summary = self._summarise()
@@ -286,6 +286,10 @@ class Simulation:
             raise InputError(f"frames = {frames} will not do: it must be 2 or more.")
         actor = self.copy()
         end = actor._end_after(duration)
+        if end == math.inf:
+            scout = self.copy()
+            scout._advance_to(end)
+            end = scout.time
         times = iter(np.linspace(actor.time, end, frames))
         pictures = []
 
@@ -361,6 +365,9 @@ class Simulation:
         return simulation
 
     def _end_after(self, duration: float | None) -> float:
+        """The engine takes infinity for the end of the stages, which may not be known yet."""
+        if duration is None and self._engine.has_stages():
+            return math.inf
         end = self._engine.duration() if duration is None else self.time + checked_time("duration", duration)
         if end is None:
             raise InputError("the scene has no run.duration. Set it, or say how long to go on, as in advance(10).")
@@ -378,9 +385,9 @@ class Simulation:
             return is_there
 
         try:
-            progress.repeat(step_and_collect, self._engine.time, end, self.progress)
+            progress.repeat(step_and_collect, self._engine.time, self._engine.time_of(end), self.progress)
         except RunError:
-            self._failed_before = self._failed_before or end
+            self._failed_before = self._failed_before or self._engine.time_of(end)
             raise
 
     def _collect_events(self) -> None:

@@ -4,6 +4,7 @@ import functools
 import keyword
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, overload
 
 from carom import _core
@@ -28,7 +29,9 @@ def entries_of(keys: Mapping[str, object], prefix: str = "") -> Iterator[tuple[s
     """Keywords as a file's entries: `rotate={"rate": 1}` is `rotate.rate`, and a table stands for its name."""
     for attribute, value in keys.items():
         key = prefix + attribute.removesuffix("_")
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and key == "set":
+            yield key, [[path, given] for path, given in entries_of(value)]
+        elif isinstance(value, Mapping):
             yield from entries_of(value, key + ".")
         elif isinstance(value, list | tuple):
             yield key, to_engine([item.name if isinstance(item, Table) else item for item in value])
@@ -62,6 +65,8 @@ class Table:
             value = self._scene.get_key(self._kind, self._index, key)
         except InputError as error:
             raise UnknownKeyError(str(error)) from None
+        if key == "set":
+            return MappingProxyType({path: from_engine(given) for path, given in value or []})
         expects, _ = FIELDS[self._kind].get(key, ("", ""))
         return int(value) if "whole" in expects or key == "dimensions" else from_engine(value)
 

@@ -12,6 +12,7 @@ constexpr int nesting = 16;
 constexpr std::size_t name_bytes = 200;
 constexpr std::size_t walls = 1000;
 constexpr std::size_t joints = 10'000;
+constexpr std::size_t stages = 1000;
 constexpr std::size_t vertices = 200;               ///< of one outline
 constexpr std::size_t clump_spheres = 1000;         ///< of one clump
 constexpr std::size_t triangles = 5'000'000;        ///< in one mesh

@@ -91,10 +91,19 @@ class HardSolver final : public Solver {
       now_ = scheduler_.time_of(body);
       scheduler_.prefetch(trajectories_);
       carry_out(body);
-      crush_watch_.check(trajectories_, log_.ledger, body, now_, time);
+      crush_watch_.check(trajectories_, log_.ledger, body, now_, std::max(time, horizon_));
     }
     return std::min(now_.value(), std::nextafter(time, start_));
   }
+
+  double next_event() override {
+    if (world_.size() == 0) return infinity;
+    const Precise due = scheduler_.time_of(scheduler_.first());
+    const double rounded_up = Precise(due.value()) < due ? std::nextafter(due.value(), infinity) : due.value();
+    return std::min(rounded_up, trajectories_.next_change());
+  }
+
+  void set_horizon(double time) override { horizon_ = time; }
 
   Observation observe(double time) override {
     Observation seen;
@@ -361,6 +370,7 @@ class HardSolver final : public Solver {
   const World& world_;  ///< kept alive by `trajectories_`
   double start_;
   Precise now_;
+  double horizon_ = 0;
   std::vector<std::string> setup_warnings_;
   double bisect_step_;
   bool traces_searches_;

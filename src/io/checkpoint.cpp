@@ -31,7 +31,7 @@ std::string bytes_of(std::uint32_t number) { return {reinterpret_cast<const char
 
 void transfer_itinerary(Archive& archive, Itinerary& run) {
   archive.section({"PLAN", 1}, [&] { archive(run.end, run.every, run.threads, run.bookmark); });
-  archive.require(run.end >= 0 && std::isfinite(run.end) && run.every.value_or(1) > 0 && run.threads >= 0);
+  archive.require(run.end >= 0 && run.every.value_or(1) > 0 && run.threads >= 0);
 }
 
 /// A checkpoint that is being read. Its errors leave it to the caller to name the file.

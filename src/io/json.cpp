@@ -21,19 +21,33 @@ Json json_of(const Value& value) {
   return items;
 }
 
+void add_fact(const SummaryEntry& entry, Json& document) {
+  Json* place = &document;
+  for (const std::string& key : entry.keys) {
+    if (!place->is_object()) *place = Json::object();
+    place = &(*place)[key];
+  }
+  *place = json_of(entry.value);
+}
+
+void add_facts(const std::vector<SummaryEntry>& entries, Json& document) {
+  for (const SummaryEntry& entry : entries) add_fact(entry, document);
+  for (const char* group : {"walls", "joints"}) {
+    if (!document.contains(group)) document[group] = Json::object();
+  }
+}
+
 }  // namespace
 
 std::string to_json(const Summary& summary, const std::vector<SummaryEntry>& more) {
   Json document;
-  const auto add = [&](const SummaryEntry& entry) {
-    Json* place = &document;
-    for (const std::string& key : entry.keys) place = &(*place)[key];
-    *place = json_of(entry.value);
-  };
-  for (const SummaryEntry& entry : entries_of(summary)) add(entry);
-  if (summary.walls.empty()) document["walls"] = Json::object();
-  if (summary.joints.empty()) document["joints"] = Json::object();
-  for (const SummaryEntry& entry : more) add(entry);
+  add_facts(entries_of(summary), document);
+  if (!summary.stage.empty()) document["stages"] = Json::object();
+  for (const StageSummary& stage : summary.stages) {
+    Json& block = document["stages"][stage.name] = {{"met", stage.met}};
+    add_facts(stage.entries, block);
+  }
+  for (const SummaryEntry& entry : more) add_fact(entry, document);
   return document.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

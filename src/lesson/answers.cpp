@@ -92,7 +92,7 @@ class Examiner {
         meanwhile_(std::move(meanwhile)) {}
 
   [[nodiscard]] Answer answer() const {
-    const double limit = question_.time.value_or(start_.scene().run.duration.value_or(0));
+    const double limit = question_.time ? *question_.time : end_of_scene();
     Simulation last = question_.when.empty() ? at(start_, limit) : reaching(limit);
     if (lower_case(question_.when) == "collisions") finish_collision(last, limit);
     const Take take = question_.take;
@@ -126,6 +126,10 @@ class Examiner {
   [[nodiscard]] Simulation at(Simulation simulation, double time) const {
     move(simulation, time);
     return simulation;
+  }
+
+  [[nodiscard]] double end_of_scene() const {
+    return start_.scene().stages.empty() ? start_.end().value_or(0) : at(start_, end_of_stages).time();
   }
 
   [[nodiscard]] double read(const Simulation& simulation, const std::string& path) const {

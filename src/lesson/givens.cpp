@@ -48,7 +48,7 @@ bool may_touch(Simulation simulation) {
   if (scene.dimensions > 1) return true;
   double end = 0;
   for (const Question& question : scene.questions)
-    end = std::max(end, question.time.value_or(scene.run.duration.value_or(0)));
+    end = std::max(end, question.time.value_or(simulation.end().value_or(0)));
   try {
     for (int slice = 0; slice < 16 && simulation.summary().collisions == 0; ++slice) {
       if (simulation.advance_toward(end)) return simulation.summary().collisions > 0;

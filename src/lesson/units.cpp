@@ -18,7 +18,7 @@ constexpr Dimension of_angular_momentum{1, 2, -1};
 
 Dimension dimension_of_key(const std::string& key, int dimensions) {
   const std::initializer_list<std::pair<std::string_view, Dimension>> table{
-      {" time duration step warmup until start safe_step contact_time ", {0, 0, 1}},
+      {" time duration hold step warmup until start safe_step contact_time ", {0, 0, 1}},
       {" position diameter width radius length min max point center size at slack gap offset from_point to_point "
        "rotate.center vibrate.amplitude ",
        {0, 1, 0}},
@@ -58,7 +58,11 @@ void append_factor(std::string& product, const std::string& unit, int power) {
 
 Dimension dimension_of(std::string_view path, int dimensions) {
   const KeyPath parts(path);
+  if (!parts.setting.empty()) return dimension_of(parts.setting, dimensions);
   const std::string owner = lower_case(parts.owner);
+  if (const std::size_t dot = path.find('.', std::size("stages"));
+      owner.starts_with("stages.") && dot != std::string::npos)
+    return dimension_of(path.substr(dot + 1), dimensions);
   const std::string key = lower_case(parts.key);
   if (key == "error" || owner == "view") return {};
   if (owner == "energy") return of_energy;

@@ -9,6 +9,7 @@
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
 #include "scene/shapes.hpp"
+#include "scene/stages.hpp"
 
 namespace carom {
 namespace {
@@ -42,7 +43,8 @@ void check_names(Scene& scene) {
   };
   std::vector<Named> named;
   for (const TableKind& kind : table_kinds()) {
-    if (kind.form != TableKind::repeated || kind.name == nullptr) continue;
+    // A stage may well be called after the wall that it moves.
+    if (kind.form != TableKind::repeated || kind.name == nullptr || kind.key == "stage") continue;
     for (std::size_t index = 0; index < kind.count(scene); ++index) {
       named.push_back({kind.name(scene, index), origin_of(scene, {kind.key, index}, "name")});
     }
@@ -181,6 +183,7 @@ void check_scene(Scene& scene) {
     for (std::size_t index = 0; index < kind.count(scene); ++index) check_fields(scene, kind, index);
   }
   check_names(scene);
+  check_stages(scene);
   check_named_shapes(scene);
   check_matter(scene, "body", scene.bodies);
   check_matter(scene, "fill", scene.fills);

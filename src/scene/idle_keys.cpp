@@ -8,6 +8,7 @@
 #include "scene/check.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/materials.hpp"
+#include "scene/stages.hpp"
 
 namespace carom {
 namespace {
@@ -179,9 +180,7 @@ void warn_of_forgotten_bodies(const Scene& scene, std::vector<std::string>& warn
                   real->density, real->name, real->name));
 }
 
-}  // namespace
-
-std::vector<std::string> idle_key_warnings(const Scene& scene) {
+std::vector<std::string> warnings_of_settings(const Scene& scene) {
   const IdleKeys idle(scene);
   auto& only_read = const_cast<Scene&>(scene);  // accessors are made for writing too
   std::vector<std::string> warnings;
@@ -210,8 +209,43 @@ std::vector<std::string> idle_key_warnings(const Scene& scene) {
   return warnings;
 }
 
+constexpr const char* replaced_by_stages = "in a scene with stages, each of which has its own. Remove it.";
+
+/// A key is idle if it is so in every stage, or from the stage that sets it to the last.
+std::vector<std::string> warnings_of_stages(const Scene& scene) {
+  const std::vector<Scene> scenes = scenes_by_stage(scene);
+  std::vector<std::string> warnings = warnings_of_settings(scenes.back());
+  const auto is_of_a_setting = [&](const std::string& warning) {
+    return std::any_of(scene.stages.begin(), scene.stages.end(), [&](const Stage& stage) {
+      return std::any_of(stage.set.begin(), stage.set.end(),
+                         [&](const Setting& setting) { return warning.starts_with(setting.path + ' '); });
+    });
+  };
+  for (const Scene& earlier : scenes) {
+    const std::vector<std::string> own = warnings_of_settings(earlier);
+    std::erase_if(warnings, [&](const std::string& warning) {
+      return std::find(own.begin(), own.end(), warning) == own.end() && !is_of_a_setting(warning);
+    });
+  }
+  if (scene.run.duration) warnings.push_back(fmt::format("run.duration has no effect {}", replaced_by_stages));
+  if (scene.run.warmup > 0) warnings.push_back(fmt::format("run.warmup has no effect {}", replaced_by_stages));
+  return warnings;
+}
+
+}  // namespace
+
+std::vector<std::string> idle_key_warnings(const Scene& scene) {
+  return scene.stages.empty() ? warnings_of_settings(scene) : warnings_of_stages(scene);
+}
+
 std::optional<std::string> why_idle(const Scene& scene, std::string_view path) {
   const auto [table, key] = key_at(scene, KeyPath(path));
+  if (!scene.stages.empty()) {
+    if (table.kind == "run" && is_among(key, {"duration", "warmup"})) return replaced_by_stages;
+    for (const Scene& staged : scenes_by_stage(scene)) {
+      if (IdleKeys(staged).of(table, key).text.empty()) return std::nullopt;
+    }
+  }
   std::string reason = IdleKeys(scene).of(table, key).text;
   return reason.empty() ? std::nullopt : std::optional(std::move(reason));
 }

@@ -1,8 +1,10 @@
 #include "scene/mentions.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/keys/key_path.hpp"
+#include "scene/stages.hpp"
 
 namespace carom {
 namespace {
@@ -37,6 +39,17 @@ void rename_mentions(Scene& scene, const std::string& old_name, const std::strin
   for (std::string& path : scene.view.graph) rename(path);
   for (std::string& path : scene.view.controls) rename(path);
   for (ValueRange& range : scene.ranges) rename(range.path);
+  for (Stage& stage : scene.stages) {
+    for (Setting& setting : std::exchange(stage.set, {})) {
+      rename(setting.path);
+      set_in(stage, setting.path, setting.value);
+    }
+    std::optional<Condition> condition = Condition::read(stage.until);
+    if (!condition) continue;
+    const std::string was = condition->path;
+    rename(condition->path);
+    stage.until.replace(stage.until.find(was), was.size(), condition->path);
+  }
   for (Question& question : scene.questions) {
     question.ask = with_holes_visited(question.ask, rename);
     rename(question.answer);
@@ -57,6 +70,12 @@ void drop_mentions(Scene& scene, const std::function<bool(const std::string&)>& 
            has_lost(holes_in(question.ask));
   });
   for (Question& question : scene.questions) std::erase_if(question.hide, is_lost);
+  for (Stage& stage : scene.stages) {
+    std::erase_if(stage.set, [&](const Setting& setting) { return is_lost(setting.path); });
+    if (const auto condition = Condition::read(stage.until); !condition || !is_lost(condition->path)) continue;
+    stage.until.clear();
+    stage.hold = 0;
+  }
 }
 
 }  // namespace carom

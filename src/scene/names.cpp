@@ -24,7 +24,8 @@ std::vector<std::string> names_in(const Scene& scene) {
 
 void name_the_unnamed(Scene& scene) {
   const std::vector<std::string> given = names_in(scene);
-  const std::unordered_set<std::string> in_use(given.begin(), given.end());
+  std::unordered_set<std::string> in_use(given.begin(), given.end());
+  for (const Stage& stage : scene.stages) in_use.insert(stage.name);
   for (const TableKind& kind : table_kinds()) {
     if (kind.form != TableKind::repeated || kind.name == nullptr) continue;
     std::size_t number = 0;

@@ -54,6 +54,24 @@ Value value_of(const toml::node& node) {
   return {};
 }
 
+/// A stage's `set`, in which each dot of a path has made a table, as a list of [path, value].
+void add_settings(const toml::table& table, const std::string& prefix, Value::List& settings) {
+  for (const Entry& entry : entries_of(table)) {
+    if (const toml::table* inner = entry.node->as_table()) {
+      add_settings(*inner, prefix + entry.key + '.', settings);
+    } else {
+      settings.emplace_back(Value::List{prefix + entry.key, value_of(*entry.node)});
+    }
+  }
+}
+
+Value value_for(const Field& field, const toml::node& node) {
+  if (field.key != "set" || !node.is_table()) return value_of(node);
+  Value::List settings;
+  add_settings(*node.as_table(), "", settings);
+  return settings;
+}
+
 /// Where the string or comment that starts at `start` ends.
 std::size_t end_of_literal(std::string_view text, std::size_t start) {
   const char mark = text[start];
@@ -208,7 +226,7 @@ class Reader {
         refuse(origin, fmt::format("{} gives the {} again, after line {}. Keep one of them.", entry.key, key,
                                    earlier->second.line));
       }
-      assign(fields[field], value_of(*entry.node), origin);
+      assign(fields[field], value_for(fields[field], *entry.node), origin);
     }
   }
 

@@ -8,6 +8,7 @@
 #include "carom/error.hpp"
 #include "scene/check.hpp"
 #include "scene/splicer.hpp"
+#include "scene/stages.hpp"
 
 namespace carom {
 namespace {
@@ -29,6 +30,7 @@ Scene meaning_of(std::string_view text) {
 /// On a track a vector is a bare number.
 Splicer::Key key_of(const Field& field) {
   const Value value = field.accessor.get();
+  if (field.key == "set") return {field.key, inline_table_of(value)};
   const Value::List* items = value.list();
   const bool is_bare = items != nullptr && items->size() == 1 && items->front().number() != nullptr;
   return {field.key, to_string(is_bare ? items->front() : value)};

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "scene/keys/fields.hpp"
+#include "scene/stages.hpp"
 
 namespace carom {
 namespace {
@@ -35,7 +36,8 @@ std::string to_toml(Scene scene) {
         // Left out, a material may be taken to mean the scene's only one.
         const bool is_chosen = key == "material" && scene.origins.contains(TableId{kind.key, index}.origin_key(key));
         if (fields[i].need != Field::synonym && (!is_default || completes || is_chosen))
-          keys += fmt::format("{} = {}\n", fields[i].key, value);
+          keys +=
+              fmt::format("{} = {}\n", fields[i].key, key == "set" ? inline_table_of(fields[i].accessor.get()) : value);
       }
       if (kind.form == TableKind::named) {
         text += fmt::format("\n[{}.{}]\n", kind.key, to_string(*kind.name(scene, index)));

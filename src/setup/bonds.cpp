@@ -116,29 +116,33 @@ class Bonder {
 }  // namespace
 
 void add_bonds(const Scene& scene, Setup& setup) {
-  std::vector<BondElement>& bonds = setup.frame.bonds;
-  bonds.clear();
+  setup.frame.bonds.clear();
   for (std::size_t index = 0; index < scene.bonds.size(); ++index) {
-    const std::size_t before = bonds.size();
-    Bonder bonder(scene, index, setup);
-    if (scene.bonds[index].pairs.empty()) {
-      bonder.bond_neighbours();
-    } else {
-      bonder.bond_named_pairs();
-    }
-    // Of the tables that fit a pair, the first bonds it.
-    const auto bodies_of = [](const BondElement& bond) { return std::pair(bond.a, bond.b); };
-    std::stable_sort(bonds.begin(), bonds.end(),
-                     [&](const auto& one, const auto& other) { return bodies_of(one) < bodies_of(other); });
-    bonds.erase(std::unique(bonds.begin(), bonds.end(),
-                            [&](const auto& one, const auto& other) { return bodies_of(one) == bodies_of(other); }),
-                bonds.end());
-    if (bonds.size() > before) continue;
-    setup.world.warnings.push_back(fmt::format(
-        "bond{} bonds nothing: no two of its bodies start within its gap of {}, but for those that are fixed or bonded "
-        "already. Raise the gap.",
-        index + 1, scene.bonds[index].gap));
+    if (scene.bonds[index].stage.empty()) add_bonds_of(scene, index, setup);
   }
+}
+
+void add_bonds_of(const Scene& scene, std::size_t index, Setup& setup) {
+  std::vector<BondElement>& bonds = setup.frame.bonds;
+  const std::size_t before = bonds.size();
+  Bonder bonder(scene, index, setup);
+  if (scene.bonds[index].pairs.empty()) {
+    bonder.bond_neighbours();
+  } else {
+    bonder.bond_named_pairs();
+  }
+  // Of the tables that fit a pair, the first bonds it.
+  const auto bodies_of = [](const BondElement& bond) { return std::pair(bond.a, bond.b); };
+  std::stable_sort(bonds.begin(), bonds.end(),
+                   [&](const auto& one, const auto& other) { return bodies_of(one) < bodies_of(other); });
+  bonds.erase(std::unique(bonds.begin(), bonds.end(),
+                          [&](const auto& one, const auto& other) { return bodies_of(one) == bodies_of(other); }),
+              bonds.end());
+  if (bonds.size() > before) return;
+  setup.world.warnings.push_back(fmt::format(
+      "bond{} bonds nothing: no two of its bodies start within its gap of {}, but for those that are fixed or bonded "
+      "already. Raise the gap.",
+      index + 1, scene.bonds[index].gap));
 }
 
 }  // namespace carom

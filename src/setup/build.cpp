@@ -313,7 +313,8 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
   check_moduli(scene, world, tables);
   check_pivots(scene, setup);
 
-  recentre(setup);
+  const auto waits = [](const Fill& fill) { return !fill.stage.empty(); };
+  if (std::none_of(scene.fills.begin(), scene.fills.end(), waits)) recentre(setup);
   move_fixtures_to_origin(world);
   add_up(world);
   if (!world.has_clumps) setup.frame.orientation = {};

@@ -169,6 +169,7 @@ void turn_bonds(const Frame& before, Setup& setup) {
   Frame& frame = setup.frame;
   for (BondElement& bond : frame.bonds) {
     for (const Index body : {bond.a, bond.b}) {
+      if (body >= before.position.size()) continue;  // a stage has only now added it
       const double turn = frame.angle_of(body) - before.angle_of(body);
       if (turn != 0) bond.turn_end(body, rotation_by({0, 0, turn}));
       if (frame.orientation_of(body) != before.orientation_of(body))

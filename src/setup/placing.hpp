@@ -49,5 +49,7 @@ void check_bridges(const Scene& scene, const World& world);
 
 /// Gives the frame the bonds of the scene's `[[bond]]` tables, unstrained as the bodies stand. Throws InputError.
 void add_bonds(const Scene& scene, Setup& setup);
+/// Adds those of one table to the bonds that there are.
+void add_bonds_of(const Scene& scene, std::size_t index, Setup& setup);
 
 }  // namespace carom

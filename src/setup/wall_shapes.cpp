@@ -214,6 +214,10 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
                        is_still_plane ? "Make that component of its normal 0"
                                       : "Keep it, as it moves, a body's radius inside the box"));
   }
+  if (!wall.stage.empty()) {  // it waits where it is written
+    rigid.until = 0;
+    rigid.motion.start = infinity;
+  }
   if (!rigid.is_faceted()) return rigid;
   for (int axis = 0; axis < box.dimensions; ++axis) {
     if (box.period[axis] > 0 && repeats_along(rigid, axis)) add_images(box, axis, facets);

@@ -35,7 +35,7 @@ void check_question(const Simulation& simulation, std::size_t index) {
   need_number("answer", question.answer);
   if (!question.when.empty()) need_number("when", question.when);
   for (const std::string& path : question.hide) (void)value_at("hide", path);
-  if (!question.time && !scene.run.duration)
+  if (!question.time && !simulation.end())
     refuse(scene, table, {}, "this [[question]] needs the key time, since [run] has no duration.");
   if (question.when.empty() && question.reaches != 0)
     refuse(scene, table, "reaches", "reaches needs the key when: the path that is to reach it.");

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "scene/check.hpp"
@@ -9,6 +10,7 @@
 #include "setup/mend.hpp"
 #include "setup/placing.hpp"
 #include "setup/shove.hpp"
+#include "simulation/stages/director.hpp"
 #include "simulation/state.hpp"
 
 // An edit makes a new world and a new solver, which go on from the present with the old ledger.
@@ -152,28 +154,50 @@ std::function<void(Setup&)> change_of_body(const Scene& scene, Index body, const
   };
 }
 
+/// The same stage may have set the size or the mass of a listed body, in its table.
+std::function<void(Setup&)> staged_change_of_body(const Scene& scene, Index body, const std::string& key, Body edited) {
+  return [&scene, body, key, edited = std::move(edited)](Setup& setup) mutable {
+    if (!setup.frame.has(body))
+      throw InputError(fmt::format("{} is not there: it waits to be poured, or has gone down a sink.", edited.name));
+    if (body < scene.bodies.size()) {
+      edited.diameter = setup.world.diameter[body];
+      edited.mass = setup.world.mass[body];
+    }
+    change_of_body(scene, body, key, edited)(setup);
+  };
+}
+
 /// A shape that is made round keeps its area or volume, if nothing else says how large it is.
 void keep_size(double diameter, Body& body) {
   if (body.shape_name.empty() && body.diameter == 0) body.diameter = diameter;
   if (body.shape_name.empty()) body.orientation.reset();
 }
 
-/// A body as it is now, with one key set. It goes through the scene's own checks.
-Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump, std::string_view path,
-                 const Value& value) {
-  const Scene& scene = simulation.scene();
+/// A body as it is now, with some keys set. It goes through the scene's own checks.
+Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump, const std::vector<Setting>& settings,
+                 const Scene& scene) {
   const BodyState now = simulation.body(index);
   Scene alone;
   alone.dimensions = scene.dimensions;
   Body& body = alone.bodies.emplace_back(
-      Body{KeyPath(path).owner, now.position, now.velocity, now.spin, now.diameter, now.mass});
+      Body{KeyPath(settings[0].path).owner, now.position, now.velocity, now.spin, now.diameter, now.mass});
   body.fixed = index < scene.bodies.size() && scene.bodies[index].fixed;
+  if (body.fixed) body.velocity = body.spin = {};
   if (is_clump) body.orientation = now.orientation;
-  alone.set(path, value);
+  for (const Setting& setting : settings) alone.set(setting.path, setting.value);
   const auto orientation = is_clump ? std::exchange(body.orientation, {}) : std::nullopt;  // `alone` has no shapes
   check_scene(alone);
   body.orientation = orientation;
   return body;
+}
+
+/// Whether a setting is of a body's present state, and not of a table of the scene.
+bool is_of_body_itself(const Scene& scene, const World& world, const KeyPath& path) {
+  const std::size_t index = world.names.find(path.owner).value_or(world.size());
+  if (index >= world.size()) return false;
+  const Effect effect = effect_of(scene, path, true);
+  return effect == Effect::motion ||
+         (index >= scene.bodies.size() && (effect == Effect::matter || effect == Effect::geometry));
 }
 
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
@@ -217,6 +241,8 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->scene = std::make_shared<const Scene>(std::move(revised));
   next->world = std::make_shared<const World>(std::move(setup.world));
   next->baseline = baseline;
+  next->staging = staging;
+  next->staging.look_afresh(time);
   next->options = options;
   next->held = hold;
   next->time = time;
@@ -262,6 +288,45 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   return next;
 }
 
+Simulation::State::Change Simulation::State::change_for(const Simulation& owner, const Scene& old,
+                                                        const std::vector<Setting>& settings, Scene& revised) {
+  const World& world = *owner.state_->world;
+  std::map<Index, std::vector<Setting>> of_bodies;
+  std::vector<KeyPath> of_tables;
+  for (const Setting& setting : settings) {
+    const KeyPath parts(setting.path);
+    const auto body = static_cast<Index>(world.names.find(parts.owner).value_or(none));
+    if (is_of_body_itself(old, world, parts)) {
+      of_bodies[body].push_back(setting);
+      continue;
+    }
+    revised.set(setting.path, setting.value);
+    of_tables.push_back(parts);
+    if (body >= revised.bodies.size()) continue;
+    Body& listed = revised.bodies[body];
+    if (lower_case(parts.key) == "shape") keep_size(world.diameter[body], listed);
+    if (listed.fixed) listed.velocity = listed.spin = {};
+  }
+  revised.origins.clear();
+  keep_imported_box(world, revised);
+  check_scene(revised);
+
+  std::vector<Change> changes;
+  for (const KeyPath& path : of_tables) {
+    Change change =
+        lower_case(path.key) == "fixed" ? catch_up : mending_of(world, old, revised, path, effect_of(old, path));
+    if (change) changes.push_back(std::move(change));
+  }
+  for (const auto& [body, own] : of_bodies) {
+    const Body edited = edited_body(owner, body, world.clump(body) != nullptr, own, revised);
+    for (const Setting& setting : own)
+      changes.push_back(staged_change_of_body(owner.scene(), body, lower_case(KeyPath(setting.path).key), edited));
+  }
+  return [changes](Setup& setup) {
+    for (const Change& change : changes) change(setup);
+  };
+}
+
 void Simulation::State::relabel(const Simulation& owner, Scene revised) {
   const auto old = std::exchange(scene, std::make_shared<const Scene>(std::move(revised)));
   try {
@@ -275,6 +340,7 @@ void Simulation::State::relabel(const Simulation& owner, Scene revised) {
 void Simulation::State::move_warmup(const Simulation& owner, Scene revised) {
   const double warmup = revised.run.warmup;
   if (warmup == scene->run.warmup) return;
+  if (!scene->stages.empty()) throw InputError("each stage has its own warmup. Set that of one that is yet to begin.");
   if (warmup < time) {
     throw InputError(
         fmt::format("averages cannot start at time {}, which has passed. Give run.warmup {} or more.", warmup, time));
@@ -289,6 +355,10 @@ void Simulation::State::move_warmup(const Simulation& owner, Scene revised) {
 bool Simulation::is_live(std::string_view path) const {
   const KeyPath parts(path);
   const Effect effect = effect_of(scene(), parts, state_->world->names.find(parts.owner).has_value());
+  if (effect == Effect::staging) {
+    const std::size_t index = key_at(scene(), parts).first.index;
+    return index > stage() || (index == stage() && lower_case(parts.key) == "duration");
+  }
   return effect != Effect::start && effect != Effect::file;
 }
 
@@ -306,6 +376,11 @@ void Simulation::set(std::string_view path, const Value& value) {
   if (effect == Effect::label) {
     revised.set(path, value);
     state_->relabel(*this, std::move(revised));
+    return;
+  }
+  if (effect == Effect::staging) {
+    revised.set(path, value);
+    State::Director(*this).restage(std::move(revised));
     return;
   }
   if (effect == Effect::averaging) {
@@ -326,7 +401,8 @@ void Simulation::set(std::string_view path, const Value& value) {
       throw InputError(fmt::format("{} is not there: it waits to be poured, or has gone down a sink.", parts.owner));
     const auto number = static_cast<Index>(index);
     const bool is_clump = state_->world->clump(number) != nullptr;
-    change = change_of_body(scene(), number, key, edited_body(*this, index, is_clump, path, value));
+    change = change_of_body(scene(), number, key,
+                            edited_body(*this, index, is_clump, {{std::string(path), value}}, scene()));
   } else {
     revised.set(path, value);
     if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);
@@ -341,6 +417,7 @@ void Simulation::set(std::string_view path, const Value& value) {
       check_restart(revised);
   }
   state_ = state_->revise(std::move(revised), hold, change);
+  state_->staging.forget(scene(), path);
 }
 
 void Simulation::hold(std::size_t body, const Vec& target) { hold(body, target, {}); }

@@ -114,6 +114,7 @@ Vec position_in(const Value& value, int dimensions) {
 }
 
 bool is_result(const Simulation& simulation, std::string_view path) {
+  if (is_of_stages(simulation.scene(), path)) return true;
   const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
   if ((key == "speed" || key == "momentum" || key == "inertia" || key == "normal_force" || key == "kinetic_energy") &&
@@ -127,6 +128,7 @@ bool is_result(const Simulation& simulation, std::string_view path) {
 }
 
 Value Simulation::get(std::string_view path) const {
+  if (is_of_stages(scene(), path)) return state_->value_of_stage(path);
   const KeyPath parts(path);
   const World& world = *state_->world;
   if (const auto index = world.names.find(parts.owner); index && *index < world.size()) {

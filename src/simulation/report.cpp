@@ -226,6 +226,7 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
     entries.push_back({std::move(keys), std::move(value)});
   };
   add({"time"}, summary.time);
+  if (!summary.stage.empty()) add({"stage"}, summary.stage);
   add({"bodies"}, count(summary.bodies));
   add({"removed"}, count(summary.removed));
   add({"removed_mass"}, summary.removed_mass);

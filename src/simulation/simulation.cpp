@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "scene/keys/fields.hpp"
 #include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
+#include "simulation/stages/director.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/forces.hpp"
@@ -127,9 +129,10 @@ const Observation& Simulation::State::observe() {
 }
 
 std::vector<std::string> Simulation::State::warnings() const {
-  if (!idle_keys) idle_keys = idle_key_warnings(*scene);
+  if (!idle_keys) idle_keys = idle_key_warnings(staging.unstaged(*scene));
   std::vector<std::string> all = world->warnings;
   all.insert(all.end(), idle_keys->begin(), idle_keys->end());
+  all.insert(all.end(), staging.warnings.begin(), staging.warnings.end());
   for (std::string& warning : solver->warnings()) all.push_back(std::move(warning));
   return all;
 }
@@ -151,6 +154,8 @@ const Summary& Simulation::State::summarise() {
   made.ranks = method.ranks;
   made.simd = method.simd;
   made.seconds = seconds;
+  if (!scene->stages.empty())
+    made.stage = scene->stages[std::min<std::size_t>(staging.present, scene->stages.size() - 1)].name;
   for (const NamedShape& shape : scene->shapes) {
     if (!shape.mesh.empty() && shape.loaded)
       made.shapes.push_back({shape.name, shape.loaded->spheres.size(), shape.loaded->covered, shape.loaded->gap});
@@ -167,8 +172,9 @@ const Summary& Simulation::State::summarise() {
 Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
   check_scene(scene);
   use_only_material(scene);
-  Setup setup = build_world(scene, options.memory, options.while_placing);
   State& state = *state_;
+  State::Director::admit_first(scene, state.staging);
+  Setup setup = build_world(scene, options.memory, options.while_placing);
   state.idle_keys = idle_key_warnings(scene);
   for (Import& import : scene.imports) import.packing.reset();
   state.scene = std::make_shared<const Scene>(std::move(scene));
@@ -179,7 +185,7 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   start.frame = std::move(setup.frame);
   start.ledger.walls.resize(state.world->walls.size());
   start.ledger.widen_scales(held.kinetic, held.spring, held.momentum_size);
-  if (state.scene->run.warmup == 0) state.baseline.warmed_up = {0, start.ledger, {*state.world, start, held}};
+  if (state.warmup() == 0) state.baseline.warmed_up = {0, start.ledger, {*state.world, start, held}};
 
   state.options = options;
   state.start_solver(std::move(start));
@@ -190,6 +196,7 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   state.baseline.angular_momentum = held.angular_momentum;
   state.baseline.widen_angular_scales(held);
   check_view(*this);
+  State::Director(*this).open();
 }
 
 Simulation::Simulation(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -206,30 +213,46 @@ void Simulation::advance_to(double time) {
   }
 }
 
-bool Simulation::advance_toward(double time) {
-  State& state = *state_;
-  if (!(time >= state.time) || std::isinf(time)) {
-    throw InputError(fmt::format("cannot advance from time {} to {}. Give a later time.", state.time, time));
-  }
-  if (time == state.time) return true;
-  state.observation.reset();
-  state.summary.reset();
+void Simulation::State::move_toward(double goal) {
+  observation.reset();
+  summary.reset();
+  const double stop = std::min({goal, next_audit, baseline.warmed_up ? infinity : warmup(), staging.next_stop(*scene)});
+  const bool may_end_early = staging.vigil.next_look < infinity;
+  if (!scene->stages.empty()) solver->set_horizon(may_end_early ? staging.deadline(*scene) : 0);
+  time = std::max(time, attempt([&] {
+                    if (const auto step = solver->method().step; step && stop < goal && !may_end_early)
+                      check_step_count(goal - time, *step);
+                    return solver->advance(stop);
+                  }));
+  if (time == warmup() && !baseline.warmed_up) baseline.warmed_up = mark_at(*world, observe());
+  if (time == next_audit) audit();
+}
 
-  const double warmup = state.scene->run.warmup;
-  const double goal = std::min({time, state.next_audit, state.baseline.warmed_up ? infinity : warmup});
-  state.time = std::max(state.time, state.attempt([&] {
-    if (const auto step = state.solver->method().step; step && goal < time) check_step_count(time - state.time, *step);
-    return state.solver->advance(goal);
-  }));
-  if (state.time == warmup && !state.baseline.warmed_up)
-    state.baseline.warmed_up = mark_at(*state.world, state.observe());
-  if (state.time == state.next_audit) state.audit();
-  return state.time == time;
+bool Simulation::advance_toward(double time) {
+  if (!(time_of(time) >= state_->time) || std::isinf(time_of(time))) {
+    throw InputError(fmt::format("cannot advance from time {} to {}. Give a later time.", state_->time, time));
+  }
+  // A few bodies get from one look at a stage's condition to the next in no time.
+  const std::size_t first_stage = stage();
+  for (std::size_t looks = 1 + 64 / (1 + body_count() / 4); looks > 0 && state_->time < time_of(time); --looks) {
+    const double due = state_->staging.next_stop(scene());
+    if (state_->time < due) state_->move_toward(time_of(time));
+    if (state_->time < due) break;
+    State::Director(*this).attend();
+    if (stage() != first_stage) break;
+  }
+  return state_->time == time_of(time);
 }
 
 bool Simulation::is_holding() const { return state_->held != none; }
 double Simulation::time() const { return state_->time; }
-Summary Simulation::summary() const { return state_->summarise(); }
+
+Summary Simulation::summary() const {
+  Summary made = state_->summarise();
+  for (const auto& ended : state_->staging.ended) made.stages.push_back(*ended);
+  return made;
+}
+
 std::vector<std::string> Simulation::warnings() const { return state_->warnings(); }
 const Scene& Simulation::scene() const { return *state_->scene; }
 std::size_t Simulation::body_count() const { return state_->world->size(); }

@@ -7,12 +7,16 @@
 #include "carom/simulation.hpp"
 #include "setup/build.hpp"
 #include "simulation/report.hpp"
+#include "simulation/stages/staging.hpp"
 #include "world/solver.hpp"
 
 namespace carom {
 
 /// Whether a path names something that is worked out, such as `energy.kinetic` or `block1.speed`.
 bool is_result(const Simulation& simulation, std::string_view path);
+
+/// Whether it begins with `stages.`, in a scene that has some.
+bool is_of_stages(const Scene& scene, std::string_view path);
 
 /// The place that a value stands for. Throws InputError if it is none.
 Vec position_in(const Value& value, int dimensions);
@@ -32,6 +36,7 @@ struct Simulation::State {
     OwnedSolver& operator=(OwnedSolver&&) = default;
     ~OwnedSolver() = default;
     Solver* operator->() const { return solver_.get(); }
+    Solver& operator*() const { return *solver_; }
 
    private:
     std::unique_ptr<Solver> solver_;
@@ -41,6 +46,7 @@ struct Simulation::State {
   std::shared_ptr<const World> world;
   OwnedSolver solver;
   Baseline baseline;
+  Staging staging;
   Options options;
   Index held = none;
   std::vector<Event> earlier_events;  ///< of solvers that edits have replaced
@@ -73,6 +79,17 @@ struct Simulation::State {
   using Change = std::function<void(Setup&)>;
   /// The state that follows from going on under `revised`.
   [[nodiscard]] std::unique_ptr<State> revise(Scene revised, Index hold, const Change& change);
+
+  class Director;
+  /// Makes all of a stage's settings in `revised`, which was `old`, and returns what they do to the bodies.
+  static Change change_for(const Simulation& owner, const Scene& old, const std::vector<Setting>& settings,
+                           Scene& revised);
+  /// For a path that `is_of_stages`. It is empty until that stage has ended.
+  Value value_of_stage(std::string_view path);
+  /// When averages begin.
+  [[nodiscard]] double warmup() const { return scene->stages.empty() ? scene->run.warmup : staging.averaged_from; }
+  /// One slice of the solver's work, up to the next time at which anything is due.
+  void move_toward(double goal);
 
   /// Takes a scene that differs only in what has no bearing on the motion, so the solver goes on undisturbed.
   void relabel(const Simulation& owner, Scene revised);

@@ -206,7 +206,7 @@ void Timeline::replace_edits(const std::vector<Edit>& edits) {
 }
 
 Scene Timeline::coasting_scene() const {
-  Scene scene = now().scene();
+  Scene scene = now().unstaged_scene();
   if (const std::optional<Burn>& burn = present_.burn) {
     scene.bodies[burn->body].thrust = burn->thrust;
     scene.bodies[burn->body].torque = burn->torque;

@@ -96,6 +96,12 @@ class Solver {
   /// Does a few milliseconds of the work that leads up to `time`. Returns the time reached. Throws RunError.
   virtual double advance(double time) = 0;
 
+  /// For a solver that goes from event to event: the first time at which `advance` has one to carry out. Any moment
+  /// before then can be observed at once.
+  virtual double next_event() { return infinity; }
+  /// Tells one that is advanced event by event how far the run is meant to go.
+  virtual void set_horizon(double /*time*/) {}
+
   /// If its method allows. It must then be advanced to the present time again.
   virtual void halve_step() {}
 

@@ -60,15 +60,17 @@ struct Recorder::Files {
   Simulation& simulation;
   Outputs outputs;
   double origin = 0;
-  double end = 0;
+  double goal = 0;
   std::vector<Reel> reels;
   decltype(Bookmark::entries) untouched;
   Clock::time_point flushed = Clock::now();
 
+  [[nodiscard]] double end() const { return simulation.time_of(goal); }
+
   void open(std::size_t kind, const Bookmark::Entry& saved) {
     const std::string& path = outputs.*output_kinds[kind].path;
     if (path.empty()) return;
-    const double span = end - simulation.time();
+    const double span = end() - simulation.time();
     const double parts = default_samples(output_kinds[kind], simulation);
     Reel reel{kind, path, Schedule(origin, simulation.time(), span, outputs.every, parts),
               output_kinds[kind].make({simulation, path, outputs})};
@@ -89,19 +91,19 @@ struct Recorder::Files {
   }
 
   [[nodiscard]] double next_stop(double pause) const {
-    double stop = std::min(pause, end);
+    double stop = std::min(pause, end());
     for (const Reel& reel : reels) {
-      if (reel.is_sampled()) stop = std::min(stop, reel.schedule.next(end));
+      if (reel.is_sampled()) stop = std::min(stop, reel.schedule.next(end()));
     }
     return std::max(stop, simulation.time());
   }
 
   [[nodiscard]] bool is_due(const Reel& reel) const {
-    return reel.is_sampled() && reel.schedule.next(end) <= simulation.time();
+    return reel.is_sampled() && reel.schedule.next(end()) <= simulation.time();
   }
 
   [[nodiscard]] bool is_time_to_look() const {
-    const auto needs_look = [&](const Reel& reel) { return is_due(reel) || simulation.time() == end; };
+    const auto needs_look = [&](const Reel& reel) { return is_due(reel) || simulation.time() == end(); };
     return std::any_of(reels.begin(), reels.end(), needs_look);
   }
 
@@ -127,7 +129,7 @@ struct Recorder::Files {
     for (Reel& reel : reels) {
       reel.output->follow();
       reel.output->close();
-      if (reel.is_sampled() && reel.schedule.lacks(now, end)) reel.sample(now);
+      if (reel.is_sampled() && reel.schedule.lacks(now, end())) reel.sample(now);
     }
   }
 
@@ -181,7 +183,8 @@ Recorder::Recorder(Simulation& simulation, const Outputs& outputs, double end, s
   if (saved.time != now) {
     throw InputError(fmt::format("the bookmark is of time {}, but the simulation is at {}.", saved.time, now));
   }
-  if (!(end >= now)) throw InputError(fmt::format("cannot run from time {} to {}. Give a later time.", now, end));
+  if (!(end >= now) || std::isinf(simulation.time_of(end)))
+    throw InputError(fmt::format("cannot run from time {} to {}. Give a later time.", now, end));
   (void)Watched(simulation, outputs.watch);  // a wrong path is refused even if no file would show it
   check_paths(simulation.scene(), outputs);
   files_ = std::make_unique<Files>(Files{simulation, outputs, saved.origin, end});
@@ -197,7 +200,7 @@ Recorder::Recorder(Simulation& simulation, const Outputs& outputs, double end, s
 
 Recorder::~Recorder() = default;
 
-bool Recorder::advance() { return advance(files_->end); }
+bool Recorder::advance() { return advance(files_->goal); }
 
 bool Recorder::advance(double pause) {
   Files& files = *files_;
@@ -210,7 +213,7 @@ bool Recorder::advance(double pause) {
     throw RunError(fmt::format("{}\n{}", error.what(), note));
   }
   files.record();
-  return files.simulation.time() >= std::min(pause, files.end);
+  return files.simulation.time() >= std::min(pause, files.end());
 }
 
 std::string Recorder::bookmark(const std::string& kept_in) {

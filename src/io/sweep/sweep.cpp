@@ -54,6 +54,7 @@ std::vector<std::size_t> sample_of(std::size_t runs) {
 
 double end_of_run(const Scene& scene, std::optional<double> until) {
   if (until) return *until;
+  if (!scene.stages.empty()) return end_of_stages;
   if (scene.run.duration) return *scene.run.duration;
   refuse(scene, {"run"}, "duration", "duration is missing. Add [run] with duration = ..., or give --until.");
 }

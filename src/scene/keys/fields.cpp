@@ -1,6 +1,7 @@
 #include "scene/keys/fields.hpp"
 
 #include "scene/check.hpp"
+#include "scene/stages.hpp"
 
 namespace carom {
 namespace {
@@ -24,7 +25,7 @@ Fields run_fields(Scene& scene, std::size_t /*index*/) {
   RunSettings& run = scene.run;
   return {
       {"duration", label, accessor::number(run.duration, not_negative),
-       "Simulated time. Needed unless `--until` gives it."},
+       "Simulated time. Needed unless there are stages, or `--until` gives it."},
       {"contacts", parameter, accessor::word(run.contacts, {"hard", "soft"}),
        "Impulses at exact instants, or a spring force while bodies overlap."},
       {"locate", parameter, accessor::word(run.locate, {"predict", "bisect"}),
@@ -134,6 +135,7 @@ Fields bond_fields(Scene& scene, std::size_t index) {
        "It breaks when F/A + M·r/I passes this. Never, if left out."},
       {"shear_strength", parameter, accessor::number(bond.shear_strength, positive),
        "Or when shear/A + T·r/J passes this."},
+      {"stage", start, accessor::name(bond.stage), "It bonds the bodies as they stand when this stage starts."},
   };
 }
 
@@ -284,6 +286,8 @@ Fields wall_fields(Scene& scene, std::size_t index) {
       {"start", parameter, accessor::number(wall.start, any_number),
        "When it begins to move. Below 0, it is already on its way."},
       {"until", parameter, accessor::number(wall.until, not_negative), "When it is taken away. Never, if left out."},
+      {"stage", start, accessor::name(wall.stage),
+       "It appears when this stage starts, and its `start` and `until` count from then."},
   };
 }
 
@@ -311,6 +315,7 @@ Fields fill_fields(Scene& scene, std::size_t index) {
       {"shape", start, accessor::shape(fill.shape, fill.shape_name), "As for a body. Named ones are turned at random."},
       {"material", start, accessor::name(fill.material), "As for a body."},
       {"color", start, accessor::color(fill.color), "For drawing."},
+      {"stage", start, accessor::name(fill.stage), "It is placed, or begins to pour, when this stage starts."},
   };
 }
 
@@ -362,6 +367,20 @@ Fields import_fields(Scene& scene, std::size_t index) {
       {"columns.name", file, accessor::text(columns.name), "The same for the body's name."},
       {"columns.frame", file, accessor::text(columns.frame), "The same for what tells a table's frames apart."},
       {"columns.ignore", file, accessor::headings(columns.ignore), "Columns to leave out, with no warning."},
+  };
+}
+
+Fields stage_fields(Scene& scene, std::size_t index) {
+  Stage& stage = scene.stages[index];
+  return {
+      {"name", start, accessor::name(stage.name), "`stage1`, `stage2`, … if left out."},
+      {"duration", staging, accessor::number(stage.duration, not_negative),
+       "How long it lasts, at most. Stages run in order, in place of `run.duration`.", required},
+      {"set", staging, accessor::settings(stage.set), "What changes at its start, as one edit."},
+      {"until", staging, accessor::condition(stage.until), "Ends it early, once this holds."},
+      {"hold", staging, accessor::number(stage.hold, not_negative), "For how long `until` must hold without a break."},
+      {"warmup", staging, accessor::number(stage.warmup, not_negative),
+       "Averages start afresh this long after its start."},
   };
 }
 
@@ -464,6 +483,7 @@ const std::vector<TableKind>& table_kinds() {
       many<&Scene::fills>("fill", TableKind::repeated, fill_fields),
       many<&Scene::imports>("import", TableKind::repeated, import_fields),
       many<&Scene::sinks>("sink", TableKind::repeated, sink_fields),
+      many<&Scene::stages>("stage", TableKind::repeated, stage_fields),
       single("view", view_fields),
       many<&Scene::questions>("question", TableKind::repeated, question_fields),
       many<&Scene::ranges>("range", TableKind::repeated, range_fields),

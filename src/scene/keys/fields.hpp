@@ -16,6 +16,7 @@ namespace carom {
 enum class Effect : std::uint8_t {
   label,      ///< nothing: the solver goes on undisturbed
   averaging,  ///< the same, but averages start afresh
+  staging,    ///< the same as a label, unless the key's stage has begun
   parameter,  ///< a new solver goes on from the present
   motion,     ///< the same, with one body moving otherwise
   matter,     ///< the same, with one body's mass changed

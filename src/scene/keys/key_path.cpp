@@ -9,6 +9,7 @@
 #include "scene/keys/fields.hpp"
 #include "scene/mentions.hpp"
 #include "scene/names.hpp"
+#include "scene/stages.hpp"
 
 namespace carom {
 namespace {
@@ -123,6 +124,13 @@ bool has_parts(std::string_view key) {
 
 KeyPath::KeyPath(std::string_view path) {
   path = trimmed(path);
+  if (const std::size_t end = lower_case(path).find(".set.");
+      end != std::string::npos && path.find('.', end + 5) != std::string::npos) {
+    owner = path.substr(0, end);
+    key = "set";
+    setting = path.substr(end + 5);
+    return;
+  }
   // In import1.columns.x, the x is no component.
   if (const std::size_t end = lower_case(path).find(".columns.");
       end != std::string::npos && number_in_name(lower_case(path.substr(0, end)), "import")) {
@@ -208,7 +216,7 @@ std::string place_of(Scene scene, const KeyPath& path, const Origin& origin) {
   name_the_unnamed(scene);
   declare_material(scene, path);
   const auto [table, key] = key_at(scene, path, origin);
-  return table.origin_key(key);
+  return table.origin_key(key) + path.setting;
 }
 
 Value Scene::get(std::string_view path) const {
@@ -223,7 +231,8 @@ Value Scene::get(std::string_view path) const {
   const TableId table = find_table(self, parts, {});
   const TableKind& kind = table_kind(table.kind);
   const std::vector<Field> fields = kind.fields(self, table.index);
-  return parts.select(fields[find_field(fields, kind, parts.key, {})].accessor.get());
+  const Field& field = fields[find_field(fields, kind, parts.key, {})];
+  return parts.setting.empty() ? parts.select(field.accessor.get()) : setting_in(stages[table.index], parts.setting);
 }
 
 void Scene::set(std::string_view path, const Value& value, const std::string& source) {
@@ -233,12 +242,18 @@ void Scene::set(std::string_view path, const Value& value, const std::string& so
   declare_material(*this, parts);
   const TableId table = find_table(*this, parts, origin);
   const TableKind& kind = table_kind(table.kind);
+  if (table.kind == "stage" && !parts.setting.empty()) {
+    set_in(stages[table.index], parts.setting, value);
+    origins[table.origin_key("set")] = origin;
+    return;
+  }
+  const auto follow = table.kind == "stage" ? follow_stage_rename : follow_rename;
   if (value.empty()) {
     if (parts.axis) refuse(origin, fmt::format("one component cannot be left out. Unset all of {}.", parts.key));
     unset(*this, table, parts.key, origin);
     if (lower_case(parts.key) != "name") return;
     name_the_unnamed(*this);
-    follow_rename(*this, parts.owner, *kind.name(*this, table.index));
+    follow(*this, parts.owner, *kind.name(*this, table.index));
     return;
   }
   const std::vector<Field> fields = kind.fields(*this, table.index);
@@ -257,7 +272,7 @@ void Scene::set(std::string_view path, const Value& value, const std::string& so
     }
   }
   assign(field, whole, origin);
-  if (field.key == "name") follow_rename(*this, parts.owner, std::get<std::string>(whole.data));
+  if (field.key == "name") follow(*this, parts.owner, std::get<std::string>(whole.data));
   origins[table.origin_key(main_key(fields, index))] = origin;
 }
 

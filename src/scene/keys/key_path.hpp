@@ -18,6 +18,7 @@ struct KeyPath {
   std::string owner;
   std::string key;
   std::optional<int> axis;
+  std::string setting;  ///< in `press.set.world.drag`, what follows the key `set`
 
   explicit KeyPath(std::string_view path);
 

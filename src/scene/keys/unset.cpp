@@ -21,6 +21,7 @@ void blank(Scene& scene, const TableId& table) {
   if (kind == "view") scene.view = {};
   if (kind == "units") scene.units = {};
   if (kind == "question") scene.questions[index] = {};
+  if (kind == "stage") scene.stages[index] = {};
   if (kind == "range") scene.ranges[index] = {};
   if (kind == "pair") scene.pairs[index] = {};
   if (kind == "body") scene.bodies[index] = {};

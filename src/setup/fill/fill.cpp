@@ -167,7 +167,7 @@ class Filler {
     const ShapeGeometry& named = shapes_.find(fill.shape_name);
     add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material, 0, none,
                       named.outline, fill.shape_name, named.clump});
-    if (fill.count == 0) return;
+    if (fill.count == 0 || !fill.stage.empty()) return;
 
     // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of
     // memory.

@@ -29,6 +29,7 @@ void mark_end(Archive& archive) {
 }  // namespace
 
 bool Simulation::State::transfer(Archive& archive) {
+  staging.transfer(archive, *scene, *world);
   archive.section({"BOOK", 3, 1}, [&] {
     archive.finite(time);
     archive(seconds, tolerance, held, edit_work, edit_impulse);
@@ -51,7 +52,8 @@ bool Simulation::State::transfer(Archive& archive) {
     if (archive.version() > 2)
       archive(edit_angular_impulse, baseline.angular_momentum, baseline.angular_size, baseline.lever);
   });
-  archive.require(time >= 0 && next_audit > time && (baseline.warmed_up || time < scene->run.warmup));
+  archive.require(time >= 0 && next_audit > time && (baseline.warmed_up || time < warmup()));
+  archive.require(staging.begun <= time && staging.next_stop(*scene) >= time);
   archive.require(held == none || can_be_held(*scene, *world, held));
   return archive.version() > 2;
 }

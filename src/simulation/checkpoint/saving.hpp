@@ -21,4 +21,6 @@ Item& to_write(const Item& item) {
   return const_cast<Item&>(item);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
 }
 
+void transfer_value(Archive& archive, Value& value, int depth = 0);
+
 }  // namespace carom

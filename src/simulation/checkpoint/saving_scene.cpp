@@ -21,18 +21,6 @@ Content& content_of(Value& value) {
   return std::get<Content>(value.data);
 }
 
-void transfer_value(Archive& archive, Value& value, int depth = 0) {
-  enum Sort : std::uint8_t { nothing, truth, number, text, list };
-  auto sort = static_cast<Sort>(value.data.index());
-  archive.choice(sort, list);
-  archive.require(depth < limits::nesting);
-  if (sort == truth) archive(content_of<bool>(value));
-  if (sort == number) archive(content_of<double>(value));
-  if (sort == text) archive(content_of<std::string>(value));
-  if (sort != list) return;
-  archive.list(content_of<Value::List>(value), 2, [&](Value& item) { transfer_value(archive, item, depth + 1); });
-}
-
 /// A table of a scene file, without the keys that have their default values.
 struct Table {
   struct Entry {
@@ -130,6 +118,18 @@ void transfer_loaded_shapes(Archive& archive, Scene& scene) {
 }
 
 }  // namespace
+
+void transfer_value(Archive& archive, Value& value, int depth) {
+  enum Sort : std::uint8_t { nothing, truth, number, text, list };
+  auto sort = static_cast<Sort>(value.data.index());
+  archive.choice(sort, list);
+  archive.require(depth < limits::nesting);
+  if (sort == truth) archive(content_of<bool>(value));
+  if (sort == number) archive(content_of<double>(value));
+  if (sort == text) archive(content_of<std::string>(value));
+  if (sort != list) return;
+  archive.list(content_of<Value::List>(value), 2, [&](Value& item) { transfer_value(archive, item, depth + 1); });
+}
 
 void save_scene(Archive& archive, const Scene& scene) {
   archive.section(scene_label, [&] {

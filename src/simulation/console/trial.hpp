@@ -13,6 +13,7 @@ namespace carom {
 /// Fills make way for the listed bodies, so they are left out.
 inline Simulation trial_of(Scene scene, const Options& options) {
   scene.fills.clear();
+  for (Stage& stage : scene.stages) stage = {stage.name, 1};
   scene.view = {};
   scene.questions.clear();
   scene.ranges.clear();

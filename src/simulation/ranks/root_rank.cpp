@@ -23,17 +23,6 @@ void pass_on(Ranks& ranks, std::string_view piece) {
   ranks.broadcast(bytes);
 }
 
-void check_divisible(const Scene& scene, const std::string& remedy) {
-  if (scene.run.contacts == Contacts::hard) {
-    refuse(scene, {"run"}, "contacts",
-           "hard contacts cannot be divided among ranks, since each collision waits for all earlier ones. " + remedy);
-  }
-  if (scene.world.attraction > 0) {
-    refuse(scene, {"world"}, "attraction",
-           "attraction cannot be divided among ranks, since it joins every pair of bodies. Run without mpirun.");
-  }
-}
-
 /// Runs that start and runs that are restored share one count.
 std::uint64_t next_run_number() {
   static std::atomic<std::uint64_t> made = 0;
@@ -116,6 +105,17 @@ class Leader final : public Solver {
 };
 
 }  // namespace
+
+void check_divisible(const Scene& scene, const std::string& remedy) {
+  if (scene.run.contacts == Contacts::hard) {
+    refuse(scene, {"run"}, "contacts",
+           "hard contacts cannot be divided among ranks, since each collision waits for all earlier ones. " + remedy);
+  }
+  if (scene.world.attraction > 0) {
+    refuse(scene, {"world"}, "attraction",
+           "attraction cannot be divided among ranks, since it joins every pair of bodies. Run without mpirun.");
+  }
+}
 
 std::unique_ptr<Solver> lead_from_start(const Scene& scene, const std::shared_ptr<const World>& world,
                                         Observation start, const Options& options) {

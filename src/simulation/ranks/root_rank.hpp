@@ -17,4 +17,7 @@ std::unique_ptr<Solver> lead_from_start(const Scene& scene, const std::shared_pt
 std::unique_ptr<Solver> lead_from_checkpoint(const Scene& scene, const std::shared_ptr<const World>& world, double time,
                                              ByteSource& source, const Options& options);
 
+/// Refuses a scene that ranks cannot share. The `remedy` is for hard contacts.
+void check_divisible(const Scene& scene, const std::string& remedy);
+
 }  // namespace carom

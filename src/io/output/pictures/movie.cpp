@@ -35,18 +35,24 @@ class MovieOutput : public Output {
         coloring_(context.simulation.scene().view.color),
         colors_(coloring_ == Coloring::material ? colors_of_looks(layout_) : colors_of_heat()),
         camera_(context.simulation, layout_),
-        scenery_(context.simulation, layout_, camera_, canvas_),
+        scenery_(std::make_unique<Scenery>(context.simulation, layout_, camera_, canvas_)),
+        stage_(context.simulation.stage()),
         gif_(colors_) {}
 
   void sample() override {
+    if (stage_ != simulation().stage()) {
+      stage_ = simulation().stage();
+      layout_ = simulation().layout();
+      scenery_ = std::make_unique<Scenery>(simulation(), layout_, camera_, canvas_);
+    }
     const bool is_solid = simulation().scene().dimensions == 3;
     camera_.follow(simulation(), layout_);
     canvas_.clear(camera_.width(), camera_.height());
-    if (!is_solid) scenery_.draw();
+    if (!is_solid) scenery_->draw();
     draw_bodies();
     draw_bonds();
-    scenery_.draw_joints();
-    if (is_solid) scenery_.draw();
+    scenery_->draw_joints();
+    if (is_solid) scenery_->draw();
     canvas_.write({22, 9}, fmt::format("t = {:.5g}", simulation().time()), color::ink);
 
     const GifEncoder::Parts parts = gif_.encode(canvas_);
@@ -154,7 +160,8 @@ class MovieOutput : public Output {
   std::vector<Rgb> colors_;  ///< for each look, or each level of heat
   Camera camera_;
   Canvas canvas_;
-  Scenery scenery_;
+  std::unique_ptr<Scenery> scenery_;
+  std::size_t stage_;  ///< whose layout that is
   GifEncoder gif_;
   double hottest_ = 0;
 };
