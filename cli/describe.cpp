@@ -108,6 +108,12 @@ void add_machine(const Simulation& simulation, const Summary& summary, Rows& row
     const double torque = summary.walls[summary.walls.size() - walls.size() + k].torque;
     const bool has_pivot = walls[k].rotate.rate != 0 || walls[k].rotate.center || walls[k].rotate.axis;
     if (has_pivot && std::abs(torque) > 0) rows.push_back({"mean torque on " + walls[k].name, short_text(torque)});
+    const WallLoad& load = summary.walls[summary.walls.size() - walls.size() + k];
+    if (walls[k].force != Vec{})
+      rows.push_back({"displacement of " + load.name, short_text(Value(load.displacement, summary.dimensions))});
+    if (walls[k].surface_velocity != Vec{} && std::abs(load.power) > 0)
+      rows.push_back({"mean power of " + load.name, short_text(load.power)});
+    if (load.wear >= 0) rows.push_back({"wear of " + load.name, short_text(load.wear)});
   }
   if (const std::uint64_t waiting = simulation.body_count() - summary.bodies - summary.removed; waiting > 0) {
     rows.push_back({"still to be poured", with_commas(waiting)});

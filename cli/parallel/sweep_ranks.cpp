@@ -83,6 +83,7 @@ std::string fingerprint_of(const Sweep& sweep, std::optional<double> until) {
   }
   for (const Wall& wall : sweep.scene().walls) {
     if (wall.mesh_triangles) text += hash_of(*wall.mesh_triangles);
+    if (wall.motion_waypoints) text += hash_of(*wall.motion_waypoints);
   }
   for (const NamedShape& shape : sweep.scene().shapes) {
     if (shape.loaded) text += hash_of(shape.loaded->spheres) + hash_of(shape.loaded->solid.inertia);

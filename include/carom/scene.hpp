@@ -202,6 +202,12 @@ struct Joint {
 
 using Triangle = std::array<Vec, 3>;
 
+/// One row of a wall's table of motion.
+struct Waypoint {
+  double time = 0;
+  Vec displacement;
+};
+
 /// `[[wall]]`: a plane, unless it is given another shape.
 struct Wall {
   struct Rotation {
@@ -243,6 +249,15 @@ struct Wall {
   bool smooth = false;
 
   std::string stage = {};  ///< the one that it waits for, if any
+  Vec force = {};
+  std::optional<double> mass = std::nullopt;
+  Vec surface_velocity = {};
+  std::string motion = {};
+  std::vector<Waypoint> waypoints = {};
+  std::shared_ptr<const std::vector<Waypoint>> motion_waypoints = nullptr;  ///< filled in by `load_imports`
+  double wear_coefficient = 0;
+  bool map = false;
+  std::optional<double> refine = std::nullopt;
 };
 
 /// `[[fill]]`: many bodies, none overlapping.

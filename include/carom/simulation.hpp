@@ -18,6 +18,7 @@
 #include "carom/scene.hpp"
 #include "carom/summary.hpp"
 #include "carom/value.hpp"
+#include "carom/wall_map.hpp"
 
 namespace carom {
 
@@ -92,6 +93,7 @@ struct WallPose {
   double angle = 0;
   Vec shift;
   double cycles = 0;  ///< of its vibration, so far
+  Vec sliding = {};   ///< a loaded wall's velocity along its force
 };
 
 /// One joint at one moment. Each array has its `from` end, and then its `to` end.
@@ -188,6 +190,8 @@ class Simulation {
 
   [[nodiscard]] Layout layout() const;
   [[nodiscard]] WallPose wall_pose(std::size_t index) const;
+  /// One for each mesh or polyline that has `map`, `refine` or a `wear_coefficient`, even if it has been taken away.
+  [[nodiscard]] std::vector<WallMap> wall_maps() const;
   /// For each body, the summed sizes of the normal forces on it now.
   [[nodiscard]] std::vector<double> contact_loads() const;
   /// Every force now on the bodies that can move, in order of body. A body's add up to its mass times its acceleration.

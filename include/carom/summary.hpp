@@ -45,6 +45,12 @@ struct WallLoad {
   double torque =
       0;  ///< likewise, about `rotate.center`. It needs an axis, so a track has none, and in 3D it must be given
   double angular_impulse = 0;
+  Vec displacement = {};  ///< from where it is drawn
+  // Under soft contacts.
+  double peak_force = 0;  ///< the largest size that the whole force on it has had
+  double work = 0;        ///< that it has done on the bodies
+  double power = 0;       ///< the mean rate of that since `warmup`
+  double wear = 0;        ///< the volume that it has lost, if it has a `wear_coefficient`
 };
 
 /// What one joint carries at present: nothing, once it is cut.

@@ -46,6 +46,11 @@ void unpickle(py::handle state, std::vector<Plain>& member) {
 }
 void unpickle(py::handle state, std::vector<std::string>& member) { member = state.cast<std::vector<std::string>>(); }
 
+template <class Plain>
+std::shared_ptr<const std::vector<Plain>> unpickled_list(py::handle state) {
+  return std::make_shared<const std::vector<Plain>>(items_of<Plain>(state.cast<std::string_view>()));
+}
+
 }  // namespace
 
 py::tuple state_of(Scene scene) {
@@ -67,6 +72,7 @@ py::tuple state_of(Scene scene) {
   }
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) loaded.append(pickled(*wall.mesh_triangles));
+    if (!wall.motion.empty()) loaded.append(pickled(*wall.motion_waypoints));
   }
   for (const NamedShape& shape : scene.shapes) {
     if (!names_a_file(shape)) continue;
@@ -102,10 +108,8 @@ Scene scene_from(const py::tuple& state) {
     import.packing = std::move(packing);
   }
   for (Wall& wall : scene.walls) {
-    if (wall.mesh.empty()) continue;
-    auto triangles = std::make_shared<std::vector<Triangle>>();
-    unpickle(loaded[next++], *triangles);
-    wall.mesh_triangles = std::move(triangles);
+    if (!wall.mesh.empty()) wall.mesh_triangles = unpickled_list<Triangle>(loaded[next++]);
+    if (!wall.motion.empty()) wall.motion_waypoints = unpickled_list<Waypoint>(loaded[next++]);
   }
   for (NamedShape& shape : scene.shapes) {
     if (!names_a_file(shape) || !loaded[next++].cast<bool>()) continue;

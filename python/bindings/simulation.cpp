@@ -191,6 +191,17 @@ py::list forces_of(const Simulation& simulation) {
   return rows;
 }
 
+/// For each its name, and then its arrays in the order of their members.
+py::list wall_maps_of(const Simulation& simulation) {
+  py::list maps;
+  for (const WallMap& map : simulation.wall_maps()) {
+    maps.append(py::make_tuple(map.name, bytes_of(map.facets),
+                               py::make_tuple(bytes_of(map.area), bytes_of(map.pressure), bytes_of(map.shear),
+                                              bytes_of(map.impact_energy), bytes_of(map.wear))));
+  }
+  return maps;
+}
+
 void write_bodies(Simulation& simulation, const std::string& path, bool overwrite) {
   Recorder(simulation, {.final = path, .overwrite = overwrite}, simulation.time()).finish();
 }
@@ -254,6 +265,7 @@ void bind_simulation(py::module_& module) {
       .def("take_events_into", take_events_into)
       .def("open_events", [](const Simulation& simulation) { return batch_of(simulation, simulation.open_events()); })
       .def("forces", forces_of)
+      .def("wall_maps", wall_maps_of)
       .def("scenery", scenery_of)
       .def("write_bodies", write_bodies, ReleasesGil())
       .def("save_checkpoint", save_checkpoint, ReleasesGil())

@@ -31,6 +31,7 @@ void load_new_files(Scene& scene, const Scene& before) {
   }
   for (std::size_t i = 0; i < before.walls.size(); ++i) {
     if (unread.walls[i].mesh == before.walls[i].mesh) unread.walls[i].mesh.clear();
+    if (unread.walls[i].motion == before.walls[i].motion) unread.walls[i].motion.clear();
   }
   const auto source_of = [](const NamedShape& shape) {
     return std::tie(shape.file, shape.mesh, shape.scale, shape.count);
@@ -45,7 +46,10 @@ void load_new_files(Scene& scene, const Scene& before) {
     unread.shapes[i].mesh = scene.shapes[i].mesh;
   }
   for (std::size_t i = 0; i < scene.imports.size(); ++i) unread.imports[i].file = scene.imports[i].file;
-  for (std::size_t i = 0; i < scene.walls.size(); ++i) unread.walls[i].mesh = scene.walls[i].mesh;
+  for (std::size_t i = 0; i < scene.walls.size(); ++i) {
+    unread.walls[i].mesh = scene.walls[i].mesh;
+    unread.walls[i].motion = scene.walls[i].motion;
+  }
   scene = std::move(unread);
 }
 
@@ -114,7 +118,8 @@ std::size_t add_table(Scene& scene, const std::string& kind, const std::string& 
     }
   }
   const auto is_of_a_file = [](const auto& entry) {
-    return lower_case(entry.first) == "mesh" || lower_case(entry.first) == "file";
+    return lower_case(entry.first) == "mesh" || lower_case(entry.first) == "file" ||
+           lower_case(entry.first) == "motion";
   };
   const auto add_to = [&](Scene& target) {
     append_whole(target, tables, entries);

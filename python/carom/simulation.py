@@ -162,6 +162,24 @@ class Simulation:
             return np.frombuffer(self._engine.bonds()[0], np.int64).reshape(-1, 2)
 
     @property
+    def wall_maps(self) -> dict[str, Columns]:
+        """By name, the load on each facet of the walls that have `map`, `refine` or a `wear_coefficient`.
+
+        `corners` has three points for each facet, or two in 2D. Then come `area`, the mean `pressure` and `shear`, and
+        the total `impact_energy` and `wear`.
+        """
+        with self._lock:
+            maps, axes = self._engine.wall_maps(), self._engine.dimensions()
+        names = ("area", "pressure", "shear", "impact_energy", "wear")
+        return {
+            wall: Columns(
+                corners=rows_of(corners).reshape(-1, 3, 3)[:, :axes, :axes],
+                **{name: rows_of(column) for name, column in zip(names, columns, strict=True)},
+            )
+            for wall, corners, columns in maps
+        }
+
+    @property
     def inertias(self) -> Array:
         """The moment of inertia of each, about its centre of mass. With clumps, a row of three principal moments."""
         with self._lock:

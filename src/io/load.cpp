@@ -10,6 +10,7 @@
 #include "carom/rewrite.hpp"
 #include "io/import/formats.hpp"
 #include "io/import/mesh/mesh.hpp"
+#include "io/import/motion_file.hpp"
 #include "io/import/shape_file.hpp"
 #include "io/output/looks.hpp"
 #include "scene/keys/fields.hpp"
@@ -108,13 +109,16 @@ void adopt_boundary(Scene& scene) {
   }
 }
 
-/// Puts the triangles of each mesh file, and the spheres of each shape's, into the scene itself.
+/// Puts the triangles of each mesh file, the rows of each wall's motion, and the spheres of each shape's, into the
+/// scene itself.
 void write_out_meshes(Scene& scene) {
   constexpr std::size_t most_written = 60'000;  // which leaves room in a scene's text
   for (NamedShape& shape : scene.shapes) write_out(shape);
   std::size_t written = 0;
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     Wall& wall = scene.walls[index];
+    if (!wall.motion.empty()) wall.waypoints = *wall.motion_waypoints;
+    wall.motion.clear();
     if (wall.mesh.empty()) continue;
     written += wall.mesh_triangles->size();
     if (written > most_written) {
@@ -144,8 +148,8 @@ Scene load_scene(const std::string& file_or_name, const std::vector<std::string>
 std::string portable_scene_text(const std::string& file_or_name, const std::vector<std::string>& settings) {
   std::string text;
   Scene scene = load(file_or_name, settings, text);
-  const bool has_meshes =
-      std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) { return !wall.mesh.empty(); });
+  const bool has_meshes = std::any_of(scene.walls.begin(), scene.walls.end(),
+                                      [](const Wall& wall) { return !wall.mesh.empty() || !wall.motion.empty(); });
   const bool keeps_its_text = scene.imports.empty() && !has_meshes && std::ranges::none_of(scene.shapes, names_a_file);
   std::string written = portable_scene_text(std::move(scene));
   if (!keeps_its_text) return written;
@@ -188,6 +192,10 @@ void load_imports(Scene& scene) {
   adopt_boundary(scene);
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     Wall& wall = scene.walls[index];
+    if (!wall.motion.empty()) {
+      LineReader table = open_named_file(scene, {"wall", index}, "motion", wall.motion);
+      wall.motion_waypoints = std::make_shared<const std::vector<Waypoint>>(read_waypoints(table, scene));
+    }
     if (wall.mesh.empty()) continue;
     LineReader file = open_named_file(scene, {"wall", index}, "mesh", wall.mesh);
     wall.mesh_triangles = std::make_shared<const std::vector<Triangle>>(read_triangles(file));

@@ -27,6 +27,14 @@ void use_only_material(Scene& scene);
 inline bool is_mesh(const Wall& wall) { return !wall.mesh.empty() || !wall.triangles.empty(); }
 inline bool is_round(const Wall& wall) { return wall.center || wall.radius; }
 inline bool is_plane(const Wall& wall) { return !is_round(wall) && wall.points.empty() && !is_mesh(wall); }
+inline bool has_facets(const Wall& wall) { return is_mesh(wall) || !wall.points.empty(); }
+inline bool is_mapped(const Wall& wall) {
+  return has_facets(wall) && (wall.map || wall.refine || wall.wear_coefficient > 0);
+}
+/// Those of its file, once that is read, or else its own.
+inline const std::vector<Waypoint>& waypoints_of(const Wall& wall) {
+  return !wall.motion.empty() && wall.motion_waypoints ? *wall.motion_waypoints : wall.waypoints;
+}
 
 inline bool has_length(JointKind kind) { return kind == JointKind::rod || kind == JointKind::rope; }
 inline const std::vector<std::string>& joint_words() {
@@ -49,6 +57,7 @@ void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>
 void check_wall_shapes(const Scene& scene);
 void check_springs_and_joints(const Scene& scene);
 void check_walls(const Scene& scene);
+void check_wall_drives(const Scene& scene, const TableId& table);
 void check_material(const Scene& scene, const TableId& table, std::string_view key, const std::string& name);
 /// For something round, or turning: it needs an axis in 3D, and only there.
 void check_axis(const Scene& scene, const TableId& table, std::string_view key, const std::optional<Vec>& axis);

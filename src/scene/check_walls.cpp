@@ -140,6 +140,7 @@ void check_walls(const Scene& scene) {
     check_shape(scene, table, scene.walls[index]);
     check_curves(scene, table, scene.walls[index]);
     check_motion(scene, table, scene.walls[index]);
+    check_wall_drives(scene, table);
   }
 }
 

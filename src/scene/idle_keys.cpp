@@ -148,7 +148,10 @@ class IdleKeys {
     const bool shakes = wall.vibrate.amplitude != Vec{} && wall.vibrate.frequency > 0;
     if (key == "vibrate.amplitude" && wall.vibrate.frequency == 0) return {"without a frequency."};
     if (key == "vibrate.frequency" && wall.vibrate.amplitude == Vec{}) return {"without an amplitude."};
-    if (key == "start" && wall.velocity == Vec{} && wall.rotate.rate == 0 && !shakes) {
+    if (key == "mass" && wall.force == Vec{}) return {"on a wall without a force."};
+    if (key == "surface_velocity" && !has_friction_) return named("without friction. Set contact.friction too.");
+    const bool is_driven = wall.force != Vec{} || !wall.motion.empty() || !wall.waypoints.empty();
+    if (key == "start" && wall.velocity == Vec{} && wall.rotate.rate == 0 && !shakes && !is_driven) {
       return {"on a wall that does not move: it is when the motion starts. The wall is there from time 0.",
               wall.start > 0};
     }

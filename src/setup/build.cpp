@@ -12,6 +12,7 @@
 #include "scene/shapes.hpp"
 #include "setup/joints.hpp"
 #include "setup/placing.hpp"
+#include "setup/slides.hpp"
 
 namespace carom {
 namespace {
@@ -251,7 +252,12 @@ void add_up(World& world) {
   world.free_mass = mass.value();
   std::erase_if(world.loads, [&](const Load& load) { return world.fixed(load.body); });
   for (Kind& kind : world.kinds) kind.contact_class = world.rules.class_of(kind.material);
-  for (RigidWall& wall : world.walls) wall.contact_class = world.rules.class_of(wall.material);
+  for (RigidWall& wall : world.walls) {
+    wall.contact_class = world.rules.class_of(wall.material);
+    if (wall.motion.load.acts())
+      wall.motion.load.mass = wall.given_mass.value_or(world.free_mass > 0 ? world.free_mass : 1);
+    find_laps(world.box, wall);
+  }
 }
 
 void add_kind(World& world, Kind kind) {
@@ -320,6 +326,7 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
   if (!world.has_clumps) setup.frame.orientation = {};
   check_bridges(scene, world);
   add_bonds(scene, setup);
+  start_slides(setup);
   warn_of_loose_fits(scene, world);
   return setup;
 }
@@ -353,6 +360,7 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
     if (earlier != old.walls.end()) wall.motion.continue_from(earlier->motion, time);
   }
   setup.frame = now;
+  continue_slides(old, now, setup);
   return setup;
 }
 

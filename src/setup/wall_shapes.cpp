@@ -6,6 +6,7 @@
 #include "scene/check.hpp"
 #include "scene/shapes.hpp"
 #include "setup/placing.hpp"
+#include "setup/slides.hpp"
 
 // Turns a scene's walls into rigid walls.
 
@@ -26,7 +27,8 @@ std::vector<Facet> facets_of(const Scene& scene, std::size_t index) {
   facets.reserve(triangles.size());
   for (Triangle triangle : triangles) {
     for (Vec& corner : triangle) corner = wall.scale * corner + wall.offset;
-    facets.emplace_back(triangle);
+    const auto order = static_cast<Index>(facets.size());
+    facets.emplace_back(triangle).order = order;
   }
   return facets;
 }
@@ -76,6 +78,7 @@ WallMotion motion_of(const Wall& wall, int dimensions, const std::vector<Facet>&
   motion.rate = wall.rotate.rate;
   motion.amplitude = wall.vibrate.amplitude;
   motion.frequency = wall.vibrate.frequency;
+  add_drives(wall, motion);
   return motion;
 }
 
@@ -124,18 +127,26 @@ void add_images(const Box& box, int axis, std::vector<Facet>& facets) {
   }
 }
 
+/// Only soft spheres and clumps can follow facets that go round and round a periodic box.
+bool may_lap(const Scene& scene, const Wall& wall) {
+  const auto holds_on = [&](const Joint& joint) { return joint.from == Spring::End(wall.name); };
+  return scene.run.contacts == Contacts::soft && (scene.dimensions == 3 || scene.shapes.empty()) &&
+         std::none_of(scene.joints.begin(), scene.joints.end(), holds_on);
+}
+
 /// Whether the wall looks the same from every period along an axis, at all times.
-bool repeats_along(const RigidWall& wall, int axis) {
+bool repeats_along(const RigidWall& wall, int axis, bool laps) {
   if (wall.motion.rate != 0 && std::abs(wall.motion.axis[axis]) != 1) return false;
   if (wall.form == Primitive::plane) return wall.normal[axis] == 0;
-  return wall.form == Primitive::tube ? std::abs(wall.normal[axis]) == 1 : wall.motion.velocity[axis] == 0;
+  return wall.form == Primitive::tube ? std::abs(wall.normal[axis]) == 1 : laps || !wall.motion.travels_along(axis);
 }
 
 /// Whether the wall stays between the two sides of an axis, so that its images do not matter. One that
 /// has an outside must keep `margin` from them.
 bool stays_inside(const RigidWall& wall, const std::vector<Facet>& facets, const Box& box, int axis, double margin) {
   const WallMotion& motion = wall.motion;
-  if (wall.form == Primitive::plane || motion.velocity[axis] != 0) return false;
+  if (wall.form == Primitive::plane || motion.velocity[axis] != 0 || motion.load.way[axis] != 0) return false;
+  if (motion.table) margin += motion.table->reach()[axis];
   const auto keeps = [&](const Vec& point, double distance) {
     const Vec arm = motion.rate != 0 ? across(motion.axis, point - motion.pivot) : Vec{};
     const double middle = point[axis] - arm[axis];
@@ -146,7 +157,8 @@ bool stays_inside(const RigidWall& wall, const std::vector<Facet>& facets, const
   if (wall.form == Primitive::tube) {
     const bool may_tilt = motion.rate != 0 && std::abs(motion.axis[axis]) != 1;
     const bool tilts = may_tilt && norm(across(motion.axis, wall.normal)) > 1e-12;
-    return wall.normal[axis] == 0 && !tilts && keeps(wall.point, wall.radius);
+    return wall.normal[axis] == 0 && !tilts &&
+           keeps(wall.point, wall.radius + (motion.table ? motion.table->reach()[axis] : 0));
   }
   return std::all_of(facets.begin(), facets.end(), [&](const Facet& facet) {
     const double distance = margin + bulge_of(facet);
@@ -177,6 +189,41 @@ double largest_reach(const Scene& scene) {
   return diameter / 2;
 }
 
+void add_belt(const Scene& scene, std::size_t index, const std::vector<Facet>& facets, RigidWall& rigid) {
+  const Vec& velocity = scene.walls[index].surface_velocity;
+  if (velocity == Vec{}) return;
+  Vec up = -scene.world.gravity;
+  if (up == Vec{}) up[scene.dimensions - 1] = 1;
+  rigid.belt =
+      std::make_shared<const Belt>(rigid.is_faceted() ? Belt(velocity, facets, up) : Belt(velocity, rigid.normal));
+  if (rigid.belt->runs()) return;
+  refuse(
+      scene, {"wall", index}, "surface_velocity",
+      "this is at right angles to the wall, so its surface would not move. Point it along the wall, or use velocity.");
+}
+
+std::vector<Triangle> tiles_of(const Scene& scene, std::size_t index, const std::vector<Facet>& facets) {
+  const double size = scene.walls[index].refine.value_or(infinity);
+  if (auto tiles = refined(facets, size, facets.size() + limits::tiles)) return *std::move(tiles);
+  refuse(scene, {"wall", index}, "refine",
+         fmt::format("facets of {} would number over {}. Make refine larger; it is in the scene's units, after scale.",
+                     size, limits::tiles));
+}
+
+/// With their images along the periodic axes on which the wall repeats.
+Facets with_images(const RigidWall& wall, const Box& box, bool laps, std::vector<Facet> facets) {
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (box.period[axis] == 0 || !repeats_along(wall, axis, laps)) continue;
+    if (wall.motion.travels_along(axis)) {  // it may have been drawn where an earlier run left it, many laps on
+      Vec away;
+      away[axis] = bounds_of(facets).middle()[axis] - (box.low[axis] + box.high[axis]) / 2;
+      for (Facet& facet : facets) facet = facet.shifted(-box.periods_in(away));
+    }
+    add_images(box, axis, facets);
+  }
+  return Facets(std::move(facets));
+}
+
 }  // namespace
 
 RigidWall tube_of(const Vec& center, const std::optional<Vec>& axis, double radius) {
@@ -186,6 +233,8 @@ RigidWall tube_of(const Vec& center, const std::optional<Vec>& axis, double radi
 RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   const Wall& wall = scene.walls[index];
   const TableId table{"wall", index};
+  if (!wall.motion.empty() && !wall.motion_waypoints)
+    refuse(scene, table, "motion", "this file has not been read. Call load_imports first.");
   RigidWall rigid;
   std::vector<Facet> facets;
   if (is_plane(wall)) {
@@ -202,11 +251,21 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
   rigid.motion = motion_of(wall, scene.dimensions, facets);
   rigid.motion.pivot = shared_pivot(scene, index).value_or(rigid.motion.pivot);
   rigid.until = wall.until.value_or(infinity);
+  rigid.given_mass = wall.mass;
+  rigid.wear_coefficient = wall.wear_coefficient;
+  add_belt(scene, index, facets, rigid);
+  const bool laps = may_lap(scene, wall);
 
   for (int axis = 0; axis < box.dimensions; ++axis) {
-    if (box.period[axis] == 0 || repeats_along(rigid, axis) ||
+    if (box.period[axis] == 0 || repeats_along(rigid, axis, laps) ||
         stays_inside(rigid, facets, box, axis, largest_reach(scene)))
       continue;
+    if (repeats_along(rigid, axis, true)) {
+      refuse(scene, table, {},
+             fmt::format("{} would cut across the periodic {} axis. It can slide along that only under soft contacts, "
+                         "with no joint on it and no [shape] in 2D. Use a plane, or make that boundary a wall.",
+                         wall.name, axis_letters[axis]));
+    }
     const bool is_still_plane = is_plane(wall) && wall.rotate.rate == 0;
     refuse(scene, table, is_still_plane ? "normal" : "",
            fmt::format("{} would cut across the periodic {} axis. {}, or that boundary a wall.", wall.name,
@@ -219,10 +278,15 @@ RigidWall rigid_wall_of(const Scene& scene, std::size_t index, const Box& box) {
     rigid.motion.start = infinity;
   }
   if (!rigid.is_faceted()) return rigid;
-  for (int axis = 0; axis < box.dimensions; ++axis) {
-    if (box.period[axis] > 0 && repeats_along(rigid, axis)) add_images(box, axis, facets);
+  if (is_mapped(wall)) {
+    std::vector<Triangle> tiles = tiles_of(scene, index, facets);
+    std::vector<Facet> numbered(tiles.begin(), tiles.end());
+    for (Index tile = 0; tile < numbered.size(); ++tile) numbered[tile].order = tile;
+    rigid.tiling =
+        std::make_shared<const Tiling>(Tiling{std::move(tiles), with_images(rigid, box, laps, std::move(numbered))});
   }
-  rigid.facets = std::make_shared<const Facets>(std::move(facets));
+  rigid.facets = std::make_shared<const Facets>(with_images(rigid, box, laps, std::move(facets)));
+  find_laps(box, rigid);
   return rigid;
 }
 

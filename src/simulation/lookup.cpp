@@ -83,6 +83,7 @@ std::optional<Value> value_in_force(const Scene& scene, const World& world, cons
   for (const RigidWall& wall : world.walls) {
     if (wall.name == path.owner && key == "rotate.center")
       return Value(wall.motion.pivot + world.origin, world.dimensions);
+    if (wall.name == path.owner && key == "mass" && wall.motion.load.acts()) return Value(wall.motion.load.mass);
   }
   for (const JointElement& joint : world.joints) {
     if (joint.name == path.owner && key == "length" && has_length(joint.kind)) return Value(joint.length);

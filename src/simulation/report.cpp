@@ -273,6 +273,11 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
     add({"walls", wall.name, "force"}, vector(wall.force));
     add({"walls", wall.name, "torque"}, if_number(wall.torque));
     add({"walls", wall.name, "angular_impulse"}, if_number(wall.angular_impulse));
+    add({"walls", wall.name, "displacement"}, vector(wall.displacement));
+    add({"walls", wall.name, "peak_force"}, if_number(wall.peak_force));
+    add({"walls", wall.name, "work"}, if_number(wall.work));
+    add({"walls", wall.name, "power"}, if_number(wall.power));
+    add({"walls", wall.name, "wear"}, if_number(wall.wear));
   }
   for (const JointLoad& joint : summary.joints) {
     add({"joints", joint.name, "force"}, vector(joint.force));

@@ -57,6 +57,9 @@ double origin_potential_of(const World& world);
 /// Warnings of bodies that have left the apparatus, as users seldom mean them to. A `[[body]]` may fall where it likes.
 std::vector<std::string> stray_warnings(const Scene& scene, const World& world, const Observation& seen);
 
+/// Adds the walls' displacements, work and wear to a summary that has its `contacts`.
+void add_wall_readings(const World& world, const Observation& seen, const Baseline& baseline, Summary& summary);
+
 /// As far as it bears on `balanced`. Inexact steps of lasting contact leave one of first order, which does not.
 double judged_angular_error(const Summary& summary);
 

@@ -17,7 +17,8 @@ struct Seat {
 };
 
 bool stands_still(const Wall& wall) {
-  return wall.velocity == Vec{} && wall.rotate.rate == 0 && wall.vibrate.amplitude == Vec{};
+  return wall.velocity == Vec{} && wall.rotate.rate == 0 && wall.vibrate.amplitude == Vec{} && wall.force == Vec{} &&
+         wall.surface_velocity == Vec{} && wall.motion.empty() && wall.waypoints.empty();
 }
 
 Seat seat_on(const Facet& piece, const Vec& position) {

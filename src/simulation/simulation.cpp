@@ -146,6 +146,7 @@ const Summary& Simulation::State::summarise() {
   }
 
   made.contacts = scene->run.contacts;
+  add_wall_readings(*world, observe(), baseline, made);
   made.step = method.step;
   made.stiffness = method.stiffness;
   made.safe_step = method.safe_step;
@@ -310,17 +311,6 @@ Layout Simulation::layout() const {
   if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed))
     layout.looks[world.kind[state_->held]].fixed = false;
   return layout;
-}
-
-WallPose Simulation::wall_pose(std::size_t index) const {
-  const RigidWall& wall = state_->world->walls.at(index);
-  const Pose pose = wall.motion.pose_at(time());
-  return {wall.exists_at(time()),
-          pose.pivot + state_->world->origin,
-          pose.axis,
-          2 * pi * wall.motion.turns_at(time()),
-          pose.shift,
-          wall.motion.cycles_at(time())};
 }
 
 std::vector<double> Simulation::contact_loads() const {

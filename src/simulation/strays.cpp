@@ -114,7 +114,8 @@ bool lies_along(const Vec& way, const Facets& facets) {
 void warn_of_runaway_walls(const World& world, const Observation& seen, std::vector<std::string>& warnings) {
   for (Index index = 0; index < world.walls.size(); ++index) {
     const RigidWall& wall = world.walls[index];
-    const bool slides = wall.is_faceted() && wall.motion.velocity != Vec{} && wall.motion.rate == 0;
+    const bool slides =
+        wall.is_faceted() && wall.motion.velocity != Vec{} && wall.motion.rate == 0 && !wall.laps.any_periodic();
     const bool has_load = seen.ledger.walls[index].impulse.value() != Vec{} || !world.pours.empty();
     if (!slides || !has_load || wall.until < infinity) continue;
     const Vec back = -unit(wall.motion.velocity);
@@ -127,7 +128,7 @@ void warn_of_runaway_walls(const World& world, const Observation& seen, std::vec
     if (left.count == 0 || !lies_along(back, *wall.facets)) continue;
     warnings.push_back(fmt::format(
         "the wall {} has driven away and left {} behind: a velocity moves a polyline or a mesh whole. For a belt that "
-        "stays, give the velocity to a plane. If it is a gate, give it an until.",
+        "stays, give it a surface_velocity, or give the velocity to a plane. If it is a gate, give it an until.",
         wall.name, left.names(world)));
   }
 }

@@ -13,6 +13,7 @@
 #include "soft/start_overlaps.hpp"
 #include "world/exclusions.hpp"
 #include "world/forces.hpp"
+#include "world/pressing.hpp"
 
 namespace carom::soft {
 namespace {
@@ -52,6 +53,7 @@ struct Members {
   double radius_of_lightest = 0;
   double heaviest = 0;
   double top_speed = 0;
+  double lightest_wall = infinity;  ///< of those that are loaded
 
   void include(const World& world, const Frame& frame, const Proportions& proportions, Index body) {
     ++count;
@@ -135,7 +137,7 @@ struct Pace {
 
 class Chooser {
  public:
-  Chooser(const Scene& scene, const World& world, const Frame& frame)
+  Chooser(const Scene& scene, const World& world, const Frame& frame, double time)
       : world_(world),
         frame_(frame),
         proportions_(world),
@@ -152,10 +154,11 @@ class Chooser {
       if (!damping_ratios_.contains(rule.restitution))
         damping_ratios_[rule.restitution] = damping_ratio_for(rule.restitution);
     }
-    impacts_ = impacts_of(world, frame, !are_grains());
+    impacts_ = impacts_of(world, frame, !are_grains(), time);
     allow_for_joints(world, frame, impacts_);
     resistance_ = std::max(resistance_to_walls(world, frame),
                            blow_of_bonded(world, frame, impacts_, usual_overlap * 2 * everything_.smallest_radius));
+    for (Index wall = 0; wall < world.walls.size(); ++wall) include_load(wall, time);
     bonds_ = bond_rates(world, frame);
     anchorage_ = stiffest_anchorage(world, frame);
   }
@@ -258,6 +261,19 @@ class Chooser {
         std::max(crowded_damping_, mobility / std::sqrt(world_.inverse_mass(body) + 1 / everything_.mass_of_smallest));
   }
 
+  /// So can a loaded wall, all of whose contacts act one way. They must also bear its force.
+  void include_load(Index wall, double time) {
+    const SlidingLoad& load = world_.walls[wall].motion.load;
+    if (!load.acts() || everything_.moving == 0) return;
+    const Pressing pressing = pressing_of(world_, frame_, wall, time);
+    const double mobility = pressing.bearers / load.mass;
+    crowded_mobility_ = std::max(crowded_mobility_, mobility);
+    crowded_damping_ = std::max(crowded_damping_, mobility / std::sqrt(1 / load.mass + 1 / everything_.heaviest));
+    resistance_ = std::max(resistance_, 2 * pressing.share() * load.force);
+    Members& members = classes_[world_.walls[wall].contact_class];
+    members.lightest_wall = std::min(members.lightest_wall, load.mass);
+  }
+
   void include_bonds(double coarseness, StepLimit& limit) const {
     limit.lower_to(coarseness * pi / bonds_.quickest / steps_per_bond, "the quickest bond");
     limit.lower_to(damping_per_step / bonds_.damping, "the dashpots of a bond");
@@ -271,7 +287,8 @@ class Chooser {
     if (!can_touch(class_a, class_b)) return;
     const Members& a = classes_[class_a];
     const Members& b = classes_[class_b];
-    const double inverse_mass = 1 / a.lightest + 1 / (class_a == class_b ? a.next_lightest : b.lightest);
+    const double inverse_mass = std::max({1 / a.lightest + 1 / (class_a == class_b ? a.next_lightest : b.lightest),
+                                          1 / a.lightest + 1 / b.lightest_wall, 1 / b.lightest + 1 / a.lightest_wall});
     const ContactRule& rule = world_.rules.between(class_a, class_b);
     const Stiffnesses k = law_.stiffnesses(rule, stiffness);
     const double radius = (a.lightest <= b.lightest ? a : b).radius_of_lightest;
@@ -330,7 +347,7 @@ void Settings::follow(double force, double share) {
 }
 
 Settings choose_settings(const Scene& scene, const World& world, const Observation& start) {
-  const Chooser chooser(scene, world, start.frame);
+  const Chooser chooser(scene, world, start.frame, start.time);
   if (world.has_outlines) check_shapes(scene, world, start, *chooser.profiles());
   const double smallest_radius = chooser.everything().smallest_radius;
   const bool anything_moves = chooser.everything().heaviest > 0;
@@ -358,6 +375,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
           world.free_mass * (norm(world.gravity) + world.attraction * mass / squared(2 * smallest_radius)) +
           world.drag * top_wall_speed(world, start.frame) * world.size();
       for (const Load& load : world.loads) settings.steady_load += norm(load.force) + norm(load.thrust);
+      for (const RigidWall& wall : world.walls) settings.steady_load += wall.motion.load.force;
       // A wall may also draw out a few bridges for each body, none of which is longer than the body is wide.
       const double bridges = 6 * chooser.bridge_pull() * world.size();
       settings.steady_load += bridges;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "math/precise.hpp"
+#include "world/pressing.hpp"
 
 namespace carom {
 namespace {
@@ -167,6 +168,8 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
     holdings.mass += mass;
     holdings.momentum_size += mass * norm(velocity);
   }
+  for (std::size_t wall = 0; wall < frame.slides.size(); ++wall)
+    kinetic += world.walls[wall].motion.load.mass * squared(frame.slides[wall].speed) / 2;
   for (Index a = 0; world.attraction > 0 && a < world.size(); ++a) {
     for (Index b = 0; b < a; ++b) {
       field += -world.attraction * world.mass[a] * world.mass[b] / norm(frame.position[a] - frame.position[b]);
@@ -234,10 +237,11 @@ double top_speed_of(const RigidWall& wall, const World& world, const Frame& fram
     arm = wall.form != Primitive::plane ? reach_of(wall, motion.pivot, {})
                                         : norm(frame.position[0] - motion.pivot) + size_of(world, frame);
   }
-  return norm(motion.velocity) + std::abs(motion.rate) * arm + 2 * pi * motion.frequency * norm(motion.amplitude);
+  return norm(motion.velocity) + std::abs(motion.rate) * arm + 2 * pi * motion.frequency * norm(motion.amplitude) +
+         motion.top_table_speed() + (wall.belt ? wall.belt->speed() : 0);
 }
 
-Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
+Impacts impacts_of(const World& world, const Frame& frame, bool is_shared, double time) {
   const double g = norm(world.gravity);
   const Vec bottom = g > 0 && world.size() > 0 ? bottom_of(world, frame) : Vec{};
   const bool can_spin = world.can_spin(!frame.stuck.empty());
@@ -275,6 +279,13 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
     total += energy;
     largest = std::max(largest, energy);
     per_mass = std::max(per_mass, energy / world.mass[load.body]);
+  }
+  for (Index wall = 0; wall < world.walls.size(); ++wall) {
+    if (!world.walls[wall].motion.load.acts()) continue;
+    const Pressing pressing = pressing_of(world, frame, wall, time);
+    total += pressing.energy;
+    largest = std::max(largest, pressing.share() * pressing.energy);
+    per_mass = std::max(per_mass, pressing.energy / world.walls[wall].motion.load.mass);
   }
   // A few bodies can put everything into one impact. Many share it out, with Boltzmann's tail.
   const double tail = is_shared ? 16 : 0;

@@ -84,6 +84,6 @@ struct Impacts {
 };
 
 /// If energy `is_shared`, bodies keep it long enough to pass it among themselves.
-Impacts impacts_of(const World& world, const Frame& frame, bool is_shared = true);
+Impacts impacts_of(const World& world, const Frame& frame, bool is_shared = true, double time = 0);
 
 }  // namespace carom

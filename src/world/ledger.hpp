@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -10,10 +11,23 @@
 
 namespace carom {
 
+/// What the bodies have given one tile of a wall's map.
+using TileAccount = std::array<double, 4>;
+namespace tile {
+enum Total : std::uint8_t { normal_impulse, shear_impulse, impact_energy, wear };
+}
+
 /// What the bodies have given one wall.
 struct WallAccount {
   PreciseVec impulse;
   Precise angular_impulse;  ///< about its axis, if it has one
+
+  // Under soft contacts.
+  Precise work;  ///< of the wall on the bodies
+  Precise wear;
+  double peak_force_squared = 0;
+  std::vector<TileAccount> tiles;
+  double mapped_since = 0;
 };
 
 /// A run's totals so far. Solvers book each entry from the forces and impulses that they apply, so comparing the

@@ -140,6 +140,8 @@ void transfer_motion(Archive& archive, const World& world, Observation& state, c
     }
     archive.require(fits_fastenings(world, state.frame));
   });
+  transfer_slides(archive, world, state.frame);
+  transfer_wall_accounts(archive, world, state.ledger);
 }
 
 void transfer(Archive& archive, const World& world, Ledger& ledger) {

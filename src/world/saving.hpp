@@ -12,6 +12,10 @@ namespace carom {
 void transfer_motion(Archive& archive, const World& world, Observation& state, const Communicator& comm = {});
 
 /// A section that holds a ledger has its angular momentum from version 3 on.
+/// Each of these writes sections of its own, where there is anything to keep.
+void transfer_slides(Archive& archive, const World& world, Frame& frame);
+void transfer_wall_accounts(Archive& archive, const World& world, Ledger& ledger);
+
 void transfer(Archive& archive, const World& world, Ledger& ledger);
 void transfer(Archive& archive, const World& world, Event& event);
 void transfer(Archive& archive, const World& world, std::vector<Event>& events);

@@ -157,6 +157,9 @@ struct World {
                              (dimensions == 3 && rules.most(&ContactRule::twisting_friction) > 0);
     return has_friction() || (dimensions > 1 && has_torques);
   }
+  [[nodiscard]] bool has_loaded_walls() const {
+    return std::any_of(walls.begin(), walls.end(), [](const RigidWall& wall) { return wall.motion.load.acts(); });
+  }
   /// Whether bodies come or go.
   [[nodiscard]] bool has_sources_or_sinks() const { return !pours.empty() || !sinks.empty(); }
 };
@@ -178,6 +181,7 @@ struct Frame {
   std::vector<double> angle;  ///< in radians, and never wrapped. It may end after the last body that is turned
   std::vector<Quaternion> orientation;  ///< from the axes in which a clump was written. It may end likewise
   std::vector<BondElement> bonds;       ///< that hold, in order of their bodies
+  std::vector<Slide> slides;            ///< for each wall, if any is loaded
 
   [[nodiscard]] Index end() const { return first + static_cast<Index>(position.size()); }
   [[nodiscard]] const Vec& position_of(Index body) const { return position[body - first]; }

@@ -289,7 +289,7 @@ Penetration penetration_of(const PlacedBody& body, const RigidWall& wall, double
     const Clearance nearest = wall.nearest_within(body.centre, body.radius, time);
     return {body.radius - nearest.distance, nearest.normal, body.centre - body.radius * nearest.normal};
   }
-  const Pose pose = time > 0 || wall.motion.start < 0 ? wall.motion.pose_at(time) : Pose{};
+  const Pose pose = wall.motion.is_unmoved_at(time) ? Pose{} : wall.motion.pose_at(time);
   const Vec heading = pose.turn({body.angle.cosine, body.angle.sine}, -1);
   const Penetration found =
       into_resting_wall({body.outline, body.radius, pose.at_rest(body.centre), {heading.x, heading.y}}, wall);

@@ -16,7 +16,7 @@ struct Facet {
   Triangle corner;
   Vec normal;  ///< zero if it has no area, in which case it is its edges
 
-  Index order = 0;                     ///< its place along a polyline, which its periodic images share
+  Index order = 0;                     ///< its place in a polyline or a mesh, which its periodic images share
   std::shared_ptr<const Curve> curve;  ///< if the segment is bent
 
   explicit Facet(const Triangle& corners);

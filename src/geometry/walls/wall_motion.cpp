@@ -22,7 +22,18 @@ Pose WallMotion::pose_at(double time) const {
     pose.velocity = velocity + 2 * pi * frequency * phase.cosine * amplitude;
     pose.spin = rate * axis;
   }
+  if (table) {
+    pose.shift += table->displacement_at(elapsed(*this, time));
+    pose.velocity += table_velocity(time);
+  }
   return pose;
+}
+
+Vec WallMotion::table_velocity(double time) const { return time >= start ? table->velocity_at(time - start) : Vec{}; }
+
+Vec WallMotion::mean_table_velocity(double from, double to) const {
+  if (!(to > from)) return table_velocity(to);
+  return (table->displacement_at(elapsed(*this, to)) - table->displacement_at(elapsed(*this, from))) / (to - from);
 }
 
 void WallMotion::continue_from(const WallMotion& earlier, double time) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+
+#include "geometry/walls/motion_table.hpp"
 #include "math/elementary.hpp"
 
 namespace carom {
@@ -35,7 +38,23 @@ struct Pose {
   [[nodiscard]] Vec velocity_at(const Vec& position) const { return velocity + cross(spin, arm_to(position)); }
 };
 
-/// How a wall moves, from `start` on.
+/// What presses a wall that is free to slide one way.
+struct SlidingLoad {
+  Vec way;  ///< of unit length
+  double force = 0;
+  double mass = 0;
+  double launch = 0;  ///< the speed that it sets out with
+
+  [[nodiscard]] bool acts() const { return force > 0; }
+};
+
+/// The state of such a wall, along its way.
+struct Slide {
+  double travel = 0;  ///< since the last edit
+  double speed = 0;
+};
+
+/// How a wall moves, from `start` on. A loaded wall's Slide comes on top of the poses that this gives.
 struct WallMotion {
   double start = 0;
   Vec velocity;
@@ -50,7 +69,22 @@ struct WallMotion {
   double extra_turns = 0;
   double extra_cycles = 0;
 
-  [[nodiscard]] bool moves() const { return velocity != Vec{} || rate != 0 || (amplitude != Vec{} && frequency > 0); }
+  std::shared_ptr<const MotionTable> table = nullptr;
+  SlidingLoad load = {};
+
+  [[nodiscard]] bool moves() const {
+    return velocity != Vec{} || rate != 0 || (amplitude != Vec{} && frequency > 0) || table || load.acts();
+  }
+  /// Whether it may go any distance along an axis.
+  [[nodiscard]] bool travels_along(int coordinate) const {
+    return velocity[coordinate] != 0 || load.way[coordinate] != 0 || (table && table->reach()[coordinate] != 0);
+  }
+  /// Whether it is where it is drawn.
+  [[nodiscard]] bool is_unmoved_at(double time) const { return time <= 0 && start >= 0 && !table; }
+  [[nodiscard]] double top_table_speed() const { return table ? table->top_speed() : 0; }
+  // These two need a table.
+  [[nodiscard]] Vec table_velocity(double time) const;
+  [[nodiscard]] Vec mean_table_velocity(double from, double to) const;
   [[nodiscard]] double turns_at(double time) const;
   [[nodiscard]] double cycles_at(double time) const;
   [[nodiscard]] Pose pose_at(double time) const;

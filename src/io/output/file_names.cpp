@@ -28,6 +28,7 @@ std::vector<FileInUse> inputs_of(const Scene& scene) {
   for (const Import& import : scene.imports) inputs.push_back({path_in(scene, import.file), "an import"});
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) inputs.push_back({path_in(scene, wall.mesh), "a mesh"});
+    if (!wall.motion.empty()) inputs.push_back({path_in(scene, wall.motion), "a table of motion"});
   }
   for (const NamedShape& shape : scene.shapes) {
     if (names_a_file(shape)) inputs.push_back({path_in(scene, shape.mesh + shape.file), "a shape's file"});

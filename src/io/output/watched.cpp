@@ -53,6 +53,12 @@ void Watched::add(const Simulation& simulation, const std::string& path) {
           "this wall has no axis to take a torque about. In 3D, give it rotate = {center, axis, rate = 0}.");
     column.last_impulse = *impulse.number();
   }
+  if (lower_case(parts.owner).starts_with("walls.") && key == "power") {
+    column.impulse_path = parts.owner + ".work";
+    const Value work = simulation.get(column.impulse_path);
+    if (work.empty()) throw InputError("a wall's power needs soft contacts. Watch energy.work instead.");
+    column.last_impulse = *work.number();
+  }
   columns_.push_back(column);
 }
 

@@ -263,6 +263,26 @@ Accessor triangles(std::vector<Triangle>& member) {
               });
 }
 
+Accessor waypoints(std::vector<Waypoint>& member, int dimensions) {
+  const auto row_out = [=](const Waypoint& waypoint) {
+    Value::List row{waypoint.time};
+    for (int axis = 0; axis < dimensions; ++axis) row.emplace_back(waypoint.displacement[axis]);
+    return Value(std::move(row));
+  };
+  return make("a list of rows, each a time and then a displacement along each axis", member, each(row_out),
+              [=](const Value& value) -> std::optional<std::vector<Waypoint>> {
+                if (value.list() == nullptr) return std::nullopt;
+                std::vector<Waypoint> found;
+                for (const Value& item : *value.list()) {
+                  auto row = numbers_in(item, any_number);
+                  if (!row || static_cast<int>(row->size()) != dimensions + 1) return std::nullopt;
+                  row->resize(4);
+                  found.push_back({(*row)[0], {(*row)[1], (*row)[2], (*row)[3]}});
+                }
+                return found;
+              });
+}
+
 Accessor two_names(std::array<std::string, 2>& member) {
   return make(R"(two names, as ["glass", "wall"])", member, each(as_is), &two_names_in);
 }

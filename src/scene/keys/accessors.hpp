@@ -49,6 +49,7 @@ Accessor corner(Vec& member, int dimensions);
 Accessor points(std::vector<Vec>& member);
 Accessor numbers(std::vector<double>& member);
 Accessor triangles(std::vector<Triangle>& member);
+Accessor waypoints(std::vector<Waypoint>& member, int dimensions);
 Accessor two_names(std::array<std::string, 2>& member);
 Accessor two_names_or_none(std::array<std::string, 2>& member);
 Accessor pairs_of_names(std::vector<std::array<std::string, 2>>& member);

@@ -288,6 +288,21 @@ Fields wall_fields(Scene& scene, std::size_t index) {
       {"until", parameter, accessor::number(wall.until, not_negative), "When it is taken away. Never, if left out."},
       {"stage", start, accessor::name(wall.stage),
        "It appears when this stage starts, and its `start` and `until` count from then."},
+      {"force", parameter, accessor::vector(wall.force, dimensions),
+       "Soft: loads it. It is free to slide along this, and feels no gravity."},
+      {"mass", parameter, accessor::number(wall.mass, positive),
+       "Of a loaded wall. That of all the bodies if left out."},
+      {"surface_velocity", parameter, accessor::vector(wall.surface_velocity, dimensions),
+       "Soft: a belt. The wall stays, and its surface runs at this speed, the top run this way."},
+      {"motion", file, accessor::text(wall.motion), "Soft: a CSV file of time and displacement, which it follows."},
+      {"waypoints", parameter, accessor::waypoints(wall.waypoints, dimensions),
+       "Soft: those rows written out, in place of a file."},
+      {"wear_coefficient", parameter, accessor::number(wall.wear_coefficient, not_negative),
+       "Soft: Archard's volume worn for each unit of normal force × slip."},
+      {"map", parameter, accessor::truth(wall.map),
+       "Soft: keeps the load on each facet. `refine`, `wear_coefficient` and `--walls` imply it."},
+      {"refine", parameter, accessor::number(wall.refine, positive),
+       "Cuts the facets of that map until no edge is longer than this. The motion stays the same."},
   };
 }
 

@@ -32,7 +32,10 @@ void blank(Scene& scene, const TableId& table) {
   if (kind == "material") scene.materials[index] = {.name = scene.materials[index].name};
   if (kind == "shape") scene.shapes[index] = {.name = scene.shapes[index].name, .loaded = scene.shapes[index].loaded};
   if (kind == "bond") scene.bonds[index] = {};
-  if (kind == "wall") scene.walls[index] = {.mesh_triangles = scene.walls[index].mesh_triangles};
+  if (kind == "wall") {
+    Wall& wall = scene.walls[index];
+    wall = {.mesh_triangles = wall.mesh_triangles, .motion_waypoints = wall.motion_waypoints};
+  }
   if (kind == "import") scene.imports[index] = {.packing = scene.imports[index].packing};
 }
 

@@ -76,6 +76,7 @@ void Simulation::State::save(const ByteSink& sink) {
   save_world(archive, *scene, *world);
   transfer(archive);
   solver->save(archive, time);
+  if (baseline.warmed_up) transfer_wall_accounts(archive, *world, baseline.warmed_up->ledger);
   mark_end(archive);
   if (failed_write) std::rethrow_exception(failed_write);
 }
@@ -117,6 +118,7 @@ Simulation Simulation::restore(ByteSource& source, const Options& options) {
   } catch (const RunError& error) {
     throw InputError(fmt::format("the checkpoint is damaged: {}", error.what()));
   }
+  if (auto& mark = state->baseline.warmed_up; mark) transfer_wall_accounts(archive, *state->world, mark->ledger);
   mark_end(archive);
   if (state->next_audit == infinity) state->plan_audit();
   return Simulation(std::move(state));

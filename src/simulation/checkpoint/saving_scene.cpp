@@ -117,6 +117,19 @@ void transfer_loaded_shapes(Archive& archive, Scene& scene) {
   }
 }
 
+void transfer_motion_files(Archive& archive, Scene& scene) {
+  for (Wall& wall : scene.walls) {
+    if (wall.motion.empty()) continue;
+    std::vector<Waypoint> rows = waypoints_of(wall);
+    archive.section({"WAYS", 1}, [&] {
+      archive.list(rows, sizeof(Waypoint), [&](Waypoint& row) { archive.finite(row.time, row.displacement); });
+      const auto falls = [](const Waypoint& a, const Waypoint& b) { return b.time <= a.time; };
+      archive.require(!rows.empty() && std::adjacent_find(rows.begin(), rows.end(), falls) == rows.end());
+    });
+    if (archive.is_reading()) wall.motion_waypoints = std::make_shared<const std::vector<Waypoint>>(std::move(rows));
+  }
+}
+
 }  // namespace
 
 void transfer_value(Archive& archive, Value& value, int depth) {
@@ -143,6 +156,7 @@ void save_scene(Archive& archive, const Scene& scene) {
     }
     transfer_loaded_shapes(archive, to_write(scene));
   });
+  transfer_motion_files(archive, to_write(scene));
 }
 
 Scene restore_scene(Archive& archive) {
@@ -159,6 +173,7 @@ Scene restore_scene(Archive& archive) {
     transfer_loaded_shapes(archive, scene);
     if (archive.version() == 1) state_old_defaults(scene);
   });
+  transfer_motion_files(archive, scene);
   archive.require(scene.dimensions > 0);
   check_scene(scene);
   return scene;

@@ -5,6 +5,8 @@
 
 #include "soft/joints/joints.hpp"
 
+#include "soft/walls/wall_spot.hpp"
+
 namespace carom::soft {
 namespace {
 
@@ -82,6 +84,19 @@ void push_slot(const StepPlan& plan, Index slot, const Vec& force, const Vec& to
   }
   plan.particles.add_force(slot, {force});
   if (plan.particles.turns()) plan.particles.add_torque(slot, {torque});
+}
+
+void gauge_weld(const StepPlan& plan, const WallWeld& weld, const Vec& normal, const Vec& force, bool is_new,
+                StepTally& tally) {
+  const WallNow& wall = plan.walls[weld.j];
+  const Motion& motion = plan.particles.motion[weld.i];
+  const WallSpot spot{weld.j, wall.pose.place_of(weld.anchor), normal, plan.particles.place[weld.i].radius};
+  const double approach = is_new ? dot(motion.velocity - wall.midway.velocity_at(spot.point), normal) : 0;
+  spot.gauge(plan,
+             {.normal_force = -dot(force, normal),
+              .friction = norm(across(normal, force)),
+              .impact_energy = squared(std::max(approach, 0.0)) / motion.inverse_mass / 2},
+             tally);
 }
 
 }  // namespace
@@ -163,6 +178,7 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     const Vec normal = Clearance::of_offset(strain.arms.to).normal;
     const double overlap = std::max(dot(strain.span, normal), 0.0);
     tally_weld(plan, load, overlap, ends.to.radius, tally);
+    if (plan.world.walls[weld.j].is_gauged()) gauge_weld(plan, weld, normal, load.force, k >= known, tally);
     if (!plan.is_watched) continue;
     const Vec wall_velocity = wall.midway.velocity_at(wall.midway.place_of(weld.anchor));
     const double closing = dot(particles.motion[weld.i].velocity - wall_velocity, normal);

@@ -33,8 +33,9 @@ struct ContactReport {
   double force = 0;  ///< along the normal
   double loss = 0;
   bool touching = false;
-  Vec push = {};      ///< the whole force on the first body; a weld gives none
-  Vec friction = {};  ///< a part of that
+  Vec push = {};        ///< the whole force on the first body; a weld gives none
+  Vec friction = {};    ///< a part of that
+  bool slides = false;  ///< friction has given way, or there is none
 };
 
 /// A push on a slot that another thread owns.

@@ -22,7 +22,7 @@ HWY_INLINE void store_rounded(const Triple& v, double rounder, Force* to) {
 }
 
 HWY_NOINLINE inline void report(const Triple& normal, const ContactKinematics& at, Real force, Real loss,
-                                const Triple& friction, ContactReport* reports) {
+                                const Triple& friction, Mask grips, ContactReport* reports) {
   std::array<std::array<double, lanes>, 10> columns{};
   std::size_t next = 0;
   for (const Real values :
@@ -34,6 +34,7 @@ HWY_NOINLINE inline void report(const Triple& normal, const ContactKinematics& a
     reports[lane] = {{of(0), of(1), of(2)}, of(3), of(4), of(5), of(6), ((bits_of(at.touching) >> lane) & 1U) != 0};
     reports[lane].friction = {of(7), of(8), of(9)};
     reports[lane].push = reports[lane].friction - of(5) * reports[lane].normal;
+    reports[lane].slides = ((bits_of(grips) >> lane) & 1U) == 0;
   }
 }
 
@@ -178,8 +179,9 @@ class Group {
     }
     tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, strength);
     if (Model::needs_motion && !Model::is_plain && reports != nullptr) {
+      const Real held = Model::is_rough ? batch.sliding.held : all(0);
       report(batch.rubbing.turning.normal, at, batch.pressing.size, loss, Model::is_rough ? batch.friction : all(Vec{}),
-             reports + k);
+             hn::And(held >= all(1), law_of(k / lanes).friction > all(0)), reports + k);
     }
   }
 

@@ -31,7 +31,7 @@ VerletLists::VerletLists(const World& world, const ThreadTeam& team, double rang
 bool VerletLists::hold_at(double time, double stride, double step) {
   const double swept = sweep_speed_ * std::abs(time - std::exchange(time_, time));
   step_ = step;
-  closing_ = 2 * (stride + last_sweep_) + sweep_speed_ * step;
+  closing_ = 2 * (stride + last_sweep_) + sweep_speed_ * step + last_slide_;
   swept_ += swept;
   travel_ += swept / 2;
   return 2 * travel_ <= usable * inner_skin_;
@@ -131,7 +131,7 @@ void VerletLists::rebuild(const Subject& of, const Ghosts& ghosts) {
   const double reach = outer_reach();
   gauge_.reset(world.box, skins_.outer(), particles.size());
   const Space space(particles, world.box);
-  const WallBroadPhase broad_phase(world, particles, time_);
+  const WallBroadPhase broad_phase(world, particles, time_, of.slides);
   const bool has_walls_or_sinks = !world.walls.empty() || !world.sinks.empty();
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> tested = 0;

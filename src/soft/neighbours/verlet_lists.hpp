@@ -26,6 +26,7 @@ class VerletLists {
     const ThreadPartition& partition;
     Particles& particles;
     std::vector<Block>& blocks;
+    std::span<const Slide> slides = {};
   };
 
   /// They hold every pair with a gap of less than `range`.
@@ -40,8 +41,17 @@ class VerletLists {
     if (distance > 0) last_travel_ = distance;
     waste_ += unevenness_;
   }
-  /// The bodies have been put back to where they were before that.
-  void note_return() { drift_ += last_travel_; }
+  /// Nor has any loaded wall slid farther than this.
+  void note_slide(double distance) {
+    swept_ += distance;
+    travel_ += distance / 2;
+    if (distance > 0) last_slide_ = distance;
+  }
+  /// The bodies and those walls have been put back to where they were before that.
+  void note_return() {
+    drift_ += last_travel_;
+    swept_ += last_slide_;
+  }
   /// The contacts have been replaced, so the inner lists are no longer the rest.
   void spoil_inner() { travel_ = infinity; }
 
@@ -87,7 +97,9 @@ class VerletLists {
 
  private:
   [[nodiscard]] double outer_reach() const { return range_ + skins_.outer(); }
-  [[nodiscard]] Sieve sieve(const Subject& of) const { return {{of.world, of.particles, time_}, inner_reach()}; }
+  [[nodiscard]] Sieve sieve(const Subject& of) const {
+    return {{of.world, of.particles, time_, of.slides}, inner_reach()};
+  }
   [[nodiscard]] double measure_drift(const Subject& of) const;
   void count_costs(const std::vector<Block>& blocks);
   [[nodiscard]] bool is_worth_evening_out() const {
@@ -113,6 +125,7 @@ class VerletLists {
   double drift_ = 0;          ///< no body is farther than this from where it was at the last rebuild
   double last_travel_ = 0;
   double last_sweep_ = 0;
+  double last_slide_ = 0;
   double swept_ = infinity;  ///< by walls, since then
   double sweep_speed_ = 0;
   DriftGauge gauge_;

@@ -67,7 +67,7 @@ void ShapeLaw::press(std::span<const Touch> touches, const Mover& first, std::sp
   const double root_mass = std::sqrt(springs / mobility);
 
   for (const Touch& touch : touches) {
-    const auto& [mover, law, wall] = opponent_at(opponents, touch.wall);
+    const auto& [mover, law, wall, belt] = opponent_at(opponents, touch.wall);
     const std::size_t k = footing_for(touch);
     FootingResult& result = results_[k];
     const Vec2 elastic = law->stiffness * touch.force;
@@ -155,7 +155,7 @@ void ShapeLaw::rub(const Mover& first, const Opponent& opponent, const Bearing& 
   const double gamma = time_share * law.tangential_damping_share * bearing.gamma;
 
   const Vec2 tangent = ahead_of(footing.normal);
-  const double slip = inner(second.velocity_at(result.point) - first.velocity_at(result.point), tangent);
+  const double slip = inner(second.velocity_at(result.point) + result.belt - first.velocity_at(result.point), tangent);
   const double friction = slide(footing.sliding, slip, stretching, gamma, law.friction * report.force);
   footing.damping.add(friction * tangent, result.point, second.centre);
   result.friction = -friction;
@@ -183,6 +183,7 @@ void ShapeLaw::rub(const Mover& first, const Opponent& opponent, const Bearing& 
     const Opponent& opponent = opponent_at(opponents, result.footing.wall);
     const ContactLaw& law = *opponent.law;
     const bool is_rough = law.friction + law.rolling_friction > 0;
+    if (opponent.belt != nullptr) result.belt = (*opponent.belt)(opponent.wall, result.point, result.footing.normal);
     if (is_rough && result.report.touching) rub(first, opponent, bearings_[k], last_step, result);
     const Wrench& damping = result.footing.damping;
     result.wrench = {result.wrench.force + damping.force, result.wrench.on_first + damping.on_first,
@@ -192,7 +193,8 @@ void ShapeLaw::rub(const Mover& first, const Opponent& opponent, const Bearing& 
 
     // What dashpots and friction took, by the trapezoidal rule, and did not store.
     const Footing& earlier = bearings_[k].earlier != nullptr ? *bearings_[k].earlier : Footing{};
-    const double power = power_of(damping, first, opponent.mover) + power_of(earlier.damping, first, opponent.mover);
+    const double power = power_of(damping, first, opponent.mover) + power_of(earlier.damping, first, opponent.mover) -
+                         inner(damping.force + earlier.damping.force, result.belt);
     const double loss = friction_energy(earlier, law) - friction_energy(result.footing, law) - last_step * power / 2;
     // Only the rule of summation could make it negative, and that belongs in the ledger's error.
     result.report.loss = is_rough ? std::max(loss, 0.0) : loss;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -72,6 +73,8 @@ struct Opponent {
   Mover mover;
   const ContactLaw* law = nullptr;
   Index wall = none;
+  /// Of a belt, the velocity of its surface at a point with a normal. Else null.
+  const std::function<Vec2(Index wall, const Vec2& point, const Vec2& normal)>* belt = nullptr;
 };
 
 /// A footing in one step. One that has just ended is looked at once more, to close its books.
@@ -82,6 +85,7 @@ struct FootingResult {
   ContactReport report;
   double friction = 0;  ///< on the second, along the normal turned a quarter anticlockwise
   bool is_new = true;
+  Vec2 belt = {};
 };
 
 class ShapeLaw {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "soft/joints/welds.hpp"
+#include "soft/walls/wall_spot.hpp"
 
 namespace carom::soft {
 namespace {
@@ -49,6 +50,35 @@ double energy_with_walls(const StepPlan& plan, Index slot, std::span<const Touch
     if (plan.walls[touch.wall].exists) energy += wall_law(plan, slot, touch.wall).stiffness * touch.energy;
   }
   return energy;
+}
+
+WallSpot spot_on(Index wall, const Place& place, const Vec2& point, const Vec2& normal) {
+  return {wall, place.position + in_space(point), in_space(normal), place.radius};
+}
+
+/// Books a belt's power, and samples a footing on a gauged wall.
+[[gnu::noinline]] void tally_active_wall(const StepPlan& plan, Index slot, const FootingResult& result,
+                                         std::span<const Opponent> opponents, StepTally& tally) {
+  const Index wall = result.footing.wall;
+  const ContactReport& report = result.report;
+  if (plan.world.walls[wall].belt) tally.walls[wall].belt_power.add(inner(result.wrench.force, result.belt));
+  if (!plan.world.walls[wall].is_gauged() || !report.touching) return;
+  const Opponent& opponent =
+      *std::find_if(opponents.begin(), opponents.end(), [&](const Opponent& one) { return one.wall == wall; });
+  const Mover body = mover_in(plan.particles, slot, {});
+  const Vec2& normal = result.footing.normal;
+  const Vec2 velocity = body.velocity_at(result.point) - opponent.mover.velocity_at(result.point) - result.belt;
+  const double mobility =
+      body.inverse_mass + body.inverse_inertia * squared(wedge(result.point, normal)) + opponent.mover.inverse_mass;
+  const double approach = result.is_new ? std::max(inner(velocity, normal), 0.0) : 0;
+  const bool slides = std::abs(result.friction) >= opponent.law->friction * report.force;
+  spot_on(wall, plan.particles.place[slot], result.point, normal)
+      .gauge(plan,
+             {.normal_force = report.force,
+              .friction = std::abs(result.friction),
+              .impact_energy = squared(approach) / mobility / 2,
+              .sliding_speed = slides ? std::abs(wedge(velocity, normal)) : 0},
+             tally);
 }
 
 }  // namespace
@@ -208,12 +238,19 @@ void ShapeWorker::apply_to_walls(const StepPlan& plan, Index slot, std::span<con
   Particles& particles = plan.particles;
   const Vec& position = particles.place[slot].position;
   opponents_.clear();
+  const Place& place = particles.place[slot];
+  const std::function belt = [&plan, &place](Index wall, const Vec2& point, const Vec2& normal) {
+    return in_plane(spot_on(wall, place, point, normal).belt_velocity(plan));
+  };
   const auto include = [&](Index wall) {
     if (std::any_of(opponents_.begin(), opponents_.end(), [&](const Opponent& one) { return one.wall == wall; }))
       return;
     const Pose& midway = plan.walls[wall].midway;
     const Vec velocity = midway.velocity_at(position - plan.last_step() / 2 * particles.motion[slot].velocity);
     opponents_.push_back({{{}, in_plane(velocity), midway.spin.z}, &wall_law(plan, slot, wall), wall});
+    const RigidWall& rigid = plan.world.walls[wall];
+    if (rigid.motion.load.acts()) opponents_.back().mover.inverse_mass = 1 / rigid.motion.load.mass;
+    if (rigid.belt) opponents_.back().belt = &belt;
   };
   for (const Touch& touch : touches) include(touch.wall);
   StepTally& tally = output.tally;
@@ -236,12 +273,13 @@ void ShapeWorker::apply_to_walls(const StepPlan& plan, Index slot, std::span<con
     tally_wall(plan, wall, position, force, torque, tally);
     tally_footing(plan, result, figure_in(*plan.profiles, particles, slot).girth(), tally.contacts);
     if (result.report.touching) add_footing(wall_footings_, {{slot, wall}}, result.footing);
+    if (plan.has_active_walls) tally_active_wall(plan, slot, result, opponents_, tally);
     if (!plan.is_watched) continue;
     const Vec point = in_space(result.point);
     output.samples.push_back({{slot, wall},
                               true,
                               result.report,
-                              plan.walls[wall].midway.velocity_at(position + point),
+                              plan.walls[wall].midway.velocity_at(position + point) + in_space(result.belt),
                               Arms{point},
                               result.friction});
   }

@@ -77,7 +77,9 @@ void Stepper::check_passing(double time, const StepTally& tally) {
   for (const Block& block : contacts_.blocks()) {
     for (const WallContact& contact : block.contacts.walls.keys()) {
       const auto [place, own_velocity] = sphere_in_motion(particles_, contact.i, contact.sphere);
-      const Vec velocity = own_velocity - progress_.walls[contact.j].pose.velocity_at(place.position);
+      Vec velocity = own_velocity - progress_.walls[contact.j].pose.velocity_at(place.position);
+      if (!progress_.slides.empty())
+        velocity -= progress_.slides[contact.j].speed * world_->walls[contact.j].motion.load.way;
       const double approach = step * dot(velocity, contact.normal);
       const double limit = (world_->walls[contact.j].is_faceted() ? 1 : (is_sound ? 2 : infinity)) * place.radius;
       if (approach > 0 && contact.overlap + approach > limit)
@@ -106,7 +108,7 @@ void Stepper::check_squeezing(double time, const StepTally& tally) {
   double force = 0;
   for (const Index wall : changing_walls_) {
     const WallMotion& motion = world_->walls[wall].motion;
-    if (!tally.walls[wall].is_met || !motion.moves() || time < motion.start) continue;
+    if (!tally.walls[wall].is_met || !motion.moves() || motion.load.acts() || time < motion.start) continue;
     if (const double own = norm(tally.walls[wall].force.value()); own > force)
       std::tie(presser, force) = std::pair(wall, own);
   }

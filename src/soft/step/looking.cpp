@@ -15,6 +15,7 @@ void show_ties(const World& world, const Progress& progress, Frame& frame) {
   frame.spring_span = progress.springs.spans();
   frame.spring_arms = progress.springs.arms();
   frame.joints = progress.joints.states(world);
+  frame.slides = progress.slides;
 }
 
 /// To those who watch, a bond is one more contact.

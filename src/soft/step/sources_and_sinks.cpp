@@ -119,7 +119,8 @@ std::optional<Vec> SourcesAndSinks::find_room(const Moment& now, const Pour& pou
       if (squared(world.box.nearest_image(other.position - centre)) < squared(other.radius + radius)) is_clear = false;
     });
     const auto is_away = [&](const RigidWall& wall) {
-      return wall.nearest_within(centre, radius, now.time).distance >= radius;
+      const double travel = now.slides.empty() ? 0 : now.slides[&wall - world.walls.data()].travel;
+      return wall.nearest_within(centre - travel * wall.motion.load.way, radius, now.time).distance >= radius;
     };
     if (!now.comm.any(!is_clear) && std::all_of(world.walls.begin(), world.walls.end(), is_away)) return centre;
   }

@@ -24,6 +24,7 @@ class SourcesAndSinks {
     std::optional<MassMoment>& mass_moment;
     double time;
     double last_step;
+    std::span<const Slide> slides;
   };
 
   SourcesAndSinks(const World& world, const Frame& start, double time);

@@ -17,7 +17,7 @@ namespace carom::soft {
 
 /// A wall in one step.
 struct WallNow {
-  Pose pose;
+  Pose pose;    ///< its velocity leaves out a Slide's, whose work is booked with it
   Pose midway;  ///< half a step ago, like the bodies' velocities
   bool exists = true;
   bool existed = true;  ///< in the step before
@@ -32,7 +32,9 @@ struct WallNow {
     ledger.receive_from_wall(index, impulse);
     if (pose.axis == Vec{} && pose.velocity == Vec{}) return;
     ledger.walls[index].angular_impulse += -angular_impulse;
-    ledger.work += dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
+    const double work = dot(pose.velocity, impulse) + dot(pose.spin, pose.axis) * angular_impulse;
+    ledger.work += work;
+    ledger.walls[index].work += work;
   }
 };
 
@@ -62,6 +64,7 @@ struct StepPlan {
   bool takes_scales;  ///< for the ledger
   bool is_watched;    ///< workers keep a SlotContactSample of each contact
   bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache
+  bool has_active_walls = false;  ///< some wall is loaded, is a belt or is gauged
 
   [[nodiscard]] bool is_shape(Index slot) const {
     return profiles != nullptr && profiles->of_kind(particles.attitude[slot].kind) != nullptr;

@@ -31,6 +31,7 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
   for (std::size_t wall = 0; wall < a.walls.size(); ++wall) {
     add_vector(a.walls[wall].force, b.walls[wall].force);
     add_sum(a.walls[wall].torque, b.walls[wall].torque);
+    add_sum(a.walls[wall].belt_power, b.walls[wall].belt_power);
     raise(a.walls[wall].is_met, b.walls[wall].is_met);
   }
   add_vector(a.wrapped_moment, b.wrapped_moment);

@@ -4,6 +4,7 @@
 
 #include "base/communicator.hpp"
 #include "soft/law/contact_kernels.hpp"
+#include "soft/walls/wall_gauge.hpp"
 
 namespace carom::soft {
 
@@ -11,6 +12,7 @@ namespace carom::soft {
 struct WallTally {
   OrderlessVec force;
   OrderlessSum torque;  ///< about its axis
+  OrderlessSum belt_power;
   bool is_met = false;
 };
 
@@ -59,6 +61,7 @@ struct StepTally {
   OrderlessVec swirl;      ///< under drag: the sum of x cross v, before the kick
   OrderlessSum uncovered;  ///< the energy that walls take up from others that have just been taken away
   StepCounts counts;
+  std::vector<WallSample> wall_samples;  ///< merging leaves these out
 
   /// Takes in another thread's.
   void merge(const StepTally& other);

@@ -73,13 +73,22 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
     const RigidWall& wall = world_->walls[index];
     progress_.walls.push_back({wall.motion.pose_at(start.time), wall.motion.pose_at(start.time)});
     if (wall.motion.moves() || wall.until < infinity) changing_walls_.push_back(index);
+    has_gauged_walls_ = has_gauged_walls_ || wall.is_gauged();
+    has_active_walls_ = has_active_walls_ || wall.is_gauged() || wall.belt || wall.motion.load.acts();
   }
+  progress_.slides = std::move(start.frame.slides);
+  WallGauge::open_accounts(*world_, start.time, progress_.ledger);
 
   const double all_forces = particles_.grids.strongest_contact * world_->size();
   const double length = particles_.grids.largest_diameter;
   blank_.contacts.energy = blank_.contacts.virial = blank_.contacts.loss = OrderlessSum(all_forces * length);
   blank_.uncovered = blank_.contacts.neck_loss = blank_.contacts.bridge_loss = blank_.contacts.energy;
   blank_.walls.assign(world_->walls.size(), {OrderlessVec(all_forces), OrderlessSum(all_forces * 1024 * length)});
+  for (Index index = 0; index < world_->walls.size(); ++index) {
+    if (const auto& belt = world_->walls[index].belt)
+      blank_.walls[index].belt_power = OrderlessSum(all_forces * belt->speed());
+  }
+  wall_gauge_ = {all_forces, length};
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
   blank_.outer_torque = TorqueSum(all_forces * 1024 * length);
@@ -88,7 +97,7 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   if (!start.histories.empty() || !start.frame.stuck.empty()) take_over(start);
 }
 
-bool Stepper::move_walls(double time) {
+bool Stepper::move_walls(double time, double length) {
   bool loses_one = false;
   for (const Index index : changing_walls_) {
     const RigidWall& wall = world_->walls[index];
@@ -97,9 +106,7 @@ bool Stepper::move_walls(double time) {
     if (!now.exists) continue;
     now.exists = wall.exists_at(time);
     loses_one = loses_one || !now.exists;
-    if (!wall.motion.moves()) continue;
-    now.pose = wall.motion.pose_at(time);
-    now.midway = wall.motion.pose_at(time - progress_.last_step / 2);
+    if (wall.motion.moves()) pose_wall(index, time, length);
   }
   if (loses_one) release_contacts(time);
   return loses_one;
@@ -212,7 +219,15 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   if (pulls) book_snaps(tally.contacts, ledger);
   for (Index wall = 0; (tally.counts.wall_contacts > 0 || pulls) && wall < world.walls.size(); ++wall) {
     if (!tally.walls[wall].is_met) continue;
-    const Vec impulse = plan.kick() * tally.walls[wall].force.value();
+    const Vec force = tally.walls[wall].force.value();
+    WallAccount& account = ledger.walls[wall];
+    account.peak_force_squared = std::max(account.peak_force_squared, squared(force));
+    if (world.walls[wall].belt) {
+      const double work = plan.kick() * tally.walls[wall].belt_power.value();
+      ledger.work += work;
+      account.work += work;
+    }
+    const Vec impulse = plan.kick() * force;
     const double angular_impulse = plan.kick() * tally.walls[wall].torque.value();
     if (impulse != Vec{} || angular_impulse != 0) progress_.walls[wall].book(wall, impulse, angular_impulse, ledger);
   }
@@ -294,7 +309,7 @@ void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watc
 void Stepper::integrate(double time, double length, const Watch& watch) {
   prepare_lists(time, length);
   if (!world_->joints.empty()) cut_joints(time, length);
-  const bool loses_a_wall = move_walls(time);
+  const bool loses_a_wall = move_walls(time, length);
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
   const bool is_watched = watch.log != nullptr || watch.loads != nullptr || watch.forces != nullptr;
   const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
@@ -325,7 +340,8 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       loses_a_wall,
                       takes_scales,
                       is_watched,
-                      !is_watched && !has_smooth_forces_};
+                      !is_watched && !has_smooth_forces_,
+                      has_active_walls_};
   const Vec momentum = books_torques_ && world_->gravity != Vec{} ? momentum_before(time) : Vec{};
   start_tallies(plan);
   find_forces_and_move(plan, time, watch);
@@ -349,6 +365,8 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
     if (!world_->loads.empty()) loads_.follow(plan, progress_.ledger);
   }
   book(plan, tally);
+  if (!progress_.slides.empty()) slide_walls(plan, tally);
+  if (has_gauged_walls_) gauge_walls(plan);
   const bool may_be_torqued = tally.counts.wall_contacts > 0 || settings_.laws.pulls() || has_smooth_forces_ ||
                               world_->drag > 0 || progress_.mass_moment;
   if (books_torques_ && may_be_torqued) book_torques(plan, tally, momentum);
@@ -367,8 +385,8 @@ void Stepper::step(double time, double length, ContactLog* log) {
   if (!world_->has_sources_or_sinks()) return;
 
   const SourcesAndSinks::Moment now{
-      *world_,       comm_, particles_, contacts_.blocks(), lists_, progress_.ledger, progress_.mass_moment,
-      time + length, length};
+      *world_,       comm_,  particles_,      contacts_.blocks(), lists_, progress_.ledger, progress_.mass_moment,
+      time + length, length, progress_.slides};
   const auto prepare = [&] { prepare_lists(now.time, length); };
   if (!world_->sinks.empty()) {
     prepare();

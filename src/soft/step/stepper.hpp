@@ -42,6 +42,8 @@ struct Progress {
   std::uint64_t touching = 0;
   double strongest = 0;
   double weld_gap = 0;  ///< ghosts must reach across it
+
+  std::vector<Slide> slides;  ///< as a Frame's, with the speeds half a step behind
 };
 
 /// What a caller wants to know of the contacts. Each may be null.
@@ -92,7 +94,7 @@ class Stepper {
   void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
 
   [[nodiscard]] VerletLists::Subject listed() {
-    return {*world_, team_, decomposition_.partition, particles_, contacts_.blocks()};
+    return {*world_, team_, decomposition_.partition, particles_, contacts_.blocks(), progress_.slides};
   }
   /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles.
   void prepare_lists(double time, double length);
@@ -107,7 +109,10 @@ class Stepper {
   void welcome(const BodyRecord& newcomer);
 
   /// Returns whether any has just been taken away.
-  bool move_walls(double time);
+  bool move_walls(double time, double length);
+  void pose_wall(Index index, double time, double length);
+  void slide_walls(const StepPlan& plan, const StepTally& tally);
+  void gauge_walls(const StepPlan& plan);
   void release_contacts(double time);
   void cut_joints(double time, double length);
   void start_tallies(const StepPlan& plan);
@@ -144,6 +149,9 @@ class Stepper {
   std::vector<Worker> workers_;
   std::vector<Index> fixed_bodies_;
   std::vector<Index> changing_walls_;
+  WallGauge wall_gauge_;
+  bool has_gauged_walls_ = false;
+  bool has_active_walls_ = false;
   bool has_curves_ = false;
   bool has_bonds_ = false;
   bool has_pressure_ = false;

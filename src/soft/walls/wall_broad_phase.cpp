@@ -1,12 +1,16 @@
 #include "soft/walls/wall_broad_phase.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom::soft {
 
-WallBroadPhase::WallBroadPhase(const World& world, const Particles& particles, double time)
+WallBroadPhase::WallBroadPhase(const World& world, const Particles& particles, double time,
+                               std::span<const Slide> slides)
     : world_(world), particles_(particles) {
   for (const RigidWall& wall : world.walls) poses_.push_back(wall.motion.pose_at(time));
+  for (Index wall = 0; wall < slides.size(); ++wall)
+    poses_[wall].shift += slides[wall].travel * world.walls[wall].motion.load.way;
 }
 
 template <class Visit>
@@ -23,6 +27,19 @@ void WallBroadPhase::for_each_image(const Vec& position, double skin, const Visi
   images(0, position, [&](const Vec& a) { images(1, a, [&](const Vec& b) { images(2, b, visit); }); });
 }
 
+template <class Visit>
+void WallBroadPhase::for_each_resting_image(Index wall, Index slot, double skin, const Visit& visit) const {
+  const Pose& pose = poses_[wall];
+  const Box& laps = world_.walls[wall].laps;
+  Vec position = particles_.place[slot].position;
+  Pose lapless = pose;
+  for (int axis = 0; axis < 3; ++axis) {  // along these it is the wall's own sides that a body wraps at
+    if (laps.period[axis] > 0) position[axis] -= std::exchange(lapless.shift[axis], 0);
+  }
+  for_each_image(position - laps.excess(position), skin + overhang(slot),
+                 [&](const Vec& image) { visit(lapless.at_rest(image)); });
+}
+
 void WallBroadPhase::list_outer(Index slot, double skin, double step, Block& block) const {
   if (particles_.motion[slot].inverse_mass == 0) return;
   const Place& place = particles_.place[slot];
@@ -32,8 +49,8 @@ void WallBroadPhase::list_outer(Index slot, double skin, double step, Block& blo
     const Pose& pose = poses_[index];
     bool near = false;
     if (wall.is_faceted()) {
-      for_each_image(place.position, skin + overhang(slot),
-                     [&](const Vec& image) { near = near || wall.facets->any_within(pose.at_rest(image), reach); });
+      for_each_resting_image(index, slot, skin,
+                             [&](const Vec& image) { near = near || wall.facets->any_within(image, reach); });
     } else {
       near = wall.closest_to(pose.at_rest(place.position)).distance < reach;
     }
@@ -57,8 +74,8 @@ void WallBroadPhase::list_inner(const Pair& pair, double skin, Block& block) con
   std::vector<Index>& facets = block.facets;
   if (wall.is_faceted()) {
     const auto before = static_cast<std::ptrdiff_t>(facets.size());
-    for_each_image(place.position, skin + overhang(pair.i), [&](const Vec& image) {
-      wall.facets->for_each_within(pose.at_rest(image), place.radius + skin,
+    for_each_resting_image(pair.j, pair.i, skin, [&](const Vec& image) {
+      wall.facets->for_each_within(image, place.radius + skin,
                                    [&](Index facet, const Vec& /*offset*/) { facets.push_back(facet); });
     });
     if (facets.begin() + before == facets.end()) return;
@@ -97,7 +114,7 @@ double WallBroadPhase::sweep_speed(double skin) const {
       arm += norm(world_.box.period);
     }
     fastest = std::max(fastest, norm(motion.velocity) + 2 * pi * motion.frequency * norm(motion.amplitude) +
-                                    std::abs(motion.rate) * arm);
+                                    std::abs(motion.rate) * arm + motion.top_table_speed());
   }
   return fastest;
 }

@@ -10,7 +10,7 @@ namespace carom::soft {
 /// list stays good when the body wraps.
 class WallBroadPhase {
  public:
-  WallBroadPhase(const World& world, const Particles& particles, double time);
+  WallBroadPhase(const World& world, const Particles& particles, double time, std::span<const Slide> slides = {});
 
   /// Adds to the block's outer lists what is within `skin` of the body in `slot`, and the sinks that it may
   /// have passed in the last `step`.
@@ -18,7 +18,8 @@ class WallBroadPhase {
   /// Adds one of the outer list's walls to the inner list if it is within `skin`, with the facets that are.
   void list_inner(const Pair& pair, double skin, Block& block) const;
 
-  /// No wall comes toward any body faster than this, while the bodies stay within `skin` of where they are.
+  /// But for its Slide, no wall comes toward any body faster than this, while the bodies stay within `skin` of where
+  /// they are.
   [[nodiscard]] double sweep_speed(double skin) const;
 
  private:
@@ -26,6 +27,9 @@ class WallBroadPhase {
   [[nodiscard]] double overhang(Index slot) const { return particles_.has_clumps() ? particles_.build[slot].lever : 0; }
   template <class Visit>
   void for_each_image(const Vec& position, double skin, const Visit& visit) const;
+  /// The same for a body as it stands to a faceted wall at rest.
+  template <class Visit>
+  void for_each_resting_image(Index wall, Index slot, double skin, const Visit& visit) const;
 
   const World& world_;
   const Particles& particles_;

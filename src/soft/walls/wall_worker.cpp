@@ -72,7 +72,7 @@ std::size_t count_walls(const StepPlan& plan, const ContactList<WallContact>& co
     if (!plan.exclusions.empty() && plan.exclusions.has_wall(plan.particles.body[slot], index, plan.time)) continue;
     const RigidWall& wall = plan.world.walls[index];
     const Pose& pose = plan.walls[index].pose;
-    const Vec centre = pose.at_rest(place.position);
+    const Vec centre = wall.at_rest(pose, place.position);
     const auto offer = [&](const Clearance& clearance) {
       if (!(clearance.distance < reach)) return false;
       const double overlap = place.radius - clearance.distance;
@@ -134,6 +134,7 @@ void WallWorker::add_kinematics(const StepPlan& plan, const Ball& ball, const Wa
   kinematics.radius = place.radius;
   kinematics.is_cut = 0;
   kinematics.law = &law_of(plan, contact);
+  if (plan.has_active_walls) add_spot(plan, ball, contact);
 
   const Pose& midway = plan.walls[contact.j].midway;
   kinematics.wall_spin = midway.spin;
@@ -172,6 +173,7 @@ void WallWorker::follow(const StepPlan& plan, const Ball& ball, std::span<const 
       if (contact.overlap < 0) continue;
       contacts_.add(contact);
       add_kinematics(plan, ball, contact, contact.normal);
+      if (plan.has_active_walls) spots_.back().is_new = true;
       ++tally.counts.wall_contacts;
       ++tally.counts.wall_contacts_begun;
       continue;
@@ -278,15 +280,18 @@ void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size
   if (!plan.is_watched) return;
   const double to_wall = kinematics_[k].radius - contact.overlap;
   const Vec wall_velocity = plan.walls[contact.j].midway.velocity_at(centre + arm + to_wall * contact.normal);
-  samples.push_back({contact, true, reports_[k], wall_velocity});
+  samples.push_back(
+      {contact, true, reports_[k], plan.has_active_walls ? wall_velocity + spots_[k].belt : wall_velocity});
 }
 
 [[gnu::flatten]] void WallWorker::apply(const StepPlan& plan, StepTally& tally,
                                         std::vector<SlotContactSample>& samples) {
   for (std::vector<Force>* column : {&forces_, &torques_, &reactions_}) make_room(*column, contacts_.size());
-  if (plan.is_watched) make_room(reports_, contacts_.size());
+  const bool reports = plan.is_watched || plan.has_active_walls;
+  if (reports) make_room(reports_, contacts_.size());
   push_off_walls(kinematics_.data(), plan.rule, contacts_, {forces_.data(), torques_.data(), reactions_.data()},
-                 plan.is_watched ? reports_.data() : nullptr, tally.contacts);
+                 reports ? reports_.data() : nullptr, tally.contacts);
+  if (plan.has_active_walls) tally_spots(plan, tally);
 
   Particles& particles = plan.particles;
   for (std::size_t k = 0; k < contacts_.size(); ++k) {
@@ -310,6 +315,7 @@ void WallWorker::push(const StepPlan& plan, Block& block, StepTally& tally, std:
   const ContactList<WallContact>& old = block.contacts.walls;
   if (contacts_.layout() != old.layout()) contacts_ = ContactList<WallContact>(old.layout());
   contacts_.clear();
+  spots_.clear();
   welded_.assign(block.contacts.wall_welds.keys().begin(), block.contacts.wall_welds.keys().end());
   std::sort(welded_.begin(), welded_.end());
 

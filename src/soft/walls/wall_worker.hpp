@@ -5,6 +5,7 @@
 
 #include "soft/neighbours/block.hpp"
 #include "soft/step/step_plan.hpp"
+#include "soft/walls/wall_spot.hpp"
 #include "soft/walls/wall_touch.hpp"
 
 namespace carom::soft {
@@ -22,6 +23,11 @@ class WallWorker {
     Index sphere;
     const Place& place;
     const Vec& velocity;
+  };
+  /// A contact in a world with active walls.
+  struct Spot : WallSpot {
+    Vec belt;
+    bool is_new = false;
   };
   /// A range in one of a block's lists.
   struct Span {
@@ -43,6 +49,10 @@ class WallWorker {
               const ContactList<WallContact>& old, std::size_t first, std::size_t end, StepTally& tally);
   /// For the contact that was listed last.
   void add_kinematics(const StepPlan& plan, const Ball& ball, const WallContact& contact, const Vec& earlier_normal);
+  /// Allows for that contact's wall being loaded or a belt, and notes where it is.
+  void add_spot(const StepPlan& plan, const Ball& ball, const WallContact& contact);
+  /// Books the belts' power, and samples the contacts of gauged walls.
+  void tally_spots(const StepPlan& plan, StepTally& tally) const;
   /// Among a clump's contacts, which are those from number `first` on. See stand_in.
   void share_dashpot(const Particles& particles, Index slot, std::size_t first);
   void apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples);
@@ -62,6 +72,7 @@ class WallWorker {
   std::vector<Force> torques_;    ///< on the body
   std::vector<Force> reactions_;  ///< not used
   std::vector<ContactReport> reports_;
+  std::vector<Spot> spots_;
 };
 
 }  // namespace carom::soft

@@ -9,6 +9,7 @@
 #include "geometry/walls/wall_motion.hpp"
 #include "math/constants.hpp"
 #include "scene/check.hpp"
+#include "setup/slides.hpp"
 
 namespace carom {
 namespace {
@@ -38,6 +39,7 @@ void displace(Wall& wall, const Pose& by) {
     wall.normal = by.turn(wall.normal);
   }
   if (wall.center) wall.center = carried(by, *wall.center);
+  wall.surface_velocity = by.turn(wall.surface_velocity);
   if (wall.axis) wall.axis = by.turn(*wall.axis);
   for (Vec& point : wall.points) point = carried(by, point);
   if (is_mesh(wall)) displace_mesh(wall, by);
@@ -50,6 +52,10 @@ RestartedWall restarted(Wall wall, const WallPose& pose, double now) {
   const bool shakes = wall.vibrate.amplitude != Vec{} && wall.vibrate.frequency > 0;
   WallMotion motion{wall.start - now,       wall.velocity,         pose.pivot, pose.axis, wall.rotate.rate,
                     wall.vibrate.amplitude, wall.vibrate.frequency};
+  add_drives(wall, motion);
+  if (motion.load.acts()) wall.velocity = motion.velocity + pose.sliding;
+  if (!wall.motion.empty()) wall.waypoints = *wall.motion_waypoints;
+  wall.motion.clear();
   if (!motion.moves()) motion.start = std::max(motion.start, 0.0);
   // Only `start` can give a vibration its phase.
   const bool is_out_of_phase = shakes && motion.cycles_at(0) != pose.cycles;
