@@ -61,6 +61,9 @@ void add_run_options(CLI::App& command, RunRequest& request) {
       ->type_name("FILE");
   command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
   command.add_option("--movie", outputs.movie, "Film the run")->type_name("FILE.gif");
+  command
+      .add_option("--walls", outputs.walls, "Map the pressure, shear, impact energy and wear on meshes and polylines")
+      ->type_name("FILE.pvd");
   command.add_option("--every", outputs.every, "The time between rows or frames (default: 100 to 1,000 in the run)")
       ->type_name("DT");
   command.add_option("--watch", outputs.watch, "Add a value to the summary, the series and the plot; may be repeated")

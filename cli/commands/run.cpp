@@ -61,6 +61,7 @@ Options RunRequest::options() const {
 int run(const RunRequest& request) {
   Scene scene = request.source.load();
   if (!request.contacts.empty()) scene.set("run.contacts", request.contacts, "--contacts");
+  if (!request.outputs.walls.empty() && scene.run.contacts == Contacts::soft) map_all_walls(scene);
   // The run may be resumed from another folder, and must still keep clear of its inputs.
   if (!request.checkpoint.empty() && !scene.file.empty()) scene.file = std::filesystem::absolute(scene.file);
   Simulation simulation(std::move(scene), request.options());

@@ -45,6 +45,7 @@ struct Outputs {
   std::string plot;
   std::string movie;
   bool overwrite = false;  ///< lets them replace a checkpoint, or a scene that someone wrote
+  std::string walls = {};  ///< the maps of `Simulation::wall_maps` at each sample; see `map_all_walls`
 
   /// Whether any of the files is one that `every` spaces.
   [[nodiscard]] bool has_samples() const;

@@ -67,6 +67,7 @@ std::unique_ptr<Output> make_trajectory(const Output::Context& context);
 std::unique_ptr<Output> make_plot(const Output::Context& context);
 std::unique_ptr<Output> make_movie(const Output::Context& context);
 std::unique_ptr<Output> make_final(const Output::Context& context);
+std::unique_ptr<Output> make_wall_maps(const Output::Context& context);
 
 struct OutputKind {
   std::string_view option;
@@ -77,13 +78,14 @@ struct OutputKind {
 };
 
 /// Bookmarks know the kinds by their places here, so a new one goes last.
-inline constexpr std::array<OutputKind, 6> output_kinds{{
+inline constexpr std::array<OutputKind, 7> output_kinds{{
     {"--events", &Outputs::events, ".csv", false, make_events},
     {"--series", &Outputs::series, ".csv", true, make_series},
     {"--trajectory", &Outputs::trajectory, ".csv .dump .lammpstrj .xyz .pvd", true, make_trajectory},
     {"--plot", &Outputs::plot, ".svg", true, make_plot},
     {"--movie", &Outputs::movie, ".gif", true, make_movie},
     {"--final", &Outputs::final, ".csv .data .dump .lammpstrj .xyz .vtp .toml", false, make_final},
+    {"--walls", &Outputs::walls, ".pvd", true, make_wall_maps},
 }};
 
 }  // namespace carom

@@ -29,8 +29,10 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
 void write_xyz(const Simulation& simulation, OutputFile& file);
 void write_vtp(const Simulation& simulation, OutputFile& file);
 
+using FrameWriter = void (*)(const Simulation&, OutputFile&);
+
 // These two write further files beside their own.
-std::unique_ptr<Output> make_pvd(const Output::Context& context);
+std::unique_ptr<Output> make_pvd(const Output::Context& context, FrameWriter write_frame = write_vtp);
 std::unique_ptr<Output> make_final_scene(const Output::Context& context);
 
 }  // namespace carom

@@ -26,7 +26,8 @@ std::optional<std::uint64_t> frame_in(const fs::path& file) {
 /// ParaView's list of frames, which lie in a folder beside it. They too stay partial files until the run is complete.
 class PvdOutput : public Output {
  public:
-  explicit PvdOutput(const Context& context) : Output(context), folder_(frames_folder_of(context.path)) {
+  PvdOutput(const Context& context, FrameWriter write_frame)
+      : Output(context), write_frame_(write_frame), folder_(frames_folder_of(context.path)) {
     check_folder();
   }
   PvdOutput(const PvdOutput&) = delete;
@@ -51,7 +52,7 @@ class PvdOutput : public Output {
     fs::remove(draft(frames_), error);
     try {
       OutputFile frame(folder_ / frame_name(frames_));
-      write_vtp(simulation(), frame);
+      write_frame_(simulation(), frame);
       frame.set_aside();
       all_frames_.add(frame.written());
     } catch (const InputError& refusal) {
@@ -126,6 +127,7 @@ class PvdOutput : public Output {
     }
   }
 
+  FrameWriter write_frame_;
   fs::path folder_;
   bool made_folder_ = false;
   bool is_set_aside_ = false;
@@ -136,6 +138,8 @@ class PvdOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_pvd(const Output::Context& context) { return std::make_unique<PvdOutput>(context); }
+std::unique_ptr<Output> make_pvd(const Output::Context& context, FrameWriter write_frame) {
+  return std::make_unique<PvdOutput>(context, write_frame);
+}
 
 }  // namespace carom
