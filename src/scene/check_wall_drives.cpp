@@ -39,11 +39,6 @@ void check_loaded_wall(const Scene& scene, const TableId& table, const Wall& wal
                        "right angles to the force, or remove one of them.",
                        shakes_along ? "vibration" : "table of motion"));
   }
-  if (wall.start > 0 && goes_along(wall.velocity)) {
-    refuse(scene, table, "start",
-           "a loaded wall that waits for its start is let go from rest. Keep its velocity at right angles to the "
-           "force, or remove start.");
-  }
   const auto names_it = [&](const Spring::End& end) {
     return std::holds_alternative<std::string>(end) && std::get<std::string>(end) == wall.name;
   };

@@ -3,6 +3,13 @@
 #include "scene/check.hpp"
 
 namespace carom {
+namespace {
+
+bool is_free_at(double time, const RigidWall& wall) {
+  return wall.motion.load.acts() && wall.exists_at(time) && time >= wall.motion.start;
+}
+
+}  // namespace
 
 void add_drives(const Wall& wall, WallMotion& motion) {
   if (!waypoints_of(wall).empty()) motion.table = std::make_shared<const MotionTable>(waypoints_of(wall));
@@ -26,7 +33,8 @@ void start_slides(Setup& setup) {
   const World& world = setup.world;
   setup.frame.slides.assign(world.has_loaded_walls() ? world.walls.size() : 0, {});
   for (std::size_t wall = 0; wall < setup.frame.slides.size(); ++wall) {
-    if (world.walls[wall].exists_at(setup.time)) setup.frame.slides[wall].speed = world.walls[wall].motion.load.launch;
+    if (is_free_at(setup.time, world.walls[wall]))
+      setup.frame.slides[wall].speed = world.walls[wall].motion.load.launch;
   }
 }
 
@@ -38,12 +46,10 @@ void continue_slides(const World& old, const Frame& now, Setup& setup) {
     if (wall == none || !before.acts()) continue;
     WallMotion& motion = setup.world.walls[wall].motion;
     motion.extra_shift += now.slides[was].travel * before.way;
-    if (!motion.load.acts()) continue;
-    // It keeps its speed, unless it has been given another velocity along its force, or told to wait.
-    double& speed = setup.frame.slides[wall].speed;
-    if (before.launch * before.way == motion.load.launch * motion.load.way)
-      speed = now.slides[was].speed * dot(before.way, motion.load.way);
-    if (setup.time < motion.start || !setup.world.walls[wall].exists_at(setup.time)) speed = 0;
+    // It keeps its speed, unless it has been given another velocity along its force.
+    const bool goes_on = is_free_at(setup.time, old.walls[was]) && is_free_at(setup.time, setup.world.walls[wall]);
+    if (goes_on && before.launch * before.way == motion.load.launch * motion.load.way)
+      setup.frame.slides[wall].speed = now.slides[was].speed * dot(before.way, motion.load.way);
   }
 }
 

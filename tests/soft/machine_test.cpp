@@ -28,8 +28,8 @@ TEST(LoadedWall, FallsByItsForceAloneAndKeepsItsVelocityAcrossIt) {
 }
 
 TEST(LoadedWall, WaitsForItsStartAndTakesItsEnergyAwayWithIt) {
-  Simulation lid = run(scene_of(lid_over_ball, {"lid.start=1", "lid.until=1.2"}), 1.1);
-  EXPECT_NEAR(number(lid, "walls.lid.displacement.y"), -0.05, 1e-3);
+  Simulation lid = run(scene_of(lid_over_ball, {"lid.start=1", "lid.until=1.2", "lid.velocity=[0,-1]"}), 1.1);
+  EXPECT_NEAR(number(lid, "walls.lid.displacement.y"), -0.15, 1e-3);
   EXPECT_TRUE(balances(lid, 1e-9));
   lid.advance_to(2);
   EXPECT_EQ(number(lid, "energy.kinetic"), 0);

@@ -37,6 +37,10 @@ void Stepper::slide_walls(const StepPlan& plan, const StepTally& tally) {
       continue;
     }
     const bool is_let_go = slide.travel == 0 && slide.speed == 0 && plan.time - plan.last_step() < motion.start;
+    if (is_let_go) {
+      slide.speed = load.launch;
+      ledger.work += load.mass * squared(load.launch) / 2;
+    }
     const double kick = is_let_go ? plan.moving.step / 2 : plan.kick();
     const double resistance = dot(load.way, tally.walls[index].force.value());
     const double change = kick * (load.force - resistance) / load.mass;
