@@ -106,6 +106,19 @@ TEST(Format2, ACheckpointInTheMiddleOfAHitOnAHingedPlankStillGoesOn) {
   EXPECT_TRUE(balances(simulation, 2e-3));
 }
 
+TEST(Format2, ACheckpointKeepsItsNeckBridgeBondAndTumblingClump) {
+  Simulation simulation = read_checkpoint(CAROM_SOURCE_DIR "/tests/fixtures/format-2/grains.ckpt").simulation;
+  const Simulation start(load_scene(CAROM_SOURCE_DIR "/tests/fixtures/format-2/grains.toml"));
+  EXPECT_LT(number(simulation, "wet.position.z"), -0.505);
+  simulation.advance_to(3);
+  for (const char* height : {"sticky.position.z", "wet.position.z"})
+    EXPECT_NEAR(number(simulation, height), -0.5, 0.005);
+  EXPECT_NEAR(number(simulation, "cemented.position.z"), -4 - 2 / (1e3 * pi / 4), 1e-6);
+  EXPECT_LT(norm(simulation.body(4).angular_momentum - start.body(4).angular_momentum), 1e-10);
+  EXPECT_NEAR(number(simulation, "clump.kinetic_energy") - start.body(4).kinetic_energy(), pi / 2 * 9 / 2, 1e-4);
+  EXPECT_TRUE(balances(simulation, 2e-3));
+}
+
 TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
   Simulation simulation = read_checkpoint(format_1("defaults.ckpt")).simulation;
   const double stiffness = number(simulation, "stiffness");

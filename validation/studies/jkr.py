@@ -74,8 +74,8 @@ def study(program: Program) -> Report:
     radius = RADII[1]
     run = program.run(
         "sticky-grain.toml",
-        impact(radius, 3 * sticking_speed(radius)),
-        every=swing_time(radius) / 40,
+        impact(radius, 3 * sticking_speed(radius)) | {"run.step": swing_time(radius) / 400},
+        every=swing_time(radius) / 100,
         watch=("grain.position.x", "grain.velocity.x", "touching"),
     )
     overlaps, forces = measured_curve(run, radius)
@@ -87,7 +87,7 @@ def study(program: Program) -> Report:
     figure, left, right = plots.two_panels()
     shown = curve[0] <= overlaps.max()
     plots.theory(left, 1e9 * curve[0][shown], curve[1][shown] / pull_off(radius), "JKR")
-    plots.points(left, 1e9 * overlaps[::3], forces[::3] / pull_off(radius), 0, "Carom")
+    plots.points(left, 1e9 * overlaps[::8], forces[::8] / pull_off(radius), 0, "Carom")
     left.set(xlabel="overlap (nm)", ylabel="force / pull-off force")
     plots.theory(right, 2e6 * RADII, expected, "Thornton and Ning")
     plots.points(right, 2e6 * RADII, speeds, 0, "Carom")
@@ -95,13 +95,13 @@ def study(program: Program) -> Report:
     return Report(
         title="JKR's force and sticking speed",
         method="""
-            An elastic grain with a surface energy γ meets a rigid plate, at the step that Carom chooses. Its
+            An elastic grain with a surface energy γ meets a rigid plate. At a short step its
             acceleration gives the force, which at a patch of radius a should be
 
             >> F = 4 E a³ / (3 R) − √(16 π γ E a³), at the overlap a² / R − √(4 π γ a / E)
 
             Errors are shares of F, or of the pull-off force 3πγR if that is more. Breaking the neck takes the work
-            7.09 ∛((2γ)⁵ R⁴ / E²), so a grain with less energy stays. That speed is found by bisection.""",
+            7.09 ∛((2γ)⁵ R⁴ / E²), so a grain with less energy stays. That speed is found by bisection, at the step that Carom chooses.""",
         figure=figure,
         caption="The force against the overlap, and the sticking speed against the size",
         checks=[
