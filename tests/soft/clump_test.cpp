@@ -77,6 +77,19 @@ body = [{shape = "rod", mass = 1, position = [0, 0, 0.5], velocity = [-1, 0, 0]}
   EXPECT_EQ(simulation.summary().touching, 1U);
 }
 
+TEST(SoftClumps, ThoseThatSlideIntoASinkLeaveTheFloorAndEachOther) {
+  const Simulation simulation = run(scene_of(rod_of(3) + R"(
+world = {min = [-9, -9, 0], gravity = [0, 0, -1]}
+contact = {stiffness = 1e4, restitution = 0.5}
+sink = [{min = [0.5, -9, 0], max = [9, 9, 1]}]
+body = [{shape = "rod", mass = 1, position = [0, 0, 0.5], velocity = [1, 0, 0]},
+        {shape = "rod", mass = 1, position = [0, 0, 1.5], velocity = [1, 0, 0]}])"),
+                                    2);
+  EXPECT_EQ(simulation.summary().removed, 2U);
+  EXPECT_EQ(simulation.summary().touching, 0U);
+  EXPECT_TRUE(balances(simulation, 0.01));
+}
+
 TEST(SoftClumps, OneOfASingleSphereMovesAsThatSphereDoes) {
   const std::string text = R"(dimensions = 3
 run = {contacts = "soft", step = 1e-4}

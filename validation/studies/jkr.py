@@ -101,7 +101,8 @@ def study(program: Program) -> Report:
             >> F = 4 E a³ / (3 R) − √(16 π γ E a³), at the overlap a² / R − √(4 π γ a / E)
 
             Errors are shares of F, or of the pull-off force 3πγR if that is more. Breaking the neck takes the work
-            7.09 ∛((2γ)⁵ R⁴ / E²), so a grain with less energy stays. That speed is found by bisection, at the step that Carom chooses.""",
+            7.09 ∛((2γ)⁵ R⁴ / E²), so a grain with less energy stays. That speed is found by bisection,
+            at the step that Carom chooses.""",
         figure=figure,
         caption="The force against the overlap, and the sticking speed against the size",
         checks=[

@@ -240,6 +240,7 @@ void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size
 [[gnu::noinline]] void WallWorker::meet_clump(const StepPlan& plan, Block& block, Index slot, Span near, Span old,
                                               StepTally& tally) {
   const Particles& particles = plan.particles;
+  if (particles.is_vacant(slot)) return;  // it has gone down a sink, but its spheres still have their sizes
   const std::span<const WallContact> known(block.contacts.walls.keys());
   const Vec spin = particles.spin_of(slot);
   const std::size_t first = contacts_.size();
