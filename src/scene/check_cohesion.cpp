@@ -41,12 +41,13 @@ void check_rule(const Scene& scene, const TableId& table, const MaterialPair& gi
   }
   if (given.bridge.volume > 0 && !given.bridge.surface_tension && !usual.bridge.surface_tension) {
     refuse(scene, table, "bridge.volume",
-           "this bridge needs a surface_tension: {volume = ..., surface_tension = ...}.");
+           "this bridge needs a surface_tension: {volume = ..., surface_tension = ...}. In mid-run, set that first.");
   }
   const auto has_volume = [](const auto& other) { return other.bridge.volume.has_value(); };
   const bool is_wet = has_volume(given) || has_volume(usual) ||
                       (table.kind == "contact" && std::any_of(scene.pairs.begin(), scene.pairs.end(), has_volume));
-  if (!is_wet && (given.bridge.surface_tension || given.bridge.contact_angle)) {
+  const bool is_from_a_file = !scene.origins.empty();  // else its parts are set one at a time
+  if (is_from_a_file && !is_wet && (given.bridge.surface_tension || given.bridge.contact_angle)) {
     refuse(scene, table, given.bridge.surface_tension ? "bridge.surface_tension" : "bridge.contact_angle",
            "this bridge needs a volume: {volume = ..., surface_tension = ...}.");
   }
@@ -59,6 +60,8 @@ void check_bond(const Scene& scene, const TableId& table) {
   if (!bond.pairs.empty() && (!bond.between[0].empty() || bond.gap > 0))
     refuse(scene, table, "pairs", "pairs names the bodies to bond, and between and gap search for them. Keep one way.");
   for (const std::string& name : bond.between) {
+    if (name == "wall")
+      refuse(scene, table, "between", "walls take no bonds. To clamp something, bond it to fixed bodies.");
     if (!name.empty()) check_material(scene, table, "between", name);
   }
 }

@@ -136,8 +136,9 @@ void add_bonds(const Scene& scene, Setup& setup) {
     if (bonds.size() > before) continue;
     setup.world.warnings.push_back(fmt::format(
         "bond{} bonds nothing: no two of its bodies start within its gap of {}, but for those that are fixed or bonded "
-        "already. Raise the gap.",
-        index + 1, scene.bonds[index].gap));
+        "already. {}",
+        index + 1, scene.bonds[index].gap,
+        setup.world.pours.empty() ? "Raise the gap." : "Raise the gap; but bodies that are poured get no bonds."));
   }
 }
 

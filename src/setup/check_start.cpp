@@ -209,13 +209,17 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
     refuse(scene, {"contact"}, "slack",
            fmt::format("slack = {} leaves nothing of a body of diameter {}. Make it less.", world.slack, smallest));
   }
+  // A bridge's gap is at most (1 + angle / 2) times the cube root of its volume.
+  const double liquid = world.rules.most(&ContactRule::bridge_volume);
+  const double bridges = liquid > 0 ? (2 + world.rules.most(&ContactRule::contact_angle)) * root(liquid, 3) : 0;
   for (int axis = 0; axis < world.dimensions; ++axis) {
     const double side = world.box.period[axis];
-    if (side == 0 || side > largest + second) continue;
+    if (side == 0 || side > largest + second + bridges) continue;
     refuse(scene, {"world"}, "max",
            fmt::format("the periodic side along {} is {} long. It must be longer than the two largest diameters "
-                       "together, {}{}. Raise max.",
-                       axis_letters[axis], side, largest + second,
+                       "{}together, {}{}. Raise max.",
+                       axis_letters[axis], side, bridges > 0 ? "and two stretched bridges " : "",
+                       largest + second + bridges,
                        has_shapes ? ", where a shape's is that of the circle that it sweeps as it turns" : ""));
   }
 }

@@ -165,14 +165,33 @@ void turn_to(const Quaternion& orientation, Index body, Setup& setup) {
   follow_turn(turn_of(setup.frame.orientation[body] * inverse(before)), body, setup);
 }
 
-void turn_bonds(const Frame& before, Setup& setup) {
+void turn_bonds(const World& old, const Frame& before, Setup& setup) {
+  const World& world = setup.world;
   Frame& frame = setup.frame;
+  const auto spheres_of = [](const Clump* clump) {
+    return clump != nullptr ? clump->spheres : std::vector<ClumpSphere>();
+  };
+  const auto is_reshaped = [&](Index body) {
+    if (old.clump(body) == world.clump(body)) return !old.is_round(body) && old.diameter[body] != world.diameter[body];
+    return old.diameter[body] != world.diameter[body] || spheres_of(old.clump(body)) != spheres_of(world.clump(body));
+  };
   for (BondElement& bond : frame.bonds) {
     for (const Index body : {bond.a, bond.b}) {
+      if (setup.time > 0 && is_reshaped(body)) {
+        throw InputError(
+            fmt::format("{} has a bond at one of its spheres, so its shape and size cannot change now. Set "
+                        "them before the run starts.",
+                        world.names.of(body)));
+      }
       const double turn = frame.angle_of(body) - before.angle_of(body);
       if (turn != 0) bond.turn_end(body, rotation_by({0, 0, turn}));
       if (frame.orientation_of(body) != before.orientation_of(body))
         bond.turn_end(body, frame.orientation_of(body) * inverse(before.orientation_of(body)));
+    }
+    const Vec span = frame.position[bond.b] + bond.arms.to - frame.position[bond.a] - bond.arms.from;
+    if (setup.time > 0 && norm(span) < 1e-6 * bond.length) {
+      throw InputError(fmt::format("that leaves no length to the bond between {} and {}. Choose another place.",
+                                   world.names.of(bond.a), world.names.of(bond.b)));
     }
   }
 }

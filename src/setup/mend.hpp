@@ -20,8 +20,9 @@ void mend_joints(Setup& setup, Index leader = none);
 void turn_to(double angle, Index body, Setup& setup);
 void turn_to(const Quaternion& orientation, Index body, Setup& setup);
 
-/// Turns the ends of the bonds as far as their bodies have been turned since `before`.
-void turn_bonds(const Frame& before, Setup& setup);
+/// Turns the ends of the bonds as far as their bodies have been turned since `before`. Throws InputError if an edit has
+/// left a bond without its fastening or its length.
+void turn_bonds(const World& old, const Frame& before, Setup& setup);
 
 /// For a rod or a rope that has a new length: all that hangs from it moves along it, and so keeps its angles. Nothing
 /// moves if that is also tied elsewhere.

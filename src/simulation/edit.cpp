@@ -42,7 +42,7 @@ void tidy_up(const World& old, const Frame& before, Setup& setup) {
     frame.spring_span[i] = plain_span(world.springs[i], arms_of_spring(frame, i), frame) +
                            world.box.periods_in(before.spring_span[i] - was);
   }
-  turn_bonds(before, setup);
+  turn_bonds(old, before, setup);
   if (!world.has_clumps) frame.orientation.clear();
   for (Index body = 0; body < world.size(); ++body) {
     frame.position[body] -= world.box.excess(frame.position[body]);
@@ -330,8 +330,9 @@ void Simulation::set(std::string_view path, const Value& value) {
   } else {
     revised.set(path, value);
     if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);
-    // A wall's motion is set one part at a time, so the others are not missed as they would be in a file.
-    if (key.starts_with("rotate.") || key.starts_with("vibrate.")) revised.origins.clear();
+    // A wall's motion or a bridge is set one part at a time, so the others are not missed as they would be in a file.
+    if (key.starts_with("rotate.") || key.starts_with("vibrate.") || key.starts_with("bridge."))
+      revised.origins.clear();
     if (is_listed && revised.bodies[index].fixed) revised.bodies[index].velocity = revised.bodies[index].spin = {};
     keep_imported_box(*state_->world, revised);
     check_scene(revised);

@@ -14,6 +14,8 @@ std::string shorter_step(const Settings& settings) {
 std::string remedy_for_overlap(const Settings& settings) {
   if (settings.step > settings.longest_step) return fmt::format("The step is too long. {}.", shorter_step(settings));
   const std::string_view key = settings.laws.normal->stiffness_key();
+  if (settings.laws.pulls())
+    return fmt::format("Raise {}, or lower what pulls: cohesion, surface_energy or the bridge.", key);
   if (settings.step <= settings.safe_step) return fmt::format("Raise {}.", key);
   return fmt::format("{}; if that does not mend it, raise {}.", shorter_step(settings), key);
 }

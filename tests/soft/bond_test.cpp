@@ -107,7 +107,7 @@ TEST(Bond, AMomentRollsACantileverIntoAnArc) {
   const double moment = bending * (pi / 2) / 10;
   const Simulation simulation = run(
       cantilever(10, {"world.drag=1", "bond1.damping_ratio=0.3", fmt::format("s10.torque=[0, 0, {}]", moment)}), 20);
-  EXPECT_LT(norm(simulation.body(10).position - 20 / pi * Vec{1, 1, 0}), 0.04);
+  EXPECT_LT(norm(simulation.body(10).position - 20 / pi * Vec{1, 1, 0}), 0.06);  // so bent, it is 0.5% stiffer
   EXPECT_TRUE(simulation.summary().balanced);
 }
 
@@ -249,6 +249,34 @@ TEST(Bond, AnEditThatTurnsABodyTwistsIt) {
   EXPECT_NEAR(simulation.summary().energy.contact, twisting * 0.3 * 0.3 / 2, 1e-9);
   simulation.advance(0.5);
   EXPECT_TRUE(simulation.summary().balanced);
+}
+
+TEST(Bond, EditsOfABondedClumpKeepTheBooksOrAreRefused) {
+  Simulation simulation = run(scene_of(R"(dimensions = 3
+run = {contacts = "soft"}
+contact = {stiffness = 1e4}
+shape.rod = {spheres = [[0, 0, 0, 0.3], [0.5, 0, 0, 0.3], [1, 0, 0, 0.3]]}
+bond = [{gap = 0.2, youngs_modulus = 1e4}]
+body = [{name = "a", shape = "rod", position = [0, 0, 0], fixed = true}, {name = "b", shape = "rod", position = [1.7, 0, 0]}])"),
+                              0.01);
+  EXPECT_THAT(refusal([&] { simulation.set("b.diameter", 0.2); }), HasSubstr("b has a bond"));
+  EXPECT_THAT(refusal([&] { simulation.set("b.shape", "sphere"); }), HasSubstr("b has a bond"));
+  EXPECT_THAT(refusal([&] { simulation.set("b.position.x", 1); }), HasSubstr("no length"));
+  simulation.hold(1, {2, 0.3, 0.1});
+  simulation.advance(0.1);
+  EXPECT_TRUE(simulation.summary().balanced);
+}
+
+TEST(Bond, ABlockAtRestBalances) {
+  EXPECT_TRUE(run(scene_of(R"(dimensions = 3
+run = {contacts = "soft"}
+world = {min = [0, 0, 0], max = [0.1, 0.1, 0.1]}
+material = {default = {density = 2500}}
+bond = [{gap = 0.1, youngs_modulus = 1e6}]
+fill = [{count = 20, diameter = 0.01}])"),
+                  0.01)
+                  .summary()
+                  .balanced);
 }
 
 TEST(Bond, TheChosenStepAndStiffnessServeABlockThatLandsOnACorner) {

@@ -77,10 +77,38 @@ body = [{shape = "rod", mass = 1, position = [0, 0, 0.5], velocity = [-1, 0, 0]}
   EXPECT_EQ(simulation.summary().touching, 1U);
 }
 
+TEST(SoftClumps, AFineOneComesToRestInAVice) {
+  const std::string rod = rod_of(100) + R"(contact = {stiffness = 1e4, restitution = 0.1}
+body = [{shape = "rod", mass = 1, position = [0, 0, 0], velocity = [0, 0, -0.1]})";
+  std::string jaws = "shape.jaws = {spheres = [";
+  for (int k = 0; k < 100; ++k) jaws += fmt::format("[{0}, 0, -0.999, 0.5], [{0}, 0, 0.999, 0.5],", 4.0 * k / 99 - 2);
+  for (const std::string& vice :
+       {std::string(
+            "]\nwall = [{point = [0, 0, -0.499], normal = [0, 0, 1]}, {point = [0, 0, 0.499], normal = [0, 0, -1]}]"),
+        ", {shape = \"jaws\", fixed = true, position = [0, 0, 0]}]\n" + jaws + "]}"}) {
+    const Simulation simulation = run(scene_of(rod + vice), 0.02);
+    EXPECT_NEAR(simulation.body(0).velocity.z, 0, 1e-3);
+    EXPECT_LE(simulation.summary().collisions, 2U);
+    EXPECT_GT(simulation.summary().energy.dissipated, 0);
+  }
+}
+
+TEST(SoftClumps, TheChosenStepFollowsABallThatMeetsManyOfTheirSpheres) {
+  for (const auto& law : both_laws) {
+    const Simulation simulation = run(with_restitution(rod_of(1000) + R"(
+body = [{diameter = 1, mass = 1, position = [0, 0, 1.0001], velocity = [0, 0, -1]},
+        {shape = "rod", fixed = true, position = [0, 0, 0]}])",
+                                                       law, 0.5),
+                                      0.002);
+    EXPECT_NEAR(simulation.body(0).velocity.z, 0.5, 0.03);
+    EXPECT_TRUE(balances(simulation, 0.01));
+  }
+}
+
 TEST(SoftClumps, ThoseThatSlideIntoASinkLeaveTheFloorAndEachOther) {
   const Simulation simulation = run(scene_of(rod_of(3) + R"(
 world = {min = [-9, -9, 0], gravity = [0, 0, -1]}
-contact = {stiffness = 1e4, restitution = 0.5}
+contact = {stiffness = 1e4, restitution = 0.5, friction = 0.01}
 sink = [{min = [0.5, -9, 0], max = [9, 9, 1]}]
 body = [{shape = "rod", mass = 1, position = [0, 0, 0.5], velocity = [1, 0, 0]},
         {shape = "rod", mass = 1, position = [0, 0, 1.5], velocity = [1, 0, 0]}])"),

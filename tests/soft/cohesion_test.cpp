@@ -101,7 +101,7 @@ Simulation loaded(double load, const std::vector<std::string>& settings) {
   Simulation simulation = run(couples[1].at(0.001, settings), 5e-5);
   for (int stage = 1; stage <= 2; ++stage) {
     simulation.set("world.gravity.x", load * (0.8 + 0.1 * stage) * 3 * pi * surface_energy * grain_radius / grain_mass);
-    simulation.advance(2e-4);
+    simulation.advance(stage * 2e-4);
   }
   return simulation;
 }
@@ -184,6 +184,16 @@ TEST(Bridges, DoNotTouchAndEachReturnIsACollision) {
   }
 }
 
+TEST(Bridges, FormWhereADryBedIsWetted) {
+  Scene scene = couples[1].at(0, {"contact.restitution=0.3", "world.gravity.x=100"});
+  Simulation simulation = run(scene, 1e-3);
+  simulation.set("contact.bridge.surface_tension", 0.07);
+  simulation.set("contact.bridge.volume", 2e-14);
+  simulation.set("world.gravity.x", -100.0);
+  simulation.advance(1e-3);
+  EXPECT_EQ(simulation.summary().touching, 1U);
+}
+
 TEST(Bridges, DoNotFormWithoutATouch) {
   for (const Couple& couple : couples) EXPECT_EQ(run(couple.at(-0.01, wetted(0)), 1e-4).body(0).velocity.x, -0.01);
 }
@@ -214,10 +224,10 @@ TEST(Cohesion, PullsOnceAtASeam) {
 run = {contacts = "soft", step = 5e-8}
 contact = {restitution = 0.5, friction = 0.3}
 material = {default = {youngs_modulus = 1e8}}
-wall = [{point = [0, 0], normal = [0, 1]}]
 body = [{radius = 1e-4, mass = 1e-8, position = [-1e-5, 1.0001e-4], velocity = [0.2, -0.02]}])",
                            settings);
     Scene halves = whole;
+    whole.walls = {{.name = "floor", .normal = {0, 1}}};
     halves.walls = {{.name = "left", .points = {{-1, 0}, {0, 0}}}, {.name = "right", .points = {{0, 0}, {1, 0}}}};
     const Simulation expected = run(whole, 2e-4);
     const Simulation found = run(halves, 2e-4);

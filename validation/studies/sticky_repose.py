@@ -10,7 +10,7 @@ SEEDS = (1, 2, 3)
 
 # Degrees, by Bond number: the mean of LAMMPS of 29 Sep 2021 on the same fills of sticky-ledge.toml, with
 # `pair_style granular`, `jkr` and `mindlin_rescale` at the same constants.
-LAMMPS: dict[float, float] = {0: 0, 1: 0, 2: 0}
+LAMMPS: dict[float, float] = {0: 25.5, 1: 30.8, 2: 29.6}
 
 TOLERANCE = 5
 

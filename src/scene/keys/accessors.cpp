@@ -264,7 +264,7 @@ Accessor triangles(std::vector<Triangle>& member) {
 }
 
 Accessor two_names(std::array<std::string, 2>& member) {
-  return make(R"(two names, as ["glass", "wall"])", member, each(as_is), &two_names_in);
+  return make(R"(two names, as ["glass", "steel"])", member, each(as_is), &two_names_in);
 }
 
 Accessor pairs_of_names(std::vector<std::array<std::string, 2>>& member) {

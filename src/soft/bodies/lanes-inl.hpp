@@ -36,6 +36,18 @@ HWY_INLINE Records load_across(const Record* records, const Pair* pairs) {
   return transposed({joined(0), joined(1), joined(2), joined(3)});
 }
 
+/// total += sign x term, as one vector where that fits.
+template <int Sign, class Record>
+HWY_INLINE void add_record(Record& total, const Force& term) {
+  const hn::CappedTag<double, 4> record;
+  auto* const sum = reinterpret_cast<double*>(&total);
+  for (std::size_t part = 0; part < 4; part += hn::Lanes(record)) {
+    const auto old = hn::Load(record, sum + part);
+    const auto more = hn::Load(record, reinterpret_cast<const double*>(&term) + part);
+    hn::Store(Sign > 0 ? old + more : old - more, record, sum + part);
+  }
+}
+
 /// Takes separations to their nearest periodic image, and returns their squares. Few batches cross a side, and folding
 /// changes nothing in the rest.
 HWY_INLINE Real fold(const Periods& periods, Triple& apart) {

@@ -104,6 +104,7 @@ void Bonds::pull_one(const StepPlan& plan, BondElement& bond, Share& share, Step
   counts.bond_force_squared = std::max(counts.bond_force_squared, squared(force));
   counts.bond_torque_squared = std::max({counts.bond_torque_squared, squared(torque_on_a), squared(torque_on_b)});
 
+  if (particles.motion[i].inverse_mass + particles.motion[j].inverse_mass == 0) return;  // it would add only rounding
   for (const HeldPush& push : {HeldPush{-force, torque_on_a, i}, HeldPush{force, torque_on_b, j}}) {
     if (share.covers(push.slot)) {
       push_on(particles, push);

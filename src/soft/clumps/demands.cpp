@@ -50,4 +50,17 @@ double quickness_of(const Clump& clump) {
   return most;
 }
 
+double stacking_of(const Clump& clump) {
+  // Over this share of its radius, a sphere's surface falls away by the usual overlap.
+  constexpr double near = 0.2;
+  std::ptrdiff_t most = 1;
+  for (const ClumpSphere& sphere : clump.spheres) {
+    const auto is_near = [&](const ClumpSphere& other) {
+      return squared(other.centre - sphere.centre) < squared(near * std::min(sphere.radius, other.radius));
+    };
+    most = std::max(most, std::count_if(clump.spheres.begin(), clump.spheres.end(), is_near));
+  }
+  return static_cast<double>(most);
+}
+
 }  // namespace carom::soft

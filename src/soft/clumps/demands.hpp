@@ -12,4 +12,7 @@ double thickness_of(const Clump& clump);
 /// springs as there are spheres in its flattest face.
 double quickness_of(const Clump& clump);
 
+/// The most of its spheres that lie so nearly in one another that whatever presses on one presses on all.
+double stacking_of(const Clump& clump);
+
 }  // namespace carom::soft

@@ -98,18 +98,6 @@ HWY_INLINE Triple swing_of(const Triple& spin, const Triple& arm, Real half_step
   return cross(spin, arm - half_step * cross(spin, arm));
 }
 
-/// total += sign x term, as one vector where that fits.
-template <int Sign, class Record>
-HWY_INLINE void add_record(Record& total, const Force& term) {
-  const hn::CappedTag<double, 4> record;
-  auto* const sum = reinterpret_cast<double*>(&total);
-  for (std::size_t part = 0; part < 4; part += hn::Lanes(record)) {
-    const auto old = hn::Load(record, sum + part);
-    const auto more = hn::Load(record, reinterpret_cast<const double*>(&term) + part);
-    hn::Store(Sign > 0 ? old + more : old - more, record, sum + part);
-  }
-}
-
 /// Three records for each contact of a batch.
 using Terms = std::array<std::array<Force, lanes>, 3>;
 
@@ -151,18 +139,22 @@ HWY_INLINE void place_batch(const Particles& particles, const Meeting& meeting, 
   const double moment_rounder = stand_ins.moment_rounder;
   store_run({on_grid(normal, normal_rounder), all(1)}, terms[0].data());
   store_run({on_grid(moment_i, moment_rounder), hn::IfThenElseZero(is_known, all(1))}, terms[1].data());
-  store_run({on_grid(moment_j, moment_rounder), all(0)}, terms[2].data());
+  store_run({on_grid(moment_j, moment_rounder), hn::IfThenElseZero(presses, all(1))}, terms[2].data());
 }
 
 HWY_INLINE void weigh_batch(const SpherePair* pairs, std::size_t k, StandIns& stand_ins) {
-  const auto along = [&](ManifoldSums::Part ManifoldSums::* part, Kept yield) {
-    const Records sums =
-        load_records([&](std::size_t lane) { return &(stand_ins.manifolds[pairs[lane].manifold].*part).sum.x; });
-    return dot(sums.vector, taken_up(column_of(stand_ins, k, yield)));
+  const auto sums_of = [&](ManifoldSums::Part ManifoldSums::* part) {
+    return load_records([&](std::size_t lane) { return &(stand_ins.manifolds[pairs[lane].manifold].*part).sum.x; });
   };
-  const Real mobility = along(&ManifoldSums::normal, Kept::yield) +
-                        (along(&ManifoldSums::moment_i, Kept::yield_i) + along(&ManifoldSums::moment_j, Kept::yield_j));
-  const Real least = hn::Load(tag, column_of(stand_ins, k, Kept::least_mobility));
+  const auto along = [&](const Triple& sum, Kept yield) { return dot(sum, taken_up(column_of(stand_ins, k, yield))); };
+  const Triple normals = sums_of(&ManifoldSums::normal).vector;
+  const Triple moments_i = sums_of(&ManifoldSums::moment_i).vector;
+  const auto [moments_j, pressing] = sums_of(&ManifoldSums::moment_j);
+  const Real mobility =
+      along(normals, Kept::yield) + (along(moments_i, Kept::yield_i) + along(moments_j, Kept::yield_j));
+  // Opposed contacts cancel in those sums, but share the mass all the same.
+  const Real fewest_sharing = hn::Max(all(1), all(0.5) * (pressing - hn::Sqrt(dot(normals, normals))));
+  const Real least = fewest_sharing * hn::Load(tag, column_of(stand_ins, k, Kept::least_mobility));
   store_run({taken_up(column_of(stand_ins, k, Kept::velocity)), hn::Max(mobility, least)},
             &stand_ins.slots.motion[stand_ins.stride + k]);
 }

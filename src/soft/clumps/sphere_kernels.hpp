@@ -18,8 +18,8 @@ struct ManifoldSums {
   };
 
   Part normal;    ///< it counts all the contacts
-  Part moment_i;  ///< and this those that were there in the last step
-  Part moment_j;
+  Part moment_i;  ///< this those that were there in the last step
+  Part moment_j;  ///< and this those that overlap
 };
 
 /// Slots that stand in for the spheres of a block's contacts, so that `push_pairs` can take them for plain ones.

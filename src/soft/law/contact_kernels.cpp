@@ -13,18 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::soft::HWY_NAMESPACE {
 namespace {
 
-/// total += sign x term, as one vector where that fits.
-template <int Sign>
-HWY_INLINE void add_to(Force& total, const Force& term) {
-  const hn::CappedTag<double, 4> record;
-  auto* const sum = reinterpret_cast<double*>(&total);
-  for (std::size_t part = 0; part < 4; part += hn::Lanes(record)) {
-    const auto old = hn::Load(record, sum + part);
-    const auto more = hn::Load(record, reinterpret_cast<const double*>(&term) + part);
-    hn::Store(Sign > 0 ? old + more : old - more, record, sum + part);
-  }
-}
-
 /// The first stage of the narrow phase for pairs. It leaves the separation in the normal, and the radii in the arms.
 template <class Model>
 HWY_INLINE void locate(const Model& model, const Space& space, const Pair* pairs, Batch& batch) {
@@ -93,14 +81,14 @@ HWY_INLINE void hand_out(std::span<const Pair> pairs, const Pushes& pushes, Pair
   const Claim claim = results.claim;
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const auto [i, j] = pairs[k];
-    add_to<-1>(force[i], pushes.on_j[k]);
-    if constexpr (Rough) add_to<1>(torque[i], pushes.torque_on_i[k]);
+    add_record<-1>(force[i], pushes.on_j[k]);
+    if constexpr (Rough) add_record<1>(torque[i], pushes.torque_on_i[k]);
     if (HWY_UNLIKELY(!claim.covers(j))) {
       *results.held++ = {pushes.on_j[k].sum, Rough ? pushes.torque_on_j[k].sum : Vec{}, j};
       continue;
     }
-    add_to<1>(force[j], pushes.on_j[k]);
-    if constexpr (Rough) add_to<1>(torque[j], pushes.torque_on_j[k]);
+    add_record<1>(force[j], pushes.on_j[k]);
+    if constexpr (Rough) add_record<1>(torque[j], pushes.torque_on_j[k]);
   }
 }
 

@@ -31,7 +31,9 @@ bool is_driven_round(const World& world) {
 
 Proportions::Proportions(const World& world) : world_(world) {
   for (const Kind& kind : world.kinds) {
-    if (kind.clump && !quickness_.contains(kind.clump.get())) quickness_[kind.clump.get()] = quickness_of(*kind.clump);
+    if (!kind.clump || quickness_.contains(kind.clump.get())) continue;
+    quickness_[kind.clump.get()] = quickness_of(*kind.clump);
+    stacking_ = std::max(stacking_, stacking_of(*kind.clump));
   }
   if (!world.has_outlines) return;
   profiles_ = std::make_unique<const Profiles>(world);
@@ -51,8 +53,8 @@ double Proportions::thickness(Index body) const {
 
 double Proportions::quick_mass(Index body) const {
   const double mass = world_.mass[body];
-  if (const Clump* clump = world_.clump(body)) return std::min(mass, 2 * mass / quickness_.at(clump));
-  if (world_.outline(body) == nullptr) return mass;
+  if (const Clump* clump = world_.clump(body)) return mass / std::max(quickness_.at(clump) / 2, stacking_);
+  if (world_.outline(body) == nullptr) return mass / stacking_;
   // Two farthest corners never meet, so half of the worst will do.
   return 2 * mass /
          std::max(1 + mass * squared(world_.reach(body)) / world_.inertia(body), corners_[world_.kind[body]]);

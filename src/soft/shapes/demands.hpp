@@ -32,6 +32,7 @@ class Proportions {
   std::unique_ptr<const Profiles> profiles_;
   std::vector<double> corners_;  ///< for each kind, the most that press together
   std::map<const Clump*, double> quickness_;
+  double stacking_ = 1;  ///< the most of any clump
 };
 
 /// How fast, in radians per unit time, a shape or a thrust turns: by its spin, or once a torque has turned it round.

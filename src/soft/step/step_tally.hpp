@@ -14,21 +14,23 @@ struct WallTally {
   bool is_met = false;
 };
 
-/// An OrderlessVec of two folds. It takes a term from every contact with a wall, so it must be quick.
+/// An OrderlessVec of three folds. It takes a term from every contact with a wall, so it must be quick.
 struct TorqueSum {
   double rounder = 0;
-  std::array<Force, 2> folds{};
+  std::array<Force, 3> folds{};
 
   TorqueSum() = default;
   explicit TorqueSum(double bound) : rounder(rounder_for(bound)) {}
 
   [[gnu::always_inline]] void add(const Vec& torque) {
     Force rest{torque};
-    const double finer = fold_ratio * rounder;
-    folds[0] = folds[0] + take_fold(rest, {{rounder, rounder, rounder}, rounder});
-    folds[1] = folds[1] + take_fold(rest, {{finer, finer, finer}, finer});
+    double grid = rounder;
+    for (Force& fold : folds) {
+      fold = fold + take_fold(rest, {{grid, grid, grid}, grid});
+      grid *= fold_ratio;
+    }
   }
-  [[nodiscard]] Vec value() const { return folds[0].sum + folds[1].sum; }
+  [[nodiscard]] Vec value() const { return (folds[0].sum + folds[1].sum) + folds[2].sum; }
 };
 
 struct StepCounts {

@@ -82,8 +82,10 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.walls.assign(world_->walls.size(), {OrderlessVec(all_forces), OrderlessSum(all_forces * 1024 * length)});
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
-  blank_.outer_torque = TorqueSum(all_forces * 1024 * length);
+  blank_.outer_torque = TorqueSum(all_forces * 0x1p34 * length);  // for bodies so many diameters from the origin
   for (Worker& worker : workers_) worker.tally = blank_;
+  // The rounding of positions strains bonds, and in a block at rest that is all the energy there is.
+  progress_.ledger.widen_scales(1e-20 * settings_.bond_forces.strongest * length * world_->size(), 0, 0);
 
   if (!start.histories.empty() || !start.frame.stuck.empty()) take_over(start);
 }

@@ -224,16 +224,19 @@ void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size
   };
   Vec normals;
   Vec moments;
+  double count = 0;
   for (const WallContact& contact : std::span(contacts_.keys()).subspan(first)) {
     if (contact.overlap <= 0) continue;
+    count += contact.weight;
     normals += contact.weight * contact.normal;
     moments += contact.weight * moment_of(contact);
   }
+  const double fewest_sharing = std::max(1.0, (count - norm(normals)) / 2);  // opposed contacts cancel in the sums
   for (std::size_t k = first; k < contacts_.size(); ++k) {
     double& inverse_mass = kinematics_[k].inverse_mass;
     const double mobility = inverse_mass * dot(contacts_[k].normal, normals) +
                             particles.turning_between(slot, moment_of(contacts_[k]), moments);
-    inverse_mass = std::max(inverse_mass, mobility);
+    inverse_mass = std::max(fewest_sharing * inverse_mass, mobility);
   }
 }
 
