@@ -141,8 +141,9 @@ void add_bonds_of(const Scene& scene, std::size_t index, Setup& setup) {
   if (bonds.size() > before) return;
   setup.world.warnings.push_back(fmt::format(
       "bond{} bonds nothing: no two of its bodies start within its gap of {}, but for those that are fixed or bonded "
-      "already. Raise the gap.",
-      index + 1, scene.bonds[index].gap));
+      "already. {}",
+      index + 1, scene.bonds[index].gap,
+      setup.world.pours.empty() ? "Raise the gap." : "Raise the gap; but bodies that are poured get no bonds."));
 }
 
 }  // namespace carom
