@@ -29,6 +29,7 @@ struct Reading {
 
 /// The largest change of a force, as a share of the largest force. Infinite if a body's contact begins or ends.
 double change_between(const Reading& before, const Reading& after) {
+  if (before.forces.size() != after.forces.size()) return 0;  // a stage has added bodies
   double change = 0;
   double largest = 0;
   for (std::size_t i = 0; i < before.forces.size(); ++i) {
@@ -74,7 +75,7 @@ std::vector<double> Jumps::scout(const Simulation& now, std::vector<double> stop
         if (!jump) break;
         auto& [before, after] = *jump;
         times.insert(times.end(), {before.time(), after.time()});
-        for (std::size_t body = 0; body < now.body_count(); ++body) {
+        for (std::size_t body = 0; body < before.simulation.body_count(); ++body) {
           if (before.forces[body] > 0 && after.forces[body] == 0) note_take_off(before.simulation, body);
         }
         from = std::move(after);

@@ -48,11 +48,12 @@ Scene read(const std::string& text, const std::string& source) {
   return scene;
 }
 
-/// A scene for the class stops by itself at its duration, so that there is time to read it. Play then goes on.
+/// A scene for the class stops by itself at its duration, so that there is time to read it, and any scene does at the
+/// end of its stages. Play then goes on.
 double end_of_showing(const Simulation& now) {
   constexpr double never = std::numeric_limits<double>::infinity();
-  const double duration = now.scene().run.duration.value_or(never);
-  return now.scene().view.is_for_class && now.time() < duration ? duration : never;
+  const double end = now.end().value_or(never);
+  return (now.scene().view.is_for_class || !now.scene().stages.empty()) && now.time() < end ? end : never;
 }
 
 Value vector_in(const Json& numbers) {
@@ -186,17 +187,21 @@ void Lab::tick(double seconds) {
   pace_ = 1;
   if (busy_ || !console_.playing || seconds == 0) return;
   const double from = timeline.time();
-  const double end = end_of_showing(timeline.now());
-  const double goal = std::min(from + seconds * speed(), end);
+  const double wanted = from + seconds * speed();
+  const bool will_stop = end_of_showing(timeline.now()) < end_of_stages;
+  // A stage that ends early brings the end nearer.
+  const auto end = [&] { return will_stop ? timeline.now().end().value_or(wanted) : end_of_stages; };
   const bool ghost_lags = ghost_ && ghost_->beside(timeline) == nullptr;
   try {
-    while (!ghost_lags && !move(timeline, goal) && Clock::now() < deadline) {
+    while (!ghost_lags && timeline.time() < end() && !move(timeline, std::min(wanted, end())) &&
+           Clock::now() < deadline) {
     }
   } catch (const RunError&) {
     console_.playing = false;
     throw;
   }
-  if (timeline.time() == end) console_.playing = false;
+  if (timeline.time() >= end()) console_.playing = false;
+  const double goal = std::min(wanted, end());
   pace_ = goal > from ? (timeline.time() - from) / (goal - from) : 1;
 }
 
@@ -209,7 +214,8 @@ void Lab::notice_changes() {
   if (is_new) orientations_.forget();
   if (is_new) photogates_.forget();
   if (is_new || has_changed) photogates_.note_edit();
-  if (has_changed || edits_ != timeline.edits_made()) {
+  if (timeline.time() == timeline.latest()) stage_ends_ = timeline.now().stage_ends();
+  if (has_changed || edits_ != timeline.edits_made() || stage_ != timeline.now().stage()) {
     if (!is_new) sampler_.note_edit(timeline);
     has_spin_ = (has_spin_ && !is_new) || has_spin(timeline.now());
     setting_changed_ = true;
@@ -217,6 +223,7 @@ void Lab::notice_changes() {
   if (has_changed && ghost_) ghost_->forget();
   counts_ = counts;
   edits_ = timeline.edits_made();
+  stage_ = timeline.now().stage();
 }
 
 void Lab::move_ghost() {
@@ -244,7 +251,11 @@ Json Lab::pack_numbers(const Simulation* ghost) {
   ends["spins"] = numbers_.size();
   if (wants_loads_) append(now.contact_loads());
   ends["loads"] = numbers_.size();
-  if (ghost != nullptr) pack_bodies(*ghost, numbers_);
+  if (ghost != nullptr) {
+    pack_bodies(*ghost, numbers_);
+    // It may be in another stage, and have other bodies. A row of zeros is one that is not there.
+    numbers_.resize(ends["loads"].get<std::size_t>() + ends["bodies"].get<std::size_t>());
+  }
   ends["ghost"] = numbers_.size();
   pack_joints(now, numbers_, ends);
   append(sampler_.take_rows());
@@ -289,6 +300,7 @@ Json Lab::frame() {
              {"wantsGhost", ghost_.has_value()},
              {"hasGhost", ghost != nullptr},
              {"summary", summary_of(now)},
+             {"stages", stages_of(now.scene(), stage_ends_, timeline.latest())},
              {"ends", ends},
              {"controls", controls_of(now, console_.planned())},
              {"springs", springs_of(now)},

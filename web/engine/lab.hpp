@@ -60,6 +60,8 @@ class Lab {
   // What has been noticed of the console.
   Console::Counts counts_{-1, -1, -1, -1};
   std::uint64_t edits_ = 0;
+  std::size_t stage_ = 0;
+  std::vector<double> stage_ends_;  ///< up to the timeline's latest time
 
   // What the page has been told of.
   Console::Counts told_ = counts_;

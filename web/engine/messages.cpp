@@ -44,6 +44,14 @@ Json card_of(std::string_view text) {
           {"isForClass", scene.view.is_for_class}};
 }
 
+/// When the present averages begin.
+double warmup_of(const Simulation& simulation) {
+  const std::vector<Stage>& stages = simulation.scene().stages;
+  if (stages.empty()) return simulation.scene().run.warmup;
+  const std::size_t stage = std::min(simulation.stage(), stages.size() - 1);
+  return (stage > 0 ? simulation.stage_ends()[stage - 1] : 0) + stages[stage].warmup;
+}
+
 Json terms_of(const Ride& ride) {
   return {{"time", ride.time},       {"body", ride.body},
           {"wall", ride.wall},       {"mass", ride.mass},
@@ -88,7 +96,7 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
           {"sinks", sinks_of(scene)},
           {"inlets", inlets_of(scene)},
           {"curves", curves_of(scene)},
-          {"warmup", scene.run.warmup},
+          {"warmup", warmup_of(simulation)},
           {"looks", looks},
           {"lookOf", layout.look_of},
           {"hasAngles", layout.has_angles},
@@ -110,6 +118,16 @@ Json summary_of(const Simulation& simulation) {
     *place = json_of(entry.value);
   }
   return document;
+}
+
+Json stages_of(const Scene& scene, const std::vector<double>& ends, double latest) {
+  Json stages = Json::array();
+  for (std::size_t i = 0; i < std::min(ends.size() + 1, scene.stages.size()); ++i) {
+    stages.push_back({{"name", scene.stages[i].name},
+                      {"from", i > 0 ? ends[i - 1] : 0},
+                      {"to", i < ends.size() ? ends[i] : latest}});
+  }
+  return stages;
 }
 
 Json controls_of(const Simulation& simulation, const Scene& planned) {

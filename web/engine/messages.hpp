@@ -19,6 +19,8 @@ Vec point_in(const Json& edit);
 /// All but `swings`, `hasSpin` and `columns`.
 Json setting_of(const Simulation& simulation, const Layout& layout);
 Json summary_of(const Simulation& simulation);
+/// The stages that have begun by the time `latest`, given when those that are over by then ended.
+Json stages_of(const Scene& scene, const std::vector<double>& ends, double latest);
 /// The sliders, with their values now and in the scene that is `planned` for the next start.
 Json controls_of(const Simulation& simulation, const Scene& planned);
 /// The two ends of each spring that acts. One that only pushes ends at its length, once it has let go.

@@ -20,7 +20,9 @@ double add_collision_stops(Simulation scout, double end, bool may_wait, std::vec
   const int parts = scout.body_count() <= Sampler::most_bodies ? 32 : 8;  // of a soft contact
   try {
     const double start = scout.time();
+    const std::size_t stage = scout.stage();
     scout.advance_toward(end);
+    if (scout.stage() != stage) stops.insert(stops.end(), {std::nextafter(scout.time(), 0.0), scout.time()});
     for (const auto& events : {scout.take_events(), scout.open_events()}) {
       for (const Event& event : events) {
         if (may_wait && stops.size() > most_stops && event.time > start) return std::min(event.time, scout.time());
@@ -68,9 +70,9 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     if (summary.dimensions == 3) add_vector(owner, key, vector);
   };
   add("", "time", -1, summary.time);
-  std::vector<double> loads = loaded_bodies(simulation) > 0 ? simulation.contact_loads() : std::vector<double>();
-  loads.resize(loaded_bodies(simulation));
-  for (std::size_t i = 0; i < std::min(simulation.body_count(), most_bodies); ++i) {
+  std::vector<double> loads = loaded_bodies_ > 0 ? simulation.contact_loads() : std::vector<double>();
+  loads.resize(loaded_bodies_);
+  for (std::size_t i = 0; i < bodies_; ++i) {
     const BodyState body = simulation.is_present(i) ? simulation.body(i) : BodyState{nowhere, nowhere, nowhere};
     const std::string owner = simulation.body_name(i) + '.';
     add_vector(owner, "position", body.position);
@@ -163,8 +165,11 @@ void Sampler::restart(const Timeline& timeline) {
   constexpr std::size_t most_walls = 8;
   const Scene& scene = timeline.now().scene();
   has_angles_ = timeline.now().layout().has_angles;
+  bodies_ = std::min(timeline.now().body_count(), most_bodies);
+  loaded_bodies_ = loaded_bodies(timeline.now());
   has_sinks_ = !scene.sinks.empty();
-  pours_ = std::any_of(scene.fills.begin(), scene.fills.end(), [](const Fill& fill) { return fill.rate.has_value(); });
+  pours_ = std::any_of(scene.fills.begin(), scene.fills.end(),
+                       [](const Fill& fill) { return fill.rate || !fill.stage.empty(); });
   turning_walls_.clear();
   for (const Wall& wall : scene.walls) {
     if (wall.rotate.rate != 0) turning_walls_.insert(wall.name);
@@ -213,10 +218,13 @@ bool Sampler::move(Timeline& timeline, double goal) {
     std::sort(stops.begin(), stops.end());
   }
 
+  // The goal may lie past the end of the stages, which is only now found.
+  const std::size_t stage = timeline.now().stage();
   for (const double stop : stops) {
     if (stop <= timeline.time() || stop > end) continue;
     if (!timeline.move_toward(stop)) return false;
     sample(timeline.now());
+    if (timeline.now().stage() != stage) return stop == goal;
   }
   return timeline.move_toward(end) && end == goal;
 }

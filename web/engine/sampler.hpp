@@ -48,6 +48,9 @@ class Sampler {
   std::vector<WallLoad> last_walls_;  ///< as in the last row
   std::set<std::string> turning_walls_;
   Jumps jumps_;
+  // A stage may add bodies, but the columns stay those of the start.
+  std::size_t bodies_ = 0;
+  std::size_t loaded_bodies_ = 0;
   bool has_angles_ = false;
   bool has_sinks_ = false;
   bool pours_ = false;

@@ -281,6 +281,8 @@ export interface Frame {
   wantsGhost: boolean;
   hasGhost: boolean;
   summary: Summary;
+  /** Those that have begun by `latest`. */
+  stages: { name: string; from: number; to: number }[];
   /** Where each part of the frame's numbers ends. New rows for the graphs follow the last. */
   ends: Record<"bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "bonds" | "pins" | "welds", number>;
   /** The sliders' values now, and in the scene that Restart starts. */

@@ -24,7 +24,7 @@ double foreseen_force(Simulation scout) {
   constexpr int looks = 150;
   if (scout.body_count() > most_bodies_watched) return 0;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(40);
-  const double interval = scout.scene().run.duration.value_or(5 * scout.scene().view.speed) / looks;
+  const double interval = scout.end().value_or(5 * scout.scene().view.speed) / looks;
   std::vector<double> largest{0};
   try {
     for (double goal = scout.time(); largest.size() <= looks && std::chrono::steady_clock::now() < deadline;) {

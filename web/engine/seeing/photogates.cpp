@@ -115,9 +115,9 @@ BodyState Photogates::near_beam(const Simulation& simulation, std::size_t gate, 
 }
 
 bool Photogates::blocks(const Simulation& simulation, std::size_t gate, std::size_t body) const {
+  if (!simulation.is_present(body)) return false;
   const Layout::Look& look = layout_.looks[layout_.look_of[body]];
-  return simulation.is_present(body) && !look.fixed &&
-         beams_[gate].is_blocked_by(near_beam(simulation, gate, body), look.outline);
+  return !look.fixed && beams_[gate].is_blocked_by(near_beam(simulation, gate, body), look.outline);
 }
 
 Photogates::Passage* Photogates::open_passage(std::size_t gate, std::size_t body) {
@@ -184,6 +184,7 @@ void Photogates::step_toward(Simulation& scout, double goal) {
   }
   if (end < after.time()) after = advanced(scout, end);
   after.take_events();
+  if (after.stage() != scout.stage()) layout_ = after.layout();
   for (std::size_t gate = 0; gate < beams_.size(); ++gate) {
     for (std::size_t body = 0; body < after.body_count(); ++body) {
       if (blocks(after, gate, body) != blocks(scout, gate, body))

@@ -1,4 +1,4 @@
-import { byId, input, part, setText, throttled } from "../dom";
+import { byId, element, input, part, setText, throttled } from "../dom";
 import { marked, quantity, roundUp, short, unitOf } from "../format";
 import type { Lab, State } from "../lab";
 import type { Page } from "../page";
@@ -6,6 +6,25 @@ import { speeds } from "../state/snapshot";
 import { theme } from "../theme";
 import { beginDrawing } from "../views/canvas";
 import { say } from "../words";
+
+/** Names each stage under its stretch of the timeline. */
+function showStages({ frame: { stages, earliest, latest, summary } }: State): void {
+  const band = part("stages");
+  band.hidden = stages.length === 0;
+  while (band.children.length > stages.length) band.lastElementChild?.remove();
+  while (band.children.length < stages.length) band.append(element("span"));
+  const percent = (time: number): number => (100 * Math.max(time - earliest, 0)) / (latest - earliest || 1);
+  const present = stages.filter(({ from }) => from <= summary.time).length - 1;
+  stages.forEach(({ name, from, to }, index) => {
+    const label = band.children[index];
+    if (!(label instanceof HTMLElement)) return;
+    setText(label, name);
+    label.title = name;
+    label.style.left = `${percent(from)}%`;
+    label.style.width = `${latest > earliest ? percent(to) - percent(from) : index === present ? 100 : 0}%`;
+    label.setAttribute("aria-current", index === present ? "step" : "false");
+  });
+}
 
 function setUpTimeline(lab: Lab): void {
   const scrub = input("scrub");
@@ -31,6 +50,7 @@ function setUpTimeline(lab: Lab): void {
     if (!frame.playing) scrub.ariaValueText = say("time {time}", { time: quantity(summary.time, "time", 4) });
     drawTicks();
   });
+  lab.listen(showStages);
 }
 
 /** The engine's warnings are in its own terms, so the class view only says that there are some. */

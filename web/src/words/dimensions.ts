@@ -5,8 +5,13 @@ import { per, type Dimension } from "../units";
 function keysByDimension(dimensions: number): [keys: string, Dimension][] {
   const perVolume = (dimension: Dimension): Dimension => per(dimension, [0, dimensions, 0, 0]);
   return [
+<<<<<<< Updated upstream
     ["time duration step warmup until start safe_step contact_time", "time"],
     ["position diameter width radius length min max point center size at slack gap offset", "length"],
+=======
+    ["time duration hold step warmup until start safe_step contact_time", "time"],
+    ["position diameter width radius length min max point center size at slack offset", "length"],
+>>>>>>> Stashed changes
     ["from_point to_point amplitude max_overlap", "length"],
     ["mass removed_mass", "mass"],
     ["velocity speed", "velocity"],
