@@ -61,6 +61,21 @@ void add_momentum(const char* label, const Momentum& momentum, const Text& text_
   if (momentum.external != Vec{}) rows.push_back({"  from outside", text_of(momentum.external)});
 }
 
+/// Of a box that has moved. For one that has not, the pressure says enough.
+void add_bulk(const Summary& summary, Rows& rows) {
+  if (summary.box.strain == Vec{} && summary.box.shear_strain == 0) return;
+  const auto vector = [&](const Vec& components) { return short_text(Value(components, summary.dimensions)); };
+  if (const auto& stress = summary.stress) {
+    rows.push_back({"  along the axes", vector({stress->xx, stress->yy, stress->zz})});
+    if (summary.dimensions > 1) rows.push_back({"  shear stress xy", short_text(stress->xy)});
+  }
+  if (summary.temperature) rows.push_back({"temperature", short_text(*summary.temperature)});
+  if (summary.inertial_number) rows.push_back({"inertial number", short_text(*summary.inertial_number)});
+  rows.push_back({"size of the box", vector(summary.box.size)});
+  if (summary.packing) rows.push_back({"packing", short_text(*summary.packing)});
+  rows.push_back({"coordination", short_text(summary.coordination)});
+}
+
 Rows facts(const Summary& summary, const Momentum* angular) {
   const auto vector = [&](const Vec& components) { return short_text(Value(components, summary.dimensions)); };
   Rows rows;
@@ -83,12 +98,15 @@ Rows facts(const Summary& summary, const Momentum* angular) {
   if (summary.contacts == Contacts::soft) rows.push_back({"deepest overlap", short_text(summary.max_overlap)});
   if (summary.step)
     rows.push_back({"steps", fmt::format("{} of {}", with_commas(summary.steps), short_text(*summary.step))});
+  if (summary.rayleigh_share)
+    rows.push_back({"  of Rayleigh's time", short_text(100 * *summary.rayleigh_share) + "% each"});
   add_energy(summary.energy, rows);
 
   add_momentum("momentum", summary.momentum, vector, rows);
   const auto axial = [&](const Vec& turn) { return summary.dimensions == 3 ? vector(turn) : short_text(turn.z); };
   if (angular != nullptr) add_momentum("angular momentum", *angular, axial, rows);
   if (summary.pressure) rows.push_back({"pressure", short_text(*summary.pressure)});
+  add_bulk(summary, rows);
   for (const WallLoad& wall : summary.walls) {
     if (norm(wall.force) > 0) rows.push_back({"mean force on " + wall.name, vector(wall.force)});
   }

@@ -44,6 +44,10 @@ struct WorldSettings {
   Vec gravity;
   double drag = 0;
   double attraction = 0;
+  Vec strain_rate;
+  double shear_rate = 0;
+  Vec pressure;  ///< along each axis; 0 leaves that side alone
+  double shear_offset = 0;
 };
 
 /// A liquid bridge, which forms at touch. There is none without a volume.

@@ -82,6 +82,10 @@ struct Layout {
   std::vector<std::uint32_t> look_of;  ///< for each body
   bool has_angles = false;             ///< they are followed in a plane that has a shape, a thrust or an angle
   bool has_orientations = false;       ///< they are followed in a space that has a clump
+  double shear_offset = 0;             ///< how far along x the periodic image above has slid
+  // The flow of a box that moves, which the bodies' velocities include. It is 0 at the box's centre.
+  Vec strain_rate;
+  double shear_rate = 0;
 };
 
 /// A wall is turned by `angle` about the line through `pivot` along `axis`, and then moved by `shift`.

@@ -80,6 +80,25 @@ struct StageSummary {
   std::vector<SummaryEntry> entries;  ///< the whole summary as it ended
 };
 
+/// A symmetric stress. Compression is positive, and a part that the scene has no axis for is 0.
+struct Stress {
+  double xx = 0;
+  double yy = 0;
+  double zz = 0;
+  double xy = 0;
+  double xz = 0;
+  double yz = 0;
+};
+
+/// The box, as it is at present.
+struct BoxSummary {
+  Vec size;                  ///< infinite along an axis that is open, or lacks a side
+  bool is_periodic = false;  ///< along some axis
+  Vec strain;                ///< the logarithm of each periodic side's growth since the start
+  double shear_strain = 0;
+  std::optional<Stress> stress;  ///< under soft contacts, if every axis is periodic
+};
+
 /// Everything known about a run at one moment. docs/commands.md describes each member.
 struct Summary {
   int dimensions = 0;
@@ -116,6 +135,16 @@ struct Summary {
   std::vector<ShapeFit> shapes;
   std::string stage;                 ///< the one under way, or the last. Empty if the scene has none
   std::vector<StageSummary> stages;  ///< that have ended
+
+  // These three are averaged like `pressure`.
+  std::optional<Stress> stress;
+  std::optional<double> temperature;
+  std::optional<double> inertial_number;
+  BoxSummary box;
+  double mass = 0;  ///< of the bodies that are present
+  std::optional<double> packing;
+  double coordination = 0;
+  std::optional<double> rayleigh_share;  ///< the step, as a share of Rayleigh's time
 };
 
 /// The facts of a summary, under the names that JSON and paths use. Each of its `stages` has its own.

@@ -64,6 +64,14 @@ void Archive::write_section(const Label& label, const std::function<void()>& con
   turn_buffer();
 }
 
+bool Archive::is_next(std::string_view tag) {
+  // The search for one that no release has skips all of its kind, and keeps the header that it stops at.
+  const std::string_view in_hand = std::exchange(tag_, tag);
+  find_section({"none", 0});
+  tag_ = in_hand;
+  return ahead_ && tag == std::string_view(ahead_->tag.data(), ahead_->tag.size());
+}
+
 /// Sections come in a fixed order, between which a later release may put others that can be done without.
 bool Archive::find_section(const Label& label) {
   while (true) {

@@ -36,6 +36,10 @@ class Archive {
   /// is one to do without, and is missing or of a version that cannot be read.
   bool section(const Label& label, const std::function<void()>& content);
 
+  /// In reading, whether this is the next section that cannot be done without. Some other section must be read next
+  /// if it is not.
+  bool is_next(std::string_view tag);
+
   /// A record is content with no header, for a section to hold as a text. Damage is blamed on the section `tag`.
   static std::string pack(const std::function<void(Archive&)>& content);
   static void unpack(std::string_view record, std::string_view tag, const std::function<void(Archive&)>& content);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "carom/vec.hpp"
+#include "geometry/flow.hpp"
 #include "math/constants.hpp"
 
 namespace carom {
@@ -12,7 +13,19 @@ struct Box {
   int dimensions = 0;
   Vec low{-infinity, -infinity, -infinity};
   Vec high{infinity, infinity, infinity};
-  Vec period;  ///< the side of each periodic axis; 0 on the others
+  Vec period;        ///< the side of each periodic axis; 0 on the others
+  double shift = 0;  ///< along x, of the image above (Lees and Edwards); half a period at most
+  Flow flow = {};    ///< each image moves against the box by this, over its offset
+
+  void set_shift(double any) { shift = any == 0 ? 0 : any - period.x * std::rint(any / period.x); }
+
+  /// The point that stays as the box deforms; 0 on an axis that is not periodic.
+  [[nodiscard]] Vec centre() const {
+    Vec middle;
+    for (int axis = 0; axis < 3; ++axis) middle[axis] = period[axis] > 0 ? (low[axis] + high[axis]) / 2 : 0;
+    return middle;
+  }
+  [[nodiscard]] Vec flow_at(const Vec& position) const { return flow.over(position - centre()); }
 
   [[nodiscard]] bool any_periodic() const { return period != Vec{}; }
 
@@ -28,7 +41,10 @@ struct Box {
     const auto whole = [](double length, double side) {
       return side == 0 || 2 * std::abs(length) <= side ? 0 : side * std::rint(length / side);
     };
-    return {whole(displacement.x, period.x), whole(displacement.y, period.y), whole(displacement.z, period.z)};
+    const double y = whole(displacement.y, period.y);
+    const double z = whole(displacement.z, period.z);
+    if (y == 0 || shift == 0) return {whole(displacement.x, period.x), y, z};
+    return {slide_over(y) + whole(displacement.x - slide_over(y), period.x), y, z};
   }
 
   /// The shortest of a displacement's periodic images.
@@ -39,9 +55,14 @@ struct Box {
     const auto whole = [](double x, double from, double to, double side) {
       return side == 0 || (x >= from && x <= to) ? 0 : side * std::floor((x - from) / side);
     };
-    return {whole(position.x, low.x, high.x, period.x), whole(position.y, low.y, high.y, period.y),
-            whole(position.z, low.z, high.z, period.z)};
+    const double y = whole(position.y, low.y, high.y, period.y);
+    const double z = whole(position.z, low.z, high.z, period.z);
+    if (y == 0 || shift == 0) return {whole(position.x, low.x, high.x, period.x), y, z};
+    return {slide_over(y) + whole(position.x - slide_over(y), low.x, high.x, period.x), y, z};
   }
+
+  /// How far along x an image has slid that is so many whole periods away along y.
+  [[nodiscard]] double slide_over(double periods) const { return shift * std::rint(periods / period.y); }
 };
 
 }  // namespace carom

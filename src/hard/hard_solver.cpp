@@ -223,7 +223,9 @@ class HardSolver final : public Solver {
         return earlier.is_of_shape() && earlier.touching && are_of_one_pair(trajectories_, earlier, *contact);
       };
       const bool is_counted_here = !contact->other.moves(world_) || body < contact->other.index();
-      if (contact->touching && is_counted_here && std::none_of(contacts.begin(), contact, has_counted)) ++seen.touching;
+      if (!contact->touching || !is_counted_here || std::any_of(contacts.begin(), contact, has_counted)) continue;
+      ++seen.touching;
+      if (contact->other.is_wall()) ++seen.touching_walls;
     }
   }
 

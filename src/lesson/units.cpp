@@ -20,7 +20,7 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
   const std::initializer_list<std::pair<std::string_view, Dimension>> table{
       {" time duration hold step warmup until start safe_step contact_time ", {0, 0, 1}},
       {" position diameter width radius length min max point center size at slack gap offset from_point to_point "
-       "rotate.center vibrate.amplitude ",
+       "rotate.center vibrate.amplitude shear_offset ",
        {0, 1, 0}},
       {" mass removed_mass ", {1, 0, 0}},
       {" velocity speed ", {0, 1, -1}},
@@ -28,6 +28,7 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
       {" angle bridge.contact_angle ", {.has_angle = true}},
       {" spin rotate.rate ", {.time = -1, .has_angle = true}},
       {" vibrate.frequency ", {0, 0, -1, "Hz"}},
+      {" strain_rate shear_rate ", {0, 0, -1}},
       {" momentum ", of_momentum},
       {" impulse ", {1, 1, -1, "N·s"}},
       {" angular_impulse ", of_angular_momentum},
@@ -42,7 +43,8 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
       {" surface_energy bridge.surface_tension ", {1, 0, -2, "N/m"}},
       {" bridge.volume ", {0, 3, 0}},
       {" youngs_modulus cohesion tensile_strength shear_strength ", {1, -1, -2, "Pa"}},
-      {" pressure ", {1, 2 - dimensions, -2, dimensions == 3 ? "Pa" : (dimensions == 2 ? "N/m" : "N")}}};
+      {" pressure xx yy zz xy xz yz ",
+       {1, 2 - dimensions, -2, dimensions == 3 ? "Pa" : (dimensions == 2 ? "N/m" : "N")}}};
   for (const auto& [keys, dimension] : table) {
     if (keys.find(' ' + key + ' ') != std::string_view::npos) return dimension;
   }

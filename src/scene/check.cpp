@@ -195,6 +195,7 @@ void check_scene(Scene& scene) {
   check_pairs(scene);
   check_cohesion_and_bonds(scene);
   check_sinks(scene);
+  check_deforming_box(scene);
 }
 
 }  // namespace carom

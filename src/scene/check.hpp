@@ -46,6 +46,7 @@ void check_shape_of(const Scene& scene, const TableId& table, std::optional<Shap
 /// Refuses a radius that is too small for its edge. The last edge may lead back to the first point.
 void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>& points,
                 const std::vector<double>& radii);
+void check_deforming_box(const Scene& scene);
 void check_wall_shapes(const Scene& scene);
 void check_springs_and_joints(const Scene& scene);
 void check_walls(const Scene& scene);

@@ -11,6 +11,7 @@
 #include "scene/check.hpp"
 #include "scene/shapes.hpp"
 #include "setup/joints.hpp"
+#include "setup/moved_box.hpp"
 #include "setup/placing.hpp"
 
 namespace carom {
@@ -142,7 +143,7 @@ void move_fixtures_to_origin(World& world) {
 }
 
 /// A wall that has been stopped is still turned, so it must be laid out in a periodic box as one that turns.
-void add_revised_walls(const Scene& scene, const World& old, World& world) {
+void add_revised_walls(const Scene& scene, const World& old, const std::optional<Box>& moved, World& world) {
   const auto was_stopped = [&](const Wall& wall) {
     const auto has_turned = [&](const RigidWall& other) {
       return other.name == wall.name && (other.motion.rate != 0 || other.motion.extra_turns != 0);
@@ -153,6 +154,7 @@ void add_revised_walls(const Scene& scene, const World& old, World& world) {
   for (Wall& wall : turning.walls) {
     if (was_stopped(wall)) wall.rotate.rate = 1;
   }
+  if (moved) describe_moved_box(*moved, old.origin, turning);
   add_box_and_walls(turning, world);
   for (const Wall& wall : scene.walls) {
     for (RigidWall& rigid : world.walls) {
@@ -177,6 +179,7 @@ World settings_of(const Scene& scene, std::vector<ImportedName> imported) {
   world.gravity = scene.world.gravity;
   world.drag = scene.world.drag;
   world.attraction = scene.world.attraction;
+  world.deformation = deformation_of(scene);
   world.rules = ContactRules(scene);
   for (const Bond& bond : scene.bonds) {
     const double modulus = bond.youngs_modulus.value_or(0);
@@ -312,6 +315,7 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
   check_start(scene, setup, tables);
   check_moduli(scene, world, tables);
   check_pivots(scene, setup);
+  check_sheared_height(scene, world);
 
   const auto waits = [](const Fill& fill) { return !fill.stage.empty(); };
   if (std::none_of(scene.fills.begin(), scene.fills.end(), waits)) recentre(setup);
@@ -328,7 +332,8 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   check_attraction(scene, old.size());
   Setup setup{settings_of(scene, old.names.imported()), {}, time};
   World& world = setup.world;
-  add_revised_walls(scene, old, world);
+  const std::optional<Box> moved = moved_box_of(old, now, time);
+  add_revised_walls(scene, old, moved, world);
   add_listed_bodies(scene, setup);
   add_springs_and_joints(scene, setup);
 
@@ -345,6 +350,7 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   world.pours = old.pours;
   world.origin = old.origin;
   move_fixtures_to_origin(world);
+  if (moved) keep_moved_box(*moved, world);
   for (std::size_t i = 0; i < world.springs.size(); ++i) world.springs[i].direction = old.springs[i].direction;
   for (std::size_t i = 0; i < old.joints.size(); ++i) world.joints[i].anchor = old.joints[i].anchor;
   for (RigidWall& wall : world.walls) {
@@ -353,6 +359,7 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
     if (earlier != old.walls.end()) wall.motion.continue_from(earlier->motion, time);
   }
   setup.frame = now;
+  take_off_flow(old, setup);
   return setup;
 }
 

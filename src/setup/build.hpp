@@ -12,7 +12,8 @@ namespace carom {
 struct Setup {
   World world;
   Frame frame;
-  double time = 0;  ///< which says where the walls are
+  double time = 0;   ///< which says where the walls are
+  Box flowing = {};  ///< before an edit, with the flow that has been taken off the velocities
 
   [[nodiscard]] PlacedBody placed(Index body) const;
   /// The same, at its periodic image that is nearest to a point.

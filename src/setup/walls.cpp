@@ -37,6 +37,7 @@ void add_sides(const Scene& scene, int axis, World& world) {
     refuse(scene, {"world"}, "max",
            fmt::format("max must be above min, but along {} max is {} and min is {}.", letter, high, low));
   }
+  world.is_open[axis] = scene.world.boundary[axis] == Boundary::open;
   if (scene.world.boundary[axis] == Boundary::periodic) {
     if (high - low == infinity) {
       refuse(scene, {"world"}, "boundary",
@@ -69,6 +70,7 @@ void add_box_and_walls(const Scene& scene, World& world) {
   world.box.dimensions = scene.dimensions;
   set_corners(scene, world.box);
   for (int axis = 0; axis < scene.dimensions; ++axis) add_sides(scene, axis, world);
+  world.box.set_shift(scene.world.shear_offset);
   check_names_against_box(scene, "body", scene.bodies, world.walls);
   check_names_against_box(scene, "spring", scene.springs, world.walls);
   check_names_against_box(scene, "joint", scene.joints, world.walls);

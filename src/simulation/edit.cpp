@@ -8,8 +8,10 @@
 #include "scene/keys/key_path.hpp"
 #include "setup/joints.hpp"
 #include "setup/mend.hpp"
+#include "setup/moved_box.hpp"
 #include "setup/placing.hpp"
 #include "setup/shove.hpp"
+#include "simulation/bulk.hpp"
 #include "simulation/stages/director.hpp"
 #include "simulation/state.hpp"
 
@@ -143,7 +145,7 @@ std::function<void(Setup&)> change_of_body(const Scene& scene, Index body, const
     if (key == "position") setup.frame.position[body] = edited.position - world.origin;
     if (key == "angle") turn_to(edited.angle.value_or(0), body, setup);
     if (key == "orientation") turn_to(edited.orientation.value_or(Quaternion{}), body, setup);
-    setup.frame.velocity[body] = edited.velocity;
+    setup.frame.velocity[body] = edited.velocity - setup.flowing.flow_at(setup.frame.position[body]);
     setup.frame.spin.resize(std::max<std::size_t>(setup.frame.spin.size(), body + 1));
     setup.frame.spin[body] = edited.spin;
     world.diameter[body] = edited.diameter;
@@ -220,6 +222,7 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   const Observation& before = observe();
   keep_imported_box(*world, revised);
   check_scene(revised);
+  if (moved_box_of(*world, before.frame, time)) check_moved_sides_are_kept(*world, *scene, revised);
   Setup setup = revise_world(revised, *world, before.frame, time);
   change_hold(revised, held, hold, setup.world);
   follow_walls(*world, setup);
@@ -227,6 +230,7 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   tidy_up(*world, before.frame, setup);
   add_up(setup.world);
   check_sizes(revised, setup.world, {});
+  check_sheared_height(revised, setup.world);
   check_moduli(revised, setup.world, {});
   check_bridges(revised, setup.world);
   if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position)
@@ -271,11 +275,14 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->edit_work = (has.kinetic - had.kinetic) + (after.contact_energy - before.contact_energy) - booked +
                     (potential_of(*next->world, has, after.ledger) - potential_of(*world, had, before.ledger));
   next->edit_impulse = has.momentum - had.momentum;
+  if (next->world->deformation.moves()) next->edit_impulse -= after.ledger.external - before.ledger.external;
   next->edit_angular_impulse = has.angular_momentum - had.angular_momentum;
   next->baseline.widen_angular_scales(had);
   next->baseline.widen_angular_scales(has);
   if (auto& mark = next->baseline.warmed_up; mark) {
     mark->drift = mark->drift.followed_to(*world, before, had).followed_to(*next->world, after, has);
+    if (const double volume = world->box.periodic_volume(); before.frame.box && volume > 0)
+      rescale_since(*mark, before.ledger, next->world->box.periodic_volume() / volume);
   }
   next->observation.reset();
 

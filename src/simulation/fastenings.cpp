@@ -60,11 +60,12 @@ std::vector<BondPose> Simulation::bonds() const {
   // In a divided run, rows are quick to read only in order.
   std::vector<Vec> centres(world.size());
   for (Index body = 0; body < world.size(); ++body) centres[body] = seen.rows_with(body).position_of(body);
+  const Box box = seen.frame.box.value_or(world.box);
   std::vector<BondPose> poses;
   poses.reserve(seen.frame.bonds.size());
   for (const BondElement& bond : seen.frame.bonds) {
     const Vec centre = world.origin + centres[bond.a];
-    const Vec other = centre + world.box.nearest_image(centres[bond.b] - centres[bond.a]);
+    const Vec other = centre + box.nearest_image(centres[bond.b] - centres[bond.a]);
     poses.push_back({{bond.a, bond.b}, {centre + bond.arms.from, other + bond.arms.to}, bond.radius, bond.rule});
   }
   return poses;

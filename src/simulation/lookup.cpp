@@ -87,7 +87,7 @@ std::optional<Value> value_in_force(const Scene& scene, const World& world, cons
   for (const JointElement& joint : world.joints) {
     if (joint.name == path.owner && key == "length" && has_length(joint.kind)) return Value(joint.length);
   }
-  if (owner == "world" && !scene.imports.empty() && (key == "min" || key == "max"))
+  if (owner == "world" && !scene.imports.empty() && !world.has_moved_box && (key == "min" || key == "max"))
     return Value((key == "min" ? world.box.low : world.box.high) + world.origin, world.dimensions);
   return std::nullopt;
 }
@@ -165,7 +165,8 @@ Value Simulation::get(std::string_view path) const {
     return scene().get(path);
   } catch (const InputError&) {
     if (!owner.empty() && owner != "energy" && !owner.ends_with("momentum") && !owner.starts_with("walls") &&
-        !owner.starts_with("joints") && !owner.starts_with("shapes"))
+        !owner.starts_with("joints") && !owner.starts_with("shapes") && owner != "stress" && owner != "box" &&
+        owner != "box.stress")
       throw;
   }
   std::vector<std::string> known;

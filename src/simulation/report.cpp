@@ -6,21 +6,13 @@
 #include <limits>
 
 #include "scene/check.hpp"
+#include "simulation/bulk.hpp"
 #include "world/forces.hpp"
 
 namespace carom {
 namespace {
 
 double ratio(double imbalance, double scale) { return scale > 0 ? imbalance / scale : 0; }
-
-/// Whether anything holds still in the bodies' way. Their momentum then jitters, and that is heat.
-bool has_obstacles(const World& world) {
-  const auto is_anchored = [](const SpringElement& spring) { return spring.from == none || spring.to == none; };
-  const auto is_grounded = [](const JointElement& joint) { return joint.from == none; };
-  return !world.walls.empty() || std::any_of(world.joints.begin(), world.joints.end(), is_grounded) ||
-         std::any_of(world.springs.begin(), world.springs.end(), is_anchored) ||
-         std::any_of(world.kinds.begin(), world.kinds.end(), [](const Kind& kind) { return kind.fixed; });
-}
 
 WallLoad load_on(const RigidWall& wall, const WallAccount& account, const WallAccount* at_warmup, double span) {
   constexpr double absent = std::numeric_limits<double>::quiet_NaN();
@@ -100,11 +92,16 @@ Drift::Drift(const World& world, const Observation& seen, const Holdings& held)
 Drift Drift::followed_to(const World& world, const Observation& seen, const Holdings& held) const {
   Drift next(world, seen, held);
   next.virial = virial;
+  next.flux = flux;
   const double span = next.time - time;
-  if (!(span > 0 && mass + next.mass > 0)) return next;
+  // In a box that moves, the solver leaves it out.
+  if (!(span > 0 && mass + next.mass > 0) || world.deformation.moves()) return next;
   const Vec mean = moment && next.moment ? (*next.moment - *moment) / span : (momentum + next.momentum) / 2;
   const double variance = has_obstacles(world) ? 0 : squared(next.momentum - momentum) / 12;
   next.virial += span * (squared(mean) + variance) / ((mass + next.mass) / 2);
+  if (seen.nets_drift) return next;
+  const double weight = 2 * span / (mass + next.mass);
+  next.flux += Dyad::square(weight, mean) + Dyad::square(variance > 0 ? weight / 12 : 0, next.momentum - momentum);
   return next;
 }
 
@@ -198,11 +195,7 @@ Summary summarise(const World& world, const Observation& seen, const Baseline& b
     summary.joints.push_back(load_on(world.joints[i],
                                      i < seen.frame.joints.size() ? seen.frame.joints[i] : JointState{},
                                      seen.frame.holds(world.joints[i], seen.time)));
-  // The virial theorem, in the frame of the centre of mass: P = <2 K + sum of r . F> / (dimensions x volume).
-  if (const double volume = world.box.periodic_volume(); mark != nullptr && volume > 0) {
-    const double virial = (ledger.virial - mark->ledger.virial) - mark->drift.followed_to(world, seen, held).virial;
-    summary.pressure = virial / span / (world.dimensions * volume);
-  }
+  add_bulk(world, seen, held, mark, summary);
   return summary;
 }
 
@@ -221,7 +214,7 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   const Momentum& momentum = summary.momentum;
 
   std::vector<SummaryEntry> entries;
-  entries.reserve(50 + 4 * summary.walls.size());
+  entries.reserve(72 + 4 * summary.walls.size());
   const auto add = [&](std::vector<std::string> keys, Value value) {
     entries.push_back({std::move(keys), std::move(value)});
   };
@@ -244,6 +237,7 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
   add({"broken_bonds"}, count(summary.broken_bonds));
   add({"max_overlap"}, summary.max_overlap);
   add({"pressure"}, maybe(summary.pressure));
+  add_bulk_entries(summary, entries);
   add({"energy", "kinetic"}, energy.kinetic);
   add({"energy", "rotational"}, energy.rotational);
   add({"energy", "potential"}, energy.potential);

@@ -14,6 +14,7 @@ struct Drift {
   Vec momentum;
   std::optional<Vec> moment;  ///< sum of m x, unwrapped; none where bodies come and go
   double virial = 0;          ///< the integral of momentum^2 / mass, up to then
+  Dyad flux;                  ///< the same by its components, while the solver left them in the stress
 
   Drift() = default;
   Drift(const World& world, const Observation& seen, const Holdings& held);
@@ -39,6 +40,7 @@ struct Baseline {
     double time = 0;
     Ledger ledger;
     Drift drift;
+    bool has_box_part = true;  ///< see transfer_box_part
   };
   std::optional<Mark> warmed_up;
 };

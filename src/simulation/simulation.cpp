@@ -11,6 +11,8 @@
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
 #include "scene/keys/fields.hpp"
+#include "setup/moved_box.hpp"
+#include "simulation/bulk.hpp"
 #include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/stages/director.hpp"
@@ -150,6 +152,8 @@ const Summary& Simulation::State::summarise() {
   made.stiffness = method.stiffness;
   made.safe_step = method.safe_step;
   made.contact_time = method.contact_time;
+  if (const auto rayleigh = rayleigh_time(*scene, *world); rayleigh && method.step)
+    made.rayleigh_share = *method.step / *rayleigh;
   made.threads = method.threads;
   made.ranks = method.ranks;
   made.simd = method.simd;
@@ -175,6 +179,7 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   State& state = *state_;
   State::Director::admit_first(scene, state.staging);
   Setup setup = build_world(scene, options.memory, options.while_placing);
+  check_shrinking(scene, setup.world);
   state.idle_keys = idle_key_warnings(scene);
   for (Import& import : scene.imports) import.packing.reset();
   state.scene = std::make_shared<const Scene>(std::move(scene));
@@ -301,7 +306,11 @@ std::size_t Simulation::body_index(const std::string& name) const {
 
 Layout Simulation::layout() const {
   const World& world = *state_->world;
-  Layout layout{world.box.low + world.origin, world.box.high + world.origin, world.box.period};
+  const Box box = world.deformation.moves() ? state_->observe().frame.box.value_or(world.box) : world.box;
+  Layout layout{box.low + world.origin, box.high + world.origin, box.period};
+  layout.shear_offset = box.shift;
+  layout.strain_rate = box.flow.stretch;
+  layout.shear_rate = box.flow.shear;
   for (const RigidWall& wall : world.walls) layout.walls.push_back(outline_of(wall, world.origin));
   for (const Kind& kind : world.kinds) layout.looks.push_back(look_of(kind));
   layout.look_of = world.kind;

@@ -28,6 +28,16 @@ std::string remedy_for_imbalance(const Settings& settings) {
   return fmt::format("Set run.step to {:.2g} or less.", settings.step / 2);
 }
 
+std::string squeezing_warning(const World& world, const Settings& settings, const Progress& progress) {
+  const bool is_strained = world.deformation.moves() && world.deformation.pressure == Vec{};
+  // Rigid bodies jam at about this many contacts, and sooner with friction.
+  const bool is_jammed = 2 * progress.touching > std::uint64_t{world.size()} * (world.dimensions + 1) * 9 / 10;
+  if (!is_strained || !is_jammed || settings.energy_at_hand == infinity) return {};
+  return "the box squeezes the bodies. The stress then depends on how stiff they are, which the scene does not say. "
+         "Set "
+         "contact.stiffness, or give the materials a youngs_modulus.";
+}
+
 std::string overlap_warning(const Settings& settings, const Progress& progress) {
   if (settings.step > settings.longest_step) {
     if (settings.step > settings.law_step) return {};  // it was so from the start, and has been named

@@ -17,4 +17,7 @@ std::string remedy_for_strain(const Settings& settings);
 /// Empty if all is well.
 std::string overlap_warning(const Settings& settings, const Progress& progress);
 
+/// Of a box that is strained into a solid whose stiffness Carom has chosen. Empty if it is not.
+std::string squeezing_warning(const World& world, const Settings& settings, const Progress& progress);
+
 }  // namespace carom::soft

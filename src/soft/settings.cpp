@@ -22,6 +22,7 @@ constexpr double steps_per_shear = 20;  ///< in half a period of the tangential 
 constexpr double steps_per_joint = 10;  ///< and of a joint's quickest swing, which is damped and decides nothing
 constexpr double steps_per_bond = 25;   ///< and of a bond's
 constexpr double steps_per_period = 100;
+constexpr double strain_per_step = 1e-3;
 constexpr double damping_per_step = 0.075;  ///< the damping ratio x the angle by which a contact's spring swings
 /// A given step may be this many times the limit of those before it draws a warning.
 constexpr double leeway = 5;
@@ -87,6 +88,13 @@ double resistance_to_walls(const World& world, const Frame& frame) {
   double force = world.drag * speed * world.size();
   for (std::size_t i = 0; i < world.springs.size(); ++i)
     force += world.springs[i].stiffness * std::max(world.springs[i].length, norm(frame.spring_span[i]));
+  return force;
+}
+
+/// What the most loaded contacts bear in a box under pressure.
+double force_of_pressure(const World& world) {
+  double force = 2 * largest_component(world.deformation.pressure);
+  for (int axis = 1; force > 0 && axis < world.dimensions; ++axis) force *= Grains(world).widest;
   return force;
 }
 
@@ -156,6 +164,7 @@ class Chooser {
     allow_for_joints(world, frame, impacts_);
     resistance_ = std::max(resistance_to_walls(world, frame),
                            blow_of_bonded(world, frame, impacts_, usual_overlap * 2 * everything_.smallest_radius));
+    resistance_ = std::max(resistance_, force_of_pressure(world));
     bonds_ = bond_rates(world, frame);
     anchorage_ = stiffest_anchorage(world, frame);
   }
@@ -214,6 +223,7 @@ class Chooser {
     include_bonds(coarseness, found.limit);
     found.limit.lower_to(2 * pi / quickest_turning(world_, frame_) / steps_per_period,
                          "the turning of a shape or a thrust");
+    found.limit.lower_to(strain_per_step / usual_rate_of_box(world_), "the motion of the box");
     for (const RigidWall& wall : world_.walls) {
       if (wall.motion.amplitude != Vec{})
         found.limit.lower_to(1 / wall.motion.frequency / steps_per_period, "the shaking of a wall");

@@ -76,6 +76,8 @@ class SoftSolver final : public Solver {
     std::vector<std::string> warnings = settings().warnings;
     if (const std::string warning = overlap_warning(settings(), stepper_.progress()); !warning.empty())
       warnings.push_back(warning);
+    if (const std::string warning = squeezing_warning(*world_, settings(), stepper_.progress()); !warning.empty())
+      warnings.push_back(warning);
     for (std::string& warning : stepper_.sources_and_sinks().warnings(*world_)) warnings.push_back(std::move(warning));
     return warnings;
   }
@@ -157,6 +159,7 @@ class SoftSolver final : public Solver {
     archive.section({"STEP", 5, 1}, [&] { stepper_.transfer(archive); });
     archive.require(outset_.time >= 0 && outset_.time <= time && outset_.steps <= stepper_.progress().steps &&
                     std::abs(time - now()) <= 2 * (settings().step + rounding_at(time)));
+    stepper_.transfer_box(archive);
     if (world_->has_clumps) archive.section({"TURN", 1}, [&] { stepper_.transfer_momenta(archive); });
     archive.section({"GRIP", 2, 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
     archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });

@@ -185,6 +185,14 @@ Holdings holdings_of(const World& world, const Frame& frame, Pager* pager) {
   return holdings;
 }
 
+bool has_obstacles(const World& world) {
+  const auto is_anchored = [](const SpringElement& spring) { return spring.from == none || spring.to == none; };
+  const auto is_grounded = [](const JointElement& joint) { return joint.from == none; };
+  return !world.walls.empty() || std::any_of(world.joints.begin(), world.joints.end(), is_grounded) ||
+         std::any_of(world.springs.begin(), world.springs.end(), is_anchored) ||
+         std::any_of(world.kinds.begin(), world.kinds.end(), [](const Kind& kind) { return kind.fixed; });
+}
+
 double fastest_smooth_rate(const World& world) {
   double rate = 0;
   double densest = 0;
@@ -279,7 +287,12 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared) {
   // A few bodies can put everything into one impact. Many share it out, with Boltzmann's tail.
   const double tail = is_shared ? 16 : 0;
   const double hardest = std::min(total, std::max(2 * largest, tail * total / std::max<double>(world.size(), 1)));
-  return {total, hardest, std::sqrt(2 * per_mass)};
+  if (!world.deformation.moves()) return {total, hardest, std::sqrt(2 * per_mass)};
+  // A box that moves drives neighbours together, and stirs them to a few times that speed.
+  const Grains grains(world);
+  const double speed = 4 * usual_rate_of_box(world) * grains.widest;
+  return {total + world.free_mass * squared(speed) / 2, hardest + grains.heaviest * squared(speed) / 2,
+          std::sqrt(2 * per_mass) + speed};
 }
 
 }  // namespace carom

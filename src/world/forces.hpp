@@ -70,6 +70,9 @@ struct Holdings {
 /// A `pager` serves for the rows that the frame lacks.
 Holdings holdings_of(const World& world, const Frame& frame, Pager* pager = nullptr);
 
+/// Whether anything holds still in the bodies' way. Their momentum then jitters, and that is heat.
+bool has_obstacles(const World& world);
+
 /// A bound on how fast the smooth forces turn the motion, in radians per unit time; 0 if they do not.
 double fastest_smooth_rate(const World& world);
 

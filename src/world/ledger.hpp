@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "math/precise.hpp"
+#include "world/stress.hpp"
 #include "world/world.hpp"
 
 namespace carom {
@@ -26,6 +27,7 @@ struct Ledger {
   std::vector<WallAccount> walls;
   Precise virial;      ///< the integral over time of 2 K + sum of r . F
   Vec wrapped_moment;  ///< sum of mass x the periods taken off positions
+  BoxAccount box;
 
   std::uint64_t collisions = 0;
   std::uint64_t wall_collisions = 0;

@@ -140,6 +140,27 @@ void transfer_motion(Archive& archive, const World& world, Observation& state, c
     }
     archive.require(fits_fastenings(world, state.frame));
   });
+  if (world.box.periodic_volume() > 0 || world.deformation.moves() || world.has_moved_box)
+    archive.section({"sums", 1}, [&] { transfer(archive, state.ledger.box); });
+}
+
+void transfer(Archive& archive, Dyad& dyad) {
+  for (double& part : dyad.parts) archive(part);
+}
+
+void transfer(Archive& archive, BoxAccount& account) {
+  transfer(archive, account.moment);
+  archive(account.twice_kinetic, account.bodies, account.strain.stretch, account.strain.shear, account.gaps);
+}
+
+void transfer_sides(Archive& archive, Box& box) {
+  archive(box.low, box.high);
+  archive.finite(box.period, box.shift);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double side = box.period[axis];
+    archive.require(side == 0 || (side > 1e-150 && std::abs(box.high[axis] - box.low[axis] - side) < side / 2));
+  }
+  archive.require(box.shift == 0 || (std::abs(box.shift) <= box.period.x && box.period.y > 0));
 }
 
 void transfer(Archive& archive, const World& world, Ledger& ledger) {

@@ -19,4 +19,9 @@ void transfer(Archive& archive, const World& world, std::vector<Event>& events);
 /// The bytes of an event with no search, in a world without shapes or bonds.
 constexpr std::size_t event_bytes = 193;
 
+void transfer(Archive& archive, Dyad& dyad);
+void transfer(Archive& archive, BoxAccount& account);
+/// Of a box that has moved.
+void transfer_sides(Archive& archive, Box& box);
+
 }  // namespace carom

@@ -57,6 +57,10 @@ struct Observation {
   /// In a divided run, this has the rows that the frame lacks.
   mutable std::optional<Pager> pager;
 
+  std::uint64_t touching_walls = 0;  ///< among `touching`
+  std::optional<Dyad> stress;        ///< at this moment, in a periodic box under soft contacts
+  bool nets_drift = false;           ///< the solver leaves the motion of all bodies together out of the stress
+
   [[nodiscard]] const Frame& rows_with(Index body) const { return pager ? pager->page_with(body) : frame; }
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,7 @@
 #include "scene/names.hpp"
 #include "world/bonds.hpp"
 #include "world/contact_rules.hpp"
+#include "world/deformation.hpp"
 #include "world/joints.hpp"
 
 namespace carom {
@@ -76,7 +79,10 @@ struct Pour {
 struct World {
   int dimensions = 0;
   Vec origin;  ///< positions here are relative to this, so that a far-off scene keeps its digits
-  Box box;
+  Box box;     ///< as it was when this world was made. If it moves, a Frame has it as it is
+  Deformation deformation;
+  bool has_moved_box = false;     ///< it is no longer the scene's
+  std::array<bool, 3> is_open{};  ///< its sides along that axis stop nothing
   std::vector<RigidWall> walls;
   std::vector<SpringElement> springs;
   std::vector<JointElement> joints;
@@ -178,6 +184,7 @@ struct Frame {
   std::vector<double> angle;  ///< in radians, and never wrapped. It may end after the last body that is turned
   std::vector<Quaternion> orientation;  ///< from the axes in which a clump was written. It may end likewise
   std::vector<BondElement> bonds;       ///< that hold, in order of their bodies
+  std::optional<Box> box;               ///< if it moves, with the flow that the velocities include
 
   [[nodiscard]] Index end() const { return first + static_cast<Index>(position.size()); }
   [[nodiscard]] const Vec& position_of(Index body) const { return position[body - first]; }

@@ -4,13 +4,14 @@
 
 namespace carom {
 
-Cells::Cells(const Box& box, double side, const std::vector<Vec>& sample, std::size_t count) {
+Cells::Cells(const Box& box, double side, const std::vector<Vec>& sample, std::size_t count)
+    : slant_(box.shift == 0 ? 0 : box.shift / box.period.y), widening_(std::sqrt(1 + squared(slant_))) {
   constexpr double most_cells = 0x1p40;
   std::array<double, 3> cells{1, 1, 1};
   for (int axis = 0; axis < box.dimensions; ++axis) {
     if (box.period[axis] > 0) {
       axes_[axis].start = box.low[axis];
-      cells[axis] = std::clamp(std::floor(box.period[axis] / side), 1.0, most_cells);
+      cells[axis] = std::clamp(std::floor(box.period[axis] / (axis == 0 ? widening_ * side : side)), 1.0, most_cells);
     } else if (!sample.empty()) {
       // The table is shaped after the bulk of the bodies. A few strays must not stretch it.
       std::vector<double> places(sample.size());

@@ -27,7 +27,8 @@ class Cells {
 
   [[nodiscard]] Index size() const { return static_cast<Index>(axes_[0].slots * axes_[1].slots * axes_[2].slots); }
 
-  [[nodiscard]] Index entry_of(const Vec& position) const {
+  [[nodiscard]] Index entry_of(const Vec& point) const {
+    const Vec position{upright_x(point), point.y, point.z};
     const auto slot = [&](int axis) { return axes_[axis].fold(axes_[axis].cell(position[axis])); };
     return static_cast<Index>((slot(2) * axes_[1].slots + slot(1)) * axes_[0].slots + slot(0));
   }
@@ -35,7 +36,7 @@ class Cells {
   /// Calls visit(first, end) for runs of entries that cover everything within `reach` of `centre`, none twice.
   template <class Visit>
   void for_runs_near(const Vec& centre, double reach, Visit&& visit) const {
-    const Span x = axes_[0].span(centre.x, reach);
+    const Span x = axes_[0].span(upright_x(centre), widening_ * reach);
     const Span y = axes_[1].span(centre.y, reach);
     const Span z = axes_[2].span(centre.z, reach);
     const std::int64_t width = axes_[0].slots;
@@ -53,7 +54,7 @@ class Cells {
   /// the centre's, which is a pattern that the processor can foresee.
   template <class Visit>
   void for_runs_around(const Vec& centre, double reach, Visit&& visit) const {
-    const std::int64_t x = axes_[0].fold(axes_[0].cell(centre.x));
+    const std::int64_t x = axes_[0].fold(axes_[0].cell(upright_x(centre)));
     const std::int64_t y = axes_[1].fold(axes_[1].cell(centre.y));
     const std::int64_t z = axes_[2].slots > 1 ? axes_[2].fold(axes_[2].cell(centre.z)) : 0;
     const std::int64_t layers = axes_[2].slots > 1 ? 1 : 0;
@@ -107,7 +108,12 @@ class Cells {
     }
   };
 
+  /// In a sheared box the cells lean, so that a body and its image share one.
+  [[nodiscard]] double upright_x(const Vec& point) const { return point.x - slant_ * point.y; }
+
   std::array<Axis, 3> axes_;
+  double slant_ = 0;
+  double widening_ = 1;  ///< of a ball along x, by that measure
 };
 
 }  // namespace carom

@@ -37,7 +37,11 @@ struct ImpactLog {
       ledger.receive(whole);
       book_moment(trajectories, contact, whole);
     }
-    ledger.virial += impulse * (trajectories.radius(contact.body) + trajectories.radius(other));
+    const double distance = trajectories.radius(contact.body) + trajectories.radius(other);
+    ledger.virial += impulse * distance;
+    if (!trajectories.has_pressure()) return;
+    ledger.box.moment += Dyad::square(impulse * distance, contact.normal);
+    if (friction != Vec{}) ledger.box.moment += Dyad::product(friction, distance * contact.normal);
   }
 
   void book_moment(const Trajectories& trajectories, const Contact& contact, const Vec& impulse) {

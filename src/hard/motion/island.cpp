@@ -5,6 +5,19 @@
 #include "math/roots.hpp"
 
 namespace carom::hard {
+namespace {
+
+/// The integral to `s` of x' x'^T, for the coordinates of one path.
+Dyad flux_of(const Series* x, int dimensions, double s) {
+  Dyad flux;
+  for (int a = 0; a < dimensions; ++a) {
+    for (int b = a; b < dimensions; ++b)
+      flux.parts[a == b ? a : 2 + a + b] = integral_of_product(x[a].derivative(), x[b].derivative(), s);
+  }
+  return flux;
+}
+
+}  // namespace
 
 std::pair<Vec, double> Island::force_of(std::size_t constraint, const Precise& time) const {
   if (is_stepped())
@@ -36,7 +49,10 @@ void Island::book_step(const Trajectories& trajectories, const Precise& time, Le
   for (std::size_t slot = 0; slot < bodies.size() && world.box.periodic_volume() > 0; ++slot) {
     const Vec& first = trajectories.flight(bodies[slot]).velocity;
     const Vec change = f * (step.ends[slot].velocity - first);
-    ledger.virial += t * world.mass[bodies[slot]] * (dot(first, first + change) + squared(change) / 3);
+    const double weight = t * world.mass[bodies[slot]];
+    const double twice_kinetic = weight * (dot(first, first + change) + squared(change) / 3);
+    ledger.virial += twice_kinetic;
+    ledger.box.add_motion(twice_kinetic, weight, first, change);
   }
 }
 
@@ -63,6 +79,8 @@ void Island::book(const Trajectories& trajectories, const Precise& time, Ledger&
   const World& world = trajectories.world();
   const double s = (time - start) / unit;
   if (s == 0) return;
+  // Of springs, and of forces that are series, only the pressure is followed.
+  if (!world.springs.empty() || (!is_stepped() && !constraints.empty())) ++ledger.box.gaps;
   if (is_stepped()) {
     book_step(trajectories, time, ledger);
     return;
@@ -83,6 +101,9 @@ void Island::book(const Trajectories& trajectories, const Precise& time, Ledger&
     ledger.dissipated += world.drag * speed_squared_integral;
     ledger.receive(-world.drag * displacement);
     ledger.virial += world.mass[bodies[i]] * speed_squared_integral;
+    if (!has_pressure) continue;
+    ledger.box.twice_kinetic += world.mass[bodies[i]] * speed_squared_integral;
+    ledger.box.moment += world.mass[bodies[i]] / unit * flux_of(&position[i * world.dimensions], world.dimensions, s);
   }
 
   for (const Damper& damper : dampers) {

@@ -61,6 +61,7 @@ class Trajectories {
   [[nodiscard]] bool can_spin() const { return can_spin_; }
   /// Whether angular momentum has a meaning, and is booked.
   [[nodiscard]] bool has_moments() const { return has_moments_; }
+  [[nodiscard]] bool has_pressure() const { return has_pressure_; }
   /// Whether so few bodies can move that exact events can be afforded for longer.
   [[nodiscard]] bool are_few() const { return are_few_; }
   /// In one dimension, with nothing that a track's own solver lacks.
@@ -255,7 +256,10 @@ class Trajectories {
     if (!has_pressure_) return;
     const double t = time - flight.since;
     const Vec gained = t * world_->gravity;
-    ledger.virial += world_->mass[body] * t * (dot(flight.velocity, flight.velocity + gained) + squared(gained) / 3);
+    const double weight = world_->mass[body] * t;
+    const double twice_kinetic = weight * (dot(flight.velocity, flight.velocity + gained) + squared(gained) / 3);
+    ledger.virial += twice_kinetic;
+    ledger.box.add_motion(twice_kinetic, weight, flight.velocity, gained);
   }
 
   void stop(Index body, const Precise& time);

@@ -238,6 +238,7 @@ void book(const Trajectories& trajectories, const Constraint& constraint, const 
   if (!constraint.other.is_wall()) {
     if (!constraint.other.moves(trajectories.world())) ledger.receive(impulse);
     ledger.virial += dot(impulse, constraint.apart);
+    if (trajectories.has_pressure()) ledger.box.moment += Dyad::product(impulse, constraint.apart);
     return;
   }
   const Surfaces& surfaces = trajectories.surfaces();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "geometry/box.hpp"
 #include "geometry/matter.hpp"
 #include "math/elementary.hpp"
 
@@ -32,11 +33,18 @@ std::vector<ClumpSphere> placed_spheres(const Layout::Look& look, const BodyStat
   return spheres;
 }
 
+Vec velocity_against_flow(const Layout& layout, const BodyState& body) {
+  const Box box{
+      .low = layout.min, .high = layout.max, .period = layout.period, .flow = {layout.strain_rate, layout.shear_rate}};
+  return box.flow == Flow{} ? body.velocity : body.velocity - box.flow_at(body.position);
+}
+
 Body table_of_body(const Simulation& simulation, const Layout& layout, std::size_t index) {
   const Scene& scene = simulation.scene();
   const BodyState now = simulation.body(index);
   const Layout::Look& look = look_of(layout, index);
-  Body body{simulation.body_name(index), now.position, now.velocity, now.spin, now.diameter, now.mass};
+  Body body{
+      simulation.body_name(index), now.position, velocity_against_flow(layout, now), now.spin, now.diameter, now.mass};
   if (look.shape != natural_shape(scene.dimensions)) body.shape = look.shape;
   body.shape_name = look.shape_name;
   body.material = look.material;

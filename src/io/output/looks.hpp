@@ -38,4 +38,7 @@ inline const char* word_for(Breakage breakage) {
 /// A [[body]] that starts as this one is now.
 Body table_of_body(const Simulation& simulation, const Layout& layout, std::size_t index);
 
+/// A scene adds the flow of its box to the velocities that it gives.
+Vec velocity_against_flow(const Layout& layout, const BodyState& body);
+
 }  // namespace carom

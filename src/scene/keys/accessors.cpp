@@ -227,6 +227,20 @@ Accessor vector(std::optional<Vec>& member, int dimensions) {
               [=](const Value& value) { return vector_in(value, dimensions); });
 }
 
+Accessor by_axis(Vec& member, int dimensions) {
+  const auto uniform = [dimensions](double number) {
+    return Vec{number, dimensions > 1 ? number : 0, dimensions > 2 ? number : 0};
+  };
+  return make(
+      dimensions == 1 ? not_negative.words : fmt::format("{}, or {}", not_negative.words, vector_words(dimensions)),
+      member, [=](const Vec& v) { return v == uniform(v.x) ? Value(v.x) : vector_out(dimensions)(v); },
+      [=](const Value& value) {
+        const auto vector =
+            value.number() != nullptr ? std::optional(uniform(*value.number())) : vector_in(value, dimensions);
+        return numbers_in(value, not_negative) ? vector : std::nullopt;
+      });
+}
+
 Accessor corner(std::optional<Vec>& member, int dimensions) {
   return make(vector_words(dimensions), member, if_given(vector_out(dimensions)),
               [=](const Value& value) { return vector_in(value, dimensions, true); });

@@ -43,6 +43,8 @@ Accessor name(std::string& member);
 Accessor color(std::string& member);
 Accessor vector(Vec& member, int dimensions);
 Accessor vector(std::optional<Vec>& member, int dimensions);
+/// A vector with no part below 0, or one number for all its parts.
+Accessor by_axis(Vec& member, int dimensions);
 /// A corner of the box, where `inf` leaves a side out.
 Accessor corner(std::optional<Vec>& member, int dimensions);
 Accessor corner(Vec& member, int dimensions);

@@ -51,6 +51,14 @@ Fields world_fields(Scene& scene, std::size_t /*index*/) {
       {"drag", parameter, accessor::number(world.drag, not_negative), "Every body feels the force −drag·v."},
       {"attraction", parameter, accessor::number(world.attraction, not_negative),
        "G: every pair attracts with G·m₁·m₂/r²."},
+      {"strain_rate", parameter, accessor::vector(world.strain_rate, dimensions),
+       "Soft: each periodic side grows as exp(rate × time), about the box's centre."},
+      {"shear_rate", parameter, accessor::number(world.shear_rate, any_number),
+       "Soft: Lees–Edwards shear, in which vx grows with y and is 0 at mid-height."},
+      {"pressure", parameter, accessor::by_axis(world.pressure, dimensions),
+       "Soft: each periodic side that has no strain rate moves to hold this stress. With 0 it stays."},
+      {"shear_offset", geometry, accessor::number(world.shear_offset, any_number),
+       "Soft: how far along x the image above has slid at the start."},
   };
 }
 

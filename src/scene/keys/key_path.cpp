@@ -93,6 +93,10 @@ bool may_be_part(const std::string& key, const std::string& path) {
          key == "volume" || key == "surface_tension" || key == "contact_angle";
 }
 
+bool stands_for_every_axis(const KeyPath& path, const Value& whole) {
+  return whole.number() != nullptr && lower_case(path.owner) == "world" && lower_case(path.key) == "pressure";
+}
+
 Value with_component(const Scene& scene, const KeyPath& path, int axis, Value whole, const Value& component) {
   if (whole.empty() && lower_case(path.owner) == "world") {
     const double unbounded = lower_case(path.key) == "min" ? -infinity : infinity;
@@ -103,6 +107,7 @@ Value with_component(const Scene& scene, const KeyPath& path, int axis, Value wh
   }
   if (whole.empty() && lower_case(path.key) == "orientation") whole = Value::List{1.0, 0.0, 0.0, 0.0};
   if (whole.empty() && scene.dimensions == 1) whole = Value({}, 1);
+  if (stands_for_every_axis(path, whole)) whole = Value::List(scene.dimensions, whole);
   (void)path.select(whole);
   std::get<Value::List>(whole.data)[axis] = component;
   return whole;
@@ -165,7 +170,7 @@ KeyPath::KeyPath(std::string_view path) {
 }
 
 Value KeyPath::select(const Value& whole) const {
-  if (!axis) return whole;
+  if (!axis || stands_for_every_axis(*this, whole)) return whole;
   if (whole.empty()) throw InputError(fmt::format("{} is not set, so give all of it, as a list.", excerpt(key)));
   if (whole.list() == nullptr || *axis >= static_cast<int>(whole.list()->size())) {
     const char letter = (lower_case(key) == "orientation" ? std::string_view("wxyz") : axis_letters)[*axis];

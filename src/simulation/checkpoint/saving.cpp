@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "hard/hard_solver.hpp"
+#include "simulation/bulk.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/state.hpp"
 #include "soft/soft_solver.hpp"
@@ -30,11 +31,19 @@ void mark_end(Archive& archive) {
 
 bool Simulation::State::transfer(Archive& archive) {
   staging.transfer(archive, *scene, *world);
+  // It comes first, since no section may be sought past the last one that rank 0 reads alone.
+  std::optional<Baseline::Mark> box_part = baseline.warmed_up;
+  const bool has_volume = world->box.periodic_volume() > 0;
+  if (has_volume) {
+    archive.section({"mark", 1},
+                    [&] { archive.maybe(box_part, [&](Baseline::Mark& mark) { transfer_box_part(archive, mark); }); });
+  }
   archive.section({"BOOK", 3, 1}, [&] {
     archive.finite(time);
     archive(seconds, tolerance, held, edit_work, edit_impulse);
     archive(baseline.energy, baseline.origin_potential, baseline.momentum);
     archive.maybe(baseline.warmed_up, [&](Baseline::Mark& mark) {
+      if (archive.is_reading()) mark = box_part.value_or(Baseline::Mark{.has_box_part = !has_volume});
       archive(mark.time);
       carom::transfer(archive, *world, mark.ledger);
       Drift& drift = mark.drift;

@@ -5,6 +5,7 @@
 #include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 #include "simulation/checkpoint/saving.hpp"
+#include "world/saving.hpp"
 
 // A world is made again as it is after an edit: from its scene, and from what the old one has that no scene says.
 
@@ -93,6 +94,8 @@ void transfer_fixtures(Archive& archive, const Scene& scene, World& world) {
 
 void transfer_world(Archive& archive, const Scene& scene, World& world, std::vector<ImportedName>& names,
                     double memory) {
+  if (archive.is_reading()) world.has_moved_box = archive.is_next("CELL");
+  if (world.has_moved_box) archive.section({"CELL", 1}, [&] { transfer_sides(archive, world.box); });
   archive.section({"WRLD", 3, 1}, [&] {
     transfer_fixtures(archive, scene, world);
     transfer_kinds(archive, scene, world.kinds);

@@ -4,6 +4,7 @@
 
 #include "carom/error.hpp"
 #include "scene/keys/key_path.hpp"
+#include "simulation/bulk.hpp"
 #include "simulation/checkpoint/saving.hpp"
 #include "world/saving.hpp"
 
@@ -29,6 +30,7 @@ void transfer_vigil(Archive& archive, const World& world, Staging::Vigil& vigil)
     archive(mark.time, drift.time, drift.mass, drift.momentum, drift.virial);
     archive.maybe(drift.moment, [&](Vec& moment) { archive(moment); });
     transfer(archive, world, mark.ledger);
+    transfer_box_part(archive, mark);
   });
 }
 

@@ -230,7 +230,7 @@ MoveRule::MoveRule(const World& its_world, double its_last_step, double its_step
   Vec low = -infinity * ones;
   Vec high = infinity * ones;
   for (int axis = 0; axis < 3; ++axis) {
-    if (world->box.period[axis] == 0) continue;
+    if (world->box.period[axis] == 0 || world->deformation.moves()) continue;  // see add_flow
     low[axis] = world->box.low[axis];
     high[axis] = world->box.high[axis];
   }

@@ -18,8 +18,12 @@ struct Periods {
   Vec length;
   Vec inverse;
   double nearest_for_sure = infinity;  ///< a squared distance within which no other image is nearer
+  double shift;
+  bool slide = false;  ///< the images move, in the step in hand
+  Flow flow;
+  Flow swept;  ///< see BoxStep
 
-  explicit Periods(const Box& box) : length(box.period) {
+  explicit Periods(const Box& box) : length(box.period), shift(box.shift), flow(box.flow) {
     for (int axis = 0; axis < 3; ++axis) {
       if (length[axis] == 0) continue;
       inverse[axis] = 1 / length[axis];

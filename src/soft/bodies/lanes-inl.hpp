@@ -41,8 +41,10 @@ HWY_INLINE Records load_across(const Record* records, const Pair* pairs) {
 HWY_INLINE Real fold(const Periods& periods, Triple& apart) {
   const Real distance_squared = dot(apart, apart);
   if (HWY_LIKELY(hn::AllFalse(tag, distance_squared > all(periods.nearest_for_sure)))) return distance_squared;
+  const Real rows = hn::Round(apart.y * all(periods.inverse.y));
+  apart.y = apart.y - all(periods.length.y) * rows;
+  apart.x = apart.x - all(periods.shift) * rows;
   apart.x = apart.x - all(periods.length.x) * hn::Round(apart.x * all(periods.inverse.x));
-  apart.y = apart.y - all(periods.length.y) * hn::Round(apart.y * all(periods.inverse.y));
   apart.z = apart.z - all(periods.length.z) * hn::Round(apart.z * all(periods.inverse.z));
   return dot(apart, apart);
 }

@@ -41,6 +41,10 @@ Modes Beam::mobility(const JointEnd& end, const Vec& arm, const Vec& axis) const
           squared(per_half) * end.inverse_mass + squared(axis + per_half * arm) * end.inverse_inertia};
 }
 
+double Beam::resistance(double mobility, double interval) const {
+  return stiffness_.stretch * interval + rule_.damping_ratio * critical_damping(stiffness_.stretch, mobility);
+}
+
 Modes Beam::damping(const Modes& mobility) const {
   const auto of = [&](double Modes::* mode) {
     return rule_.damping_ratio * critical_damping(stiffness_.*mode, mobility.*mode);

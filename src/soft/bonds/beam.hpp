@@ -43,6 +43,9 @@ class Beam {
   /// Of the dashpots, given the sum of both mobilities.
   [[nodiscard]] Modes damping(const Modes& mobility) const;
 
+  /// Along the beam: see Servo.
+  [[nodiscard]] double resistance(double mobility, double interval) const;
+
   /// Brings the strain and the dashpots up to date with the bodies. Returns what the dashpots took in that time.
   double follow(const JointEnd& a, const JointEnd& b, const Box& box, const Lapse& lapse, BondElement& bond) const;
 

@@ -85,7 +85,7 @@ void Bonds::pull_one(const StepPlan& plan, BondElement& bond, Share& share, Step
   const Index j = particles.slot[bond.b];
   const Beam beam(bond, plan.world.bond_rules[bond.rule]);
   const double loss =
-      beam.follow(JointEnd::in_slot(particles, i), JointEnd::in_slot(particles, j), plan.world.box, plan.lapse, bond);
+      beam.follow(JointEnd::in_slot(particles, i), JointEnd::in_slot(particles, j), plan.box, plan.lapse, bond);
   if (loss != 0) tally.contacts.loss.add(loss);
 
   auto [force, torque_on_a, torque_on_b, breakage] = beam.wrench(bond);
@@ -99,7 +99,12 @@ void Bonds::pull_one(const StepPlan& plan, BondElement& bond, Share& share, Step
   } else if (plan.rule.sums_energy) {
     tally.contacts.energy.add(beam.energy(bond.strain));
   }
-  if (plan.has_pressure) tally.contacts.virial.add(dot(force, bond.strain.span + (bond.arms.from - bond.arms.to)));
+  const Vec apart = bond.strain.span + (bond.arms.from - bond.arms.to);
+  if (plan.has_pressure) tally.contacts.virial.add(dot(force, apart));
+  if (tally.box.is_open()) {
+    const double mobility = particles.motion[i].inverse_mass + particles.motion[j].inverse_mass;
+    tally_in_box(plan, {i, j}, apart, force, tally.box, beam.resistance(mobility, plan.box_step.interval));
+  }
   StepCounts& counts = tally.counts;
   counts.bond_force_squared = std::max(counts.bond_force_squared, squared(force));
   counts.bond_torque_squared = std::max({counts.bond_torque_squared, squared(torque_on_a), squared(torque_on_b)});

@@ -15,20 +15,24 @@ SpherePair earlier_first(const SpherePair& pair, const Particles& particles) {
   return particles.body[pair.i] < particles.body[pair.j] ? pair : pair.reversed();
 }
 
+Vec separation_of_parents(const StepPlan& plan, const Pair& pair) {
+  return plan.box.nearest_image(plan.particles.place[pair.j].position - plan.particles.place[pair.i].position);
+}
+
 }  // namespace
 
 void ClumpWorker::weld(const StepPlan& plan, Block& block, StepTally& tally) {
   const Particles& particles = plan.particles;
   const auto rank_of = [&](const SpherePair& pair) {
     const SpherePair ordered = earlier_first(pair, particles);
-    return std::tuple(pair.manifold, -SphereMeeting(particles, plan.world.box, ordered).overlap(), ordered.sphere_i,
+    return std::tuple(pair.manifold, -SphereMeeting(particles, plan.box, ordered).overlap(), ordered.sphere_i,
                       ordered.sphere_j);
   };
   std::sort(stuck_.begin(), stuck_.end(), [&](const auto& a, const auto& b) { return rank_of(a) < rank_of(b); });
   for (std::size_t k = 0; k < stuck_.size(); ++k) {
     const SpherePair& pair = stuck_[k];
     if (k > 0 && pair.manifold == stuck_[k - 1].manifold) continue;
-    const auto [from, to, apart] = SphereMeeting(particles, plan.world.box, earlier_first(pair, particles));
+    const auto [from, to, apart] = SphereMeeting(particles, plan.box, earlier_first(pair, particles));
     const Vec normal = Clearance::of_offset(apart).normal;
     weld_pair(pair, {from.position + from.radius * normal, to.position - to.radius * normal}, block.contacts);
     ++tally.counts.pairs_begun;
@@ -74,6 +78,10 @@ std::size_t ClumpWorker::push_contacts(const StepPlan& plan, Block& block, std::
   stand_ins_.make_room(particles.grids, contacts.size(), block.manifolds);
   const Index stride = stand_ins_.stride;
   stand_in(particles, plan.space.periods, contacts.keys(), known, plan.last_step(), stand_ins_);
+  for (std::size_t k = 0; plan.box_step.moves && k < contacts.size(); ++k) {
+    const Vec offset = offset_of_image(particles, contacts[k], separation_of_parents(plan, contacts[k]));
+    slots.motion[stride + k].velocity += plan.box.flow.over(offset);
+  }
   for (std::size_t k = 0; !particles.contact_class.empty() && k < contacts.size(); ++k) {
     slots.contact_class[k] = particles.contact_class[contacts[k].i];
     slots.contact_class[stride + k] = particles.contact_class[contacts[k].j];
@@ -89,6 +97,9 @@ std::size_t ClumpWorker::push_contacts(const StepPlan& plan, Block& block, std::
   push_pairs({slots, Box{}}, plan.rule, stand_in_pairs_, on_spheres, output.tally.contacts);
   stand_in_pairs_.give_back(contacts);
   if (plan.is_watched) take_samples(plan, contacts, output);
+  for (std::size_t k = 0; output.tally.box.is_open() && k < contacts.size(); ++k)
+    tally_in_box(plan, contacts[k], separation_of_parents(plan, contacts[k]), slots.force[stride + k].sum,
+                 output.tally.box);
 
   make_room(output.held, output.held_count + contacts.size());
   PairResults on_parents{particles, output.claim, output.held.data() + output.held_count, nullptr, nullptr, idle};

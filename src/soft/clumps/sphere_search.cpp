@@ -68,7 +68,7 @@ void SphereSearch::list_spheres(const StepPlan& plan, const Pair& pair, Block& b
   const Particles& particles = plan.particles;
   const double skin = plan.skin;
   const Place first{{}, particles.place[pair.i].radius};
-  const Place second{plan.world.box.nearest_image(particles.place[pair.j].position - particles.place[pair.i].position),
+  const Place second{plan.box.nearest_image(particles.place[pair.j].position - particles.place[pair.i].position),
                      particles.place[pair.j].radius};
   seconds_.clear();
   for_each_sphere(particles, pair.j, second.position, [&](const Place& place, std::uint16_t number) {

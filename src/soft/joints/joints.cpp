@@ -169,7 +169,9 @@ void Joints::bear(const StepPlan& plan, Index number, const JointWrench& load, L
     return;
   }
   const Strain& strain = states_[number].strain;
-  ledger.virial += plan.kick() * dot(load.force, strain.span + strain.arms.from - strain.arms.to);
+  const Vec apart = strain.span + strain.arms.from - strain.arms.to;
+  ledger.virial += plan.kick() * dot(load.force, apart);
+  if (plan.box_step.samples) plan.ties += Dyad::product(apart, load.force);
   if (joint.from != none) {
     push_on(plan.particles, joint.from, -load.force, load.torque_on_from);
   } else {

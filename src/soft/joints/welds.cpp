@@ -90,7 +90,7 @@ void weld_pair(const StepPlan& plan, const Pair& pair, BlockContacts& contacts) 
   const auto [from, to] = in_order(pair, plan.particles);
   const Place& a = plan.particles.place[from];
   const Place& b = plan.particles.place[to];
-  const Vec normal = Clearance::of_offset(plan.world.box.nearest_image(b.position - a.position)).normal;
+  const Vec normal = Clearance::of_offset(plan.box.nearest_image(b.position - a.position)).normal;
   add_weld(contacts.welds, pair, {{a.radius * normal, -b.radius * normal}});
 }
 
@@ -116,8 +116,7 @@ void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t know
     JointEnds ends{JointEnd::in_slot(particles, from), JointEnd::in_slot(particles, to)};
     ends.take_stiffness(laws, laws.between(particles.class_of(to), particles.class_of(from)));
     Strain strain = strain_at(welds, k);
-    const JointWrench load =
-        keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
+    const JointWrench load = keep_together(JointKind::weld, ends, plan.box, k < known ? plan.lapse : Lapse{}, strain);
     set_strain(welds, k, strain);
     push_slot(plan, from, -load.force, load.torque_on_from, results);
     push_slot(plan, to, load.force, load.torque_on_to, results);
@@ -130,6 +129,7 @@ void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t know
     tally_weld(plan, load, overlap, ends.smaller_radius(), tally);
     tally.counts.weld_gap = std::max(tally.counts.weld_gap, gap);
     if (plan.has_pressure) tally.contacts.virial.add(dot(load.force, apart));
+    if (tally.box.is_open()) tally_in_box(plan, {from, to}, apart, load.force, tally.box);
     if (!plan.is_watched) continue;
     const Vec normal = Clearance::of_offset(apart).normal;
     const double closing = dot(particles.motion[from].velocity - particles.motion[to].velocity, normal);
@@ -152,8 +152,7 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     JointEnds ends{wall.end_at(weld.anchor), JointEnd::in_slot(particles, weld.i)};
     ends.take_stiffness(laws, laws.between(particles.class_of(weld.i), plan.world.walls[weld.j].contact_class));
     Strain strain = strain_at(welds, k);
-    const JointWrench load =
-        keep_together(JointKind::weld, ends, plan.world.box, k < known ? plan.lapse : Lapse{}, strain);
+    const JointWrench load = keep_together(JointKind::weld, ends, plan.box, k < known ? plan.lapse : Lapse{}, strain);
     set_strain(welds, k, strain);
     const Vec force = particles.grids.rounded(load.force);
     const Vec torque = particles.grids.rounded_torque(load.torque_on_to);

@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "soft/box/pairs-inl.hpp"
 #include "soft/law/group-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -64,7 +65,9 @@ HWY_INLINE void meet(const Model& model, const Space& space, const Interval& ste
   if constexpr (!Model::is_plain) at.weight = all(1);
   if constexpr (!Model::needs_motion) return;
 
-  const auto [velocity, inverse_mass] = load_across(space.motion, pairs);
+  auto [velocity, inverse_mass] = load_across(space.motion, pairs);
+  if (!Model::is_plain && space.periods.slide)
+    velocity = velocity + flow_over(space.periods.flow, offset_of_image(space, pairs));
   at.inverse_mass = inverse_mass;
   at.closing_speed = hn::Neg(dot(velocity, normal));
   const Triple sideways = velocity + at.closing_speed * normal;
@@ -156,6 +159,7 @@ HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, Co
       results.ended =
           list_lanes(hn::AndNot(group.pulls[k / lanes].lasts, pairs.valid_from(k)), first + k, results.ended);
     if (space.periods.length.x > 0) group.add_virial(pairs.size());
+    if (!Model::is_plain && results.box != nullptr) tally_pairs(space, pairs, pushes.on_j, *results.box);
     if (!Model::is_plain && rule.grids.is_folded()) {
       hand_out_folded<Model::is_rough>({&contacts[first], pairs.size()}, pushes, results);
     } else {
@@ -180,7 +184,7 @@ void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& co
     return;
   }
   const bool reports = results.reports != nullptr;
-  const bool is_plain = are_plain(laws) && !reports && !rule.grids.is_folded();
+  const bool is_plain = are_plain(laws) && !reports && !rule.grids.is_folded() && results.box == nullptr;
   const auto kernel = laws.is_rough               ? pair_kernel<Needs::spin>(is_plain)
                       : laws.is_damped || reports ? pair_kernel<Needs::motion>(is_plain)
                                                   : pair_kernel<Needs::place>(is_plain);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "soft/bodies/kernels.hpp"
+#include "soft/box/box_tally.hpp"
 #include "soft/neighbours/block.hpp"
 
 // The kernels that find the forces of contacts and bring their histories up to date.
@@ -61,6 +62,7 @@ struct PairResults {
   Index* ended;            ///< the contacts that are over, in order; it moves likewise
   ContactReport* reports;  ///< for each contact, unless null
   Fetcher& fetcher;
+  BoxTally* box = nullptr;  ///< if it is open in this step
 };
 
 void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts, PairResults& results,

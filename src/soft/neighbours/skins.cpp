@@ -46,4 +46,6 @@ void Skins::renew_outer(const ListCosts& costs, int sifts, bool was_worn_out) {
   outer_ = std::clamp(factor * outer_, thinnest_outer * diameter_, thickest_);
 }
 
+void Skins::limit_outer(double most) { outer_ = std::min(outer_, std::max(most, thinnest_outer * diameter_ / 4)); }
+
 }  // namespace carom::soft

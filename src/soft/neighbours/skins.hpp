@@ -25,6 +25,8 @@ class Skins {
 
   /// Sets the outer skin for a new list. The last was sifted so many times, and may have been given up early.
   void renew_outer(const ListCosts& costs, int sifts, bool was_worn_out);
+  /// Thins it to this, or as far as it goes.
+  void limit_outer(double most);
 
  private:
   int dimensions_;

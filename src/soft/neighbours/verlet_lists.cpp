@@ -24,7 +24,12 @@ constexpr double cost_of_near_spheres = 5;
 }  // namespace
 
 VerletLists::VerletLists(const World& world, const ThreadTeam& team, double range, const Communicator& comm)
-    : comm_(comm), range_(range), skins_(world), searches_(team.size()) {
+    : comm_(comm),
+      range_(range),
+      is_gauged_(!world.deformation.moves() && world.box.shift == 0),
+      skins_(world),
+      searches_(team.size()) {
+  if (world.box.shift != 0 || world.deformation.rates.shear != 0) widest_pair_ = Grains(world).shortest_side() / 2;
   for (Index body = 0; body < world.size(); ++body) any_fixed_ = any_fixed_ || world.fixed(body);
 }
 
@@ -49,7 +54,7 @@ bool VerletLists::begin_inner(const Subject& of) {
   if (is_worth_evening_out()) return false;
   const double wanted = skins_.inner_after(inner_skin_, closing_, costs_);
   const auto spare = [&] { return usable * skins_.outer() - swept_ - 2 * drift_; };
-  if (spare() < wanted && drift_ < DriftGauge::range * skins_.outer()) drift_ = measure_drift(of);
+  if (is_gauged_ && spare() < wanted && drift_ < DriftGauge::range * skins_.outer()) drift_ = measure_drift(of);
   if (!(spare() >= wanted / 2)) return false;
   inner_skin_ = std::min(wanted, spare());
   travel_ = 0;
@@ -93,7 +98,9 @@ void VerletLists::count_costs(const std::vector<Block>& blocks) {
 
 void VerletLists::sort(const Subject& of) {
   if (sifts_ > 0) skins_.renew_outer(costs_, sifts_, swept_ < infinity && !is_worth_evening_out());
-  grid_ = SortedGrid(of.world.box, outer_reach(), of.particles, of.team);
+  // A pair is only listed by its nearest row of images, and the next has slid along.
+  if (widest_pair_ > 0) skins_.limit_outer(of.box.period.y / 2 - widest_pair_ - range_);
+  grid_ = SortedGrid(of.box, outer_reach(), of.particles, of.team);
   sorted_count_ = of.particles.size();
   lead_ = sorted_count_ > Block::size ? grid_.usual_lead(of.particles) : 0;
   // Newcomers are searched one by one, which at about this many costs as much as sorting them in.
@@ -129,8 +136,8 @@ void VerletLists::rebuild(const Subject& of, const Ghosts& ghosts) {
   const World& world = of.world;
   const Particles& particles = of.particles;
   const double reach = outer_reach();
-  gauge_.reset(world.box, skins_.outer(), particles.size());
-  const Space space(particles, world.box);
+  gauge_.reset(of.box, skins_.outer(), particles.size());
+  const Space space(particles, of.box);
   const WallBroadPhase broad_phase(world, particles, time_);
   const bool has_walls_or_sinks = !world.walls.empty() || !world.sinks.empty();
   std::atomic<std::size_t> next = 0;
@@ -157,7 +164,7 @@ void VerletLists::rebuild(const Subject& of, const Ghosts& ghosts) {
 }
 
 void VerletLists::sift(const Subject& of) {
-  const Space space(of.particles, of.world.box);
+  const Space space(of.particles, of.box);
   const Sieve fine = sieve(of);
   of.team.run([&](int member) {
     const auto [first, end] = of.team.part_of(of.blocks.size(), member);
@@ -175,7 +182,7 @@ void VerletLists::add(const Subject& of, const Ghosts& ghosts, Index newcomer) {
   const auto list_if_near = [&](Index slot) {
     const Place& other = particles.place[slot];
     const double reach = place.radius + other.radius + outer_reach() + drift_;
-    if (!(squared(of.world.box.nearest_image(other.position - place.position)) < reach * reach)) return;
+    if (!(squared(of.box.nearest_image(other.position - place.position)) < reach * reach)) return;
     if (!ghosts.has_pair(particles, slot, newcomer)) return;
     const Pair pair{std::min(slot, newcomer), std::max(slot, newcomer)};
     Block& block = of.blocks[pair.i / Block::size];

@@ -26,6 +26,7 @@ class VerletLists {
     const ThreadPartition& partition;
     Particles& particles;
     std::vector<Block>& blocks;
+    const Box& box;
   };
 
   /// They hold every pair with a gap of less than `range`.
@@ -61,6 +62,8 @@ class VerletLists {
 
   /// The inner lists hold every pair that had a gap of less than this.
   [[nodiscard]] double inner_reach() const { return range_ + inner_skin_; }
+  /// And the outer ones, less than this.
+  [[nodiscard]] double outer_reach() const { return range_ + skins_.outer(); }
   /// The most by which a gap can close in a step.
   [[nodiscard]] double closing() const { return closing_; }
   /// The widest gap between a body and a ghost that it needs, if contacts may have opened by `opening` since they were
@@ -86,7 +89,6 @@ class VerletLists {
   void add(const Subject& of, const Ghosts& ghosts, Index newcomer);
 
  private:
-  [[nodiscard]] double outer_reach() const { return range_ + skins_.outer(); }
   [[nodiscard]] Sieve sieve(const Subject& of) const { return {{of.world, of.particles, time_}, inner_reach()}; }
   [[nodiscard]] double measure_drift(const Subject& of) const;
   void count_costs(const std::vector<Block>& blocks);
@@ -98,6 +100,8 @@ class VerletLists {
   Communicator comm_;
   double range_;
   bool any_fixed_ = false;
+  bool is_gauged_;  ///< in a box that moves or is sheared, a body's coordinates do not tell how far it has drifted
+  double widest_pair_ = 0;  ///< in a sheared box, the most that two bodies' radii come to; else 0
 
   Skins skins_;
   double inner_skin_ = 0;

@@ -28,6 +28,22 @@ std::vector<Domains::Sample> Domains::sample(const Particles& particles, const s
   return samples;
 }
 
+void Domains::follow(const Box& box) {
+  const auto stretch = [&](int axis, double& x) {
+    if (box.period[axis] == 0) return;
+    const double share = (x - box_.low[axis]) / box_.period[axis];
+    x = x >= box_.high[axis] ? box.high[axis] : std::min(box.low[axis] + share * box.period[axis], box.high[axis]);
+  };
+  for (Cut& cut : cuts_) stretch(cut.axis, cut.at);
+  for (Bounds& bounds : bounds_) {
+    for (int axis = 0; axis < box.dimensions; ++axis) {
+      stretch(axis, bounds.low[axis]);
+      stretch(axis, bounds.high[axis]);
+    }
+  }
+  box_ = box;
+}
+
 void Domains::balance(const Communicator& comm, const Particles& particles, const std::vector<Block>& blocks) {
   double total = 0;
   for (const Block& block : blocks) total += static_cast<double>(block.cost_of_step());
@@ -105,25 +121,41 @@ int Domains::owner_of(const Vec& point) const {
 
 double Domains::depth_along(int axis, const Bounds& bounds, double x) const {
   const double depth = std::min(x - bounds.low[axis], bounds.high[axis] - x);
-  if (box_.period[axis] == 0) return depth;
+  if (box_.period[axis] == 0 || (axis == 1 && box_.shift != 0)) return depth;
   if (bounds.low[axis] == box_.low[axis] && bounds.high[axis] == box_.high[axis]) return infinity;
   const double rest_of_period = box_.period[axis] - (bounds.high[axis] - bounds.low[axis]);
   return depth >= 0 ? depth : std::max(depth, std::min(-rest_of_period - depth, 0.0));
 }
 
-bool Domains::is_near(int rank, const Vec& point, double reach) const {
-  double distance_squared = 0;
-  for (int axis = 0; axis < box_.dimensions; ++axis) {
-    distance_squared += squared(std::min(depth_along(axis, bounds_[rank], point[axis]), 0.0));
+template <class Measure>
+double Domains::most_among_rows(const Vec& point, const Measure& measure) const {
+  double most = measure(point);
+  if (box_.shift == 0) return most;
+  for (const double row : {-1, 1}) {
+    Vec image = point + row * Vec{box_.shift, box_.period.y};
+    image.x -= box_.period.x * std::floor((image.x - box_.low.x) / box_.period.x);
+    most = std::max(most, measure(image));
   }
-  return distance_squared < reach * reach;
+  return most;
+}
+
+bool Domains::is_near(int rank, const Vec& point, double reach) const {
+  const auto room = [&](const Vec& image) {
+    double distance_squared = 0;
+    for (int axis = 0; axis < box_.dimensions; ++axis)
+      distance_squared += squared(std::min(depth_along(axis, bounds_[rank], image[axis]), 0.0));
+    return reach * reach - distance_squared;
+  };
+  return most_among_rows(point, room) > 0;
 }
 
 double Domains::depth_in(int rank, const Vec& point) const {
-  double depth = infinity;
-  for (int axis = 0; axis < box_.dimensions; ++axis)
-    depth = std::min(depth, depth_along(axis, bounds_[rank], point[axis]));
-  return depth;
+  return most_among_rows(point, [&](const Vec& image) {
+    double depth = infinity;
+    for (int axis = 0; axis < box_.dimensions; ++axis)
+      depth = std::min(depth, depth_along(axis, bounds_[rank], image[axis]));
+    return depth;
+  });
 }
 
 }  // namespace carom::soft

@@ -18,6 +18,9 @@ class Domains {
 
   explicit Domains(const Box& box) : box_(box) {}
 
+  /// Stretches the domains with a box that has moved.
+  void follow(const Box& box);
+
   /// Moves the cuts if the work is uneven. Before there are blocks, all bodies count alike.
   void balance(const Communicator& comm, const Particles& particles, const std::vector<Block>& blocks);
 
@@ -43,6 +46,9 @@ class Domains {
   [[nodiscard]] int longest_axis(std::span<Sample> samples) const;
   void cut(std::span<Sample> samples, const Bounds& bounds, int first_rank, int ranks);
   [[nodiscard]] double depth_along(int axis, const Bounds& bounds, double x) const;
+  /// The largest that `measure` is for a point and, in a sheared box, for its images above and below.
+  template <class Measure>
+  [[nodiscard]] double most_among_rows(const Vec& point, const Measure& measure) const;
 
   Box box_;
   std::vector<Bounds> bounds_;  ///< for each rank

@@ -14,7 +14,7 @@ Pair by_number(const Pair& pair, const Particles& particles) {
 
 [[gnu::flatten]] Vec2 separation_of(const StepPlan& plan, const Pair& pair) {
   const auto& place = plan.particles.place;
-  return in_plane(plan.world.box.nearest_image(place[pair.j].position - place[pair.i].position));
+  return in_plane(plan.box.nearest_image(place[pair.j].position - place[pair.i].position));
 }
 
 Mover mover_in(const Particles& particles, Index slot, const Vec2& centre) {
@@ -121,8 +121,11 @@ void ShapeWorker::end_pairs(const StepPlan& plan, Block& block, Output& output) 
   Particles& particles = plan.particles;
   const auto [a, b] = by_number(pair, particles);
   const Vec2 apart = separation_of(plan, {a, b});
-  const Opponent opponent{mover_in(particles, b, apart),
-                          &plan.rule.laws.between(particles.class_of(a), particles.class_of(b))};
+  Mover second = mover_in(particles, b, apart);
+  if (plan.box_step.moves)
+    second.velocity =
+        second.velocity + in_plane(plan.box.flow.over(offset_of_image(particles, {a, b}, in_space(apart))));
+  const Opponent opponent{second, &plan.rule.laws.between(particles.class_of(a), particles.class_of(b))};
   const double girth =
       std::min(figure_in(*plan.profiles, particles, a).girth(), figure_in(*plan.profiles, particles, b).girth());
   Wrench total;
@@ -143,6 +146,7 @@ void ShapeWorker::end_pairs(const StepPlan& plan, Block& block, Output& output) 
   }
   if (manifold_.touches().empty()) return;
   if (plan.has_pressure) output.tally.contacts.virial.add(-inner(total.force, apart));
+  if (output.tally.box.is_open()) tally_in_box(plan, {a, b}, in_space(apart), -in_space(total.force), output.tally.box);
   const auto push = [&](Index slot, const Vec2& force, double torque) {
     if (output.claim.covers(slot)) {
       particles.add_force(slot, {in_space(force)});

@@ -68,9 +68,10 @@ void Stepper::check_passing(double time, const StepTally& tally) {
     const auto [a, velocity_a] = sphere_in_motion(particles_, pair.i, pair.sphere_i);
     const auto [b, velocity_b] = sphere_in_motion(particles_, pair.j, pair.sphere_j);
     const double core = (std::max(a.radius, b.radius) - 0.9 * std::min(a.radius, b.radius)) / 2;
-    if (!is_sound ||
-        !enters(world_->box.nearest_image(b.position - a.position), step * (velocity_b - velocity_a), core))
-      return;
+    const Box& box = progress_.box.now();
+    const Vec periods = box.periods_in(b.position - a.position);
+    const Vec move = step * (velocity_b - velocity_a - box.flow.over(periods));
+    if (!is_sound || !enters(b.position - a.position - periods, move, core)) return;
     const auto [body, other] = std::minmax(particles_.body[pair.i], particles_.body[pair.j]);
     found.push_back({body, other, false});
   };

@@ -96,6 +96,10 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   seen.ledger = std::move(after.ledger);
   seen.contact_energy = after.contact_energy;
   seen.touching = after.touching;
+  seen.touching_walls = after.touching_walls;
+  if (after.box.moves()) seen.frame.box = after.box.now();
+  if (after.box.has_volume()) seen.stress = after.box.stress();
+  seen.nets_drift = after.box.nets_drift();
   seen.deepest_share = after.deepest_share;
   seen.steps = steps_before_ + after.steps - 1;
   return seen;
@@ -111,7 +115,7 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
 
   if (watch.log != nullptr) {
     watch.log->begin_step(time);
-    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), world_->box);
+    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), plan.box);
     watch.log->end_step(particles_);
   }
   for (std::size_t i = 0; watch.forces != nullptr && i < contacts.size(); ++i) {

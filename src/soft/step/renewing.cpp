@@ -8,7 +8,7 @@ namespace carom::soft {
 
 void Stepper::prepare_lists(double time, double length) {
   const double step = std::max(length, progress_.last_step);
-  if (lists_.hold_at(time, progress_.top_speed * step, step)) return;
+  if (lists_.hold_at(time, wearing_speed() * step, step)) return;
   if (!lists_.begin_inner(listed())) {
     sort_bodies();
     lists_.rebuild(listed(), decomposition_.ghosts);
@@ -20,6 +20,7 @@ void Stepper::prepare_lists(double time, double length) {
 
 void Stepper::sort_bodies() {
   const World& world = *world_;
+  if (progress_.box.moves()) decomposition_.domains.follow(progress_.box.now());
   SavedContacts saved = decomposition_.migrate(world, team_, particles_, contacts_);
   if (!world.sinks.empty()) particles_.close_gaps(team_);
   // A step on trial keeps the ghosts of the bonds that it breaks, since they come back.

@@ -54,7 +54,9 @@ Vec Springs::pull(const StepPlan& plan, Ledger& ledger) {
     (spring.to == none ? on_anchors : particles.force[particles.slot[spring.to]].sum) -= force;
     if (spring.from == none || spring.to == none) torque += cross(spring.anchor, spring.to == none ? force : -force);
     state.damping = pull.damping;
-    ledger.virial += -plan.kick() * dot(force, arms_.empty() ? spans_[i] : spans_[i] + arms_[i].from - arms_[i].to);
+    const Vec apart = arms_.empty() ? spans_[i] : spans_[i] + arms_[i].from - arms_[i].to;
+    ledger.virial += -plan.kick() * dot(force, apart);
+    if (plan.box_step.samples) plan.ties += Dyad::product(apart, -force);
     if (arms_.empty()) continue;
     twist(spring.from, cross(arms_[i].from, force), particles);
     twist(spring.to, cross(force, arms_[i].to), particles);

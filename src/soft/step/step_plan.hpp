@@ -4,6 +4,7 @@
 #include <tuple>
 #include <vector>
 
+#include "soft/box/box_step.hpp"
 #include "soft/joints/joint_law.hpp"
 #include "soft/law/contact_kernels.hpp"
 #include "soft/neighbours/pair_search.hpp"
@@ -62,6 +63,9 @@ struct StepPlan {
   bool takes_scales;  ///< for the ledger
   bool is_watched;    ///< workers keep a SlotContactSample of each contact
   bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache
+  const Box& box;     ///< as it is now
+  const BoxStep& box_step;
+  Dyad& ties;  ///< r F^T of springs and joints, if the stress is taken
 
   [[nodiscard]] bool is_shape(Index slot) const {
     return profiles != nullptr && profiles->of_kind(particles.attitude[slot].kind) != nullptr;
@@ -94,6 +98,21 @@ struct Passing {
     return std::tie(a.body, a.other, a.is_wall) < std::tie(b.body, b.other, b.is_wall);
   }
 };
+
+/// From the body in slot `j` to its image that lies `apart` from that in slot `i`.
+inline Vec offset_of_image(const Particles& particles, const Pair& pair, const Vec& apart) {
+  return apart - (particles.place[pair.j].position - particles.place[pair.i].position);
+}
+
+/// Tallies the force of one body on another for a box whose tally is open. A contact or a weld is not a beam.
+inline void tally_in_box(const StepPlan& plan, const Pair& pair, const Vec& apart, const Vec& on_j, BoxTally& tally,
+                         std::optional<double> resistance_of_beam = {}) {
+  if (tally.has_flow)
+    tally.flow.side_work.add(-dot(on_j, plan.box_step.swept.over(offset_of_image(plan.particles, pair, apart))));
+  if (!tally.has_stress) return;
+  tally.stress.virial.add(Dyad::product(apart, on_j));
+  (resistance_of_beam ? tally.stress.beams : tally.stress.spans).add(resistance_of_beam.value_or(1) * squared(apart));
+}
 
 /// Tallies a force and a torque that a wall puts on the body at `position`.
 [[gnu::always_inline]] inline void tally_wall(const StepPlan& plan, Index wall, const Vec& position, const Vec& force,

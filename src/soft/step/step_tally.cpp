@@ -41,6 +41,8 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
       add(a.outer_torque.folds[fold].sum[axis], b.outer_torque.folds[fold].sum[axis]);
   }
   add_sum(a.uncovered, b.uncovered);
+  if (a.box.has_flow) a.box.flow.pair_with(b.box.flow, add_sum);
+  if (a.box.has_stress) a.box.stress.pair_with(b.box.stress, add_sum);
   for (const auto count : {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun,
                            &StepCounts::wall_contacts_begun, &StepCounts::passings, &StepCounts::broken_bonds}) {
     add(a.counts.*count, b.counts.*count);

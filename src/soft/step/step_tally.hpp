@@ -59,6 +59,7 @@ struct StepTally {
   OrderlessVec swirl;      ///< under drag: the sum of x cross v, before the kick
   OrderlessSum uncovered;  ///< the energy that walls take up from others that have just been taken away
   StepCounts counts;
+  BoxTally box;
 
   /// Takes in another thread's.
   void merge(const StepTally& other);

@@ -44,8 +44,10 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
       sources_and_sinks_(*world_, start.frame, start.time),
       progress_{std::move(start.ledger),
                 Springs(std::move(start.frame.spring_span), std::move(start.frame.spring_arms)),
-                Joints(*world_, start.frame.joints, start.time), Linkages(*world_),
-                Bonds(std::move(start.frame.bonds), start.frame, particles_)},
+                Joints(*world_, start.frame.joints, start.time),
+                Linkages(*world_),
+                Bonds(std::move(start.frame.bonds), start.frame, particles_),
+                PeriodicBox(*world_)},
       contacts_(HistoryLayouts(settings_.laws)),
       lists_(*world_, team_, settings_.laws.range, comm_),
       decomposition_(*world_, team_, comm_),
@@ -131,7 +133,7 @@ void Stepper::cut_joints(double time, double length) {
 void Stepper::start_tallies(const StepPlan& plan) {
   const double mass = world_->free_mass;
   const double count = world_->size();
-  const double top = progress_.top_speed;
+  const double top = progress_.top_speed + (box_step_.moves ? box_step_.top_speed() : 0);
   for (Worker& worker : workers_) {
     StepTally& tally = worker.tally;
     tally.counts = {};
@@ -139,6 +141,7 @@ void Stepper::start_tallies(const StepPlan& plan) {
     tally.contacts.deepest_share = progress_.deepest_share;
     tally.outer_torque = blank_.outer_torque;
     if (!books_torques_) tally.wrapped_moment = blank_.wrapped_moment;  // else nothing is periodic
+    if (!books_torques_) start_box_tally(tally);
     if (plan.loses_a_wall) tally.uncovered = blank_.uncovered;
     if (has_smooth_forces_) tally.on_fixed_bodies = blank_.on_fixed_bodies;
     for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
@@ -218,11 +221,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   }
   if (plan.loses_a_wall && progress_.steps > 1) ledger.work += tally.uncovered.value();
   if (!fixed_bodies_.empty()) ledger.receive(-plan.kick() * tally.on_fixed_bodies.value());
-  if (world.box.any_periodic()) {
-    ledger.wrapped_moment += tally.wrapped_moment.value();
-    ledger.virial += plan.kick() * tally.contacts.virial.value();
-    if (plan.tallies_motion()) ledger.virial += plan.last_step() * tally.motion.twice_kinetic.value();
-  }
+  if (world.box.any_periodic()) ledger.wrapped_moment += tally.wrapped_moment.value();
   if (world.drag > 0) {
     ledger.dissipated += plan.last_step() * world.drag * tally.motion.speed_squared.value();
     ledger.receive(-plan.last_step() * world.drag * tally.motion.velocity.value());
@@ -232,6 +231,7 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
   progress_.loosest = std::max({progress_.loosest, progress_.joints.loosest(), tally.counts.loosest_weld});
   progress_.weld_gap = tally.counts.weld_gap;
   progress_.touching = tally.counts.pairs + tally.counts.wall_contacts;
+  progress_.touching_walls = tally.counts.wall_contacts;
   progress_.strongest = tally.contacts.strongest;
   if (!plan.takes_scales) return;
   // Velocities and overlaps are half a step apart here, so their energies are not added.
@@ -295,6 +295,8 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   prepare_lists(time, length);
   if (!world_->joints.empty()) cut_joints(time, length);
   const bool loses_a_wall = move_walls(time);
+  const bool minds_box = has_pressure_ || progress_.box.moves();
+  if (minds_box) plan_box(length);
   const bool takes_scales = progress_.steps++ % steps_per_scale == 0;
   const bool is_watched = watch.log != nullptr || watch.loads != nullptr || watch.forces != nullptr;
   const ForceRule rule{settings_.laws, progress_.last_step, particles_.grids, takes_scales || length == 0};
@@ -302,12 +304,15 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   const std::optional<Sieve> sieve = lists_.sieve_for_step(listed());
   if (moving_.last_step != progress_.last_step || moving_.step != length)
     moving_ = {*world_, progress_.last_step, length};
+  Space space(particles_, progress_.box.now());
+  space.periods.slide = box_step_.moves;
+  space.periods.swept = box_step_.swept;
   const StepPlan plan{*world_,
                       particles_,
                       contacts_.blocks(),
                       decomposition_.partition,
                       progress_.walls,
-                      {particles_, world_->box},
+                      space,
                       rule,
                       moving_,
                       sieve,
@@ -325,7 +330,10 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       loses_a_wall,
                       takes_scales,
                       is_watched,
-                      !is_watched && !has_smooth_forces_};
+                      !is_watched && !has_smooth_forces_,
+                      progress_.box.now(),
+                      box_step_,
+                      ties_};
   const Vec momentum = books_torques_ && world_->gravity != Vec{} ? momentum_before(time) : Vec{};
   start_tallies(plan);
   find_forces_and_move(plan, time, watch);
@@ -339,8 +347,13 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
   if (particles_.turns()) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
   progress_.last_step = length;
-  lists_.note_travel(progress_.top_speed * length, std::sqrt(tally.counts.top_sweep_squared));
-  if (profiles_) travel_ += length * (2 * progress_.top_speed + progress_.top_spin * particles_.grids.largest_diameter);
+  if (minds_box) progress_.box.follow(*world_, settings_, box_step_, tally, ties_, progress_.ledger);
+  const double speed = wearing_speed();
+  lists_.note_travel(speed * length, std::sqrt(tally.counts.top_sweep_squared));
+  // A pair of shapes may rest while it is farther apart than neighbours are.
+  if (profiles_)
+    travel_ +=
+        length * (2 * (speed + (speed - progress_.top_speed)) + progress_.top_spin * particles_.grids.largest_diameter);
   if (has_bonds_) book_bonds(time, tally, watch.log);
   check_stability(time, tally);
   if (has_smooth_forces_) {
@@ -356,6 +369,7 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
 
 void Stepper::step(double time, double length, ContactLog* log) {
   integrate(time, length, {log});
+  if (box_step_.moves) progress_.box.check_size(time + length, settings_.laws.range);
   const StepTally& tally = workers_[0].tally;
   if (tally.counts.passings > 0) {
     std::vector<Passing> found;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "soft/bonds/bonds.hpp"
+#include "soft/box/periodic_box.hpp"
 #include "soft/joints/linkages.hpp"
 #include "soft/law/contact_log.hpp"
 #include "soft/parallel/decomposition.hpp"
@@ -24,11 +25,12 @@ struct Progress {
   Joints joints;
   Linkages linkages;
   Bonds bonds;
+  PeriodicBox box;
   std::vector<WallNow> walls;
   std::optional<MassMoment> mass_moment;  ///< from the first step on, where gravity's torque is booked
   std::uint64_t steps = 0;
   double last_step = 0;
-  double top_speed = 0;
+  double top_speed = 0;  ///< against the flow of the box
   double top_spin = 0;
   double deepest_share = 0;  ///< the run's deepest overlap, as a share of the smaller radius
   double deepest = 0;        ///< as a length, since this solver took over
@@ -40,6 +42,7 @@ struct Progress {
   // Of the contacts whose forces the last step applied.
   double contact_energy = 0;  ///< only after a step of length 0, or one that takes the ledger's scales
   std::uint64_t touching = 0;
+  std::uint64_t touching_walls = 0;
   double strongest = 0;
   double weld_gap = 0;  ///< ghosts must reach across it
 };
@@ -83,6 +86,7 @@ class Stepper {
   /// The state as it is between steps, with the velocities half a step behind. Welds are left to the contacts.
   [[nodiscard]] Observation at_rest() const;
   void transfer(Archive& archive);
+  void transfer_box(Archive& archive) { progress_.box.transfer(archive, *world_); }
   /// The angular momenta of a world with clumps. It comes before the contacts.
   void transfer_momenta(Archive& archive);
   void transfer_contacts(Archive& archive, double time, double step);
@@ -92,7 +96,7 @@ class Stepper {
   void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
 
   [[nodiscard]] VerletLists::Subject listed() {
-    return {*world_, team_, decomposition_.partition, particles_, contacts_.blocks()};
+    return {*world_, team_, decomposition_.partition, particles_, contacts_.blocks(), progress_.box.now()};
   }
   /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles.
   void prepare_lists(double time, double length);
@@ -105,6 +109,11 @@ class Stepper {
   [[nodiscard]] bool has_pair(const Pair& bodies) const;
   /// Adds a poured body. The lists must be prepared before, and again afterwards.
   void welcome(const BodyRecord& newcomer);
+
+  void plan_box(double length);
+  void start_box_tally(StepTally& tally) const;
+  /// Half of the fastest that a gap between neighbours can close.
+  [[nodiscard]] double wearing_speed() const;
 
   /// Returns whether any has just been taken away.
   bool move_walls(double time);
@@ -153,6 +162,9 @@ class Stepper {
   bool takes_over_ = false;  ///< from an earlier solver, which has counted the first contacts already
   std::uint64_t steps_before_ = 0;
   double travel_ = 0;  ///< see StepPlan
+
+  BoxStep box_step_;
+  Dyad ties_;  ///< see StepPlan
 
   StepTally blank_;  ///< with the bounds of the exact sums
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "soft/box/flow_kernels.hpp"
 #include "soft/clumps/tumbling.hpp"
 #include "soft/joints/welds.hpp"
 
@@ -96,9 +97,13 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
   make_room(changed_, contacts.size());
   make_room(held_, held_count_ + contacts.size());
   if (plan.is_watched) make_room(reports_, contacts.size());
-  PairResults results{
-      plan.particles, claim_, held_.data() + held_count_, changed_.data(), plan.is_watched ? reports_.data() : nullptr,
-      fetcher_};
+  PairResults results{plan.particles,
+                      claim_,
+                      held_.data() + held_count_,
+                      changed_.data(),
+                      plan.is_watched ? reports_.data() : nullptr,
+                      fetcher_,
+                      tally.box.is_open() ? &tally.box : nullptr};
   push_pairs(plan.space, plan.rule, contacts, results, tally.contacts);
   held_count_ = results.held - held_.data();
   for (std::size_t k = 0; plan.is_watched && k < contacts.size(); ++k) {
@@ -188,11 +193,17 @@ void Worker::move(const StepPlan& plan, const Block& block) {
   Particles& particles = plan.particles;
   if (particles.grids.is_folded()) particles.join_folds(first, block.end);
   const Bodies bodies{&particles.place[first], &particles.motion[first], &particles.force[first], block.end - first};
+  if (tally.box.has_flow) {
+    carried_.resize(Block::size);
+    subtract_flow(plan.box_step, plan.world.drag, bodies, carried_.data(), tally.box.flow);
+  }
+  if (tally.box.has_stress) tally_flux({bodies.motion, bodies.count}, tally.box.stress);
   if (plan.tallies_motion())
     tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
   if (plan.books_torques && plan.world.drag > 0) tally_swirl(bodies, tally.swirl);
   tally.counts.top_speed_squared =
       std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
+  if (tally.box.has_flow) add_flow(plan.box_step, bodies, carried_.data(), tally.wrapped_moment, tally.box.flow);
 
   if (!particles.turns()) return;
   if (particles.has_clumps()) {

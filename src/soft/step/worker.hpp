@@ -43,6 +43,7 @@ class alignas(64) Worker {
   ContactList<Pair> unsorted_;
   std::vector<HeldPush> held_;
   std::size_t held_count_ = 0;
+  std::vector<Force> carried_;  ///< the flow at each body of a block
   WallWorker walls_;
   ShapeWorker shapes_;
   ClumpWorker clumps_;

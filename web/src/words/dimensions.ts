@@ -7,13 +7,14 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
   return [
     ["time duration step warmup until start safe_step contact_time", "time"],
     ["position diameter width radius length min max point center size at slack gap offset", "length"],
-    ["from_point to_point amplitude max_overlap", "length"],
+    ["from_point to_point amplitude max_overlap shear_offset", "length"],
     ["mass removed_mass", "mass"],
     ["velocity speed", "velocity"],
     ["gravity", "acceleration"],
     ["angle contact_angle", "angle"],
     ["spin rotate.rate", "spin"],
     ["frequency", "frequency"],
+    ["strain_rate shear_rate", [0, 0, -1, 0]],
     ["momentum", "momentum"],
     ["impulse", "impulse"],
     ["angular_impulse", "angularMomentum"],
@@ -27,7 +28,7 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
     ["density", perVolume("mass")],
     ["volume", [0, 3, 0, 0]],
     ["youngs_modulus cohesion tensile_strength shear_strength", "pressure"],
-    ["pressure", perVolume("energy")],
+    ["pressure xx yy zz xy xz yz", perVolume("energy")],
   ];
 }
 

@@ -169,6 +169,7 @@ class Sequel {
     };
     scene_.world.min = corner(layout_.min);
     scene_.world.max = corner(layout_.max);
+    scene_.world.shear_offset = layout_.shear_offset;
   }
 
   /// A body that has left stays where its sink took it, and one that waits stands where it will be poured.
@@ -310,7 +311,7 @@ class FinalScene : public Output {
     if (!lists_all_) {
       OutputFile& bodies = side_file(bodies_file_of(path));
       CsvColumns columns = CsvColumns::of(simulation().layout());
-      columns.material = true;
+      columns.material = columns.against_flow = true;
       write_csv_heading(scene.dimensions, columns, bodies);
       write_csv_rows(simulation(), columns, bodies, scene.bodies.size());
       sequel.import_the_rest(fs::path(bodies.path()).filename());

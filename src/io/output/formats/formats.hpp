@@ -15,6 +15,7 @@ struct CsvColumns {
   bool orientation = false;
   bool shape = false;
   bool material = false;
+  bool against_flow = false;  ///< velocities leave out the flow of the box, as a scene's do
 
   /// Those of `--final`.
   static CsvColumns of(const Layout& layout);

@@ -39,6 +39,7 @@ bool is_present(const Simulation& simulation, const Spring& spring) {
 FrameHeader::FrameHeader(const Simulation& simulation)
     : layout(simulation.layout()), type_of_look(types_of(layout.looks)), walled{layout.min, layout.max} {
   for (const int type : type_of_look) types = std::max(types, type);
+  is_tilted = layout.shear_offset != 0 || layout.shear_rate != 0;
   double margin = 0;
   for_each_body(simulation, [&](std::size_t /*index*/, const BodyState& body) {
     ++count;

@@ -30,9 +30,10 @@ struct FrameHeader {
   Layout layout;
   std::size_t count = 0;  ///< of the bodies that are there
   std::vector<int> type_of_look;
-  int types = 1;  ///< the highest
-  Bounds walled;  ///< the sides that are walls or periodic; the others are infinite
-  Bounds box;     ///< the same, with the others a diameter beyond the outermost centres
+  int types = 1;           ///< the highest
+  Bounds walled;           ///< the sides that are walls or periodic; the others are infinite
+  Bounds box;              ///< the same, with the others a diameter beyond the outermost centres
+  bool is_tilted = false;  ///< the box is sheared, or about to be
 };
 
 }  // namespace carom

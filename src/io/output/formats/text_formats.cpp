@@ -37,9 +37,20 @@ std::string lattice_keys(const FrameHeader& header) {
     origin[axis] = header.walled.low[axis];
     side[axis] = length;
   }
-  const std::string lattice = fmt::format(R"(Lattice="{} 0 0 0 {} 0 0 0 {}" Origin="{} {} {}" )", side.x, side.y,
-                                          side.z, origin.x, origin.y, origin.z);
+  const std::string lattice = fmt::format(R"(Lattice="{} 0 0 {} {} 0 0 0 {}" Origin="{} {} {}" )", side.x,
+                                          header.layout.shear_offset, side.y, side.z, origin.x, origin.y, origin.z);
   return fmt::format(R"({}pbc="{}")", side == Vec{} ? "" : lattice, periodic.substr(1));
+}
+
+/// Those of a tilted box take in its leaning corners, and are followed by its tilts.
+void write_dump_bounds(const FrameHeader& header, OutputFile& file) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double tilt = axis == 0 ? header.layout.shear_offset : 0;
+    const double low = header.box.low[axis];
+    const double high = header.box.high[axis];
+    file.write(header.is_tilted ? fmt::format("{} {} {}\n", low + std::min(tilt, 0.0), high + std::max(tilt, 0.0), tilt)
+                                : fmt::format("{} {}\n", low, high));
+  }
 }
 
 void write_orientation(const Quaternion& orientation, CsvWriter& row) {
@@ -96,14 +107,15 @@ void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& fi
 
 void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, OutputFile& file, std::size_t first) {
   const int dimensions = simulation.scene().dimensions;
-  const Layout layout = columns.shape || columns.material ? simulation.layout() : Layout{};
+  const Layout layout = columns.shape || columns.material || columns.against_flow ? simulation.layout() : Layout{};
   CsvWriter csv(file);
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
     if (index < first) return;
     if (columns.time) csv.number(simulation.time());
     csv.text(simulation.body_name(index));
     for (int axis = 0; axis < dimensions; ++axis) csv.number(body.position[axis]);
-    for (int axis = 0; axis < dimensions; ++axis) csv.number(body.velocity[axis]);
+    const Vec velocity = columns.against_flow ? velocity_against_flow(layout, body) : body.velocity;
+    for (int axis = 0; axis < dimensions; ++axis) csv.number(velocity[axis]);
     for (int axis = first_spin_axis(dimensions); axis < 3; ++axis) csv.number(body.spin[axis]);
     csv.number(body.diameter);
     csv.number(body.mass);
@@ -127,6 +139,7 @@ void write_lammps_data(const Simulation& simulation, OutputFile& file) {
   for (int axis = 0; axis < 3; ++axis) {
     file.write(fmt::format("{0} {1} {2}lo {2}hi\n", header.box.low[axis], header.box.high[axis], axis_letters[axis]));
   }
+  if (header.is_tilted) file.write(fmt::format("{} 0 0 xy xz yz\n", header.layout.shear_offset));
   if (header.count == 0) return;  // LAMMPS refuses an empty section
 
   CsvWriter row(file, ' ');
@@ -151,9 +164,9 @@ void write_lammps_data(const Simulation& simulation, OutputFile& file) {
 void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, OutputFile& file) {
   // The time is a column and not an ITEM: TIME, since many readers count on a header of nine lines.
   const FrameHeader header(simulation);
-  file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS{}\n", frame, header.count,
-                         boundary_flags(header, simulation.scene().dimensions)));
-  for (int axis = 0; axis < 3; ++axis) file.write(fmt::format("{} {}\n", header.box.low[axis], header.box.high[axis]));
+  file.write(fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS{}{}\n", frame, header.count,
+                         header.is_tilted ? " xy xz yz" : "", boundary_flags(header, simulation.scene().dimensions)));
+  write_dump_bounds(header, file);
   const ShapeCells shapes(header.layout);
   file.write(fmt::format("ITEM: ATOMS id type x y z vx vy vz omegax omegay omegaz diameter mass{} time\n",
                          shapes.headings(" angle", " qw qx qy qz", " shape")));
