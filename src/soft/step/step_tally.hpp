@@ -63,6 +63,7 @@ struct StepTally {
   OrderlessVec swirl;      ///< under drag: the sum of x cross v, before the kick
   OrderlessSum uncovered;  ///< the energy that walls take up from others that have just been taken away
   StepCounts counts;
+  BoxTally box;
   std::vector<WallSample> wall_samples;  ///< merging leaves these out
 
   /// Takes in another thread's.

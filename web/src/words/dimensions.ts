@@ -5,14 +5,9 @@ import { per, type Dimension } from "../units";
 function keysByDimension(dimensions: number): [keys: string, Dimension][] {
   const perVolume = (dimension: Dimension): Dimension => per(dimension, [0, dimensions, 0, 0]);
   return [
-<<<<<<< Updated upstream
-    ["time duration step warmup until start safe_step contact_time", "time"],
-    ["position diameter width radius length min max point center size at slack gap offset", "length"],
-=======
     ["time duration hold step warmup until start safe_step contact_time", "time"],
-    ["position diameter width radius length min max point center size at slack offset", "length"],
->>>>>>> Stashed changes
-    ["from_point to_point amplitude max_overlap", "length"],
+    ["position diameter width radius length min max point center size at slack gap offset", "length"],
+    ["from_point to_point amplitude max_overlap shear_offset", "length"],
     ["mass removed_mass", "mass"],
     ["velocity speed", "velocity"],
     ["displacement refine", "length"],
@@ -26,6 +21,7 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
     ["angle contact_angle", "angle"],
     ["spin rotate.rate", "spin"],
     ["frequency", "frequency"],
+    ["strain_rate shear_rate", [0, 0, -1, 0]],
     ["momentum", "momentum"],
     ["impulse", "impulse"],
     ["angular_impulse", "angularMomentum"],
@@ -39,7 +35,7 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
     ["density", perVolume("mass")],
     ["volume", [0, 3, 0, 0]],
     ["youngs_modulus cohesion tensile_strength shear_strength", "pressure"],
-    ["pressure", perVolume("energy")],
+    ["pressure xx yy zz xy xz yz", perVolume("energy")],
   ];
 }
 
