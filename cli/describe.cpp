@@ -100,6 +100,25 @@ Rows facts(const Summary& summary, const Momentum* angular) {
   return rows;
 }
 
+std::string flow_text(const SinkYield& yield) {
+  return "mass " + short_text(yield.mass) +
+         (yield.mass_rate ? ", at a mean rate of " + short_text(*yield.mass_rate) : "");
+}
+
+void add_yields(const Summary& summary, Rows& rows) {
+  for (const FillYield& fill : summary.fills) {
+    rows.push_back(
+        {"from " + fill.name, fmt::format("{}, of mass {}", with_commas(fill.count), short_text(fill.mass))});
+    if (!fill.passing || fill.passing->empty()) continue;
+    rows.push_back({"  passing its sieves", short_text(Value::List(fill.passing->begin(), fill.passing->end()))});
+  }
+  for (const SinkReport& sink : summary.sinks) {
+    if (sink.mass == 0 || summary.sinks.size() > most_bodies_shown) continue;
+    rows.push_back({"down " + sink.name, flow_text(sink)});
+    for (const SinkYield& material : sink.materials) rows.push_back({"  " + material.name, flow_text(material)});
+  }
+}
+
 /// What shows that a mesh has the wrong scale or place, or that a pour is not over.
 void add_machine(const Simulation& simulation, const Summary& summary, Rows& rows) {
   // The box's own walls come first.
@@ -112,6 +131,7 @@ void add_machine(const Simulation& simulation, const Summary& summary, Rows& row
   if (const std::uint64_t waiting = simulation.body_count() - summary.bodies - summary.removed; waiting > 0) {
     rows.push_back({"still to be poured", with_commas(waiting)});
   }
+  add_yields(summary, rows);
   for (const ShapeFit& fit : summary.shapes) {
     rows.push_back(
         {"shape " + fit.name, fmt::format("{} spheres fill {:.1f}% of its mesh, and are within {:.3g} of its vertices",

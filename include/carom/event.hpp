@@ -47,12 +47,14 @@ struct Event {
   /// With `Options::record_searches`: the last open step, the step that overlapped, and each halving after it.
   std::vector<Probe> search;
 
-  // If either is a shape, and else zero.
-  Vec point;                    ///< where the normal impulse acted; of several such places, their mean by impulse
-  double friction_impulse = 0;  ///< on b, along the normal turned a quarter anticlockwise
+  /// Where the normal impulse acted; of several such places, their mean by impulse. NaN where an old checkpoint lacks
+  /// it.
+  Vec point;
+  /// On b, along the normal turned a quarter anticlockwise, if either is a shape in a plane. Else zero.
+  double friction_impulse = 0;
 
-  /// Of a bond. Its event has the `time`, `a`, `b` and `normal`, the sides' masses and velocities, and as its `loss`
-  /// the energy that the bond held.
+  /// Of a bond. Its event has the `time`, `a`, `b` and `normal`, its middle as the `point`, the sides' masses and
+  /// velocities, and as its `loss` the energy that the bond held.
   Breakage breakage = Breakage::unbroken;
 };
 

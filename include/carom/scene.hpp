@@ -249,6 +249,11 @@ struct Fill {
     std::optional<Vec> axis;
     std::optional<double> radius;  ///< there is no cylinder without one
   };
+  /// The share of the mass that is finer than each size. Both are empty where there is none.
+  struct Sieve {
+    std::vector<double> sizes;
+    std::vector<double> passing;
+  };
 
   std::int64_t count = 0;
   std::array<double, 2> diameter{};  ///< the smallest and the largest; zeros leave a named shape as it is written
@@ -264,12 +269,21 @@ struct Fill {
   Cylinder cylinder;
   std::optional<double> rate;
   std::string shape_name;  ///< as a body's
+
+  Sieve sieve = {};
+  std::optional<double> total_mass;
+  std::optional<double> packing;
+  std::optional<double> mass_rate;
+  double start = 0;
+  std::optional<double> until;
+  bool fixed = false;
 };
 
 /// `[[sink]]`: removes the bodies whose centres enter it.
 struct Sink {
   Vec min;
   Vec max;
+  std::string name = {};
 };
 
 /// The bodies of another program's file, in order of id. A column that the file lacks is empty.
@@ -317,6 +331,7 @@ struct Import {
   std::shared_ptr<const Packing> packing;  ///< filled in by `load_imports`
   Headings columns;
   std::string shape_name;  ///< as a body's
+  bool fixed = false;
 };
 
 /// `[view]`: how the lab first shows the scene.

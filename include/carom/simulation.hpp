@@ -161,6 +161,8 @@ class Simulation {
   /// Bodies are numbered from 0 in the order made: `[[body]]`, `[[import]]`, `[[fill]]`.
   /// They keep their numbers, so the count includes those that wait to be poured or have gone down a sink.
   [[nodiscard]] std::size_t body_count() const;
+  /// How many of them one of the scene's fills has made.
+  [[nodiscard]] std::size_t fill_count(std::size_t fill) const;
   [[nodiscard]] bool is_present(std::size_t index) const;
   [[nodiscard]] BodyState body(std::size_t index) const;
   [[nodiscard]] std::string body_name(std::size_t index) const;

@@ -62,6 +62,27 @@ struct ShapeFit {
   double gap = 0;      ///< the farthest that one of its vertices is from the spheres
 };
 
+/// What has come of a fill that is given by mass, by packing, by time or by a sieve.
+struct FillYield {
+  std::string name;
+  std::uint64_t count = 0;  ///< of the bodies that have come in, whether or not they are still there
+  double mass = 0;
+  std::uint64_t waiting = 0;
+  /// With a sieve: the share of that mass which passes each of its sizes. Empty until a body has come in.
+  std::optional<std::vector<double>> passing = std::nullopt;
+};
+
+/// What has gone down a sink, of all materials or of one.
+struct SinkYield {
+  std::string name;
+  double mass = 0;
+  std::optional<double> mass_rate = std::nullopt;  ///< the mean since `warmup`, once that has passed
+};
+
+struct SinkReport : SinkYield {
+  std::vector<SinkYield> materials = {};  ///< empty unless the bodies are of several
+};
+
 /// Everything known about a run at one moment. docs/commands.md describes each member.
 struct Summary {
   int dimensions = 0;
@@ -96,6 +117,8 @@ struct Summary {
   std::uint64_t bonds = 0;  ///< that hold
   std::uint64_t broken_bonds = 0;
   std::vector<ShapeFit> shapes;
+  std::vector<FillYield> fills;
+  std::vector<SinkReport> sinks;
 };
 
 /// One fact of a summary: `{"energy", "kinetic"}` and its value.

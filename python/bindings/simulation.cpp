@@ -73,6 +73,13 @@ py::list names_of(const Simulation& simulation) {
   return names;
 }
 
+py::list materials_of(const Simulation& simulation) {
+  const Layout layout = simulation.layout();
+  py::list materials;
+  for (const std::int64_t index : present_bodies(simulation)) materials.append(look_of(layout, index).material);
+  return materials;
+}
+
 /// The points of all outlines as they are now, and how many of them are each body's.
 py::tuple outlines_of(const Simulation& simulation) {
   const Layout layout = simulation.layout();
@@ -119,8 +126,6 @@ py::tuple bonds_of(const Simulation& simulation) {
   return py::make_tuple(bytes_of(bodies), bytes_of(ends));
 }
 
-bool has_clumps(const Scene& scene) { return scene.dimensions == 3 && !scene.shapes.empty(); }
-
 /// For each event two names and six numbers. Clumps add z, and bonds the stress that broke one and what it released.
 py::tuple batch_of(const Simulation& simulation, const std::vector<Event>& events) {
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
@@ -128,9 +133,9 @@ py::tuple batch_of(const Simulation& simulation, const std::vector<Event>& event
   std::vector<double> numbers;
   py::list names;
   for (const Event& event : events) {
-    const Vec point = has_point(event) ? event.point : Vec{none, none, none};
-    numbers.insert(numbers.end(), {event.time, event.impulse, event.duration, event.overlap, point.x, point.y});
-    if (has_clumps(scene)) numbers.push_back(point.z);
+    const Vec& point = event.point;
+    numbers.insert(numbers.end(),
+                   {event.time, event.impulse, event.duration, event.overlap, point.x, point.y, point.z});
     if (!scene.bonds.empty()) {
       numbers.push_back(static_cast<double>(event.breakage));
       numbers.push_back(event.breakage == Breakage::unbroken ? none : event.loss);
@@ -233,6 +238,7 @@ void bind_simulation(py::module_& module) {
       .def("set", &Simulation::set)
       .def("indices", [](const Simulation& simulation) { return bytes_of(present_bodies(simulation)); })
       .def("names", names_of)
+      .def("materials", materials_of)
       .def("positions", vectors_of<&BodyState::position>)
       .def("velocities", vectors_of<&BodyState::velocity>)
       .def("spins", vectors_of<&BodyState::spin>)

@@ -45,13 +45,16 @@ def columns_of_series(series: dict[str, bytes | list[Any]]) -> Columns:
     )
 
 
-def columns_of_events(batches: list[EventBatch], point_axes: int, has_bonds: bool) -> Columns:
-    """`point_axes` is 0 in a scene without shapes."""
-    width = 4 + max(point_axes, 2) + 2 * has_bonds
+def columns_of_events(batches: list[EventBatch], dimensions: int, has_shapes: bool, has_bonds: bool) -> Columns:
+    """In the order of `--events`, where the point comes before the bonds' columns only with shapes."""
+    width = 7 + 2 * has_bonds
     time, impulse, duration, overlap, *rest = rows_of(b"".join(numbers for numbers, _ in batches), width).T.copy()
     a, b = np.array([name for _, names in batches for name in names], object).reshape(-1, 2).T
     columns = Columns(time=time, a=a, b=b, impulse=impulse, duration=duration, overlap=overlap)
-    columns.update(zip("xyz"[:point_axes], rest, strict=False))
+    point = dict(zip("xyz"[:dimensions], rest, strict=False))
+    if has_shapes:
+        columns.update(point)
     if has_bonds:
         columns.update(broke=np.array(["", "tension", "shear"], object)[rest[-2].astype(int)], released=rest[-1])
+    columns.update(point)
     return columns

@@ -187,6 +187,12 @@ class Simulation:
             return self._engine.names()
 
     @property
+    def materials(self) -> list[str]:
+        """The name of each body's."""
+        with self._lock:
+            return self._engine.materials()
+
+    @property
     def indices(self) -> NDArray[np.int64]:
         """The number of the body in each row, which it keeps while others are poured or removed."""
         with self._lock:
@@ -202,7 +208,7 @@ class Simulation:
 
     @property
     def events(self) -> Columns:
-        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration` and `overlap`; with shapes, its place too.
+        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration`, `overlap`, and its place in `x`, `y` and `z`.
 
         With bonds, those that broke are among them, and have `broke` and `released`.
 
@@ -218,8 +224,8 @@ class Simulation:
             batches = list(self._batches or [])
             with contextlib.suppress(RunError):  # a run that has failed still tells of the collisions that ended
                 batches.append(self._engine.open_events())
-            point_axes = self._engine.dimensions() if self._engine.has_shapes() else 0
-            return columns_of_events(batches, point_axes, self._engine.has_bonds())
+            engine = self._engine
+            return columns_of_events(batches, engine.dimensions(), engine.has_shapes(), engine.has_bonds())
 
     @property
     def forces(self) -> Columns:

@@ -40,6 +40,9 @@ class Archive {
   static std::string pack(const std::function<void(Archive&)>& content);
   static void unpack(std::string_view record, std::string_view tag, const std::function<void(Archive&)>& content);
 
+  /// Whether all of a record has been read, as that of an older release may be sooner.
+  [[nodiscard]] bool is_spent() const { return is_reading() && length_ == 0 && used_ == buffer_.size(); }
+
   /// Refuses what is being read unless it `holds`.
   void require(bool holds) const {
     if (!holds && is_reading()) refuse();

@@ -12,9 +12,10 @@ namespace carom {
 class Sinks {
  public:
   Sinks() = default;
-  explicit Sinks(std::vector<Sink> sinks);
+  explicit Sinks(const std::vector<Sink>& sinks);
 
   [[nodiscard]] bool empty() const { return nodes_.empty(); }
+  [[nodiscard]] std::size_t size() const { return (nodes_.size() + 1) / 2; }
 
   /// Whether any sink passes a test. Whatever holds a box that passes must pass too.
   template <class Test>
@@ -30,14 +31,28 @@ class Sinks {
     return false;
   }
 
+  /// Of the sinks that pass such a test, the number of the first in the scene, or `none`.
+  template <class Test>
+  [[nodiscard]] Index first(const Test& passes) const {
+    Index found = none;
+    for (Index at = 0; at < nodes_.size();) {
+      const Node& node = nodes_[at];
+      const bool has_passed = passes(node.bounds);
+      if (has_passed) found = std::min(found, node.sink);
+      at = has_passed ? at + 1 : node.after;
+    }
+    return found;
+  }
+
  private:
   /// Nodes are in depth-first order, and each leaf is a sink.
   struct Node {
     Bounds bounds;
-    Index after = 0;  ///< the first node that is not below this one
+    Index after = 0;    ///< the first node that is not below this one
+    Index sink = none;  ///< of a leaf
   };
 
-  void add_node(std::vector<Sink>::iterator first, std::vector<Sink>::iterator end);
+  void add_node(const std::vector<Sink>& sinks, std::vector<Index>::iterator begin, std::vector<Index>::iterator end);
 
   std::vector<Node> nodes_;
 };

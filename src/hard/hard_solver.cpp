@@ -146,11 +146,13 @@ class HardSolver final : public Solver {
 
   /// Returns false if the trajectories were not there to be read.
   bool transfer_progress(Archive& archive, double time) {
+    std::vector<Vec> points = transfer_points(archive, log_.events);
     archive.section({"HITS", 1}, [&] {
       archive(log_.jams);
       archive.texts(setup_warnings_);
       transfer(archive, world_, log_.events);
     });
+    if (archive.is_reading()) restore_points(points, log_.events);
     return archive.section({"path", 3, 2}, [&] {
       archive.finite(start_, now_);
       archive.require(0 <= start_ && start_ <= now_.value() && now_.value() <= std::nextafter(time, infinity));

@@ -22,7 +22,9 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
       {" position diameter width radius length min max point center size at slack gap offset from_point to_point "
        "rotate.center vibrate.amplitude ",
        {0, 1, 0}},
-      {" mass removed_mass ", {1, 0, 0}},
+      {" mass removed_mass total_mass ", {1, 0, 0}},
+      {" mass_rate ", {1, 0, -1}},
+      {" sieve.sizes ", {0, 1, 0}},
       {" velocity speed ", {0, 1, -1}},
       {" gravity ", {0, 1, -2}},
       {" angle bridge.contact_angle ", {.has_angle = true}},

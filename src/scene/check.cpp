@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "scene/feeds.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
 #include "scene/shapes.hpp"
@@ -125,10 +126,7 @@ void check_fills(const Scene& scene) {
       refuse(scene, table, "temperature",
              "temperature needs a count of 2 or more, since it adds no net momentum. Use velocity for one body.");
     }
-    if (fill.rate) need_soft_contacts(scene, table, "rate", "pouring at a rate");
-    if (fill.rate && fill.pattern == Pattern::lattice) {
-      refuse(scene, table, "pattern", "bodies that are poured fall at random. Remove pattern or rate.");
-    }
+    check_feed(scene, index);
     if (fill.cylinder.radius) {
       check_axis(scene, table, "cylinder.axis", fill.cylinder.axis);
     } else if (fill.cylinder.axis || fill.cylinder.center != Vec{}) {

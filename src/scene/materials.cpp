@@ -26,7 +26,8 @@ MaterialsInUse::MaterialsInUse(const Scene& scene) {
     if (needs_density) for_mass.insert(name);
   };
   for (const Body& body : scene.bodies) add(body.material, !body.mass && (!body.fixed || scene.world.attraction > 0));
-  for (const Fill& fill : scene.fills) add(fill.material, !fill.mass);
+  for (const Fill& fill : scene.fills)
+    add(fill.material, !fill.mass && (!fill.fixed || fill.total_mass || scene.world.attraction > 0));
   for (const Import& import : scene.imports) {
     const Packing* packing = import.packing.get();
     const bool needs_density = packing == nullptr || (packing->mass.empty() && packing->density.empty());

@@ -9,7 +9,9 @@
 #include "math/elementary.hpp"
 #include "math/precise.hpp"
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/shapes.hpp"
+#include "setup/fill/order.hpp"
 #include "setup/joints.hpp"
 #include "setup/placing.hpp"
 
@@ -17,7 +19,6 @@ namespace carom {
 namespace {
 
 void check_attraction(const Scene& scene, std::size_t count) {
-  const auto is_poured = [](const Fill& fill) { return fill.rate.has_value(); };
   if (scene.world.attraction > 0 &&
       (!scene.sinks.empty() || std::any_of(scene.fills.begin(), scene.fills.end(), is_poured))) {
     refuse(scene, {"world"}, "attraction", "attraction cannot be used with pouring or sinks. Remove one or the other.");
@@ -46,27 +47,26 @@ double spheres_per_body(const Scene& scene) {
     spheres += count * std::max(spheres_of[shape], 1.0);
   };
   for (const Body& body : scene.bodies) add(body.shape_name, 1);
-  for (const Fill& fill : scene.fills) add(fill.shape_name, static_cast<double>(fill.count));
   for (const Import& import : scene.imports) {
     if (!import.packing) return fewest;
     const Packing& packing = *import.packing;
     for (const int shape : packing.shape) add(shape > 0 ? packing.shape_names.at(shape - 1) : import.shape_name, 1);
     if (packing.shape.empty()) add(import.shape_name, static_cast<double>(packing.position.size()));
   }
+  for (std::size_t i = 0; i < scene.fills.size(); ++i) add(scene.fills[i].shape_name, expected_count(scene, i));
   return bodies > 0 ? spheres / bodies : 1;
 }
 
 /// Counts the bodies that the scene asks for, and refuses too many before anything is allocated.
 std::size_t count_bodies(const Scene& scene, double memory) {
-  std::size_t count = scene.bodies.size();
+  auto bodies = static_cast<double>(scene.bodies.size());
   const double each = bytes_per_body(scene);
   const double spheres = scene.dimensions == 3 && !scene.shapes.empty() ? spheres_per_body(scene) : 1;
-  const auto add = [&](std::size_t more, const TableId& table, const char* key) {
-    count += more;
-    const auto bodies = static_cast<double>(count);
+  const auto add = [&](double more, const TableId& table, const char* key) {
+    bodies += more;
     if (bodies > limits::bodies) {
       refuse(scene, table, key,
-             fmt::format("this {} brings the scene to {} bodies, past the limit of {:g}. Use fewer.", key, count,
+             fmt::format("this {} brings the scene to {} bodies, past the limit of {:g}. Use fewer.", key, bodies,
                          limits::bodies));
     }
     if (bodies * spheres > limits::bodies) {
@@ -78,16 +78,18 @@ std::size_t count_bodies(const Scene& scene, double memory) {
       refuse(scene, table, key,
              fmt::format("this {} brings the scene to {} bodies, which need about {:.1f} GB of memory. There is "
                          "{:.1f} GB, enough for {:.0f}.",
-                         key, count, bodies * each / 1e9, memory / 1e9, memory / each));
+                         key, bodies, bodies * each / 1e9, memory / 1e9, memory / each));
     }
   };
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     const auto& packing = scene.imports[i].packing;
     if (!packing) refuse(scene, {"import", i}, "file", "this file has not been read. Call load_imports first.");
-    add(packing->position.size(), {"import", i}, "file");
+    add(static_cast<double>(packing->position.size()), {"import", i}, "file");
   }
-  for (std::size_t i = 0; i < scene.fills.size(); ++i) add(scene.fills[i].count, {"fill", i}, "count");
+  for (std::size_t i = 0; i < scene.fills.size(); ++i)
+    add(expected_count(scene, i), {"fill", i}, amount_key(scene.fills[i]));
 
+  const auto count = static_cast<std::size_t>(bodies);
   check_attraction(scene, count);
   return count;
 }
@@ -342,6 +344,8 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   for (auto kind = old.kinds.begin() + listed; kind != old.kinds.end(); ++kind) add_kind(world, *kind);
   world.has_angles = world.has_angles || old.has_angles;
   world.pours = old.pours;
+  retime_pours(scene, time, world);
+  world.feeds = old.feeds;
   world.origin = old.origin;
   move_fixtures_to_origin(world);
   for (std::size_t i = 0; i < world.springs.size(); ++i) world.springs[i].direction = old.springs[i].direction;

@@ -5,6 +5,7 @@
 #include "geometry/grids/sphere_grid.hpp"
 #include "math/elementary.hpp"
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 #include "world/exclusions.hpp"
@@ -197,11 +198,11 @@ void check_sizes(const Scene& scene, const World& world, const std::vector<Fill>
     include(world.is_round(body) ? world.diameter[body] : 2 * world.reach(body));
   const NamedShapes shapes(scene);
   for (const Fill& fill : fills_to_come) {
-    if (fill.count == 0) continue;
-    const double width = shapes.swept_diameter(fill.shape_name, fill.diameter[1]);
+    if (is_empty(fill)) continue;
+    const double width = shapes.swept_diameter(fill.shape_name, diameter_range(fill)[1]);
     include(width);
-    if (fill.count > 1) include(width);
-    if (fill.shape_name.empty()) smallest = std::min(smallest, fill.diameter[0]);
+    if (fill.count != 1) include(width);
+    if (fill.shape_name.empty()) smallest = std::min(smallest, diameter_range(fill)[0]);
     has_shapes = has_shapes || !fill.shape_name.empty();
   }
 

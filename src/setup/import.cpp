@@ -103,7 +103,7 @@ Kind shaped_kind(const Scene& scene, const TableId& table, const NamedShapes& sh
   const Import& import = scene.imports[table.index];
   const Packing& packing = *import.packing;
   std::optional<Shape> round = import.shape;
-  Kind kind{.shape_name = import.shape_name};
+  Kind kind{.fixed = import.fixed, .shape_name = import.shape_name};
   if (number > 0) {
     const std::string& word = packing.shape_names.at(number - 1);
     round = accessor::round_shape(word);
@@ -202,8 +202,9 @@ void add_import(const Scene& scene, const Materials& materials, std::size_t inde
         packing.diameter.empty() ? usual_diameter(scene, table, kind) : import.scale * packing.diameter[i];
     const double density = packing.density.empty() ? type.density : packing.density[i];
     const double mass = packing.mass.empty() ? density * size_of(kind.shape, diameter) : packing.mass[i];
-    const Vec velocity = packing.velocity.empty() ? Vec{} : flattened(import.scale * packing.velocity[i], dimensions);
-    const Vec spin = packing.spin.empty() ? Vec{} : flattened_spin(packing.spin[i], dimensions);
+    const Vec velocity =
+        packing.velocity.empty() || import.fixed ? Vec{} : flattened(import.scale * packing.velocity[i], dimensions);
+    const Vec spin = packing.spin.empty() || import.fixed ? Vec{} : flattened_spin(packing.spin[i], dimensions);
     add_body(setup, flattened(import.scale * packing.position[i], dimensions), velocity, spin, diameter, mass);
     setup.world.kind.back() = type.kind;
   }

@@ -4,6 +4,7 @@
 
 #include "geometry/walls/polyline.hpp"
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 
@@ -161,7 +162,7 @@ double largest_reach(const Scene& scene) {
     diameter = std::max(diameter, shapes.swept_diameter(shape, size));
   };
   for (const Body& body : scene.bodies) include(body.shape_name, body.diameter);
-  for (const Fill& fill : scene.fills) include(fill.shape_name, fill.diameter[1]);
+  for (const Fill& fill : scene.fills) include(fill.shape_name, diameter_range(fill)[1]);
   for (const Import& import : scene.imports) {
     if (!import.packing) {
       if (import.diameter) include(import.shape_name, *import.diameter);

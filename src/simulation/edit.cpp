@@ -159,7 +159,7 @@ void keep_size(double diameter, Body& body) {
 }
 
 /// A body as it is now, with one key set. It goes through the scene's own checks.
-Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump, std::string_view path,
+Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump, bool is_fixed, std::string_view path,
                  const Value& value) {
   const Scene& scene = simulation.scene();
   const BodyState now = simulation.body(index);
@@ -167,7 +167,7 @@ Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump,
   alone.dimensions = scene.dimensions;
   Body& body = alone.bodies.emplace_back(
       Body{KeyPath(path).owner, now.position, now.velocity, now.spin, now.diameter, now.mass});
-  body.fixed = index < scene.bodies.size() && scene.bodies[index].fixed;
+  body.fixed = is_fixed;
   if (is_clump) body.orientation = now.orientation;
   alone.set(path, value);
   const auto orientation = is_clump ? std::exchange(body.orientation, {}) : std::nullopt;  // `alone` has no shapes
@@ -326,7 +326,8 @@ void Simulation::set(std::string_view path, const Value& value) {
       throw InputError(fmt::format("{} is not there: it waits to be poured, or has gone down a sink.", parts.owner));
     const auto number = static_cast<Index>(index);
     const bool is_clump = state_->world->clump(number) != nullptr;
-    change = change_of_body(scene(), number, key, edited_body(*this, index, is_clump, path, value));
+    change = change_of_body(scene(), number, key,
+                            edited_body(*this, index, is_clump, state_->is_fixture(number), path, value));
   } else {
     revised.set(path, value);
     if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);
@@ -357,8 +358,7 @@ void Simulation::hold(std::size_t body, const Vec& target, const Vec& point) {
     grabbed[axis] = point[axis];
   }
   // A fixed body is part of the apparatus, and keeps its angle.
-  const bool is_fixed = body < scene().bodies.size() && scene().bodies[body].fixed;
-  const bool swings = state_->world->has_angles && grabbed != Vec{} && !is_fixed;
+  const bool swings = state_->world->has_angles && grabbed != Vec{} && !state_->is_fixture(index);
   state_ = state_->revise(scene(), index,
                           [&](Setup& setup) { shove(setup, index, place - setup.world.origin, grabbed, swings); });
 }

@@ -97,8 +97,10 @@ bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
   if (entry.keys.back() != lower_case(path.key)) return false;
   if (entry.keys.size() == 1) return path.owner.empty();
   if (entry.keys.size() == 2) return lower_case(path.owner) == entry.keys[0];
+  std::string names = entry.keys[1];
+  for (std::size_t k = 2; k + 1 < entry.keys.size(); ++k) names += '.' + entry.keys[k];
   return lower_case(path.owner).starts_with(entry.keys[0] + '.') &&
-         path.owner.substr(entry.keys[0].size() + 1) == entry.keys[1];
+         path.owner.substr(entry.keys[0].size() + 1) == names;
 }
 
 }  // namespace
@@ -163,7 +165,8 @@ Value Simulation::get(std::string_view path) const {
     return scene().get(path);
   } catch (const InputError&) {
     if (!owner.empty() && owner != "energy" && !owner.ends_with("momentum") && !owner.starts_with("walls") &&
-        !owner.starts_with("joints") && !owner.starts_with("shapes"))
+        !owner.starts_with("joints") && !owner.starts_with("shapes") && !owner.starts_with("sinks") &&
+        !owner.starts_with("fills"))
       throw;
   }
   std::vector<std::string> known;

@@ -13,6 +13,7 @@
 #include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/state.hpp"
+#include "simulation/yields.hpp"
 #include "soft/soft_solver.hpp"
 #include "world/forces.hpp"
 
@@ -74,6 +75,12 @@ auto Simulation::State::attempt(const Job& job) {
     failure = error.what();
     throw;
   }
+}
+
+bool Simulation::State::is_fixture(Index body) const {
+  if (body < scene->bodies.size()) return scene->bodies[body].fixed;
+  const Kind& kind = world->kinds[world->kind[body]];
+  return (kind.stands_in_for == none ? kind : world->kinds[kind.stands_in_for]).fixed;
 }
 
 void Simulation::State::start_solver(Observation start) {
@@ -155,6 +162,8 @@ const Summary& Simulation::State::summarise() {
     if (!shape.mesh.empty() && shape.loaded)
       made.shapes.push_back({shape.name, shape.loaded->spheres.size(), shape.loaded->covered, shape.loaded->gap});
   }
+  made.fills = fill_yields(*scene, *world, observe().frame);
+  made.sinks = sink_reports(*scene, *world, observe(), baseline);
   made.warnings = warnings();
   for (std::string& warning : stray_warnings(*scene, *world, observe())) made.warnings.push_back(std::move(warning));
   if (!made.balanced) {
@@ -234,6 +243,13 @@ std::vector<std::string> Simulation::warnings() const { return state_->warnings(
 const Scene& Simulation::scene() const { return *state_->scene; }
 std::size_t Simulation::body_count() const { return state_->world->size(); }
 
+std::size_t Simulation::fill_count(std::size_t fill) const {
+  for (const Feed& feed : state_->world->feeds) {
+    if (feed.fill == fill) return feed.count;
+  }
+  return scene().fills.at(fill).count;
+}
+
 bool Simulation::is_present(std::size_t index) const {
   const World& world = *state_->world;
   return index < world.size() &&
@@ -284,8 +300,7 @@ Layout Simulation::layout() const {
   layout.look_of = world.kind;
   layout.has_angles = world.has_angles;
   layout.has_orientations = world.has_clumps;
-  if (state_->held != none && (state_->held >= scene().bodies.size() || !scene().bodies[state_->held].fixed))
-    layout.looks[world.kind[state_->held]].fixed = false;
+  if (state_->held != none) layout.looks[world.kind[state_->held]].fixed = state_->is_fixture(state_->held);
   return layout;
 }
 

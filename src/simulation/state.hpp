@@ -68,6 +68,9 @@ struct Simulation::State {
 
   [[nodiscard]] bool is_divided() const { return options.ranks != nullptr && options.ranks->count() > 1; }
 
+  /// Whether a body is fixed, and not just held.
+  [[nodiscard]] bool is_fixture(Index body) const;
+
   void start_solver(Observation start);
   /// A change to the bodies, made on a new world and its frame.
   using Change = std::function<void(Setup&)>;

@@ -140,15 +140,22 @@ void transfer(Archive& archive, const World& world, Settings& settings) {
 }
 
 void ContactLog::transfer(Archive& archive, const World& world) {
-  archive(time_, last_step_, started_);
-  std::vector<Event> events = lasting();
-  archive.list(events, event_bytes + 8, [&](Event& event) {
-    carom::transfer(archive, world, event);
-    Spell& spell = spell_of(event);
-    spell.event = event;
-    archive(spell.time_to_part);
+  std::vector<Event> open = lasting();
+  std::vector<Event> all = open;
+  all.insert(all.end(), ended_.begin(), ended_.end());
+  std::vector<Vec> points = transfer_points(archive, all);
+  archive.section({"EVNT", 1}, [&] {
+    archive(time_, last_step_, started_);
+    archive.list(open, event_bytes + 8, [&](Event& event) {
+      carom::transfer(archive, world, event);
+      archive(spell_of(event).time_to_part);
+    });
+    carom::transfer(archive, world, ended_);
   });
-  carom::transfer(archive, world, ended_);
+  if (!archive.is_reading()) return;
+  restore_points(points, ended_);
+  restore_points(points, open);
+  for (const Event& event : open) spell_of(event).event = event;
 }
 
 void SourcesAndSinks::transfer(Archive& archive) {

@@ -159,7 +159,7 @@ class SoftSolver final : public Solver {
                     std::abs(time - now()) <= 2 * (settings().step + rounding_at(time)));
     if (world_->has_clumps) archive.section({"TURN", 1}, [&] { stepper_.transfer_momenta(archive); });
     archive.section({"GRIP", 2, 1}, [&] { stepper_.transfer_contacts(archive, now(), settings().step); });
-    archive.section({"EVNT", 1}, [&] { log_.transfer(archive, *world_); });
+    log_.transfer(archive, *world_);
     if (!recording_) log_.forget_lasting();
     if (!stepper_.comm().leads()) log_ = ContactLog({});
   }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "math/precise.hpp"
@@ -15,6 +18,9 @@ struct WallAccount {
   PreciseVec impulse;
   Precise angular_impulse;  ///< about its axis, if it has one
 };
+
+/// The mass that has left, by sink and material.
+using SinkAccounts = std::map<std::pair<Index, std::string>, Precise>;
 
 /// A run's totals so far. Solvers book each entry from the forces and impulses that they apply, so comparing the
 /// ledger with the bodies' energy and momentum is a real test.
@@ -32,6 +38,7 @@ struct Ledger {
   double max_overlap = 0;
   std::uint64_t removed = 0;
   Precise removed_mass;
+  SinkAccounts sunk;
 
   // Each of these three is booked in `dissipated` as well.
   Precise lost_in_necks;

@@ -1,6 +1,7 @@
 #include "world/saving.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace carom {
 namespace {
@@ -140,6 +141,42 @@ void transfer_motion(Archive& archive, const World& world, Observation& state, c
     }
     archive.require(fits_fastenings(world, state.frame));
   });
+  transfer_sink_accounts(archive, world, state.ledger.sunk);
+}
+
+void transfer_sink_accounts(Archive& archive, const World& world, SinkAccounts& accounts) {
+  if (world.sinks.empty()) return;
+  archive.section({"sunk", 1}, [&] {
+    std::vector<std::pair<SinkAccounts::key_type, Precise>> rows(accounts.begin(), accounts.end());
+    archive.list(rows, 28, [&](auto& row) {
+      archive(row.first.first, row.first.second);
+      archive.finite(row.second);
+      archive.require(row.first.first < world.sinks.size());
+    });
+    if (archive.is_reading()) accounts = {rows.begin(), rows.end()};
+  });
+}
+
+std::vector<Vec> transfer_points(Archive& archive, const std::vector<Event>& events) {
+  std::vector<Vec> points;
+  if (!archive.is_reading() && events.empty()) return points;
+  points.reserve(events.size());
+  for (const Event& event : events) points.push_back(event.point);
+  archive.section({"spot", 1}, [&] { archive.list(points, sizeof(Vec), [&](Vec& point) { archive(point); }); });
+  return points;
+}
+
+void restore_points(std::vector<Vec>& points, std::vector<Event>& events) {
+  constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+  for (auto event = events.rbegin(); event != events.rend(); ++event) {
+    const bool is_of_shape = event->side_a.arm != Vec{} || event->side_b.arm != Vec{};
+    if (points.empty()) {
+      if (!is_of_shape) event->point = {unknown, unknown, unknown};
+      continue;
+    }
+    event->point = points.back();
+    points.pop_back();
+  }
 }
 
 void transfer(Archive& archive, const World& world, Ledger& ledger) {

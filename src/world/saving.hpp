@@ -16,6 +16,16 @@ void transfer(Archive& archive, const World& world, Ledger& ledger);
 void transfer(Archive& archive, const World& world, Event& event);
 void transfer(Archive& archive, const World& world, std::vector<Event>& events);
 
+// These two sections can be done without, and older checkpoints lack them. Each must be followed by another section of
+// the same archive, since looking for one that is missing takes the next one's header.
+
+/// Nothing, in a world without sinks.
+void transfer_sink_accounts(Archive& archive, const World& world, SinkAccounts& accounts);
+/// The points of the events in the section that follows. Returns those that are read.
+std::vector<Vec> transfer_points(Archive& archive, const std::vector<Event>& events);
+/// Gives the events that have been read their points, and takes those off the end of the list.
+void restore_points(std::vector<Vec>& points, std::vector<Event>& events);
+
 /// The bytes of an event with no search, in a world without shapes or bonds.
 constexpr std::size_t event_bytes = 193;
 

@@ -18,6 +18,7 @@
 #include "world/bonds.hpp"
 #include "world/contact_rules.hpp"
 #include "world/joints.hpp"
+#include "world/pour.hpp"
 
 namespace carom {
 
@@ -63,15 +64,6 @@ struct Kind {
   std::shared_ptr<const Clump> clump = nullptr;      ///< if they are shapes in space. Their `shape` is then a sphere's
 };
 
-/// A fill that enters one body at a time: its body k is due at (k + 1/2) / rate.
-struct Pour {
-  std::size_t fill = 0;
-  Index first = 0;
-  Index count = 0;
-  double rate = 0;
-  Region region;
-};
-
 /// What a scene fixes for a whole run. Solvers share it and never change it.
 struct World {
   int dimensions = 0;
@@ -89,6 +81,7 @@ struct World {
   double slack = 0;
   std::uint64_t seed = 1;
   std::vector<Pour> pours;
+  std::vector<Feed> feeds;
   Sinks sinks;
 
   // A column for each property of the bodies.

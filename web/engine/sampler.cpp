@@ -164,7 +164,8 @@ void Sampler::restart(const Timeline& timeline) {
   const Scene& scene = timeline.now().scene();
   has_angles_ = timeline.now().layout().has_angles;
   has_sinks_ = !scene.sinks.empty();
-  pours_ = std::any_of(scene.fills.begin(), scene.fills.end(), [](const Fill& fill) { return fill.rate.has_value(); });
+  pours_ =
+      std::any_of(scene.fills.begin(), scene.fills.end(), [](const Fill& fill) { return fill.rate || fill.mass_rate; });
   turning_walls_.clear();
   for (const Wall& wall : scene.walls) {
     if (wall.rotate.rate != 0) turning_walls_.insert(wall.name);

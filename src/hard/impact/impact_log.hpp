@@ -69,15 +69,18 @@ struct ImpactLog {
              const Describe& outcome) {
     ++ledger.collisions;
     if (contact.other.is_wall()) ++ledger.wall_collisions;
-    if (recording) record(trajectories, contact, dealt, time.value(), outcome());
+    if (recording) record(trajectories, contact, dealt, time, outcome());
   }
 
-  void record(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt, double time,
-              const Outcome& outcome) {
+  void record(const Trajectories& trajectories, const Contact& contact, const ContactImpulse& dealt,
+              const Precise& time, const Outcome& outcome) {
     const World& world = trajectories.world();
     const bool with_wall = contact.other.is_wall();
     const Index other = with_wall ? trajectories.surfaces()[contact.other.index()].wall : contact.other.index();
-    Event event{time, contact.body, other, with_wall, dealt.normal};
+    Event event{time.value(), contact.body, other, with_wall, dealt.normal};
+    const Vec point =
+        trajectories.kinematics(contact.body, time).position - trajectories.radius(contact.body) * contact.normal;
+    event.point = point - world.box.excess(point) + world.origin;
     event.normal = -contact.normal;
     event.side_a = {world.mass[event.a], outcome.body_before, outcome.body_after};
     event.side_b = {contact.other.moves(world) ? world.mass[other] : infinity, outcome.other_before,

@@ -44,14 +44,16 @@ class BodiesOutput : public Output {
     constexpr std::uint64_t angle_bit = std::uint64_t{1} << 62U;
     constexpr std::uint64_t shape_bit = angle_bit << 1U;
     constexpr std::uint64_t orientation_bit = angle_bit >> 1U;
+    constexpr std::uint64_t material_bit = orientation_bit >> 1U;
     std::uint64_t state = frames_ | (columns_.angle ? angle_bit : 0) | (columns_.shape ? shape_bit : 0) |
-                          (columns_.orientation ? orientation_bit : 0);
+                          (columns_.orientation ? orientation_bit : 0) | (columns_.material ? material_bit : 0);
     archive(state);
-    frames_ = state % orientation_bit;
+    frames_ = state % material_bit;
     columns_ = {.time = !is_final_,
                 .angle = (state & angle_bit) != 0,
                 .orientation = (state & orientation_bit) != 0,
-                .shape = (state & shape_bit) != 0};
+                .shape = (state & shape_bit) != 0,
+                .material = (state & material_bit) != 0};
   }
 
  private:

@@ -96,7 +96,8 @@ bool Outputs::has_standard_output() const {
 
 bool Outputs::collides_with(const std::string& path) const {
   const auto touches = [](const std::string& one, const std::string& other) {
-    return reaches(one, other) || (extension_of(one) == ".toml" && same_file(bodies_file_of(one), other));
+    return reaches(one, other) || (extension_of(one) == ".toml" && (same_file(bodies_file_of(one), other) ||
+                                                                    same_file(bodies_file_of(one, true), other)));
   };
   return std::any_of(output_kinds.begin(), output_kinds.end(), [&](const OutputKind& kind) {
     const std::string& own = this->*kind.path;
@@ -118,8 +119,8 @@ std::string frames_folder_of(const std::string& path) {
   return fs::path(path).replace_extension().string() + "_frames";
 }
 
-std::string bodies_file_of(const std::string& path) {
-  return fs::path(path).replace_extension().string() + "_bodies.csv";
+std::string bodies_file_of(const std::string& path, bool fixed) {
+  return fs::path(path).replace_extension().string() + (fixed ? "_fixed.csv" : "_bodies.csv");
 }
 
 void check_paths(const Scene& scene, const Outputs& outputs) {

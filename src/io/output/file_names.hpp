@@ -16,7 +16,7 @@ bool same_file(const std::string& a, const std::string& b);
 std::string frames_folder_of(const std::string& path);
 
 /// The file that holds the bodies of a final scene that has too many to list.
-std::string bodies_file_of(const std::string& path);
+std::string bodies_file_of(const std::string& path, bool fixed = false);
 
 /// Refuses an output of unknown format, and one that would overwrite an input or another output. Unless they say
 /// `overwrite`, it also refuses one that would replace a checkpoint, or a scene that someone wrote.

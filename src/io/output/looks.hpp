@@ -25,11 +25,6 @@ std::vector<Vec> placed_outline(const Layout::Look& look, const BodyState& body)
 /// Where the spheres of a clump are now. Any other body has none.
 std::vector<ClumpSphere> placed_spheres(const Layout::Look& look, const BodyState& body);
 
-/// Only a collision with a shape in it has one.
-inline bool has_point(const Event& event) {
-  return event.side_a.inertia > 0 || event.side_b.inertia > 0 || event.side_a.arm != Vec{} || event.side_b.arm != Vec{};
-}
-
 /// As the column `broke` has it: empty for a collision.
 inline const char* word_for(Breakage breakage) {
   return std::array{"", "tension", "shear"}.at(static_cast<std::size_t>(breakage));

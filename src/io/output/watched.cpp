@@ -53,6 +53,10 @@ void Watched::add(const Simulation& simulation, const std::string& path) {
           "this wall has no axis to take a torque about. In 3D, give it rotate = {center, axis, rate = 0}.");
     column.last_impulse = *impulse.number();
   }
+  if (lower_case(parts.owner).starts_with("sinks.") && key == "mass_rate") {
+    column.impulse_path = parts.owner + ".mass";
+    column.last_impulse = *simulation.get(column.impulse_path).number();
+  }
   columns_.push_back(column);
 }
 

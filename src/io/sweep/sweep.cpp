@@ -14,6 +14,7 @@
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
 #include "setup/build.hpp"
+#include "setup/fill/order.hpp"
 
 namespace carom {
 namespace {
@@ -149,9 +150,11 @@ Scene Sweep::scene_for(std::size_t number) const {
 
 double Sweep::memory_for(std::size_t number) const {
   try {
-    const Scene scene = scene_for(number);
+    Scene scene = scene_for(number);
+    check_scene(scene);
+    use_only_material(scene);
     auto bodies = static_cast<double>(scene.bodies.size());
-    for (const Fill& fill : scene.fills) bodies += static_cast<double>(fill.count);
+    for (std::size_t fill = 0; fill < scene.fills.size(); ++fill) bodies += expected_count(scene, fill);
     for (const Import& import : scene.imports) {
       if (import.packing) bodies += static_cast<double>(import.packing->position.size());
     }

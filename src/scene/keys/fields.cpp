@@ -1,6 +1,7 @@
 #include "scene/keys/fields.hpp"
 
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 
 namespace carom {
 namespace {
@@ -287,21 +288,34 @@ Fields wall_fields(Scene& scene, std::size_t index) {
   };
 }
 
+constexpr Range some_share{limits::smallest_positive, 1, "a number above 0, and at most 1"};
+
 Fields fill_fields(Scene& scene, std::size_t index) {
   Fill& fill = scene.fills[index];
   const int dimensions = scene.dimensions;
   return {
-      {"count", start, accessor::whole(fill.count, 0, limits::bodies), "How many bodies.", required},
+      {"count", start, accessor::whole(fill.count, 0, limits::bodies),
+       "How many bodies. A pour with an `until` needs none.", is_counted(fill) ? required : Field::optional},
+      {"total_mass", start, accessor::number(fill.total_mass, positive), "In place of `count`: the mass of them all."},
+      {"packing", start, accessor::number(fill.packing, some_share),
+       "In place of `count`: the share of the region that they take up."},
       {"diameter", start, accessor::size_range(fill.diameter),
-       "A range is drawn from uniformly. A named shape needs none.", need_of_diameter(fill.shape_name)},
+       "A range is drawn from uniformly. A named shape needs none.",
+       has_sieve(fill) ? Field::optional : need_of_diameter(fill.shape_name)},
+      {"sieve.sizes", start, accessor::numbers(fill.sieve.sizes), "In place of `diameter`: those of a sieve analysis."},
+      {"sieve.passing", start, accessor::numbers(fill.sieve.passing),
+       "The share of the mass that is finer than each, from 0 to 1 or to 100. It is linear in the logarithm between."},
       {"min", start, accessor::vector(fill.min, dimensions), "The region's low corner. The box's if left out."},
       {"max", start, accessor::vector(fill.max, dimensions), "The region's high corner. The box's if left out."},
       {"cylinder.center", start, accessor::vector(fill.cylinder.center, dimensions),
        "Narrows the region to a cylinder through this point, or in 2D a circle."},
       {"cylinder.axis", start, accessor::vector(fill.cylinder.axis, dimensions), "Its direction, in 3D."},
       {"cylinder.radius", start, accessor::number(fill.cylinder.radius, positive), "Its radius."},
-      {"rate", start, accessor::number(fill.rate, positive),
+      {"rate", parameter, accessor::number(fill.rate, positive),
        "Soft: pours so many bodies per unit time, not all at once."},
+      {"mass_rate", parameter, accessor::number(fill.mass_rate, positive), "In place of `rate`: so much mass."},
+      {"start", parameter, accessor::number(fill.start, not_negative), "When pouring begins."},
+      {"until", parameter, accessor::number(fill.until, not_negative), "When it ends. Once all are in, if left out."},
       {"pattern", start, accessor::word(fill.pattern, {"random", "lattice"}),
        "The lattice is even, hexagonal or face-centred cubic, stretched over the region."},
       {"temperature", start, accessor::number(fill.temperature, not_negative),
@@ -311,12 +325,14 @@ Fields fill_fields(Scene& scene, std::size_t index) {
       {"shape", start, accessor::shape(fill.shape, fill.shape_name), "As for a body. Named ones are turned at random."},
       {"material", start, accessor::name(fill.material), "As for a body."},
       {"color", start, accessor::color(fill.color), "For drawing."},
+      {"fixed", start, accessor::truth(fill.fixed), "Its bodies never move, as in a rough floor."},
   };
 }
 
 Fields sink_fields(Scene& scene, std::size_t index) {
   Sink& sink = scene.sinks[index];
   return {
+      {"name", start, accessor::name(sink.name), "`sink1`, `sink2`, … if left out."},
       {"min", geometry, accessor::corner(sink.min, scene.dimensions), "Soft: a body whose centre enters is removed.",
        required},
       {"max", geometry, accessor::corner(sink.max, scene.dimensions), "The high corner. Components may be `inf`.",
@@ -337,6 +353,7 @@ Fields import_fields(Scene& scene, std::size_t index) {
        "If left out, a density in a LAMMPS file is a sphere's, in 2D too."},
       {"material", file, accessor::name(import.material),
        "Type N takes the material `typeN` instead, if the scene has it."},
+      {"fixed", start, accessor::truth(import.fixed), "Its bodies never move, whatever velocities the file gives."},
       {"columns.x", file, accessor::text(columns.x),
        "The heading of the column that gives x, where the usual ones do not serve."},
       {"columns.y", file, accessor::text(columns.y), "The same for y."},

@@ -6,6 +6,7 @@
 
 #include "carom/error.hpp"
 #include "math/constants.hpp"
+#include "scene/feeds.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/mentions.hpp"
 #include "scene/names.hpp"
@@ -69,6 +70,13 @@ bool shapes_a_crowd(const Scene& scene, const std::string& shape) {
   return std::any_of(scene.fills.begin(), scene.fills.end(), has_it) || !scene.imports.empty();
 }
 
+/// A fill's bodies are made once, so its timetable can change only if that does not say how many there are.
+bool can_be_retimed(const Scene& scene, const std::string& owner) {
+  const std::size_t number = number_in_name(owner, "fill").value_or(0);
+  if (number == 0 || number > scene.fills.size()) return false;
+  return is_poured(scene.fills[number - 1]) && !is_measured_by_time(scene.fills[number - 1]);
+}
+
 void follow_rename(Scene& scene, const std::string& old_name, const std::string& name) {
   const auto follow_ends = [&](auto& links) {
     for (auto& link : links) {
@@ -86,7 +94,7 @@ void follow_rename(Scene& scene, const std::string& old_name, const std::string&
 }
 
 bool may_be_part(const std::string& key, const std::string& path) {
-  if (key == "radius") return path.starts_with("fill");
+  if (key == "radius" || key == "sizes" || key == "passing") return path.starts_with("fill");
   if (key == "inertia") return path.starts_with(shape_prefix);
   return key == "center" || key == "axis" || key == "rate" || key == "amplitude" || key == "frequency" ||
          key == "volume" || key == "surface_tension" || key == "contact_angle";
@@ -118,7 +126,7 @@ std::string owner_name(Scene& scene, const TableKind& kind, std::size_t index) {
 bool has_parts(std::string_view key) {
   const std::string word = lower_case(key);
   return word == "rotate" || word == "vibrate" || word == "cylinder" || word == "columns" || word == "bridge" ||
-         word == "solid";
+         word == "solid" || word == "sieve";
 }
 
 KeyPath::KeyPath(std::string_view path) {
@@ -198,6 +206,7 @@ Effect effect_of(const Scene& scene, const KeyPath& path, bool may_name_body) {
   for (const TableKind& kind : table_kinds()) {
     const auto effect = is_owner(kind) ? effect_in(kind) : std::nullopt;
     if (!effect) continue;
+    if (kind.key == "fill" && !can_be_retimed(scene, owner)) return Effect::start;
     const bool is_of_a_crowd = kind.key == "shape" && shapes_a_crowd(scene, path.owner.substr(shape_prefix.size()));
     return is_of_a_crowd && *effect != Effect::file ? Effect::start : *effect;
   }

@@ -8,77 +8,25 @@
 #include "geometry/matter.hpp"
 #include "math/precise.hpp"
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/shapes.hpp"
+#include "setup/fill/order.hpp"
 #include "setup/fill/site.hpp"
 #include "setup/placing.hpp"
 
 namespace carom {
 namespace {
 
-/// A tube bounds the axes that are at right angles to it.
-void narrow_to(const RigidWall& tube, int axis, double& low, double& high) {
-  if (tube.form != Primitive::tube || !tube.exists_at(0) || tube.normal[axis] != 0) return;
-  low = std::max(low, tube.point[axis] - tube.radius);
-  high = std::min(high, tube.point[axis] + tube.radius);
-}
-
-/// The smallest and the largest of a fill's bodies.
-std::array<double, 2> diameters_of(const Fill& fill, const ShapeGeometry& shape) {
-  return fill.diameter[1] > 0 ? fill.diameter : std::array{shape.diameter(), shape.diameter()};
-}
-
-/// The width below which a region is hopeless. A shape that is poured must be free to enter at any angle.
-double room_for(const Fill& fill, const ShapeGeometry& shape, double slack) {
-  const double diameter = diameters_of(fill, shape)[1];
-  if (shape.is_round()) return diameter - slack;
-  return diameter / shape.diameter() * (fill.rate ? 2 * shape.reach() : shape.girth());
-}
-
-Region region_of(const Scene& scene, std::size_t index, const ShapeGeometry& shape, const World& world) {
-  const Fill& fill = scene.fills[index];
-  const double room = room_for(fill, shape, world.slack);
-  Region region;
-  if (const Fill::Cylinder& cylinder = fill.cylinder; cylinder.radius) {
-    region.cylinder = tube_of(cylinder.center, cylinder.axis, *cylinder.radius);
-  }
-  for (int axis = 0; axis < world.dimensions; ++axis) {
-    double& low = region.low[axis] = fill.min.value_or(world.box.low)[axis];
-    double& high = region.high[axis] = fill.max.value_or(world.box.high)[axis];
-    for (const RigidWall& wall : world.walls) narrow_to(wall, axis, low, high);
-    if (region.cylinder) narrow_to(*region.cylinder, axis, low, high);
-    if (scene.world.boundary[axis] == Boundary::wall) {
-      low = std::max(low, world.box.low[axis]);
-      high = std::min(high, world.box.high[axis]);
-    }
-    if (std::isinf(low) || std::isinf(high)) {
-      refuse(scene, {"fill", index}, {},
-             fmt::format("this [[fill]] has no bounds along {}. Give it, or [world], a min and a max.",
-                         axis_letters[axis]));
-    }
-    if (region.wraps(world.box, axis)) {
-      low = world.box.low[axis];
-      high = world.box.high[axis];
-    } else if (high - low < room) {
-      refuse(scene, {"fill", index}, "max",
-             fmt::format("this [[fill]] has {} of room along {}, too little for {}. Move its min and max apart, inside "
-                         "the box.",
-                         std::max(high - low, 0.0), axis_letters[axis],
-                         !shape.is_round() ? fmt::format("{}, which needs {:.3g} or more", fill.shape_name, room)
-                                           : fmt::format("a diameter of {}", fill.diameter[1])));
-    }
-  }
-  return region;
-}
-
-/// The share of the region that the fill's bodies would take up.
-double packing_fraction(const Fill& fill, const std::array<double, 2>& diameters, const Site& site) {
+/// The share of its region's box that a fill's bodies would take up, before they are drawn.
+double packing_fraction(const Fill& fill, const Order& order, const ShapeGeometry& shape, const Site& site) {
   const int dimensions = site.world.dimensions;
-  const double small = diameters[0] - site.world.slack;
-  const double large = diameters[1] - site.world.slack;
-  const Shape shape = natural_shape(dimensions);
-  // Simpson's rule is exact for the mean of a cubic.
-  const double mean = (size_of(shape, small) + 4 * size_of(shape, (small + large) / 2) + size_of(shape, large)) / 6;
-  double fraction = static_cast<double>(fill.count) * mean;
+  const double slack = site.world.slack;
+  const auto [small, large] = diameters_of(fill, shape);
+  const Measure size{size_of(natural_shape(dimensions), 1), dimensions};
+  // Slack takes no larger a share of any body than of the smallest.
+  const double mean = has_sieve(fill) ? order.grading().mean(size) * size.of(small - slack) / size.of(small)
+                                      : Grading({small - slack, large - slack}).mean(size);
+  double fraction = order.expected_count() * mean;
   for (int axis = 0; axis < dimensions; ++axis) fraction /= site.region.high[axis] - site.region.low[axis];
   return fraction;
 }
@@ -102,7 +50,7 @@ void add_velocities(const Fill& fill, Index first, Random& random, Setup& setup)
   setup.frame.velocity.resize(world.size(), fill.temperature > 0 ? Vec{} : fill.velocity);
   if (fill.temperature == 0) return;
 
-  const std::span<Vec> velocities(setup.frame.velocity.data() + first, fill.count);
+  const std::span<Vec> velocities(setup.frame.velocity.data() + first, world.size() - first);
   PreciseVec momentum;
   Precise mass;
   for (Index i = 0; i < velocities.size(); ++i) {
@@ -155,8 +103,8 @@ class Filler {
         shapes_(scene),
         is_crowded_(world_.has_outlines) {
     for (const Fill& fill : scene.fills) {
-      if (fill.count > 0 && !fill.rate)
-        finest_ = std::min(finest_, radius_of(shapes_.swept_diameter(fill.shape_name, fill.diameter[1])));
+      if (!is_empty(fill) && !is_poured(fill))
+        finest_ = std::min(finest_, radius_of(shapes_.swept_diameter(fill.shape_name, diameter_range(fill)[1])));
       is_crowded_ = is_crowded_ || !fill.shape_name.empty();
     }
   }
@@ -165,9 +113,9 @@ class Filler {
     const Fill& fill = scene_.fills[index];
     const Shape shape = fill.shape.value_or(natural_shape(scene_.dimensions));
     const ShapeGeometry& named = shapes_.find(fill.shape_name);
-    add_kind(world_, {shape, false, fill.color.empty() ? material.color : fill.color, fill.material, 0, none,
+    add_kind(world_, {shape, fill.fixed, fill.color.empty() ? material.color : fill.color, fill.material, 0, none,
                       named.outline, fill.shape_name, named.clump});
-    if (fill.count == 0) return;
+    if (is_empty(fill)) return;
 
     // A column at a time, so that the search is gone before most are made: on many ranks this is rank 0's peak of
     // memory.
@@ -182,6 +130,9 @@ class Filler {
       if (named.clump) setup_.set_orientation(body, random_orientation(random_));
     }
     add_velocities(fill, first, random_, setup_);
+    if (!is_feed(fill)) return;
+    world_.feeds.push_back({static_cast<Index>(index), first, world_.size() - first});
+    warn_of_coarse_grading(fill, world_.feeds.back(), world_);
   }
 
   void finish() {
@@ -206,8 +157,10 @@ class Filler {
     Index first;
     std::array<double, 2> diameters;
     Site site;
+    Index count = 0;
+    double expected_fraction = 0;  ///< of its region's box
 
-    [[nodiscard]] Index end() const { return first + static_cast<Index>(fill->count); }
+    [[nodiscard]] Index end() const { return first + count; }
   };
 
   [[nodiscard]] double radius_of(double diameter) const { return (diameter - world_.slack) / 2; }
@@ -239,16 +192,19 @@ class Filler {
                 {setup_, world_, region_of(scene_, index, shape, world_), grid_, while_placing_}};
     const Region& region = batch.site.region;
     const double densest = fill.pattern == Pattern::random ? densest_random[scene_.dimensions - 1] : 1 + 1e-12;
-    if (!fill.rate && packing_fraction(fill, batch.diameters, batch.site) > densest) refuse_count(batch);
+    const Order order(scene_, index, shape, region, world_);
+    batch.count = static_cast<Index>(order.expected_count());
+    batch.expected_fraction = packing_fraction(fill, order, shape, batch.site);
+    if (!is_poured(fill) && batch.expected_fraction > densest) refuse_count(batch);
 
-    std::vector<double> diameters(fill.count);
-    for (double& diameter : diameters) diameter = random_.uniform(batch.diameters[0], batch.diameters[1]);
-    if (fill.rate) {
+    std::vector<double> diameters = order.draw_diameters(random_);
+    batch.count = static_cast<Index>(diameters.size());
+    if (is_poured(fill)) {
       check_pour(scene_, index, batch.site);
       // Poured bodies find their places as they come. Until then they stand at the middle of their region.
       const Vec middle = (region.low + region.high) / 2;
       setup_.frame.position.resize(batch.end(), middle - world_.box.excess(middle));
-      world_.pours.push_back({index, batch.first, static_cast<Index>(fill.count), *fill.rate, region});
+      world_.pours.push_back({index, batch.first, batch.count, Timetable::of(fill), region});
       setup_.frame.presence.resize(batch.first);
       setup_.frame.presence.resize(batch.end(), Presence::waiting);
       return diameters;
@@ -266,7 +222,7 @@ class Filler {
     // A grid cut to a fill's size is the quickest, but costs all the earlier bodies. So the later fills share one.
     constexpr std::size_t own_grids = 100;
     const bool shares_grid = batches_.size() >= own_grids;
-    if (batches_.size() <= own_grids) start_grid(0, shares_grid ? finest_ : radius_of(batch.fill->diameter[1]));
+    if (batches_.size() <= own_grids) start_grid(0, shares_grid ? finest_ : radius_of(batch.diameters[1]));
     extend_grid(batch.first);
 
     std::optional<std::vector<Vec>> centres;
@@ -338,7 +294,7 @@ class Filler {
 
   /// A batch's packing fraction, by its own diameters once they are drawn: a few can be well off the mean.
   [[nodiscard]] double fraction_of(const Batch& batch) const {
-    if (batch.end() > world_.size()) return packing_fraction(*batch.fill, batch.diameters, batch.site);
+    if (batch.end() > world_.size()) return batch.expected_fraction;
     const Vec sides = batch.site.region.high - batch.site.region.low;
     double fraction = 0;
     for (Index body = batch.first; body < batch.end(); ++body) {
@@ -357,12 +313,18 @@ class Filler {
     }
     const bool lattice_may_help = batch.fill->pattern == Pattern::random && batch.fill->shape_name.empty() &&
                                   together < std::array{1.0, 0.9, 0.74}[scene_.dimensions - 1];
+    const Fill& fill = *batch.fill;
+    const std::string amount =
+        is_counted(fill)
+            ? std::to_string(fill.count)
+            : fmt::format("{}, or {} bodies,", fill.packing.value_or(fill.total_mass.value_or(0)), batch.count);
     refuse(
-        scene_, {"fill", batch.index}, "count",
-        fmt::format("count = {} does not fit: the fill would take up {:.3g}% of its region{}, besides walls and "
-                    "other bodies. Lower the count or the diameter, {}.",
-                    batch.fill->count, 100 * fraction,
+        scene_, {"fill", batch.index}, amount_key(fill),
+        fmt::format("{} = {} does not fit: the fill would take up {:.3g}% of its region{}, besides walls and "
+                    "other bodies. Lower the {} or the diameter, {}.",
+                    amount_key(fill), amount, 100 * fraction,
                     together > fraction ? fmt::format(", and {:.3g}% with the other fills there", 100 * together) : "",
+                    amount_key(fill),
                     lattice_may_help ? "widen the region, or try pattern = \"lattice\"" : "or widen the region"));
   }
 

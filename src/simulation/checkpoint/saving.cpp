@@ -29,6 +29,9 @@ void mark_end(Archive& archive) {
 }  // namespace
 
 bool Simulation::State::transfer(Archive& archive) {
+  SinkAccounts sunk_at_warmup = baseline.warmed_up ? baseline.warmed_up->ledger.sunk : SinkAccounts{};
+  transfer_sink_accounts(archive, *world, sunk_at_warmup);
+  std::vector<Vec> points = transfer_points(archive, earlier_events);
   archive.section({"BOOK", 3, 1}, [&] {
     archive.finite(time);
     archive(seconds, tolerance, held, edit_work, edit_impulse);
@@ -51,6 +54,8 @@ bool Simulation::State::transfer(Archive& archive) {
     if (archive.version() > 2)
       archive(edit_angular_impulse, baseline.angular_momentum, baseline.angular_size, baseline.lever);
   });
+  if (archive.is_reading()) restore_points(points, earlier_events);
+  if (baseline.warmed_up) baseline.warmed_up->ledger.sunk = std::move(sunk_at_warmup);
   archive.require(time >= 0 && next_audit > time && (baseline.warmed_up || time < scene->run.warmup));
   archive.require(held == none || can_be_held(*scene, *world, held));
   return archive.version() > 2;

@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "carom/error.hpp"
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/shapes.hpp"
 #include "setup/placing.hpp"
 #include "simulation/checkpoint/saving.hpp"
@@ -65,14 +68,38 @@ void transfer_pours(Archive& archive, const Scene& scene, World& world) {
     auto fill = static_cast<Index>(pour.fill);
     archive(fill, pour.first, pour.count);
     if (archive.is_reading()) pour.fill = fill;
-    archive.finite(pour.rate, pour.region.low, pour.region.high);
+    double rate = pour.timetable.is_steady() ? pour.timetable.rate : 0;
+    archive.finite(rate, pour.region.low, pour.region.high);
+    if (archive.is_reading()) pour.timetable.rate = rate;
     archive.maybe(pour.region.cylinder, [&](RigidWall& tube) {
       if (archive.is_reading()) tube.form = Primitive::tube;
       archive.finite(tube.point, tube.normal, tube.radius);
     });
-    archive.require(fill < scene.fills.size() && scene.fills[fill].rate == pour.rate && pour.first >= next);
+    archive.require(fill < scene.fills.size() && pour.first >= next);
+    archive.require(rate == 0 || pour.timetable.has_settings_of(Timetable::of(scene.fills[fill])));
     next = std::uint64_t{pour.first} + pour.count;
     archive.require(next <= world.size());
+  });
+}
+
+/// The pours whose rate is 0 in the world's section have their timetables here.
+void transfer_feeds(Archive& archive, const Scene& scene, World& world) {
+  const auto is_timed = [](const Pour& pour) { return pour.timetable.rate == 0 || !pour.timetable.is_steady(); };
+  if (std::none_of(scene.fills.begin(), scene.fills.end(), is_feed) &&
+      std::none_of(world.pours.begin(), world.pours.end(), is_timed))
+    return;
+  archive.section({"FEED", 1}, [&] {
+    archive.list(world.feeds, sizeof(Feed), [&](Feed& feed) {
+      archive(feed.fill, feed.first, feed.count);
+      archive.require(feed.fill < scene.fills.size() && std::uint64_t{feed.first} + feed.count <= world.size());
+    });
+    for (Pour& pour : world.pours) {
+      if (!is_timed(pour)) continue;
+      Timetable& timetable = pour.timetable;
+      if (archive.is_reading()) timetable = Timetable::of(scene.fills[pour.fill]);
+      archive.finite(timetable.edited_at, timetable.due_at_edit);
+      archive.require(timetable.rate > 0 && timetable.due_at_edit >= 0);
+    }
   });
 }
 
@@ -103,6 +130,7 @@ void transfer_world(Archive& archive, const Scene& scene, World& world, std::vec
     if (archive.version() > 2) archive(world.has_angles);
     archive.require(!world.has_angles || scene.dimensions == 2);
   });
+  transfer_feeds(archive, scene, world);
 }
 
 }  // namespace

@@ -6,8 +6,10 @@
 #include "carom/console.hpp"
 #include "math/random.hpp"
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/names.hpp"
 #include "scene/removal.hpp"
+#include "setup/fill/order.hpp"
 #include "simulation/console/script.hpp"
 #include "simulation/console/trial.hpp"
 
@@ -81,10 +83,15 @@ void Console::remove_body(const std::string& name) {
   if (index >= scene.bodies.size()) {
     // Fills come last, so they are counted from the end.
     index = timeline_.now().body_count() - index;
-    auto fill = scene.fills.rbegin();
-    for (; fill != scene.fills.rend() && index > static_cast<std::size_t>(fill->count); ++fill) index -= fill->count;
-    if (fill == scene.fills.rend()) throw InputError(fmt::format("{} comes from a file. Remove it there.", name));
-    --fill->count;
+    const auto count_of = [&](std::size_t number) { return timeline_.now().fill_count(number - 1); };
+    std::size_t number = std::min(scene.fills.size(), timeline_.now().scene().fills.size());
+    for (; number > 0 && index > count_of(number); --number) index -= count_of(number);
+    if (number == 0) throw InputError(fmt::format("{} comes from a file. Remove it there.", name));
+    Fill& fill = scene.fills[number - 1];
+    if (!is_counted(fill))
+      throw InputError(
+          fmt::format("{} comes from a fill with no count. Lower fill{}.{}.", name, number, amount_key(fill)));
+    --fill.count;
   }
   remove_thing(scene, name);
   start_again(std::move(scene), "remove " + quoted_if_needed(name));

@@ -92,8 +92,10 @@ void Bonds::pull_one(const StepPlan& plan, BondElement& bond, Share& share, Step
   if (breakage != Breakage::unbroken) {
     const double behind = plan.last_step() > 0 ? plan.last_step() / (2 * plan.kick()) : 0;
     for (Vec* part : {&force, &torque_on_a, &torque_on_b}) *part = behind * *part;
+    const Vec middle = particles.place[i].position + bond.arms.from + bond.strain.span / 2;
     share.broken.push_back({plan.time, bond.a, bond.b, breakage, unit(bond.strain.span), particles.motion[i],
-                            particles.motion[j], beam.energy(bond.strain)});
+                            particles.motion[j], beam.energy(bond.strain),
+                            middle - plan.world.box.excess(middle) + plan.world.origin});
     bond.rule = none;
     ++tally.counts.broken_bonds;
   } else if (plan.rule.sums_energy) {
@@ -156,6 +158,7 @@ std::vector<Event> Bonds::book_breakage(const Communicator& comm, Ledger& ledger
                       .side_a = side_of(broken.motion_a),
                       .side_b = side_of(broken.motion_b),
                       .loss = broken.energy,
+                      .point = broken.middle,
                       .breakage = broken.breakage});
   }
   return events;

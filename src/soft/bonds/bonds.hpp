@@ -44,6 +44,7 @@ class Bonds {
     Motion motion_a;
     Motion motion_b;
     double energy;
+    Vec middle;
   };
 
   /// What one member of the team does in a step.

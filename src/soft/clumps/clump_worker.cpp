@@ -63,7 +63,14 @@ void ClumpWorker::take_samples(const StepPlan& plan, const ContactList<SpherePai
   order_.resize(contacts.size());
   std::iota(order_.begin(), order_.end(), 0);
   std::sort(order_.begin(), order_.end(), [&](Index a, Index b) { return rank_of(a) < rank_of(b); });
-  for (const Index k : order_) output.samples.push_back({contacts[k], false, reports_[k]});
+  for (const Index k : order_) {
+    const SpherePair ordered = earlier_first(contacts[k], plan.particles);
+    const SphereMeeting meeting(plan.particles, plan.world.box, ordered);
+    const Vec arm = meeting.first.position +
+                    (meeting.first.radius - meeting.overlap() / 2) * Clearance::of_offset(meeting.apart).normal;
+    output.samples.push_back({contacts[k], false, reports_[k]});
+    output.samples.back().point = plan.particles.place[ordered.i].position + arm;
+  }
 }
 
 std::size_t ClumpWorker::push_contacts(const StepPlan& plan, Block& block, std::size_t known, Output& output) {

@@ -135,6 +135,7 @@ void hold_welds(const StepPlan& plan, ContactList<Pair>& welds, std::size_t know
     const double closing = dot(particles.motion[from].velocity - particles.motion[to].velocity, normal);
     results.samples.push_back(
         {{from, to}, false, {normal, std::max(overlap, 0.0), closing, dot(load.force, normal), load.loss, true}});
+    results.samples.back().point = particles.place[from].position + strain.arms.from;
     if (!has_shape) continue;
     results.samples.back().arms = strain.arms;
     results.samples.back().friction = cross(normal, load.force).z;
@@ -168,6 +169,7 @@ void hold_welds(const StepPlan& plan, ContactList<WallWeld>& welds, std::size_t 
     const double closing = dot(particles.motion[weld.i].velocity - wall_velocity, normal);
     results.samples.push_back(
         {weld, true, {normal, overlap, closing, -dot(load.force, normal), load.loss, true}, wall_velocity});
+    results.samples.back().point = particles.place[weld.i].position + strain.arms.to;
     if (!plan.is_shape(weld.i)) continue;
     results.samples.back().arms = Arms{strain.arms.to};
     results.samples.back().friction = cross(load.force, normal).z;

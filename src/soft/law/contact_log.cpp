@@ -31,7 +31,7 @@ void update_velocities(Event& event, const Particles& particles) {
 }
 
 ContactSample::Turning turning_of(const SlotContactSample& seen, const Arms& arms, const Particles& particles) {
-  ContactSample::Turning turning{particles.place[seen.pair.i].position + arms.from, arms, seen.friction};
+  ContactSample::Turning turning{arms, seen.friction};
   for (std::size_t side = 0; side < (seen.with_wall ? 1 : 2); ++side) {
     const Motion& spin = particles.spin[side == 0 ? seen.pair.i : seen.pair.j];
     if (spin.inverse_mass == 0) continue;
@@ -41,11 +41,31 @@ ContactSample::Turning turning_of(const SlotContactSample& seen, const Arms& arm
   return turning;
 }
 
-/// The event has not yet had this step's `impulse`. Its point and arms are means by impulse.
-void note_turning(const ContactSample::Turning& turning, double impulse, bool is_new, const Box& box, Event& event) {
+/// On a wall's surface, or midway through the overlap of two bodies. It is measured from the earlier one, whichever
+/// slot comes first.
+Vec point_of(const SlotContactSample& seen, const Particles& particles) {
+  const auto [i, j] = seen.pair;
+  if (seen.arms) return particles.place[i].position + seen.arms->from;
+  if (seen.point) return *seen.point;
+  const bool is_reversed = !seen.with_wall && particles.body[j] < particles.body[i];
+  const Place& from = particles.place[is_reversed ? j : i];
+  const double arm = from.radius - seen.report.overlap / (seen.with_wall ? 1 : 2);
+  return from.position + (is_reversed ? -arm : arm) * seen.report.normal;
+}
+
+/// An event's point and arms are means by impulse. This is the weight of one more `impulse` in them.
+double share_of(double impulse, const Event& event) {
   const double total = event.impulse + impulse;
-  const double share = is_new ? 1 : (impulse > 0 && total >= impulse ? impulse / total : 0);
-  event.point = is_new ? turning.point : event.point + share * box.nearest_image(turning.point - event.point);
+  return impulse > 0 && total >= impulse ? impulse / total : 0;
+}
+
+void note_point(const Vec& point, double share, bool is_new, const World& world, Event& event) {
+  Vec mean = is_new ? point : event.point - world.origin;
+  mean += share * world.box.nearest_image(point - mean);
+  event.point = mean - world.box.excess(mean) + world.origin;
+}
+
+void note_turning(const ContactSample::Turning& turning, double share, bool is_new, Event& event) {
   for (std::size_t k = 0; k < 2; ++k) {
     Event::Side& side = k == 0 ? event.side_a : event.side_b;
     if (turning.inertias[k] == 0) continue;
@@ -63,6 +83,7 @@ ContactSample by_body(const SlotContactSample& seen, const Particles& particles)
   ContactSample contact{particles.body[i],   seen.with_wall ? j : particles.body[j],
                         seen.with_wall,      seen.report,
                         particles.motion[i], seen.with_wall ? Motion{seen.wall_velocity} : particles.motion[j]};
+  contact.point = point_of(seen, particles);
   if (seen.arms) contact.turning = turning_of(seen, *seen.arms, particles);
   if (seen.with_wall || contact.a < contact.b) return contact;  // as it is with any shape
   std::swap(contact.a, contact.b);
@@ -92,7 +113,7 @@ void ContactLog::begin_step(double time) {
   time_ = time;
 }
 
-void ContactLog::note(const ContactSample& contact, double kick, const Box& box) {
+void ContactLog::note(const ContactSample& contact, double kick, const World& world) {
   const ContactReport& touch = contact.report;
   const std::uint64_t key = key_of(contact.a, contact.b, contact.with_wall);
   if (!touch.touching && !spells_.contains(key)) return;
@@ -109,8 +130,10 @@ void ContactLog::note(const ContactSample& contact, double kick, const Box& box)
   spell.event.side_a.after = contact.motion_a.velocity;
   if (!contact.with_wall) spell.event.side_b.after = contact.motion_b.velocity;
   spell.event.loss += touch.loss;
+  const double share = is_new ? 1 : share_of(kick * touch.force, spell.event);
+  note_point(contact.point, share, is_new, world, spell.event);
   if (contact.turning) {
-    note_turning(*contact.turning, kick * touch.force, is_new, box, spell.event);
+    note_turning(*contact.turning, share, is_new, spell.event);
     spell.event.friction_impulse += kick * contact.turning->friction;
   }
   if (!touch.touching) return;

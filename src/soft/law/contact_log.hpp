@@ -19,10 +19,10 @@ struct ContactSample {
   ContactReport report;
   Motion motion_a;
   Motion motion_b;
+  Vec point = {};
 
   /// What is only known where a shape takes part.
   struct Turning {
-    Vec point;
     Arms arms;
     double friction = 0;
     std::array<double, 2> spins{};
@@ -41,7 +41,7 @@ class ContactLog {
 
   void begin_step(double time);
   /// `kick` is the time for which the force acts.
-  void note(const ContactSample& contact, double kick, const Box& box);
+  void note(const ContactSample& contact, double kick, const World& world);
   /// Ends the contacts that this step did not note.
   void end_step(const Particles& particles);
 

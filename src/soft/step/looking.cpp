@@ -111,7 +111,7 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
 
   if (watch.log != nullptr) {
     watch.log->begin_step(time);
-    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), world_->box);
+    for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), *world_);
     watch.log->end_step(particles_);
   }
   for (std::size_t i = 0; watch.forces != nullptr && i < contacts.size(); ++i) {

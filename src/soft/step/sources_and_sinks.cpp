@@ -24,6 +24,12 @@ double drag_factor(const SourcesAndSinks::Moment& now, Index body) {
   return 1 + now.world.drag * now.last_step / (2 * now.world.mass[body]);
 }
 
+/// The sink that a body has entered in the last step, or `none`.
+Index sink_entered(const SourcesAndSinks::Moment& now, const Vec& position, const Vec& velocity) {
+  const Vec before = position - now.last_step * velocity;
+  return now.world.sinks.first([&](const Bounds& sink) { return sink.meets(before, position); });
+}
+
 }  // namespace
 
 SourcesAndSinks::SourcesAndSinks(const World& world, const Frame& start, double time) : mass_since_(time) {
@@ -76,12 +82,8 @@ bool SourcesAndSinks::drain(const Moment& now) {
   std::vector<BodyRecord> leaving;
   for (const Block& block : now.blocks) {
     for (const Index slot : block.near_sinks) {
-      const Vec position = particles.place[slot].position;
-      const Vec before = position - now.last_step * particles.motion[slot].velocity;
-      const auto holds_it = [&](const Bounds& sink) { return sink.meets(before, position); };
-      if (now.world.sinks.any(holds_it) && !particles.is_vacant(slot)) {
-        leaving.push_back(particles.record_of(slot));
-      }
+      const Index sink = sink_entered(now, particles.place[slot].position, particles.motion[slot].velocity);
+      if (sink != none && !particles.is_vacant(slot)) leaving.push_back(particles.record_of(slot));
     }
   }
   if (!now.comm.any(!leaving.empty())) return false;
@@ -93,6 +95,8 @@ bool SourcesAndSinks::drain(const Moment& now) {
     book(now, record, -1);
     ++now.ledger.removed;
     now.ledger.removed_mass += now.world.mass[body];
+    const std::string& material = now.world.kinds[now.world.kind[body]].material;
+    now.ledger.sunk[{sink_entered(now, record.position, record.velocity), material}] += now.world.mass[body];
     absent_.presence[body] = Presence::gone;
     if (particles.slot[body] != none) particles.vacate(particles.slot[body]);
     if (!has_row(body)) continue;
@@ -126,13 +130,25 @@ std::optional<Vec> SourcesAndSinks::find_room(const Moment& now, const Pour& pou
   return std::nullopt;
 }
 
+Index SourcesAndSinks::count_due(const Moment& now, const Pour& pour, Queue& queue) {
+  const double due = pour.timetable.due_by(now.time);
+  if (!pour.timetable.is_by_mass) return static_cast<Index>(std::min<double>(std::floor(due + 0.5), pour.count));
+  for (; queue.weighed < pour.count; ++queue.weighed) {
+    const double mass = now.world.mass[pour.first + queue.weighed];
+    if (queue.weight + mass / 2 > due) break;
+    queue.weight += mass;
+  }
+  return queue.weighed;
+}
+
 double SourcesAndSinks::pour(const Moment& now, const std::function<void()>& prepare_lists,
                              const std::function<void(const BodyRecord&)>& welcome) {
   double top_speed = 0;
   for (std::size_t index = 0; index < queues_.size(); ++index) {
     const Pour& pour = now.world.pours[index];
     Queue& queue = queues_[index];
-    const auto due = static_cast<Index>(std::min<double>(std::floor(now.time * pour.rate + 0.5), pour.count));
+    if (now.time - now.last_step >= pour.timetable.until) continue;
+    const Index due = count_due(now, pour, queue);
     for (; queue.next < due; ++queue.next) {
       const Index body = pour.first + queue.next;
       prepare_lists();

@@ -49,8 +49,12 @@ class SourcesAndSinks {
   struct Queue {
     Index next = 0;  ///< counted from the pour's first body
     Index most_overdue = 0;
+    // Of a pour by mass: how many bodies are due, and their mass. These follow from the time, and are not saved.
+    Index weighed = 0;
+    double weight = 0;
   };
 
+  static Index count_due(const Moment& now, const Pour& pour, Queue& queue);
   [[nodiscard]] static std::optional<Vec> find_room(const Moment& now, const Pour& pour, Index body);
   [[nodiscard]] bool has_row(Index body) const { return body >= absent_.first && body < absent_.end(); }
   /// Books a body as arriving (sign 1) or leaving (-1).

@@ -277,8 +277,9 @@ void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size
   tally_wall(plan, contact.j, centre, force, torque, tally);
   if (!plan.is_watched) return;
   const double to_wall = kinematics_[k].radius - contact.overlap;
-  const Vec wall_velocity = plan.walls[contact.j].midway.velocity_at(centre + arm + to_wall * contact.normal);
-  samples.push_back({contact, true, reports_[k], wall_velocity});
+  const Vec point = centre + arm + to_wall * contact.normal;
+  samples.push_back({contact, true, reports_[k], plan.walls[contact.j].midway.velocity_at(point)});
+  samples.back().point = point;
 }
 
 [[gnu::flatten]] void WallWorker::apply(const StepPlan& plan, StepTally& tally,

@@ -100,7 +100,7 @@ Json sinks_of(const Scene& scene) {
 Json inlets_of(const Scene& scene) {
   Json regions = Json::array();
   for (const Fill& fill : scene.fills) {
-    if (!fill.rate) continue;
+    if (!fill.rate && !fill.mass_rate) continue;
     // The view holds the world's box anyway.
     Vec low = fill.min.value_or(Vec{-endless, -endless, -endless});
     Vec high = fill.max.value_or(Vec{endless, endless, endless});

@@ -19,6 +19,7 @@
 #include "io/output/looks.hpp"
 #include "io/output/pictures/colors.hpp"
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/mentions.hpp"
 #include "scene/names.hpp"
@@ -81,8 +82,8 @@ class Sequel {
     keep_joints(count);
   }
 
-  void import_the_rest(const std::string& file) {
-    Import& import = scene_.imports.emplace_back(Import{.file = file});
+  void import_the_rest(const std::string& file, bool fixed) {
+    Import& import = scene_.imports.emplace_back(Import{.file = file, .fixed = fixed});
     if (!has_shapes(layout_)) import.shape = table_of(simulation_.body_count() - 1).shape;
   }
 
@@ -181,15 +182,30 @@ class Sequel {
 
   void keep_pours() {
     std::size_t end = simulation_.body_count();
-    for (const Fill& fill : scene_.fills) end -= fill.count;
-    for (Fill& fill : scene_.fills) {
-      end += fill.count;
-      std::int64_t waiting = 0;
-      while (fill.rate && waiting < fill.count && is_waiting(end - 1 - waiting)) ++waiting;
-      fill.count = waiting;
-      if (waiting == 1) fill.temperature = 0;
+    for (std::size_t index = 0; index < old_.fills.size(); ++index) end -= simulation_.fill_count(index);
+    scene_.fills.clear();
+    for (std::size_t index = 0; index < old_.fills.size(); ++index) {
+      const Fill& fill = old_.fills[index];
+      const std::size_t count = simulation_.fill_count(index);
+      end += count;
+      std::size_t waiting = 0;
+      double mass = 0;
+      while (is_poured(fill) && waiting < count && is_waiting(end - 1 - waiting))
+        mass += simulation_.body(end - ++waiting).mass;
+      if (waiting > 0 && simulation_.time() < fill.until.value_or(infinity)) keep_pour(fill, waiting, mass);
     }
-    std::erase_if(scene_.fills, [](const Fill& fill) { return fill.count == 0; });
+  }
+
+  /// A few bodies are counted, since their mass might come to none when their sizes are drawn again.
+  void keep_pour(Fill fill, std::size_t waiting, double mass) {
+    constexpr std::size_t fewest_weighed = 20;
+    const bool is_weighed = (fill.total_mass || fill.mass_rate) && waiting >= fewest_weighed;
+    fill.total_mass = is_weighed ? std::optional(mass) : std::nullopt;
+    fill.count = is_weighed ? 0 : static_cast<std::int64_t>(waiting);
+    if (waiting == 1) fill.temperature = 0;
+    fill.start = std::max(fill.start - simulation_.time(), 0.0);
+    if (fill.until) *fill.until -= simulation_.time();
+    scene_.fills.push_back(std::move(fill));
   }
 
   void keep_springs() {
@@ -270,7 +286,8 @@ class Sequel {
     const std::string owner = KeyPath(path).owner;
     const auto is_owner = [&](const auto& table) { return table.name == owner; };
     if (std::any_of(scene_.bodies.begin(), scene_.bodies.end(), is_owner)) return false;
-    return lost_.contains(owner) || lower_case(owner).starts_with("shapes.") || number_in_name(owner, "body") ||
+    return lost_.contains(owner) || lower_case(owner).starts_with("shapes.") ||
+           lower_case(owner).starts_with("fills.") || number_in_name(owner, "body") ||
            number_in_name(lower_case(owner), "fill") || number_in_name(lower_case(owner), "import");
   }
 
@@ -297,7 +314,7 @@ class FinalScene : public Output {
       if (!has_room_for(listed)) refuse_to_hold("this scene in the 16 MiB that can be read back");
       if (!simulation().scene().bonds.empty()) refuse_to_hold("the bonds of so many bodies");
       check_shapes(listed);
-      side_file(bodies_file_of(context.path));
+      for (const bool fixed : fixities()) side_file(bodies_file_of(context.path, fixed));
     }
     for (const auto& [path, mesh] : Sequel(simulation()).new_meshes(context.path)) side_file(path);
   }
@@ -307,14 +324,7 @@ class FinalScene : public Output {
     const std::string& path = file().path();
     Sequel sequel(simulation());
     sequel.list_bodies(lists_all_ ? simulation().body_count() : scene.bodies.size());
-    if (!lists_all_) {
-      OutputFile& bodies = side_file(bodies_file_of(path));
-      CsvColumns columns = CsvColumns::of(simulation().layout());
-      columns.material = true;
-      write_csv_heading(scene.dimensions, columns, bodies);
-      write_csv_rows(simulation(), columns, bodies, scene.bodies.size());
-      sequel.import_the_rest(fs::path(bodies.path()).filename());
-    }
+    if (!lists_all_) write_the_rest(sequel);
     for (const auto& [name, mesh] : sequel.new_meshes(path)) write_stl(*mesh, side_file(name));
     std::erase_if(side_files_, [](const auto& side) { return side.second.written().length == 0; });
     for (auto& [name, side] : side_files_) side.flush();
@@ -345,6 +355,33 @@ class FinalScene : public Output {
   [[noreturn]] void refuse_to_hold(const std::string& what) const {
     throw InputError(
         fmt::format("--final {} cannot hold {}. Use --final FILE.csv, or --checkpoint.", outputs_.final, what));
+  }
+
+  /// Whether the bodies that are not listed are fixed: one answer, or both in the order in which they come.
+  std::vector<bool> fixities() {
+    const Layout layout = simulation().layout();
+    std::vector<bool> found;
+    for (std::size_t body = simulation().scene().bodies.size(); body < simulation().body_count(); ++body) {
+      const bool fixed = look_of(layout, body).fixed;
+      if (found.empty() || (found.size() == 1 && found[0] != fixed)) found.push_back(fixed);
+    }
+    return found;
+  }
+
+  void write_the_rest(Sequel& sequel) {
+    const Scene& scene = simulation().scene();
+    const Layout layout = simulation().layout();
+    CsvColumns columns = CsvColumns::of(layout);
+    columns.material = true;
+    for (const bool fixed : fixities()) {
+      const auto belongs = [&](std::size_t body) {
+        return body >= scene.bodies.size() && look_of(layout, body).fixed == fixed;
+      };
+      OutputFile& bodies = side_file(bodies_file_of(file().path(), fixed));
+      write_csv_heading(scene.dimensions, columns, bodies);
+      write_csv_rows(simulation(), columns, bodies, belongs);
+      sequel.import_the_rest(fs::path(bodies.path()).filename(), fixed);
+    }
   }
 
   bool has_room_for(std::size_t count) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "io/output/output.hpp"
 
@@ -21,8 +22,9 @@ struct CsvColumns {
 };
 
 void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& file);
-/// Those of the bodies from `first` on.
-void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, OutputFile& file, std::size_t first = 0);
+/// Those of the bodies whose numbers are `wanted`, or of all.
+void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, OutputFile& file,
+                    const std::function<bool(std::size_t)>& wanted = {});
 
 void write_lammps_data(const Simulation& simulation, OutputFile& file);
 void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, OutputFile& file);

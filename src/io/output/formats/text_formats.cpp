@@ -73,7 +73,11 @@ class ShapeCells {
 }  // namespace
 
 CsvColumns CsvColumns::of(const Layout& layout) {
-  return {.angle = layout.has_angles, .orientation = layout.has_orientations, .shape = has_shapes(layout)};
+  const auto is_of_another = [&](const Layout::Look& look) { return look.material != layout.looks[0].material; };
+  return {.angle = layout.has_angles,
+          .orientation = layout.has_orientations,
+          .shape = has_shapes(layout),
+          .material = std::ranges::any_of(layout.looks, is_of_another)};
 }
 
 void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& file) {
@@ -94,12 +98,13 @@ void write_csv_heading(int dimensions, const CsvColumns& columns, OutputFile& fi
   csv.end_row();
 }
 
-void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, OutputFile& file, std::size_t first) {
+void write_csv_rows(const Simulation& simulation, const CsvColumns& columns, OutputFile& file,
+                    const std::function<bool(std::size_t)>& wanted) {
   const int dimensions = simulation.scene().dimensions;
   const Layout layout = columns.shape || columns.material ? simulation.layout() : Layout{};
   CsvWriter csv(file);
   for_each_body(simulation, [&](std::size_t index, const BodyState& body) {
-    if (index < first) return;
+    if (wanted && !wanted(index)) return;
     if (columns.time) csv.number(simulation.time());
     csv.text(simulation.body_name(index));
     for (int axis = 0; axis < dimensions; ++axis) csv.number(body.position[axis]);
