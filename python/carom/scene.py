@@ -135,7 +135,7 @@ class Scene:
         return self._add("wall", keys)
 
     def add_fill(self, **keys: object) -> Table:
-        """Adds a `[[fill]]` of many bodies, none overlapping. It needs an amount such as `count`, and a size or a `shape`."""
+        """Adds a `[[fill]]` of many bodies, none overlapping. It needs an amount, and a size or a `shape`."""
         return self._add("fill", keys)
 
     def add_import(self, file: File, **keys: object) -> Table:

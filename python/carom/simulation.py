@@ -208,7 +208,7 @@ class Simulation:
 
     @property
     def events(self) -> Columns:
-        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration`, `overlap`, and its place in `x`, `y` and `z`.
+        """Every collision so far: `time`, `a`, `b`, `impulse`, `duration`, `overlap`, and its place: `x`, `y`, `z`.
 
         With bonds, those that broke are among them, and have `broke` and `released`.
 

@@ -61,7 +61,7 @@ def test_events_say_where_a_shape_was_hit(scene):
     scene.add_bodies([[-2.5, 0.25], [0, 10], [2.5, 10]], 1, velocity=[[1, 0], [1, 0], [0, 0]])
     sim = carom.Simulation(scene)
     sim.advance(2)
-    assert_allclose([sim.events["x"], sim.events["y"]], [[-1, np.nan], [0.25, np.nan]])
+    assert_allclose([sim.events["x"], sim.events["y"]], [[-1, 2], [0.25, 10]])
 
 
 def test_a_thrust_is_switched_on_in_flight(scene):

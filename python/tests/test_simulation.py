@@ -28,8 +28,8 @@ def test_an_elastic_collision_is_the_textbook_one():
     sim = carom.Simulation(head_on())
     assert sim.run().collisions == 1
     assert sim.velocities.tolist() == [[-0.5], [0.5]]
-    assert list(sim.events) == ["time", "a", "b", "impulse", "duration", "overlap"]
-    assert list(zip(*sim.events.values())) == [(1, "light", "heavy", 1.5, 0, 0)]
+    assert list(sim.events) == ["time", "a", "b", "impulse", "duration", "overlap", "x"]
+    assert list(zip(*sim.events.values())) == [(1, "light", "heavy", 1.5, 0, 0, 1.5)]
 
 
 @pytest.mark.filterwarnings("ignore::carom.RunWarning")
@@ -55,6 +55,8 @@ def test_results_equal_the_command_lines_bit_for_bit(command, read_csv, name, co
     bodies = {"name": np.array(sim.names, object), "mass": sim.masses, "diameter": sim.diameters}
     bodies |= dict(zip("xyz", sim.positions.T)) | dict(zip(["vx", "vy", "vz"], sim.velocities.T))
     bodies |= [{}, {"wz": sim.spins}, dict(zip(["wx", "wy", "wz"], sim.spins.T))][sim.positions.shape[1] - 1]
+    if len(set(sim.materials)) > 1:
+        bodies["material"] = np.array(sim.materials, object)
     assert bodies.keys() == read_csv("final.csv").keys()
     assert_same_columns(bodies, read_csv("final.csv"))
     assert len(sim.events["time"]) > 0

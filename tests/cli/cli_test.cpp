@@ -126,7 +126,7 @@ TEST_F(Program, WritesItsThreeTables) {
             0);
   EXPECT_EQ(read_file(folder.path("f.csv")), "name,x,vx,diameter,mass\ncart,1.5,2,1,3\n");
   EXPECT_EQ(read_file(folder.path("e.csv")),
-            "time,a,b,impulse,duration,overlap,x\n1.5,cart,xmax,12,0,0,XMAX\n3.5,cart,xmin,12,0,0,XMIN\n");
+            "time,a,b,impulse,duration,overlap,x\n1.5,cart,xmax,12,0,0,5\n3.5,cart,xmin,12,0,0,0\n");
   const auto rows = read_csv(folder.path("s.csv"));
   ASSERT_EQ(rows.size(), 5);
   EXPECT_EQ(rows[0][10], "cart.position");

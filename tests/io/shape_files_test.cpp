@@ -146,7 +146,7 @@ body = [{name = "crate", shape = "crate", position = [0, 0]},
   EXPECT_THAT(rows[0], ElementsAre("time", "a", "b", "impulse", "duration", "overlap", "x", "y"));
   EXPECT_NEAR(std::stod(rows[1].at(6)), -1, 1e-12);
   EXPECT_NEAR(std::stod(rows[1].at(7)), 0.5, 1e-12);
-  EXPECT_THAT(read_file(folder.path("hits.csv")), testing::EndsWith(",0,0,,\n"));
+  EXPECT_THAT(read_file(folder.path("hits.csv")), testing::EndsWith(",0,0,2,10\n"));
 
   EXPECT_THAT(shell(folder, "carom compare hit.toml --until 2 --stiffness 1e4").out, HasSubstr("angle"));
   EXPECT_THAT(shell(folder, "carom compare --until 1 --stiffness 1e4").out, Not(HasSubstr("angle")));

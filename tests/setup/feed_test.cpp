@@ -168,8 +168,8 @@ TEST(Feed, HasTheSameBitsOnRanksAndAcrossACheckpoint) {
 
 TEST(Feed, AFinalScenePoursWhatIsLeftAndASeriesHasTheRateOfEachRow) {
   const Folder folder;
-  const Outputs outputs{.series = folder.path("s.csv"),
-                        .final = folder.path("end.toml"),
+  const Outputs outputs{.final = folder.path("end.toml"),
+                        .series = folder.path("s.csv"),
                         .every = 0.5,
                         .watch = {"sinks.left.mass", "sinks.left.mass_rate"}};
   const Simulation first = recorded(scene_of(two_streams), outputs, 1);
@@ -200,7 +200,7 @@ TEST(Feed, AFinalSceneOfManyBodiesKeepsWhichAreFixedAndTheirMaterials) {
   const Folder folder;
   const Scene scene = scene_of(empty_cube + R"(material = {steel = {density = 8}, sand = {density = 2}}
 fill = [{count = 1, diameter = 1, material = "steel", fixed = true}, {count = 10000, diameter = 0.1, material = "sand"}])");
-  const Simulation first = recorded(scene, {.trajectory = folder.path("all.csv"), .final = folder.path("end.toml")}, 0);
+  const Simulation first = recorded(scene, {.final = folder.path("end.toml"), .trajectory = folder.path("all.csv")}, 0);
   const auto rows = read_csv(folder.path("all.csv"));
   EXPECT_THAT((std::vector{rows[0].back(), rows[1].back(), rows[2].back()}), ElementsAre("material", "steel", "sand"));
   const Simulation second(load_scene(folder.path("end.toml")));
