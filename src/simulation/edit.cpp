@@ -176,14 +176,14 @@ void keep_size(double diameter, Body& body) {
 }
 
 /// A body as it is now, with some keys set. It goes through the scene's own checks.
-Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump, const std::vector<Setting>& settings,
-                 const Scene& scene) {
+Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump, bool is_fixed,
+                 const std::vector<Setting>& settings, const Scene& scene) {
   const BodyState now = simulation.body(index);
   Scene alone;
   alone.dimensions = scene.dimensions;
   Body& body = alone.bodies.emplace_back(
       Body{KeyPath(settings[0].path).owner, now.position, now.velocity, now.spin, now.diameter, now.mass});
-  body.fixed = index < scene.bodies.size() && scene.bodies[index].fixed;
+  body.fixed = is_fixed;
   if (body.fixed) body.velocity = body.spin = {};
   if (is_clump) body.orientation = now.orientation;
   for (const Setting& setting : settings) alone.set(setting.path, setting.value);
@@ -325,7 +325,8 @@ Simulation::State::Change Simulation::State::change_for(const Simulation& owner,
     if (change) changes.push_back(std::move(change));
   }
   for (const auto& [body, own] : of_bodies) {
-    const Body edited = edited_body(owner, body, world.clump(body) != nullptr, own, revised);
+    const bool is_fixed = body < revised.bodies.size() ? revised.bodies[body].fixed : owner.state_->is_fixture(body);
+    const Body edited = edited_body(owner, body, world.clump(body) != nullptr, is_fixed, own, revised);
     for (const Setting& setting : own)
       changes.push_back(staged_change_of_body(owner.scene(), body, lower_case(KeyPath(setting.path).key), edited));
   }
@@ -409,7 +410,7 @@ void Simulation::set(std::string_view path, const Value& value) {
     const auto number = static_cast<Index>(index);
     const bool is_clump = state_->world->clump(number) != nullptr;
     change = change_of_body(scene(), number, key,
-                            edited_body(*this, index, is_clump, {{std::string(path), value}}, scene()));
+                            edited_body(*this, index, is_clump, state_->is_fixture(number), {{std::string(path), value}}, scene()));
   } else {
     revised.set(path, value);
     if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);
@@ -442,8 +443,7 @@ void Simulation::hold(std::size_t body, const Vec& target, const Vec& point) {
     grabbed[axis] = point[axis];
   }
   // A fixed body is part of the apparatus, and keeps its angle.
-  const bool is_fixed = body < scene().bodies.size() && scene().bodies[body].fixed;
-  const bool swings = state_->world->has_angles && grabbed != Vec{} && !is_fixed;
+  const bool swings = state_->world->has_angles && grabbed != Vec{} && !state_->is_fixture(index);
   state_ = state_->revise(scene(), index,
                           [&](Setup& setup) { shove(setup, index, place - setup.world.origin, grabbed, swings); });
 }

@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "math/precise.hpp"
@@ -31,6 +34,9 @@ struct WallAccount {
   double mapped_since = 0;
 };
 
+/// The mass that has left, by sink and material.
+using SinkAccounts = std::map<std::pair<Index, std::string>, Precise>;
+
 /// A run's totals so far. Solvers book each entry from the forces and impulses that they apply, so comparing the
 /// ledger with the bodies' energy and momentum is a real test.
 struct Ledger {
@@ -48,6 +54,7 @@ struct Ledger {
   double max_overlap = 0;
   std::uint64_t removed = 0;
   Precise removed_mass;
+  SinkAccounts sunk;
 
   // Each of these three is booked in `dissipated` as well.
   Precise lost_in_necks;

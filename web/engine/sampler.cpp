@@ -169,7 +169,7 @@ void Sampler::restart(const Timeline& timeline) {
   loaded_bodies_ = loaded_bodies(timeline.now());
   has_sinks_ = !scene.sinks.empty();
   pours_ = std::any_of(scene.fills.begin(), scene.fills.end(),
-                       [](const Fill& fill) { return fill.rate || !fill.stage.empty(); });
+                       [](const Fill& fill) { return fill.rate || fill.mass_rate || !fill.stage.empty(); });
   turning_walls_.clear();
   for (const Wall& wall : scene.walls) {
     if (wall.rotate.rate != 0) turning_walls_.insert(wall.name);

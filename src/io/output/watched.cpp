@@ -59,6 +59,10 @@ void Watched::add(const Simulation& simulation, const std::string& path) {
     if (work.empty()) throw InputError("a wall's power needs soft contacts. Watch energy.work instead.");
     column.last_impulse = *work.number();
   }
+  if (lower_case(parts.owner).starts_with("sinks.") && key == "mass_rate") {
+    column.impulse_path = parts.owner + ".mass";
+    column.last_impulse = *simulation.get(column.impulse_path).number();
+  }
   columns_.push_back(column);
 }
 
