@@ -61,6 +61,14 @@ void add_momentum(const char* label, const Momentum& momentum, const Text& text_
   if (momentum.external != Vec{}) rows.push_back({"  from outside", text_of(momentum.external)});
 }
 
+std::string text_of_probe(const ProbeReading& probe) {
+  std::string text = fmt::format("{}, of mass {}; {} has entered and {} left", with_commas(probe.count),
+                                 short_text(probe.mass), short_text(probe.entered), short_text(probe.left));
+  if (probe.slope) text += fmt::format("; slope {:.1f} degrees", *probe.slope);
+  if (probe.mixing) text += fmt::format("; mixing {:.3f}", *probe.mixing);
+  return text;
+}
+
 Rows facts(const Summary& summary, const Momentum* angular) {
   const auto vector = [&](const Vec& components) { return short_text(Value(components, summary.dimensions)); };
   Rows rows;
@@ -92,6 +100,7 @@ Rows facts(const Summary& summary, const Momentum* angular) {
   for (const WallLoad& wall : summary.walls) {
     if (norm(wall.force) > 0) rows.push_back({"mean force on " + wall.name, vector(wall.force)});
   }
+  for (const ProbeReading& probe : summary.probes) rows.push_back({"in " + probe.name, text_of_probe(probe)});
   for (const JointLoad& joint : summary.joints) {
     if (joint.force == Vec{} || summary.joints.size() > most_bodies_shown) continue;
     rows.push_back(joint.tension ? Rows::value_type{"tension in " + joint.name, short_text(*joint.tension)}

@@ -44,7 +44,11 @@ struct Outputs {
   std::string trajectory;          ///< the bodies at each sample
   std::string plot;
   std::string movie;
-  bool overwrite = false;  ///< lets them replace a checkpoint, or a scene that someone wrote
+  bool overwrite = false;      ///< lets them replace a checkpoint, or a scene that someone wrote
+  std::string network;         ///< the contacts at the end
+  std::string fields;          ///< the bodies as a continuum, at each sample
+  std::optional<double> cell;  ///< of those fields
+  std::string rdf;             ///< the radial distribution function at the end
 
   /// Whether any of the files is one that `every` spaces.
   [[nodiscard]] bool has_samples() const;

@@ -272,6 +272,16 @@ struct Sink {
   Vec max;
 };
 
+/// `[[probe]]`: measures the bodies whose centres are in a region.
+struct Probe {
+  std::string name;
+  std::optional<Vec> min;
+  std::optional<Vec> max;
+  Fill::Cylinder cylinder;
+  std::string material;  ///< empty for all
+  std::optional<double> cell;
+};
+
 /// The bodies of another program's file, in order of id. A column that the file lacks is empty.
 struct Packing {
   std::vector<Vec> position;
@@ -397,6 +407,7 @@ struct Scene {
   std::vector<Question> questions;
   std::vector<ValueRange> ranges;
   std::vector<Bond> bonds;
+  std::vector<Probe> probes;
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

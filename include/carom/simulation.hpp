@@ -72,6 +72,15 @@ struct Layout {
     /// Empty unless it is a clump. They are placed as an outline's points are, by the body's orientation.
     std::vector<ClumpSphere> spheres;
   };
+  /// The part of a box that is in a cylinder, or all of it if the radius is 0.
+  struct Probe {
+    std::string name;
+    Vec min;  ///< infinite where it has no side
+    Vec max;
+    Vec center;
+    Vec axis;  ///< of length 1; along z in 2D
+    double radius = 0;
+  };
 
   Vec min;  ///< of the box; infinite where it has no side
   Vec max;
@@ -81,6 +90,7 @@ struct Layout {
   std::vector<std::uint32_t> look_of;  ///< for each body
   bool has_angles = false;             ///< they are followed in a plane that has a shape, a thrust or an angle
   bool has_orientations = false;       ///< they are followed in a space that has a clump
+  std::vector<Probe> probes;
 };
 
 /// A wall is turned by `angle` about the line through `pivot` along `axis`, and then moved by `shift`.
@@ -186,6 +196,15 @@ class Simulation {
   [[nodiscard]] std::vector<JointPose> joints() const;
   /// In order of their bodies.
   [[nodiscard]] std::vector<BondPose> bonds() const;
+
+  /// Every contact, bond and weld that carries a force now, in order of their bodies. A hard hit is an impulse, and is
+  /// not among them.
+  [[nodiscard]] std::vector<ContactPoint> network() const;
+  /// On cells of about that size, or else of three mean diameters. Throws InputError if they would be too many.
+  [[nodiscard]] FieldGrid fields(std::optional<double> cell = {}) const;
+  /// Of the bodies that are not fixed, out to `reach`, or else to five mean diameters. It is empty if they do not
+  /// spread along every axis. Throws InputError if `reach` is more than half their spread.
+  [[nodiscard]] RadialDistribution rdf(std::optional<double> reach = {}, std::size_t shells = 200) const;
 
   /// The collisions that have ended since the last call.
   std::vector<Event> take_events();

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "carom/measure.hpp"
 #include "carom/scene.hpp"
 #include "carom/value.hpp"
 #include "carom/vec.hpp"
@@ -96,6 +97,7 @@ struct Summary {
   std::uint64_t bonds = 0;  ///< that hold
   std::uint64_t broken_bonds = 0;
   std::vector<ShapeFit> shapes;
+  std::vector<ProbeReading> probes;
 };
 
 /// One fact of a summary: `{"energy", "kinetic"}` and its value.

@@ -131,7 +131,8 @@ class HardSolver final : public Solver {
   }
 
   std::vector<ContactForce> contact_forces(double time) override {
-    return time == start_ ? lasting_forces(begun(), time) : lasting_forces(trajectories_, time);
+    const auto contacts = [&](Index body) -> const std::vector<Contact>& { return contacts_of(body, time); };
+    return time == start_ ? lasting_forces(begun(), time, contacts) : lasting_forces(trajectories_, time, contacts);
   }
 
   std::vector<Event> take_events() override { return std::exchange(log_.events, {}); }

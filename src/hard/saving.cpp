@@ -171,6 +171,7 @@ void Trajectories::transfer(Archive& archive, Expansion& expansion) {
     archive.finite(orientation.turns, orientation.angle);
     orientation.heading = angle_in_radians(orientation.angle);
   }
+  probe_watch_.transfer(archive);
   forces_.transfer(archive);
   joints_.transfer(archive, world);
   archive.list(axes_, sizeof(Axes), [&](Axes& axes) { archive.finite(axes.axis[0], axes.axis[1], axes.axis[2]); });

@@ -20,9 +20,9 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
   const std::initializer_list<std::pair<std::string_view, Dimension>> table{
       {" time duration step warmup until start safe_step contact_time ", {0, 0, 1}},
       {" position diameter width radius length min max point center size at slack gap offset from_point to_point "
-       "rotate.center vibrate.amplitude ",
+       "rotate.center vibrate.amplitude cell cylinder.center cylinder.radius ",
        {0, 1, 0}},
-      {" mass removed_mass ", {1, 0, 0}},
+      {" mass removed_mass entered left ", {1, 0, 0}},
       {" velocity speed ", {0, 1, -1}},
       {" gravity ", {0, 1, -2}},
       {" angle bridge.contact_angle ", {.has_angle = true}},
@@ -42,7 +42,8 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
       {" surface_energy bridge.surface_tension ", {1, 0, -2, "N/m"}},
       {" bridge.volume ", {0, 3, 0}},
       {" youngs_modulus cohesion tensile_strength shear_strength ", {1, -1, -2, "Pa"}},
-      {" pressure ", {1, 2 - dimensions, -2, dimensions == 3 ? "Pa" : (dimensions == 2 ? "N/m" : "N")}}};
+      {" pressure xx yy zz xy xz yz ",
+       {1, 2 - dimensions, -2, dimensions == 3 ? "Pa" : (dimensions == 2 ? "N/m" : "N")}}};
   for (const auto& [keys, dimension] : table) {
     if (keys.find(' ' + key + ' ') != std::string_view::npos) return dimension;
   }

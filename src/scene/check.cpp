@@ -189,6 +189,7 @@ void check_scene(Scene& scene) {
   check_springs_and_joints(scene);
   check_walls(scene);
   check_fills(scene);
+  check_probes(scene);
   check_pairs(scene);
   check_cohesion_and_bonds(scene);
   check_sinks(scene);

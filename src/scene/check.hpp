@@ -48,6 +48,7 @@ void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>
                 const std::vector<double>& radii);
 void check_wall_shapes(const Scene& scene);
 void check_springs_and_joints(const Scene& scene);
+void check_probes(const Scene& scene);
 void check_walls(const Scene& scene);
 void check_material(const Scene& scene, const TableId& table, std::string_view key, const std::string& name);
 /// For something round, or turning: it needs an axis in 3D, and only there.

@@ -33,6 +33,8 @@ void rename_mentions(Scene& scene, const std::string& old_name, const std::strin
     const std::string owner = KeyPath(path).owner;
     if (owner == old_name || owner == "joints." + old_name || owner == "walls." + old_name)
       path.replace(path.find(owner) + owner.size() - old_name.size(), old_name.size(), name);
+    if (const std::string probe = "probes." + old_name; owner == probe || owner == probe + ".stress")
+      path.replace(path.find(probe), probe.size(), "probes." + name);
   };
   for (std::string& path : scene.view.graph) rename(path);
   for (std::string& path : scene.view.controls) rename(path);

@@ -17,6 +17,7 @@ std::vector<std::string> names_in(const Scene& scene) {
   for (const Spring& spring : scene.springs) names.push_back(spring.name);
   for (const Joint& joint : scene.joints) names.push_back(joint.name);
   for (const Wall& wall : scene.walls) names.push_back(wall.name);
+  for (const Probe& probe : scene.probes) names.push_back(probe.name);
   return names;
 }
 

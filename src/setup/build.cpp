@@ -251,6 +251,10 @@ void add_up(World& world) {
   world.free_mass = mass.value();
   std::erase_if(world.loads, [&](const Load& load) { return world.fixed(load.body); });
   for (Kind& kind : world.kinds) kind.contact_class = world.rules.class_of(kind.material);
+  for (ProbeElement& probe : world.probes) {
+    probe.is_of_material.clear();
+    for (const Kind& kind : world.kinds) probe.is_of_material.push_back(kind.material == probe.material);
+  }
   for (RigidWall& wall : world.walls) wall.contact_class = world.rules.class_of(wall.material);
 }
 
@@ -315,6 +319,8 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
 
   recentre(setup);
   move_fixtures_to_origin(world);
+  add_probes(scene, world);
+  check_probes_have_room(scene, world);
   add_up(world);
   if (!world.has_clumps) setup.frame.orientation = {};
   check_bridges(scene, world);
@@ -344,6 +350,7 @@ Setup revise_world(const Scene& scene, const World& old, const Frame& now, doubl
   world.pours = old.pours;
   world.origin = old.origin;
   move_fixtures_to_origin(world);
+  add_probes(scene, world);
   for (std::size_t i = 0; i < world.springs.size(); ++i) world.springs[i].direction = old.springs[i].direction;
   for (std::size_t i = 0; i < old.joints.size(); ++i) world.joints[i].anchor = old.joints[i].anchor;
   for (RigidWall& wall : world.walls) {

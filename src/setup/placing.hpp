@@ -50,4 +50,8 @@ void check_bridges(const Scene& scene, const World& world);
 /// Gives the frame the bonds of the scene's `[[bond]]` tables, unstrained as the bodies stand. Throws InputError.
 void add_bonds(const Scene& scene, Setup& setup);
 
+/// Once the box and the origin are settled.
+void add_probes(const Scene& scene, World& world);
+void check_probes_have_room(const Scene& scene, const World& world);
+
 }  // namespace carom

@@ -10,6 +10,7 @@
 #include "setup/placing.hpp"
 #include "setup/shove.hpp"
 #include "simulation/state.hpp"
+#include "world/probes.hpp"
 
 // An edit makes a new world and a new solver, which go on from the present with the old ledger.
 
@@ -224,6 +225,7 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   next->tolerance = time > 0 ? loosest_tolerance() : 0;
 
   Observation start{time, std::move(setup.frame), before.ledger, 0, before.touching, before.steps, before.guarded};
+  if (time > 0) book_edit_in_probes(*world, before.frame, *next->world, start.frame, start.ledger);
   if (!scene->contact.stiffness && time > 0) start.chosen_stiffness = solver->method().stiffness;
   std::vector<Event> cut_short = time > 0 ? solver->open_events(time) : std::vector<Event>();
   if (next->scene->run.contacts == Contacts::soft) start.open_events.swap(cut_short);
@@ -264,10 +266,12 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
 
 void Simulation::State::relabel(const Simulation& owner, Scene revised) {
   const auto old = std::exchange(scene, std::make_shared<const Scene>(std::move(revised)));
+  if (!scene->probes.empty()) summary.reset();  // it has their names
   try {
     check_view(owner);
   } catch (const InputError&) {
     scene = old;
+    summary.reset();
     throw;
   }
 }

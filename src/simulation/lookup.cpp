@@ -97,8 +97,9 @@ bool is_entry(const SummaryEntry& entry, const KeyPath& path) {
   if (entry.keys.back() != lower_case(path.key)) return false;
   if (entry.keys.size() == 1) return path.owner.empty();
   if (entry.keys.size() == 2) return lower_case(path.owner) == entry.keys[0];
+  const std::string within = entry.keys.size() == 3 ? entry.keys[1] : entry.keys[1] + '.' + entry.keys[2];
   return lower_case(path.owner).starts_with(entry.keys[0] + '.') &&
-         path.owner.substr(entry.keys[0].size() + 1) == entry.keys[1];
+         path.owner.substr(entry.keys[0].size() + 1) == within;
 }
 
 }  // namespace
@@ -163,7 +164,7 @@ Value Simulation::get(std::string_view path) const {
     return scene().get(path);
   } catch (const InputError&) {
     if (!owner.empty() && owner != "energy" && !owner.ends_with("momentum") && !owner.starts_with("walls") &&
-        !owner.starts_with("joints") && !owner.starts_with("shapes"))
+        !owner.starts_with("joints") && !owner.starts_with("shapes") && !owner.starts_with("probes"))
       throw;
   }
   std::vector<std::string> known;

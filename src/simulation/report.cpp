@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "scene/check.hpp"
+#include "simulation/measure/grains.hpp"
 #include "world/forces.hpp"
 
 namespace carom {
@@ -282,6 +283,7 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
     add({"shapes", shape.name, "covered"}, shape.covered);
     add({"shapes", shape.name, "gap"}, shape.gap);
   }
+  add_probe_entries(summary, entries);
   add({"seconds"}, summary.seconds);
   add({"threads"}, summary.threads);
   add({"ranks"}, summary.ranks);

@@ -44,6 +44,11 @@ Layout::Look look_of(const Kind& kind) {
   return look;
 }
 
+Layout::Probe figure_of_probe(const std::string& name, const ProbeRegion& region, const Vec& origin) {
+  const auto [centre, axis, radius] = region.cylinder.value_or(ProbeRegion::Cylinder{});
+  return {name, region.low + origin, region.high + origin, centre + origin, axis, radius};
+}
+
 }  // namespace
 
 void check_view(const Simulation& simulation) {
@@ -77,6 +82,7 @@ auto Simulation::State::attempt(const Job& job) {
 }
 
 void Simulation::State::start_solver(Observation start) {
+  start.ledger.probes.resize(world->probes.size());
   auto make_solver = scene->run.contacts == Contacts::soft ? soft::make_solver : hard::make_solver;
   if (is_divided()) make_solver = lead_from_start;
   solver = OwnedSolver(make_solver(*scene, world, std::move(start), options));
@@ -150,6 +156,7 @@ const Summary& Simulation::State::summarise() {
   made.threads = method.threads;
   made.ranks = method.ranks;
   made.simd = method.simd;
+  made.probes = read_probes();
   made.seconds = seconds;
   for (const NamedShape& shape : scene->shapes) {
     if (!shape.mesh.empty() && shape.loaded)
@@ -281,6 +288,8 @@ Layout Simulation::layout() const {
   Layout layout{world.box.low + world.origin, world.box.high + world.origin, world.box.period};
   for (const RigidWall& wall : world.walls) layout.walls.push_back(outline_of(wall, world.origin));
   for (const Kind& kind : world.kinds) layout.looks.push_back(look_of(kind));
+  for (std::size_t index = 0; index < world.probes.size(); ++index)
+    layout.probes.push_back(figure_of_probe(scene().probes[index].name, world.probes[index].region, world.origin));
   layout.look_of = world.kind;
   layout.has_angles = world.has_angles;
   layout.has_orientations = world.has_clumps;

@@ -6,6 +6,7 @@
 
 #include "carom/simulation.hpp"
 #include "setup/build.hpp"
+#include "simulation/measure/grains.hpp"
 #include "simulation/report.hpp"
 #include "world/solver.hpp"
 
@@ -95,6 +96,9 @@ struct Simulation::State {
   const Observation& observe();
   const Summary& summarise();
   std::vector<ContactForce> contact_forces();
+  /// With their force moments.
+  std::vector<Grain> loaded_grains();
+  std::vector<ProbeReading> read_probes();
   [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// Runs one of the solver's jobs on the clock. A failure leaves the solver in no state to be used again.

@@ -16,6 +16,12 @@ struct WallAccount {
   Precise angular_impulse;  ///< about its axis, if it has one
 };
 
+/// The mass that has crossed into and out of one probe.
+struct ProbeAccount {
+  Precise entered;
+  Precise left;
+};
+
 /// A run's totals so far. Solvers book each entry from the forces and impulses that they apply, so comparing the
 /// ledger with the bodies' energy and momentum is a real test.
 struct Ledger {
@@ -32,6 +38,7 @@ struct Ledger {
   double max_overlap = 0;
   std::uint64_t removed = 0;
   Precise removed_mass;
+  std::vector<ProbeAccount> probes;
 
   // Each of these three is booked in `dissipated` as well.
   Precise lost_in_necks;

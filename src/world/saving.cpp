@@ -148,6 +148,8 @@ void transfer(Archive& archive, const World& world, Ledger& ledger) {
   archive(ledger.energy_scale, ledger.momentum_scale, ledger.external_size);
   archive.list(ledger.walls, 64, [&](WallAccount& wall) { archive(wall.impulse, wall.angular_impulse); });
   archive.require(ledger.walls.size() == world.walls.size());
+  ledger.probes.resize(world.probes.size());
+  for (ProbeAccount& probe : ledger.probes) archive(probe.entered, probe.left);
   if (archive.version() > 2) archive(ledger.external_angular);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "carom/event.hpp"
+#include "carom/measure.hpp"
 #include "world/ledger.hpp"
 #include "world/pager.hpp"
 #include "world/world.hpp"
@@ -36,6 +37,9 @@ struct ContactForce {
   bool with_wall = false;
   Vec normal;
   Vec friction;
+  Arms arms = {};      ///< from each centre to the point; a wall has none
+  Vec direction = {};  ///< of the normal, from a toward b
+  ContactPoint::Kind kind = ContactPoint::contact;
 };
 
 /// A run at one moment, with its books made up to that moment.

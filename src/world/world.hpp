@@ -9,6 +9,7 @@
 #include "carom/scene.hpp"
 #include "geometry/box.hpp"
 #include "geometry/matter.hpp"
+#include "geometry/probe_region.hpp"
 #include "geometry/region.hpp"
 #include "geometry/shapes/clump.hpp"
 #include "geometry/shapes/outline.hpp"
@@ -72,6 +73,16 @@ struct Pour {
   Region region;
 };
 
+/// A probe, with its region in the world's coordinates.
+struct ProbeElement {
+  ProbeRegion region;
+  std::string material;                   ///< empty for all
+  std::vector<bool> is_of_material = {};  ///< for each kind, if there is one
+
+  [[nodiscard]] bool takes(Index kind) const { return material.empty() || is_of_material[kind]; }
+  [[nodiscard]] bool holds(Index kind, const Vec& position) const { return takes(kind) && region.holds(position); }
+};
+
 /// What a scene fixes for a whole run. Solvers share it and never change it.
 struct World {
   int dimensions = 0;
@@ -86,6 +97,7 @@ struct World {
   double drag = 0;
   double attraction = 0;
   ContactRules rules;
+  std::vector<ProbeElement> probes;
   double slack = 0;
   std::uint64_t seed = 1;
   std::vector<Pour> pours;

@@ -15,6 +15,17 @@ void for_each_island(const Trajectories& trajectories, const Visit& visit) {
   }
 }
 
+/// From the centre of a shape's body to where its constraint touches now.
+Vec arm_among(const std::vector<Contact>& contacts, const Constraint& constraint) {
+  for (const Contact& contact : contacts) {
+    const bool is_it = contact.other == constraint.other &&
+                       contact.features.own.code() == constraint.features.own.code() &&
+                       contact.features.other.code() == constraint.features.other.code();
+    if (is_it) return contact.arm;
+  }
+  return constraint.arm;
+}
+
 }  // namespace
 
 std::vector<double> normal_forces(const Trajectories& trajectories, double time) {
@@ -35,11 +46,18 @@ std::vector<double> normal_forces(const Trajectories& trajectories, double time)
   return sums;
 }
 
-std::vector<ContactForce> lasting_forces(const Trajectories& trajectories, double time) {
+std::vector<ContactForce> lasting_forces(const Trajectories& trajectories, double time,
+                                         const std::function<const std::vector<Contact>&(Index)>& contacts_of) {
   std::vector<ContactForce> forces;
-  const auto add = [&](Index body, Neighbour other, const Vec& normal, const Vec& friction) {
+  const auto add = [&](Index body, Neighbour other, const Vec& normal, const Vec& friction, const Vec& direction,
+                       const Vec& arm) {
     const Index index = other.is_wall() ? trajectories.surfaces()[other.index()].wall : other.index();
-    forces.push_back({body, index, other.is_wall(), normal, friction});
+    Arms arms{arm};
+    if (!other.is_wall()) {
+      const Vec point = trajectories.kinematics(body, time).position + arm;
+      arms.to = trajectories.world().box.nearest_image(point - trajectories.kinematics(index, time).position);
+    }
+    forces.push_back({body, index, other.is_wall(), normal, friction, arms, direction});
   };
   for_each_island(trajectories, [&](const Island& island) {
     const double s = (Precise(time) - island.start) / island.unit;
@@ -49,10 +67,15 @@ std::vector<ContactForce> lasting_forces(const Trajectories& trajectories, doubl
       const auto [force, pressing] = island.force_of(i, time);
       const Vec normal = island.is_stepped() ? constraint.normal : island.reactions[i].direction.at(s);
       const Vec friction = constraint.sliding.coefficient > 0 ? force - pressing * normal : Vec{};
-      add(constraint.body, constraint.other, force - friction, friction);
+      const Vec arm = constraint.is_of_shape() ? arm_among(contacts_of(constraint.body), constraint)
+                                               : -trajectories.radius(constraint.body) * normal;
+      add(constraint.body, constraint.other, force - friction, friction, -normal, arm);
     }
-    for (const Island::Support& support : island.supports)
-      add(support.body, support.other, {support.direction * std::max(support.force.at(s), 0.0)}, {});
+    for (const Island::Support& support : island.supports) {
+      const Vec toward{-support.direction};
+      add(support.body, support.other, -std::max(support.force.at(s), 0.0) * toward, {}, toward,
+          trajectories.radius(support.body) * toward);
+    }
   });
   return forces;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include <vector>
 
 #include "hard/motion/trajectories.hpp"
@@ -13,7 +15,9 @@ namespace carom::hard {
 std::vector<double> normal_forces(const Trajectories& trajectories, double time);
 
 /// Those of the contacts, one by one.
-std::vector<ContactForce> lasting_forces(const Trajectories& trajectories, double time);
+/// `contacts_of(body)` gives a body's contacts at that time, since those of shapes move over their outlines.
+std::vector<ContactForce> lasting_forces(const Trajectories& trajectories, double time,
+                                         const std::function<const std::vector<Contact>&(Index)>& contacts_of);
 
 /// On the `to` end of each.
 std::vector<Vec> joint_forces(const Trajectories& trajectories, double time);

@@ -32,6 +32,7 @@ Trajectories::Trajectories(std::shared_ptr<const World> world, const Frame& fram
       forces_(*world_, frame),
       joints_(*world_, frame, now.value()),
       surfaces_(*world_, now.value()),
+      probe_watch_(*world_, frame),
       flights_(world_->size()),
       traits_(world_->size()),
       spin_(frame.spin) {
@@ -134,6 +135,7 @@ void Trajectories::stop(Index body, const Precise& time) {
 void Trajectories::halt(Index body, const Precise& time, Ledger& ledger) {
   if (traits_[body].island == in_flight) {
     book_flight(body, flights_[body], time, ledger);
+    if (!probe_watch_.is_idle()) probe_watch_.book_flight(body, flights_[body], time, ledger);
     stop(body, time);
   } else if (const Island* island = island_of(body)) {
     island->book(*this, time, ledger);
@@ -142,6 +144,7 @@ void Trajectories::halt(Index body, const Precise& time, Ledger& ledger) {
     islands_.close(traits_[body].island);
     for (const Index member : island->bodies) {
       traits_[member].rattling = island->is_rattling(time);
+      if (!probe_watch_.is_idle()) probe_watch_.book_path(*this, member, time, ledger);
       stop(member, time);
       flush(flights_[member].position);
       flush(flights_[member].velocity);
@@ -164,6 +167,11 @@ void Trajectories::book_all(const Precise& time, Ledger& ledger) const {
   for (Index body = 0; body < world_->size(); ++body) {
     if (traits_[body].island == in_flight) book_flight(body, flights_[body], time, ledger);
     if (island_of(body) != nullptr && slot_of(body) == 0) island_of(body)->book(*this, time, ledger);
+  }
+  ProbeWatch watch = probe_watch_;
+  for (Index body = 0; body < world_->size() && !watch.is_idle(); ++body) {
+    if (is_flying(body)) watch.book_flight(body, flights_[body], time, ledger);
+    if (island_of(body) != nullptr) watch.book_path(*this, body, time, ledger);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "base/large_vector.hpp"
 #include "hard/motion/island.hpp"
 #include "hard/motion/joints.hpp"
+#include "hard/motion/probe_watch.hpp"
 #include "hard/track/track.hpp"
 #include "math/elementary.hpp"
 
@@ -200,6 +201,7 @@ class Trajectories {
   [[gnu::always_inline]] void confirm_turn(Index body, const Flight& old, const Vec& spin, const Precise& time,
                                            Ledger& ledger) {
     book_flight(body, old, time, ledger);
+    if (!probe_watch_.is_idle()) probe_watch_.book_flight(body, old, time, ledger);
     if (can_spin_) spin_[body] = spin;
     traits_[body].last_change = ++changes_;
   }
@@ -275,6 +277,7 @@ class Trajectories {
   SmoothForces forces_;
   Joints joints_;
   Surfaces surfaces_;
+  ProbeWatch probe_watch_;
   Track track_;
   LargeVector<Flight> flights_;
   LargeVector<Traits> traits_;

@@ -324,6 +324,23 @@ Fields sink_fields(Scene& scene, std::size_t index) {
   };
 }
 
+Fields probe_fields(Scene& scene, std::size_t index) {
+  Probe& probe = scene.probes[index];
+  const int dimensions = scene.dimensions;
+  return {
+      {"name", label, accessor::name(probe.name), "Its readings are `probes.NAME.count` and so on."},
+      {"min", start, accessor::corner(probe.min, dimensions), "The region's low corner. The box's if left out."},
+      {"max", start, accessor::corner(probe.max, dimensions), "The high corner, likewise. Components may be `inf`."},
+      {"cylinder.center", start, accessor::vector(probe.cylinder.center, dimensions),
+       "Narrows the region to a cylinder through this point, or in 2D a circle."},
+      {"cylinder.axis", start, accessor::vector(probe.cylinder.axis, dimensions), "Its direction, in 3D."},
+      {"cylinder.radius", start, accessor::number(probe.cylinder.radius, positive), "Its radius."},
+      {"material", start, accessor::name(probe.material), "It sees only bodies of this material. All, if left out."},
+      {"cell", start, accessor::number(probe.cell, positive),
+       "The side of the samples that `mixing` compares. If left out, each has some twenty bodies."},
+  };
+}
+
 Fields import_fields(Scene& scene, std::size_t index) {
   Import& import = scene.imports[index];
   Import::Headings& columns = import.columns;
@@ -464,6 +481,7 @@ const std::vector<TableKind>& table_kinds() {
       many<&Scene::fills>("fill", TableKind::repeated, fill_fields),
       many<&Scene::imports>("import", TableKind::repeated, import_fields),
       many<&Scene::sinks>("sink", TableKind::repeated, sink_fields),
+      many<&Scene::probes>("probe", TableKind::repeated, probe_fields),
       single("view", view_fields),
       many<&Scene::questions>("question", TableKind::repeated, question_fields),
       many<&Scene::ranges>("range", TableKind::repeated, range_fields),

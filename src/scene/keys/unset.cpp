@@ -28,6 +28,7 @@ void blank(Scene& scene, const TableId& table) {
   if (kind == "joint") scene.joints[index] = {};
   if (kind == "fill") scene.fills[index] = {};
   if (kind == "sink") scene.sinks[index] = {};
+  if (kind == "probe") scene.probes[index] = {};
   if (kind == "material") scene.materials[index] = {.name = scene.materials[index].name};
   if (kind == "shape") scene.shapes[index] = {.name = scene.shapes[index].name, .loaded = scene.shapes[index].loaded};
   if (kind == "bond") scene.bonds[index] = {};

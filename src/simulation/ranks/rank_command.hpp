@@ -20,6 +20,7 @@ struct RankCommand {
     observe,
     page,
     loads,
+    forces,
     open_events,
     save,
     drop,

@@ -85,6 +85,9 @@ class Leader final : public Solver {
   std::vector<double> contact_loads(double time) override {
     return together(RankCommand::loads, time, &Solver::contact_loads);
   }
+  std::vector<ContactForce> contact_forces(double time) override {
+    return together(RankCommand::forces, time, &Solver::contact_forces);
+  }
 
   Observation observe(double time) override {
     Observation seen = together(RankCommand::observe, time, &Solver::observe);

@@ -91,6 +91,9 @@ class Follower {
       case RankCommand::loads:
         solver_->contact_loads(command.time);
         break;
+      case RankCommand::forces:
+        solver_->contact_forces(command.time);
+        break;
       case RankCommand::open_events:
         solver_->open_events(command.time);
         break;

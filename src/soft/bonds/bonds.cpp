@@ -181,7 +181,11 @@ ContactForce force_of(const BondElement& bond, const World& world) {
   const Vec force = -Beam(bond, world.bond_rules[bond.rule]).wrench(bond).force;
   const Vec axis = unit(bond.strain.span);
   const Vec along = dot(force, axis) * axis;
-  return {bond.a, bond.b, false, along, force - along};
+  const Vec half = bond.strain.span / 2;
+  return {bond.a,        bond.b,
+          false,         along,
+          force - along, {bond.arms.from + half, bond.arms.to - half},
+          axis,          ContactPoint::bond};
 }
 
 }  // namespace carom::soft

@@ -63,7 +63,10 @@ void ClumpWorker::take_samples(const StepPlan& plan, const ContactList<SpherePai
   order_.resize(contacts.size());
   std::iota(order_.begin(), order_.end(), 0);
   std::sort(order_.begin(), order_.end(), [&](Index a, Index b) { return rank_of(a) < rank_of(b); });
-  for (const Index k : order_) output.samples.push_back({contacts[k], false, reports_[k]});
+  for (const Index k : order_) {
+    output.samples.push_back({contacts[k], false, reports_[k]});
+    output.samples.back().spheres = {contacts[k].sphere_i, contacts[k].sphere_j};
+  }
 }
 
 std::size_t ClumpWorker::push_contacts(const StepPlan& plan, Block& block, std::size_t known, Output& output) {

@@ -38,6 +38,19 @@ struct PackedPairs {
   }
 };
 
+/// The bodies of one block that may soon enter or leave a probe.
+struct NearProbes {
+  struct Body {
+    Vec start;        ///< of the present step
+    double room = 0;  ///< how far it can go before it must be looked at
+    Index slot = 0;
+  };
+
+  std::vector<Body> bodies;  ///< in order of slot
+  double room = 0;           ///< how far the others can go. At 0 the list must be made again
+  double stride = 0;         ///< the longest of the last step
+};
+
 /// What may touch the bodies in a range of slots that is small enough to stay in the cache. A pair belongs to the block
 /// of its first slot. Lists of walls are in order of slot, then wall.
 struct Block {
@@ -57,6 +70,7 @@ struct Block {
   std::vector<WallNeighbour> inner_walls;
   std::vector<Index> facets;
   std::vector<Index> near_sinks;
+  NearProbes near_probes;
   std::vector<Respites> respites;  ///< for each slot, among shapes
 
   // Among clumps. The next step takes their pairs out of the inner list, and unfolds them into these.

@@ -139,6 +139,7 @@ void VerletLists::rebuild(const Subject& of, const Ghosts& ghosts) {
     for (std::size_t index = next++; index < of.blocks.size(); index = next++) {
       Block& block = of.blocks[index];
       tested += searches_[member].find_pairs(grid_, space, reach, any_fixed_, block);
+      block.near_probes.room = 0;
       block.outer_walls.clear();
       block.near_sinks.clear();
       for (Index slot = block.first; slot < block.end; ++slot) {
@@ -189,6 +190,7 @@ void VerletLists::add(const Subject& of, const Ghosts& ghosts, Index newcomer) {
   gauge_.mark_next(place.position);
 
   Block& block = of.blocks.back();
+  block.near_probes.room = 0;
   const Sieve fine = sieve(of);
   const std::size_t listed = block.outer_walls.size();
   fine.broad_phase.list_outer(newcomer, outer_reach(), step_, block);

@@ -28,6 +28,24 @@ void report_bonds(const World& world, const std::vector<BondElement>& bonds, con
   }
 }
 
+/// Two spheres bear on each other in the middle of their overlap, and a sphere on a wall at the wall's surface.
+ContactForce force_of_sample(const SlotContactSample& seen, const Particles& particles) {
+  const ContactReport& report = seen.report;
+  const auto arm_of = [&](Index slot, Index number, double sense) {
+    const Place sphere =
+        particles.is_clump(slot) ? particles.sphere_of(slot, number) : Place{{}, particles.place[slot].radius};
+    return sphere.position + sense * (sphere.radius - report.overlap / (seen.with_wall ? 1 : 2)) * report.normal;
+  };
+  const auto [i, j] = seen.pair;
+  const Arms arms = seen.arms
+                        ? *seen.arms
+                        : Arms{arm_of(i, seen.spheres[0], 1), seen.with_wall ? Vec{} : arm_of(j, seen.spheres[1], -1)};
+  return {particles.body[i], seen.with_wall ? j : particles.body[j],
+          seen.with_wall,    report.push - report.friction,
+          report.friction,   arms,
+          report.normal};
+}
+
 /// A frame has no room for them.
 std::vector<std::pair<Index, Vec>> angular_momenta_in(const Particles& particles) {
   std::vector<std::pair<Index, Vec>> momenta;
@@ -102,6 +120,14 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
 }
 
 void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& watch) const {
+  if (watch.forces != nullptr) {
+    for (const Worker& worker : workers_) {
+      for (const SlotContactSample& seen : worker.samples) watch.forces->push_back(force_of_sample(seen, particles_));
+    }
+    *watch.forces = comm_.gather(std::move(*watch.forces));
+  }
+  if (watch.log == nullptr && watch.loads == nullptr) return;
+
   std::vector<ContactSample> contacts;
   for (const Worker& worker : workers_) {
     for (const SlotContactSample& seen : worker.samples) contacts.push_back(by_body(seen, particles_));
@@ -113,11 +139,6 @@ void Stepper::report_contacts(const StepPlan& plan, double time, const Watch& wa
     watch.log->begin_step(time);
     for (const ContactSample& contact : contacts) watch.log->note(contact, plan.kick(), world_->box);
     watch.log->end_step(particles_);
-  }
-  for (std::size_t i = 0; watch.forces != nullptr && i < contacts.size(); ++i) {
-    const ContactReport& report = contacts[i].report;
-    watch.forces->push_back(
-        {contacts[i].a, contacts[i].b, contacts[i].with_wall, report.push - report.friction, report.friction});
   }
   if (watch.loads == nullptr) return;
   std::vector<OrderlessSum> loads(world_->size(), OrderlessSum(16 * particles_.grids.strongest_contact));

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "math/random.hpp"
+#include "world/probes.hpp"
 
 namespace carom::soft {
 namespace {
@@ -63,6 +64,7 @@ void SourcesAndSinks::book(const Moment& now, const BodyRecord& record, double s
   now.ledger.work += mass * (squared(velocity) / 2 - dot(world.gravity, position)) + sign * spin_energy;
   now.ledger.receive(mass * velocity);
   now.ledger.external_angular += mass * drag_factor(now, body) * cross(position, midway) + sign * spin_momentum;
+  book_presence(world, body, record.position, sign, now.ledger);
   if (now.mass_moment) now.mass_moment->sum += mass * position;
 
   const double time = now.time - now.last_step;

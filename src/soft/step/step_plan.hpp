@@ -82,6 +82,7 @@ struct SlotContactSample {
   // Where a shape takes part.
   std::optional<Arms> arms = std::nullopt;  ///< from each centre to the point of contact
   double friction = 0;                      ///< see FootingResult
+  std::array<std::uint16_t, 2> spheres{};   ///< that touch, of clumps
 };
 
 /// A body that has gone through a wall or another body.

@@ -41,6 +41,10 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
       add(a.outer_torque.folds[fold].sum[axis], b.outer_torque.folds[fold].sum[axis]);
   }
   add_sum(a.uncovered, b.uncovered);
+  for (std::size_t probe = 0; probe < a.probes.size(); ++probe) {
+    add_sum(a.probes[probe].entered, b.probes[probe].entered);
+    add_sum(a.probes[probe].left, b.probes[probe].left);
+  }
   for (const auto count : {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun,
                            &StepCounts::wall_contacts_begun, &StepCounts::passings, &StepCounts::broken_bonds}) {
     add(a.counts.*count, b.counts.*count);

@@ -14,6 +14,12 @@ struct WallTally {
   bool is_met = false;
 };
 
+/// The mass that crosses into and out of one probe.
+struct ProbeTally {
+  OrderlessSum entered;
+  OrderlessSum left;
+};
+
 /// An OrderlessVec of two folds. It takes a term from every contact with a wall, so it must be quick.
 struct TorqueSum {
   double rounder = 0;
@@ -58,6 +64,7 @@ struct StepTally {
   TorqueSum outer_torque;  ///< of walls and fixed bodies on the others, about the origin
   OrderlessVec swirl;      ///< under drag: the sum of x cross v, before the kick
   OrderlessSum uncovered;  ///< the energy that walls take up from others that have just been taken away
+  std::vector<ProbeTally> probes;
   StepCounts counts;
 
   /// Takes in another thread's.

@@ -83,6 +83,8 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
   blank_.wrapped_moment = OrderlessVec(world_->free_mass * largest_component(world_->box.period));
   blank_.on_fixed_bodies = OrderlessVec(all_forces);
   blank_.outer_torque = TorqueSum(all_forces * 1024 * length);
+  blank_.probes.assign(world_->probes.size(),
+                       {OrderlessSum(4 * world_->free_mass), OrderlessSum(4 * world_->free_mass)});
   for (Worker& worker : workers_) worker.tally = blank_;
 
   if (!start.histories.empty() || !start.frame.stuck.empty()) take_over(start);
@@ -144,6 +146,7 @@ void Stepper::start_tallies(const StepPlan& plan) {
     for (std::size_t wall = 0; wall < tally.walls.size(); ++wall) {
       if (tally.walls[wall].is_met) tally.walls[wall] = blank_.walls[wall];
     }
+    if (!tally.probes.empty()) tally.probes = blank_.probes;
     if (!plan.tallies_motion()) continue;
     tally.motion = {OrderlessSum(mass * top * top), OrderlessSum(mass * top), OrderlessSum(count * top * top),
                     OrderlessVec(count * top)};
@@ -217,6 +220,10 @@ void Stepper::add_smooth_forces(const StepPlan& plan) {
     if (impulse != Vec{} || angular_impulse != 0) progress_.walls[wall].book(wall, impulse, angular_impulse, ledger);
   }
   if (plan.loses_a_wall && progress_.steps > 1) ledger.work += tally.uncovered.value();
+  for (std::size_t probe = 0; probe < tally.probes.size(); ++probe) {
+    if (const double mass = tally.probes[probe].entered.value(); mass != 0) ledger.probes[probe].entered += mass;
+    if (const double mass = tally.probes[probe].left.value(); mass != 0) ledger.probes[probe].left += mass;
+  }
   if (!fixed_bodies_.empty()) ledger.receive(-plan.kick() * tally.on_fixed_bodies.value());
   if (world.box.any_periodic()) {
     ledger.wrapped_moment += tally.wrapped_moment.value();

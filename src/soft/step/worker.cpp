@@ -4,6 +4,7 @@
 
 #include "soft/clumps/tumbling.hpp"
 #include "soft/joints/welds.hpp"
+#include "soft/step/probe_watch.hpp"
 
 namespace carom::soft {
 
@@ -176,14 +177,14 @@ void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> worker
 }
 
 void Worker::move_rest(const StepPlan& plan) {
-  plan.partition.for_each_of(claim_.member, plan.blocks, [&](const Block& block) {
+  plan.partition.for_each_of(claim_.member, plan.blocks, [&](Block& block) {
     if (plan.moves_early && !block.waits) return;
     fetcher_ = fetcher_after(plan.particles, block, 0, claim_.end);
     move(plan, block);
   });
 }
 
-void Worker::move(const StepPlan& plan, const Block& block) {
+void Worker::move(const StepPlan& plan, Block& block) {
   const Index first = block.first;
   Particles& particles = plan.particles;
   if (particles.grids.is_folded()) particles.join_folds(first, block.end);
@@ -191,8 +192,11 @@ void Worker::move(const StepPlan& plan, const Block& block) {
   if (plan.tallies_motion())
     tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
   if (plan.books_torques && plan.world.drag > 0) tally_swirl(bodies, tally.swirl);
-  tally.counts.top_speed_squared =
-      std::max(tally.counts.top_speed_squared, kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_));
+  const bool may_cross_probes = !tally.probes.empty() && plan.moving.step > 0;
+  if (may_cross_probes) watch_probes(plan, block);
+  const double top_speed_squared = kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_);
+  tally.counts.top_speed_squared = std::max(tally.counts.top_speed_squared, top_speed_squared);
+  if (may_cross_probes) tally_crossings(plan, plan.moving.step * std::sqrt(top_speed_squared), block, tally);
 
   if (!particles.turns()) return;
   if (particles.has_clumps()) {

@@ -29,7 +29,7 @@ class alignas(64) Worker {
 
  private:
   void find_forces_in(const StepPlan& plan, Block& block);
-  void move(const StepPlan& plan, const Block& block);
+  void move(const StepPlan& plan, Block& block);
   void begin_contacts(const StepPlan& plan, Block& block);
   void begin_among_joints(const StepPlan& plan, const Pair& pair, Block& block);
   void meet_among_shapes(const StepPlan& plan, Block& block);

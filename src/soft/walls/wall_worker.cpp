@@ -279,6 +279,7 @@ void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size
   const double to_wall = kinematics_[k].radius - contact.overlap;
   const Vec wall_velocity = plan.walls[contact.j].midway.velocity_at(centre + arm + to_wall * contact.normal);
   samples.push_back({contact, true, reports_[k], wall_velocity});
+  samples.back().spheres[0] = contact.sphere;
 }
 
 [[gnu::flatten]] void WallWorker::apply(const StepPlan& plan, StepTally& tally,
