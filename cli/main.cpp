@@ -61,6 +61,14 @@ void add_run_options(CLI::App& command, RunRequest& request) {
       ->type_name("FILE");
   command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
   command.add_option("--movie", outputs.movie, "Film the run")->type_name("FILE.gif");
+  command
+      .add_option("--network", outputs.network, "Write each contact's point, normal and force at the end: .csv or .vtp")
+      ->type_name("FILE");
+  command.add_option("--fields", outputs.fields, "Write the packing, velocity and stress on a grid, over time")
+      ->type_name("FILE.pvd");
+  command.add_option("--cell", outputs.cell, "The size of that grid's cells (default: three mean diameters)")
+      ->type_name("SIZE");
+  command.add_option("--rdf", outputs.rdf, "Write the radial distribution function at the end")->type_name("FILE.csv");
   command.add_option("--every", outputs.every, "The time between rows or frames (default: 100 to 1,000 in the run)")
       ->type_name("DT");
   command.add_option("--watch", outputs.watch, "Add a value to the summary, the series and the plot; may be repeated")

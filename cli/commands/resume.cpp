@@ -11,7 +11,8 @@ namespace carom::cli {
 namespace {
 
 constexpr std::array output_files{&Outputs::final,      &Outputs::events, &Outputs::series,
-                                  &Outputs::trajectory, &Outputs::plot,   &Outputs::movie};
+                                  &Outputs::trajectory, &Outputs::plot,   &Outputs::movie,
+                                  &Outputs::network,    &Outputs::fields, &Outputs::rdf};
 
 /// Whether the path has that value now, however it is spelled.
 bool is_set_already(const Simulation& simulation, const std::string& path, const Value& value) {

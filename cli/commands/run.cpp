@@ -64,6 +64,8 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   if (request.outputs.every && !request.outputs.has_samples()) {
     throw InputError("--every spaces rows and frames. Add --series, --trajectory, --plot or --movie.");
   }
+  if (request.outputs.cell && request.outputs.fields.empty())
+    throw InputError("--cell sizes the grid of the fields. Add --fields FILE.pvd.");
   const double end = itinerary.end;
   catch_interrupts();
   Checkpointer checkpoints(request.checkpoint, itinerary, simulation, request.outputs, kept_in);

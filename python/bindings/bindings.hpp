@@ -22,6 +22,11 @@ void bind_scene(py::module_& module);
 void bind_simulation(py::module_& module);
 void bind_series(py::module_& module);
 
+/// For each contact ten numbers and three words.
+py::tuple network_rows_of(const Simulation& simulation);
+py::dict field_arrays_of(const Simulation& simulation, std::optional<double> cell);
+py::tuple rdf_columns_of(const Simulation& simulation, std::optional<double> reach, std::size_t shells);
+
 /// How long a run goes before Python looks for Ctrl-C. Taking the GIL back from a busy thread costs 5 ms each time.
 constexpr std::chrono::milliseconds slice{100};
 

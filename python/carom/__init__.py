@@ -9,6 +9,7 @@
 
 from carom import _core
 from carom.errors import Error, InputError, RunError, RunWarning
+from carom.measuring import Fields
 from carom.results import Columns, Summary
 from carom.scene import Answer, Scene, built_in_scenes, load
 from carom.simulation import Simulation, resume
@@ -20,6 +21,7 @@ __all__ = [
     "Answer",
     "Columns",
     "Error",
+    "Fields",
     "InputError",
     "RunError",
     "RunWarning",

@@ -146,6 +146,10 @@ class Scene:
         """Adds a `[[sink]]`. It needs `min` and `max`."""
         return self._add("sink", keys)
 
+    def add_probe(self, **keys: object) -> Table:
+        """Adds a `[[probe]]`, which measures the bodies between `min` and `max`, or in a `cylinder`."""
+        return self._add("probe", keys)
+
     def add_material(self, name: str, **keys: object) -> Table:
         """Adds a `[material.NAME]`."""
         return self._add("material", keys, name)

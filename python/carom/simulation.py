@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from carom import _core, audit, progress
 from carom.errors import InputError, RunError, RunWarning
 from carom.history import History
+from carom.measuring import Fields, fields_of, network_of
 from carom.results import Columns, EventBatch, Summary, columns_of_events, columns_of_series
 from carom.scene import Scene, load
 from carom.values import Array, File, checked_path, checked_time, from_engine, rows_of, to_engine
@@ -231,6 +232,29 @@ class Simulation:
             rows = self._engine.forces()
         types = {"body": str, "kind": str, "by": str, "x": float, "y": float, "z": float}
         return Columns((name, np.array([row[i] for row in rows], kind)) for i, (name, kind) in enumerate(types.items()))
+
+    @property
+    def network(self) -> Columns:
+        """Every contact, bond and weld that carries a force now, with the columns of `--network`.
+
+        They are `a`, `b` and `kind`; the point `x`, the normal `nx` and the force on b `fx`, for each axis; and
+        `normal_force`.
+        """
+        with self._lock:
+            return network_of(self._engine)
+
+    def fields(self, cell: float | None = None) -> Fields:
+        """The packing, velocity, temperature and stress now, on cells of about that size or of three mean diameters."""
+        with self._lock:
+            return fields_of(self._engine, cell)
+
+    def rdf(self, reach: float | None = None, shells: int = 200) -> Columns:
+        """The radial distribution function now, out to `reach` or five mean diameters: `r`, `g` and `neighbours`."""
+        if operator.index(shells) < 1:
+            raise InputError(f"shells = {shells} will not do: it must be 1 or more.")
+        with self._lock:
+            columns = self._engine.rdf(reach, shells)
+        return Columns(zip(("r", "g", "neighbours"), map(rows_of, columns), strict=True))
 
     def __getitem__(self, path: str) -> Any:
         """The present value at a path, such as `block1.velocity` or `energy.kinetic`."""

@@ -83,9 +83,10 @@ class FreeBodies {
       }
     }
     for (const auto& entry : of_pairs) {
-      for (const auto& [a, b, with_wall, normal, friction] : entry.second) {
-        add_pair(BodyForce::normal, a, normal, with_wall ? none : b, with_wall ? b : none);
-        add_pair(BodyForce::friction, a, friction, with_wall ? none : b, with_wall ? b : none);
+      const auto [a, b, with_wall] = entry.first;
+      for (const ContactForce& contact : entry.second) {
+        add_pair(BodyForce::normal, a, contact.normal, with_wall ? none : b, with_wall ? b : none);
+        add_pair(BodyForce::friction, a, contact.friction, with_wall ? none : b, with_wall ? b : none);
       }
     }
   }

@@ -116,6 +116,20 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   if (has_sinks_ || pours_) add("", "bodies", -1, static_cast<double>(summary.bodies));
   if (has_sinks_) add("", "removed", -1, static_cast<double>(summary.removed));
   if (has_sinks_) add("", "removed_mass", -1, summary.removed_mass);
+  for (const ProbeReading& probe : summary.probes) {
+    const std::string owner = "probes." + probe.name + '.';
+    add_vector(owner, "velocity", probe.velocity);
+    for (const auto& [key, amount] : {std::pair{"count", static_cast<double>(probe.count)},
+                                      {"mass", probe.mass},
+                                      {"packing", probe.packing.value_or(blank)},
+                                      {"temperature", probe.temperature},
+                                      {"entered", probe.entered},
+                                      {"left", probe.left},
+                                      {"slope", probe.slope.value_or(blank)},
+                                      {"mixing", probe.mixing.value_or(blank)}}) {
+      add(owner, key, -1, amount);
+    }
+  }
 
   for (const WallLoad& last : last_walls_) {
     const WallLoad wall = load_since(last, summary);

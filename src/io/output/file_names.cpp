@@ -47,7 +47,7 @@ bool reaches(const std::string& path, const std::string& other) {
   if (extension_of(path) != ".pvd") return false;
   const fs::path folder = real_path(frames_folder_of(path));
   const fs::path file = real_path(other);
-  return file == folder || (file.parent_path() == folder && file.filename().string().find(".vtp") != std::string::npos);
+  return file == folder || (file.parent_path() == folder && file.filename().string().find(".vt") != std::string::npos);
 }
 
 void check_against(const std::vector<FileInUse>& in_use, std::string_view option, const std::string& path) {

@@ -35,6 +35,9 @@ inline const char* word_for(Breakage breakage) {
   return std::array{"", "tension", "shear"}.at(static_cast<std::size_t>(breakage));
 }
 
+/// As the column `kind` has it.
+inline const char* word_for(ContactPoint::Kind kind) { return std::array{"contact", "bond", "weld"}.at(kind); }
+
 /// A [[body]] that starts as this one is now.
 Body table_of_body(const Simulation& simulation, const Layout& layout, std::size_t index);
 

@@ -67,6 +67,9 @@ std::unique_ptr<Output> make_trajectory(const Output::Context& context);
 std::unique_ptr<Output> make_plot(const Output::Context& context);
 std::unique_ptr<Output> make_movie(const Output::Context& context);
 std::unique_ptr<Output> make_final(const Output::Context& context);
+std::unique_ptr<Output> make_network(const Output::Context& context);
+std::unique_ptr<Output> make_fields(const Output::Context& context);
+std::unique_ptr<Output> make_rdf(const Output::Context& context);
 
 struct OutputKind {
   std::string_view option;
@@ -74,16 +77,20 @@ struct OutputKind {
   std::string_view extensions;  ///< a name with none takes the first
   bool is_sampled;
   std::unique_ptr<Output> (*make)(const Output::Context&);
+  bool is_at_end = false;  ///< it is written whole as the run ends
 };
 
 /// Bookmarks know the kinds by their places here, so a new one goes last.
-inline constexpr std::array<OutputKind, 6> output_kinds{{
+inline constexpr std::array<OutputKind, 9> output_kinds{{
     {"--events", &Outputs::events, ".csv", false, make_events},
     {"--series", &Outputs::series, ".csv", true, make_series},
     {"--trajectory", &Outputs::trajectory, ".csv .dump .lammpstrj .xyz .pvd", true, make_trajectory},
     {"--plot", &Outputs::plot, ".svg", true, make_plot},
     {"--movie", &Outputs::movie, ".gif", true, make_movie},
-    {"--final", &Outputs::final, ".csv .data .dump .lammpstrj .xyz .vtp .toml", false, make_final},
+    {"--final", &Outputs::final, ".csv .data .dump .lammpstrj .xyz .vtp .toml", false, make_final, true},
+    {"--network", &Outputs::network, ".csv .vtp", false, make_network, true},
+    {"--fields", &Outputs::fields, ".pvd", true, make_fields},
+    {"--rdf", &Outputs::rdf, ".csv", false, make_rdf, true},
 }};
 
 }  // namespace carom

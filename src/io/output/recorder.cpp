@@ -22,7 +22,7 @@ struct Reel {
   bool is_new = true;
 
   [[nodiscard]] bool is_sampled() const { return output_kinds[kind].is_sampled; }
-  [[nodiscard]] bool is_over_time() const { return output_kinds[kind].path != &Outputs::final; }
+  [[nodiscard]] bool is_over_time() const { return !output_kinds[kind].is_at_end; }
 
   /// Whether this is a bookmark's file, even if it has been renamed or copied since.
   [[nodiscard]] bool continues(const Bookmark::Entry& saved) const {

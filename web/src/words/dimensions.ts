@@ -7,8 +7,8 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
   return [
     ["time duration step warmup until start safe_step contact_time", "time"],
     ["position diameter width radius length min max point center size at slack gap offset", "length"],
-    ["from_point to_point amplitude max_overlap", "length"],
-    ["mass removed_mass", "mass"],
+    ["from_point to_point amplitude max_overlap cell", "length"],
+    ["mass removed_mass entered left", "mass"],
     ["velocity speed", "velocity"],
     ["gravity", "acceleration"],
     ["angle contact_angle", "angle"],
@@ -27,7 +27,7 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
     ["density", perVolume("mass")],
     ["volume", [0, 3, 0, 0]],
     ["youngs_modulus cohesion tensile_strength shear_strength", "pressure"],
-    ["pressure", perVolume("energy")],
+    ["pressure xx yy zz xy xz yz", perVolume("energy")],
   ];
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "io/output/output.hpp"
 
@@ -29,8 +30,13 @@ void write_lammps_dump(const Simulation& simulation, std::uint64_t frame, Output
 void write_xyz(const Simulation& simulation, OutputFile& file);
 void write_vtp(const Simulation& simulation, OutputFile& file);
 
+using FrameWriter = std::function<void(const Simulation&, OutputFile&)>;
+
 // These two write further files beside their own.
-std::unique_ptr<Output> make_pvd(const Output::Context& context);
+/// `transfer_settings` keeps in a bookmark whatever the frames depend on.
+std::unique_ptr<Output> make_pvd(const Output::Context& context, FrameWriter write_frame = write_vtp,
+                                 std::string_view extension = ".vtp",
+                                 std::function<void(Archive&)> transfer_settings = {});
 std::unique_ptr<Output> make_final_scene(const Output::Context& context);
 
 }  // namespace carom

@@ -13,20 +13,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string frame_name(std::uint64_t frame) { return fmt::format("frame_{:06}.vtp", frame); }
-
-/// The frame that a file is, or is the draft of.
-std::optional<std::uint64_t> frame_in(const fs::path& file) {
-  const std::string name = file.filename();
-  if (!name.starts_with("frame_")) return std::nullopt;
-  const std::uint64_t frame = std::strtoull(name.c_str() + 6, nullptr, 10);
-  return name == frame_name(frame) || name == frame_name(frame) + ".partial" ? std::optional(frame) : std::nullopt;
-}
-
 /// ParaView's list of frames, which lie in a folder beside it. They too stay partial files until the run is complete.
 class PvdOutput : public Output {
  public:
-  explicit PvdOutput(const Context& context) : Output(context), folder_(frames_folder_of(context.path)) {
+  PvdOutput(const Context& context, FrameWriter write_frame, std::string_view extension,
+            std::function<void(Archive&)> transfer_settings)
+      : Output(context),
+        write_frame_(std::move(write_frame)),
+        extension_(extension),
+        transfer_settings_(std::move(transfer_settings)),
+        folder_(frames_folder_of(context.path)) {
     check_folder();
   }
   PvdOutput(const PvdOutput&) = delete;
@@ -51,7 +47,7 @@ class PvdOutput : public Output {
     fs::remove(draft(frames_), error);
     try {
       OutputFile frame(folder_ / frame_name(frames_));
-      write_vtp(simulation(), frame);
+      write_frame_(simulation(), frame);
       frame.set_aside();
       all_frames_.add(frame.written());
     } catch (const InputError& refusal) {
@@ -86,6 +82,7 @@ class PvdOutput : public Output {
 
   void transfer(Archive& archive) override {
     if (!archive.is_reading()) keep_frames();
+    if (transfer_settings_) transfer_settings_(archive);
     Mark saved = all_frames_;
     archive(frames_);
     carom::transfer(archive, saved);
@@ -102,6 +99,18 @@ class PvdOutput : public Output {
   }
 
  private:
+  [[nodiscard]] std::string frame_name(std::uint64_t frame) const {
+    return fmt::format("frame_{:06}{}", frame, extension_);
+  }
+
+  /// The frame that a file is, or is the draft of.
+  [[nodiscard]] std::optional<std::uint64_t> frame_in(const fs::path& file) const {
+    const std::string name = file.filename();
+    if (!name.starts_with("frame_")) return std::nullopt;
+    const std::uint64_t frame = std::strtoull(name.c_str() + 6, nullptr, 10);
+    return name == frame_name(frame) || name == frame_name(frame) + ".partial" ? std::optional(frame) : std::nullopt;
+  }
+
   [[nodiscard]] fs::path draft(std::uint64_t frame) const { return folder_ / (frame_name(frame) + ".partial"); }
 
   void keep_frames() {
@@ -126,6 +135,9 @@ class PvdOutput : public Output {
     }
   }
 
+  FrameWriter write_frame_;
+  std::string extension_;
+  std::function<void(Archive&)> transfer_settings_;
   fs::path folder_;
   bool made_folder_ = false;
   bool is_set_aside_ = false;
@@ -136,6 +148,9 @@ class PvdOutput : public Output {
 
 }  // namespace
 
-std::unique_ptr<Output> make_pvd(const Output::Context& context) { return std::make_unique<PvdOutput>(context); }
+std::unique_ptr<Output> make_pvd(const Output::Context& context, FrameWriter write_frame, std::string_view extension,
+                                 std::function<void(Archive&)> transfer_settings) {
+  return std::make_unique<PvdOutput>(context, std::move(write_frame), extension, std::move(transfer_settings));
+}
 
 }  // namespace carom

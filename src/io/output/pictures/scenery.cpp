@@ -91,6 +91,7 @@ void Scenery::draw() {
   if (dimensions() == 1) line({whole_picture().low.x}, {whole_picture().high.x}, edge_width, color::faint);
   draw_outline({layout_.min, layout_.max}, color::faint);
   for (const Sink& sink : scene.sinks) draw_outline({sink.min, sink.max}, color::faint);
+  for (const Layout::Probe& probe : layout_.probes) draw_probe(probe);
   for (std::size_t index = 0; index < layout_.walls.size(); ++index) draw_wall(index);
 
   for (std::size_t index = 0; index < scene.springs.size(); ++index) {
@@ -124,6 +125,29 @@ void Scenery::draw_outline(const Bounds& box, Rgb rgb) {
       }
       if (is_real) line(shown.corner(corner), shown.corner(corner | 1U << along), edge_width, rgb);
     }
+  }
+}
+
+/// Its box, and the rims of its cylinder where that leaves the box or the stage.
+void Scenery::draw_probe(const Layout::Probe& probe) {
+  constexpr int sides = 96;
+  const Rgb tint = mixed(series_color(2), color::paper, 0.4);
+  if (probe.min != layout_.min || probe.max != layout_.max) draw_outline({probe.min, probe.max}, tint);
+  if (probe.radius == 0) return;
+  Bounds shown;
+  for (int axis = 0; axis < 3; ++axis) {
+    shown.low[axis] = std::max(probe.min[axis], camera_.stage().low[axis]);
+    shown.high[axis] = std::min(probe.max[axis], camera_.stage().high[axis]);
+  }
+  Bounds ends;
+  for (unsigned corner = 0; corner < 8; ++corner)
+    ends.include({dimensions() == 3 ? dot(shown.corner(corner) - probe.center, probe.axis) : 0});
+  const Vec spoke = probe.radius * at_right_angles_to(probe.axis);
+  for (const double along : {ends.low.x, ends.high.x}) {
+    const auto rim = [&](int side) {
+      return probe.center + along * probe.axis + Pose{{}, probe.axis, angle_of(1.0 * side / sides)}.turn(spoke);
+    };
+    for (int side = 0; side < sides; ++side) line(rim(side), rim(side + 1), edge_width, tint);
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace carom {
 
-/// Draws all that is not a body: the box, the walls, sinks, springs and joints.
+/// Draws all that is not a body: the box, the walls, sinks, probes, springs and joints.
 class Scenery {
  public:
   Scenery(const Simulation& simulation, const Layout& layout, const Camera& camera, Canvas& canvas);
@@ -23,6 +23,7 @@ class Scenery {
   void line(const Vec& from, const Vec& to, double width, Rgb rgb);
   void glass(std::vector<Vec> corners, double opacity);
   void draw_outline(const Bounds& box, Rgb rgb);
+  void draw_probe(const Layout::Probe& probe);
   void draw_wall(std::size_t index);
   void draw_plane(const Vec& point, const Vec& normal, bool is_side);
   void draw_tube(const Vec& point, const Vec& axis, const Vec& spoke, bool turns);
