@@ -309,6 +309,16 @@ struct Sink {
   std::string name = {};
 };
 
+/// `[[probe]]`: measures the bodies whose centres are in a region.
+struct Probe {
+  std::string name;
+  std::optional<Vec> min;
+  std::optional<Vec> max;
+  Fill::Cylinder cylinder;
+  std::string material;  ///< empty for all
+  std::optional<double> cell;
+};
+
 /// The bodies of another program's file, in order of id. A column that the file lacks is empty.
 struct Packing {
   std::vector<Vec> position;
@@ -452,6 +462,7 @@ struct Scene {
   std::vector<ValueRange> ranges;
   std::vector<Bond> bonds;
   std::vector<Stage> stages;
+  std::vector<Probe> probes;
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "carom/measure.hpp"
 #include "carom/scene.hpp"
 #include "carom/value.hpp"
 #include "carom/vec.hpp"
@@ -164,6 +165,7 @@ struct Summary {
   std::vector<StageSummary> stages;  ///< that have ended
   std::vector<FillYield> fills;
   std::vector<SinkReport> sinks;
+  std::vector<ProbeReading> probes;
 };
 
 /// One fact of a summary: `{"energy", "kinetic"}` and its value.

@@ -20,9 +20,9 @@ Dimension dimension_of_key(const std::string& key, int dimensions) {
   const std::initializer_list<std::pair<std::string_view, Dimension>> table{
       {" time duration hold step warmup until start safe_step contact_time ", {0, 0, 1}},
       {" position diameter width radius length min max point center size at slack gap offset from_point to_point "
-       "rotate.center vibrate.amplitude shear_offset ",
+       "rotate.center vibrate.amplitude shear_offset cell cylinder.center cylinder.radius ",
        {0, 1, 0}},
-      {" mass removed_mass total_mass ", {1, 0, 0}},
+      {" mass removed_mass total_mass entered left ", {1, 0, 0}},
       {" mass_rate ", {1, 0, -1}},
       {" sieve.sizes ", {0, 1, 0}},
       {" velocity speed ", {0, 1, -1}},

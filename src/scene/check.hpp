@@ -57,6 +57,7 @@ void check_arcs(const Scene& scene, const TableId& table, const std::vector<Vec>
 void check_deforming_box(const Scene& scene);
 void check_wall_shapes(const Scene& scene);
 void check_springs_and_joints(const Scene& scene);
+void check_probes(const Scene& scene);
 void check_walls(const Scene& scene);
 void check_wall_drives(const Scene& scene, const TableId& table);
 void check_material(const Scene& scene, const TableId& table, std::string_view key, const std::string& name);

@@ -37,6 +37,8 @@ void rename_mentions(Scene& scene, const std::string& old_name, const std::strin
       path.replace(path.find(owner) + owner.size() - old_name.size(), old_name.size(), name);
     if (const std::string sink = "sinks." + old_name; owner == sink || owner.starts_with(sink + ".material."))
       path.replace(path.find(sink), sink.size(), "sinks." + name);
+    if (const std::string probe = "probes." + old_name; owner == probe || owner == probe + ".stress")
+      path.replace(path.find(probe), probe.size(), "probes." + name);
   };
   for (std::string& path : scene.view.graph) rename(path);
   for (std::string& path : scene.view.controls) rename(path);

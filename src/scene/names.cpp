@@ -18,6 +18,7 @@ std::vector<std::string> names_in(const Scene& scene) {
   for (const Joint& joint : scene.joints) names.push_back(joint.name);
   for (const Wall& wall : scene.walls) names.push_back(wall.name);
   for (const Sink& sink : scene.sinks) names.push_back(sink.name);
+  for (const Probe& probe : scene.probes) names.push_back(probe.name);
   return names;
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "carom/error.hpp"
+#include "scene/feeds.hpp"
 #include "scene/keys/key_path.hpp"
 
 namespace carom {
@@ -167,6 +168,8 @@ std::vector<Setting> entrances_of(const Scene& scene, std::size_t stage, double 
     if (fill.stage != name) continue;
     const std::string owner = fmt::format("fill{}", index + 1);
     edits.push_back({owner + ".stage", {}});
+    if (is_poured(fill)) edits.push_back({owner + ".start", fill.start + time});
+    if (fill.until) edits.push_back({owner + ".until", *fill.until + time});
   }
   for (std::size_t index = 0; index < scene.bonds.size(); ++index) {
     if (scene.bonds[index].stage == name) edits.push_back({fmt::format("bond{}.stage", index + 1), {}});

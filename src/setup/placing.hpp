@@ -52,4 +52,8 @@ void add_bonds(const Scene& scene, Setup& setup);
 /// Adds those of one table to the bonds that there are.
 void add_bonds_of(const Scene& scene, std::size_t index, Setup& setup);
 
+/// Once the box and the origin are settled.
+void add_probes(const Scene& scene, World& world);
+void check_probes_have_room(const Scene& scene, const World& world);
+
 }  // namespace carom

@@ -7,6 +7,7 @@
 
 #include "scene/check.hpp"
 #include "simulation/bulk.hpp"
+#include "simulation/measure/grains.hpp"
 #include "simulation/yields.hpp"
 #include "world/forces.hpp"
 
@@ -284,6 +285,7 @@ std::vector<SummaryEntry> entries_of(const Summary& summary) {
     add({"shapes", shape.name, "gap"}, shape.gap);
   }
   add_yields(summary, entries);
+  add_probe_entries(summary, entries);
   add({"seconds"}, summary.seconds);
   add({"threads"}, summary.threads);
   add({"ranks"}, summary.ranks);

@@ -37,6 +37,12 @@ struct WallAccount {
 /// The mass that has left, by sink and material.
 using SinkAccounts = std::map<std::pair<Index, std::string>, Precise>;
 
+/// The mass that has crossed into and out of one probe.
+struct ProbeAccount {
+  Precise entered;
+  Precise left;
+};
+
 /// A run's totals so far. Solvers book each entry from the forces and impulses that they apply, so comparing the
 /// ledger with the bodies' energy and momentum is a real test.
 struct Ledger {
@@ -55,6 +61,7 @@ struct Ledger {
   std::uint64_t removed = 0;
   Precise removed_mass;
   SinkAccounts sunk;
+  std::vector<ProbeAccount> probes;
 
   // Each of these three is booked in `dissipated` as well.
   Precise lost_in_necks;

@@ -11,6 +11,7 @@
 #include "carom/scene.hpp"
 #include "geometry/box.hpp"
 #include "geometry/matter.hpp"
+#include "geometry/probe_region.hpp"
 #include "geometry/region.hpp"
 #include "geometry/shapes/clump.hpp"
 #include "geometry/shapes/outline.hpp"
@@ -67,6 +68,16 @@ struct Kind {
   std::shared_ptr<const Clump> clump = nullptr;      ///< if they are shapes in space. Their `shape` is then a sphere's
 };
 
+/// A probe, with its region in the world's coordinates.
+struct ProbeElement {
+  ProbeRegion region;
+  std::string material;                   ///< empty for all
+  std::vector<bool> is_of_material = {};  ///< for each kind, if there is one
+
+  [[nodiscard]] bool takes(Index kind) const { return material.empty() || is_of_material[kind]; }
+  [[nodiscard]] bool holds(Index kind, const Vec& position) const { return takes(kind) && region.holds(position); }
+};
+
 /// What a scene fixes for a whole run. Solvers share it and never change it.
 struct World {
   int dimensions = 0;
@@ -84,6 +95,7 @@ struct World {
   double drag = 0;
   double attraction = 0;
   ContactRules rules;
+  std::vector<ProbeElement> probes;
   double slack = 0;
   std::uint64_t seed = 1;
   std::vector<Pour> pours;

@@ -90,6 +90,7 @@ struct SlotContactSample {
   std::optional<Arms> arms = std::nullopt;  ///< from each centre to the point of contact
   double friction = 0;                      ///< see FootingResult
   std::optional<Vec> point = std::nullopt;  ///< of a weld, or where a clump takes part
+  std::array<std::uint16_t, 2> spheres{};   ///< that touch, of clumps
 };
 
 /// A body that has gone through a wall or another body.

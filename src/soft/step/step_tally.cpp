@@ -44,6 +44,10 @@ void pair_up(StepTally& a, const StepTally& b, const Add& add, const Raise& rais
   add_sum(a.uncovered, b.uncovered);
   if (a.box.has_flow) a.box.flow.pair_with(b.box.flow, add_sum);
   if (a.box.has_stress) a.box.stress.pair_with(b.box.stress, add_sum);
+  for (std::size_t probe = 0; probe < a.probes.size(); ++probe) {
+    add_sum(a.probes[probe].entered, b.probes[probe].entered);
+    add_sum(a.probes[probe].left, b.probes[probe].left);
+  }
   for (const auto count : {&StepCounts::pairs, &StepCounts::wall_contacts, &StepCounts::pairs_begun,
                            &StepCounts::wall_contacts_begun, &StepCounts::passings, &StepCounts::broken_bonds}) {
     add(a.counts.*count, b.counts.*count);

@@ -288,6 +288,7 @@ void WallWorker::share_dashpot(const Particles& particles, Index slot, std::size
   samples.push_back(
       {contact, true, reports_[k], plan.has_active_walls ? wall_velocity + spots_[k].belt : wall_velocity});
   samples.back().point = point;
+  samples.back().spheres[0] = contact.sphere;
 }
 
 [[gnu::flatten]] void WallWorker::apply(const StepPlan& plan, StepTally& tally,

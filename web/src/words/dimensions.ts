@@ -7,8 +7,8 @@ function keysByDimension(dimensions: number): [keys: string, Dimension][] {
   return [
     ["time duration hold step warmup until start safe_step contact_time", "time"],
     ["position diameter width radius length min max point center size at slack gap offset", "length"],
-    ["from_point to_point amplitude max_overlap shear_offset", "length"],
-    ["mass removed_mass total_mass", "mass"],
+    ["from_point to_point amplitude max_overlap shear_offset cell", "length"],
+    ["mass removed_mass total_mass entered left", "mass"],
     ["mass_rate", per("mass", "time")],
     ["sieve.sizes", "length"],
     ["velocity speed", "velocity"],

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "carom/vec.hpp"
+#include "carom/measure.hpp"
 #include "io/files/output_file.hpp"
 
 // The arrays of VTK's XML formats.
@@ -48,11 +48,11 @@ class Base64Writer {
   }
 
   OutputFile& file_;
-  std::array<unsigned char, chunk + sizeof(Quaternion)> bytes_{};
+  std::array<unsigned char, chunk + sizeof(StressComponents)> bytes_{};
   std::size_t size_ = 0;
 };
 
-/// `list(add)` passes `count` items to `add`: Vecs, Quaternions, doubles or 64-bit whole numbers.
+/// `list(add)` passes `count` items to `add`: Vecs, Quaternions, stresses, doubles or 64-bit whole numbers.
 template <class Item, class List>
 void write_array(OutputFile& file, std::string_view name, std::size_t count, const List& list) {
   file.write(fmt::format(R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="binary">)", name,
