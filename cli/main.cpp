@@ -43,11 +43,8 @@ void add_contacts(CLI::App& command, std::string& contacts) {
   command.add_option("--contacts", contacts, "Use this contact model, whatever the scene says")->type_name("hard|soft");
 }
 
-void add_run_options(CLI::App& command, RunRequest& request) {
-  add_limits(command, request.source);
-  Outputs& outputs = request.outputs;
-  add_contacts(command, request.contacts);
-  command.add_flag("--json", request.json, "Print the whole summary as JSON");
+/// All but the plot, which a sweep has a use of its own for.
+void add_outputs(CLI::App& command, Outputs& outputs) {
   command
       .add_option("--final", outputs.final,
                   "Write each body's state at the end: .csv, .data, .dump, .lammpstrj, .xyz, .vtp or .toml")
@@ -59,10 +56,18 @@ void add_run_options(CLI::App& command, RunRequest& request) {
       .add_option("--trajectory", outputs.trajectory,
                   "Write the bodies over time: .csv, .dump, .lammpstrj, .xyz or .pvd")
       ->type_name("FILE");
-  command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
   command.add_option("--movie", outputs.movie, "Film the run")->type_name("FILE.gif");
   command.add_option("--every", outputs.every, "The time between rows or frames (default: 100 to 1,000 in the run)")
       ->type_name("DT");
+}
+
+void add_run_options(CLI::App& command, RunRequest& request) {
+  add_limits(command, request.source);
+  Outputs& outputs = request.outputs;
+  add_contacts(command, request.contacts);
+  command.add_flag("--json", request.json, "Print the whole summary as JSON");
+  add_outputs(command, outputs);
+  command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
   command.add_option("--watch", outputs.watch, "Add a value to the summary, the series and the plot; may be repeated")
       ->type_name("PATH")
       ->option_text("PATH")
@@ -118,23 +123,67 @@ void add_compare(CLI::App& app, CompareRequest& request, int& status) {
   command.callback([&] { status = compare(request); });
 }
 
+void take_checkpoints_too(CLI::App& command) {
+  command.get_option("scene")->description("A scene file, a built-in scene's name, or a checkpoint to go on from");
+}
+
 void add_sweep(CLI::App& app, SweepRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("sweep", "Run a scene with many values, and print a CSV row for each run");
+  SweepOptions& options = request.options;
   add_scene_options(command, request.source);
+  take_checkpoints_too(command);
   command.add_option("--vary", request.vary, "Try FROM:TO:COUNT, FROM:TO:COUNT:log or A,B,C; may be repeated")
-      ->required()
       ->type_name("PATH=VALUES");
-  command.add_option("--watch", request.watch, "Add a value at the run's end to the table; may be repeated")
+  command.add_option("--watch", options.outputs.watch, "Add a value at the run's end to the table; may be repeated")
       ->type_name("PATH");
+  command.add_option("--repeat", options.repeats, "Run each with this many seeds, and give means and standard errors")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->type_name("N");
   add_limits(command, request.source);
   add_contacts(command, request.contacts);
-  command.add_option("--plot", request.plot, "Draw the watched values against the first varied number")
-      ->type_name("FILE.svg");
+  command.add_option("--plot", request.plots, "Draw the watched values against the first varied number, or each run's")
+      ->type_name("FILE.svg")
+      ->option_text("FILE.svg")
+      ->allow_extra_args(false);
+  add_outputs(command, options.outputs);
+  command.add_option("--checkpoint", options.checkpoint, "Save each run at its end")->type_name("FILE");
+  command.add_flag("--overwrite", options.outputs.overwrite,
+                   "Let the files named replace a checkpoint, a scene, or those of a variant's parent");
   command.footer(
+      "In the name of a file, {run} stands for the number of the run, from 1.\n\n"
       "Examples:\n"
       "  carom sweep pi --vary big.mass=1:1e6:4:log --watch collisions\n"
-      "  carom sweep --vary block2.mass=0.5:5:10 --vary run.contacts=hard,soft --watch block2.speed --plot speed.svg");
+      "  carom sweep --vary block2.mass=0.5:5:10 --vary run.contacts=hard,soft --watch block2.speed --plot speed.svg\n"
+      "  carom sweep sand-pile --vary contact.friction=0.3,0.6 --repeat 4 --watch bodies --final 'heap_{run}.csv'");
   command.callback([&] { status = sweep(request); });
+}
+
+void add_fit(CLI::App& app, FitRequest& request, int& status) {
+  CLI::App& command = *app.add_subcommand("fit", "Find the settings at which a scene gives measured values");
+  add_scene_options(command, request.source);
+  take_checkpoints_too(command);
+  command.add_option("--vary", request.vary, "Look for this setting in LOW:HIGH or LOW:HIGH:log; may be repeated")
+      ->required()
+      ->type_name("PATH=LOW:HIGH");
+  command.add_option("--target", request.targets, "The run is to end with VALUE, or VALUE+-TOLERANCE; may be repeated")
+      ->required()
+      ->type_name("PATH=VALUE");
+  const auto count = CLI::Range(std::size_t{1}, Fit::most_runs).description("");
+  command.add_option("--runs", request.options.runs, "Make at most this many runs (default: 20, and 20 a setting)")
+      ->check(count)
+      ->type_name("N");
+  command.add_option("--batch", request.options.batch, "Make this many runs at a time (default: 2, and 2 a setting)")
+      ->check(count)
+      ->type_name("N");
+  add_limits(command, request.source);
+  add_contacts(command, request.contacts);
+  command.add_flag("--json", request.json, "Print the result as JSON");
+  command.add_option("--table", request.table, "Write each run's settings and results")->type_name("FILE.csv");
+  command.footer(
+      "The exit status is 3 if the targets were not met.\n\n"
+      "Example:\n"
+      "  carom fit colliding-blocks --until 2 --vary block2.mass=0.5:5 --target block2.speed=1");
+  command.callback([&] { status = fit(request); });
 }
 
 void add_answers(CLI::App& app, AnswersRequest& request, int& status) {
@@ -151,6 +200,7 @@ void add_answers(CLI::App& app, AnswersRequest& request, int& status) {
 void add_console(CLI::App& app, SceneRequest& request, int& status) {
   CLI::App& command = *app.add_subcommand("console", "Steer a scene with the lab's terminal, from standard input");
   add_scene_options(command, request);
+  take_checkpoints_too(command);
   command.footer("Example:\n  echo 'block2.mass = 1/2; next; block2.velocity' | carom console");
   command.callback([&] { status = console(request); });
 }
@@ -224,6 +274,7 @@ int dispatch(int argc, char** argv) {
   RunRequest resume_request;
   CompareRequest compare_request;
   SweepRequest sweep_request;
+  FitRequest fit_request;
   AnswersRequest answers_request;
   ScenesRequest scenes_request;
   SceneRequest console_request;
@@ -234,6 +285,7 @@ int dispatch(int argc, char** argv) {
   add_console(app, console_request, status);
   add_compare(app, compare_request, status);
   add_sweep(app, sweep_request, status);
+  add_fit(app, fit_request, status);
   add_answers(app, answers_request, status);
   add_scenes(app, scenes_request, status);
   app.footer(

@@ -20,10 +20,15 @@ struct SceneRequest {
   /// For where the scene's ranges are used, which would undo such a setting.
   void refuse_ranged_settings(const Scene& loaded) const;
   [[nodiscard]] Scene load() const;
+  /// For a `scene` that is a checkpoint: its run with the settings made as edits, and the time at which to stop.
+  [[nodiscard]] Checkpoint load_checkpoint(const Options& options) const;
   [[nodiscard]] Options options() const;
   /// The time at which to stop.
   [[nodiscard]] double end_of(const Scene& loaded) const;
 };
+
+/// The two sides of a `--set`.
+std::pair<std::string, Value> parse_setting(const std::string& setting);
 
 struct RunRequest {
   SceneRequest source;
@@ -41,12 +46,29 @@ struct CompareRequest {
   std::vector<double> stiffnesses;
 };
 
-struct SweepRequest {
+/// What the commands that make many runs have in common.
+struct StudyRequest {
   SceneRequest source;
   std::vector<std::string> vary;
-  std::vector<std::string> watch;
   std::string contacts;
-  std::string plot;
+
+  /// An option that takes several words also takes a scene that is named after them. This gives it back.
+  void recover_scene_from(std::vector<std::string>& words);
+  /// Each has `--set` and `--contacts` applied.
+  [[nodiscard]] Scene load() const;
+  [[nodiscard]] Checkpoint load_checkpoint() const;
+};
+
+struct SweepRequest : StudyRequest {
+  SweepOptions options;
+  std::vector<std::string> plots;
+};
+
+struct FitRequest : StudyRequest {
+  std::vector<std::string> targets;
+  FitOptions options;
+  std::string table;
+  bool json = false;
 };
 
 struct AnswersRequest {
@@ -77,7 +99,8 @@ int resume(RunRequest request);
 int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerary& itinerary,
                const std::string& kept_in = {});
 int compare(const CompareRequest& request);
-int sweep(const SweepRequest& request);
+int sweep(SweepRequest request);
+int fit(FitRequest request);
 int answers(const AnswersRequest& request);
 int console(const SceneRequest& request);
 int lab(const LabRequest& request);

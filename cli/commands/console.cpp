@@ -105,11 +105,20 @@ bool finish(Console& console, Auditor& auditor) {
   return accepted;
 }
 
+Console open_console(const SceneRequest& request) {
+  Console::Host host{.load = [](const std::string& name) { return load_scene(name); }};
+  if (!is_checkpoint(request.scene)) return {request.load(), "", request.options(), std::move(host)};
+  Options options = request.options();
+  options.record_events = true;
+  Simulation outset = request.load_checkpoint(options).simulation;
+  outset.take_events();
+  return {std::move(outset), request.options(), std::move(host)};
+}
+
 }  // namespace
 
 int console(const SceneRequest& request) {
-  Console console(request.load(), "", request.options(),
-                  {.load = [](const std::string& name) { return load_scene(name); }});
+  Console console = open_console(request);
   const bool from_person = isatty(STDIN_FILENO) != 0;
   if (from_person) {
     (void)std::setlocale(LC_CTYPE, "");

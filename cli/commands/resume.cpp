@@ -13,28 +13,6 @@ namespace {
 constexpr std::array output_files{&Outputs::final,      &Outputs::events, &Outputs::series,
                                   &Outputs::trajectory, &Outputs::plot,   &Outputs::movie};
 
-/// Whether the path has that value now, however it is spelled.
-bool is_set_already(const Simulation& simulation, const std::string& path, const Value& value) {
-  try {
-    Scene scene = simulation.scene();
-    scene.set(path, value);
-    return to_string(scene.get(path)) == to_string(simulation.get(path));
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-/// An edit starts the solver afresh, so one that changes nothing is left out. True if it has changed something.
-bool edit(Simulation& simulation, const std::string& option, const std::string& path, const Value& value) {
-  if (is_set_already(simulation, path, value)) return false;
-  try {
-    simulation.set(path, value);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", option, error.what()));
-  }
-  return true;
-}
-
 bool names_a_file_of(const Outputs& had, const RunRequest& request) {
   return is_same_file(request.checkpoint, request.source.scene) ||
          std::any_of(output_files.begin(), output_files.end(),
@@ -47,15 +25,12 @@ bool edit_as_asked(Simulation& simulation, const RunRequest& request, const Outp
   const bool is_in_place = names_a_file_of(had, request);
   bool is_variant = false;
   const auto apply = [&](const std::string& option, const std::string& path, const Value& value) {
-    const bool has_changed = edit(simulation, option, path, value);
+    const bool has_changed = vary(simulation, path, value, option);
     is_variant |= (has_changed || !is_in_place) && strcasecmp(path.c_str(), "run.duration") != 0;
   };
   for (const std::string& setting : request.source.settings) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) {
-      throw InputError(fmt::format("--set {}: write it as PATH=VALUE, such as world.drag=0.1.", setting));
-    }
-    apply("--set " + setting, setting.substr(0, equals), parse_value(setting.substr(equals + 1)));
+    const auto [path, value] = parse_setting(setting);
+    apply("--set " + setting, path, value);
   }
   if (!request.contacts.empty()) apply("--contacts", "run.contacts", request.contacts);
   return is_variant;

@@ -23,6 +23,27 @@ Scene SceneRequest::load() const {
   return for_student(std::move(loaded), *student);
 }
 
+Checkpoint SceneRequest::load_checkpoint(const Options& options) const {
+  check_until();
+  Checkpoint saved = read_checkpoint(scene, options);
+  const std::optional<double> duration = saved.simulation.scene().run.duration;
+  for (const std::string& setting : settings) {
+    const auto [path, value] = parse_setting(setting);
+    vary(saved.simulation, path, value, "--set " + setting);
+  }
+  if (const auto now = saved.simulation.scene().run.duration; now && now != duration) saved.itinerary.end = *now;
+  saved.itinerary.end = until.value_or(saved.itinerary.end);
+  return saved;
+}
+
+std::pair<std::string, Value> parse_setting(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos) {
+    throw InputError(fmt::format("--set {}: write it as PATH=VALUE, such as world.drag=0.1.", setting));
+  }
+  return {setting.substr(0, equals), parse_value(setting.substr(equals + 1))};
+}
+
 void SceneRequest::refuse_ranged_settings(const Scene& loaded) const {
   for (const std::string& setting : settings) {
     if (!is_ranged(loaded, setting.substr(0, setting.find('=')))) continue;

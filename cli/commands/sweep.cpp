@@ -1,47 +1,44 @@
 #include <fmt/core.h>
-#include <strings.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <set>
 
 #include "cli/commands/commands.hpp"
 #include "cli/describe.hpp"
-#include "cli/parallel/mpi_environment.hpp"
-#include "cli/parallel/sweep_ranks.hpp"
+#include "cli/parallel/crew.hpp"
 #include "cli/terminal.hpp"
 
 namespace carom::cli {
 namespace {
 
-/// `--vary` and `--watch` take several words, so a scene that is named after one of them ends up in its list.
-void recover_scene(std::vector<std::string>& words, std::string& scene) {
-  const std::vector<BuiltInScene>& scenes = built_in_scenes();
-  const auto found = std::find_if(words.begin(), words.end(), [&](const std::string& word) {
-    if (word.ends_with(".toml")) return word.find('=') == std::string::npos;
-    return std::any_of(scenes.begin(), scenes.end(), [&](const BuiltInScene& known) { return known.name == word; });
-  });
-  if (found == words.end() || scene != scenes.front().name) return;
-  scene = *found;
-  words.erase(found);
+/// Gives each run the plot whose name has room for its number. Returns the other, which is of the whole sweep.
+std::string sort_plots(SweepRequest& request) {
+  std::string of_sweep;
+  for (const std::string& name : request.plots) {
+    std::string& place = name.find("{run}") == std::string::npos ? of_sweep : request.options.outputs.plot;
+    if (!place.empty()) throw InputError("--plot may be given twice: once with {run} in its name, and once without.");
+    place = name;
+  }
+  return of_sweep;
 }
 
-Sweep plan_sweep(SweepRequest request) {
-  recover_scene(request.vary, request.source.scene);
-  recover_scene(request.watch, request.source.scene);
-  Scene scene = request.source.load();
+/// Rank 0 alone looks at the files, since the others would find it writing them.
+Sweep plan_sweep(SweepRequest request, bool checks_files) {
+  std::vector<std::string> watch = request.options.outputs.watch;
+  if (watch.empty()) watch = {"collisions", "energy.kinetic", "energy.error"};
   std::vector<Variation> variations;
   variations.reserve(request.vary.size());
   for (const std::string& typed : request.vary) variations.push_back(parse_variation(typed));
-  if (!request.contacts.empty()) {
-    scene.set("run.contacts", request.contacts, "--contacts");
-    for (const Variation& variation : variations) {
-      if (strcasecmp(variation.path.c_str(), "run.contacts") != 0) continue;
-      throw InputError("--contacts and --vary run.contacts disagree. Drop one.");
-    }
+  const std::string& file = request.source.scene;
+  if (!is_checkpoint(file)) {
+    Sweep runs(request.load(), std::move(variations), watch, request.source.until, request.options);
+    if (checks_files) runs.check_files();
+    return runs;
   }
-  const std::vector<std::string> usual{"collisions", "energy.kinetic", "energy.error"};
-  return {std::move(scene), std::move(variations), request.watch.empty() ? usual : request.watch, request.source.until};
+  const auto [outset, itinerary] = request.load_checkpoint();
+  Sweep runs(outset, std::move(variations), watch, itinerary.end, request.options);
+  if (checks_files) runs.check_files(outputs_of(itinerary.bookmark, file), file);
+  return runs;
 }
 
 /// Takes rows in any order, from whoever made them, and prints each once those before it are out.
@@ -79,8 +76,9 @@ class SweepReport {
       fmt::print(stderr, "carom: {} of {} runs failed. The error column says why.\n", with_commas(failed_), runs);
     }
     if (is_complete()) return failed_ > 0 ? status::failed : status::done;
-    fmt::print(stderr, "carom: interrupted after {} of {} runs. Their rows are complete.\n", with_commas(printed_),
-               runs);
+    fmt::print(
+        stderr, "carom: interrupted after {} of {} runs. {}\n", with_commas(printed_), runs,
+        sweep_.repeats() == 1 ? "Their rows are complete." : "Only combinations with all their repeats have a row.");
     return status::interrupted;
   }
 
@@ -98,12 +96,22 @@ class SweepReport {
     const SweepRow& row = first.mapped();
     ++printed_;
     if (!row.error.empty()) ++failed_;
-    if (plot_) plot_->add(first.key(), row);
-    for (const std::string& warning : row.warnings) warn(warning);
-    return sweep_.csv_row(first.key(), row);
+    for (const std::string& warning : row.warnings) warn(warning, first.key());
+    if (sweep_.repeats() == 1) return line_for(first.key(), row);
+
+    const std::size_t place = first.key() % sweep_.repeats();
+    if (place == 0 || first.key() != last_released_ + 1) repeats_.clear();
+    last_released_ = first.key();
+    repeats_.push_back(row);
+    return repeats_.size() == sweep_.repeats() ? line_for(first.key() - place, mean_of(repeats_)) : "";
   }
 
-  void warn(const std::string& warning) {
+  std::string line_for(std::size_t number, const SweepRow& row) {
+    if (plot_) plot_->add(number, row);
+    return sweep_.csv_row(number, row);
+  }
+
+  void warn(const std::string& warning, std::size_t number) {
     constexpr std::size_t most_shown = 10;
     if (warnings_.size() == most_shown || warnings_.contains(warning)) {
       ++unshown_warnings_;
@@ -111,7 +119,7 @@ class SweepReport {
     }
     warnings_.insert(warning);
     progress_.clear();
-    fmt::print(stderr, "carom: warning: row {}: {}\n", printed_, warning);
+    fmt::print(stderr, "carom: warning: row {}: {}\n", number / sweep_.repeats() + 1, warning);
   }
 
   void put(const std::string& lines) {
@@ -123,6 +131,8 @@ class SweepReport {
   const Sweep& sweep_;
   std::optional<SweepPlot> plot_;
   SweepRows waiting_;
+  std::vector<SweepRow> repeats_;  ///< of one combination, so far
+  std::size_t last_released_ = 0;
   std::size_t printed_ = 0;
   std::size_t failed_ = 0;
   std::set<std::string> warnings_;
@@ -131,35 +141,24 @@ class SweepReport {
   bool shares_terminal_ = isatty(STDOUT_FILENO) != 0;
 };
 
-int sweep_on_ranks(const Sweep& runs, const SweepRequest& request, Ranks& ranks) {
-  std::optional<SweepReport> report;
-  if (ranks.rank() == 0) report.emplace(runs, request.plot);
-  Options options = request.source.options();
-  options.memory /= MpiEnvironment::neighbours();
-  if (options.threads == 0) options.threads = ranks.cores();
-  const std::string fingerprint = fingerprint_of(runs, request.source.until);
-  SweepPool pool(runs, options, ranks.rank(), ranks.count());
-  if (!report) {
-    attend_rounds(ranks, pool, fingerprint);
-    return status::done;
-  }
-  SweepRounds rounds(ranks, pool, fingerprint);
-  while (!report->is_complete() && !is_interrupted()) report->take(rounds.collect());
-  report->take(rounds.finish());
-  return report->finish();
-}
-
 }  // namespace
 
-int sweep(const SweepRequest& request) {
-  const Sweep runs = plan_sweep(request);
+int sweep(SweepRequest request) {
+  if (request.vary.empty() && request.options.repeats == 1) {
+    throw InputError("--vary is required, unless there is a --repeat of 2 or more. See `carom sweep --help`.");
+  }
+  request.recover_scene_from(request.vary);
+  request.recover_scene_from(request.options.outputs.watch);
+  const std::string plot = sort_plots(request);
+  Crew crew(request.source);
+  const Sweep runs = plan_sweep(request, crew.leads());
   catch_interrupts();
-  if (MpiEnvironment::ranks() != nullptr) return sweep_on_ranks(runs, request, *MpiEnvironment::ranks());
-  SweepReport report(runs, request.plot);
-  SweepPool pool(runs, request.source.options());
-  while (!report.is_complete() && !is_interrupted()) report.take(pool.collect());
-  pool.dismiss();
-  report.take(pool.collect());
+  if (!crew.leads()) {
+    crew.run(runs, {});
+    return status::done;
+  }
+  SweepReport report(runs, plot);
+  crew.run(runs, [&](SweepRows rows) { report.take(std::move(rows)); });
   return report.finish();
 }
 

@@ -3,6 +3,9 @@
 #include <array>
 #include <chrono>
 #include <cstring>
+#include <fstream>
+
+#include "carom/checkpoint.hpp"
 
 namespace carom::cli {
 namespace {
@@ -56,6 +59,27 @@ class RowCodec {
   std::size_t used_ = 0;
 };
 
+Ranks::Bytes packed(SweepRows rows) {
+  Ranks::Bytes bytes;
+  RowCodec codec(bytes, false);
+  for (auto& [key, row] : rows) {
+    std::size_t number = key;
+    codec.row(number, row);
+  }
+  return bytes;
+}
+
+SweepRows unpacked(Ranks::Bytes& bytes) {
+  SweepRows rows;
+  for (RowCodec codec(bytes, true); !codec.is_done();) {
+    std::size_t number = 0;
+    SweepRow row;
+    codec.row(number, row);
+    rows.emplace(number, std::move(row));
+  }
+  return rows;
+}
+
 /// MPI spins while it waits, on a core that a run needs. So all ranks sleep alike, and then meet at once.
 SweepRows rows_of_round(SweepPool& pool, bool is_last) {
   if (is_last) pool.dismiss();
@@ -69,10 +93,20 @@ std::string hash_of(const std::vector<Number>& numbers) {
   return std::to_string(std::hash<std::string_view>()(bytes));
 }
 
+/// A checkpoint ends with its checksum. Empty for any other file.
+std::string checksum_in(const std::string& path) {
+  if (!is_checkpoint(path)) return {};
+  std::string tail(12, '\0');
+  const auto length = static_cast<std::streamsize>(tail.size());
+  std::ifstream(path, std::ios::binary).seekg(-length, std::ios::end).read(tail.data(), length);
+  return tail;
+}
+
 }  // namespace
 
-std::string fingerprint_of(const Sweep& sweep, std::optional<double> until) {
-  std::string text = to_toml(sweep.scene()) + sweep.csv_header() + to_string(until.value_or(-1));
+std::string fingerprint_of(const Sweep& sweep, const std::string& source) {
+  std::string text = to_toml(sweep.scene()) + sweep.csv_header() + to_string(sweep.until().value_or(-1));
+  text += checksum_in(source) + checksum_in(path_in(sweep.scene(), sweep.scene().run.from));
   for (const Variation& variation : sweep.variations()) text += to_string(variation.values);
   for (const Import& import : sweep.scene().imports) {
     if (!import.packing) continue;
@@ -91,7 +125,6 @@ std::string fingerprint_of(const Sweep& sweep, std::optional<double> until) {
 }
 
 SweepRounds::SweepRounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint) : ranks_(ranks), pool_(pool) {
-  dismiss(ranks, call_to_sweep);
   Ranks::Bytes bytes(fingerprint.begin(), fingerprint.end());
   ranks.broadcast(bytes);
 }
@@ -113,14 +146,15 @@ SweepRows SweepRounds::hold_round(bool is_last) {
   for (int rank = 1; rank < ranks_.count(); ++rank) messages.push_back({rank});
   ranks_.exchange({}, messages);
   for (Ranks::Message& message : messages) {
-    for (RowCodec codec(message.bytes, true); !codec.is_done();) {
-      std::size_t number = 0;
-      SweepRow row;
-      codec.row(number, row);
-      rows.emplace(number, std::move(row));
-    }
+    rows.merge(unpacked(message.bytes));
   }
   return rows;
+}
+
+void broadcast(Ranks& ranks, SweepRows& rows) {
+  Ranks::Bytes bytes = packed(std::move(rows));
+  ranks.broadcast(bytes);
+  rows = unpacked(bytes);
 }
 
 void attend_rounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint) {
@@ -133,11 +167,7 @@ void attend_rounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint
     ranks.broadcast(is_last_round);
     std::vector<Ranks::Message> to_leader(1);
     std::vector<Ranks::Message> nothing;
-    RowCodec codec(to_leader[0].bytes, false);
-    for (auto& [key, row] : rows_of_round(pool, !is_last_round.empty())) {
-      std::size_t number = key;
-      codec.row(number, row);
-    }
+    to_leader[0].bytes = packed(rows_of_round(pool, !is_last_round.empty()));
     ranks.exchange(to_leader, nothing);
   }
 }

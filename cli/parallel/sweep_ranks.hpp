@@ -11,7 +11,7 @@ namespace carom::cli {
 constexpr const char* call_to_sweep = "sweep";
 
 /// Each rank reads the scene for itself, and one machine may have an old copy. This would then differ.
-std::string fingerprint_of(const Sweep& sweep, std::optional<double> until);
+std::string fingerprint_of(const Sweep& sweep, const std::string& source);
 
 /// Rank 0's side.
 class SweepRounds {
@@ -38,5 +38,8 @@ class SweepRounds {
 
 /// The other ranks' side. It returns after the last round.
 void attend_rounds(Ranks& ranks, SweepPool& pool, const std::string& fingerprint);
+
+/// Gives every rank the rows of rank 0.
+void broadcast(Ranks& ranks, SweepRows& rows);
 
 }  // namespace carom::cli

@@ -8,6 +8,7 @@
 #include "carom/error.hpp"
 #include "carom/explain.hpp"
 #include "carom/files.hpp"
+#include "carom/fit.hpp"
 #include "carom/joint_figure.hpp"
 #include "carom/lesson.hpp"
 #include "carom/plot.hpp"

@@ -37,4 +37,11 @@ void write_checkpoint(const std::string& path, const Simulation& simulation, con
 /// the file is no checkpoint, or is cut short, altered or newer.
 Checkpoint read_checkpoint(const std::string& path, Options options = {});
 
+/// For `Scene::parent`: what a checkpoint of this moment would give a scene that names it in `run.from`.
+std::shared_ptr<const Parent> as_parent(const Simulation& simulation);
+
+/// `Simulation::set` for a variant of a saved run. An edit starts the solver afresh, so one that would change nothing
+/// is left out. True if it has changed something. Errors name `source` as the place.
+bool vary(Simulation& simulation, const std::string& path, const Value& value, const std::string& source);
+
 }  // namespace carom

@@ -41,6 +41,9 @@ class Console {
 
   /// `text`, if given, is the scene as it was written.
   Console(Scene scene, std::string text, const Options& options, Host host);
+  /// Goes on from a run that records its events, such as a checkpoint's. `reset` comes back to this moment, and what
+  /// only says how a scene starts cannot be changed.
+  Console(Simulation outset, const Options& options, Host host);
 
   void submit(std::string_view line);
   /// True once nothing is left to do.
@@ -123,6 +126,8 @@ class Console {
   [[nodiscard]] Scene revised_scene() const;
   [[nodiscard]] Start start_of(const Scene& scene, std::string script) const;
   void begin(Scene scene, Start start);
+  void return_to_outset();
+  void refuse_after_outset() const;
   void edit_start(const Edit& edit);
   void edit_timeline(const Edit& edit);
   void plan_setting(const Edit& edit, bool has_set_up);
@@ -143,6 +148,7 @@ class Console {
   Start first_;
   Start next_;
   Counts counts_;
+  std::optional<Simulation> outset_;  ///< if it began in the middle of a run
 
   std::deque<std::string> queue_;
   std::deque<double> goals_;

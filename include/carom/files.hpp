@@ -22,7 +22,8 @@ std::string portable_scene_text(Scene scene);
 /// Writes a file whole, or not at all, and waits until it is on the disk.
 void write_file(const std::string& path, std::string_view content);
 
-/// Reads the file of each `[[import]]`, and the mesh of each `[[wall]]` that has one. Throws InputError.
+/// Reads the file of each `[[import]]`, the mesh of each `[[wall]]` that has one, and the checkpoint of `run.from`.
+/// Throws InputError.
 void load_imports(Scene& scene);
 
 /// Where a file that a scene names is: beside the scene, unless the name is absolute.
@@ -33,6 +34,8 @@ double available_memory();
 
 /// The summary as one JSON object, with any further facts after it.
 std::string to_json(const Summary& summary, const std::vector<SummaryEntry>& more = {});
+/// Those facts alone.
+std::string to_json(const std::vector<SummaryEntry>& entries);
 
 /// The files that a run writes, as docs/outputs.md describes them. An empty name leaves one out.
 struct Outputs {
@@ -60,6 +63,9 @@ Outputs outputs_of(std::string_view bookmark, const std::string& kept_in = {});
 
 /// Throws InputError if `path`, which `option` names, is one of the scene's files or one of the outputs.
 void check_apart(const Scene& scene, const Outputs& outputs, const std::string& option, const std::string& path);
+
+/// Throws InputError, with no file touched, if a `--table` could not or must not be written there.
+void check_table_file(const Scene& scene, const std::string& path);
 
 /// Advances a simulation while writing its outputs. Each file grows as NAME.partial, and takes its name at `finish`.
 class Recorder {

@@ -10,7 +10,8 @@ namespace carom {
 struct Plot {
   struct Column {
     std::string name;
-    std::vector<double> y;  ///< one for each x. One that is not finite leaves a gap
+    std::vector<double> y;           ///< one for each x. One that is not finite leaves a gap
+    std::vector<double> error = {};  ///< how far a bar reaches above and below each; empty for none
   };
   enum class Style : std::uint8_t { lines, markers, lines_and_markers };
 

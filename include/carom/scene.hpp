@@ -34,7 +34,11 @@ struct RunSettings {
   std::optional<double> step;
   double warmup = 0;
   std::int64_t seed = 1;
+  std::string from;
 };
+
+/// A run at one moment, for another scene to start from.
+struct Parent;
 
 /// `[world]`: the box and the forces that act everywhere.
 struct WorldSettings {
@@ -397,6 +401,7 @@ struct Scene {
   std::vector<Question> questions;
   std::vector<ValueRange> ranges;
   std::vector<Bond> bonds;
+  std::shared_ptr<const Parent> parent;  ///< what `load_imports` makes of `run.from`
 
   /// The value at a path such as `world.drag` or `block1.position.x`. Throws InputError if there is none.
   [[nodiscard]] Value get(std::string_view path) const;

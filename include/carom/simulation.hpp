@@ -158,7 +158,7 @@ class Simulation {
   /// The scene with the changes made so far, less the bodies of its imports. Positions and velocities are the start's.
   [[nodiscard]] const Scene& scene() const;
 
-  /// Bodies are numbered from 0 in the order made: `[[body]]`, `[[import]]`, `[[fill]]`.
+  /// Bodies are numbered from 0 in the order made: `[[body]]`, `run.from`, `[[import]]`, `[[fill]]`.
   /// They keep their numbers, so the count includes those that wait to be poured or have gone down a sink.
   [[nodiscard]] std::size_t body_count() const;
   [[nodiscard]] bool is_present(std::size_t index) const;
@@ -203,6 +203,7 @@ class Simulation {
   static Simulation from_bytes(std::string_view bytes, const Options& options = {});
 
  private:
+  friend std::shared_ptr<const Parent> as_parent(const Simulation& simulation);
   struct State;
   explicit Simulation(std::unique_ptr<State> state);
 

@@ -1,3 +1,4 @@
+#include "io/parent.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/shapes.hpp"
 #include "tables.hpp"
@@ -113,6 +114,7 @@ Scene scene_from(const py::tuple& state) {
     for_each_part(*parts, [&](auto& member) { unpickle(loaded[next++], member); });
     shape.loaded = std::move(parts);
   }
+  load_parent(scene);
   return scene;
 }
 

@@ -39,7 +39,9 @@ void load_new_files(Scene& scene, const Scene& before) {
     NamedShape& shape = unread.shapes[i];
     if (source_of(shape) == source_of(before.shapes[i])) shape.file = shape.mesh = "";
   }
+  if (scene.run.from == before.run.from) unread.run.from.clear();
   load_imports(unread);
+  unread.run.from = scene.run.from;
   for (std::size_t i = 0; i < scene.shapes.size(); ++i) {
     unread.shapes[i].file = scene.shapes[i].file;
     unread.shapes[i].mesh = scene.shapes[i].mesh;
@@ -162,7 +164,8 @@ Value get_key(Scene& scene, const std::string& kind, std::size_t index, const st
 
 void set_key(Scene& scene, const std::string& kind, std::size_t index, const std::string& key, const Value& value) {
   const TableKind& tables = table_kind(kind);
-  if (kind.empty() || lower_case(key) == "name" || may_name_a_file(kind)) {
+  const bool is_parent = kind == "run" && lower_case(key) == "from";
+  if (kind.empty() || lower_case(key) == "name" || may_name_a_file(kind) || (is_parent && !value.empty())) {
     // These have consequences. The rest are spared a path's search through every table.
     name_the_unnamed(scene);
     set_path(scene, kind.empty() ? key : owner_name(scene, tables, index) + '.' + key, value);

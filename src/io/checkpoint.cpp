@@ -111,7 +111,28 @@ void check_is_replaceable(const std::string& path) {
       fmt::format("{} is not a checkpoint, and would be lost. Choose another name, or add --overwrite.", path));
 }
 
+/// Whether the path has that value now, however it is spelled.
+bool is_set_already(const Simulation& simulation, const std::string& path, const Value& value) {
+  try {
+    Scene scene = simulation.scene();
+    scene.set(path, value);
+    return to_string(scene.get(path)) == to_string(simulation.get(path));
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
+
+bool vary(Simulation& simulation, const std::string& path, const Value& value, const std::string& source) {
+  if (is_set_already(simulation, path, value)) return false;
+  try {
+    simulation.set(path, value);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", source, error.what()));
+  }
+  return true;
+}
 
 bool is_checkpoint(const std::string& path) {
   std::error_code error;

@@ -21,20 +21,31 @@ Json json_of(const Value& value) {
   return items;
 }
 
+void add_entries(const std::vector<SummaryEntry>& entries, Json& document) {
+  for (const SummaryEntry& entry : entries) {
+    Json* place = &document;
+    for (const std::string& key : entry.keys) place = &(*place)[key];
+    *place = json_of(entry.value);
+  }
+}
+
+std::string text_of(const Json& document) { return document.dump(2, ' ', false, Json::error_handler_t::replace); }
+
 }  // namespace
 
 std::string to_json(const Summary& summary, const std::vector<SummaryEntry>& more) {
   Json document;
-  const auto add = [&](const SummaryEntry& entry) {
-    Json* place = &document;
-    for (const std::string& key : entry.keys) place = &(*place)[key];
-    *place = json_of(entry.value);
-  };
-  for (const SummaryEntry& entry : entries_of(summary)) add(entry);
+  add_entries(entries_of(summary), document);
   if (summary.walls.empty()) document["walls"] = Json::object();
   if (summary.joints.empty()) document["joints"] = Json::object();
-  for (const SummaryEntry& entry : more) add(entry);
-  return document.dump(2, ' ', false, Json::error_handler_t::replace);
+  add_entries(more, document);
+  return text_of(document);
+}
+
+std::string to_json(const std::vector<SummaryEntry>& entries) {
+  Json document;
+  add_entries(entries, document);
+  return text_of(document);
 }
 
 }  // namespace carom

@@ -12,6 +12,7 @@
 #include "io/import/mesh/mesh.hpp"
 #include "io/import/shape_file.hpp"
 #include "io/output/looks.hpp"
+#include "io/parent.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
 #include "scene/shapes.hpp"
@@ -154,6 +155,11 @@ std::string portable_scene_text(const std::string& file_or_name, const std::vect
 
 std::string portable_scene_text(Scene scene) {
   constexpr std::size_t most_listed = 50'000;
+  if (!scene.run.from.empty()) {
+    refuse(scene, {"run"}, "from",
+           "the lab cannot read a checkpoint. `carom run SCENE --until 0 --final start.toml` writes a scene that it "
+           "can open, without the contacts' histories.");
+  }
   std::size_t listed = scene.bodies.size();
   for (const Import& import : scene.imports) listed += import.packing ? import.packing->position.size() : 0;
   if (!scene.imports.empty() && listed > most_listed) {
@@ -186,6 +192,7 @@ void load_imports(Scene& scene) {
     room -= static_cast<double>(import.packing->position.size());
   }
   adopt_boundary(scene);
+  load_parent(scene);
   for (std::size_t index = 0; index < scene.walls.size(); ++index) {
     Wall& wall = scene.walls[index];
     if (wall.mesh.empty()) continue;

@@ -50,7 +50,8 @@ class IdleKeys {
     if (table.kind == "wall") return of_wall(scene_.walls[table.index], key);
     if (table.kind == "body") return of_body(scene_.bodies[table.index], key);
     if (table.kind == "shape") return of_shape(scene_.shapes[table.index]);
-    if (table.kind == "world" && key == "boundary" && !scene_.world.min && !scene_.world.max && scene_.imports.empty())
+    if (table.kind == "world" && key == "boundary" && !scene_.world.min && !scene_.world.max &&
+        scene_.imports.empty() && scene_.run.from.empty())
       return {"without world.min or world.max."};
     return {};
   }
@@ -137,7 +138,8 @@ class IdleKeys {
 
   [[nodiscard]] Reason of_shape(const NamedShape& shape) const {
     const auto has_it = [&](const auto& table) { return table.shape_name == shape.name; };
-    if (!scene_.imports.empty() || std::any_of(scene_.bodies.begin(), scene_.bodies.end(), has_it) ||
+    if (!scene_.imports.empty() || !scene_.run.from.empty() ||
+        std::any_of(scene_.bodies.begin(), scene_.bodies.end(), has_it) ||
         std::any_of(scene_.fills.begin(), scene_.fills.end(), has_it))
       return {};
     return {fmt::format(R"(because nothing has that shape. Add shape = "{}" to what does.)", shape.name)};

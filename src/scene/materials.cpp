@@ -20,7 +20,7 @@ std::set<std::string> names_in(const Packing& packing) {
 
 }  // namespace
 
-MaterialsInUse::MaterialsInUse(const Scene& scene) {
+MaterialsInUse::MaterialsInUse(const Scene& scene, bool counts_inherited) {
   const auto add = [&](const std::string& name, bool needs_density) {
     of_bodies.insert(name);
     if (needs_density) for_mass.insert(name);
@@ -35,6 +35,10 @@ MaterialsInUse::MaterialsInUse(const Scene& scene) {
     for (const Material& material : scene.materials) {
       if (packing == nullptr || asked_for.contains(lower_case(material.name))) add(material.name, needs_density);
     }
+  }
+  if (counts_inherited && !scene.run.from.empty()) {
+    add("default", false);
+    for (const Material& material : scene.materials) add(material.name, true);
   }
   if (scene.world.min || scene.world.max || !scene.imports.empty()) of_walls.insert("wall");
   for (const Wall& wall : scene.walls) of_walls.insert(wall.material);
@@ -53,7 +57,7 @@ Law law_of(const Scene& scene) {
 bool takes_moduli(const Scene& scene) { return law_of(scene) == Law::hertz; }
 
 void use_only_material(Scene& scene) {
-  const MaterialsInUse used(scene);
+  const MaterialsInUse used(scene, false);
   const auto is_default = [](const Material& material) { return material.name == "default"; };
   const auto names_default = [](const MaterialPair& pair) {
     return pair.between[0] == "default" || pair.between[1] == "default";

@@ -13,8 +13,8 @@ struct MaterialsInUse {
   std::set<std::string> for_mass;  ///< those of them whose density gives some body its mass
   std::set<std::string> of_walls;
 
-  /// An import whose file is not at hand may use any.
-  explicit MaterialsInUse(const Scene& scene);
+  /// An import whose file is not at hand may use any, and so may the bodies of `run.from` if they count.
+  explicit MaterialsInUse(const Scene& scene, bool counts_inherited = true);
 
   [[nodiscard]] bool has(const std::string& name) const { return of_bodies.contains(name) || of_walls.contains(name); }
 };

@@ -36,7 +36,7 @@ void remove_spare_shape(Scene& scene, const std::string& name) {
   const auto has_it = [&](const auto& table) { return table.shape_name == name; };
   // An import's file may name any shape.
   if (std::any_of(scene.bodies.begin(), scene.bodies.end(), has_it) ||
-      std::any_of(scene.fills.begin(), scene.fills.end(), has_it) || !scene.imports.empty())
+      std::any_of(scene.fills.begin(), scene.fills.end(), has_it) || !scene.imports.empty() || !scene.run.from.empty())
     return;
   std::erase_if(scene.shapes, [&](const NamedShape& shape) { return shape.name == name; });
   drop_mentions_of(scene, {"shape." + name});

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "geometry/grids/sphere_grid.hpp"
+#include "setup/parent.hpp"
 #include "setup/placing.hpp"
 
 namespace carom {
@@ -117,15 +118,15 @@ class Bonder {
 
 void add_bonds(const Scene& scene, Setup& setup) {
   std::vector<BondElement>& bonds = setup.frame.bonds;
-  bonds.clear();
+  const Parent* parent = parent_of(scene);
+  if (parent == nullptr) bonds.clear();
   for (std::size_t index = 0; index < scene.bonds.size(); ++index) {
     const std::size_t before = bonds.size();
     Bonder bonder(scene, index, setup);
-    if (scene.bonds[index].pairs.empty()) {
-      bonder.bond_neighbours();
-    } else {
-      bonder.bond_named_pairs();
-    }
+    // A table that has its bonds from a checkpoint must not mend the broken ones.
+    const bool is_inherited = parent != nullptr && bond_table_in(*parent, scene, index) != none;
+    if (!is_inherited && scene.bonds[index].pairs.empty()) bonder.bond_neighbours();
+    if (!is_inherited) bonder.bond_named_pairs();
     // Of the tables that fit a pair, the first bonds it.
     const auto bodies_of = [](const BondElement& bond) { return std::pair(bond.a, bond.b); };
     std::stable_sort(bonds.begin(), bonds.end(),
@@ -133,7 +134,7 @@ void add_bonds(const Scene& scene, Setup& setup) {
     bonds.erase(std::unique(bonds.begin(), bonds.end(),
                             [&](const auto& one, const auto& other) { return bodies_of(one) == bodies_of(other); }),
                 bonds.end());
-    if (bonds.size() > before) continue;
+    if (is_inherited || bonds.size() > before) continue;
     setup.world.warnings.push_back(fmt::format(
         "bond{} bonds nothing: no two of its bodies start within its gap of {}, but for those that are fixed or bonded "
         "already. Raise the gap.",

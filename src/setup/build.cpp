@@ -11,6 +11,7 @@
 #include "scene/check.hpp"
 #include "scene/shapes.hpp"
 #include "setup/joints.hpp"
+#include "setup/parent.hpp"
 #include "setup/placing.hpp"
 
 namespace carom {
@@ -81,6 +82,7 @@ std::size_t count_bodies(const Scene& scene, double memory) {
                          key, count, bodies * each / 1e9, memory / 1e9, memory / each));
     }
   };
+  if (const Parent* parent = parent_of(scene)) add(parent->world->size(), {"run"}, "from");
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     const auto& packing = scene.imports[i].packing;
     if (!packing) refuse(scene, {"import", i}, "file", "this file has not been read. Call load_imports first.");
@@ -131,6 +133,7 @@ void recentre(Setup& setup) {
     }
   }
   for (Vec& position : positions) position -= world.origin;
+  for (Stuck& weld : setup.frame.stuck) weld.joint.anchor -= world.origin;
 }
 
 void move_fixtures_to_origin(World& world) {
@@ -302,6 +305,8 @@ Setup build_world(const Scene& scene, double memory, const std::function<void()>
   std::vector<TableId> tables;
   tables.reserve(count);
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) tables.push_back({"body", i});
+  if (const Parent* parent = parent_of(scene)) inherit_bodies(scene, *parent, setup);
+  tables.resize(world.kinds.size(), {"run"});
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     add_import(scene, materials, i, setup);
     tables.resize(world.kinds.size(), {"import", i});

@@ -4,7 +4,7 @@
 
 #include "carom/scene.hpp"
 #include "geometry/shapes/overlap.hpp"
-#include "world/world.hpp"
+#include "world/solver.hpp"
 
 namespace carom {
 
@@ -12,7 +12,8 @@ namespace carom {
 struct Setup {
   World world;
   Frame frame;
-  double time = 0;  ///< which says where the walls are
+  double time = 0;                        ///< which says where the walls are
+  std::vector<ContactHistory> histories;  ///< of the bodies that came from a checkpoint
 
   [[nodiscard]] PlacedBody placed(Index body) const;
   /// The same, at its periodic image that is nearest to a point.

@@ -31,7 +31,7 @@ class StartCheck {
         time_(setup.time),
         tables_(tables),
         excluded_(setup.world.joints, setup.frame.stuck),
-        leeway_(setup.time > 0 ? 2e-3 : (is_pressed(setup.world) ? 1e-4 : 0)) {}
+        leeway_(setup.time > 0 || !scene.run.from.empty() ? 2e-3 : (is_pressed(setup.world) ? 1e-4 : 0)) {}
 
   void check_walls(Index body) const {
     for (Index index = 0; index < world_.walls.size(); ++index) {
@@ -112,7 +112,7 @@ class StartCheck {
     const double distance = wall.nearest_within(position_[body], reach, time_).distance;
     if (world_.fixed(body) || distance >= reach) return;
     if (distance < -rounding) refuse_side(body, wall, -distance);
-    if (world_.has_clumps && !wall.is_faceted() && time_ == 0) {
+    if (world_.has_clumps && !wall.is_faceted() && time_ == 0 && scene_.run.from.empty()) {
       setup_.placed(body).for_each_sphere([&](const PlacedBody& sphere) {
         const double height = wall.nearest_within(sphere.centre, sphere.radius, time_).distance;
         if (height < -rounding) refuse_side(body, wall, -height);
@@ -153,6 +153,7 @@ class StartCheck {
 
   [[noreturn]] void refuse_body(Index body, const std::string& message) const {
     if (tables_.empty()) refuse({}, message);
+    if (table_of(body).kind == "run") refuse(scene_, table_of(body), "from", message);
     refuse(scene_, table_of(body), table_of(body).kind == "import" ? "file" : "position", message);
   }
 

@@ -5,6 +5,7 @@
 #include "geometry/walls/polyline.hpp"
 #include "scene/check.hpp"
 #include "scene/shapes.hpp"
+#include "setup/parent.hpp"
 #include "setup/placing.hpp"
 
 // Turns a scene's walls into rigid walls.
@@ -162,6 +163,9 @@ double largest_reach(const Scene& scene) {
   };
   for (const Body& body : scene.bodies) include(body.shape_name, body.diameter);
   for (const Fill& fill : scene.fills) include(fill.shape_name, fill.diameter[1]);
+  if (const Parent* parent = parent_of(scene)) {
+    for (Index body = 0; body < parent->world->size(); ++body) include({}, 2 * parent->world->reach(body));
+  }
   for (const Import& import : scene.imports) {
     if (!import.packing) {
       if (import.diameter) include(import.shape_name, *import.diameter);

@@ -179,6 +179,7 @@ Body edited_body(const Simulation& simulation, std::size_t index, bool is_clump,
 /// Refuses a change of size or of the walls that would keep the scene from being started again.
 void check_restart(Scene scene) {
   scene.imports.clear();
+  scene.run.from.clear();
   scene.bonds.clear();  // they may name imported bodies
   try {
     (void)build_world(scene, 0);
@@ -208,10 +209,9 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position)
     check_start(revised, setup, {});
   // What is changed before time moves is the scene's new start.
-  if (time == 0) {
-    adopt_as_start(setup, revised);
-    add_bonds(revised, setup);
-  }
+  const bool has_past = time > 0 || !revised.run.from.empty();
+  if (time == 0) adopt_as_start(setup, revised);
+  if (!has_past) add_bonds(revised, setup);
 
   auto next = std::make_unique<State>();
   next->scene = std::make_shared<const Scene>(std::move(revised));
@@ -228,7 +228,7 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   std::vector<Event> cut_short = time > 0 ? solver->open_events(time) : std::vector<Event>();
   if (next->scene->run.contacts == Contacts::soft) start.open_events.swap(cut_short);
   renumber_walls(*world, *next->world, start.ledger);
-  if (time > 0) start.histories = solver->histories(time);
+  if (has_past) start.histories = solver->histories(time);
   renumber_walls(*world, *next->world, start.histories);
   renumber_walls(*world, *next->world, start.open_events);
   // The warning about overlap stands until its remedy is taken.

@@ -10,6 +10,7 @@
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
 #include "scene/keys/fields.hpp"
+#include "setup/parent.hpp"
 #include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/state.hpp"
@@ -165,9 +166,13 @@ const Summary& Simulation::State::summarise() {
 }
 
 Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
+  const std::vector<std::string> remarks = inherit_tables(scene);
   check_scene(scene);
   use_only_material(scene);
   Setup setup = build_world(scene, options.memory, options.while_placing);
+  setup.world.warnings.insert(setup.world.warnings.end(), remarks.begin(), remarks.end());
+  const bool has_histories = parent_of(scene) != nullptr && scene.run.contacts == Contacts::soft;
+  scene.parent.reset();
   State& state = *state_;
   state.idle_keys = idle_key_warnings(scene);
   for (Import& import : scene.imports) import.packing.reset();
@@ -177,19 +182,27 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   const Holdings held = holdings_of(*state.world, setup.frame);
   Observation start;
   start.frame = std::move(setup.frame);
+  start.histories = std::move(setup.histories);
   start.ledger.walls.resize(state.world->walls.size());
   start.ledger.widen_scales(held.kinetic, held.spring, held.momentum_size);
   if (state.scene->run.warmup == 0) state.baseline.warmed_up = {0, start.ledger, {*state.world, start, held}};
 
   state.options = options;
+  // Ranks take histories only as a checkpoint holds them, so such a run is divided once it has started.
+  if (has_histories) state.options.ranks = nullptr;
   state.start_solver(std::move(start));
   const double contact_energy = state.scene->run.contacts == Contacts::soft ? state.observe().contact_energy : 0;
   state.baseline.origin_potential = origin_potential_of(*state.world);
   state.baseline.energy = held.kinetic + (held.spring + held.field) + contact_energy;
+  if (has_histories) {
+    // Inherited contacts may have slipped or parted at once, under this scene's rules.
+    state.baseline.energy += state.observe().ledger.dissipated.value() - state.observe().ledger.work.value();
+  }
   state.baseline.momentum = held.momentum;
   state.baseline.angular_momentum = held.angular_momentum;
   state.baseline.widen_angular_scales(held);
   check_view(*this);
+  if (state.options.ranks != options.ranks) state_ = state.moved_to(options.ranks);
 }
 
 Simulation::Simulation(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -39,6 +39,7 @@ Scene read(const std::string& text, const std::string& source) {
     throw InputError(source + ": a page cannot read the file of " + what + ". Open this scene with carom lab SCENE.");
   };
   if (!scene.imports.empty()) refuse("an [[import]]");
+  if (!scene.run.from.empty()) refuse("run.from");
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) refuse("a mesh");
   }

@@ -25,6 +25,7 @@ struct FileInUse {
 std::vector<FileInUse> inputs_of(const Scene& scene) {
   std::vector<FileInUse> inputs;
   if (!scene.file.empty()) inputs.push_back({scene.file, "the scene"});
+  if (!scene.run.from.empty()) inputs.push_back({path_in(scene, scene.run.from), "the checkpoint of run.from"});
   for (const Import& import : scene.imports) inputs.push_back({path_in(scene, import.file), "an import"});
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) inputs.push_back({path_in(scene, wall.mesh), "a mesh"});
@@ -132,6 +133,15 @@ void check_paths(const Scene& scene, const Outputs& outputs) {
     if (!outputs.overwrite) check_is_expendable(kind.option, path);
     in_use.push_back({path, fmt::format("the file of {}", kind.option)});
   }
+}
+
+void check_table_file(const Scene& scene, const std::string& path) {
+  if (is_standard_output(path))
+    throw InputError(fmt::format("--table {} would be mixed with the result on standard output. Name a file.", path));
+  check_against(inputs_of(scene), "--table", path);
+  check_extension({"--table", nullptr, ".csv"}, path);
+  check_is_expendable("--table", path);
+  const OutputFile trial(path);
 }
 
 void check_apart(const Scene& scene, const Outputs& outputs, const std::string& option, const std::string& path) {

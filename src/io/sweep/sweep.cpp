@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <exception>
 
-#include "carom/files.hpp"
-#include "io/files/csv.hpp"
+#include "carom/checkpoint.hpp"
 #include "io/output/watched.hpp"
 #include "math/random.hpp"
 #include "scene/check.hpp"
 #include "scene/idle_keys.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
-#include "setup/build.hpp"
+#include "setup/parent.hpp"
 
 namespace carom {
 namespace {
@@ -52,28 +51,48 @@ std::vector<std::size_t> sample_of(std::size_t runs) {
   return numbers;
 }
 
-double end_of_run(const Scene& scene, std::optional<double> until) {
-  if (until) return *until;
-  if (scene.run.duration) return *scene.run.duration;
-  refuse(scene, {"run"}, "duration", "duration is missing. Add [run] with duration = ..., or give --until.");
-}
-
 }  // namespace
 
 Sweep::Sweep(Scene scene, std::vector<Variation> variations, const std::vector<std::string>& watch,
-             std::optional<double> until)
-    : scene_(std::move(scene)), variations_(std::move(variations)), until_(until) {
+             std::optional<double> until, SweepOptions options)
+    : scene_(std::move(scene)), variations_(std::move(variations)), until_(until), options_(std::move(options)) {
+  check_variations();
+  plan(watch);
+}
+
+Sweep::Sweep(const Simulation& outset, std::vector<Variation> variations, const std::vector<std::string>& watch,
+             double until, SweepOptions options)
+    : scene_(outset.scene()),
+      variations_(std::move(variations)),
+      until_(until),
+      options_(std::move(options)),
+      outset_(std::make_shared<const std::string>(outset.to_bytes())),
+      bodies_at_outset_(outset.body_count()) {
+  constexpr std::string_view remedy = "Sweep a scene that names the checkpoint in run.from.";
+  if (repeats() > 1) refuse({"--repeat"}, fmt::format("a checkpoint's bodies are placed already. {}", remedy));
+  for (const Variation& variation : variations_) {
+    const Origin origin{"--vary " + excerpt(variation.path)};
+    if (lower_case(variation.path) == "run.duration") refuse(origin, "a checkpoint's runs all end at --until.");
+    if (!outset.is_live(variation.path)) refuse(origin, fmt::format("this says how a scene starts. {}", remedy));
+  }
+  if (!(until > outset.time())) {
+    throw InputError(fmt::format("the checkpoint is at time {}, and its runs would end at {}. Give a later --until.",
+                                 outset.time(), until));
+  }
+  check_variations();
+  plan(watch);
+}
+
+void Sweep::check_variations() const {
   for (std::size_t i = 0; i < variations_.size(); ++i) {
     const Variation& variation = variations_[i];
     const Origin origin{"--vary " + excerpt(variation.path)};
     if (variation.values.empty()) refuse(origin, "there are no values to try. Give at least one.");
-    if (variation.values.size() > most_runs / size_) {
-      refuse(origin, fmt::format("this brings the sweep to {} runs, past the limit of {}. Try fewer values.",
-                                 size_ * variation.values.size(), most_runs));
-    }
-    size_ *= variation.values.size();
     if (until_ && lower_case(variation.path) == "run.duration") {
       refuse(origin, "--until would end every run at the same time. Leave one of them out.");
+    }
+    if (repeats() > 1 && lower_case(variation.path) == "run.seed") {
+      refuse(origin, "--repeat varies the seed itself. Leave one of them out.");
     }
     for (std::size_t earlier = 0; earlier < i; ++earlier) {
       if (overrides(scene_, variation, variations_[earlier])) {
@@ -81,23 +100,48 @@ Sweep::Sweep(Scene scene, std::vector<Variation> variations, const std::vector<s
       }
     }
   }
-  rehearse(watch);
-  for (const Variation& variation : variations_) warn_if_idle(variation);
 }
 
-void Sweep::warn_if_idle(const Variation& variation) {
+void Sweep::plan(const std::vector<std::string>& watch) {
+  const auto multiply = [&](std::size_t count, const std::string& option) {
+    if (count > most_runs / size_) {
+      refuse({option}, fmt::format("this brings the sweep to {} runs, past the limit of {}. Try fewer values.",
+                                   size_ * count, most_runs));
+    }
+    size_ *= count;
+  };
+  if (repeats() == 0) refuse({"--repeat"}, "each combination is run at least once. Give 1 or more.");
+  for (const Variation& variation : variations_) multiply(variation.values.size(), "--vary " + excerpt(variation.path));
+  multiply(repeats(), "--repeat");
+  check_names();
+  rehearse(watch);
+  for (const Variation& variation : variations_) warn_if_idle(variation.path);
+  if (repeats() > 1) warn_if_idle("run.seed");
+}
+
+Sweep Sweep::side_by_side(std::vector<Variation> variations) const {
+  Sweep other = *this;
+  other.variations_ = std::move(variations);
+  other.options_ = {};
+  other.is_side_by_side_ = true;
+  other.size_ = other.variations_.empty() ? 1 : most_runs;
+  for (const Variation& variation : other.variations_) other.size_ = std::min(other.size_, variation.values.size());
+  return other;
+}
+
+void Sweep::warn_if_idle(const std::string& path) {
   std::optional<std::string> reason;
   for (const std::size_t number : sample_of(size_)) {
     try {
       Scene scene = scene_for(number);
       use_only_material(scene);
-      reason = why_idle(scene, variation.path);
+      reason = why_idle(scene, path);
     } catch (const Error&) {
       continue;  // its row will say what is wrong
     }
     if (!reason) return;
   }
-  if (reason) warnings_.push_back(fmt::format("{} is varied, but has no effect {}", variation.path, *reason));
+  if (reason) warnings_.push_back(fmt::format("{} is varied, but has no effect {}", path, *reason));
 }
 
 /// Finds a run that starts and has the watched values. A mistake that all runs share is thus refused once, and early.
@@ -108,8 +152,8 @@ void Sweep::rehearse(const std::vector<std::string>& watch) {
   for (const std::size_t number : sample_of(size_)) {
     if (starts == most_starts) break;
     try {
-      const Simulation simulation(scene_for(number), {.threads = 1, .memory = available_memory()});
-      (void)end_of_run(simulation.scene(), until_);
+      const Simulation simulation = start(number, {.threads = 1, .memory = available_memory()});
+      (void)end_of(simulation);
       ++starts;
       reason = nullptr;
       watched_ = Watched(simulation, watch).names();
@@ -123,7 +167,9 @@ void Sweep::rehearse(const std::vector<std::string>& watch) {
 }
 
 std::vector<std::size_t> Sweep::choices(std::size_t number) const {
-  std::vector<std::size_t> chosen(variations_.size());
+  std::vector<std::size_t> chosen(variations_.size(), number);
+  if (is_side_by_side_) return chosen;
+  number /= repeats();
   for (std::size_t i = chosen.size(); i-- > 0;) {
     chosen[i] = number % variations_[i].values.size();
     number /= variations_[i].values.size();
@@ -143,14 +189,36 @@ Scene Sweep::scene_for(std::size_t number) const {
     const Variation& variation = variations_[i];
     scene.set(variation.path, variation.values[chosen[i]], "--vary " + excerpt(variation.path));
   }
+  scene.run.seed += static_cast<std::int64_t>(number % repeats());
   if (reads_again) load_imports(scene);
   return scene;
 }
 
+Simulation Sweep::start(std::size_t number, const Options& options) const {
+  if (!outset_) return Simulation(scene_for(number), options);
+  Simulation simulation = Simulation::from_bytes(*outset_, options);
+  (void)simulation.take_events();  // they are its parent's
+  const std::vector<std::size_t> chosen = choices(number);
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const Variation& variation = variations_[i];
+    vary(simulation, variation.path, variation.values[chosen[i]], "--vary " + excerpt(variation.path));
+  }
+  return simulation;
+}
+
+double Sweep::end_of(const Simulation& simulation) const {
+  const Scene& scene = simulation.scene();
+  if (until_) return *until_;
+  if (scene.run.duration) return *scene.run.duration;
+  refuse(scene, {"run"}, "duration", "duration is missing. Add [run] with duration = ..., or give --until.");
+}
+
 double Sweep::memory_for(std::size_t number) const {
+  if (outset_) return static_cast<double>(bodies_at_outset_) * bytes_per_body(scene_);
   try {
     const Scene scene = scene_for(number);
     auto bodies = static_cast<double>(scene.bodies.size());
+    if (const Parent* parent = parent_of(scene)) bodies += parent->world->size();
     for (const Fill& fill : scene.fills) bodies += static_cast<double>(fill.count);
     for (const Import& import : scene.imports) {
       if (import.packing) bodies += static_cast<double>(import.packing->position.size());
@@ -171,56 +239,52 @@ std::vector<Value> Sweep::measure(const Simulation& simulation) const {
   return values;
 }
 
+SweepRow Sweep::row_of(const Simulation& simulation) const {
+  const Summary summary = simulation.summary();
+  SweepRow row{measure(simulation), {}, summary.warnings};
+  if (!summary.balanced) {
+    row.error = std::move(row.warnings.back());  // the last one says so, and why
+    row.warnings.pop_back();
+  }
+  row.warnings.insert(row.warnings.begin(), warnings_.begin(), warnings_.end());
+  const double warmup = simulation.scene().run.warmup;
+  const auto is_empty = [](const Value& value) { return value.empty(); };
+  if (warmup > 0 && simulation.time() <= warmup && std::any_of(row.results.begin(), row.results.end(), is_empty)) {
+    row.warnings.push_back(fmt::format("there are no averages until run.warmup = {}. End the run later.", warmup));
+  }
+  return row;
+}
+
 std::optional<SweepRow> Sweep::run(std::size_t number, const Options& options,
                                    const std::function<bool()>& stop) const {
   try {
-    Simulation simulation(scene_for(number), options);
-    const double end = end_of_run(simulation.scene(), until_);
-    while (!simulation.advance_toward(end)) {
+    const SweepOptions files = files_for(number);
+    Options recording = options;
+    recording.record_events = !files.outputs.events.empty();
+    Simulation simulation = start(number, recording);
+    const double end = end_of(simulation);
+    Recorder recorder(simulation, files.outputs, end);
+    while (!recorder.advance()) {
       if (stop && stop()) return std::nullopt;
     }
-    const Summary summary = simulation.summary();
-    SweepRow row{measure(simulation), {}, summary.warnings};
-    if (!summary.balanced) {
-      row.error = std::move(row.warnings.back());  // the last one says so, and why
-      row.warnings.pop_back();
+    SweepRow row = row_of(simulation);
+    if (!files.checkpoint.empty()) {
+      write_checkpoint(files.checkpoint, simulation, {.end = end, .bookmark = recorder.bookmark(files.checkpoint)},
+                       files.outputs.overwrite);
     }
-    row.warnings.insert(row.warnings.begin(), warnings_.begin(), warnings_.end());
-    const double warmup = simulation.scene().run.warmup;
-    const auto is_empty = [](const Value& value) { return value.empty(); };
-    if (warmup > 0 && end <= warmup && std::any_of(row.results.begin(), row.results.end(), is_empty)) {
-      row.warnings.push_back(fmt::format("there are no averages until run.warmup = {}. End the run later.", warmup));
+    if (row.error.empty()) {
+      recorder.finish();
+    } else if (std::string note = recorder.finish_without_replacing(); !note.empty()) {
+      row.warnings.push_back(std::move(note));
     }
     return row;
   } catch (const std::bad_alloc&) {
     return SweepRow{std::vector<Value>(watched_.size()), "out of memory. Use fewer bodies, or fewer threads."};
   } catch (const std::exception& error) {
     std::string message = error.what();
-    if (message.starts_with("--vary ")) message.erase(0, message.find(' ') + 1);  // it would look like a formula
+    if (message.starts_with("--")) message.erase(0, message.find(' ') + 1);  // it would look like a formula
     return SweepRow{std::vector<Value>(watched_.size()), message};
   }
-}
-
-std::string Sweep::csv_header() const {
-  std::vector<Value> cells;
-  cells.reserve(variations_.size() + watched_.size() + 1);
-  for (const Variation& variation : variations_) cells.emplace_back(variation.path);
-  for (const std::string& path : watched_) {
-    const auto is_it = [&](const Variation& variation) { return variation.path == path; };
-    cells.emplace_back(std::any_of(variations_.begin(), variations_.end(), is_it) ? "final." + path : path);
-  }
-  cells.emplace_back("error");
-  return csv_line(cells);
-}
-
-std::string Sweep::csv_row(std::size_t number, const SweepRow& row) const {
-  const std::vector<std::size_t> chosen = choices(number);
-  std::vector<Value> cells;
-  cells.reserve(chosen.size() + row.results.size() + 1);
-  for (std::size_t i = 0; i < chosen.size(); ++i) cells.push_back(variations_[i].values[chosen[i]]);
-  cells.insert(cells.end(), row.results.begin(), row.results.end());
-  cells.emplace_back(row.error);
-  return csv_line(cells);
 }
 
 }  // namespace carom

@@ -82,17 +82,18 @@ struct SweepPlot::Drawing {
 
   void lay_out_lines() {
     constexpr std::size_t most_lines = 24;
-    const std::size_t lines = sweep.size() / plot.x.size() * drawn.size();
+    const std::size_t lines = sweep.size() / sweep.repeats() / plot.x.size() * drawn.size();
     if (lines > most_lines) {
       throw InputError(fmt::format(
           "--plot would draw {} lines against {}, and {} is the most. Watch fewer paths, or vary the others less.",
           lines, plot.x_label, most_lines));
     }
-    for (std::size_t number = 0; plot.columns.size() < lines; ++number) {
+    for (std::size_t number = 0; plot.columns.size() < lines; number += sweep.repeats()) {
       const std::vector<std::size_t> choices = sweep.choices(number);
       if (choices[along_x] != 0) continue;
       for (const std::size_t result : drawn) {
-        plot.columns.push_back({name_of_line(choices, result), std::vector(plot.x.size(), std::nan(""))});
+        plot.columns.push_back(
+            {name_of_line(choices, result), std::vector(plot.x.size(), std::nan("")), std::vector(plot.x.size(), 0.0)});
       }
     }
     if (drawn.size() == 1) plot.y_label = with_unit(sweep.scene(), sweep.watched()[drawn[0]]);
@@ -119,6 +120,8 @@ void SweepPlot::add(std::size_t number, const SweepRow& row) {
   std::size_t line = drawing.family_of(choices) * drawing.drawn.size();
   for (const std::size_t result : drawing.drawn) {
     if (const double* y = row.results[result].number()) drawing.plot.columns[line].y[place] = *y;
+    if (result < row.standard_errors.size() && row.standard_errors[result].number() != nullptr)
+      drawing.plot.columns[line].error[place] = *row.standard_errors[result].number();
     ++line;
   }
 }

@@ -34,6 +34,8 @@ Fields run_fields(Scene& scene, std::size_t /*index*/) {
       {"warmup", averaging, accessor::number(run.warmup, not_negative),
        "Pressure and wall forces are averaged from this time on."},
       {"seed", start, accessor::whole(run.seed, 0, 1e15), "Starts the random numbers of fills."},
+      {"from", file, accessor::text(run.from),
+       "A checkpoint, which is only read. Its bodies start this scene, with their contacts' histories and bonds."},
   };
 }
 

@@ -55,7 +55,7 @@ void declare_material(Scene& scene, const KeyPath& path) {
     return std::any_of(tables.begin(), tables.end(), [&](const auto& table) { return table.material == name; });
   };
   const bool in_use = name == "default" || name == "wall" || uses(scene.bodies) || uses(scene.fills) ||
-                      uses(scene.imports) || uses(scene.walls) ||
+                      uses(scene.imports) || uses(scene.walls) || !scene.run.from.empty() ||
                       (!scene.imports.empty() && number_in_name(name, "type"));
   const auto is_it = [&](const Material& material) { return material.name == name; };
   if (in_use && std::none_of(scene.materials.begin(), scene.materials.end(), is_it))
@@ -66,7 +66,8 @@ void declare_material(Scene& scene, const KeyPath& path) {
 bool shapes_a_crowd(const Scene& scene, const std::string& shape) {
   const auto has_it = [&](const auto& table) { return table.shape_name == shape; };
   // A file may name any shape.
-  return std::any_of(scene.fills.begin(), scene.fills.end(), has_it) || !scene.imports.empty();
+  return std::any_of(scene.fills.begin(), scene.fills.end(), has_it) || !scene.imports.empty() ||
+         !scene.run.from.empty();
 }
 
 void follow_rename(Scene& scene, const std::string& old_name, const std::string& name) {

@@ -132,10 +132,39 @@ Console::Console(Scene scene, std::string text, const Options& options, Host hos
       first_{std::move(text)},
       next_(first_) {}
 
+Console::Console(Simulation outset, const Options& options, Host host)
+    : options_(options),
+      host_(std::move(host)),
+      loaded_(outset.scene()),
+      timeline_(outset),
+      planned_(loaded_),
+      outset_(std::move(outset)) {}
+
+/// The settings that have been made since are made again there.
+void Console::return_to_outset() {
+  Timeline afresh(*outset_);
+  for (const Edit& edit : timeline_.edits()) {
+    if (is_setting(edit, timeline_.now())) afresh.edit(edit);
+  }
+  timeline_ = std::move(afresh);
+  goals_.clear();
+  scout_.reset();
+  ++counts_.timelines;
+  ++counts_.changes;
+}
+
+void Console::refuse_after_outset() const {
+  if (!outset_) return;
+  throw InputError(
+      "that changes how the scene starts, and this run goes on from a checkpoint. Write a scene that names it in "
+      "run.from.");
+}
+
 /// A simulation lets go of its imports' bodies, so they are put back from the scene as it was loaded.
 Scene Console::revised_scene() const {
   Scene scene = timeline_.coasting_scene();
   for (std::size_t i = 0; i < scene.imports.size(); ++i) scene.imports[i].packing = loaded_.imports[i].packing;
+  scene.parent = loaded_.parent;
   return scene;
 }
 
@@ -154,6 +183,7 @@ void Console::begin(Scene scene, Start start) {
 
 void Console::load(Scene scene, std::string text) {
   begin(scene, {std::move(text)});
+  outset_.reset();
   loaded_ = std::move(scene);
   planned_ = revised_scene();
   ++counts_.loads;
@@ -161,6 +191,7 @@ void Console::load(Scene scene, std::string text) {
 }
 
 void Console::start_again(Scene scene, const std::string& command) {
+  refuse_after_outset();
   Start start = start_of(scene, followed_by(next_.script, command));
   begin(std::move(scene), std::move(start));
   planned_ = revised_scene();
@@ -168,7 +199,11 @@ void Console::start_again(Scene scene, const std::string& command) {
 }
 
 void Console::reset() {
-  begin(planned_, next_);
+  if (outset_) {
+    return_to_outset();
+  } else {
+    begin(planned_, next_);
+  }
   ++counts_.starts;
 }
 
@@ -211,6 +246,10 @@ void Console::edit(const Edit& edit) {
   if (edit.kind == Edit::release && !now.is_holding()) return;
   const bool has_set_up = !start_alike(planned_, now.scene());
   edit_timeline(edit);
+  if (outset_) {
+    planned_ = revised_scene();
+    return;
+  }
 
   if (is_setting(edit, now)) {
     plan_setting(edit, has_set_up);
@@ -291,6 +330,7 @@ void Console::plan_start(Scene scene, std::string script) {
 }
 
 void Console::keep() {
+  refuse_after_outset();
   plan_set_up();
   ++counts_.changes;
 }
@@ -309,6 +349,8 @@ void Console::absorb_edits() {
 void Console::edit_start(const Edit& edit) {
   Scene scene = planned_;
   scene.set(edit.target, edit.value);
+  if (scene.run.from != planned_.run.from)
+    throw InputError("the checkpoint is read when the scene is loaded. Change it in the scene file.");
   for (std::size_t i = 0; i < scene.imports.size(); ++i) {
     if (scene.imports[i].file != loaded_.imports[i].file || scene.imports[i].columns != loaded_.imports[i].columns)
       throw InputError("an import's file is read when the scene is loaded. Change it in the scene file.");

@@ -97,7 +97,8 @@ std::string Console::scene_text() const { return next_.text.empty() ? to_toml(pl
 std::string Console::url() const {
   constexpr std::size_t longest_link = 1'000'000;  // Firefox opens none much longer
   const auto has_file = [](const Wall& wall) { return !wall.mesh.empty(); };
-  if (!loaded_.imports.empty() || std::any_of(loaded_.walls.begin(), loaded_.walls.end(), has_file) ||
+  if (outset_ || !loaded_.run.from.empty() || !loaded_.imports.empty() ||
+      std::any_of(loaded_.walls.begin(), loaded_.walls.end(), has_file) ||
       std::any_of(loaded_.shapes.begin(), loaded_.shapes.end(), names_a_file)) {
     throw InputError(
         "a link cannot hold an imported file. Use carom lab SCENE --export FILE.html to share this scene.");

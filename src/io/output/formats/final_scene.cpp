@@ -56,6 +56,7 @@ class Sequel {
       : simulation_(simulation), old_(simulation.scene()), layout_(simulation.layout()), scene_(old_) {
     scene_.origins.clear();
     scene_.imports.clear();
+    scene_.run.from.clear();
     for (NamedShape& shape : scene_.shapes) write_out(shape);
     scene_.run.warmup = std::max(old_.run.warmup - simulation.time(), 0.0);
     restart_walls();

@@ -46,6 +46,11 @@ void displace(Wall& wall, const Pose& by) {
 
 }  // namespace
 
+void put_at(const WallPose& pose, Wall& wall) {
+  const Pose by{pose.pivot, pose.axis, angle_of(pose.angle / (2 * pi)), pose.shift};
+  if (!by.is_upright() || by.shift != Vec{}) displace(wall, by);
+}
+
 RestartedWall restarted(Wall wall, const WallPose& pose, double now) {
   const bool shakes = wall.vibrate.amplitude != Vec{} && wall.vibrate.frequency > 0;
   WallMotion motion{wall.start - now,       wall.velocity,         pose.pivot, pose.axis, wall.rotate.rate,

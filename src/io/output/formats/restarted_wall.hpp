@@ -15,4 +15,7 @@ struct RestartedWall {
 /// It starts at `pose`, which is that of time `now`, and moves on as `wall` would.
 RestartedWall restarted(Wall wall, const WallPose& pose, double now);
 
+/// Moves a wall's shape, so that at rest it is where `pose` has it.
+void put_at(const WallPose& pose, Wall& wall);
+
 }  // namespace carom

@@ -39,14 +39,18 @@ bool is_drawn(const Plot& plot, double x, double y) {
   return std::abs(x) < largest && std::abs(y) < largest && (!plot.log_x || x > 1 / largest);
 }
 
+double bar_at(const Plot::Column& column, std::size_t i) {
+  return i < column.error.size() && column.error[i] > 0 && column.error[i] < 1e280 ? column.error[i] : 0;
+}
+
 Axis axis_for(const Plot& plot, bool is_x) {
   double low = infinity;
   double high = -infinity;
   for (const Plot::Column& column : plot.columns) {
     for (std::size_t i = 0; i < plot.x.size(); ++i) {
       if (!is_drawn(plot, plot.x[i], is_x ? 0 : column.y[i])) continue;
-      low = std::min(low, is_x ? plot.x[i] : column.y[i]);
-      high = std::max(high, is_x ? plot.x[i] : column.y[i]);
+      low = std::min(low, is_x ? plot.x[i] : column.y[i] - bar_at(column, i));
+      high = std::max(high, is_x ? plot.x[i] : column.y[i] + bar_at(column, i));
     }
   }
   return {low, high, is_x && plot.log_x, is_x && plot.style == Plot::Style::lines ? 0 : 0.04};
@@ -156,6 +160,8 @@ class Chart {
     std::string points;
     for (std::size_t i = 0; i < y.size(); ++i) {
       if (!has(i)) continue;
+      if (const double bar = bar_at(plot_.columns[index], i); bar > 0)
+        rule(across(plot_.x[i]), down(y[i] - bar), across(plot_.x[i]), down(y[i] + bar), series_color(index));
       const bool is_lone = points.empty() && !has(i + 1);
       if (is_lone || plot_.style != Plot::Style::lines) marker(index, across(plot_.x[i]), down(y[i]));
       if (is_lone) continue;
