@@ -85,9 +85,9 @@ void Search::scatter_candidates() {
 
 std::vector<std::vector<double>> Search::propose(std::size_t count) {
   const bool has_survey = !landscape_.aims.empty();
-  if (has_survey) tested_ = best_;
   std::vector<std::vector<double>> runs;
   for (const Shares& point : has_survey ? close_in(count) : spread_out(count)) runs.push_back(settings_at(point));
+  if (has_survey) tested_ = best_;
   return runs;
 }
 
@@ -117,7 +117,13 @@ std::vector<Shares> Search::close_in(std::size_t count) const {
     for (Aim& aim : foreseen.aims) aim.surrogate.count_on(point);
   };
   add(best_);
-  if (count > 1 && landscape_.doubt(rival()) > 1) add(rival());
+  if (count > 1 && tested_ && landscape_.misfit(*tested_) > landscape_.misfit(best_) + 9) {
+    // The last guess was well off. A sharp bend would make each fall short in turn, so one run aims past this one.
+    Shares beyond = best_;
+    for (std::size_t i = 0; i < beyond.size(); ++i) beyond[i] += best_[i] - (*tested_)[i];
+    add(rounded(beyond));
+  }
+  if (points.size() < count && landscape_.doubt(rival()) > 1) add(rival());
 
   std::vector<Shares> choices = solutions_;
   std::copy_if(candidates_.begin(), candidates_.end(), std::back_inserter(choices),
@@ -181,13 +187,18 @@ void Search::find_solutions() {
 
   std::vector<bool> are_whole(unknowns_.size());
   std::transform(unknowns_.begin(), unknowns_.end(), are_whole.begin(), is_whole);
-  for (const Shares& start : starts) {
+  const auto minimum_from = [&](const Shares& start) {
     const Shares free = rounded(landscape_.descend(start, std::vector<bool>(start.size())));
-    if (Shares found = rounded(landscape_.descend(free, are_whole)); !is_likely_to_fail(found))
-      minima.push_back(std::move(found));
+    const Shares found = rounded(landscape_.descend(free, are_whole));
+    return is_likely_to_fail(found) || landscape_.misfit(found) > landscape_.misfit(start) ? start : found;
+  };
+  for (const Shares& start : starts) {
+    if (!is_likely_to_fail(start)) minima.push_back(minimum_from(start));
   }
-  best_ =
-      least_by(minima, [&](const Shares& point) { return landscape_.misfit(point) + landscape_.doubt(point) / 16; });
+  // Of valleys that are equally deep, it keeps to the one that is known best.
+  best_ = minimum_from(
+      least_by(minima, [&](const Shares& point) { return landscape_.misfit(point) + landscape_.doubt(point) / 16; }));
+  minima.push_back(best_);
   const double most = landscape_.misfit(best_) + 1;
   std::erase_if(minima, [&](const Shares& point) { return landscape_.misfit(point) > most; });
   solutions_ = std::move(minima);

@@ -130,7 +130,10 @@ double Surrogate::mean(const Shares& point) const {
 double Surrogate::standard_error(const Shares& point) const {
   const std::vector<double> row = factor_.lower_solved(covariances(point, points_.size()));
   const double explained = std::inner_product(row.begin(), row.end(), row.begin(), 0.0);
-  return unit_ * std::sqrt(variance_ * std::max(kernel_.between(point, point) - explained, 0.0));
+  // The kernel was fitted to the same runs, which leaves fewer degrees of freedom.
+  const auto runs = static_cast<double>(weights_.size());
+  const double variance = variance_ * runs / std::max(runs - static_cast<double>(point.size() + 3), 1.0);
+  return unit_ * std::sqrt(variance * std::max(kernel_.between(point, point) - explained, 0.0));
 }
 
 double Surrogate::scatter() const { return unit_ * std::sqrt(variance_ * kernel_.noise); }
