@@ -190,7 +190,7 @@ class Simulation {
   /// The same without the changes that its stages have made, so that it can be started again.
   [[nodiscard]] Scene unstaged_scene() const;
 
-  /// Bodies are numbered from 0 in the order made: `[[body]]`, `[[import]]`, `[[fill]]`. A fill that waits for a stage
+  /// Bodies are numbered from 0 in the order made: `[[body]]`, `run.from`, `[[import]]`, `[[fill]]`. A fill that waits for a stage
   /// adds its bodies then.
   /// They keep their numbers, so the count includes those that wait to be poured or have gone down a sink.
   [[nodiscard]] std::size_t body_count() const;
@@ -249,6 +249,7 @@ class Simulation {
   static Simulation from_bytes(std::string_view bytes, const Options& options = {});
 
  private:
+  friend std::shared_ptr<const Parent> as_parent(const Simulation& simulation);
   struct State;
   explicit Simulation(std::unique_ptr<State> state);
 

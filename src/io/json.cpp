@@ -37,6 +37,8 @@ void add_facts(const std::vector<SummaryEntry>& entries, Json& document) {
   }
 }
 
+std::string text_of(const Json& document) { return document.dump(2, ' ', false, Json::error_handler_t::replace); }
+
 }  // namespace
 
 std::string to_json(const Summary& summary, const std::vector<SummaryEntry>& more) {
@@ -48,7 +50,13 @@ std::string to_json(const Summary& summary, const std::vector<SummaryEntry>& mor
     add_facts(stage.entries, block);
   }
   for (const SummaryEntry& entry : more) add_fact(entry, document);
-  return document.dump(2, ' ', false, Json::error_handler_t::replace);
+  return text_of(document);
+}
+
+std::string to_json(const std::vector<SummaryEntry>& entries) {
+  Json document;
+  for (const SummaryEntry& entry : entries) add_fact(entry, document);
+  return text_of(document);
 }
 
 }  // namespace carom

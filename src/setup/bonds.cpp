@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "geometry/grids/sphere_grid.hpp"
+#include "setup/parent.hpp"
 #include "setup/placing.hpp"
 
 namespace carom {
@@ -116,9 +117,12 @@ class Bonder {
 }  // namespace
 
 void add_bonds(const Scene& scene, Setup& setup) {
-  setup.frame.bonds.clear();
+  const Parent* parent = parent_of(scene);
+  if (parent == nullptr) setup.frame.bonds.clear();
   for (std::size_t index = 0; index < scene.bonds.size(); ++index) {
-    if (scene.bonds[index].stage.empty()) add_bonds_of(scene, index, setup);
+    // A table that has its bonds from a checkpoint must not mend the broken ones.
+    const bool is_inherited = parent != nullptr && bond_table_in(*parent, scene, index) != none;
+    if (scene.bonds[index].stage.empty() && !is_inherited) add_bonds_of(scene, index, setup);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "carom/scene.hpp"
 #include "geometry/shapes/overlap.hpp"
-#include "world/world.hpp"
+#include "world/solver.hpp"
 
 namespace carom {
 
@@ -14,6 +14,7 @@ struct Setup {
   Frame frame;
   double time = 0;   ///< which says where the walls are
   Box flowing = {};  ///< before an edit, with the flow that has been taken off the velocities
+  std::vector<ContactHistory> histories = {};  ///< of the bodies that came from a checkpoint
 
   [[nodiscard]] PlacedBody placed(Index body) const;
   /// The same, at its periodic image that is nearest to a point.
