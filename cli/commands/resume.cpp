@@ -10,9 +10,9 @@
 namespace carom::cli {
 namespace {
 
-constexpr std::array output_files{&Outputs::final,      &Outputs::events, &Outputs::series,
-                                  &Outputs::trajectory, &Outputs::plot,   &Outputs::movie, &Outputs::walls,
-                                  &Outputs::network,    &Outputs::fields, &Outputs::rdf};
+constexpr std::array output_files{&Outputs::final,  &Outputs::events, &Outputs::series, &Outputs::trajectory,
+                                  &Outputs::plot,   &Outputs::movie,  &Outputs::walls,  &Outputs::network,
+                                  &Outputs::fields, &Outputs::rdf};
 
 bool names_a_file_of(const Outputs& had, const RunRequest& request) {
   return is_same_file(request.checkpoint, request.source.scene) ||

@@ -47,8 +47,8 @@ struct Outputs {
   std::string trajectory;          ///< the bodies at each sample
   std::string plot;
   std::string movie;
-  bool overwrite = false;  ///< lets them replace a checkpoint, or a scene that someone wrote
-  std::string walls = {};  ///< the maps of `Simulation::wall_maps` at each sample; see `map_all_walls`
+  bool overwrite = false;           ///< lets them replace a checkpoint, or a scene that someone wrote
+  std::string walls = {};           ///< the maps of `Simulation::wall_maps` at each sample; see `map_all_walls`
   std::string network = {};         ///< the contacts at the end
   std::string fields = {};          ///< the bodies as a continuum, at each sample
   std::optional<double> cell = {};  ///< of those fields

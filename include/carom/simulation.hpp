@@ -190,9 +190,9 @@ class Simulation {
   /// The same without the changes that its stages have made, so that it can be started again.
   [[nodiscard]] Scene unstaged_scene() const;
 
-  /// Bodies are numbered from 0 in the order made: `[[body]]`, `run.from`, `[[import]]`, `[[fill]]`. A fill that waits for a stage
-  /// adds its bodies then.
-  /// They keep their numbers, so the count includes those that wait to be poured or have gone down a sink.
+  /// Bodies are numbered from 0 in the order made: `[[body]]`, `run.from`, `[[import]]`, `[[fill]]`. A fill that waits
+  /// for a stage adds its bodies then. They keep their numbers, so the count includes those that wait to be poured or
+  /// have gone down a sink.
   [[nodiscard]] std::size_t body_count() const;
   /// How many of them one of the scene's fills has made.
   [[nodiscard]] std::size_t fill_count(std::size_t fill) const;

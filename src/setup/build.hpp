@@ -12,8 +12,8 @@ namespace carom {
 struct Setup {
   World world;
   Frame frame;
-  double time = 0;   ///< which says where the walls are
-  Box flowing = {};  ///< before an edit, with the flow that has been taken off the velocities
+  double time = 0;                             ///< which says where the walls are
+  Box flowing = {};                            ///< before an edit, with the flow that has been taken off the velocities
   std::vector<ContactHistory> histories = {};  ///< of the bodies that came from a checkpoint
 
   [[nodiscard]] PlacedBody placed(Index body) const;

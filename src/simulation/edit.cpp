@@ -413,8 +413,9 @@ void Simulation::set(std::string_view path, const Value& value) {
       throw InputError(fmt::format("{} is not there: it waits to be poured, or has gone down a sink.", parts.owner));
     const auto number = static_cast<Index>(index);
     const bool is_clump = state_->world->clump(number) != nullptr;
-    change = change_of_body(scene(), number, key,
-                            edited_body(*this, index, is_clump, state_->is_fixture(number), {{std::string(path), value}}, scene()));
+    change = change_of_body(
+        scene(), number, key,
+        edited_body(*this, index, is_clump, state_->is_fixture(number), {{std::string(path), value}}, scene()));
   } else {
     revised.set(path, value);
     if (is_listed && key == "shape") keep_size(state_->world->diameter[index], revised.bodies[index]);

@@ -169,7 +169,8 @@ Value Simulation::get(std::string_view path) const {
   } catch (const InputError&) {
     if (!owner.empty() && owner != "energy" && !owner.ends_with("momentum") && !owner.starts_with("walls") &&
         !owner.starts_with("joints") && !owner.starts_with("shapes") && !owner.starts_with("sinks") &&
-        !owner.starts_with("fills") && !owner.starts_with("probes") && owner != "stress" && owner != "box" && owner != "box.stress")
+        !owner.starts_with("fills") && !owner.starts_with("probes") && owner != "stress" && owner != "box" &&
+        owner != "box.stress")
       throw;
   }
   std::vector<std::string> known;

@@ -189,7 +189,8 @@ TEST_F(GrainFiles, ABrokenBondIsAnEventAndStaysBrokenInTheNextScene) {
   EXPECT_THAT(outcome.out, HasSubstr("1 hold, 1 broken"));
   const auto rows = read_csv(folder.path("events.csv"));
   ASSERT_EQ(rows.size(), 2);
-  EXPECT_THAT(rows[0], testing::ElementsAre("time", "a", "b", "impulse", "duration", "overlap", "broke", "released", "x", "y", "z"));
+  EXPECT_THAT(rows[0], testing::ElementsAre("time", "a", "b", "impulse", "duration", "overlap", "broke", "released",
+                                            "x", "y", "z"));
   EXPECT_THAT(rows[1], testing::IsSupersetOf({"b", "c", "tension"}));
   // stress^2 x volume / 2 E, but for the stretch of one step.
   EXPECT_NEAR(std::stod(rows[1][7]) / (100 * 100 * pi / 4 / 2e6), 1, 0.04);

@@ -12,8 +12,8 @@
 #include "scene/idle_keys.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/names.hpp"
-#include "setup/parent.hpp"
 #include "setup/fill/order.hpp"
+#include "setup/parent.hpp"
 
 namespace carom {
 namespace {

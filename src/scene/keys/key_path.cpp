@@ -96,7 +96,8 @@ void follow_rename(Scene& scene, const std::string& old_name, const std::string&
 }
 
 bool may_be_part(const std::string& key, const std::string& path) {
-  if (key == "radius" || key == "sizes" || key == "passing") return path.starts_with("fill") || path.ends_with(".cylinder.radius");
+  if (key == "radius" || key == "sizes" || key == "passing")
+    return path.starts_with("fill") || path.ends_with(".cylinder.radius");
   if (key == "inertia") return path.starts_with(shape_prefix);
   return key == "center" || key == "axis" || key == "rate" || key == "amplitude" || key == "frequency" ||
          key == "volume" || key == "surface_tension" || key == "contact_angle";

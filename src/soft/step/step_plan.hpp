@@ -67,7 +67,7 @@ struct StepPlan {
   bool moves_early;   ///< contacts are all that a body waits for, so it can move while it is still in the cache
   const Box& box;     ///< as it is now
   const BoxStep& box_step;
-  Dyad& ties;  ///< r F^T of springs and joints, if the stress is taken
+  Dyad& ties;                     ///< r F^T of springs and joints, if the stress is taken
   bool has_active_walls = false;  ///< some wall is loaded, is a belt or is gauged
 
   [[nodiscard]] bool is_shape(Index slot) const {

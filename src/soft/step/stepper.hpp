@@ -98,7 +98,8 @@ class Stepper {
   void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
 
   [[nodiscard]] VerletLists::Subject listed() {
-    return {*world_, team_, decomposition_.partition, particles_, contacts_.blocks(), progress_.box.now(), progress_.slides};
+    return {*world_,         team_, decomposition_.partition, particles_, contacts_.blocks(), progress_.box.now(),
+            progress_.slides};
   }
   /// Makes the contacts and the inner lists hold every pair that touches, which may reorder the particles.
   void prepare_lists(double time, double length);
