@@ -166,12 +166,6 @@ struct Summary {
   std::vector<FillYield> fills;
   std::vector<SinkReport> sinks;
   std::vector<ProbeReading> probes;
-};
-
-/// One fact of a summary: `{"energy", "kinetic"}` and its value.
-struct SummaryEntry {
-  std::vector<std::string> keys;
-  Value value;
 
   // These three are averaged like `pressure`.
   std::optional<Stress> stress;

@@ -210,6 +210,7 @@ Simulation Sweep::start(std::size_t number, const Options& options) const {
 double Sweep::end_of(const Simulation& simulation) const {
   const Scene& scene = simulation.scene();
   if (until_) return *until_;
+  if (!scene.stages.empty()) return end_of_stages;
   if (scene.run.duration) return *scene.run.duration;
   refuse(scene, {"run"}, "duration", "duration is missing. Add [run] with duration = ..., or give --until.");
 }
