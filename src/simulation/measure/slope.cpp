@@ -173,7 +173,8 @@ std::optional<double> slope_of(const World& world, std::span<const Grain> grains
 
   const auto [lowest, highest] =
       std::minmax_element(tops.begin(), tops.end(), [](const Vec& a, const Vec& b) { return a.z < b.z; });
-  const double rise = highest->z - lowest->z;
+  const double foot = lowest->z;
+  const double rise = highest->z - foot;
   SurfaceFit surface = best_fit_to(tops, world.dimensions, lowest->z, highest->z, diameter);
   // Points are chosen by the fitted height, since choosing by their own would flatten the fit.
   for (int round = 0; round < 3 && rise > least_rise_to_trim * diameter; ++round) {
@@ -182,7 +183,7 @@ std::optional<double> slope_of(const World& world, std::span<const Grain> grains
       const double height = surface.height_at(top);
       const bool is_stray =
           squared(top.z - height) > 9 * surface.misfit / static_cast<double>(tops.size()) + 4 * squared(diameter);
-      return !is_stray && std::abs(height - lowest->z - rise / 2) <= (0.5 - trimmed_share) * rise;
+      return !is_stray && std::abs(height - foot - rise / 2) <= (0.5 - trimmed_share) * rise;
     });
     if (flank.size() < fewest_tops) break;
     surface.fit(flank, diameter);

@@ -3,6 +3,9 @@
 #include "scene/stages.hpp"
 #include "simulation/state.hpp"
 
+// Clang takes a nested class's locals to shadow the outer class's members, which it cannot reach.
+#pragma clang diagnostic ignored "-Wshadow"
+
 namespace carom {
 
 /// Takes a simulation through its stages. It keeps nothing itself: that is in the state's `Staging`.
