@@ -91,6 +91,12 @@ bool turns_hard(const Scene& old, const Scene& revised) {
   return old.run.contacts == Contacts::soft && revised.run.contacts == Contacts::hard;
 }
 
+bool admits_a_wall(const Scene& old, const Scene& revised) {
+  const auto waits = [](const Wall& wall) { return !wall.stage.empty(); };
+  return std::count_if(revised.walls.begin(), revised.walls.end(), waits) <
+         std::count_if(old.walls.begin(), old.walls.end(), waits);
+}
+
 /// What an edit of a scene's key does to the bodies. Null if it leaves them as they are.
 std::function<void(Setup&)> mending_of(const World& world, const Scene& old, const Scene& revised, const KeyPath& path,
                                        Effect effect) {
@@ -235,7 +241,8 @@ std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Inde
   check_sheared_height(revised, setup.world);
   check_moduli(revised, setup.world, {});
   check_bridges(revised, setup.world);
-  if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position)
+  if (revised.run.contacts == Contacts::hard || setup.frame.position != before.frame.position ||
+      admits_a_wall(*scene, revised))
     check_start(revised, setup, {});
   // What is changed before time moves is the scene's new start.
   const bool has_past = time > 0 || !revised.run.from.empty();

@@ -34,6 +34,21 @@ void admit(Scene& scene, std::size_t stage, double time, std::vector<Setting>& r
   scene.origins = origins;
 }
 
+/// A table of motion that a stage gives or starts is read from its first row, and not from where the clock has got to.
+void rewind_tables(Scene& scene, const Stage& stage, double time, std::vector<Setting>& replaced) {
+  for (const Setting& setting : stage.set) {
+    const KeyPath parts(setting.path);
+    const std::string key = lower_case(parts.key);
+    if (time == 0 || (key != "waypoints" && key != "start")) continue;
+    const TableId table = key_at(scene, parts).first;
+    if (table.kind != "wall") continue;
+    Wall& wall = scene.walls[table.index];
+    if (waypoints_of(wall).empty() || wall.start >= time) continue;
+    note_replaced(scene, {{wall.name + ".start", time}}, replaced);
+    wall.start = time;
+  }
+}
+
 std::string warning_of_unmet(const Stage& stage, std::optional<double> value) {
   const std::string for_hold = stage.hold > 0 ? fmt::format(" for {:g}", stage.hold) : "";
   const std::string last = value ? fmt::format(" The value was last {:.6g}.", *value) : "";
@@ -80,6 +95,7 @@ void Simulation::State::Director::begin() {
     admit(revised, index, time, replaced);
     note_replaced(revised, stage.set, replaced);
     const Change change = change_for(simulation_, *before, stage.set, revised);
+    rewind_tables(revised, stage, time, replaced);
     const Scene entered = revised;
     simulation_.state_ = state().revise(std::move(revised), state().held, [&](Setup& setup) {
       setup.world.warnings = world->warnings;

@@ -31,6 +31,7 @@ void transfer_vigil(Archive& archive, const World& world, Staging::Vigil& vigil)
     archive.maybe(drift.moment, [&](Vec& moment) { archive(moment); });
     transfer(archive, world, mark.ledger);
     transfer_box_part(archive, mark);
+    for (WallAccount& wall : mark.ledger.walls) archive(wall.work);
   });
 }
 
@@ -68,6 +69,7 @@ void Staging::transfer(Archive& archive, const Scene& scene, const World& world)
     });
     archive.texts(warnings);
   });
+  if (vigil.mark) transfer_sink_accounts(archive, world, vigil.mark->ledger.sunk);
   const Stage* stage = stage_in(scene);
   archive.require(present <= scene.stages.size() && ended.size() == present && begun >= 0);
   archive.require(vigil.next_look == infinity ||
