@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 #include <set>
+#include <span>
 #include <sstream>
 #include <utility>
 
@@ -15,6 +16,7 @@
 #include "io/output/file_names.hpp"
 #include "io/output/formats/formats.hpp"
 #include "io/output/formats/frame_header.hpp"
+#include "io/output/formats/restarted_stages.hpp"
 #include "io/output/formats/restarted_wall.hpp"
 #include "io/output/looks.hpp"
 #include "io/output/pictures/colors.hpp"
@@ -61,6 +63,7 @@ class Sequel {
     for (NamedShape& shape : scene_.shapes) write_out(shape);
     scene_.run.warmup = std::max(old_.run.warmup - simulation.time(), 0.0);
     restart_walls();
+    restart_stages(simulation, scene_);
     set_box();
     keep_pours();
     keep_springs();
@@ -141,6 +144,9 @@ class Sequel {
       wall.mesh = error ? mesh : (way / mesh.filename()).lexically_normal();
     }
     drop_mentions(scene_, [&](const std::string& mentioned) { return names_something_lost(mentioned); });
+    std::vector<Stage> stages = std::exchange(scene_.stages, {});  // their paths of fills have been renumbered
+    drop_mentions(scene_, names_a_fill);
+    scene_.stages = std::move(stages);
     return sealed(
         fmt::format("# This scene goes on from time {} of a run. Its clock and its ledger start afresh.\n{}\n{}",
                     simulation_.time(), remarks_, to_toml(scene_)));
@@ -183,19 +189,27 @@ class Sequel {
   }
 
   void keep_pours() {
-    std::size_t end = simulation_.body_count();
-    for (std::size_t index = 0; index < old_.fills.size(); ++index) end -= simulation_.fill_count(index);
+    const std::vector<std::size_t> ends = ends_of_fills(simulation_);
+    std::vector<std::size_t> kept;
     scene_.fills.clear();
     for (std::size_t index = 0; index < old_.fills.size(); ++index) {
       const Fill& fill = old_.fills[index];
+      if (!fill.stage.empty()) {
+        scene_.fills.push_back(fill);
+        kept.push_back(index);
+        continue;
+      }
       const std::size_t count = simulation_.fill_count(index);
-      end += count;
+      const std::size_t end = ends[index];
       std::size_t waiting = 0;
       double mass = 0;
       while (is_poured(fill) && waiting < count && is_waiting(end - 1 - waiting))
         mass += simulation_.body(end - ++waiting).mass;
-      if (waiting > 0 && simulation_.time() < fill.until.value_or(infinity)) keep_pour(fill, waiting, mass);
+      if (waiting == 0 || simulation_.time() >= fill.until.value_or(infinity)) continue;
+      keep_pour(fill, waiting, mass);
+      kept.push_back(index);
     }
+    renumber_fills_in(scene_.stages, kept, old_.fills.size());
   }
 
   /// A few bodies are counted, since their mass might come to none when their sizes are drawn again.
@@ -226,6 +240,7 @@ class Sequel {
   /// Those that hold are named, since a search by the gap would mend some cracks and make others.
   void keep_bonds() {
     for (Bond& bond : scene_.bonds) {
+      if (!bond.stage.empty()) continue;
       bond.between = {};
       bond.gap = 0;
       bond.pairs.clear();
@@ -234,7 +249,7 @@ class Sequel {
       scene_.bonds[bond.table].pairs.push_back(
           {simulation_.body_name(bond.bodies[0]), simulation_.body_name(bond.bodies[1])});
     }
-    if (std::erase_if(scene_.bonds, [](const Bond& bond) { return bond.pairs.empty(); }) > 0) {
+    if (std::erase_if(scene_.bonds, [](const Bond& bond) { return bond.pairs.empty() && bond.stage.empty(); }) > 0) {
       for (std::size_t index = 0; index < old_.bonds.size(); ++index) lost_.insert(fmt::format("bond{}", index + 1));
     }
     if (!scene_.bonds.empty()) remarks_ += "# Its bonds start unstrained, as the bodies stand.\n";
@@ -288,9 +303,17 @@ class Sequel {
     const std::string owner = KeyPath(path).owner;
     const auto is_owner = [&](const auto& table) { return table.name == owner; };
     if (std::any_of(scene_.bodies.begin(), scene_.bodies.end(), is_owner)) return false;
-    return lost_.contains(owner) || lower_case(owner).starts_with("shapes.") ||
-           lower_case(owner).starts_with("fills.") || number_in_name(owner, "body") ||
-           number_in_name(lower_case(owner), "fill") || number_in_name(lower_case(owner), "import");
+    const auto is_of_ended = [&](const Stage& stage) {
+      return (owner + '.').starts_with("stages." + stage.name + '.');
+    };
+    return lost_.contains(owner) || lower_case(owner).starts_with("shapes.") || number_in_name(owner, "body") ||
+           number_in_name(lower_case(owner), "import") ||
+           std::ranges::any_of(std::span(old_.stages).first(simulation_.stage()), is_of_ended);
+  }
+
+  static bool names_a_fill(const std::string& path) {
+    const std::string owner = lower_case(KeyPath(path).owner);
+    return owner.starts_with("fills.") || number_in_name(owner, "fill");
   }
 
   const Simulation& simulation_;

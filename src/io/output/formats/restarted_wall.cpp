@@ -58,9 +58,10 @@ RestartedWall restarted(Wall wall, const WallPose& pose, double now) {
   WallMotion motion{wall.start - now,       wall.velocity,         pose.pivot, pose.axis, wall.rotate.rate,
                     wall.vibrate.amplitude, wall.vibrate.frequency};
   add_drives(wall, motion);
-  if (motion.load.acts()) wall.velocity = motion.velocity + pose.sliding;
   if (!wall.motion.empty()) wall.waypoints = *wall.motion_waypoints;
   wall.motion.clear();
+  if (!wall.stage.empty()) return {std::move(wall)};  // its times count from its stage
+  if (motion.load.acts() && motion.start <= 0) wall.velocity = motion.velocity + pose.sliding;
   if (!motion.moves()) motion.start = std::max(motion.start, 0.0);
   // Only `start` can give a vibration its phase.
   const bool is_out_of_phase = shakes && motion.cycles_at(0) != pose.cycles;
