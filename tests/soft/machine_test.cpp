@@ -176,13 +176,14 @@ TEST(MotionTable, IsRefusedAtTheLineOfItsFault) {
   const auto refusal_with = [](const char* table) {
     Folder folder;
     folder.write("lift.csv", table);
-    return refusal([&] { load_scene(folder.write("lift.toml", lifted_ball), {"units.length=m"}); });
+    return refusal([&] { load_scene(folder.write("lift.toml", lifted_ball), {"units.length=m", "units.time=s"}); });
   };
   EXPECT_THAT(refusal_with("t,y\n0,0\n2,1\n1,3\n"), AllOf(HasSubstr("lift.csv:4"), HasSubstr("must rise")));
   EXPECT_THAT(refusal_with("t,y\n0,0\n1,#N/A\n"), HasSubstr("lift.csv:3"));
   EXPECT_THAT(refusal_with("t,y\n0,0\n1,nan\n"), HasSubstr("lift.csv:3"));
   EXPECT_THAT(refusal_with("time,displacement\n0,0\n"), HasSubstr("any of x and y"));
   EXPECT_THAT(refusal_with("time,y (mm)\n0,0\n"), HasSubstr("is in mm"));
+  EXPECT_THAT(refusal_with("time (ms),y\n0,0\n"), HasSubstr("is in ms"));
   EXPECT_THAT(refusal_with("time,y\n"), HasSubstr("no rows"));
 }
 

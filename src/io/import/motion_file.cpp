@@ -41,6 +41,15 @@ struct MotionHeading {
   }
 };
 
+/// The short name of a common unit of time, or nothing.
+std::string time_in(const std::string& unit) {
+  const std::string name = lower_case(unit);
+  if (name == "s" || name.starts_with("sec")) return "s";
+  if (name == "ms" || name == "msec" || name.starts_with("millisec")) return "ms";
+  if (name == "us" || name == "µs" || name == "μs" || name.starts_with("microsec")) return "µs";
+  return name.starts_with("min") ? "min" : "";
+}
+
 class WaypointReader {
  public:
   WaypointReader(LineReader& file, const Scene& scene) : file_(file), scene_(scene) {}
@@ -94,9 +103,10 @@ class WaypointReader {
       if (!quantity || std::ranges::find(quantities_, *quantity) != quantities_.end())
         file_.refuse(fmt::format("it is not plain what the column {} is. {}", shown(heading.name), remedy()));
       quantities_.push_back(*quantity);
-      const std::string_view given = length_in(heading.unit);
-      const std::string_view wanted = length_in(scene_.units.length);
-      if (heading.is_time() || given.empty() || wanted.empty() || given == wanted) continue;
+      const std::string given = heading.is_time() ? time_in(heading.unit) : std::string(length_in(heading.unit));
+      const std::string wanted =
+          heading.is_time() ? time_in(scene_.units.time) : std::string(length_in(scene_.units.length));
+      if (given.empty() || wanted.empty() || given == wanted) continue;
       file_.refuse(fmt::format("the column {} is in {}, but the scene is in {}. Convert it: Carom converts no units.",
                                heading.name, given, wanted));
     }
