@@ -58,8 +58,9 @@ void add_outputs(CLI::App& command, Outputs& outputs) {
       ->type_name("FILE");
   command.add_option("--movie", outputs.movie, "Film the run")->type_name("FILE.gif");
   command
-      .add_option("--walls", outputs.walls, "Map the pressure, shear, impact energy and wear on meshes and polylines")
-      ->type_name("FILE.pvd");
+      .add_option("--walls", outputs.walls,
+                  "Map the load and wear of meshes and polylines: .pvd, or .svg for a picture")
+      ->type_name("FILE");
   command
       .add_option("--network", outputs.network, "Write each contact's point, normal and force at the end: .csv or .vtp")
       ->type_name("FILE");
@@ -79,6 +80,8 @@ void add_run_options(CLI::App& command, RunRequest& request) {
   command.add_flag("--json", request.json, "Print the whole summary as JSON");
   add_outputs(command, outputs);
   command.add_option("--plot", outputs.plot, "Draw the watched values, or else the energies")->type_name("FILE.svg");
+  command.add_option("--against", outputs.against, "Draw them against this value, and not the time; -PATH negates it")
+      ->type_name("PATH");
   command.add_option("--watch", outputs.watch, "Add a value to the summary, the series and the plot; may be repeated")
       ->type_name("PATH")
       ->option_text("PATH")

@@ -84,6 +84,7 @@ int resume(RunRequest request) {
   if (!is_same_file(request.checkpoint, file)) check_apart({}, outputs, "the checkpoint", file);
   if (!outputs.every && outputs.has_samples()) outputs.every = had.every;
   if (outputs.watch.empty()) outputs.watch = had.watch;
+  if (outputs.against.empty() && !outputs.plot.empty()) outputs.against = had.against;
   if (request.checkpoint.empty()) itinerary.every.reset();
 
   if (is_at_end && (is_variant || !request.source.until)) {

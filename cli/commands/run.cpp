@@ -76,6 +76,8 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   }
   if (request.outputs.cell && request.outputs.fields.empty())
     throw InputError("--cell sizes the grid of the fields. Add --fields FILE.pvd.");
+  if (!request.outputs.against.empty() && request.outputs.plot.empty())
+    throw InputError("--against chooses the x axis of a plot. Add --plot FILE.svg.");
   const auto end = [&] { return simulation.time_of(itinerary.end); };
   catch_interrupts();
   Checkpointer checkpoints(request.checkpoint, itinerary, simulation, request.outputs, kept_in);

@@ -53,6 +53,7 @@ struct Outputs {
   std::string fields = {};          ///< the bodies as a continuum, at each sample
   std::optional<double> cell = {};  ///< of those fields
   std::string rdf = {};             ///< the radial distribution function at the end
+  std::string against = {};         ///< the path along the plot's x axis, if not the time; a minus before it negates it
 
   /// Whether any of the files is one that `every` spaces.
   [[nodiscard]] bool has_samples() const;

@@ -8,8 +8,8 @@
 
 namespace carom {
 
-/// What the bodies have done to each facet of one wall. All its lists have the same length. docs/engineering/walls.md
-/// defines them.
+/// What the bodies have done to each facet of one wall. All its lists have the same length.
+/// docs/engineering/machines.md defines them.
 struct WallMap {
   std::size_t wall = 0;  ///< its place in `Layout::walls`
   std::string name;

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t bookmark_version = 2;
+constexpr std::uint64_t bookmark_version = 3;
 constexpr std::size_t entries_in_version_1 = 6;
 
 fs::path folder_holding(const std::string& file) {
@@ -57,6 +57,7 @@ void transfer(Archive& archive, Bookmark& bookmark, const std::string& kept_in) 
   archive(bookmark.time, bookmark.origin, every);
   if (every != 0) bookmark.every = every;
   archive.texts(bookmark.watch);
+  if (version >= 3) archive(bookmark.against);
 
   const std::size_t count = version == 1 ? entries_in_version_1 : archive.count(bookmark.entries.size(), 40);
   archive.require(version > 0 && count <= bookmark.entries.size());
@@ -91,7 +92,7 @@ Bookmark decode_bookmark(std::string_view bytes, const std::string& kept_in) {
 
 Outputs outputs_of(std::string_view bookmark, const std::string& kept_in) {
   const Bookmark saved = decode_bookmark(bookmark, kept_in);
-  Outputs outputs{.every = saved.every, .watch = saved.watch};
+  Outputs outputs{.every = saved.every, .watch = saved.watch, .against = saved.against};
   for (std::size_t kind = 0; kind < output_kinds.size(); ++kind)
     outputs.*output_kinds[kind].path = saved.entries[kind].path;
   return outputs;

@@ -23,6 +23,7 @@ struct Bookmark {
   std::optional<double> every;
   std::vector<std::string> watch;
   std::array<Entry, output_kinds.size()> entries;
+  std::string against = {};
 };
 
 /// `kept_in` is the file that holds the bytes, if any. Paths are noted both from its folder and from the root.

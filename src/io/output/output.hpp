@@ -92,7 +92,7 @@ inline constexpr std::array<OutputKind, 10> output_kinds{{
     {"--network", &Outputs::network, ".csv .vtp", false, make_network, true},
     {"--fields", &Outputs::fields, ".pvd", true, make_fields},
     {"--rdf", &Outputs::rdf, ".csv", false, make_rdf, true},
-    {"--walls", &Outputs::walls, ".pvd", true, make_wall_maps},
+    {"--walls", &Outputs::walls, ".pvd .svg", true, make_wall_maps},
 }};
 
 }  // namespace carom

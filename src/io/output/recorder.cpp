@@ -67,7 +67,8 @@ struct Recorder::Files {
 
   [[nodiscard]] double end() const { return simulation.time_of(goal); }
 
-  void open(std::size_t kind, const Bookmark::Entry& saved) {
+  void open(std::size_t kind, const Bookmark& bookmark) {
+    const Bookmark::Entry& saved = bookmark.entries[kind];
     const std::string& path = outputs.*output_kinds[kind].path;
     if (path.empty()) return;
     const double span = end() - simulation.time();
@@ -80,6 +81,10 @@ struct Recorder::Files {
       return;
     }
     if (reel.continues(saved)) {
+      if (output_kinds[kind].path == &Outputs::plot && outputs.against != bookmark.against) {
+        throw InputError(fmt::format("{} was begun against {}. Leave --against out to go on with it.", path,
+                                     bookmark.against.empty() ? "the time" : bookmark.against));
+      }
       Archive::unpack(saved.state, "PLAN", [&](Archive& archive) {
         reel.schedule.transfer(archive, reel.is_sampled() ? span : 0);
         reel.output->file().return_to(saved.mark);
@@ -188,7 +193,7 @@ Recorder::Recorder(Simulation& simulation, const Outputs& outputs, double end, s
   (void)Watched(simulation, outputs.watch);  // a wrong path is refused even if no file would show it
   check_paths(simulation.scene(), outputs);
   files_ = std::make_unique<Files>(Files{simulation, outputs, saved.origin, end});
-  for (std::size_t kind = 0; kind < output_kinds.size(); ++kind) files_->open(kind, saved.entries[kind]);
+  for (std::size_t kind = 0; kind < output_kinds.size(); ++kind) files_->open(kind, saved);
 
   // Nothing more can be refused, so files may now be touched.
   for (Reel& reel : files_->reels) {
@@ -219,6 +224,7 @@ bool Recorder::advance(double pause) {
 std::string Recorder::bookmark(const std::string& kept_in) {
   Files& files = *files_;
   Bookmark made{files.simulation.time(), files.origin, files.outputs.every, files.outputs.watch, files.untouched};
+  made.against = files.outputs.against;
   for (Reel& reel : files.reels) {
     reel.output->follow();
     const std::string state = Archive::pack([&](Archive& archive) {

@@ -18,7 +18,8 @@ std::string component(const std::string& path, int axis) { return path + '.' + a
 
 }  // namespace
 
-Watched::Watched(const Simulation& simulation, const std::vector<std::string>& paths) : last_time_(simulation.time()) {
+Watched::Watched(const Simulation& simulation, const std::vector<std::string>& paths, const std::string& option)
+    : last_time_(simulation.time()) {
   const int dimensions = simulation.scene().dimensions;
   for (const std::string& path : paths) {
     try {
@@ -34,7 +35,7 @@ Watched::Watched(const Simulation& simulation, const std::vector<std::string>& p
         add(simulation, is_vector ? component(path, axis) : path);
       }
     } catch (const InputError& error) {
-      refuse({"--watch " + excerpt(path)}, error.what());
+      refuse({option + ' ' + excerpt(path)}, error.what());
     }
   }
 }

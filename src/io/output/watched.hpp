@@ -11,8 +11,8 @@ namespace carom {
 /// Paths as the columns of a series or the lines of a plot: one for each axis of a vector, and none twice.
 class Watched {
  public:
-  /// Throws InputError if a path names nothing.
-  Watched(const Simulation& simulation, const std::vector<std::string>& paths);
+  /// Throws InputError if a path names nothing, and blames `option`.
+  Watched(const Simulation& simulation, const std::vector<std::string>& paths, const std::string& option = "--watch");
 
   [[nodiscard]] std::vector<std::string> names() const;
   /// The values now. A wall's force or torque is its mean since the call before.

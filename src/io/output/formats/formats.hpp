@@ -41,4 +41,7 @@ std::unique_ptr<Output> make_pvd(const Output::Context& context, FrameWriter wri
                                  std::function<void(Archive&)> transfer_settings = {});
 std::unique_ptr<Output> make_final_scene(const Output::Context& context);
 
+/// The walls' maps at the end, as SVG.
+std::unique_ptr<Output> make_wall_picture(const Output::Context& context);
+
 }  // namespace carom

@@ -102,11 +102,11 @@ std::string_view why_nothing_is_mapped(const Scene& scene) {
 }  // namespace
 
 std::unique_ptr<Output> make_wall_maps(const Output::Context& context) {
-  const std::string_view fault = extension_of(context.path) != ".pvd"
-                                     ? "it writes a frame at a time. Name a .pvd file."
+  const std::string_view fault = extension_of(context.path).empty()
+                                     ? "name a .pvd file for ParaView, or a .svg file for a picture."
                                      : why_nothing_is_mapped(context.simulation.scene());
   if (!fault.empty()) throw InputError(fmt::format("--walls {}: {}", context.path, fault));
-  return make_pvd(context, write_wall_maps);
+  return extension_of(context.path) == ".svg" ? make_wall_picture(context) : make_pvd(context, write_wall_maps);
 }
 
 }  // namespace carom

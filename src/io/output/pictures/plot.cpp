@@ -15,7 +15,7 @@ namespace {
 
 /// Samples that follow one another, kept as the two extremes of each line in the order that they came.
 struct Stretch {
-  std::array<double, 2> times{};
+  std::array<double, 2> times{};  ///< or the values that stand in for them along x
   std::vector<std::array<double, 2>> extremes;
 
   void extend(const Stretch& later) {
@@ -27,6 +27,12 @@ struct Stretch {
       const auto [low, high] = std::minmax_element(all.begin(), end);
       extremes[line] = {*std::min(low, high), *std::max(low, high)};
     }
+  }
+
+  /// Keeps the first and the last sample instead. Where x may jump about, a y must stay with its own.
+  void extend_by_ends(const Stretch& later) {
+    times[1] = later.times[1];
+    for (std::size_t line = 0; line < extremes.size(); ++line) extremes[line][1] = later.extremes[line][1];
   }
 };
 
@@ -46,6 +52,23 @@ std::vector<std::string> paths_to_plot(const Output::Context& context) {
   throw InputError(fmt::format("--plot draws numbers, and {} is not one. Watch another path.", excerpt(watch[0])));
 }
 
+/// The path of `--against`, without its minus.
+std::string abscissa_of(const Outputs& outputs) {
+  return outputs.against.substr(outputs.against.starts_with('-') ? 1 : 0);
+}
+
+std::optional<Watched> watch_abscissa(const Output::Context& context) {
+  if (context.outputs.against.empty()) return std::nullopt;
+  const std::string option = "--against";
+  Watched watched(context.simulation, {abscissa_of(context.outputs)}, option);
+  const std::vector<Value> values = Watched(watched).measure(context.simulation);
+  if (values.size() == 1 && (values[0].number() != nullptr || values[0].empty())) return watched;
+  refuse({option + ' ' + excerpt(context.outputs.against)},
+         values.size() > 1 ? "this is a vector. Choose a component, such as .x." : "this is not a number.");
+}
+
+double number_or_gap(const Value& value) { return value.number() != nullptr ? *value.number() : std::nan(""); }
+
 /// Leaves out the energies that are 0 throughout, and a total that would only hide the kinetic energy.
 void drop_idle_energies(std::vector<Plot::Column>& columns) {
   const Plot::Column kinetic = columns[0];
@@ -55,35 +78,41 @@ void drop_idle_energies(std::vector<Plot::Column>& columns) {
   });
 }
 
-/// The watched values, or else the energies, against time. However long the run, it holds a few points to a pixel.
+/// The watched values, or else the energies, against time or another value. However long the run, it holds a few
+/// points to a pixel.
 class PlotOutput : public Output {
  public:
   explicit PlotOutput(const Context& context)
       : Output(context),
         watched_(context.simulation, paths_to_plot(context)),
+        abscissa_(watch_abscissa(context)),
+        against_(context.outputs.against),
         of_energies_(context.outputs.watch.empty()) {}
 
   void sample() override {
-    Stretch now{{simulation().time(), simulation().time()}};
+    const double x = measure_x();
+    Stretch now{{x, x}};
     for (const Value& value : watched_.measure(simulation())) {
-      const double number = value.number() != nullptr ? *value.number() : std::nan("");
+      const double number = number_or_gap(value);
       now.extremes.push_back({number, number});
     }
     if (samples_ == stride_ * most_stretches) coarsen();
     if (samples_++ % stride_ == 0) {
       stretches_.push_back(std::move(now));
     } else {
-      stretches_.back().extend(now);
+      join(stretches_.back(), now);
     }
   }
 
   void finish() override {
     const Scene& scene = simulation().scene();
-    Plot plot{.title = scene.title, .x_label = with_unit(scene, "time")};
+    Plot plot{.title = scene.title, .x_label = with_unit(scene, abscissa_ ? abscissa_->names()[0] : "time")};
+    if (against_.starts_with('-')) plot.x_label.insert(0, "−");
     for (const std::string& name : watched_.names())
       plot.columns.push_back({of_energies_ ? name : with_unit(scene, name)});
     for (const Stretch& stretch : stretches_) {
-      for (int end = 0; end < (stretch.times[0] == stretch.times[1] ? 1 : 2); ++end) {
+      const bool is_one_point = stretch.times[0] == stretch.times[1] && (!abscissa_ || stride_ == 1);
+      for (int end = 0; end < (is_one_point ? 1 : 2); ++end) {
         plot.x.push_back(stretch.times[end]);
         for (std::size_t line = 0; line < plot.columns.size(); ++line) {
           plot.columns[line].y.push_back(stretch.extremes[line][end]);
@@ -99,6 +128,7 @@ class PlotOutput : public Output {
 
   void transfer(Archive& archive) override {
     watched_.transfer(archive, file().path());
+    if (abscissa_) abscissa_->transfer(archive, file().path());
     archive(samples_, stride_);
     archive.list(stretches_, 16 * (1 + watched_.names().size()), [&](Stretch& stretch) {
       archive(stretch.times[0], stretch.times[1]);
@@ -112,9 +142,18 @@ class PlotOutput : public Output {
  private:
   static constexpr std::size_t most_stretches = 2048;
 
+  double measure_x() {
+    if (!abscissa_) return simulation().time();
+    return (against_.starts_with('-') ? -1 : 1) * number_or_gap(abscissa_->measure(simulation())[0]);
+  }
+
+  void join(Stretch& stretch, const Stretch& later) const {
+    abscissa_ ? stretch.extend_by_ends(later) : stretch.extend(later);
+  }
+
   void coarsen() {
     for (std::size_t i = 0; i < most_stretches; i += 2) {
-      stretches_[i].extend(stretches_[i + 1]);
+      join(stretches_[i], stretches_[i + 1]);
       std::swap(stretches_[i / 2], stretches_[i]);
     }
     stretches_.resize(most_stretches / 2);
@@ -122,6 +161,8 @@ class PlotOutput : public Output {
   }
 
   Watched watched_;
+  std::optional<Watched> abscissa_;
+  std::string against_;
   bool of_energies_;
   std::uint64_t samples_ = 0;
   std::uint64_t stride_ = 1;  ///< samples in a stretch
