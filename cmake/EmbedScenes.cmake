@@ -3,7 +3,7 @@ set(built_in_scenes colliding-blocks spring-force single-spring molecule general
                     bouncing-ball roller-coaster loop-the-loop ski-jump ball-in-a-bowl pendulum double-pendulum
                     cradle-on-strings rigid-body-collisions dominoes falling-ladder stack-of-crates ballistic-pendulum
                     rocking-half-disc polygon-hopper galton-board gas brownian-motion cooling-gas hard-spheres hopper
-                    rotating-drum drum-mixer
+                    rotating-drum drum-mixer conveyor
                     sand-pile brazil-nut rods-and-spheres arching-powder wet-drum crushed-block
                     triaxial-test wing-nut
                     two-carts sticky-carts explosion two-pucks crash-test ramp loop
