@@ -25,6 +25,8 @@ struct SceneRequest {
   [[nodiscard]] Options options() const;
   /// The time at which to stop.
   [[nodiscard]] double end_of(const Scene& loaded) const;
+  /// The same for a run that was saved with this `end` and `duration`, and may have been edited since.
+  [[nodiscard]] double end_after(const Simulation& restored, double end, std::optional<double> duration) const;
 };
 
 /// The two sides of a `--set`.

@@ -66,12 +66,7 @@ int resume(RunRequest request) {
   const Outputs had = outputs_of(itinerary.bookmark, file);
   const bool is_variant = edit_as_asked(simulation, request, had);
 
-  const std::optional<double> new_duration = simulation.scene().run.duration;
-  if (new_duration && new_duration != duration && simulation.scene().stages.empty()) itinerary.end = *new_duration;
-  // A run that --until cut short goes on through its stages.
-  const bool has_stages_left = simulation.stage() < simulation.scene().stages.size();
-  if (has_stages_left && itinerary.end == simulation.time()) itinerary.end = end_of_stages;
-  itinerary.end = request.source.until.value_or(itinerary.end);
+  itinerary.end = request.source.end_after(simulation, itinerary.end, duration);
   if (itinerary.end < simulation.time()) {
     throw InputError(fmt::format("{} is at time {}, which is past the end at {}. Give a later --until.", file,
                                  simulation.time(), itinerary.end));

@@ -31,9 +31,16 @@ Checkpoint SceneRequest::load_checkpoint(const Options& options) const {
     const auto [path, value] = parse_setting(setting);
     vary(saved.simulation, path, value, "--set " + setting);
   }
-  if (const auto now = saved.simulation.scene().run.duration; now && now != duration) saved.itinerary.end = *now;
-  saved.itinerary.end = until.value_or(saved.itinerary.end);
+  saved.itinerary.end = end_after(saved.simulation, saved.itinerary.end, duration);
   return saved;
+}
+
+double SceneRequest::end_after(const Simulation& restored, double end, std::optional<double> duration) const {
+  if (until) return *until;
+  const Scene& now = restored.scene();
+  if (now.stages.empty()) return now.run.duration != duration ? now.run.duration.value_or(end) : end;
+  // A run that --until cut short goes on through its stages.
+  return restored.stage() < now.stages.size() && end == restored.time() ? end_of_stages : end;
 }
 
 std::pair<std::string, Value> parse_setting(const std::string& setting) {

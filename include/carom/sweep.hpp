@@ -51,7 +51,7 @@ class Sweep {
  public:
   static constexpr std::size_t most_runs = 1'000'000;
 
-  /// Each run ends at `until`, or else at its scene's duration. Throws InputError if a path is wrong, or if no run
+  /// Each run ends at `until`, or else at its scene's own end. Throws InputError if a path is wrong, or if no run
   /// seems able to start.
   Sweep(Scene scene, std::vector<Variation> variations, const std::vector<std::string>& watch,
         std::optional<double> until = {}, SweepOptions options = {});
@@ -95,6 +95,8 @@ class Sweep {
   void check_names() const;
   [[nodiscard]] bool writes_files() const;
   [[nodiscard]] SweepOptions files_for(std::size_t number) const;
+  [[nodiscard]] bool varies_inputs() const;
+  [[nodiscard]] Scene unread_scene_for(std::size_t number) const;
   [[nodiscard]] Scene scene_for(std::size_t number) const;
   [[nodiscard]] Simulation start(std::size_t number, const Options& options) const;
   [[nodiscard]] double end_of(const Simulation& simulation) const;

@@ -7,7 +7,9 @@
 #include "carom/checkpoint.hpp"
 #include "carom/files.hpp"
 #include "io/output/formats/restarted_wall.hpp"
+#include "io/output/looks.hpp"
 #include "scene/check.hpp"
+#include "setup/moved_box.hpp"
 #include "setup/parent.hpp"
 #include "simulation/restarted_joints.hpp"
 #include "simulation/state.hpp"
@@ -27,15 +29,20 @@ Scene present_scene_of(const Simulation& simulation) {
   const Layout layout = simulation.layout();
   scene.world.min = corner_at(layout.min, scene.dimensions);
   scene.world.max = corner_at(layout.max, scene.dimensions);
+  scene.world.shear_offset = layout.shear_offset;
   const std::size_t sides = layout.walls.size() - scene.walls.size();
-  for (std::size_t index = 0; index < scene.walls.size(); ++index)
-    put_at(simulation.wall_pose(sides + index), scene.walls[index]);
+  for (std::size_t index = 0; index < scene.walls.size(); ++index) {
+    Wall& wall = scene.walls[index];
+    const WallPose pose = simulation.wall_pose(sides + index);
+    put_at(pose, wall);
+    if (pose.sliding != Vec{}) wall.velocity = across(unit(wall.force), wall.velocity) + pose.sliding;
+  }
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
     if (!simulation.is_present(index)) continue;
     Body& body = scene.bodies[index];
     const BodyState now = simulation.body(index);
     body.position = now.position;
-    body.velocity = now.velocity;
+    body.velocity = velocity_against_flow(layout, now);
     body.spin = now.spin;
     if (layout.has_angles) body.angle = now.angle;
     if (layout.has_orientations && !body.shape_name.empty()) body.orientation = now.orientation;
@@ -51,8 +58,12 @@ Scene present_scene_of(const Simulation& simulation) {
 std::shared_ptr<const Parent> as_parent(const Simulation& simulation) {
   auto& state = *simulation.state_;
   if (state.is_divided()) return as_parent(Simulation(state.moved_to(nullptr)));
-  return std::make_shared<const Parent>(Parent{*state.scene, present_scene_of(simulation), state.time, state.world,
-                                               state.observe().frame, state.solver->histories(state.time)});
+  Setup now{.frame = state.observe().frame};
+  const Box box = now.frame.box.value_or(state.world->box);
+  take_off_flow(*state.world, now);
+  return std::make_shared<const Parent>(Parent{*state.scene, simulation.unstaged_scene().walls,
+                                               present_scene_of(simulation), state.time, state.world, box,
+                                               std::move(now.frame), state.solver->histories(state.time)});
 }
 
 void load_parent(Scene& scene) {

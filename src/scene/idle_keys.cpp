@@ -247,6 +247,8 @@ std::optional<std::string> why_idle(const Scene& scene, std::string_view path) {
   const auto [table, key] = key_at(scene, KeyPath(path));
   if (!scene.stages.empty()) {
     if (table.kind == "run" && is_among(key, {"duration", "warmup"})) return replaced_by_stages;
+    if (const Stage& first = scene.stages.front(); !setting_in(first, path).empty())
+      return fmt::format("because the first stage sets it. Vary {}.set.{}.", first.name, path);
     for (const Scene& staged : scenes_by_stage(scene)) {
       if (IdleKeys(staged).of(table, key).text.empty()) return std::nullopt;
     }

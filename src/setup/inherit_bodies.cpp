@@ -5,6 +5,8 @@
 
 #include "scene/check.hpp"
 #include "scene/shapes.hpp"
+#include "scene/stages.hpp"
+#include "setup/moved_box.hpp"
 #include "setup/parent.hpp"
 #include "setup/placing.hpp"
 
@@ -20,6 +22,14 @@ BondElement from_other_end(BondElement bond) {
   return bond;
 }
 
+/// With the way that the loaded ones have slid as part of their motion.
+std::vector<RigidWall> slid_walls_of(const Parent& parent) {
+  std::vector<RigidWall> walls = parent.world->walls;
+  for (std::size_t wall = 0; wall < parent.frame.slides.size(); ++wall)
+    walls[wall].motion.extra_shift += parent.frame.slides[wall].travel * walls[wall].motion.load.way;
+  return walls;
+}
+
 /// Carries a parent's bodies, and what they hold, into a new world. Bodies and walls have other numbers there.
 class Bequest {
  public:
@@ -27,6 +37,7 @@ class Bequest {
       : scene_(scene),
         parent_(parent),
         old_(*parent.world),
+        old_walls_(slid_walls_of(parent)),
         setup_(setup),
         world_(setup.world),
         materials_(scene),
@@ -75,12 +86,23 @@ class Bequest {
     // One that was held by hand is let go.
     if (kind.stands_in_for != none) kind = old_.kinds[kind.stands_in_for];
     if (body < parent_.written.bodies.size()) kind.fixed = parent_.written.bodies[body].fixed;
+    if (kind.fixed) refuse_moving_box();
     if (kind.color == find_material(parent_.written, kind.material)->color)
       kind.color = materials_.find(kind.material)->color;
     kind.outline = shapes_.find(kind.shape_name).outline;
     kind.clump = shapes_.find(kind.shape_name).clump;
     add_kind(world_, std::move(kind));
     return static_cast<Index>(world_.kinds.size() - 1);
+  }
+
+  void refuse_moving_box() const {
+    for (const Scene& in_force : scenes_by_stage(scene_)) {
+      if (!deformation_of(in_force).moves()) continue;
+      refuse(scene_, {"run"}, "from",
+             fmt::format("{} has fixed bodies, which cannot follow a box that is strained, sheared or pressed. Move a "
+                         "wall instead.",
+                         scene_.run.from));
+    }
   }
 
   void add_one(Index body, Index kind) {
@@ -102,7 +124,7 @@ class Bequest {
   /// Whether two of the old bodies are both here, and did not meet across a side that is no longer periodic.
   [[nodiscard]] bool still_meet(Index a, Index b) const {
     if (number_[a] == none || number_[b] == none) return false;
-    const Vec periods = old_.box.periods_in(place_of(b) - place_of(a));
+    const Vec periods = parent_.box.periods_in(place_of(b) - place_of(a));
     for (int axis = 0; axis < old_.dimensions; ++axis) {
       if (periods[axis] != 0 && world_.box.period[axis] == 0) return false;
     }
@@ -121,7 +143,7 @@ class Bequest {
   /// The wall that has taken an old one's place at a body, whatever it is called; or `none`.
   [[nodiscard]] Index successor_of(Index old_wall, Index body) const {
     if (number_[body] == none) return none;
-    const auto fits = [&](Index wall) { return lies_like(world_.walls[wall], old_.walls[old_wall], body); };
+    const auto fits = [&](Index wall) { return lies_like(world_.walls[wall], old_walls_[old_wall], body); };
     if (const Index namesake = renumber_wall(old_, world_, old_wall); namesake != none && fits(namesake))
       return namesake;
     for (Index wall = 0; wall < world_.walls.size(); ++wall) {
@@ -160,7 +182,7 @@ class Bequest {
         if (!still_meet(joint.from, joint.to)) continue;
         joint.from = number_[joint.from];
       } else {
-        joint.anchor = old_.walls[joint.wall].motion.pose_at(parent_.time).place_of(joint.anchor) + old_.origin;
+        joint.anchor = old_walls_[joint.wall].motion.pose_at(parent_.time).place_of(joint.anchor) + old_.origin;
         joint.wall = successor_of(joint.wall, joint.to);
         if (joint.wall == none) continue;
         joint.anchor = world_.walls[joint.wall].motion.pose_at(0).at_rest(joint.anchor);
@@ -174,6 +196,7 @@ class Bequest {
   /// A wall that is new, or is back, may cut through the bodies.
   void warn_of_walls() {
     for (const RigidWall& wall : world_.walls) {
+      if (!wall.exists_at(0)) continue;
       const auto is_cut = [&](Index body) {
         if (body == none || world_.fixed(body)) return false;
         const double deep = 0.75 * world_.girth(body);
@@ -190,6 +213,7 @@ class Bequest {
   const Scene& scene_;
   const Parent& parent_;
   const World& old_;
+  std::vector<RigidWall> old_walls_;
   Setup& setup_;
   World& world_;
   Materials materials_;

@@ -8,6 +8,7 @@
 #include "scene/materials.hpp"
 #include "scene/shapes.hpp"
 #include "setup/parent.hpp"
+#include "setup/slides.hpp"
 
 namespace carom {
 namespace {
@@ -30,6 +31,30 @@ auto outline_keys(auto& wall) {
 
 const std::vector<Triangle>& triangles_in(const Wall& wall) {
   return wall.mesh_triangles && !wall.mesh.empty() ? *wall.mesh_triangles : wall.triangles;
+}
+
+bool have_one_outline(const Wall& one, const Wall& other) {
+  return outline_keys(one) == outline_keys(other) && triangles_in(one) == triangles_in(other);
+}
+
+/// A table of motion, or a `start` before 0, may have a wall displaced from the outset. This takes that back.
+void cancel_head_start(Wall& wall) {
+  WallMotion motion{.start = wall.start,
+                    .velocity = wall.velocity,
+                    .amplitude = wall.vibrate.amplitude,
+                    .frequency = wall.vibrate.frequency};
+  add_drives(wall, motion);
+  const Vec shift = motion.pose_at(0).shift;
+  if (is_plane(wall)) wall.point -= shift;
+  if (is_mesh(wall)) wall.offset -= shift;
+  if (wall.center) *wall.center -= shift;
+  if (wall.rotate.center) *wall.rotate.center -= shift;
+  for (Vec& point : wall.points) point -= shift;
+}
+
+/// What comes into being in the first stage is part of the start.
+bool comes_later(const Scene& scene, const std::string& stage) {
+  return !stage.empty() && (scene.stages.empty() || stage != scene.stages[0].name);
 }
 
 auto fastening_keys(auto& link) { return std::tie(link.from, link.to, link.from_point, link.to_point); }
@@ -67,6 +92,8 @@ class Heir {
       if (!has_boundary && (!has_corners || was_periodic)) own.boundary[axis] = theirs.boundary[axis];
       if (was_periodic && own.boundary[axis] == Boundary::periodic && own.min && own.max) take_period(axis);
     }
+    const bool can_slide = own.boundary[0] == Boundary::periodic && own.boundary[1] == Boundary::periodic;
+    if (can_slide && theirs.shear_offset != 0) own.shear_offset = theirs.shear_offset;
   }
 
   /// Bodies touch across a periodic side, so it cannot move without tearing them apart or into each other.
@@ -143,8 +170,13 @@ class Heir {
   }
 
   void take_bonds() {
+    // Tables are paired off in order, so one that is needed brings those before it.
+    Index needed = 0;
+    for (const BondElement& bond : parent_.frame.bonds) needed = std::max<Index>(needed, bond.rule + 1);
     std::set<Index> wanted;
-    for (const BondElement& bond : parent_.frame.bonds) wanted.insert(bond.rule);
+    for (Index table = 0; table < needed; ++table) {
+      if (present_.bonds[table].stage.empty()) wanted.insert(table);
+    }
     for (std::size_t index = 0; index < scene_.bonds.size(); ++index)
       wanted.erase(bond_table_in(parent_, scene_, index));
     for (const Index table : wanted) scene_.bonds.push_back(present_.bonds[table]);
@@ -153,16 +185,22 @@ class Heir {
   void move_walls() {
     for (Wall& wall : scene_.walls) {
       const Index index = table_called(written_.walls, wall.name);
-      if (index == none) continue;
-      const Wall& was = written_.walls[index];
-      const Wall& now = present_.walls[index];
-      if (outline_keys(wall) != outline_keys(was) || triangles_in(wall) != triangles_in(was)) continue;
-      outline_keys(wall) = outline_keys(now);
-      go_on(wall.rotate.center, was.rotate.center, now.rotate.center);
-      if (triangles_in(now) == triangles_in(was)) continue;
-      wall.triangles = triangles_in(now);  // they are turned, and so no longer its file's
-      wall.mesh.clear();
+      if (index == none || comes_later(scene_, wall.stage)) continue;
+      if (have_one_outline(wall, written_.walls[index]) || have_one_outline(wall, parent_.unstaged[index]))
+        move_wall(written_.walls[index], present_.walls[index], wall);
     }
+  }
+
+  static void move_wall(const Wall& was, const Wall& now, Wall& wall) {
+    outline_keys(wall) = outline_keys(now);
+    go_on(wall.rotate.center, was.rotate.center, now.rotate.center);
+    go_on(wall.surface_velocity, was.surface_velocity, now.surface_velocity);
+    const bool slides_alike = wall.force != Vec{} && was.force != Vec{} && unit(wall.force) == unit(was.force);
+    if (slides_alike) go_on(wall.velocity, was.velocity, now.velocity);
+    cancel_head_start(wall);
+    if (triangles_in(now) == triangles_in(wall)) return;
+    wall.triangles = triangles_in(now);  // they are turned, and so no longer its file's
+    wall.mesh.clear();
   }
 
   void move_bodies() {
@@ -220,15 +258,18 @@ std::vector<std::string> inherit_tables(Scene& scene) {
 }
 
 Index bond_table_in(const Parent& parent, const Scene& scene, std::size_t index) {
+  const Bond& own = scene.bonds[index];
+  if (comes_later(scene, own.stage)) return none;
   const auto is_alike = [&](const Bond& other) {
-    const Bond& own = scene.bonds[index];
     return std::is_permutation(own.between.begin(), own.between.end(), other.between.begin()) &&
            own.pairs == other.pairs;
   };
   // Tables that join the same bodies are paired off in order.
-  auto earlier = std::count_if(scene.bonds.begin(), scene.bonds.begin() + static_cast<std::ptrdiff_t>(index), is_alike);
+  auto earlier = std::count_if(scene.bonds.begin(), scene.bonds.begin() + static_cast<std::ptrdiff_t>(index),
+                               [&](const Bond& other) { return !comes_later(scene, other.stage) && is_alike(other); });
   for (Index theirs = 0; theirs < parent.present.bonds.size(); ++theirs) {
-    if (is_alike(parent.present.bonds[theirs]) && earlier-- == 0) return theirs;
+    const Bond& other = parent.present.bonds[theirs];
+    if (other.stage.empty() && is_alike(other) && earlier-- == 0) return theirs;
   }
   return none;
 }

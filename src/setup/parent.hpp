@@ -10,13 +10,15 @@ namespace carom {
 
 /// The run that `run.from` names, at the moment at which it was saved. It never changes, so scenes share it.
 struct Parent {
-  Scene written;  ///< as that run had it
+  Scene written;               ///< as that run had it
+  std::vector<Wall> unstaged;  ///< its walls, before its stages changed them
   /// The same tables, with the box, walls, listed bodies and fastenings where they had got to, and with the stiffness
   /// that was in use.
   Scene present;
   double time = 0;
   std::shared_ptr<const World> world;
-  Frame frame;
+  Box box;      ///< as far as it had been strained and sheared
+  Frame frame;  ///< with the velocities against the box's flow
   std::vector<ContactHistory> histories;
 };
 

@@ -21,6 +21,12 @@ run = {duration = 1, seed = 7}
 world = {min = [0, 0], max = [8, 8]}
 fill = [{count = 10, diameter = 1, temperature = 1}]
 )");
+    // It coasts at 1, and then gains 1 in each unit of time.
+    folder.write("staged.toml", R"(dimensions = 2
+body = [{name = "a", position = [0, 0], velocity = [1, 0], diameter = 1, mass = 1}]
+probe = [{name = "far", min = [3, -1], max = [99, 1]}]
+stage = [{name = "coast", duration = 1, set = {world.drag = 0}}, {name = "push", duration = 2, set = {world.gravity.x = 1}}]
+)");
   }
   std::vector<std::vector<std::string>> table_of(const std::string& command) {
     const Outcome outcome = shell(folder, command);
@@ -115,6 +121,64 @@ TEST_F(Variants, TheConsoleGoesOnFromACheckpointAndResetsToIt) {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.out, "0.5\n1\n0.5\n0.5\n");
   EXPECT_THAT(console("run.seed = 3").err, HasSubstr("run.from"));
+}
+
+TEST_F(Variants, ASweepVariesAndWatchesStages) {
+  EXPECT_EQ(shell(folder,
+                  "carom sweep staged.toml --vary push.set.world.gravity.x=-1,2 --watch stages.coast.momentum.total "
+                  "stages.push.probes.far.count a.velocity.x")
+                .out,
+            "push.set.world.gravity.x,stages.coast.momentum.total.x,stages.coast.momentum.total.y,"
+            "stages.push.probes.far.count,a.velocity.x,error\n-1,1,0,0,-1,\n2,1,0,1,5,\n");
+  EXPECT_THAT(shell(folder, "carom sweep staged.toml --vary world.drag=1,2").err, HasSubstr("coast.set.world.drag"));
+}
+
+TEST_F(Variants, ACheckpointInAStageGoesOnThroughTheRest) {
+  ASSERT_EQ(shell(folder, "carom run staged.toml --until 0.5 --checkpoint half.ckpt").status, 0);
+  EXPECT_EQ(shell(folder, "carom sweep half.ckpt --vary push.duration=1,3 --watch time a.speed").out,
+            "push.duration,time,a.speed,error\n1,2,2,\n3,4,4,\n");
+  EXPECT_THAT(shell(folder, "carom sweep half.ckpt --vary coast.set.world.drag=1,2").err, HasSubstr("has begun"));
+  EXPECT_EQ(shell(folder,
+                  "echo 'run 2; a.speed; reset; time; push.set.world.gravity.x = 2; run 2; a.speed; reset; run 2; "
+                  "a.speed' | carom console half.ckpt")
+                .out,
+            "2.5\n0.5\n4\n4\n");
+  for (const std::string source : {"half.ckpt", "staged.toml"}) {
+    EXPECT_THAT(
+        shell(folder, "carom fit " + source + " --vary push.duration=1:9 --target stages.push.momentum.total.x=5").out,
+        HasSubstr("--set push.duration=4\n"));
+  }
+}
+
+TEST_F(Variants, EachRunWritesItsOwnMeasurements) {
+  folder.write("tray.toml", R"(dimensions = 2
+run = {duration = 0.5, contacts = "soft"}
+world = {min = [0, -1], max = [8, 8], gravity = [0, -10]}
+wall = [{points = [[0, 0], [8, 0]]}]
+fill = [{count = 20, diameter = 1, min = [0, 0]}]
+)");
+  const auto files = [](const std::string& name) {
+    return " --every 0.5 --walls " + name + "w.pvd --fields " + name + "f.pvd --network " + name + "n.csv --rdf " +
+           name + "g.csv";
+  };
+  table_of("carom sweep tray.toml --vary world.drag=0,1" + files("r{run}"));
+  ASSERT_EQ(shell(folder, "carom run tray.toml --set world.drag=1" + files("alone")).status, 0);
+  EXPECT_EQ(shell(folder,
+                  "set -e; cmp r2n.csv alonen.csv; cmp r2g.csv aloneg.csv; for k in w f; do cat r2${k}_frames/* > a; "
+                  "cat alone${k}_frames/* | cmp a -; done")
+                .status,
+            0);
+  EXPECT_EQ(shell(folder, "carom sweep two.toml --vary b.mass=1,2 --walls '{run}.pvd'").status, 2);
+}
+
+TEST_F(Variants, NoRunReplacesACheckpointThatAnotherStartsFrom) {
+  folder.write("next.toml", "dimensions = 2\nrun.duration = 1\n");
+  table_of("carom sweep two.toml --vary b.mass=1,3 --checkpoint '{run}.ckpt'");
+  EXPECT_EQ(shell(folder, "carom sweep next.toml --vary run.from=1.ckpt,2.ckpt --watch b.speed").out,
+            "run.from,b.speed,error\n1.ckpt,1,\n2.ckpt,0.5,\n");
+  EXPECT_THAT(
+      shell(folder, "carom sweep next.toml --vary run.from=2.ckpt,1.ckpt --checkpoint '{run}.ckpt' --overwrite").err,
+      HasSubstr("would overwrite the checkpoint of run.from"));
 }
 
 TEST_F(Variants, AFitFindsTheMassAndRestitutionThatGaveTwoVelocities) {

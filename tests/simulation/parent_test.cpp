@@ -162,6 +162,110 @@ fill = [{count = 6, shape = "tile", temperature = 1}])"),
   EXPECT_THAT(refusal([&] { Simulation(heir_of(parent, "dimensions = 3")); }), HasSubstr("Set dimensions = 2"));
 }
 
+/// The farthest that any body is from its parent's, once both have gone on for a while.
+double drift_from(Simulation parent, Simulation heir, double duration) {
+  parent.advance(duration);
+  heir.advance(duration);
+  EXPECT_TRUE(heir.summary().balanced);
+  double farthest = 0;
+  for (std::size_t i = 0; i < parent.body_count(); ++i)
+    farthest = std::max(farthest, norm(heir.body(i).position - parent.body(i).position));
+  return farthest;
+}
+
+TEST(From, AShearedBoxGoesOnWithItsSidesItsSlideAndItsFlow) {
+  const std::string box = R"(dimensions = 2
+run = {contacts = "soft", step = 2e-4}
+contact = {stiffness = 1e4, restitution = 0.5, friction = 0.4}
+world = {min = [0, 0], max = [7, 7], boundary = "periodic", shear_rate = 0.3, strain_rate = [-0.1, -0.1]}
+body = [{name = "marked", position = [1, 1], diameter = 1}]
+)";
+  const Simulation parent = run(scene_of(box + "fill = [{count = 28, diameter = [0.9, 1.1]}]"), 2.9);
+  ASSERT_GT(parent.summary().touching, 29);
+  const Simulation heir(heir_of(parent, box));
+  EXPECT_THAT(heir.warnings(), IsEmpty());
+  EXPECT_NEAR(heir.layout().period.x, 7 * std::exp(-0.29), 1e-9);
+  EXPECT_EQ(heir.summary().touching, parent.summary().touching);
+  EXPECT_LT(drift_from(parent, heir, 0.05), 1e-4);
+
+  const Simulation stopped(heir_of(parent, "dimensions = 2\nrun.contacts = \"soft\""));
+  const double height = parent.body(0).position.y - 3.5;
+  const double width = parent.body(0).position.x - 3.5;
+  EXPECT_NEAR(stopped.body(0).velocity.x, parent.body(0).velocity.x - 0.3 * height + 0.1 * width, 1e-9);
+  EXPECT_EQ(stopped.layout().shear_offset, parent.layout().shear_offset);
+}
+
+TEST(From, ALoadedWallKeepsItsPlaceItsSpeedAndItsGrip) {
+  const std::string lid = R"(wall = [{name = "lid", point = [0, 2], normal = [0, -1], force = [0, -20], mass = 1}]
+)";
+  const std::string text = std::string(leaning_floor) + std::string(resting_disc) + lid;
+  for (const double time : {0.2, 2.0}) {  // as it falls, and as it rests on the disc
+    Simulation parent = run(scene_of(text), time);
+    Simulation heir(heir_of(parent, text));
+    parent.advance(0.01);
+    heir.advance(0.01);
+    EXPECT_NEAR(number(heir, "lid.point.y") + heir.wall_pose(1).shift.y, 2 + parent.wall_pose(1).shift.y, 1e-6);
+    EXPECT_NEAR(number(heir, "disc.velocity.x"), number(parent, "disc.velocity.x"), 1e-5);
+  }
+}
+
+TEST(From, ATableOfMotionBeginsAgainFromWhereItsWallIs) {
+  const std::string text =
+      std::string(leaning_floor) + std::string(resting_disc) +
+      R"(wall = [{name = "ram", point = [-9, 0], normal = [1, 0], waypoints = [[0, 1, 0], [1, 3, 0]]}])";
+  Simulation heir(heir_of(run(scene_of(text), 0.25), text));
+  const auto place = [&] { return number(heir, "ram.point.x") + heir.wall_pose(1).shift.x; };
+  EXPECT_NEAR(place(), -7.5, 1e-12);
+  heir.advance(0.1);
+  EXPECT_NEAR(place(), -7.3, 1e-12);
+}
+
+TEST(From, FixedBodiesStayFixed) {
+  const Simulation parent =
+      run(scene_of(std::string(small_bin) + "fill = [{count = 3, diameter = 1, min = [0, 5], fixed = true}]"), 0.01);
+  Simulation heir(heir_of(parent, small_bin));
+  heir.advance(0.1);
+  EXPECT_EQ(heir.body(2).position, parent.body(2).position);
+  EXPECT_THAT(
+      refusal([&] { Simulation(heir_of(parent, small_bin, {"world.boundary=periodic", "world.shear_rate=1"})); }),
+      HasSubstr("has fixed bodies"));
+}
+
+TEST(From, ItsStagesAreItsOwnAndItsWallsAreWhereTheParentsLeftThem) {
+  const std::string walls = std::string(small_bin) + R"(wall = [{name = "lid", point = [0, 11], normal = [0, -1]}]
+)";
+  const Simulation parent = run(scene_of(walls + R"(fill = [{count = 8, diameter = 1, max = [6, 4]},
+        {count = 3, diameter = 1, min = [0, 5], max = [6, 8], stage = "more"}, {count = 2, diameter = 1, stage = "never"}]
+stage = [{duration = 0.2}, {name = "more", duration = 1, set = {lid.point = [0, 10]}}, {name = "never", duration = 1}])"),
+                                1);
+  Simulation heir(heir_of(parent, walls + R"(fill = [{count = 4, diameter = 0.5, min = [0, 8], stage = "top"}]
+stage = [{duration = 0.1, set = {contact.restitution = 0.3}}, {name = "top", duration = 0.1}])"));
+  EXPECT_EQ(heir.body_count(), 11);
+  EXPECT_EQ(number(heir, "lid.point.y"), 10);
+  EXPECT_LT(drift_from(parent, heir, 0.05), 1e-4);
+  heir.advance_to(end_of_stages);
+  ASSERT_EQ(heir.body_count(), 15);
+  EXPECT_EQ(heir.body(14).diameter, 0.5);
+  EXPECT_TRUE(heir.summary().balanced);
+}
+
+TEST(From, ABondThatWaitsForAStageStandsForNoOther) {
+  const std::string pair = R"(dimensions = 2
+run.contacts = "soft"
+contact.stiffness = 1e3
+body = [{position = [0, 0], diameter = 1}, {position = [1.1, 0], diameter = 1}]
+)";
+  const std::string at_once = pair + "bond = [{gap = 1, youngs_modulus = 100}]";
+  const std::string later = pair + R"(bond = [{gap = 1, youngs_modulus = 900, stage = "set"}]
+stage = [{duration = 1}, {name = "set", duration = 1}])";
+  const Simulation loose = run(scene_of(later), 0.5);
+  EXPECT_EQ(Simulation(heir_of(loose, at_once)).bonds().size(), 1);
+  EXPECT_EQ(run(heir_of(loose, later), 0.5).bonds().size(), 0);
+  EXPECT_EQ(run(heir_of(loose, later), 1.5).bonds().size(), 1);
+  const Simulation bonded(heir_of(run(scene_of(at_once), 0.5), later));
+  EXPECT_EQ(bonded.scene().bonds.at(bonded.bonds().at(0).table).youngs_modulus, 100);
+}
+
 TEST(From, ItsFileIsBesideTheSceneAndIsOnlyRead) {
   Folder folder;
   folder.write("next.toml", "dimensions = 2\nrun = {from = \"gas.ckpt\", duration = 0.01}\n");

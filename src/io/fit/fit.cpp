@@ -192,7 +192,8 @@ Fit::Fit(Scene scene, std::vector<Unknown> unknowns, std::vector<Target> targets
 Fit::Fit(const Simulation& outset, std::vector<Unknown> unknowns, std::vector<Target> targets,
          const FitOptions& options) {
   Sweep sweep = rehearsal(unknowns, targets, [&](std::vector<Variation> variations, const auto& watch) {
-    return Sweep(outset, std::move(variations), watch, options.until.value_or(outset.scene().run.duration.value_or(0)));
+    const double end = outset.scene().stages.empty() ? outset.end().value_or(0) : end_of_stages;
+    return Sweep(outset, std::move(variations), watch, options.until.value_or(end));
   });
   study_ = std::make_unique<Study>(std::move(unknowns), std::move(targets), std::move(sweep), options, true);
 }

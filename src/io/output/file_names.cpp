@@ -125,6 +125,12 @@ std::string bodies_file_of(const std::string& path, bool fixed) {
   return fs::path(path).replace_extension().string() + (fixed ? "_fixed.csv" : "_bodies.csv");
 }
 
+std::vector<std::string> files_read_by(const Scene& scene) {
+  std::vector<std::string> paths;
+  for (FileInUse& input : inputs_of(scene)) paths.push_back(std::move(input.path));
+  return paths;
+}
+
 void check_paths(const Scene& scene, const Outputs& outputs) {
   std::vector<FileInUse> in_use = inputs_of(scene);
   for (const OutputKind& kind : output_kinds) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "carom/files.hpp"
 
@@ -17,6 +18,12 @@ std::string frames_folder_of(const std::string& path);
 
 /// The file that holds the bodies of a final scene that has too many to list.
 std::string bodies_file_of(const std::string& path, bool fixed = false);
+
+/// Its own file, and those that it names.
+std::vector<std::string> files_read_by(const Scene& scene);
+
+/// Throws InputError if `--walls` could not write this run's maps to that file.
+void check_wall_maps(const Scene& scene, const std::string& path);
 
 /// Refuses an output of unknown format, and one that would overwrite an input or another output. Unless they say
 /// `overwrite`, it also refuses one that would replace a checkpoint, or a scene that someone wrote.

@@ -16,6 +16,20 @@ namespace {
 
 std::string component(const std::string& path, int axis) { return path + '.' + axis_letters[axis]; }
 
+/// A stage has no values until it ends, but those of the present show their kinds.
+Value specimen_at(const Simulation& simulation, const std::string& path) {
+  Value value = simulation.get(path);
+  if (!value.empty()) return value;
+  for (const Stage& stage : simulation.scene().stages) {
+    const std::string head = fmt::format("stages.{}.", stage.name);
+    if (!path.starts_with(head)) continue;
+    for (const SummaryEntry& entry : entries_of(simulation.summary())) {
+      if (head + entry.path() == path) return entry.value;
+    }
+  }
+  return value;
+}
+
 }  // namespace
 
 Watched::Watched(const Simulation& simulation, const std::vector<std::string>& paths, const std::string& option)
@@ -23,7 +37,7 @@ Watched::Watched(const Simulation& simulation, const std::vector<std::string>& p
   const int dimensions = simulation.scene().dimensions;
   for (const std::string& path : paths) {
     try {
-      const Value value = simulation.get(path);
+      const Value value = specimen_at(simulation, path);
       if (value.list() != nullptr && lower_case(path).ends_with(".orientation")) {
         for (const char* part : {".w", ".x", ".y", ".z"}) add(simulation, path + part);
         continue;

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 
 #include "carom/checkpoint.hpp"
+#include "io/output/file_names.hpp"
 #include "io/output/watched.hpp"
 #include "math/random.hpp"
 #include "scene/check.hpp"
@@ -74,11 +76,14 @@ Sweep::Sweep(const Simulation& outset, std::vector<Variation> variations, const 
   for (const Variation& variation : variations_) {
     const Origin origin{"--vary " + excerpt(variation.path)};
     if (lower_case(variation.path) == "run.duration") refuse(origin, "a checkpoint's runs all end at --until.");
-    if (!outset.is_live(variation.path)) refuse(origin, fmt::format("this says how a scene starts. {}", remedy));
+    if (outset.is_live(variation.path)) continue;
+    if (effect_of(scene_, KeyPath(variation.path)) == Effect::staging)
+      refuse(origin, "that stage has begun. Vary a later one, or the setting itself.");
+    refuse(origin, fmt::format("this says how a scene starts. {}", remedy));
   }
-  if (!(until > outset.time())) {
+  if (!(outset.time_of(until) > outset.time())) {
     throw InputError(fmt::format("the checkpoint is at time {}, and its runs would end at {}. Give a later --until.",
-                                 outset.time(), until));
+                                 outset.time(), outset.time_of(until)));
   }
   check_variations();
   plan(watch);
@@ -155,6 +160,7 @@ void Sweep::rehearse(const std::vector<std::string>& watch) {
     try {
       const Simulation simulation = start(number, {.threads = 1, .memory = available_memory()});
       (void)end_of(simulation);
+      if (!options_.outputs.walls.empty()) check_wall_maps(simulation.scene(), options_.outputs.walls);
       ++starts;
       reason = nullptr;
       watched_ = Watched(simulation, watch).names();
@@ -178,20 +184,33 @@ std::vector<std::size_t> Sweep::choices(std::size_t number) const {
   return chosen;
 }
 
-Scene Sweep::scene_for(std::size_t number) const {
+bool Sweep::varies_inputs() const {
   Scene scene = scene_;
   name_the_unnamed(scene);
-  const bool reads_again = std::any_of(variations_.begin(), variations_.end(), [&](const Variation& variation) {
+  return !outset_ && std::any_of(variations_.begin(), variations_.end(), [&](const Variation& variation) {
     return effect_of(scene, KeyPath(variation.path)) == Effect::file;
   });
-  if (reads_again) forget_imported_boundary(scene);
+}
+
+Scene Sweep::unread_scene_for(std::size_t number) const {
+  Scene scene = scene_;
+  name_the_unnamed(scene);
+  if (varies_inputs()) forget_imported_boundary(scene);
   const std::vector<std::size_t> chosen = choices(number);
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     const Variation& variation = variations_[i];
     scene.set(variation.path, variation.values[chosen[i]], "--vary " + excerpt(variation.path));
   }
   scene.run.seed += static_cast<std::int64_t>(number % repeats());
-  if (reads_again) load_imports(scene);
+  return scene;
+}
+
+Scene Sweep::scene_for(std::size_t number) const {
+  Scene scene = unread_scene_for(number);
+  if (varies_inputs()) load_imports(scene);
+  if (!options_.outputs.walls.empty() && scene.run.contacts == Contacts::soft) map_all_walls(scene);
+  // The run may be resumed from another folder, and must still keep clear of its inputs.
+  if (!options_.checkpoint.empty() && !scene.file.empty()) scene.file = std::filesystem::absolute(scene.file);
   return scene;
 }
 
@@ -219,6 +238,7 @@ double Sweep::memory_for(std::size_t number) const {
   if (outset_) return static_cast<double>(bodies_at_outset_) * bytes_per_body(scene_);
   try {
     Scene scene = scene_for(number);
+    inherit_tables(scene);
     check_scene(scene);
     use_only_material(scene);
     auto bodies = static_cast<double>(scene.bodies.size());

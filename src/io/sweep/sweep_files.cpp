@@ -54,6 +54,8 @@ void Sweep::check_names() const {
   if (options_.outputs.every && !options_.outputs.has_samples()) {
     throw InputError("--every spaces each run's rows and frames. Add --series, --trajectory or --movie.");
   }
+  if (options_.outputs.cell && options_.outputs.fields.empty())
+    throw InputError("--cell sizes the grid of the fields. Add --fields 'flow_{run}.pvd'.");
   for_each_file(options_, [&](std::string_view option, const std::string& name) {
     if (is_standard_output(name)) {
       throw InputError(
@@ -69,11 +71,23 @@ void Sweep::check_names() const {
 
 void Sweep::check_files(const Outputs& of_parent, const std::string& parent) const {
   if (!writes_files()) return;
+  // No run may write what any other reads.
+  std::map<std::vector<std::string>, Scene> readers{{files_read_by(scene_), scene_}};
+  for (std::size_t number = 0; number < size_ && varies_inputs(); ++number) {
+    try {
+      const Scene scene = unread_scene_for(number);
+      readers.emplace(files_read_by(scene), scene);
+    } catch (const InputError&) {
+      continue;  // its row will say what is wrong
+    }
+  }
   std::map<std::filesystem::path, std::size_t> writers;
   for (std::size_t number = 0; number < size_; ++number) {
     const SweepOptions files = files_for(number);
-    check_paths(scene_, files.outputs);
-    if (!files.checkpoint.empty()) check_checkpoint_name(scene_, files);
+    for (const auto& [inputs, scene] : readers) {
+      check_paths(scene, files.outputs);
+      if (!files.checkpoint.empty()) check_checkpoint_name(scene, files);
+    }
     for_each_file(files, [&](std::string_view option, const std::string& name) {
       if (!parent.empty() && (same_file(parent, name) || (!files.outputs.overwrite && of_parent.collides_with(name)))) {
         throw InputError(

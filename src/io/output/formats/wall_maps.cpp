@@ -101,11 +101,14 @@ std::string_view why_nothing_is_mapped(const Scene& scene) {
 
 }  // namespace
 
+void check_wall_maps(const Scene& scene, const std::string& path) {
+  const std::string_view fault =
+      extension_of(path).empty() ? "name a .pvd file for ParaView, or a .svg file for a picture." : why_nothing_is_mapped(scene);
+  if (!fault.empty()) throw InputError(fmt::format("--walls {}: {}", path, fault));
+}
+
 std::unique_ptr<Output> make_wall_maps(const Output::Context& context) {
-  const std::string_view fault = extension_of(context.path).empty()
-                                     ? "name a .pvd file for ParaView, or a .svg file for a picture."
-                                     : why_nothing_is_mapped(context.simulation.scene());
-  if (!fault.empty()) throw InputError(fmt::format("--walls {}: {}", context.path, fault));
+  check_wall_maps(context.simulation.scene(), context.path);
   return extension_of(context.path) == ".svg" ? make_wall_picture(context) : make_pvd(context, write_wall_maps);
 }
 
