@@ -5,7 +5,7 @@ set(built_in_scenes colliding-blocks spring-force single-spring molecule general
                     rocking-half-disc polygon-hopper galton-board gas brownian-motion cooling-gas hard-spheres hopper
                     rotating-drum drum-mixer conveyor
                     sand-pile brazil-nut rods-and-spheres arching-powder wet-drum crushed-block
-                    triaxial-test wing-nut
+                    triaxial-test powder-calibration wing-nut
                     two-carts sticky-carts explosion two-pucks crash-test ramp loop
                     lesson-sticky-carts lesson-recoil lesson-bumper lesson-ramp lesson-bullet)
 

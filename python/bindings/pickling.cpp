@@ -1,6 +1,7 @@
-#include "io/parent.hpp"
+#include "carom/checkpoint.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/shapes.hpp"
+#include "setup/parent.hpp"
 #include "tables.hpp"
 
 namespace carom::python {
@@ -80,6 +81,7 @@ py::tuple state_of(Scene scene) {
     loaded.append(py::bool_(shape.loaded != nullptr));
     if (shape.loaded) for_each_part(*shape.loaded, [&](const auto& member) { loaded.append(pickled(member)); });
   }
+  if (!scene.run.from.empty()) loaded.append(py::bytes(scene.parent->saved));
   return py::make_tuple(py::bytes(scene.file), tables, origins, loaded);
 }
 
@@ -118,7 +120,8 @@ Scene scene_from(const py::tuple& state) {
     for_each_part(*parts, [&](auto& member) { unpickle(loaded[next++], member); });
     shape.loaded = std::move(parts);
   }
-  load_parent(scene);
+  if (!scene.run.from.empty())
+    scene.parent = as_parent(Simulation::from_bytes(loaded[next].cast<std::string_view>(), {.threads = 1}));
   return scene;
 }
 

@@ -10,7 +10,7 @@ PHRASES = {
     r"(?<= )--final(?= cannot| in )": "Simulation.write",
     r"(?<=file of )--final": "Simulation.write",
     r"^--(final|checkpoint) ": "file ",
-    r"(?<= )--checkpoint(?= wrote)": "Simulation.save",
+    r"(?<= )--checkpoint(?= wrote)|(?<=Make it with )--checkpoint": "Simulation.save",
     r"(?<=add )--overwrite": "overwrite=True",
     r"`--until`": "`Simulation.advance`",
     r"`carom resume (.+?)`": r'carom.resume("\1")',

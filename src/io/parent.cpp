@@ -61,9 +61,9 @@ std::shared_ptr<const Parent> as_parent(const Simulation& simulation) {
   Setup now{.frame = state.observe().frame};
   const Box box = now.frame.box.value_or(state.world->box);
   take_off_flow(*state.world, now);
-  return std::make_shared<const Parent>(Parent{*state.scene, simulation.unstaged_scene().walls,
-                                               present_scene_of(simulation), state.time, state.world, box,
-                                               std::move(now.frame), state.solver->histories(state.time)});
+  return std::make_shared<const Parent>(
+      Parent{*state.scene, simulation.unstaged_scene().walls, present_scene_of(simulation), state.time, state.world,
+             box, std::move(now.frame), state.solver->histories(state.time), simulation.to_bytes()});
 }
 
 void load_parent(Scene& scene) {

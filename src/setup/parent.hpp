@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "setup/build.hpp"
@@ -20,6 +21,7 @@ struct Parent {
   Box box;      ///< as far as it had been strained and sheared
   Frame frame;  ///< with the velocities against the box's flow
   std::vector<ContactHistory> histories;
+  std::string saved;  ///< the whole run, so that a scene can be sent elsewhere without the file
 };
 
 /// Null unless the scene starts from a checkpoint that is at hand.

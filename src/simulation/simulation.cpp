@@ -223,8 +223,10 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   state.baseline.origin_potential = origin_potential_of(*state.world);
   state.baseline.energy = held.kinetic + (held.spring + held.field) + contact_energy;
   if (has_histories) {
-    // Inherited contacts may have slipped or parted at once, under this scene's rules.
-    state.baseline.energy += state.observe().ledger.dissipated.value() - state.observe().ledger.work.value();
+    // Inherited contacts may have slipped or parted at once, under this scene's rules. Only a box's flow is work.
+    const Observation& now = state.observe();
+    const double flow_work = holdings_of(*state.world, now.frame).kinetic - held.kinetic;
+    state.baseline.energy += now.ledger.dissipated.value() - now.ledger.work.value() + flow_work;
   }
   state.baseline.momentum = held.momentum;
   state.baseline.angular_momentum = held.angular_momentum;

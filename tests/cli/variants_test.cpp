@@ -69,7 +69,7 @@ TEST_F(Variants, FilesThatRunsWouldShareAreRefusedBeforeAnyIsWritten) {
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_THAT(outcome.err, HasSubstr(message));
   }
-  EXPECT_THAT(folder.names(), ElementsAre("few.toml", "two.toml"));
+  EXPECT_THAT(folder.names(), ElementsAre("few.toml", "staged.toml", "two.toml"));
 }
 
 TEST_F(Variants, RepeatsGiveTheMeanOfTheSeedsAndItsStandardError) {

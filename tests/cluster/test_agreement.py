@@ -104,6 +104,14 @@ def test_more_ranks_than_bodies(carom):
     assert carom.differing_files("blocks0", "blocks4") == []
 
 
+def test_a_fit_is_the_same_on_ranks(carom):
+    fit = ["fit", "gas", "--until", "0.2", "--vary", "contact.restitution=0.1:1", "--target", "energy.dissipated=5+-2"]
+    alone, shared = (carom.run(ranks, f"fit{ranks}", *fit, "--table", "runs.csv", "--json") for ranks in (0, 3))
+    assert json.loads(shared.stdout)["verdict"] == "met"
+    assert shared.stdout == alone.stdout
+    assert carom.differing_files("fit0", "fit3") == []
+
+
 def test_a_sweep_spreads_hard_runs_and_keeps_their_order(carom):
     done = carom.run(
         3, "sweep", "sweep", "pi", "--vary", "big.mass=1,100,-1,1e4,1e6", "--watch", "collisions", status=3
