@@ -105,7 +105,7 @@ def test_more_ranks_than_bodies(carom):
 
 
 def test_a_fit_is_the_same_on_ranks(carom):
-    fit = ["fit", "gas", "--until", "0.2", "--vary", "contact.restitution=0.1:1", "--target", "energy.dissipated=5+-2"]
+    fit = ["fit", "gas", "--until", "0.2", "--vary", "contact.restitution=0.1:1", "--target", "energy.dissipated=30+-5"]
     alone, shared = (carom.run(ranks, f"fit{ranks}", *fit, "--table", "runs.csv", "--json") for ranks in (0, 3))
     assert json.loads(shared.stdout)["verdict"] == "met"
     assert shared.stdout == alone.stdout
