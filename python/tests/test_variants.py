@@ -20,11 +20,11 @@ def heir():
 
 
 def test_a_scene_starts_from_a_checkpoint_and_leaves_it_alone(heir):
-    heir.world.gravity = 2
+    heir.world.max = 3
     simulation = carom.Simulation(heir)
     simulation.advance(1)
     assert heir.run.from_ == "parent.ckpt"
-    assert simulation["ball.position.x"] == pytest.approx(4)
+    assert simulation["ball.velocity.x"] == -1
     with pytest.raises(carom.InputError, match="would overwrite"):
         simulation.save("parent.ckpt", overwrite=True)
     with pytest.raises(carom.InputError, match=r"Make it with Simulation\.save"):
