@@ -10,7 +10,9 @@ constexpr const char* silo = CAROM_SOURCE_DIR "/examples/silo/silo.toml";
 /// The fenced blocks of one language in the README and the docs.
 std::vector<std::string> examples_in(const std::string& language) {
   std::vector<std::filesystem::path> pages{CAROM_SOURCE_DIR "/README.md"};
-  for (const auto& entry : std::filesystem::directory_iterator(CAROM_SOURCE_DIR "/docs")) pages.push_back(entry);
+  for (const char* folder : {CAROM_SOURCE_DIR "/docs", CAROM_SOURCE_DIR "/docs/engineering"}) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) pages.push_back(entry);
+  }
   std::vector<std::string> examples;
   for (const auto& page : pages) {
     std::istringstream lines(page.extension() == ".md" ? read_file(page) : "");

@@ -153,11 +153,12 @@ fill = [{count = 3, diameter = 1, min = 0, max = 30, pattern = "lattice"}])"),
 TEST(BuiltInScenes, EachRunsCleanlyUnderBothModels) {
   for (const BuiltInScene& built_in : built_in_scenes()) {
     Scene scene = parse_scene(built_in.text);
-    const double duration = scene.run.duration.value_or(0);
+    const double duration = scene.stages.empty() ? scene.run.duration.value_or(0) : scene.stages[0].duration;
     EXPECT_FALSE(scene.about.empty());
     EXPECT_GT(duration, 0);
-    // Hard contacts refuse its meshes, pouring, clumps or bonds.
-    const bool is_machine = scene.run.contacts == Contacts::soft && (!scene.walls.empty() || !scene.shapes.empty());
+    // Hard contacts refuse its meshes, pouring, clumps, bonds or pressed box.
+    const bool is_machine = scene.run.contacts == Contacts::soft &&
+                            (!scene.walls.empty() || !scene.shapes.empty() || scene.world.pressure != Vec{});
     for (const Contacts contacts : {Contacts::hard, Contacts::soft}) {
       if (is_machine && contacts == Contacts::hard) continue;
       scene.run.contacts = contacts;

@@ -102,8 +102,9 @@ std::string_view why_nothing_is_mapped(const Scene& scene) {
 }  // namespace
 
 void check_wall_maps(const Scene& scene, const std::string& path) {
-  const std::string_view fault =
-      extension_of(path).empty() ? "name a .pvd file for ParaView, or a .svg file for a picture." : why_nothing_is_mapped(scene);
+  const std::string_view fault = extension_of(path).empty()
+                                     ? "name a .pvd file for ParaView, or a .svg file for a picture."
+                                     : why_nothing_is_mapped(scene);
   if (!fault.empty()) throw InputError(fmt::format("--walls {}: {}", path, fault));
 }
 
