@@ -2,8 +2,9 @@
 set(fast_sources ${core_sources} ${lab_sources})
 set(text_sources ${fast_sources})
 # Code that handles text is most of the engine's size and little of its time.
-set(text_folders "src/scene|src/lesson|src/simulation/console|web/engine/(building|lesson|seeing)")
-set(handles_text "/((${text_folders})/.*|base/text|web/engine/(collisions|journal|lab|messages|thrusters))\\.cpp$")
+set(text_folders "src/scene|src/lesson|src/simulation/(console|stages)|web/engine/(building|lesson|seeing)")
+set(text_files "base/text|web/engine/(collisions|journal|lab|messages|thrusters|drawing/(belts|scenery))")
+set(handles_text "/((${text_folders})/.*|${text_files})\\.cpp$")
 list(FILTER text_sources INCLUDE REGEX ${handles_text})
 list(FILTER fast_sources EXCLUDE REGEX ${handles_text})
 

@@ -9,7 +9,9 @@
 #include "carom/explain.hpp"
 #include "carom/rewrite.hpp"
 #include "collisions.hpp"
+#include "drawing/belts.hpp"
 #include "drawing/joints.hpp"
+#include "drawing/loads.hpp"
 #include "drawing/scenery.hpp"
 #include "lesson/lesson.hpp"
 #include "seeing/forces.hpp"
@@ -39,9 +41,14 @@ Scene read(const std::string& text, const std::string& source) {
     throw InputError(source + ": a page cannot read the file of " + what + ". Open this scene with carom lab SCENE.");
   };
   if (!scene.imports.empty()) refuse("an [[import]]");
-  if (!scene.run.from.empty()) refuse("run.from");
+  if (!scene.run.from.empty()) {
+    throw InputError(source +
+                     ": a page cannot read the checkpoint of run.from. `carom run SCENE --until 0 --final start.toml` "
+                     "writes a scene that it can open, without the contacts' histories.");
+  }
   for (const Wall& wall : scene.walls) {
     if (!wall.mesh.empty()) refuse("a mesh");
+    if (!wall.motion.empty()) refuse("a wall's motion");
   }
   for (const NamedShape& shape : scene.shapes) {
     if (!shape.mesh.empty() || !shape.file.empty()) refuse("a shape");
@@ -153,6 +160,10 @@ void Lab::act(const Json& request) {
     wants_loads_ = request.at("on");
   } else if (op == "forces") {
     wants_forces_ = request.at("on");
+  } else if (op == "chains") {
+    wants_chains_ = request.at("on");
+  } else if (op == "wallLoad") {
+    wall_quantity_ = request.at("quantity");
   } else if (op == "photogates") {
     photogates_.place(request.at("beams"));
   }
@@ -259,6 +270,10 @@ Json Lab::pack_numbers(const Simulation* ghost) {
   }
   ends["ghost"] = numbers_.size();
   pack_joints(now, numbers_, ends);
+  if (wants_chains_) pack_chains(now, numbers_);
+  ends["chains"] = numbers_.size();
+  if (!wall_quantity_.empty()) pack_wall_load(now, wall_quantity_, numbers_);
+  ends["wallLoad"] = numbers_.size();
   append(sampler_.take_rows());
   return ends;
 }
@@ -270,6 +285,7 @@ void Lab::add_setting(Json& frame) {
   Json setting = setting_of(now, layout);
   setting.update(lesson_of(now.scene()));
   setting["swings"] = swings_of(now, layout);
+  setting["belts"] = belts_of(now.scene(), layout);
   setting["pairs"] = pairs_of(now.scene());
   setting["hasSpin"] = has_spin_;
   setting["columns"] = sampler_.columns();
@@ -320,6 +336,7 @@ Json Lab::frame() {
     frame["run"]["isFresh"] = told_.loads != counts_.loads;
   }
   told_ = counts_;
+  if (has_moving_box(now.scene())) frame["box"] = box_of(now.layout());
   frame["poses"] = poses_of(now, walls_.size());
   return frame;
 }

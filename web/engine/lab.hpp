@@ -26,8 +26,8 @@ class Lab {
   /// Takes and gives JSON. A refusal is part of the answer, never an exception.
   std::string answer(const std::string& request);
 
-  /// The bulk of the last answer: the bodies, their spins, their loads, the ghost's bodies, the joints, and new rows
-  /// for graphs.
+  /// The bulk of the last answer: the bodies, their spins, their loads, the ghost's bodies, the joints, the force
+  /// chains, the walls' load, and new rows for graphs.
   [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
 
  private:
@@ -54,6 +54,8 @@ class Lab {
 
   bool wants_loads_ = false;
   bool wants_forces_ = false;
+  bool wants_chains_ = false;
+  std::string wall_quantity_;  ///< that the walls are coloured by, if any
   std::optional<Ghost> ghost_;
   Photogates photogates_;
 

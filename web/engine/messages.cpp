@@ -6,6 +6,7 @@
 #include "carom/lesson.hpp"
 #include "drawing/scenery.hpp"
 #include "sampler.hpp"
+#include "scene/check.hpp"
 #include "simulation/check_lesson.hpp"
 
 namespace carom::lab {
@@ -87,27 +88,29 @@ Json setting_of(const Simulation& simulation, const Layout& layout) {
   Json names = Json::array();
   for (std::size_t i = 0; i < std::min(simulation.body_count(), most_named); ++i)
     names.push_back(simulation.body_name(i));
-  return {{"title", scene.title},
-          {"about", scene.about},
-          {"dimensions", scene.dimensions},
-          {"min", json_of(layout.min)},
-          {"max", json_of(layout.max)},
-          {"period", json_of(layout.period)},
-          {"sinks", sinks_of(scene)},
-          {"inlets", inlets_of(scene)},
-          {"curves", curves_of(scene)},
-          {"warmup", warmup_of(simulation)},
-          {"looks", looks},
-          {"lookOf", layout.look_of},
-          {"hasAngles", layout.has_angles},
-          {"names", names},
-          {"listed", scene.bodies.size()},
-          {"slack", scene.contact.slack},
-          {"bisects", scene.run.locate == Locate::bisect},
-          {"stepIsGiven", scene.run.step.has_value()},
-          {"speed", scene.view.speed},
-          {"graph", scene.view.graph},
-          {"color", colorings.at(static_cast<std::size_t>(scene.view.color))}};
+  Json setting{{"title", scene.title},
+               {"about", scene.about},
+               {"dimensions", scene.dimensions},
+               {"probes", probes_of(layout)},
+               {"hasFacets", std::any_of(scene.walls.begin(), scene.walls.end(), has_facets)},
+               {"hasMaps", std::any_of(scene.walls.begin(), scene.walls.end(), is_mapped)},
+               {"sinks", sinks_of(scene)},
+               {"inlets", inlets_of(scene)},
+               {"curves", curves_of(scene)},
+               {"warmup", warmup_of(simulation)},
+               {"looks", looks},
+               {"lookOf", layout.look_of},
+               {"hasAngles", layout.has_angles},
+               {"names", names},
+               {"listed", scene.bodies.size()},
+               {"slack", scene.contact.slack},
+               {"bisects", scene.run.locate == Locate::bisect},
+               {"stepIsGiven", scene.run.step.has_value()},
+               {"speed", scene.view.speed},
+               {"graph", scene.view.graph},
+               {"color", colorings.at(static_cast<std::size_t>(scene.view.color))}};
+  setting.update(box_of(layout));
+  return setting;
 }
 
 Json summary_of(const Simulation& simulation) {

@@ -16,7 +16,7 @@ Json json_of(const Value& value);
 /// The point by which a request or an edit holds a body: its centre, if it gives none.
 Vec point_in(const Json& edit);
 
-/// All but `swings`, `hasSpin` and `columns`.
+/// All but `swings`, `belts`, `hasSpin` and `columns`.
 Json setting_of(const Simulation& simulation, const Layout& layout);
 Json summary_of(const Simulation& simulation);
 /// The stages that have begun by the time `latest`, given when those that are over by then ended.

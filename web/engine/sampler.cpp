@@ -118,6 +118,17 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   if (has_sinks_ || pours_) add("", "bodies", -1, static_cast<double>(summary.bodies));
   if (has_sinks_) add("", "removed", -1, static_cast<double>(summary.removed));
   if (has_sinks_) add("", "removed_mass", -1, summary.removed_mass);
+  if (has_soft_box_) {
+    const Stress stress = summary.box.stress.value_or(Stress{blank, blank, blank, blank, blank, blank});
+    add_vector("box.", "strain", summary.box.strain);
+    add("box.stress.", "xx", -1, stress.xx);
+    if (summary.dimensions > 1) add("box.stress.", "yy", -1, stress.yy);
+    if (summary.dimensions > 2) add("box.stress.", "zz", -1, stress.zz);
+    if (summary.dimensions > 1) add("box.stress.", "xy", -1, stress.xy);
+    if (summary.dimensions > 1) add("box.", "shear_strain", -1, summary.box.shear_strain);
+    add("", "packing", -1, summary.packing.value_or(blank));
+    add("", "coordination", -1, summary.coordination);
+  }
   for (const ProbeReading& probe : summary.probes) {
     const std::string owner = "probes." + probe.name + '.';
     add_vector(owner, "velocity", probe.velocity);
@@ -139,6 +150,8 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     add_vector(owner, "impulse", wall.impulse);
     add_vector(owner, "force", wall.force);
     if (turning_walls_.contains(wall.name)) add(owner, "torque", -1, wall.torque);
+    if (loaded_walls_.contains(wall.name)) add_vector(owner, "displacement", wall.displacement);
+    if (wearing_walls_.contains(wall.name)) add(owner, "wear", -1, wall.wear);
   }
 }
 
@@ -184,9 +197,12 @@ void Sampler::restart(const Timeline& timeline) {
   has_sinks_ = !scene.sinks.empty();
   pours_ = std::any_of(scene.fills.begin(), scene.fills.end(),
                        [](const Fill& fill) { return fill.rate || fill.mass_rate || !fill.stage.empty(); });
-  turning_walls_.clear();
+  has_soft_box_ = scene.run.contacts == Contacts::soft && timeline.now().layout().period != Vec{};
+  turning_walls_ = loaded_walls_ = wearing_walls_ = {};
   for (const Wall& wall : scene.walls) {
     if (wall.rotate.rate != 0) turning_walls_.insert(wall.name);
+    if (wall.force != Vec{} || !scene.stages.empty()) loaded_walls_.insert(wall.name);
+    if (wall.wear_coefficient > 0) wearing_walls_.insert(wall.name);
   }
   last_walls_ = timeline.now().summary().walls;
   last_walls_.resize(std::min(last_walls_.size(), most_walls));

@@ -47,6 +47,8 @@ class Sampler {
   double sampled_until_ = 0;
   std::vector<WallLoad> last_walls_;  ///< as in the last row
   std::set<std::string> turning_walls_;
+  std::set<std::string> loaded_walls_;  ///< or that a stage may load
+  std::set<std::string> wearing_walls_;
   Jumps jumps_;
   // A stage may add bodies, but the columns stay those of the start.
   std::size_t bodies_ = 0;
@@ -54,6 +56,7 @@ class Sampler {
   bool has_angles_ = false;
   bool has_sinks_ = false;
   bool pours_ = false;
+  bool has_soft_box_ = false;  ///< a periodic one, which can strain and shear
 };
 
 }  // namespace carom::lab

@@ -17,6 +17,9 @@ export interface State {
   /** Those that have not been taken away. */
   walls: Wall[];
   joints: Joints;
+  /** These two are empty unless they were asked for. engineering/protocol.ts reads them. */
+  chains: Float64Array;
+  wallLoad: Float64Array;
   history: History;
   run: Run;
 }
@@ -169,8 +172,9 @@ export class Lab {
 
   private receive(frame: Frame, numbers: Float64Array, request: Request, refusal: boolean): void {
     const old = this.state;
-    const setting = frame.setting ?? old?.setting;
-    if (!setting) return;
+    const known = frame.setting ?? old?.setting;
+    if (!known) return;
+    const setting = frame.box ? { ...known, ...frame.box } : known;
     const isNew = frame.timeline !== old?.frame.timeline;
     const identity = (of?: Setting): string => JSON.stringify([of?.title, of?.about, of?.columns, of?.graph]);
     const scene = isNew && identity(setting) !== identity(old?.setting);
@@ -179,7 +183,7 @@ export class Lab {
 
     const { ends } = frame;
     const history = isNew || !old ? new History(setting.columns) : old.history;
-    history.append(numbers.subarray(ends.welds));
+    history.append(numbers.subarray(ends.wallLoad));
     const ghost = frame.hasGhost ? new Bodies(numbers.subarray(ends.loads, ends.ghost)) : null;
     const bodies = new Bodies(
       numbers.subarray(0, ends.bodies),
@@ -192,7 +196,12 @@ export class Lab {
       return pose?.isPresent ? [new Wall(shape, pose)] : [];
     });
     const joints = jointsIn(numbers, ends);
-    this.state = { frame, setting, bodies, ghost, walls, joints, history, run: runAfter(old?.run ?? noRun, frame) };
+    const [chains, wallLoad] = [
+      numbers.subarray(ends.welds, ends.chains),
+      numbers.subarray(ends.chains, ends.wallLoad),
+    ];
+    const run = runAfter(old?.run ?? noRun, frame);
+    this.state = { frame, setting, bodies, ghost, walls, joints, chains, wallLoad, history, run };
     for (const listener of this.listeners) listener(this.state, news);
   }
 }

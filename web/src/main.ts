@@ -5,6 +5,7 @@ import "./styles/index.css";
 import { setUpBuilding } from "./building";
 import { setUpClassView } from "./classroom";
 import { setUpComparing } from "./comparing";
+import { setUpEngineering } from "./engineering";
 import { Gallery } from "./gallery";
 import { countGestures } from "./gesture";
 import { Handout } from "./handout";
@@ -63,6 +64,7 @@ async function main(): Promise<void> {
   new Handout(page);
   setUpClassView(page);
   setUpSeeing(page);
+  setUpEngineering(page);
   setUpComparing(page);
   setUpBuilding(page);
   setUpQuestions(page);

@@ -164,6 +164,8 @@ export interface Pose {
   axis: Vec;
   angle: number;
   shift: Vec;
+  /** How far the surface of a plane that is a belt has run, before it is turned. */
+  travel: Vec;
 }
 
 /** A null is infinite. */
@@ -183,12 +185,17 @@ export interface Look {
   spheres: { centre: Vec; radius: number }[];
 }
 
-/** What stays the same until the scene is edited. Its region is the box. */
-export interface Setting extends Region {
+export interface Box extends Region {
+  period: Vec;
+  /** How far along x the periodic image above has slid. */
+  shearOffset: number;
+}
+
+/** What stays the same until the scene is edited or a stage begins, but for a box that moves. */
+export interface Setting extends Box {
   title: string;
   about: string;
   dimensions: number;
-  period: Vec;
   sinks: Region[];
   /** Where bodies are poured in. */
   inlets: Region[];
@@ -196,6 +203,8 @@ export interface Setting extends Region {
   swings: Region[];
   /** The walls of arcs or splines, with their control points at rest. */
   curves: { name: string; points: Vec[] }[];
+  /** The meshes and polylines that are belts, with arrows on them at rest. A polyline's `normal` is zero. */
+  belts: { name: string; arrows: { at: Vec; heading: Vec; normal: Vec }[] }[];
   warmup: number;
   hasSpin: boolean;
   /** The engine follows every body's angle. */
@@ -284,7 +293,10 @@ export interface Frame {
   /** Those that have begun by `latest`. */
   stages: { name: string; from: number; to: number }[];
   /** Where each part of the frame's numbers ends. New rows for the graphs follow the last. */
-  ends: Record<"bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "bonds" | "pins" | "welds", number>;
+  ends: Record<
+    "bodies" | "spins" | "loads" | "ghost" | "rods" | "ropes" | "bonds" | "pins" | "welds" | "chains" | "wallLoad",
+    number
+  >;
   /** The sliders' values now, and in the scene that Restart starts. */
   controls: { path: string; value: number; start: number }[];
   /** One for each shape. */
@@ -302,6 +314,8 @@ export interface Frame {
   replies: { text: string; isError: boolean; isLink: boolean }[];
   run?: RunChange;
   setting?: Setting;
+  /** Only while it moves. */
+  box?: Box;
   /** Only when they have changed. */
   shapes?: Shape[];
 }

@@ -12,7 +12,7 @@ export class Wall {
     readonly shape: Shape,
     readonly pose: Pose,
   ) {
-    this.point = this.place(shape.point);
+    this.point = this.place(add(shape.point, pose.travel));
     this.direction = this.turn(shape.direction);
   }
 

@@ -38,4 +38,23 @@ fromAFile({
     assert.equal(await user.value("world.gravity.y"), -10);
     await eventually(async () => assert.equal(await user.page.locator("#stages span").count(), 1));
   },
+
+  async "keeps an edit in a later stage through Undo and a reload, and its link starts at the first"(user, visit) {
+    await user.open(falling);
+    await user.type("goto 1.1; ball.mass = 2");
+    await user.type("goto 1.2; ball.mass = 3");
+    await user.click("Undo");
+    await eventually(async () => assert.equal(await user.value("ball.mass"), 2));
+    await user.type("goto 0.5");
+    await user.reload();
+    await eventually(async () => assert.equal(await user.value("time"), 0.5));
+    assert.deepEqual(await user.page.locator("#stages span").allTextContents(), ["fall", "coast"]);
+    await user.type("goto 1.25");
+    near(await user.value("ball.position.y"), 2.5, 1e-9);
+    assert.deepEqual([await user.value("ball.mass"), await user.value("bodies")], [2, 4]);
+
+    const friend = await visit(await user.address());
+    assert.deepEqual([await friend.value("world.gravity.y"), await friend.value("bodies")], [-10, 1]);
+    await friend.leave();
+  },
 });

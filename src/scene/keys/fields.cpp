@@ -454,8 +454,9 @@ Fields view_fields(Scene& scene, std::size_t /*index*/) {
       {"class", label, accessor::truth(view.is_for_class), "Opens in the class view, paused."},
       {"topic", label, accessor::text(view.topic), "Where the gallery lists a built-in scene."},
       {"show", label,
-       accessor::words(view.show, {"values", "velocity", "momentum", "centre", "forces", "diagram", "energy",
-                                   "collisions", "graph", "frame", "trails", "ruler", "protractor"}),
+       accessor::words(
+           view.show, {"values", "velocity", "momentum", "centre", "forces", "diagram", "energy", "collisions", "graph",
+                       "frame", "trails", "ruler", "protractor", "chains", "probes", "load"}),
        "The switches that are on at first."},
       {"photogates", label, accessor::beams(view.photogates, scene.dimensions),
        "The photogates that stand at first: the two ends of each beam, or on a track one number."},

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "math/elementary.hpp"
+
 namespace carom::lab {
 namespace {
 
@@ -33,7 +35,28 @@ void narrow_to_cylinder(Vec& low, Vec& high, const Fill::Cylinder& cylinder, int
   }
 }
 
+/// Whether it goes anywhere, other than by turning or shaking.
+bool is_driven(const Wall& wall) { return wall.velocity != Vec{} || wall.force != Vec{} || !wall.waypoints.empty(); }
+
+/// How far the surface of a plane that is a belt has run.
+Vec travel_of(const Wall& wall, double time) {
+  if (wall.normal == Vec{}) return {};
+  const Vec along = across(unit(wall.normal), wall.surface_velocity);
+  return along == Vec{} ? Vec{} : time * norm(wall.surface_velocity) * unit(along);
+}
+
 }  // namespace
+
+bool has_moving_box(const Scene& scene) {
+  return scene.world.strain_rate != Vec{} || scene.world.shear_rate != 0 || scene.world.pressure != Vec{};
+}
+
+Json box_of(const Layout& layout) {
+  return {{"min", json_of(layout.min)},
+          {"max", json_of(layout.max)},
+          {"period", json_of(layout.period)},
+          {"shearOffset", layout.shear_offset}};
+}
 
 bool have_same_shapes(const std::vector<Layout::Wall>& some, const std::vector<Layout::Wall>& others) {
   return std::equal(some.begin(), some.end(), others.begin(), others.end(), [](const auto& a, const auto& b) {
@@ -68,13 +91,14 @@ Json poses_of(const Simulation& simulation, std::size_t wall_count) {
     const WallPose pose = simulation.wall_pose(i);
     poses.push_back({{"isPresent", pose.is_present},
                      {"isSide", table == nullptr},
-                     {"slides", table != nullptr && table->velocity != Vec{}},
+                     {"slides", table != nullptr && (is_driven(*table) || table->surface_velocity != Vec{})},
                      {"turns", table != nullptr && table->rotate.rate != 0},
                      {"shakes", table != nullptr && table->vibrate.amplitude != Vec{}},
                      {"pivot", json_of(pose.pivot)},
                      {"axis", json_of(pose.axis)},
                      {"angle", pose.angle},
-                     {"shift", json_of(pose.shift)}});
+                     {"shift", json_of(pose.shift)},
+                     {"travel", json_of(table != nullptr ? travel_of(*table, simulation.time()) : Vec{})}});
   }
   return poses;
 }
@@ -95,6 +119,19 @@ Json sinks_of(const Scene& scene) {
   Json regions = Json::array();
   for (const Sink& sink : scene.sinks) regions.push_back({{"min", json_of(sink.min)}, {"max", json_of(sink.max)}});
   return regions;
+}
+
+Json probes_of(const Layout& layout) {
+  Json probes = Json::array();
+  for (const Layout::Probe& probe : layout.probes) {
+    probes.push_back({{"name", probe.name},
+                      {"min", json_of(probe.min)},
+                      {"max", json_of(probe.max)},
+                      {"centre", json_of(probe.center)},
+                      {"axis", json_of(probe.axis)},
+                      {"radius", probe.radius}});
+  }
+  return probes;
 }
 
 Json inlets_of(const Scene& scene) {

@@ -117,7 +117,8 @@ export class Framing {
     }
     if (this.fresh) for (const end of [...state.frame.springs.flat(), ...state.joints.pins]) content.include(end);
     if (isClosed) this.followFlights(state, sides);
-    const refits = this.fresh || (isClosed && !shows("frame"));
+    // If the view kept to a box that shrinks, the bodies would seem to grow.
+    const refits = this.fresh || (isClosed && !shows("frame") && !state.frame.box);
     const firstFinite = (...values: number[]): number => values.find(Number.isFinite) ?? -5;
     for (const axis of ([0, 1, 2] as const).slice(0, setting.dimensions)) {
       const [min, max] = [sides[0][axis], sides[1][axis]];

@@ -1,13 +1,15 @@
 import { download, element, part } from "../dom";
 import { theme } from "../theme";
 import { font } from "./canvas";
-import type { Colouring } from "./colouring";
 import type { Graph } from "./graph";
+import { drawRamp, type RampKey } from "./ramp";
 
-/** Saves the canvases in sight as they are laid out, with the keys and the colour scale that the page has beside them. */
-export function savePicture(graphs: Graph[], colouring: Colouring): void {
+const rampHeight = 32;
+
+/** Saves the canvases in sight as they are laid out, with the keys and the colour scales that the page has beside them. */
+export function savePicture(graphs: Graph[], ramps: RampKey[]): void {
   const area = part("views").getBoundingClientRect();
-  const foot = colouring.hasScale && !part("sim").hidden ? 32 : 0;
+  const foot = rampHeight * ramps.length;
   const picture = element("canvas");
   [picture.width, picture.height] = [area.width * devicePixelRatio, (area.height + foot) * devicePixelRatio];
   const pen = picture.getContext("2d");
@@ -22,6 +24,6 @@ export function savePicture(graphs: Graph[], colouring: Colouring): void {
     if (width > 0) pen.drawImage(canvas, left, top, width, height);
   }
   for (const graph of graphs) graph.choosers.drawKey(pen);
-  if (foot > 0) colouring.drawScale(pen, [area.left + 8, area.bottom + foot / 2]);
+  ramps.forEach((ramp, row) => drawRamp(pen, [area.left + 8, area.bottom + (row + 0.5) * rampHeight], ramp));
   picture.toBlob((blob) => blob && download("carom.png", blob));
 }

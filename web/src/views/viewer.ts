@@ -1,5 +1,5 @@
 import { button, byId, input, part } from "../dom";
-import type { Lab } from "../lab";
+import type { Lab, News, State } from "../lab";
 import { notify } from "../notice";
 import type { Explanation } from "../protocol";
 import { say } from "../words";
@@ -10,6 +10,8 @@ import { usualView } from "./graphview";
 import { MomentumSum } from "./momenta";
 import { savePicture } from "./picture";
 import { Stage } from "./plane/stage";
+import type { RampKey } from "./ramp";
+import type { Layer3d } from "./space/layer3d";
 import { Stage3d } from "./space/stage3d";
 import { Switches } from "./switches";
 import { parsed } from "./untrusted";
@@ -33,18 +35,24 @@ export class Viewer {
     this.onChange();
   });
 
+  readonly layers3d: Layer3d[] = [];
+  /** Whatever may colour the picture by a ramp. */
+  readonly ramps: { readonly rampKey: RampKey | null }[] = [];
+
   tab = "sim";
 
   /** By their names in a link. */
   private readonly graphs = Object.entries({ graph: this.xyGraph, series: this.timeGraph });
   private readonly usualPaths = new Map<string, string>();
   private readonly resetButton = button(say("Reset view"), () => this.resetView(), { id: "reset-view", hidden: "" });
+  private readonly preparers: ((state: State, news: News) => void)[] = [];
   private readonly momentumSum = new MomentumSum();
   private readonly colouring: Colouring;
   private stage3d: Stage3d | null | undefined;
 
   constructor(private readonly lab: Lab) {
     this.colouring = new Colouring(lab);
+    this.ramps.push(this.colouring);
     this.stage = new Stage(byId("stage", HTMLCanvasElement), lab, this.framing, this.colouring);
     const choose = (tab: string): void => {
       this.select(tab);
@@ -66,7 +74,8 @@ export class Viewer {
     part("sim").append(this.resetButton);
     part("png").onclick = () => {
       this.draw(); // a 3D canvas holds its picture only until that is shown
-      savePicture([this.xyGraph, this.timeGraph], this.colouring);
+      const keys = part("sim").hidden ? [] : this.ramps.flatMap(({ rampKey }) => rampKey ?? []);
+      savePicture([this.xyGraph, this.timeGraph], keys);
     };
     const observer = new ResizeObserver(() => this.draw());
     for (const canvas of part("views").querySelectorAll("canvas")) observer.observe(canvas);
@@ -88,9 +97,15 @@ export class Viewer {
         else this.save(kept); // the same scene, with other bodies
         this.chooseGraphs(kept);
       }
+      for (const prepare of this.preparers) prepare(state, news);
       this.draw();
     });
     this.select("sim");
+  }
+
+  /** Hears of each frame before it is drawn. */
+  beforeDrawing(prepare: (state: State, news: News) => void): void {
+    this.preparers.push(prepare);
   }
 
   draw(): void {
@@ -202,7 +217,13 @@ export class Viewer {
   private needStage3d(): Stage3d | null {
     if (this.stage3d !== undefined) return this.stage3d;
     try {
-      this.stage3d = new Stage3d(byId("stage-3d", HTMLCanvasElement), this.lab, this.framing, this.colouring);
+      this.stage3d = new Stage3d(
+        byId("stage-3d", HTMLCanvasElement),
+        this.lab,
+        this.framing,
+        this.colouring,
+        this.layers3d,
+      );
     } catch (error) {
       this.stage3d = null;
       notify((error as Error).message);

@@ -26,6 +26,10 @@ function ofScene(path: string): string | undefined {
     collisions: () => say("Number of collisions"),
     touching: () => say("Number of contacts"),
     pressure: () => say("Pressure"),
+    packing: () => say("Packing fraction"),
+    coordination: () => say("Coordination number"),
+    "box.strain": () => say("Strain"),
+    "box.shear_strain": () => say("Shear strain"),
     removed: () => say("Bodies removed"),
     removed_mass: () => say("Mass removed"),
     max_overlap: () => say("Deepest overlap"),
@@ -62,6 +66,8 @@ function ofScene(path: string): string | undefined {
     "contact.bridge.surface_tension": () => say("Surface tension"),
     "contact.slack": () => say("Slack"),
   };
+  const [, part] = /^box\.stress\.(\w+)$/.exec(path) ?? [];
+  if (part) return say("Stress, {part}", { part });
   return Object.hasOwn(names, path) ? names[path]?.() : undefined;
 }
 
@@ -96,6 +102,13 @@ function ofThing(key: string, name: string): string | undefined {
     tension: () => say("Tension in {name}", { name }),
     impulse: () => say("Impulse on {name}", { name }),
     torque: () => say("Torque on {name}", { name }),
+    displacement: () => say("Displacement of {name}", { name }),
+    wear: () => say("Wear of {name}", { name }),
+    packing: () => say("Packing fraction in {name}", { name }),
+    mixing: () => say("Mixing index in {name}", { name }),
+    slope: () => say("Slope in {name}, in degrees", { name }),
+    entered: () => say("Mass that has entered {name}", { name }),
+    left: () => say("Mass that has left {name}", { name }),
     until: () => say("Time when {name} is taken away", { name }),
     "rotate.rate": () => say("Turning rate of {name}", { name }),
     "vibrate.frequency": () => say("Frequency of {name}", { name }),
@@ -127,7 +140,7 @@ function sideCalled(side: string): string | undefined {
 
 function partsOf(path: string): Record<"whole" | "thing" | "key" | "axis", string> {
   const [, whole = path, axis = ""] = /^(.*)\.([xyz])$/.exec(path) ?? [];
-  const [, group, owner = "", key = ""] = /^(?:(walls|joints|material)\.)?([^.]+)\.(.+)$/.exec(whole) ?? [];
+  const [, group, owner = "", key = ""] = /^(?:(walls|joints|material|probes)\.)?([^.]+)\.(.+)$/.exec(whole) ?? [];
   return { whole, thing: (group === "walls" && sideCalled(owner)) || called(owner), key, axis };
 }
 

@@ -22,6 +22,8 @@ export interface Layer {
   readonly takesOver?: boolean;
   /** While this holds, names keep off the bodies' centres, and velocity arrows say what they are. */
   readonly marksCentres?: boolean;
+  /** While this holds, the bodies are pale. */
+  readonly fadesBodies?: boolean;
   /** Over the walls and under the bodies. */
   drawBehind?(pen: Pen, sight: Sight, labels: Labels): void;
   draw?(pen: Pen, sight: Sight, labels: Labels): void;

@@ -2,7 +2,7 @@ import { length, subtract } from "../../bodies";
 import { unitOf } from "../../format";
 import type { State } from "../../lab";
 import { distanceFrom, isShape } from "../../outlines";
-import type { Vec } from "../../protocol";
+import type { Setting, Vec } from "../../protocol";
 import { theme } from "../../theme";
 import type { Camera } from "./camera";
 import { dot, label, stroke, ticksAcross, ticksFor, type Pen, type Point } from "../canvas";
@@ -140,6 +140,27 @@ export function drawScenery(pen: Pen, camera: Camera, state: State): void {
       1.5,
     );
   pen.setLineDash([]);
+  if (setting.shearOffset !== 0) drawSlides(pen, camera, setting);
+}
+
+/** In a sheared box, a stub above and one below show where the sides of the periodic images have slid to. */
+function drawSlides(pen: Pen, camera: Camera, { min, max, period: [width], shearOffset }: Setting): void {
+  for (const [side, way] of [
+    [max[1], 1],
+    [min[1], -1],
+  ] as const) {
+    const slide = way * shearOffset - width * Math.floor((way * shearOffset) / width);
+    const [x, y] = camera.place([(min[0] ?? 0) + slide, side ?? 0, 0]);
+    stroke(
+      pen,
+      [
+        [x, y],
+        [x, y - 12 * way * camera.weight],
+      ],
+      theme.accent,
+      3,
+    );
+  }
 }
 
 function isOnABody(state: State, point: Vec): boolean {

@@ -19,6 +19,7 @@ import type { Aim, Layer } from "./layer";
 import { drawCentre, drawScenery, drawSpring } from "./scenery";
 import { drawNose, drawThrusts } from "./thrust";
 import { drawTrails } from "./trails";
+import { drawBelts } from "./walls2d";
 
 /** The gap between a body and the foot of its velocity arrow, in pixels. */
 const standOff = 12;
@@ -105,6 +106,7 @@ export class Stage {
 
     drawScenery(pen, camera, state);
     drawLayers("drawBehind");
+    drawBelts(pen, camera, state);
     const isCrowded = bodies.count > mostAnnotated;
     if (!isCrowded) drawTrails(pen, camera, state, labels);
     let smallest = largest;
@@ -126,7 +128,9 @@ export class Stage {
     };
     drawTies(pen, place, joints, weight);
     if (!this.isTakenOver) this.controlPoints.draw(pen, camera, typeof chosen === "number" ? null : chosen);
+    if (this.layers.some((layer) => layer.fadesBodies)) pen.globalAlpha = 0.35;
     drawBodies(pen, camera, state, this.colouring, labels, this.hasMarkedCentres);
+    pen.globalAlpha = 1;
     drawThrusts(pen, camera, state);
     if (flown !== null && bodies.has(flown)) drawNose(pen, camera, state, flown, this.colouring.rgbOf(flown));
     drawFastenings(pen, place, joints, largest * camera.scale);

@@ -1,9 +1,10 @@
 import { roundUp } from "../../format";
+import type { State } from "../../lab";
 import type { Region } from "../../protocol";
 import { theme } from "../../theme";
 import type { Wall } from "../../walls";
 import type { Camera } from "./camera";
-import { dot, type Pen, type Point } from "../canvas";
+import { dot, stroke, type Pen, type Point } from "../canvas";
 
 /** Of a one-sided wall, in pixels. It lies outside the surface that bodies touch. */
 export const thickness = 6;
@@ -97,6 +98,20 @@ export function drawWalls(pen: Pen, camera: Camera, walls: Wall[]): void {
     if (wall.shape.form === "plane") drawPlane(pen, camera, wall, planes);
     else if (wall.shape.form === "tube") drawCircle(pen, camera, wall);
     else drawPolyline(pen, camera, wall);
+  }
+}
+
+/** Arrowheads along each polyline that is a belt. */
+export function drawBelts(pen: Pen, camera: Camera, { setting, walls }: State): void {
+  const size = thickness * camera.weight;
+  for (const { name, arrows } of setting.belts) {
+    const wall = walls.find(({ shape }) => shape.name === name);
+    if (!wall) continue;
+    for (const { at, heading } of arrows) {
+      const [[x, y], [right, up]] = [camera.place(wall.place(at)), wall.turn(heading)];
+      const barb = (side: number): Point => [x - size * (right + side * up), y + size * (up - side * right)];
+      stroke(pen, [barb(1), [x, y], barb(-1)], theme.accent, 2 * camera.weight);
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { add, cross, inner, length, scale, subtract } from "../../bodies";
 import { roundUp } from "../../format";
-import type { Region, Vec } from "../../protocol";
+import type { Region, Setting, Vec } from "../../protocol";
 import type { Wall } from "../../walls";
 
 // The pieces of planes, cylinders and sinks that lie in the 3D view, as triangles and lines.
@@ -21,7 +21,7 @@ const axes = [0, 1, 2] as const;
 const rimPoints = 48;
 
 /** Each corner of a polygon with the next. */
-const sidesOf = (polygon: Vec[]): [Vec, Vec][] =>
+export const sidesOf = (polygon: Vec[]): [Vec, Vec][] =>
   polygon.map((corner, index) => [corner, polygon[(index + 1) % polygon.length] ?? corner]);
 
 const fan = (polygon: Vec[]): Vec[] =>
@@ -32,7 +32,7 @@ const fan = (polygon: Vec[]): Vec[] =>
 /** Two unit vectors across a wall's direction, which turn with it. */
 function across(wall: Wall): [Vec, Vec] {
   const { direction } = wall.shape;
-  const { shift } = wall.pose;
+  const shift = add(wall.pose.shift, wall.pose.travel);
   // On a belt the first runs across the travel.
   const hint = [shift, [0, 0, 1] as Vec, [0, 1, 0] as Vec]
     .map((other) => cross(direction, other))
@@ -41,7 +41,7 @@ function across(wall: Wall): [Vec, Vec] {
   return [first, cross(wall.direction, first)];
 }
 
-function ring(centre: Vec, [first, second]: [Vec, Vec], radius: number, count: number): Vec[] {
+export function ring(centre: Vec, [first, second]: [Vec, Vec], radius: number, count: number): Vec[] {
   return Array.from({ length: count }, (_, index) => {
     const angle = (2 * Math.PI * index) / count;
     return add(centre, add(scale(radius * Math.cos(angle), first), scale(radius * Math.sin(angle), second)));
@@ -49,7 +49,7 @@ function ring(centre: Vec, [first, second]: [Vec, Vec], radius: number, count: n
 }
 
 /** The part of a convex polygon on the inner side of a plane (Sutherland and Hodgman). */
-function cut(polygon: Vec[], point: Vec, inward: Vec, leeway: number): Vec[] {
+export function cut(polygon: Vec[], point: Vec, inward: Vec, leeway: number): Vec[] {
   const depth = (corner: Vec): number => inner(subtract(corner, point), inward) + leeway;
   return sidesOf(polygon).flatMap(([from, to]) => {
     const kept = depth(from) >= 0 ? [from] : [];
@@ -105,6 +105,20 @@ export function cylinderPatch(tube: Wall, [low, high]: View): Patch {
     edges: [...sidesOf(near).flat(), ...sidesOf(near.map(far)).flat(), ...ribs],
     marks: pose.turns ? (staves[0] ?? []) : [],
   };
+}
+
+/** The triangles of the arrowheads on a mesh that is a belt. They have one on each face, a little off it. */
+export function beltPatch(wall: Wall, { belts }: Setting, size: number): Vec[] {
+  const { arrows = [] } = belts.find(({ name }) => name === wall.shape.name) ?? {};
+  return arrows.flatMap(({ at, heading, normal }) =>
+    [1, -1].flatMap((face) => {
+      const [middle, aside] = [add(at, scale(0.05 * face * size, normal)), scale(size / 2, cross(normal, heading))];
+      const foot = add(middle, scale(-size / 2, heading));
+      return [add(foot, scale(size, heading)), add(foot, aside), subtract(foot, aside)].map((corner) =>
+        wall.place(corner),
+      );
+    }),
+  );
 }
 
 /** The triangles of a sink's box, as far as it is in the view or just outside. */

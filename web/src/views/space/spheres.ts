@@ -66,6 +66,17 @@ export class Spheres {
     mesh.instanceMatrix.needsUpdate = true;
   }
 
+  /** Lets what is inside the spheres show. */
+  fade(isFaded: boolean): void {
+    if (isFaded === this.material.transparent) return;
+    Object.assign(this.material, {
+      transparent: isFaded,
+      opacity: isFaded ? 0.07 : 1,
+      depthWrite: !isFaded,
+      needsUpdate: true,
+    });
+  }
+
   paint(colouring: Colouring): void {
     const colour = new Color();
     this.owners.forEach((body, instance) => this.mesh?.setColorAt(instance, colour.setHex(colouring.rgbOf(body))));

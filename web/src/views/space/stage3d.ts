@@ -23,16 +23,31 @@ import {
 } from "three";
 import { add, length, scale, subtract, zero } from "../../bodies";
 import type { Lab, State } from "../../lab";
-import type { Vec } from "../../protocol";
+import type { Setting, Vec } from "../../protocol";
 import { seriesColour, theme } from "../../theme";
 import { say } from "../../words";
 import type { Point } from "../canvas";
 import type { Colouring } from "../colouring";
 import { mostAnnotated, shows, type Framing } from "../framing";
 import { arrowKeys, isShortcut, listenForGestures, zoomKeys, type Grip } from "../gestures";
-import { Bonds3d } from "./bonds3d";
+import { Bars, type Bar } from "./bars";
+import type { Layer3d } from "./layer3d";
 import { Spheres } from "./spheres";
 import { Walls3d } from "./walls3d";
+
+/** Each two `ends` are those of one bond. Its bar is wide enough to show between spheres that touch. */
+const barsOfBonds = (ends: Vec[]): Bar[] =>
+  ends.flatMap((from, index) => {
+    const to = ends[index + 1];
+    return to && index % 2 === 0 ? [{ from, to, radius: length(subtract(to, from)) / 4 }] : [];
+  });
+
+/** In a sheared box, a line across the side at the highest y shows where the next image's side has slid to. */
+function slideOf({ min, max, period: [width], shearOffset }: Setting, { low, high, origin }: Framing): Vec[] {
+  if (shearOffset === 0) return [];
+  const x = (min[0] ?? 0) + shearOffset - width * Math.floor(shearOffset / width);
+  return [min[2] ?? low[2] + origin[2], max[2] ?? high[2] + origin[2]].map((z) => [x, max[1] ?? 0, z]);
+}
 
 /** The Sim view in three dimensions, with z up. Its constructor throws if the browser has no WebGL. */
 export class Stage3d {
@@ -44,7 +59,7 @@ export class Stage3d {
     this.scene,
     new MeshLambertMaterial({ transparent: true, opacity: 0.25, color: "grey" }),
   );
-  private readonly bonds = new Bonds3d(this.scene);
+  private readonly bonds = new Bars(this.scene);
   private readonly walls = new Walls3d();
   private readonly box = new Box3Helper(new Box3());
   private readonly centre = new Mesh(new OctahedronGeometry(), new MeshBasicMaterial({ depthTest: false }));
@@ -64,6 +79,7 @@ export class Stage3d {
     private readonly lab: Lab,
     private readonly framing: Framing,
     private readonly colouring: Colouring,
+    private readonly layers: Layer3d[],
   ) {
     const context = canvas.getContext("webgl2", { antialias: true });
     if (!context) throw new Error(say("This browser cannot draw in 3D (WebGL 2). The graphs and tables still work."));
@@ -84,6 +100,7 @@ export class Stage3d {
       this.momenta,
       this.ropes,
       this.fastenings,
+      ...layers.map(({ group }) => group),
     );
 
     listenForGestures(canvas, {
@@ -104,8 +121,14 @@ export class Stage3d {
     this.spheres.show(state.setting, state.bodies, framing.origin, state.setting.hasSpin);
     this.spheres.paint(this.colouring);
     this.ghosts.show(state.setting, state.ghost, framing.origin, false);
-    this.bonds.show(state.joints.bonds, framing.origin);
+    const isFaded = this.layers.some((layer) => layer.fadesBodies);
+    this.spheres.fade(isFaded);
+    this.bonds.show(isFaded ? [] : barsOfBonds(state.joints.bonds), framing.origin, theme.ink);
     this.walls.show(state, framing);
+    for (const layer of this.layers) {
+      layer.group.visible = layer.isOn;
+      if (layer.isOn) layer.show(state, framing);
+    }
 
     const corner = (sides: (number | null)[], open: Vec): Vector3 =>
       new Vector3(
@@ -131,10 +154,10 @@ export class Stage3d {
   }
 
   /** Springs, joints, trails and arrows. */
-  private drawLines({ bodies, frame, joints }: State): void {
+  private drawLines({ bodies, frame, joints, setting }: State): void {
     const { origin, drift, trails, velocityScale, momentumScale } = this.framing;
     const seen = (points: Vec[]): Vec[] => points.map((point) => subtract(point, origin));
-    const lines = seen([...frame.springs.flat(), ...joints.rods]);
+    const lines = seen([...frame.springs.flat(), ...joints.rods, ...slideOf(setting, this.framing)]);
     const momenta: Vec[] = [];
     for (const trail of Object.values(trails)) {
       trail.forEach((point, index) => {

@@ -2,14 +2,12 @@ import {
   BufferGeometry,
   DoubleSide,
   EdgesGeometry,
-  Float32BufferAttribute,
   Group,
   LineBasicMaterial,
   LineSegments,
   Mesh,
   MeshBasicMaterial,
   MeshLambertMaterial,
-  Plane,
   Vector3,
   type Material,
 } from "three";
@@ -19,10 +17,8 @@ import type { Shape, Vec } from "../../protocol";
 import { theme } from "../../theme";
 import type { Wall } from "../../walls";
 import type { Framing } from "../framing";
-import { cylinderPatch, planePatch, sinkPatch, type Patch } from "./patches";
-
-const geometryOf = (points: Vec[]): BufferGeometry =>
-  new BufferGeometry().setAttribute("position", new Float32BufferAttribute(points.flat(), 3));
+import { geometryOf, periodicCuts } from "./layer3d";
+import { beltPatch, cylinderPatch, planePatch, sinkPatch, type Patch } from "./patches";
 
 /** Walls and sinks in 3D. They are translucent, so that the bodies show through. */
 export class Walls3d {
@@ -44,10 +40,12 @@ export class Walls3d {
     this.group.add(this.faces, this.edges, this.marks, this.sinks);
   }
 
-  show({ setting, walls }: State, { low, high, origin, size }: Framing): void {
+  show({ setting, walls }: State, framing: Framing): void {
+    const { low, high, origin, size } = framing;
     const view: [Vec, Vec] = [add(low, origin), add(high, origin)];
     const patches = walls.flatMap((wall): Patch[] => {
-      if (wall.pose.isSide || wall.shape.form === "facets") return [];
+      if (wall.pose.isSide) return [];
+      if (wall.shape.form === "facets") return [{ faces: [], edges: [], marks: beltPatch(wall, setting, size / 50) }];
       return [wall.shape.form === "plane" ? planePatch(wall, walls, view) : cylinderPatch(wall, view)];
     });
     for (const [object, points] of [
@@ -62,13 +60,8 @@ export class Walls3d {
     }
     this.showMeshes(walls, origin);
 
-    // A mesh is repeated past each periodic side, where no body is ever drawn.
-    const cuts = ([0, 1, 2] as const).flatMap((axis) => {
-      const inward = new Vector3().setComponent(axis, 1);
-      const [from, to] = [low[axis] - size / 1000, high[axis] + size / 1000];
-      return setting.period[axis] > 0 ? [new Plane(inward, -from), new Plane(inward.clone().negate(), to)] : [];
-    });
-    for (const material of [this.surface, this.edge] as Material[]) material.clippingPlanes = cuts;
+    const cuts = periodicCuts(setting, framing);
+    for (const material of [this.surface, this.edge, this.mark] as Material[]) material.clippingPlanes = cuts;
     for (const { color } of [this.surface, this.edge]) color.set(theme.wall);
     for (const { color } of [this.shade, this.mark]) color.set(theme.accent);
   }
