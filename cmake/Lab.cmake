@@ -37,7 +37,7 @@ add_custom_command(
   OUTPUT ${lab_page}
   COMMAND ${CMAKE_COMMAND} -E env CAROM_BUILD=${PROJECT_BINARY_DIR} ${NPM} run build
   DEPENDS carom_wasm ${lab_engine} ${page_sources} ${web}/index.html ${web}/vite.config.js
-          ${web}/embed-engine.js ${web}/node_modules/.package-lock.json
+          ${web}/embed-engine.js ${web}/pack-script.js ${web}/node_modules/.package-lock.json
   WORKING_DIRECTORY ${web})
 
 target_sources(carom_cli PRIVATE ${lab_page})

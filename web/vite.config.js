@@ -2,6 +2,7 @@ import path from "node:path";
 import { defineConfig } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { embedEngine } from "./embed-engine.js";
+import { packScript } from "./pack-script.js";
 
 const build = process.env.CAROM_BUILD ?? path.resolve("../build");
 
@@ -19,6 +20,6 @@ const fewerFonts = {
 };
 
 export default defineConfig({
-  plugins: [fewerFonts, embedEngine(path.join(build, "wasm")), viteSingleFile()],
+  plugins: [fewerFonts, embedEngine(path.join(build, "wasm")), packScript, viteSingleFile()],
   build: { outDir: path.join(build, "lab"), emptyOutDir: true, target: "es2022", modulePreload: false },
 });

@@ -33,28 +33,29 @@ fromAFile({
     await user.labelled("velocity").uncheck();
     await user.type("goto 1.9");
     const unwatched = await user.type("body1.position");
-    const colourAt = await ruledBy(user, [-1, 1], 2);
-    const shows = (point, name) =>
-      eventually(async () => assert.equal(await colourAt(point), await colourOf(user, name)));
-    assert.notEqual(await colourAt([0, 5.5]), await colourOf(user, "--wall"));
-
     const textsOn = await watchTexts(user);
     await tick(user, "force chains", "probes", "wall load");
-    await user.type("reset; goto 1.9");
-    assert.deepEqual(await user.type("body1.position"), unwatched);
-    await user.type("goto 2.5");
-    await shows([0, 5.5], "--wall");
-    await user.type("goto 1.9");
+    assert.deepEqual(await user.type("reset; goto 1.9; body1.position"), unwatched);
+
+    const paleRed = "#ffa6a6";
+    const colourAt = await ruledBy(user, [-1, 1], 2, paleRed);
+    // A wall is only three pixels thick.
+    const has = async (point, name) =>
+      (await Promise.all([-2, 0, 2].map((out) => colourAt(point, [out, out])))).includes(await colourOf(user, name));
+    const shows = (point, name) => eventually(async () => assert.ok(await has(point, name), `no ${name} at ${point}`));
+    assert.ok(!(await has([0, 5.5], "--wall")));
     await shows([-1, 0.5], "--ink");
     await shows([3, 4.5], "--colour4");
-    const pull = await user.find("#stage", "--colour4");
-    const push = await user.page.locator("#chains-key").innerText();
-    assert.match(push, /≥ 40/);
-    assert.ok(pull.height > 3 * pull.width);
+    // The widest stands for 40, and is as wide as the mean radius, which is a third of the ball's diameter.
+    await user.sees("#chains-key", /≥ 40$/);
+    const [pull, ball] = [await user.find("#stage", "--colour4"), await user.find("#stage", paleRed)];
+    near(pull.width, ball.width / 3 / 4, 2.5);
     assert.ok((await textsOn("#stage")).some(({ text }) => text === "corner"));
     await user.sees("#wall-legend", /≥ 10$/);
     assert.equal(await colourAt([-1.8, 0]), "#f7b626");
     await shows([-3, 0], "--wall");
+    await user.type("goto 2.1");
+    await shows([0, 5.5], "--wall");
 
     await user.labelled("Colour walls by").selectOption("wear");
     await shows([-1.8, 0], "--wall");
@@ -70,7 +71,7 @@ fromAFile({
     await user.type("goto 1");
     await tick(user, "force chains", "probes", "wall load");
     const count = async (test) => (await pixelsIn3d(user, test)).count;
-    await eventually(async () => assert.ok((await count((r, g, b) => r > b + 100)) > 5000));
+    await eventually(async () => assert.ok((await count((r, g, b) => r > g + 80)) > 5000));
     assert.ok((await count((r, g, b) => g > r + 50 && g > b + 15)) > 200);
     assert.ok((await count((r, g, b) => Math.max(r, g, b) < 110)) > 100);
   },

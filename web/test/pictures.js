@@ -9,8 +9,8 @@ export const colourOf = (user, name) =>
  * Takes a body of the colour `red` as a ruler, and gives a function for the colour at a point of the scene. `out` moves
  * that point by so many pixels, to reach into a wall.
  */
-export async function ruledBy(user, [x0, y0], diameter) {
-  const { x, y, width } = await user.find("#stage", red);
+export async function ruledBy(user, [x0, y0], diameter, colour = red) {
+  const { x, y, width } = await user.find("#stage", colour);
   const scale = (width + 1) / diameter; // the pixels on its rim are paler
   const box = await user.page.locator("#stage").boundingBox();
   return ([across, up], out = [0, 0]) =>

@@ -110,7 +110,7 @@ export function drawBelts(pen: Pen, camera: Camera, { setting, walls }: State): 
     for (const { at, heading } of arrows) {
       const [[x, y], [right, up]] = [camera.place(wall.place(at)), wall.turn(heading)];
       const barb = (side: number): Point => [x - size * (right + side * up), y + size * (up - side * right)];
-      stroke(pen, [barb(1), [x, y], barb(-1)], theme.accent, 2 * camera.weight);
+      stroke(pen, [barb(1), [x, y], barb(-1)], theme.ink, 2 * camera.weight);
     }
   }
 }

@@ -107,18 +107,17 @@ export function cylinderPatch(tube: Wall, [low, high]: View): Patch {
   };
 }
 
-/** The triangles of the arrowheads on a mesh that is a belt. They have one on each face, a little off it. */
-export function beltPatch(wall: Wall, { belts }: Setting, size: number): Vec[] {
+/** A mesh is drawn whole, so its patch has only a belt's arrowheads. They are on both faces, and a little off them. */
+export function beltPatch(wall: Wall, { belts }: Setting, size: number): Patch {
   const { arrows = [] } = belts.find(({ name }) => name === wall.shape.name) ?? {};
-  return arrows.flatMap(({ at, heading, normal }) =>
+  const edges = arrows.flatMap(({ at, heading, normal }) =>
     [1, -1].flatMap((face) => {
-      const [middle, aside] = [add(at, scale(0.05 * face * size, normal)), scale(size / 2, cross(normal, heading))];
-      const foot = add(middle, scale(-size / 2, heading));
-      return [add(foot, scale(size, heading)), add(foot, aside), subtract(foot, aside)].map((corner) =>
-        wall.place(corner),
-      );
+      const [tip, aside] = [add(at, scale(0.05 * face * size, normal)), scale(size / 2, cross(normal, heading))];
+      const foot = add(tip, scale(-size, heading));
+      return [add(foot, aside), tip, tip, subtract(foot, aside)].map((end) => wall.place(end));
     }),
   );
+  return { faces: [], edges, marks: [] };
 }
 
 /** The triangles of a sink's box, as far as it is in the view or just outside. */

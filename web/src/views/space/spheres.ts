@@ -66,15 +66,11 @@ export class Spheres {
     mesh.instanceMatrix.needsUpdate = true;
   }
 
-  /** Lets what is inside the spheres show. */
+  /** Lets what is inside the spheres show. In a crowd, many lie behind each other. */
   fade(isFaded: boolean): void {
-    if (isFaded === this.material.transparent) return;
-    Object.assign(this.material, {
-      transparent: isFaded,
-      opacity: isFaded ? 0.07 : 1,
-      depthWrite: !isFaded,
-      needsUpdate: true,
-    });
+    this.material.opacity = !isFaded ? 1 : this.owners.length > 100 ? 0.08 : 0.3;
+    if (isFaded !== this.material.transparent)
+      Object.assign(this.material, { transparent: isFaded, depthWrite: !isFaded, needsUpdate: true });
   }
 
   paint(colouring: Colouring): void {

@@ -45,7 +45,7 @@ export class Walls3d {
     const view: [Vec, Vec] = [add(low, origin), add(high, origin)];
     const patches = walls.flatMap((wall): Patch[] => {
       if (wall.pose.isSide) return [];
-      if (wall.shape.form === "facets") return [{ faces: [], edges: [], marks: beltPatch(wall, setting, size / 50) }];
+      if (wall.shape.form === "facets") return [beltPatch(wall, setting, size / 40)];
       return [wall.shape.form === "plane" ? planePatch(wall, walls, view) : cylinderPatch(wall, view)];
     });
     for (const [object, points] of [
@@ -61,7 +61,7 @@ export class Walls3d {
     this.showMeshes(walls, origin);
 
     const cuts = periodicCuts(setting, framing);
-    for (const material of [this.surface, this.edge, this.mark] as Material[]) material.clippingPlanes = cuts;
+    for (const material of [this.surface, this.edge] as Material[]) material.clippingPlanes = cuts;
     for (const { color } of [this.surface, this.edge]) color.set(theme.wall);
     for (const { color } of [this.shade, this.mark]) color.set(theme.accent);
   }
