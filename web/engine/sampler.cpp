@@ -118,6 +118,7 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   if (has_sinks_ || pours_) add("", "bodies", -1, static_cast<double>(summary.bodies));
   if (has_sinks_) add("", "removed", -1, static_cast<double>(summary.removed));
   if (has_sinks_) add("", "removed_mass", -1, summary.removed_mass);
+  for (const SinkReport& sink : summary.sinks) add("sinks." + sink.name + '.', "mass", -1, sink.mass);
   if (has_soft_box_) {
     const Stress stress = summary.box.stress.value_or(Stress{blank, blank, blank, blank, blank, blank});
     add_vector("box.", "strain", summary.box.strain);

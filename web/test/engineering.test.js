@@ -71,7 +71,7 @@ fromAFile({
     await user.type("goto 1");
     await tick(user, "force chains", "probes", "wall load");
     const count = async (test) => (await pixelsIn3d(user, test)).count;
-    await eventually(async () => assert.ok((await count((r, g, b) => r > g + 80)) > 5000));
+    await eventually(async () => assert.ok((await count((r, g) => r > g + 80)) > 5000));
     assert.ok((await count((r, g, b) => g > r + 50 && g > b + 15)) > 200);
     assert.ok((await count((r, g, b) => Math.max(r, g, b) < 110)) > 100);
   },

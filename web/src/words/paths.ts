@@ -140,7 +140,8 @@ function sideCalled(side: string): string | undefined {
 
 function partsOf(path: string): Record<"whole" | "thing" | "key" | "axis", string> {
   const [, whole = path, axis = ""] = /^(.*)\.([xyz])$/.exec(path) ?? [];
-  const [, group, owner = "", key = ""] = /^(?:(walls|joints|material|probes)\.)?([^.]+)\.(.+)$/.exec(whole) ?? [];
+  const [, group, owner = "", key = ""] =
+    /^(?:(walls|joints|material|probes|sinks)\.)?([^.]+)\.(.+)$/.exec(whole) ?? [];
   return { whole, thing: (group === "walls" && sideCalled(owner)) || called(owner), key, axis };
 }
 
