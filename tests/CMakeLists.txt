@@ -10,6 +10,8 @@ target_link_libraries(carom_tests PRIVATE carom carom_dependencies GTest::gmock 
                                           nlohmann_json::nlohmann_json)
 # The time goes into the library, so the tests' own code is compiled for a quick build.
 target_compile_options(carom_tests PRIVATE $<IF:$<BOOL:${CAROM_SANITIZE}>,-O0,-O1>)
+# Files are compiled in batches, where one's locals would seem to shadow another's constants.
+target_compile_options(carom_tests PRIVATE -Wno-shadow)
 set_target_properties(carom_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 add_dependencies(carom_tests carom_cli)
 include(GoogleTest)

@@ -13,8 +13,15 @@
 
 namespace carom {
 
-/// The xx, yy, zz, xy, xz and yz of a stress. Compression is positive.
-using StressComponents = std::array<double, 6>;
+/// A symmetric stress. Compression is positive, and a part that the scene has no axis for is 0.
+struct Stress {
+  double xx = 0;
+  double yy = 0;
+  double zz = 0;
+  double xy = 0;
+  double xz = 0;
+  double yz = 0;
+};
 
 /// What one `[[probe]]` finds among the bodies whose centres are in it now.
 struct ProbeReading {
@@ -25,7 +32,7 @@ struct ProbeReading {
   double temperature = 0;
   // There are none of these two in a region without bounds.
   std::optional<double> packing;
-  std::optional<StressComponents> stress;
+  std::optional<Stress> stress;
   // The mass that has crossed since the start.
   double entered = 0;
   double left = 0;
@@ -61,7 +68,7 @@ struct FieldGrid {
   std::vector<double> packing;
   std::vector<Vec> velocity;
   std::vector<double> temperature;
-  std::vector<StressComponents> stress;
+  std::vector<Stress> stress;
 };
 
 /// The radial distribution function, with a value for each shell.

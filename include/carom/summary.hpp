@@ -87,16 +87,6 @@ struct StageSummary {
   std::vector<SummaryEntry> entries;  ///< the whole summary as it ended
 };
 
-/// A symmetric stress. Compression is positive, and a part that the scene has no axis for is 0.
-struct Stress {
-  double xx = 0;
-  double yy = 0;
-  double zz = 0;
-  double xy = 0;
-  double xz = 0;
-  double yz = 0;
-};
-
 /// The box, as it is at present.
 struct BoxSummary {
   Vec size;                  ///< infinite along an axis that is open, or lacks a side

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/keys/fields.hpp"
 #include "scene/names.hpp"
 
@@ -48,7 +49,11 @@ std::string fixture_in(const Scene& scene) {
   if (!scene.joints.empty()) return "a [[joint]]";
   if (!scene.sinks.empty()) return "a [[sink]]";
   for (const Fill& fill : scene.fills) {
-    if (fill.rate) return "a [[fill]] that pours";
+    if (is_poured(fill)) return "a [[fill]] that pours";
+    if (fill.fixed) return "a fixed [[fill]]";
+  }
+  for (const Import& import : scene.imports) {
+    if (import.fixed) return "a fixed [[import]]";
   }
   for (const Body& body : scene.bodies) {
     if (body.fixed) return "the fixed body " + body.name;

@@ -6,13 +6,10 @@
 namespace carom {
 namespace {
 
-/// A side of the region that reaches a periodic one is dropped, so that no body leaves by going round.
-void fit_to_periodic_sides(const Box& box, int axis, ProbeRegion& region) {
-  double& low = region.low[axis];
-  double& high = region.high[axis];
-  if (low <= box.low[axis]) low = -infinity;
-  if (high >= box.high[axis]) high = infinity;
-
+/// How far the region keeps from the periodic sides of one axis.
+void measure_from_sides(const Box& box, int axis, ProbeRegion& region) {
+  const double low = region.low[axis];
+  const double high = region.high[axis];
   double first = low;
   double last = high;
   const auto& cylinder = region.cylinder;
@@ -29,15 +26,28 @@ ProbeRegion region_of_probe(const Scene& scene, const Probe& probe, const World&
   ProbeRegion region;
   if (const auto& [center, axis, radius] = probe.cylinder; radius)
     region.cylinder = {center - world.origin, unit(axis.value_or(Vec{0, 0, 1})), *radius};
+  bool has_surface = region.cylinder.has_value();
   for (int axis = 0; axis < world.dimensions; ++axis) {
-    region.low[axis] = probe.min ? (*probe.min)[axis] - world.origin[axis] : box.low[axis];
-    region.high[axis] = probe.max ? (*probe.max)[axis] - world.origin[axis] : box.high[axis];
+    const auto along = [&](const std::optional<Vec>& corner, double otherwise) {
+      return corner ? (*corner)[axis] - world.origin[axis] : otherwise;
+    };
+    region.low[axis] = along(probe.min, box.low[axis]);
+    region.high[axis] = along(probe.max, box.high[axis]);
     if (box.period[axis] > 0) {
-      fit_to_periodic_sides(box, axis, region);
+      // A side that reaches a periodic one, as the scene wrote it, is dropped: no body leaves by going round, and the
+      // region follows a box that moves.
+      if (!probe.min || region.low[axis] <= along(scene.world.min, box.low[axis])) region.low[axis] = -infinity;
+      if (!probe.max || region.high[axis] >= along(scene.world.max, box.high[axis])) region.high[axis] = infinity;
+      measure_from_sides(box, axis, region);
     } else if (scene.world.boundary[axis] == Boundary::wall) {
       region.low[axis] = std::max(region.low[axis], box.low[axis]);
       region.high[axis] = std::min(region.high[axis], box.high[axis]);
     }
+    has_surface = has_surface || std::isfinite(region.low[axis]) || std::isfinite(region.high[axis]);
+  }
+  // Sides that move may come to the region, and one that is sheared sets a body down anywhere along x.
+  for (int axis = 0; has_surface && (world.deformation.moves() || box.shift != 0) && axis < world.dimensions; ++axis) {
+    if (box.period[axis] > 0) region.from_sides[axis] = 0;
   }
   return region;
 }

@@ -10,11 +10,6 @@
 namespace carom {
 namespace {
 
-Stress stress_from(const Dyad& dyad) {
-  const auto& parts = dyad.parts;
-  return {parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]};
-}
-
 /// The same, with this mean on its diagonal.
 Dyad with_pressure(Dyad stress, double pressure, int dimensions) {
   const double mean = stress.trace() / dimensions;
@@ -36,7 +31,7 @@ void add_present(const World& world, const Observation& seen, Summary& summary) 
         static_cast<double>(2 * seen.touching - seen.touching_walls) / static_cast<double>(summary.bodies);
   }
 
-  const Box& box = seen.frame.box ? *seen.frame.box : world.box;
+  const Box& box = present_box(world, seen.frame);
   double volume = 1;
   for (int axis = 0; axis < world.dimensions; ++axis) {
     const double side = box.period[axis] > 0 ? box.period[axis] : box.high[axis] - box.low[axis];
@@ -46,7 +41,7 @@ void add_present(const World& world, const Observation& seen, Summary& summary) 
   summary.box.is_periodic = box.any_periodic();
   summary.box.strain = seen.ledger.box.strain.stretch;
   summary.box.shear_strain = seen.ledger.box.strain.shear;
-  if (seen.stress) summary.box.stress = stress_from(*seen.stress);
+  if (seen.stress) summary.box.stress = seen.stress->as_stress();
 }
 
 double moving_bodies_of(const World& world) {
@@ -69,7 +64,7 @@ void add_averages(const World& world, const Observation& seen, const Drift& drif
   const BoxAccount& then = mark.ledger.box;
   if (now.gaps == then.gaps || world.dimensions == 1) {
     const Dyad mean = 1 / (span * volume) * (now.moment - then.moment - drift.flux);
-    summary.stress = stress_from(with_pressure(mean, pressure, world.dimensions));
+    summary.stress = with_pressure(mean, pressure, world.dimensions).as_stress();
   }
   const double body_time = world.has_sources_or_sinks() ? now.bodies - then.bodies : span * moving_bodies_of(world);
   if (body_time > 0) {
@@ -81,6 +76,22 @@ void add_averages(const World& world, const Observation& seen, const Drift& drif
     const double rate = std::sqrt(2 * squared(strain.stretch) + squared(strain.shear)) / span;
     summary.inertial_number = rate * Grains(world).inertial_time(pressure);
   }
+}
+
+/// An axis without two sides has no length.
+Value value_of_size(const Vec& size, int dimensions) {
+  Value::List sides;
+  for (int axis = 0; axis < dimensions; ++axis) sides.push_back(size[axis] < infinity ? Value(size[axis]) : Value());
+  return dimensions == 1 ? sides[0] : Value(std::move(sides));
+}
+
+}  // namespace
+
+void add_bulk(const World& world, const Observation& seen, const Holdings& held, const Baseline::Mark* mark,
+              Summary& summary) {
+  add_present(world, seen, summary);
+  if (mark != nullptr && world.box.periodic_volume() > 0)
+    add_averages(world, seen, mark->drift.followed_to(world, seen, held), *mark, summary);
 }
 
 void add_stress_entries(const std::vector<std::string>& owner, const std::optional<Stress>& stress, int dimensions,
@@ -101,22 +112,6 @@ void add_stress_entries(const std::vector<std::string>& owner, const std::option
     entries.push_back({owner, stress ? Value((*stress).*component.value) : Value()});
     entries.back().keys.emplace_back(component.name);
   }
-}
-
-/// An axis without two sides has no length.
-Value value_of_size(const Vec& size, int dimensions) {
-  Value::List sides;
-  for (int axis = 0; axis < dimensions; ++axis) sides.push_back(size[axis] < infinity ? Value(size[axis]) : Value());
-  return dimensions == 1 ? sides[0] : Value(std::move(sides));
-}
-
-}  // namespace
-
-void add_bulk(const World& world, const Observation& seen, const Holdings& held, const Baseline::Mark* mark,
-              Summary& summary) {
-  add_present(world, seen, summary);
-  if (mark != nullptr && world.box.periodic_volume() > 0)
-    add_averages(world, seen, mark->drift.followed_to(world, seen, held), *mark, summary);
 }
 
 void add_bulk_entries(const Summary& summary, std::vector<SummaryEntry>& entries) {

@@ -10,6 +10,9 @@ namespace carom {
 void add_bulk(const World& world, const Observation& seen, const Holdings& held, const Baseline::Mark* mark,
               Summary& summary);
 
+/// One entry for each component that the scene has, under the keys `owner`.
+void add_stress_entries(const std::vector<std::string>& owner, const std::optional<Stress>& stress, int dimensions,
+                        std::vector<SummaryEntry>& entries);
 void add_bulk_entries(const Summary& summary, std::vector<SummaryEntry>& entries);
 
 /// The shortest time in which a Rayleigh wave goes half way round a body. None unless a body's material has moduli.

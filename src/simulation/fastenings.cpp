@@ -60,7 +60,7 @@ std::vector<BondPose> Simulation::bonds() const {
   // In a divided run, rows are quick to read only in order.
   std::vector<Vec> centres(world.size());
   for (Index body = 0; body < world.size(); ++body) centres[body] = seen.rows_with(body).position_of(body);
-  const Box box = seen.frame.box.value_or(world.box);
+  const Box& box = present_box(world, seen.frame);
   std::vector<BondPose> poses;
   poses.reserve(seen.frame.bonds.size());
   for (const BondElement& bond : seen.frame.bonds) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "carom/measure.hpp"
 #include "geometry/flow.hpp"
 #include "math/precise.hpp"
 
@@ -24,6 +25,7 @@ struct Dyad {
   }
 
   [[nodiscard]] Vec diagonal() const { return {parts[0], parts[1], parts[2]}; }
+  [[nodiscard]] Stress as_stress() const { return {parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]}; }
   [[nodiscard]] double trace() const { return parts[0] + parts[1] + parts[2]; }
 
   Dyad& operator+=(const Dyad& other) {

@@ -221,4 +221,6 @@ struct Frame {
   }
 };
 
+inline const Box& present_box(const World& world, const Frame& frame) { return frame.box ? *frame.box : world.box; }
+
 }  // namespace carom

@@ -98,6 +98,21 @@ def test_clumps_necks_bridges_and_bonds_reach_across_ranks(carom):
     assert all(summaries[0]["energy"][loss] > 0 for loss in ("necks", "bridges", "breakage"))
 
 
+@pytest.mark.parametrize("scene", ["plant", "cell"])
+def test_a_job_in_stages_with_its_measurements(carom, scene):
+    outputs = ["--final", "end.csv", "--network", "chains.csv", "--rdf", "g.csv", "--fields", "flow.pvd"]
+    outputs += ["--every", "0.25", *(["--walls", "walls.pvd"] if scene == "plant" else [])]
+    summaries = []
+    for ranks in (0, 2, 3):
+        done = carom.run(ranks, f"{scene}{ranks}", "run", carom.scenes / f"{scene}.toml", "--json", *outputs)
+        summary = without_machine(json.loads(done.stdout))
+        summary["stages"] = {name: without_machine(stage) for name, stage in summary["stages"].items()}
+        summaries.append(summary)
+        assert summary == summaries[0]
+        assert carom.differing_files(f"{scene}0", f"{scene}{ranks}") == []
+    assert len(summaries[0]["stages"]) == 3
+
+
 def test_more_ranks_than_bodies(carom):
     for ranks in (0, 4):
         carom.run(ranks, f"blocks{ranks}", "run", "--contacts", "soft", "--until", "0.5", "--final", "end.csv")

@@ -19,7 +19,7 @@ double spin_share(int dimensions) { return dimensions == 2 ? 2 : 2.5; }
 /// The speed at which the lowest point slides over the floor.
 double slip_of(const BodyState& ball) { return norm(ball.velocity + cross(ball.spin, {0, -0.5})); }
 
-testing::AssertionResult is_exact(const Simulation& simulation) {
+testing::AssertionResult rests_exactly(const Simulation& simulation) {
   if (!simulation.warnings().empty()) return testing::AssertionFailure() << simulation.warnings()[0];
   return balances(simulation, 1e-12);
 }
@@ -38,7 +38,7 @@ TEST_P(Rest, BouncesEndWhenTheirSeriesDoes) {
   EXPECT_EQ(simulation.body(0).velocity, Vec{1});
   EXPECT_NEAR(simulation.summary().energy.dissipated, 50, 1e-12);
   EXPECT_NEAR(number(simulation, "walls.floor.force.y"), -10, 1e-12);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, ASlideTurnsIntoARollOnTime) {
@@ -51,7 +51,7 @@ TEST_P(Rest, ASlideTurnsIntoARollOnTime) {
   const Simulation simulation = run(scene, end + 3);
   EXPECT_NEAR(simulation.body(0).position.x, 7 * end - end * end + 3 * (7 - 2 * end), 1e-12);
   EXPECT_EQ(simulation.summary().collisions, 0);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, ABallRollsDownASlopeIfFrictionCanHoldIt) {
@@ -66,7 +66,7 @@ TEST_P(Rest, ABallRollsDownASlopeIfFrictionCanHoldIt) {
     const double acceleration = friction > least ? 6 * share / (1 + share) : 6 - 8 * friction;
     const Simulation simulation = run(scene, 2);
     EXPECT_LT(norm(simulation.body(0).velocity - 2 * acceleration * Vec{0.8, -0.6}), 1e-12) << friction;
-    EXPECT_TRUE(is_exact(simulation));
+    EXPECT_TRUE(rests_exactly(simulation));
   }
 }
 
@@ -83,7 +83,7 @@ TEST_P(Rest, ARollBreaksIntoASlideWhenThePullIsTooMuch) {
   // From then on the slip grows as 4 v t^2 / 2.
   const Simulation simulation = run(scene, start + 1e-4);
   EXPECT_NEAR(slip_of(simulation.body(0)), 2e-8 * 3 * std::cos(w * start), 1e-11);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, ABallLiftsOffWhenTheFloorWouldHaveToPull) {
@@ -96,7 +96,7 @@ TEST_P(Rest, ABallLiftsOffWhenTheFloorWouldHaveToPull) {
   // The net force then grows at 80 cos(2 t).
   const Simulation simulation = run(scene, off + 1e-5);
   EXPECT_NEAR(simulation.body(0).velocity.y, 80 * std::cos(2 * off) * 1e-10 / 2, 1e-13);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, ABeltBringsABallUpToItsRollingSpeed) {
@@ -106,7 +106,7 @@ TEST_P(Rest, ABeltBringsABallUpToItsRollingSpeed) {
   const double speed = 7 / (1 + spin_share(GetParam()));
   EXPECT_NEAR(simulation.body(0).velocity.x, speed, 1e-13);
   EXPECT_NEAR(simulation.summary().energy.work, 7 * speed, 1e-12);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, AGrooveWithoutFrictionSharesTheWeightAndLetsABallSlideAlong) {
@@ -118,7 +118,7 @@ TEST_P(Rest, AGrooveWithoutFrictionSharesTheWeightAndLetsABallSlideAlong) {
   EXPECT_LT(norm(simulation.body(0).position - (Vec{-0.1, 0.7} + 20 * along)), 1e-12);
   EXPECT_LT(norm(simulation.summary().walls[0].force + 8 * Vec{0.6, 0.8}), 1e-12);
   EXPECT_LT(norm(simulation.summary().walls[1].force + 6 * Vec{-0.8, 0.6}), 1e-12);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, ABallComesToRestInAGrooveWithFriction) {
@@ -128,7 +128,7 @@ TEST_P(Rest, ABallComesToRestInAGrooveWithFriction) {
   const Simulation simulation = run(scene, 2);
   EXPECT_LT(norm(simulation.body(0).position - Vec{0, 0.625}), 1e-14);
   EXPECT_EQ(simulation.body(0).velocity, Vec{});
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, RollingFrictionStopsARollOnTime) {
@@ -139,7 +139,7 @@ TEST_P(Rest, RollingFrictionStopsARollOnTime) {
   EXPECT_NEAR(run(scene, 1).body(0).velocity.x, 2 - braking, 1e-13);
   const Simulation simulation = run(scene, 1e3);
   EXPECT_NEAR(simulation.body(0).position.x, 2 / braking, 1e-12);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, ABallLeavesARoundTopWhereItsWeightNoLongerBendsItsPath) {
@@ -150,7 +150,7 @@ TEST_P(Rest, ABallLeavesARoundTopWhereItsWeightNoLongerBendsItsPath) {
   const Simulation simulation = run(scene, 2);
   EXPECT_NEAR(simulation.body(0).velocity.x, std::sqrt(10 * cosine) * cosine, 1e-12);
   EXPECT_EQ(simulation.summary().collisions, 0);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST_P(Rest, AHeavyBallThatDrivesALightOneIntoAWallStops) {
@@ -168,7 +168,7 @@ TEST_P(Rest, ABallLeavesAShakenFloorWhenThatFallsFasterThanGravity) {
   scene.walls[0].vibrate = {{0, 20}, 1 / (2 * pi)};
   const Simulation simulation = run(scene, pi / 6 + 1);
   EXPECT_NEAR(simulation.body(0).velocity.y, 20 * std::cos(pi / 6) - 10, 1e-11);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST(Rest2D, ThreeRoughDiscsStandIfFrictionIsEnough) {
@@ -198,7 +198,7 @@ TEST(Rest2D, ASmoothCoasterKeepsItsEnergy) {
     scene.contact.restitution = restitution;
     const Simulation simulation = run(scene, 100);
     EXPECT_EQ(simulation.summary().guarded, 0);
-    EXPECT_TRUE(is_exact(simulation));
+    EXPECT_TRUE(rests_exactly(simulation));
   }
 }
 
@@ -209,7 +209,7 @@ TEST(Rest3D, ASphereSettlesInTheCornerOfABox) {
   EXPECT_LT(norm(simulation.body(0).position - Vec{0.5, 0.5, 0.5}), 1e-14);
   EXPECT_EQ(simulation.body(0).velocity, Vec{});
   EXPECT_EQ(simulation.summary().touching, 3);
-  EXPECT_TRUE(is_exact(simulation));
+  EXPECT_TRUE(rests_exactly(simulation));
 }
 
 TEST(Rest3D, AMasseShotCurvesOnAParabolaAndThenRollsStraight) {
@@ -235,7 +235,7 @@ TEST(Rest3D, ASlideAcrossASlopeSwervesAsSmallStepsSay) {
   EXPECT_LT(norm(run(scene, 0.3).body(0).velocity - velocity(slip, 0.3)), 1e-9);
   const Simulation rolling = run(scene, 3);
   EXPECT_LT(norm(rolling.body(0).velocity - velocity({}, 3)), 1e-12);
-  EXPECT_TRUE(is_exact(rolling));
+  EXPECT_TRUE(rests_exactly(rolling));
 }
 
 TEST(Rest2D, ADiscRollsOnThroughAPeriodicSide) {
@@ -246,7 +246,7 @@ TEST(Rest2D, ADiscRollsOnThroughAPeriodicSide) {
     scene.walls = {floor};
     const Simulation simulation = run(scene, 11);
     EXPECT_LT(norm(simulation.body(0).position - Vec{1, 0.5}), 1e-12);
-    EXPECT_TRUE(is_exact(simulation));
+    EXPECT_TRUE(rests_exactly(simulation));
   }
 }
 

@@ -6,7 +6,7 @@ namespace carom::test {
 namespace {
 
 const std::string disc = "dimensions = 2\n[[body]]\nname = \"puck\"\ndiameter = 1\nposition = [1, 1]\n";
-const std::string sphere = "dimensions = 3\n[[body]]\nname = \"ball\"\ndiameter = 1\nposition = [1, 1, 1]\n";
+const std::string one_sphere = "dimensions = 3\n[[body]]\nname = \"ball\"\ndiameter = 1\nposition = [1, 1, 1]\n";
 const std::string block = "dimensions = 1\n[[body]]\nname = \"block\"\nwidth = 1\nposition = 1\n";
 const std::string plane = "[[wall]]\npoint = [0, 0]\nnormal = [0, 1]\n";
 
@@ -38,8 +38,8 @@ TEST(WallKeys, EachFaultIsRefusedWithItsLine) {
       {disc + "[[wall]]\npoints = [[0, 0], [0, 0]]", {":7:", "all the same"}},
       {disc + "[[wall]]\npoints = [[0, 0.75], [2, 0.75]]", {":5:", "0.25 into", "soft"}},
       {disc + ring + "[[wall]]\ncenter = [1, 1]\nradius = 2", {":10:", "periodic x"}},
-      {sphere + "[[wall]]\ncenter = [0, 0, 0]\nradius = 3", {":6:", "axis"}},
-      {sphere + "[[wall]]\npoints = [[0, 0, 0], [1, 0, 0]]", {":7:", "in 2D"}},
+      {one_sphere + "[[wall]]\ncenter = [0, 0, 0]\nradius = 3", {":6:", "axis"}},
+      {one_sphere + "[[wall]]\npoints = [[0, 0, 0], [1, 0, 0]]", {":7:", "in 2D"}},
       {block + "[[wall]]\ncenter = 0\nradius = 3", {":6:", "track"}},
   });
 }
@@ -88,7 +88,7 @@ TEST(PairKeys, AtMost250MaterialsMayHavePairs) {
 TEST(SoftOnlyKeys, AreRefusedUnderHardContactsAtTheirLine) {
   const std::string remedy = "run.contacts = \"soft\"";
   expect_refused({
-      {sphere + "[[wall]]\nmesh = \"bowl.stl\"", {":7:", "mesh", remedy}},
+      {one_sphere + "[[wall]]\nmesh = \"bowl.stl\"", {":7:", "mesh", remedy}},
       {disc + "[[sink]]\nmin = [5, 5]\nmax = [6, 6]", {":6:", "sink", remedy}},
       {disc + "[[fill]]\ncount = 2\ndiameter = 1\nmin = [3, 3]\nmax = [9, 9]\nrate = 1", {":11:", "rate", remedy}},
   });

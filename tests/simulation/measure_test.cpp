@@ -177,8 +177,8 @@ TEST(Fields, AreEvenInAPressedLattice) {
   for (std::size_t cell = 0; cell < 16; ++cell) {
     EXPECT_NEAR(grid.packing[cell], pi / 4 * 1.01 * 1.01, 1e-12);
     EXPECT_NEAR(grid.velocity[cell].x, 3, 1e-12);
-    EXPECT_NEAR(grid.stress[cell][1], 1, 1e-9);
-    EXPECT_NEAR(grid.stress[cell][3], 0, 1e-9);
+    EXPECT_NEAR(grid.stress[cell].yy, 1, 1e-9);
+    EXPECT_NEAR(grid.stress[cell].xy, 0, 1e-9);
   }
   EXPECT_THAT(refusal([&] { (void)simulation.fields(1e-4); }), HasSubstr("past the limit"));
 }
@@ -228,8 +228,8 @@ TEST(Network, AndTheFieldsHaveTheSameBitsOnAnyRanks) {
         for (const Vec& v : {contact.point, contact.normal, contact.force})
           numbers.insert(numbers.end(), {v.x, v.y, v.z});
       }
-      for (const StressComponents& stress : simulation.fields().stress)
-        numbers.insert(numbers.end(), stress.begin(), stress.end());
+      for (const Stress& stress : simulation.fields().stress)
+        numbers.insert(numbers.end(), {stress.xx, stress.yy, stress.zz, stress.xy, stress.xz, stress.yz});
     });
   }
   EXPECT_EQ(outcomes[0], outcomes[1]);

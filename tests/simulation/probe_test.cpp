@@ -46,6 +46,28 @@ TEST(Probe, KnowsTheVolumeOfACutCylinder) {
               4 * pi * 3 * std::sqrt(2.0), 1e-6);
 }
 
+TEST(Probe, FollowsABoxThatIsStrainedOrSheared) {
+  const std::string box = "dimensions = 2\nworld = {min = [0, 0], max = [10, 10], boundary = \"periodic\", ";
+  // The flow alone carries the body from x = 8 to 5 + 3 exp(-t / 10), through the gate. The box's area shrinks
+  // likewise.
+  const Simulation squeezed = run(scene_of(box + R"(strain_rate = [-0.1, 0]}
+      body = [{diameter = 1, mass = 2, position = [8, 5]}, {diameter = 1, mass = 2, position = [4, 2]}]
+      probe = [{min = [7, 0], max = [7.00001, 10]}, {name = "all"}])",
+                                           by_soft_contacts),
+                                  5);
+  EXPECT_EQ(traffic_of(squeezed), (std::array<double, 3>{2, 2, 0}));
+  EXPECT_NEAR(number(squeezed, "probes.all.packing"), pi / 2 / (100 * std::exp(-0.5)), 1e-9);
+  EXPECT_NEAR(number(squeezed, "probes.all.temperature"), 0, 1e-6);
+
+  // At time 5 it leaves by the top at x = 6.25, and comes in below half a side along, which is in the probe.
+  const Scene sheared = scene_of(box + R"(shear_rate = 0.1}
+      body = [{diameter = 1, mass = 2, position = [6.25, 5], velocity = [0, 1]}]
+      probe = [{min = [0.5, 0], max = [2, 10]}])",
+                                 by_soft_contacts);
+  EXPECT_EQ(traffic_of(run(sheared, 4.99)), (std::array<double, 3>{0, 0, 0}));
+  EXPECT_EQ(traffic_of(run(sheared, 5.01)), (std::array<double, 3>{2, 0, 2}));
+}
+
 TEST(Probe, SeesEveryLapThroughAThinGateAndNoneThroughAPeriodicSide) {
   for (const auto& settings : by_either_contacts) {
     const Scene scene = scene_of(R"(

@@ -11,19 +11,6 @@
 namespace carom::test {
 namespace {
 
-/// What `use` returns, or the text of its failure.
-std::string on_ranks(int ranks, const Options& options, const std::function<std::string(const Options&)>& use) {
-  std::string outcome;
-  with_ranks(ranks, options, [&](const Options& divided) {
-    try {
-      outcome = use(divided);
-    } catch (const Error& error) {
-      outcome = error.what();
-    }
-  });
-  return outcome;
-}
-
 /// It looks at the run on the way, between steps.
 std::string outcome_on(int ranks, const Scene& scene, double end, const Options& options) {
   return on_ranks(ranks, options, [&](const Options& divided) {
@@ -185,7 +172,9 @@ TEST(Domains, FollowTheBodiesAndNotTheBox) {
 run = {contacts = "soft"}
 world = {min = [0, 0, 0], max = [500, 500, 500], boundary = "periodic"}
 fill = [{count = 3000, diameter = 1, min = [0, 0, 0], max = [30, 20, 20]}])");
-  const auto [world, frame, time] = build_world(corner, 0);
+  const auto setup = build_world(corner, 0);
+  const World& world = setup.world;
+  const Frame& frame = setup.frame;
   soft::Domains domains(world.box);
   Impostor ranks;
   domains.balance(Communicator(&ranks), soft::Particles(world, frame), {});

@@ -12,18 +12,6 @@ Scene grains() { return load_scene(CAROM_SOURCE_DIR "/tests/cluster/grains.toml"
 
 constexpr Options recording{.threads = 1, .record_events = true};
 
-std::string on_ranks(int ranks, const Options& options, const std::function<std::string(const Options&)>& use) {
-  std::string outcome;
-  with_ranks(ranks, options, [&](const Options& divided) {
-    try {
-      outcome = use(divided);
-    } catch (const Error& error) {
-      outcome = error.what();
-    }
-  });
-  return outcome;
-}
-
 /// It looks at the run so many times on the way, between steps.
 std::string outcome_on(int ranks, const Options& options, const Scene& scene, double end, int looks) {
   return on_ranks(ranks, options, [&](const Options& divided) {

@@ -14,7 +14,7 @@ std::string rod_of(int count) {
   return "dimensions = 3\nrun = {contacts = \"soft\"}\nshape.rod = {spheres = [" + spheres + "]}\n";
 }
 
-constexpr const char* on_a_floor = "world = {min = [-50, -50, 0]}\n";
+constexpr const char* with_a_floor = "world = {min = [-50, -50, 0]}\n";
 
 const std::array<std::vector<std::string>, 2> both_laws{
     {{"contact.stiffness=1e8"}, {"contact.law=hertz", "material.default.youngs_modulus=1e10"}}};
@@ -29,7 +29,7 @@ TEST(SoftClumps, LandFlatWithTheirRestitutionHoweverFinelyTheyAreBuilt) {
     for (const int count : {2, 5, 33}) {
       for (const double e : {0.2, 0.7}) {
         SCOPED_TRACE(fmt::format("{}, {} spheres, e = {}", law[0], count, e));
-        const Simulation landed = run(with_restitution(rod_of(count) + on_a_floor + R"(
+        const Simulation landed = run(with_restitution(rod_of(count) + with_a_floor + R"(
 body = [{shape = "rod", mass = 1, position = [0, 0, 0.5001], velocity = [0, 0, -1]}])",
                                                        law, e),
                                       0.004);
@@ -191,7 +191,7 @@ body = [{shape = "rod", mass = 1, position = [0, 0, 0], spin = [0, 0, 1], thrust
 }
 
 TEST(SoftClumps, StickOnceWhereTheyMeet) {
-  const Simulation simulation = run(scene_of(rod_of(5) + on_a_floor + R"(
+  const Simulation simulation = run(scene_of(rod_of(5) + with_a_floor + R"(
 contact = {stick = true, stiffness = 1e6}
 body = [{shape = "rod", mass = 1, position = [0, 0, 2.1], velocity = [0, 0, -2]},
         {shape = "rod", mass = 1, position = [0, 0, 1]}])"),
@@ -240,7 +240,7 @@ TEST(SoftClumps, OverlapsAreJudgedByTheirSpheres) {
 }
 
 TEST(SoftClumps, ASphereThatIsDrivenThroughAWallStopsTheRun) {
-  const Scene scene = scene_of(rod_of(2) + on_a_floor + R"(contact = {stiffness = 10}
+  const Scene scene = scene_of(rod_of(2) + with_a_floor + R"(contact = {stiffness = 10}
 body = [{shape = "rod", mass = 9, position = [0, 0, 2.6], orientation = [1, 0, 1, 0], velocity = [0, 0, -2]}])");
   EXPECT_THAT(failure_of(scene, 1), HasSubstr("is driven through the wall"));
 }

@@ -19,14 +19,16 @@ namespace {
 using soft::Particles;
 
 RC_GTEST_PROP(VerletLists, HoldEveryPairWithinRangeOnceAsBodiesWander, ()) {
-  const auto [world, frame, time] = build_world(draw_squashed_crowd(), 0);
+  const auto setup = build_world(draw_squashed_crowd(), 0);
+  const World& world = setup.world;
+  const Frame& frame = setup.frame;
   const soft::ThreadTeam team(1, world.size());
   Particles particles(world, frame);
   soft::ContactStore store({});
   soft::Decomposition decomposition(world, team, {});
   const double range = one_in(2) ? 0 : draw(0, 0.2) * particles.smallest_radius;
   soft::VerletLists lists(world, team, range);
-  const soft::VerletLists::Subject subject{world, team, decomposition.partition, particles, store.blocks()};
+  const soft::VerletLists::Subject subject{world, team, decomposition.partition, particles, store.blocks(), world.box};
   const double stride = draw_log(1e-3, 0.3);
 
   for (int step = 0; step < 30; ++step) {
@@ -65,7 +67,9 @@ RC_GTEST_PROP(VerletLists, HoldEveryPairWithinRangeOnceAsBodiesWander, ()) {
 
 RC_GTEST_PROP(Kernels, EveryInstructionSetAgreesWithThePlainLoopAndTheOthers, ()) {
   const Scene scene = one_in(3) ? draw_squashed_crowd() : draw_grains();
-  const auto [world, start, time] = build_world(scene, 0);
+  const auto setup = build_world(scene, 0);
+  const World& world = setup.world;
+  const Frame& start = setup.frame;
   const soft::Settings settings = soft::choose_settings(scene, world, {.frame = start});
   constexpr int steps = 12;
   RC_PRE(failure_of(scene, steps * settings.step) == "finished");  // bodies this squashed may pass through each other
@@ -97,7 +101,9 @@ world = {min = [0, 0, 0], max = [7, 7, 10], boundary = ["periodic", "periodic", 
 contact = {stiffness = 2000, restitution = 0.5, friction = 0.5, rolling_friction = 0.1}
 fill = [{count = 300, diameter = [0.6, 1], mass = 1, max = [7, 7, 3.6], velocity = [20, -13, 0]}]
 pair = [{between = ["default", "wall"], friction = 0.01}])");
-  const auto [world, start, time] = build_world(scene, 0);
+  const auto setup = build_world(scene, 0);
+  const World& world = setup.world;
+  const Frame& start = setup.frame;
   const Frame expected = plain_steps(world, start, soft::choose_settings(scene, world, {.frame = start}), 150);
   const Simulation simulation = run(scene, 0.3);
   EXPECT_GT(simulation.summary().touching, 300);

@@ -55,6 +55,11 @@ std::string outcome_of(Simulation& simulation) {
   Summary summary = simulation.summary();
   summary.seconds = summary.threads = summary.ranks = 0;
   summary.simd.clear();
+  for (StageSummary& stage : summary.stages) {
+    std::erase_if(stage.entries, [](const SummaryEntry& entry) {
+      return entry.path() == "seconds" || entry.path() == "threads" || entry.path() == "ranks";
+    });
+  }
   std::vector<double> numbers = motion_of(simulation);
   for (std::size_t i = 0; i < simulation.body_count(); ++i) numbers.push_back(squared(simulation.body(i).spin));
   for (const Event& event : simulation.take_events())

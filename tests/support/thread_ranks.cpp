@@ -1,5 +1,7 @@
 #include "support/thread_ranks.hpp"
 
+#include "carom/error.hpp"
+
 #include <algorithm>
 #include <condition_variable>
 #include <cstring>
@@ -98,6 +100,18 @@ void with_ranks(int count, Options options, const std::function<void(const Optio
     throw;
   }
   dismiss(leader);
+}
+
+std::string on_ranks(int ranks, const Options& options, const std::function<std::string(const Options&)>& use) {
+  std::string outcome;
+  with_ranks(ranks, options, [&](const Options& divided) {
+    try {
+      outcome = use(divided);
+    } catch (const Error& error) {
+      outcome = error.what();
+    }
+  });
+  return outcome;
 }
 
 }  // namespace carom::test

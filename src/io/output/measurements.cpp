@@ -138,8 +138,8 @@ void write_vti(const Simulation& simulation, const FieldGrid& grid, OutputFile& 
   write_each(file, "packing", grid.packing);
   write_each(file, "velocity", grid.velocity);
   write_each(file, "temperature", grid.temperature);
-  write_each(file, "stress", grid.stress, [](StressComponents stress) {
-    std::swap(stress[4], stress[5]);  // VTK has yz before xz
+  write_each(file, "stress", grid.stress, [](Stress stress) {
+    std::swap(stress.xz, stress.yz);  // VTK has yz before xz
     return stress;
   });
   file.write("</CellData>\n</Piece>\n</ImageData>\n</VTKFile>\n");

@@ -95,7 +95,6 @@ FieldGrid fields_of(const World& world, const Box& box, std::span<const Grain> g
   grid.packing.resize(size);
   grid.velocity.resize(size);
   grid.temperature.resize(size);
-  grid.stress.resize(size);
 
   std::vector<double> masses(size);
   std::vector<double> counts(size);
@@ -110,16 +109,17 @@ FieldGrid fields_of(const World& world, const Box& box, std::span<const Grain> g
   for (std::size_t at = 0; at < size; ++at) {
     if (masses[at] > 0) grid.velocity[at] = grid.velocity[at] / masses[at];
   }
+  std::vector<Dyad> stresses(size);
   for (const Grain& grain : grains) {
     share_among_cells(grid, box, grain.position, [&](std::size_t at, double share) {
       const Vec jitter = grain.velocity - grid.velocity[at];
-      const Vec flux = share * world.mass[grain.body] * jitter;
-      grid.temperature[at] += dot(flux, jitter) / (world.dimensions * counts[at]);
-      StressComponents& stress = grid.stress[at];
-      add_outer_product(stress, flux / volume, jitter);
-      for (std::size_t k = 0; k < stress.size(); ++k) stress[k] += share / volume * grain.force_moment[k];
+      const Dyad flux = Dyad::square(world.mass[grain.body], jitter);
+      grid.temperature[at] += share * flux.trace() / (world.dimensions * counts[at]);
+      stresses[at] += share / volume * (flux + grain.force_moment);
     });
   }
+  grid.stress.reserve(size);
+  for (const Dyad& stress : stresses) grid.stress.push_back(stress.as_stress());
   grid.min += world.origin;
   return grid;
 }

@@ -65,8 +65,8 @@ void add_force_moments(const World& world, const std::vector<ContactForce>& netw
   const std::vector<Index> places = places_of(world, grains);
   for (const ContactForce& contact : network) {
     const Vec on_a = contact.normal + contact.friction;
-    add_outer_product(grains[places[contact.a]].force_moment, contact.arms.from, -on_a);
-    if (!contact.with_wall) add_outer_product(grains[places[contact.b]].force_moment, contact.arms.to, on_a);
+    grains[places[contact.a]].force_moment += Dyad::product(contact.arms.from, -on_a);
+    if (!contact.with_wall) grains[places[contact.b]].force_moment += Dyad::product(contact.arms.to, on_a);
   }
 }
 
@@ -85,10 +85,11 @@ std::vector<Grain> Simulation::State::loaded_grains() {
 std::vector<ProbeReading> Simulation::State::read_probes() {
   if (world->probes.empty()) return {};
   const std::vector<Grain> grains = loaded_grains();
+  const Box& box = present_box(*world, observe().frame);
   std::vector<ProbeReading> readings;
   readings.reserve(world->probes.size());
   for (std::size_t index = 0; index < world->probes.size(); ++index)
-    readings.push_back(read_probe(scene->probes[index], index, *world, world->box, observe().ledger, grains));
+    readings.push_back(read_probe(scene->probes[index], index, *world, box, observe().ledger, grains));
   return readings;
 }
 
@@ -114,14 +115,15 @@ std::vector<ContactPoint> Simulation::network() const {
 }
 
 FieldGrid Simulation::fields(std::optional<double> cell) const {
-  return fields_of(*state_->world, state_->world->box, state_->loaded_grains(), cell);
+  const std::vector<Grain> grains = state_->loaded_grains();
+  return fields_of(*state_->world, present_box(*state_->world, state_->observe().frame), grains, cell);
 }
 
 RadialDistribution Simulation::rdf(std::optional<double> reach, std::size_t shells) const {
   const World& world = *state_->world;
   std::vector<Grain> grains = grains_of(world, state_->observe());
   std::erase_if(grains, [&](const Grain& grain) { return world.fixed(grain.body); });
-  return rdf_of(world, world.box, grains, reach, shells);
+  return rdf_of(world, present_box(world, state_->observe().frame), grains, reach, shells);
 }
 
 }  // namespace carom

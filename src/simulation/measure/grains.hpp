@@ -16,7 +16,7 @@ struct Grain {
   Vec position;  ///< from the world's origin
   Vec velocity;
   /// Love and Weber's sum of arm x force over its contacts, which is its stress times its volume.
-  StressComponents force_moment{};
+  Dyad force_moment{};
 };
 
 /// Those that are present, in order.
@@ -26,14 +26,6 @@ std::vector<Grain> grains_of(const World& world, const Observation& seen);
 std::vector<ContactForce> network_of(std::vector<ContactForce> forces, const Frame& frame);
 
 void add_force_moments(const World& world, const std::vector<ContactForce>& network, std::vector<Grain>& grains);
-
-/// Adds the symmetric part of the outer product of two vectors.
-inline void add_outer_product(StressComponents& sum, const Vec& a, const Vec& b) {
-  for (int axis = 0; axis < 3; ++axis) sum[axis] += a[axis] * b[axis];
-  sum[3] += (a.x * b.y + a.y * b.x) / 2;
-  sum[4] += (a.x * b.z + a.z * b.x) / 2;
-  sum[5] += (a.y * b.z + a.z * b.y) / 2;
-}
 
 /// Its length, area or volume, by the world's dimensions.
 inline double size_of_body(const World& world, Index body) {

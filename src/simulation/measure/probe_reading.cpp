@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "simulation/bulk.hpp"
 #include "simulation/measure/grains.hpp"
 
 namespace carom {
@@ -17,31 +18,33 @@ Vec anchor_of(const ProbeRegion& region, const Box& box) {
 }
 
 /// Fills in all that is a plain sum over the grains.
-void add_up_grains(const World& world, std::span<const Grain> grains, double volume, ProbeReading& reading) {
+void add_up_grains(const World& world, const Box& box, std::span<const Grain> grains, double volume,
+                   ProbeReading& reading) {
   Precise mass;
   PreciseVec momentum;
+  PreciseVec carried;  // by the flow of a box that moves
   double solid = 0;
   for (const Grain& grain : grains) {
     mass += world.mass[grain.body];
     momentum += world.mass[grain.body] * grain.velocity;
+    carried += world.mass[grain.body] * box.flow_at(grain.position);
     solid += size_of_body(world, grain.body);
   }
   reading.count = grains.size();
   reading.mass = mass.value();
   if (!grains.empty()) reading.velocity = momentum.value() / reading.mass;
 
-  StressComponents stress{};
+  Dyad moment;
   for (const Grain& grain : grains) {
-    const Vec jitter = grain.velocity - reading.velocity;
-    const Vec flux = world.mass[grain.body] * jitter;
-    reading.temperature += dot(flux, jitter) / static_cast<double>(world.dimensions * grains.size());
-    add_outer_product(stress, flux, jitter);
-    for (std::size_t k = 0; k < stress.size(); ++k) stress[k] += grain.force_moment[k];
+    const Vec jitter =
+        (grain.velocity - box.flow_at(grain.position)) - (reading.velocity - carried.value() / reading.mass);
+    const Dyad flux = Dyad::square(world.mass[grain.body], jitter);
+    reading.temperature += flux.trace() / static_cast<double>(world.dimensions * grains.size());
+    moment += flux + grain.force_moment;
   }
   if (!(volume > 0 && volume < infinity)) return;
-  for (double& component : stress) component /= volume;
   reading.packing = solid / volume;
-  reading.stress = stress;
+  reading.stress = (1 / volume * moment).as_stress();
 }
 
 }  // namespace
@@ -97,7 +100,7 @@ ProbeReading read_probe(const Probe& probe, std::size_t index, const World& worl
                [&](const Grain& grain) { return element.holds(world.kind[grain.body], grain.position); });
 
   ProbeReading reading{probe.name};
-  add_up_grains(world, inside, element.region.volume_in(box), reading);
+  add_up_grains(world, box, inside, element.region.volume_in(box), reading);
   reading.entered = ledger.probes[index].entered.value();
   reading.left = ledger.probes[index].left.value();
   // Fixed bodies are part of the machine, and not of its charge.
@@ -108,7 +111,6 @@ ProbeReading read_probe(const Probe& probe, std::size_t index, const World& worl
 }
 
 void add_probe_entries(const Summary& summary, std::vector<SummaryEntry>& entries) {
-  constexpr std::array<std::string_view, 6> components{"xx", "yy", "zz", "xy", "xz", "yz"};
   const auto maybe = [](std::optional<double> number) { return number ? Value(*number) : Value(); };
   for (const ProbeReading& probe : summary.probes) {
     const auto add = [&](const char* key, Value value) {
@@ -119,11 +121,7 @@ void add_probe_entries(const Summary& summary, std::vector<SummaryEntry>& entrie
     add("velocity", Value(probe.velocity, summary.dimensions));
     add("packing", maybe(probe.packing));
     add("temperature", probe.temperature);
-    for (std::size_t k = 0; k < components.size(); ++k) {
-      if (components[k][1] - 'x' >= summary.dimensions) continue;
-      entries.push_back(
-          {{"probes", probe.name, "stress", std::string(components[k])}, probe.stress ? (*probe.stress)[k] : Value()});
-    }
+    add_stress_entries({"probes", probe.name, "stress"}, probe.stress, summary.dimensions, entries);
     add("entered", probe.entered);
     add("left", probe.left);
     add("slope", maybe(probe.slope));

@@ -102,12 +102,12 @@ struct SurfaceFit {
     mean = {};
     for (const Vec& point : points) mean += unfolded(point);
     mean = mean / count;
-    StressComponents sums{};
+    Dyad sums;
     for (const Vec& point : points) {
       const Vec off = unfolded(point) - mean;
-      add_outer_product(sums, off, off);
+      sums += Dyad::product(off, off);
     }
-    const auto [xx, yy, zz, xy, xz, yz] = sums;
+    const auto [xx, yy, zz, xy, xz, yz] = sums.parts;
     const double determinant = xx * yy - xy * xy;
     const double least_spread = count * squared(blur);
     if (determinant > least_spread * (xx + yy)) {

@@ -95,7 +95,7 @@ void Bonds::pull_one(const StepPlan& plan, BondElement& bond, Share& share, Step
     const Vec middle = particles.place[i].position + bond.arms.from + bond.strain.span / 2;
     share.broken.push_back({plan.time, bond.a, bond.b, breakage, unit(bond.strain.span), particles.motion[i],
                             particles.motion[j], beam.energy(bond.strain),
-                            middle - plan.world.box.excess(middle) + plan.world.origin});
+                            middle - plan.box.excess(middle) + plan.world.origin});
     bond.rule = none;
     ++tally.counts.broken_bonds;
   } else if (plan.rule.sums_energy) {

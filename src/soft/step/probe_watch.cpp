@@ -6,13 +6,21 @@ namespace {
 /// A list is made to last for about so many steps.
 constexpr double steps_per_probe_list = 16;
 
+/// The box that the bodies are in once they have moved.
+const Box& box_after(const StepPlan& plan) { return plan.box_step.moves ? plan.box_step.next : plan.box; }
+
+/// The most that the flow of a box carries a body in this step, and brings a side to meet it.
+double stride_of_flow(const BoxStep& box) {
+  return box.moves ? box.step * box.ahead.size() * norm(box.next.period) : 0;
+}
+
 /// How far a body at `position` can go without entering or leaving a probe that takes it.
 double room_from_probes(const StepPlan& plan, Index slot, const Vec& position) {
   const World& world = plan.world;
   double room = infinity;
   for (const ProbeElement& probe : world.probes) {
     if (!probe.material.empty() && !probe.takes(world.kind[plan.particles.body[slot]])) continue;
-    room = std::min({room, std::abs(probe.region.depth_of(position)), probe.region.room_by_sides(position, world.box)});
+    room = std::min({room, std::abs(probe.region.depth_of(position)), probe.region.room_by_sides(position, plan.box)});
   }
   return room;
 }
@@ -30,8 +38,8 @@ void tally_drift(const StepPlan& plan, Index slot, const Vec& start, StepTally& 
     const ProbeRegion& region = world.probes[index].region;
     if (!world.probes[index].takes(world.kind[body])) continue;
     Passage passage(region, region.holds(start));
-    if (std::min(std::abs(region.depth_of(end)), region.room_by_sides(end, world.box)) <= norm(way))
-      passage.follow(path, 1, world.box);
+    if (std::min(std::abs(region.depth_of(end)), region.room_by_sides(end, box_after(plan))) <= norm(way))
+      passage.follow(path, 1, box_after(plan));
     passage.arrive_at(end);
     tally.probes[index].entered.add(passage.entries() * world.mass[body]);
     tally.probes[index].left.add(passage.exits() * world.mass[body]);
@@ -48,7 +56,7 @@ void tally_unlisted(const StepPlan& plan, const Block& block, StepTally& tally) 
       continue;
     }
     const Vec start = plan.particles.place[slot].position - plan.moving.step * plan.particles.motion[slot].velocity;
-    tally_drift(plan, slot, start - plan.world.box.excess(start), tally);
+    tally_drift(plan, slot, start - plan.box.excess(start), tally);
   }
 }
 
@@ -71,6 +79,7 @@ void watch_probes(const StepPlan& plan, Block& block) {
 
 void tally_crossings(const StepPlan& plan, double stride, Block& block, StepTally& tally) {
   NearProbes& near = block.near_probes;
+  stride += stride_of_flow(plan.box_step);
   // Rounding must not carry a body over a surface unseen. Each room also holds at the start, to which a trial goes
   // back.
   const double slack = 0x1p-20 * plan.particles.smallest_radius;
@@ -79,8 +88,8 @@ void tally_crossings(const StepPlan& plan, double stride, Block& block, StepTall
     if (body.room > slack) continue;
     const double room = room_from_probes(plan, body.slot, body.start);
     body.room = room - stride;
-    if (room <= slack + plan.moving.step * norm(plan.particles.motion[body.slot].velocity))
-      tally_drift(plan, body.slot, body.start, tally);
+    const double way = plan.moving.step * norm(plan.particles.motion[body.slot].velocity);
+    if (room <= slack + (plan.box_step.moves ? stride : way)) tally_drift(plan, body.slot, body.start, tally);
   }
   near.stride = stride;
   near.room -= stride;

@@ -10,7 +10,7 @@ namespace carom::soft {
 /// Just before a block moves.
 void watch_probes(const StepPlan& plan, Block& block);
 
-/// Just after, when none of its bodies has gone farther than `stride`.
+/// Just after, when none of its bodies has gone farther than `stride` against the flow.
 void tally_crossings(const StepPlan& plan, double stride, Block& block, StepTally& tally);
 
 }  // namespace carom::soft

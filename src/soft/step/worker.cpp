@@ -206,8 +206,8 @@ void Worker::move(const StepPlan& plan, Block& block) {
   if (may_cross_probes) watch_probes(plan, block);
   const double top_speed_squared = kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_);
   tally.counts.top_speed_squared = std::max(tally.counts.top_speed_squared, top_speed_squared);
-  if (may_cross_probes) tally_crossings(plan, plan.moving.step * std::sqrt(top_speed_squared), block, tally);
   if (tally.box.has_flow) add_flow(plan.box_step, bodies, carried_.data(), tally.wrapped_moment, tally.box.flow);
+  if (may_cross_probes) tally_crossings(plan, plan.moving.step * std::sqrt(top_speed_squared), block, tally);
 
   if (!particles.turns()) return;
   if (particles.has_clumps()) {

@@ -48,7 +48,7 @@ class Base64Writer {
   }
 
   OutputFile& file_;
-  std::array<unsigned char, chunk + sizeof(StressComponents)> bytes_{};
+  std::array<unsigned char, chunk + sizeof(Stress)> bytes_{};
   std::size_t size_ = 0;
 };
 
