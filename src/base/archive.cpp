@@ -14,6 +14,14 @@ constexpr std::size_t piece_size = 1U << 16U;
 
 bool is_dispensable(std::string_view tag) { return tag[0] >= 'a' && tag[0] <= 'z'; }
 
+/// The dispensable sections of this release. The search for one that is missing must not pass over the others.
+constexpr std::array<std::string_view, 7> known_dispensable{"held", "mark", "path", "spot", "sums", "sunk", "wall"};
+
+bool is_known(std::string_view tag) {
+  return !is_dispensable(tag) ||
+         std::find(known_dispensable.begin(), known_dispensable.end(), tag) != known_dispensable.end();
+}
+
 }  // namespace
 
 void Archive::refuse() const { throw InputError(fmt::format("the checkpoint is damaged in its section {}.", tag_)); }
@@ -65,7 +73,7 @@ void Archive::write_section(const Label& label, const std::function<void()>& con
 }
 
 bool Archive::is_next(std::string_view tag) {
-  // The search for one that no release has skips all of its kind, and keeps the header that it stops at.
+  // The search for one that no release has skips those of later releases, and keeps the header that it stops at.
   const std::string_view in_hand = std::exchange(tag_, tag);
   find_section({"none", 0});
   tag_ = in_hand;
@@ -79,7 +87,7 @@ bool Archive::find_section(const Label& label) {
     if (ahead_) header = *ahead_;
     if (!std::exchange(ahead_, std::nullopt)) take(reinterpret_cast<char*>(&header), sizeof header);
     const std::string_view tag(header.tag.data(), header.tag.size());
-    if (is_dispensable(label.tag) && !is_dispensable(tag)) {
+    if (is_dispensable(label.tag) && tag != label.tag && is_known(tag)) {
       ahead_ = header;
       return false;
     }

@@ -18,7 +18,8 @@ namespace carom {
 /// Reading trusts nothing, and throws InputError.
 class Archive {
  public:
-  /// A tag is four letters. One in lower case marks a section that a reader can do without.
+  /// A tag is four letters. One in lower case marks a section that a reader can do without, and is
+  /// listed in archive.cpp.
   struct Label {
     std::string_view tag;
     std::uint32_t version;

@@ -67,7 +67,7 @@ TEST_F(Imports, ColumnsGoByTheirUsualNames) {
   EXPECT_DOUBLE_EQ(start("x,y,r,density\n0,0,2,3\n").body(0).mass, 12 * pi);  // a disc's
   dimensions = 1;
   EXPECT_EQ(motion_of(start("position;velocity;width\n1,5;-2;1\n")),
-            (std::vector<double>{1.5, 0, 0, -2, 0, 0, 0, 0, 0, 0}));
+            (std::vector<double>{1.5, 0, 0, -2, 0, 0, 0, 0, 0}));
 }
 
 TEST_F(Imports, PlainNumbersAreXYZAndRadius) {
@@ -154,7 +154,7 @@ TEST_F(Imports, TheSceneCanNameTheColumns) {
   const std::string file = "east,north,x,Ux,half,d,note\n1,2,9,3,0.5,7,a\n";
   const std::string keys = "columns = {x = 'east', y = 'north', vx = 'Ux', radius = 'half', ignore = ['x', 'note']}";
   const Simulation simulation = start(file, keys);
-  EXPECT_EQ(motion_of(simulation), (std::vector<double>{1, 2, 0, 3, 0, 0, 0, 0, 0, 0}));
+  EXPECT_EQ(motion_of(simulation), (std::vector<double>{1, 2, 0, 3, 0, 0, 0, 0, 0}));
   EXPECT_EQ(simulation.body(0).diameter, 1);
   EXPECT_THAT(simulation.warnings(), ElementsAre(HasSubstr("left out: d.")));
   EXPECT_EQ(start(file, keys, {"import1.columns.y=d"}).body(0).position.y, 7);

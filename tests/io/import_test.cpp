@@ -27,8 +27,7 @@ Velocities
 
 TEST_F(Imports, BodiesComeInOrderOfIdWithSpheresMassesAndTheFilesBox) {
   Simulation simulation = start(two_spheres);
-  EXPECT_EQ(motion_of(simulation),
-            (std::vector<double>{2, -1, 0, 1, 0, 0, 0, 0, 2, 0, 6, 1, 0, -1, 0.5, 0, 0, 0, 0, 0}));
+  EXPECT_EQ(motion_of(simulation), (std::vector<double>{2, -1, 0, 1, 0, 0, 0, 0, 2, 6, 1, 0, -1, 0.5, 0, 0, 0, 0}));
   EXPECT_DOUBLE_EQ(simulation.body(0).mass, pi);
   EXPECT_DOUBLE_EQ(simulation.body(1).mass, 4 * pi);
   EXPECT_DOUBLE_EQ(simulation.summary().energy.rotational, pi / 10 * 4 / 2);

@@ -1,3 +1,4 @@
+#include "scene/materials.hpp"
 #include "support/draw.hpp"
 #include "support/support.hpp"
 
@@ -124,7 +125,9 @@ RC_GTEST_PROP(RewriteProperty, AnySettingsOfABuiltInSceneAreWrittenAndEveryComme
   const std::string rewritten = rewrite_scene(text, scene);
   RC_LOG() << rewritten;
   RC_ASSERT(comments_in(rewritten) == comments_in(text));
-  RC_ASSERT(to_toml(parse_scene(rewritten)) == to_toml(scene));
+  Scene read_back = parse_scene(rewritten);
+  for (Scene* either : {&scene, &read_back}) use_only_material(*either);
+  RC_ASSERT(to_toml(read_back) == to_toml(scene));
 }
 
 }  // namespace

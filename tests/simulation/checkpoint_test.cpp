@@ -122,7 +122,7 @@ TEST(Saving, EveryBuiltInSceneGoesOnWithTheSameBits) {
   for (const BuiltInScene& built_in : built_in_scenes()) {
     const Scene scene = scene_of(built_in.text);
     Simulation probe(scene);
-    probe.advance_toward(scene.run.duration.value_or(0) / 2);
+    probe.advance_toward(probe.end().value_or(0) / 2);
     const double slice = probe.time();
     EXPECT_TRUE(survives_saving(scene, {0.9 * slice, 1.3 * slice, 2 * slice})) << built_in.name;
   }

@@ -48,7 +48,7 @@ TEST(Slope, IsThatOfTheFlanksOfAHeapWhateverItsTopAndItsToe) {
                 degrees, 1);
     EXPECT_NEAR(
         slope_of_bed(3, 18, [&](const Vec& at) { return at.y > -2 && at.y < heap(std::hypot(at.x, at.z - 1), 18); }),
-        degrees, 1);
+        degrees, 1.5);  // the flatter heap is four terraces
   }
 }
 

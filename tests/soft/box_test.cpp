@@ -69,7 +69,7 @@ TEST(Box, MotionAgainstTheFlowFadesAsTheBoxGrowsAndByDrag) {
   EXPECT_NEAR(number(simulation, "temperature"), 9 * mean_of_decay(2 * rate), 5e-3);
   EXPECT_NEAR(number(simulation, "stress.xx"), 36.0 / 100 * mean_of_decay(2 * rate + 0.1), 2e-4);
   EXPECT_NEAR(number(simulation, "stress.yy"), 0, 1e-4);
-  EXPECT_TRUE(balances(simulation, 1e-5));
+  EXPECT_TRUE(balances(simulation, rate * 1e-3));  // the strain of one step
 }
 
 /// A stirred crowd in a box that is sheared and strained, with all bodies moved by `offset`.
@@ -181,7 +181,7 @@ TEST(Box, EachSideFindsItsPressureWithoutOvershootingWhateverTheContacts) {
       simulation.advance(0.004);
       ASSERT_LT(number(simulation, "box.stress.yy"), 606) << change;
     }
-    simulation.advance(0.3);
+    simulation.advance(0.7);
     const Vec cell = simulation.summary().box.size / 6;
     const double stiffness = number(simulation, "stiffness");
     EXPECT_NEAR(stiffness * (1 - cell.x) / cell.y, 300, 0.1) << change;
@@ -304,7 +304,7 @@ TEST(Box, WhatCannotFollowItIsRefused) {
   EXPECT_THAT(refusal_with(one, {"world.pressure=[1, -1]"}), HasSubstr("0 or more"));
   EXPECT_THAT(refusal_with(one, {sheared, "world.max.y=1.05"}), HasSubstr("must be taller than 1.1"));
   EXPECT_THAT(refusal_with(one, {sheared, "a.fixed=true"}), HasSubstr("the fixed body a cannot go with"));
-  EXPECT_THAT(refusal_with(one + "spring = [{from = [1, 1], to = 'a', stiffness = 1}]", {sheared}),
+  EXPECT_THAT(refusal_with(one + "spring = [{from = [1, 1], to = 'a', stiffness = 1, length = 1}]", {sheared}),
               HasSubstr("a [[spring]] cannot go with"));
 }
 

@@ -109,7 +109,7 @@ Region region_of(const Scene& scene, std::size_t index, const ShapeGeometry& sha
     if (region.wraps(world.box, axis)) {
       low = world.box.low[axis];
       high = world.box.high[axis];
-    } else if (high - low < room) {
+    } else if (high - low < room * (1 - 1e-12)) {
       refuse(scene, {"fill", index}, "max",
              fmt::format("this [[fill]] has {} of room along {}, too little for {}. Move its min and max apart, inside "
                          "the box.",
