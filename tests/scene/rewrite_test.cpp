@@ -1,4 +1,4 @@
-#include "scene/materials.hpp"
+#include "scene/check.hpp"
 #include "support/draw.hpp"
 #include "support/support.hpp"
 
