@@ -163,7 +163,7 @@ class HardSolver final : public Solver {
       transfer(archive, world_, log_.events);
     });
     if (archive.is_reading()) restore_points(points, log_.events);
-    return archive.section({"path", 3, 2}, [&] {
+    const bool has_paths = archive.section({"path", 3, 2}, [&] {
       archive.finite(start_, now_);
       archive.require(0 <= start_ && start_ <= now_.value() && now_.value() <= std::nextafter(time, infinity));
       archive(events_until_scales_);
@@ -174,6 +174,10 @@ class HardSolver final : public Solver {
       if (archive.is_reading()) crush_watch_ = CrushWatch(trajectories_.surfaces(), log_.ledger);
       crush_watch_.transfer(archive);
     });
+    // Like the ledger there, these sums leave out the flights that are under way.
+    if (has_paths && trajectories_.has_pressure())
+      archive.section({"sums", 1}, [&] { transfer(archive, log_.ledger.box); });
+    return has_paths;
   }
 
   /// Sends every body on its way from a halt. Those that touch something are looked at first.

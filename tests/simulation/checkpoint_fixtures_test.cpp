@@ -119,6 +119,28 @@ TEST(Format2, ACheckpointKeepsItsNeckBridgeBondAndTumblingClump) {
   EXPECT_TRUE(balances(simulation, 2e-3));
 }
 
+TEST(Format2, ACheckpointKeepsItsStagesFeedsMachinesAndProbes) {
+  Simulation simulation = read_checkpoint(CAROM_SOURCE_DIR "/tests/fixtures/format-2/job.ckpt").simulation;
+  EXPECT_EQ(simulation.summary().stage, "carry");
+  simulation.advance_to(end_of_stages);
+  EXPECT_NEAR(simulation.time(), 6, 1e-12);
+  EXPECT_EQ(number(simulation, "stages.rest.time"), 0.5);
+  for (const char* path : {"fills.fill1.mass", "probes.gate.entered", "probes.gate.left", "sinks.bin.mass"})
+    EXPECT_EQ(number(simulation, path), 3) << path;
+  EXPECT_NEAR(number(simulation, "walls.lid.force.y"), 50, 0.05);
+  EXPECT_GT(number(simulation, "walls.belt.wear"), 0);
+  EXPECT_TRUE(balances(simulation, 2e-3));
+}
+
+TEST(Format2, ACheckpointKeepsItsStrainedAndShearedBox) {
+  Simulation simulation = read_checkpoint(CAROM_SOURCE_DIR "/tests/fixtures/format-2/box.ckpt").simulation;
+  simulation.advance_to(end_of_stages);
+  EXPECT_NEAR(number(simulation, "box.size.y"), 10 * std::exp(-0.1), 1e-9);
+  EXPECT_NEAR(number(simulation, "box.shear_strain"), 0.6, 1e-9);
+  EXPECT_NEAR(number(simulation, "stress.xx"), 2 / (100 * std::exp(-0.1)), 1e-6);
+  EXPECT_TRUE(balances(simulation, 1e-3));
+}
+
 TEST(Format1, ACheckpointKeepsTheDefaultsThatItRanWith) {
   Simulation simulation = read_checkpoint(format_1("defaults.ckpt")).simulation;
   const double stiffness = number(simulation, "stiffness");

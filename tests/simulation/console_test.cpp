@@ -45,7 +45,7 @@ TEST(Console, SaysWhoseKeyWasMeant) {
   Terminal type;
   EXPECT_THAT(type("damping = 0.2"), AllOf(HasSubstr("world.drag, spring1.damping"), Not(HasSubstr("file"))));
   EXPECT_THAT(type("mass = 2"), HasSubstr("block1.mass or block2.mass"));
-  EXPECT_THAT(type("width"), HasSubstr("block1.width or block2.width"));
+  EXPECT_THAT(type("diameter"), HasSubstr("block1.diameter or block2.diameter"));
   EXPECT_THAT(type("block1.damping = 1"), HasSubstr("world.drag"));
   EXPECT_THAT(type("stiffness = 9"), HasSubstr("contact.stiffness, spring1.stiffness"));
   EXPECT_THAT(type("gravty = 9"), AllOf(HasSubstr("world.gravity"), Not(HasSubstr("file"))));
