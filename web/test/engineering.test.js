@@ -80,6 +80,8 @@ fromAFile({
     const box = `dimensions = 2
       run.contacts = "soft"
       world = {min = [-4, -4], max = [4, 4], boundary = "periodic", strain_rate = [-0.5, 0], shear_rate = 1e-3}
+      probe = [{name = "middle", min = [-inf, -1], max = [inf, 1]}]
+      view.show = ["probes"]
       body = [{position = [0, 0], diameter = 1, color = "${red}"}]`;
     await user.open(box);
     const before = await user.find("#stage", red);
@@ -87,6 +89,7 @@ fromAFile({
     near((await user.find("#stage", red)).width, before.width, 1);
     // The marks of the shear are at the two sides, having barely slid.
     near((await user.find("#stage", "--accent")).width / before.width, 4, 0.2);
+    near((await user.find("#stage", "--colour2")).width / before.width, 4, 0.2);
 
     for (const [line, message] of [
       ['run.from = "bed.carom"', /--final start\.toml/],

@@ -11,7 +11,7 @@ import {
 import { add, cross, inner, length, scale, subtract } from "../bodies";
 import { element } from "../dom";
 import type { State } from "../lab";
-import type { Vec } from "../protocol";
+import type { Box, Vec } from "../protocol";
 import { seriesColour, theme } from "../theme";
 import { font, type Pen, type Point } from "../views/canvas";
 import type { Framing } from "../views/framing";
@@ -28,11 +28,13 @@ const rimPoints = 96;
 
 const colour = (): string => seriesColour(2);
 
-/** The corners of the part of a probe's box that is in the region in sight. */
-function boxOf({ min, max }: Probe, { low, high, origin }: Framing): [Vec, Vec] {
+/** The corners of the part of a probe's box that is in sight, and within the periodic sides as they are now. */
+function boxOf({ min, max }: Probe, box: Box, { low, high, origin }: Framing): [Vec, Vec] {
+  const side = (sides: Box["min"], axis: 0 | 1 | 2): number | null =>
+    (box.period[axis] > 0 ? sides[axis] : null) ?? null;
   return [
-    axes.map((axis) => Math.max(min[axis] ?? -Infinity, low[axis] + origin[axis])) as Vec,
-    axes.map((axis) => Math.min(max[axis] ?? Infinity, high[axis] + origin[axis])) as Vec,
+    axes.map((axis) => Math.max(min[axis] ?? -Infinity, side(box.min, axis) ?? low[axis] + origin[axis])) as Vec,
+    axes.map((axis) => Math.min(max[axis] ?? Infinity, side(box.max, axis) ?? high[axis] + origin[axis])) as Vec,
   ];
 }
 
@@ -54,8 +56,8 @@ function rimOf({ centre, axis, radius }: Probe, along: number): Vec[] {
 }
 
 /** In one or two dimensions. */
-function outlineOf(probe: Probe, camera: Camera): Point[] {
-  const [low, high] = boxOf(probe, camera.framing);
+function outlineOf(probe: Probe, box: Box, camera: Camera): Point[] {
+  const [low, high] = boxOf(probe, box, camera.framing);
   if (camera.onTrack) [low[1], high[1]] = [-camera.halfHeight, 2 * camera.halfHeight];
   if (low[0] > high[0] || low[1] > high[1]) return [];
   const polygon: Vec[] =
@@ -66,8 +68,8 @@ function outlineOf(probe: Probe, camera: Camera): Point[] {
 }
 
 /** In space: the two ends of its box or its cylinder, and lines that join them. */
-function edgesOf(probe: Probe, framing: Framing): Vec[] {
-  const box = boxOf(probe, framing);
+function edgesOf(probe: Probe, world: Box, framing: Framing): Vec[] {
+  const box = boxOf(probe, world, framing);
   if (axes.some((axis) => box[0][axis] > box[1][axis])) return [];
   const corners = [0, 1, 3, 2, 4, 5, 7, 6].map((bits) => axes.map((axis) => box[(bits >> axis) & 1]?.[axis]) as Vec);
   if (probe.radius === 0) {
@@ -114,7 +116,7 @@ export class Probes implements Layer, Layer3d {
     [pen.strokeStyle, pen.lineWidth] = [colour(), 2 * camera.weight];
     pen.setLineDash([8, 5]);
     for (const probe of this.isOn ? state.setting.probes : []) {
-      const outline = outlineOf(probe, camera);
+      const outline = outlineOf(probe, state.setting, camera);
       if (outline.length === 0) continue;
       pen.beginPath();
       for (const corner of outline) pen.lineTo(...corner);
@@ -126,9 +128,10 @@ export class Probes implements Layer, Layer3d {
     }
   }
 
-  show({ setting: { probes } }: State, framing: Framing): void {
+  show({ setting }: State, framing: Framing): void {
+    const { probes } = setting;
     this.makeSigns(probes.map(({ name }) => called(name)));
-    const figures = probes.map((probe) => edgesOf(probe, framing).map((end) => subtract(end, framing.origin)));
+    const figures = probes.map((probe) => edgesOf(probe, setting, framing).map((end) => subtract(end, framing.origin)));
     this.signs.forEach((sign, index) => {
       const ends = figures[index] ?? [];
       sign.visible = ends.length > 0;

@@ -55,6 +55,7 @@ function ofScene(path: string): string | undefined {
     "run.step": () => say("Time step"),
     "run.duration": () => say("Duration"),
     "world.gravity": () => say("Gravity"),
+    "world.pressure": () => say("Pressure"),
     "world.drag": () => say("Damping (drag)"),
     "world.attraction": () => say("Gravitational constant"),
     "contact.restitution": () => say("Restitution"),
