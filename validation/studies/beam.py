@@ -25,13 +25,13 @@ LIGHT_LOAD = 0.001
 def first_mode(x: Array) -> Array:
     """Its shape, which is 1 at the tip."""
     ratio = (np.cosh(ROOT) + np.cos(ROOT)) / (np.sinh(ROOT) + np.sin(ROOT))
-    return (np.cosh(ROOT * x) - np.cos(ROOT * x) - ratio * (np.sinh(ROOT * x) - np.sin(ROOT * x))) / 2
+    return np.asarray(np.cosh(ROOT * x) - np.cos(ROOT * x) - ratio * (np.sinh(ROOT * x) - np.sin(ROOT * x))) / 2
 
 
 def elastica() -> tuple[Array, Array, Array]:
     """Loads, and how far they move the tip down and back, from the first integral of θ'' = -load cos θ."""
     tip_sine = np.sin(np.linspace(0.001, 1.45, 2000))[:, None]
-    nodes, weights = np.polynomial.legendre.leggauss(200)
+    nodes, weights = np.polynomial.legendre.leggauss(200)  # type: ignore[no-untyped-call]
     # With sin θ = tip_sine (1 - u²), the integrands have no pole at the tip.
     sine = tip_sine * (1 - ((nodes + 1) / 2) ** 2)
     lengths = weights * np.sqrt(tip_sine / 2 / (1 - sine**2))

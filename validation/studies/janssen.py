@@ -29,7 +29,8 @@ def fill(program: Program, mass: float, wall_friction: float) -> Run:
 
 def load(run: Run, wall: str, axis: str) -> Array:
     """Its size in each block of the steady state."""
-    return np.abs(run.column("series", f"walls.{wall}.force.{axis}")[run.column("series", "time") > STEADY])
+    forces = np.abs(run.column("series", f"walls.{wall}.force.{axis}"))
+    return np.asarray(forces[run.column("series", "time") > STEADY])
 
 
 def mobilised_friction(run: Run) -> Estimate:
@@ -38,7 +39,7 @@ def mobilised_friction(run: Run) -> Estimate:
 
 
 def janssen(filling: Array, saturation: float) -> Array:
-    return saturation * (1 - np.exp(-filling / saturation))
+    return np.asarray(saturation * (1 - np.exp(-filling / saturation)))
 
 
 def fit_saturation(weights: Array) -> Estimate:
@@ -87,9 +88,9 @@ def study(program: Program) -> Report:
 
             >> M∞ (1 − exp(−M / M∞)),    M∞ = ρ L² λ,    λ = L / (4 μ K)
 
-            M∞ is the one number that is fitted, and gives λ = {depth:.1f} d. μ is the measured ratio of the forces along
-            and across the sides, which is below their friction where grains roll. K should lie between the value at rest,
-            about 0.5, and a fluid's 1.""",
+            M∞ is the one number that is fitted, and gives λ = {depth:.1f} d. μ is the measured ratio of the forces
+            along and across the sides, which is below their friction where grains roll. K should lie between the value
+            at rest, about 0.5, and a fluid's 1.""",
         figure=figure,
         caption="The load on the floor against the filling, and its deviation from Janssen's law",
         checks=[
@@ -101,6 +102,6 @@ def study(program: Program) -> Report:
             at_most("largest energy error", largest([run["energy.error"] for run in [*runs, smooth]]), 0.02, ".2%"),
         ],
         sources="""
-            Sources: Janssen, Z. Ver. Dtsch. Ing. 39, 1045 (1895), translated by Sperl, Granular Matter 8, 59 (2006). Sides
-            that slide: Bertho, Giorgiutti-Dauphiné and Hulin, Phys. Rev. Lett. 90, 144301 (2003).""",
+            Sources: Janssen, Z. Ver. Dtsch. Ing. 39, 1045 (1895), translated by Sperl, Granular Matter 8, 59 (2006).
+            Sides that slide: Bertho, Giorgiutti-Dauphiné and Hulin, Phys. Rev. Lett. 90, 144301 (2003).""",
     )
