@@ -140,7 +140,7 @@ void add_yields(const Summary& summary, Rows& rows) {
     rows.push_back({"  passing its sieves", short_text(Value::List(fill.passing->begin(), fill.passing->end()))});
   }
   for (const SinkReport& sink : summary.sinks) {
-    if (sink.mass == 0 || summary.sinks.size() > most_bodies_shown) continue;
+    if (summary.removed == 0 || summary.sinks.size() > most_bodies_shown) continue;
     rows.push_back({"down " + sink.name, flow_text(sink)});
     for (const SinkYield& material : sink.materials) rows.push_back({"  " + material.name, flow_text(material)});
   }

@@ -159,6 +159,8 @@ void add_sweep(CLI::App& app, SweepRequest& request, int& status) {
       ->type_name("FILE.svg")
       ->option_text("FILE.svg")
       ->allow_extra_args(false);
+  command.add_option("--against", options.outputs.against, "Draw each run's against this value; -PATH negates it")
+      ->type_name("PATH");
   add_outputs(command, options.outputs);
   command.add_option("--checkpoint", options.checkpoint, "Save each run at its end")->type_name("FILE");
   command.add_flag("--overwrite", options.outputs.overwrite,

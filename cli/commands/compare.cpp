@@ -90,7 +90,7 @@ int compare(const CompareRequest& request) {
     const Comparison comparison = start_comparison(scene, options, run_to_end);
     const Summary hard = comparison.hard();
     std::set<std::string> warnings(hard.warnings.begin(), hard.warnings.end());
-    fmt::print("Soft contacts against hard, to time {:.6g}\n\n", end);
+    fmt::print("Soft contacts against hard, to time {:.6g}\n\n", hard.time);
     const TrialTable table(has_angles);
     table.print({"", "shortest", "steps", "", "deepest", "position", "velocity", "angle", "energy"});
     table.print({"stiffness", "contact", "needed", "collisions", "overlap", "off by", "off by", "off by", "error"});

@@ -67,6 +67,8 @@ int resume(RunRequest request) {
   const bool is_variant = edit_as_asked(simulation, request, had);
 
   itinerary.end = request.source.end_after(simulation, itinerary.end, duration);
+  // The durations of stages add up with rounding.
+  if (std::abs(itinerary.end - simulation.time()) < 1e-14 * simulation.time()) itinerary.end = simulation.time();
   if (itinerary.end < simulation.time()) {
     throw InputError(fmt::format("{} is at time {}, which is past the end at {}. Give a later --until.", file,
                                  simulation.time(), itinerary.end));

@@ -87,7 +87,8 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   for (const std::string& warning : early_warnings) fmt::print(stderr, "carom: warning: {}\n", warning);
   // A variant inherits the recording of events, but not their file.
   const bool drops_events = request.outputs.events.empty() && !outputs_of(itinerary.bookmark).events.empty();
-  {
+  std::string hold_up;
+  try {
     ProgressBar progress;
     while (!is_interrupted()) {
       recorder.advance(checkpoints.next());
@@ -96,9 +97,11 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
       if (checkpoints.is_due()) checkpoints.write(recorder);
       show_progress(simulation, end(), progress);
     }
+  } catch (const StageError& error) {
+    hold_up = error.what();
   }
   const Summary summary = simulation.summary();
-  const bool is_at_end = simulation.time() == end();
+  const bool is_at_end = simulation.time() == end() && hold_up.empty();
   std::string partial_files;
   const bool is_saved = succeeds([&] { checkpoints.write(recorder); });
   const bool is_written = succeeds([&] {
@@ -115,7 +118,12 @@ int run_to_end(Simulation& simulation, const RunRequest& request, const Itinerar
   }
   print_summary(simulation, request);
   if (!partial_files.empty()) fmt::print(stderr, "{}\n", partial_files);
-  if (!is_saved || !is_written) return status::failed;
+  if (!hold_up.empty()) {
+    fmt::print(stderr, "carom: {}\n", hold_up);
+    if (is_saved && !request.checkpoint.empty())
+      fmt::print(stderr, "To go on: carom resume {} --set PATH=VALUE\n", request.checkpoint);
+  }
+  if (!is_saved || !is_written || !hold_up.empty()) return status::failed;
   if (is_at_end) return summary.balanced ? status::done : status::failed;
   fmt::print(stderr, "carom: interrupted at time {:.6g} of {:.6g}. The outputs are complete up to then.\n",
              simulation.time(), end());

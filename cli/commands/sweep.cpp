@@ -19,6 +19,8 @@ std::string sort_plots(SweepRequest& request) {
     if (!place.empty()) throw InputError("--plot may be given twice: once with {run} in its name, and once without.");
     place = name;
   }
+  if (!request.options.outputs.against.empty() && request.options.outputs.plot.empty())
+    throw InputError("--against chooses the x axis of each run's plot. Add --plot 'FILE_{run}.svg'.");
   return of_sweep;
 }
 

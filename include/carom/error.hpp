@@ -29,4 +29,10 @@ class RunError : public Error {
   using Error::Error;
 };
 
+/// A stage could not start. The run stands sound at the end of the one before, and tries again when it is advanced.
+class StageError : public RunError {
+ public:
+  using RunError::RunError;
+};
+
 }  // namespace carom

@@ -159,6 +159,8 @@ class Simulation {
   [[nodiscard]] double time_of(double goal) const;
   /// The place in `Scene::stages` of the one under way; their count once they are over.
   [[nodiscard]] std::size_t stage() const;
+  /// Whether it is yet to start, after a StageError.
+  [[nodiscard]] bool is_held_up() const;
   /// When each of those before it ended.
   [[nodiscard]] std::vector<double> stage_ends() const;
 

@@ -101,7 +101,7 @@ struct FillYield {
   std::string name;
   std::uint64_t count = 0;  ///< of the bodies that have come in, whether or not they are still there
   double mass = 0;
-  std::uint64_t waiting = 0;
+  std::optional<std::uint64_t> waiting = std::nullopt;  ///< not known until its stage starts
   /// With a sieve: the share of that mass which passes each of its sizes. Empty until a body has come in.
   std::optional<std::vector<double>> passing = std::nullopt;
 };

@@ -23,6 +23,8 @@ bool takes_moduli(const Scene& scene);
 /// Where nothing says what it is made of and the scene has one material, that is what the bodies are made of. Refuses
 /// to choose among several.
 void use_only_material(Scene& scene);
+/// Before the periodic sides are moved: a probe that reaches one is made to go on reaching it.
+void open_probes_at_sides(Scene& scene);
 
 inline bool is_mesh(const Wall& wall) { return !wall.mesh.empty() || !wall.triangles.empty(); }
 inline bool is_round(const Wall& wall) { return wall.center || wall.radius; }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "math/constants.hpp"
 #include "scene/check.hpp"
 #include "scene/names.hpp"
 
@@ -19,6 +20,17 @@ void check_probes(const Scene& scene) {
       refuse(scene, table, "cylinder.center", "this cylinder needs a radius: {center = ..., radius = ...}.");
     }
     if (!probe.material.empty()) check_material(scene, table, "material", probe.material);
+  }
+}
+
+void open_probes_at_sides(Scene& scene) {
+  const WorldSettings& world = scene.world;
+  for (int axis = 0; axis < scene.dimensions && world.min && world.max; ++axis) {
+    if (world.boundary[axis] != Boundary::periodic) continue;
+    for (Probe& probe : scene.probes) {
+      if (probe.min && (*probe.min)[axis] <= (*world.min)[axis]) (*probe.min)[axis] = -infinity;
+      if (probe.max && (*probe.max)[axis] >= (*world.max)[axis]) (*probe.max)[axis] = infinity;
+    }
   }
 }
 

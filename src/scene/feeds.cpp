@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scene/check.hpp"
+#include "scene/names.hpp"
 
 namespace carom {
 namespace {
@@ -121,6 +122,17 @@ std::array<double, 2> diameter_range(const Fill& fill) {
 }
 
 double whole_of(const Fill::Sieve& sieve) { return std::max(sieve.passing.front(), sieve.passing.back()); }
+
+void refuse_retiming_of_open_pour(const Scene& scene, const KeyPath& path) {
+  const std::size_t number = number_in_name(lower_case(path.owner), "fill").value_or(0);
+  if (number == 0 || number > scene.fills.size() || !is_measured_by_time(scene.fills[number - 1])) return;
+  const std::string key = lower_case(path.key);
+  if (key != "rate" && key != "mass_rate" && key != "start" && key != "until") return;
+  throw InputError(
+      fmt::format("fill{}.{} decides how many bodies there are, so it cannot change in a run. Give the fill a "
+                  "total_mass or a count.",
+                  number, key));
+}
 
 void check_feed(const Scene& scene, std::size_t index) {
   const Fill& fill = scene.fills[index];

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "carom/scene.hpp"
+#include "scene/keys/key_path.hpp"
 
 // What a fill's keys say of how many bodies it has, how large they are, and when they come.
 
@@ -29,5 +30,8 @@ double whole_of(const Fill::Sieve& sieve);
 
 /// Refuses a fill whose keys are at odds with each other.
 void check_feed(const Scene& scene, std::size_t index);
+
+/// Throws InputError if the path is the rate or a time of a pour that has no other measure.
+void refuse_retiming_of_open_pour(const Scene& scene, const KeyPath& path);
 
 }  // namespace carom

@@ -232,6 +232,14 @@ std::vector<std::string> warnings_of_stages(const Scene& scene) {
       return std::find(own.begin(), own.end(), warning) == own.end() && !is_of_a_setting(warning);
     });
   }
+  const Stage& first = scene.stages.front();
+  for (const Setting& setting : first.set) {
+    const std::string option = fmt::format("--set {}=", setting.path);
+    const auto is_that_option = [&](const auto& origin) { return origin.second.source.starts_with(option); };
+    if (std::none_of(scene.origins.begin(), scene.origins.end(), is_that_option)) continue;
+    warnings.push_back(
+        fmt::format("{0} has no effect, because the first stage sets it. Set {1}.set.{0}.", setting.path, first.name));
+  }
   if (scene.run.duration) warnings.push_back(fmt::format("run.duration has no effect {}", replaced_by_stages));
   if (scene.run.warmup > 0) warnings.push_back(fmt::format("run.warmup has no effect {}", replaced_by_stages));
   return warnings;

@@ -177,18 +177,38 @@ std::vector<Setting> entrances_of(const Scene& scene, std::size_t stage, double 
   return edits;
 }
 
+void set_what_fits(Scene& scene, const std::vector<Setting>& settings) {
+  for (const Setting& setting : settings) {
+    try {
+      scene.set(setting.path, setting.value);
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+}
+
+std::optional<Scene> fills_alone(const Scene& before, Scene in_force, std::size_t stage) {
+  const std::string& name = before.stages[stage].name;
+  if (std::none_of(before.fills.begin(), before.fills.end(), [&](const Fill& fill) { return fill.stage == name; }))
+    return std::nullopt;
+  in_force.origins = before.origins;
+  in_force.run.from.clear();
+  in_force.bodies.clear();
+  in_force.springs.clear();
+  in_force.joints.clear();
+  in_force.imports.clear();
+  in_force.bonds.clear();
+  for (std::size_t i = 0; i < in_force.fills.size(); ++i)
+    in_force.fills[i].stage = before.fills[i].stage == name ? "" : name;
+  return in_force;
+}
+
 std::vector<Scene> scenes_by_stage(const Scene& scene) {
   std::vector<Scene> scenes;
   Scene now = scene;
   now.stages.clear();
   now.origins.clear();
   for (const Stage& stage : scene.stages) {
-    for (const Setting& setting : stage.set) {
-      try {
-        now.set(setting.path, setting.value);
-      } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is of a fill's body, or is refused elsewhere
-      }
-    }
+    set_what_fits(now, stage.set);
     if (scenes.empty() || !stage.set.empty()) scenes.push_back(now);
   }
   if (scenes.empty()) scenes.push_back(std::move(now));

@@ -50,7 +50,13 @@ void follow_stage_rename(Scene& scene, const std::string& old_name, const std::s
 /// The edits by which a stage's fills, walls and bonds come into being at `time`, from which their own times count.
 std::vector<Setting> entrances_of(const Scene& scene, std::size_t stage, double time);
 
-/// The settings in force in each stage, or else just the scene's. Those that a scene cannot take are passed over.
+/// Passes over the settings that a scene cannot take: those of a fill's body, and those that are refused elsewhere.
+void set_what_fits(Scene& scene, const std::vector<Setting>& settings);
+
+/// The scene `in_force` with no bodies but those of the fills that waited for `stage` in `before`, if any did.
+std::optional<Scene> fills_alone(const Scene& before, Scene in_force, std::size_t stage);
+
+/// The settings in force in the first stage, and in each later one that sets something; or else just the scene's.
 std::vector<Scene> scenes_by_stage(const Scene& scene);
 
 /// The longest that a scene can run for, if it says.

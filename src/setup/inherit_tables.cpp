@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "scene/check.hpp"
+#include "scene/keys/key_path.hpp"
 #include "scene/materials.hpp"
 #include "scene/shapes.hpp"
 #include "setup/parent.hpp"
@@ -67,6 +68,7 @@ class Heir {
   std::vector<std::string> inherit() && {
     take_box();
     take_stiffness();
+    warn_of_forgotten_settings();
     take_materials();
     take_shapes();
     take_bonds();
@@ -107,6 +109,7 @@ class Heir {
           "the periodic side along {} stays as it is in {}, from {} to {}, whatever world.min and world.max say.",
           axis_letters[axis], scene_.run.from, side.first, side.second));
     }
+    if (side_of(scene_.world) != side) open_probes_at_sides(scene_);
     for (auto [corner, place] : {std::pair(&scene_.world.min, side.first), std::pair(&scene_.world.max, side.second)}) {
       if (*corner) (**corner)[axis] = place;
     }
@@ -117,12 +120,24 @@ class Heir {
     ContactSettings& contact = scene_.contact;
     if (scene_.run.contacts == Contacts::soft && law_of(scene_) == Law::linear && !contact.stiffness)
       contact.stiffness = present_.contact.stiffness;
-    if (contact.friction > 0 || written_.contact.friction == 0 || scene_.origins.empty() ||
-        gives({"contact"}, "friction") || !scene_.pairs.empty())
-      return;
-    warnings_.push_back(
-        fmt::format("{} had a friction of {}, but this scene has none. Give contact.friction, even if 0.",
-                    scene_.run.from, written_.contact.friction));
+  }
+
+  /// Settings are not inherited, and one that is merely forgotten would let the bed collapse or float.
+  void warn_of_forgotten_settings() {
+    if (scene_.origins.empty()) return;
+    Scene defaults;
+    defaults.dimensions = scene_.dimensions;
+    for (const char* path :
+         {"run.contacts", "world.gravity", "contact.restitution", "contact.friction", "contact.rolling_friction",
+          "contact.twisting_friction", "contact.surface_energy", "contact.cohesion", "contact.bridge.volume"}) {
+      const KeyPath parts(path);
+      const std::string theirs = to_string(written_.get(path));
+      const std::string usual = to_string(defaults.get(path));
+      const bool is_said = gives({parts.owner}, parts.key) || (parts.owner == "contact" && !scene_.pairs.empty());
+      if (is_said || theirs == usual || to_string(scene_.get(path)) != usual) continue;
+      warnings_.push_back(fmt::format("{} had {} = {}, but this scene leaves it out. Give it, even if it is to be {}.",
+                                      scene_.run.from, path, theirs, usual.empty() ? "0" : usual));
+    }
   }
 
   void take_materials() {

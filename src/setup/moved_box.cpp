@@ -22,8 +22,9 @@ struct Leg {
 std::vector<Leg> legs_of(const Scene& scene) {
   if (scene.stages.empty()) return {{deformation_of(scene), scene.run.duration.value_or(0)}};
   std::vector<Leg> legs;
-  for (const Scene& in_force : scenes_by_stage(scene)) {
-    const Stage& stage = scene.stages.at(legs.size());
+  Scene in_force = scene;
+  for (const Stage& stage : scene.stages) {
+    set_what_fits(in_force, stage.set);
     const double shortest = stage.until.empty() ? stage.duration : std::min(stage.hold, stage.duration);
     legs.push_back({deformation_of(in_force), shortest, stage.duration});
   }

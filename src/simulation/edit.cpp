@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/keys/key_path.hpp"
 #include "setup/joints.hpp"
 #include "setup/mend.hpp"
@@ -376,15 +377,17 @@ bool Simulation::is_live(std::string_view path) const {
   const Effect effect = effect_of(scene(), parts, state_->world->names.find(parts.owner).has_value());
   if (effect == Effect::staging) {
     const std::size_t index = key_at(scene(), parts).first.index;
-    return index > stage() || (index == stage() && lower_case(parts.key) == "duration");
+    return index > stage() || (index == stage() && (is_held_up() || lower_case(parts.key) == "duration"));
   }
   return effect != Effect::start && effect != Effect::file;
 }
 
 void Simulation::set(std::string_view path, const Value& value) {
   if (is_result(*this, path)) throw InputError(fmt::format("{} is a result, so it cannot be set.", excerpt(path)));
-  if (!is_live(path))
+  if (!is_live(path)) {
+    refuse_retiming_of_open_pour(scene(), KeyPath(path));
     throw InputError(fmt::format("{} says how the scene starts. Set it there, and start again.", excerpt(path)));
+  }
   const KeyPath parts(path);
   const std::string key = lower_case(parts.key);
   const std::size_t index = state_->world->names.find(parts.owner).value_or(body_count());

@@ -153,8 +153,8 @@ Value Simulation::get(std::string_view path) const {
   if (const auto spring = spring_with_force(scene(), parts))
     return parts.select(force_of_spring(*this, world, state_->observe().frame, *spring));
 
-  const Summary& summary = state_->summarise();
   const std::string owner = lower_case(parts.owner);
+  const Summary& summary = owner.starts_with("probe") ? state_->summarise() : state_->summarise_but_probes();
   if (const auto part = part_of_energy(*this, summary.energy, parts)) return parts.select(*part);
   if (const auto value = value_in_force(scene(), world, summary, parts)) return parts.select(*value);
   const std::vector<SummaryEntry> entries = entries_of(summary);

@@ -17,6 +17,7 @@
 #include "simulation/check_lesson.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/stages/director.hpp"
+#include "simulation/stages/foresight.hpp"
 #include "simulation/state.hpp"
 #include "simulation/yields.hpp"
 #include "soft/soft_solver.hpp"
@@ -95,6 +96,7 @@ bool Simulation::State::is_fixture(Index body) const {
 
 void Simulation::State::start_solver(Observation start) {
   start.ledger.probes.resize(world->probes.size());
+  start.least_stiffness = staging.stiffness;
   auto make_solver = scene->run.contacts == Contacts::soft ? soft::make_solver : hard::make_solver;
   if (is_divided()) make_solver = lead_from_start;
   solver = OwnedSolver(make_solver(*scene, world, std::move(start), options));
@@ -154,6 +156,12 @@ std::vector<std::string> Simulation::State::warnings() const {
 }
 
 const Summary& Simulation::State::summarise() {
+  (void)summarise_but_probes();
+  if (summary->probes.empty()) summary->probes = read_probes();
+  return *summary;
+}
+
+const Summary& Simulation::State::summarise_but_probes() {
   if (summary) return *summary;
   const Method method = solver->method();
   Summary made = carom::summarise(*world, observe(), baseline, loosest_tolerance());
@@ -172,7 +180,6 @@ const Summary& Simulation::State::summarise() {
   made.threads = method.threads;
   made.ranks = method.ranks;
   made.simd = method.simd;
-  made.probes = read_probes();
   made.seconds = seconds;
   if (!scene->stages.empty())
     made.stage = scene->stages[std::min<std::size_t>(staging.present, scene->stages.size() - 1)].name;
@@ -192,6 +199,9 @@ const Summary& Simulation::State::summarise() {
 }
 
 Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_unique<State>()) {
+  const Parent* parent = parent_of(scene);
+  const bool inherits_chosen_stiffness =
+      parent != nullptr && !scene.contact.stiffness && !parent->written.contact.stiffness;
   const std::vector<std::string> remarks = inherit_tables(scene);
   check_scene(scene);
   use_only_material(scene);
@@ -199,7 +209,9 @@ Simulation::Simulation(Scene scene, const Options& options) : state_(std::make_u
   State::Director::admit_first(scene, state.staging);
   Setup setup = build_world(scene, options.memory, options.while_placing);
   setup.world.warnings.insert(setup.world.warnings.end(), remarks.begin(), remarks.end());
-  const bool has_histories = parent_of(scene) != nullptr && scene.run.contacts == Contacts::soft;
+  state.staging.stiffness = stiffness_for_all_stages(scene, setup, options.while_placing);
+  if (inherits_chosen_stiffness) check_inherited_stiffness(scene, setup, options.while_placing);
+  const bool has_histories = parent != nullptr && scene.run.contacts == Contacts::soft;
   scene.parent.reset();
   check_shrinking(scene, setup.world);
   state.idle_keys = idle_key_warnings(scene);

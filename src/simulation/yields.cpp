@@ -51,6 +51,12 @@ std::vector<FillYield> fill_yields(const Scene& scene, const World& world, const
     }
     yields.push_back(std::move(yield));
   }
+  for (std::size_t index = 0; index < scene.fills.size(); ++index) {
+    const Fill& fill = scene.fills[index];
+    if (fill.stage.empty() || !is_feed(fill)) continue;
+    yields.push_back({fmt::format("fill{}", index + 1)});
+    if (has_sieve(fill)) yields.back().passing.emplace();
+  }
   return yields;
 }
 
@@ -82,7 +88,8 @@ void add_yields(const Summary& summary, std::vector<SummaryEntry>& entries) {
   for (const FillYield& fill : summary.fills) {
     entries.push_back({{"fills", fill.name, "count"}, static_cast<double>(fill.count)});
     entries.push_back({{"fills", fill.name, "mass"}, fill.mass});
-    entries.push_back({{"fills", fill.name, "waiting"}, static_cast<double>(fill.waiting)});
+    entries.push_back(
+        {{"fills", fill.name, "waiting"}, fill.waiting ? Value(static_cast<double>(*fill.waiting)) : Value()});
     if (!fill.passing) continue;
     const Value::List shares(fill.passing->begin(), fill.passing->end());
     entries.push_back({{"fills", fill.name, "passing"}, shares.empty() ? Value() : Value(shares)});

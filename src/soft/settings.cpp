@@ -356,6 +356,12 @@ void Settings::follow(double force, double share) {
   }
 }
 
+double usual_stiffness(const Scene& scene, const World& world, const Frame& frame) {
+  if (!NormalLaw::of(law_of(scene)).takes_stiffness()) return 0;
+  const Chooser chooser(scene, world, frame, 0);
+  return chooser.everything().heaviest > 0 && chooser.lacks_stiffness() ? chooser.usual_stiffness() : 0;
+}
+
 Settings choose_settings(const Scene& scene, const World& world, const Observation& start) {
   const Chooser chooser(scene, world, start.frame, start.time);
   if (world.has_outlines) check_shapes(scene, world, start, *chooser.profiles());
@@ -373,7 +379,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
              "cohesion pulls by the area of an overlap, and so depends on how stiff the bodies are, which the scene "
              "does not say. Give each material a youngs_modulus, or set contact.stiffness.");
     }
-    stiffness = chooser.usual_stiffness();
+    stiffness = std::max(chooser.usual_stiffness(), start.least_stiffness);
     if (start.chosen_stiffness) stiffness = std::max(start.touching > 0 ? 0 : stiffness, *start.chosen_stiffness);
     const auto has_own = [](const MaterialPair& pair) { return pair.stiffness.has_value(); };
     const double overlap = usual_overlap * 2 * smallest_radius;

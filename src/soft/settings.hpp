@@ -50,6 +50,9 @@ struct Settings {
   void make_laws(const World& world, Law law) { laws = {world, law, stiffness.value_or(1), law_step}; }
 };
 
+/// The stiffness that Carom would choose for bodies that start like this; 0 if it would need none.
+double usual_stiffness(const Scene& scene, const World& world, const Frame& frame);
+
 /// A stiffness that was chosen earlier in the run is never lowered, and is not changed while anything touches. Throws
 /// InputError if the bodies start with overlaps that only the scene's author could know the stiffness of.
 Settings choose_settings(const Scene& scene, const World& world, const Observation& start);

@@ -54,6 +54,7 @@ struct Observation {
 
   // For a soft solver that takes over from another.
   std::optional<double> chosen_stiffness;
+  double least_stiffness = 0;  ///< that later stages will need
   std::vector<Event> open_events;
   std::vector<ContactHistory> histories;
   double deepest_share = 0;  ///< the deepest overlap so far, as a share of the smaller radius

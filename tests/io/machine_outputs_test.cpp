@@ -47,6 +47,19 @@ TEST(StagedMachine, ALidThatComesInBelowABodyStopsTheRun) {
   EXPECT_THAT(failure_of(scene, 1), AllOf(HasSubstr("press cannot start"), HasSubstr("wrong side of the wall lid")));
 }
 
+TEST(StagedMachine, ItsFinalSceneKeepsTheStrainThatIsLeftAndAProbeOfTheWholeBox) {
+  const Scene scene = scene_of(R"(dimensions = 2
+    run = {contacts = "soft"}
+    world = {min = [0, 0], max = [10, 10], boundary = "periodic", strain_rate = [0.3, 0]}
+    fill = [{count = 20, diameter = 1}]
+    probe = [{name = "all", min = [0, 0], max = [10, 10]}]
+    stage = [{duration = 9, until = "box.strain.x > 0.6"}])");
+  Simulation next = sequel_of(scene, 1.5, Folder());
+  EXPECT_EQ(number(next, "probes.all.count"), 20);
+  next.advance_to(end_of_stages);
+  EXPECT_NEAR(number(next, "box.size.x"), 10 * std::exp(0.6), 0.1);
+}
+
 TEST(StagedMachine, ItsFinalSceneGoesOnThroughTheStagesThatAreLeft) {
   for (const double time : {0.2, 0.55, 0.8, 4.0}) {
     Simulation next = sequel_of(scene_of(staged_press), time, Folder());

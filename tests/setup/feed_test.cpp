@@ -140,7 +140,7 @@ TEST(Feed, GoesOnFromWhatWasDueWhenItsRateIsEdited) {
   simulation.advance_to(2.5);
   EXPECT_NEAR(number(simulation, "fills.fill1.mass"), 40, 0.6);
   EXPECT_TRUE(balances(simulation, 0.01));
-  EXPECT_THAT(refusal([&] { simulation.set("fill2.until", 9); }), HasSubstr("says how the scene starts"));
+  EXPECT_THAT(refusal([&] { simulation.set("fill2.until", 9); }), HasSubstr("Give the fill a total_mass"));
   EXPECT_THAT(refusal([&] { simulation.set("fill1.rate", 9); }), HasSubstr("takes the place of rate"));
 }
 

@@ -227,6 +227,57 @@ TEST(Stages, OneThatCannotStartFailsTheRun) {
   EXPECT_THAT(failure_of(scene, 2), AllOf(HasSubstr("the stage coast cannot start"), HasSubstr("wrong side")));
 }
 
+TEST(Stages, OneThatIsHeldUpCanBeMendedAfterACheckpoint) {
+  const Scene scene = scene_of(std::string(dropped_ball) +
+                               R"(wall = [{name = "shelf", point = [0, 8], normal = [0, 1], stage = "coast"}])");
+  Simulation held(scene);
+  EXPECT_THROW(held.advance_to(end_of_stages), StageError);
+  Simulation mended = Simulation::from_bytes(held.to_bytes());
+  EXPECT_THROW(mended.advance_to(end_of_stages), StageError);
+  mended.set("shelf.point.y", -50);
+  mended.advance_to(end_of_stages);
+  const Simulation plain = run(scene_of(dropped_ball), end_of_stages);
+  EXPECT_NEAR(mended.time(), plain.time(), 1e-12);
+  EXPECT_LT(norm(mended.body(0).position - plain.body(0).position), 1e-12);
+}
+
+TEST(Stages, AChosenStiffnessBearsTheLoadsOfTheLastStage) {
+  const std::string column = R"(dimensions = 2
+    run = {contacts = "soft"}
+    world = {min = [-0.5, 0], max = [0.5, inf], gravity = [0, -10]}
+    contact = {restitution = 0.1}
+    body = [{diameter = 1, mass = 1, position = [0, 0.5]}]
+    stage = [{duration = 0.05}, {name = "load", duration = 0.45}]
+    )";
+  for (const char* load :
+       {R"(wall = [{point = [0, 1], normal = [0, -1], force = [0, -1e5], mass = 1, stage = "load"}])",
+        R"(fill = [{count = 1, diameter = 1, mass = 1e3, min = [-0.5, 1.5], max = [0.5, 2.6], stage = "load"}])"}) {
+    const Summary summary = run(scene_of(column + load), end_of_stages).summary();
+    EXPECT_GT(summary.max_overlap, 1e-4) << load;
+    EXPECT_LT(summary.max_overlap, 0.02) << load;
+  }
+}
+
+TEST(Stages, AConditionMayBeOfAFeedThatItsStageStarts) {
+  const Simulation simulation = run(scene_of(R"(dimensions = 2
+    run = {contacts = "soft"}
+    world = {min = [0, 0], max = [20, 20], gravity = [0, -10]}
+    fill = [{diameter = 1, mass = 1, total_mass = 4, mass_rate = 10, stage = "pour"}]
+    stage = [{duration = 1}, {name = "pour", duration = 2, until = "fills.fill1.waiting < 1"}])"),
+                                    end_of_stages);
+  EXPECT_NEAR(simulation.time(), 1 + 3.5 / 10, 0.03);
+}
+
+TEST(Stages, ABoxThatWouldShrinkTooFarIsToldByItsStage) {
+  const std::string box = R"(dimensions = 2
+    run = {contacts = "soft"}
+    world = {min = [0, 0], max = [10, 10], boundary = "periodic"}
+    fill = [{count = 2, diameter = 1}]
+    stage = [{duration = 1}, {duration = 20}, {name = "squeeze", duration = 1, set = {world.strain_rate = [-0.2, 0]}}])";
+  EXPECT_EQ(refusal_of(box), "accepted");
+  EXPECT_THAT(refusal_of(box, {"squeeze.duration=9"}), HasSubstr("in the stage squeeze"));
+}
+
 TEST(Stages, AKeyThatALaterStageNeedsIsNotIdle) {
   const std::vector<std::string> settings{"contact.tangential_restitution=0.5", "coast.set.contact.friction=1"};
   EXPECT_THAT(Simulation(scene_of(dropped_ball, settings)).warnings(), IsEmpty());

@@ -190,6 +190,17 @@ TEST(Box, EachSideFindsItsPressureWithoutOvershootingWhateverTheContacts) {
   }
 }
 
+TEST(Box, AChosenStiffnessBearsThePressureThatEndsAStageAndNoSqueezeWithoutOne) {
+  const std::string text = R"(dimensions = 2
+    run = {contacts = "soft"}
+    world = {min = [0, 0], max = [7, 7], boundary = "periodic", strain_rate = [-0.1, -0.1]}
+    contact = {restitution = 0.3}
+    fill = [{count = 40, diameter = [0.8, 1.2]}]
+    stage = [{name = "squeeze", duration = 4, until = "pressure > 500"}])";
+  EXPECT_NEAR(number(run(scene_of(text), end_of_stages), "packing"), 0.84, 0.03);  // where discs jam
+  EXPECT_THAT(failure_of(scene_of(text, {"squeeze.until=time > 9"}), 4), HasSubstr("the box squeezes the bodies"));
+}
+
 TEST(Box, HertzContactsAndBondsFindTheirPressureToo) {
   Scene hertz = crystal_in_box(3, 3, {"world.pressure=100", "material.default.youngs_modulus=1e6"},
                                "material.default = {poisson_ratio = 0}");

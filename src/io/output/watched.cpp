@@ -30,6 +30,15 @@ Value specimen_at(const Simulation& simulation, const std::string& path) {
   return value;
 }
 
+/// A stage may do away with what a sound path names, as with a side that it makes periodic.
+Value value_if_any(const Simulation& simulation, const std::string& path) {
+  try {
+    return simulation.get(path);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
 }  // namespace
 
 Watched::Watched(const Simulation& simulation, const std::vector<std::string>& paths, const std::string& option)
@@ -92,13 +101,12 @@ std::vector<Value> Watched::measure(const Simulation& simulation) {
   const double interval = simulation.time() - std::exchange(last_time_, simulation.time());
   std::vector<Value> values;
   for (Column& column : columns_) {
-    if (column.impulse_path.empty()) {
-      const Value value = simulation.get(column.path);
+    const Value value = value_if_any(simulation, column.impulse_path.empty() ? column.path : column.impulse_path);
+    if (column.impulse_path.empty() || value.number() == nullptr) {
       values.push_back(value.list() != nullptr && value.list()->size() == 1 ? value.list()->front() : value);
     } else {
-      const double impulse = *simulation.get(column.impulse_path).number();
-      values.emplace_back(interval > 0 ? (impulse - column.last_impulse) / interval : 0);
-      column.last_impulse = impulse;
+      values.emplace_back(interval > 0 ? (*value.number() - column.last_impulse) / interval : 0);
+      column.last_impulse = *value.number();
     }
   }
   return values;

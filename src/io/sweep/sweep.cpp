@@ -85,6 +85,9 @@ Sweep::Sweep(const Simulation& outset, std::vector<Variation> variations, const 
     throw InputError(fmt::format("the checkpoint is at time {}, and its runs would end at {}. Give a later --until.",
                                  outset.time(), outset.time_of(until)));
   }
+  // What these stages set is in the scene by now, and may be varied.
+  for (std::size_t stage = 0; stage <= outset.stage() && stage < scene_.stages.size(); ++stage)
+    scene_.stages[stage].set.clear();
   check_variations();
   plan(watch);
 }

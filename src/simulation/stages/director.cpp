@@ -124,6 +124,11 @@ void Simulation::State::Director::end(bool is_met) {
   Staging& staging = now.staging;
   const Stage& stage = now.scene->stages[staging.present];
   if (!is_met) staging.warnings.push_back(warning_of_unmet(stage, staging.vigil.value));
+  if (is_met && !stage.until.empty() && now.time == staging.begun) {
+    staging.warnings.push_back(
+        fmt::format("the stage {} took no time, since {} held at its start. Change its limit, or give it a hold.",
+                    stage.name, trimmed(stage.until)));
+  }
   now.summary.reset();
   staging.ended.push_back(std::make_shared<const StageSummary>(
       StageSummary{stage.name, staging.begun, now.time, is_met, entries_of(now.summarise())}));
@@ -137,16 +142,19 @@ void Simulation::State::Director::attend() {
   while (state().time >= state().staging.next_stop(*state().scene)) {
     const std::shared_ptr<const Scene> scene = state().scene;
     const Stage& stage = scene->stages[state().staging.present];
-    const bool is_met = !stage.until.empty() && look(stage);
-    if (!is_met && state().time < state().staging.deadline(*scene)) return;
-    end(is_met || stage.until.empty());
+    if (!state().staging.is_held_up) {
+      const bool is_met = !stage.until.empty() && look(stage);
+      if (!is_met && state().time < state().staging.deadline(*scene)) return;
+      end(is_met || stage.until.empty());
+    }
     const Stage* next = state().staging.stage_in(*scene);
     if (next == nullptr) return;
     try {
+      state().staging.is_held_up = true;
       begin();
+      state().staging.is_held_up = false;
     } catch (const InputError& error) {
-      state().failure = fmt::format("at time {} the stage {} cannot start: {}", state().time, next->name, error.what());
-      throw RunError(state().failure);
+      throw StageError(fmt::format("at time {} the stage {} cannot start: {}", state().time, next->name, error.what()));
     }
   }
 }
@@ -171,6 +179,8 @@ void Simulation::State::Director::restage(Scene revised) {
 }
 
 std::size_t Simulation::stage() const { return state_->staging.present; }
+
+bool Simulation::is_held_up() const { return state_->staging.is_held_up; }
 
 std::optional<double> Simulation::end() const {
   const std::vector<Stage>& stages = scene().stages;

@@ -18,8 +18,8 @@ class Simulation::State::Director {
   /// After that: rehearses the stages and begins the first. Throws InputError.
   void open();
 
-  /// Does what is due at the present time: a look at the condition, or the change to the next stage. Throws RunError if
-  /// that one cannot start.
+  /// Does what is due at the present time: a look at the condition, or the change to the next stage. Throws StageError
+  /// if that one cannot start.
   void attend();
 
   /// Changes a key of a stage that is under way or yet to come. Throws InputError.
@@ -34,7 +34,7 @@ class Simulation::State::Director {
 
   // In rehearsal.cpp.
   void rehearse(std::size_t first);
-  void check_condition(const Scene& scene, std::size_t stage);
+  void check_condition(const Scene& scene, std::size_t stage, bool is_as_now);
   void check_setting(const Scene& scene, const Setting& setting) const;
 
   // In vigil.cpp.

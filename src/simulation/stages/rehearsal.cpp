@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "scene/check.hpp"
+#include "scene/feeds.hpp"
 #include "scene/keys/key_path.hpp"
 #include "setup/entrances.hpp"
+#include "setup/moved_box.hpp"
 #include "setup/placing.hpp"
 #include "simulation/ranks/root_rank.hpp"
 #include "simulation/stages/director.hpp"
@@ -16,20 +18,10 @@
 namespace carom {
 namespace {
 
-/// The stage's fills must fit in their regions with nothing else there.
-void rehearse_fills(const Scene& before, Scene scene, std::size_t stage, void (*while_placing)()) {
-  const std::string& name = before.stages[stage].name;
-  if (std::none_of(before.fills.begin(), before.fills.end(), [&](const Fill& fill) { return fill.stage == name; }))
-    return;
-  scene.origins = before.origins;
-  scene.bodies.clear();
-  scene.springs.clear();
-  scene.joints.clear();
-  scene.imports.clear();
-  scene.bonds.clear();
+/// A stage's fills must fit in their regions with nothing else there.
+void rehearse_fills(Scene scene, void (*while_placing)()) {
   // Walls may be elsewhere by then, but a round one may be all that bounds a fill.
   std::erase_if(scene.walls, [](const Wall& wall) { return !is_round(wall); });
-  for (std::size_t i = 0; i < scene.fills.size(); ++i) scene.fills[i].stage = before.fills[i].stage == name ? "" : name;
   const auto moves = [](const Wall& wall) {
     return wall.until || wall.velocity != Vec{} || wall.vibrate.amplitude != Vec{};
   };
@@ -46,6 +38,14 @@ void rehearse_soft_settings(const Scene& scene, const Setup& setup) {
   (void)soft::choose_settings(scene, setup.world, start);
 }
 
+/// Whether a setting may give a value to a result that has none without it.
+bool may_bring_results(const Setting& setting) {
+  const std::string key = lower_case(KeyPath(setting.path).key);
+  constexpr std::array<std::string_view, 7> keys{"contacts", "boundary",         "strain_rate", "shear_rate",
+                                                 "pressure", "wear_coefficient", "force"};
+  return key.starts_with("rotate.") || std::find(keys.begin(), keys.end(), key) != keys.end();
+}
+
 }  // namespace
 
 void Simulation::State::Director::check_setting(const Scene& scene, const Setting& setting) const {
@@ -54,6 +54,7 @@ void Simulation::State::Director::check_setting(const Scene& scene, const Settin
   const KeyPath parts(setting.path);
   const bool is_of_body = state().world->names.find(parts.owner).value_or(none) < state().world->size();
   const Effect effect = effect_of(scene, parts, is_of_body);
+  if (effect == Effect::start) refuse_retiming_of_open_pour(scene, parts);
   if (effect == Effect::start || effect == Effect::file)
     throw InputError(fmt::format("{} says how the scene starts, so no stage can set it. Move it to its table.", path));
   const bool is_duration = lower_case(parts.owner) == "run" && lower_case(parts.key) == "duration";
@@ -62,7 +63,7 @@ void Simulation::State::Director::check_setting(const Scene& scene, const Settin
   if (effect == Effect::staging) throw InputError(fmt::format("one stage cannot set another's {}.", path));
 }
 
-void Simulation::State::Director::check_condition(const Scene& scene, std::size_t stage) {
+void Simulation::State::Director::check_condition(const Scene& scene, std::size_t stage, bool is_as_now) {
   const std::optional<Condition> condition = Condition::read(scene.stages[stage].until);
   if (!condition) return;
   const std::string& path = condition->path;
@@ -78,8 +79,8 @@ void Simulation::State::Director::check_condition(const Scene& scene, std::size_
   }
   if (value.list() != nullptr || (value.empty() && lower_case(path).ends_with(".force")))
     fault(fmt::format("{} is not one number. Choose a component, such as .x.", excerpt(path)));
-  // A probe has no values while it is empty.
-  if (!lower_case(path).starts_with("probes."))
+  // A probe has no values while it is empty, and a stage's settings may bring others about.
+  if (!value.empty() || (is_as_now && !lower_case(path).starts_with("probes.")))
     fault(fmt::format("{} is not a number in this scene. Choose another path.", excerpt(path)));
 }
 
@@ -89,10 +90,15 @@ void Simulation::State::Director::rehearse(std::size_t first) {
   Scene scene = *written;
   scene.origins.clear();
   keep_imported_box(world, scene);
+  bool may_have_other_box = world.has_moved_box || world.deformation.moves();
+  bool is_as_now = true;
   for (std::size_t index = first; index < written->stages.size(); ++index) {
-    check_condition(*written, index);
     const Stage& stage = written->stages[index];
-    if (stage.set.empty() && !has_entrants(scene, index)) continue;
+    const bool changes = !stage.set.empty() || has_entrants(scene, index);
+    is_as_now =
+        is_as_now && !has_entrants(scene, index) && std::none_of(stage.set.begin(), stage.set.end(), may_bring_results);
+    check_condition(*written, index, is_as_now);
+    if (!changes) continue;
     Scene before = scene;
     try {
       for (const Setting& edit : entrances_of(before, index, 0)) scene.set(edit.path, edit.value);
@@ -109,7 +115,9 @@ void Simulation::State::Director::rehearse(std::size_t first) {
       refuse(*written, {"stage", index}, "set", fmt::format("in the stage {}, {}", stage.name, error.what()));
     }
     before.origins = written->origins;
-    rehearse_fills(before, scene, index, state().options.while_placing);
+    const auto fills = fills_alone(before, scene, index);
+    if (fills && !may_have_other_box) rehearse_fills(*fills, state().options.while_placing);
+    may_have_other_box = may_have_other_box || deformation_of(scene).moves();
   }
 }
 

@@ -59,8 +59,8 @@ void Staging::forget(const Scene& scene, std::string_view path) {
 void Staging::transfer(Archive& archive, const Scene& scene, const World& world) {
   if (scene.stages.empty()) return;
   archive.section({"STAG", 1}, [&] {
-    archive(present);
-    archive.finite(begun, averaged_from);
+    archive(present, is_held_up);
+    archive.finite(begun, averaged_from, stiffness);
     transfer_vigil(archive, world, vigil);
     archive.list(ended, 33, [&](std::shared_ptr<const StageSummary>& stage) { transfer_ended(archive, stage); });
     archive.list(replaced, 9, [&](Setting& setting) {
@@ -72,6 +72,7 @@ void Staging::transfer(Archive& archive, const Scene& scene, const World& world)
   if (vigil.mark) transfer_sink_accounts(archive, world, vigil.mark->ledger.sunk);
   const Stage* stage = stage_in(scene);
   archive.require(present <= scene.stages.size() && ended.size() == present && begun >= 0);
+  archive.require(!is_held_up || stage != nullptr);
   archive.require(vigil.next_look == infinity ||
                   (stage != nullptr && !stage->until.empty() && vigil.next_look >= begun));
 }

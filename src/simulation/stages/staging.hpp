@@ -24,6 +24,8 @@ struct Staging {
   Index present = 0;  ///< the count of stages, once they are over
   double begun = 0;   ///< when it began, or when the last one ended
   double averaged_from = 0;
+  bool is_held_up = false;  ///< the present one could not start, and is yet to
+  double stiffness = 0;     ///< see stiffness_for_all_stages
   Vigil vigil;
   std::vector<std::shared_ptr<const StageSummary>> ended;
   std::vector<Setting> replaced;      ///< what the scene said before the stages changed it
@@ -38,7 +40,9 @@ struct Staging {
     return present < scene.stages.size() ? begun + scene.stages[present].duration : infinity;
   }
   /// When the run must next stop for their sake.
-  [[nodiscard]] double next_stop(const Scene& scene) const { return std::min(deadline(scene), vigil.next_look); }
+  [[nodiscard]] double next_stop(const Scene& scene) const {
+    return is_held_up ? begun : std::min(deadline(scene), vigil.next_look);
+  }
 
   /// The scene as it would be but for what its stages have changed.
   [[nodiscard]] Scene unstaged(Scene scene) const;

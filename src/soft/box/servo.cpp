@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace carom::soft {
+namespace {
+
+constexpr double inertial_times_of_trim = 8;
+constexpr double most_trim = 0.5;  ///< of the pressure
+
+}  // namespace
 
 void Servo::read(const Deformation& asked, const Grains& grains, const Reading& reading) {
   const double memory = 10 * grains.inertial_time(largest_component(asked.pressure));
@@ -16,15 +22,20 @@ void Servo::read(const Deformation& asked, const Grains& grains, const Reading& 
     const double pressure = std::max(asked.pressure[axis], reading.kinetic_pressure);
     const double inertial_time = grains.inertial_time(pressure);
     const double loose_rate = std::max(closing_inertial_number / inertial_time, given_rate);
-    const double correction = (reading.stress[axis] - asked.pressure[axis]) / (viscosity_ + pressure / loose_rate);
     const double share = std::min(reading.interval / inertial_time, 0.125);
+    const double error = reading.stress[axis] - asked.pressure[axis];
+    if (given_rate > 0) {
+      const double most = most_trim * asked.pressure[axis];
+      trim_[axis] = std::clamp(trim_[axis] + share / inertial_times_of_trim * error, -most, most);
+    }
+    const double correction = (error + trim_[axis]) / (viscosity_ + pressure / loose_rate);
     steady_rates_[axis] = std::clamp(steady_rates_[axis] + share * correction, -given_rate, given_rate);
     rates_[axis] = steady_rates_[axis] + correction;
   }
 }
 
 void Servo::transfer(Archive& archive) {
-  archive.finite(rates_, steady_rates_, viscosity_);
+  archive.finite(rates_, steady_rates_, trim_, viscosity_);
   archive.require(viscosity_ >= 0);
 }
 

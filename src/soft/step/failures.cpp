@@ -144,4 +144,15 @@ void Stepper::check_squeezing(double time, const StepTally& tally) {
       time, world_->walls[presser].name));
 }
 
+/// Likewise for a box whose rates are given. Under a pressure each body holds less than one intended overlap's energy.
+void Stepper::check_squeezing_by_box(double time) const {
+  const double most_for_one = settings_.stiffness.value_or(infinity) * squared(2.5 * settings_.intended_overlap) / 2;
+  if (progress_.contact_energy <= world_->size() * most_for_one + 2 * progress_.top_kinetic) return;
+  throw RunError(
+      fmt::format("at time {:.6g}, the box squeezes the bodies. The stress then depends on how stiff they are, which "
+                  "the scene does "
+                  "not say. Set contact.stiffness, or give the materials a youngs_modulus.",
+                  time));
+}
+
 }  // namespace carom::soft

@@ -405,6 +405,7 @@ void Stepper::step(double time, double length, ContactLog* log) {
   }
   if (tally.contacts.deepest > particles_.finest_radius / 2) check_passing(time, tally);
   if (settings_.energy_at_hand < infinity && !changing_walls_.empty()) check_squeezing(time, tally);
+  if (settings_.energy_at_hand < infinity && world_->deformation.moves()) check_squeezing_by_box(time);
   if (!world_->has_sources_or_sinks()) return;
 
   const SourcesAndSinks::Moment now{

@@ -140,6 +140,7 @@ class Stepper {
   void check_bonds(double time, const StepTally& tally) const;
   void check_passing(double time, const StepTally& tally);
   void report_passing(double time, std::vector<Passing> found) const;
+  void check_squeezing_by_box(double time) const;
   void check_squeezing(double time, const StepTally& tally);
 
   std::shared_ptr<const World> world_;

@@ -175,6 +175,7 @@ class Sequel {
       for (int axis = 0; axis < old_.dimensions; ++axis) is_finite |= std::isfinite(given[axis] = sides[axis]);
       return is_finite ? std::optional(given) : std::nullopt;
     };
+    if (scene_.world.min != corner(layout_.min)) open_probes_at_sides(scene_);
     scene_.world.min = corner(layout_.min);
     scene_.world.max = corner(layout_.max);
     scene_.world.shear_offset = layout_.shear_offset;

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "base/text.hpp"
 #include "scene/keys/key_path.hpp"
 #include "scene/mentions.hpp"
 #include "scene/stages.hpp"
+#include "simulation/check_lesson.hpp"
 
 namespace carom {
 namespace {
@@ -19,6 +21,31 @@ void set_clock_back(Stage& stage, double by) {
     if (const double* time = setting.value.number(); time != nullptr && (key == "start" || key == "until"))
       setting.value = std::max(*time - by, 0.0);
   }
+}
+
+/// Whether a result is counted from the start of a run.
+bool is_cumulative(const KeyPath& path) {
+  const std::string owner = lower_case(path.owner);
+  const std::string group = owner.substr(0, owner.find('.'));
+  const std::map<std::string_view, std::string_view> keys{
+      {"", " time steps collisions wall_collisions removed removed_mass broken_bonds "},
+      {"box", " strain shear_strain "},
+      {"energy", " work dissipated necks bridges breakage "},
+      {"fills", " count mass "},
+      {"probes", " entered left "},
+      {"sinks", " mass "},
+      {"walls", " impulse angular_impulse displacement work wear "}};
+  const auto found = keys.find(group);
+  return found != keys.end() && found->second.find(' ' + lower_case(path.key) + ' ') != std::string_view::npos;
+}
+
+void count_condition_afresh(const Simulation& simulation, Stage& stage) {
+  const std::optional<Condition> condition = Condition::read(stage.until);
+  if (!condition || !is_cumulative(KeyPath(condition->path))) return;
+  const std::optional<double> so_far = lone_number(simulation.get(condition->path));
+  if (so_far.value_or(0) == 0) return;
+  stage.until = fmt::format("{} {}{} {}", condition->path, condition->is_above ? '>' : '<',
+                            condition->takes_limit ? "=" : "", condition->limit - so_far.value_or(0));
 }
 
 /// A loaded wall's `velocity` now holds the speed of its slide, which must not outlast its force.
@@ -51,11 +78,14 @@ void restart_stages(const Simulation& simulation, Scene& scene) {
   }
   Stage& present = scene.stages.front();
   const double elapsed = simulation.time() - (simulation.stage() > 0 ? simulation.stage_ends().back() : 0);
-  present.set.clear();  // the scene has them by now
+  if (!simulation.is_held_up()) present.set.clear();  // the scene has them by now
   present.duration = std::max(present.duration - elapsed, 1e-12 * present.duration);
   present.warmup = std::clamp(present.warmup - elapsed, 0.0, present.duration);
   present.hold = std::min(present.hold, present.duration);
-  for (Stage& stage : scene.stages) set_clock_back(stage, simulation.time());
+  for (Stage& stage : scene.stages) {
+    set_clock_back(stage, simulation.time());
+    count_condition_afresh(simulation, stage);
+  }
   for (const Wall& wall : simulation.scene().walls) {
     if (wall.force != Vec{} && wall.stage.empty()) stop_slide_with_force(simulation.scene(), wall, scene.stages);
   }
