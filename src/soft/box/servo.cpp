@@ -6,7 +6,7 @@ namespace carom::soft {
 namespace {
 
 constexpr double inertial_times_of_trim = 8;
-constexpr double most_trim = 0.5;  ///< of the pressure
+constexpr double most_trim = 0.125;  ///< of the pressure. More would be wound up as a flow starts
 
 }  // namespace
 
