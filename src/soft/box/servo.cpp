@@ -5,8 +5,8 @@
 namespace carom::soft {
 namespace {
 
-constexpr double inertial_times_of_trim = 8;
-constexpr double most_trim = 0.125;  ///< of the pressure. More would be wound up as a flow starts
+/// A flow at the inertial number I swells by about 0.3 I, so its bulk modulus is about this x the pressure / I.
+constexpr double modulus_of_flow = 5;
 
 }  // namespace
 
@@ -22,20 +22,26 @@ void Servo::read(const Deformation& asked, const Grains& grains, const Reading& 
     const double pressure = std::max(asked.pressure[axis], reading.kinetic_pressure);
     const double inertial_time = grains.inertial_time(pressure);
     const double loose_rate = std::max(closing_inertial_number / inertial_time, given_rate);
-    const double share = std::min(reading.interval / inertial_time, 0.125);
-    const double error = reading.stress[axis] - asked.pressure[axis];
-    if (given_rate > 0) {
-      const double most = most_trim * asked.pressure[axis];
-      trim_[axis] = std::clamp(trim_[axis] + share / inertial_times_of_trim * error, -most, most);
-    }
-    const double correction = (error + trim_[axis]) / (viscosity_ + pressure / loose_rate);
-    steady_rates_[axis] = std::clamp(steady_rates_[axis] + share * correction, -given_rate, given_rate);
+    const double viscosity = viscosity_ + pressure / loose_rate;
+    const double correction = (reading.stress[axis] - asked.pressure[axis]) / viscosity;
+
+    // A quick flow is soft, and the sum rings on it like a mass on a spring. That mass is made light enough to follow
+    // the grains, and is damped by being drawn toward its own mean.
+    const double relaxation_rate = modulus_of_flow * pressure / (loose_rate * inertial_time) / viscosity;
+    const double summing_time =
+        std::max(inertial_time * std::min(relaxation_rate * inertial_time, 1.0), 8 * reading.interval);
+    const double ringing_rate = std::sqrt(relaxation_rate / summing_time);
+    const double damping_rate = std::max(1.4 * ringing_rate - relaxation_rate, 0.0);
+    const double swing = steady_rates_[axis] - mean_rates_[axis];
+    const double change = reading.interval * (correction / summing_time - damping_rate * swing);
+    steady_rates_[axis] = std::clamp(steady_rates_[axis] + change, -given_rate, given_rate);
+    mean_rates_[axis] += std::min(reading.interval * ringing_rate / 4, 1.0) * swing;
     rates_[axis] = steady_rates_[axis] + correction;
   }
 }
 
 void Servo::transfer(Archive& archive) {
-  archive.finite(rates_, steady_rates_, trim_, viscosity_);
+  archive.finite(rates_, steady_rates_, mean_rates_, viscosity_);
   archive.require(viscosity_ >= 0);
 }
 

@@ -10,8 +10,7 @@ namespace carom::soft {
 /// The viscosity has two parts. One is what the contacts would put up if all were strained with the box, which no
 /// packing exceeds; with it a side cannot overshoot between two readings. The other holds a box with no contacts to a
 /// small inertial number. Where other rates are given, the sides must keep moving, and the sum of past errors supplies
-/// that rate. In such a flow the viscosity rises with each burst of stress, so bursts count for too little; a slow trim
-/// of the set point brings the mean right.
+/// that rate.
 class Servo {
  public:
   struct Reading {
@@ -32,7 +31,7 @@ class Servo {
  private:
   Vec rates_;
   Vec steady_rates_;
-  Vec trim_;
+  Vec mean_rates_;        ///< of those
   double viscosity_ = 0;  ///< it fades slowly, so that the gain does not follow each collision
 };
 
