@@ -63,6 +63,9 @@ void Stepper::check_passing(double time, const StepTally& tally) {
   const double step = progress_.last_step;
   // A step that is too long throws bodies about, and the books will show that.
   const bool is_sound = step <= settings_.longest_step;
+  // A core lies deeper than 1.95 of the smaller radius, and to look at every pair costs more than its force.
+  const double travel = 2 * step * wearing_speed() / particles_.finest_radius;
+  const bool may_reach_core = particles_.has_clumps() || tally.contacts.deepest_share + 2 * travel > 1.5;
   std::vector<Passing> found;
   const auto check_pair = [&](const SpherePair& pair) {
     const auto [a, velocity_a] = sphere_in_motion(particles_, pair.i, pair.sphere_i);
@@ -86,6 +89,7 @@ void Stepper::check_passing(double time, const StepTally& tally) {
       if (approach > 0 && contact.overlap + approach > limit)
         found.push_back({particles_.body[contact.i], contact.j, true});
     }
+    if (!may_reach_core) continue;
     for (const Pair& pair : block.contacts.pairs.keys()) check_pair({pair});
     for (const SpherePair& pair : block.contacts.spheres.keys()) check_pair(pair);
   }
