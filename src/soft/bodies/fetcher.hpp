@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "soft/bodies/particles.hpp"
 
@@ -31,6 +32,18 @@ class Fetcher {
       fetch(torque_ + next_);
     }
     next_ += 64 / sizeof(Place);
+  }
+
+  /// Asks for the second body of each pair, which turns, right into the nearest cache.
+  [[gnu::always_inline]] void fetch_partners(std::span<const Pair> pairs) const {
+    if (torque_ == nullptr) return;
+    for (const Pair& pair : pairs) {
+      __builtin_prefetch(place_ + pair.j);
+      __builtin_prefetch(motion_ + pair.j);
+      __builtin_prefetch(spin_ + pair.j);
+      __builtin_prefetch(force_ + pair.j);
+      __builtin_prefetch(torque_ + pair.j);
+    }
   }
 
  private:

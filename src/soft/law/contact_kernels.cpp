@@ -126,6 +126,9 @@ HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, Co
       Batch& batch = group.batches[k / lanes];
       if (Model::needs_motion && k % most_lanes == 0) contacts.fetch_history(first + k);  // for the later stages
       if (!Model::is_rough) results.fetcher.go_on();
+      // Histories stream through the cache, and push out bodies that were fetched a few blocks ago.
+      if (const std::size_t next = first + k + group.size; Model::is_rough && next + lanes <= contacts.size())
+        results.fetcher.fetch_partners({&contacts[next], lanes});
       locate(model, space, pairs.from(k), batch);
       if constexpr (!Model::is_full)
         results.ended = list_lanes(hn::AndNot(batch.at.touching, pairs.valid_from(k)), first + k, results.ended);
