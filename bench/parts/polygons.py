@@ -11,7 +11,7 @@ from bench.programs import LAMMPS, Bench, Peer, disagreement, step_of
 from bench.report import Report, listed, millions, paragraph, rounded, table
 
 COUNT = 10_000
-STEPS = 500
+STEPS = 100
 WARMING = 2  # units of time, in which each body has several collisions
 RIM = 0.05
 GOAL = 5
@@ -95,7 +95,8 @@ def _write_bodies(gas: Gas, state: Path, side: float, path: Path) -> None:
 def report(rows: list[Row]) -> Report:
     method = f"""{COUNT:,} elastic regular polygons of unit area take {STEPS} steps from one state, on one core. LAMMPS
         runs `body rounded/polygon`, whose corners are rounded to a radius of {RIM}. The laws differ, so a row counts if
-        the energies of translation end within {TOLERANCE:.0%}. Rates are in millions of body-steps a second."""
+        the energies of translation end within {TOLERANCE:.0%}. The runs are short because that law does not keep
+        energy: in 500 steps it heats the hexagons by 60%. Rates are in millions of body-steps a second."""
     cells = [
         [row["about"], millions(row["carom"]), millions(row["peer"]), rounded(row["carom"] / row["peer"])]
         for row in rows
