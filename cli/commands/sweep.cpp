@@ -25,7 +25,7 @@ std::string sort_plots(SweepRequest& request) {
 }
 
 /// Rank 0 alone looks at the files, since the others would find it writing them.
-Sweep plan_sweep(SweepRequest request, bool checks_files) {
+Sweep plan_sweep(const SweepRequest& request, bool checks_files) {
   std::vector<std::string> watch = request.options.outputs.watch;
   if (watch.empty()) watch = {"collisions", "energy.kinetic", "energy.error"};
   std::vector<Variation> variations;

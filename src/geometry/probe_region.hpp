@@ -34,9 +34,9 @@ struct ProbeRegion {
 
   /// Above 0 inside and below 0 outside. Its size is at most the distance to the surface.
   [[nodiscard, gnu::always_inline]] double depth_of(const Vec& point) const {
-    const double in_box = std::min(std::min(std::min(point.x - low.x, high.x - point.x),  //
-                                            std::min(point.y - low.y, high.y - point.y)),
-                                   std::min(point.z - low.z, high.z - point.z));
+    const Vec above = point - low;
+    const Vec below = high - point;
+    const double in_box = std::min({above.x, below.x, above.y, below.y, above.z, below.z});
     if (!cylinder) return in_box;
     return std::min(in_box, cylinder->radius - norm(across(cylinder->axis, point - cylinder->centre)));
   }
@@ -46,7 +46,7 @@ struct ProbeRegion {
     const auto along = [&](int axis) {
       return from_sides[axis] + std::min(point[axis] - box.low[axis], box.high[axis] - point[axis]);
     };
-    return std::min(std::min(along(0), along(1)), along(2));
+    return std::min({along(0), along(1), along(2)});
   }
 
   /// The length, area or volume of the part that is between the periodic sides. It may be infinite.

@@ -80,7 +80,8 @@ void keep_moved_box(const Box& box, World& world) {
 void take_off_flow(const World& old, Setup& setup) {
   Frame& frame = setup.frame;
   if (!frame.box) return;
-  setup.flowing = *std::exchange(frame.box, std::nullopt);
+  setup.flowing = *frame.box;
+  frame.box.reset();
   for (Index body = 0; body < old.size(); ++body) {
     if (!old.fixed(body)) frame.velocity[body] -= setup.flowing.flow_at(frame.position[body]);
   }

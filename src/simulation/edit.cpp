@@ -39,12 +39,6 @@ bool turns_hard(const Scene& old, const Scene& revised) {
   return old.run.contacts == Contacts::soft && revised.run.contacts == Contacts::hard;
 }
 
-bool admits_a_wall(const Scene& old, const Scene& revised) {
-  const auto waits = [](const Wall& wall) { return !wall.stage.empty(); };
-  return std::count_if(revised.walls.begin(), revised.walls.end(), waits) <
-         std::count_if(old.walls.begin(), old.walls.end(), waits);
-}
-
 /// What an edit of a scene's key does to the bodies. Null if it leaves them as they are.
 std::function<void(Setup&)> mending_of(const World& world, const Scene& old, const Scene& revised, const KeyPath& path,
                                        Effect effect) {

@@ -65,6 +65,12 @@ void change_hold(const Scene& scene, Index was_held, Index hold, World& world) {
   world.kinds[world.kind[hold]].fixed = true;
 }
 
+bool admits_a_wall(const Scene& old, const Scene& revised) {
+  const auto waits = [](const Wall& wall) { return !wall.stage.empty(); };
+  return std::count_if(revised.walls.begin(), revised.walls.end(), waits) <
+         std::count_if(old.walls.begin(), old.walls.end(), waits);
+}
+
 }  // namespace
 
 std::unique_ptr<Simulation::State> Simulation::State::revise(Scene revised, Index hold, const Change& change) {

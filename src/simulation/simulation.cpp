@@ -156,12 +156,12 @@ std::vector<std::string> Simulation::State::warnings() const {
 }
 
 const Summary& Simulation::State::summarise() {
-  (void)summarise_but_probes();
-  if (summary->probes.empty()) summary->probes = read_probes();
-  return *summary;
+  Summary& made = summarise_but_probes();
+  if (made.probes.empty()) made.probes = read_probes();
+  return made;
 }
 
-const Summary& Simulation::State::summarise_but_probes() {
+Summary& Simulation::State::summarise_but_probes() {
   if (summary) return *summary;
   const Method method = solver->method();
   Summary made = carom::summarise(*world, observe(), baseline, loosest_tolerance());

@@ -116,7 +116,7 @@ struct Simulation::State {
   const Observation& observe();
   const Summary& summarise();
   /// Those take every contact's force, so they may be left out.
-  const Summary& summarise_but_probes();
+  Summary& summarise_but_probes();
   std::vector<ContactForce> contact_forces();
   /// With their force moments.
   std::vector<Grain> loaded_grains();

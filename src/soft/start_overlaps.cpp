@@ -17,6 +17,22 @@ namespace {
 
 constexpr double typed_overlap = 2e-5;  ///< of a radius: what six digits leave of bodies that only touch
 
+/// A clump has one for each of its spheres.
+template <class Visit>
+void for_each_wall_overlap(const World& world, const Profiles* profiles, const Observation& start, Index body,
+                           Index wall, const Visit& visit) {
+  const Vec& centre = start.frame.position[body];
+  if (world.clump(body) != nullptr) {
+    for_each_overlap(world, body, centre, start.frame.orientation_of(body), world.walls[wall], start.time,
+                     [&](double depth, double /*radius*/) { visit(StartOverlap{depth}); });
+    return;
+  }
+  const double reach = world.reach(body);
+  const StartOverlap of_circle{reach - world.walls[wall].nearest_within(centre, reach, start.time).distance};
+  const bool may_be_less = world.outline(body) != nullptr && of_circle.depth > 0;
+  visit(may_be_less ? overlap_with_wall(world, *profiles, start.frame, body, wall, start.time) : of_circle);
+}
+
 }  // namespace
 
 Overlaps::Overlaps(const World& world, const Observation& start, const Profiles* profiles, bool is_chosen_alone) {
@@ -52,17 +68,9 @@ Overlaps::Overlaps(const World& world, const Observation& start, const Profiles*
     grid.place(body, sphere);
     for (Index wall = 0; wall < world.walls.size() && !world.fixed(body); ++wall) {
       if (exclusions.has_wall(body, wall, start.time)) continue;
-      if (world.clump(body) != nullptr) {
-        for_each_overlap(
-            world, body, sphere.centre, start.frame.orientation_of(body), world.walls[wall], start.time,
-            [&](double depth, double /*radius*/) { include(world.walls[wall].contact_class, {depth}, wall); });
-        continue;
-      }
-      const Clearance nearest = world.walls[wall].nearest_within(sphere.centre, sphere.radius, start.time);
-      StartOverlap overlap{sphere.radius - nearest.distance};
-      if (is_shape && overlap.depth > 0)
-        overlap = overlap_with_wall(world, *profiles, start.frame, body, wall, start.time);
-      include(world.walls[wall].contact_class, overlap, wall);
+      for_each_wall_overlap(world, profiles, start, body, wall, [&](const StartOverlap& overlap) {
+        include(world.walls[wall].contact_class, overlap, wall);
+      });
     }
   }
 }

@@ -161,7 +161,7 @@ TEST_F(GrainFiles, EveryTableOfClumpsReadsBackWhole) {
   Simulation written(scene);
   for (const std::string name : {"end.csv", "end.dump", "end.xyz", "end.toml"}) {
     Recorder(written, {.final = folder.path(name)}, 0).finish();
-    const std::string importer = folder.write("back.toml", shapes + "import = [{file = '" + name + "'}]");
+    const std::string importer = folder.write("back.toml", fmt::format("{}import = [{{file = '{}'}}]", shapes, name));
     const Simulation read(load_scene(name == "end.toml" ? folder.path(name) : importer));
     EXPECT_EQ(motion_of(read), motion_of(written)) << name;
     EXPECT_EQ(read.body(4).principal_inertia, written.body(4).principal_inertia) << name;

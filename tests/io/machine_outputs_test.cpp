@@ -95,10 +95,12 @@ TEST(StagedMachine, ATableIsReadFromWhenItsStageStarts) {
   const std::string head = "dimensions = 2\nrun.contacts = 'soft'\nbody = [{diameter = 1, position = [0, 9]}]\n";
   const std::string wall = "[[wall]]\nname = 'lift'\npoint = [0, 0]\nnormal = [0, 1]\n";
   const std::string stages = "\n[[stage]]\nduration = 2\n[[stage]]\nname = 'rise'\nduration = 2\n";
-  for (const std::string& rest :
-       {"stage = 'rise'\nwaypoints = " + rows + stages, stages + "set = {lift.waypoints = " + rows + "}",
-        "start = 1e9\nwaypoints = " + rows + stages + "set = {lift.start = 0}"}) {
-    EXPECT_EQ(number(run(scene_of(head + wall + rest), 2.5), "walls.lift.displacement.y"), 0.25) << rest;
+  const std::array rests{"stage = 'rise'\nwaypoints = " + rows + stages,
+                         stages + "set = {lift.waypoints = " + rows + "}",
+                         "start = 1e9\nwaypoints = " + rows + stages + "set = {lift.start = 0}"};
+  const std::string lift = head + wall;
+  for (const std::string& rest : rests) {
+    EXPECT_EQ(number(run(scene_of(lift + rest), 2.5), "walls.lift.displacement.y"), 0.25) << rest;
   }
 }
 

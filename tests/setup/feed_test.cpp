@@ -59,7 +59,8 @@ TEST(Feed, FollowsASieveCurveToWithinOneBodyAtEverySize) {
   const auto share_of = [&](double size) {
     return DoubleNear(mass_up_to(simulation, size) / mass_up_to(simulation, 4), 1e-12);
   };
-  EXPECT_THAT(simulation.summary().fills.at(0).passing.value(), ElementsAre(0, share_of(1), share_of(2), 1));
+  EXPECT_THAT(simulation.summary().fills.at(0).passing.value_or(std::vector<double>()),
+              ElementsAre(0, share_of(1), share_of(2), 1));
   EXPECT_THAT(simulation.summary().warnings, IsEmpty());
 }
 
@@ -108,7 +109,7 @@ TEST(Feed, RefusesKeysThatAreAtOdds) {
            {"rate = 1\nstart = 2\nuntil = 1\ndiameter = 1", "after start"},
            {"count = 9\nstart = 1\ndiameter = 1", "Add a rate"},
            {"count = 9\nfixed = true\nrate = 1\ndiameter = 1", "is fixed"}}) {
-    EXPECT_THAT(refusal_of(empty_cube + "[[fill]]\n" + keys), HasSubstr(words));
+    EXPECT_THAT(refusal_of(fmt::format("{}[[fill]]\n{}", empty_cube, keys)), HasSubstr(words));
   }
 }
 
@@ -121,7 +122,8 @@ TEST(Feed, PoursItsMassBetweenItsTimesAndSinksWeighIt) {
   simulation.advance_to(2);
   EXPECT_NEAR(number(simulation, "fills.fill1.mass"), 60, half_a_body + 0.1);
   EXPECT_NEAR(number(simulation, "fills.fill2.mass"), 15, 0.15);
-  EXPECT_THAT(simulation.summary().fills[0].passing.value(), ElementsAre(100, DoubleNear(40, 2), 0));
+  EXPECT_THAT(simulation.summary().fills[0].passing.value_or(std::vector<double>()),
+              ElementsAre(100, DoubleNear(40, 2), 0));
   simulation.advance_to(4);
   EXPECT_NEAR(number(simulation, "sinks.left.mass_rate"), 30, 1.5);
   EXPECT_EQ(number(simulation, "sinks.left.material.coal.mass"), 0);
@@ -175,7 +177,7 @@ TEST(Feed, AFinalScenePoursWhatIsLeftAndASeriesHasTheRateOfEachRow) {
   const Simulation first = recorded(scene_of(two_streams), outputs, 1);
   const Simulation second = run(load_scene(outputs.final), 2);
   EXPECT_NEAR(number(first, "fills.fill2.mass") + number(second, "fills.fill2.mass"), 20, 0.3);
-  EXPECT_NEAR(second.scene().fills[0].total_mass.value(), 170, 0.6);
+  EXPECT_NEAR(second.scene().fills[0].total_mass.value_or(0), 170, 0.6);
   const auto rows = read_csv(outputs.series);
   const auto mass_in = [&](std::size_t row) { return std::stod(rows[row][rows[row].size() - 2]); };
   EXPECT_NEAR(std::stod(rows[3].back()), (mass_in(3) - mass_in(2)) / 0.5, 1e-9);

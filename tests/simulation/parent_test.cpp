@@ -92,7 +92,8 @@ TEST(From, BondsKeepTheirStrainInEitherOrderOfBodies) {
   const std::string bond = "[[bond]]\ngap = 0.3\nyoungs_modulus = 100\n";
   Simulation parent = run(scene_of(head + a + b + bond), 0.1);
   std::vector<Simulation> heirs;
-  for (const std::string& tables : {std::string(), b, b + a + bond}) heirs.emplace_back(heir_of(parent, head + tables));
+  const std::string all = b + a + bond;
+  for (const std::string& tables : {std::string(), b, all}) heirs.emplace_back(heir_of(parent, head + tables));
   parent.advance(0.3);
   for (Simulation& heir : heirs) {
     heir.advance(0.3);

@@ -200,8 +200,8 @@ TEST(Bond, ItsForceIsShownWithTheContacts) {
 }
 
 TEST(Bond, HoldsAcrossPeriodicSidesAndAddsToThePressure) {
-  Scene scene = scene_of(dimer, {"world.min=[-0.2, -1, -1]", "world.max=[2.8, 1, 1]", "world.boundary=periodic",
-                                 "b.position=[2, 0, 0]", "a.velocity=[-3, 0, 0]", "b.velocity=[-3, 0, 0]"});
+  const Scene scene = scene_of(dimer, {"world.min=[-0.2, -1, -1]", "world.max=[2.8, 1, 1]", "world.boundary=periodic",
+                                       "b.position=[2, 0, 0]", "a.velocity=[-3, 0, 0]", "b.velocity=[-3, 0, 0]"});
   Simulation simulation = run(scene, 2.3);
   EXPECT_EQ(simulation.summary().bonds, 1U);
   EXPECT_LT(simulation.summary().energy.contact, 1e-18);

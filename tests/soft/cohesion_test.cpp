@@ -185,7 +185,7 @@ TEST(Bridges, DoNotTouchAndEachReturnIsACollision) {
 }
 
 TEST(Bridges, FormWhereADryBedIsWetted) {
-  Scene scene = couples[1].at(0, {"contact.restitution=0.3", "world.gravity.x=100"});
+  const Scene scene = couples[1].at(0, {"contact.restitution=0.3", "world.gravity.x=100"});
   Simulation simulation = run(scene, 1e-3);
   simulation.set("contact.bridge.surface_tension", 0.07);
   simulation.set("contact.bridge.volume", 2e-14);

@@ -227,7 +227,7 @@ TEST(WallMap, HasTheEnergyOfABlowAndTheWallItsPeak) {
 }
 
 TEST(WallMap, LeavesTheMotionAsItIs) {
-  Scene plain = scene_of(skidding_ball, {"plate.wear_coefficient=0", "plate.refine=auto"});
+  const Scene plain = scene_of(skidding_ball, {"plate.wear_coefficient=0", "plate.refine=auto"});
   EXPECT_THAT(run(plain, 0).wall_maps(), IsEmpty());
   EXPECT_EQ(motion_of(run(plain, 0.3)), motion_of(run(scene_of(skidding_ball), 0.3)));
 }
@@ -305,7 +305,7 @@ TEST(Machine, HasTheSameBitsWhenWatchedOnRanksAndAcrossACheckpoint) {
 }
 
 TEST(Machine, GoesOnFromItsFinalScene) {
-  Folder folder;
+  const Folder folder;
   Simulation first(scene_of(lid_over_ball, {"lid.velocity=[1,0]"}));
   Recorder recorder(first, {.final = folder.path("next.toml")}, 0.1);
   while (!recorder.advance()) {

@@ -130,7 +130,7 @@ body = [{shape = "wedge", position = [3.6666666666666665, 5.666666666666667], an
         {shape = "box", position = [1.49999999999997, 2.7], angle = 1.5707963267948966}])"),
                                     0.2);
   EXPECT_TRUE(simulation.summary().balanced);
-  EXPECT_LT(simulation.summary().angular_momentum->error, 1e-3);
+  EXPECT_LT(number(simulation, "angular_momentum.error"), 1e-3);
 }
 
 TEST(SoftShapes, AWheelOfArcsRollsLikeADisc) {

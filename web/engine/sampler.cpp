@@ -52,6 +52,40 @@ bool has_force_jumps(const Simulation& simulation) {
          (!scene.joints.empty() || (scene.dimensions > 1 && !scene.walls.empty()));
 }
 
+/// The columns of the sinks, the box and the probes, as for `visit`.
+template <class Add>
+void visit_measurements(const Summary& summary, bool has_soft_box, const Add& add) {
+  const auto add_vector = [&](const std::string& owner, const char* key, const Vec& vector) {
+    for (int axis = 0; axis < summary.dimensions; ++axis) add(owner, key, axis, vector[axis]);
+  };
+  for (const SinkReport& sink : summary.sinks) add("sinks." + sink.name + '.', "mass", -1, sink.mass);
+  if (has_soft_box) {
+    const Stress stress = summary.box.stress.value_or(Stress{blank, blank, blank, blank, blank, blank});
+    add_vector("box.", "strain", summary.box.strain);
+    add("box.stress.", "xx", -1, stress.xx);
+    if (summary.dimensions > 1) add("box.stress.", "yy", -1, stress.yy);
+    if (summary.dimensions > 2) add("box.stress.", "zz", -1, stress.zz);
+    if (summary.dimensions > 1) add("box.stress.", "xy", -1, stress.xy);
+    if (summary.dimensions > 1) add("box.", "shear_strain", -1, summary.box.shear_strain);
+    add("", "packing", -1, summary.packing.value_or(blank));
+    add("", "coordination", -1, summary.coordination);
+  }
+  for (const ProbeReading& probe : summary.probes) {
+    const std::string owner = "probes." + probe.name + '.';
+    add_vector(owner, "velocity", probe.velocity);
+    for (const auto& [key, amount] : {std::pair{"count", static_cast<double>(probe.count)},
+                                      {"mass", probe.mass},
+                                      {"packing", probe.packing.value_or(blank)},
+                                      {"temperature", probe.temperature},
+                                      {"entered", probe.entered},
+                                      {"left", probe.left},
+                                      {"slope", probe.slope.value_or(blank)},
+                                      {"mixing", probe.mixing.value_or(blank)}}) {
+      add(owner, key, -1, amount);
+    }
+  }
+}
+
 }  // namespace
 
 bool is_stepped(const Simulation& simulation) {
@@ -118,32 +152,7 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
   if (has_sinks_ || pours_) add("", "bodies", -1, static_cast<double>(summary.bodies));
   if (has_sinks_) add("", "removed", -1, static_cast<double>(summary.removed));
   if (has_sinks_) add("", "removed_mass", -1, summary.removed_mass);
-  for (const SinkReport& sink : summary.sinks) add("sinks." + sink.name + '.', "mass", -1, sink.mass);
-  if (has_soft_box_) {
-    const Stress stress = summary.box.stress.value_or(Stress{blank, blank, blank, blank, blank, blank});
-    add_vector("box.", "strain", summary.box.strain);
-    add("box.stress.", "xx", -1, stress.xx);
-    if (summary.dimensions > 1) add("box.stress.", "yy", -1, stress.yy);
-    if (summary.dimensions > 2) add("box.stress.", "zz", -1, stress.zz);
-    if (summary.dimensions > 1) add("box.stress.", "xy", -1, stress.xy);
-    if (summary.dimensions > 1) add("box.", "shear_strain", -1, summary.box.shear_strain);
-    add("", "packing", -1, summary.packing.value_or(blank));
-    add("", "coordination", -1, summary.coordination);
-  }
-  for (const ProbeReading& probe : summary.probes) {
-    const std::string owner = "probes." + probe.name + '.';
-    add_vector(owner, "velocity", probe.velocity);
-    for (const auto& [key, amount] : {std::pair{"count", static_cast<double>(probe.count)},
-                                      {"mass", probe.mass},
-                                      {"packing", probe.packing.value_or(blank)},
-                                      {"temperature", probe.temperature},
-                                      {"entered", probe.entered},
-                                      {"left", probe.left},
-                                      {"slope", probe.slope.value_or(blank)},
-                                      {"mixing", probe.mixing.value_or(blank)}}) {
-      add(owner, key, -1, amount);
-    }
-  }
+  visit_measurements(summary, has_soft_box_, add);
 
   for (const WallLoad& last : last_walls_) {
     const WallLoad wall = load_since(last, summary);

@@ -146,7 +146,7 @@ void ContactDynamics::gather_ties(const Instant& at, Index member) {
 }
 
 void ContactDynamics::gather(const Instant& at) {
-  Trajectories& trajectories = at.trajectories;
+  const Trajectories& trajectories = at.trajectories;
   const World& world = trajectories.world();
   assembly_.begin(world);
   for (const Index body : trajectories.halted()) {

@@ -149,6 +149,7 @@ struct Fit::Study {
   void plan(std::size_t count) {
     proposed = search.propose(count);
     std::vector<Variation> variations;
+    variations.reserve(unknowns.size() + 1);
     for (const Unknown& unknown : unknowns) variations.push_back({unknown.path});
     if (has_seeds) variations.push_back({"run.seed"});
     for (std::size_t run = 0; run < proposed.size(); ++run) {
@@ -227,6 +228,7 @@ void Fit::take(const std::vector<SweepRow>& rows) {
 const FitResult& Fit::run(const Options& options) {
   while (!is_done()) {
     std::vector<SweepRow> rows;
+    rows.reserve(batch().size());
     for (std::size_t number = 0; number < batch().size(); ++number)
       rows.push_back(batch().run(number, options).value_or(SweepRow{}));
     take(rows);

@@ -142,6 +142,7 @@ Console::Console(Simulation outset, const Options& options, Host host)
 
 /// The settings that have been made since are made again there.
 void Console::return_to_outset() {
+  if (!outset_) return;
   Timeline afresh(*outset_);
   for (const Edit& edit : timeline_.edits()) {
     if (is_setting(edit, timeline_.now())) afresh.edit(edit);

@@ -14,14 +14,16 @@ namespace {
 template <class Column>
 void gather(Column& items, const std::vector<Index>& from, Index old_count, Force* room, const ThreadTeam& team) {
   using Item = typename Column::value_type;
-  static_assert(sizeof(Item) <= sizeof(Force));
+  constexpr std::size_t size = sizeof(Item);  // NOLINT(bugprone-sizeof-expression): an item may be a pointer
+  static_assert(size <= sizeof(Force));
   if (items.empty()) return;
   auto* const bytes = reinterpret_cast<std::byte*>(room);
   team.split(from.size(), [&](std::size_t first, std::size_t end) {
-    for (std::size_t k = first; k < end; ++k) std::memcpy(bytes + k * sizeof(Item), &items[from[k]], sizeof(Item));
+    for (std::size_t k = first; k < end; ++k)
+      std::memcpy(bytes + k * size, static_cast<const void*>(&items[from[k]]), size);
   });
   team.split(from.size(), [&](std::size_t first, std::size_t end) {
-    std::memcpy(static_cast<void*>(items.data() + first), bytes + first * sizeof(Item), (end - first) * sizeof(Item));
+    std::memcpy(static_cast<void*>(items.data() + first), bytes + first * size, (end - first) * size);
   });
   std::fill(items.begin() + from.size(), items.begin() + old_count, Item{});
 }

@@ -112,6 +112,16 @@ HWY_NOINLINE void hand_out_folded(std::span<const Pair> pairs, const Pushes& pus
   }
 }
 
+/// As the batch that begins with `contact` is located, asks for what later stages and later batches will need.
+template <class Model>
+HWY_INLINE void fetch_ahead(const ContactList<Pair>& contacts, std::size_t contact, Fetcher& fetcher) {
+  if (Model::needs_motion && contact % most_lanes == 0) contacts.fetch_history(contact);
+  if (!Model::is_rough) fetcher.go_on();
+  // Histories stream through the cache, and push out bodies that were fetched a few blocks ago.
+  if (const std::size_t next = contact + Group<Model>::size; Model::is_rough && next + lanes <= contacts.size())
+    fetcher.fetch_partners({&contacts[next], lanes});
+}
+
 template <class Model>
 HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts,
                                    PairResults& results, ContactTally& tally) {
@@ -124,11 +134,7 @@ HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, Co
     const Batches<Pair> pairs({&contacts[first], std::min(group.size, contacts.size() - first)});
     for (std::size_t k = 0; k < pairs.size(); k += lanes) {
       Batch& batch = group.batches[k / lanes];
-      if (Model::needs_motion && k % most_lanes == 0) contacts.fetch_history(first + k);  // for the later stages
-      if (!Model::is_rough) results.fetcher.go_on();
-      // Histories stream through the cache, and push out bodies that were fetched a few blocks ago.
-      if (const std::size_t next = first + k + group.size; Model::is_rough && next + lanes <= contacts.size())
-        results.fetcher.fetch_partners({&contacts[next], lanes});
+      fetch_ahead<Model>(contacts, first + k, results.fetcher);
       locate(model, space, pairs.from(k), batch);
       if constexpr (!Model::is_full)
         results.ended = list_lanes(hn::AndNot(batch.at.touching, pairs.valid_from(k)), first + k, results.ended);

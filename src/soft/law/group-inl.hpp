@@ -169,14 +169,10 @@ class Group {
       tally_.add_energy(valid, normal + energies.stored);
     }
     if (Model::is_rough || model_.is_damped()) tally_.add_loss(valid, energies.loss);
-    Real loss = energies.loss;
-    Real strength = batch.pressing.size;
-    if constexpr (Model::is_full) {
-      const Pull& pull = pulls[k / lanes];
-      tally_.add_snaps(valid, pull.neck_loss, pull.bridge_loss, rule_.grids);
-      loss = loss + pull.neck_loss + pull.bridge_loss;
-      strength = pull.load;
-    }
+    const Pull& pull = pull_of(k / lanes);
+    if constexpr (Model::is_full) tally_.add_snaps(valid, pull.neck_loss, pull.bridge_loss, rule_.grids);
+    const Real loss = Model::is_full ? energies.loss + pull.neck_loss + pull.bridge_loss : energies.loss;
+    const Real strength = Model::is_full ? pull.load : batch.pressing.size;
     tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, strength);
     if (Model::needs_motion && !Model::is_plain && reports != nullptr) {
       const Real held = Model::is_rough ? batch.sliding.held : all(0);
