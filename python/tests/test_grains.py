@@ -28,7 +28,6 @@ def test_clumps_come_from_arrays_and_are_given_back_as_spheres(scene):
     assert_allclose(sim.spheres[2], [[9, 0, 0, 0.5]])
     assert_allclose(sim.inertias, [[0.2, 0.7, 0.7], [0.2, 0.7, 0.7], [0.1, 0.1, 0.1]])
     assert list(sim.events)[-3:] == ["x", "y", "z"]
-    assert max(len(collection.get_offsets()) for collection in sim.plot().collections) == 5
 
 
 def test_a_mesh_is_filled_again_when_its_keys_change_and_pickles_without_its_file(scene):

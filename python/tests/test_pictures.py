@@ -111,3 +111,11 @@ def test_a_slack_rope_is_drawn_hanging_at_its_full_length():
     assert links[..., 1].max() == 0
     assert ax.get_ylim()[0] < links[..., 1].min()
     pyplot.close()
+
+
+def test_a_clump_is_drawn_as_its_spheres():
+    scene = carom.Scene(dimensions=3, run={"contacts": "soft"})
+    dimer = scene.add_shape("dimer", spheres=[[0, 0, 0, 0.5], [1, 0, 0, 0.5]])
+    scene.add_bodies([[0, 0, 0], [5, 0, 0]], shape=dimer)
+    scene.add_bodies([[9, 0, 0]], 1)
+    assert max(len(collection.get_offsets()) for collection in carom.Simulation(scene).plot().collections) == 5
