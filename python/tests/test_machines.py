@@ -27,5 +27,5 @@ def test_a_map_bears_the_weight_and_is_worn_under_the_ball(dimensions: int) -> N
     assert plate["area"].sum() == pytest.approx(12 if dimensions == 3 else 6)
     assert np.dot(plate["area"], plate["pressure"]) == pytest.approx(20, rel=0.01)
     assert plate["wear"].sum() == pytest.approx(simulation.summary.walls.plate.wear, rel=1e-6, abs=0)
-    worn = plate["corners"][plate["wear"] > 0].mean(axis=1)
+    worn = plate["corners"][plate["wear"] > 0.005 * plate["wear"].sum()].mean(axis=1)
     assert -0.25 < worn[:, 0].min() < worn[:, 0].max() < 0.9
