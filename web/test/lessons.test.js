@@ -125,7 +125,10 @@ const scenarios = {
     assert.equal(rows[0][headings.indexOf("Mass of cart A (kg)")], "0.5");
     assert.match(rows[0][headings.indexOf("Question 1")], /How fast is/);
 
-    await user.type("cart_B.mass = 1.2");
+    const mass = user.page.getByRole("textbox", { name: /^Mass of cart B/ });
+    await mass.fill("1.2");
+    await mass.press("Enter");
+    await eventually(async () => assert.match(await user.page.locator("#source").inputValue(), /mass = 1\.2/));
     await isShown(user, "#outdated-key", false);
     await user.type("cart_A.mass = 2");
     await user.sees("#outdated-key", /changed since you saved/);
