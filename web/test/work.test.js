@@ -46,8 +46,10 @@ inEveryBrowser({
     await enter(user, "Mass of block 2, value", "4");
     await user.page.getByLabel("Speed").selectOption("1/100");
     await choose(user, "pi");
+    await user.labelled("Mass of small, value").waitFor();
     await user.page.getByLabel("Speed").selectOption("2");
     await enter(user, "Mass of small, value", "3");
+    await eventually(async () => assert.match(await editor(user).inputValue(), /mass = 3\b/));
     await user.back();
     await has(editor(user), heavier);
     await has(user.page.getByLabel("Speed"), "0.01");
