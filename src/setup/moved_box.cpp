@@ -82,7 +82,8 @@ void take_off_flow(const World& old, Setup& setup) {
   if (!frame.box) return;
   setup.flowing = *frame.box;
   frame.box.reset();
-  for (Index body = 0; body < old.size(); ++body) {
+  // A run that is divided among ranks is rehearsed without its bodies' rows.
+  for (Index body = 0; body < frame.velocity.size(); ++body) {
     if (!old.fixed(body)) frame.velocity[body] -= setup.flowing.flow_at(frame.position[body]);
   }
 }

@@ -16,7 +16,8 @@ INSTANTIATE_TEST_SUITE_P(Scenes, WholeJob, testing::Values("plant", "cell"));
 
 TEST_P(WholeJob, GivesTheSameBitsThroughCheckpointsOnOtherRanks) {
   Simulation unbroken(scene(), {.threads = 2});
-  std::string bytes = unbroken.to_bytes();
+  std::string bytes =
+      on_ranks(2, {.threads = 1}, [](const Options& divided) { return Simulation(scene(), divided).to_bytes(); });
   unbroken.advance_to(end_of_stages);
   EXPECT_TRUE(balances(unbroken, 0.01));
   EXPECT_THAT(unbroken.summary().warnings, testing::IsEmpty());
