@@ -98,7 +98,8 @@ Stepper::Stepper(std::shared_ptr<const World> world, const Settings& settings, O
                        {OrderlessSum(4 * world_->free_mass), OrderlessSum(4 * world_->free_mass)});
   for (Worker& worker : workers_) worker.tally = blank_;
   // The rounding of positions strains bonds, and in a block at rest that is all the energy there is.
-  progress_.ledger.widen_scales(1e-20 * settings_.bond_forces.strongest * length * world_->size(), 0, 0);
+  double& energy_scale = progress_.ledger.energy_scale;
+  energy_scale = std::max(energy_scale, 1e-20 * settings_.bond_forces.strongest * length * world_->size());
 
   if (!start.histories.empty() || !start.frame.stuck.empty()) take_over(start);
 }
