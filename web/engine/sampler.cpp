@@ -52,6 +52,21 @@ bool has_force_jumps(const Simulation& simulation) {
          (!scene.joints.empty() || (scene.dimensions > 1 && !scene.walls.empty()));
 }
 
+/// The columns of the first so many joints and springs, as for `visit`.
+template <class Add>
+void visit_links(const Simulation& simulation, const Summary& summary, std::size_t most, const Add& add) {
+  for (std::size_t i = 0; i < std::min(summary.joints.size(), most); ++i) {
+    const JointLoad& joint = summary.joints[i];
+    const std::string owner = "joints." + joint.name + '.';
+    if (joint.tension) add(owner, "tension", -1, *joint.tension);
+    for (int axis = 0; axis < summary.dimensions; ++axis) add(owner, "force", axis, joint.force[axis]);
+  }
+  for (std::size_t i = 0; i < std::min(simulation.scene().springs.size(), most); ++i) {
+    const std::string owner = simulation.scene().springs[i].name + '.';
+    add(owner, "force", -1, *simulation.get(owner + "force").number());
+  }
+}
+
 /// The columns of the sinks, the box and the probes, as for `visit`.
 template <class Add>
 void visit_measurements(const Summary& summary, bool has_soft_box, const Add& add) {
@@ -118,16 +133,7 @@ void Sampler::visit(const Simulation& simulation, const Add& add) const {
     if (i < loads.size()) add(owner, "normal_force", -1, simulation.is_present(i) ? loads[i] : blank);
     add(owner, "kinetic_energy", -1, body.kinetic_energy());
   }
-  for (std::size_t i = 0; i < std::min(summary.joints.size(), most_bodies); ++i) {
-    const JointLoad& joint = summary.joints[i];
-    const std::string owner = "joints." + joint.name + '.';
-    if (joint.tension) add(owner, "tension", -1, *joint.tension);
-    add_vector(owner, "force", joint.force);
-  }
-  for (std::size_t i = 0; i < std::min(simulation.scene().springs.size(), most_bodies); ++i) {
-    const std::string owner = simulation.scene().springs[i].name + '.';
-    add(owner, "force", -1, *simulation.get(owner + "force").number());
-  }
+  visit_links(simulation, summary, most_bodies, add);
   const Energy& energy = summary.energy;
   for (const auto& [key, amount] : {std::pair{"kinetic", energy.kinetic},
                                     {"potential", energy.potential},
