@@ -28,6 +28,12 @@ add_compile_options(-fno-fast-math)
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-unknown-pragmas
                     -Wno-missing-field-initializers $<$<BOOL:${CAROM_STRICT}>:-Werror>)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # GCC 12 warns falsely about std::string
+# GCC copies structs of wide vectors 16 bytes at a time, and a load of the whole then stalls: a third of a kernel's time.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag("-mmove-max=512 -mstore-max=512" CAROM_HAS_WIDE_MOVES)
+if(CAROM_HAS_WIDE_MOVES)
+  add_compile_options(-mmove-max=512 -mstore-max=512)
+endif()
 if(CAROM_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   # These guard every pointer, at more cost than all the rest, and what they would find ends in ASan's report anyway.

@@ -107,6 +107,15 @@ HWY_INLINE Records transposed(const Rows& rows) {
 #endif
 }
 
+#if HWY_TARGET == HWY_AVX2
+/// Swaps rows and columns, where a vector is as long as a record.
+HWY_INLINE Rows square_transposed(const Rows& rows) {
+  const auto [vector, scalar] = transposed(rows);
+  return {hn::ConcatLowerLower(tag, vector.z, vector.x), hn::ConcatLowerLower(tag, scalar, vector.y),
+          hn::ConcatUpperUpper(tag, vector.z, vector.x), hn::ConcatUpperUpper(tag, scalar, vector.y)};
+}
+#endif
+
 /// Loads the record at address(lane) into each lane. Whole loads and a transpose beat gather instructions.
 template <class Address>
 HWY_INLINE Records load_records(const Address& address) {
@@ -152,6 +161,10 @@ HWY_INLINE void store_run(const Records& values, Record* records) {
   store_four(hn::InterleaveLower(tag, vector.x, vector.y), hn::InterleaveLower(tag, vector.z, values.scalar), first);
   store_four(hn::InterleaveUpper(tag, vector.x, vector.y), hn::InterleaveUpper(tag, vector.z, values.scalar),
              first + 4);
+#elif HWY_TARGET == HWY_AVX2
+  // A record that is stored in halves stalls a load of the whole that comes soon after.
+  const Rows rows = square_transposed({vector.x, vector.y, vector.z, values.scalar});
+  for (std::size_t lane = 0; lane < lanes; ++lane) hn::Store(rows[lane], tag, first + 4 * lane);
 #else
   store_halves(tag, hn::InterleaveLower(tag, vector.x, vector.y), first);
   store_halves(tag, hn::InterleaveLower(tag, vector.z, values.scalar), first + 2);
@@ -200,13 +213,20 @@ HWY_INLINE unsigned bits_of(Mask mask) {
   return bits[0];
 }
 
-/// Writes `first` + the number of each chosen lane, for masks that seldom choose any. Returns the end of the list.
+/// `count` is from 1 to 64.
+HWY_INLINE std::uint64_t first_bits(std::size_t count) { return ~std::uint64_t{0} >> (64 - count); }
+
+/// Writes `first` + the number of each bit that is set. Returns the end of the list.
+template <class Number>
+HWY_INLINE Number* list_bits(std::uint64_t bits, std::size_t first, Number* list) {
+  for (; HWY_UNLIKELY(bits != 0); bits &= bits - 1) *list++ = static_cast<Number>(first + __builtin_ctzll(bits));
+  return list;
+}
+
+/// The same for lanes, where masks seldom choose any.
 template <class Number>
 HWY_INLINE Number* list_lanes(Mask chosen, std::size_t first, Number* list) {
-  for (unsigned bits = bits_of(chosen); HWY_UNLIKELY(bits != 0); bits &= bits - 1) {
-    *list++ = static_cast<Number>(first + __builtin_ctz(bits));
-  }
-  return list;
+  return list_bits(bits_of(chosen), first, list);
 }
 
 /// Two folds of an OrderlessSum, in each lane. The first two keep a term to 2^-75 of the bound, which is mostly enough.
@@ -214,16 +234,16 @@ class LaneSum {
  public:
   explicit HWY_INLINE LaneSum(OrderlessSum& total, bool is_lower_half = false)
       : folds_(&total.folds[is_lower_half ? 2 : 0]),
-        coarse_rounder_(total.rounder * (is_lower_half ? squared(fold_ratio) : 1)),
-        fine_rounder_(coarse_rounder_ * fold_ratio),
+        coarse_rounder_(all(total.rounder * (is_lower_half ? squared(fold_ratio) : 1))),
+        fine_rounder_(coarse_rounder_ * all(fold_ratio)),
         coarse_(all(0)),
         fine_(all(0)) {}
 
   /// Returns what is left of the term.
   HWY_INLINE Real add(Mask valid, Real term) {
     term = hn::IfThenElseZero(valid, term);
-    const Real coarse = (term + all(coarse_rounder_)) - all(coarse_rounder_);
-    const Real fine = ((term - coarse) + all(fine_rounder_)) - all(fine_rounder_);
+    const Real coarse = (term + coarse_rounder_) - coarse_rounder_;
+    const Real fine = ((term - coarse) + fine_rounder_) - fine_rounder_;
     coarse_ = coarse_ + coarse;
     fine_ = fine_ + fine;
     return (term - coarse) - fine;
@@ -236,8 +256,8 @@ class LaneSum {
 
  private:
   double* folds_;
-  double coarse_rounder_;
-  double fine_rounder_;
+  Real coarse_rounder_;
+  Real fine_rounder_;
   Real coarse_;
   Real fine_;
 };

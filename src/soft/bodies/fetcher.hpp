@@ -1,61 +1,54 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <span>
-
-#include "soft/bodies/particles.hpp"
 
 namespace carom::soft {
 
-/// Brings a range of slots into the cache, a little at each turn of the kernels' loops. Pairs visit bodies in no order
-/// that the processor can foresee, and would wait for each; asking for them all at once would make it wait too.
+/// Brings what the next block will need into the cache, a little at each turn of the kernels' loops. Pairs visit bodies
+/// in no order that the processor can foresee, and lists are too short for it to see them coming. To ask for all at
+/// once would make it wait too.
 class Fetcher {
  public:
-  Fetcher() = default;
-  Fetcher(const Particles& particles, Index first, Index end)
-      : place_(particles.place.data()),
-        motion_(particles.motion.data()),
-        force_(particles.force.data()),
-        spin_(particles.spin.data()),
-        torque_(particles.torque.data()),
-        next_(first),
-        end_(std::min(end, particles.size())) {}
+  void clear() { next_ = end_ = count_ = 0; }
 
-  /// Asks for one cache line of each column.
-  [[gnu::always_inline]] void go_on() {
-    if (next_ >= end_) return;
-    fetch(place_ + next_);
-    fetch(motion_ + next_);
-    fetch(force_ + next_);
-    if (torque_ != nullptr) {
-      fetch(spin_ + next_);
-      fetch(torque_ + next_);
-    }
-    next_ += 64 / sizeof(Place);
+  /// The last to be added is the first to be fetched.
+  template <class Item>
+  void add(const Item* items, std::size_t count) {
+    if (count == 0 || count_ == waiting_.size()) return;
+    waiting_[count_++] = {reinterpret_cast<std::uintptr_t>(items), reinterpret_cast<std::uintptr_t>(items + count)};
   }
 
-  /// Asks for the second body of each pair, which turns, right into the nearest cache.
-  [[gnu::always_inline]] void fetch_partners(std::span<const Pair> pairs) const {
-    if (torque_ == nullptr) return;
-    for (const Pair& pair : pairs) {
-      __builtin_prefetch(place_ + pair.j);
-      __builtin_prefetch(motion_ + pair.j);
-      __builtin_prefetch(spin_ + pair.j);
-      __builtin_prefetch(force_ + pair.j);
-      __builtin_prefetch(torque_ + pair.j);
+  /// Asks for a few cache lines.
+  [[gnu::always_inline]] void go_on() {
+    if (next_ >= end_) {
+      if (count_ == 0) return;
+      const Range& range = waiting_[--count_];
+      next_ = range.first;
+      end_ = range.end;
     }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may pass the end, as a pointer may not
+    for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(reinterpret_cast<void*>(next_ + 64 * line), 0, 2);
+    next_ += 64 * lines;
   }
 
  private:
-  [[gnu::always_inline]] static void fetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+  struct Range {
+    std::uintptr_t first;
+    std::uintptr_t end;
+  };
 
-  const Place* place_ = nullptr;
-  const Motion* motion_ = nullptr;
-  const Force* force_ = nullptr;
-  const Motion* spin_ = nullptr;
-  const Force* torque_ = nullptr;
-  std::size_t next_ = 0;
-  std::size_t end_ = 0;
+#ifndef LINES
+#define LINES 4
+#endif
+  static constexpr std::size_t lines = LINES;
+
+  std::uintptr_t next_ = 0;
+  std::uintptr_t end_ = 0;
+  std::size_t count_ = 0;
+  std::array<Range, 16> waiting_{};
 };
 
 }  // namespace carom::soft

@@ -44,16 +44,20 @@ HWY_FLATTEN std::size_t select_pairs_apart(const Space& space, std::span<const P
 }
 
 HWY_FLATTEN std::size_t find_touching(const Space& shared_space, std::span<const Pair> pairs, Index* found,
-                                      Fetcher& shared_fetcher) {
+                                      Fetcher& fetcher) {
   const Space space = shared_space;
-  Fetcher fetcher = shared_fetcher;
   Index* end = found;
-  for_batches(pairs, [&](const Pair* batch, std::size_t first, Mask valid) {
-    auto [apart, radii] = load_across(space.place, batch);
-    end = list_lanes(hn::And(valid, fold(space.periods, apart) < radii * radii), first, end);
-    fetcher.go_on();
-  });
-  shared_fetcher = fetcher;
+  // A word of answers at a time, since the processor cannot guess which batches have any.
+  for (std::size_t word = 0; word < pairs.size(); word += 64) {
+    std::uint64_t touching = 0;
+    const std::span<const Pair> some = pairs.subspan(word, std::min<std::size_t>(64, pairs.size() - word));
+    for_batches(some, [&](const Pair* batch, std::size_t first, Mask /*valid*/) {
+      auto [apart, radii] = load_across(space.place, batch);
+      touching |= std::uint64_t{bits_of(fold(space.periods, apart) < radii * radii)} << first;
+      if (first % 8 == 0) fetcher.go_on();
+    });
+    end = list_bits(touching & first_bits(some.size()), word, end);
+  }
   return end - found;
 }
 
@@ -84,14 +88,26 @@ HWY_INLINE double* part_of(Record* slice, std::size_t part) {
 /// It is infinite if any speed is not a number, which a maximum alone would pass over.
 HWY_INLINE double top_speed_squared(const Motion* motions, std::size_t count) {
   Real top = all(0);
-  Mask is_lost = hn::FirstN(tag, 0);
+  Real sum = all(0);
+#pragma GCC unroll 2
   for (std::size_t first = 0; first < count; first += lanes) {
     const Triple velocity = load_run(motions + first).vector;
     const Real speed_squared = dot(velocity, velocity);
     top = hn::Max(top, speed_squared);
-    is_lost = hn::Or(is_lost, hn::IsNaN(speed_squared));
+    sum = sum + speed_squared;
   }
-  return hn::AllFalse(tag, is_lost) ? largest_lane(top) : infinity;
+  return hn::AllFalse(tag, hn::IsNaN(sum)) ? largest_lane(top) : infinity;
+}
+
+/// Calls work(first) for each slice of so many bodies, and for some spare ones after them.
+template <class Work>
+HWY_INLINE void for_slices(std::size_t count, Fetcher& fetcher, const Work& work) {
+  constexpr std::size_t turn = 4;
+  static_assert(kernel_padding % turn == 0);
+  for (std::size_t first = 0; first < count; first += turn) {
+    fetcher.go_on();
+    for (std::size_t more = 0; more < turn; more += bodies_per_slice) work(first + more);
+  }
 }
 
 HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* motions, OrderlessVec& wrapped_moment) {
@@ -103,9 +119,9 @@ HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* mo
   }
 }
 
-template <bool HasDrag>
-HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, Fetcher fetcher) {
-  const double duration = (rule.last_step + rule.step) / 2;
+template <bool HasGravity, bool HasDrag>
+HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, Fetcher& fetcher) {
+  const Real duration = all((rule.last_step + rule.step) / 2);
   const auto fall = slice_of(rule.fall);
   const auto step = slice_of(rule.drift);
   const auto drag_behind = slice_of(rule.drag_behind);
@@ -113,16 +129,16 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
   const auto low = slice_of(rule.wraps_below);
   const auto high = slice_of(rule.wraps_above);
 
-  Mask outside = hn::FirstN(tag, 0);
-  for (std::size_t first = 0; first < bodies.count; first += bodies_per_slice) {
-    fetcher.go_on();
+  auto lowest = low;
+  auto highest = high;
+  for_slices(bodies.count, fetcher, [&](std::size_t first) {
     const Real inverse_mass = inverse_masses(bodies.motion + first);
     for (std::size_t part = 0; part < parts; ++part) {
       double* const position = part_of(bodies.place + first, part);
       double* const velocity = part_of(bodies.motion + first, part);
       double* const force = part_of(bodies.force + first, part);
-      const Real gain =
-          all(duration) * inverse_mass * hn::LoadU(tag, force) + hn::IfThenElseZero(inverse_mass > all(0), fall[part]);
+      Real gain = duration * inverse_mass * hn::LoadU(tag, force);
+      if constexpr (HasGravity) gain = gain + hn::IfThenElseZero(inverse_mass > all(0), fall[part]);
       Real v = hn::LoadU(tag, velocity);
       if constexpr (HasDrag) {
         v = ((all(1) - drag_behind[part] * inverse_mass) * v + gain) / (all(1) + drag_ahead[part] * inverse_mass);
@@ -130,58 +146,69 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
         v = v + gain;
       }
       const Real x = hn::LoadU(tag, position) + step[part] * v;
-      outside = hn::Or(outside, hn::Or(hn::Lt(x, low[part]), hn::Gt(x, high[part])));
+      lowest[part] = hn::Min(lowest[part], x);
+      highest[part] = hn::Max(highest[part], x);
       hn::StoreU(x, tag, position);
       hn::StoreU(v, tag, velocity);
       hn::StoreU(all(0), tag, force);
     }
-  }
+  });
+  Mask outside = hn::FirstN(tag, 0);
+  for (std::size_t part = 0; part < parts; ++part)
+    outside = hn::Or(outside, hn::Or(lowest[part] < low[part], highest[part] > high[part]));
   if (!hn::AllFalse(tag, outside)) wrap(rule.world->box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
   return top_speed_squared(bodies.motion, bodies.count);
 }
 
 HWY_FLATTEN double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
-                                  const Fetcher& fetcher) {
-  return rule.world->drag > 0 ? move_under<true>(rule, bodies, wrapped_moment, fetcher)
-                              : move_under<false>(rule, bodies, wrapped_moment, fetcher);
+                                  Fetcher& fetcher) {
+  if (rule.world->drag > 0) return move_under<true, true>(rule, bodies, wrapped_moment, fetcher);
+  return rule.world->gravity == Vec{} ? move_under<false, false>(rule, bodies, wrapped_moment, fetcher)
+                                      : move_under<true, false>(rule, bodies, wrapped_moment, fetcher);
 }
 
-HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
-  for (std::size_t first = 0; first < spins.size(); first += bodies_per_slice) {
-    const Real inverse_inertia = inverse_masses(&spins[first]);
+HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double kick, Fetcher& fetcher) {
+  for_slices(spins.size(), fetcher, [=](std::size_t first) {
+    const Real inverse_inertia = inverse_masses(spins.data() + first);
     for (std::size_t part = 0; part < parts; ++part) {
-      double* const spin = part_of(&spins[first], part);
+      double* const spin = part_of(spins.data() + first, part);
       double* const torque = part_of(torques + first, part);
       hn::StoreU(hn::LoadU(tag, spin) + all(kick) * inverse_inertia * hn::LoadU(tag, torque), tag, spin);
       hn::StoreU(all(0), tag, torque);
     }
-  }
+  });
   return top_speed_squared(spins.data(), spins.size());
 }
 
-HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally,
-                              Fetcher& shared_fetcher) {
-  Fetcher fetcher = shared_fetcher;
+template <bool InFull>
+HWY_INLINE void tally_motion_under(std::span<const Motion> motions, MotionTally& tally, Fetcher& fetcher) {
   LaneSum twice_kinetic(tally.twice_kinetic);
   std::array<LaneSum, 5> others{LaneSum(tally.momentum_size), LaneSum(tally.speed_squared), LaneSum(tally.velocity.x),
                                 LaneSum(tally.velocity.y), LaneSum(tally.velocity.z)};
   for_batches(motions, [&](const Motion* batch, std::size_t /*first*/, Mask valid) {
-    for (std::size_t turn = 0; turn < bodies_per_slice; ++turn) fetcher.go_on();
+    fetcher.go_on();
     const Records motion = load_run(batch);
     const Mask moving = hn::And(valid, motion.scalar > all(0));
     const Real speed_squared = dot(motion.vector, motion.vector);
     twice_kinetic.add(moving, speed_squared / motion.scalar);
-    if (!in_full) return;
+    if constexpr (!InFull) return;
     others[0].add(moving, hn::Sqrt(speed_squared) / motion.scalar);
     others[1].add(moving, speed_squared);
     others[2].add(moving, motion.vector.x);
     others[3].add(moving, motion.vector.y);
     others[4].add(moving, motion.vector.z);
   });
-  shared_fetcher = fetcher;
   twice_kinetic.finish();
-  if (!in_full) return;
+  if constexpr (!InFull) return;
   for (LaneSum& sum : others) sum.finish();
+}
+
+HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) {
+  if (in_full) {
+    tally_motion_under<true>(motions, tally, fetcher);
+  } else {
+    tally_motion_under<false>(motions, tally, fetcher);
+  }
 }
 
 HWY_FLATTEN void tally_swirl(const Bodies& bodies, OrderlessVec& swirl) {
@@ -252,12 +279,12 @@ std::size_t find_touching(const Space& space, std::span<const Pair> pairs, Index
   return HWY_DYNAMIC_DISPATCH(find_touching)(space, pairs, found, fetcher);
 }
 
-double kick_spins(std::span<Motion> spins, Force* torques, double kick) {
-  return HWY_DYNAMIC_DISPATCH(kick_spins)(spins, torques, kick);
+double kick_spins(std::span<Motion> spins, Force* torques, double kick, Fetcher& fetcher) {
+  return HWY_DYNAMIC_DISPATCH(kick_spins)(spins, torques, kick, fetcher);
 }
 
 double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
-                      const Fetcher& fetcher) {
+                      Fetcher& fetcher) {
   return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, fetcher);
 }
 

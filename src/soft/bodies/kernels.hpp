@@ -18,12 +18,13 @@ struct Periods {
   Vec length;
   Vec inverse;
   double nearest_for_sure = infinity;  ///< a squared distance within which no other image is nearer
+  bool has_volume;                     ///< every side is periodic
   double shift;
   bool slide = false;  ///< the images move, in the step in hand
   Flow flow;
   Flow swept;  ///< see BoxStep
 
-  explicit Periods(const Box& box) : length(box.period), shift(box.shift), flow(box.flow) {
+  explicit Periods(const Box& box) : length(box.period), has_volume(box.periodic_volume() > 0), shift(box.shift), flow(box.flow) {
     for (int axis = 0; axis < 3; ++axis) {
       if (length[axis] == 0) continue;
       inverse[axis] = 1 / length[axis];
@@ -99,11 +100,11 @@ struct Bodies {
 /// Velocity Verlet with its two half kicks joined: v += (F / m + g) (last_step + step) / 2, then x += v step. Drag acts
 /// on the velocity before the kick for the half step behind, and on that after it for the half step ahead, so its
 /// impulse is exactly -drag x the displacement. Wraps positions, clears forces, and returns the top speed squared.
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, const Fetcher& fetcher);
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, Fetcher& fetcher);
 
 /// spin += torque / inertia x `kick`, for a range like that of Bodies. Clears torques, and returns the top spin
 /// squared.
-double kick_spins(std::span<Motion> spins, Force* torques, double kick);
+double kick_spins(std::span<Motion> spins, Force* torques, double kick, Fetcher& fetcher);
 
 struct MotionTally {
   OrderlessSum twice_kinetic;

@@ -14,26 +14,62 @@ namespace carom::soft::HWY_NAMESPACE {
 
 using namespace carom::HWY_NAMESPACE;
 
-template <Index Pair::* End, class Record>
-HWY_INLINE Rows load_rows_at(const Record* records, const Pair* pairs) {
-  return load_rows([=](std::size_t lane) { return reinterpret_cast<const double*>(records + pairs[lane].*End); });
+/// A slot, counted in doubles. An instruction can scale that by itself, as it cannot a count of records.
+struct Offset {
+  Index doubles;
+
+  [[nodiscard]] HWY_INLINE Index slot() const { return doubles / 4; }
+};
+
+/// A Pair that several stages will look up.
+struct OffsetPair {
+  Offset i;
+  Offset j;
+
+  static HWY_INLINE OffsetPair of(const Pair& pair) { return {{4 * pair.i}, {4 * pair.j}}; }
+};
+
+template <class Record>
+HWY_INLINE Record& record_at(Record* records, Index slot) {
+  return records[slot];
 }
 
-template <Index Pair::* End, class Record>
-HWY_INLINE Records load_end(const Record* records, const Pair* pairs) {
-  return transposed(load_rows_at<End>(records, pairs));
+template <class Record>
+HWY_INLINE Record& record_at(Record* records, Offset offset) {
+  using Number = std::conditional_t<std::is_const_v<Record>, const double, double>;
+  return *reinterpret_cast<Record*>(reinterpret_cast<Number*>(records) + offset.doubles);
+}
+
+/// Gives the address of one end of the pair in a lane.
+template <auto End, class Record, class Key>
+HWY_INLINE auto addresses_of(const Record* records, const Key* pairs) {
+  return [=](std::size_t lane) HWY_ATTR { return reinterpret_cast<const double*>(&record_at(records, pairs[lane].*End)); };
+}
+
+template <auto End, class Record, class Key>
+HWY_INLINE Records load_end(const Record* records, const Key* pairs) {
+  return load_records(addresses_of<End>(records, pairs));
 }
 
 /// For a batch of pairs, j's vector less i's, and the sum of their scalars. Joining the ends first spares a transpose.
-template <class Record>
-HWY_INLINE Records load_across(const Record* records, const Pair* pairs) {
+template <class Record, class Key>
+HWY_INLINE Records load_across(const Record* records, const Key* pairs) {
   alignas(32) static constexpr std::array<double, 4> signs{-1, -1, -1, 1};
-  const Rows sign = load_rows([](std::size_t) { return signs.data(); });
-  const Rows i = load_rows_at<&Pair::i>(records, pairs);
-  const Rows j = load_rows_at<&Pair::j>(records, pairs);
+  const auto at_i = addresses_of<&Key::i>(records, pairs);
+  const auto at_j = addresses_of<&Key::j>(records, pairs);
   // The product is exact, so it does not matter whether it is fused.
+#if HWY_TARGET == HWY_AVX2
+  const Real sign = hn::Load(tag, signs.data());
+  const auto joined = [&](int lane) { return hn::MulAdd(sign, hn::Load(tag, at_i(lane)), hn::Load(tag, at_j(lane))); };
+  const Rows columns = square_transposed({joined(0), joined(1), joined(2), joined(3)});
+  return {{columns[0], columns[1], columns[2]}, columns[3]};
+#else
+  const Rows sign = load_rows([](std::size_t) { return signs.data(); });
+  const Rows i = load_rows(at_i);
+  const Rows j = load_rows(at_j);
   const auto joined = [&](int row) { return hn::MulAdd(sign[row], i[row], j[row]); };
   return transposed({joined(0), joined(1), joined(2), joined(3)});
+#endif
 }
 
 /// total += sign x term, as one vector where that fits.

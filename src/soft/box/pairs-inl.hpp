@@ -18,7 +18,8 @@ HWY_INLINE Triple flow_over(const Flow& flow, const Triple& r) {
 }
 
 /// From body j of each pair to its image that is nearest to i.
-HWY_INLINE Triple offset_of_image(const Space& space, const Pair* pairs) {
+template <class Key>
+HWY_INLINE Triple offset_of_image(const Space& space, const Key* pairs) {
   const Triple plain = load_across(space.place, pairs).vector;
   Triple apart = plain;
   fold(space.periods, apart);

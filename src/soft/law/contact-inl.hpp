@@ -50,6 +50,7 @@ HWY_INLINE LaneLaw same_in_all_lanes(const ContactLaw& law) {
 /// The histories of a batch of contacts.
 class LaneHistory {
  public:
+  LaneHistory() = default;
   explicit HWY_INLINE LaneHistory(double* first) : first_(first) {}
 
   [[nodiscard]] HWY_INLINE Real number(const HistoryField& field) const { return load(field.offset); }
@@ -78,7 +79,7 @@ class LaneHistory {
 enum class Needs : std::uint8_t { place, motion, spin };
 
 /// A plain kernel serves the linear law between bodies of one material, with no rolling resistance and sums of one
-/// fold. It gives the same bits as the general one, from which it only leaves out factors of 1. The full one adds
+/// fold. It gives the same bits as the general one, from which it only leaves out factors of 1 and tests for terms of 0. The full one adds
 /// cohesion and twisting friction, which thus cost other scenes nothing.
 enum class Scope : std::uint8_t { plain, general, full };
 
@@ -93,9 +94,10 @@ struct Model {
   const Laws& laws;
   bool sums_energy;
   bool has_walls = false;
+  bool sums_virial = false;
 
   [[nodiscard]] HWY_INLINE bool widens() const { return !is_plain && laws.widens; }
-  [[nodiscard]] HWY_INLINE bool is_damped() const { return needs_motion && laws.is_damped; }
+  [[nodiscard]] HWY_INLINE bool is_damped() const { return needs_motion && (is_plain || laws.is_damped); }
   [[nodiscard]] HWY_INLINE bool resists_rolling() const { return !is_plain && is_rough && laws.resists_rolling; }
   [[nodiscard]] HWY_INLINE bool has_several_laws() const { return !is_plain && laws.classes > 1; }
   [[nodiscard]] HWY_INLINE bool stiffness_varies() const { return !is_plain && (has_walls || widens()); }

@@ -16,9 +16,9 @@ namespace {
 
 /// The first stage of the narrow phase for pairs. It leaves the separation in the normal, and the radii in the arms.
 template <class Model>
-HWY_INLINE void locate(const Model& model, const Space& space, const Pair* pairs, Batch& batch) {
-  const Records i = load_end<&Pair::i>(space.place, pairs);
-  const Records j = load_end<&Pair::j>(space.place, pairs);
+HWY_INLINE void locate(const Model& model, const Space& space, const OffsetPair* pairs, Batch& batch) {
+  const Records i = load_end<&OffsetPair::i>(space.place, pairs);
+  const Records j = load_end<&OffsetPair::j>(space.place, pairs);
   Triple apart = j.vector - i.vector;
   const Real distance_squared = fold(space.periods, apart);
   const Real reach = i.scalar + j.scalar;
@@ -43,7 +43,7 @@ HWY_INLINE void measure_gap(const Model& model, const Batch& batch, Pull& pull) 
 
 /// The second: how the surfaces meet and rub.
 template <class Model>
-HWY_INLINE void meet(const Model& model, const Space& space, const Interval& step, const Pair* pairs, Batch& batch,
+HWY_INLINE void meet(const Model& model, const Space& space, const Interval& step, const OffsetPair* pairs, Batch& batch,
                      Twist& twist) {
   ContactKinematics& at = batch.at;
   Rubbing& rubbing = batch.rubbing;
@@ -66,8 +66,8 @@ HWY_INLINE void meet(const Model& model, const Space& space, const Interval& ste
   }
 
   // Both bodies are rubbed at one point, so angular momentum is kept.
-  const Triple spin_i = load_end<&Pair::i>(space.spin, pairs).vector;
-  const Triple spin_j = load_end<&Pair::j>(space.spin, pairs).vector;
+  const Triple spin_i = load_end<&OffsetPair::i>(space.spin, pairs).vector;
+  const Triple spin_j = load_end<&OffsetPair::j>(space.spin, pairs).vector;
   batch.arm_i = batch.arm_i - all(0.5) * at.overlap;
   batch.arm_j = batch.arm_j - all(0.5) * at.overlap;
   rubbing.turning.tilt = tilt;
@@ -77,21 +77,24 @@ HWY_INLINE void meet(const Model& model, const Space& space, const Interval& ste
   if (model.resists_twisting()) twist.rate = at.radius * dot(spin_j - spin_i, normal - all(0.5) * tilt);
 }
 
-template <bool Rough>
-HWY_INLINE void hand_out(std::span<const Pair> pairs, const Pushes& pushes, PairResults& results) {
+template <bool Rough, bool AllClaimed>
+HWY_INLINE void hand_out(std::span<const OffsetPair> pairs, const Pushes& pushes, PairResults& results) {
   Force* const force = results.particles.force.data();
   Force* const torque = results.particles.torque.data();
   const Claim claim = results.claim;
+#pragma GCC unroll 4
   for (std::size_t k = 0; k < pairs.size(); ++k) {
-    const auto [i, j] = pairs[k];
-    add_record<-1>(force[i], pushes.on_j[k]);
-    if constexpr (Rough) add_record<1>(torque[i], pushes.torque_on_i[k]);
-    if (HWY_UNLIKELY(!claim.covers(j))) {
-      *results.held++ = {pushes.on_j[k].sum, Rough ? pushes.torque_on_j[k].sum : Vec{}, j};
-      continue;
+    const Offset i = pairs[k].i;
+    const Offset j = pairs[k].j;
+    const Force on_j = pushes.on_j[k];
+    add_record<-1>(record_at(force, i), on_j);
+    if constexpr (Rough) add_record<1>(record_at(torque, i), pushes.torque_on_i[k]);
+    if (AllClaimed || claim.covers(j.slot())) {
+      add_record<1>(record_at(force, j), on_j);
+      if constexpr (Rough) add_record<1>(record_at(torque, j), pushes.torque_on_j[k]);
+    } else {
+      *results.held++ = {pushes.on_j[k].sum, Rough ? pushes.torque_on_j[k].sum : Vec{}, j.slot()};
     }
-    add_record<1>(force[j], pushes.on_j[k]);
-    if constexpr (Rough) add_record<1>(torque[j], pushes.torque_on_j[k]);
   }
 }
 
@@ -112,55 +115,68 @@ HWY_NOINLINE void hand_out_folded(std::span<const Pair> pairs, const Pushes& pus
   }
 }
 
-/// As the batch that begins with `contact` is located, asks for what later stages and later batches will need.
-template <class Model>
-HWY_INLINE void fetch_ahead(const ContactList<Pair>& contacts, std::size_t contact, Fetcher& fetcher) {
-  if (Model::needs_motion && contact % most_lanes == 0) contacts.fetch_history(contact);
-  if (!Model::is_rough) fetcher.go_on();
-  // Histories stream through the cache, and push out bodies that were fetched a few blocks ago.
-  if (const std::size_t next = contact + Group<Model>::size; Model::is_rough && next + lanes <= contacts.size())
-    fetcher.fetch_partners({&contacts[next], lanes});
+/// Fills up the last batch with copies of a pair. Returns the last slot of any.
+template <std::size_t Most>
+HWY_INLINE Index find_offsets(std::span<const Pair> pairs, std::array<OffsetPair, Most>& offsets) {
+  Index last = 0;
+  const auto convert = [&](std::size_t count) {
+    for (std::size_t k = 0; k < count; ++k) {
+      offsets[k] = OffsetPair::of(pairs[k]);
+      last = std::max(last, pairs[k].j);
+    }
+  };
+  if (pairs.size() == Most) {
+    convert(Most);  // which unrolls
+  } else {
+    convert(pairs.size());
+    for (std::size_t k = pairs.size(); k % lanes != 0; ++k) offsets[k] = offsets[k - 1];
+  }
+  return last;
 }
 
 template <class Model>
-HWY_NOINLINE void push_pairs_under(const Space& space, const ForceRule& rule, ContactList<Pair>& contacts,
+HWY_NOINLINE void push_pairs_under(const Space& shared_space, const ForceRule& rule, ContactList<Pair>& contacts,
                                    PairResults& results, ContactTally& tally) {
   thread_local std::array<std::array<Force, largest_group>, 3> room;  // kept, which spares clearing it
   const Pushes pushes{room[0].data(), room[1].data(), room[2].data()};
-  const Model model{rule.laws, rule.sums_energy};
+  const Space space = shared_space;  // a copy cannot alias what is stored
+  const Model model{rule.laws, rule.sums_energy, false, space.periods.has_volume};
   Group<Model> group(model, rule, tally);
+  std::array<OffsetPair, Group<Model>::size> offsets;
 
   for (std::size_t first = 0; first < contacts.size(); first += group.size) {
-    const Batches<Pair> pairs({&contacts[first], std::min(group.size, contacts.size() - first)});
-    for (std::size_t k = 0; k < pairs.size(); k += lanes) {
-      Batch& batch = group.batches[k / lanes];
-      fetch_ahead<Model>(contacts, first + k, results.fetcher);
-      locate(model, space, pairs.from(k), batch);
-      if constexpr (!Model::is_full)
-        results.ended = list_lanes(hn::AndNot(batch.at.touching, pairs.valid_from(k)), first + k, results.ended);
+    const std::span<const Pair> pairs(&contacts[first], std::min(group.size, contacts.size() - first));
+    const Index last_slot = find_offsets(pairs, offsets);
+    group.open(contacts, first, pairs.size());
+    const std::size_t count = group.batch_count();
+    std::uint64_t lasting = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      results.fetcher.go_on();
+      locate(model, space, &offsets[index * lanes], group.batches[index]);
+      if constexpr (!Model::is_full) lasting |= std::uint64_t{bits_of(group.batches[index].at.touching)} << index * lanes;
     }
-    for (std::size_t k = 0; k < pairs.size(); k += lanes) {
-      const Pair* some = pairs.from(k);
+    for (std::size_t index = 0; index < count; ++index) {
+      const OffsetPair* some = &offsets[index * lanes];
       if (model.has_several_laws()) {
-        group.take_laws(k / lanes, [&](std::size_t lane) -> const ContactLaw& {
-          return rule.laws.between(space.contact_class[some[lane].i], space.contact_class[some[lane].j]);
+        group.take_laws(index, [&](std::size_t lane) -> const ContactLaw& {
+          return rule.laws.between(space.contact_class[some[lane].i.slot()], space.contact_class[some[lane].j.slot()]);
         });
       }
-      if constexpr (Model::is_full) measure_gap(model, group.batches[k / lanes], group.pulls[k / lanes]);
-      meet(model, space, group.step(), some, group.batches[k / lanes], group.twist_of(k / lanes));
-      group.weigh(k / lanes);
+      if constexpr (Model::is_full) measure_gap(model, group.batches[index], group.pulls[index]);
+      meet(model, space, group.step(), some, group.batches[index], group.twist_of(index));
+      group.weigh(index);
     }
-    group.resolve(contacts, first, pairs.size(), pushes, results.reports != nullptr ? results.reports + first : nullptr,
-                  results.fetcher);
-    for (std::size_t k = 0; Model::is_full && k < pairs.size(); k += lanes)
-      results.ended =
-          list_lanes(hn::AndNot(group.pulls[k / lanes].lasts, pairs.valid_from(k)), first + k, results.ended);
-    if (space.periods.length.x > 0) group.add_virial(pairs.size());
-    if (!Model::is_plain && results.box != nullptr) tally_pairs(space, pairs, pushes.on_j, *results.box);
+    group.resolve(pushes, results.reports != nullptr ? results.reports + first : nullptr, results.fetcher);
+    for (std::size_t index = 0; Model::is_full && index < count; ++index)
+      lasting |= std::uint64_t{bits_of(group.pulls[index].lasts)} << index * lanes;
+    results.ended = list_bits(~lasting & first_bits(pairs.size()), first, results.ended);
+    if (!Model::is_plain && results.box != nullptr) tally_pairs(shared_space, Batches(pairs), pushes.on_j, *results.box);
     if (!Model::is_plain && rule.grids.is_folded()) {
-      hand_out_folded<Model::is_rough>({&contacts[first], pairs.size()}, pushes, results);
+      hand_out_folded<Model::is_rough>(pairs, pushes, results);
+    } else if (last_slot < results.claim.end) {
+      hand_out<Model::is_rough, true>({offsets.data(), pairs.size()}, pushes, results);
     } else {
-      hand_out<Model::is_rough>({&contacts[first], pairs.size()}, pushes, results);
+      hand_out<Model::is_rough, false>({offsets.data(), pairs.size()}, pushes, results);
     }
   }
   group.close();
@@ -230,6 +246,7 @@ HWY_NOINLINE void push_off_walls_under(const WallKinematics* kinematics, const F
   Group<Model> group(model, rule, tally);
   for (std::size_t first = 0; first < contacts.size(); first += group.size) {
     const std::size_t count = std::min(group.size, contacts.size() - first);
+    group.open(contacts, first, count);
     for (std::size_t k = 0; k < count; k += lanes) {
       const WallKinematics* some = kinematics + first + k;
       if (model.has_several_laws()) {
@@ -240,7 +257,7 @@ HWY_NOINLINE void push_off_walls_under(const WallKinematics* kinematics, const F
                 group.twist_of(k / lanes));
       group.weigh(k / lanes);
     }
-    group.resolve(contacts, first, count, {pushes.on_j + first, pushes.torque_on_i + first, pushes.torque_on_j + first},
+    group.resolve({pushes.on_j + first, pushes.torque_on_i + first, pushes.torque_on_j + first},
                   reports != nullptr ? reports + first : nullptr, idle);
   }
   group.close();

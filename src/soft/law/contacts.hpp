@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "soft/bodies/fetcher.hpp"
 #include "soft/bodies/particles.hpp"
 #include "soft/law/history_layout.hpp"
 
@@ -32,9 +33,9 @@ class ContactList {
 
   /// A contact's first number. Each of its others is `most_lanes` farther on.
   [[nodiscard]] double* history_of(std::size_t contact) { return width() == 0 ? nullptr : &at(contact, 0); }
-  void fetch_history(std::size_t contact) const {
-    for (std::size_t column = 0; column < width(); ++column)
-      fetch_early(&lanes_[contact / most_lanes * width() + column]);
+  void add_to(Fetcher& fetcher) const {
+    fetcher.add(lanes_.data(), lanes_for(size()));
+    fetcher.add(keys_.data(), size());
   }
 
   [[nodiscard]] double& at(std::size_t contact, std::size_t column) {

@@ -135,6 +135,8 @@ HWY_INLINE Real store_dashpot(const Triple& dashpot, const Triple& rate, const I
 
 /// A contact in each lane. The kernels fill it in by stages.
 struct Batch {
+  Mask valid;  ///< the other lanes repeat the last contact, with no history
+  LaneHistory history;
   ContactKinematics at;
   Rubbing rubbing;
   Real arm_i;  ///< from each centre to the point that is rubbed
@@ -147,8 +149,6 @@ struct Batch {
   Shear shear;
   FrictionElement<Triple> sliding;
   FrictionElement<Triple> rolling;
-  Triple friction;  ///< on the first body
-  Triple rolling_torque;
 };
 
 /// Finds how hard the sliders are pulled. Their limits are in proportion to `load`.
@@ -200,10 +200,16 @@ HWY_INLINE void resist_twist(const Model& model, const Shear& shear, Real limit,
   history.set(damping, dashpot);
 }
 
-/// Sets the friction and the rolling torque. Returns the energy in their springs, and all that the contact lost.
+/// What friction does to the first body.
+struct Grip {
+  Triple force;
+  Triple torque;      ///< against rolling and twisting
+  Energies energies;  ///< in its springs, and all that the contact lost
+};
+
 template <class Model>
-HWY_INLINE Energies settle_friction(const Model& model, const Interval& step, const LaneHistory& history,
-                                    Batch& batch) {
+HWY_INLINE Grip settle_friction(const Model& model, const Interval& step, const Batch& batch) {
+  const LaneHistory history = batch.history;
   const ContactKinematics& at = batch.at;
   const Triple& normal = batch.rubbing.turning.normal;
   const Hold<Triple> sliding = give_way(model, batch.sliding, batch.shear);
@@ -212,7 +218,7 @@ HWY_INLINE Energies settle_friction(const Model& model, const Interval& step, co
   Real twice_loss = sliding.twice_loss + store_dashpot(dashpots, velocity, step, history, history::sliding_damping);
   history.set(history::sliding_spring, sliding.spring);
   Real springs_squared = dot(sliding.spring, sliding.spring);
-  batch.friction = sliding.force;
+  Triple torque = all(Vec{});
 
   if (model.resists_rolling()) {
     const Hold<Triple> rolling = give_way(model, batch.rolling, batch.shear);
@@ -221,10 +227,11 @@ HWY_INLINE Energies settle_friction(const Model& model, const Interval& step, co
         store_dashpot(rolling.force - rolling.spring, batch.rubbing.roll, step, history, history::rolling_damping);
     history.set(history::rolling_spring, rolling.spring);
     springs_squared = springs_squared + dot(rolling.spring, rolling.spring);
-    batch.rolling_torque = at.radius * rolling.force;
+    torque = at.radius * rolling.force;
   }
 
-  return energies_of(at.touching, all(0.5) * springs_squared * batch.shear.compliance, twice_loss);
+  return {sliding.force, torque,
+ energies_of(at.touching, all(0.5) * springs_squared * batch.shear.compliance, twice_loss)};
 }
 
 }  // namespace carom::soft::HWY_NAMESPACE

@@ -16,13 +16,13 @@ namespace carom::soft::HWY_NAMESPACE {
 constexpr std::size_t largest_group = 8 * most_lanes;
 
 /// Stores vectors rounded so that their sums are exact. A rounder of 0 leaves that to Particles.
-HWY_INLINE void store_rounded(const Triple& v, double rounder, Force* to) {
-  const Triple shift = all(Vec{rounder, rounder, rounder});
+HWY_INLINE void store_rounded(const Triple& v, Real rounder, Force* to) {
+  const Triple shift{rounder, rounder, rounder};
   store_run({(v + shift) - shift, all(0)}, to);
 }
 
 HWY_NOINLINE inline void report(const Triple& normal, const ContactKinematics& at, Real force, Real loss,
-                                const Triple& friction, Mask grips, ContactReport* reports) {
+                                Triple friction, Mask grips, ContactReport* reports) {
   std::array<std::array<double, lanes>, 10> columns{};
   std::size_t next = 0;
   for (const Real values :
@@ -56,8 +56,8 @@ class Group {
         step_{all(rule.last_step), all(1 / rule.last_step)},
         only_law_(same_in_all_lanes(rule.laws.table[0])),
         energy_share_(rule.sums_energy ? rule.laws.normal->energy_share() : 0),
-        force_rounder_(rule.grids.is_folded() ? 0 : rule.grids.force_rounder),
-        torque_rounder_(rule.grids.is_folded() ? 0 : rule.grids.torque_rounder),
+        force_rounder_(all(rule.grids.is_folded() ? 0 : rule.grids.force_rounder)),
+        torque_rounder_(all(rule.grids.is_folded() ? 0 : rule.grids.torque_rounder)),
         tally_(tally, rule.grids) {
     if constexpr (Model::is_full)
       cohesion_[0] = load_cohesion([&](std::size_t) -> const ContactLaw& { return rule.laws.table[0]; });
@@ -67,6 +67,20 @@ class Group {
   // Only a full kernel uses these.
   [[nodiscard]] HWY_INLINE Pull& pull_of(std::size_t index) { return pulls[Model::is_full ? index : 0]; }
   [[nodiscard]] HWY_INLINE Twist& twist_of(std::size_t index) { return twists[Model::is_full ? index : 0]; }
+
+  /// Takes up `count` contacts from number `first` on.
+  template <class Key>
+  HWY_INLINE void open(ContactList<Key>& contacts, std::size_t first, std::size_t count) {
+    layout_ = &contacts.layout();
+    batch_count_ = (count + lanes - 1) / lanes;
+    for (std::size_t index = 0; index < batch_count_; ++index) {
+      batches[index].valid = hn::FirstN(tag, lanes);
+      if constexpr (Model::needs_motion) batches[index].history = LaneHistory(contacts.history_of(first + index * lanes));
+    }
+    batches[batch_count_ - 1].valid = hn::FirstN(tag, count - (batch_count_ - 1) * lanes);
+  }
+
+  [[nodiscard]] HWY_INLINE std::size_t batch_count() const { return batch_count_; }
 
   /// Where there are several.
   template <class LawOf>
@@ -82,24 +96,13 @@ class Group {
     batch.coefficients = coefficients_of(model_, law_of(index), batch.at, patch_of(model_, batch.at));
   }
 
-  /// Takes the batches to be `count` contacts, from number `first` on, and finds their pushes.
-  template <class Key>
-  HWY_INLINE void resolve(ContactList<Key>& contacts, std::size_t first, std::size_t count, const Pushes& pushes,
-                          ContactReport* reports, Fetcher& fetcher) {
-    if constexpr (Model::needs_motion) {
-      for (std::size_t k = 0; k < count; k += lanes) histories_[k / lanes] = contacts.history_of(first + k);
-    }
-    if constexpr (Model::is_full) find_pulls(contacts.layout(), count);
+  /// Finds the pushes of the batches, whose kinematics are known.
+  HWY_INLINE void resolve(const Pushes& pushes, ContactReport* reports, Fetcher& fetcher) {
+    if constexpr (Model::is_full) find_pulls();
     if constexpr (Model::is_rough) {
-      rub(count, pushes, reports, fetcher);
+      rub(pushes, reports, fetcher);
     } else {
-      press(count, pushes, reports);
-    }
-  }
-
-  HWY_INLINE void add_virial(std::size_t count) {
-    for (std::size_t k = 0; k < count; k += lanes) {
-      tally_.add_virial(hn::FirstN(tag, count - k), batches[k / lanes].pressing.size * batches[k / lanes].distance);
+      press(pushes, reports);
     }
   }
 
@@ -114,13 +117,12 @@ class Group {
     return cohesion_[model_.has_several_laws() ? index : 0];
   }
 
-  HWY_NOINLINE void find_pulls(const HistoryLayout& layout, std::size_t count) {
-    layout_ = &layout;
-    for (std::size_t index = 0; index * lanes < count; ++index) {
-      cohere(model_, law_of(index), cohesion_of(index), step_, LaneHistory(histories_[index]), layout,
-             batches[index].at, pulls[index]);
+  HWY_NOINLINE void find_pulls() {
+    for (std::size_t index = 0; index < batch_count_; ++index) {
+      Batch& batch = batches[index];
+      cohere(model_, law_of(index), cohesion_of(index), step_, batch.history, *layout_, batch.at, pulls[index]);
     }
-    for (std::size_t index = 0; index * lanes < count; ++index)
+    for (std::size_t index = 0; index < batch_count_; ++index)
       batches[index].coefficients = coefficients_of(model_, law_of(index), batches[index].at, pulls[index].patch);
   }
 
@@ -135,7 +137,7 @@ class Group {
 
   HWY_INLINE void pull_sliders(std::size_t index) {
     Batch& batch = batches[index];
-    const LaneHistory history(histories_[index]);
+    const LaneHistory history = batch.history;
     const Real load = Model::is_full ? pulls[index].load : batch.pressing.size;
     const Real closable = Model::is_full ? pulls[index].closable : batch.at.overlap;
     const Shear shear = shear_of(model_, law_of(index), batch.at, batch.coefficients, closable, step_, history);
@@ -145,82 +147,74 @@ class Group {
                  *layout_, twists[index]);
   }
 
-  HWY_INLINE Energies settle_sliders(std::size_t index) {
-    const LaneHistory history(histories_[index]);
-    Energies energies = settle_friction(model_, step_, history, batches[index]);
+  HWY_INLINE Grip settle_sliders(std::size_t index) {
+    const Batch& batch = batches[index];
+    Grip grip = settle_friction(model_, step_, batch);
     if (model_.resists_twisting()) {
-      const Energies& more = twists[index].energies;
-      energies = {energies.stored + more.stored, energies.loss + more.loss};
+      const Twist& twist = twists[index];
+      grip.torque = grip.torque + (batch.at.radius * twist.force) * batch.rubbing.turning.normal;
+      grip.energies = {grip.energies.stored + twist.energies.stored, grip.energies.loss + twist.energies.loss};
     }
     // Surfaces that only a bridge joins will meet again unstrained.
     if (Model::is_full && model_.laws.has_bridges)
-      history.forget(layout_->placed(history::bridge).offset, hn::Not(batches[index].at.touching));
-    return energies;
+      batch.history.forget(layout_->placed(history::bridge).offset, hn::Not(batch.at.touching));
+    return grip;
   }
 
-  /// `k` is the number of the batch's first contact, out of `count`.
-  HWY_INLINE void book(std::size_t k, std::size_t count, const Energies& energies, ContactReport* reports) {
-    const Batch& batch = batches[k / lanes];
+  HWY_INLINE void book(std::size_t index, const Triple& friction, const Energies& energies, ContactReport* reports) {
+    const Batch& batch = batches[index];
     const ContactKinematics& at = batch.at;
-    const Mask valid = hn::FirstN(tag, count - k);
-    if (rule_.sums_energy) {
-      const Real normal =
-          Model::is_full ? pulls[k / lanes].energy : all(energy_share_) * batch.pressing.spring * at.overlap;
-      tally_.add_energy(valid, normal + energies.stored);
+    const Pull& pull = pull_of(index);
+    if (HWY_UNLIKELY(model_.sums_energy)) {
+      const Real normal = Model::is_full ? pull.energy : all(energy_share_) * batch.pressing.spring * at.overlap;
+      tally_.add_energy(batch.valid, normal + energies.stored);
     }
-    if (Model::is_rough || model_.is_damped()) tally_.add_loss(valid, energies.loss);
-    const Pull& pull = pull_of(k / lanes);
-    if constexpr (Model::is_full) tally_.add_snaps(valid, pull.neck_loss, pull.bridge_loss, rule_.grids);
-    const Real loss = Model::is_full ? energies.loss + pull.neck_loss + pull.bridge_loss : energies.loss;
-    const Real strength = Model::is_full ? pull.load : batch.pressing.size;
-    tally_.note_extremes(valid, hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, strength);
-    if (Model::needs_motion && !Model::is_plain && reports != nullptr) {
+    if (model_.sums_virial) tally_.add_virial(batch.valid, batch.pressing.size * batch.distance);
+    if (Model::is_rough || model_.is_damped()) tally_.add_loss(batch.valid, energies.loss);
+    if constexpr (Model::is_full) tally_.add_snaps(batch.valid, pull.neck_loss, pull.bridge_loss, rule_.grids);
+    const Real strength = Model::is_full ? hn::IfThenElseZero(batch.valid, pull.load) : batch.pressing.size;
+    tally_.note_extremes(hn::IfThenElseZero(at.touching, at.overlap), batch.smaller_radius, strength);
+    if (Model::needs_motion && !Model::is_plain && HWY_UNLIKELY(reports != nullptr)) {
+      const Real loss = Model::is_full ? energies.loss + pull.neck_loss + pull.bridge_loss : energies.loss;
       const Real held = Model::is_rough ? batch.sliding.held : all(0);
-      report(batch.rubbing.turning.normal, at, batch.pressing.size, loss, Model::is_rough ? batch.friction : all(Vec{}),
-             hn::And(held >= all(1), law_of(k / lanes).friction > all(0)), reports + k);
+      report(batch.rubbing.turning.normal, at, batch.pressing.size, loss, friction,
+             hn::And(held >= all(1), law_of(index).friction > all(0)), reports + index * lanes);
     }
   }
 
-  HWY_INLINE void press(std::size_t count, const Pushes& pushes, ContactReport* reports) {
-    for (std::size_t k = 0; k < count; k += lanes) {
-      const Batch& batch = batches[k / lanes];
-      find_pressing(k / lanes);
-      const Real loss = model_.is_damped()
-                            ? normal_loss(batch.at, batch.pressing, step_, LaneHistory(histories_[k / lanes]))
-                            : all(0);
-      store_rounded(batch.pressing.size * batch.rubbing.turning.normal, force_rounder_, pushes.on_j + k);
-      book(k, count, {all(0), loss}, reports);
+  HWY_INLINE void press(const Pushes& pushes, ContactReport* reports) {
+    for (std::size_t index = 0, count = batch_count_; index < count; ++index) {
+      const Batch& batch = batches[index];
+      find_pressing(index);
+      const Real loss = model_.is_damped() ? normal_loss(batch.at, batch.pressing, step_, batch.history) : all(0);
+      book(index, all(Vec{}), {all(0), loss}, reports);
+      store_rounded(batch.pressing.size * batch.rubbing.turning.normal, force_rounder_, pushes.on_j + index * lanes);
     }
   }
 
-  HWY_NOINLINE void rub(std::size_t count, const Pushes& pushes, ContactReport* reports, Fetcher& fetcher) {
-    for (std::size_t index = 0; index * lanes < count; ++index) {
+  HWY_NOINLINE void rub(const Pushes pushes, ContactReport* reports, Fetcher& fetcher) {
+    const std::size_t count = batch_count_;
+    for (std::size_t index = 0; index < count; ++index) {
       fetcher.go_on();
       find_pressing(index);
       pull_sliders(index);
     }
-    for (std::size_t k = 0; k < count; k += lanes) {
-      book(k, count, settle_sliders(k / lanes), reports);
-    }
-    for (std::size_t k = 0; k < count; k += lanes) {
-      const Batch& batch = batches[k / lanes];
+    for (std::size_t index = 0; index < count; ++index) {
+      const Batch& batch = batches[index];
       const Triple& normal = batch.rubbing.turning.normal;
       fetcher.go_on();
-      const Triple lever = cross(normal, batch.friction);
+      const Grip grip = settle_sliders(index);
+      book(index, grip.force, grip.energies, reports);
+      const Triple lever = cross(normal, grip.force);
       Triple on_i = batch.arm_i * lever;
       Triple on_j = batch.arm_j * lever;
-      if (model_.resists_rolling()) {
-        on_i = on_i + batch.rolling_torque;
-        on_j = on_j - batch.rolling_torque;
+      if (model_.resists_rolling() || model_.resists_twisting()) {
+        on_i = on_i + grip.torque;
+        on_j = on_j - grip.torque;
       }
-      if (model_.resists_twisting()) {
-        const Triple torque = (batch.at.radius * twists[k / lanes].force) * normal;
-        on_i = on_i + torque;
-        on_j = on_j - torque;
-      }
-      store_rounded(batch.pressing.size * normal - batch.friction, force_rounder_, pushes.on_j + k);
-      store_rounded(on_i, torque_rounder_, pushes.torque_on_i + k);
-      store_rounded(on_j, torque_rounder_, pushes.torque_on_j + k);
+      store_rounded(batch.pressing.size * normal - grip.force, force_rounder_, pushes.on_j + index * lanes);
+      store_rounded(on_i, torque_rounder_, pushes.torque_on_i + index * lanes);
+      store_rounded(on_j, torque_rounder_, pushes.torque_on_j + index * lanes);
     }
   }
 
@@ -229,10 +223,10 @@ class Group {
   Interval step_;
   LaneLaw only_law_;
   double energy_share_;
-  double force_rounder_;
-  double torque_rounder_;
+  Real force_rounder_;
+  Real torque_rounder_;
   LaneTally<!Model::is_plain> tally_;
-  std::array<double*, size / lanes> histories_;
+  std::size_t batch_count_ = 0;
   const HistoryLayout* layout_ = nullptr;
   std::array<LaneLaw, Model::is_plain ? 1 : size / lanes> own_laws_;
   std::array<LaneCohesion, Model::is_full ? size / lanes : 1> cohesion_;

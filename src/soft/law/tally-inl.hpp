@@ -63,11 +63,11 @@ class LaneTally {
     bridges.finish();
   }
 
-  HWY_INLINE void note_extremes(Mask valid, Real overlap, Real radius, Real force) {
+  HWY_INLINE void note_extremes(Real overlap, Real radius, Real force) {
     deepest_ = hn::Max(deepest_, overlap);
-    strongest_ = hn::Max(strongest_, hn::IfThenElseZero(valid, force));
+    strongest_ = hn::Max(strongest_, force);
     // Records are rare, and so the division can be.
-    if (!hn::AllFalse(tag, overlap > all(0.999) * deepest_share_ * radius)) {
+    if (HWY_UNLIKELY(!hn::AllFalse(tag, overlap > all(0.999) * deepest_share_ * radius))) {
       deepest_share_ = hn::Max(deepest_share_, overlap / radius);
     }
   }

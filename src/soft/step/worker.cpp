@@ -14,19 +14,24 @@ namespace {
 /// So many bodies stay in the cache from one step to the next.
 constexpr Index always_cached = 4096;
 
-/// It stops at `end`, since to fetch what another thread is writing would slow both.
-Fetcher fetcher_after(const Particles& particles, const Block& block, Index lead, Index end) {
-  if (particles.size() <= always_cached) return {};
-  return {particles, block.end + lead, std::min(block.end + lead + Block::size, end)};
+/// A block's worth of bodies. It stops at `end`, since to fetch what another thread is writing would slow both.
+void add_bodies(const Particles& particles, Index first, Index end, Fetcher& fetcher) {
+  if (first >= end) return;
+  const auto add = [&](const auto&... columns) {
+    ((columns.empty() ? void() : fetcher.add(&columns[first], std::min(Block::size, end - first))), ...);
+  };
+  add(particles.momentum, particles.orientation, particles.build, particles.axes, particles.torque, particles.spin,
+      particles.force, particles.motion, particles.place);
 }
 
-/// So many bodies' lists come from main memory, and each list is too short for the processor to see it coming.
-constexpr Index never_cached = 500'000;
-
-void fetch_lists(const Block& block) {
-  for (const std::vector<Pair>* list : {&block.inner, &block.contacts.pairs.keys()}) {
-    for (std::size_t k = 0; k < list->size(); k += 64 / sizeof(Pair)) fetch_early(&(*list)[k]);
+void add_lists(const Block& block, bool is_sifted, Fetcher& fetcher) {
+  if (is_sifted) {
+    fetcher.add(block.outer.j.data(), block.outer.size());
+    fetcher.add(block.outer.i.data(), block.outer.size());
   }
+  block.contacts.spheres.add_to(fetcher);
+  block.contacts.pairs.add_to(fetcher);
+  fetcher.add(block.inner.data(), block.inner.size());
 }
 
 }  // namespace
@@ -126,7 +131,6 @@ void Worker::push_contacts(const StepPlan& plan, Block& block) {
 }
 
 void Worker::find_forces_in(const StepPlan& plan, Block& block) {
-  fetcher_ = fetcher_after(plan.particles, block, plan.lead, claim_.end);
   const std::size_t known_welds = block.contacts.welds.size();
   const std::size_t known_wall_welds = block.contacts.wall_welds.size();
   if (plan.particles.has_clumps()) {
@@ -155,6 +159,15 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
   }
 }
 
+void Worker::fetch_after(const StepPlan& plan, const Block& block) {
+  fetcher_.clear();
+  if (plan.particles.size() <= always_cached || block.end == claim_.end) return;
+  const Block* const next = &block + 1;
+  add_bodies(plan.particles, block.end + plan.lead, claim_.end, fetcher_);
+  add_lists(*next, plan.sieve.has_value(), fetcher_);
+  if (next->end < claim_.end) fetcher_.add(next + 1, 1);
+}
+
 void Worker::find_contact_forces(const StepPlan& plan) {
   claim_.owners = plan.partition.owners();
   held_count_ = 0;
@@ -163,8 +176,8 @@ void Worker::find_contact_forces(const StepPlan& plan) {
   for (const Slab::Run& run : plan.partition.of(claim_.member).runs) {
     claim_.end = plan.blocks[run.end - 1].end;
     for (Block& block : plan.blocks.subspan(run.first, run.end - run.first)) {
+      fetch_after(plan, block);
       find_forces_in(plan, block);
-      if (plan.particles.size() > never_cached && block.end < claim_.end) fetch_lists((&block)[1]);
       // Pairs only look forward, so no later block needs this one's old positions.
       if (plan.moves_early && !block.waits) move(plan, block);
     }
@@ -184,7 +197,8 @@ void Worker::collect_forces(const StepPlan& plan, std::span<const Worker> worker
 void Worker::move_rest(const StepPlan& plan) {
   plan.partition.for_each_of(claim_.member, plan.blocks, [&](Block& block) {
     if (plan.moves_early && !block.waits) return;
-    fetcher_ = fetcher_after(plan.particles, block, 0, claim_.end);
+    fetcher_.clear();
+    if (plan.particles.size() > always_cached) add_bodies(plan.particles, block.end, claim_.end, fetcher_);
     move(plan, block);
   });
 }
@@ -220,7 +234,7 @@ void Worker::move(const StepPlan& plan, Block& block) {
   const std::span<Motion> spins(&particles.spin[first], bodies.count);
   if (plan.takes_scales) tally_motion(spins, false, tally.spin, fetcher_);
   tally.counts.top_spin_squared =
-      std::max(tally.counts.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick()));
+      std::max(tally.counts.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick(), fetcher_));
   for (Index slot = first; !particles.attitude.empty() && slot < block.end; ++slot) {
     const double angle = particles.attitude[slot].angle + plan.moving.step * particles.spin[slot].velocity.z;
     if (angle != particles.attitude[slot].angle) particles.set_angle(slot, angle);

@@ -28,6 +28,7 @@ class alignas(64) Worker {
   void move_rest(const StepPlan& plan);
 
  private:
+  void fetch_after(const StepPlan& plan, const Block& block);
   void find_forces_in(const StepPlan& plan, Block& block);
   void move(const StepPlan& plan, Block& block);
   void begin_contacts(const StepPlan& plan, Block& block);
