@@ -50,24 +50,37 @@ class Cells {
     }
   }
 
-  /// The same, for a `reach` no longer than the side of a cell. Away from the table's edges it takes the cells next to
-  /// the centre's, which is a pattern that the processor can foresee.
+  /// The same, for a `reach` no longer than the side of a cell. Within the table it takes the cells next to the
+  /// centre's, which is a pattern that the processor can foresee.
   template <class Visit>
   void for_runs_around(const Vec& centre, double reach, Visit&& visit) const {
-    const std::int64_t x = axes_[0].fold(axes_[0].cell(upright_x(centre)));
-    const std::int64_t y = axes_[1].fold(axes_[1].cell(centre.y));
-    const std::int64_t z = axes_[2].slots > 1 ? axes_[2].fold(axes_[2].cell(centre.z)) : 0;
-    const std::int64_t layers = axes_[2].slots > 1 ? 1 : 0;
-    if (!axes_[0].is_inner(x) || !axes_[1].is_inner(y) || (layers > 0 && !axes_[2].is_inner(z))) {
+    const auto& [along, across, up] = axes_;
+    const Vec at{along.measure(upright_x(centre)), across.measure(centre.y), up.measure(centre.z)};
+    if (!along.holds(at.x) || !across.holds(at.y) || (up.slots > 1 && !up.holds(at.z))) {
       for_runs_near(centre, reach, visit);
       return;
     }
-    for (std::int64_t k = z - layers; k <= z + layers; ++k) {
-      for (std::int64_t j = y - 1; j <= y + 1; ++j) {
-        const std::int64_t middle = (k * axes_[1].slots + j) * axes_[0].slots + x;
-        visit(static_cast<Index>(middle - 1), static_cast<Index>(middle + 2));
-      }
+    const auto x = static_cast<std::int64_t>(at.x);
+    const auto y = static_cast<std::int64_t>(at.y);
+    const std::int64_t width = along.slots;
+    const std::int64_t first = std::max<std::int64_t>(x - 1, 0);
+    const std::int64_t end = std::min(x + 2, width);
+    const std::int64_t wrapped = x == 0 ? width - 1 : 0;
+    const auto visit_row = [&](std::int64_t row) {
+      visit(static_cast<Index>(row * width + first), static_cast<Index>(row * width + end));
+      if (end - first < 3) visit(static_cast<Index>(row * width + wrapped), static_cast<Index>(row * width + wrapped + 1));
+    };
+    const auto visit_layer = [&](std::int64_t layer) {
+      visit_row(layer * across.slots + across.before(y));
+      visit_row(layer * across.slots + y);
+      visit_row(layer * across.slots + across.after(y, 1));
+    };
+    if (up.slots == 1) {
+      visit_layer(0);
+      return;
     }
+    const auto z = static_cast<std::int64_t>(at.z);
+    for (const std::int64_t layer : {up.before(z), z, up.after(z, 1)}) visit_layer(layer);
   }
 
   void transfer(Archive& archive, std::size_t most_bodies);
@@ -83,8 +96,11 @@ class Cells {
     double cells_per_length = 0;
     std::int64_t slots = 1;
 
+    /// In cells from the start.
+    [[nodiscard]] double measure(double x) const { return (x - start) * cells_per_length; }
+
     [[nodiscard]] std::int64_t cell(double x) const {
-      const double real = std::clamp((x - start) * cells_per_length, -0x1p60, 0x1p60);
+      const double real = std::clamp(measure(x), -0x1p60, 0x1p60);
       const auto whole = static_cast<std::int64_t>(real);
       return whole - static_cast<std::int64_t>(real < static_cast<double>(whole));
     }
@@ -95,7 +111,12 @@ class Cells {
       return remainder < 0 ? remainder + slots : remainder;
     }
 
-    [[nodiscard]] bool is_inner(std::int64_t slot) const { return slot > 0 && slot + 1 < slots; }
+    /// Whether a measure lies in the table, and in a cell that has two others beside it.
+    [[nodiscard]] bool holds(double measure) const {
+      return measure >= 0 && measure < static_cast<double>(slots) && slots >= 3;
+    }
+
+    [[nodiscard]] std::int64_t before(std::int64_t slot) const { return (slot > 0 ? slot : slots) - 1; }
 
     [[nodiscard]] std::int64_t after(std::int64_t slot, std::int64_t steps) const {
       return slot + steps < slots ? slot + steps : slot + steps - slots;

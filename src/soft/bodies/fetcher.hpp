@@ -40,10 +40,7 @@ class Fetcher {
     std::uintptr_t end;
   };
 
-#ifndef LINES
-#define LINES 4
-#endif
-  static constexpr std::size_t lines = LINES;
+  static constexpr std::size_t lines = 4;
 
   std::uintptr_t next_ = 0;
   std::uintptr_t end_ = 0;

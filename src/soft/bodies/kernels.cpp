@@ -1,6 +1,7 @@
 #include "soft/bodies/kernels.hpp"
 
 #include <array>
+#include <cstring>
 
 #include "math/constants.hpp"
 
@@ -19,6 +20,28 @@ HWY_FLATTEN void unpack(const PackedPairs& packed, Index first, Pair* HWY_RESTRI
   const std::uint8_t* const i = packed.i.data();
   const Index* const j = packed.j.data();
   for (std::size_t k = 0, count = packed.size(); k < count; ++k) pairs[k] = {first + i[k], j[k]};
+}
+
+HWY_FLATTEN void unpack_runs(std::span<const PairRun> runs, Pair* HWY_RESTRICT pairs) {
+  const auto word_of = [](const Pair& pair) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &pair, sizeof word);
+    return word;
+  };
+  const hn::RebindToUnsigned<Tag> words;
+  const auto step = hn::Set(words, word_of({0, lanes}));
+  std::array<std::uint64_t, lanes> ahead{};
+  for (Index lane = 0; lane < lanes; ++lane) ahead[lane] = word_of({0, lane});
+  for (const PairRun& run : runs) {
+    auto batch = hn::Set(words, word_of({run.i, run.first})) + hn::LoadU(words, ahead.data());
+    // Writing more than most runs need spares a mispredicted branch.
+    Pair* next = pairs;
+    pairs += run.end - run.first;
+    do {
+      for (std::size_t k = 0; k < PairRun::excess / lanes; ++k, next += lanes, batch = batch + step)
+        std::memcpy(next, &batch, lanes * sizeof(Pair));
+    } while (next < pairs);
+  }
 }
 
 template <bool OnlyApart>
@@ -85,28 +108,37 @@ HWY_INLINE double* part_of(Record* slice, std::size_t part) {
   return reinterpret_cast<double*>(slice) + part * lanes;
 }
 
-/// It is infinite if any speed is not a number, which a maximum alone would pass over.
-HWY_INLINE double top_speed_squared(const Motion* motions, std::size_t count) {
-  Real top = all(0);
-  Real sum = all(0);
-#pragma GCC unroll 2
-  for (std::size_t first = 0; first < count; first += lanes) {
-    const Triple velocity = load_run(motions + first).vector;
-    const Real speed_squared = dot(velocity, velocity);
-    top = hn::Max(top, speed_squared);
-    sum = sum + speed_squared;
-  }
-  return hn::AllFalse(tag, hn::IsNaN(sum)) ? largest_lane(top) : infinity;
-}
+/// The bodies that are moved together: whole slices, and whole batches.
+constexpr std::size_t bodies_per_turn = std::max<std::size_t>(4, lanes);
+static_assert(kernel_padding % bodies_per_turn == 0);
 
-/// Calls work(first) for each slice of so many bodies, and for some spare ones after them.
-template <class Work>
-HWY_INLINE void for_slices(std::size_t count, Fetcher& fetcher, const Work& work) {
-  constexpr std::size_t turn = 4;
-  static_assert(kernel_padding % turn == 0);
-  for (std::size_t first = 0; first < count; first += turn) {
-    fetcher.go_on();
-    for (std::size_t more = 0; more < turn; more += bodies_per_slice) work(first + more);
+class TopSpeed {
+ public:
+  HWY_INLINE TopSpeed() : top_(all(0)), sum_(all(0)) {}
+
+  HWY_INLINE void include_turn(const Motion* motions) {
+    for (std::size_t first = 0; first < bodies_per_turn; first += lanes) {
+      const Triple velocity = load_run(motions + first).vector;
+      const Real speed_squared = dot(velocity, velocity);
+      top_ = hn::Max(top_, speed_squared);
+      sum_ = sum_ + speed_squared;
+    }
+  }
+
+  /// It is infinite if any speed is not a number, which a maximum alone would pass over.
+  [[nodiscard]] HWY_INLINE double squared() const {
+    return hn::AllFalse(tag, hn::IsNaN(sum_)) ? largest_lane(top_) : infinity;
+  }
+
+ private:
+  Real top_;
+  Real sum_;
+};
+
+HWY_INLINE void add_twice_kinetic(const Motion* turn, LaneSum& sum) {
+  for (std::size_t first = 0; first < bodies_per_turn; first += lanes) {
+    const auto [velocity, inverse_mass] = load_run(turn + first);
+    sum.add(inverse_mass > all(0), dot(velocity, velocity) / inverse_mass);
   }
 }
 
@@ -120,7 +152,7 @@ HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* mo
 }
 
 template <bool HasGravity, bool HasDrag>
-HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, Fetcher& fetcher) {
+HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, OrderlessSum* twice_kinetic, Fetcher& fetcher) {
   const Real duration = all((rule.last_step + rule.step) / 2);
   const auto fall = slice_of(rule.fall);
   const auto step = slice_of(rule.drift);
@@ -131,7 +163,7 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
 
   auto lowest = low;
   auto highest = high;
-  for_slices(bodies.count, fetcher, [&](std::size_t first) {
+  const auto move_slice = [&](std::size_t first) {
     const Real inverse_mass = inverse_masses(bodies.motion + first);
     for (std::size_t part = 0; part < parts; ++part) {
       double* const position = part_of(bodies.place + first, part);
@@ -152,23 +184,36 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
       hn::StoreU(v, tag, velocity);
       hn::StoreU(all(0), tag, force);
     }
-  });
+  };
+
+  OrderlessSum unwanted;
+  LaneSum energy(twice_kinetic != nullptr ? *twice_kinetic : unwanted);
+  TopSpeed top;
+  for (std::size_t first = 0; first < bodies.count; first += bodies_per_turn) {
+    fetcher.go_on();
+    fetcher.go_on();  // where contacts are few, this loop must ask for most of the next block
+    if (twice_kinetic != nullptr) add_twice_kinetic(bodies.motion + first, energy);
+    for (std::size_t more = 0; more < bodies_per_turn; more += bodies_per_slice) move_slice(first + more);
+    top.include_turn(bodies.motion + first);
+  }
+  energy.finish();
+
   Mask outside = hn::FirstN(tag, 0);
   for (std::size_t part = 0; part < parts; ++part)
     outside = hn::Or(outside, hn::Or(lowest[part] < low[part], highest[part] > high[part]));
   if (!hn::AllFalse(tag, outside)) wrap(rule.world->box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
-  return top_speed_squared(bodies.motion, bodies.count);
+  return top.squared();
 }
 
 HWY_FLATTEN double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
-                                  Fetcher& fetcher) {
-  if (rule.world->drag > 0) return move_under<true, true>(rule, bodies, wrapped_moment, fetcher);
-  return rule.world->gravity == Vec{} ? move_under<false, false>(rule, bodies, wrapped_moment, fetcher)
-                                      : move_under<true, false>(rule, bodies, wrapped_moment, fetcher);
+                                  OrderlessSum* twice_kinetic, Fetcher& fetcher) {
+  if (rule.world->drag > 0) return move_under<true, true>(rule, bodies, wrapped_moment, twice_kinetic, fetcher);
+  return rule.world->gravity == Vec{} ? move_under<false, false>(rule, bodies, wrapped_moment, twice_kinetic, fetcher)
+                                      : move_under<true, false>(rule, bodies, wrapped_moment, twice_kinetic, fetcher);
 }
 
 HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double kick, Fetcher& fetcher) {
-  for_slices(spins.size(), fetcher, [=](std::size_t first) {
+  const auto kick_slice = [=](std::size_t first) {
     const Real inverse_inertia = inverse_masses(spins.data() + first);
     for (std::size_t part = 0; part < parts; ++part) {
       double* const spin = part_of(spins.data() + first, part);
@@ -176,39 +221,36 @@ HWY_FLATTEN double kick_spins(std::span<Motion> spins, Force* torques, double ki
       hn::StoreU(hn::LoadU(tag, spin) + all(kick) * inverse_inertia * hn::LoadU(tag, torque), tag, spin);
       hn::StoreU(all(0), tag, torque);
     }
-  });
-  return top_speed_squared(spins.data(), spins.size());
-}
-
-template <bool InFull>
-HWY_INLINE void tally_motion_under(std::span<const Motion> motions, MotionTally& tally, Fetcher& fetcher) {
-  LaneSum twice_kinetic(tally.twice_kinetic);
-  std::array<LaneSum, 5> others{LaneSum(tally.momentum_size), LaneSum(tally.speed_squared), LaneSum(tally.velocity.x),
-                                LaneSum(tally.velocity.y), LaneSum(tally.velocity.z)};
-  for_batches(motions, [&](const Motion* batch, std::size_t /*first*/, Mask valid) {
+  };
+  TopSpeed top;
+  for (std::size_t first = 0; first < spins.size(); first += bodies_per_turn) {
     fetcher.go_on();
-    const Records motion = load_run(batch);
-    const Mask moving = hn::And(valid, motion.scalar > all(0));
-    const Real speed_squared = dot(motion.vector, motion.vector);
-    twice_kinetic.add(moving, speed_squared / motion.scalar);
-    if constexpr (!InFull) return;
-    others[0].add(moving, hn::Sqrt(speed_squared) / motion.scalar);
-    others[1].add(moving, speed_squared);
-    others[2].add(moving, motion.vector.x);
-    others[3].add(moving, motion.vector.y);
-    others[4].add(moving, motion.vector.z);
-  });
-  twice_kinetic.finish();
-  if constexpr (!InFull) return;
-  for (LaneSum& sum : others) sum.finish();
+    for (std::size_t more = 0; more < bodies_per_turn; more += bodies_per_slice) kick_slice(first + more);
+    top.include_turn(spins.data() + first);
+  }
+  return top.squared();
 }
 
-HWY_FLATTEN void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) {
-  if (in_full) {
-    tally_motion_under<true>(motions, tally, fetcher);
-  } else {
-    tally_motion_under<false>(motions, tally, fetcher);
-  }
+HWY_FLATTEN void tally_twice_kinetic(std::span<const Motion> motions, OrderlessSum& twice_kinetic) {
+  LaneSum sum(twice_kinetic);
+  for (std::size_t first = 0; first < motions.size(); first += bodies_per_turn) add_twice_kinetic(&motions[first], sum);
+  sum.finish();
+}
+
+HWY_FLATTEN void tally_velocities(std::span<const Motion> motions, MotionTally& tally) {
+  std::array<LaneSum, 5> sums{LaneSum(tally.momentum_size), LaneSum(tally.speed_squared), LaneSum(tally.velocity.x),
+                              LaneSum(tally.velocity.y), LaneSum(tally.velocity.z)};
+  for_batches(motions, [&](const Motion* batch, std::size_t /*first*/, Mask valid) {
+    const auto [velocity, inverse_mass] = load_run(batch);
+    const Mask moving = hn::And(valid, inverse_mass > all(0));
+    const Real speed_squared = dot(velocity, velocity);
+    sums[0].add(moving, hn::Sqrt(speed_squared) / inverse_mass);
+    sums[1].add(moving, speed_squared);
+    sums[2].add(moving, velocity.x);
+    sums[3].add(moving, velocity.y);
+    sums[4].add(moving, velocity.z);
+  });
+  for (LaneSum& sum : sums) sum.finish();
 }
 
 HWY_FLATTEN void tally_swirl(const Bodies& bodies, OrderlessVec& swirl) {
@@ -234,12 +276,14 @@ HWY_AFTER_NAMESPACE();
 namespace carom::soft {
 
 HWY_EXPORT(unpack);
+HWY_EXPORT(unpack_runs);
 HWY_EXPORT(select_pairs);
 HWY_EXPORT(select_pairs_apart);
 HWY_EXPORT(find_touching);
 HWY_EXPORT(kick_spins);
 HWY_EXPORT(kick_and_drift);
-HWY_EXPORT(tally_motion);
+HWY_EXPORT(tally_twice_kinetic);
+HWY_EXPORT(tally_velocities);
 HWY_EXPORT(tally_swirl);
 HWY_EXPORT(target_name);
 
@@ -267,6 +311,8 @@ MoveRule::MoveRule(const World& its_world, double its_last_step, double its_step
 
 void unpack(const PackedPairs& packed, Index first, Pair* pairs) { HWY_DYNAMIC_DISPATCH(unpack)(packed, first, pairs); }
 
+void unpack(std::span<const PairRun> runs, Pair* pairs) { HWY_DYNAMIC_DISPATCH(unpack_runs)(runs, pairs); }
+
 std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept) {
   return HWY_DYNAMIC_DISPATCH(select_pairs)(space, pairs, margin, kept);
 }
@@ -283,13 +329,17 @@ double kick_spins(std::span<Motion> spins, Force* torques, double kick, Fetcher&
   return HWY_DYNAMIC_DISPATCH(kick_spins)(spins, torques, kick, fetcher);
 }
 
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, OrderlessSum* twice_kinetic,
                       Fetcher& fetcher) {
-  return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, fetcher);
+  return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, twice_kinetic, fetcher);
 }
 
-void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher) {
-  HWY_DYNAMIC_DISPATCH(tally_motion)(motions, in_full, tally, fetcher);
+void tally_twice_kinetic(std::span<const Motion> motions, OrderlessSum& twice_kinetic) {
+  HWY_DYNAMIC_DISPATCH(tally_twice_kinetic)(motions, twice_kinetic);
+}
+
+void tally_velocities(std::span<const Motion> motions, MotionTally& tally) {
+  HWY_DYNAMIC_DISPATCH(tally_velocities)(motions, tally);
 }
 
 void tally_swirl(const Bodies& bodies, OrderlessVec& swirl) { HWY_DYNAMIC_DISPATCH(tally_swirl)(bodies, swirl); }

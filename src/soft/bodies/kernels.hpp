@@ -58,6 +58,18 @@ template <class Item>
 /// Writes out the pairs of the block that begins at slot `first`.
 void unpack(const PackedPairs& packed, Index first, Pair* pairs);
 
+/// The pairs of slot i with each of a range of slots.
+struct PairRun {
+  static constexpr std::size_t excess = 12;
+
+  Index i;
+  Index first;
+  Index end;
+};
+
+/// Writes out their pairs, and up to `PairRun::excess` more.
+void unpack(std::span<const PairRun> runs, Pair* pairs);
+
 /// Copies the pairs whose gap is less than `margin` to `kept`, in order. Returns how many.
 std::size_t select_pairs(const Space& space, std::span<const Pair> pairs, double margin, Pair* kept);
 /// The same, less those that touch.
@@ -100,7 +112,8 @@ struct Bodies {
 /// Velocity Verlet with its two half kicks joined: v += (F / m + g) (last_step + step) / 2, then x += v step. Drag acts
 /// on the velocity before the kick for the half step behind, and on that after it for the half step ahead, so its
 /// impulse is exactly -drag x the displacement. Wraps positions, clears forces, and returns the top speed squared.
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, Fetcher& fetcher);
+/// Adds the m v^2 from before the kick to `twice_kinetic`, unless that is null.
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, OrderlessSum* twice_kinetic, Fetcher& fetcher);
 
 /// spin += torque / inertia x `kick`, for a range like that of Bodies. Clears torques, and returns the top spin
 /// squared.
@@ -108,13 +121,15 @@ double kick_spins(std::span<Motion> spins, Force* torques, double kick, Fetcher&
 
 struct MotionTally {
   OrderlessSum twice_kinetic;
-  // Only if `in_full`:
+  // These are from `tally_velocities`.
   OrderlessSum momentum_size;
   OrderlessSum speed_squared;
   OrderlessVec velocity;
 };
 
-void tally_motion(std::span<const Motion> motions, bool in_full, MotionTally& tally, Fetcher& fetcher);
+/// For a range like that of Bodies.
+void tally_twice_kinetic(std::span<const Motion> motions, OrderlessSum& twice_kinetic);
+void tally_velocities(std::span<const Motion> motions, MotionTally& tally);
 
 /// Adds up x cross v of those that are not fixed.
 void tally_swirl(const Bodies& bodies, OrderlessVec& swirl);

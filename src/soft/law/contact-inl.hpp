@@ -95,12 +95,18 @@ struct Model {
   bool sums_energy;
   bool has_walls = false;
   bool sums_virial = false;
+  // The loops ask these often, so they are kept at hand.
+  const ContactLaw* only_law = laws.only_law(has_walls);
+  bool law_widens = laws.widens;
+  bool law_is_damped = laws.is_damped;
+  bool law_resists_rolling = laws.resists_rolling;
+  bool law_stiffness_varies = has_walls || laws.widens;
 
-  [[nodiscard]] HWY_INLINE bool widens() const { return !is_plain && laws.widens; }
-  [[nodiscard]] HWY_INLINE bool is_damped() const { return needs_motion && (is_plain || laws.is_damped); }
-  [[nodiscard]] HWY_INLINE bool resists_rolling() const { return !is_plain && is_rough && laws.resists_rolling; }
-  [[nodiscard]] HWY_INLINE bool has_several_laws() const { return !is_plain && laws.classes > 1; }
-  [[nodiscard]] HWY_INLINE bool stiffness_varies() const { return !is_plain && (has_walls || widens()); }
+  [[nodiscard]] HWY_INLINE bool widens() const { return !is_plain && law_widens; }
+  [[nodiscard]] HWY_INLINE bool is_damped() const { return needs_motion && (is_plain || law_is_damped); }
+  [[nodiscard]] HWY_INLINE bool resists_rolling() const { return !is_plain && is_rough && law_resists_rolling; }
+  [[nodiscard]] HWY_INLINE bool has_several_laws() const { return !is_plain && only_law == nullptr; }
+  [[nodiscard]] HWY_INLINE bool stiffness_varies() const { return !is_plain && law_stiffness_varies; }
   [[nodiscard]] HWY_INLINE bool resists_twisting() const { return is_full && is_rough && laws.resists_twisting; }
   [[nodiscard]] HWY_INLINE bool needs_radius() const { return is_full || widens() || resists_rolling(); }
   [[nodiscard]] static HWY_INLINE Real factor(const Real& value) { return is_plain ? all(1) : value; }
@@ -108,7 +114,7 @@ struct Model {
 
 /// Whether a kernel that is plain can serve these laws.
 inline bool are_plain(const Laws& laws) {
-  return laws.kind == Law::linear && !laws.resists_rolling && laws.classes == 1;
+  return laws.kind == Law::linear && !laws.resists_rolling && laws.only_law(false) != nullptr;
 }
 
 /// The manifold: how two surfaces meet. A contact that has just ended is looked at once more, to close its books.

@@ -59,9 +59,9 @@ HWY_INLINE void meet(const Model& model, const Space& space, const Interval& ste
   at.inverse_mass = inverse_mass;
   at.closing_speed = hn::Neg(dot(velocity, normal));
   const Triple sideways = velocity + at.closing_speed * normal;
-  const Triple tilt = (step.length * batch.per_distance) * sideways;
+  const Real tilt = step.length * batch.per_distance;  // of the normal, for each unit of that
   if constexpr (!Model::is_rough) {
-    at.earlier_closing_speed = at.closing_speed + dot(sideways, tilt);
+    at.earlier_closing_speed = at.closing_speed + tilt * dot(sideways, sideways);
     return;
   }
 
@@ -70,11 +70,12 @@ HWY_INLINE void meet(const Model& model, const Space& space, const Interval& ste
   const Triple spin_j = load_end<&OffsetPair::j>(space.spin, pairs).vector;
   batch.arm_i = batch.arm_i - all(0.5) * at.overlap;
   batch.arm_j = batch.arm_j - all(0.5) * at.overlap;
-  rubbing.turning.tilt = tilt;
-  rubbing.turning.twist = all(0.5) * step.length * dot(spin_i + spin_j, normal);
-  rubbing.slip = sideways + cross(normal, rubbing.turning.midway(batch.arm_i * spin_i + batch.arm_j * spin_j));
-  if (model.resists_rolling()) rubbing.roll = at.radius * across(normal, rubbing.turning.midway(spin_j - spin_i));
-  if (model.resists_twisting()) twist.rate = at.radius * dot(spin_j - spin_i, normal - all(0.5) * tilt);
+  Turning& turning = rubbing.turning;
+  turning.midway = normal - (all(0.5) * tilt) * sideways;
+  turning.twist = all(0.5) * step.length * dot(spin_i + spin_j, normal);
+  rubbing.slip = sideways + cross(normal, turning.flatten(batch.arm_i * spin_i + batch.arm_j * spin_j));
+  if (model.resists_rolling()) rubbing.roll = at.radius * turning.flatten(spin_j - spin_i);
+  if (model.resists_twisting()) twist.rate = at.radius * dot(spin_j - spin_i, turning.midway);
 }
 
 template <bool Rough, bool AllClaimed>
@@ -82,8 +83,9 @@ HWY_INLINE void hand_out(std::span<const OffsetPair> pairs, const Pushes& pushes
   Force* const force = results.particles.force.data();
   Force* const torque = results.particles.torque.data();
   const Claim claim = results.claim;
+  const std::size_t count = pairs.size();
 #pragma GCC unroll 4
-  for (std::size_t k = 0; k < pairs.size(); ++k) {
+  for (std::size_t k = 0; k < count; ++k) {
     const Offset i = pairs[k].i;
     const Offset j = pairs[k].j;
     const Force on_j = pushes.on_j[k];
@@ -115,6 +117,12 @@ HWY_NOINLINE void hand_out_folded(std::span<const Pair> pairs, const Pushes& pus
   }
 }
 
+/// Brings the second body of each pair into the nearest cache, a stage before it is needed.
+template <class Key, class... Record>
+HWY_INLINE void fetch_partners(const Key* pairs, const Record*... columns) {
+  for (std::size_t lane = 0; lane < lanes; ++lane) (__builtin_prefetch(&record_at(columns, pairs[lane].j)), ...);
+}
+
 /// Fills up the last batch with copies of a pair. Returns the last slot of any.
 template <std::size_t Most>
 HWY_INLINE Index find_offsets(std::span<const Pair> pairs, std::array<OffsetPair, Most>& offsets) {
@@ -143,6 +151,8 @@ HWY_NOINLINE void push_pairs_under(const Space& shared_space, const ForceRule& r
   const Model model{rule.laws, rule.sums_energy, false, space.periods.has_volume};
   Group<Model> group(model, rule, tally);
   std::array<OffsetPair, Group<Model>::size> offsets;
+  const Force* const force = results.particles.force.data();
+  const Force* const torque = results.particles.torque.data();
 
   for (std::size_t first = 0; first < contacts.size(); first += group.size) {
     const std::span<const Pair> pairs(&contacts[first], std::min(group.size, contacts.size() - first));
@@ -152,6 +162,7 @@ HWY_NOINLINE void push_pairs_under(const Space& shared_space, const ForceRule& r
     std::uint64_t lasting = 0;
     for (std::size_t index = 0; index < count; ++index) {
       results.fetcher.go_on();
+      if constexpr (Model::is_rough) fetch_partners(&offsets[index * lanes], space.motion, space.spin);
       locate(model, space, &offsets[index * lanes], group.batches[index]);
       if constexpr (!Model::is_full) lasting |= std::uint64_t{bits_of(group.batches[index].at.touching)} << index * lanes;
     }
@@ -165,6 +176,7 @@ HWY_NOINLINE void push_pairs_under(const Space& shared_space, const ForceRule& r
       if constexpr (Model::is_full) measure_gap(model, group.batches[index], group.pulls[index]);
       meet(model, space, group.step(), some, group.batches[index], group.twist_of(index));
       group.weigh(index);
+      if constexpr (Model::is_rough) fetch_partners(some, force, torque);
     }
     group.resolve(pushes, results.reports != nullptr ? results.reports + first : nullptr, results.fetcher);
     for (std::size_t index = 0; Model::is_full && index < count; ++index)
@@ -231,10 +243,10 @@ HWY_INLINE void meet_wall(const Model& model, const Interval& step, const WallKi
   batch.arm_i = radius - batch.at.overlap;
   batch.arm_j = all(0);
   const Turning& turning =
-      batch.rubbing.turning = {normal, tilt, all(0.5) * step.length * dot(body_spin + wall_spin, normal)};
-  batch.rubbing.slip = velocity + closing_speed * normal + cross(normal, turning.midway(batch.arm_i * body_spin));
-  if (model.resists_rolling()) batch.rubbing.roll = radius * across(normal, turning.midway(wall_spin - body_spin));
-  if (model.resists_twisting()) twist.rate = radius * dot(wall_spin - body_spin, normal - all(0.5) * tilt);
+      batch.rubbing.turning = {normal, normal - all(0.5) * tilt, all(0.5) * step.length * dot(body_spin + wall_spin, normal)};
+  batch.rubbing.slip = velocity + closing_speed * normal + cross(normal, turning.flatten(batch.arm_i * body_spin));
+  if (model.resists_rolling()) batch.rubbing.roll = radius * turning.flatten(wall_spin - body_spin);
+  if (model.resists_twisting()) twist.rate = radius * dot(wall_spin - body_spin, turning.midway);
 }
 
 template <class Model>

@@ -14,19 +14,16 @@ namespace carom::soft::HWY_NAMESPACE {
 /// How a contact's plane has turned in the last step.
 struct Turning {
   Triple normal;
-  Triple tilt;  ///< the normal, less the last step's
-  Real twist;   ///< the angle about the normal
+  Triple midway;  ///< the normal half a step ago, which is how old velocities and spins are
+  Real twist;     ///< the angle about the normal
 
-  /// Velocities and spins are half a step old, so they must meet the normal of that moment. This corrects a spin such
-  /// that its part across the present normal is what it was across that one. Without it a twisting contact seems to
-  /// creep.
-  [[nodiscard]] HWY_INLINE Triple midway(const Triple& spin) const {
-    return spin + (all(0.5) * dot(spin, normal)) * tilt;
-  }
+  /// The part of a vector that lay across the midway normal, in the present plane. To take spins across the present
+  /// normal instead would make a twisting contact seem to creep.
+  [[nodiscard]] HWY_INLINE Triple flatten(const Triple& v) const { return v - dot(v, normal) * midway; }
 
   /// Carries a vector in the old plane into the new one, keeping its length to third order in the angles.
   [[nodiscard]] HWY_INLINE Triple carry(const Triple& old) const {
-    const Triple tilted = old - dot(old, normal) * (normal - all(0.5) * tilt);
+    const Triple tilted = flatten(old);
     return (all(1) - all(0.5) * twist * twist) * tilted + twist * cross(normal, tilted);
   }
 };
@@ -42,9 +39,8 @@ struct Rubbing {
 struct Shear {
   Real stiffness;
   Real compliance;
-  Real gamma;
+  Real impedance;     ///< the force that both gain in a step, for each unit of speed
   Real spring_share;  ///< of a sudden change of force; the rest is the dashpot's
-  Real time_share;    ///< of the step, for which the surfaces have touched
   Real earlier_compliance;
 };
 
@@ -53,23 +49,21 @@ template <class Model>
 HWY_INLINE Shear shear_of(const Model& model, const LaneLaw& law, const ContactKinematics& at,
                           const Coefficients& coefficients, Real closable, const Interval& step,
                           const LaneHistory& history) {
-  Shear shear{law.tangential_stiffness * Model::factor(coefficients.scale),
-              law.tangential_compliance,
-              law.tangential_damping_share * coefficients.gamma,
-              all(1),
-              all(1),
-              law.tangential_compliance};
+  const Real stiffness = law.tangential_stiffness * Model::factor(coefficients.scale);
+  const Real gamma = law.tangential_damping_share * coefficients.gamma;
+  const Real stretch = stiffness * step.length;
+  Shear shear{stiffness, law.tangential_compliance, stretch + gamma,
+              hn::IfThenElse(gamma > all(0), stretch / (stretch + gamma), all(1)), law.tangential_compliance};
   if (model.stiffness_varies()) {
     shear.compliance = shear.compliance / coefficients.scale;
     shear.earlier_compliance = history.number(history::compliance);
   }
   if (model.stiffness_varies() || model.resists_rolling()) history.set(history::compliance, shear.compliance);
 
-  const Real stretch = shear.stiffness * step.length;
-  shear.spring_share = hn::IfThenElse(shear.gamma > all(0), stretch / (stretch + shear.gamma), all(1));
+  // A new contact has touched for only a share of the step.
   const Real closed = at.closing_speed * step.length;
   if (const Mask is_new = hn::And(at.touching, closed > closable); HWY_UNLIKELY(!hn::AllFalse(tag, is_new))) {
-    shear.time_share = hn::IfThenElse(is_new, at.overlap / closed, all(1));
+    shear.impedance = shear.impedance * hn::IfThenElse(is_new, at.overlap / closed, all(1));
   }
   return shear;
 }
@@ -82,8 +76,7 @@ HWY_INLINE Real inner(Real a, Real b) { return a * b; }
 template <class Value>
 struct FrictionElement {
   Value kept;       ///< the spring's force before this step's motion
-  Value stretched;  ///< and after it, if the slider holds
-  Value sticking;   ///< with the dashpot's
+  Value sticking;   ///< and after it, with the dashpot's, if the slider holds
   Real held;        ///< the share of that which the limit allows
   Real twice_loss;  ///< to a change of stiffness
 };
@@ -91,17 +84,17 @@ struct FrictionElement {
 template <class Model, class Value>
 HWY_INLINE void drive(const Model& model, const Shear& shear, const Interval& step, const Value& rate, Real limit,
                       const Value& old, FrictionElement<Value>& element) {
-  Value kept = old;
   if (model.stiffness_varies()) {
     // A patch that shrinks lets go of its rim, and one that grows takes up its new rim unstrained (Thornton, Cummins
     // and Cleary 2011). Neither can add energy.
-    kept = hn::Min(shear.stiffness * shear.earlier_compliance, all(1)) * old;
-    element.twice_loss = inner(old, old) * shear.earlier_compliance - inner(kept, kept) * shear.compliance +
-                         step.length * inner(rate, old - kept);
+    const Real share = hn::Min(shear.stiffness * shear.earlier_compliance, all(1));
+    element.twice_loss = inner(old, old) * (shear.earlier_compliance - share * share * shear.compliance) +
+                         inner(rate, old) * (step.length * (all(1) - share));
+    element.kept = share * old;
+  } else {
+    element.kept = old;
   }
-  element.kept = kept;
-  element.stretched = kept + (shear.stiffness * step.length * shear.time_share) * rate;
-  element.sticking = element.stretched + (shear.gamma * shear.time_share) * rate;
+  element.sticking = element.kept + shear.impedance * rate;
 
   // Coulomb's limit.
   const Real size_squared = inner(element.sticking, element.sticking);
@@ -118,11 +111,11 @@ struct Hold {
 
 template <class Model, class Value>
 HWY_INLINE Hold<Value> give_way(const Model& model, const FrictionElement<Value>& element, const Shear& shear) {
-  const Value given_up = ((all(1) - element.held) * shear.spring_share) * element.sticking;
-  const Value spring = element.stretched - given_up;
-  const Real twice_loss = inner(given_up, element.kept + spring) * shear.compliance;
-  return {element.held * element.sticking, spring,
-          model.stiffness_varies() ? twice_loss + element.twice_loss : twice_loss};
+  const Value force = element.held * element.sticking;
+  const Value spring = element.kept + shear.spring_share * (force - element.kept);
+  const Real slide = (all(1) - element.held) * shear.spring_share * shear.compliance;  // for each unit of `sticking`
+  const Real twice_loss = slide * inner(element.sticking, element.kept + spring);
+  return {force, spring, model.stiffness_varies() ? twice_loss + element.twice_loss : twice_loss};
 }
 
 /// Remembers a dashpot's force. Returns twice what it took in the last step, by the trapezoidal rule.

@@ -54,13 +54,13 @@ class Group {
       : model_(model),
         rule_(rule),
         step_{all(rule.last_step), all(1 / rule.last_step)},
-        only_law_(same_in_all_lanes(rule.laws.table[0])),
+        only_law_(same_in_all_lanes(usual_law())),
         energy_share_(rule.sums_energy ? rule.laws.normal->energy_share() : 0),
         force_rounder_(all(rule.grids.is_folded() ? 0 : rule.grids.force_rounder)),
         torque_rounder_(all(rule.grids.is_folded() ? 0 : rule.grids.torque_rounder)),
         tally_(tally, rule.grids) {
     if constexpr (Model::is_full)
-      cohesion_[0] = load_cohesion([&](std::size_t) -> const ContactLaw& { return rule.laws.table[0]; });
+      cohesion_[0] = load_cohesion([&](std::size_t) -> const ContactLaw& { return usual_law(); });
   }
 
   [[nodiscard]] HWY_INLINE const Interval& step() const { return step_; }
@@ -109,6 +109,10 @@ class Group {
   HWY_INLINE void close() { tally_.finish(); }
 
  private:
+  [[nodiscard]] HWY_INLINE const ContactLaw& usual_law() const {
+    return model_.only_law != nullptr ? *model_.only_law : rule_.laws.table[0];
+  }
+
   [[nodiscard]] HWY_INLINE const LaneLaw& law_of(std::size_t index) const {
     return model_.has_several_laws() ? own_laws_[index] : only_law_;
   }

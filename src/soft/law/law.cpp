@@ -10,6 +10,14 @@ bool has_twisting_friction(const World& world) {
   return world.dimensions == 3 && world.rules.most(&ContactRule::twisting_friction) > 0;
 }
 
+std::optional<Index> common_class(const World& world) {
+  if (world.size() == 0 || world.rules.classes() == 1) return 0;
+  for (Index body = 1; body < world.size(); ++body) {
+    if (world.contact_class(body) != world.contact_class(0)) return std::nullopt;
+  }
+  return world.contact_class(0);
+}
+
 }  // namespace
 
 bool is_rough(const World& world) {
@@ -19,6 +27,7 @@ bool is_rough(const World& world) {
 
 Laws::Laws(const World& world, Law law, double stiffness, double step)
     : classes(world.rules.classes()),
+      body_class(common_class(world)),
       kind(law),
       is_damped(world.rules.least_restitution() < 1),
       is_rough(soft::is_rough(world)),

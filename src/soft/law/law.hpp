@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "soft/law/cohesion.hpp"
@@ -30,6 +31,7 @@ struct alignas(32) ContactLaw {
 struct Laws {
   std::vector<ContactLaw> table;
   Index classes = 1;
+  std::optional<Index> body_class;  ///< if all bodies have the same
   Law kind = Law::linear;
   const NormalLaw* normal = &NormalLaw::of(kind);
   bool widens = normal->widens();
@@ -49,6 +51,12 @@ struct Laws {
 
   [[nodiscard]] const ContactLaw& between(Index class_a, Index class_b) const {
     return table[class_a * classes + class_b];
+  }
+
+  /// Null unless one law serves all contacts between bodies, or all with walls too.
+  [[nodiscard]] const ContactLaw* only_law(bool with_walls) const {
+    if (classes == 1) return table.data();
+    return body_class && !with_walls ? &between(*body_class, *body_class) : nullptr;
   }
 
   [[nodiscard]] bool pulls() const { return has_necks || pulls_by_overlap || has_bridges; }

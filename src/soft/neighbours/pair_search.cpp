@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace carom::soft {
 namespace {
@@ -34,33 +35,28 @@ std::size_t drop_contacts(std::span<Pair> near, const Block& block, const Contac
 
 }  // namespace
 
-std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed,
-                                   Block& block) {
-  std::size_t tested = 0;
-  std::size_t candidates = 0;
-  std::size_t kept = 0;
-  const auto select = [&] {
-    make_room(kept_, kept + candidates);
-    kept += select_pairs(space, {candidates_.data(), candidates}, skin, kept_.data() + kept);
-    tested += candidates;
-    candidates = 0;
-  };
+[[gnu::noinline]] void PairSearch::select_runs(const Space& space, std::span<const PairRun> runs, double skin, Yield& yield) {
+  std::size_t count = 0;
+  for (const PairRun& run : runs) count += run.end - run.first;
+  make_room(candidates_, count + PairRun::excess);
+  make_room(kept_, yield.kept + count);
+  unpack(runs, candidates_.data());
+  yield.kept += select_pairs(space, {candidates_.data(), count}, skin, kept_.data() + yield.kept);
+  yield.tested += count;
+}
 
-  for (Index i = block.first; i < block.end; ++i) {
-    grid.for_candidates(i + 1, space.place[i], [&](Index first, Index end) {
-      // Writing whole groups, needed or not, spares a mispredicted branch on most runs.
-      constexpr Index group = 12;
-      make_room(candidates_, candidates + (end - first) + group);
-      Pair* out = candidates_.data() + candidates;
-      Index j = first;
-      do {
-        for (Index k = 0; k < group; ++k) *out++ = {i, j++};
-      } while (j < end);
-      candidates += end - first;
-    });
-    if (candidates > 1024) select();
-  }
-  select();
+[[gnu::flatten]] PairSearch::Yield PairSearch::find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed,
+                                   Block& block) {
+  Yield yield;
+  std::array<PairRun, 256> runs;
+  std::size_t count = 0;
+  yield.looks = grid.for_later_candidates(space.place, block.first, block.end, [&](Index i, Index first, Index end) {
+    runs[count] = {i, first, end};
+    count += first < end ? 1 : 0;
+    if (count == runs.size()) select_runs(space, {runs.data(), std::exchange(count, 0)}, skin, yield);
+  });
+  select_runs(space, {runs.data(), count}, skin, yield);
+  std::size_t& kept = yield.kept;
   if (any_fixed) {
     const auto are_fixed = [&](const Pair& pair) {
       return space.motion[pair.i].inverse_mass + space.motion[pair.j].inverse_mass == 0;
@@ -68,7 +64,7 @@ std::size_t PairSearch::find_pairs(const SortedGrid& grid, const Space& space, d
     kept = std::remove_if(kept_.data(), kept_.data() + kept, are_fixed) - kept_.data();
   }
   block.outer.assign({kept_.data(), kept});
-  return tested;
+  return yield;
 }
 
 std::span<const Pair> PairSearch::find_ghost_pairs(const SortedGrid& grid, const Space& space, double skin, Index first,

@@ -17,8 +17,14 @@ struct Sieve {
 /// Fills the lists of one block after another.
 class PairSearch {
  public:
-  /// Makes the outer list of pairs. Returns how many it had to test.
-  std::size_t find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed, Block& block);
+  struct Yield {
+    std::size_t looks = 0;  ///< of a body into a grid
+    std::size_t tested = 0;
+    std::size_t kept = 0;
+  };
+
+  /// Makes the outer list of pairs.
+  Yield find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed, Block& block);
   /// The pairs of a sorted slot and one of a range of ghosts. They last until the next call.
   std::span<const Pair> find_ghost_pairs(const SortedGrid& grid, const Space& space, double skin, Index first,
                                          Index end);
@@ -30,6 +36,7 @@ class PairSearch {
   void sift_after_forces(const Space& space, const Sieve& sieve, Block& block);
 
  private:
+  void select_runs(const Space& space, std::span<const PairRun> runs, double skin, Yield& yield);
   std::span<const Pair> unpack_outer(const Block& block);
   void set_inner(std::size_t count, const Sieve& sieve, Block& block);
 

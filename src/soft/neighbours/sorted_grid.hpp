@@ -41,6 +41,31 @@ class SortedGrid {
     }
   }
 
+  /// The same for each of a range of sorted slots, and its neighbours in later slots. Calls visit(slot, first, end),
+  /// where a range may be empty, or even end before it begins. Returns how many grids were looked into in all.
+  template <class Visit>
+  std::size_t for_later_candidates(const Place* places, Index first_slot, Index end_slot, Visit&& visit) const {
+    constexpr Index few = 8;  // are quicker to test than to look up
+    std::size_t looks = 0;
+    for (const Level& level : levels_) {
+      const Index* const starts = starts_.data() + level.first_entry;
+      const Cells cells = level.cells;
+      const double beyond = level.largest + skin_;
+      const Index end = std::min(end_slot, level.end_slot);
+      for (Index slot = first_slot; slot < end; ++slot) {
+        const auto visit_slots = [&](Index from, Index to) { visit(slot, std::max(from, slot + 1), to); };
+        if (level.count <= few) {
+          visit_slots(level.end_slot - level.count, level.end_slot);
+          continue;
+        }
+        ++looks;
+        cells.for_runs_around(places[slot].position, places[slot].radius + beyond,
+                              [&](Index from, Index to) { visit_slots(starts[from], starts[to]); });
+      }
+    }
+    return looks;
+  }
+
  private:
   struct Level {
     Cells cells;

@@ -16,6 +16,7 @@ constexpr double speeding = 1.05;
 // What things cost, in tests of one pair.
 constexpr double cost_of_rebuild = 3000;
 constexpr double cost_of_sorting_body = 40;
+constexpr double cost_of_look = 10;  ///< of a body into a grid
 constexpr double cost_of_wall = 12;
 constexpr double cost_of_facet = 12;
 constexpr double cost_of_unfolding_sphere = 8;
@@ -76,7 +77,7 @@ double VerletLists::measure_drift(const Subject& of) const {
 }
 
 void VerletLists::count_costs(const std::vector<Block>& blocks) {
-  costs_.sorting = cost_of_rebuild + cost_of_sorting_body * static_cast<double>(gauge_.size());
+  costs_.sorting = cost_of_rebuild + cost_of_looks_ + cost_of_sorting_body * static_cast<double>(gauge_.size());
   costs_.sifting = costs_.checking = 0;
   double stepping = 0;
   for (const Block& block : blocks) {
@@ -142,10 +143,13 @@ void VerletLists::rebuild(const Subject& of, const Ghosts& ghosts) {
   const bool has_walls_or_sinks = !world.walls.empty() || !world.sinks.empty();
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> tested = 0;
+  std::atomic<std::size_t> looks = 0;
   of.team.run([&](int member) {
     for (std::size_t index = next++; index < of.blocks.size(); index = next++) {
       Block& block = of.blocks[index];
-      tested += searches_[member].find_pairs(grid_, space, reach, any_fixed_, block);
+      const PairSearch::Yield yield = searches_[member].find_pairs(grid_, space, reach, any_fixed_, block);
+      tested += yield.tested;
+      looks += yield.looks;
       block.near_probes.room = 0;
       block.outer_walls.clear();
       block.near_sinks.clear();
@@ -157,6 +161,7 @@ void VerletLists::rebuild(const Subject& of, const Ghosts& ghosts) {
   });
   if (comm_.is_divided()) list_ghost_pairs(of, ghosts, space);
   costs_.searching = static_cast<double>(tested);
+  cost_of_looks_ = cost_of_look * static_cast<double>(looks);
   sweep_speed_ = broad_phase.sweep_speed(reach);
   comm_.combine({&costs_.searching}, {&sweep_speed_});
   swept_ = drift_ = waste_ = unevenness_ = 0;

@@ -213,12 +213,11 @@ void Worker::move(const StepPlan& plan, Block& block) {
     subtract_flow(plan.box_step, plan.world.drag, bodies, carried_.data(), tally.box.flow);
   }
   if (tally.box.has_stress) tally_flux({bodies.motion, bodies.count}, tally.box.stress);
-  if (plan.tallies_motion())
-    tally_motion({bodies.motion, bodies.count}, plan.tallies_velocities(), tally.motion, fetcher_);
+  if (plan.tallies_velocities()) tally_velocities({bodies.motion, bodies.count}, tally.motion);
   if (plan.books_torques && plan.world.drag > 0) tally_swirl(bodies, tally.swirl);
   const bool may_cross_probes = !tally.probes.empty() && plan.moving.step > 0;
   if (may_cross_probes) watch_probes(plan, block);
-  const double top_speed_squared = kick_and_drift(plan.moving, bodies, tally.wrapped_moment, fetcher_);
+  const double top_speed_squared = kick_and_drift(plan.moving, bodies, tally.wrapped_moment, plan.tallies_motion() ? &tally.motion.twice_kinetic : nullptr, fetcher_);
   tally.counts.top_speed_squared = std::max(tally.counts.top_speed_squared, top_speed_squared);
   if (tally.box.has_flow) add_flow(plan.box_step, bodies, carried_.data(), tally.wrapped_moment, tally.box.flow);
   if (may_cross_probes) tally_crossings(plan, plan.moving.step * std::sqrt(top_speed_squared), block, tally);
@@ -232,7 +231,7 @@ void Worker::move(const StepPlan& plan, Block& block) {
     return;
   }
   const std::span<Motion> spins(&particles.spin[first], bodies.count);
-  if (plan.takes_scales) tally_motion(spins, false, tally.spin, fetcher_);
+  if (plan.takes_scales) tally_twice_kinetic(spins, tally.spin.twice_kinetic);
   tally.counts.top_spin_squared =
       std::max(tally.counts.top_spin_squared, kick_spins(spins, &particles.torque[first], plan.kick(), fetcher_));
   for (Index slot = first; !particles.attitude.empty() && slot < block.end; ++slot) {
