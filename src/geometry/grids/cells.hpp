@@ -68,7 +68,8 @@ class Cells {
     const std::int64_t wrapped = x == 0 ? width - 1 : 0;
     const auto visit_row = [&](std::int64_t row) {
       visit(static_cast<Index>(row * width + first), static_cast<Index>(row * width + end));
-      if (end - first < 3) visit(static_cast<Index>(row * width + wrapped), static_cast<Index>(row * width + wrapped + 1));
+      if (end - first < 3)
+        visit(static_cast<Index>(row * width + wrapped), static_cast<Index>(row * width + wrapped + 1));
     };
     const auto visit_layer = [&](std::int64_t layer) {
       visit_row(layer * across.slots + across.before(y));

@@ -30,7 +30,8 @@ class Fetcher {
       end_ = range.end;
     }
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may pass the end, as a pointer may not
-    for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(reinterpret_cast<void*>(next_ + 64 * line), 0, 2);
+    for (std::size_t line = 0; line < lines; ++line)
+      __builtin_prefetch(reinterpret_cast<void*>(next_ + 64 * line), 0, 2);
     next_ += 64 * lines;
   }
 

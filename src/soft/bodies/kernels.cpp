@@ -152,7 +152,8 @@ HWY_NOINLINE void wrap(const Box& box, std::span<Place> places, const Motion* mo
 }
 
 template <bool HasGravity, bool HasDrag>
-HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment, OrderlessSum* twice_kinetic, Fetcher& fetcher) {
+HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, OrderlessVec& wrapped_moment,
+                             OrderlessSum* twice_kinetic, Fetcher& fetcher) {
   const Real duration = all((rule.last_step + rule.step) / 2);
   const auto fall = slice_of(rule.fall);
   const auto step = slice_of(rule.drift);
@@ -200,7 +201,7 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
 
   Mask outside = hn::FirstN(tag, 0);
   for (std::size_t part = 0; part < parts; ++part)
-    outside = hn::Or(outside, hn::Or(lowest[part] < low[part], highest[part] > high[part]));
+    outside = hn::Or(outside, hn::Or(lowest[part]<low[part], highest[part]> high[part]));
   if (!hn::AllFalse(tag, outside)) wrap(rule.world->box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
   return top.squared();
 }
@@ -329,8 +330,8 @@ double kick_spins(std::span<Motion> spins, Force* torques, double kick, Fetcher&
   return HWY_DYNAMIC_DISPATCH(kick_spins)(spins, torques, kick, fetcher);
 }
 
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, OrderlessSum* twice_kinetic,
-                      Fetcher& fetcher) {
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
+                      OrderlessSum* twice_kinetic, Fetcher& fetcher) {
   return HWY_DYNAMIC_DISPATCH(kick_and_drift)(rule, bodies, wrapped_moment, twice_kinetic, fetcher);
 }
 

@@ -24,7 +24,8 @@ struct Periods {
   Flow flow;
   Flow swept;  ///< see BoxStep
 
-  explicit Periods(const Box& box) : length(box.period), has_volume(box.periodic_volume() > 0), shift(box.shift), flow(box.flow) {
+  explicit Periods(const Box& box)
+      : length(box.period), has_volume(box.periodic_volume() > 0), shift(box.shift), flow(box.flow) {
     for (int axis = 0; axis < 3; ++axis) {
       if (length[axis] == 0) continue;
       inverse[axis] = 1 / length[axis];
@@ -113,7 +114,8 @@ struct Bodies {
 /// on the velocity before the kick for the half step behind, and on that after it for the half step ahead, so its
 /// impulse is exactly -drag x the displacement. Wraps positions, clears forces, and returns the top speed squared.
 /// Adds the m v^2 from before the kick to `twice_kinetic`, unless that is null.
-double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment, OrderlessSum* twice_kinetic, Fetcher& fetcher);
+double kick_and_drift(const MoveRule& rule, const Bodies& bodies, OrderlessVec& wrapped_moment,
+                      OrderlessSum* twice_kinetic, Fetcher& fetcher);
 
 /// spin += torque / inertia x `kick`, for a range like that of Bodies. Clears torques, and returns the top spin
 /// squared.

@@ -43,7 +43,8 @@ HWY_INLINE Record& record_at(Record* records, Offset offset) {
 /// Gives the address of one end of the pair in a lane.
 template <auto End, class Record, class Key>
 HWY_INLINE auto addresses_of(const Record* records, const Key* pairs) {
-  return [=](std::size_t lane) HWY_ATTR { return reinterpret_cast<const double*>(&record_at(records, pairs[lane].*End)); };
+  return [=](std::size_t lane)
+             HWY_ATTR { return reinterpret_cast<const double*>(&record_at(records, pairs[lane].*End)); };
 }
 
 template <auto End, class Record, class Key>
@@ -73,8 +74,8 @@ HWY_INLINE Records load_across(const Record* records, const Key* pairs) {
 }
 
 /// total += sign x term, as one vector where that fits.
-template <int Sign, class Record>
-HWY_INLINE void add_record(Record& total, const Force& term) {
+template <int Sign, class Record, class Term>
+HWY_INLINE void add_record(Record& total, const Term& term) {
   const hn::CappedTag<double, 4> record;
   auto* const sum = reinterpret_cast<double*>(&total);
   for (std::size_t part = 0; part < 4; part += hn::Lanes(record)) {

@@ -18,8 +18,7 @@ HWY_INLINE Triple flow_over(const Flow& flow, const Triple& r) {
 }
 
 /// From body j of each pair to its image that is nearest to i.
-template <class Key>
-HWY_INLINE Triple offset_of_image(const Space& space, const Key* pairs) {
+HWY_INLINE Triple offset_of_image(const Space& space, const OffsetPair* pairs) {
   const Triple plain = load_across(space.place, pairs).vector;
   Triple apart = plain;
   fold(space.periods, apart);
@@ -51,14 +50,15 @@ class LaneDyad {
   std::array<LaneSum, 6> sums_;
 };
 
-/// Takes in pairs, whose forces are known.
-HWY_NOINLINE inline void tally_pairs(const Space& space, const Batches<Pair>& pairs, const Force* on_j,
+/// Takes in pairs, whose forces are known. Their last batch must be filled up.
+HWY_NOINLINE inline void tally_pairs(const Space& space, std::span<const OffsetPair> pairs, const Force* on_j,
                                      BoxTally& tally) {
+  const auto valid_from = [&](std::size_t k) HWY_ATTR { return hn::FirstN(tag, pairs.size() - k); };
   if (tally.has_flow) {
     LaneSum work(tally.flow.side_work);
     for (std::size_t k = 0; k < pairs.size(); k += lanes) {
-      const Triple slide = flow_over(space.periods.swept, offset_of_image(space, pairs.from(k)));
-      work.add(pairs.valid_from(k), hn::Neg(dot(load_run(on_j + k).vector, slide)));
+      const Triple slide = flow_over(space.periods.swept, offset_of_image(space, &pairs[k]));
+      work.add(valid_from(k), hn::Neg(dot(load_run(on_j + k).vector, slide)));
     }
     work.finish();
   }
@@ -66,9 +66,9 @@ HWY_NOINLINE inline void tally_pairs(const Space& space, const Batches<Pair>& pa
   LaneDyad virial(tally.stress.virial);
   LaneSum spans(tally.stress.spans);
   for (std::size_t k = 0; k < pairs.size(); k += lanes) {
-    Triple apart = load_across(space.place, pairs.from(k)).vector;
-    spans.add(pairs.valid_from(k), fold(space.periods, apart));
-    virial.add_product(pairs.valid_from(k), apart, load_run(on_j + k).vector);
+    Triple apart = load_across(space.place, &pairs[k]).vector;
+    spans.add(valid_from(k), fold(space.periods, apart));
+    virial.add_product(valid_from(k), apart, load_run(on_j + k).vector);
   }
   virial.finish();
   spans.finish();

@@ -1,6 +1,7 @@
 #include "soft/clumps/clump_worker.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <tuple>
 
@@ -13,10 +14,6 @@ namespace {
 /// The same pair with the earlier body first, whichever slots they have.
 SpherePair earlier_first(const SpherePair& pair, const Particles& particles) {
   return particles.body[pair.i] < particles.body[pair.j] ? pair : pair.reversed();
-}
-
-Vec separation_of_parents(const StepPlan& plan, const Pair& pair) {
-  return plan.box.nearest_image(plan.particles.place[pair.j].position - plan.particles.place[pair.i].position);
 }
 
 }  // namespace
@@ -80,40 +77,21 @@ void ClumpWorker::take_samples(const StepPlan& plan, const ContactList<SpherePai
 
 std::size_t ClumpWorker::push_contacts(const StepPlan& plan, Block& block, std::size_t known, Output& output) {
   ContactList<SpherePair>& contacts = block.contacts.spheres;
-  Particles& particles = plan.particles;
-  Particles& slots = stand_ins_.slots;
-  const Index stride_before = stand_ins_.stride;
-  stand_ins_.make_room(particles.grids, contacts.size(), block.manifolds);
-  const Index stride = stand_ins_.stride;
-  stand_in(particles, plan.space.periods, contacts.keys(), known, plan.last_step(), stand_ins_);
-  for (std::size_t k = 0; plan.box_step.moves && k < contacts.size(); ++k) {
-    const Vec offset = offset_of_image(particles, contacts[k], separation_of_parents(plan, contacts[k]));
-    slots.motion[stride + k].velocity += plan.box.flow.over(offset);
-  }
-  for (std::size_t k = 0; !particles.contact_class.empty() && k < contacts.size(); ++k) {
-    slots.contact_class[k] = particles.contact_class[contacts[k].i];
-    slots.contact_class[stride + k] = particles.contact_class[contacts[k].j];
-  }
-
+  if (room_.manifolds.size() < block.manifolds) room_.manifolds.resize(block.manifolds);
   make_room(changed_, contacts.size());
-  if (plan.is_watched) make_room(reports_, contacts.size());
-  Fetcher idle;
-  PairResults on_spheres{slots, {2 * stride}, nullptr, changed_.data(), plan.is_watched ? reports_.data() : nullptr,
-                         idle};
-  if (stride != stride_before) stand_in_pairs_.clear();
-  stand_in_pairs_.borrow(contacts, [&](Index k) { return Pair{k, stride + k}; });
-  push_pairs({slots, Box{}}, plan.rule, stand_in_pairs_, on_spheres, output.tally.contacts);
-  stand_in_pairs_.give_back(contacts);
-  if (plan.is_watched) take_samples(plan, contacts, output);
-  for (std::size_t k = 0; output.tally.box.is_open() && k < contacts.size(); ++k)
-    tally_in_box(plan, contacts[k], separation_of_parents(plan, contacts[k]), slots.force[stride + k].sum,
-                 output.tally.box);
-
   make_room(output.held, output.held_count + contacts.size());
-  PairResults on_parents{particles, output.claim, output.held.data() + output.held_count, nullptr, nullptr, idle};
-  hand_to_parents(contacts.keys(), stand_ins_, on_parents, plan.has_pressure ? &output.tally.contacts : nullptr);
-  output.held_count = on_parents.held - output.held.data();
-  return on_spheres.ended - changed_.data();
+  if (plan.is_watched) make_room(reports_, contacts.size());
+  PairResults results{plan.particles,
+                      output.claim,
+                      output.held.data() + output.held_count,
+                      changed_.data(),
+                      plan.is_watched ? reports_.data() : nullptr,
+                      output.fetcher,
+                      output.tally.box.is_open() ? &output.tally.box : nullptr};
+  push_spheres(plan.space, plan.rule, contacts, known, room_, results, output.tally.contacts);
+  output.held_count = results.held - output.held.data();
+  if (plan.is_watched) take_samples(plan, contacts, output);
+  return results.ended - changed_.data();
 }
 
 void ClumpWorker::push(const StepPlan& plan, Block& block, Output& output) {
@@ -125,23 +103,24 @@ void ClumpWorker::push(const StepPlan& plan, Block& block, Output& output) {
 
   for (std::size_t k = push_contacts(plan, block, known, output); k-- > 0;) {
     const SpherePair& ended = contacts[changed_[k]];
-    --stand_ins_.manifolds[ended.manifold].normal.count;
+    --room_.manifolds[ended.manifold].normal.count;
     block.near_spheres.push_back(ended);
     contacts.remove(changed_[k]);
   }
   for (std::size_t k = 0; plan.rule.laws.has_bridges && k < contacts.size(); ++k) {
     const double state = contacts.number_at(k, history::bridge);
-    ManifoldSums& sums = stand_ins_.manifolds[contacts[k].manifold];
+    ManifoldSums& sums = room_.manifolds[contacts[k].manifold];
     if (state == bridge::stretched) --sums.normal.count;
     if (state == bridge::stretched || state == bridge::just_closed) --sums.moment_i.count;
   }
   std::size_t touching = 0;
   std::size_t begun = 0;
-  for (ManifoldSums& sums : std::span(stand_ins_.manifolds).first(block.manifolds)) {
-    touching += sums.normal.count > 0 ? 1 : 0;
-    begun += sums.normal.count > 0 && sums.moment_i.count == 0 ? 1 : 0;
-    sums = {};
+  for (const ManifoldSums& sums : std::span(room_.manifolds).first(block.manifolds)) {
+    const auto touches = static_cast<std::size_t>(sums.normal.count > 0);
+    touching += touches;
+    begun += touches & static_cast<std::size_t>(sums.moment_i.count <= 0);
   }
+  std::memset(static_cast<void*>(room_.manifolds.data()), 0, block.manifolds * sizeof(ManifoldSums));
   output.tally.counts.pairs += touching;
   output.tally.counts.pairs_begun += begun;
 }

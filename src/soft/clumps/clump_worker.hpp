@@ -18,6 +18,7 @@ class ClumpWorker {
     std::size_t& held_count;
     StepTally& tally;
     std::vector<SlotContactSample>& samples;
+    Fetcher& fetcher;
   };
 
   /// Leaves only plain spheres in the block's inner list.
@@ -33,8 +34,7 @@ class ClumpWorker {
   void take_samples(const StepPlan& plan, const ContactList<SpherePair>& contacts, Output& output);
 
   SphereSearch search_;
-  StandIns stand_ins_;
-  ContactList<Pair> stand_in_pairs_;
+  SphereRoom room_;
   std::vector<Index> changed_;
   std::vector<Index> order_;
   std::vector<SpherePair> stuck_;

@@ -1,5 +1,7 @@
 #include "soft/clumps/tumbling.hpp"
 
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "soft/clumps/tumbling.cpp"
 #include <hwy/foreach_target.h>
@@ -56,6 +58,37 @@ HWY_INLINE Records wobble(const Triple& own, const LaneBuild& build, Real step_o
   return {{before + after, between * (after - before), between * (all(1) + before * after)}, all(1) - before * after};
 }
 
+/// A batch of bodies in mid-step. Each stage of theirs is a long chain, so a stage is done for several batches in a row,
+/// which the processor can overlap.
+struct Tumbling {
+  Mask tumbles;  ///< a ball's spin needs no axes, and may be far too quick to be told from its turn
+  Real inverse_inertia;
+  LaneBuild build;
+  Triple own;     ///< the angular momentum, in the principal axes
+  Triple spin;    ///< of a ball
+  Triple steady;  ///< the spin of the first term
+  Records turn;   ///< not of unit length
+};
+
+HWY_INLINE void kick(Particles& particles, Index at, double duration, LaneSum* twice_kinetic, Tumbling& batch) {
+  const auto [old_spin, inverse_inertia] = load_run(&particles.spin[at]);
+  const Mask is_free = inverse_inertia > all(0);
+  const Triple old_momentum = load_run(&particles.momentum[at]).vector;
+  if (twice_kinetic != nullptr) twice_kinetic->add(is_free, dot(old_spin, old_momentum));
+  const Triple impulse = hn::IfThenElseZero(is_free, all(duration)) * load_run(&particles.torque[at]).vector;
+  const Triple momentum = old_momentum + impulse;
+  store_run({momentum, all(0)}, &particles.momentum[at]);
+  for (std::size_t part = 0; part < 4; ++part)
+    hn::StoreU(all(0), tag, reinterpret_cast<double*>(&particles.torque[at]) + part * lanes);
+
+  batch.inverse_inertia = inverse_inertia;
+  batch.build = LaneBuild::of(load_run(&particles.build[at]));
+  batch.tumbles = hn::And(is_free, batch.build.third_share < all(1));
+  batch.own = rotate_back(momentum, load_run(&particles.axes[at]));
+  batch.spin = old_spin + inverse_inertia * impulse;
+  batch.steady = either(batch.tumbles, (inverse_inertia * batch.build.second_share) * momentum, batch.spin);
+}
+
 /// Turns a batch of slots by `turn`, which need not be of unit length. Returns the vector part of it that is.
 HWY_INLINE Triple reorient(Particles& particles, Index first, Index end, const Records& turn) {
   const Records turned = compose(turn, load_run(&particles.orientation[first]));
@@ -70,44 +103,49 @@ HWY_INLINE Triple reorient(Particles& particles, Index first, Index end, const R
   return shrink * turn.vector;
 }
 
-HWY_FLATTEN Tumble kick_and_turn(Particles& particles, Index first, Index end, double kick, double step,
+HWY_FLATTEN Tumble kick_and_turn(Particles& particles, Index first, Index end, double duration, double step,
                                  OrderlessSum* twice_kinetic) {
   OrderlessSum unwanted;
   LaneSum energy(twice_kinetic != nullptr ? *twice_kinetic : unwanted);
   Real top_spin = all(0);
   Real top_sweep = all(0);
-  for (Index at = first; at < end; at += lanes) {
-    const auto [old_spin, inverse_inertia] = load_run(&particles.spin[at]);
-    const Mask is_free = inverse_inertia > all(0);
-    const Triple old_momentum = load_run(&particles.momentum[at]).vector;
-    if (twice_kinetic != nullptr) energy.add(is_free, dot(old_spin, old_momentum));
-    const Triple impulse = hn::IfThenElseZero(is_free, all(kick)) * load_run(&particles.torque[at]).vector;
-    const Triple momentum = old_momentum + impulse;
-    store_run({momentum, all(0)}, &particles.momentum[at]);
-    for (std::size_t part = 0; part < 4; ++part)
-      hn::StoreU(all(0), tag, reinterpret_cast<double*>(&particles.torque[at]) + part * lanes);
-
-    const Records axes = load_run(&particles.axes[at]);
-    const LaneBuild build = LaneBuild::of(load_run(&particles.build[at]));
-    const Triple own = rotate_back(momentum, axes);
-    // A ball's spin needs no axes, and may be far too quick to be told from its turn.
-    const Mask tumbles = hn::And(is_free, build.third_share < all(1));
-    Triple spin = old_spin + inverse_inertia * impulse;
-    if (step == 0) {
-      spin = either(tumbles, rotate(build.spin_of(own, inverse_inertia), axes), spin);
-    } else {
-      const Triple steady = all(step) * either(tumbles, (inverse_inertia * build.second_share) * momentum, spin);
-      const Records wobbling = wobble(own, build, all(step) * inverse_inertia);
-      const Triple sine = reorient(particles, at, end,
-                                   compose({half_tangent_share(dot(steady, steady)) * steady, all(1)},
-                                           {rotate(wobbling.vector, axes), wobbling.scalar}));
-      const Real sine_squared = dot(sine, sine);
-      spin = either(tumbles, (angle_share(sine_squared) * all(1 / step)) * sine, spin);
-      top_sweep = hn::Max(top_sweep, all(4) * sine_squared * build.lever * build.lever);
-    }
-    store_run({spin, inverse_inertia}, &particles.spin[at]);
+  const auto set_spin = [&](Index at, const Tumbling& batch, const Triple& tumbling) HWY_ATTR {
+    const Triple spin = either(batch.tumbles, tumbling, batch.spin);
+    store_run({spin, batch.inverse_inertia}, &particles.spin[at]);
     const Real spin_squared = dot(spin, spin);
     top_spin = hn::Max(top_spin, hn::IfThenElse(hn::IsNaN(spin_squared), all(infinity), spin_squared));
+  };
+
+  constexpr Index together = 64;
+  std::array<Tumbling, together / lanes> batches;
+  for (Index from = first; from < end; from += together) {
+    const auto for_each = [&](const auto& stage) HWY_ATTR {
+      for (Index k = 0; k < std::min(together, end - from); k += lanes) stage(from + k, batches[k / lanes]);
+    };
+    for_each([&](Index at, Tumbling& batch) HWY_ATTR {
+      kick(particles, at, duration, twice_kinetic != nullptr ? &energy : nullptr, batch);
+    });
+    if (step == 0) {
+      for_each([&](Index at, const Tumbling& batch) HWY_ATTR {
+        set_spin(at, batch, rotate(batch.build.spin_of(batch.own, batch.inverse_inertia), load_run(&particles.axes[at])));
+      });
+      continue;
+    }
+    for_each([&](Index /*at*/, Tumbling& batch) HWY_ATTR {
+      batch.turn = wobble(batch.own, batch.build, all(step) * batch.inverse_inertia);
+    });
+    for_each([&](Index at, Tumbling& batch) HWY_ATTR {
+      const Triple steady = all(step) * batch.steady;
+      batch.turn = compose({half_tangent_share(dot(steady, steady)) * steady, all(1)},
+                           {rotate(batch.turn.vector, load_run(&particles.axes[at])), batch.turn.scalar});
+    });
+    for_each([&](Index at, Tumbling& batch) HWY_ATTR { batch.turn.vector = reorient(particles, at, end, batch.turn); });
+    for_each([&](Index at, const Tumbling& batch) HWY_ATTR {
+      const Triple& sine = batch.turn.vector;
+      const Real sine_squared = dot(sine, sine);
+      set_spin(at, batch, (angle_share(sine_squared) * all(1 / step)) * sine);
+      top_sweep = hn::Max(top_sweep, all(4) * sine_squared * batch.build.lever * batch.build.lever);
+    });
   }
   energy.finish();
   return {largest_lane(top_spin), largest_lane(top_sweep)};

@@ -7,7 +7,7 @@
 #endif
 
 #include "soft/bodies/lanes-inl.hpp"
-#include "soft/law/contacts.hpp"
+#include "soft/law/contact_kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::soft::HWY_NAMESPACE {
@@ -79,8 +79,8 @@ class LaneHistory {
 enum class Needs : std::uint8_t { place, motion, spin };
 
 /// A plain kernel serves the linear law between bodies of one material, with no rolling resistance and sums of one
-/// fold. It gives the same bits as the general one, from which it only leaves out factors of 1 and tests for terms of 0. The full one adds
-/// cohesion and twisting friction, which thus cost other scenes nothing.
+/// fold. It gives the same bits as the general one, from which it only leaves out factors of 1 and tests for terms of
+/// 0. The full one adds cohesion and twisting friction, which thus cost other scenes nothing.
 enum class Scope : std::uint8_t { plain, general, full };
 
 /// What a kernel is compiled for.
@@ -112,9 +112,14 @@ struct Model {
   [[nodiscard]] static HWY_INLINE Real factor(const Real& value) { return is_plain ? all(1) : value; }
 };
 
-/// Whether a kernel that is plain can serve these laws.
-inline bool are_plain(const Laws& laws) {
-  return laws.kind == Law::linear && !laws.resists_rolling && laws.only_law(false) != nullptr;
+/// Whether only a full kernel can serve these laws.
+inline bool are_full(const Laws& laws) { return laws.pulls() || laws.resists_twisting; }
+
+/// Whether a plain one can serve these pairs.
+inline bool are_plain(const ForceRule& rule, const PairResults& results) {
+  const Laws& laws = rule.laws;
+  return laws.kind == Law::linear && !are_full(laws) && !laws.resists_rolling && laws.only_law(false) != nullptr &&
+         !rule.grids.is_folded() && results.reports == nullptr && results.box == nullptr;
 }
 
 /// The manifold: how two surfaces meet. A contact that has just ended is looked at once more, to close its books.

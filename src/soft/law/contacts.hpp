@@ -104,19 +104,6 @@ class ContactList {
 
   void clear() { keys_.clear(); }
 
-  /// Takes the histories of another list, until they are given back. Contact k is key_of(k), as it was the last time.
-  template <class Other, class KeyOf>
-  void borrow(ContactList<Other>& lender, const KeyOf& key_of) {
-    layout_ = lender.layout_;
-    lanes_.swap(lender.lanes_);
-    while (size() < lender.size()) keys_.push_back(key_of(static_cast<Index>(size())));
-    keys_.resize(lender.size());
-  }
-  template <class Other>
-  void give_back(ContactList<Other>& lender) {
-    lanes_.swap(lender.lanes_);
-  }
-
   /// How many contacts have been added or moved since the last `sort`.
   [[nodiscard]] std::size_t disorder() const { return disorder_; }
 
@@ -136,9 +123,6 @@ class ContactList {
   }
 
  private:
-  template <class Other>
-  friend class ContactList;
-
   [[nodiscard]] std::size_t lanes_for(std::size_t count) const {
     return (count + most_lanes - 1) / most_lanes * width();
   }

@@ -224,7 +224,7 @@ HWY_INLINE Grip settle_friction(const Model& model, const Interval& step, const 
   }
 
   return {sliding.force, torque,
- energies_of(at.touching, all(0.5) * springs_squared * batch.shear.compliance, twice_loss)};
+          energies_of(at.touching, all(0.5) * springs_squared * batch.shear.compliance, twice_loss)};
 }
 
 }  // namespace carom::soft::HWY_NAMESPACE

@@ -63,24 +63,28 @@ class Group {
       cohesion_[0] = load_cohesion([&](std::size_t) -> const ContactLaw& { return usual_law(); });
   }
 
+  [[nodiscard]] HWY_INLINE const Model& model() const { return model_; }
   [[nodiscard]] HWY_INLINE const Interval& step() const { return step_; }
   // Only a full kernel uses these.
   [[nodiscard]] HWY_INLINE Pull& pull_of(std::size_t index) { return pulls[Model::is_full ? index : 0]; }
   [[nodiscard]] HWY_INLINE Twist& twist_of(std::size_t index) { return twists[Model::is_full ? index : 0]; }
 
-  /// Takes up `count` contacts from number `first` on.
+  /// Takes up as many contacts as it can, from number `first` on. Returns how many batches they fill.
   template <class Key>
-  HWY_INLINE void open(ContactList<Key>& contacts, std::size_t first, std::size_t count) {
+  HWY_INLINE std::size_t open(ContactList<Key>& contacts, std::size_t first) {
     layout_ = &contacts.layout();
-    batch_count_ = (count + lanes - 1) / lanes;
-    for (std::size_t index = 0; index < batch_count_; ++index) {
+    count_ = std::min(size, contacts.size() - first);
+    const std::size_t filled = batch_count();
+    for (std::size_t index = 0; index < filled; ++index) {
       batches[index].valid = hn::FirstN(tag, lanes);
-      if constexpr (Model::needs_motion) batches[index].history = LaneHistory(contacts.history_of(first + index * lanes));
+      if constexpr (Model::needs_motion)
+        batches[index].history = LaneHistory(contacts.history_of(first + index * lanes));
     }
-    batches[batch_count_ - 1].valid = hn::FirstN(tag, count - (batch_count_ - 1) * lanes);
+    batches[filled - 1].valid = hn::FirstN(tag, count_ - (filled - 1) * lanes);
+    return filled;
   }
 
-  [[nodiscard]] HWY_INLINE std::size_t batch_count() const { return batch_count_; }
+  [[nodiscard]] HWY_INLINE std::size_t count() const { return count_; }
 
   /// Where there are several.
   template <class LawOf>
@@ -106,9 +110,19 @@ class Group {
     }
   }
 
+  /// Once they are resolved, a bit for each contact that is over.
+  [[nodiscard]] HWY_INLINE std::uint64_t ended() const {
+    std::uint64_t lasting = 0;
+    for (std::size_t index = batch_count(); index-- > 0;)
+      lasting = lasting << lanes | bits_of(Model::is_full ? pulls[index].lasts : batches[index].at.touching);
+    return ~lasting & first_bits(count_);
+  }
+
   HWY_INLINE void close() { tally_.finish(); }
 
  private:
+  [[nodiscard]] HWY_INLINE std::size_t batch_count() const { return (count_ + lanes - 1) / lanes; }
+
   [[nodiscard]] HWY_INLINE const ContactLaw& usual_law() const {
     return model_.only_law != nullptr ? *model_.only_law : rule_.laws.table[0];
   }
@@ -122,11 +136,11 @@ class Group {
   }
 
   HWY_NOINLINE void find_pulls() {
-    for (std::size_t index = 0; index < batch_count_; ++index) {
+    for (std::size_t index = 0; index < batch_count(); ++index) {
       Batch& batch = batches[index];
       cohere(model_, law_of(index), cohesion_of(index), step_, batch.history, *layout_, batch.at, pulls[index]);
     }
-    for (std::size_t index = 0; index < batch_count_; ++index)
+    for (std::size_t index = 0; index < batch_count(); ++index)
       batches[index].coefficients = coefficients_of(model_, law_of(index), batches[index].at, pulls[index].patch);
   }
 
@@ -187,7 +201,7 @@ class Group {
   }
 
   HWY_INLINE void press(const Pushes& pushes, ContactReport* reports) {
-    for (std::size_t index = 0, count = batch_count_; index < count; ++index) {
+    for (std::size_t index = 0, count = batch_count(); index < count; ++index) {
       const Batch& batch = batches[index];
       find_pressing(index);
       const Real loss = model_.is_damped() ? normal_loss(batch.at, batch.pressing, step_, batch.history) : all(0);
@@ -197,7 +211,7 @@ class Group {
   }
 
   HWY_NOINLINE void rub(const Pushes pushes, ContactReport* reports, Fetcher& fetcher) {
-    const std::size_t count = batch_count_;
+    const std::size_t count = batch_count();
     for (std::size_t index = 0; index < count; ++index) {
       fetcher.go_on();
       find_pressing(index);
@@ -230,7 +244,7 @@ class Group {
   Real force_rounder_;
   Real torque_rounder_;
   LaneTally<!Model::is_plain> tally_;
-  std::size_t batch_count_ = 0;
+  std::size_t count_ = 0;
   const HistoryLayout* layout_ = nullptr;
   std::array<LaneLaw, Model::is_plain ? 1 : size / lanes> own_laws_;
   std::array<LaneCohesion, Model::is_full ? size / lanes : 1> cohesion_;

@@ -35,7 +35,8 @@ std::size_t drop_contacts(std::span<Pair> near, const Block& block, const Contac
 
 }  // namespace
 
-[[gnu::noinline]] void PairSearch::select_runs(const Space& space, std::span<const PairRun> runs, double skin, Yield& yield) {
+[[gnu::noinline]] void PairSearch::select_runs(const Space& space, std::span<const PairRun> runs, double skin,
+                                               Yield& yield) {
   std::size_t count = 0;
   for (const PairRun& run : runs) count += run.end - run.first;
   make_room(candidates_, count + PairRun::excess);
@@ -45,8 +46,8 @@ std::size_t drop_contacts(std::span<Pair> near, const Block& block, const Contac
   yield.tested += count;
 }
 
-[[gnu::flatten]] PairSearch::Yield PairSearch::find_pairs(const SortedGrid& grid, const Space& space, double skin, bool any_fixed,
-                                   Block& block) {
+[[gnu::flatten]] PairSearch::Yield PairSearch::find_pairs(const SortedGrid& grid, const Space& space, double skin,
+                                                          bool any_fixed, Block& block) {
   Yield yield;
   std::array<PairRun, 256> runs;
   std::size_t count = 0;

@@ -119,9 +119,9 @@ class VerletLists {
   double inner_skin_ = 0;
   ListCosts costs_;
   double cost_of_looks_ = 0;  ///< on this rank
-  int sifts_ = 0;          ///< of the present outer list
-  double unevenness_ = 0;  ///< what a step costs the busiest rank beyond its fair share
-  double waste_ = 0;       ///< and what that has added up to since the last rebuild
+  int sifts_ = 0;             ///< of the present outer list
+  double unevenness_ = 0;     ///< what a step costs the busiest rank beyond its fair share
+  double waste_ = 0;          ///< and what that has added up to since the last rebuild
 
   double time_ = 0;
   double step_ = 0;

@@ -134,7 +134,7 @@ void Worker::find_forces_in(const StepPlan& plan, Block& block) {
   const std::size_t known_welds = block.contacts.welds.size();
   const std::size_t known_wall_welds = block.contacts.wall_welds.size();
   if (plan.particles.has_clumps()) {
-    ClumpWorker::Output output{claim_, held_, held_count_, tally, samples};
+    ClumpWorker::Output output{claim_, held_, held_count_, tally, samples, fetcher_};
     clumps_.push(plan, block, output);
   }
   if (plan.profiles != nullptr) {
@@ -217,7 +217,9 @@ void Worker::move(const StepPlan& plan, Block& block) {
   if (plan.books_torques && plan.world.drag > 0) tally_swirl(bodies, tally.swirl);
   const bool may_cross_probes = !tally.probes.empty() && plan.moving.step > 0;
   if (may_cross_probes) watch_probes(plan, block);
-  const double top_speed_squared = kick_and_drift(plan.moving, bodies, tally.wrapped_moment, plan.tallies_motion() ? &tally.motion.twice_kinetic : nullptr, fetcher_);
+  const double top_speed_squared =
+      kick_and_drift(plan.moving, bodies, tally.wrapped_moment,
+                     plan.tallies_motion() ? &tally.motion.twice_kinetic : nullptr, fetcher_);
   tally.counts.top_speed_squared = std::max(tally.counts.top_speed_squared, top_speed_squared);
   if (tally.box.has_flow) add_flow(plan.box_step, bodies, carried_.data(), tally.wrapped_moment, tally.box.flow);
   if (may_cross_probes) tally_crossings(plan, plan.moving.step * std::sqrt(top_speed_squared), block, tally);

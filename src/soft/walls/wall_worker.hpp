@@ -53,7 +53,7 @@ class WallWorker {
   void add_spot(const StepPlan& plan, const Ball& ball, const WallContact& contact);
   /// Books the belts' power, and samples the contacts of gauged walls.
   void tally_spots(const StepPlan& plan, StepTally& tally) const;
-  /// Among a clump's contacts, which are those from number `first` on. See stand_in.
+  /// Among a clump's contacts, which are those from number `first` on. See push_spheres.
   void share_dashpot(const Particles& particles, Index slot, std::size_t first);
   void apply(const StepPlan& plan, StepTally& tally, std::vector<SlotContactSample>& samples);
   /// All of that but the force, for contact `k`.
