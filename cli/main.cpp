@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "cli/commands/commands.hpp"
+#include "cli/instruction_set.hpp"
 #include "cli/parallel/mpi_environment.hpp"
 #include "cli/parallel/sweep_ranks.hpp"
 #include "cli/terminal.hpp"
@@ -346,6 +347,7 @@ int status_of(const Job& job) {
 
 /// Rank 0 alone acts on the command line, and speaks for all.
 int take_part(int argc, char** argv) {
+  limit_instruction_set();
   const MpiEnvironment mpi;
   Ranks* const ranks = MpiEnvironment::ranks();
   if (ranks != nullptr && !have_one_command_line(*ranks, {argv + 1, argv + argc})) {

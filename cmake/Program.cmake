@@ -9,7 +9,7 @@ add_executable(carom_cli ${cli_sources})
 set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)
 target_include_directories(carom_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(carom_cli PRIVATE carom fmt::fmt CLI11::CLI11 PkgConfig::terminal_and_server Threads::Threads)
+target_link_libraries(carom_cli PRIVATE carom carom_dependencies CLI11::CLI11 PkgConfig::terminal_and_server Threads::Threads)
 carom_unite_by_folder(carom_cli)
 
 if(CAROM_LAB)

@@ -27,10 +27,11 @@ constexpr double strain_per_step = 1e-3;
 constexpr double damping_per_step = 0.075;  ///< the damping ratio x the angle by which a contact's spring swings
 /// A given step may be this many times the limit of those before it draws a warning.
 constexpr double leeway = 5;
-/// No single contact decides what a crowd of grains does, so each may be followed less closely. A shape counts as
-/// four, since its step is set by a quicker contact than most of its own.
-constexpr Index crowd = 200;
+/// No single contact decides what a crowd does, so each may be followed less closely: by this factor, among so many
+/// bodies, at such a restitution.
 constexpr double crowd_coarseness = 2.5;
+constexpr double crowd = 200;
+constexpr double restitution_of_grains = 0.9;
 /// A Hertz contact may be this much quicker than was expected before the step is shortened by as much.
 constexpr double quickening = 1.25;
 
@@ -204,8 +205,14 @@ class Chooser {
     return false;
   }
 
-  [[nodiscard]] bool is_crowd_of_grains() const {
-    return everything_.moving + 3 * everything_.shapes >= crowd && are_grains();
+  /// The errors of single contacts average out as the root of the number of bodies. Their errors of energy go as the
+  /// square of the step, and stay the same small share of what a contact loses.
+  [[nodiscard]] double coarseness() const {
+    if (world_.dimensions == 1) return 1;
+    // A shape counts as four, since its step is set by a quicker contact than most of its own.
+    const auto count = static_cast<double>(everything_.moving + 3 * everything_.shapes);
+    const double loss = (1 - squared(most_restitution())) / (1 - squared(restitution_of_grains));
+    return std::max(crowd_coarseness * std::sqrt(std::min({count / crowd, loss, 1.0})), 1.0);
   }
 
   /// Hertz contacts are taken to be at least `least_overlap` deep. `coarseness` divides the steps in a contact.
@@ -250,16 +257,20 @@ class Chooser {
     return std::min(impacts_.hardest, mass * squared(4 * impacts_.top_speed) / 2);
   }
 
-  /// Friction and dashpots together take the energy out before many bodies can pass it to one.
-  [[nodiscard]] bool are_grains() const {
+  /// Between bodies that move.
+  [[nodiscard]] double most_restitution() const {
+    double most = 0;
     for (Index a = 0; a < classes_.size(); ++a) {
       for (Index b = a; b < classes_.size(); ++b) {
-        if (classes_[a].moving > 0 && classes_[b].moving > 0 && world_.rules.between(a, b).restitution > 0.9)
-          return false;
+        if (classes_[a].moving > 0 && classes_[b].moving > 0)
+          most = std::max(most, world_.rules.between(a, b).restitution);
       }
     }
-    return is_rough(world_);
+    return most;
   }
+
+  /// Friction and dashpots together take the energy out before many bodies can pass it to one.
+  [[nodiscard]] bool are_grains() const { return most_restitution() <= restitution_of_grains && is_rough(world_); }
 
   /// A large, light body can touch so many small ones that their springs and dashpots together outrun the step. About
   /// half of them act along any one direction.
@@ -403,7 +414,7 @@ Settings choose_settings(const Scene& scene, const World& world, const Observati
 
   const double overlap = law.widens() && anything_moves ? Overlaps(world, start, nullptr).deepest : 0;
   const Pace pace = chooser.pace(stiffness, overlap, 1);
-  const Pace safe = chooser.is_crowd_of_grains() ? chooser.pace(stiffness, overlap, crowd_coarseness) : pace;
+  const Pace safe = chooser.coarseness() > 1 ? chooser.pace(stiffness, overlap, chooser.coarseness()) : pace;
   settings.contact_time = pace.shortest;
   settings.longest_step = pace.limit.longest;
   settings.safe_step = safe.limit.reason != nullptr ? safe.limit.step : 1;  // any step follows free fall exactly

@@ -4,6 +4,7 @@
 
 #include "math/precise.hpp"
 #include "world/pressing.hpp"
+#include "world/stirring.hpp"
 
 namespace carom {
 namespace {
@@ -109,17 +110,6 @@ Vec bottom_of(const World& world, const Frame& frame) {
     if (dot(world.gravity, point - bottom) > 0) bottom = point;
   }
   return bottom;
-}
-
-/// One hit adds twice a wall's speed. Many hits by a shaken wall build up to (1 + e) / (1 - e) times it.
-double speed_from_walls(const World& world, const Frame& frame) {
-  const double e = world.rules.most(&ContactRule::restitution);
-  double speed = 0;
-  for (const RigidWall& wall : world.walls) {
-    const double gain = wall.motion.amplitude == Vec{} ? 2 : std::clamp((1 + e) / (1 - e), 2.0, 12.0);
-    speed = std::max(speed, gain * top_speed_of(wall, world, frame));
-  }
-  return speed;
 }
 
 /// Adds a body's share of what falling onto each of the others would give.
@@ -253,16 +243,19 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared, doubl
   const double g = norm(world.gravity);
   const Vec bottom = g > 0 && world.size() > 0 ? bottom_of(world, frame) : Vec{};
   const bool can_spin = world.can_spin(!frame.stuck.empty());
-  const double wall_speed = speed_from_walls(world, frame);
+  const Stirring stirring = stirring_of(world, frame);
   const double headroom = headroom_of(world);
 
   double total = 0;
+  double unusual = 0;  // the part of that which only a few bodies have at any time
   double largest = 0;
   double per_mass = 0;
   for (Index body = 0; body < world.size(); ++body) {
     if (world.fixed(body) || (!frame.has(body) && frame.presence[body] == Presence::gone)) continue;
     const double mass = world.mass[body];
-    double energy = mass * squared(norm(frame.velocity[body]) + wall_speed) / 2;
+    const double speed = norm(frame.velocity[body]);
+    double energy = mass * squared(speed + stirring.top) / 2;
+    unusual += energy - mass * squared(speed + stirring.usual) / 2;
     if (can_spin) energy += world.spin_energy(body, frame.spin_of(body), frame.orientation_of(body));
     if (g > 0)
       energy += mass * (std::max(dot(world.gravity, bottom - frame.position[body]), 0.0) + g * world.reach(body));
@@ -297,7 +290,10 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared, doubl
   }
   // A few bodies can put everything into one impact. Many share it out, with Boltzmann's tail.
   const double tail = is_shared ? 16 : 0;
-  const double hardest = std::min(total, std::max(2 * largest, tail * total / std::max<double>(world.size(), 1)));
+  // Among many that lose it, the two that have most do not meet head on.
+  const double partners = is_shared || world.size() < 100 ? 2 : 1;
+  const double hardest =
+      std::min(total, std::max(partners * largest, tail * (total - unusual) / std::max<double>(world.size(), 1)));
   if (!world.deformation.moves()) return {total, hardest, std::sqrt(2 * per_mass)};
   // A box that moves drives neighbours together, and stirs them to a few times that speed.
   const Grains grains(world);

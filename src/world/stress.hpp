@@ -53,11 +53,8 @@ struct BoxAccount {
   /// A body's velocity changed evenly by `change`. `weight` is its mass x that time, and `trace` the integral of m v^2.
   void add_motion(double trace, double weight, const Vec& first, const Vec& change) {
     twice_kinetic += trace;
-    if (change == Vec{}) {
-      moment += Dyad::square(weight, first);
-    } else {
-      moment += Dyad::square(weight, first + change / 2) + Dyad::square(weight / 12, change);
-    }
+    moment += Dyad::square(weight, first + change / 2);
+    if (change != Vec{}) moment += Dyad::square(weight / 12, change);
   }
 };
 

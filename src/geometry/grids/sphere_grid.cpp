@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/archive.hpp"
+#include "geometry/grids/overlapping.hpp"
 
 namespace carom {
 
@@ -48,51 +49,38 @@ void SphereGrid::place(Index id, const Sphere& sphere) {
 
 [[gnu::flatten]] bool SphereGrid::find_overlapping(const Sphere& probe, std::size_t most,
                                                    std::vector<Index>& found) const {
-  const Vec period = box_.period;
-  const auto is_overlapping = [period, probe](const Sphere& sphere) {
-    // A side of 0 leaves the distance as it is.
-    const auto nearest = [](double apart, double side) {
-      return std::min(std::abs(apart), std::abs(side - std::abs(apart)));
-    };
-    const Vec apart = sphere.centre - probe.centre;
-    const double reach = (sphere.radius + probe.radius) * (1 + 1e-9);
-    return squared(Vec{nearest(apart.x, period.x), nearest(apart.y, period.y), nearest(apart.z, period.z)}) <
-           reach * reach;
-  };
-
-  // The lists of many cells are walked side by side and without branches, so that their trips to memory overlap.
-  std::array<Index, 64> walkers{};
-  std::size_t walking = 0;
+  // The lists of many cells are walked side by side and without branches, so that their trips to memory overlap. The
+  // list of spheres met is itself the queue of those whose successors are yet to be looked up.
+  constexpr std::size_t enough = 256;
+  std::array<Index, 2 * enough + 1> met;
   std::size_t count = 0;
+  found.clear();
   const auto walk = [&] {
-    while (walking > 0 && count <= most) {
-      if (found.size() < count + walkers.size()) found.resize(count + walkers.size());
-      std::size_t still_walking = 0;
-      for (std::size_t i = 0; i < walking; ++i) fetch_early(&spheres_[walkers[i]]);
-      for (std::size_t i = 0; i < walking; ++i) {
-        const Index id = walkers[i];
-        walkers[still_walking] = next_[id];
-        still_walking += static_cast<std::size_t>(next_[id] != none);
-        found[count] = id;
-        count += static_cast<std::size_t>(is_overlapping(spheres_[id]));
+    while (count > 0 && found.size() <= most) {
+      std::size_t done = 0;
+      for (; done < count && done < enough; ++done) {
+        fetch_early(&spheres_[met[done]]);
+        met[count] = next_[met[done]];
+        count += static_cast<std::size_t>(met[count] != none);
       }
-      walking = still_walking;
+      const std::size_t kept = keep_overlapping(spheres_.data(), probe, box_.period, {met.data(), done});
+      found.insert(found.end(), met.begin(), met.begin() + kept);
+      count = std::copy(met.begin() + done, met.begin() + count, met.begin()) - met.begin();
     }
-    walking = 0;
+    count = 0;
   };
   for (const Level& level : levels_) {
     if (level.count == 0) continue;
     level.cells.for_runs_near(probe.centre, probe.radius + level.largest, [&](Index first, Index end) {
-      for (Index entry = first; entry < end && count <= most; ++entry) {
-        walkers[walking] = level.heads[entry];
-        walking += static_cast<std::size_t>(level.heads[entry] != none);
-        if (walking == walkers.size()) walk();
+      for (Index entry = first; entry < end && found.size() <= most; ++entry) {
+        met[count] = level.heads[entry];
+        count += static_cast<std::size_t>(level.heads[entry] != none);
+        if (count == enough) walk();
       }
     });
   }
   walk();
-  found.resize(count);
-  return count <= most;
+  return found.size() <= most;
 }
 
 std::vector<Index> SphereGrid::members_of(const Level& level) const {

@@ -11,7 +11,7 @@ namespace carom {
 /// has a grid of its own, so that a few large spheres do not coarsen the search among the small ones.
 class SphereGrid {
  public:
-  struct Sphere {
+  struct alignas(32) Sphere {
     Vec centre;
     double radius = 0;
   };

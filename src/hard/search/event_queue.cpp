@@ -1,6 +1,7 @@
 #include "hard/search/event_queue.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace carom::hard {
 
@@ -18,18 +19,36 @@ void EventQueue::turn_page() {
 
   const auto today = static_cast<double>(tomorrow_);
   std::vector<Index>& bodies = days_[tomorrow_++];
-  const std::size_t first = soon_.size();
-  std::size_t end = first;
-  soon_.resize(first + bodies.size());
+  // The day is cut into about as many hours as it has times, which leaves little for a sort and its guesswork.
+  const std::size_t hours = bodies.size() + 1;
+  const auto hour_of = [&](const Entry& entry) {
+    return std::min(static_cast<std::size_t>((day_of(entry.time) - today) * static_cast<double>(hours)), hours - 1);
+  };
+  unsorted_.resize(bodies.size());
+  std::size_t count = 0;
   for (const Index body : bodies) {
     const double day = day_of(time_[body]);
-    soon_[end] = {time_[body], body};
-    end += static_cast<std::size_t>(day >= today) & static_cast<std::size_t>(day < today + 1);
+    unsorted_[count] = {time_[body], body};
+    count += static_cast<std::size_t>(day >= today) & static_cast<std::size_t>(day < today + 1);
   }
-  soon_.resize(end);
+  unsorted_.resize(count);
   bodies.clear();
-  std::sort(soon_.begin() + static_cast<std::ptrdiff_t>(first), soon_.end(),
-            [](const Entry& a, const Entry& b) { return later(b, a); });
+
+  hour_starts_.assign(hours + 1, 0);
+  for (const Entry& entry : unsorted_) ++hour_starts_[hour_of(entry)];
+  std::partial_sum(hour_starts_.begin(), hour_starts_.end(), hour_starts_.begin());
+  soon_.resize(soon_.size() + count);
+  Entry* const sorted = soon_.data() + (soon_.size() - count);
+  for (const Entry& entry : unsorted_) sorted[--hour_starts_[hour_of(entry)]] = entry;
+  const auto sooner = [](const Entry& a, const Entry& b) { return later(b, a); };
+  for (std::size_t k = 1; k < count; ++k) {
+    if (!later(sorted[k - 1], sorted[k])) continue;
+    const std::size_t hour = hour_of(sorted[k]);
+    k = hour_starts_[hour + 1];
+    std::sort(sorted + hour_starts_[hour], sorted + k, sooner);
+  }
+  // Rounding can put two times that are all but equal in each other's hours.
+  if (!std::is_sorted(sorted, sorted + count, sooner)) std::sort(sorted, sorted + count, sooner);
   for (std::size_t i = 0; tomorrow_ < days_.size() && i < days_[tomorrow_].size(); ++i) prefetch(days_[tomorrow_][i]);
 }
 

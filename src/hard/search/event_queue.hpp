@@ -76,6 +76,10 @@ class EventQueue {
   std::size_t next_ = 0;
   std::size_t dropped_ = 0;
   std::vector<Entry> latecomers_;  ///< a heap of the times set for days that were already open
+
+  // Room for `turn_page`.
+  std::vector<Entry> unsorted_;
+  std::vector<Index> hour_starts_;
 };
 
 }  // namespace carom::hard

@@ -55,8 +55,9 @@ void EventScheduler::predict(const Trajectories& trajectories, Index body, const
   if (outlook.is_valid && neighbours.empty() && shells_.are_bounded() && world.gravity == Vec{}) {
     // Within a gas, a body's shell is all that is left to look at.
     const double leash = shells_.leash(body, trajectories.radius(body));
-    consider(straight_escape(trajectories.kinematics(body, now), shells_.centre(body), leash), Prediction::leave_shell,
-             {});
+    const Kinematics seen = trajectories.kinematics(body, now);
+    if (!(squared(seen.position - shells_.centre(body) + delay * seen.velocity) < 0.99 * leash * leash))
+      consider(straight_escape(seen, shells_.centre(body), leash), Prediction::leave_shell, {});
     settle();
     return;
   }

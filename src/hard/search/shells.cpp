@@ -9,7 +9,9 @@ namespace {
 
 constexpr Index few_bodies = 24;
 constexpr double skin_growth = 1.25;
-constexpr double thinnest_skin = 0.5;  ///< of the smallest radius
+
+/// Of the smallest radius. To renew a shell costs more in space.
+double thinnest_skin(int dimensions) { return dimensions < 3 ? 0.5 : 0.65; }
 
 /// Below this many neighbours a shell grows; past 2.5 times as many it shrinks.
 std::size_t fewest_neighbours(int dimensions) { return dimensions == 2 ? 4 : 8; }
@@ -36,8 +38,8 @@ Shells::Shells(const Trajectories& trajectories) : neighbours_(trajectories.worl
   thickest_ = shortest_period_ / 4;
   double smallest = infinity;
   for (Index body = 0; body < world.size(); ++body) smallest = std::min(smallest, world.reach(body));
-  thinnest_ = std::min(thinnest_skin * smallest, thickest_);
-  grid_ = SphereGrid(world.box, 1.001 * (1 + thinnest_skin) * smallest);
+  thinnest_ = std::min(thinnest_skin(world.dimensions) * smallest, thickest_);
+  grid_ = SphereGrid(world.box, 1.001 * (1 + thinnest_skin(world.dimensions)) * smallest);
   grid_.reserve(world.size());
   for (Index body = 0; body < world.size(); ++body) {
     fit(trajectories, body, trajectories.flight(body).position, thinnest_);

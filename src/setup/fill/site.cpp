@@ -4,13 +4,14 @@
 
 namespace carom {
 
-Vec Site::kept_inside(SphereGrid::Sphere sphere) const {
+Vec Site::kept_inside(const SphereGrid::Sphere& sphere) const {
+  Vec centre = sphere.centre;
   for (int axis = 0; axis < world.dimensions; ++axis) {
     if (wraps(axis)) continue;
-    sphere.centre[axis] =
-        std::max(std::min(sphere.centre[axis], region.high[axis] - sphere.radius), region.low[axis] + sphere.radius);
+    centre[axis] =
+        std::max(std::min(centre[axis], region.high[axis] - sphere.radius), region.low[axis] + sphere.radius);
   }
-  return sphere.centre;
+  return centre;
 }
 
 bool Site::is_clear(const SphereGrid::Sphere& sphere) const {

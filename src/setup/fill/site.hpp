@@ -26,7 +26,7 @@ struct Site {
   }
 
   /// The nearest centre at which a sphere is inside the region's box.
-  [[nodiscard]] Vec kept_inside(SphereGrid::Sphere sphere) const;
+  [[nodiscard]] Vec kept_inside(const SphereGrid::Sphere& sphere) const;
 
   /// Whether a sphere stays out of every wall and placed body. Touching, to rounding, is allowed.
   [[nodiscard]] bool is_clear(const SphereGrid::Sphere& sphere) const;

@@ -106,8 +106,8 @@ HWY_INLINE void add_rows(const Triple& row, Mask counts, double rounder, std::sp
 
 /// The first pass finds how the spheres lie and move, and adds up the manifolds.
 HWY_FLATTEN HWY_NOINLINE void place_spheres(const Particles& particles, const Space& space, const ForceRule& rule,
-                                std::span<const SpherePair> contacts, std::size_t known, ManifoldSums* manifolds,
-                                SphereBatch* batches) {
+                                            std::span<const SpherePair> contacts, std::size_t known,
+                                            ManifoldSums* manifolds, SphereBatch* batches) {
   // These leave room for thousands of contacts, and keep 2^-39 of the largest moment.
   constexpr double normal_rounder = 0x1.8p13;
   const double moment_rounder = rounder_for(0x1p11 * rule.grids.largest_diameter);
@@ -139,7 +139,8 @@ HWY_FLATTEN HWY_NOINLINE void place_spheres(const Particles& particles, const Sp
     add_rows(normal, hn::FirstN(tag, lanes), normal_rounder, rest, &ManifoldSums::normal, manifolds);
     const Triple moment_i = cross(i.own_arm, rotate_back(normal, i.axes));
     batch.yield_i = i.build.spin_of(moment_i, inverse_inertia_i);
-    add_rows(moment_i, hn::FirstN(tag, known - std::min(known, k)), moment_rounder, rest, &ManifoldSums::moment_i, manifolds);
+    add_rows(moment_i, hn::FirstN(tag, known - std::min(known, k)), moment_rounder, rest, &ManifoldSums::moment_i,
+             manifolds);
     const Triple moment_j = cross(j.own_arm, rotate_back(normal, j.axes));
     batch.yield_j = j.build.spin_of(moment_j, inverse_inertia_j);
     add_rows(moment_j, presses, moment_rounder, rest, &ManifoldSums::moment_j, manifolds);
@@ -219,7 +220,7 @@ void push_spheres(const Space& space, const ForceRule& rule, ContactList<SphereP
   auto* const placed = reinterpret_cast<SphereBatch*>(room.kept.data());
   place_spheres(results.particles, space, rule, contacts.keys(), known, room.manifolds.data(), placed);
   const Laws& laws = rule.laws;
-  const auto kernel = !laws.is_rough ? sphere_kernel<Needs::motion>(laws)
+  const auto kernel = !laws.is_rough             ? sphere_kernel<Needs::motion>(laws)
                       : are_plain(rule, results) ? &push_spheres_under<Model<Needs::spin, Scope::plain>>
                                                  : sphere_kernel<Needs::spin>(laws);
   kernel(space, rule, contacts, room.manifolds.data(), placed, results, tally);

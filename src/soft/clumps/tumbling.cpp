@@ -58,8 +58,8 @@ HWY_INLINE Records wobble(const Triple& own, const LaneBuild& build, Real step_o
   return {{before + after, between * (after - before), between * (all(1) + before * after)}, all(1) - before * after};
 }
 
-/// A batch of bodies in mid-step. Each stage of theirs is a long chain, so a stage is done for several batches in a row,
-/// which the processor can overlap.
+/// A batch of bodies in mid-step. Each stage of theirs is a long chain, so a stage is done for several batches in a
+/// row, which the processor can overlap.
 struct Tumbling {
   Mask tumbles;  ///< a ball's spin needs no axes, and may be far too quick to be told from its turn
   Real inverse_inertia;
@@ -122,18 +122,17 @@ HWY_FLATTEN Tumble kick_and_turn(Particles& particles, Index first, Index end, d
     const auto for_each = [&](const auto& stage) HWY_ATTR {
       for (Index k = 0; k < std::min(together, end - from); k += lanes) stage(from + k, batches[k / lanes]);
     };
-    for_each([&](Index at, Tumbling& batch) HWY_ATTR {
-      kick(particles, at, duration, twice_kinetic != nullptr ? &energy : nullptr, batch);
-    });
+    for_each([&](Index at, Tumbling& batch)
+                 HWY_ATTR { kick(particles, at, duration, twice_kinetic != nullptr ? &energy : nullptr, batch); });
     if (step == 0) {
       for_each([&](Index at, const Tumbling& batch) HWY_ATTR {
-        set_spin(at, batch, rotate(batch.build.spin_of(batch.own, batch.inverse_inertia), load_run(&particles.axes[at])));
+        set_spin(at, batch,
+                 rotate(batch.build.spin_of(batch.own, batch.inverse_inertia), load_run(&particles.axes[at])));
       });
       continue;
     }
-    for_each([&](Index /*at*/, Tumbling& batch) HWY_ATTR {
-      batch.turn = wobble(batch.own, batch.build, all(step) * batch.inverse_inertia);
-    });
+    for_each([&](Index /*at*/, Tumbling& batch)
+                 HWY_ATTR { batch.turn = wobble(batch.own, batch.build, all(step) * batch.inverse_inertia); });
     for_each([&](Index at, Tumbling& batch) HWY_ATTR {
       const Triple steady = all(step) * batch.steady;
       batch.turn = compose({half_tangent_share(dot(steady, steady)) * steady, all(1)},

@@ -84,9 +84,9 @@ void push_pairs(const Space& space, const ForceRule& rule, ContactList<Pair>& co
     return;
   }
   const bool is_plain = are_plain(rule, results);
-  const auto kernel = laws.is_rough               ? pair_kernel<Needs::spin>(is_plain)
+  const auto kernel = laws.is_rough                                  ? pair_kernel<Needs::spin>(is_plain)
                       : laws.is_damped || results.reports != nullptr ? pair_kernel<Needs::motion>(is_plain)
-                                                  : pair_kernel<Needs::place>(is_plain);
+                                                                     : pair_kernel<Needs::place>(is_plain);
   kernel(space, rule, contacts, results, tally);
 }
 
@@ -143,8 +143,7 @@ HWY_NOINLINE void push_off_walls_under(const WallKinematics* kinematics, const F
                 group.twist_of(k / lanes));
       group.weigh(k / lanes);
     }
-    group.resolve(pushes.from(first),
-                  reports != nullptr ? reports + first : nullptr, idle);
+    group.resolve(pushes.from(first), reports != nullptr ? reports + first : nullptr, idle);
   }
   group.close();
 }
@@ -152,7 +151,7 @@ HWY_NOINLINE void push_off_walls_under(const WallKinematics* kinematics, const F
 template <Needs Needed>
 HWY_INLINE auto* wall_kernel(const Laws& laws) {
   return are_full(laws) ? &push_off_walls_under<Model<Needed, Scope::full>>
-                                               : &push_off_walls_under<Model<Needed, Scope::general>>;
+                        : &push_off_walls_under<Model<Needed, Scope::general>>;
 }
 
 void push_off_walls(const WallKinematics* kinematics, const ForceRule& rule, ContactList<WallContact>& contacts,

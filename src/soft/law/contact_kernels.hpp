@@ -90,7 +90,9 @@ struct Pushes {
   Force* torque_on_i;
   Force* torque_on_j;
 
-  [[nodiscard]] Pushes from(std::size_t first) const { return {on_j + first, torque_on_i + first, torque_on_j + first}; }
+  [[nodiscard]] Pushes from(std::size_t first) const {
+    return {on_j + first, torque_on_i + first, torque_on_j + first};
+  }
 };
 
 /// There are kinematics for each of the contacts, and a report unless `reports` is null.

@@ -59,10 +59,10 @@ class ContactList {
     if (layout_.has(field)) at(contact, layout_.placed(field).offset) = value;
   }
 
-  /// Histories are most of a dense scene's bytes, so they grow by a sixteenth and do not double.
+  /// Histories are most of a dense scene's bytes, so they grow by a few per cent and do not double.
   void reserve(std::size_t count) {
     if (count <= keys_.capacity() && lanes_for(count) <= lanes_.capacity()) return;
-    keys_.reserve(count + count / 16 + most_lanes);
+    keys_.reserve(count + count / 32 + most_lanes);
     lanes_.reserve(lanes_for(keys_.capacity()));
   }
 

@@ -24,7 +24,11 @@ struct Separation {
 HWY_INLINE Separation separation_of(const Triple& apart, Real distance_squared, Real radius_i, Real radius_j) {
   const Real reach = radius_i + radius_j;
   const Real distance = hn::Sqrt(distance_squared);
-  return {apart, radius_i, radius_j, distance, hn::IfThenElseZero(distance_squared > all(0), all(1) / distance),
+  return {apart,
+          radius_i,
+          radius_j,
+          distance,
+          hn::IfThenElseZero(distance_squared > all(0), all(1) / distance),
           distance_squared < reach * reach};
 }
 
@@ -37,7 +41,8 @@ HWY_INLINE void locate(const Model& model, const Separation& spheres, Batch& bat
   batch.at.touching = spheres.overlaps;
   batch.distance = spheres.distance;
   batch.per_distance = spheres.per_distance;
-  if (model.needs_radius()) batch.at.radius = spheres.radius_i * spheres.radius_j / (spheres.radius_i + spheres.radius_j);
+  if (model.needs_radius())
+    batch.at.radius = spheres.radius_i * spheres.radius_j / (spheres.radius_i + spheres.radius_j);
 }
 
 /// What the pulls need of it.

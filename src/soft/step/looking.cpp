@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -78,7 +79,12 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   Observation seen{time + length};
   Progress before = progress_;
   const double travel_before = travel_;
-  SavedContacts contacts = contacts_.copy(particles_);
+  // A copy of all contacts is a quarter of a bed's memory. It is spared if each block's can be put back at once.
+  const auto is_lost = [&](Index wall) { return progress_.walls[wall].exists && !world_->walls[wall].exists_at(time); };
+  const bool spares_contacts = length == 0 && watch.histories == nullptr && !settings_.has_welds &&
+                               std::none_of(changing_walls_.begin(), changing_walls_.end(), is_lost);
+  std::optional<SavedContacts> contacts;
+  if (!spares_contacts) contacts = contacts_.copy(particles_);
   const std::vector<std::pair<Index, Vec>> momenta = angular_momenta_in(particles_);
   decomposition_.closing_before_trial = lists_.closing();
   std::optional<LocalSnapshot> snapshot;
@@ -91,7 +97,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   }
 
   if (length > 0) integrate(time, length, {watch.log});
-  integrate(time + length, 0, watch);
+  integrate(time + length, 0, watch, spares_contacts);
   if (watch.histories != nullptr) *watch.histories = histories_in(contacts_.blocks(), particles_, settings_.laws);
   if (settings_.has_welds) seen.frame.stuck = stuck_in(contacts_.blocks(), *world_, settings_.laws, particles_, comm_);
 
@@ -104,7 +110,7 @@ Observation Stepper::look_ahead(double time, double length, const Watch& watch) 
   }
   for (const auto& [body, momentum] : momenta) particles_.momentum[particles_.slot[body]] = {momentum};
   decomposition_.closing_before_trial.reset();
-  contacts_.put_back(std::move(contacts), particles_);
+  if (contacts) contacts_.put_back(std::move(*contacts), particles_);
   lists_.note_return();
   travel_ += travel_ - travel_before;
   lists_.spoil_inner();

@@ -69,6 +69,7 @@ struct StepPlan {
   const BoxStep& box_step;
   Dyad& ties;                     ///< r F^T of springs and joints, if the stress is taken
   bool has_active_walls = false;  ///< some wall is loaded, is a belt or is gauged
+  bool spares_contacts = false;   ///< workers leave them and their histories as they found them
 
   [[nodiscard]] bool is_shape(Index slot) const {
     return profiles != nullptr && profiles->of_kind(particles.attitude[slot].kind) != nullptr;

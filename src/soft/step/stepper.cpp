@@ -316,7 +316,7 @@ void Stepper::find_forces_and_move(const StepPlan& plan, double time, const Watc
   });
 }
 
-void Stepper::integrate(double time, double length, const Watch& watch) {
+void Stepper::integrate(double time, double length, const Watch& watch, bool spares_contacts) {
   prepare_lists(time, length);
   if (!world_->joints.empty()) cut_joints(time, length);
   const bool loses_a_wall = move_walls(time, length);
@@ -359,7 +359,8 @@ void Stepper::integrate(double time, double length, const Watch& watch) {
                       progress_.box.now(),
                       box_step_,
                       ties_,
-                      has_active_walls_};
+                      has_active_walls_,
+                      spares_contacts};
   const Vec momentum = books_torques_ && world_->gravity != Vec{} ? momentum_before(time) : Vec{};
   start_tallies(plan);
   find_forces_and_move(plan, time, watch);

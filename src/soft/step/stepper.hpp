@@ -94,7 +94,8 @@ class Stepper {
   void transfer_contacts(Archive& archive, double time, double step);
 
  private:
-  void integrate(double time, double length, const Watch& watch);
+  /// See StepPlan for `spares_contacts`.
+  void integrate(double time, double length, const Watch& watch, bool spares_contacts = false);
   void find_forces_and_move(const StepPlan& plan, double time, const Watch& watch);
 
   [[nodiscard]] VerletLists::Subject listed() {

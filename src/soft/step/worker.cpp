@@ -54,6 +54,7 @@ void Worker::begin_contacts(const StepPlan& plan, Block& block) {
   const std::size_t count = find_touching(plan.space, block.inner, changed_.data(), fetcher_);
   const bool has_joints = plan.has_welds || !plan.exclusions.empty();
   tally.counts.pairs_begun += count;
+  block.contacts.pairs.reserve(block.contacts.pairs.size() + count);
   for (std::size_t k = count; k-- > 0;) {
     Pair& pair = block.inner[changed_[k]];
     if (has_joints) {
@@ -64,6 +65,8 @@ void Worker::begin_contacts(const StepPlan& plan, Block& block) {
     pair = block.inner.back();
     block.inner.pop_back();
   }
+  // The first list of a packed bed holds all its contacts.
+  if (count > block.inner.size() + Block::size) block.inner.shrink_to_fit();
 }
 
 /// Begins the contacts of discs likewise, and applies all the forces of shapes.
@@ -177,7 +180,9 @@ void Worker::find_contact_forces(const StepPlan& plan) {
     claim_.end = plan.blocks[run.end - 1].end;
     for (Block& block : plan.blocks.subspan(run.first, run.end - run.first)) {
       fetch_after(plan, block);
+      if (plan.spares_contacts) spared_ = block.contacts;
       find_forces_in(plan, block);
+      if (plan.spares_contacts) block.contacts = spared_;
       // Pairs only look forward, so no later block needs this one's old positions.
       if (plan.moves_early && !block.waits) move(plan, block);
     }

@@ -42,6 +42,7 @@ class alignas(64) Worker {
   std::vector<Index> changed_;  ///< the numbers of pairs that begin or cease to touch
   std::vector<ContactReport> reports_;
   ContactList<Pair> unsorted_;
+  BlockContacts spared_;
   std::vector<HeldPush> held_;
   std::size_t held_count_ = 0;
   std::vector<Force> carried_;  ///< the flow at each body of a block
