@@ -31,6 +31,19 @@ TEST_F(Program, TheSummaryHasItsFactsForPeopleAndForPrograms) {
   EXPECT_TRUE(summary["step"].is_null());
 }
 
+TEST_F(Program, TheEnvironmentCanNarrowTheInstructionSet) {
+  const std::string command = "carom run shuttle.toml --json --contacts soft";
+  const Outcome refused = shell(folder, "CAROM_SIMD=MMX " + command);
+  EXPECT_EQ(refused.status, 2);
+  ASSERT_THAT(refused.err, HasSubstr("CAROM_SIMD is MMX"));
+  // The message ends with the narrowest on offer.
+  const std::size_t last_word = refused.err.rfind(' ') + 1;
+  const std::string narrowest = refused.err.substr(last_word, refused.err.rfind('.') - last_word);
+  const Json narrow = Json::parse(shell(folder, "CAROM_SIMD=" + narrowest + " " + command).out);
+  EXPECT_EQ(narrow["simd"], narrowest);
+  EXPECT_EQ(narrow["energy"], Json::parse(shell(folder, command).out)["energy"]);
+}
+
 /// The step is about as long as a contact.
 constexpr const char* coarse_shuttle =
     " shuttle.toml --set run.contacts=soft --set contact.stiffness=1e4 --set run.step=0.04";

@@ -133,6 +133,24 @@ TEST(Threads, AMachineGivesTheSameBitsHoweverItIsRunOrWatched) {
   EXPECT_EQ(outcomes.size(), 1);
 }
 
+/// A look on a whole step puts each block's contacts back at once, and one between steps copies them all.
+TEST(Threads, LooksOnWholeStepsLeaveNoTrace) {
+  const Scene scene = scene_of(R"(dimensions = 3
+run = {contacts = "soft", step = 0.001953125}
+world = {min = [0, 0, 0], max = [16, 16, 20], gravity = [0, 0, -60]}
+contact = {stiffness = 2e4, restitution = 0.5, friction = 0.5, rolling_friction = 0.1}
+wall = [{point = [0, 0, 0.25], normal = [0, 0, 1], until = 0.3125}]
+fill = [{count = 2100, diameter = [0.8, 1], mass = 1, min = [0, 0, 0.25], max = [16, 16, 8]}])");
+  const Simulation unwatched = run(scene, 0.5);
+  EXPECT_GT(unwatched.summary().touching, 1000);
+  Simulation watched(scene, {.threads = 2});
+  for (int look = 1; look <= 32; ++look) {
+    watched.advance_to(look / 64.0);
+    EXPECT_TRUE(balances(watched, 0.02));
+  }
+  EXPECT_EQ(outcome_of(watched), outcome_of(unwatched));
+}
+
 /// When nothing watches, most blocks move as soon as their forces are known, and the rest wait for other threads.
 TEST(Threads, BlocksThatMoveEarlyGiveTheSameBits) {
   const Scene gas = scene_of(R"(dimensions = 3

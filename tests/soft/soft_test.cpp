@@ -94,6 +94,39 @@ TEST(Soft, TheForceNeverPulls) {
   }
 }
 
+/// A stiffer contact would cost steps for nothing. Beds of any depth, and a few beads that meet only the floor.
+TEST(Soft, TheChosenStiffnessIsNoHigherThanAShakenBedNeeds) {
+  const std::string jar = R"(dimensions = 3
+run = {contacts = "soft"}
+world = {min = [0, 0, -1], max = [10, 10, 100], gravity = [0, 0, -5]}
+contact = {friction = 0.3, restitution = 0.9}
+wall = [{point = [0, 0, 0], normal = [0, 0, 1], vibrate = {amplitude = [0, 0, 0.5], frequency = 2}}]
+fill = [{count = 200, diameter = 1, mass = 1, min = [0, 0, 0.5], max = [10, 10, 10]}])";
+  for (const char* setting : {"fill1.count=200", "fill1.count=10", "contact.restitution=0.97", "contact.friction=0"}) {
+    const Summary summary = run(scene_of(jar, {setting}), 3).summary();
+    EXPECT_GT(summary.max_overlap, 0.002) << setting;
+    EXPECT_LT(summary.max_overlap, 0.015) << setting;
+    EXPECT_LT(summary.energy.error, 0.005) << setting;
+  }
+}
+
+/// Haff's law: a gas of smooth spheres cools as 1 / (1 + t / tau)^2, at a rate that goes as 1 - e^2.
+TEST(Soft, ACrowdCoolsAtTheRightRateWithItsLongerStep) {
+  for (const double e : {0.9, 0.97}) {
+    Scene scene = scene_of(R"(dimensions = 3
+world = {min = [0, 0, 0], max = [16, 16, 16], boundary = "periodic"}
+fill = [{count = 800, diameter = 1, mass = 1, temperature = 1}])",
+                           {"run.contacts=soft"});
+    scene.contact.restitution = e;
+    const double fraction = 800 * pi / 6 / 4096;
+    const double collision_rate = 24 / std::sqrt(pi) * fraction * (1 - fraction / 2) / std::pow(1 - fraction, 3);
+    const double tau = 6 / ((1 - e * e) * collision_rate);
+    const Summary summary = run(scene, 4).summary();
+    EXPECT_LT(summary.contact_time.value_or(0) / summary.step.value_or(0), 40);
+    EXPECT_NEAR(tau * (std::sqrt(summary.energy.initial / summary.energy.total) - 1), 4, 0.3) << e;
+  }
+}
+
 TEST(Soft, TheChosenStiffnessKeepsOverlapNearOnePercent) {
   for (const char* setting : {"ball.mass=1e6", "ball.velocity=[0,-1000]", "world.gravity=[-60,-80]"}) {
     const double overlap = run(scene_of(at_a_wall, {setting}), 1).summary().max_overlap;
