@@ -10,13 +10,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bench import hopper, machine
+from bench import clumps, hopper, machine
 from bench.packing import Packing, without_sizes
 from bench.programs import Bench
 from validation.statistics import Array
 
 GRAIN_DENSITY = 2500
 GRAIN_SIZES = (0.0072, 0.0088)
+CLUMP_TILE, CLUMP_COPIES, CLUMP_HEIGHT = 13, 3, 60
 
 
 def data_file(bench: Bench, name: str) -> str:
@@ -36,8 +37,18 @@ def points_file(bench: Bench, name: str) -> str:
     return path.name
 
 
-def imported(file: str) -> str:
-    return f'[[import]]\nfile = "{file}"\nshape = "sphere"\n'
+def imported(file: str, shape: str = "sphere") -> str:
+    return f'[[import]]\nfile = "{file}"\nshape = "{shape}"\n'
+
+
+def for_carom(bench: Bench, name: str) -> tuple[str, list[str]]:
+    """The tables and options that give a scene that state."""
+    file = data_file(bench, name)
+    if name != "clumps":
+        return imported(file), []
+    # Unlike a data file, a table of poses has no box.
+    side = CLUMP_TILE * CLUMP_COPIES
+    return clumps.TABLES + imported("clumps.csv", "triple"), _box_options(side, side, CLUMP_HEIGHT)
 
 
 def unit_spheres(count: int, pattern: str = "lattice") -> str:
@@ -134,6 +145,17 @@ def _flow(bench: Bench) -> Packing:
     return _continued(bench, "slope", column, "--set=run.step=5e-4", "--until=8").tiled(4, 2)
 
 
+def _clumps(bench: Bench) -> Packing:
+    """A ninth of them are dropped on the level and settle. Their poses are kept beside the data file, for Carom."""
+    scene = bench.scene("preparing", "slope", f'{clumps.TABLES}[[fill]]\ncount = 1000\nshape = "triple"\n')
+    options = ["--set=world.gravity=[0,0,-1]", "--set=run.step=5e-4", "--until=30", "--final=preparing.csv"]
+    bench.carom(scene, *_box_options(CLUMP_TILE, CLUMP_TILE, CLUMP_HEIGHT), *options, threads=machine.cores())
+    poses = clumps.tiled(clumps.read_poses(bench.folder / "preparing.csv"), CLUMP_TILE, CLUMP_COPIES)
+    clumps.write_poses(poses, bench.folder / "clumps.csv")
+    side = CLUMP_TILE * CLUMP_COPIES
+    return clumps.spheres(poses, [(0, side), (0, side), (0, CLUMP_HEIGHT)])
+
+
 def _hopper(bench: Bench) -> Packing:
     """Draining. What has left is removed, so that the grains' energy comes from their contacts, not from free fall."""
     random = np.random.default_rng(1)
@@ -165,6 +187,7 @@ RECIPES: dict[str, Callable[[Bench], Packing]] = {
     "bed": lambda bench: _settled_column(bench).tiled(4, 2),
     "wide-bed": lambda bench: _settled_column(bench).tiled(8, 8),
     "flow": _flow,
+    "clumps": _clumps,
     "hopper": _hopper,
     "pile": _pile,
 }
