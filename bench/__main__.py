@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bench import hopper, machine, page
+from bench import hopper, machine, newer_lammps, page
 from bench.parts import PARTS
 from bench.programs import Bench
 from validation import ROOT
@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     option = parser.add_argument
     option("parts", nargs="*", default=list(PARTS), metavar="PART", help="run and rewrite only these")
     option("--program", type=program, metavar="FILE", help="measure this program instead of building one")
-    option("--newer-lammps", type=program, metavar="FILE", help="also race this lmp, with harmonic/cut")
+    option("--newer-lammps", type=program, metavar="FILE", help="race this lmp in place of conda-forge's")
     option("--states", type=Path, default=RESULTS / "states", metavar="FOLDER", help="keep starting states here")
     option("--rounds", type=int, default=3, metavar="N", help="take the best of so many runs (3)")
     mode = parser.add_mutually_exclusive_group().add_argument
@@ -60,12 +60,15 @@ def prepare(arguments: argparse.Namespace) -> Bench:
     RESULTS.mkdir(parents=True, exist_ok=True)
     arguments.states.mkdir(parents=True, exist_ok=True)
     hopper.write_mesh(arguments.states / "hopper.stl")
+    newer = arguments.newer_lammps
+    if not newer and "races" in arguments.parts:
+        newer = newer_lammps.install(RESULTS / "lammps")
     return Bench(
         program=arguments.program or ROOT / "build" / "carom",
         folder=arguments.states.absolute(),
         rounds=1 if arguments.quick else arguments.rounds,
         quick=arguments.quick,
-        newer_lammps=arguments.newer_lammps,
+        newer_lammps=newer,
     )
 
 
