@@ -22,8 +22,7 @@ def description(bench: Bench) -> str:
     if "cpu family" in cpu:  # a virtual machine's name often leaves out the generation
         name += f" (family {cpu['cpu family']}, model {cpu['model']})"
     kind = "virtual cores" if "hypervisor" in cpu.get("flags", "") else "cores"
-    simd = bench.carom("spring-force", "--until=0").summary["simd"].replace("AVX3", "AVX-512")
-    return f"{name} with {cores()} {kind}, where Carom uses {simd}"
+    return f"{name} with {cores()} {kind}, where Carom uses {bench.instruction_set()} by default"
 
 
 def memory_bandwidth() -> float:

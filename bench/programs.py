@@ -67,12 +67,21 @@ class Bench:
     quick: bool = False
     newer_lammps: Path | None = None
     message_logs: Path | None = None
+    simd: str | None = None
 
     def for_size(self, bodies: int) -> "Bench":
         """A large run is long enough to average out the machine's noise, and a small one can be spoilt by any."""
         if self.quick or bodies >= 1_000_000:
             return replace(self, rounds=1)
         return replace(self, rounds=5 * self.rounds) if bodies < 20_000 else self
+
+    def instruction_set(self) -> str:
+        """The one that Carom runs with, by its usual name."""
+        return str(self.carom("spring-force", "--until=0").summary["simd"]).replace("AVX3", "AVX-512")
+
+    def without_avx512(self) -> "Bench":
+        """Many machines lack AVX-512, so the headline figures do without it."""
+        return replace(self, simd="AVX2") if self.instruction_set().startswith("AVX-512") else self
 
     def scene(self, name: str, setting: str, bodies: str) -> str:
         """Writes a scene, made of a file of bench/scenes and the tables that give it bodies. Returns its name."""
@@ -81,7 +90,7 @@ class Bench:
 
     def carom(self, scene: str, *options: str, threads: int = 1, ranks: int = 1) -> Outcome:
         command = [str(self.program), "run", scene, "--json", f"--threads={threads}", *options]
-        output, peak = self._measured(command, ranks, {})
+        output, peak = self._measured(command, ranks, {"CAROM_SIMD": self.simd} if self.simd else {})
         summary = json.loads(output)
         kinetic = summary["energy"]["kinetic"] - summary["energy"]["rotational"]
         return Outcome(summary["seconds"], peak, summary["bodies"], summary["steps"], kinetic, summary)

@@ -14,13 +14,17 @@ NEWER = "newer LAMMPS"
 
 
 class Race(TypedDict):
+    """`rate` is with the instruction set `simd`. Only a machine that has AVX-512 gives an `avx512_rate`."""
+
     name: str
     about: str
     bodies: int
     tolerance: float
     peer: str
     version: str
+    simd: str
     rate: float
+    avx512_rate: float | None
     peer_rate: float
     peak_bytes: int
     peer_peak_bytes: int
@@ -28,23 +32,29 @@ class Race(TypedDict):
 
 
 def measure(bench: Bench) -> list[Race]:
+    headline = bench.without_avx512()
+    simd = headline.instruction_set()
     races = []
     for contest in CONTESTS:
-        runs = [contest.carom(bench), contest.rival(bench), contest.newer_rival(bench)]
-        carom, *peers = bench.quickest(*filter(None, runs))
+        own = [contest.carom(headline)] + ([contest.carom(bench)] if headline != bench else [])
+        outcomes = bench.quickest(*own, *filter(None, [contest.rival(bench), contest.newer_rival(bench)]))
+        (carom, *avx512), peers = outcomes[: len(own)], outcomes[len(own) :]
+        tolerance = contest.tolerance_on(bench)
         races += [
             Race(
                 name=contest.name,
                 about=contest.about,
                 bodies=carom.bodies,
-                tolerance=contest.tolerance,
+                tolerance=tolerance,
                 peer=name,
                 version=peer.summary["version"],
+                simd=simd,
                 rate=carom.rate,
+                avx512_rate=avx512[0].rate if avx512 else None,
                 peer_rate=peer.rate,
                 peak_bytes=carom.peak_bytes,
                 peer_peak_bytes=peer.peak_bytes,
-                void=disagreement(carom, peer, contest.tolerance),
+                void=next(filter(None, (disagreement(run, peer, tolerance) for run in (carom, *avx512))), ""),
             )
             for name, peer in zip([peers[0].summary["name"], NEWER], peers)
         ]
@@ -56,17 +66,26 @@ def report(races: list[Race]) -> Report:
     versions = {race["peer"]: race["version"] for race in races}
     scenes = {race["name"]: race for race in races}.values()
     newer = (
-        f"""The newer LAMMPS is that of {versions[NEWER]}, with `harmonic/cut`. That law treats bodies as points, so it
-        serves only for equal spheres without friction or damping."""
+        f"""The newer LAMMPS is that of {versions[NEWER]}, with the same laws where there is friction. On equal
+        spheres without friction or damping it uses `harmonic/cut`, which is quicker since it treats them as points."""
         if NEWER in versions
-        else "No newer LAMMPS was given."
+        else "No newer LAMMPS was at hand."
     )
+    simd = races[0]["simd"]
+    ratios, instructions = ["ratio"], f"Carom's figures are for {simd}."
+    if races[0]["avx512_rate"]:
+        ratios = [f"ratio with {simd}", "ratio with AVX-512"]
+        instructions = f"""Carom is kept to {simd} by `CAROM_SIMD`, in the plot and in all columns but the one for
+            AVX-512, which it would choose by itself on this machine."""
     blocks = [
         "![Carom's rate as a multiple of each peer's](performance/races.svg)",
-        table(["scene", "peer", "Carom's rate", "peer's rate", "ratio", "Carom's MB", "peer's MB"], map(_row, races)),
+        table(["scene", "peer", "Carom's rate", "peer's rate", *ratios, "Carom's MB", "peer's MB"], map(_row, races)),
+        paragraph(instructions),
         paragraph(
-            f"""The peers are Debian's LAMMPS ({versions["LAMMPS"]}), with `gran/hooke` or `gran/hooke/history`, and
-            LIGGGHTS {versions["LIGGGHTS"]}, with `hertz`. {newer}"""
+            f"""The peers are Debian's LAMMPS ({versions["LAMMPS"]}) and LIGGGHTS {versions["LIGGGHTS"]}. LIGGGHTS uses
+            its `hertz` model. LAMMPS uses `gran/hooke` without friction, `granular` for hertz and powder, and otherwise
+            `gran/hooke/history`, with `rigid/small` for clumps, whose rates count spheres. In hertz and powder its
+            dashpots and rolling spring are constant, and match Carom's at a typical contact. {newer}"""
         ),
         table(
             ["scene", "bodies", "what they are", "kinetic energies must agree to"],
@@ -74,7 +93,7 @@ def report(races: list[Race]) -> Report:
         ),
     ]
     voids = [f"{race['name']} against {race['peer']}: {race['void']}" for race in races if race["void"]]
-    return Report(blocks, list(_losses(valid)), voids, _plot(valid))
+    return Report(blocks, list(_losses(valid, simd)), voids, _plot(valid, simd))
 
 
 def _ratio(race: Race) -> float:
@@ -86,27 +105,28 @@ def _share(share: float) -> str:
 
 
 def _row(race: Race) -> list[str]:
+    avx512 = [rounded(race["avx512_rate"] / race["peer_rate"])] if race["avx512_rate"] else []
     if race["void"]:
-        return [race["name"], race["peer"], "", "", "void", "", ""]
-    rates = [millions(race["rate"]), millions(race["peer_rate"]), f"**{rounded(_ratio(race))}**"]
+        return [race["name"], race["peer"], "", "", "void", *["void"] * len(avx512), "", ""]
+    rates = [millions(race["rate"]), millions(race["peer_rate"]), f"**{rounded(_ratio(race))}**", *avx512]
     return [race["name"], race["peer"], *rates, millions(race["peak_bytes"]), millions(race["peer_peak_bytes"])]
 
 
-def _losses(races: list[Race]) -> Iterator[str]:
+def _losses(races: list[Race], simd: str) -> Iterator[str]:
     def named(chosen: list[Race]) -> str:
         scenes = {race["peer"]: [other["name"] for other in chosen if other["peer"] == race["peer"]] for race in chosen}
         return listed([f"{peer} ({', '.join(names)})" for peer, names in scenes.items()])
 
     if lost := [race for race in races if _ratio(race) < 1]:
-        yield f"Carom is slower than {named(lost)}."
+        yield f"With {simd}, Carom is slower than {named(lost)}."
     if narrow := [race for race in races if _ratio(race) >= 1 and round(_ratio(race), 1) < 2]:
-        yield f"Carom is less than twice as fast as {named(narrow)}."
+        yield f"With {simd}, Carom is less than twice as fast as {named(narrow)}."
     if larger := [race for race in races if race["peak_bytes"] > race["peer_peak_bytes"]]:
-        yield f"Carom needs more memory than {named(larger)}."
+        yield f"With {simd}, Carom needs more memory than {named(larger)}."
 
 
-def _plot(races: list[Race]) -> Figure:
-    figure = Figure(figsize=(8, 3), layout="constrained")
+def _plot(races: list[Race], simd: str) -> Figure:
+    figure = Figure(figsize=(8, 1 + 0.2 * len(races)), layout="constrained")
     axes = figure.add_subplot()
     for peer, color in zip(("LAMMPS", NEWER, "LIGGGHTS"), COLORS):
         if ratios := {row: _ratio(race) for row, race in enumerate(races) if race["peer"] == peer}:
@@ -115,6 +135,6 @@ def _plot(races: list[Race]) -> Figure:
     axes.axvline(1, color="0.2")
     axes.set_yticks(range(len(races)), [race["name"] for race in races])
     axes.invert_yaxis()
-    axes.set_xlabel("Carom's rate as a multiple of the peer's, on one core")
+    axes.set_xlabel(f"Carom's rate with {simd} as a multiple of the peer's, on one core")
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
