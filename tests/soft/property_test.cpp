@@ -141,9 +141,9 @@ world = {min = [0, 0, 0], max = [16, 16, 20], gravity = [0, 0, -60]}
 contact = {stiffness = 2e4, restitution = 0.5, friction = 0.5, rolling_friction = 0.1}
 wall = [{point = [0, 0, 0.25], normal = [0, 0, 1], until = 0.3125}]
 fill = [{count = 2100, diameter = [0.8, 1], mass = 1, min = [0, 0, 0.25], max = [16, 16, 8]}])");
-  const Simulation unwatched = run(scene, 0.5);
+  Simulation unwatched = run(scene, 0.5);
   EXPECT_GT(unwatched.summary().touching, 1000);
-  Simulation watched(scene, {.threads = 2});
+  Simulation watched(scene, {.threads = 2, .record_events = true});
   for (int look = 1; look <= 32; ++look) {
     watched.advance_to(look / 64.0);
     EXPECT_TRUE(balances(watched, 0.02));

@@ -64,7 +64,8 @@ struct Block {
 
   // The rest is the cache that VerletLists keeps.
   PackedPairs outer;
-  std::vector<Pair> inner;  ///< less those that are in `contacts`, and some that a joint excludes
+  std::size_t ghost_pairs = 0;  ///< among those
+  std::vector<Pair> inner;      ///< less those that are in `contacts`, and some that a joint excludes
 
   std::vector<Pair> outer_walls;
   std::vector<WallNeighbour> inner_walls;
@@ -79,11 +80,11 @@ struct Block {
   std::size_t sphere_tests = 0;          ///< what that took
   bool is_unfolded = false;
 
-  /// In tests of one pair.
+  /// In tests of one pair. Ghosts cost their messages too.
   [[nodiscard]] std::uint64_t cost_of_step() const {
     const auto& [pairs, walls, welds, wall_welds, footings, wall_footings, spheres] = contacts;
     const std::size_t moving = (pairs.layout().has(history::sliding_spring) ? 4 : 2) * std::size_t{end - first};
-    return moving + outer.size() / 6 + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
+    return moving + outer.size() / 6 + 3 * ghost_pairs + inner.size() + 4 * inner_walls.size() + 4 * facets.size() +
            (4 + 3 * pairs.width() / 2) * (pairs.size() + 2 * spheres.size() + 4 * walls.size()) +
            5 * near_spheres.size() +
            100 * (welds.size() + wall_welds.size() + 2 * (footings.size() + wall_footings.size()));

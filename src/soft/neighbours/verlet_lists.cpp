@@ -127,9 +127,9 @@ void VerletLists::list_ghost_pairs(const Subject& of, const Ghosts& ghosts, cons
     }
   };
   // Left to grow by itself, every list near a border would double.
-  std::vector<std::size_t> more(of.blocks.size());
-  for_each_pair([&](const Pair& pair) { ++more[pair.i / Block::size]; });
-  for (std::size_t index = 0; index < of.blocks.size(); ++index) of.blocks[index].outer.reserve_more(more[index]);
+  for (Block& block : of.blocks) block.ghost_pairs = 0;
+  for_each_pair([&](const Pair& pair) { ++of.blocks[pair.i / Block::size].ghost_pairs; });
+  for (Block& block : of.blocks) block.outer.reserve_more(block.ghost_pairs);
   for_each_pair([&](const Pair& pair) { of.blocks[pair.i / Block::size].outer.push_back(pair); });
 }
 

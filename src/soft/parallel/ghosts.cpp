@@ -176,21 +176,28 @@ void Ghosts::refresh(Particles& particles, bool with_motion) {
 
 void Ghosts::return_forces(Particles& particles) {
   const bool with_torque = particles.turns();
-  const auto is_zero = [](const Force& force) { return force.sum == Vec{}; };
+  const auto size_of = [](const Force& force) {
+    return std::abs(force.sum.x) + std::abs(force.sum.y) + std::abs(force.sum.z);
+  };
   for (auto& [rank, bytes] : borrowed_.messages) {
-    bytes.clear();
+    // Most ghosts touch nothing here, and no branch could tell which.
     const std::vector<Index>& slots = borrowed_.slots[rank];
-    for (std::size_t place = 0; place < slots.size(); ++place) {
-      // Most ghosts touch nothing here.
+    pushed_.resize(slots.size());
+    std::size_t count = 0;
+    for (Index place = 0; place < slots.size(); ++place) {
       const Index slot = slots[place];
-      const std::span<Force> finer = particles.finer_of(slot);
-      if (is_zero(particles.force[slot]) && (!with_torque || is_zero(particles.torque[slot])) &&
-          std::all_of(finer.begin(), finer.end(), is_zero)) {
-        continue;
-      }
+      double size = size_of(particles.force[slot]);
+      if (with_torque) size += size_of(particles.torque[slot]);
+      for (const Force& fold : particles.finer_of(slot)) size += size_of(fold);
+      pushed_[count] = place;
+      count += size == 0 ? 0 : 1;
+    }
+    bytes.clear();
+    for (const Index place : std::span(pushed_).first(count)) {
+      const Index slot = slots[place];
       pack(bytes, ReturnedPush{place, std::exchange(particles.force[slot].sum, {})});
       if (with_torque) pack(bytes, std::exchange(particles.torque[slot].sum, {}));
-      for (Force& fold : finer) pack(bytes, std::exchange(fold.sum, {}));
+      for (Force& fold : particles.finer_of(slot)) pack(bytes, std::exchange(fold.sum, {}));
     }
   }
   comm_.ranks().exchange(borrowed_.messages, lent_.messages);

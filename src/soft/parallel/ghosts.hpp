@@ -72,6 +72,7 @@ class Ghosts {
   std::vector<int> owners_;
   Links lent_;
   Links borrowed_;
+  std::vector<Index> pushed_;  ///< room for `return_forces`
 };
 
 }  // namespace carom::soft

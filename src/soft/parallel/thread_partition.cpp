@@ -47,7 +47,8 @@ void ThreadPartition::divide(const ThreadTeam& team, std::vector<Block>& blocks)
     slab.sources.clear();
   }
   for (std::size_t index = 0; index < blocks.size(); ++index) give(index);
-  for (Block& block : blocks) block.waits = block.is_lent;
+  // A block that pushes on ghosts waits too, so that its rank has as much to do meanwhile as the one that lent them.
+  for (Block& block : blocks) block.waits = block.is_lent || block.ghost_pairs > 0;
   if (team.size() > 1) mark_waiting(team, blocks);
 }
 

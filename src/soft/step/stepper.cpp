@@ -368,8 +368,8 @@ void Stepper::integrate(double time, double length, const Watch& watch, bool spa
   StepTally& tally = workers_[0].tally;
   for (std::size_t member = 1; member < workers_.size(); ++member) tally.merge(workers_[member].tally);
   if (comm_.is_divided()) {
-    decomposition_.ghosts.refresh(particles_, ghosts_need_motion_);
     tally.merge(comm_);
+    decomposition_.ghosts.refresh(particles_, ghosts_need_motion_);  // last, since a rank that only lends need not wait
   }
   progress_.top_speed = std::sqrt(tally.counts.top_speed_squared);
   if (particles_.turns()) progress_.top_spin = std::sqrt(tally.counts.top_spin_squared);
