@@ -40,8 +40,6 @@ HWY_INLINE Triple cross(const Triple& a, const Triple& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 HWY_INLINE Triple all(const Vec& v) { return {all(v.x), all(v.y), all(v.z)}; }
-/// The part of `v` at right angles to a unit vector.
-HWY_INLINE Triple across(const Triple& unit, const Triple& v) { return v - dot(v, unit) * unit; }
 
 /// A record of four doubles in each lane.
 struct Records {

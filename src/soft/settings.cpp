@@ -14,6 +14,7 @@
 #include "world/exclusions.hpp"
 #include "world/forces.hpp"
 #include "world/pressing.hpp"
+#include "world/stirring.hpp"
 
 namespace carom::soft {
 namespace {
@@ -183,7 +184,7 @@ class Chooser {
     const double energy = impacts_.hardest > 0 ? impacts_.hardest : everything_.heaviest * squared(diameter) / 2;
     const double steady_force = std::max(resistance_, 2 * bridge_pull());
     return std::max({2 * energy / squared(usual_overlap * diameter), steady_force / (usual_overlap * diameter),
-                     anchorage_ / squared(usual_overlap)});
+                     anchorage_ / squared(usual_overlap), stiffness_for_shaking()});
   }
 
   [[nodiscard]] double resistance() const { return resistance_; }
@@ -247,6 +248,12 @@ class Chooser {
   }
 
  private:
+  /// Two bodies of the mean mass touch for pi sqrt(m / 2k).
+  [[nodiscard]] double stiffness_for_shaking() const {
+    const double mean_mass = world_.free_mass / static_cast<double>(everything_.moving);
+    return mean_mass / 2 * squared(pi / longest_contact_under_shaking(world_, frame_));
+  }
+
   [[nodiscard]] bool can_touch(Index a, Index b) const {
     return classes_[a].moving + classes_[b].moving > 0 &&
            std::min(classes_[a].count, classes_[b].count) >= (a == b ? 2 : 1);

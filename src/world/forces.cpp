@@ -290,8 +290,9 @@ Impacts impacts_of(const World& world, const Frame& frame, bool is_shared, doubl
   }
   // A few bodies can put everything into one impact. Many share it out, with Boltzmann's tail.
   const double tail = is_shared ? 16 : 0;
-  // Among many that lose it, the two that have most do not meet head on.
-  const double partners = is_shared || world.size() < 100 ? 2 : 1;
+  // Among many that lose it quickly, the two that have most do not meet head on.
+  const bool are_dull = !is_shared && world.size() >= 100 && world.rules.most(&ContactRule::restitution) <= 0.8;
+  const double partners = are_dull ? 1 : 2;
   const double hardest =
       std::min(total, std::max(partners * largest, tail * (total - unusual) / std::max<double>(world.size(), 1)));
   if (!world.deformation.moves()) return {total, hardest, std::sqrt(2 * per_mass)};

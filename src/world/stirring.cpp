@@ -8,9 +8,15 @@ namespace carom {
 namespace {
 
 /// How far bodies can spread along an axis and still be shaken by a wall.
-double width_on(const World& world, const RigidWall& shaken, int axis) {
+double width_on(const World& world, const Frame& frame, const RigidWall& shaken, int axis) {
   if (world.box.period[axis] > 0) return world.box.period[axis];
-  if (shaken.is_faceted()) return shaken.facets->bounds().high[axis] - shaken.facets->bounds().low[axis];
+  if (shaken.is_faceted()) {
+    // A paddle is no vessel.
+    const Bounds& bounds = shaken.facets->bounds();
+    const auto is_within = [&](const Vec& at) { return bounds.low[axis] <= at[axis] && at[axis] <= bounds.high[axis]; };
+    const bool holds_all = std::all_of(frame.position.begin(), frame.position.end(), is_within);
+    return holds_all ? bounds.high[axis] - bounds.low[axis] : infinity;
+  }
   double low = -infinity;
   double high = infinity;
   for (const RigidWall& wall : world.walls) {
@@ -24,14 +30,14 @@ double width_on(const World& world, const RigidWall& shaken, int axis) {
 }
 
 /// The sum of the bodies' d, or in space d^2, over the length or the area that is shaken. 0 if their number can change.
-double layers_on(const World& world, const RigidWall& shaken) {
+double layers_on(const World& world, const Frame& frame, const RigidWall& shaken) {
   if (world.dimensions == 1 || world.has_sources_or_sinks()) return 0;
   const Vec way = unit(shaken.motion.amplitude);
   double section = 0;
   for (int axis = 0; axis < world.dimensions; ++axis) {
     double face = std::abs(way[axis]);
     for (int other = 0; face > 0 && other < world.dimensions; ++other)
-      face *= other == axis ? 1 : width_on(world, shaken, other);
+      face *= other == axis ? 1 : width_on(world, frame, shaken, other);
     section += face;
   }
   double cover = 0;
@@ -54,7 +60,8 @@ Stirring stirring_of(const World& world, const Frame& frame) {
     if (wall.motion.amplitude != Vec{}) {
       // Many in time with a shaken wall build up to (1 + e) / (1 - e) times it. In a bed, collisions take out what the
       // wall puts in at a far lower temperature (Kumaran 1998), and few bodies pass four times the thermal speed.
-      const double losses = (1 - e * e) * (1 + 2.2 * (world.dimensions - 1) * layers_on(world, wall));
+      const double layers = layers_on(world, frame, wall);
+      const double losses = (1 - e * e) * (1 + 2.2 * (world.dimensions - 1) * layers);
       const double thermal = std::sqrt(2 / losses);
       top = std::max(std::min({(1 + e) / (1 - e), 12.0, 4 * thermal}), 2.0);
       usual = std::min(std::sqrt(world.dimensions) * thermal, top);
@@ -63,6 +70,18 @@ Stirring stirring_of(const World& world, const Frame& frame) {
     stirring = {std::max(stirring.top, top * speed), std::max(stirring.usual, usual * speed)};
   }
   return stirring;
+}
+
+double longest_contact_under_shaking(const World& world, const Frame& frame) {
+  constexpr double crossings_per_period = 10;
+  constexpr double fewest_layers = 2.5;
+  double longest = infinity;
+  for (const RigidWall& wall : world.walls) {
+    if (wall.motion.amplitude == Vec{}) continue;
+    const double layers = std::max(layers_on(world, frame, wall), fewest_layers);
+    longest = std::min(longest, 1 / (wall.motion.frequency * crossings_per_period * layers));
+  }
+  return longest;
 }
 
 }  // namespace carom

@@ -12,4 +12,8 @@ struct Stirring {
 
 Stirring stirring_of(const World& world, const Frame& frame);
 
+/// Bodies only answer a shaken wall as rigid ones do if a push crosses their bed, a contact's time for each layer, in a
+/// small part of its period. Infinite if nothing shakes.
+double longest_contact_under_shaking(const World& world, const Frame& frame);
+
 }  // namespace carom

@@ -54,9 +54,11 @@ class Cells {
   /// centre's, which is a pattern that the processor can foresee.
   template <class Visit>
   void for_runs_around(const Vec& centre, double reach, Visit&& visit) const {
-    const auto& [along, across, up] = axes_;
-    const Vec at{along.measure(upright_x(centre)), across.measure(centre.y), up.measure(centre.z)};
-    if (!along.holds(at.x) || !across.holds(at.y) || (up.slots > 1 && !up.holds(at.z))) {
+    const Axis& along = axes_[0];
+    const Axis& aside = axes_[1];
+    const Axis& up = axes_[2];
+    const Vec at{along.measure(upright_x(centre)), aside.measure(centre.y), up.measure(centre.z)};
+    if (!along.holds(at.x) || !aside.holds(at.y) || (up.slots > 1 && !up.holds(at.z))) {
       for_runs_near(centre, reach, visit);
       return;
     }
@@ -72,9 +74,9 @@ class Cells {
         visit(static_cast<Index>(row * width + wrapped), static_cast<Index>(row * width + wrapped + 1));
     };
     const auto visit_layer = [&](std::int64_t layer) {
-      visit_row(layer * across.slots + across.before(y));
-      visit_row(layer * across.slots + y);
-      visit_row(layer * across.slots + across.after(y, 1));
+      visit_row(layer * aside.slots + aside.before(y));
+      visit_row(layer * aside.slots + y);
+      visit_row(layer * aside.slots + aside.after(y, 1));
     };
     if (up.slots == 1) {
       visit_layer(0);

@@ -201,7 +201,7 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
 
   Mask outside = hn::FirstN(tag, 0);
   for (std::size_t part = 0; part < parts; ++part)
-    outside = hn::Or(outside, hn::Or(lowest[part]<low[part], highest[part]> high[part]));
+    outside = hn::Or(outside, hn::Or(hn::Lt(lowest[part], low[part]), hn::Gt(highest[part], high[part])));
   if (!hn::AllFalse(tag, outside)) wrap(rule.world->box, {bodies.place, bodies.count}, bodies.motion, wrapped_moment);
   return top.squared();
 }

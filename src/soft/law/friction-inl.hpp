@@ -128,7 +128,7 @@ HWY_INLINE Real store_dashpot(const Triple& dashpot, const Triple& rate, const I
 
 /// A contact in each lane. The kernels fill it in by stages.
 struct Batch {
-  Mask valid;  ///< the other lanes repeat the last contact, with no history
+  Mask valid;  ///< the other lanes repeat the last contact, with a stale history
   LaneHistory history;
   ContactKinematics at;
   Rubbing rubbing;

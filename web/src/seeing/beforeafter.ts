@@ -86,6 +86,9 @@ export class BeforeAndAfter {
     // Replacing them would end a selection that is about to be copied.
     if (tables.map((table) => table.textContent).join("") !== this.tables.textContent)
       this.tables.replaceChildren(...tables);
+    // To count them with :has() would restyle the whole page whenever any text in it changes.
+    this.tables.classList.toggle("over-three", tables.length > 3);
+    this.tables.classList.toggle("over-four", tables.length > 4);
     // Once they have wrapped they stay so, or the page would jump as the numbers change.
     if (this.tables.scrollWidth > this.tables.clientWidth + 1) this.tables.classList.add("crowded");
     setText(this.remarks, remarksOn(parties, state, collision).join(" "));
