@@ -26,6 +26,16 @@ constexpr std::size_t lanes = hn::MaxLanes(tag);
 
 HWY_INLINE Real all(double value) { return hn::Set(tag, value); }
 
+/// As Min and Max, where neither is NaN or it does not matter which is taken. Highway's emulated vectors, which a
+/// browser gets, branch on that in each lane.
+#if HWY_TARGET == HWY_EMU128
+HWY_INLINE Real lesser(Real a, Real b) { return hn::IfThenElse(b < a, b, a); }
+HWY_INLINE Real greater(Real a, Real b) { return hn::IfThenElse(a < b, b, a); }
+#else
+HWY_INLINE Real lesser(Real a, Real b) { return hn::Min(a, b); }
+HWY_INLINE Real greater(Real a, Real b) { return hn::Max(a, b); }
+#endif
+
 struct Triple {
   Real x;
   Real y;

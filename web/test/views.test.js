@@ -48,6 +48,20 @@ inEveryBrowser({
 });
 
 fromAFile({
+  // One careless :has() is enough to do that, and it halves the frames of a crowd.
+  async "a frame does not restyle the whole page"(user) {
+    await user.type("run 1");
+    const browser = user.page.context().browser();
+    await browser.startTracing(user.page, { categories: ["devtools.timeline"] });
+    await user.page.locator("#play").click();
+    await user.page.waitForFunction(() => Number(document.getElementById("clock").textContent) > 2);
+    const { traceEvents } = JSON.parse(await browser.stopTracing());
+    const counts = traceEvents.flatMap(({ name, args }) => (name === "UpdateLayoutTree" && args.elementCount) || []);
+    const all = await user.page.evaluate(() => document.querySelectorAll("*").length);
+    const usual = counts.sort((a, b) => a - b)[Math.floor(0.75 * counts.length)];
+    assert.ok(usual < all / 4, `${usual} of ${all} elements`);
+  },
+
   async "a turned camera holds while an open scene grows, and goes into a link"(user, visit) {
     const flier = (way, colour) =>
       `{position = [${way}, 0, 0], velocity = [${way}, 0, 0], diameter = 1, color = "${colour}"}`;

@@ -120,7 +120,7 @@ class TopSpeed {
     for (std::size_t first = 0; first < bodies_per_turn; first += lanes) {
       const Triple velocity = load_run(motions + first).vector;
       const Real speed_squared = dot(velocity, velocity);
-      top_ = hn::Max(top_, speed_squared);
+      top_ = greater(top_, speed_squared);
       sum_ = sum_ + speed_squared;
     }
   }
@@ -179,8 +179,8 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
         v = v + gain;
       }
       const Real x = hn::LoadU(tag, position) + step[part] * v;
-      lowest[part] = hn::Min(lowest[part], x);
-      highest[part] = hn::Max(highest[part], x);
+      lowest[part] = lesser(lowest[part], x);
+      highest[part] = greater(highest[part], x);
       hn::StoreU(x, tag, position);
       hn::StoreU(v, tag, velocity);
       hn::StoreU(all(0), tag, force);
