@@ -28,9 +28,10 @@ class Fetcher {
       next_ = range.first;
       end_ = range.end;
     }
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may pass the end, as a pointer may not
-    for (std::size_t line = 0; line < lines; ++line)
+    for (std::size_t line = 0; line < lines; ++line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may pass the end, as a pointer may not
       __builtin_prefetch(reinterpret_cast<void*>(next_ + 64 * line), 0, 2);
+    }
     next_ += 64 * lines;
   }
 

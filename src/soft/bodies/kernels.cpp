@@ -170,8 +170,8 @@ HWY_INLINE double move_under(const MoveRule& rule, const Bodies bodies, Orderles
       double* const position = part_of(bodies.place + first, part);
       double* const velocity = part_of(bodies.motion + first, part);
       double* const force = part_of(bodies.force + first, part);
-      Real gain = duration * inverse_mass * hn::LoadU(tag, force);
-      if constexpr (HasGravity) gain = gain + hn::IfThenElseZero(inverse_mass > all(0), fall[part]);
+      const Real pushed = duration * inverse_mass * hn::LoadU(tag, force);
+      const Real gain = HasGravity ? pushed + hn::IfThenElseZero(inverse_mass > all(0), fall[part]) : pushed;
       Real v = hn::LoadU(tag, velocity);
       if constexpr (HasDrag) {
         v = ((all(1) - drag_behind[part] * inverse_mass) * v + gain) / (all(1) + drag_ahead[part] * inverse_mass);
