@@ -83,7 +83,8 @@ def report(growth: Growth) -> Report:
         ),
         paragraph(
             f"""Friction adds spins, and a history for each contact: {growth["grains"]:,} grains of the packed bed take
-            {rounded(growth["bytes_a_grain"])} bytes each."""
+            {rounded(growth["bytes_a_grain"])} bytes each. A result that falls between two steps needs a copy of the
+            histories, which adds about a quarter."""
         ),
         paragraph(
             f"""One core moves {rounded(growth["bandwidth"] / 1e9)} GB a second to and from memory, when it adds one

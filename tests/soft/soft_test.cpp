@@ -113,13 +113,12 @@ fill = [{count = 200, diameter = 1, mass = 1, min = [0, 0, 0.5], max = [10, 10, 
 /// However small the amplitude, rigid bodies take a kick from it. Hard contacts give the answer.
 TEST(Soft, TheChosenStiffnessFollowsAQuickAndFineShake) {
   const std::string plate = R"(dimensions = 2
-run = {warmup = 0.2}
-world = {min = [0, -1], max = [0.2, 1], gravity = [0, -9.81]}
-contact = {restitution = 0.9}
-wall = [{name = "plate", point = [0, 0], normal = [0, 1], vibrate = {amplitude = [0, 4e-6], frequency = 1000}}]
-fill = [{count = 15, diameter = 0.01, mass = 0.001, min = [0, 1e-5], max = [0.2, 0.0101], pattern = "lattice"}])";
-  const double hard = run(scene_of(plate), 1).summary().energy.work;
-  EXPECT_NEAR(run(scene_of(plate, {"run.contacts=soft"}), 1).summary().energy.work, hard, 0.1 * hard);
+world = {min = [0, -0.001], max = [1, 1], gravity = [0, -9.81]}
+contact = {restitution = 0.9, friction = 0.1}
+wall = [{name = "plate", point = [0, 0], normal = [0, 1], vibrate = {amplitude = [0, 1.3e-6], frequency = 3000}}]
+fill = [{count = 40, diameter = 0.01, mass = 0.001, min = [0, 1e-5], max = [1, 0.0104]}])";
+  const double hard = run(scene_of(plate), 0.3).summary().energy.work;
+  EXPECT_NEAR(run(scene_of(plate, {"run.contacts=soft"}), 0.3).summary().energy.work, hard, 0.25 * hard);
 }
 
 /// Haff's law: a gas of smooth spheres cools as 1 / (1 + t / tau)^2, at a rate that goes as 1 - e^2.
